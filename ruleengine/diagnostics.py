@@ -1,0 +1,128 @@
+"""A place in a designer's file, and a message about it."""
+
+from __future__ import annotations
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+_EXCERPT_WIDTH = 110
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Lines and columns count from 1. In a card list they are the row and the column."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    source: str = field(default="", compare=False)
+    """The text to quote: the whole line, or the line of a spreadsheet cell."""
+    caret: int | None = field(default=None, compare=False)
+    """Where to point in `source`, from 0, when that is not `column - 1`."""
+    width: int = field(default=1, compare=False)
+    cell: str = field(default="", compare=False)
+    """For a card list: the row and the column heading, in words."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    def excerpt(self) -> str:
+        """The source line with carets under the fault, aligned for wide characters."""
+        if not self.source.strip():
+            return ""
+        start = self.column - 1 if self.caret is None else self.caret
+        cut = max(0, start - _EXCERPT_WIDTH // 2) if len(self.source) > _EXCERPT_WIDTH else 0
+        line = printable(self.source[cut : cut + _EXCERPT_WIDTH].replace("\t", " "))
+        start -= cut
+        carets = "^" * max(1, _display_width(line[start : start + self.width]))
+        return f"    {line}\n    {' ' * _display_width(line[:start])}{carets}"
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    place: Place
+    message: str
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        cell = f"{self.place.cell}: " if self.place.cell else ""
+        lines = [
+            printable(f"{self.place}: {self.severity}: {cell}{self.message}"),
+            self.place.excerpt(),
+            printable(f"  hint: {self.hint}") if self.hint else "",
+        ]
+        return "\n".join(line for line in lines if line)
+
+    def to_json(self) -> dict[str, str | int]:
+        cell = f"{self.place.cell}: " if self.place.cell else ""
+        return {
+            "file": self.place.file,
+            "line": self.place.line,
+            "column": self.place.column,
+            "severity": self.severity,
+            "message": cell + self.message,
+            "hint": self.hint,
+        }
+
+
+class DefinitionError(Exception):
+    """A game, variant, scenario or record is faulty. `diagnostics` holds every fault found."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class UsageError(DefinitionError):
+    """The call is wrong, not the game: no such game, option, player count or bot."""
+
+    def __init__(self, message: str) -> None:
+        Exception.__init__(self, message)
+        self.diagnostics = ()
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def error(place: Place, message: str, hint: str = "") -> DefinitionError:
+    """One located fault, ready to raise."""
+    return DefinitionError(Diagnostic(place, message, hint))
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` most likely misspells."""
+    by_folded = {candidate.casefold(): candidate for candidate in candidates}
+    matches = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggest(word: str, candidates: Iterable[str]) -> str:
+    """A hint for an unknown name: its nearest match, or else the choices if they are few."""
+    names = list(dict.fromkeys(candidates))
+    if match := closest(word, names):
+        return f"did you mean `{match}`?"
+    if 0 < len(names) <= 16:
+        return "the choices are " + ", ".join(f"`{name}`" for name in names)
+    return ""
+
+
+def printable(text: str) -> str:
+    """Text from a file with its control characters disarmed, so it cannot drive a terminal."""
+    return "".join(
+        "\ufffd" if unicodedata.category(char) in ("Cc", "Cs") and char != "\n" else char
+        for char in text
+    )
+
+
+def _display_width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
+        for char in text
+    )
