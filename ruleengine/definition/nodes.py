@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from ruleengine.diagnostics import Place
+
+
+class Origin(Protocol):
+    """Finds a span of a value that is not written character for character at its place."""
+
+    def locate(self, scalar: Scalar, start: int, end: int) -> Place: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
     value: str | int | bool | None
     place: Place
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @property
     def text(self) -> str:
@@ -22,6 +29,8 @@ class Scalar:
 
     def place_at(self, start: int, end: int) -> Place:
         """The place of `text[start:end]`."""
+        if self.origin is not None:
+            return self.origin.locate(self, start, end)
         return replace(self.place, column=self.place.column + start, width=max(1, end - start))
 
 
@@ -37,6 +46,17 @@ class Mapping:
     place: Place
     keys: dict[str, Scalar] = field(default_factory=dict)
     """Each key of `entries`, as written."""
+
+    def key(self, name: str) -> Scalar:
+        return self.keys.get(name) or Scalar(name, self.place)
+
+    def with_entry(self, key: Scalar, value: Node) -> Mapping:
+        """A copy with one entry set. Nodes are shared by aliases, so they are never edited."""
+        return Mapping({**self.entries, key.text: value}, self.place, {**self.keys, key.text: key})
+
+    def without(self, *names: str) -> Mapping:
+        entries = {name: value for name, value in self.entries.items() if name not in names}
+        return Mapping(entries, self.place, {name: self.key(name) for name in entries})
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +76,29 @@ def plain(node: Node) -> Any:
     if isinstance(node, Sequence):
         return [plain(item) for item in node.items]
     return node.value if isinstance(node, Scalar) else None
+
+
+def entries_of(node: Node | None) -> dict[str, Node]:
+    """The entries of a mapping, or none: for reading a document that is not yet validated."""
+    return node.entries if isinstance(node, Mapping) else {}
+
+
+def items_of(node: Node | None) -> list[Node]:
+    """The items of a list; anything else that is given counts as a list of one."""
+    if isinstance(node, Sequence):
+        return node.items
+    return [] if node is None or is_empty(node) else [node]
+
+
+def is_empty(node: Node | None) -> bool:
+    return isinstance(node, Scalar) and node.value is None
+
+
+def text_of(node: Node | None) -> str:
+    """The text of a scalar, and "" for anything else."""
+    return node.text if isinstance(node, Scalar) and node.value is not None else ""
+
+
+def bare_name(signature: str) -> str:
+    """`gain(p, n)` and `bank[resource]` are named `gain` and `bank`."""
+    return signature.partition("(")[0].partition("[")[0].strip()

@@ -1,0 +1,43 @@
+"""Plain data, as a record stores it, to nodes."""
+
+from __future__ import annotations
+
+from ruleengine.definition import limits
+from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.definition.spans import CellOrigin
+from ruleengine.diagnostics import Place, error
+
+
+def to_nodes(data: object, file: str) -> Node:
+    """There are no lines to point at, so values are numbered in order and quote themselves."""
+    count = 0
+
+    def convert(value: object, depth: int) -> Node:
+        nonlocal count
+        count += 1
+        place = Place(file, count)
+        if depth > limits.NESTING:
+            raise error(place, f"this is nested deeper than the limit of {limits.NESTING} levels")
+        if count > limits.VALUES:
+            raise error(place, f"the game is over the limit of {limits.VALUES:,} values")
+        if isinstance(value, str):
+            return text(value)
+        if value is None or (isinstance(value, int) and abs(value) < 10**30):
+            return Scalar(value, place)
+        if isinstance(value, list):
+            return Sequence([convert(item, depth + 1) for item in value], place)
+        if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+            mapping = Mapping({}, place)
+            for key, item in value.items():
+                count += 1
+                mapping.keys[key] = text(key)
+                mapping.entries[key] = convert(item, depth + 1)
+            return mapping
+        hint = "rules hold only text, whole numbers, true and false, lists, and keys that are text"
+        raise error(place, f"this {type(value).__name__} cannot be part of a game", hint)
+
+    def text(value: str) -> Scalar:
+        source = value.partition("\n")[0]
+        return Scalar(value, Place(file, count, 1, source, width=len(source)), CellOrigin(value))
+
+    return convert(data, 0)

@@ -1,0 +1,79 @@
+"""Checks nodes against one of the JSON schemas."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError, validators
+
+from ruleengine.definition import limits
+from ruleengine.definition.bundled import schema_path
+from ruleengine.definition.nodes import Node, plain
+from ruleengine.definition.schema_messages import Fault, translate
+from ruleengine.diagnostics import Diagnostic
+
+
+def validate(node: Node, schema_name: str) -> list[Diagnostic]:
+    """Every way in which `node` breaks the named schema, in a designer's words."""
+    return list(dict.fromkeys(fault.diagnostic for fault in schema_faults(node, schema_name)))
+
+
+def schema_faults(node: Node, schema_name: str, definition: str = "") -> list[Fault]:
+    """Checks against the whole schema, or against one of its definitions."""
+    errors = _validator(schema_name, definition).iter_errors(plain(node))
+    return translate(islice(errors, 4 * limits.FAULTS), node)
+
+
+@cache
+def _validator(schema_name: str, definition: str) -> Any:
+    schema = json.loads(schema_path(schema_name).read_text(encoding="utf-8"))
+    kind = validators.validator_for(schema, Draft7Validator)
+    schema.pop("$schema", None)
+    _link(schema, schema, set())
+    quick: Any = validators.extend(kind, {"type": _type, "pattern": _pattern})  # type: ignore[no-untyped-call]
+    return quick(schema["definitions"][definition] if definition else schema)
+
+
+def _link(part: Any, root: Any, seen: set[int]) -> None:
+    """Replaces each local reference by its target, which validates several times faster."""
+    if not isinstance(part, dict | list) or id(part) in seen:
+        return
+    seen.add(id(part))
+    for key, value in list(part.items() if isinstance(part, dict) else enumerate(part)):
+        part[key] = _target(value, root)
+        _link(part[key], root, seen)
+
+
+def _target(part: Any, root: Any) -> Any:
+    if not isinstance(part, dict):
+        return part
+    rules = part.keys() - {"description", "examples"}
+    if rules == {"allOf"} and len(part["allOf"]) == 1:
+        return _target(part["allOf"][0], root)
+    if rules != {"$ref"} or not str(part["$ref"]).startswith("#"):
+        return part
+    found = root
+    for name in part["$ref"].split("/")[1:]:
+        found = found[name]
+    return _target(found, root)
+
+
+def _type(validator: Any, types: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    """As jsonschema's own, which also prints the whole instance each time that an `if` fails."""
+    for name in [types] if isinstance(types, str) else types:
+        if validator.is_type(instance, name):
+            return
+    yield ValidationError("wrong type")
+
+
+def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    """As in JSON Schema, and unlike in Python, `$` does not match before a last newline."""
+    if pattern.endswith("$") and not pattern.endswith("\\$"):
+        pattern = pattern[:-1] + r"\Z"
+    if isinstance(instance, str) and not re.search(pattern, instance):
+        yield ValidationError("wrong form")

@@ -1,0 +1,135 @@
+"""Text that is valid YAML, but does not mean what its author thought."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ruleengine.definition.files import character_name
+from ruleengine.definition.nodes import Scalar
+from ruleengine.diagnostics import Diagnostic, Place
+
+PROSE_KEYS = frozenset(
+    {"about", "announce", "label", "name", "prompt", "reading", "rule", "say", "show", "stand_in"}
+    | {"text", "translations", "description", "flavor", "flavour", "note", "notes"}
+)
+"""Under these keys, punctuation belongs to a sentence and is left alone."""
+
+LOOKALIKES = dict(zip("：，、［］【】｛｝“”„‘’－–—•＃", ':,,[][]{}"""\'\'----#', strict=True))
+ODD_SPACES = "\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff"
+
+UNSPACED_KEY = re.compile(r"([^\W\d][\w.-]*(?:\([\w, ]*\)|\[[\w, ]*\])?):(?!//)(?=\S)")
+WIDE_KEY = re.compile(r"[\w.()\[\], -]+(：)")
+ODD_GAP = re.compile(rf"(?:-|[^:]*:)?([{ODD_SPACES}])")
+_WIDE_OPENER = re.compile(r"([“„‘［｛]|【(?=.*】$)|[－–—•](?= ))")
+_WIDE_COMMA = re.compile("([，、])")
+_WIDE_PAIR = re.compile(r"(，)\s*\w+[：:]")
+_TRAILING_SPACE = re.compile(f"([{ODD_SPACES}])$")
+_TIGHT_COMMENT = re.compile(r"\s+(#)(?!#*(?:\s|$))")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What surrounds an unquoted scalar."""
+
+    in_brackets: bool
+    in_list: bool
+    is_key: bool
+    is_prose: bool
+
+
+def quoted(text: str) -> str:
+    """`text` as it must be typed for YAML to leave it alone."""
+    if '"' in text or "\\" in text:
+        return "'" + text.replace("'", "''") + "'"
+    return f'"{text}"'
+
+
+def quote_hint(text: str) -> str:
+    example = quoted(text if len(text) <= 70 else f"{text[:40]} ... {text[-20:]}")
+    return f"put the whole text in quotes: {example}"
+
+
+def lookalike(place: Place, char: str) -> Diagnostic:
+    if char in LOOKALIKES:
+        plain = LOOKALIKES[char]
+        hint = f"type `{plain}`{' and a space' if plain in ':,-' else ''} instead"
+        hint += "; if it is part of a text, put the whole text in straight quotes"
+        return Diagnostic(place, f"{character_name(char)} is not YAML's `{plain}`", hint)
+    message = f"{character_name(char)} is not a space to YAML"
+    return Diagnostic(place, message, "delete it, and use ordinary spaces")
+
+
+def missing_space(place: Place, key: str) -> Diagnostic:
+    message = f"`{key}:` needs a space after the colon"
+    return Diagnostic(place, message, f"add a space: `{key}: ...`")
+
+
+def tag_fault(place: Place, tag: str) -> Diagnostic:
+    if tag.startswith(("tag:", "!!")):
+        return Diagnostic(place, "YAML tags (`!!...`) are not allowed", "delete the tag")
+    hint = "write `not` instead; if this is text, put it in quotes"
+    return Diagnostic(place, "YAML drops a `!` at the start of a value", hint)
+
+
+def cut_by_comment(file: str, number: int, line: str, end: int) -> Iterator[Diagnostic]:
+    """Looks at what follows an unquoted value that stops at column `end`."""
+    if found := _TIGHT_COMMENT.match(line, end):
+        place = Place(file, number, found.start(1) + 1, line, width=len(line) - found.start(1))
+        hint = "put the whole text in quotes, or add a space after the `#` if it is a comment"
+        yield Diagnostic(place, "`#` starts a comment, so the rest is ignored", hint, "warning")
+
+
+def scalar_traps(scalar: Scalar, setting: Setting) -> Iterator[Diagnostic]:
+    """The first trap, if any, that an unquoted scalar has fallen into."""
+    text, place = scalar.text, scalar.place
+    if not text.isascii() and (found := _misplaced_lookalike(scalar, setting)):
+        yield lookalike(scalar.place_at(*found.span(1)), found[1])
+    elif setting.in_brackets and text.count("(") > text.count(")"):
+        hint = "inside `[...]` or `{...}`, put the whole expression in quotes"
+        yield Diagnostic(place, f"a comma splits `{text}, ...)` in two", hint)
+    elif setting.is_prose and not setting.is_key:
+        return
+    elif (found := UNSPACED_KEY.match(text)) and _could_be_key(scalar, setting):
+        yield missing_space(scalar.place_at(found.end() - 1, found.end()), found[1])
+    elif text in ("True", "TRUE", "False", "FALSE") and not setting.is_key:
+        hint = f"write `{text.lower()}`, or {quoted(text)} if you mean the word"
+        yield Diagnostic(place, f"`{text}` must be in small letters", hint)
+    elif setting.in_list and scalar.origin is not None:
+        yield from _swallowed_item(scalar)
+
+
+def _could_be_key(scalar: Scalar, setting: Setting) -> bool:
+    if setting.in_brackets:
+        return setting.is_key or setting.in_list
+    place = scalar.place
+    return not setting.is_key and not place.source[: place.column - 1].strip(" -")
+
+
+def _misplaced_lookalike(scalar: Scalar, setting: Setting) -> re.Match[str] | None:
+    text = scalar.text
+    if found := ODD_GAP.match(text):
+        in_sentence = setting.is_prose or (setting.is_key and ":" not in found[0])
+        if found.start(1) == 0 and (setting.is_key or not setting.is_prose):
+            return found
+        if not in_sentence:
+            return found
+    if setting.is_prose:
+        return None
+    found = _WIDE_OPENER.match(text) or _TRAILING_SPACE.search(text)
+    if not found and _could_be_key(scalar, setting):
+        found = WIDE_KEY.match(text)
+    if not found and setting.in_brackets:
+        found = (_WIDE_COMMA if setting.in_list or setting.is_key else _WIDE_PAIR).search(text)
+    return found
+
+
+def _swallowed_item(scalar: Scalar) -> Iterator[Diagnostic]:
+    for found in re.finditer(" - ", scalar.text):
+        place = scalar.place_at(found.start() + 1, found.start() + 2)
+        if not place.source[: place.column - 1].strip():
+            message = "this item is indented too far, so YAML joins it to the one above"
+            hint = "line up the dashes; to subtract, put the `-` at the end of the line above"
+            yield Diagnostic(replace(place, width=1), message, hint)
+            return
