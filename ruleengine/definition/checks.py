@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ruleengine.definition import steps
-from ruleengine.definition.nodes import Broken, Mapping, Node, Scalar, entries_of, text_of
+from ruleengine.definition import limits, steps
+from ruleengine.definition.nodes import Broken, Mapping, Node, Scalar, Sequence, entries_of, text_of
 from ruleengine.definition.schema import schema_faults
 from ruleengine.definition.schema_messages import Fault, Path
 from ruleengine.diagnostics import Diagnostic, error
@@ -24,6 +24,32 @@ def game_mapping(node: Node) -> Mapping:
         message = f"this file is in a newer format ({version.value}) than this ruleengine reads"
         raise error(version.place, message, f"upgrade ruleengine; this one reads format {FORMAT}")
     return node
+
+
+def within_limits(root: Mapping) -> None:
+    """Each file is within the limits, but several together may not be."""
+    level: list[Node] = [root]
+    values = 0
+    for _ in range(limits.NESTING + 1):
+        values += sum(1 + len(entries_of(node)) for node in level)
+        if values > limits.VALUES:
+            raise error(root.place, f"the game is over the limit of {limits.VALUES:,} values")
+        level = [
+            inner
+            for node in level
+            for inner in (node.items if isinstance(node, Sequence) else entries_of(node).values())
+        ]
+    if level:
+        message = f"this is nested deeper than the limit of {limits.NESTING} levels"
+        raise error(level[0].place, message)
+
+
+def unread_lists(root: Mapping) -> Iterator[Diagnostic]:
+    """For rules that must stand alone."""
+    for section in steps.TABLE_SECTIONS:
+        for table in entries_of(root.entries.get(section)).values():
+            if source := entries_of(table).get("from"):
+                yield Diagnostic(source.place, "stored rules cannot take their rows `from` a file")
 
 
 def check(root: Mapping) -> tuple[Mapping | None, list[Diagnostic]]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ruleengine.definition import checks, files, limits, yaml_reader
+from ruleengine.definition import checks, limits, yaml_reader
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.nodes import Mapping, Node
+from ruleengine.definition.sources import Sources
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError, suggest
 
 
@@ -33,34 +35,70 @@ def read_game(game: str | os.PathLike[str]) -> Document:
             hint = suggest(path.stem, bundled)
             raise UsageError(f"there is no game or file `{game}`" + (f": {hint}" if hint else ""))
         path = bundled[os.fspath(game)]
-    node, diagnostics = _parse_file(path)
-    return _finish(node, diagnostics, path.stem, path)
+    sources = Sources()
+    return _finish(
+        lambda: sources.game(sources.parse_file(path, Place(str(path))), path),
+        sources,
+        path.stem,
+        path,
+    )
 
 
 def read_game_text(text: str, file: str = "<text>") -> Document:
-    node, diagnostics = yaml_reader.parse(text, file)
-    return _finish(node, diagnostics, Path(file).stem, None)
+    """Reads `text` as if it were in `file`, which is where `extends` and `from` start looking."""
+    sources = Sources()
+    node, sources.diagnostics = yaml_reader.parse(text, file)
+    return _finish(lambda: sources.game(node, Path(file)), sources, Path(file).stem, None)
 
 
 def from_data(data: object, name: str) -> Document:
-    return _finish(to_nodes(data, name), [], name, None)
-
-
-def _parse_file(path: Path) -> tuple[Node, list[Diagnostic]]:
-    data = files.read_bytes(path, files.YAML_SUFFIXES, limits.YAML_BYTES, Place(str(path)))
-    return yaml_reader.parse_bytes(data, str(path))
+    """Validates the `plain` form of a document again. No file is read."""
+    sources = Sources()
+    root = checks.game_mapping(to_nodes(data, name))
+    sources.diagnostics += checks.unread_lists(root)
+    return _finish(lambda: root, sources, name, None)
 
 
 def read_yaml(path: str | os.PathLike[str]) -> tuple[Node, list[Diagnostic]]:
     """Any YAML file, with its warnings. Errors are raised."""
-    node, diagnostics = _parse_file(Path(path))
-    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
-        raise DefinitionError(*diagnostics)
-    return node, diagnostics
+    sources = Sources()
+    node = sources.parse_file(Path(path), Place(os.fspath(path)))
+    if _errors(sources.diagnostics):
+        raise DefinitionError(*_report(sources.diagnostics))
+    return node, _report(sources.diagnostics)
 
 
-def _finish(node: Node, diagnostics: list[Diagnostic], name: str, path: Path | None) -> Document:
-    root, faults = checks.check(checks.settle_switches(checks.game_mapping(node)))
-    if root is None or any(diagnostic.severity == "error" for diagnostic in diagnostics):
-        raise DefinitionError(*diagnostics, *faults)
-    return Document(root, name, path, (path,) if path else (), (*diagnostics, *faults))
+def _finish(
+    gather: Callable[[], Mapping], sources: Sources, name: str, path: Path | None
+) -> Document:
+    try:
+        merged = gather()
+        checks.within_limits(merged)
+        root, faults = checks.check(checks.settle_switches(merged))
+    except DefinitionError as fault:
+        root, faults = None, list(fault.diagnostics)
+    # Once YAML has misread a line, what the schema makes of that line is only noise.
+    misread = {_line(fault) for fault in _errors(sources.diagnostics)}
+    report = _report(sources.diagnostics + [f for f in faults if _line(f) not in misread])
+    if root is None or misread:
+        raise DefinitionError(*report)
+    return Document(root, name, path, tuple(dict.fromkeys(sources.files)), tuple(report))
+
+
+def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
+
+
+def _line(diagnostic: Diagnostic) -> tuple[str, int, str]:
+    return diagnostic.place.file, diagnostic.place.line, diagnostic.place.cell
+
+
+def _report(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Each message once, in the order of the files. Warnings are the first to be cut off."""
+    unique = sorted(dict.fromkeys(diagnostics), key=lambda found: found.severity != "error")
+    report = sorted(unique[: limits.FAULTS], key=lambda d: (*_line(d)[:2], d.place.column))
+    if len(unique) > limits.FAULTS:
+        cut = unique[limits.FAULTS]
+        message = f"only the first {limits.FAULTS} messages are shown"
+        report.append(Diagnostic(cut.place, message, severity=cut.severity))
+    return report

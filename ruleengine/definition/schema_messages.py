@@ -57,7 +57,7 @@ _TYPES = {
     "object": "keys and values",
     "null": "nothing",
 }
-_BRACED = re.compile(r"\{[^:]*\}")
+_BRACED = re.compile(r"\{[^:{}]*\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -285,6 +285,7 @@ def _wrong_key(error: Any, node: Mapping) -> Diagnostic:
         present = [name for name in error.validator_value if name in node.entries]
         where = f"with `{present[0]}`" if present else "here"
         hint = f"did you mean `{match}`?" if match else "check its indentation, or start a new `- `"
+        hint = error.schema.get("x-hints", {}).get(key, hint)
         return Diagnostic(place, f"`{key}` does not go {where}", hint)
     hint = error.schema.get("patternErrorMessage") or error.schema.get("errorMessage", "")
     title = _title(error, "")

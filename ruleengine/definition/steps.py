@@ -49,6 +49,15 @@ def all_steps(root: Node) -> Iterator[tuple[Path, Node]]:
         yield from _steps_in(body, path)
 
 
+def is_in_variant_step(variant: Node, path: Path) -> bool:
+    """Whether `path` leads into steps that a variant brings, in any of the ways that it can."""
+    if path[:1] == ("steps",):
+        return path[2:3] in (("replace",), ("before",), ("after",))
+    if path[:1] == ("add",):
+        variant, path = entries_of(variant)["add"], path[1:]
+    return any(path[: len(body)] == body for body, _ in bodies(variant))
+
+
 def rewrite(node: Node, changes: dict[Path, Rewrite]) -> Node:
     """Applies each change to the step at its path, inner steps first."""
     on_the_way = {path[:length] for path in changes for length in range(len(path) + 1)}

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from ruleengine.definition import limits
 from ruleengine.definition import yaml_traps as traps
 from ruleengine.definition.yaml_events import events
 from ruleengine.diagnostics import Diagnostic, Place
@@ -41,6 +42,9 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
     mark = fault.problem_mark or fault.context_mark
     number = min(mark.line, last)
     context = fault.context or ""
+    if "nesting" in fault.problem:
+        message = f"this is nested deeper than the limit of {limits.NESTING} levels"
+        return Explanation(Diagnostic(Place(file, number + 1, 1, lines[number]), message))
     in_value = any(word in context for word in ("flow", "quoted", "simple key"))
     opened = min(fault.context_mark.line, last) if in_value else number
     above = range(number - 1, max(-1, number - _LOOK_BACK), -1)
@@ -48,9 +52,7 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
     if "quoted" in context and "escape" not in fault.problem:
         suspects = [opened]
     elif "flow" in context:
-        suspects = [at for at in (number, opened) if not _stays_open(lines[at])]
-        if opened != number:
-            suspects = []
+        suspects = [number] if opened == number and not _stays_open(lines[number]) else []
     else:
         suspects = [opened, previous] if "mapping values" in fault.problem else [opened]
     for at in suspects:

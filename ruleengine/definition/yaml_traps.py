@@ -19,7 +19,7 @@ PROSE_KEYS = frozenset(
 LOOKALIKES = dict(zip("：，、［］【】｛｝“”„‘’－–—•＃", ':,,[][]{}"""\'\'----#', strict=True))
 ODD_SPACES = "\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff"
 
-UNSPACED_KEY = re.compile(r"([^\W\d][\w.-]*(?:\([\w, ]*\)|\[[\w, ]*\])?):(?!//)(?=\S)")
+UNSPACED_KEY = re.compile(r"([^\W\d][\w.-]*(?:\([\w, ]*\)|\[[\w, ]*\])?):(?!//)(?=[^ \t])")
 WIDE_KEY = re.compile(r"[\w.()\[\], -]+(：)")
 ODD_GAP = re.compile(rf"(?:-|[^:]*:)?([{ODD_SPACES}])")
 _WIDE_OPENER = re.compile(r"([“„‘［｛]|【(?=.*】$)|[－–—•](?= ))")

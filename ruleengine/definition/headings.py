@@ -1,0 +1,128 @@
+"""Matches a card list's headings to the columns of its table."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from ruleengine.definition.nodes import Node, Scalar, Sequence, bare_name
+from ruleengine.definition.sheets import Row
+from ruleengine.diagnostics import Diagnostic, Place
+
+Kind = Literal["text", "list", "switch", "value", "extra"]
+
+_TEXTS = ("name", "text", "about")
+_BUILT_IN: dict[str, Kind] = {
+    **dict.fromkeys((*_TEXTS, "rule", "reading", "stand_in", "triggers", "id"), "text"),
+    "copies": "value",
+}
+_EASILY_MISSPELT = ("id", "name", "text", "copies", "triggers")
+_COPIES = ("qty", "count", "quantity", "数量", "數量", "张数", "張數")
+_TRANSLATED = re.compile(r"(name|text|about)_?(?:\.(.+)|\((.+)\)|\[(.+)\])")
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    index: int
+    heading: Scalar
+    key: Scalar
+    kind: Kind
+    language: str = ""
+
+
+def _folded(heading: str) -> str:
+    text = unicodedata.normalize("NFKC", heading[:200]).replace("\u200b", "").replace("\ufeff", "")
+    return "_".join(text.lower().split())
+
+
+def _kind(signature: str, default: Node) -> Kind:
+    if "(" in signature:
+        return "value"
+    if isinstance(default, Sequence):
+        return "list"
+    return "switch" if isinstance(default, Scalar) and isinstance(default.value, bool) else "value"
+
+
+def _language_tag(text: str) -> str:
+    first, *rest = text.split("-")
+    return "-".join([first, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+class Headings:
+    """What one table expects of its card list."""
+
+    def __init__(self, table: str, fields: dict[str, Node], counts_copies: bool) -> None:
+        self._table = _folded(table)
+        self._declared = [bare_name(signature) for signature in fields]
+        self._kinds = {bare_name(name): _kind(name, default) for name, default in fields.items()}
+        self._kinds |= _BUILT_IN
+        self._keys = {_folded(key): key for key in self._kinds}
+        self._aliases = _COPIES if counts_copies else ()
+
+    def _match(self, heading: str) -> tuple[str, str] | None:
+        """The column and language that a heading names, if the table knows it."""
+        name = _folded(heading)
+        if name in self._keys:
+            return self._keys[name], ""
+        if found := _TRANSLATED.fullmatch(name):
+            tag = (found[2] or found[3] or found[4]).strip("_").replace("_", "-")
+            if _TAG.fullmatch(tag):
+                return found[1], _language_tag(tag)
+        return None
+
+    def score(self, row: Row) -> int:
+        return len({cell for cell in row.cells if self._match(cell) or _folded(cell) in _COPIES})
+
+    def columns(self, header: Row, file: str) -> tuple[list[Column], list[Diagnostic]]:
+        given = {found[0] for cell in header.cells if (found := self._match(cell))}
+        missing = [key for key in (*self._declared, *_EASILY_MISSPELT) if key not in given]
+        columns: dict[tuple[str, str], Column] = {}
+        faults = []
+        for index, text in enumerate(header.cells):
+            if not text:
+                continue
+            line, where = text.partition("\n")[0], f"row {header.number}, the headings"
+            place = Place(file, header.number, index + 1, line, 0, len(line), where)
+            key, language = self._match(text) or (_folded(text), "")
+            if key not in self._kinds and "copies" in missing and key in self._aliases:
+                key = "copies"
+            elif key not in self._kinds and (meant := self._nearly(key, missing)):
+                message = f"there is a column `{text}`, but none called `{meant}`"
+                hint = f"rename it `{meant}`; if it is something else, list it under `fields`"
+                faults.append(Diagnostic(place, message, hint))
+            if twin := columns.get((key, language)):
+                message = f"`{text}` and `{twin.heading.text}` (column {twin.index + 1})"
+                hint = "rename or delete one of them"
+                faults.append(Diagnostic(place, f"{message} are both the column `{key}`", hint))
+                continue
+            kind = self._kinds.get(key, "extra")
+            heading = Scalar(" ".join(text.split()), place)
+            columns[key, language] = Column(index, heading, Scalar(key, place), kind, language)
+        return list(columns.values()), faults
+
+    def _nearly(self, heading: str, missing: list[str]) -> str | None:
+        core = re.sub(rf"^(?:card|{re.escape(self._table)})_|_?\(.*\)$", "", heading)
+        core = re.sub(r"[\W_]", "", core)
+        for key in missing:
+            name = re.sub(r"[\W_]", "", _folded(key))
+            if core in (name, f"{name}s") or f"{core}s" == name:
+                return key
+            if key == "copies" and self._aliases and re.search("cop(y|ies)$|^(qty|quantity)", core):
+                return key
+            if len(name) >= 4 and _one_slip(core, name):
+                return key
+        return None
+
+
+def _one_slip(typed: str, word: str) -> bool:
+    """Whether one letter is added, lost or changed, or two neighbours are swapped."""
+    same = next(
+        (at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b),
+        min(len(typed), len(word)),
+    )
+    typed, word = typed[same:], word[same:]
+    swapped = typed[:2] == word[:2][::-1] and typed[2:] == word[2:]
+    return swapped or typed[1:] == word[1:] or typed[1:] == word or typed == word[1:]

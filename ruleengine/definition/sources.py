@@ -1,0 +1,183 @@
+"""Follows `extends` and `from` to the other files of a game."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ruleengine.definition import checks, files, limits, sheets, steps, yaml_reader
+from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition.card_lists import CardList
+from ruleengine.definition.headings import Headings
+from ruleengine.definition.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    bare_name,
+    entries_of,
+    items_of,
+    text_of,
+)
+from ruleengine.definition.schema import schema_faults
+from ruleengine.definition.variants import apply_variant
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
+
+_LIST_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_LIST_KEYS = ("from", "sheet", "encoding")
+
+
+class Sources:
+    """Gathers the files of one game, and what is wrong with them."""
+
+    def __init__(self) -> None:
+        self.files: list[Path] = []
+        self.diagnostics: list[Diagnostic] = []
+        self._chain: list[str] = []
+        self._lists = 0
+        self._cells = 0
+
+    def parse_file(self, path: Path, named_at: Place) -> Node:
+        data = files.read_bytes(path, files.YAML_SUFFIXES, limits.YAML_BYTES, named_at)
+        self.files.append(path)
+        node, diagnostics = yaml_reader.parse_bytes(data, str(path))
+        self.diagnostics += diagnostics
+        return node
+
+    def game(self, node: Node, path: Path) -> Mapping:
+        """The game that `node` describes, where `path` is the file that it came from."""
+        game = checks.game_mapping(node)
+        if "extends" not in game.entries:
+            return self._with_lists(game, path, [game])
+        self._chain.append(os.path.realpath(path))
+        # Faults in the variant's steps are found again after the merge, where they can be `Broken`.
+        faults = [
+            fault.diagnostic
+            for fault in schema_faults(game, "variant")
+            if not steps.is_in_variant_step(game, fault.path)
+        ]
+        if faults:
+            raise DefinitionError(*faults)
+        base_path = self._base_path(game.entries["extends"], path)
+        base = self.game(self.parse_file(base_path, game.entries["extends"].place), base_path)
+        added = game.entries.get("add")
+        owners = [base, game, *items_of(added)]
+        game = self._with_lists(game, path, owners, replacing=True)
+        if isinstance(added, Mapping):
+            game = game.with_entry(game.key("add"), self._with_lists(added, path, owners))
+        merged, faults = apply_variant(base, game)
+        self.diagnostics += faults
+        checks.within_limits(merged)
+        return merged
+
+    def _base_path(self, extends: Node, variant: Path) -> Path:
+        name, place = text_of(extends), extends.place
+        if len(self._chain) > limits.EXTENDS_DEPTH:
+            raise error(place, f"`extends` goes deeper than the limit of {limits.EXTENDS_DEPTH}")
+        path = files.beside(variant, name, place)
+        if not path.suffix:
+            path = self._named_game(name, variant, place)
+        if os.path.isfile(path) and os.path.realpath(path) in self._chain:
+            raise error(place, f"`{name}` leads back to this file, so it would extend itself")
+        return path
+
+    def _named_game(self, name: str, variant: Path, place: Place) -> Path:
+        """A bundled game, or a file beside the variant that is named without its suffix."""
+        bundled = bundled_games()
+        nearby = (files.beside(variant, name + suffix, place) for suffix in files.YAML_SUFFIXES)
+        local = next((path for path in nearby if os.path.isfile(path)), None)
+        if name not in bundled:
+            if local is None:
+                hint = suggest(name, bundled) or "give the path of a .yaml file"
+                raise error(place, f"there is no bundled game or file `{name}`", hint)
+            return local
+        known = (*self._chain, os.path.realpath(bundled[name]))
+        if local is not None and os.path.realpath(local) not in known:
+            message = f"this extends the bundled `{name}`, not the file `{local.name}` beside it"
+            hint = f"for that file, write `extends: {local.name}`"
+            self.diagnostics.append(Diagnostic(place, message, hint, "warning"))
+        return bundled[name]
+
+    def _with_lists(
+        self, game: Mapping, path: Path, owners: list[Node], replacing: bool = False
+    ) -> Mapping:
+        """Reads each table's card list. `owners` may each declare some of its fields.
+
+        The rows go in front of `rows`, or when `replacing` under `from`, for the merge to use.
+        """
+        languages = (text_of(entries_of(owner).get("language")) for owner in reversed(owners))
+        language = next(filter(None, languages), "en")
+        for section in steps.TABLE_SECTIONS:
+            tables = game.entries.get(section)
+            for name, table in entries_of(tables).items():
+                if not isinstance(table, Mapping) or not _names_a_list(table):
+                    continue
+                headings = Headings(name, _fields(owners, section, name), section == "pieces")
+                source = table.entries["from"]
+                try:
+                    rows = self._read_list(table, path, headings, name, language)
+                except DefinitionError as fault:
+                    self.diagnostics += fault.diagnostics
+                    rows = []
+                key = Scalar("from" if replacing else "rows", table.key("from").place)
+                rows += [] if replacing else items_of(table.entries.get("rows"))
+                table = table.without(*_LIST_KEYS).with_entry(key, Sequence(rows, source.place))
+                assert isinstance(tables, Mapping)
+                tables = tables.with_entry(tables.key(name), table)
+                game = game.with_entry(game.key(section), tables)
+        return game
+
+    def _read_list(
+        self, table: Mapping, beside: Path, headings: Headings, name: str, language: str
+    ) -> list[Node]:
+        source, sheet, encoding = (_scalar(table, key) for key in _LIST_KEYS)
+        assert source is not None
+        self._lists += 1
+        if self._lists > limits.CARD_LISTS or self._cells * 2 > limits.VALUES:
+            limit = f"{limits.CARD_LISTS} card lists or {limits.VALUES // 2:,} cells"
+            raise error(source.place, f"the game is over the limit of {limit}")
+        path = files.beside(beside, source.text, source.place)
+        data = files.read_bytes(path, _LIST_SUFFIXES, limits.CARD_LIST_BYTES, source.place)
+        self.files.append(path)
+        is_workbook = path.suffix.lower() == ".xlsx"
+        if needless := encoding if is_workbook else sheet:
+            message = f"a {path.suffix} file has no {'encoding' if is_workbook else 'sheets'}"
+            self.diagnostics.append(Diagnostic(needless.place, message, "delete this", "warning"))
+        if is_workbook:
+            from ruleengine.definition.workbooks import read_workbook  # openpyxl is slow to import
+
+            rows = read_workbook(data, str(path), sheet, source.place, headings.score)
+        else:
+            rows, warnings = sheets.read_delimited(data, str(path), encoding, headings.score)
+            self.diagnostics += warnings
+        self._cells += sum(sum(map(bool, row.cells)) for row in rows)
+        cards = CardList(rows, str(path), headings, name, language)
+        self.diagnostics += cards.diagnostics
+        return cards.rows
+
+
+def _scalar(table: Mapping, key: str) -> Scalar | None:
+    node = table.entries.get(key)
+    return node if isinstance(node, Scalar) else None
+
+
+def _names_a_list(table: Mapping) -> bool:
+    """Whether `from` and its companions are well formed. If not, the schema will say so."""
+    source, rows = _scalar(table, "from"), table.entries.get("rows")
+    others = [table.entries[key] for key in _LIST_KEYS[1:] if key in table.entries]
+    return (
+        source is not None
+        and isinstance(source.value, str)
+        and all(isinstance(node, Scalar) and type(node.value) in (str, int) for node in others)
+        and (rows is None or isinstance(rows, Sequence))
+    )
+
+
+def _fields(owners: list[Node], section: str, name: str) -> dict[str, Node]:
+    """The table's fields, as first declared."""
+    fields: dict[str, tuple[str, Node]] = {}
+    for owner in owners:
+        table = entries_of(entries_of(owner).get(section)).get(name)
+        for signature, default in entries_of(entries_of(table).get("fields")).items():
+            fields.setdefault(bare_name(signature), (signature, default))
+    return dict(fields.values())

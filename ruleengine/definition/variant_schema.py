@@ -1,0 +1,128 @@
+"""Derives the variant schema from the game schema, since editors need each in one file.
+
+After changing `game.schema.json`, run `python -m ruleengine.definition.variant_schema`.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ruleengine.definition.bundled import schema_path
+from ruleengine.definition.variants import NAMED_SECTIONS
+
+_PARTLY_GIVEN = ("players", "option", "grid", "zone", "variable", "invariant")
+
+
+def _steps(description: str) -> dict[str, Any]:
+    steps = {"$ref": "#/definitions/steps"}
+    return {"description": description, "allOf": [steps], "examples": [["supply -= 1"]]}
+
+
+_STEP_EDIT = {
+    "title": "a change to a step",
+    "type": ["string", "object"],
+    "if": {"type": "string"},
+    "then": {
+        "const": "remove",
+        "errorMessage": "write `remove`, or one of `replace:`, `before:`, `after:` and `change:`",
+    },
+    "minProperties": 1,
+    "properties": {
+        "replace": _steps("The steps that take its place."),
+        "before": _steps("Steps to run just before it."),
+        "after": _steps("Steps to run just after it."),
+        "change": {
+            "description": "New values for some of its keys. A key left empty is taken away.",
+            "type": "object",
+            "examples": [{"repeat": 4}],
+        },
+    },
+    "additionalProperties": False,
+    "x-hints": {"remove": "write the step's id, a colon and `remove`"},
+}
+_REMOVAL = {
+    "title": "a list of names",
+    "type": ["string", "integer", "array", "object"],
+    "items": {"type": ["string", "integer"]},
+    "additionalProperties": {"$ref": "#/definitions/removal"},
+}
+
+
+def _sections(title: str, about: str, sections: dict[str, Any], example: Any) -> dict[str, Any]:
+    return {
+        "title": title,
+        "description": about,
+        "type": "object",
+        "properties": sections,
+        "additionalProperties": False,
+        "examples": [example],
+    }
+
+
+def variant_schema() -> dict[str, Any]:
+    schema: dict[str, Any] = json.loads(schema_path("game").read_text(encoding="utf-8"))
+    game, definitions = schema["properties"], schema["definitions"]
+    for name in _PARTLY_GIVEN:
+        del definitions[name]["required"]
+    definitions.update(step_edit=_STEP_EDIT, removal=_REMOVAL)
+    sections = [*NAMED_SECTIONS, "triggers", "translations"]
+    removals = {
+        name: {
+            "description": f"The names to take out of `{name}`.",
+            "allOf": [{"$ref": "#/definitions/removal"}],
+            "examples": [["first", "second"]],
+        }
+        for name in sections
+    }
+    directives = {
+        "extends": {
+            "description": "The game to change: a path from this file, or a bundled game's name.",
+            "type": "string",
+            "examples": ["base.yaml"],
+        },
+        "add": _sections(
+            "`add`",
+            "Things that the base game lacks, in the same sections as in a game.",
+            {name: {"$ref": f"#/properties/{name}"} for name in sections},
+            {"pieces": {"card": {"rows": [{"id": "spy", "copies": 2}]}}},
+        ),
+        "remove": _sections(
+            "`remove`",
+            "Things to take out of the base game, as a list of names in each section.",
+            removals,
+            {"endings": ["deck"], "pieces": {"card": {"rows": ["scout"]}}},
+        ),
+        "steps": {
+            "description": "Changes to single steps of the base game, each under the step's `id`.",
+            "type": "object",
+            "additionalProperties": {"$ref": "#/definitions/step_edit"},
+            "examples": [{"deal": {"after": "supply -= 1"}, "upkeep": "remove"}],
+        },
+    }
+    del schema["x-hints"]
+    schema.update(
+        description="A variant of a ruleengine game. Generated from game.schema.json.",
+        title="a variant",
+        required=["extends"],
+        properties=directives | game,
+    )
+    return schema
+
+
+def _laid_out(value: Any, margin: str = "", used: int = 0) -> str:
+    """JSON that keeps on one line whatever fits there."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict) or len(margin) + used + len(flat) < 100:
+        return flat
+    inner = margin + "  "
+    lines = [
+        f"{inner}{json.dumps(key)}: {_laid_out(item, inner, len(key) + 4)}"
+        for key, item in value.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
+
+
+if __name__ == "__main__":
+    text = _laid_out(variant_schema()) + "\n"
+    schema_path("variant").write_text(text, encoding="utf-8", newline="\n")

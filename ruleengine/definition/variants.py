@@ -1,0 +1,294 @@
+"""Applies a variant to its base: `remove`, then `add`, then its changes, then `steps`.
+
+The variant has passed its schema. The base is validated only after the merge, so nothing here
+relies on its shape.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ruleengine.definition.nodes import (
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    bare_name,
+    entries_of,
+    is_empty,
+    items_of,
+    text_of,
+)
+from ruleengine.definition.step_edits import edit_steps
+from ruleengine.definition.steps import TABLE_SECTIONS
+from ruleengine.diagnostics import Diagnostic, Place, suggest
+
+NAMED_SECTIONS = {
+    "options": "option",
+    "enums": "enum",
+    "tables": "table",
+    "pieces": "kind of piece",
+    "grids": "grid",
+    "zones": "zone",
+    "state": "value in `state`",
+    "functions": "function",
+    "phases": "phase",
+    "endings": "ending",
+    "metrics": "metric",
+    "invariants": "invariant",
+    "possible": "entry in `possible`",
+}
+"""The sections that hold things by name, each with what one such thing is called."""
+
+_ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
+_DIRECTIVES = ("extends", "add", "remove", "steps")
+_SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
+_WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
+_COLUMNS = ("fields", "every")
+_REMOVED_NOUNS = {
+    "": "section",
+    "rows": "row",
+    "fields": "column",
+    "every": "column",
+    "triggers": "trigger with the id",
+}
+
+
+def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagnostic]]:
+    merger = _Merger()
+    game = base
+    if "remove" in variant.entries:
+        game = _mapping(merger.remove(game, variant.entries["remove"], ""), base.place)
+    for key, value in _pairs(variant.entries.get("add")):
+        game = game.with_entry(key, merger.add(key.text, game.entries.get(key.text), value))
+    for key, value in _pairs(variant.without(*_DIRECTIVES)):
+        game = game.with_entry(key, merger.change(key.text, game.entries.get(key.text), value))
+    game, faults = edit_steps(game, variant.entries.get("steps"))
+    return game, merger.faults + faults
+
+
+def _pairs(node: Node | None) -> list[tuple[Scalar, Node]]:
+    if not isinstance(node, Mapping):
+        return []
+    return [(node.key(name), value) for name, value in node.entries.items()]
+
+
+def _mapping(node: Node | None, place: Place) -> Mapping:
+    return node if isinstance(node, Mapping) else Mapping({}, place)
+
+
+def _overlay(old: Mapping, new: Mapping) -> Mapping:
+    return Mapping(old.entries | new.entries, old.place, old.keys | new.keys)
+
+
+def _identity(item: Node) -> str:
+    """What a variant calls an item of a list: its `id`, or the word itself."""
+    return text_of(item.entries.get("id") if isinstance(item, Mapping) else item)
+
+
+class _Named:
+    """The things of one section while it is being edited. They keep their order."""
+
+    def __init__(self, section: str, node: Node | None, place: Place) -> None:
+        self._strips = section in _WITH_BRACKETS
+        self._place = node.place if node else place
+        self.things = {self.name(key): (key, value) for key, value in _pairs(node)}
+        # Two signatures with one name are a fault for the type checker, which must see both.
+        self._twins = [
+            pair for pair in _pairs(node) if self.things[self.name(pair[0])][0] != pair[0]
+        ]
+
+    def name(self, key: Scalar) -> str:
+        return bare_name(key.text) if self._strips else key.text
+
+    def mapping(self) -> Mapping:
+        pairs = [*self._twins, *self.things.values()]
+        keys = {key.text: key for key, _ in pairs}
+        return Mapping({key.text: value for key, value in pairs}, self._place, keys)
+
+
+class _Merger:
+    def __init__(self) -> None:
+        self.faults: list[Diagnostic] = []
+
+    def _lacks(self, name: Node, noun: str, known: Iterable[str], addable: bool = True) -> None:
+        hints = [suggest(text_of(name), filter(None, known)) if len(self.faults) < 20 else ""]
+        hints += ["to add a new one, put it under `add`"] * addable
+        message = f"the base game has no {noun} `{text_of(name)}`"
+        self.faults.append(Diagnostic(name.place, message, "; ".join(filter(None, hints))))
+
+    def _exists(self, name: Node, noun: str) -> None:
+        message = f"the base game already has the {noun} `{text_of(name)}`"
+        hint = "to change it, move it out of `add`"
+        self.faults.append(Diagnostic(name.place, message, hint))
+
+    def change(self, section: str, old: Node | None, new: Node) -> Node:
+        if section == "players" and old and isinstance(new, Mapping):
+            return _change_players(old, new)
+        if section == "translations":
+            return _merge_translations(old, new)
+        if section in NAMED_SECTIONS:
+            return self._change_named(section, old, new)
+        return new
+
+    def _change_named(self, section: str, old: Node | None, new: Node) -> Mapping:
+        named = _Named(section, old, new.place)
+        for key, value in _pairs(new):
+            name = named.name(key)
+            if name not in named.things:
+                self._lacks(key, NAMED_SECTIONS.get(section, "column"), named.things)
+                continue
+            old_key, old_value = named.things[name]
+            # Without brackets of its own, a change keeps the base's inputs or indexes.
+            key = old_key if key.text == name and old_key.text != name else key
+            named.things[name] = key, self._change_thing(section, old_value, value)
+        return named.mapping()
+
+    def _change_thing(self, section: str, old: Node, new: Node) -> Node:
+        if section in TABLE_SECTIONS and isinstance(new, Mapping):
+            return self._change_table(_mapping(old, new.place), new)
+        if section in _SHORT_FORMS and (isinstance(old, Mapping) or isinstance(new, Mapping)):
+            key = _SHORT_FORMS[section]
+            return _overlay(_long_form(old, key), _long_form(new, key))
+        if section in ("grids", "endings") and isinstance(old, Mapping):
+            return _overlay(old, _mapping(new, new.place))
+        return new
+
+    def _change_table(self, table: Mapping, new: Mapping) -> Mapping:
+        for key, value in _pairs(new.without("rows")):
+            if key.text in _COLUMNS:
+                value = self._change_named(key.text, table.entries.get(key.text), value)
+            elif key.text == "from":
+                # By now `from` holds the rows of the variant's own card list.
+                key = Scalar("rows", key.place)
+            table = table.with_entry(key, value)
+        if "rows" in new.entries:
+            table = table.with_entry(new.key("rows"), self._change_rows(table, new.entries["rows"]))
+        return table
+
+    def _change_rows(self, table: Mapping, changes: Node) -> Sequence:
+        rows = list(items_of(table.entries.get("rows")))
+        index = {_identity(row): at for at, row in enumerate(rows)}
+        holders = [table.entries.get(name) for name in _COLUMNS] + rows
+        columns = dict.fromkeys(bare_name(name) for part in holders for name in entries_of(part))
+        changed: set[str] = set()
+        for change in items_of(changes):
+            name = entries_of(change).get("id")
+            if name is None or not isinstance(change, Mapping):
+                hint = "give the `id` of the row to change, or put a new row under `add`"
+                self.faults.append(Diagnostic(change.place, "this row has no `id`", hint))
+            elif (word := text_of(name)) not in index:
+                self._lacks(name, "row", index)
+            elif word in changed:
+                message = f"the row `{word}` is changed twice"
+                self.faults.append(Diagnostic(name.place, message, "join the two entries"))
+            else:
+                changed.add(word)
+                rows[index[word]] = _overlay(_mapping(rows[index[word]], change.place), change)
+                for key, _ in _pairs(change):
+                    if key.text not in columns and key.text not in _ROW_KEYS:
+                        self._lacks(key, "column", [*columns, *_ROW_KEYS])
+        return Sequence(rows, changes.place)
+
+    def add(self, section: str, old: Node | None, new: Node) -> Node:
+        if section == "translations":
+            return _merge_translations(old, new)
+        if section in ("triggers", "rows"):
+            return self._append(old, new, section.removesuffix("s"))
+        named = _Named(section, old, new.place)
+        for key, value in _pairs(new):
+            name = named.name(key)
+            old_key, old_value = named.things.get(name, (key, None))
+            if section in TABLE_SECTIONS and isinstance(value, Mapping):
+                value = self._add_to_table(_mapping(old_value, value.place), value)
+            elif isinstance(old_value, Sequence) and section in ("enums", "every"):
+                value = self._append(old_value, value, "value")
+            elif old_value is not None:
+                self._exists(key, NAMED_SECTIONS.get(section, "column"))
+                continue
+            named.things[name] = old_key, value
+        return named.mapping()
+
+    def _add_to_table(self, table: Mapping, new: Mapping) -> Mapping:
+        for key, value in _pairs(new):
+            old = table.entries.get(key.text)
+            if key.text in (*_COLUMNS, "rows"):
+                table = table.with_entry(key, self.add(key.text, old, value))
+            elif old is not None:
+                self._exists(key, "setting")
+            else:
+                table = table.with_entry(key, value)
+        return table
+
+    def _append(self, old: Node | None, new: Node, noun: str) -> Sequence:
+        taken = set(map(_identity, items_of(old))) - {""}
+        for item in items_of(new):
+            if _identity(item) in taken:
+                self._exists(entries_of(item).get("id", item), noun)
+        return Sequence(items_of(old) + items_of(new), new.place)
+
+    def remove(self, old: Node, request: Node, section: str) -> Node:
+        """`request` is a list of names to take out of `old`, or a mapping that goes further in."""
+        noun = NAMED_SECTIONS.get(section) or _REMOVED_NOUNS.get(section, "entry")
+        wanted: list[tuple[Scalar, Node | None]] = [*_pairs(request)]
+        wanted += [(name, None) for name in items_of(request) if isinstance(name, Scalar)]
+        if not isinstance(old, Mapping):
+            return self._remove_items(old, wanted, noun)
+        named = _Named(section, old, old.place)
+        for key, inner in wanted:
+            name = named.name(key)
+            if name not in named.things:
+                rows = map(_identity, items_of(old.entries.get("rows")))
+                if name in rows:
+                    hint = f"write `rows: [{name}]` here"
+                    self.faults.append(Diagnostic(key.place, f"`{name}` is a row", hint))
+                else:
+                    self._lacks(key, noun, named.things, addable=False)
+            elif inner is None:
+                del named.things[name]
+            else:
+                old_key, value = named.things[name]
+                named.things[name] = old_key, self.remove(value, inner, name)
+        return named.mapping()
+
+    def _remove_items(self, old: Node, wanted: list[tuple[Scalar, Node | None]], noun: str) -> Node:
+        items = dict(enumerate(items_of(old)))
+        index = {_identity(item): at for at, item in items.items()}
+        for key, inner in wanted:
+            if key.text not in index:
+                self._lacks(key, noun, index, addable=False)
+            elif inner is None:
+                del items[index.pop(key.text)]
+            else:
+                items[index[key.text]] = self.remove(items[index[key.text]], inner, "fields")
+        unchanged = len(items) == 1 and not isinstance(old, Sequence)
+        return old if unchanged else Sequence(list(items.values()), old.place)
+
+
+def _long_form(node: Node, key: str) -> Mapping:
+    if isinstance(node, Mapping):
+        return node
+    return Mapping({} if is_empty(node) else {key: node}, node.place)
+
+
+def _change_players(old: Node, new: Mapping) -> Mapping:
+    """A base's default that falls outside the new range is dropped."""
+    base = old if isinstance(old, Mapping) else Mapping({"min": old, "max": old}, old.place)
+    players = _overlay(base, new)
+    low, usual, high = (text_of(players.entries.get(key)) for key in ("min", "default", "max"))
+    inherited = "default" not in new.entries and all(map(_is_count, (low, usual, high)))
+    if inherited and not int(low) <= int(usual) <= int(high):
+        return players.without("default")
+    return players
+
+
+def _is_count(text: str) -> bool:
+    return text.isdecimal() and len(text) < 9
+
+
+def _merge_translations(old: Node | None, new: Node) -> Mapping:
+    merged = _mapping(old, new.place)
+    for tag, texts in _pairs(new):
+        known = _mapping(merged.entries.get(tag.text), texts.place)
+        merged = merged.with_entry(tag, _overlay(known, _mapping(texts, texts.place)))
+    return merged
