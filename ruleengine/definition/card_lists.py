@@ -38,6 +38,9 @@ class CardList:
         cards = self._cards(body)
         if sum(map(_filled, cards)) * 2 > limits.VALUES:
             raise error(Place(file), f"this list is over the limit of {limits.VALUES // 2:,} cells")
+        if not cards:
+            hint = "put the cards below them"
+            self._say(self._header, 0, "no rows follow these headings", hint, warn=True)
         self._check_unheaded(cards)
         self._date_columns = {
             column.index

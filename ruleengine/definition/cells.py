@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import replace
+from fractions import Fraction
 
 from ruleengine.definition.headings import Column
 from ruleengine.definition.nodes import Node, Scalar, Sequence
@@ -13,6 +14,8 @@ from ruleengine.definition.spans import CellOrigin
 from ruleengine.diagnostics import Place, error
 
 _WHOLE = re.compile(r"([-+]?[0-9]{1,30})(?:[.,]0+)?")
+_EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]{1,15})?[Ee]\+[0-9]{1,2}")
+_BRACKETED = re.compile(r"\(([0-9]+)\)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+")
 _ERROR_VALUE = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|Err:\d+|#{3,}")
 _LIST_ITEM = re.compile(r"[^,，、\s](?:[^,，、\n]*[^,，、\s])?")
@@ -29,7 +32,9 @@ def cell_place(file: str, row: Row, index: int, heading: str = "") -> Place:
 
 
 def whole_number(text: str) -> int | None:
-    """`3`, `3.0` and `3,00` are all 3, in full-width digits too."""
+    """`3`, `3.0`, `3,00` and `3E+00` are all 3, in full-width digits too."""
+    if _EXPONENT.fullmatch(text) and (number := Fraction(text)).denominator == 1:
+        text = str(number)
     found = _WHOLE.fullmatch(_narrowed(text))
     return int(found[1]) if found else None
 
@@ -60,6 +65,9 @@ def cell_value(file: str, row: Row, column: Column, holds_dates: bool) -> Node:
         return Sequence(list(items), place)
     if column.kind == "switch" and text.lower() in _SWITCHES:
         return Scalar(_SWITCHES[text.lower()], place, CellOrigin(text))
+    if found := _BRACKETED.fullmatch(text):
+        hint = f"write `-{found[1]}` or `{found[1]}`"
+        raise error(place, f"`{text}` is how some spreadsheets show a negative number", hint)
     if _GROUPED.fullmatch(digits := _narrowed(text)):
         if column.kind == "extra":
             return Scalar(text, place, CellOrigin(text))

@@ -47,8 +47,13 @@ class Mapping:
     keys: dict[str, Scalar] = field(default_factory=dict)
     """Each key of `entries`, as written."""
 
+    def __post_init__(self) -> None:
+        # A key that nobody wrote, such as the `default` of a short option, points at its value.
+        for name in self.entries.keys() - self.keys.keys():
+            self.keys[name] = Scalar(name, self.entries[name].place)
+
     def key(self, name: str) -> Scalar:
-        return self.keys.get(name) or Scalar(name, self.place)
+        return self.keys[name]
 
     def with_entry(self, key: Scalar, value: Node) -> Mapping:
         """A copy with one entry set. Nodes are shared by aliases, so they are never edited."""

@@ -26,7 +26,10 @@ def validate(node: Node, schema_name: str) -> list[Diagnostic]:
 def schema_faults(node: Node, schema_name: str, definition: str = "") -> list[Fault]:
     """Checks against the whole schema, or against one of its definitions."""
     errors = _validator(schema_name, definition).iter_errors(plain(node))
-    return translate(islice(errors, 4 * limits.FAULTS), node)
+    faults = translate(islice(errors, 4 * limits.FAULTS), node)
+    if next(errors, None):
+        faults.append(Fault((), Diagnostic(node.place, "there are too many faults to list")))
+    return faults
 
 
 @cache

@@ -304,6 +304,7 @@ def _wrong_value(error: Any, spot: _Spot) -> Diagnostic:
         choices = [Scalar(value, place).text for value in (limit if rule == "enum" else [limit])]
         wanted = _either(f"`{choice}`" for choice in choices)
         hint = f"did you mean `{match}`?" if (match := closest(given, choices)) else ""
+        hint = "take away the quotes" if given in choices else hint
         return Diagnostic(place, f"{spot.name} must be {wanted}", hint)
     if rule == "pattern":
         hint = schema.get("patternErrorMessage", "")

@@ -114,6 +114,7 @@ class Sources:
                     continue
                 headings = Headings(name, _fields(owners, section, name), section == "pieces")
                 source = table.entries["from"]
+                self._count_list(source.place)
                 try:
                     rows = self._read_list(table, path, headings, name, language)
                 except DefinitionError as fault:
@@ -127,15 +128,17 @@ class Sources:
                 game = game.with_entry(game.key(section), tables)
         return game
 
+    def _count_list(self, place: Place) -> None:
+        self._lists += 1
+        if self._lists > limits.CARD_LISTS or self._cells * 2 > limits.VALUES:
+            limit = f"{limits.CARD_LISTS} card lists or {limits.VALUES // 2:,} cells"
+            raise error(place, f"the game is over the limit of {limit}")
+
     def _read_list(
         self, table: Mapping, beside: Path, headings: Headings, name: str, language: str
     ) -> list[Node]:
         source, sheet, encoding = (_scalar(table, key) for key in _LIST_KEYS)
         assert source is not None
-        self._lists += 1
-        if self._lists > limits.CARD_LISTS or self._cells * 2 > limits.VALUES:
-            limit = f"{limits.CARD_LISTS} card lists or {limits.VALUES // 2:,} cells"
-            raise error(source.place, f"the game is over the limit of {limit}")
         path = files.beside(beside, source.text, source.place)
         data = files.read_bytes(path, _LIST_SUFFIXES, limits.CARD_LIST_BYTES, source.place)
         self.files.append(path)

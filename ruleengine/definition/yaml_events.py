@@ -25,5 +25,13 @@ class _PythonParser(yaml.BaseLoader):
 def events(text: str) -> Iterator[Any]:
     """Events only: nothing in the text is ever constructed as a Python object."""
     parser: Any = yaml.CBaseLoader(text) if USE_C_PARSER else _PythonParser(text)
-    while parser.check_event():
-        yield parser.get_event()
+    mark = yaml.Mark("", 0, 0, 0, None, 0)
+    try:
+        while parser.check_event():
+            event = parser.get_event()
+            if not USE_C_PARSER and isinstance(event, yaml.ScalarEvent):
+                event.value.encode()  # Refuses half of a surrogate pair, as the C parser does.
+            mark = event.end_mark
+            yield event
+    except (ValueError, OverflowError):
+        raise yaml.MarkedYAMLError(problem="invalid escape", problem_mark=mark) from None

@@ -207,7 +207,10 @@ class _Composer:
         scalar = Scalar(_typed(text, setting), place, origin)
         if event.tag is None and isinstance(scalar.value, str):
             self.diagnostics += traps.scalar_traps(scalar, setting)
-        if end.line < len(self._lines) and "#" in (line := self._lines[end.line]):
+        if origin and setting.in_list and not setting.is_prose:
+            self.diagnostics += traps.swallowed_items(self._file, self._lines, place.line, end.line)
+        if end.line < len(self._lines):
+            line = self._lines[end.line]
             self.diagnostics += traps.cut_by_comment(self._file, end.line + 1, line, end.column)
         return scalar
 
@@ -245,7 +248,7 @@ class _Composer:
 
     def _check_split(self, before: Scalar, place: Place, end: Any) -> None:
         """In `{text: Draw, then discard}`, YAML takes `then discard` for a key with no value."""
-        rest = "".join(self._lines[end.line : end.line + 1])[end.column :]
+        rest = "".join(self._lines[end.line : end.line + 1])[end.column : end.column + 80]
         reported = self.diagnostics and self.diagnostics[-1].place.line == place.line
         if not rest.lstrip().startswith(":") and not reported:
             message = f"inside `{{...}}`, this comma ends the value `{before.text}`"

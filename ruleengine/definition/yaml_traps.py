@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ruleengine.definition.files import character_name
 from ruleengine.definition.nodes import Scalar
@@ -96,8 +96,6 @@ def scalar_traps(scalar: Scalar, setting: Setting) -> Iterator[Diagnostic]:
     elif text in ("True", "TRUE", "False", "FALSE") and not setting.is_key:
         hint = f"write `{text.lower()}`, or {quoted(text)} if you mean the word"
         yield Diagnostic(place, f"`{text}` must be in small letters", hint)
-    elif setting.in_list and scalar.origin is not None:
-        yield from _swallowed_item(scalar)
 
 
 def _could_be_key(scalar: Scalar, setting: Setting) -> bool:
@@ -125,11 +123,10 @@ def _misplaced_lookalike(scalar: Scalar, setting: Setting) -> re.Match[str] | No
     return found
 
 
-def _swallowed_item(scalar: Scalar) -> Iterator[Diagnostic]:
-    for found in re.finditer(" - ", scalar.text):
-        place = scalar.place_at(found.start() + 1, found.start() + 2)
-        if not place.source[: place.column - 1].strip():
+def swallowed_items(file: str, lines: list[str], first: int, last: int) -> Iterator[Diagnostic]:
+    """Looks at the further lines of an unquoted list item, from index `first` to `last`."""
+    for number, line in enumerate(lines[first : last + 1], first + 1):
+        if line.lstrip().startswith("- "):
             message = "this item is indented too far, so YAML joins it to the one above"
             hint = "line up the dashes; to subtract, put the `-` at the end of the line above"
-            yield Diagnostic(replace(place, width=1), message, hint)
-            return
+            yield Diagnostic(Place(file, number, line.index("-") + 1, line), message, hint)

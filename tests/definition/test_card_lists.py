@@ -68,6 +68,7 @@ def workbook(*, edit=(), merge="", **sheets):
         "Name,,\n,,\n" + CSV,
         ' NAME , Copies ,COST\n Scout , 3.0 , 1\n\n,,\n"King\'s Guard",２,4.00',
         CSV.replace("copies", "Qty"),
+        CSV.replace("3", "3.00E+00"),
         CSV.replace("\n", ",,\n"),
         CSV + "Total,5,5\n",
         CSV + "TOTAL:,5,\n",
@@ -127,6 +128,7 @@ def test_a_span_in_a_cell_names_its_row_and_heading(game):
         ("name,effect\nScout,gain(user, 2)", 2, 3, "more cells than there are headings"),
         ('name,text\nScout,"Draw\nSpy,Look', 2, 1, "never closed"),
         ("name,cost\nScout,1.000", 2, 2, "`1000`"),
+        ("name,cost\nScout,(1)", 2, 2, "write `-1` or `1`"),
         ("name,cost\nScout,#REF!", 2, 2, "spreadsheet error"),
         (CSV + "Total,9,\n", 4, 1, "not the sums"),
         ("name\n侦察兵".encode("gbk"), 2, 1, "encoding: gbk"),
@@ -163,6 +165,10 @@ def test_a_named_encoding_is_used_unless_the_file_is_utf8(game, name, encoding):
 @pytest.mark.parametrize("encoding", ["klingon", "zlib", "unicode_escape"])
 def test_an_encoding_is_a_character_set(game, encoding):
     assert_says(faults(game(CSV, f"encoding: {encoding}"))[0], 9, 15, "not an encoding")
+
+
+def test_a_list_with_no_cards_is_a_warning(game):
+    assert rows(game("name,cost\n"), warnings=1) == []
 
 
 def test_only_tables_are_read(game):

@@ -137,6 +137,12 @@ def test_all_faults_come_in_one_error():
     ]
 
 
+def test_a_game_with_too_many_faults_to_set_aside_is_refused():
+    found = faults(f"{HEAD}play:\n" + "- end:\n" * 900)
+    assert len(found) == 201
+    assert "first 200" in found[-1].message
+
+
 def test_step_ids_are_unique():
     document = read_game_text(f"{HEAD}play:\n- {{id: a, do: x}}\n- {{id: a, do: y}}")
     assert_says(document.diagnostics[0], 6, 8, "<text>:5:8 already has the id `a`")

@@ -146,6 +146,7 @@ def test_each_value_keeps_the_file_where_it_was_written(variant):
     path = variant("options: {max_send: 4}")
     option = read_game(path).root.entries["options"].entries["max_send"]
     assert str(option.entries["default"].place) == f"{path}:2:21"
+    assert option.keys.keys() == {"default", "min", "max"}
     assert str(option.entries["max"].place) == f"{path.with_name('base.yaml')}:5:39"
 
 
