@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ruleengine.definition import checks, limits, yaml_reader
@@ -24,6 +24,8 @@ class Document:
     files: tuple[Path, ...]
     diagnostics: tuple[Diagnostic, ...]
     """Warnings, and the errors of the steps that are `Broken` in `root`."""
+    is_stored: bool = False
+    """It came from a record, and passed its checks when that was made."""
 
 
 def read_game(game: str | os.PathLike[str]) -> Document:
@@ -56,7 +58,7 @@ def from_data(data: object, name: str) -> Document:
     sources = Sources()
     root = checks.game_mapping(to_nodes(data, name))
     sources.diagnostics += checks.unread_lists(root)
-    return _finish(lambda: root, sources, name, None)
+    return replace(_finish(lambda: root, sources, name, None), is_stored=True)
 
 
 def read_yaml(path: str | os.PathLike[str]) -> tuple[Node, list[Diagnostic]]:

@@ -1,0 +1,74 @@
+"""`simulate`: many games between bots."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from math import sqrt
+from typing import Any
+
+from ruleengine.bots import seat_bots
+from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
+from ruleengine.cli.common import counted, load_game, print_json, print_table, progress_bar
+from ruleengine.diagnostics import printable
+from ruleengine.engine.game import fresh_seed
+from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.program.values import seat_letter
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    add_common(parser)
+    parser.add_argument(
+        "--games", type=at_least(1), default=1000, metavar="N", help="how many (1000)"
+    )
+    parser.add_argument(
+        "--bots", default="random", metavar="B,...", help="one for all seats, or one each"
+    )
+    parser.add_argument("--rotate", action="store_true", help="move the bots one seat on each game")
+    parser.add_argument(
+        "--jobs", type=at_least(1), default=1, metavar="J", help="processes to use (1)"
+    )
+    parser.add_argument("--engine", choices=["auto", "interpreter"], default="auto")
+
+
+def run(arguments: Namespace) -> int:
+    game = load_game(arguments)
+    seed = fresh_seed() if arguments.seed is None else arguments.seed
+    plan = Plan(arguments.games, seed, tuple(seat_bots(arguments.bots, game)), arguments.rotate)
+    with progress_bar("Playing", plan.games) as progress:
+        summary = simulate(game, plan, arguments.jobs, progress)
+    if arguments.json:
+        print_json(summary)
+    else:
+        _print(game.title, summary)
+    return 0
+
+
+def _print(title: str, summary: dict[str, Any]) -> None:
+    games = summary["games"]
+
+    def share(part: float) -> str:
+        return f"{part:.1%} ± {1.96 * sqrt(part * (1 - part) / games):.1%}"
+
+    print(
+        f"{printable(title)}: {counted(games, 'game')}, {counted(summary['players'], 'player')}, "
+        f"seed {summary['seed']} ({summary['seconds']:.1f} s, {summary['engine']})\n"
+    )
+    seats = [
+        (seat_letter(number), seat["bot"], share(seat["win_share"]), f"{seat['mean_score']:.2f}")
+        for number, seat in enumerate(summary["seats"])
+    ]
+    print_table(("seat", "bot", "wins", "mean score"), seats)
+    tables = (
+        (
+            ("bot", "wins for each seat held"),
+            {n: share(b["win_share"]) for n, b in summary["bots"].items()},
+        ),
+        (("ending", "games"), {name: share(part) for name, part in summary["endings"].items()}),
+        (("metric", "mean"), {name: f"{m['mean']:.3f}" for name, m in summary["metrics"].items()}),
+    )
+    for headings, rows in tables[len(summary["bots"]) == 1 :]:
+        if rows:
+            print()
+            print_table(headings, list(rows.items()))
+    print("\n± is a 95% margin.")

@@ -1,0 +1,66 @@
+"""What the commands share: loading from their flags, and printing."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ruleengine.diagnostics import printable
+
+if TYPE_CHECKING:
+    from ruleengine.engine.game import Game
+
+
+def load_game(arguments: Namespace) -> Game:
+    from ruleengine.loading import load
+    from ruleengine.program.texts import best_language
+
+    game = load(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
+    languages = game.program.languages
+    if arguments.lang and best_language(arguments.lang, languages) is None:
+        note(f"{game.name} has no text in `{arguments.lang}`, only in {', '.join(languages)}.")
+    return game
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Text from a game file is never read as Rich markup."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(printable(heading)))
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 120).print(table)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that takes the number done. Draws only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(label, total=total)
+        yield lambda done: progress.update(task, completed=done)

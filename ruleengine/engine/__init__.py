@@ -1,0 +1,1 @@
+"""The interpreter: state, steps, chance, knowledge, views and records."""

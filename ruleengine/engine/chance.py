@@ -1,0 +1,114 @@
+"""Chance: questions put to nobody, answered by the seed unless an oracle knows better.
+
+Every draw is a pure function of the seed, its stream, and how often that stream has been used.
+So no draw disturbs another, and a shuffle comes out the same whenever its cards are read.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+MASK = 2**64 - 1
+GAMMA = 0x9E3779B97F4A7C15
+
+
+def mix(value: int) -> int:
+    """The output function of SplitMix64."""
+    value &= MASK
+    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
+    return value ^ value >> 31
+
+
+def below(bits: int, count: int) -> int:
+    """A number under `count` from 64 random bits, with a bias under `count / 2**32`."""
+    return (bits >> 32) * count >> 32
+
+
+def stream_key(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), "big")
+
+
+def derive(seed: int, number: int) -> int:
+    """The seed of the numbered game of a run. It fits a JSON number exactly."""
+    return mix(mix(seed) + (number + 1) * GAMMA) >> 11
+
+
+class Stream:
+    """A sequence of draws for a bot or a sample."""
+
+    __slots__ = ("state",)
+
+    def __init__(self, seed: int, name: str) -> None:
+        self.state = mix(mix(seed) + stream_key(name))
+
+    def bits(self) -> int:
+        self.state = (self.state + GAMMA) & MASK
+        return mix(self.state)
+
+    def below(self, count: int) -> int:
+        return below(self.bits(), count)
+
+    def shuffle(self, items: list[int]) -> None:
+        for last in range(len(items) - 1, 0, -1):
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+
+class Draw(NamedTuple):
+    """One chance question: a die's `turn`th roll, or the `depth`th card of that shuffle."""
+
+    stream: str
+    turn: int
+    depth: int = 0
+    number: int = 0
+    """For a roll: how many rolls of any die came before it."""
+
+    def __str__(self) -> str:
+        return f"{self.stream} {self.turn}" + (f".{self.depth}" if self.depth else "")
+
+
+class Oracle(Protocol):
+    def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
+        """One of the outcomes, or `None` to leave it to the seed. Repeats are weights."""
+
+
+class Impossible(Exception):
+    """An oracle's answer is not among the outcomes."""
+
+    def __init__(self, draw: Draw, answer: str) -> None:
+        super().__init__(f"chance cannot give `{answer}` for `{draw}`")
+        self.draw, self.answer = draw, answer
+
+
+class Undecided(Exception):
+    """An exhaustive walk must branch on this draw."""
+
+    def __init__(self, draw: Draw, outcomes: Sequence[str]) -> None:
+        super().__init__(str(draw))
+        self.draw, self.outcomes = draw, outcomes
+
+
+class Fixed:
+    """Answers the draws that it lists. If `strict`, any other raises `Undecided`."""
+
+    def __init__(self, answers: Mapping[str, str], strict: bool = False) -> None:
+        self.answers, self.strict = answers, strict
+
+    def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
+        known = self.answers.get(str(draw))
+        if known is None and self.strict and len(set(outcomes)) > 1:
+            raise Undecided(draw, outcomes)
+        return known
+
+
+def consult(oracle: Oracle, draw: Draw, outcomes: Sequence[str], seeded: int) -> int:
+    """The index of the outcome. The seed's own choice stands if it agrees with the oracle."""
+    answer = oracle.answer(draw, outcomes)
+    if answer is None or outcomes[seeded] == answer:
+        return seeded
+    if answer not in outcomes:
+        raise Impossible(draw, answer)
+    return outcomes.index(answer)

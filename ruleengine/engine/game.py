@@ -1,0 +1,242 @@
+"""The game and its states, as programs use them."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeAlias
+
+from ruleengine.engine import events, narration, sampling, views
+from ruleengine.engine.actions import Action, actions, log_answer
+from ruleengine.engine.chance import Oracle
+from ruleengine.engine.faults import Fault, IllegalAction
+from ruleengine.engine.machine import Machine
+from ruleengine.engine.position import Outcome, Position
+from ruleengine.engine.wording import Wording
+from ruleengine.program.model import Program
+
+
+def fresh_seed() -> int:
+    """Too large to find by trying each against the cards that one has seen."""
+    return secrets.randbits(53)
+
+
+class Game:
+    """The rules, for one player count and one set of options."""
+
+    def __init__(self, program: Program, rules: Any = None, lang: str | None = None) -> None:
+        self.program = program
+        self.rules = rules
+        """The merged game file, as data, for records."""
+        self.lang = lang
+        self.machine = Machine(program)
+
+    @property
+    def name(self) -> str:
+        return self.program.name
+
+    @property
+    def title(self) -> str:
+        return self.program.title.plain(self.lang)
+
+    @property
+    def players(self) -> int:
+        return self.program.players
+
+    @property
+    def options(self) -> dict[str, int | bool | str]:
+        return dict(self.program.options)
+
+    def start(self, seed: int | None = None, *, oracle: Oracle | None = None) -> State:
+        """Plays up to the first question. Chance is answered by the oracle, or else the seed."""
+        seed = fresh_seed() if seed is None else seed
+        with self.locating(None, seed):
+            position = self.machine.new_position(seed, True, oracle)
+        with self.locating(position, seed):
+            self.machine.enter(position, self.program.main)
+        return State(self, position, seed)
+
+    @contextmanager
+    def locating(self, position: Position | None, seed: int) -> Iterator[None]:
+        """Turns a fault in the rules into a `RuleFault` that names the phase and the seed."""
+        try:
+            yield
+        except Fault as fault:
+            phases = self.machine.phases(position) if position else []
+            where = f"in phase {' > '.join(phases[-6:] or ['play'])}"
+            raise fault.located(f"{where}, {self.players} players, seed {seed}") from None
+
+
+class Given(NamedTuple):
+    seat: int
+    action: Action
+
+
+Trail: TypeAlias = "tuple[Given, Trail] | None"
+
+
+class State:
+    """One game in progress."""
+
+    __slots__ = ("_trail", "game", "is_sample", "position", "seed")
+
+    def __init__(self, game: Game, position: Position, seed: int) -> None:
+        self.game, self.position, self.seed = game, position, seed
+        self.is_sample = False
+        self._trail: Trail = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.position.outcome is not None
+
+    @property
+    def to_act(self) -> list[int]:
+        """Several seats during simultaneous play, and none once the game is over."""
+        return self.position.waiting()
+
+    @property
+    def ending(self) -> str | None:
+        outcome = self.position.outcome
+        return self.game.program.endings[outcome.ending] if outcome else None
+
+    @property
+    def winners(self) -> list[int] | None:
+        return list(self.position.outcome.winners) if self.position.outcome else None
+
+    @property
+    def scores(self) -> list[int] | None:
+        return list(self.position.outcome.scores) if self.position.outcome else None
+
+    @property
+    def payoffs(self) -> list[float] | None:
+        outcome = self.position.outcome
+        return payoffs(outcome) if outcome else None
+
+    @property
+    def metrics(self) -> dict[str, int] | None:
+        outcome = self.position.outcome
+        return (
+            dict(zip(self.game.program.metrics, outcome.metrics, strict=True)) if outcome else None
+        )
+
+    @property
+    def answers(self) -> list[Given]:
+        """Every answer given so far, secret ones too."""
+        found, trail = [], self._trail
+        while trail is not None:
+            given, trail = trail
+            found.append(given)
+        return found[::-1]
+
+    @property
+    def disclosures(self) -> int:
+        """Changes whenever anyone learns something hidden. Undo must not go back past that."""
+        forks = (self.position.forks or {}).values()
+        counts = [p.knowledge.disclosures for p in (self.position, *forks) if p.knowledge]
+        return counts[0] + sum(count - counts[0] for count in counts[1:])
+
+    def legal_actions(self, seat: int) -> list[Action]:
+        """Empty for a seat that is not being asked."""
+        thread = self.position.thread(self._checked(seat))
+        if thread.answers is None or thread.asked != seat:
+            return []
+        if thread.actions is None:
+            step = self.game.machine.questions[thread.pc].step
+            thread.actions = actions(thread, step, self._wording(seat))
+        return list(thread.actions)
+
+    def apply(self, seat: int, action: Action | str) -> None:
+        """Gives an answer: one of `legal_actions`, or its key or its label.
+
+        If the answer is illegal, or a rule then fails, the state stays as it was.
+        """
+        index, chosen = self._find(seat, action)
+        position = self.position.clone()
+        log_answer(self.game.machine, position.thread(seat), index, chosen.key)
+        with self.game.locating(position, self.seed):
+            self.game.machine.answer(position, seat, index)
+        self.position, self._trail = position, (Given(seat, chosen), self._trail)
+
+    def _find(self, seat: int, action: Action | str) -> tuple[int, Action]:
+        if self.is_over:
+            raise IllegalAction("the game is over")
+        if not _is_seat(seat, self.game.players):
+            raise IllegalAction(f"there is no seat {seat!r}")
+        legal = self.legal_actions(seat)
+        if not legal:
+            raise IllegalAction(f"seat {seat} is not being asked anything")
+        for names in (legal, [a.key for a in legal], [a.label for a in legal]):
+            if action in names:
+                index = names.index(action)  # type: ignore[arg-type]
+                return index, legal[index]
+        if isinstance(action, Action) and action.question != legal[0].question:
+            now = legal[0].question
+            raise IllegalAction(
+                f"`{action}` answers `{action.question}`, but `{now}` is being asked"
+            )
+        keys = [a.key for a in legal]
+        listed = ", ".join(keys[:20]) + (", ..." if len(keys) > 20 else "")
+        raise IllegalAction(
+            f"`{action}` is not a legal answer for seat {seat}, who can give: {listed}"
+        )
+
+    def view(self, seat: int | None, *, names: Sequence[str] = ()) -> dict[str, Any]:
+        """What the seat may see now, as JSON-ready data. With `None`, what everyone may."""
+        with self.game.locating(self.position, self.seed):
+            return views.view(self.game.machine, self.position, seat, self._wording(seat, names))
+
+    def history(self, seat: int | None) -> list[dict[str, Any]]:
+        """All that the seat has seen and answered, as JSON-ready data."""
+        wording = self._wording(seat)
+        return narration.history(events.witnessed(self._log(seat), wording.viewers), wording)
+
+    def story(
+        self, seat: int | None, *, since: State | None = None, names: Sequence[str] = ()
+    ) -> list[str]:
+        """The seat's history in sentences, after that of an earlier copy of this state."""
+        wording = self._wording(seat, names)
+        seen = list(events.witnessed(self._log(seat), wording.viewers))
+        if since is not None:
+            del seen[: sum(1 for _ in events.witnessed(since._log(seat), wording.viewers))]
+        return list(narration.sentences(seen, wording))
+
+    def clone(self) -> State:
+        """An independent copy, with the same future."""
+        twin = State(self.game, self.position.clone(), self.seed)
+        twin._trail, twin.is_sample = self._trail, self.is_sample
+        return twin
+
+    def sample(self, seat: int, seed: int | None = None) -> State:
+        """A state that the seat cannot tell from this one: all else redrawn, with a new future."""
+        seed = fresh_seed() if seed is None else seed
+        with self.game.locating(self.position, seed):
+            position = sampling.sample(self.game.machine, self.position, self._checked(seat), seed)
+        drawn = State(self.game, position, seed)
+        drawn.is_sample = True
+        return drawn
+
+    def _log(self, seat: int | None) -> events.Log:
+        return (self.position if seat is None else self.position.thread(seat)).log
+
+    def _checked(self, seat: int) -> int:
+        if not _is_seat(seat, self.game.players):
+            raise ValueError(f"there is no seat {seat!r}: seats are 0 to {self.game.players - 1}")
+        return seat
+
+    def _wording(self, seat: int | None, names: Sequence[str] = ()) -> Wording:
+        viewers = self.position.layout.everyone if seat is None else 1 << self._checked(seat)
+        return Wording(self.game.program, self.game.lang, viewers, names)
+
+
+def _is_seat(seat: object, players: int) -> bool:
+    return hasattr(seat, "__index__") and seat in range(players)
+
+
+def win_shares(outcome: Outcome) -> list[float]:
+    seats = range(len(outcome.scores))
+    return [1 / len(outcome.winners) if seat in outcome.winners else 0.0 for seat in seats]
+
+
+def payoffs(outcome: Outcome) -> list[float]:
+    return win_shares(outcome) if outcome.payoffs is None else list(map(float, outcome.payoffs))

@@ -1,0 +1,42 @@
+"""Values as they appear at this moment, ready to be logged or shown."""
+
+from __future__ import annotations
+
+from ruleengine.engine.events import Described, Sight, Spot
+from ruleengine.engine.position import Position
+from ruleengine.program.model import Family
+from ruleengine.program.values import NONE, Type, Value
+
+
+def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
+    """Unless `viewers` says otherwise, those who can tell which piece it is see its face."""
+    if viewers is None:
+        knowledge, zone = position.knowledge, position.where[piece]
+        viewers = position.layout.zone_viewers[zone]
+        if knowledge is not None:
+            in_hand = viewers and piece not in knowledge.on_show
+            viewers = viewers if in_hand else knowledge.knowers(piece)
+    return Sight(position.layout.piece_table[piece], position.faces[piece], viewers)
+
+
+def spot(position: Position, family: Family, slot: int) -> Spot:
+    pairs = zip(family.axes, family.coordinates(slot), strict=True)
+    return Spot(
+        family, tuple(sight(position, v) if a.type.base == "piece" else v for a, v in pairs)
+    )
+
+
+def zone_spot(position: Position, zone: int) -> Spot:
+    return spot(position, position.layout.zone_family[zone], zone)
+
+
+def describe(
+    position: Position, type_: Type, value: Value, viewers: int | None = None
+) -> Described:
+    if isinstance(value, tuple):
+        return tuple(describe(position, type_, item, viewers) for item in value)
+    if value != NONE and type_.base == "piece":
+        return sight(position, value, viewers)
+    if value != NONE and type_.base == "zone":
+        return zone_spot(position, value)
+    return value

@@ -1,0 +1,1 @@
+"""Many games at once: simulation, exact walks and statistics."""

@@ -1,0 +1,224 @@
+"""Exact walks of a game's tree, through every answer and every chance outcome."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from ruleengine.engine import events
+from ruleengine.engine.actions import log_answer
+from ruleengine.engine.chance import Fixed, Stream, Undecided
+from ruleengine.engine.game import Game, State
+from ruleengine.engine.narration import event_data
+from ruleengine.engine.position import Position
+from ruleengine.engine.wording import Wording
+from ruleengine.program import instructions as ins
+
+MOST_POSITIONS = 2_000_000
+_DEEPEST = 200
+_PROBES = 30
+
+
+class TooLarge(Exception):
+    """The tree is too large to walk."""
+
+
+@dataclass
+class _Subtree:
+    histories: int
+    scores: list[Fraction]
+    endings: Counter[int]
+    decisions: list[int]
+
+
+def explore(game: Game, limit: int = MOST_POSITIONS) -> dict[str, Any]:
+    """Counts the whole tree. Fractions are exact, under uniform play."""
+    walk = _Walk(game, limit)
+    walk.refuse_if_large(None)
+    total = walk.combine([(chance, walk.subtree(at, seen)) for chance, at, seen in walk.roots()])
+    counts = [len(found) for found in walk.information] if walk.has_secrets else total.decisions
+    return {
+        "terminal_histories": total.histories,
+        "information_states": counts,
+        "mean_scores": [str(score) for score in total.scores],
+        "endings": {game.program.endings[e]: str(share) for e, share in total.endings.items()},
+    }
+
+
+def count_sequences(game: Game, depth: int, limit: int = MOST_POSITIONS) -> dict[str, Any]:
+    """How many sequences of answers there are of each length, told apart by chance too."""
+    walk = _Walk(game, limit, needs_knowledge=False)
+    walk.refuse_if_large(depth - 1)
+    level = _merged((position, 1) for _, position, _ in walk.roots())
+    counts: list[int] = []
+    while len(counts) < depth:
+        level = [(position, ways) for position, ways in level if position.outcome is None]
+        counts.append(sum(ways * _answer_count(position) for position, ways in level))
+        if len(counts) < depth:
+            children = ((c, ways) for p, ways in level for _, c, _ in walk.children(p, ()))
+            level = _merged(children)
+    return {"sequences": counts}
+
+
+def _answer_count(position: Position) -> int:
+    return len(position.thread(position.waiting()[0]).answers or ())
+
+
+def _merged(positions: Iterator[tuple[Position, int]]) -> list[tuple[Position, int]]:
+    found: dict[Hashable, tuple[Position, int]] = {}
+    for position, ways in positions:
+        key = position.future_key()
+        found[key] = (position, ways + (found[key][1] if key in found else 0))
+    return list(found.values())
+
+
+_Child = tuple[Fraction, Position, tuple[int, ...]]
+"""A probability, the position reached, and the number of each seat's history there."""
+
+
+class _Walk:
+    def __init__(self, game: Game, limit: int, needs_knowledge: bool = True) -> None:
+        self.game, self.machine, self.limit = game, game.machine, limit
+        self.seats = range(game.players)
+        self.has_secrets = needs_knowledge and _has_secrets(game)
+        self.visited = self.depth = 0
+        self.known: dict[Hashable, _Subtree] = {}
+        self.histories: dict[Hashable, int] = {}
+        self.information: list[set[Hashable]] = [set() for _ in self.seats]
+        self.wordings = [Wording(game.program, None, 1 << seat) for seat in self.seats]
+
+    def refuse_if_large(self, depth: int | None) -> None:
+        """Estimates the size from a few random paths (Knuth, 1975)."""
+        stream, sizes = Stream(0, "explore"), []
+        for _ in range(_PROBES):
+            widths: list[int] = []
+            state = self.game.start(0, oracle=_Probe(stream, widths))
+            answers = 0
+            while not state.is_over and answers != depth:
+                actions = state.legal_actions(state.to_act[0])
+                widths.append(len(actions))
+                state.apply(state.to_act[0], actions[stream.below(len(actions))])
+                answers += 1
+                if answers > _DEEPEST:
+                    raise TooLarge(f"a game can last more than {_DEEPEST} answers")
+            sizes.append(prod(widths))
+        # Where nothing is secret, positions reached by several paths are walked once.
+        allowed = self.limit if self.has_secrets else self.limit * 20
+        if (size := sum(sizes) // _PROBES) > allowed:
+            raise TooLarge(f"it has roughly 10^{len(str(size)) - 1} histories")
+
+    def roots(self) -> Iterator[_Child]:
+        start = self.machine.new_position(0, self.has_secrets, Fixed({}, strict=True))
+        main = self.game.program.main
+        return self._outcomes(start, (0,) * len(self.seats), lambda p: self.machine.enter(p, main))
+
+    def children(self, position: Position, histories: tuple[int, ...]) -> Iterator[_Child]:
+        seat, count = position.waiting()[0], _answer_count(position)
+        named = State(self.game, position, 0).legal_actions(seat) if self.has_secrets else []
+        for index in range(count):
+
+            def answer(copy: Position, index: int = index) -> None:
+                if named:
+                    log_answer(self.machine, copy.thread(seat), index, named[index].key)
+                self.machine.answer(copy, seat, index)
+
+            for chance, child, seen in self._outcomes(position, histories, answer):
+                yield chance / count, child, seen
+
+    def _outcomes(
+        self, position: Position, histories: tuple[int, ...], act: Callable[[Position], None]
+    ) -> Iterator[_Child]:
+        """Runs `act` again for each way that chance can go during it."""
+        assert isinstance(position.oracle, Fixed)
+        pending = [(Fraction(1), position.oracle)]
+        while pending:
+            chance, oracle = pending.pop()
+            self.visited += 1
+            if self.visited > self.limit or len(oracle.answers) > _DEEPEST:
+                raise TooLarge(f"it has more than {self.limit:,} positions, or no end to chance")
+            copy = position.clone()
+            for thread in (copy, *(copy.forks or {}).values()):
+                thread.oracle = oracle
+            try:
+                with self.game.locating(copy, 0):
+                    act(copy)
+            except Undecided as open_draw:
+                for outcome, weight in Counter(open_draw.outcomes).items():
+                    fixed = Fixed({**oracle.answers, str(open_draw.draw): outcome}, strict=True)
+                    pending.append((chance * weight / len(open_draw.outcomes), fixed))
+                continue
+            if self.has_secrets and copy.outcome is None:
+                fresh = events.since(copy.log, position.log)
+                yield chance, copy, tuple(self._extend(histories[s], s, fresh) for s in self.seats)
+            else:
+                yield chance, copy, histories
+
+    def _extend(self, history: int, seat: int, fresh: list[events.Event]) -> int:
+        seen = [event_data(e, self.wordings[seat]) for e in fresh if e.audience >> seat & 1]
+        return (
+            self.histories.setdefault((history, repr(seen)), len(self.histories) + 1)
+            if seen
+            else history
+        )
+
+    def subtree(self, position: Position, histories: tuple[int, ...]) -> _Subtree:
+        if (outcome := position.outcome) is not None:
+            scores = [Fraction(score) for score in outcome.scores]
+            return _Subtree(1, scores, Counter([outcome.ending]), [0 for _ in self.seats])
+        key = None if self.has_secrets else position.future_key()
+        if key in self.known:
+            return self.known[key]
+        self.depth += 1
+        if self.depth > _DEEPEST:
+            raise TooLarge(f"a game can last more than {_DEEPEST} answers")
+        parts = [
+            (chance, self.subtree(at, seen))
+            for chance, at, seen in self.children(position, histories)
+        ]
+        self.depth -= 1
+        total, seat = self.combine(parts), position.waiting()[0]
+        if _answer_count(position) > 1:
+            total.decisions[seat] += 1
+            if self.has_secrets:
+                own = events.since(position.thread(seat).log, position.log)
+                self.information[seat].add(self._extend(histories[seat], seat, own))
+        if key is not None:
+            self.known[key] = total
+        return total
+
+    def combine(self, parts: list[tuple[Fraction, _Subtree]]) -> _Subtree:
+        endings: Counter[int] = Counter()
+        for chance, part in parts:
+            for ending, share in part.endings.items():
+                endings[ending] += chance * share  # type: ignore[assignment]
+        return _Subtree(
+            sum(part.histories for _, part in parts),
+            [sum((c * part.scores[seat] for c, part in parts), Fraction()) for seat in self.seats],
+            endings,
+            [sum(part.decisions[seat] for _, part in parts) for seat in self.seats],
+        )
+
+
+class _Probe:
+    """Picks among the different outcomes, and notes how many there were."""
+
+    def __init__(self, stream: Stream, widths: list[int]) -> None:
+        self.stream, self.widths = stream, widths
+
+    def answer(self, draw: object, outcomes: Any) -> str:
+        different: list[str] = sorted(set(outcomes))
+        self.widths.append(len(different))
+        return different[self.stream.below(len(different))]
+
+
+def _has_secrets(game: Game) -> bool:
+    program = game.program
+    return any(family.seen_by != "everyone" for family in program.zones + program.variables) or any(
+        isinstance(step, ins.Fork) or (isinstance(step, ins.Ask) and step.secret)
+        for routine in program.routines
+        for step in routine.code
+    )

@@ -1,0 +1,180 @@
+"""One routine under construction: its names in scope, its locals and its instructions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from ruleengine.diagnostics import Place
+from ruleengine.language.catalog import Catalog, Typed
+from ruleengine.program import instructions as ins
+from ruleengine.program.expressions import Const, Expr, Local
+from ruleengine.program.values import NUMBER, Type
+
+
+@dataclass(frozen=True)
+class Loop:
+    again: int
+    done: int
+
+
+Code = list[ins.Instruction | int]
+"""Instructions, and the labels between them. Targets are labels until `finish`."""
+
+
+class Body:
+    def __init__(self, catalog: Catalog, name: str, place: Place) -> None:
+        self.catalog = catalog
+        self.name = name
+        self.place = place
+        self.code: Code = []
+        self.locals: list[Type] = []
+        self.parameters: list[Typed] = []
+        self.scopes: list[dict[str, Typed | None]] = [{}]
+        """`None` marks a name whose definition was faulty."""
+        self.loops: list[Loop | None] = []
+        """`None` marks a `together`, which nothing may jump out of."""
+        self.returns: Type | None = None
+        self.bare_return: Place | None = None
+        self.roll_audience: Expr | None = None
+        self.lost_names = False
+        """A broken step may have defined names that later steps use."""
+        self._labels = 0
+
+    def emit(self, instruction: ins.Instruction) -> None:
+        self.code.append(instruction)
+
+    def label(self) -> int:
+        self._labels += 1
+        return self._labels
+
+    def mark(self, label: int) -> None:
+        self.code.append(label)
+
+    def slot(self, type_: Type) -> int:
+        self.locals.append(type_)
+        return len(self.locals) - 1
+
+    def bind(self, name: str, type_: Type) -> int:
+        slot = self.slot(type_)
+        self.scopes[-1][name] = Typed(Local(slot), type_)
+        return slot
+
+    def parameter(self, name: str, type_: Type) -> Typed:
+        self.parameters.append(Typed(Local(self.bind(name, type_)), type_))
+        return self.parameters[-1]
+
+    def store(self, value: Typed, place: Place) -> Local:
+        """Works the value out now, into a new local."""
+        slot = self.slot(value.type)
+        self.emit(ins.SetLocal(place, slot, value.expr))
+        return Local(slot)
+
+    def scope_of(self, name: str) -> dict[str, Typed | None] | None:
+        return next((scope for scope in reversed(self.scopes) if name in scope), None)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        self.scopes.append({})
+        try:
+            yield
+        finally:
+            self.scopes.pop()
+
+    @contextmanager
+    def inside(self, loop: Loop | None) -> Iterator[None]:
+        self.loops.append(loop)
+        try:
+            yield
+        finally:
+            self.loops.pop()
+
+    @contextmanager
+    def aside(self) -> Iterator[Code]:
+        """Collects what is emitted inside, for the caller to place or to drop."""
+        outer, self.code = self.code, []
+        try:
+            yield self.code
+        finally:
+            self.code = outer
+
+    @contextmanager
+    def when(self, condition: Expr, place: Place) -> Iterator[None]:
+        skip = self.label()
+        self.emit(ins.JumpUnless(place, condition, skip))
+        try:
+            yield
+        finally:
+            self.mark(skip)
+
+    @contextmanager
+    def each(self, source: Typed, slot: int, place: Place) -> Iterator[Loop]:
+        """Repeats what is emitted inside for each item that the list has now."""
+        loop = Loop(self.label(), self.label())
+        items = self.store(source, place)
+        cursor = self.store(Typed(Const(0), NUMBER), place)
+        self.mark(loop.again)
+        self.emit(ins.Next(place, items.slot, cursor.slot, slot, loop.done))
+        try:
+            yield loop
+        finally:
+            self.emit(ins.Jump(place, loop.again))
+            self.mark(loop.done)
+
+    def reaches_end(self) -> bool:
+        return len(self.code) in self._reachable()
+
+    def finish(self, is_phase: bool = False) -> ins.Routine:
+        """Ends the routine, drops what nothing reaches and turns labels into positions."""
+        if self.returns is None:
+            self.emit(ins.Return(self.place))
+        else:
+            message = f"`{self.name}` reached its end without a `return`"
+            self.emit(ins.Assert(self.place, Const(False), message))
+        reachable = self._reachable()
+        position: dict[int, int] = {}
+        kept: list[ins.Instruction] = []
+        for index, entry in enumerate(self.code):
+            if isinstance(entry, int):
+                position[entry] = len(kept)
+            elif index in reachable:
+                kept.append(entry)
+        code = tuple(_retarget(instruction, position) for instruction in kept)
+        count = len(self.parameters)
+        return ins.Routine(
+            self.name, self.place, count, tuple(self.locals), code, self.returns, is_phase
+        )
+
+    def _reachable(self) -> set[int]:
+        where = {entry: index for index, entry in enumerate(self.code) if isinstance(entry, int)}
+        seen: set[int] = set()
+        pending = [0]
+        while pending:
+            index = pending.pop()
+            if index in seen:
+                continue
+            seen.add(index)
+            if index == len(self.code):
+                continue
+            entry = self.code[index]
+            if not isinstance(entry, int):
+                pending.extend(where[label] for label in ins.targets(entry) if label in where)
+            if isinstance(entry, int) or ins.falls_through(entry):
+                pending.append(index + 1)
+        return seen
+
+
+def _retarget(instruction: ins.Instruction, position: dict[int, int]) -> ins.Instruction:
+    # A label is missing only after a reported fault, when the routine will never run.
+    match instruction:
+        case ins.Jump() | ins.JumpUnless() | ins.Next() | ins.Fork():
+            return replace(instruction, target=position.get(instruction.target, 0))
+        case ins.Switch():
+            return replace(
+                instruction, targets=tuple(position.get(t, 0) for t in instruction.targets)
+            )
+        case ins.Ask():
+            branches = (replace(b, target=position.get(b.target, 0)) for b in instruction.branches)
+            return replace(instruction, branches=tuple(branches))
+    return instruction

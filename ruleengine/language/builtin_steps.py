@@ -1,0 +1,170 @@
+"""Built-in functions that move pieces, roll dice, show secrets or ask."""
+
+from __future__ import annotations
+
+from ruleengine.diagnostics import error
+from ruleengine.language import endings, expressions, names, questions, texts, triggers
+from ruleengine.language.body import Body
+from ruleengine.language.calls import built_in
+from ruleengine.language.catalog import Typed
+from ruleengine.language.coercion import (
+    as_list,
+    as_piece,
+    coerce,
+    is_listlike,
+    mismatch,
+    one_or_many,
+    sure,
+)
+from ruleengine.language.syntax import Span, Syntax
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER, Type
+
+
+def _zone(body: Body, node: Syntax) -> Typed:
+    found = sure(expressions.value(body, node), node.at)
+    if found.type.base != "zone" or found.type.is_list:
+        raise mismatch(body.catalog, node.at, found.type, "a zone")
+    return found
+
+
+def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> None:
+    found, zone = expressions.value(body, what), _zone(body, where)
+    type_, place = Type("piece", zone.type.table), at.place
+    if not is_listlike(body.catalog, found.type):
+        piece = coerce(body, found, type_, what.at)
+        triggers.move(body, ins.Move(place, piece.expr, zone.expr, bottom), type_)
+        return
+    pieces = coerce(body, found, type_.listed, what.at)
+    target, slot = body.store(zone, place), body.slot(type_)
+    with body.each(pieces, slot, place):
+        whole = found.type.base == "zone"
+        triggers.move(body, ins.Move(place, ex.Local(slot), target, bottom, whole), type_)
+
+
+built_in("move(pieces, zone)", True)(lambda body, at, a, b: _move(body, at, a, b, False))
+built_in("move_under(pieces, zone)", True)(lambda body, at, a, b: _move(body, at, a, b, True))
+
+
+@built_in("deal(from, to, number?)", True)
+def _deal(body: Body, at: Span, origin: Syntax, to: Syntax, number: Syntax | None = None) -> None:
+    source, place = _zone(body, origin), at.place
+    target = Typed(expressions.expect(body, to, source.type), source.type)
+    type_ = Type("piece", source.type.table)
+
+    def one(zone: ex.Expr, destination: ex.Expr) -> None:
+        message = f"cannot deal from `{origin.at.text}`: it is empty"
+        top = ex.Need(ex.Top(zone, type_.table), message, origin.at.place)
+        triggers.move(body, ins.Move(place, top, destination), type_)
+
+    if number is None:
+        one(source.expr, target.expr)
+        return
+    times = ex.Range(ex.Const(1), expressions.expect(body, number, NUMBER), place)
+    ends = [
+        end.expr if isinstance(end.expr, ex.Const) else body.store(end, place)
+        for end in (source, target)
+    ]
+    with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place):
+        one(*ends)
+
+
+@built_in("shuffle(zone)", True)
+def _shuffle(body: Body, at: Span, zone: Syntax) -> None:
+    body.emit(ins.Shuffle(at.place, _zone(body, zone).expr))
+
+
+def _show(body: Body, at: Span, what: Syntax, audience: ex.Expr | None) -> None:
+    found = names.resolve(body, what)
+    if not isinstance(found, Typed):
+        variable, family, address = found
+        if variable >= 0 and family.seen_by != "everyone":
+            body.emit(ins.Disclose(at.place, variable, address, audience))
+            return
+        found = Typed(address if variable < 0 else ex.Load(variable, address), family.type)
+    pieces = one_or_many(body, as_piece(body, found, what.at), what.at)
+    if pieces.type.base != "piece":
+        message = f"`{what.at.text}` is not a piece, a zone or a secret variable"
+        raise error(what.at.place, message, "to tell a value, use an `announce` step")
+    body.emit(ins.Show(at.place, pieces.expr, audience))
+
+
+@built_in("reveal(secret)", True)
+def _reveal(body: Body, at: Span, what: Syntax) -> None:
+    _show(body, at, what, None)
+
+
+@built_in("look(player, secret)", True)
+def _look(body: Body, at: Span, who: Syntax, what: Syntax) -> None:
+    _show(body, at, what, names.players(body, who))
+
+
+@built_in("roll(sides)", True)
+def _roll(body: Body, at: Span, sides: Syntax) -> Typed:
+    found = expressions.value(body, sides)
+    if is_listlike(body.catalog, found.type):
+        found = as_list(body, found, sides.at)
+        found = coerce(body, found, found.type.sure, sides.at)
+    else:
+        highest = coerce(body, found, NUMBER, sides.at).expr
+        found = Typed(ex.Range(ex.Const(1), highest, at.place), NUMBER.listed)
+    if found.type.base in ("text", "unknown"):
+        raise mismatch(body.catalog, sides.at, found.type, "a number, or a list of outcomes")
+    dice = body.catalog.dice
+    die, slot = dice.setdefault(body.name, len(dice)), body.slot(found.type.item)
+    body.emit(ins.Roll(at.place, slot, found.expr, found.type.item, die, body.roll_audience))
+    return Typed(ex.Local(slot), found.type.item)
+
+
+def _inline_question(
+    body: Body, at: Span, who: ex.Expr, branches: list[ins.Branch], prompt: Syntax | None
+) -> None:
+    phrase = texts.quoted_phrase(body, prompt) if prompt else None
+    name = questions.question_id(body, at.place, branches)
+    body.emit(ins.Ask(at.place, name, who, tuple(branches), phrase))
+
+
+def _choose(usage: str, optional: bool) -> None:
+    @built_in(usage, True)
+    def lower(
+        body: Body, at: Span, who: Syntax, items: Syntax, prompt: Syntax | None = None
+    ) -> Typed:
+        player, place = expressions.expect(body, who, PLAYER), at.place
+        source = expressions.items(body, items)
+        name = body.catalog.tables[source.type.table].name if source.type.table >= 0 else ""
+        with body.scope():
+            field = questions.field(body, name or source.type.base, source, items.at)
+        branches = [ins.Branch(place, "", body.label(), fields=(field,))]
+        if optional:
+            branches.append(ins.Branch(place, "pass", body.label()))
+            body.locals[field.slot] = field.type.maybe
+        _inline_question(body, at, player, branches, prompt)
+        if optional:
+            body.code += [branches[1].target, ins.SetLocal(place, field.slot, ex.Const(NONE))]
+        body.mark(branches[0].target)
+        return Typed(ex.Local(field.slot), body.locals[field.slot])
+
+
+_choose("choose(player, items, prompt?)", False)
+_choose("may_choose(player, items, prompt?)", True)
+
+
+@built_in("agrees(player, prompt?)", True)
+def _agrees(body: Body, at: Span, who: Syntax, prompt: Syntax | None = None) -> Typed:
+    player, place = expressions.expect(body, who, PLAYER), at.place
+    answer = body.store(Typed(ex.Const(True), BOOL), place)
+    yes, no = ins.Branch(place, "yes", body.label()), ins.Branch(place, "no", body.label())
+    _inline_question(body, at, player, [yes, no], prompt)
+    body.code += [no.target, ins.SetLocal(place, answer.slot, ex.Const(False)), yes.target]
+    return Typed(answer, BOOL)
+
+
+@built_in("say(text)", True)
+def _say(body: Body, at: Span, text: Syntax) -> None:
+    body.emit(ins.Say(at.place, texts.quoted_phrase(body, text)))
+
+
+@built_in("win(players)", True)
+def _win(body: Body, at: Span, who: Syntax) -> None:
+    endings.win(body, names.players(body, who), at.place)

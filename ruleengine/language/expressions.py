@@ -1,0 +1,166 @@
+"""Checks an expression and lowers it.
+
+Steps inside an expression (a roll, a question, a function that moves things) are emitted
+first, in the order written, and their results are read from locals.
+"""
+
+from __future__ import annotations
+
+from ruleengine.definition.nodes import Broken, Node, Scalar, Sequence
+from ruleengine.diagnostics import error, suggest
+from ruleengine.language import calls, comprehensions, names, operators, texts
+from ruleengine.language import syntax as sx
+from ruleengine.language.body import Body
+from ruleengine.language.catalog import Pending, Reported, Typed, scalar
+from ruleengine.language.coercion import as_list, coerce, truth, unify
+from ruleengine.language.parser import parse_expression
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.values import BOOL, NONE, NUMBER, TEXT, Type
+
+
+def read(node: Node) -> sx.Syntax:
+    """The expression in a scalar, or the list that a YAML list of them spells."""
+    if isinstance(node, Broken):
+        raise Reported
+    if not isinstance(node, Sequence):
+        return parse_expression(node)
+    items = tuple(parse_expression(scalar(item)) for item in node.items)
+    shown = "[" + ", ".join(item.at.text for item in items) + "]"
+    return sx.ListOf(sx.Span(Scalar(shown, node.place), 0, len(shown)), items)
+
+
+def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
+    """`hint` is the type expected, which tells apart ids that two tables share."""
+    match node:
+        case sx.Number():
+            return Typed(ex.Const(node.value), NUMBER)
+        case sx.Quoted():
+            return Typed(ex.Const(body.catalog.text_value(texts.quoted_label(body, node))), TEXT)
+        case sx.Name():
+            return names.name(body, node, hint)
+        case sx.Words():
+            return _empty_value(body, node)
+        case sx.Group():
+            return value(body, node.inner, hint)
+        case sx.ListOf():
+            return _list(body, node, hint)
+        case sx.Member() | sx.Subscript():
+            return names.part(body, node)
+        case sx.Call():
+            return calls.value(body, node)
+        case sx.Unary():
+            return operators.unary(body, node)
+        case sx.Binary():
+            return operators.binary(body, node, hint)
+        case sx.Comprehension():
+            return comprehensions.fold(body, "list", node)
+        case sx.Conditional() if node.otherwise is not None:
+            return _either(body, node, node.otherwise, hint)
+        case sx.Conditional() if sx.as_clause(node):
+            return comprehensions.fold(body, "list", node)
+        case sx.Conditional():
+            raise error(node.at.place, "this `if` needs an `else`, to give a value either way")
+        case sx.Assign() if node.op == "=":
+            start = node.target.at.end + node.at.scalar.text[node.target.at.end :].index("=")
+            place = node.at.scalar.place_at(start, start + 1)
+            raise error(place, "`=` changes a value, and cannot compare", "did you mean `==`?")
+    raise error(node.at.place, f"`{node.at.text}` is a step, but a value is needed here")
+
+
+def expect(body: Body, node: sx.Syntax, wanted: Type) -> ex.Expr:
+    return coerce(body, value(body, node, wanted), wanted, node.at).expr
+
+
+def items(body: Body, node: sx.Syntax, hint: Type | None = None, ordered: bool = True) -> Typed:
+    return as_list(body, value(body, node, hint), node.at, ordered)
+
+
+def condition(body: Body, node: sx.Syntax) -> ex.Expr:
+    while isinstance(node, sx.Group):
+        node = node.inner
+    try:
+        if isinstance(node, sx.Binary) and node.op in ("and", "or"):
+            return operators.logic(body, node, condition(body, node.left))
+        return truth(body, value(body, node), node.at)
+    except Pending:
+        return ex.Const(True)  # Only a draft: the function is checked again with its type known.
+
+
+def stepless(body: Body, node: sx.Syntax, wanted: Type | None = None) -> Typed:
+    """A value that takes no steps to work out."""
+    with body.aside() as steps:
+        if wanted == BOOL:
+            found = Typed(condition(body, node), BOOL)
+        else:
+            found = Typed(expect(body, node, wanted), wanted) if wanted else value(body, node)
+    if steps:
+        hint = "work it out in an earlier step, with `let`"
+        raise error(
+            node.at.place, "this may only read the game: no rolls, moves or questions", hint
+        )
+    return found
+
+
+def _list(body: Body, node: sx.ListOf, hint: Type | None) -> Typed:
+    if not node.items:
+        return Typed(ex.Const(()), Type("unknown", is_list=True))
+    first = node.items[0]
+    if len(node.items) == 1 and comprehensions.is_comprehension(first):
+        return value(body, first)
+    hint = hint.item if hint else names.shared_table(body, node.items)
+    values = [value(body, item, hint) for item in node.items]
+    for item, found in zip(node.items, values, strict=True):
+        if found.type.is_list:
+            raise error(item.at.place, "a list cannot hold lists", "join lists with `+`")
+    exprs, type_ = unify(body, values, [item.at for item in node.items])
+    known = [e.value for e in exprs if isinstance(e, ex.Const) and isinstance(e.value, int)]
+    made = ex.Const(tuple(known)) if len(known) == len(exprs) else ex.MakeList(tuple(exprs))
+    return Typed(made, type_.listed)
+
+
+def _either(body: Body, node: sx.Conditional, otherwise: sx.Syntax, hint: Type | None) -> Typed:
+    test = condition(body, node.condition)
+    arms = (node.then, otherwise)
+    hint = hint or names.shared_table(body, arms)
+    values, steps = [], []
+    for arm in arms:
+        with body.aside() as code:
+            try:
+                values.append(value(body, arm, hint))
+            except Pending:
+                continue
+        steps.append(code)
+    if len(values) < 2:
+        if not values:
+            raise Pending
+        return values[0]
+    exprs, type_ = unify(body, values, [arm.at for arm in arms])
+    if not any(steps):
+        return Typed(ex.Either(test, *exprs), type_)
+    place, slot, done = node.at.place, body.slot(type_), body.label()
+    with body.when(test, place):
+        body.code += [*steps[0], ins.SetLocal(place, slot, exprs[0]), ins.Jump(place, done)]
+    body.code += [*steps[1], ins.SetLocal(place, slot, exprs[1]), done]
+    return Typed(ex.Local(slot), type_)
+
+
+def _empty_value(body: Body, node: sx.Words) -> Typed:
+    """`no card` and `list of card`: nothing yet, but of a known type."""
+    *lead, last = (word.name for word in node.names)
+    if lead not in (["no"], ["list", "of"]):
+        second = node.names[1]
+        hint = f"an operator or brackets are missing, as in `{lead[0]}({second.name})`"
+        if second.name == "is":
+            hint = "did you mean `==`?"
+        raise error(second.at.place, f"did not expect `{second.name}` here", hint)
+    catalog = body.catalog
+    type_ = catalog.type_called(last)
+    if type_ is None:
+        if last in catalog.faulty:
+            raise Reported
+        hint = suggest(last, ["player", "number", *catalog.table_named])
+        raise error(node.names[-1].at.place, f"`{last}` is not a kind of thing", hint)
+    return (
+        Typed(ex.Const(NONE), type_.maybe) if lead == ["no"] else Typed(ex.Const(()), type_.listed)
+    )

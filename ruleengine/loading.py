@@ -1,0 +1,30 @@
+"""From a file to a game that can be played."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from ruleengine.definition import Document, read_game
+from ruleengine.definition.nodes import plain
+from ruleengine.engine.game import Game
+from ruleengine.language import Compiler
+
+
+def load(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    lang: str | None = None,
+) -> Game:
+    """Loads a game file, or a bundled game by its name. Raises `DefinitionError`."""
+    return build(read_game(game), players, options, lang)
+
+
+def build(
+    document: Document,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    lang: str | None = None,
+) -> Game:
+    return Game(Compiler(document, players, options).program(), plain(document.root), lang)

@@ -1,0 +1,14 @@
+"""Bounds that every game keeps, well above what real games need."""
+
+LARGEST_NUMBER = 2**31 - 1
+PIECES = 20_000
+SLOTS = 200_000
+"""Zones, and separately state values, counting one for each owner."""
+LIST_LENGTH = 20_000
+ANSWERS_PER_QUESTION = 20_000
+CALL_DEPTH = 100
+ANSWERS_PER_GAME = 50_000
+WORK_BETWEEN_ANSWERS = 2_000_000
+"""Each item that an expression looks at costs 1."""
+WORK_PER_TURN = 20
+"""The cost of one turn of a loop, one call or one skipped question."""

@@ -1,0 +1,145 @@
+"""A whole game, lowered for one player count and one set of options."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import prod
+from typing import Literal
+
+from ruleengine.diagnostics import Place
+from ruleengine.program.expressions import Address, Const, Expr
+from ruleengine.program.instructions import Routine
+from ruleengine.program.texts import Phrase, Text, best_language
+from ruleengine.program.values import Type, Value
+
+SeenBy = Literal["everyone", "owner", "nobody"]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    type: Type
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """An enum, a table, a grid's cells, or the rows of a kind of piece."""
+
+    name: str
+    ids: tuple[str, ...]
+    labels: tuple[Text, ...]
+    descriptions: tuple[Text | None, ...]
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that the rules read."""
+    grid: tuple[int, int] | None = None
+    """Columns and rows. Cells run along the bottom row first."""
+    pieces: range = range(0)
+    owned: bool = False
+    show: Phrase | None = None
+    """How a piece appears on the table. The piece is local 0 of `show_locals`."""
+    show_locals: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    type: Type
+    values: range
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """A variable or a zone, with one slot for each combination of its axes.
+
+    A variable with no name is the language's own bookkeeping.
+    """
+
+    name: str
+    place: Place
+    type: Type
+    base: int
+    axes: tuple[Axis, ...]
+    owned: bool
+    """The first axis is an owner, as in `player.hand`; the others are written in brackets."""
+    seen_by: SeenBy = "everyone"
+    shown: bool = True
+    """False for a working variable that views leave out, and for a covered zone."""
+    redraw: tuple[int, ...] = ()
+    """For a secret variable: the values that a sample may give it."""
+
+    @property
+    def slots(self) -> range:
+        return range(self.base, self.base + prod(len(axis.values) for axis in self.axes))
+
+    def coordinates(self, slot: int) -> tuple[int, ...]:
+        rest, found = slot - self.base, []
+        for axis in reversed(self.axes):
+            rest, index = divmod(rest, len(axis.values))
+            found.append(axis.values[index])
+        return tuple(reversed(found))
+
+    def owner(self, slot: int, base: str) -> int | None:
+        """The player or the piece that the slot belongs to, if it belongs to that sort of thing."""
+        for axis, value in zip(self.axes, self.coordinates(slot), strict=True):
+            if axis.type.base == base:
+                return value
+        return None
+
+
+def family_at(families: Sequence[Family], address: Expr) -> Family | None:
+    """The family of a zone, when its expression alone tells."""
+    if isinstance(address, Const):
+        slot = address.value
+        return next((family for family in families if slot in family.slots), None)
+    if isinstance(address, Address):
+        return next((f for f in families if f.base == address.base and f.slots), None)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A sentence of the designer's, and the pure routine that tests it."""
+
+    text: str
+    place: Place
+    routine: int
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    name: str
+    title: Text
+    languages: tuple[str, ...]
+    """The game's own language first."""
+    translations: Mapping[str, Mapping[str, str]]
+    players: int
+    options: Mapping[str, int | bool | str]
+    option_values: tuple[int, ...]
+    tables: tuple[Table, ...]
+    arrays: tuple[tuple[Value, ...], ...]
+    texts: tuple[Text, ...]
+    """What values of the type `text` stand for."""
+    variables: tuple[Family, ...]
+    zones: tuple[Family, ...]
+    faces: tuple[int, ...]
+    homes: tuple[int, ...]
+    """The zone where each piece starts."""
+    dice: tuple[str, ...]
+    routines: tuple[Routine, ...]
+    setup: int
+    """The routine that gives variables their starting values."""
+    main: int
+    score: int | None
+    """A pure routine from a player to their score so far."""
+    endings: tuple[str, ...]
+    metrics: tuple[str, ...]
+    invariants: tuple[Claim, ...]
+    possible: tuple[Claim, ...]
+    """Each should be true at the end of some game."""
+    narrate: frozenset[str]
+
+    def word(self, name: str, lang: str | None) -> str:
+        """A name from the rules, as people read it."""
+        tag = best_language(lang or self.languages[0], self.translations)
+        known = self.translations[tag] if tag else {}
+        return known.get(name, name.replace("_", " "))

@@ -1,0 +1,1 @@
+"""Scenarios, properties and coverage: evidence that the rules say what was meant."""

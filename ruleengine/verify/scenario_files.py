@@ -1,0 +1,149 @@
+"""Reads a designer's scenarios, and checks their steps and expressions with the game."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ruleengine.definition import Document, plain, read_game, read_yaml, validate
+from ruleengine.definition.nodes import Mapping, Node, Scalar
+from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
+from ruleengine.language import Compiler
+from ruleengine.language.catalog import entries, get, items, scalar, text_at
+from ruleengine.language.extras import Extras, Probe
+from ruleengine.program.model import Program
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Pieces for a zone: all that it holds, bottom first, or else its top ones, top first."""
+
+    zone: Probe
+    pieces: tuple[Scalar, ...]
+    on_top: bool
+    place: Place
+
+
+@dataclass(frozen=True)
+class Line:
+    """One entry of a script. `word` is a check's name, or the seat that answers."""
+
+    word: str
+    node: Node
+    place: Place
+    probes: dict[str, tuple[Probe, list[Probe]]]
+
+
+@dataclass
+class Scenario:
+    name: str
+    place: Place
+    rules: tuple[str, ...]
+    seed: int
+    dice: tuple[str, ...]
+    cards: list[Placement]
+    before: int | None
+    settings: list[int | Placement]
+    start: int | None
+    script: list[Line]
+    program: Program = field(init=False)
+    """The game, then the routines of each scenario with these players and options."""
+
+
+def scenario_path(game: Document) -> Path | None:
+    """`scenarios/NAME.yaml`, in the game's folder."""
+    return game.path.parent / "scenarios" / game.path.name if game.path else None
+
+
+def find_scenarios(target: str | os.PathLike[str]) -> tuple[Document, Path]:
+    """The game and its scenario file, from the name or path of either."""
+    path = Path(target)
+    root = read_yaml(path)[0] if path.is_file() else None
+    if get(root, "scenarios") is None:
+        game = read_game(target)
+        found = scenario_path(game)
+        assert found is not None
+        return game, found
+    named = get(root, "game")
+    beside = path.parent / scalar(named).text if named else path.parent.parent / path.name
+    try:
+        return read_game(scalar(named).text if named and not beside.is_file() else beside), path
+    except UsageError as fault:
+        place = named.place if named else Place(str(path))
+        raise error(place, str(fault), "say which game these test, with `game: PATH`") from None
+
+
+def read_scenarios(
+    game: Document, path: Path, players: int | None = None, options: dict[str, Any] | None = None
+) -> list[Scenario]:
+    """`players` and `options` apply where the file does not give its own."""
+    root, _ = read_yaml(path)
+    if faults := validate(root, "scenarios"):
+        raise DefinitionError(*faults)
+    compilers: dict[Any, tuple[Compiler, list[Scenario]]] = {}
+    scenarios = []
+    for key, node in entries(get(root, "scenarios")):
+        count = get(node, "players") or get(root, "players")
+        chosen = dict(options or {})
+        for source in (root, node):
+            chosen.update(
+                {name.text: plain(value) for name, value in entries(get(source, "options"))}
+            )
+        setting = (plain(count) if count else players, tuple(sorted(chosen.items())))
+        if setting not in compilers:
+            try:
+                compilers[setting] = (Compiler(game, setting[0], chosen), [])
+            except UsageError as fault:
+                raise error(key.place, str(fault)) from None
+        compiler, sharing = compilers[setting]
+        scenarios.append(_scenario(compiler.extras, key, node, get(root, "before")))
+        sharing.append(scenarios[-1])
+    for compiler, sharing in compilers.values():
+        program = compiler.program()
+        for scenario in sharing:
+            scenario.program = program
+    return scenarios
+
+
+def _scenario(extras: Extras, key: Scalar, node: Node, usual_before: Node | None) -> Scenario:
+    start = get(node, "start")
+    before = get(node, "before") or (usual_before if start else None)
+    return Scenario(
+        name=key.text,
+        place=key.place,
+        rules=tuple(scalar(rule).text for rule in items(get(node, "rule"))),
+        seed=int(text_at(node, "seed") or 0),
+        dice=tuple(scalar(die).text for die in items(get(node, "dice"))),
+        cards=[
+            Placement(extras.value(zone), tuple(map(scalar, items(pieces))), True, zone.place)
+            for zone, pieces in entries(get(node, "cards"))
+        ],
+        before=extras.steps(before) if before else None,
+        settings=[_setting(extras, *entry) for entry in entries(get(node, "set"))],
+        start=extras.steps(start) if start else None,
+        script=[
+            _line(extras, *entry) for line in items(get(node, "script")) for entry in entries(line)
+        ],
+    )
+
+
+def _setting(extras: Extras, key: Scalar, value: Node) -> int | Placement:
+    on_top = key.text.endswith(".top")
+    target = extras.value(Scalar(key.text.removesuffix(".top"), key.place))
+    if target.type is None:
+        return target.routine
+    if target.type.base == "zone":
+        return Placement(target, tuple(map(scalar, items(value))), on_top, key.place)
+    return extras.assignment(key, value)
+
+
+def _line(extras: Extras, key: Scalar, node: Node) -> Line:
+    probes = {}
+    if key.text == "expect":
+        probes = {scalar(test).text: extras.test(scalar(test)) for test in items(node)}
+    elif key.text in ("knows", "does_not_know") and isinstance(node, Mapping):
+        named = (scalar(item) for listed in node.entries.values() for item in items(listed))
+        probes = {secret.text: (extras.value(secret), []) for secret in named}
+    return Line(key.text, node, key.place, probes)
