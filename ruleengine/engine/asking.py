@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
 
 from ruleengine.engine import together
-from ruleengine.engine.faults import Fault, OutOfWork
-from ruleengine.engine.folds import Closure
+from ruleengine.engine.evaluate import Evaluator
+from ruleengine.engine.faults import Fault, OutOfWork, too_many_answers
 from ruleengine.engine.position import WAIT, Answer, Frame, Position
+from ruleengine.engine.writer import Writer
 from ruleengine.program import instructions as ins
-from ruleengine.program.expressions import Expr
+from ruleengine.program.expressions import Const, Fold, Local
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_PER_TURN
 from ruleengine.program.values import seat_letter
+
+if TYPE_CHECKING:
+    from ruleengine.engine.machine import Machine
 
 
 def is_visible(position: Position, piece: int, seat: int) -> bool:
@@ -29,20 +34,44 @@ def identity(position: Position, piece: int, seat: int, look: bool) -> Hashable:
 
 
 class Question:
-    def __init__(self, step: ins.Ask, value: Callable[[Expr], Closure], base: int, pc: int) -> None:
+    def __init__(self, machine: Machine, step: ins.Ask, base: int, pc: int) -> None:
         self.step, self.pc = step, pc
-        self.player = value(step.player)
-        self.prompt = [value(argument) for argument in step.prompt.arguments] if step.prompt else []
+        self.player = machine.closure(step.player)
+        self.prompt = (
+            [machine.closure(part) for part in step.prompt.arguments] if step.prompt else []
+        )
         self.targets = [base + branch.target for branch in step.branches]
         self.slots = [[field.slot for field in branch.fields] for branch in step.branches]
-        self.branches = [
-            (
-                value(branch.condition) if branch.condition else None,
-                [(field, value(field.source)) for field in branch.fields],
-                value(branch.where) if branch.where else None,
-            )
-            for branch in step.branches
-        ]
+        out = Writer("seat", "merged=True")
+        out.line("answers = []")
+        for number, branch in enumerate(step.branches):
+            evaluator = Evaluator(machine, out)
+            with out.under(f"if {evaluator.value(branch.condition or Const(True))}"):
+                self._write_offer(evaluator, branch, [str(number)])
+        out.line("return answers")
+        self.offer: Callable[..., list[Answer]] = out.finish()
+        """Takes the position, the frame, the seat and whether to merge copies of a piece."""
+
+    def _write_offer(self, evaluator: Evaluator, branch: ins.Branch, answer: list[str]) -> None:
+        """A loop over the next field's values, around the loops of the fields after it."""
+        out, remaining = evaluator.out, branch.fields[len(answer) - 1 :]
+        if not remaining:
+            where = evaluator.value(branch.where) if branch.where and not branch.fields else "1"
+            out.line(f"if {where}: answers.append(({', '.join(answer)},))")
+            return
+        field, source = remaining[0], remaining[0].source
+        if len(remaining) == 1 and branch.where is not None:
+            source = Fold("list", source, field.slot, branch.where, Local(field.slot), branch.place)
+        values, value = out.name(), out.name()
+        out.line(f"{values} = {evaluator.value(source)}")
+        if field.may_repeat or field.bounds or self.step.look:
+            tidied = f"{out.object(self._tidy)}(s, {out.object(field)}, {values}, seat, merged)"
+            out.line(f"if len({values}) > {0 if field.bounds else 1}: {values} = {tidied}")
+        evaluator.spend(f"len({values})", self.step.place)
+        with out.under(f"for {value} in {values}"):
+            evaluator.bound[field.slot] = value
+            self._write_offer(evaluator, branch, [*answer, value])
+        out.fail_if(f"len(answers) > {ANSWERS_PER_QUESTION}", too_many_answers, self.step.place)
 
     def ask(self, s: Position, f: Frame) -> int:
         step, seat = self.step, self.player(s, f)
@@ -64,43 +93,12 @@ class Question:
         return WAIT
 
     def take(self, f: Frame, answer: Answer) -> int:
-        for slot, value in zip(self.slots[answer[0]], answer[1:], strict=True):
-            f[slot] = value
+        for index, slot in enumerate(self.slots[answer[0]], 1):
+            f[slot] = answer[index]
         return self.targets[answer[0]]
 
-    def offer(self, s: Position, f: Frame, seat: int, merged: bool = True) -> list[Answer]:
-        answers: list[Answer] = []
-        for number, (condition, fields, where) in enumerate(self.branches):
-            if condition is not None and not condition(s, f):
-                continue
-            partial: list[Answer] = [(number,)]
-            for index, (field, source) in enumerate(fields):
-                last_test = where if index == len(fields) - 1 else None
-                longer: list[Answer] = []
-                for start in partial:
-                    if index:
-                        self.take_partly(f, start)
-                    values = source(s, f)
-                    s.work -= len(values)
-                    if last_test is not None:
-                        values = [f[field.slot] for f[field.slot] in values if last_test(s, f)]
-                    if field.may_repeat or field.bounds or self.step.look:
-                        values = self._tidy(s, field, values, seat, merged)
-                    longer += [(*start, value) for value in values]
-                    if len(longer) + len(answers) > ANSWERS_PER_QUESTION or s.work < 0:
-                        message = f"this question has more than {ANSWERS_PER_QUESTION:,} answers"
-                        raise Fault(self.step.place, message, "ask for one thing at a time")
-                partial = longer
-            if fields or where is None or where(s, f):
-                answers += partial
-        return answers
-
-    def take_partly(self, f: Frame, start: Answer) -> None:
-        for slot, value in zip(self.slots[start[0]], start[1:], strict=False):
-            f[slot] = value
-
     def _tidy(
-        self, s: Position, field: ins.Field, values: list[int], seat: int, merged: bool
+        self, s: Position, field: ins.Field, values: Sequence[int], seat: int, merged: bool
     ) -> list[int]:
         if field.bounds is not None:
             low, high = field.bounds

@@ -1,261 +1,243 @@
-"""Turns expressions into closures, once. The commonest shapes get a closure of their own."""
+"""Writes the Python that works out an expression."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.diagnostics import Place
-from ruleengine.engine import folds
-from ruleengine.engine.faults import Fault, OutOfWork
-from ruleengine.engine.folds import Closure, too_long
-from ruleengine.engine.position import Frame, Position
-from ruleengine.engine.table import settle
+from ruleengine.engine import faults, table
+from ruleengine.engine.writer import Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, WORK_PER_TURN
-from ruleengine.program.model import Program
 from ruleengine.program.values import ARITHMETIC, COMPARISONS, NONE
 
-PureRoutine: TypeAlias = Callable[[int], Closure]
+if TYPE_CHECKING:
+    from ruleengine.engine.machine import Machine
+
+# Python limits how deeply one function may nest blocks and brackets.
+_DEEPEST_BLOCK = 12
+_LONGEST_VALUE = 150
+_DEEPEST_INLINING = 4
 
 
 class Evaluator:
-    def __init__(self, program: Program, pure_routine: PureRoutine) -> None:
-        self.program = program
-        self.pure_routine = pure_routine
+    """`value` gives Python that cannot fail. Whatever can is written on lines before it."""
 
-    def closure(self, node: ex.Expr) -> Closure:
-        make: Callable[[Any], Closure] = getattr(self, "_" + type(node).__name__.lower())
-        return make(node)
+    def __init__(
+        self,
+        machine: Machine,
+        out: Writer,
+        bound: Mapping[int, str] | None = None,
+        inlined: int = 0,
+    ) -> None:
+        self.machine, self.program, self.out = machine, machine.program, out
+        self.bound = dict(bound or {})
+        """The locals that are Python variables here, not entries of the frame."""
+        self.inlined = inlined
 
-    def _known(self, node: ex.Expr) -> Any:
-        if isinstance(node, ex.Option):
-            return self.program.option_values[node.index]
-        return node.value if isinstance(node, ex.Const) else None
+    def value(self, node: ex.Expr) -> str:
+        if self.out.depth > _DEEPEST_BLOCK:
+            return self._in_own_function(node)
+        text: str = getattr(self, "_" + type(node).__name__.lower())(node)
+        return self.out.keep(text) if len(text) > _LONGEST_VALUE else text
 
-    def _const(self, node: ex.Const | ex.Option) -> Closure:
-        value = self._known(node)
-        return lambda s, f: value
+    def kept(self, node: ex.Expr) -> str:
+        return self.out.keep(self.value(node))
 
-    _option = _const
+    def spend(self, amount: str | int, place: Place) -> None:
+        self.out.line(f"s.work -= {amount}")
+        self.out.fail_if("s.work < 0", faults.OutOfWork, place)
 
-    def _local(self, node: ex.Local) -> Closure:
-        slot = node.slot
-        return lambda s, f: f[slot]
+    def _in_own_function(self, node: ex.Expr) -> str:
+        names = {slot: f"p{slot}" for slot in self.bound}
+        inner = Writer(*names.values())
+        inner.line(f"return {Evaluator(self.machine, inner, names, self.inlined).value(node)}")
+        arguments = ", ".join(("s", "f", *self.bound.values()))
+        return self.out.keep(f"{self.out.object(inner.finish())}({arguments})")
 
-    def _address(self, node: ex.Address) -> Closure:
-        offset = node.offset
-        if (slot := _indexing_local(node)) is not None:
-            return lambda s, f: offset + f[slot]
-        terms = [self.closure(term) for term in node.terms]
-        if len(terms) == 1:
-            (term,), (stride,) = terms, node.strides
-            return lambda s, f: offset + term(s, f) * stride
-        if len(terms) == 2:
-            (first, second), (wide, narrow) = terms, node.strides
-            return lambda s, f: offset + first(s, f) * wide + second(s, f) * narrow
-        pairs = list(zip(terms, node.strides, strict=True))
-        return lambda s, f: offset + sum(term(s, f) * stride for term, stride in pairs)
+    def _const(self, node: ex.Const) -> str:
+        return self.out.object(node.value) if isinstance(node.value, tuple) else _number(node.value)
 
-    def _load(self, node: ex.Load) -> Closure:
-        if (fixed := self._known(node.address)) is not None:
-            return lambda s, f: s.values[fixed]
-        if (
-            isinstance(node.address, ex.Address)
-            and (slot := _indexing_local(node.address)) is not None
-        ):
-            offset = node.address.offset
-            return lambda s, f: s.values[offset + f[slot]]
-        address = self.closure(node.address)
-        return lambda s, f: s.values[address(s, f)]
+    def _option(self, node: ex.Option) -> str:
+        return _number(self.program.option_values[node.index])
 
-    def _lookup(self, node: ex.Lookup) -> Closure:
-        array = self.program.arrays[node.array]
-        match node.index:
-            case ex.Local(slot):
-                return lambda s, f: array[f[slot]]
-            case ex.Face(piece=ex.Local(slot)):
-                return lambda s, f: array[s.faces[f[slot]]]
-        index = self.closure(node.index)
-        return lambda s, f: array[index(s, f)]
+    def _local(self, node: ex.Local) -> str:
+        return self.bound.get(node.slot) or f"f[{node.slot}]"
 
-    def _face(self, node: ex.Face) -> Closure:
-        piece = self.closure(node.piece)
-        return lambda s, f: s.faces[piece(s, f)]
+    def _address(self, node: ex.Address) -> str:
+        pairs = zip(map(self.value, node.terms), node.strides, strict=True)
+        terms = [term if stride == 1 else f"{term} * {stride}" for term, stride in pairs]
+        return f"({' + '.join([_number(node.offset), *terms])})"
 
-    def _where(self, node: ex.Where) -> Closure:
-        piece = self.closure(node.piece)
-        return lambda s, f: s.where[piece(s, f)]
+    def _load(self, node: ex.Load) -> str:
+        return f"s.values[{self.value(node.address)}]"
 
-    def _contents(self, node: ex.Contents) -> Closure:
-        zone = self.closure(node.zone)
-        zones = self.program.zones
-        if not node.ordered or all(
-            z.seen_by != "nobody" or z.type.table != node.table for z in zones
-        ):
-            return lambda s, f: s.zones[zone(s, f)]
+    def _lookup(self, node: ex.Lookup) -> str:
+        return f"{self.out.object(self.program.arrays[node.array])}[{self.value(node.index)}]"
 
-        def contents(s: Position, f: Frame) -> Any:
-            number = zone(s, f)
-            if number in s.unsettled:
-                settle(s, number)
-            return s.zones[number]
+    def _face(self, node: ex.Face) -> str:
+        return f"s.faces[{self.value(node.piece)}]"
 
-        return contents
+    def _where(self, node: ex.Where) -> str:
+        return f"s.where[{self.value(node.piece)}]"
 
-    def _top(self, node: ex.Top) -> Closure:
-        zone = self.closure(node.zone)
+    def _contents(self, node: ex.Contents) -> str:
+        if not node.ordered or node.table not in self.machine.layout.kinds_in_piles:
+            return f"s.zones[{self.value(node.zone)}]"
+        zone = self.kept(node.zone)
+        self.out.line(f"if {zone} in s.unsettled: {self.out.object(table.settle)}(s, {zone})")
+        return f"s.zones[{zone}]"
 
-        def top(s: Position, f: Frame) -> int:
-            number = zone(s, f)
-            rest = s.unsettled.get(number)
-            if rest is not None and rest.high == len(s.zones[number]):
-                settle(s, number, only_top=True)
-            pieces: tuple[int, ...] = s.zones[number]
-            return pieces[-1] if pieces else NONE
+    def _top(self, node: ex.Top) -> str:
+        return self.out.keep(f"{self.out.object(table.top)}(s, {self.value(node.zone)})")
 
-        return top
+    def _length(self, node: ex.Length) -> str:
+        return f"len({self.value(node.items)})"
 
-    def _length(self, node: ex.Length) -> Closure:
-        items = self.closure(node.items)
-        return lambda s, f: len(items(s, f))
+    def _need(self, node: ex.Need) -> str:
+        value = self.kept(node.value)
+        self.out.fail_if(f"{value} == {NONE}", faults.Fault, node.place, node.message)
+        return value
 
-    def _need(self, node: ex.Need) -> Closure:
-        value = self.closure(node.value)
-
-        def need(s: Position, f: Frame) -> Any:
-            found = value(s, f)
-            if found == NONE:
-                raise Fault(node.place, node.message)
-            return found
-
-        return need
-
-    def _arithmetic(self, node: ex.Arithmetic) -> Closure:
-        operate, place = ARITHMETIC[node.op], node.place
-        left, right = self.closure(node.left), self.closure(node.right)
+    def _arithmetic(self, node: ex.Arithmetic) -> str:
+        assert node.op in ARITHMETIC
         if node.op in ("min", "max"):
-            return lambda s, f: operate(left(s, f), right(s, f))
+            left, right = self.kept(node.left), self.kept(node.right)
+            return f"({left} if {left} {'<' if node.op == 'min' else '>'} {right} else {right})"
+        left = self.value(node.left)
+        if node.op in ("//", "%"):
+            right = self.kept(node.right)
+            self.out.fail_if(f"{right} == 0", faults.Fault, node.place, "this divides by zero")
+            return f"({left} {node.op} {right})"
+        return self._in_range(
+            self.out.keep(f"{left} {node.op} {self.value(node.right)}"), node.place
+        )
 
-        def divide(s: Position, f: Frame) -> int:
-            dividend, divisor = left(s, f), right(s, f)
-            if divisor == 0:
-                raise Fault(place, "this divides by zero")
-            return operate(dividend, divisor)
+    def _in_range(self, number: str, place: Place) -> str:
+        beyond = f"not {-LARGEST_NUMBER} <= {number} <= {LARGEST_NUMBER}"
+        self.out.fail_if(beyond, faults.overflow, place)
+        return number
 
-        def checked(s: Position, f: Frame) -> int:
-            result = operate(left(s, f), right(s, f))
-            if -LARGEST_NUMBER <= result <= LARGEST_NUMBER:
-                return result
-            raise overflow(place)
+    def _compare(self, node: ex.Compare) -> str:
+        assert node.op in COMPARISONS
+        if isinstance(found := node.left, ex.Position) and node.right == ex.Const(0):
+            if node.op in (">", "!="):
+                return f"({self.value(found.item)} in {self.value(found.items)})"
+            if node.op in ("<=", "=="):
+                return f"({self.value(found.item)} not in {self.value(found.items)})"
+        return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
 
-        return divide if node.op in ("//", "%") else checked
-
-    def _compare(self, node: ex.Compare) -> Closure:
-        compare, left = COMPARISONS[node.op], self.closure(node.left)
-        if (bound := self._known(node.right)) is not None:
-            if node.op == "==":
-                return lambda s, f: left(s, f) == bound
-            return lambda s, f: compare(left(s, f), bound)
-        if isinstance(node.right, ex.Local):
-            slot = node.right.slot
-            return lambda s, f: compare(left(s, f), f[slot])
-        right = self.closure(node.right)
-        return lambda s, f: compare(left(s, f), right(s, f))
-
-    def _logic(self, node: ex.Logic) -> Closure:
-        left, right = self.closure(node.left), self.closure(node.right)
+    def _logic(self, node: ex.Logic) -> str:
         if node.op == "and":
-            return lambda s, f: left(s, f) and right(s, f)
-        return lambda s, f: left(s, f) or right(s, f)
+            return self._either(ex.Either(node.left, node.right, ex.Const(False)))
+        return self._either(ex.Either(node.left, ex.Const(True), node.right))
 
-    def _not(self, node: ex.Not) -> Closure:
-        value = self.closure(node.value)
-        return lambda s, f: not value(s, f)
+    def _not(self, node: ex.Not) -> str:
+        return f"(not {self.value(node.value)})"
 
-    def _either(self, node: ex.Either) -> Closure:
-        test, then, otherwise = map(self.closure, (node.condition, node.then, node.otherwise))
-        return lambda s, f: then(s, f) if test(s, f) else otherwise(s, f)
+    def _either(self, node: ex.Either) -> str:
+        out, test = self.out, self.value(node.condition)
+        with out.aside() as then_lines:
+            then = self.value(node.then)
+        with out.aside() as otherwise_lines:
+            otherwise = self.value(node.otherwise)
+        if not then_lines and not otherwise_lines:
+            return f"({then} if {test} else {otherwise})"
+        result = out.name()
+        arms = ((f"if {test}", then_lines, then), ("else", otherwise_lines, otherwise))
+        for heading, lines, value in arms:
+            with out.under(heading):
+                out.lines += lines
+                out.line(f"{result} = {value}")
+        return result
 
-    def _makelist(self, node: ex.MakeList) -> Closure:
-        items = [self.closure(item) for item in node.items]
-        return lambda s, f: tuple([item(s, f) for item in items])
+    def _makelist(self, node: ex.MakeList) -> str:
+        return f"({''.join(self.value(item) + ', ' for item in node.items)})"
 
-    def _range(self, node: ex.Range) -> Closure:
-        low, high = self.closure(node.low), self.closure(node.high)
+    def _range(self, node: ex.Range) -> str:
+        span = self.out.keep(f"range({self.value(node.low)}, {self.value(node.high)} + 1)")
+        self.out.line(f"s.work -= len({span}) >> 4")
+        return f"tuple({self._short_enough(span, node.place)})"
 
-        def numbers(s: Position, f: Frame) -> tuple[int, ...]:
-            span = range(low(s, f), high(s, f) + 1)
-            if len(span) > LIST_LENGTH:
-                raise too_long(node.place)
-            s.work -= len(span) >> 4
-            return tuple(span)
+    def _concat(self, node: ex.Concat) -> str:
+        joined = self.out.keep(f"{self.value(node.left)} + {self.value(node.right)}")
+        return self._short_enough(joined, node.place)
 
-        return numbers
+    def _short_enough(self, items: str, place: Place) -> str:
+        self.out.fail_if(f"len({items}) > {LIST_LENGTH}", faults.too_long, place)
+        return items
 
-    def _concat(self, node: ex.Concat) -> Closure:
-        left, right = self.closure(node.left), self.closure(node.right)
+    def _item(self, node: ex.Item) -> str:
+        items, position = self.kept(node.items), self.kept(node.position)
+        return f"({items}[{position} - 1] if 0 < {position} <= len({items}) else {NONE})"
 
-        def joined(s: Position, f: Frame) -> Any:
-            items = left(s, f) + right(s, f)
-            if len(items) > LIST_LENGTH:
-                raise too_long(node.place)
-            return items
+    def _position(self, node: ex.Position) -> str:
+        item, items = self.kept(node.item), self.kept(node.items)
+        return f"({items}.index({item}) + 1 if {item} in {items} else 0)"
 
-        return joined
+    def _fold(self, node: ex.Fold) -> str:
+        out, items = self.out, self.kept(node.source)
+        start, step, finish = _FOLDS[node.op]
+        result, item = out.name(), out.name()
+        self.spend(f"len({items})", node.place)
+        out.line(f"{result} = {start}")
+        if node.op in ("least", "most"):
+            out.line(f"{result}_key = None")
+        inner = Evaluator(self.machine, out, {**self.bound, node.slot: item}, self.inlined)
+        with out.under(f"for {item} in {items}"):
+            if node.condition is not None:
+                out.line(f"if not {inner.value(node.condition)}: continue")
+            body = inner.kept(node.body) if step.count("{body}") > 1 else inner.value(node.body)
+            out.line(step.format(result=result, item=item, body=body))
+            if node.op == "flat":
+                self._short_enough(result, node.place)
+        if node.op == "sum":
+            return self._in_range(result, node.place)
+        return out.keep(f"{out.object(finish)}({result})") if finish else result
 
-    def _item(self, node: ex.Item) -> Closure:
-        source, position = self.closure(node.items), self.closure(node.position)
-
-        def item(s: Position, f: Frame) -> Any:
-            items, number = source(s, f), position(s, f)
-            return items[number - 1] if 1 <= number <= len(items) else NONE
-
-        return item
-
-    def _position(self, node: ex.Position) -> Closure:
-        wanted, source = self.closure(node.item), self.closure(node.items)
-
-        def position(s: Position, f: Frame) -> Any:
-            item, items = wanted(s, f), source(s, f)
-            return items.index(item) + 1 if item in items else 0
-
-        return position
-
-    def _fold(self, node: ex.Fold) -> Closure:
-        test = self.closure(node.condition) if node.condition else None
-        return folds.closure(node, self.closure(node.source), test, self.closure(node.body))
-
-    def _call(self, node: ex.Call) -> Closure:
-        arguments = [self.closure(argument) for argument in node.arguments]
-        blank = [0] * (len(self.program.routines[node.routine].locals) + 1 - len(arguments))
-        routine: Closure | None = None
-
-        def call(s: Position, f: Frame) -> Any:
-            nonlocal routine
-            if routine is None:  # Made late, because a routine may call itself.
-                routine = self.pure_routine(node.routine)
-            frame = [argument(s, f) for argument in arguments] + blank if arguments else blank[:]
-            s.work -= WORK_PER_TURN
-            s.depth += 1
-            if s.depth > CALL_DEPTH or s.work < 0:
-                raise too_deep(node.place) if s.work >= 0 else OutOfWork(node.place)
-            result = routine(s, frame)
-            s.depth -= 1
-            return result
-
-        return call
-
-
-def _indexing_local(address: ex.Address) -> int | None:
-    term = address.terms[0]
-    return term.slot if address.strides == (1,) and isinstance(term, ex.Local) else None
+    def _call(self, node: ex.Call) -> str:
+        out, arguments = self.out, [self.kept(argument) for argument in node.arguments]
+        short = self.machine.short_result(node.routine)
+        if short is not None and self.inlined < _DEEPEST_INLINING:
+            return Evaluator(self.machine, out, dict(enumerate(arguments)), self.inlined + 1).value(
+                short
+            )
+        blank = out.object(self.machine.blank_frame(node.routine)[len(arguments) :])
+        self.spend(WORK_PER_TURN, node.place)
+        out.line("s.depth += 1")
+        out.fail_if(f"s.depth > {CALL_DEPTH}", faults.too_deep, node.place)
+        run, entry = out.object(self.machine.run_pure), self.machine.entries[node.routine]
+        result = out.keep(f"{run}(s, [{', '.join(arguments)}] + {blank}, {entry})")
+        out.line("s.depth -= 1")
+        return result
 
 
-def overflow(place: Place) -> Fault:
-    return Fault(place, f"this number is beyond the limit of {LARGEST_NUMBER:,}")
+def _number(value: int) -> str:
+    return str(int(value)) if value >= 0 else f"({int(value)})"
 
 
-def too_deep(place: Place) -> Fault:
-    hint = "does a function or a trigger keep setting itself off?"
-    return Fault(place, f"calls are nested more than {CALL_DEPTH} deep", hint)
+def _by_key(pairs: list[tuple[int, int]]) -> tuple[int, ...]:
+    return tuple(item for _, item in sorted(pairs, key=itemgetter(0)))
+
+
+_BEST = (
+    "if {{result}}_key is None or {{body}} {} {{result}}_key:"
+    " {{result}}, {{result}}_key = {{item}}, {{body}}"
+)
+_FOLDS: dict[str, tuple[object, str, Any]] = {
+    # The result's start, the line for each item, and what finishes it.
+    "list": ("[]", "{result}.append({body})", tuple),
+    "flat": ("()", "{result} += {body}", None),
+    "sort": ("[]", "{result}.append(({body}, {item}))", _by_key),
+    "sum": (0, "{result} += {body}", None),
+    "count": (0, "{result} += 1", None),
+    "any": (False, "if {body}: {result} = True; break", None),
+    "all": (True, "if not {body}: {result} = False; break", None),
+    "first": (NONE, "{result} = {body}; break", None),
+    "min": (NONE, f"if {{result}} == {NONE} or {{body}} < {{result}}: {{result}} = {{body}}", None),
+    "max": (NONE, "if {body} > {result}: {result} = {body}", None),
+    "least": (NONE, _BEST.format("<"), None),
+    "most": (NONE, _BEST.format(">"), None),
+}

@@ -1,4 +1,4 @@
-"""Turns instructions into closures, each of which gives the next program counter."""
+"""Closures for the instructions that involve chance, knowledge, questions or the end."""
 
 from __future__ import annotations
 
@@ -7,31 +7,28 @@ from typing import TYPE_CHECKING, Any
 
 from ruleengine.engine import asking, events, table, together
 from ruleengine.engine.chance import Draw, below, consult, stream_key
-from ruleengine.engine.evaluate import too_deep
-from ruleengine.engine.faults import Fault, OutOfWork
-from ruleengine.engine.folds import Closure
+from ruleengine.engine.faults import Fault
 from ruleengine.engine.layout import mask_of
 from ruleengine.engine.position import WAIT, Frame, Outcome, Position
 from ruleengine.engine.sights import describe
 from ruleengine.engine.wording import Wording
+from ruleengine.engine.writer import Closure
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
-from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 
 if TYPE_CHECKING:
     from ruleengine.engine.machine import Machine
 
 
 class Executor:
-    """Makes the closures of one routine, whose first instruction is at `base`."""
+    """For the routine that starts at `base`. A closure gives the next program counter."""
 
-    def __init__(self, machine: Machine, base: int, is_pure: bool) -> None:
-        self.machine, self.base, self.is_pure = machine, base, is_pure
-        self.value = machine.evaluator.closure
+    def __init__(self, machine: Machine, base: int) -> None:
+        self.machine, self.base, self.value = machine, base, machine.closure
 
-    def closure(self, step: ins.Instruction, index: int) -> Closure:
+    def closure(self, step: ins.Instruction, after: int) -> Closure:
         make: Callable[[Any, int], Closure] = getattr(self, "_" + type(step).__name__.lower())
-        return make(step, self.base + index + 1)
+        return make(step, after)
 
     def _audience(self, seats: ex.Expr | None) -> Closure:
         everyone = self.machine.layout.everyone
@@ -39,115 +36,6 @@ class Executor:
             return lambda s, f: everyone
         listed = self.value(seats)
         return lambda s, f: mask_of(listed(s, f))
-
-    def _setlocal(self, step: ins.SetLocal, after: int) -> Closure:
-        slot, value = step.slot, self.value(step.value)
-
-        def set_local(s: Position, f: Frame) -> int:
-            f[slot] = value(s, f)
-            return after
-
-        return set_local
-
-    def _store(self, step: ins.Store, after: int) -> Closure:
-        address, value = self.value(step.address), self.value(step.value)
-
-        def store(s: Position, f: Frame) -> int:
-            slot, new = address(s, f), value(s, f)
-            if s.seat is not None:
-                together.note_store(s, slot, step)
-            if s.knowledge is None:
-                s.values[slot] = new
-            else:
-                table.store(s, slot, new, step.obvious)
-            return after
-
-        return store
-
-    def _jump(self, step: ins.Jump, after: int) -> Closure:
-        target = self.base + step.target
-        if target >= after:
-            return lambda s, f: target
-
-        def again(s: Position, f: Frame) -> int:
-            s.work -= WORK_PER_TURN
-            if s.work < 0:
-                raise OutOfWork(step.place)
-            return target
-
-        return again
-
-    def _jumpunless(self, step: ins.JumpUnless, after: int) -> Closure:
-        # A backward one only passes over an item of a list, so it cannot loop for ever.
-        test, target = self.value(step.condition), self.base + step.target
-        return lambda s, f: after if test(s, f) else target
-
-    def _switch(self, step: ins.Switch, after: int) -> Closure:
-        value, targets = self.value(step.value), [self.base + target for target in step.targets]
-        return lambda s, f: targets[value(s, f)]
-
-    def _next(self, step: ins.Next, after: int) -> Closure:
-        items, cursor, slot, done = step.items, step.cursor, step.slot, self.base + step.target
-
-        def next_item(s: Position, f: Frame) -> int:
-            index = f[cursor]
-            if index >= len(f[items]):
-                return done
-            f[slot] = f[items][index]
-            f[cursor] = index + 1
-            return after
-
-        return next_item
-
-    def _invoke(self, step: ins.Invoke, after: int) -> Closure:
-        arguments = [self.value(argument) for argument in step.arguments]
-        entry, result = self.machine.entries[step.routine], step.result
-        blank = self.machine.blank_frame(step.routine)[len(arguments) :]
-
-        def invoke(s: Position, f: Frame) -> int:
-            frame = [argument(s, f) for argument in arguments] + blank if arguments else blank[:]
-            if s.seat is not None and step.waits_for_join:
-                s.put_off += (("call", entry, tuple(frame)),)
-                return after
-            s.work -= WORK_PER_TURN
-            if len(s.stack) >= CALL_DEPTH or s.work < 0:
-                raise too_deep(step.place) if s.work >= 0 else OutOfWork(step.place)
-            s.stack.append((after, f, result))
-            s.frame = frame
-            return entry
-
-        return invoke
-
-    def _return(self, step: ins.Return, after: int) -> Closure:
-        value = self.value(step.value or ex.Const(0))
-
-        def give(s: Position, f: Frame) -> int:
-            f[-1] = value(s, f)
-            return WAIT
-
-        def leave(s: Position, f: Frame) -> int:
-            result = value(s, f)
-            if not s.stack:
-                return WAIT
-            pc, s.frame, slot = s.stack.pop()
-            if slot is not None:
-                s.frame[slot] = result
-            return pc
-
-        return give if self.is_pure else leave
-
-    def _move(self, step: ins.Move, after: int) -> Closure:
-        piece, zone = self.value(step.piece), self.value(step.zone)
-        bottom, with_the_rest, perform = step.bottom, step.with_the_rest, table.move
-
-        def move(s: Position, f: Frame) -> int:
-            moved, to = piece(s, f), zone(s, f)
-            if s.seat is not None:
-                together.note_move(s, moved, to, step)
-            perform(s, moved, to, bottom, with_the_rest)
-            return after
-
-        return move
 
     def _shuffle(self, step: ins.Shuffle, after: int) -> Closure:
         zone = self.value(step.zone)
@@ -223,9 +111,10 @@ class Executor:
         return say
 
     def _ask(self, step: ins.Ask, after: int) -> Closure:
-        question = asking.Question(step, self.value, self.base, after - 1)
-        self.machine.questions[after - 1] = question
-        return question.ask
+        questions, pc = self.machine.questions, after - 1
+        if pc not in questions:
+            questions[pc] = asking.Question(self.machine, step, self.base, pc)
+        return questions[pc].ask
 
     def _fork(self, step: ins.Fork, after: int) -> Closure:
         players, join, machine = self.value(step.players), self.base + step.target, self.machine
@@ -240,17 +129,6 @@ class Executor:
 
     def _join(self, step: ins.Join, after: int) -> Closure:
         return lambda s, f: together.join(s, f, after - 1)
-
-    def _assert(self, step: ins.Assert, after: int) -> Closure:
-        test = self.value(step.condition)
-
-        def check(s: Position, f: Frame) -> int:
-            skipped = (step.thorough and s.knowledge is None) or step.message in s.excused
-            if not skipped and not test(s, f):
-                raise Fault(step.place, step.message)
-            return after
-
-        return check
 
     def _end(self, step: ins.End, after: int) -> Closure:
         winners, scores = self.value(step.winners), self.value(step.scores)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
+from ruleengine.program.limits import ANSWERS_PER_QUESTION, CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH
 
 
 class IllegalAction(ValueError):
@@ -32,3 +33,21 @@ class OutOfWork(Fault):
     def __init__(self, place: Place) -> None:
         message = "this goes on and on without asking anyone anything"
         super().__init__(place, message, "check that the loop can end")
+
+
+def overflow(place: Place) -> Fault:
+    return Fault(place, f"this number is beyond the limit of {LARGEST_NUMBER:,}")
+
+
+def too_long(place: Place) -> Fault:
+    return Fault(place, f"this list is longer than the limit of {LIST_LENGTH:,} items")
+
+
+def too_deep(place: Place) -> Fault:
+    hint = "does a function or a trigger keep setting itself off?"
+    return Fault(place, f"calls are nested more than {CALL_DEPTH} deep", hint)
+
+
+def too_many_answers(place: Place) -> Fault:
+    message = f"this question has more than {ANSWERS_PER_QUESTION:,} answers"
+    return Fault(place, message, "ask for one thing at a time")

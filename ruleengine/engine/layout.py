@@ -20,6 +20,8 @@ class Layout:
             for z, f in enumerate(self.zone_family)
         ]
         self.zone_key = [stream_key(name) for name in self.zone_stream]
+        self.kinds_in_piles = {z.type.table for z in program.zones if z.seen_by == "nobody"}
+        """Only in a zone that nobody sees can a shuffle be left unsettled."""
         self.slot_family = [family for family in program.variables for _ in family.slots]
         self.piece_table = [i for i, table in enumerate(program.tables) for _ in table.pieces]
         self.piece_slots: dict[int, list[int]] = {}

@@ -1,20 +1,26 @@
-"""Runs a program's closures from one question to the next."""
+"""Runs a program from one question to the next.
+
+Each stretch of instructions becomes a Python function when it is first reached. So a game with
+thousands of cards starts at once, and none is translated until it is played.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, TypeAlias
 
 from ruleengine.engine.asking import Question
+from ruleengine.engine.blocks import block
 from ruleengine.engine.chance import Oracle
-from ruleengine.engine.evaluate import Evaluator, too_deep
-from ruleengine.engine.execute import Executor
-from ruleengine.engine.faults import Fault, OutOfWork
-from ruleengine.engine.folds import Closure
+from ruleengine.engine.evaluate import Evaluator
+from ruleengine.engine.faults import Fault, OutOfWork, too_deep
 from ruleengine.engine.knowledge import Knowledge
 from ruleengine.engine.layout import Layout
 from ruleengine.engine.position import WAIT, Frame, Position
+from ruleengine.engine.writer import Closure, Writer
+from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program import limits
 from ruleengine.program.model import Program
@@ -22,33 +28,29 @@ from ruleengine.program.model import Program
 Watcher: TypeAlias = Callable[[int, Closure], Closure]
 """Wraps the closure of the instruction at a program counter, to see it run."""
 
-_UNMADE = -2
+_LONGEST_BLOCK = 16
+_LONGEST_INLINED = 40
 
 
 class Machine:
     def __init__(self, program: Program, watcher: Watcher | None = None) -> None:
         self.program, self.watcher = program, watcher
         self.layout = Layout(program)
-        self.evaluator = Evaluator(program, self.pure_routine)
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
         self.questions: dict[int, Question] = {}
         self.forks: dict[int, tuple[int, int]] = {}
         """For each join, where its copies start and the slot of their seat."""
-        self._pure: dict[int, Closure] = {}
         self._shows: dict[int, list[Closure]] = {}
-        # A routine's closures are made when it is first entered: most cards are never drawn.
-        self._code: list[Closure] = [self._on_first_entry] * len(self.routine_at)
+        longest = 1 if watcher else _LONGEST_BLOCK
+        self._steps = _Blocks(self, False, longest)
+        self._pure_steps = _Blocks(self, True, longest)
+        self._single_steps = _Blocks(self, False, 1)
 
-    def _on_first_entry(self, s: Position, f: Frame) -> int:
-        return _UNMADE
-
-    def _closures(self, routine: int, is_pure: bool) -> list[Closure]:
-        base = self.entries[routine]
-        executor = Executor(self, base, is_pure)
-        made = [executor.closure(s, i) for i, s in enumerate(self.program.routines[routine].code)]
-        watcher = self.watcher
-        return [watcher(pc, step) for pc, step in enumerate(made, base)] if watcher else made
+    def closure(self, expression: ex.Expr) -> Closure:
+        out = Writer()
+        out.line(f"return {Evaluator(self, out).value(expression)}")
+        return out.finish()
 
     def instruction(self, pc: int) -> ins.Instruction:
         routine = self.routine_at[pc]
@@ -57,35 +59,32 @@ class Machine:
     def blank_frame(self, routine: int) -> Frame:
         return [0] * (len(self.program.routines[routine].locals) + 1)
 
-    def pure_routine(self, routine: int) -> Closure:
-        if routine not in self._pure:
-            first, base = self.program.routines[routine].code[0], self.entries[routine]
-            if isinstance(first, ins.Return) and first.value and self.watcher is None:
-                self._pure[routine] = self.evaluator.closure(first.value)
-            else:
-                code = self._closures(routine, is_pure=True)
+    def short_result(self, routine: int) -> ex.Expr | None:
+        """The one small expression that a pure routine gives, if it may replace a call."""
+        first = self.program.routines[routine].code[0]
+        if self.watcher is not None or not isinstance(first, ins.Return) or first.value is None:
+            return None
+        is_small = sum(1 for _ in ex.walk(first.value)) <= _LONGEST_INLINED
+        return first.value if is_small else None
 
-                def run(s: Position, f: Frame) -> Any:
-                    pc = base
-                    while pc != WAIT:
-                        pc = code[pc - base](s, f)
-                    return f[-1]
-
-                self._pure[routine] = run
-        return self._pure[routine]
+    def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
+        steps = self._pure_steps
+        while pc != WAIT:
+            pc = steps[pc](position, frame)
+        return frame[-1]
 
     def shows(self, table: int) -> list[Closure]:
         """The values in the text by which a kind of piece is shown."""
         if table not in self._shows:
             show = self.program.tables[table].show
-            self._shows[table] = [self.evaluator.closure(a) for a in show.arguments] if show else []
+            self._shows[table] = [self.closure(a) for a in show.arguments] if show else []
         return self._shows[table]
 
     def read(self, position: Position, routine: int, *arguments: int) -> Any:
         """The value of a pure routine. It may settle a shuffle, which changes no game."""
         position.work, position.depth = limits.WORK_BETWEEN_ANSWERS, 0
         frame = [*arguments, *self.blank_frame(routine)[len(arguments) :]]
-        return self.pure_routine(routine)(position, frame)
+        return self.run_pure(position, frame, self.entries[routine])
 
     def new_position(self, seed: int, tracked: bool, oracle: Oracle | None = None) -> Position:
         """The table before the first step of `play`."""
@@ -120,16 +119,10 @@ class Machine:
             self.run(position, position.pc)
 
     def run(self, position: Position, pc: int) -> None:
-        code = self._code
+        steps = self._steps
         try:
-            while True:
-                following = code[pc](position, position.frame)
-                if following >= 0:
-                    pc = following
-                elif following == WAIT:
-                    return
-                else:
-                    self._make(pc)
+            while pc != WAIT:
+                pc = steps[pc](position, position.frame)
         except OutOfWork as fault:
             position.pc = pc
             raise self._endless_loop(position.clone(), pc) or fault from None
@@ -140,27 +133,17 @@ class Machine:
             position.pc = pc
             raise too_deep(self.instruction(pc).place) from None
 
-    def _make(self, pc: int) -> None:
-        routine = self.routine_at[pc]
-        self._code[self.entries[routine] : self.entries[routine + 1]] = self._closures(
-            routine, False
-        )
-
     def _endless_loop(self, position: Position, pc: int) -> Fault | None:
         """Runs on a little, to blame the outermost loop that turns, not one inside it."""
         position.work, position.depth = limits.WORK_BETWEEN_ANSWERS // 10, 0
         turned: set[tuple[int, int, int]] = set()
-        try:
+        with suppress(Fault):
             while pc != WAIT:
-                depth, following = len(position.stack), self._code[pc](position, position.frame)
-                if following == _UNMADE:
-                    self._make(pc)
-                    continue
-                if 0 <= following <= pc and isinstance(self.instruction(pc), ins.Jump):
+                step, depth = self.instruction(pc), len(position.stack)
+                following = self._single_steps[pc](position, position.frame)
+                if isinstance(step, ins.Jump) and following <= pc:
                     turned.add((depth, following, -pc))
                 pc = following
-        except Fault:
-            pass
         return OutOfWork(self.instruction(-min(turned)[2]).place) if turned else None
 
     def phases(self, position: Position) -> list[str]:
@@ -168,3 +151,15 @@ class Machine:
         counters = [pc - 1 for pc, _, _ in position.stack] + [position.pc]
         routines = (self.program.routines[self.routine_at[pc]] for pc in counters)
         return [routine.name for routine in routines if routine.is_phase]
+
+
+class _Blocks(dict[int, Closure]):
+    """For each program counter reached so far, the function that runs on from it."""
+
+    def __init__(self, machine: Machine, is_pure: bool, longest: int) -> None:
+        self.machine, self.is_pure, self.longest = machine, is_pure, longest
+
+    def __missing__(self, pc: int) -> Closure:
+        made, watcher = block(self.machine, pc, self.is_pure, self.longest), self.machine.watcher
+        self[pc] = watcher(pc, made) if watcher else made
+        return self[pc]

@@ -9,7 +9,7 @@ from ruleengine.engine.chance import GAMMA, Draw, below, consult, mix
 from ruleengine.engine.position import Position, Unsettled
 from ruleengine.engine.sights import describe, sight, spot, zone_spot
 from ruleengine.engine.wording import face_key
-from ruleengine.program.values import Value
+from ruleengine.program.values import NONE, Value
 
 
 def next_key(position: Position, stream: int) -> tuple[int, int]:
@@ -65,6 +65,13 @@ def settle(position: Position, zone: int, only_top: bool = False) -> None:
         position.unsettled[zone] = Unsettled(low, high, key, turn, depth)
     else:
         del position.unsettled[zone]
+
+
+def top(position: Position, zone: int) -> int:
+    rest = position.unsettled.get(zone)
+    if rest is not None and rest.high == len(position.zones[zone]):
+        settle(position, zone, only_top=True)
+    return position.zones[zone][-1] if position.zones[zone] else NONE
 
 
 def settle_piece(position: Position, piece: int) -> None:

@@ -1,0 +1,42 @@
+"""Random games a second on the interpreter, on one core, and memory over a long run.
+
+python benchmarks/interpreter.py
+"""
+
+import platform
+import time
+import tracemalloc
+
+import ruleengine
+from ruleengine.lab.simulation import Plan, simulate
+
+TARGETS = {"kungfu_king": 200, "kungfu_hedgehog": 350}
+PLAYERS = 4
+BOTS = ("random",) * PLAYERS
+
+
+def games_per_second(game: ruleengine.Game, games: int) -> float:
+    started = time.process_time()
+    simulate(game, Plan(games, 1, BOTS))
+    return games / (time.process_time() - started)
+
+
+def peak_kilobytes(game: ruleengine.Game, games: int) -> float:
+    tracemalloc.start()
+    simulate(game, Plan(games, 1, BOTS))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1000
+
+
+def main() -> None:
+    print(f"Python {platform.python_version()}, {PLAYERS} players, processor time")
+    for name, target in TARGETS.items():
+        game = ruleengine.load(name, players=PLAYERS)
+        print(f"{name}: {games_per_second(game, 2000):.0f} games a second (target {target})")
+        short, long = (peak_kilobytes(game, games) for games in (200, 1000))
+        print(f"  peak memory while playing: {short:.0f} kB for 200 games, {long:.0f} kB for 1,000")
+
+
+if __name__ == "__main__":
+    main()
