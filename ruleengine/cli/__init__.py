@@ -15,6 +15,7 @@ from importlib import import_module
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
 
 COMMANDS = {
+    "check": "find every fault in a game's files",
     "simulate": "play many games between bots",
     "explore": "walk a small game's whole tree, exactly",
     "test": "run a game's scenarios",

@@ -28,8 +28,13 @@ class Document:
     """It came from a record, and passed its checks when that was made."""
 
 
-def read_game(game: str | os.PathLike[str]) -> Document:
-    """Reads the file at a path, or the bundled game of that name."""
+def read_game(
+    game: str | os.PathLike[str], on_file: Callable[[Path], None] | None = None
+) -> Document:
+    """Reads the file at a path, or the bundled game of that name.
+
+    `on_file` hears of each file before it is read, even one that is missing or faulty.
+    """
     path = Path(game)
     if not os.path.isfile(path):
         bundled = bundled_games()
@@ -37,7 +42,7 @@ def read_game(game: str | os.PathLike[str]) -> Document:
             hint = suggest(path.stem, bundled)
             raise UsageError(f"there is no game or file `{game}`" + (f": {hint}" if hint else ""))
         path = bundled[os.fspath(game)]
-    sources = Sources()
+    sources = Sources(on_file)
     return _finish(
         lambda: sources.game(sources.parse_file(path, Place(str(path))), path),
         sources,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from ruleengine.definition import checks, files, limits, sheets, steps, yaml_reader
@@ -30,16 +31,22 @@ _LIST_KEYS = ("from", "sheet", "encoding")
 class Sources:
     """Gathers the files of one game, and what is wrong with them."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_file: Callable[[Path], None] | None = None) -> None:
+        self._on_file = on_file
         self.files: list[Path] = []
         self.diagnostics: list[Diagnostic] = []
         self._chain: list[str] = []
         self._lists = 0
         self._cells = 0
 
-    def parse_file(self, path: Path, named_at: Place) -> Node:
-        data = files.read_bytes(path, files.YAML_SUFFIXES, limits.YAML_BYTES, named_at)
+    def _need(self, path: Path) -> None:
         self.files.append(path)
+        if self._on_file:
+            self._on_file(path)
+
+    def parse_file(self, path: Path, named_at: Place) -> Node:
+        self._need(path)
+        data = files.read_bytes(path, files.YAML_SUFFIXES, limits.YAML_BYTES, named_at)
         node, diagnostics = yaml_reader.parse_bytes(data, str(path))
         self.diagnostics += diagnostics
         return node
@@ -84,10 +91,12 @@ class Sources:
     def _named_game(self, name: str, variant: Path, place: Place) -> Path:
         """A bundled game, or a file beside the variant that is named without its suffix."""
         bundled = bundled_games()
-        nearby = (files.beside(variant, name + suffix, place) for suffix in files.YAML_SUFFIXES)
+        nearby = [files.beside(variant, name + suffix, place) for suffix in files.YAML_SUFFIXES]
         local = next((path for path in nearby if os.path.isfile(path)), None)
         if name not in bundled:
             if local is None:
+                for path in nearby:
+                    self._need(path)
                 hint = suggest(name, bundled) or "give the path of a .yaml file"
                 raise error(place, f"there is no bundled game or file `{name}`", hint)
             return local
@@ -140,8 +149,8 @@ class Sources:
         source, sheet, encoding = (_scalar(table, key) for key in _LIST_KEYS)
         assert source is not None
         path = files.beside(beside, source.text, source.place)
+        self._need(path)
         data = files.read_bytes(path, _LIST_SUFFIXES, limits.CARD_LIST_BYTES, source.place)
-        self.files.append(path)
         is_workbook = path.suffix.lower() == ".xlsx"
         if needless := encoding if is_workbook else sheet:
             message = f"a {path.suffix} file has no {'encoding' if is_workbook else 'sheets'}"

@@ -1,0 +1,155 @@
+"""`check`: every fault in a game's files, once or on each save."""
+
+from __future__ import annotations
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ruleengine.cli.arguments import GAME_HELP, add_common
+from ruleengine.cli.common import counted, note, print_json
+from ruleengine.cli.watching import watch
+from ruleengine.definition import Document, read_game
+from ruleengine.definition.notes import notes
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
+from ruleengine.engine.faults import RuleFault
+from ruleengine.language import check, player_counts
+from ruleengine.loading import build
+from ruleengine.verify.trials import play_trials
+
+# For one game file, shared among its player counts. Counted, not timed, so results never vary.
+_TRIAL_GAMES = 20
+_TRIAL_ANSWERS = 2000
+
+
+@dataclass
+class _Report:
+    game: str
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    wrong_call: str = ""
+    players: list[int] = field(default_factory=list)
+    stand_ins: int | None = None
+    readings: int | None = None
+    trial_games: int = 0
+
+    @property
+    def errors(self) -> int:
+        return sum(found.severity == "error" for found in self.diagnostics)
+
+    @property
+    def status(self) -> int:
+        return 2 if self.wrong_call else 1 if self.errors else 0
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "ok": self.status == 0,
+            "players": self.players,
+            "stand_ins": self.stand_ins,
+            "readings": self.readings,
+            "trial_games": self.trial_games,
+            "faults": [found.to_json() for found in self.diagnostics],
+            "wrong_call": self.wrong_call or None,
+        }
+
+    def summary(self) -> str:
+        warnings = len(self.diagnostics) - self.errors
+        verdict = counted(self.errors, "error") if self.errors else "ok"
+        parts = [verdict + (f", {counted(warnings, 'warning')}" if warnings else "")]
+        if not self.errors:
+            low, high = self.players[0], self.players[-1]
+            players = counted(low, "player") if low == high else f"{low} to {high} players"
+            parts.append(f"{players}, {counted(self.trial_games, 'trial game')}")
+        if self.stand_ins is not None and self.readings is not None:
+            stand_ins = counted(self.stand_ins, "stand-in")
+            parts.append(f"{stand_ins}, {counted(self.readings, 'reading')}")
+        return printable(f"{self.game}: {'; '.join(parts)}")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("games", nargs="+", metavar="GAME", help=GAME_HELP)
+    add_common(parser, "players", "set", "json")
+    parser.add_argument("--watch", action="store_true", help="check again on each save")
+    parser.add_argument("--no-play", action="store_true", help="leave out the trial games")
+
+
+def run(arguments: Namespace) -> int:
+    if not arguments.watch:
+        return _check_all(arguments)
+    for game in arguments.games:
+        _must_exist(game)
+
+    def once(on_file: Callable[[Path], None]) -> None:
+        _check_all(arguments, on_file)
+        note(f"Checked at {time.strftime('%H:%M:%S')}. Waiting for a save; Ctrl-C stops.\n")
+
+    watch(once)
+    return 0
+
+
+def _must_exist(game: str) -> None:
+    """A misspelt name would otherwise be watched for ever."""
+    try:
+        read_game(game)
+    except UsageError:
+        raise
+    except DefinitionError:
+        return
+
+
+def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = None) -> int:
+    reports = []
+    for game in arguments.games:
+        if on_file:
+            on_file(Path(game))
+        reports.append(report := _check(game, arguments, on_file))
+        for found in report.diagnostics:
+            print(found, file=sys.stderr)
+        if report.wrong_call:
+            note(f"ruleengine check: {report.wrong_call}")
+        elif not arguments.json:
+            print(report.summary(), flush=True)
+    status = max(report.status for report in reports)
+    if arguments.json:
+        print_json({"ok": status == 0, "games": [report.to_json() for report in reports]})
+        sys.stdout.flush()
+    return status
+
+
+def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
+    report, options = _Report(game), dict(arguments.set)
+    try:
+        document = read_game(game, on_file)
+        report.stand_ins = len(notes(document.root, "stand_in"))
+        report.readings = len(notes(document.root, "reading"))
+        report.diagnostics = check(document, arguments.players, options)
+        if not report.errors:
+            allowed, _ = player_counts(document.root)
+            report.players = [arguments.players] if arguments.players else list(allowed)
+            if not arguments.no_play:
+                _try_out(document, options, report)
+    except UsageError as fault:
+        report.wrong_call = str(fault)
+    except DefinitionError as fault:
+        report.diagnostics += fault.diagnostics
+    return report
+
+
+def _try_out(document: Document, options: dict[str, str], report: _Report) -> None:
+    """With the fewest and the most players, where rules are likeliest to break."""
+    counts = sorted({report.players[0], report.players[-1]})
+    failed = set()
+    for players in counts:
+        game = build(document, players, options)
+        try:
+            games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
+            report.trial_games += play_trials(game, games, answers)
+        except RuleFault as fault:
+            if fault.place not in failed:
+                found = fault.diagnostics[0]
+                report.diagnostics.append(replace(found, message=f"in play, {found.message}"))
+            failed.add(fault.place)
