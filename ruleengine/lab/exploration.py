@@ -33,6 +33,8 @@ class _Subtree:
     scores: list[Fraction]
     endings: Counter[int]
     decisions: list[int]
+    level: Fraction
+    """The chance that there is not exactly one winner."""
 
 
 def explore(game: Game, limit: int = MOST_POSITIONS) -> dict[str, Any]:
@@ -45,6 +47,7 @@ def explore(game: Game, limit: int = MOST_POSITIONS) -> dict[str, Any]:
         "terminal_histories": total.histories,
         "information_states": counts,
         "mean_scores": [str(score) for score in total.scores],
+        "shared_or_no_win": str(total.level),
         "endings": {game.program.endings[e]: str(share) for e, share in total.endings.items()},
     }
 
@@ -168,7 +171,8 @@ class _Walk:
     def subtree(self, position: Position, histories: tuple[int, ...]) -> _Subtree:
         if (outcome := position.outcome) is not None:
             scores = [Fraction(score) for score in outcome.scores]
-            return _Subtree(1, scores, Counter([outcome.ending]), [0 for _ in self.seats])
+            level = Fraction(len(outcome.winners) != 1)
+            return _Subtree(1, scores, Counter([outcome.ending]), [0 for _ in self.seats], level)
         key = None if self.has_secrets else position.future_key()
         if key in self.known:
             return self.known[key]
@@ -200,6 +204,7 @@ class _Walk:
             [sum((c * part.scores[seat] for c, part in parts), Fraction()) for seat in self.seats],
             endings,
             [sum(part.decisions[seat] for _, part in parts) for seat in self.seats],
+            sum((chance * part.level for chance, part in parts if part.level), Fraction()),
         )
 
 

@@ -40,4 +40,5 @@ def run(arguments: Namespace) -> int:
         )
         print()
         print_table(("ending", "probability"), list(found["endings"].items()))
+        print(f"\nA shared win, or none: {found['shared_or_no_win']}")
     return 0

@@ -1,0 +1,114 @@
+"""Runs the examples in the manual."""
+
+import json
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+import pytest
+from helpers import play_randomly
+
+from ruleengine.cli import main
+from ruleengine.definition import read_game, read_game_text, schema_path
+from ruleengine.definition.nodes import Scalar
+from ruleengine.diagnostics import Place
+from ruleengine.engine.game import Game
+from ruleengine.engine.sights import describe
+from ruleengine.engine.wording import Wording
+from ruleengine.language import Compiler, check, player_counts
+from ruleengine.language.calls import BUILT_IN
+from ruleengine.loading import build
+
+ROOT = Path(__file__).parent.parent
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(name, kind="yaml"):
+    return re.findall(rf"```{kind}\n(.*?)```", page(name), re.S)
+
+
+def plays(document):
+    for players in player_counts(document.root)[0]:
+        game = build(document, players)
+        for seed in range(5):
+            for state in play_randomly(game.start(seed), seed):
+                state.view(0)
+            assert state.story(0)[-1].startswith("Game over")
+
+
+GAMES = [
+    b for p in ("language", "recipes", "tutorial") for b in blocks(p) if b.startswith("format")
+]
+
+
+@pytest.mark.parametrize("text", GAMES, ids=lambda text: text.splitlines()[1])
+def test_a_whole_game_is_clean_and_plays(text):
+    assert check(read_game_text(text)) == []
+    plays(read_game_text(text))
+
+
+@pytest.mark.parametrize("example", blocks("steps")[1:], ids=lambda text: text.splitlines()[1])
+def test_a_step_example_plays(example):
+    workbench = blocks("steps")[0].replace("  example: nothing\n", textwrap.indent(example, "  "))
+    assert example.splitlines()[1] in workbench
+    plays(read_game_text(workbench))
+
+
+def test_the_translation_example(tmp_path):
+    for name, text in zip(("orchard", "chinese"), blocks("language"), strict=True):
+        (tmp_path / f"{name}.yaml").write_text(text, encoding="utf-8")
+    game = build(read_game(tmp_path / "chinese.yaml"), lang="zh")
+    assert game.start(1).view(0)["zones"]["A.basket"]["label"] == "果篮"
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), re.findall(r"^\| `(.+?)` \| `(.+?)` \|", page("expressions"), re.M)
+)
+def test_an_expression_has_the_value_given(text, value):
+    compiler = Compiler(read_game_text(blocks("expressions")[0]))
+    probe = compiler.extras.value(Scalar(text, Place("expressions.md", source=text)))
+    game = Game(compiler.program())
+    position = game.start(1).position
+    found = describe(position, probe.type, game.machine.read(position, probe.routine))
+    assert Wording(game.program).key(probe.type, found) == value
+
+
+def test_the_tutorial_s_commands_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "scenarios").mkdir()
+    files = {
+        "extends": "gentle.yaml",
+        "format": "pearls.yaml",
+        "scenarios": "scenarios/pearls.yaml",
+    }
+    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page("tutorial"), re.S):
+        if kind == "yaml":
+            Path(files[text.split(":")[0]]).write_text(text, encoding="utf-8")
+        for command in re.findall(r"^\$ ruleengine (.*)", text, re.M):
+            unattended = ["--bots", "random"] if command == "play kungfu_hedgehog" else []
+            assert main(shlex.split(command) + unattended) == 0, command
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_built_in_is_in_the_reference(name):
+    assert f"| `{name}(" in page("steps") + page("expressions") or f"({name}(" in page(
+        "expressions"
+    )
+
+
+def test_every_section_is_in_the_manual():
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    sections = json.loads(schema_path("game").read_text(encoding="utf-8"))["properties"]
+    assert [key for key in sections if f"`{key}`" not in manual and f"{key}:" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
