@@ -15,7 +15,12 @@ from importlib import import_module
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
 
 COMMANDS = {
+    "list": "name the bundled games and variants",
+    "new": "start a game, or a variant of one",
     "check": "find every fault in a game's files",
+    "rules": "print a game as a rules sheet",
+    "play": "play one game in the terminal",
+    "replay": "check a record, and narrate it",
     "simulate": "play many games between bots",
     "explore": "walk a small game's whole tree, exactly",
     "test": "run a game's scenarios",

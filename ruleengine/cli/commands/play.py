@@ -1,0 +1,81 @@
+"""`play`: one game in the terminal."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ruleengine.bots import seat_bots
+from ruleengine.cli.arguments import GAME_HELP, add_common
+from ruleengine.cli.common import load_game, print_json
+from ruleengine.cli.terminal.match import HUMAN, Match
+from ruleengine.cli.terminal.session import Session
+from ruleengine.cli.terminal.story import summary
+from ruleengine.diagnostics import Place, UsageError, error
+from ruleengine.engine.game import Game
+from ruleengine.engine.records import Parted, replay_steps
+from ruleengine.loading import read_record, recorded_game
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", nargs="?", help=GAME_HELP)
+    add_common(parser)
+    parser.add_argument(
+        "--bots",
+        metavar="B,...",
+        help="one for all seats, or one each; `human` is a person (you, then random bots)",
+    )
+    parser.add_argument(
+        "--record", type=Path, metavar="FILE", help="keep the game here, move by move"
+    )
+    parser.add_argument("--resume", type=Path, metavar="FILE", help="play on from a record")
+
+
+def run(arguments: Namespace) -> int:
+    match = _resumed(arguments) if arguments.resume else _begun(arguments)
+    if arguments.json and match.people:
+        raise UsageError("--json is for games between bots: add `--bots random`")
+    session = Session(match, arguments.record or arguments.resume)
+    session.write_record()
+    if not arguments.json:
+        return session.run()
+    try:
+        while match.move_bot():
+            pass
+    finally:
+        session.write_record()
+    print_json(summary(match.state, match.seats, None))
+    return 0
+
+
+def _seats(listed: str | None, game: Game) -> list[str]:
+    if listed is None:
+        return [HUMAN] + ["random"] * (game.players - 1)
+    return seat_bots(listed, game)
+
+
+def _begun(arguments: Namespace) -> Match:
+    if arguments.game is None:
+        raise UsageError("name a game (`ruleengine list` shows some), or a record to --resume")
+    game = load_game(arguments)
+    return Match([game.start(arguments.seed)], _seats(arguments.bots, game))
+
+
+def _resumed(arguments: Namespace) -> Match:
+    file, record = str(arguments.resume), read_record(arguments.resume)
+    game = recorded_game(record, file, dict(arguments.set), arguments.lang)
+    for flag, differs in (
+        (f"`{arguments.game}`", arguments.game and Path(arguments.game).stem != game.name),
+        ("--players", arguments.players not in (None, game.players)),
+        ("--seed", arguments.seed not in (None, record["seed"])),
+        ("--set", arguments.set and game.options != record["options"]),
+    ):
+        if differs:
+            raise UsageError(f"{flag} does not match the game in `{file}`: leave it out")
+    try:
+        states = list(replay_steps(record, game))
+    except Parted as parted:
+        raise error(Place(file), f"this record does not follow its own rules: {parted}") from None
+    if arguments.bots is None and record.get("bots"):
+        return Match(states, record["bots"])
+    return Match(states, _seats(arguments.bots, game))

@@ -1,0 +1,1 @@
+"""One game at a terminal. All that a person is shown comes from their view and their story."""

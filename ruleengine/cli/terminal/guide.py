@@ -1,0 +1,56 @@
+"""What a game's own file tells a newcomer: its introduction, and the texts of its cards."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from ruleengine.cli.terminal.menu import fold
+from ruleengine.cli.terminal.screen import text
+from ruleengine.engine.game import Game
+from ruleengine.program.texts import best_language
+
+
+class Card(NamedTuple):
+    id: str
+    label: str
+    text: str
+
+
+class Guide:
+    def __init__(self, game: Game, lang: str) -> None:
+        self.about = _about(game, lang)
+        self.cards = list(_cards(game, lang))
+        uses = Counter(name for table in game.program.tables for name in table.ids)
+        self.texts = {card.id: card.text for card in self.cards if uses[card.id] == 1}
+        """By id, where that names one thing."""
+
+    def draw(self, name: str = "") -> RenderableType | None:
+        """The cards with that in their name."""
+        table = Table.grid(padding=(0, 2))
+        for card in self.cards:
+            if fold(name) in fold(card.label) or fold(name) == fold(card.id):
+                table.add_row(text(card.label, "bold"), text(card.text))
+        return table if table.row_count else None
+
+
+def _cards(game: Game, lang: str) -> Iterator[Card]:
+    for table in game.program.tables:
+        for name, label, told in zip(table.ids, table.labels, table.descriptions, strict=True):
+            if told and told.plain(lang):
+                yield Card(name, label.plain(lang), told.plain(lang))
+
+
+def _about(game: Game, lang: str) -> str:
+    about, own = game.rules.get("about", ""), game.program.languages[0]
+    given = about if isinstance(about, dict) else {own: str(about)}
+    versions = {own: given.get(own) or next(iter(given.values()))}
+    for tag, known in (game.rules.get("translations") or {}).items():
+        if versions[own] in known:
+            versions[tag] = known[versions[own]]
+    versions.update(given)
+    return str(versions[best_language(lang, versions) or own]).strip()

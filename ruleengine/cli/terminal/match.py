@@ -1,0 +1,115 @@
+"""A game with someone in each seat, which can be taken back and taken up again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ruleengine.bots import Bot, make_bot
+from ruleengine.engine.actions import Action
+from ruleengine.engine.game import Given, State
+from ruleengine.engine.records import Record, make_record
+
+HUMAN = "human"
+
+
+class Move(NamedTuple):
+    before: State
+    given: Given
+    after: State
+
+
+class CannotUndo(Exception):
+    """Its argument names the reason among the terminal's words."""
+
+
+class Match:
+    """No state in it is ever changed, so an interrupt cannot leave half a move."""
+
+    def __init__(self, states: Sequence[State], seats: Sequence[str]) -> None:
+        """`states` are the first, and the one after each answer so far."""
+        self.start, self.game, self.seats = states[0], states[0].game, list(seats)
+        self.moves = list(map(Move, states, states[-1].answers, states[1:]))
+        self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
+        self._bots = {s: self._new_bot(s) for s in range(len(seats)) if s not in self.people}
+
+    @property
+    def state(self) -> State:
+        return self.moves[-1].after if self.moves else self.start
+
+    def record(self) -> Record:
+        return make_record(self.state, self.seats)
+
+    def answer(self, seat: int, action: Action) -> None:
+        after = self.state.clone()
+        after.apply(seat, action)
+        self.moves.append(Move(self.state, Given(seat, action), after))
+
+    def move_bot(self) -> bool:
+        """Lets one bot answer, if any is asked."""
+        seat = next((seat for seat in self.state.to_act if seat not in self.people), None)
+        if seat is None:
+            return False
+        bot, known = self._bots[seat]
+        for move in self.moves[known:]:
+            if move.given.seat == seat:  # Asking again restores its stream and any memory.
+                bot.choose(move.before.clone(), seat)
+        self.answer(seat, bot.choose(self.state.clone(), seat))
+        self._bots[seat] = bot, len(self.moves)
+        return True
+
+    def _new_bot(self, seat: int) -> tuple[Bot, int]:
+        """With the number of moves that it has been through."""
+        return make_bot(self.seats[seat], self.game, seat, self.start.seed), 0
+
+    def last_move(self, seat: int) -> Move | None:
+        return next((move for move in reversed(self.moves) if move.given.seat == seat), None)
+
+    def _has_answered_in_secret(self, seat: int) -> bool:
+        move, now = self.last_move(seat), self.state.position
+        return bool(move and move.before.position.forks and move.before.position.log is now.log)
+
+    def undo(self, seat: int) -> Given:
+        """Takes back the latest answer by a person, and the bots' replies, at `seat`'s wish."""
+        by_people = [n for n, move in enumerate(self.moves) if move.given.seat in self.people]
+        is_together = self.state.position.forks is not None
+        if is_together and len(self.people) > 1 and not self._has_answered_in_secret(seat):
+            # The same refusal whether or not the others have had anything to answer.
+            raise CannotUndo("undo_answered")
+        if not by_people:
+            raise CannotUndo("undo_nothing")
+        kept = by_people[-1]
+        last, *replies = undone = self.moves[kept:]
+        # Secret replies are unseen until a join, which counts as a disclosure.
+        others = [move for move in replies if not move.before.position.forks]
+        if last.given.seat != seat:
+            others.append(last)
+        # This is tested first, so that the reason tells nothing of another person's answers.
+        if any(has_secrets(state) for move in others for state in (move.before, move.after)):
+            raise CannotUndo("undo_answered")
+        if any(move.before.disclosures != move.after.disclosures for move in undone):
+            raise CannotUndo("undo_revealed")
+        del self.moves[kept:]
+        for other, (_, known) in self._bots.items():
+            if known > kept:
+                self._bots[other] = self._new_bot(other)
+        return last.given
+
+
+def has_secrets(state: State) -> bool:
+    """Whether a seat may know, or be about to choose, something that not everyone sees."""
+    program, position = state.game.program, state.position
+    if position.forks or any(f.seen_by == "owner" for f in (*program.zones, *program.variables)):
+        return True
+    if not state.is_over:
+        step = state.game.machine.questions[position.pc].step
+        if step.secret or step.look:
+            return True
+    table, story = state.view(None), state.story(None)
+    for seat in range(program.players):
+        view = state.view(seat)
+        if (view["zones"], view["values"]) != (table["zones"], table["values"]):
+            return True
+        if state.story(seat) != story:
+            return True
+    return False

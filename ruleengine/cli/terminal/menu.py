@@ -1,0 +1,119 @@
+"""The answers to one question: how they are listed, and what may be typed for each."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, product
+from string import ascii_lowercase
+
+from rich.columns import Columns
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ruleengine.cli.terminal.screen import text
+from ruleengine.diagnostics import closest
+from ruleengine.engine.actions import Action
+
+_ENDS_IN_NUMBER = re.compile(r"(|\D* )(-?\d+)")
+_TAG_STYLE = "bold cyan"
+
+
+def fold(typed: str) -> str:
+    """Case, spacing and full-width forms make no difference to what is typed."""
+    return " ".join(unicodedata.normalize("NFKC", typed).casefold().replace("_", " ").split())
+
+
+class Menu:
+    def __init__(self, actions: Sequence[Action]) -> None:
+        self.actions = actions
+        self.tags = _tags(actions)
+
+    @property
+    def is_numbers(self) -> bool:
+        return all(action.label.isdecimal() for action in self.actions)
+
+    def exact(self, typed: str) -> Action | None:
+        for spelling in (str, fold):
+            for names in (
+                self.tags,
+                [action.label for action in self.actions],
+                [action.key for action in self.actions],
+            ):
+                pairs = zip(names, self.actions, strict=True)
+                found = [action for name, action in pairs if spelling(name) == spelling(typed)]
+                if len(found) == 1:
+                    return found[0]
+        return None
+
+    def partial(self, typed: str) -> Action | None:
+        """The only answer that has these whole words in a row. A lone number is never a part."""
+        wanted = fold(typed)
+        if not wanted or wanted.lstrip("-").isdecimal() or (wanted.isascii() and len(wanted) < 2):
+            return None
+        found = [
+            action
+            for action in self.actions
+            if any(f" {wanted} " in f" {fold(name)} " for name in (action.label, action.key))
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def nearest(self, typed: str, commands: Sequence[str]) -> str | None:
+        return closest(typed, [*(action.label for action in self.actions), *commands])
+
+    def draw(self, texts: Mapping[str, str], limit: int | None = None) -> RenderableType:
+        """`texts` says what pieces do, by their ids."""
+        untold = dict(texts)
+        rows = [
+            (Text(tag, _TAG_STYLE), text(action.label), text(_notes(action, untold), "dim"))
+            for tag, action in zip(self.tags[:limit], self.actions, strict=False)
+        ]
+        width = max(len(tag) for tag, _, _ in rows)
+        items = [
+            tag
+            if tag.plain == label.plain
+            else Text.assemble(" " * (width - len(tag)), tag, ") ", label)
+            for tag, label, _ in rows
+        ]
+        if any(note for _, _, note in rows):
+            table = Table.grid(padding=(0, 2))
+            for item, (_, _, note) in zip(items, rows, strict=True):
+                table.add_row(item, note)
+            return table
+        return Columns(items, padding=(0, 3))
+
+
+def _notes(action: Action, untold: dict[str, str]) -> str:
+    """Each text is given once, at the first answer that names its piece."""
+    ids = (word.partition("@")[0].rpartition(".")[2] for word in action.key.split())
+    return " ".join(untold.pop(name) for name in ids if name in untold)
+
+
+def _tags(actions: Sequence[Action]) -> list[str]:
+    """Answers count from 1, unless some are numbers: then `3` means 3, and the rest get letters."""
+    amounts = [_amount(action) for action in actions]
+    stems = Counter(amount[0] for amount in amounts if amount)
+    if "" not in stems and max(stems.values(), default=0) < 2:
+        return [str(number) for number in range(1, len(actions) + 1)]
+    stem = "" if "" in stems else stems.most_common(1)[0][0]
+    numbers = [amount[1] if amount and amount[0] == stem else None for amount in amounts]
+    uses = Counter(numbers)
+    taken = {fold(name) for action in actions for name in (action.key, action.label)}
+    letters = (letter for letter in _letters() if letter not in taken)
+    return [number if number and uses[number] == 1 else next(letters) for number in numbers]
+
+
+def _amount(action: Action) -> tuple[str, str] | None:
+    """For `bid 3`, the word and the number."""
+    for name in (action.label, action.key):
+        if match := _ENDS_IN_NUMBER.fullmatch(name):
+            return match[1], match[2]
+    return None
+
+
+def _letters() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_lowercase, repeat=length))

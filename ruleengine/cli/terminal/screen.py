@@ -1,0 +1,63 @@
+"""The screen and the keyboard. Text from a game is never markup, and cannot drive the terminal."""
+
+from __future__ import annotations
+
+import io
+import sys
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from ruleengine.diagnostics import printable
+
+_LONGEST_LINE = 10_000
+_ERASE_SCROLLBACK = "\x1b[3J"
+_SEAT_COLOURS = ("red", "cyan", "green", "magenta", "yellow", "blue")
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style)
+
+
+def seat_style(seat: int) -> str:
+    return f"bold {_SEAT_COLOURS[seat % len(_SEAT_COLOURS)]}"
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = Console(markup=False, emoji=False, highlight=False)
+        self.is_typed = sys.stdin is not None and sys.stdin.isatty()
+
+    def show(self, drawing: RenderableType) -> None:
+        self.console.print(drawing)
+
+    def say(self, words: str = "", style: str = "") -> None:
+        self.console.print(text(words, style), soft_wrap=not self.console.is_terminal)
+
+    def say_unbroken(self, words: str) -> None:
+        """For a line that someone may copy."""
+        self.console.print(text(words), soft_wrap=True)
+
+    def clear(self) -> None:
+        if self.console.is_terminal and not self.console.is_dumb_terminal:
+            self.console.clear()
+            if not self.console.legacy_windows:
+                self.console.file.write(_ERASE_SCROLLBACK)
+        else:
+            self.console.line(self.console.height if sys.stdout.isatty() else 1)
+
+    def read(self, prompt: Text) -> str:
+        """Raises `EOFError`. There is no line history, where one seat could find another's."""
+        self.console.print(prompt, end="")
+        self.console.file.flush()
+        line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
+        if not line or not self.is_typed:
+            self.say(line.strip())
+        if not line:
+            raise EOFError
+        return line.lstrip("\ufeff").strip()
+
+    def accept_any_bytes(self) -> None:
+        """Call before the first read. Piped answers are UTF-8, as piped output is."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(encoding=None if self.is_typed else "utf-8", errors="replace")

@@ -1,0 +1,314 @@
+"""The conversation with the people at the keyboard."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from rich.rule import Rule
+from rich.text import Text
+
+from ruleengine.cli.terminal import saving, story
+from ruleengine.cli.terminal.guide import Guide
+from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets
+from ruleengine.cli.terminal.menu import Menu, fold
+from ruleengine.cli.terminal.screen import Screen, seat_style, text
+from ruleengine.cli.terminal.table import TableDrawing
+from ruleengine.cli.terminal.words import Words
+from ruleengine.diagnostics import UsageError
+from ruleengine.engine.faults import RuleFault
+from ruleengine.engine.game import State
+from ruleengine.program.values import seat_letter
+
+_COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
+_ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}
+_LONGEST_MENU = 60
+_MOST_PIPED_TRIES = 100
+
+
+class _Quit(Exception):
+    """Someone has asked to stop."""
+
+
+class Session:
+    def __init__(self, match: Match, path: Path | None) -> None:
+        self.match, self.path = match, path
+        self.screen, self.words = Screen(), Words(match.game)
+        self.guide = Guide(match.game, self.words.lang)
+        self._is_shared = len(match.people) > 1
+        self._viewer: int | None = None
+        """The last seat to have had the screen."""
+        self._shows_secrets = False
+        self._told: dict[int | None, State] = {
+            seat: move.before for seat in match.people if (move := match.last_move(seat))
+        }
+        """How far each seat has been told the story."""
+        self._drawn: object = None
+        self._number_columns = False
+        self._together: object = None
+        self._visiting: tuple[object, int] | None = None
+        self._unvisited: list[tuple[object, int]] = []
+        """Who has yet to have the keyboard, and for which `together`."""
+
+    def run(self) -> int:
+        """Plays until the game ends or is left, and gives the exit status."""
+        try:
+            self.screen.accept_any_bytes()
+            self._introduce()
+            while self._advance():
+                pass
+            self._conclude()
+        except (_Quit, EOFError):
+            return 0 if self._leave() else 1
+        except KeyboardInterrupt:
+            self.screen.say()
+            self._leave()
+            return 130
+        except RuleFault:
+            self._leave(self.words("fault"))
+            raise
+        return 0
+
+    def _introduce(self) -> None:
+        people = self.match.people
+        self.screen.show(Rule(text(self.match.game.title, "bold"), style="dim"))
+        if self.guide.about:
+            self.screen.say(self.guide.about)
+        you = people[0] if len(people) == 1 else None
+        self.screen.say(story.seating(self.match.seats, self.words, you))
+        if people:
+            self.screen.say(self.words("welcome"), "dim")
+
+    def _advance(self) -> bool:
+        """Takes one step, and says whether there may be another."""
+        match, position = self.match, self.match.state.position
+        # The position itself stands still during `together`, so its log marks this one.
+        together = position.forks and (position.pc, id(position.log))
+        if together and together != self._together and self._is_shared:
+            forked = [seat for seat in match.people if seat in (position.forks or ())]
+            if forked and not self._unvisited and forked[0] != self._viewer:
+                self._see_off()
+            self._unvisited += [(together, seat) for seat in forked]
+        self._together = together
+        if match.move_bot():
+            return True
+        waiting = match.state.to_act
+        is_midway = self._visiting == (together, self._viewer) and self._viewer in waiting
+        if is_midway and self._viewer is not None:
+            self._ask(self._viewer)
+        elif self._unvisited:
+            # Everyone gets the keyboard, or being passed over would show who had no question.
+            self._visiting = occasion, seat = self._unvisited.pop(0)
+            self._hand_to(seat, is_secret=True)
+            if occasion == together and seat in waiting:
+                self._ask(seat)
+            else:
+                self.screen.say(self.words("idle"))
+                self._pause(self.words("hide"))
+        elif waiting:
+            if waiting[0] != self._viewer and not together:
+                self._see_off()
+            self._ask(waiting[0])
+        else:
+            return False
+        return True
+
+    def _hand_to(self, seat: int, is_secret: bool) -> None:
+        previous, must_hide = self._viewer, self._shows_secrets or is_secret
+        if seat != previous and must_hide:
+            if previous is not None:
+                self._clear()
+            self._viewer = None
+            self._pause(self.words("hand_over", who=seat_letter(seat)))
+        self._viewer = seat
+        self._shows_secrets |= is_secret
+
+    def _see_off(self) -> None:
+        """Lets a person see what came of their answer. Piped answers have no reader to wait for."""
+        if self.screen.is_typed and self._shows_secrets and self._tell(self._viewer):
+            self._pause(self.words("hide"))
+
+    def _pause(self, message: str) -> None:
+        self.screen.say(message, "bold")
+        while True:
+            command, rest = _command(self.screen.read(Text()))
+            if command not in ("quit", "save", "help"):
+                return
+            self._obey(command, rest)
+
+    def _clear(self) -> None:
+        self.screen.clear()
+        self._shows_secrets, self._drawn = False, None
+
+    def _tell(self, seat: int | None) -> bool:
+        state = self.match.state
+        sentences = state.story(seat, since=self._told.get(seat))
+        self._told[seat] = state
+        for sentence in sentences:
+            self.screen.say(sentence.strip())
+        return bool(sentences)
+
+    def _draw(self, seat: int | None, in_full: bool = False) -> None:
+        """Unless it is `in_full`, a table that has not changed is not drawn again."""
+        game, view = self.match.game, self.match.state.view(seat)
+        drawn = (seat, view["zones"], view["values"])
+        if drawn == self._drawn and not in_full:
+            return
+        self._drawn = drawn
+        heading = " · ".join([game.title, *(phase["label"] for phase in view["phase"][-2:])])
+        names = [seat_letter(other) for other in range(game.players)]
+        if seat is not None:
+            names[seat] += f" ({self.words('you')})"
+        drawing = TableDrawing(game.program, self.words, self.screen.console.width, in_full)
+        self.screen.show(Rule(text(heading, "bold"), align="left", style="dim"))
+        self.screen.show(drawing.draw(view, names, self._number_columns))
+
+    def _ask(self, seat: int) -> None:
+        match = self.match
+        self._autosave()
+        self._hand_to(seat, self._is_shared and has_secrets(match.state))
+        menu = Menu(match.state.legal_actions(seat))
+        self._number_columns = menu.is_numbers
+        self.screen.say()
+        self._tell(seat)
+        self._draw(seat)
+        self._offer(seat, menu)
+        tries = 0
+        while True:
+            typed = self.screen.read(Text(f"{seat_letter(seat)}> ", seat_style(seat)))
+            command, rest = _command(typed)
+            if action := menu.exact(typed) or (None if command else menu.partial(typed)):
+                match.answer(seat, action)
+                self._autosave()
+                return
+            if command == "undo":
+                if self._undo(seat):
+                    return
+            elif command == "more":
+                self._offer(seat, menu, None)
+            elif command:
+                self._obey(command, rest)
+                if command != "save":
+                    self._offer(seat, menu)
+            else:
+                self._correct(typed, menu)
+            tries += 1
+            if tries >= _MOST_PIPED_TRIES and not self.screen.is_typed:
+                raise _Quit
+
+    def _offer(self, seat: int, menu: Menu, limit: int | None = _LONGEST_MENU) -> None:
+        self.screen.say()
+        self.screen.say(self.match.state.view(seat)["question"]["prompt"], "bold")
+        self.screen.show(menu.draw(self.guide.texts, limit))
+        if limit and len(menu.actions) > limit:
+            self.screen.say(self.words("more", count=len(menu.actions) - limit), "dim")
+
+    def _correct(self, typed: str, menu: Menu) -> None:
+        nearest = menu.nearest(typed[:100], _COMMANDS)
+        hint = self.words("perhaps", name=nearest) if nearest else self.words("how")
+        complaint = self.words("unknown", typed=typed[:100]) if typed else ""
+        self.screen.say(f"{complaint} {hint}".strip(), "yellow")
+
+    def _obey(self, command: str, rest: str) -> None:
+        screen = self.screen
+        if command == "quit":
+            raise _Quit
+        if command == "save":
+            if self._save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else self.path):
+                screen.say_unbroken(self.words("saved", file=self.path))
+        elif command == "table":
+            self._draw(self._viewer, in_full=True)
+        elif command == "story":
+            self._told.pop(self._viewer, None)
+            self._tell(self._viewer)
+        elif rest:
+            screen.show(self.guide.draw(rest) or text(self.words("no_card", name=rest)))
+        elif command == "help":
+            screen.say(self.words("help"))
+        else:
+            screen.say(self.guide.about or self.match.game.title)
+            screen.show(self.guide.draw() or Text())
+
+    def _undo(self, seat: int) -> bool:
+        try:
+            given = self.match.undo(seat)
+        except CannotUndo as refusal:
+            self.screen.say(self.words(refusal.args[0]), "yellow")
+            return False
+        self.screen.say(self.words("undone", answer=given.action.label))
+        state, self._drawn = self.match.state, None
+        for viewer, told in self._told.items():
+            if told.position.answered > state.position.answered:
+                self._told[viewer] = state
+        return True
+
+    def _conclude(self) -> None:
+        self._autosave()
+        people = self.match.people
+        seat = people[0] if len(people) == 1 else None
+        if self._shows_secrets:
+            self._clear()
+        if self._is_shared and self._told:
+            self._told[None] = min(self._told.values(), key=lambda told: told.position.answered)
+        state = self.match.state
+        *sentences, verdict = state.story(seat, since=self._told.get(seat)) or [""]
+        self.screen.say()
+        for sentence in sentences:
+            self.screen.say(sentence.strip())
+        self._draw(seat, in_full=True)
+        self.screen.say()
+        self.screen.say(verdict, "bold")
+        for line in story.closing(state, self.words):
+            self.screen.say(line)
+        if self.path:
+            self.screen.say_unbroken(self.words("saved", file=self.path))
+
+    def write_record(self) -> None:
+        """Writes the record now, if one is kept. Raises `UsageError`."""
+        try:
+            if self.path:
+                saving.save(self.match.record(), self.path, self.words("occupied"))
+        except OSError as fault:
+            raise UsageError(self._failure(self.path, fault)) from None
+
+    def _autosave(self) -> None:
+        if self.path and not self._save(self.path):
+            self.path = None
+
+    def _save(self, path: Path | None) -> bool:
+        """With no path, in a fresh file. Later saves go to the same place."""
+        try:
+            if path:
+                saving.save(self.match.record(), path, self.words("occupied"))
+            self.path = path or saving.save_afresh(self.match.record())
+        except (OSError, ValueError) as fault:
+            self.screen.say(self._failure(path, fault), "yellow")
+            return False
+        return True
+
+    def _failure(self, path: Path | None, fault: Exception) -> str:
+        reason = getattr(fault, "strerror", None) or fault
+        return self.words("not_saved", file=path or Path.cwd(), reason=reason)
+
+    def _leave(self, reason: str = "") -> bool:
+        """Says whether every move is safe."""
+        if self._shows_secrets:
+            self._clear()
+        if not self.path and not self.match.moves:
+            return True
+        if not (self._save(self.path) or (self.path and self._save(None))):
+            return False
+        assert self.path is not None
+        if reason:
+            self.screen.say(reason, "yellow")
+        self.screen.say_unbroken(self.words("saved", file=self.path))
+        self.screen.say_unbroken(self.words("resume", command=saving.resume_command(self.path)))
+        return True
+
+
+def _command(typed: str) -> tuple[str | None, str]:
+    first, _, rest = typed.removeprefix("/").partition(" ")
+    name = _ALIASES.get(fold(first), fold(first))
+    if name not in _COMMANDS or (rest and name not in ("help", "rules", "save")):
+        return None, ""
+    return name, rest.strip()
