@@ -11,14 +11,10 @@ options:
   deals: {default: 1, values: [1, 3, 4, 5], about: Deals in the match, rule: H17}
   max_send: {default: 3, min: 1, max: 5, about: Most tokens the active player may send}
   streak_prize: {default: 3, min: 0, max: 10, about: Tokens gained or paid for a third meadow}
-  gains_from:
-    default: first_player
-    values: [first_player, active_player]
-    about: Who takes their gains first
-    reading: H7 Gains start from this deal's first player.
+  gains_from: {default: first_player, values: [first_player, active], about: Who gains first,
+               reading: H7 Gains start from this deal's first player.}
 
-enums:
-  face: [sheep, hedgehog]
+enums: {face: [sheep, hedgehog]}
 
 tables:
   allowance:
@@ -42,21 +38,11 @@ pieces:
          text: Look at the top card of the deck., effect: "look(user, deck.top)"}
       - {id: rest, name: Rest (2), copies: 3, value: 2,
          text: Your turn ends with no adventure., effect: resting = true}
-      - id: recall
-        name: Recall (3)
-        copies: 2
-        value: 3
-        reaction: true
-        used_up: true
-        text: You may take a wolf from the discard pile.
-        effect:
-          ask: user
-          prompt: Take a wolf from the discard pile?
-          choose: {wolf: c in discard if c != meadow}
-          look: true
-          optional: true
-          say: "{user} takes {wolf} from the discard pile."
-          then: move(wolf, user.techniques)
+      - {id: recall, name: Recall (3), copies: 2, value: 3, reaction: true, used_up: true,
+         text: You may take a wolf from the discard pile.,
+         effect: {ask: user, prompt: "Take a wolf from the discard pile?",
+                  choose: {wolf: c in discard if c != meadow}, look: true, optional: true,
+                  say: "{user} takes {wolf} back.", then: "move(wolf, user.techniques)"}}
       - {id: feint, name: Feint (4), copies: 2, value: 4, reaction: true,
          text: Put the top card of the deck at the bottom., effect: "move_under(deck.top, deck)"}
       - {id: reinforce, name: Reinforce (5), copies: 2, value: 5, rescues: true,
@@ -66,7 +52,7 @@ zones:
   deck: {holds: card, seen_by: nobody}
   box: {holds: card, seen_by: nobody, covered: true}
   meadows: card
-  discard: {holds: card, seen_by: nobody, covered: true, reading: H12 All see each discard.}
+  discard: {holds: card, seen_by: nobody, covered: true, reading: H12 All see cards come and go.}
   player.techniques: card
 
 state:
@@ -85,24 +71,22 @@ functions:
     reading: H7 Every gain goes only as far as the supply lasts.
     do:
       - let got = min(n, supply); supply -= got; p.tokens += got
-      - {if: n > 0, say: "{p} gains {got|token|tokens}."}
+      - say: "{p} gains {got|token|tokens}."
   pay(p, n):
     reading: H7 A player pays at most what they hold.
     do:
       - let paid = min(n, p.tokens); p.tokens -= paid; supply += paid
-      - {if: n > 0, say: "{p} pays {paid|token|tokens}."}
+      - say: "{p} pays {paid|token|tokens}."
   result(p, c): # What p gains or, below 0, pays
-    rule: H6
     reading: H6 Gains are compulsory.
     do:
       - return (p.sent if p.face == sheep else -p.sent) if c == meadow
       - return (-p.sent if p.face == sheep else p.sent) if p != active
       - return -max(p.sent, c.value) if p.face == sheep else p.sent - c.value
   use(p, c):
-    rule: H12
-    do:
-      - say: "{p} plays {c}: {c.text}"
-      - techniques_played += 1; c.effect(p); move(c, box if c.used_up else discard)
+    - {rule: H12, say: "{p} plays {c}: {c.text}"}
+    - techniques_played += 1; c.effect(p); move(c, box if c.used_up else discard)
+  take_back(): {for: p in players, do: p.sent = 0; p.face = none}
   is_over(): not deck or any(p.tokens == 0 for p in players)
 
 play:
@@ -113,73 +97,58 @@ play:
 
 phases:
   set_up(starter):
-    - move(cards, deck); shuffle(deck); deal(deck, box)
-    - p.tokens = start.each for p in players
-    - supply = start.supply; first = starter
+    - {id: shuffle_deck, rule: H1, do: "move(cards, deck); shuffle(deck); deal(deck, box)"}
+    - first = starter; supply = start.supply; p.tokens = start.each for p in players
     - say: "A new deal begins, and {first} goes first."
-  turn_after_turn: {turns: p in players_from(first), until: is_over, do: turn(p)}
+  turn_after_turn: {rule: H3, turns: p in players_from(first), until: is_over, do: turn(p)}
   turn(p):
     - active = p; resting = false; opening
-    - {repeat: 3, until: resting, do: adventure}
-    - move(meadows, discard)
+    - {id: adventures, repeat: 3, until: resting, do: adventure}
+    - {id: clear_meadows, rule: H9, do: "move(meadows, discard)"}
   opening:
     reading: H10 There is one opening a turn, and only the active player plays in it.
     while: not resting
-    do:
-      ask: active
-      prompt: Play a technique before you set out?
-      choose: {technique: active.techniques}
-      optional: true
-      then: use(active, technique)
-      else: break
+    do: {ask: active, prompt: "Play a technique before you set out?", optional: true,
+         choose: {technique: active.techniques}, then: "use(active, technique)", else: break}
   adventure:
     reading: H14 The end is checked after each adventure, before the player may go on.
     do:
-      - {repeat: forever, do: [send, follow, break if not reactions()]}
+      - {id: decide, repeat: forever, do: [send, follow, break if not reactions(), take_back]}
       - let c = deck.top; move(c, meadows if c == meadow else active.techniques); flips += 1
-      - say: "The card is {c}."
-      - {id: settle, do: settle(c)}
+      - {if: c == meadow, then: [say: The card is a meadow.], else: [say: "It is a wolf: {c}."]}
+      - {id: settle, rule: H7, do: settle(c); take_back}
       - after_meadow if c == meadow else after_wolf(c)
   send:
-    rule: H4
     ask: active
     prompt: Send how many, and with which side up?
     choose: {number: "1..min(max_send, active.tokens)", face: faces}
     say: "{active} sends {number} × {face}."
-    then: [p.sent = 0 for p in players, active.sent = number, active.face = face]
+    then: active.sent = number; active.face = face
   follow:
     reading: H5 The others decide unseen by each other.
     together: p in others(active)
-    do:
-      ask: p
-      prompt: "Follow {active}, who sent {active.sent} × {active.face}?"
-      choose: {face: faces}
-      optional: stay_out
-      say: "{p} follows with a {face}."
-      then: [p.sent = 1, p.face = face]
-      else: [p.face = none, say: "{p} stays out."]
+    do: {ask: p, prompt: "Follow {active}, who sent {active.sent} × {active.face}?",
+         choose: {face: faces}, optional: stay_out, say: "{p} follows with a {face}.",
+         then: p.sent = 1; p.face = face, else: [say: "{p} stays out."]}
   reactions:
-    reading: H11 From the active player on, each plays one or passes, until all pass in a row.
-    do:
-      - let before = techniques_played
-      - react: p in players_from(active)
-        prompt: Play a technique before the flip?
-        choose: {technique: c in p.techniques if c.reaction}
-        then: use(p, technique)
-      - return techniques_played > before
+    - let before = techniques_played
+    - reading: H11 From the active player on, each plays one or passes, until all pass in a row.
+      react: p in players_from(active)
+      prompt: Play a technique before the flip?
+      choose: {technique: c in p.techniques if c.reaction}
+      then: use(p, technique)
+    - return techniques_played > before
   settle(c):
     - pay(p, -result(p, c)) for p in players if result(p, c) < 0
     - let order = players_from(first if gains_from == first_player else active)
     - gain(p, result(p, c)) for p in order if result(p, c) > 0
-    - {for: p in players, do: [p.sent = 0, p.face = none]}
   after_wolf(c):
-    reading: H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.
-    do:
-      - resting = true
-      - if: c.rescues and active.tokens == 0
-        ask: active
-        prompt: "You have no tokens. Play {c} at once?"
-        then: rescues += 1; use(active, c)
+    - resting = true
+    - reading: H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.
+      if: c.rescues and active.tokens == 0
+      ask: active
+      prompt: "You have no tokens. Play {c} at once?"
+      then: rescues += 1; use(active, c)
   after_meadow:
     reading: H9 After a third meadow the player must gain or pay, as far as tokens last.
     if: count(meadows) == 3
@@ -190,11 +159,10 @@ phases:
         answers: {gain: "gain(active, streak_prize)", pay: "pay(active, streak_prize)"}
     else: resting = is_over or not agrees(active, "Go on another adventure?")
   finish_deal:
-    reading: H17 Each of several winners scores in full, and a deal nobody wins scores 0.
-    do:
-      - {if: deals == 1, then: end bust if deck else end deck}
-      - p.total += p.tokens for p in players if deck
-      - p.total += sum(q.tokens for q in others(p)) for p in winners(deck) if not deck
+    - {rule: H15, if: deals == 1, then: end bust if deck else end deck}
+    - p.total += p.tokens for p in players if deck
+    - reading: H17 Each of several winners scores in full, and a deal nobody wins scores 0.
+      do: p.total += sum(q.tokens for q in others(p)) for p in winners(deck) if not deck
 
 score: p.tokens
 endings:
@@ -207,8 +175,7 @@ endings:
 
 metrics: {flips: 0, techniques_played: 0, streaks: 0, rescues: 0}
 invariants:
-  tokens are conserved: >-
-    supply + sum(p.tokens for p in players) == start.supply + start.each * count(players)
+  tokens are conserved: supply + sum(p.tokens - start.each for p in players) == start.supply
   nobody is in debt: supply >= 0 and all(p.tokens >= 0 for p in players)
 
 translations:
@@ -257,13 +224,14 @@ translations:
     Put the top card of the deck at the bottom.: 把牌庫頂的牌放到牌庫底。
     Gain 3 tokens.: 拿取 3 個標記。
     Take a wolf from the discard pile?: 要從棄牌堆拿回一張野狼卡嗎？
-    "{user} takes {wolf} from the discard pile.": "{user}從棄牌堆拿回{wolf}。"
+    "{user} takes {wolf} back.": "{user}從棄牌堆拿回{wolf}。"
     "{p} gains {got|token|tokens}.": "{p}拿取 {got} 個標記。"
     "{p} pays {paid|token|tokens}.": "{p}支付 {paid} 個標記。"
     "{p} plays {c}: {c.text}": "{p}使出{c}：{c.text}"
     "A new deal begins, and {first} goes first.": "新的一局開始，由{first}先行動。"
     Play a technique before you set out?: 出發前要使出招式嗎？
-    "The card is {c}.": "翻開的是{c}。"
+    The card is a meadow.: 翻開的是草原。
+    "It is a wolf: {c}.": "翻開的是野狼：{c}。"
     Send how many, and with which side up?: 要派出幾隻、哪一種動物？
     "{active} sends {number} × {face}.": "{active}派出 {number} 隻{face}。"
     "Follow {active}, who sent {active.sent} × {active.face}?":

@@ -16,8 +16,7 @@ options:
     about: Whether a tie for the most honour still leaves a second place
     reading: K21 Second is the second-highest distinct count, even if that is 0.
 
-enums:
-  side: [left, right]
+enums: {side: [left, right]}
 
 tables:
   round:
@@ -82,7 +81,7 @@ pieces:
   location:
     stand_in: K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.
     reading: K2 A card's colour is on its right half.
-    show: "{position(this)} {this}: guards {guard(this, left)} | {guard(this, right)}, {this.colour}"
+    show: "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}"
     rows: # Each side has its [left, right] guards and its colour.
       - {id: huashan, name: Huashan, front: [1, 1], back: [2, 2], colours: [green, blue]}
       - {id: kongtong, name: Kongtong, front: [2, 1], back: [3, 2], colours: [green, blue]}
@@ -134,16 +133,16 @@ functions:
   present(g): p in order if any(b.owner == p for b in boxers_at(g))
   might(p, g): p.bonus + sum(b.power for b in boxers_at(g) if b.owner == p)
   stock(g):
-    reading: K7 A gate has its right half's colour and token. With no dearer token, it gets none.
+    reading: K7 Left to right. The right half sets the colour. With none as dear, place nothing.
     do:
       - let place = row[max(g - 1, 1)]; let wanted = place.colour.worth
       - let token = with_least(t.worth for t in supply if t.worth >= wanted)
       - move(token, place.tokens[left if g == 1 else right]) if token
-  offer_focus(p, g, against):
-    reading: K15 Each player is asked once a fight, and rolls at once.
+  offer_focus(p, g, ours, theirs):
+    reading: K15 Asked once a fight, even in vain, until the guards fall or no rival is left.
     if: p.focus
     ask: p
-    prompt: "Gate {g}: you have {might(p, g)}, and {against} must be beaten. Roll for focus?"
+    prompt: "Gate {g}: your side has {ours} against {theirs}. Roll for focus?"
     then:
       - let die = roll(6); p.bonus = die % 6; p.focus = false; focus_rolls += 1
       - say: "{p} focuses and rolls {die}, which adds {p.bonus}."
@@ -155,18 +154,20 @@ functions:
 
 play:
   - set_up
-  - for: next_round in rounds
+  - id: each_round
+    for: next_round in rounds
     do: [begin(next_round), dispatch, travel, combat, rest if round != rounds.last]
   - end four_rounds
 
 phases:
   set_up:
-    - shuffle(row); deal(row, box) if count(players) == 2
-    - stock(g) for g in gates
+    - {id: lay_out, rule: K5, do: "shuffle(row); deal(row, box) if count(players) == 2"}
+    - {id: first_stock, rule: K8, do: stock(g) for g in gates}
+    - {rule: K4, for: r in rounds, do: [say: "{r.text}"]}
   begin(next_round):
     - round = next_round; p.focus = true for p in players
-    - say: "{round}. {first} goes first. {round.text}"
-    - round.effect
+    - say: "{round}. {first} goes first."
+    - {id: round_rule, rule: K4, do: [say: "{round.text}", round.effect]}
   dispatch:
     reading: K9 A player may send none, or several to one location.
     do:
@@ -190,13 +191,12 @@ phases:
       choose: {boxer: b in out(p) if b in b.place.station, side: sides}
       say: "{boxer} takes the {side} gate of {boxer.place}."
       then: move(boxer, boxer.place.boxers[side])
-  combat:
-    for: g in gates if boxers_at(g)
-    do:
-      - let fighters = boxers_at(g)
-      - if: beat_guards(g)
-        then: duel(g) if count(present(g)) > 1 else take_tokens(present(g).first, g)
-      - b.power = b.strength for b in fighters
+  combat: {rule: K11, for: g in gates if boxers_at(g), do: fight(g)}
+  fight(g):
+    - let fighters = boxers_at(g)
+    - if: beat_guards(g)
+      then: duel(g) if count(present(g)) > 1 else take_tokens(present(g).first, g)
+    - b.power = b.strength for b in fighters
   beat_guards(g):
     reading: K12 Each `?` is its own die, rolled afresh before focus, and doubled in a small gate.
     do:
@@ -206,20 +206,19 @@ phases:
       - guards *= 2 if count(halves(g)) == 1
       - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
       - for: p in present(g) if total <= guards
-        do: offer_focus(p, g, guards); total += p.bonus; p.bonus = 0
+        do: offer_focus(p, g, total, guards); total += p.bonus; p.bonus = 0
       - return true if total > guards
       - say: The guards hold, and the boxers go home.
       - guard_wins += 1; go_home(b) for b in boxers_at(g); return false
   duel(g):
-    reading:
-      - K13 Abilities go by printed strength. A boxer sent away loses its turn.
-      - K14 A player whose boxer was sent away gains honour too. The other boxers stay.
+    reading: K14 A player whose boxer was sent away gains honour too. The other boxers stay.
     do:
       - let rivals = present(g); duels += 1
-      - for: b in sorted_by(b.strength * 10 + position(b.owner, order) for b in boxers_at(g))
+      - reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
+        for: b in sorted_by(b.strength * 10 + position(b.owner, order) for b in boxers_at(g))
         do: b.ability(boxers_at(g)) if b.place
       - for: p in present(g) if count(present(g)) > 1
-        do: offer_focus(p, g, max(might(q, g) for q in present(g) - p))
+        do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
       - let winner = with_most(might(p, g) for p in present(g))
       - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."
       - take_tokens(winner, g); p.honour += 1 for p in rivals - winner; p.bonus = 0 for p in rivals
@@ -229,11 +228,11 @@ phases:
   rest:
     reading: K16 Boxers and tokens stay on their halves when a card turns or moves.
     do:
-      - place.turned = any(place.boxers[h] for h in sides) for place in row
-      - id: shift
-        do: [say: "The players rest. {row.last} moves to the far left.", "move_under(row.last, row)"]
-      - {id: restock, for: g in gates, do: [stock(g), stock(g) if not boxers_at(g)]}
-      - retire(p) for p in order
+      - {id: turn_cards, do: "card.turned = any(card.boxers[h] for h in sides) for card in row"}
+      - say: "The players rest. {row.last} moves to the far left."
+      - {id: shift, rule: K17, do: "move_under(row.last, row)"}
+      - {id: restock, rule: K18, for: g in gates, do: [stock(g), stock(g) if not boxers_at(g)]}
+      - {id: retiring, rule: K19, do: retire(p) for p in order}
       - reading: K20 The next first player may be anyone.
         ask: with_least(worth(p.reputation) for p in order)
         prompt: You have the least reputation. Who goes first next round?
@@ -251,16 +250,10 @@ phases:
       else: break
 
 score: worth(p.reputation) + honour_bonus(p)
-endings:
-  four_rounds: {rank: [most: score(p), fewest: "position(p, order)"]}
+endings: {four_rounds: {rule: K22, rank: [most: score(p), fewest: "position(p, order)"]}}
 
-metrics:
-  guard_wins: 0
-  duels: 0
-  focus_rolls: 0
-  retirements: 0
-  honour_held: sum(p.honour for p in players)
-  tokens_left: count(supply)
+metrics: {guard_wins: 0, duels: 0, focus_rolls: 0, retirements: 0,
+          honour_held: sum(p.honour for p in players), tokens_left: count(supply)}
 invariants:
   nobody is over the limit: all(count(out(p)) <= round.limit for p in players)
   honour is never owed: all(p.honour >= 0 for p in players)
@@ -292,6 +285,7 @@ translations:
     dispatch: 派遣
     travel: 赶路
     combat: 比武
+    fight: 山门之战
     beat_guards: 挑战护院
     duel: 对决
     take_tokens: 获得声望
@@ -327,12 +321,12 @@ translations:
     "{this} takes 1 strength from {target}.": "{this}从{target}身上借走 1 点武力。"
     Swap strengths with a boxer, using Drunken?: 要用醉拳与一名拳师交换武力吗？
     "{this} swaps strengths with {target}.": "{this}与{target}交换武力。"
-    "{position(this)} {this}: guards {guard(this, left)} | {guard(this, right)}, {this.colour}":
-      "{position(this)} {this}：护院 {guard(this, left)} | {guard(this, right)}，{this.colour}"
-    "Gate {g}: you have {might(p, g)}, and {against} must be beaten. Roll for focus?":
-      "第 {g} 座山门：你的武力是 {might(p, g)}，要胜过的是 {against}。要掷骰调整状态吗？"
+    "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
+      "{position(this)} {this}：护院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
+    "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
+      "第 {g} 座山门：己方武力 {ours}，对方武力 {theirs}。要掷骰调整状态吗？"
     "{p} focuses and rolls {die}, which adds {p.bonus}.": "{p}调整状态，掷出 {die}，武力加 {p.bonus}。"
-    "{round}. {first} goes first. {round.text}": "{round}。由{first}先行。{round.text}"
+    "{round}. {first} goes first.": "{round}。由{first}先行。"
     "Send {b.name} (strength {b.strength}) to which location?": "把{b.name}（武力 {b.strength}）派往哪里？"
     "{b} goes to {location}.": "{b}前往{location}。"
     Which boxer goes to which gate of its location?: 让哪名拳师前往所在地点哪一侧的山门？

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import error, suggest
 from ruleengine.engine import table
 from ruleengine.engine.chance import Draw
@@ -13,31 +14,32 @@ from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Position
 from ruleengine.engine.wording import face_key
 from ruleengine.program.instructions import broken_invariant
+from ruleengine.program.values import seat_letter
 from ruleengine.verify.scenario_files import Placement, Scenario
 
 
 class Script:
-    """An oracle with the rolls in order, and the top cards of each zone's shuffles in order."""
+    """An oracle with the rolls in order, and the top cards of each zone's numbered shuffles."""
 
     def __init__(self, dice: Sequence[str]) -> None:
         self.dice = dice
-        self.cards: dict[str, Sequence[str]] = {}
-        self._taken: dict[str, dict[Draw, int]] = {}
+        self.cards: dict[tuple[str, int], Sequence[str]] = {}
 
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
         if not draw.depth:
             return self.dice[draw.number] if draw.number < len(self.dice) else None
-        taken = self._taken.setdefault(draw.stream, {})
-        number, cards = taken.setdefault(draw, len(taken)), self.cards.get(draw.stream, ())
-        return cards[number] if number < len(cards) else None
+        cards = self.cards.get((draw.stream, draw.turn), ())
+        return cards[draw.depth - 1] if draw.depth <= len(cards) else None
 
 
 def arrange(machine: Machine, position: Position, scenario: Scenario) -> None:
     """Leaves the position ready for the scenario's `start`."""
     script = position.oracle = Script(scenario.dice)
-    for fixed in scenario.cards:
-        zone = _zone(machine, position, fixed)
-        script.cards[position.layout.zone_stream[zone]] = [piece.text for piece in fixed.pieces]
+    for shuffles in scenario.cards:
+        for turn, fixed in enumerate(shuffles, 1):
+            zone = _zone(machine, position, fixed)
+            keys = [_alike(position, zone, name)[0] for name in fixed.pieces]
+            script.cards[position.layout.zone_stream[zone], turn] = keys
     if scenario.before is not None:
         machine.enter(position, scenario.before)
         if position.waiting() or position.outcome:
@@ -60,6 +62,18 @@ def arrange(machine: Machine, position: Position, scenario: Scenario) -> None:
             position.excused |= {broken_invariant(claim.text)}
 
 
+def check_chance_was_used(machine: Machine, position: Position, scenario: Scenario) -> None:
+    """Dice or cards that were fixed and never drawn mean that the script tests something else."""
+    if position.rolls < len(scenario.dice):
+        message = f"`dice` lists {len(scenario.dice)}, but the script rolled {position.rolls}"
+        raise error(scenario.place, message)
+    for shuffles in scenario.cards:
+        zone = _zone(machine, position, shuffles[0])
+        if (done := position.turns.get(position.layout.zone_key[zone], 0)) < len(shuffles):
+            message = f"`{shuffles[0].zone.text}` never had its shuffle number {done + 1}"
+            raise error(shuffles[0].place, message, "to place pieces with no shuffle, use `set`")
+
+
 def _zone(machine: Machine, position: Position, placement: Placement) -> int:
     type_ = placement.zone.type
     if type_ is None or type_.base != "zone" or type_.is_list:
@@ -67,24 +81,28 @@ def _zone(machine: Machine, position: Position, placement: Placement) -> int:
     return int(machine.read(position, placement.zone.routine))
 
 
+def _alike(position: Position, zone: int, name: Scalar) -> tuple[str, list[int]]:
+    """The full key and the pieces that a name means. In a player's zone, it means their own."""
+    layout = position.layout
+    kind = layout.program.tables[layout.zone_family[zone].type.table]
+    owner, wanted = layout.zone_family[zone].owner(zone, "player"), name.text
+    if kind.owned and owner is not None and "." not in wanted:
+        wanted = f"{seat_letter(owner)}.{wanted}"
+    keys = {piece: face_key(kind, position.faces[piece]) for piece in kind.pieces}
+    if not (alike := [piece for piece, key in keys.items() if key == wanted]):
+        hint = suggest(wanted, keys.values())
+        raise error(name.place, f"there is no {kind.name} `{name.text}`", hint)
+    return wanted, alike
+
+
 def _place(position: Position, zone: int, placement: Placement, placed: set[int]) -> None:
     """Takes each piece from this zone if it can, and else from where such pieces start."""
     layout, program = position.layout, position.layout.program
     kind = program.tables[layout.zone_family[zone].type.table]
-    owner = layout.zone_family[zone].owner(zone, "player")
     knowledge, position.knowledge = position.knowledge, None
     chosen = []
     for name in placement.pieces:
-        keys = {piece: face_key(kind, position.faces[piece]) for piece in kind.pieces}
-        own = face_key(kind, (owner or 0) * len(kind.ids)).rpartition(".")[0] + "." + name.text
-        wanted = own if kind.owned and owner is not None and "." not in name.text else name.text
-        alike = [piece for piece, key in keys.items() if key == wanted]
-        if not alike:
-            raise error(
-                name.place,
-                f"there is no {kind.name} `{name.text}`",
-                suggest(name.text, keys.values()),
-            )
+        _, alike = _alike(position, zone, name)
         if not (free := [piece for piece in alike if piece not in placed]):
             raise error(name.place, f"the game has only {len(alike)} of `{name.text}`")
         piece = min(

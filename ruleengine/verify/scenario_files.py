@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.definition import Document, plain, read_game, read_yaml, validate
-from ruleengine.definition.nodes import Mapping, Node, Scalar
+from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.language import Compiler
 from ruleengine.language.catalog import entries, get, items, scalar, text_at
@@ -43,7 +43,8 @@ class Scenario:
     rules: tuple[str, ...]
     seed: int
     dice: tuple[str, ...]
-    cards: list[Placement]
+    cards: list[list[Placement]]
+    """For each zone, the top of each of its shuffles."""
     before: int | None
     settings: list[int | Placement]
     start: int | None
@@ -116,10 +117,7 @@ def _scenario(extras: Extras, key: Scalar, node: Node, usual_before: Node | None
         rules=tuple(scalar(rule).text for rule in items(get(node, "rule"))),
         seed=int(text_at(node, "seed") or 0),
         dice=tuple(scalar(die).text for die in items(get(node, "dice"))),
-        cards=[
-            Placement(extras.value(zone), tuple(map(scalar, items(pieces))), True, zone.place)
-            for zone, pieces in entries(get(node, "cards"))
-        ],
+        cards=[_shuffles(extras, *entry) for entry in entries(get(node, "cards"))],
         before=extras.steps(before) if before else None,
         settings=[_setting(extras, *entry) for entry in entries(get(node, "set"))],
         start=extras.steps(start) if start else None,
@@ -127,6 +125,15 @@ def _scenario(extras: Extras, key: Scalar, node: Node, usual_before: Node | None
             _line(extras, *entry) for line in items(get(node, "script")) for entry in entries(line)
         ],
     )
+
+
+def _shuffles(extras: Extras, key: Scalar, value: Node) -> list[Placement]:
+    zone = extras.value(key)
+    is_several = any(isinstance(item, Sequence) for item in items(value))
+    return [
+        Placement(zone, tuple(map(scalar, items(pieces))), True, key.place)
+        for pieces in (items(value) if is_several else [value])
+    ]
 
 
 def _setting(extras: Extras, key: Scalar, value: Node) -> int | Placement:

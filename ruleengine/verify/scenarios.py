@@ -14,7 +14,7 @@ from ruleengine.engine.wording import Wording
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.values import NONE, Type, seat_letter
-from ruleengine.verify.arranging import arrange
+from ruleengine.verify.arranging import arrange, check_chance_was_used
 from ruleengine.verify.scenario_files import Line, Scenario
 
 
@@ -34,10 +34,7 @@ def run(scenario: Scenario, game: Game) -> list[Diagnostic]:
         for line in scenario.script:
             place = line.place
             runner.follow(line)
-        if (rolls := runner.state.position.rolls) < len(scenario.dice):
-            raise error(
-                scenario.place, f"`dice` lists {len(scenario.dice)}, but {rolls} were rolled"
-            )
+        check_chance_was_used(game.machine, runner.state.position, scenario)
     except Impossible as fault:
         return [Diagnostic(place, str(fault), "check this scenario's `dice` and `cards`")]
     except RuleFault as fault:
@@ -177,13 +174,19 @@ class _Runner:
         for name, value in entries(line.node):
             self._same(line, f"for `{name.text}`", _texts(value), [str(found.get(name.text))])
 
-    def _told(self, line: Line) -> None:
+    def _told(self, line: Line, wanted: bool = True) -> None:
         for letter, listed in entries(line.node):
             story = self.state.story(self._seat(letter.text, letter.place))
-            for node in items(listed):
-                if not any(scalar(node).text in sentence for sentence in story):
-                    hint = "lately: " + " ".join(story[-4:])
-                    raise error(node.place, f"{letter.text} was not told this", hint)
+            for node, words in zip(items(listed), _texts(listed), strict=True):
+                found = next((sentence for sentence in story if words in sentence), None)
+                if wanted and found is None:
+                    hint = "lately: " + " ".join(story[-4:]) if story else "nothing has been said"
+                    raise error(node.place, f"{letter.text} was not told `{words}`", hint)
+                if not wanted and found is not None:
+                    raise error(node.place, f"{letter.text} was told `{words}`", found)
+
+    def _not_told(self, line: Line) -> None:
+        self._told(line, False)
 
     def _knows(self, line: Line, wanted: bool = True) -> None:
         for letter, listed in entries(line.node):
