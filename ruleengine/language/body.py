@@ -38,6 +38,7 @@ class Body:
         self.returns: Type | None = None
         self.bare_return: Place | None = None
         self.roll_audience: Expr | None = None
+        self.is_main = False
         self.lost_names = False
         """A broken step may have defined names that later steps use."""
         self._labels = 0

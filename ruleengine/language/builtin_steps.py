@@ -15,6 +15,7 @@ from ruleengine.language.coercion import (
     mismatch,
     one_or_many,
     sure,
+    truth,
 )
 from ruleengine.language.syntax import Span, Syntax
 from ruleengine.program import expressions as ex
@@ -68,6 +69,33 @@ def _deal(body: Body, at: Span, origin: Syntax, to: Syntax, number: Syntax | Non
     ]
     with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place):
         one(*ends)
+
+
+@built_in("deal_up_to(from, to, number, refill?)", True)
+def _deal_up_to(
+    body: Body, at: Span, origin: Syntax, to: Syntax, number: Syntax, refill: Syntax | None = None
+) -> None:
+    """Stops when nothing is left. Only when a piece is needed is `refill` shuffled in."""
+    found, place = _zone(body, origin), at.place
+    type_ = Type("piece", found.type.table)
+
+    def fixed(zone: ex.Expr) -> ex.Expr:
+        return zone if isinstance(zone, ex.Const) else body.store(Typed(zone, found.type), place)
+
+    source, target = fixed(found.expr), fixed(expressions.expect(body, to, found.type))
+    times = ex.Range(ex.Const(1), expressions.expect(body, number, NUMBER), place)
+    spare = fixed(expressions.expect(body, refill, found.type)) if refill else None
+    has_any = truth(body, Typed(source, found.type), at)
+    with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place) as loop:
+        if spare is not None:
+            can_refill = truth(body, Typed(spare, found.type), at)
+            with body.when(ex.Logic("and", ex.Not(has_any), can_refill), place):
+                slot = body.slot(type_)
+                with body.each(as_list(body, Typed(spare, found.type), at), slot, place):
+                    triggers.move(body, ins.Move(place, ex.Local(slot), source, False, True), type_)
+                body.emit(ins.Shuffle(place, source))
+        body.emit(ins.JumpUnless(place, has_any, loop.done))
+        triggers.move(body, ins.Move(place, ex.Top(source, type_.table), target), type_)
 
 
 @built_in("shuffle(zone)", True)
@@ -125,6 +153,12 @@ def _inline_question(
     body.emit(ins.Ask(at.place, name, who, tuple(branches), phrase))
 
 
+def _unnamed_field(body: Body, source: Typed, at: Span) -> ins.Field:
+    name = body.catalog.tables[source.type.table].name if source.type.table >= 0 else ""
+    with body.scope():
+        return questions.field(body, name or source.type.base, source, at)
+
+
 def _choose(usage: str, optional: bool) -> None:
     @built_in(usage, True)
     def lower(
@@ -132,9 +166,7 @@ def _choose(usage: str, optional: bool) -> None:
     ) -> Typed:
         player, place = expressions.expect(body, who, PLAYER), at.place
         source = expressions.items(body, items)
-        name = body.catalog.tables[source.type.table].name if source.type.table >= 0 else ""
-        with body.scope():
-            field = questions.field(body, name or source.type.base, source, items.at)
+        field = _unnamed_field(body, source, items.at)
         branches = [ins.Branch(place, "", body.label(), fields=(field,))]
         if optional:
             branches.append(ins.Branch(place, "pass", body.label()))
@@ -148,6 +180,48 @@ def _choose(usage: str, optional: bool) -> None:
 
 _choose("choose(player, items, prompt?)", False)
 _choose("may_choose(player, items, prompt?)", True)
+
+
+@built_in("choose_some(player, items, fewest, most, prompt?)", True)
+def _choose_some(
+    body: Body,
+    at: Span,
+    who: Syntax,
+    items: Syntax,
+    fewest: Syntax,
+    most: Syntax,
+    prompt: Syntax | None = None,
+) -> Typed:
+    """Asks for one item at a time. With too few items to reach `fewest`, all are chosen."""
+    place = at.place
+    player = body.store(Typed(expressions.expect(body, who, PLAYER), PLAYER), place)
+    source = expressions.items(body, items)
+    source = coerce(body, source, source.type.sure, items.at)
+    left, chosen = body.store(source, place), body.store(Typed(ex.Const(()), source.type), place)
+    low, high = (
+        body.store(Typed(expressions.expect(body, bound, NUMBER), NUMBER), place)
+        for bound in (fewest, most)
+    )
+    field = _unnamed_field(body, Typed(left, source.type), items.at)
+    again, done, picked = body.label(), body.label(), ex.Local(field.slot)
+    pick = ins.Branch(place, "", body.label(), fields=(field,))
+    stop = ins.Branch(place, "done", done, ex.Compare(">=", ex.Length(chosen), low))
+    has_room = ex.Compare("<", ex.Length(chosen), high)
+    has_more = ex.Compare(">", ex.Length(left), ex.Const(0))
+    body.code += [again, ins.JumpUnless(place, ex.Logic("and", has_room, has_more), done)]
+    _inline_question(body, at, player, [pick, stop], prompt)
+    index = ex.Local(body.slot(NUMBER))
+    positions = ex.Range(ex.Const(1), ex.Length(left), place)
+    is_other = ex.Compare("!=", index, ex.Position(picked, left))
+    rest = ex.Fold("list", positions, index.slot, is_other, ex.Item(left, index), place)
+    body.code += [
+        pick.target,
+        ins.SetLocal(place, chosen.slot, ex.Concat(chosen, ex.MakeList((picked,)), place)),
+        ins.SetLocal(place, left.slot, rest),
+        ins.Jump(place, again),
+        done,
+    ]
+    return Typed(chosen, source.type)
 
 
 @built_in("agrees(player, prompt?)", True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from itertools import product
 
 from ruleengine.diagnostics import error
 from ruleengine.language import comprehensions, endings, expressions, grids, operators
@@ -148,6 +149,33 @@ def _holder(body: Body, at: Span, item: Syntax) -> Typed:
     owners = (family.owner(z, "player") for family in body.catalog.zones for z in family.slots)
     array = body.catalog.array(tuple(NONE if seat is None else seat for seat in owners))
     return Typed(ex.Lookup(array, zone), PLAYER.maybe)
+
+
+@built_in("host(piece)")
+def _host(body: Body, at: Span, item: Syntax) -> Typed:
+    """The piece, row or cell whose zone it is in, as `ship` for a piece in `ship.cargo`."""
+    catalog = body.catalog
+    piece, table = _piece(body, expressions.value(body, item), item.at)
+    hosts: list[int] = []
+    types: dict[Type, None] = {}
+    for family in catalog.zones:
+        axes = [axis for axis in family.axes if axis.type != PLAYER]
+        if family.type.table != table or len(axes) != 1:
+            hosts += [NONE] * len(family.slots)
+            continue
+        types[axes[0].type] = None
+        which = family.axes.index(axes[0])
+        hosts += [spot[which] for spot in product(*(axis.values for axis in family.axes))]
+    name = catalog.tables[table].name
+    if not types:
+        hint = "for the player whose zone it is in, write `holder`"
+        raise error(at.place, f"no zone of `{name}` belongs to a piece, a row or a cell", hint)
+    if len(types) > 1:
+        message = f"the host could be {' or '.join(map(catalog.describe, types))}"
+        hint = f"say which, as in `first(x in ITEMS if {item.at.text} in x.ZONE)`"
+        raise error(at.place, message, hint)
+    found = ex.Lookup(catalog.array(tuple(hosts)), ex.Where(piece, table))
+    return Typed(found, next(iter(types)).maybe)
 
 
 @built_in("owner(piece)")

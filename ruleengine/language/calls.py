@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ruleengine.diagnostics import DefinitionError, closest, error
@@ -28,7 +29,7 @@ class BuiltIn:
 
 
 BUILT_IN: dict[str, BuiltIn] = {}
-_GUESSES = {"len": "count", "size": "count", "random": "roll", "draw": "deal", "print": "say"}
+_GUESSES = {"len": "count", "size": "count", "random": "roll", "draw": "deal_up_to", "print": "say"}
 
 Lowering = Callable[..., Typed | None]
 
@@ -67,7 +68,10 @@ def method_value(body: Body, node: sx.Member, owner: Typed, rest: tuple[sx.Synta
 
 def _valued(result: Typed | None, at: sx.Span) -> Typed:
     if result is None:
-        raise NoValue(*error(at.place, f"`{at.text}` does something, but gives no value").args)
+        hint = "a function gives one with `return`, on some path that does not call itself"
+        is_own = at.text.split("(")[0] not in BUILT_IN
+        message = f"`{at.text}` does something, but gives no value"
+        raise NoValue(*error(at.place, message, hint if is_own else "").args)
     return result
 
 
@@ -90,8 +94,10 @@ def _method(
 ) -> Typed | None:
     code = _code(body, owner.type, callee.name.name)
     if code is not None:
-        owner = sure(as_piece(body, owner, callee.owner.at), callee.owner.at)
-        body.catalog.used.add((owner.type, callee.name.name))
+        with suppress(DefinitionError):  # An id that several pieces share stays an id.
+            owner = as_piece(body, owner, callee.owner.at)
+        owner = sure(owner, callee.owner.at)
+        body.catalog.used.add((body.catalog.tables[owner.type.table].type, callee.name.name))
     # The owner is lowered already, so it is passed on under a name that no designer can write.
     with body.scope():
         body.scopes[-1]["."] = owner

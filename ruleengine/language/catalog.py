@@ -66,6 +66,8 @@ class Instance:
     is_known: bool = False
     was_needed: bool = False
     has_faults: bool = False
+    is_draft: bool = False
+    """Part of it waits for the type of a function that is still being checked."""
 
 
 @dataclass
@@ -131,6 +133,8 @@ class Catalog:
         self.triggers: dict[str, list[Trigger]] = {}
         self.trigger_count = 0
         self.instances: dict[tuple[Function, tuple[Type, ...]], Instance] = {}
+        self.postponed = 0
+        """How often a value has been left out of a draft, for want of its type."""
         self.routines: list[Routine | None] = []
         self.arrays: dict[tuple[Value, ...], int] = {}
         self.column_arrays: dict[tuple[Type, str], int] = {}

@@ -93,6 +93,7 @@ class Compiler:
         catalog = self._catalog
         play = catalog.root.entries["play"]
         main = Body(catalog, "play", catalog.root.keys.get("play", play).place)
+        main.is_main = True
         steps.lower(main, play)
         if main.reaches_end():
             with catalog.reporting():

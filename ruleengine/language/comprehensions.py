@@ -6,7 +6,7 @@ from ruleengine.diagnostics import error
 from ruleengine.language import expressions, operators
 from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
-from ruleengine.language.catalog import Typed
+from ruleengine.language.catalog import Pending, Typed
 from ruleengine.language.coercion import as_list, coerce, sure, truth
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -23,6 +23,15 @@ def is_comprehension(node: sx.Syntax) -> bool:
 
 def fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
     """Combines a comprehension's results, or the items of any other list."""
+    try:
+        return _fold(body, op, node)
+    except Pending:
+        if op not in ("sum", "count"):
+            raise
+        return Typed(ex.Const(0), NUMBER)  # Only a draft: it is checked again with types known.
+
+
+def _fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
     if isinstance(node, sx.Comprehension):
         if op in _KEYED and len(node.clauses) > 1:
             raise error(node.clauses[1].at.place, "only one `for` can say what to pick from")
@@ -80,6 +89,11 @@ def _clauses(
         more = result.expr if result.type.is_list else ex.MakeList((result.expr,))
         longer = ex.Concat(gathered.expr, more, place)
         body.code += [*steps, ins.SetLocal(place, gathered.expr.slot, longer)]
+        if op == "first":
+            body.emit(ins.Jump(place, loop.done))
+        elif op in ("any", "all"):
+            so_far = _fold_list(body, op, gathered, item.at).expr
+            body.emit(ins.JumpUnless(place, ex.Not(so_far) if op == "any" else so_far, loop.done))
     if op in ("list", "flat"):
         return gathered
     if op == "count":

@@ -69,7 +69,10 @@ def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
 
 
 def expect(body: Body, node: sx.Syntax, wanted: Type) -> ex.Expr:
-    return coerce(body, value(body, node, wanted), wanted, node.at).expr
+    try:
+        return coerce(body, value(body, node, wanted), wanted, node.at).expr
+    except Pending:
+        return ex.Const(() if wanted.is_list else 0)  # Only a draft, as in `condition`.
 
 
 def items(body: Body, node: sx.Syntax, hint: Type | None = None, ordered: bool = True) -> Typed:
@@ -87,7 +90,12 @@ def condition(body: Body, node: sx.Syntax) -> ex.Expr:
         return ex.Const(True)  # Only a draft: the function is checked again with its type known.
 
 
-def stepless(body: Body, node: sx.Syntax, wanted: Type | None = None) -> Typed:
+def stepless(
+    body: Body,
+    node: sx.Syntax,
+    wanted: Type | None = None,
+    hint: str = "work it out in an earlier step, with `let`",
+) -> Typed:
     """A value that takes no steps to work out."""
     with body.aside() as steps:
         if wanted == BOOL:
@@ -95,7 +103,6 @@ def stepless(body: Body, node: sx.Syntax, wanted: Type | None = None) -> Typed:
         else:
             found = Typed(expect(body, node, wanted), wanted) if wanted else value(body, node)
     if steps:
-        hint = "work it out in an earlier step, with `let`"
         raise error(
             node.at.place, "this may only read the game: no rolls, moves or questions", hint
         )

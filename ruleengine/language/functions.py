@@ -67,8 +67,10 @@ def call(
     exprs = tuple(argument.expr for argument in arguments)
     if needs_value and found.is_open:
         found.was_needed = True
-        if not found.is_known:
-            raise Pending
+    is_unknown = not found.is_known if found.is_open else found.is_draft and not found.returns
+    if needs_value and is_unknown:
+        body.catalog.postponed += 1
+        raise Pending
     if needs_value and found.has_faults:
         raise Reported
     if found.returns and found.is_pure and (needs_value or not found.is_open):
@@ -87,11 +89,12 @@ def instance(catalog: Catalog, function: Function, types: tuple[Type, ...], at: 
         return found
     found = catalog.instances[function, types] = Instance(len(catalog.routines))
     catalog.routines.append(None)
-    made, faults = len(catalog.instances), len(catalog.diagnostics)
+    made, faults, postponed = len(catalog.instances), len(catalog.diagnostics), catalog.postponed
     # A function that uses its own result is checked again until that result's type is steady.
     for _ in range(_PASSES):
-        found.was_needed = False
+        found.was_needed, catalog.postponed = False, postponed
         routine = _build(catalog, function, types)
+        found.is_draft = catalog.postponed > postponed
         result = (routine.returns, routine.is_pure)
         if not found.was_needed or (found.is_known and result == (found.returns, found.is_pure)):
             break
@@ -193,7 +196,9 @@ def code_column(
                 own[number] = Function(label, cell.place, parameters, cell, is_action=not returns)
         arms = {function: body.label() for function in (usual, *own.values())}
         if own:
-            row_number = row_of(body.catalog, this, table.index) if table.is_kind else this
+            row_number = (
+                row_of(body.catalog, this, table.index) if types[0].base == "piece" else this
+            )
             targets = tuple(arms[own.get(number, usual)] for number in range(len(table.ids)))
             body.emit(ins.Switch(place, row_number, targets))
         for function, label_of_arm in arms.items():

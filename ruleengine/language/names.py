@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ruleengine.diagnostics import DefinitionError, closest, error, suggest
-from ruleengine.language import calls, columns, expressions, grids
+from ruleengine.language import calls, expressions, grids, triggers
 from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Reported, Typed
 from ruleengine.language.coercion import as_list, as_piece, coerce, is_listlike, sure
+from ruleengine.language.parser import is_name
 from ruleengine.program import expressions as ex
 from ruleengine.program.model import Axis, Family
 from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER, Type
@@ -94,7 +95,10 @@ def _unknown(body: Body, node: sx.Name, hint: Type | None) -> DefinitionError | 
     else:
         match = closest(word, [*known, *catalog.table_named, *catalog.words])
         advice = f"did you mean `{match}`?" if match else ""
-    advice = advice or f"declare it under `state`, or make it with `let {word} = ...`"
+    if not advice:
+        advice = f"declare it under `state`, or make it with `let {word} = ...`"
+        if nearby := [f"`{n}`" for scope in body.scopes for n in scope if is_name(n)]:
+            advice += f"; the names here are {', '.join(nearby)}"
     return error(node.at.place, f"unknown name `{word}`", advice)
 
 
@@ -200,7 +204,7 @@ def _member(
         catalog.used.add((type_, word))
         return _locate(body, entry, sure(owner, node.owner.at).expr, indexes, node.at)
     if type_.base in ("row", "piece") and not type_.is_list:
-        column = columns.read(catalog, sure(owner, node.owner.at), word)
+        column = triggers.column(body, sure(owner, node.owner.at), word, node.at.place)
         if column is not None:
             return column, False
     if calls.is_callable(body, type_, word):

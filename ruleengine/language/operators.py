@@ -78,10 +78,16 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
             right = expressions.value(body, node.right, left.type)
         if listlike and is_listlike(body.catalog, right.type):
             right = as_list(body, right, node.right.at)
-        if not steps and (type_ := join(left.type, right.type)):
-            test = truth(body, left, node.left.at) if listlike else is_present(left.expr)
+        if type_ := join(left.type, right.type):
             sure_type = type_ if listlike or right.type.optional else type_.sure
-            return Typed(ex.Either(test, left.expr, right.expr), sure_type)
+            if steps:
+                left = Typed(result := body.store(Typed(left.expr, type_), node.at.place), type_)
+            test = truth(body, left, node.left.at) if listlike else is_present(left.expr)
+            if not steps:
+                return Typed(ex.Either(test, left.expr, right.expr), sure_type)
+            with body.when(negate(test), node.at.place):
+                body.code += [*steps, ins.SetLocal(node.at.place, result.slot, right.expr)]
+            return Typed(result, sure_type)
     return Typed(logic(body, node, truth(body, left, node.left.at)), BOOL)
 
 
@@ -143,7 +149,11 @@ def arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
 def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
     """`+` joins, and `-` leaves out every item that the right side has. One item will do."""
     right = expressions.value(body, node.right, left.type)
-    if right.type.base == "number" and not right.type.is_list and left.type.base != "number":
+    if (
+        right.type.base == "number"
+        and not right.type.is_list
+        and left.type.base not in ("number", "unknown")
+    ):
         raise mismatch(body.catalog, node.left.at, left.type, "a number")
     if is_listlike(body.catalog, right.type):
         right = as_list(body, right, node.right.at)

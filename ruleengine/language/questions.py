@@ -15,6 +15,8 @@ from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER
 
+MOST_FIELDS = 8
+
 
 def ask(body: Body, node: Mapping) -> None:
     player = expressions.expect(body, expressions.read(node.entries["ask"]), PLAYER)
@@ -120,6 +122,9 @@ def _branch(body: Body, name: str, place: Place, node: Node, has_own_if: bool) -
     body.catalog.used_texts.add(name)
     condition = test("if") if has_own_if else None
     fields = {key.text: _field(body, key, source) for key, source in entries(get(node, "choose"))}
+    if len(fields) > MOST_FIELDS:
+        message = f"one answer can choose at most {MOST_FIELDS} things"
+        raise error(place, message, "ask for the rest in a second question")
     if not name and not fields:
         raise error(place, "`choose` lists nothing to choose")
     for key, bounds in entries(get(node, "range")):

@@ -48,6 +48,9 @@ def lower(body: Body, node: sx.Syntax) -> None:
         case sx.Assign():
             _assign(body, node)
         case sx.Return():
+            if body.is_main:
+                hint = "to finish the game write `end NAME`, and to leave a loop `break`"
+                raise error(place, "`return` leaves a phase or a function, but not `play`", hint)
             if None in body.loops:
                 raise error(place, "`return` cannot leave a `together`")
             if node.value is None:

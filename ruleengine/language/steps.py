@@ -11,7 +11,7 @@ from ruleengine.language import endings, expressions, names, questions, statemen
 from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body, Loop
 from ruleengine.language.catalog import Reported, Typed, scalar
-from ruleengine.language.coercion import coerce
+from ruleengine.language.coercion import coerce, is_present
 from ruleengine.language.operators import negate
 from ruleengine.language.parser import parse_steps
 from ruleengine.program import expressions as ex
@@ -181,8 +181,11 @@ def _say(body: Body, node: Mapping) -> None:
     phrase = texts.phrase(body, text)
     if announced:
         for argument, type_ in zip(phrase.arguments, phrase.types, strict=True):
-            if type_.base == "piece" and not type_.optional:
+            if type_.base == "piece":
                 pieces = argument if type_.is_list else ex.MakeList((argument,))
+                if type_.optional:
+                    each = ex.Local(body.slot(type_.item))
+                    pieces = ex.Fold("list", pieces, each.slot, is_present(each), each, text.place)
                 body.emit(ins.Show(text.place, pieces, audience))
     body.emit(ins.Say(text.place, phrase, audience, announced))
 

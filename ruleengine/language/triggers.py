@@ -12,10 +12,19 @@ from dataclasses import dataclass, replace
 
 from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
-from ruleengine.language import expressions, functions, statements, steps
+from ruleengine.language import columns, expressions, functions, statements, steps
 from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
-from ruleengine.language.catalog import Catalog, Function, TableDraft, Typed, get, items, scalar
+from ruleengine.language.catalog import (
+    Catalog,
+    Function,
+    Reported,
+    TableDraft,
+    Typed,
+    get,
+    items,
+    scalar,
+)
 from ruleengine.language.coercion import row_of
 from ruleengine.language.parser import parse_expression
 from ruleengine.program import expressions as ex
@@ -23,11 +32,16 @@ from ruleengine.program import instructions as ins
 from ruleengine.program.values import BOOL, NONE, NUMBER, Type
 
 _ONE_LINE = re.compile(
-    r"\s*(?P<timing>after|instead(?: of)?|modify)\s+(?P<event>\S+)"
+    r"(?P<timing>after|instead(?:\s+of)?|(?P<modify>modify))\s+(?P<event>\S+)"
     r"(?:\s+in\s+(?P<zones>[^\s,]+(?:\s*,\s*[^\s,]+)*))?"
     r"(?:\s+when\s+(?P<when>.+?))?"
-    r"\s+(?:do|(?<!\S)to(?=\s+[^=!]))\s+(?P<action>.+?)\s*"
+    r"\s+(?(modify)to|do)\s+(?P<action>.+)"
 )
+_FORMS = {
+    "after": "after EVENT in ZONE when TEST do STEPS",
+    "instead": "instead of EVENT in ZONE when TEST do STEPS",
+    "modify": "modify VALUE in ZONE when TEST to NEW_VALUE",
+}
 _MOVE_PARAMETERS = ("piece", "from", "to", " bottom")
 
 
@@ -66,9 +80,8 @@ def _declare(catalog: Catalog, written: Node | sx.Span, kind: TableDraft | None,
         source = written.scalar
         match = _ONE_LINE.fullmatch(source.text, written.start, written.end)
         if match is None:
-            hint = (
-                "write `after EVENT in ZONE when TEST do STEPS`; or `instead of`; or `modify..to`"
-            )
+            form = _FORMS.get(written.text.split()[0])
+            hint = f"write `{form}`" if form else "start with `after`, `instead of` or `modify`"
             raise error(written.place, "cannot read this trigger", hint)
         timing = match["timing"].split()[0]
         event = Scalar(match["event"], source.place_at(*match.span("event")))
@@ -91,22 +104,33 @@ def _declare(catalog: Catalog, written: Node | sx.Span, kind: TableDraft | None,
     live = _live_zones(catalog, kind, zones, event.place)
     trigger = Trigger(catalog.trigger_count, event.place, timing, kind, row, live, when, action)
     catalog.trigger_count += 1
-    catalog.triggers.setdefault(_event(catalog, event, kind), []).append(trigger)
+    catalog.triggers.setdefault(_event(catalog, event, kind, timing), []).append(trigger)
 
 
-def _event(catalog: Catalog, event: Scalar, kind: TableDraft | None) -> str:
+def _event(catalog: Catalog, event: Scalar, kind: TableDraft | None, timing: str) -> str:
     kinds = [table for table in catalog.tables if table.is_kind]
     known = [name for name, function in catalog.functions.items() if function.event]
     known += [name for table in catalog.tables for name in table.code]
     moves = [f"move_{table.name}" for table in kinds]
     if event.text in known or event.text in catalog.faulty:
         return event.text
+    if any(event.text in table.headings for table in catalog.tables):
+        if timing != "modify":
+            message = f"`{event.text}` is a column, which is read but never happens"
+            raise error(event.place, message, "use `modify` to change its value")
+        return f"column {event.text}"
     if event.text in moves:
         return event.text.replace("_", " ", 1)
     if event.text == "move" and (kind or len(kinds) == 1):
         return f"move {(kind or kinds[0]).name}"
-    message = f"`{event.text}` is not a function, a phase or one kind of piece's move"
-    raise error(event.place, message, suggest(event.text, [*known, *moves]))
+    if event.text == "move":
+        hint = "write " + " or ".join(f"`{name}`" for name in moves)
+        raise error(event.place, "say which kind of piece moves", hint if moves else "")
+    message = f"`{event.text}` is not a function, a phase, a column or `move`"
+    hint = suggest(event.text, [*known, *(name for t in catalog.tables for name in t.headings)])
+    if "(" in event.text:
+        hint = "leave out the brackets: a trigger knows the event's values by their own names"
+    raise error(event.place, message, hint)
 
 
 def _live_zones(
@@ -145,7 +169,8 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
             inner.code += [ins.Move(inner.place, piece, to, True), ins.Return(inner.place)]
         inner.emit(ins.Move(inner.place, piece, to))
 
-    function = Function("move", step.place, _MOVE_PARAMETERS, build, event=event)
+    place = catalog.triggers[event][0].place
+    function = Function("move", place, _MOVE_PARAMETERS, build, event=event)
     piece, zone = body.store(Typed(step.piece, type_), step.place), Type("zone", type_.table)
     arguments = [
         Typed(piece, type_),
@@ -156,16 +181,44 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
     functions.call(body, catalog.rules.setdefault(event, function), arguments, step.place, False)
 
 
+def column(body: Body, owner: Typed, name: str, place: Place) -> Typed | None:
+    """A column of a row or a piece, as its `modify` handlers leave it."""
+    catalog, event = body.catalog, f"column {name}"
+    printed = columns.read(catalog, owner, name)
+    if printed is None or event not in catalog.triggers:
+        return printed
+
+    def build(inner: Body) -> None:
+        value = columns.read(catalog, inner.parameters[0], name)
+        assert value is not None
+        inner.returns = value.type
+        inner.emit(ins.Return(inner.place, value.expr))
+
+    function = Function(name, catalog.triggers[event][0].place, ("this",), build, event=event)
+    return functions.call(body, catalog.rules.setdefault(event, function), [owner], place)
+
+
 def wrap(body: Body, function: Function) -> None:
     catalog, place, arguments = body.catalog, function.place, body.parameters
     plain = replace(function, event="", is_phase=False)
-    returns = functions.instance(catalog, plain, tuple(a.type for a in arguments), place).returns
+    types = tuple(argument.type for argument in arguments)
+    found_plain = functions.instance(catalog, plain, types, place)
+    returns = found_plain.returns
     handlers = _Handlers(body, function, returns)
     if (modifiers := handlers.of("modify")) and returns is None:
-        raise error(modifiers[0].place, f"`{function.name}` gives no value to modify")
+        if found_plain.has_faults or found_plain.is_draft:
+            raise Reported
+        hint = f"to change what it does, write `instead of {function.name} ... do STEPS`"
+        raise error(modifiers[0].place, f"`{function.name}` gives no value to modify", hint)
     if (replacements := handlers.of("instead")) and returns is not None:
         hint = "use `modify` to change its value"
         raise error(replacements[0].place, f"`{function.name}` must give a value", hint)
+    if returns is not None:
+        # A modifier may read the very value that it modifies, for another piece or player.
+        own = catalog.instances[function, types]
+        if not own.is_known:
+            own.returns, own.is_known = returns, True
+            own.is_pure = found_plain.is_pure and not handlers.of("after")
     busy = handlers.running() if replacements else None
     if busy is not None:
         before = body.store(Typed(busy, NUMBER.listed), place)
@@ -251,6 +304,13 @@ class _Handlers:
     def _marked_running(self, handler: Function) -> Function:
         def build(body: Body) -> None:
             busy, place = self.running(), self.place
+            # While it waited for a join, an earlier handler may have used this one up.
+            test = self._dispatch("instead", "applies", self._applies, BOOL)
+            applies = functions.call(body, test, body.parameters, place)
+            assert applies is not None
+            with body.when(ex.Not(applies.expr), place):
+                functions.call(body, self.function, body.parameters[1:], place, needs_value=False)
+                body.emit(ins.Return(place))
             before = body.store(Typed(busy, NUMBER.listed), place)
             longer = ex.Concat(before, ex.MakeList((body.parameters[0].expr,)), place)
             body.emit(ins.Store(place, busy.variable, busy.address, longer))
@@ -292,7 +352,7 @@ class _Handlers:
     def _applies(self, body: Body, trigger: Trigger) -> None:
         test: ex.Expr = ex.Const(True)
         if trigger.when is not None:
-            test = expressions.stepless(body, trigger.when, BOOL).expr
+            test = expressions.stepless(body, trigger.when, BOOL, "do that under `do`").expr
         if trigger.kind is not None:
             zone = ex.Where(body.parameters[0].expr, trigger.kind.index)
             is_live = ex.Compare(">", ex.Position(zone, ex.Const(trigger.zones)), ex.Const(0))
@@ -306,7 +366,8 @@ class _Handlers:
             syntax = parse_expression(action.scalar, action.start, action.end)
         else:
             syntax = expressions.read(action)
-        statements.give(body, expressions.stepless(body, syntax, self.returns), syntax.at)
+        hint = "keep the result in a variable, and read that here"
+        statements.give(body, expressions.stepless(body, syntax, self.returns, hint), syntax.at)
 
     def _steps(self, body: Body, trigger: Trigger) -> None:
         if isinstance(trigger.action, sx.Span):
