@@ -11,6 +11,7 @@ from ruleengine.engine.events import Answered
 from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Position
 from ruleengine.engine.sights import describe, sight, zone_spot
+from ruleengine.engine.veils import secret_slots
 from ruleengine.engine.wording import Wording
 from ruleengine.program.instructions import Ask, Branch
 from ruleengine.program.values import seat_letter
@@ -61,9 +62,14 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
     number, *values = thread.answers[index]
     branch, knowledge = step.branches[number], thread.knowledge
     pairs = list(zip(branch.fields, values, strict=True))
-    knowledge.on_show = {}
-    if step.look:
-        knowledge.handpicked |= {value for part, value in pairs if part.type.base == "piece"}
+    picked = [value for part, value in pairs if step.look and part.type.base == "piece"]
+    knowledge.on_show = dict.fromkeys(picked, 1 << thread.asked)
+    knowledge.handpicked |= set(picked)
+    if step.secret:
+        for slot in secret_slots(machine, thread.pc, thread.asked):
+            knowledge.secret_viewers[slot] = thread.layout.viewers(
+                thread.layout.slot_family[slot], slot
+            )
     told = tuple(describe(thread, part.type, value) for part, value in pairs)
     audience = thread.layout.everyone if thread.seat is None else 1 << thread.asked
     thread.record(Answered(audience, thread.asked, step, branch, told, key))

@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
+import operator
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.engine import events, narration, sampling, views
+from ruleengine.engine.action_ids import action_ids
 from ruleengine.engine.actions import Action, actions, log_answer
 from ruleengine.engine.chance import Oracle
 from ruleengine.engine.faults import Fault, IllegalAction
 from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Outcome, Position
+from ruleengine.engine.veils import veiled
 from ruleengine.engine.wording import Wording
+from ruleengine.program.domains import Domains
 from ruleengine.program.model import Program
 
 
 def fresh_seed() -> int:
     """Too large to find by trying each against the cards that one has seen."""
     return secrets.randbits(53)
+
+
+def _seed(seed: int | None) -> int:
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise TypeError(f"a seed is a whole number, not {seed!r}")
+    return fresh_seed() if seed is None else operator.index(seed)
 
 
 class Game:
@@ -30,7 +41,7 @@ class Game:
         self.rules = rules
         """The merged game file, as data, for records."""
         self.lang = lang
-        self.machine = Machine(program)
+        self.machine = Machine(veiled(program))
 
     @property
     def name(self) -> str:
@@ -48,9 +59,18 @@ class Game:
     def options(self) -> dict[str, int | bool | str]:
         return dict(self.program.options)
 
+    @cached_property
+    def domains(self) -> Domains:
+        return Domains(self.program)
+
+    @property
+    def action_count(self) -> int:
+        """Every action id is below this. Raises `DefinitionError` if a number has no bounds."""
+        return self.domains.count
+
     def start(self, seed: int | None = None, *, oracle: Oracle | None = None) -> State:
         """Plays up to the first question. Chance is answered by the oracle, or else the seed."""
-        seed = fresh_seed() if seed is None else seed
+        seed = _seed(seed)
         with self.locating(None, seed):
             position = self.machine.new_position(seed, True, oracle)
         with self.locating(position, seed):
@@ -146,13 +166,25 @@ class State:
             thread.actions = actions(thread, step, self._wording(seat))
         return list(thread.actions)
 
+    def action_ids(self, seat: int) -> list[int]:
+        """The fixed number of each of `legal_actions`, in the same order."""
+        thread = self.position.thread(self._checked(seat))
+        if thread.answers is None or thread.asked != seat:
+            return []
+        return action_ids(thread, self.game.machine.questions[thread.pc].step, self.game.domains)
+
+    def action_id(self, seat: int, action: Action | str) -> int:
+        """The fixed number of a legal answer."""
+        index, _ = self._find(seat, action)
+        return self.action_ids(seat)[index]
+
     def apply(self, seat: int, action: Action | str) -> None:
         """Gives an answer: one of `legal_actions`, or its key or its label.
 
         If the answer is illegal, or a rule then fails, the state stays as it was.
         """
         index, chosen = self._find(seat, action)
-        position = self.position.clone()
+        position, seat = self.position.clone(), self._checked(seat)
         log_answer(self.game.machine, position.thread(seat), index, chosen.key)
         with self.game.locating(position, self.seed):
             self.game.machine.answer(position, seat, index)
@@ -209,7 +241,7 @@ class State:
 
     def sample(self, seat: int, seed: int | None = None) -> State:
         """A state that the seat cannot tell from this one: all else redrawn, with a new future."""
-        seed = fresh_seed() if seed is None else seed
+        seed = _seed(seed)
         with self.game.locating(self.position, seed):
             position = sampling.sample(self.game.machine, self.position, self._checked(seat), seed)
         drawn = State(self.game, position, seed)
@@ -222,9 +254,11 @@ class State:
     def _checked(self, seat: int) -> int:
         if not _is_seat(seat, self.game.players):
             raise ValueError(f"there is no seat {seat!r}: seats are 0 to {self.game.players - 1}")
-        return seat
+        return operator.index(seat)
 
     def _wording(self, seat: int | None, names: Sequence[str] = ()) -> Wording:
+        if names and len(names) != self.game.players:
+            raise ValueError(f"give a name for each of the {self.game.players} seats, or none")
         viewers = self.position.layout.everyone if seat is None else 1 << self._checked(seat)
         return Wording(self.game.program, self.game.lang, viewers, names)
 

@@ -67,7 +67,8 @@ class Knowledge:
             twin = next((o for o in hand if not pool[o] and faces[o] == faces[piece]), None)
             table, numbers = position.layout.piece_table, {pool[other] for other in hand} - {0}
             if twin is not None:
-                pool[twin] = pool[piece]
+                pool[twin], pool[piece] = pool[piece], 0
+                return
             if len(numbers) > 1:
                 alike = [
                     other

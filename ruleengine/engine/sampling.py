@@ -12,6 +12,7 @@ from ruleengine.engine.faults import Fault
 from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Position
 from ruleengine.program import limits
+from ruleengine.program.values import Value
 
 _ATTEMPTS = 200
 
@@ -87,13 +88,22 @@ def _redraw_pieces(copies: list[Position], seat: int, stream: Stream) -> dict[in
             for copy in copies:
                 copy.zones[zone] = tuple(order)
     for pieces_in_pool in members.values():
-        drawn = sorted(faces[piece] for piece in pieces_in_pool)
+        drawn = sorted(pieces_in_pool, key=lambda p: (faces[p], _fields(own, p)))
         stream.shuffle(drawn)
-        for piece, face in zip(pieces_in_pool, drawn, strict=True):
-            faces[piece] = face
+        for piece, source in zip(pieces_in_pool, drawn, strict=True):
+            faces[piece] = own.faces[source]
+        for copy in copies:  # A piece's changing fields are as hidden as its face, and go with it.
+            carried = [_fields(copy, source) for source in drawn]
+            for piece, values in zip(pieces_in_pool, carried, strict=True):
+                for slot, value in zip(layout.piece_slots.get(piece, ()), values, strict=True):
+                    copy.values[slot] = value
     for copy in copies:
         copy.faces = tuple(faces)
     return replaced
+
+
+def _fields(position: Position, piece: int) -> list[Value]:
+    return [position.values[slot] for slot in position.layout.piece_slots.get(piece, ())]
 
 
 def _keep_slots(machine: Machine, own: Position, replaced: dict[int, int]) -> None:

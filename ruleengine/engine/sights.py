@@ -14,8 +14,11 @@ def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
         knowledge, zone = position.knowledge, position.where[piece]
         viewers = position.layout.zone_viewers[zone]
         if knowledge is not None:
-            in_hand = viewers and piece not in knowledge.on_show
-            viewers = viewers if in_hand else knowledge.knowers(piece)
+            # To know that a piece is in a hand is not to know that this is the one.
+            if viewers or piece in knowledge.handpicked:
+                viewers |= knowledge.on_show.get(piece, 0)
+            else:
+                viewers = knowledge.knowers(piece)
     return Sight(position.layout.piece_table[piece], position.faces[piece], viewers)
 
 

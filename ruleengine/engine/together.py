@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ruleengine.engine import events, table
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.position import WAIT, Frame, Position
+from ruleengine.engine.veils import secret_slots
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Family
 from ruleengine.program.values import seat_letter
@@ -29,6 +30,8 @@ def start(machine: Machine, position: Position, seats: Iterable[int]) -> None:
     for seat in seats:
         fork = forks[seat] = position.clone()
         fork.seat, fork.stored, fork.frame[slot] = seat, {}, seat
+        if position.knowledge is not None:
+            fork.stored = dict.fromkeys(secret_slots(machine, entry - 1, seat), False)
         machine.run(fork, entry)
     position.forks = dict(sorted({**kept, **forks}.items()))
 
@@ -107,6 +110,13 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int) -> None:
         own = 1 << position.seat
         table.show(position, pieces, viewers & own, viewers & own)
         position.put_off += (("show", pieces, viewers, everyone & ~(viewers & own)),)
+
+
+def look_through(position: Position, pieces: tuple[int, ...], seat: int) -> None:
+    """Shows a seat the pieces that it is offered. Nobody else learns how many there are."""
+    table.show(position, pieces, 1 << seat, 1 << seat)
+    if position.seat is not None:
+        position.put_off += (("show", pieces, 1 << seat, 0),)
 
 
 def disclose(position: Position, slot: int, viewers: int) -> None:

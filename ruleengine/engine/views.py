@@ -108,9 +108,8 @@ class _Viewer:
             }
             if watchers and not visible:  # Its holder may reorder a hand.
                 faces = self.position.faces
-                pieces = tuple(
-                    sorted(pieces, key=lambda p: faces[p] if p in known else len(faces) * 16)
-                )
+                unknown = [piece for piece in pieces if piece not in known]
+                pieces = (*sorted(known, key=faces.__getitem__), *unknown)
             entry["visible"] = visible
             entry["pieces"] = [
                 self._piece(piece, piece in known, visible, depth) for piece in pieces
