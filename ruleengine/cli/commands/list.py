@@ -1,0 +1,61 @@
+"""`list`: the bundled games and variants."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ruleengine.cli.arguments import add_common
+from ruleengine.cli.common import print_json, print_table
+from ruleengine.definition import bundled_games, read_game, read_yaml
+from ruleengine.definition.nodes import entries_of, text_of
+from ruleengine.diagnostics import DefinitionError
+from ruleengine.language import player_counts
+from ruleengine.sheet.texts import Texts
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(parser, "players", "lang", "json")
+
+
+def run(arguments: Namespace) -> int:
+    games, status = [], 0
+    for name, path in bundled_games().items():
+        try:
+            game = _described(name, path, arguments.lang)
+        except DefinitionError as fault:
+            print(fault, file=sys.stderr)
+            status = 1
+            continue
+        if arguments.players is None or arguments.players in game["players"]:
+            games.append(game)
+    if arguments.json:
+        print_json({"games": games})
+        return status
+    print_table(("game", "players", "about"), [_row(g) for g in games if not g["extends"]])
+    if variants := [_row(game) for game in games if game["extends"]]:
+        print()
+        print_table(("variant", "players", "about"), variants)
+    return status
+
+
+def _described(name: str, path: Path, lang: str | None) -> dict[str, Any]:
+    root = read_game(path).root
+    texts = Texts(root, lang)
+    extends = text_of(entries_of(read_yaml(path)[0]).get("extends"))
+    return {
+        "game": name,
+        "title": texts.text(root.entries["name"]),
+        "players": list(player_counts(root)[0]),
+        "about": texts.text(root.entries.get("about")),
+        "extends": Path(extends).stem or None,
+        "file": str(path),
+    }
+
+
+def _row(game: dict[str, Any]) -> tuple[str, str, str]:
+    low, high = game["players"][0], game["players"][-1]
+    about = ": ".join(filter(None, (game["title"], game["about"])))
+    return game["game"], str(low) if low == high else f"{low}-{high}", about

@@ -1,0 +1,78 @@
+"""`rules`: the game as a readable sheet."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from ruleengine.cli.arguments import GAME_HELP, add_common
+from ruleengine.cli.common import note, print_json
+from ruleengine.definition import read_game
+from ruleengine.diagnostics import printable
+from ruleengine.language import Compiler
+from ruleengine.program.texts import best_language
+from ruleengine.sheet import Item, Sheet, rules_sheet
+
+_WIDTH = 100
+_NARROWEST_TEXT = 30
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    add_common(parser, "players", "set", "lang", "json")
+
+
+def run(arguments: Namespace) -> int:
+    document = read_game(arguments.game)
+    program = Compiler(document, arguments.players, dict(arguments.set)).program()
+    if arguments.lang and best_language(arguments.lang, program.languages) is None:
+        languages = ", ".join(program.languages)
+        note(f"{program.name} has no text in `{arguments.lang}`, only in {languages}.")
+    sheet = rules_sheet(document, program, arguments.lang)
+    if arguments.json:
+        print_json(asdict(sheet))
+    else:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH
+        print("\n".join(_Outline(min(width, _WIDTH)).lines(sheet)))
+    return 0
+
+
+class _Outline:
+    """Plain text, wrapped by the width that its letters take on a screen."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._console = width, Console()
+
+    def lines(self, sheet: Sheet) -> Iterator[str]:
+        yield from _underlined(sheet.title, "=")
+        if sheet.about:
+            yield ""
+            yield from self._wrapped(sheet.about, "")
+        for section in sheet.sections:
+            yield from ("", *_underlined(section.title, "-"), "")
+            yield from self._items(section.items, "")
+
+    def _items(self, items: Iterable[Item], indent: str) -> Iterator[str]:
+        for item in items:
+            sources = "".join(f" [{source}]" for source in (item.rule, item.place) if source)
+            yield from self._wrapped(item.text + sources, f"{indent}- ")
+            if item.about:
+                yield from self._wrapped(item.about, f"{indent}  ")
+            yield from self._items(item.items, f"{indent}  ")
+
+    def _wrapped(self, text: str, lead: str) -> Iterator[str]:
+        room = max(_NARROWEST_TEXT, self._width - len(lead))
+        for number, line in enumerate(Text(printable(text)).wrap(self._console, room)):
+            yield ((" " * len(lead) if number else lead) + line.plain).rstrip()
+
+
+def _underlined(title: str, rule: str) -> tuple[str, str]:
+    title = printable(" ".join(title.split()))
+    return title, rule * cell_len(title)

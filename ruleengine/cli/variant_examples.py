@@ -1,0 +1,106 @@
+"""Commented-out changes for a new variant, drawn from its base and known to pass `check`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import yaml
+
+from ruleengine.definition import Document, plain
+from ruleengine.definition.nodes import entries_of, items_of, text_of
+from ruleengine.definition.steps import TABLE_SECTIONS, all_steps
+from ruleengine.language import OptionSpec, option_specs, player_counts
+
+Change = dict[str, Any]
+_TRIES = 4
+_NAMES_LISTED = 30
+
+
+def examples(base: Document, passes: Callable[[str], bool]) -> str:
+    """`passes` says whether the variant is sound with the given lines added."""
+    options = option_specs(base.root)
+    rows = [row["id"] for _, _, row in _rows(base)]
+    found = (text_of(entries_of(step).get("id")) for _, step in all_steps(base.root))
+    step_ids = list(filter(None, found))
+    kinds = (
+        ("Fix the number of players", "", _player_changes(base)),
+        ("Change an option", _listed("options", list(options)), _option_changes(options)),
+        ("Change a row", _listed("rows", rows), _row_changes(base)),
+        ("Add a row", "", _new_rows(base, set(rows))),
+        (
+            "Add to a step, with `before` or `after`; or `replace` it",
+            _listed("steps with an id", step_ids),
+            ({"steps": {name: {"after": [{"say": "Something happens."}]}}} for name in step_ids),
+        ),
+        ("Rewrite the whole of `play`, starting from the base's", "", _play(base, step_ids)),
+    )
+    blocks, accepted = [], ""
+    for purpose, choices, changes in kinds:
+        candidates = map(_written, islice(changes, _TRIES))
+        if lines := next((text for text in candidates if passes(accepted + text)), ""):
+            accepted += lines
+            heading = textwrap.wrap(f"{purpose}. {choices}".strip(), 96, break_long_words=False)
+            blocks.append("".join(f"## {line}\n" for line in heading))
+            blocks[-1] += textwrap.indent(lines, "# ", lambda line: True)
+    lead = "\n## To use an example, delete the `# ` in front of each of its lines.\n"
+    return "\n".join([lead, *blocks]).rstrip("\n") if blocks else ""
+
+
+def _written(change: Change) -> str:
+    flow = None if "play" in change or "add" in change else False
+    return yaml.safe_dump(
+        change, allow_unicode=True, sort_keys=False, width=1000, default_flow_style=flow
+    )
+
+
+def _listed(what: str, names: list[str]) -> str:
+    more = ", ..." if len(names) > _NAMES_LISTED else "."
+    return f"The {what}: {', '.join(names[:_NAMES_LISTED])}{more}"
+
+
+def _player_changes(base: Document) -> Iterator[Change]:
+    allowed, usual = player_counts(base.root)
+    if len(allowed) > 1:
+        yield {"players": usual}
+
+
+def _option_changes(options: dict[str, OptionSpec]) -> Iterator[Change]:
+    for name, spec in options.items():
+        nearby = [spec.default + 1, spec.default - 1] if type(spec.default) is int else []
+        settings = map(spec.read, [*nearby, *spec.words, True, False])
+        other = next((s for s in settings if s is not None and s != spec.default), None)
+        if other is not None:
+            yield {"options": {name: other}}
+
+
+def _rows(base: Document) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    for section in reversed(TABLE_SECTIONS):
+        for name, table in entries_of(base.root.entries.get(section)).items():
+            for row in items_of(entries_of(table).get("rows")):
+                if "id" in entries_of(row):
+                    yield section, name, plain(row)
+
+
+def _row_changes(base: Document) -> Iterator[Change]:
+    for section, table, row in _rows(base):
+        numbers = (key for key, value in row.items() if type(value) is int and key != "rule")
+        if column := next(numbers, None):
+            yield {section: {table: {"rows": [{"id": row["id"], column: row[column] + 1}]}}}
+
+
+def _new_rows(base: Document, taken: set[str]) -> Iterator[Change]:
+    notes = ("text", "about", "rule", "reading", "stand_in")
+    for section, table, row in _rows(base):
+        if section == "pieces" and (name := f"new_{table}") not in taken:
+            copied = {key: value for key, value in row.items() if key not in notes}
+            copied |= {"id": name, "name": f"New {table}", "copies": 1}
+            yield {"add": {section: {table: {"rows": [copied]}}}}
+
+
+def _play(base: Document, step_ids: list[str]) -> Iterator[Change]:
+    """Offered when there is no smaller way to change a rule."""
+    if not step_ids:
+        yield {"play": plain(base.root.entries["play"])}

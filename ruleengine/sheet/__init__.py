@@ -1,0 +1,6 @@
+"""A game as a rules sheet: plain data that a terminal or a page can draw."""
+
+from ruleengine.sheet.model import Item, Section, Sheet
+from ruleengine.sheet.sections import rules_sheet
+
+__all__ = ["Item", "Section", "Sheet", "rules_sheet"]

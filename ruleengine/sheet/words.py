@@ -1,0 +1,143 @@
+"""The sheet's own words, in English and in simplified and traditional Chinese."""
+
+from __future__ import annotations
+
+from ruleengine.program.texts import best_language
+
+LANGUAGES = ("en", "zh-Hans", "zh-Hant")
+
+WORDS: dict[str, tuple[str, str, str]] = {
+    # Headings, under their section's id.
+    "players": ("Players", "人数", "人數"),
+    "components": ("Components", "配件", "配件"),
+    "tables": ("Tables", "表格", "表格"),
+    "zones": ("Zones", "区域", "區域"),
+    "state": ("State", "状态", "狀態"),
+    "play": ("How to play", "游戏流程", "遊戲流程"),
+    "phases": ("Phases", "阶段", "階段"),
+    "functions": ("Terms used in the rules", "规则用语", "規則用語"),
+    "triggers": ("Standing rules", "常设规则", "常設規則"),
+    "endings": ("Scoring and endings", "计分与结局", "計分與結局"),
+    "invariants": ("Always true", "恒成立", "恆成立"),
+    "options": ("Options", "选项", "選項"),
+    "readings": ("Readings of unclear rules", "规则解读", "規則解讀"),
+    "stand_ins": ("Stand-ins for missing values", "代用数值", "代用數值"),
+    # Things.
+    "comma": (", ", "，", "，"),
+    "pair": ("{0}: {1}", "{0}：{1}", "{0}：{1}"),
+    "count": ("{0}", "{0} 人", "{0} 人"),
+    "counts": (
+        "{0} to {1}. This sheet counts pieces for {2}.",
+        "{0} 至 {1} 人。配件数量以 {2} 人计。",
+        "{0} 至 {1} 人。配件數量以 {2} 人計。",
+    ),
+    "in_all": ("{0} in all", "共 {0} 个", "共 {0} 個"),
+    "each_player": ("{0} for each player", "每位玩家 {0} 个", "每位玩家 {0} 個"),
+    "start_in": ("starting in {0}", "起始于 {0}", "起始於 {0}"),
+    "by_default": ("Unless a row says otherwise", "未注明者", "未註明者"),
+    "grid": ("{0} columns by {1} rows", "宽 {0} 格，高 {1} 格", "寬 {0} 格，高 {1} 格"),
+    "holds": ("holds {0}", "放置{0}", "放置{0}"),
+    "everyone": ("seen by everyone", "所有人可见", "所有人可見"),
+    "owner": ("seen only by its owner", "仅持有者可见", "僅持有者可見"),
+    "nobody": ("seen by nobody", "无人可见", "無人可見"),
+    "covered": ("the top piece covers the rest", "最上面的盖住其余", "最上面的蓋住其餘"),
+    "starts": ("starts at {0}", "初始为 {0}", "初始為 {0}"),
+    "default": ("the default is {0}", "默认为 {0}", "預設為 {0}"),
+    "values": ("one of {0}", "可选 {0}", "可選 {0}"),
+    "min": ("at least {0}", "至少 {0}", "至少 {0}"),
+    "max": ("at most {0}", "至多 {0}", "至多 {0}"),
+    "after_phase": ("tested after {0}", "于 {0} 之后检查", "於 {0} 之後檢查"),
+    # Endings.
+    "score": ("Each player scores {0}.", "每位玩家得分为 {0}。", "每位玩家得分為 {0}。"),
+    "payoff": ("Bots play for {0}.", "电脑玩家追求 {0}。", "電腦玩家追求 {0}。"),
+    "among": ("Who can win: {0}.", "可获胜者：{0}。", "可獲勝者：{0}。"),
+    "most": ("The highest {0} wins.", "{0} 最高者获胜。", "{0} 最高者獲勝。"),
+    "fewest": ("The lowest {0} wins.", "{0} 最低者获胜。", "{0} 最低者獲勝。"),
+    "tie_most": ("In a tie, the highest {0}.", "平手时，{0} 高者胜。", "平手時，{0} 高者勝。"),
+    "tie_fewest": ("In a tie, the lowest {0}.", "平手时，{0} 低者胜。", "平手時，{0} 低者勝。"),
+    "best_score": ("The highest score wins.", "得分最高者获胜。", "得分最高者獲勝。"),
+    "all_win": ("All who can win do so.", "符合条件者皆获胜。", "符合條件者皆獲勝。"),
+    "no_winner": ("Nobody wins.", "无人获胜。", "無人獲勝。"),
+    "ran_out": ("When the steps run out:", "流程走完时：", "流程走完時："),
+    "outright": (
+        "A step that names a winner ends the game at once.",
+        "某一步骤指定胜者时，游戏立即结束。",
+        "某一步驟指定勝者時，遊戲立即結束。",
+    ),
+    # Steps.
+    "if": ("If {0}:", "若 {0}：", "若 {0}："),
+    "else": ("Otherwise:", "否则：", "否則："),
+    "for": ("For each {0}:", "对每个 {0}：", "對每個 {0}："),
+    "while": ("As long as {0}:", "只要 {0}：", "只要 {0}："),
+    "repeat": ("{0} times:", "重复 {0} 次：", "重複 {0} 次："),
+    "repeat_until": (
+        "Up to {0} times, until {1}:",
+        "最多重复 {0} 次，直到 {1}：",
+        "最多重複 {0} 次，直到 {1}：",
+    ),
+    "forever": ("Again and again:", "不断重复：", "不斷重複："),
+    "forever_until": (
+        "Again and again, until {1}:",
+        "不断重复，直到 {1}：",
+        "不斷重複，直到 {1}：",
+    ),
+    "turns": ("Each {0} takes a turn, round and round:", "{0} 轮流行动：", "{0} 輪流行動："),
+    "turns_until": (
+        "Each {0} takes a turn, round and round until {1}:",
+        "{0} 轮流行动，直到 {1}：",
+        "{0} 輪流行動，直到 {1}：",
+    ),
+    "together": (
+        "At the same time, unseen by the others, each {0}:",
+        "每个 {0} 同时秘密行动：",
+        "每個 {0} 同時秘密行動：",
+    ),
+    "ask": ("Ask {0}", "询问 {0}", "詢問 {0}"),
+    "react": (
+        "Going round until all pass, ask each {0}",
+        "轮流询问 {0}，直到全部放弃",
+        "輪流詢問 {0}，直到全部放棄",
+    ),
+    "choose": ("They choose {0} from {1}.", "从 {1} 中选择 {0}。", "從 {1} 中選擇 {0}。"),
+    "where": ("The choice must meet {0}.", "选择须符合 {0}。", "選擇須符合 {0}。"),
+    "optional": ("They may decline.", "可以放弃。", "可以放棄。"),
+    "secret": ("The answer is secret.", "回答保密。", "回答保密。"),
+    "look": ("They see what they choose among.", "可查看候选项。", "可查看候選項。"),
+    "answer": ("Answer “{0}”", "回答“{0}”", "回答「{0}」"),
+    "only_if": ("only if {0}", "仅当 {0}", "僅當 {0}"),
+    "chosen": ("If they choose:", "若选择：", "若選擇："),
+    "agreed": ("If they agree:", "若同意：", "若同意："),
+    "declined": ("If they decline, or cannot answer:", "若放弃或无法回答：", "若放棄或無法回答："),
+    "say": ("Say “{0}”", "宣告“{0}”", "宣告「{0}」"),
+    "tell": ("Tell {1} “{0}”", "告知 {1}“{0}”", "告知 {1}「{0}」"),
+    "end": ("The game ends: {0}.", "游戏结束：{0}。", "遊戲結束：{0}。"),
+    "do": ("Do {0}.", "执行 {0}。", "執行 {0}。"),
+    "let": ("Let {0} be {1}.", "令 {0} 为 {1}。", "令 {0} 為 {1}。"),
+    "=": ("Set {0} to {1}.", "将 {0} 设为 {1}。", "將 {0} 設為 {1}。"),
+    "+=": ("Add {1} to {0}.", "{0} 增加 {1}。", "{0} 增加 {1}。"),
+    "-=": ("Take {1} from {0}.", "{0} 减少 {1}。", "{0} 減少 {1}。"),
+    "*=": ("Multiply {0} by {1}.", "{0} 乘以 {1}。", "{0} 乘以 {1}。"),
+    "result": ("The result is {0}.", "结果为 {0}。", "結果為 {0}。"),
+    "return": ("Skip the rest.", "跳过其余步骤。", "跳過其餘步驟。"),
+    "break": ("Stop repeating.", "停止重复。", "停止重複。"),
+    "continue": ("Go on to the next time round.", "进入下一次重复。", "進入下一次重複。"),
+    "nothing": ("Nothing happens.", "无效果。", "無效果。"),
+    # Built-in steps, by their number of inputs.
+    "shuffle/1": ("Shuffle {0}.", "洗混 {0}。", "洗混 {0}。"),
+    "move/2": ("Move {0} to {1}.", "将 {0} 移到 {1}。", "將 {0} 移到 {1}。"),
+    "move_under/2": ("Put {0} under {1}.", "将 {0} 放到 {1} 底部。", "將 {0} 放到 {1} 底部。"),
+    "deal/2": ("Deal one from {0} to {1}.", "从 {0} 发一个到 {1}。", "從 {0} 發一個到 {1}。"),
+    "deal/3": ("Deal {2} from {0} to {1}.", "从 {0} 发 {2} 个到 {1}。", "從 {0} 發 {2} 個到 {1}。"),
+    "reveal/1": ("Show {0} to everyone.", "公开 {0}。", "公開 {0}。"),
+    "look/2": ("{0} looks at {1}.", "{0} 查看 {1}。", "{0} 查看 {1}。"),
+    "win/1": ("{0} wins.", "{0} 获胜。", "{0} 獲勝。"),
+    # Triggers.
+    "after": ("After {0}", "在 {0} 之后", "在 {0} 之後"),
+    "instead": ("Instead of {0}", "取代 {0}", "取代 {0}"),
+    "modify": ("When working out {0}", "计算 {0} 时", "計算 {0} 時"),
+    "in": ("while this is in {0}", "此物位于 {0} 时", "此物位於 {0} 時"),
+}
+
+
+def word(name: str, lang: str) -> str:
+    return WORDS[name][LANGUAGES.index(best_language(lang, LANGUAGES) or "en")]
