@@ -21,11 +21,11 @@ tables:
     stand_in: H2 The rulebook's table of starting tokens is lost.
     reading: H2 Holdings are public.
     rows:
-      - {players: 2, each: 12, supply: 12}
-      - {players: 3, each: 10, supply: 12}
-      - {players: 4, each: 9, supply: 12}
-      - {players: 5, each: 8, supply: 10}
-      - {players: 6, each: 7, supply: 8}
+      - {id: for_2, players: 2, each: 12, supply: 12}
+      - {id: for_3, players: 3, each: 10, supply: 12}
+      - {id: for_4, players: 4, each: 9, supply: 12}
+      - {id: for_5, players: 5, each: 8, supply: 10}
+      - {id: for_6, players: 6, each: 7, supply: 8}
 
 pieces:
   card:

@@ -146,7 +146,17 @@ def _setting(extras: Extras, key: Scalar, value: Node) -> int | Placement:
     return extras.assignment(key, value)
 
 
+def _is_idle(word: str, node: Node) -> bool:
+    """An empty list means something only where it says that there are none."""
+    if isinstance(node, Mapping):
+        return not node.entries or (word != "legal" and not all(map(items, node.entries.values())))
+    return word not in ("asked", "winners") and not items(node)
+
+
 def _line(extras: Extras, key: Scalar, node: Node) -> Line:
+    if _is_idle(key.text, node):
+        does = "gives no answer" if len(key.text) == 1 else "checks nothing"
+        raise error(key.place, f"this `{key.text}` {does}")
     probes = {}
     if key.text == "expect":
         probes = {scalar(test).text: extras.test(scalar(test)) for test in items(node)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ruleengine.definition.nodes import Node
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
 from ruleengine.engine.chance import Impossible
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, State
@@ -172,7 +172,10 @@ class _Runner:
         self._result(line, self.state.scores)
         found = self.state.metrics or {}
         for name, value in entries(line.node):
-            self._same(line, f"for `{name.text}`", _texts(value), [str(found.get(name.text))])
+            if name.text not in found:
+                hint = suggest(name.text, found)
+                raise error(name.place, f"there is no metric `{name.text}`", hint)
+            self._same(line, f"for `{name.text}`", _texts(value), [str(found[name.text])])
 
     def _told(self, line: Line, wanted: bool = True) -> None:
         for letter, listed in entries(line.node):
