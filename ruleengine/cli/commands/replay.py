@@ -106,7 +106,8 @@ def _narration(
         yield seating(record["bots"], words)
     yield ""
     yield from (sentence.strip() for sentence in state.story(seat))
-    yield from closing(state, words)
+    if state.is_over or not findings.get("parted"):
+        yield from closing(state, words)
     if not findings:
         return
     yield ""

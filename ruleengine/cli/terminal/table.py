@@ -140,7 +140,7 @@ class TableDrawing:
         return Text(self.words("comma")).join(items)
 
     def _content(self, entry: Entry) -> Text:
-        if _is_empty(entry) and entry.get("value") is not False:
+        if _is_empty(entry) and (entry.get("value") is not False or self._grid_of(entry)):
             return Text("·", "dim")
         if "pieces" in entry:
             return self._pile(entry)
@@ -193,7 +193,7 @@ class TableDrawing:
 
     def _load(self, piece: Entry) -> str:
         """What is on a piece, in brackets."""
-        held = (r for r in _riders(piece) if not _is_empty(r))
+        held = (r for r in _riders(piece) if not _is_empty(r) and r.get("text") != "0")
         told = self._joined(self._labelled(_title(rider), rider) for rider in held)
         return f" [{told.plain}]" if told else ""
 
