@@ -83,7 +83,7 @@ class Question:
             hint = "guard it with `if`, or let them pass with `optional: true`"
             raise Fault(step.place, f"{seat_letter(seat)} has no answer to this question", hint)
         if step.look and s.knowledge is not None:
-            together.show(s, tuple(dict.fromkeys(self.pieces(s, f))), 1 << seat)
+            together.look_through(s, tuple(dict.fromkeys(self.pieces(s, f))), seat)
         if len(answers) == 1 and (s.seat is not None or not step.even_if_forced):
             s.work -= WORK_PER_TURN
             if s.work < 0:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
+from math import log10, prod
 from typing import Any
 
 from ruleengine.engine import events
@@ -67,6 +67,10 @@ def count_sequences(game: Game, depth: int, limit: int = MOST_POSITIONS) -> dict
     return {"sequences": counts}
 
 
+def _roughly(number: int) -> str:
+    return f"roughly 10^{log10(number):.0f}"
+
+
 def _answer_count(position: Position) -> int:
     return len(position.thread(position.waiting()[0]).answers or ())
 
@@ -101,6 +105,8 @@ class _Walk:
             widths: list[int] = []
             state = self.game.start(0, oracle=_Probe(stream, widths))
             answers = 0
+            if prod(widths) > self.limit:
+                raise TooLarge(f"chance alone has {_roughly(prod(widths))} ways to start it")
             while not state.is_over and answers != depth:
                 actions = state.legal_actions(state.to_act[0])
                 widths.append(len(actions))
@@ -112,7 +118,7 @@ class _Walk:
         # Where nothing is secret, positions reached by several paths are walked once.
         allowed = self.limit if self.has_secrets else self.limit * 20
         if (size := sum(sizes) // _PROBES) > allowed:
-            raise TooLarge(f"it has roughly 10^{len(str(size)) - 1} histories")
+            raise TooLarge(f"it has {_roughly(size)} histories")
 
     def roots(self) -> Iterator[_Child]:
         start = self.machine.new_position(0, self.has_secrets, Fixed({}, strict=True))

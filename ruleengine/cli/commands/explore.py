@@ -24,7 +24,8 @@ def run(arguments: Namespace) -> int:
         found = count_sequences(game, arguments.depth) if arguments.depth else explore(game)
     except TooLarge as reason:
         note(f"The tree of {game.name} is too large to walk: {reason}.")
-        note("Try a small `--depth`, smaller options with `--set`, or `simulate`.")
+        depth = "" if arguments.depth == 1 else "a smaller `--depth`, "
+        note(f"Try {depth}smaller options with `--set`, or `simulate`.")
         return 1
     if arguments.json:
         print_json(found)

@@ -71,4 +71,4 @@ def _print(title: str, summary: dict[str, Any]) -> None:
         if rows:
             print()
             print_table(headings, list(rows.items()))
-    print("\n± is a 95% margin.")
+    print(f"\nA game takes {summary['decisions'] / games:.1f} answers. ± is a 95% margin.")
