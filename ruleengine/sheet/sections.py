@@ -154,21 +154,19 @@ class _Sections:
         if self._prose.names_a_winner:
             yield Item(self._say("outright"))
         for name, node, keys in self._named("endings"):
-            lines = [*self._facts(keys, among="among", score="score"), *self._ranking(keys)]
+            lines = [*self._facts(keys, score="score"), *self._ranking(keys)]
             yield self._entry(name, node, (), map(Item, lines))
         if {"end", "draw"} & set(self._program.endings) - entries_of(top.get("endings")).keys():
             yield under(self._say("ran_out"), map(Item, self._ranking({})))
         yield from map(Item, self._facts(top, payoff="payoff"))
 
     def _ranking(self, ending: dict[str, Node]) -> Iterator[str]:
-        for place, entry in enumerate(items_of(ending.get("rank"))):
+        ranks = items_of(ending.get("rank"))
+        yield from self._facts(ending, among="among" if ranks else "winners")
+        for place, entry in enumerate(ranks):
             for direction, measure in entries_of(entry).items():
                 yield self._say(f"tie_{direction}" if place else direction, written(measure))
-        if items_of(ending.get("rank")):
-            return
-        if "among" in ending:
-            yield self._say("all_win")
-        else:
+        if not ranks and "among" not in ending:
             is_scored = "score" in ending or self._program.score is not None
             yield self._say("best_score" if is_scored else "no_winner")
 

@@ -56,7 +56,7 @@ WORDS: dict[str, tuple[str, str, str]] = {
     "tie_most": ("In a tie, the highest {0}.", "平手时，{0} 高者胜。", "平手時，{0} 高者勝。"),
     "tie_fewest": ("In a tie, the lowest {0}.", "平手时，{0} 低者胜。", "平手時，{0} 低者勝。"),
     "best_score": ("The highest score wins.", "得分最高者获胜。", "得分最高者獲勝。"),
-    "all_win": ("All who can win do so.", "符合条件者皆获胜。", "符合條件者皆獲勝。"),
+    "winners": ("Who wins: {0}.", "获胜者：{0}。", "獲勝者：{0}。"),
     "no_winner": ("Nobody wins.", "无人获胜。", "無人獲勝。"),
     "ran_out": ("When the steps run out:", "流程走完时：", "流程走完時："),
     "outright": (

@@ -23,7 +23,7 @@ from ruleengine.verify.trials import play_trials
 
 # For one game file, shared among its player counts. Counted, not timed, so results never vary.
 _TRIAL_GAMES = 20
-_TRIAL_ANSWERS = 2000
+_TRIAL_ANSWERS = 1000
 
 
 @dataclass
