@@ -207,7 +207,7 @@ def test_pieces_on_a_grid_big_piles_and_remembered_cards(run):
           heap: card
         state: {man.damage: 2}
         play:
-          - deal(deck, heap, 20); look(players.first, deck.top)
+          - shuffle(deck); deal(deck, heap, 20); look(players.first, deck.top)
           - move(players.last.reserve, cells.last.men)
           - {ask: players.first, choose: {c: cells}}
           - win(players.first)
