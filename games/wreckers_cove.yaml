@@ -18,6 +18,7 @@ enums:
 pieces:
   card:
     from: wreckers_cove.csv
+    show: "{this.name} ({this.cost})"
     fields:
       cost: 0 # A card with no cost is never for sale.
       worth(p): 0

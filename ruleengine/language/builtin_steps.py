@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.diagnostics import error
+from ruleengine.diagnostics import Place, error
 from ruleengine.language import endings, expressions, names, questions, texts, triggers
 from ruleengine.language.body import Body
 from ruleengine.language.calls import built_in
@@ -30,6 +30,11 @@ def _zone(body: Body, node: Syntax) -> Typed:
     return found
 
 
+def _fixed(body: Body, zone: Typed, place: Place) -> ex.Expr:
+    """The zone that this names now, whatever the moves that follow may change."""
+    return zone.expr if isinstance(zone.expr, ex.Const) else body.store(zone, place)
+
+
 def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> None:
     found, zone = expressions.value(body, what), _zone(body, where)
     type_, place = Type("piece", zone.type.table), at.place
@@ -38,7 +43,7 @@ def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> No
         triggers.move(body, ins.Move(place, piece.expr, zone.expr, bottom), type_)
         return
     pieces = coerce(body, found, type_.listed, what.at)
-    target, slot = body.store(zone, place), body.slot(type_)
+    target, slot = _fixed(body, zone, place), body.slot(type_)
     with body.each(pieces, slot, place):
         whole = found.type.base == "zone"
         triggers.move(body, ins.Move(place, ex.Local(slot), target, bottom, whole), type_)
@@ -63,10 +68,7 @@ def _deal(body: Body, at: Span, origin: Syntax, to: Syntax, number: Syntax | Non
         one(source.expr, target.expr)
         return
     times = ex.Range(ex.Const(1), expressions.expect(body, number, NUMBER), place)
-    ends = [
-        end.expr if isinstance(end.expr, ex.Const) else body.store(end, place)
-        for end in (source, target)
-    ]
+    ends = [_fixed(body, end, place) for end in (source, target)]
     with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place):
         one(*ends)
 
@@ -79,12 +81,12 @@ def _deal_up_to(
     found, place = _zone(body, origin), at.place
     type_ = Type("piece", found.type.table)
 
-    def fixed(zone: ex.Expr) -> ex.Expr:
-        return zone if isinstance(zone, ex.Const) else body.store(Typed(zone, found.type), place)
+    def fixed(zone: Syntax) -> ex.Expr:
+        return _fixed(body, Typed(expressions.expect(body, zone, found.type), found.type), place)
 
-    source, target = fixed(found.expr), fixed(expressions.expect(body, to, found.type))
+    source, target = _fixed(body, found, place), fixed(to)
     times = ex.Range(ex.Const(1), expressions.expect(body, number, NUMBER), place)
-    spare = fixed(expressions.expect(body, refill, found.type)) if refill else None
+    spare = fixed(refill) if refill else None
     has_any = truth(body, Typed(source, found.type), at)
     with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place) as loop:
         if spare is not None:

@@ -128,6 +128,8 @@ class Compiler:
                 catalog.warn(place, f"nothing {verb} the {what} `{name}`")
         for table in catalog.tables if is_sound and not self._document.is_stored else ():
             columns.report_unread(catalog, table)
+        if is_sound:
+            triggers.report_idle(catalog)
         known = catalog.used_texts | {name for _, name in catalog.declared} | {"play"}
         known |= {name for table in catalog.tables for name in (table.name, *table.headings)}
         known |= {key.text for key, _ in catalog.section("metrics")}

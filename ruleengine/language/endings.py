@@ -47,6 +47,7 @@ def declare(catalog: Catalog) -> None:
     variable = catalog.families.get((PLAYER, "score"))
     if node is not None:
         catalog.rules["score"] = functions.reader("score", node, NUMBER, "p")
+        catalog.rules["score"].event = "" if "score" in catalog.functions else "score"
     elif variable is not None and variable[1].type == NUMBER and len(variable[1].axes) == 1:
         index, family = variable
         catalog.used.add((PLAYER, "score"))

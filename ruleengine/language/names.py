@@ -95,7 +95,9 @@ def _unknown(body: Body, node: sx.Name, hint: Type | None) -> DefinitionError | 
     else:
         match = closest(word, [*known, *catalog.table_named, *catalog.words])
         advice = f"did you mean `{match}`?" if match else ""
-    if not advice:
+    if word == "this":
+        advice = "only the code and triggers of a row have `this`; a function can be given it"
+    elif not advice:
         advice = f"declare it under `state`, or make it with `let {word} = ...`"
         if nearby := [f"`{n}`" for scope in body.scopes for n in scope if is_name(n)]:
             advice += f"; the names here are {', '.join(nearby)}"

@@ -35,8 +35,12 @@ def _check_block(
         if isinstance(step, ins.SetLocal) and step.slot <= fork.slot
     ]
     pending, visited = list(block), set()
+    moves = {found.routine for (f, _), found in catalog.instances.items() if f.event[:5] == "move "}
     while pending:
         step = pending.pop()
+        if isinstance(step, ins.Invoke) and step.routine in moves:
+            piece, _, zone, _ = step.arguments  # A move that goes by way of its triggers.
+            step = ins.Move(step.place, piece, zone)
         if isinstance(step, ins.Invoke) and not step.waits_for_join and step.routine not in visited:
             visited.add(step.routine)
             pending += routines[step.routine].code

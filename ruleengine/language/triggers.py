@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
-from ruleengine.language import columns, expressions, functions, statements, steps
+from ruleengine.language import calls, columns, expressions, functions, statements, steps
 from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import (
@@ -119,6 +119,8 @@ def _event(catalog: Catalog, event: Scalar, kind: TableDraft | None, timing: str
             message = f"`{event.text}` is a column, which is read but never happens"
             raise error(event.place, message, "use `modify` to change its value")
         return f"column {event.text}"
+    if event.text == "score" and timing == "modify" and "score" in catalog.root.entries:
+        return "score"
     if event.text in moves:
         return event.text.replace("_", " ", 1)
     if event.text == "move" and (kind or len(kinds) == 1):
@@ -128,7 +130,11 @@ def _event(catalog: Catalog, event: Scalar, kind: TableDraft | None, timing: str
         raise error(event.place, "say which kind of piece moves", hint if moves else "")
     message = f"`{event.text}` is not a function, a phase, a column or `move`"
     hint = suggest(event.text, [*known, *(name for t in catalog.tables for name in t.headings)])
-    if "(" in event.text:
+    if event.text in calls.BUILT_IN or any(
+        key.text.rpartition(".")[2] == event.text for key, _ in catalog.section("state")
+    ):
+        hint = "put the step in a function of your own, and name that function here"
+    elif "(" in event.text:
         hint = "leave out the brackets: a trigger knows the event's values by their own names"
     raise error(event.place, message, hint)
 
@@ -153,6 +159,14 @@ def _live_zones(
             raise error(name.place, f"`{name.text}` is not a zone that holds `{kind.name}`", hint)
         live += [slot for zone in found for slot in zone.slots]
     return tuple(live)
+
+
+def report_idle(catalog: Catalog) -> None:
+    """A trigger that nothing sets off is never checked, so it must not pass in silence."""
+    happening = {function.event for function, _ in catalog.instances} | set(catalog.functions)
+    for event, listed in catalog.triggers.items():
+        if event not in happening:
+            catalog.warn(listed[0].place, "nothing sets off this trigger")
 
 
 def move(body: Body, step: ins.Move, type_: Type) -> None:

@@ -1,6 +1,7 @@
 """`instead`, `after` and `modify`, and reaction windows, on small games of their own."""
 
 import textwrap
+from pathlib import Path
 
 import helpers
 import pytest
@@ -122,6 +123,23 @@ def test_a_plain_column_can_be_modified():
     )
     play = "- note(box.first.cost); move(guild, a.field); note(box.first.cost); note(guild.cost)"
     assert scores(*rows, play=play)[0] == 523
+
+
+def test_the_score_can_be_modified():
+    crown = card("crown", "modify score in field when p == this.holder to value + 5")
+    assert scores(crown, play="- move(crown, b.field)") == [0, 15]
+
+
+def test_a_trigger_that_nothing_sets_off_gets_a_warning():
+    found = helpers.diagnostics(table(card("x", "after move in box do note(1)"), play="- gain(1)"))
+    assert [d.place.line for d in found if "nothing sets off" in d.message] == [4]
+
+
+def test_a_move_with_triggers_is_still_checked_inside_together():
+    play = "- {together: p in players, do: 'move(p.field, bin)'}"
+    (fault,) = errors(table(card("x", "after move in bin do note(1)"), play=play))
+    assert "changes `bin`" in fault.message
+    assert "together" in fault.place.source
 
 
 def test_after_move_sees_the_piece_and_both_ends():
@@ -250,6 +268,8 @@ def test_a_cell_holds_one_trigger_on_each_line(tmp_path):
     [
         ("after gian in field do nothing", "`gian` is not a function", "`gain`"),
         ("after gain(amount) in field do nothing", "is not a function", "brackets"),
+        ("after life in field do nothing", "is not a function", "function of your own"),
+        ("after shuffle in field do nothing", "is not a function", "function of your own"),
         ("after gain do nothing", "in which zones", "in field"),
         ("after gain in feild do nothing", "not a zone", "`field`"),
         ("after gain in field to 3", "cannot read", "do STEPS"),
@@ -266,3 +286,14 @@ def test_a_faulty_trigger_says_what_to_write(trigger, message, hint):
     assert fault.place.line == 4
     assert message in fault.message
     assert hint in fault.hint
+
+
+def test_the_example_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "triggers.md").read_text(encoding="utf-8")
+    example = page.split("```yaml\n")[1].split("```")[0]
+    assert helpers.diagnostics(example) == []
+    state = helpers.game(example).start(seed=1)
+    for seat, answer in [(0, "clover"), (1, "magpie"), *[(0, "pass"), (1, "pass")] * 3]:
+        state.apply(seat, answer)
+    # In each of three rounds, A gains 3 and loses 1 to the magpie, and B gains 2 and that 1.
+    assert state.scores == [6, 9]
