@@ -117,7 +117,6 @@ def test_a_searcher_remembers_where_the_pick_went():
     assert ids(state, 2, "pile") == [None]
 
 
-@pytest.mark.xfail(strict=True, reason="`Question.ask` does not use `together.look_through` yet")
 def test_a_search_does_not_tell_the_others_how_many_cards_match():
     rules = cards(
         "shuffle(deck); deal(deck, pile, 3)",
