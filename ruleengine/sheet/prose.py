@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,6 +14,7 @@ from ruleengine.definition.nodes import (
     bare_name,
     entries_of,
     items_of,
+    plain,
     text_of,
 )
 from ruleengine.language import syntax as sx
@@ -35,11 +38,16 @@ class Prose:
         self._texts, self._say = texts, texts.say
         phases, functions = (entries_of(root.entries.get(key)) for key in ("phases", "functions"))
         self._own_names = {bare_name(name) for name in (*phases, *functions)}
+        self._counters = _counters(root)
         self.names_a_winner = False
         """Whether any step put into words so far was a `win`."""
 
     def steps(self, node: Node | None) -> list[Item]:
-        return [item for step in items_of(node) for item in self._step(step)]
+        """Counting for a metric is no rule, so it is left out unless it is all that happens."""
+        for hidden in (self._counters, set()):
+            if items := [item for step in items_of(node) for item in self._step(step, hidden)]:
+                return items
+        return []
 
     def definition(self, heading: str, body: Node) -> Item:
         """A phase, a function or a column of steps. One plain expression is given as it stands."""
@@ -64,9 +72,14 @@ class Prose:
             head = self._say("pair", self._say("comma").join(parts), "").strip()
             yield self._texts.item(head, trigger, result or self.steps(keys["do"]))
 
-    def _step(self, step: Node) -> list[Item]:
+    def _step(self, step: Node, hidden: set[str]) -> list[Item]:
         if isinstance(step, Scalar):
-            return [item for line in parse_steps(step) for item in self._statement(line)]
+            return [
+                item
+                for line in parse_steps(step)
+                if not (isinstance(line, sx.Assign) and line.target.at.text in hidden)
+                for item in self._statement(line)
+            ]
         keys = entries_of(step)
         is_question = "ask" in keys or "react" in keys
         items = [self._question(keys)] if is_question else self._unguarded(keys)
@@ -185,6 +198,16 @@ class Prose:
                 return self._say(name, *(code(argument.at.text) for argument in line.arguments))
         is_own = bare_name(line.at.text) in self._own_names
         return self._say("do", self._texts.heading(line.at.text) if is_own else code(line.at.text))
+
+
+def _counters(root: Mapping) -> set[str]:
+    """The metrics that the rules only ever add to."""
+    rules = json.dumps(plain(root.without("metrics", "translations")), ensure_ascii=False)
+    return {
+        name
+        for name in entries_of(root.entries.get("metrics"))
+        if not re.search(rf"{re.escape(name)}(?!\w|\s*\+=)", rules)
+    }
 
 
 def _is_on(switch: Node | None) -> bool:

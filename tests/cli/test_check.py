@@ -137,3 +137,14 @@ def test_watch_follows_a_base_and_a_card_list_that_start_out_missing(tmp_path, m
 def test_a_wrong_call(call):
     result = run("check", *call)
     assert (result.status, result.out) == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("step", "hint"),
+    [("{elif: true, then: nothing}", "under `else`"), ("else: nothing", "delete the `-`")],
+)
+def test_a_misplaced_branch_is_explained(tmp_path, step, hint):
+    text = f"play:\n  - {{if: false, then: nothing}}\n  - {step}"
+    result = run("check", write_game(tmp_path / "a.yaml", text), "--json")
+    [fault] = result.json["games"][0]["faults"]
+    assert fault["line"] == 3 and hint in fault["hint"]

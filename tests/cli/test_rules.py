@@ -101,3 +101,14 @@ def test_each_translation_of_the_sheets_words_has_the_same_blanks():
     for name, versions in WORDS.items():
         blanks = {frozenset(part[1] for part in Formatter().parse(v)) - {None} for v in versions}
         assert len(blanks) == 1, name
+
+
+def test_counting_for_a_metric_is_left_out_unless_a_rule_reads_it(tmp_path):
+    text = """
+        metrics: {rolls: 0, laps: 0}
+        play: [rolls += 1; laps += 1, win(players.first) if laps > 0]
+    """
+    assert sections(write_game(tmp_path / "a.yaml", text))["play"] == [
+        "Add 1 to `laps`.",
+        "If `laps > 0`: `players.first` wins.",
+    ]
