@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from collections.abc import Mapping as Settings
 
 from ruleengine.definition import Document
+from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error, suggest
 from ruleengine.language import (
     columns,
@@ -115,7 +116,7 @@ class Compiler:
         self._report_unused()
 
     def _report_unused(self) -> None:
-        catalog = self._catalog
+        catalog, root = self._catalog, self._catalog.root
         # After a fault, a name may only seem unused.
         is_sound = not any(fault.severity == "error" for fault in catalog.diagnostics)
         unused = [key for key in catalog.declared if key not in catalog.used]
@@ -132,10 +133,13 @@ class Compiler:
             triggers.report_idle(catalog)
         known = catalog.used_texts | {name for _, name in catalog.declared} | {"play"}
         known |= {name for table in catalog.tables for name in (table.name, *table.headings)}
-        known |= {key.text for key, _ in catalog.section("metrics")}
+        for section in ("metrics", "invariants"):
+            known |= {key.text for key, _ in catalog.section(section)}
+        for kind in ("about", "reading", "stand_in") if "translations" in root.entries else ():
+            known |= {note.text for note in notes(root, kind)}
         for _, translated in catalog.section("translations") if is_sound and not unused else ():
             for key, _ in entries(translated):
-                if key.text not in known:
+                if key.text not in known and key.text.strip() not in known:
                     message = "the game has no such text or name to translate"
                     catalog.warn(key.place, message, suggest(key.text, sorted(known)))
 

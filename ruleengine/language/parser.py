@@ -76,7 +76,8 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", propagate_positions=True)
 
 
-@lru_cache(maxsize=2048)
+# Room for a whole large game, whose lines are read again for each player count.
+@lru_cache(maxsize=65_536)
 def _tree(text: str) -> Tree[Token]:
     # A line break inside brackets continues the line.
     depth, kept = 0, []

@@ -4,6 +4,9 @@ import helpers
 import pytest
 
 from ruleengine import RuleFault
+from ruleengine.definition.nodes import Scalar
+from ruleengine.diagnostics import Place
+from ruleengine.language import parser
 
 
 def text(play, *functions, more=""):
@@ -235,3 +238,25 @@ def test_announce_reveals_a_piece_that_might_have_been_none():
     ).start(seed=1)
     samples = [state.sample(0, seed).position for seed in range(10)]
     assert len({sample.faces[sample.zones[0][-1]] for sample in samples}) == 1
+
+
+def test_notes_and_invariants_can_be_translated():
+    found = helpers.diagnostics(
+        """
+        about: Hello
+        play: {reading: Ours, do: nothing}
+        invariants: {all is well: true}
+        translations: {de: {Hello: Hallo, Ours: Unsere, all is well: alles gut, Stray: Falsch}}
+        """
+    )
+    assert len(found) == 1
+    assert found[0].place.source[found[0].place.column - 1 :].startswith("Stray")
+
+
+def test_the_lines_of_a_large_game_are_parsed_once():
+    lines = [Scalar(f"n += {number}", Place("test.yaml")) for number in range(2500)]
+    for line in lines:
+        parser.parse_steps(line)
+    misses = parser._tree.cache_info().misses
+    parser.parse_steps(lines[0])
+    assert parser._tree.cache_info().misses == misses
