@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=../schemas/game.schema.json
 format: 1
 name: {en: Kung Fu Hedgehog, zh-Hant: 功夫刺蝟}
-about: >-
-  Send sheep or hedgehogs, then flip a card: sheep thrive in meadows, and hedgehogs beat wolves.
-  If anyone runs out of tokens, the most tokens win. If the deck runs out first, the fewest do.
+about:
+  en: "Send sheep or hedgehogs, then flip a card: sheep thrive in meadows, hedgehogs beat wolves.
+    If anyone runs out of tokens, the most tokens win. If the deck runs out first, the fewest do."
+  zh-Hant: 派出綿羊或刺蝟再翻牌：綿羊愛草原，刺蝟鬥野狼。有人標記用盡時，最多者勝；牌庫先用盡時，最少者勝。
 players: {min: 2, max: 6, default: 3}
 narrate: []
 

@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=../schemas/game.schema.json
 format: 1
 name: {en: Kung Fu King, zh-Hans: 功夫之王}
-about: >-
-  Over four rounds, send boxers in secret to a row of mountain schools. At each gate, beat the
-  guards together, then duel for the reputation there. Reputation and honour make the score.
+about:
+  en: Over four rounds, send boxers in secret to a row of mountain schools. At each gate, beat the
+    guards together, then duel for the reputation there. Reputation and honour make the score.
+  zh-Hans: 四个回目中，暗中把拳师派往各大门派。在山门前合力击败护院，再为声望对决。声望与荣幸标记决定得分。
 players: {min: 2, max: 4, default: 3}
 narrate: []
 

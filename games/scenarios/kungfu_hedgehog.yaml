@@ -127,6 +127,7 @@ scenarios:
     script:
       - {A: 3 hedgehog, B: stay_out, C: stay_out}
       - expect: [A.tokens == 10, B.tokens == 10, C.tokens == 10, supply == 12]
+      - not_told: {A: [pays, gains]}
   "Example 2: three hedgehogs pay 2 to a wolf 5":
     rule: H6
     set: {deck.top: reinforce}
@@ -583,3 +584,13 @@ scenarios:
       - {A: [pass, 2 sheep], B: stay_out}
       - {ending: match, scores: [14, 28], winners: B}
       - metrics: {flips: 15}
+  A match may be four deals:
+    rule: H17
+    options: {deals: 4}
+    script:
+      - expect: deals == 4
+  A match may be five deals:
+    rule: H17
+    options: {deals: 5}
+    script:
+      - expect: deals == 5

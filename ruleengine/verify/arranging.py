@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruleengine.definition.nodes import Scalar
-from ruleengine.diagnostics import error, suggest
+from ruleengine.diagnostics import Diagnostic, error, suggest
 from ruleengine.engine import table
 from ruleengine.engine.chance import Draw
 from ruleengine.engine.faults import Fault
@@ -62,16 +62,16 @@ def arrange(machine: Machine, position: Position, scenario: Scenario) -> None:
             position.excused |= {broken_invariant(claim.text)}
 
 
-def check_chance_was_used(machine: Machine, position: Position, scenario: Scenario) -> None:
-    """Dice or cards that were fixed and never drawn mean that the script tests something else."""
-    if position.rolls < len(scenario.dice):
-        message = f"`dice` lists {len(scenario.dice)}, but the script rolled {position.rolls}"
-        raise error(scenario.place, message)
+def unused_cards(machine: Machine, position: Position, scenario: Scenario) -> list[Diagnostic]:
+    """Cards that were fixed for a shuffle that has not happened."""
+    unused = []
     for shuffles in scenario.cards:
         zone = _zone(machine, position, shuffles[0])
         if (done := position.turns.get(position.layout.zone_key[zone], 0)) < len(shuffles):
             message = f"`{shuffles[0].zone.text}` never had its shuffle number {done + 1}"
-            raise error(shuffles[0].place, message, "to place pieces with no shuffle, use `set`")
+            hint = "to place pieces with no shuffle, use `set`"
+            unused.append(Diagnostic(shuffles[0].place, message, hint))
+    return unused
 
 
 def _zone(machine: Machine, position: Position, placement: Placement) -> int:

@@ -34,6 +34,7 @@ class Line:
     node: Node
     place: Place
     probes: dict[str, tuple[Probe, list[Probe]]]
+    routine: int | None = None
 
 
 @dataclass
@@ -154,6 +155,8 @@ def _is_idle(word: str, node: Node) -> bool:
 
 
 def _line(extras: Extras, key: Scalar, node: Node) -> Line:
+    if key.text == "run":
+        return Line(key.text, node, key.place, {}, extras.steps(node))
     if _is_idle(key.text, node):
         does = "gives no answer" if len(key.text) == 1 else "checks nothing"
         raise error(key.place, f"this `{key.text}` {does}")

@@ -14,7 +14,7 @@ from ruleengine.engine.wording import Wording
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.values import NONE, Type, seat_letter
-from ruleengine.verify.arranging import arrange, check_chance_was_used
+from ruleengine.verify.arranging import arrange, unused_cards
 from ruleengine.verify.scenario_files import Line, Scenario
 
 
@@ -28,20 +28,22 @@ def run_all(scenarios: Iterable[Scenario]) -> Iterator[tuple[Scenario, list[Diag
 
 def run(scenario: Scenario, game: Game) -> list[Diagnostic]:
     """Why the scenario fails, or nothing if it passes."""
-    place = scenario.place
+    place, runner, faults = scenario.place, None, []
     try:
         runner = _Runner(game, scenario)
         for line in scenario.script:
             place = line.place
             runner.follow(line)
-        check_chance_was_used(game.machine, runner.state.position, scenario)
+        if (rolls := runner.state.position.rolls) < len(scenario.dice):
+            message = f"`dice` lists {len(scenario.dice)}, but the script rolled {rolls}"
+            raise error(scenario.place, message)
     except Impossible as fault:
-        return [Diagnostic(place, str(fault), "check this scenario's `dice` and `cards`")]
+        faults = [Diagnostic(place, str(fault), "check this scenario's `dice` and `cards`")]
     except RuleFault as fault:
-        return [Diagnostic(place, "a rule failed here"), *fault.diagnostics]
+        faults = [Diagnostic(place, "a rule failed here"), *fault.diagnostics]
     except DefinitionError as fault:
-        return list(fault.diagnostics)
-    return []
+        faults = list(fault.diagnostics)
+    return faults + (unused_cards(game.machine, runner.state.position, scenario) if runner else [])
 
 
 def _texts(node: Node) -> list[str]:
@@ -110,6 +112,13 @@ class _Runner:
                 raise error(
                     node.place, f"{line.word} cannot answer `{answer}`", self._now()
                 ) from None
+
+    def _run(self, line: Line) -> None:
+        assert line.routine is not None
+        if self.state.to_act or self.state.is_over:
+            raise error(line.place, "`run` must come after the steps of `start`", self._now())
+        with self.game.locating(self.state.position, self.state.seed):
+            self.machine.enter(self.state.position, line.routine)
 
     def _value(self, probe: Probe) -> object:
         with self.game.locating(self.state.position, self.state.seed):

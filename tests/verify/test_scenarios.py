@@ -80,6 +80,9 @@ def test_the_page_shows_a_failure_as_it_is_printed(run):
         ("expect: []", "checks nothing"),
         ("knows: {A: []}", "checks nothing"),
         ("legal: {}", "checks nothing"),
+        ("run: set_up", "A is asked"),
+        (f"{OVER}, run: set_up", "the game is over"),
+        ("run: trun(A)", "turn"),
         ("A: []", "gives no answer"),
     ],
 )
@@ -132,6 +135,12 @@ def test_a_failing_rule_is_shown_in_both_files(run):
     status, _, err = run(one("A: dig"), game=GAME.replace("roll(6)", "roll(p.gold)"))
     assert status == 1
     assert re.search(r"scenarios/gems.yaml:4:.*\bgems.yaml:\d+:", err, re.DOTALL)
+
+
+def test_cards_that_were_meant_for_set_are_pointed_out_beside_a_failure(run):
+    _, _, err = run(one("expect: A.hand", "cards: {A.hand: [ruby]}"))
+    assert "expected `A.hand`" in err
+    assert "use `set`" in err
 
 
 def test_each_shuffle_has_its_own_cards(run):
