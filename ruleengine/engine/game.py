@@ -14,7 +14,7 @@ from ruleengine.engine.action_ids import action_ids
 from ruleengine.engine.actions import Action, actions, log_answer
 from ruleengine.engine.chance import Oracle
 from ruleengine.engine.faults import Fault, IllegalAction
-from ruleengine.engine.machine import Machine
+from ruleengine.engine.machine import Machine, Watcher
 from ruleengine.engine.position import Outcome, Position
 from ruleengine.engine.veils import veiled
 from ruleengine.engine.wording import Wording
@@ -36,12 +36,18 @@ def _seed(seed: int | None) -> int:
 class Game:
     """The rules, for one player count and one set of options."""
 
-    def __init__(self, program: Program, rules: Any = None, lang: str | None = None) -> None:
+    def __init__(
+        self,
+        program: Program,
+        rules: Any = None,
+        lang: str | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
         self.program = program
         self.rules = rules
         """The merged game file, as data, for records."""
         self.lang = lang
-        self.machine = Machine(veiled(program))
+        self.machine = Machine(veiled(program), watcher)
 
     @property
     def name(self) -> str:
