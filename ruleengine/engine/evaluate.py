@@ -177,6 +177,10 @@ class Evaluator:
         item, items = self.kept(node.item), self.kept(node.items)
         return f"({items}.index({item}) + 1 if {item} in {items} else 0)"
 
+    def _let(self, node: ex.Let) -> str:
+        bound = {**self.bound, node.slot: self.kept(node.value)}
+        return Evaluator(self.machine, self.out, bound, self.inlined).value(node.body)
+
     def _fold(self, node: ex.Fold) -> str:
         out, items = self.out, self.kept(node.source)
         start, step, finish = _FOLDS[node.op]

@@ -52,7 +52,7 @@ class Executor:
         pieces, audience = self.value(step.pieces), self._audience(step.audience)
 
         def show(s: Position, f: Frame) -> int:
-            together.show(s, pieces(s, f), audience(s, f))
+            together.show(s, pieces(s, f), audience(s, f), step.unnoticed)
             return after
 
         return show

@@ -75,23 +75,40 @@ def _seats(mask: int) -> list[int]:
 
 
 def sentences(witnessed: Witnessed, wording: Wording) -> Iterator[str]:
-    """A run of moves between the same two zones is one sentence."""
+    """A run of rolls, of changes, or of moves between the same two zones, is one sentence."""
 
-    def route(pair: tuple[ev.Event, int]) -> tuple[str, str] | None:
+    def run_of(pair: tuple[ev.Event, int]) -> tuple[str, ...]:
         event, seen = pair[0], wording.for_viewers(pair[1])
         if isinstance(event, ev.Moved):
-            return seen.spot(event.origin), seen.spot(event.destination)
-        return None
+            return "moves", seen.spot(event.origin), seen.spot(event.destination)
+        if isinstance(event, ev.Changed) and not event.disclosed:
+            return ("changes",)
+        return ("rolls",) if isinstance(event, ev.Rolled) else ()
 
-    for ends, run in groupby(witnessed, route):
-        if ends is None:
-            told = (_sentence(event, wording.for_viewers(viewers)) for event, viewers in run)
-            yield from filter(None, told)
-        elif "moves" in wording.program.narrate and ends[0] != ends[1]:
-            moves = list(run)
-            pieces = [event.piece for event, _ in moves if isinstance(event, ev.Moved)]
-            what = _pieces(pieces, wording.for_viewers(moves[0][1]))
-            yield wording.say("moved", origin=ends[0], destination=ends[1], what=what)
+    for kind, run in groupby(witnessed, run_of):
+        pairs = [(event, wording.for_viewers(viewers)) for event, viewers in run]
+        if not kind:
+            yield from filter(None, (_sentence(*pair) for pair in pairs))
+        elif kind[0] in wording.program.narrate and (told := _run(kind, pairs)):
+            yield told
+
+
+def _run(kind: tuple[str, ...], pairs: list[tuple[ev.Event, Wording]]) -> str | None:
+    wording = pairs[0][1]
+    if kind[0] == "moves":
+        what = _pieces([event.piece for event, _ in pairs if isinstance(event, ev.Moved)], wording)
+        told = wording.say("moved", origin=kind[1], destination=kind[2], what=what)
+        return None if kind[1] == kind[2] else told
+    if kind[0] == "rolls":
+        rolls = [w.label(e.type, e.value) for e, w in pairs if isinstance(e, ev.Rolled)]
+        return wording.say("rolled", value=wording.joined(rolls))
+    latest = {
+        seen.spot(event.variable): seen.label(event.variable.family.type, event.value)
+        for event, seen in pairs
+        if isinstance(event, ev.Changed) and event.variable.family.shown
+    }
+    changes = [wording.say("value", name=name, value=value) for name, value in latest.items()]
+    return wording.say("changed", what=wording.joined(changes)) if changes else None
 
 
 def _pieces(pieces: Sequence[ev.Sight], wording: Wording) -> str:
@@ -100,6 +117,20 @@ def _pieces(pieces: Sequence[ev.Sight], wording: Wording) -> str:
     if unseen := len(pieces) - seen.total():
         labels.append(wording.say("hidden_many", count=unseen))
     return wording.joined(labels)
+
+
+def _answer(event: ev.Answered, wording: Wording) -> str:
+    """A bare number, yes or no means little, so it comes with what was asked."""
+    branch, prompt = event.branch, event.question.prompt
+    values = [wording.label(f.type, v) for f, v in zip(branch.fields, event.values, strict=True)]
+    answer = answer_label(branch, values, wording)
+    if not branch.name and [field.type.base for field in branch.fields] == ["number"]:
+        answer = f"{wording.word(branch.fields[0].name)} {answer}"
+    told = wording.say("answered", who=wording.player(event.seat), answer=answer)
+    # A prompt with values in it is only for the player who was asked.
+    if branch.name in ("yes", "no", "pass") and prompt is not None and not prompt.arguments:
+        return f"{wording.phrase(prompt, ())} {told}"
+    return told
 
 
 def _sentence(event: ev.Event, wording: Wording) -> str | None:
@@ -116,11 +147,7 @@ def _sentence(event: ev.Event, wording: Wording) -> str | None:
                 and all(isinstance(v, ev.Sight) for v in event.values)
             ):
                 return None  # The move that follows tells it better.
-            pairs = zip(event.branch.fields, event.values, strict=True)
-            answer = answer_label(
-                event.branch, [wording.label(f.type, v) for f, v in pairs], wording
-            )
-            return wording.say("answered", who=wording.player(event.seat), answer=answer)
+            return _answer(event, wording)
         case ev.Shuffled() if "moves" in narrate:
             return wording.say("shuffled", zone=wording.spot(event.zone))
         case ev.Shown():
@@ -133,8 +160,6 @@ def _sentence(event: ev.Event, wording: Wording) -> str | None:
         case ev.Changed() if event.disclosed:
             value = wording.label(event.variable.family.type, event.value)
             return wording.say("disclosed", name=wording.spot(event.variable), value=value)
-        case ev.Rolled() if "rolls" in narrate:
-            return wording.say("rolled", value=wording.label(event.type, event.value))
         case ev.Ended():
             who = wording.joined([wording.player(s) for s in event.winners]) or wording.say(
                 "nobody"

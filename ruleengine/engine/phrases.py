@@ -35,7 +35,9 @@ _PHRASES = {
         "{who}查看{zone}：{what}。",
     ),
     "disclosed": ("{name}: {value}.", "{name}：{value}。", "{name}：{value}。"),
-    "rolled": ("The roll is {value}.", "掷出 {value}。", "擲出 {value}。"),
+    "value": ("{name} is {value}", "{name}为 {value}", "{name}為 {value}"),
+    "changed": ("Now {what}.", "现在{what}。", "現在{what}。"),
+    "rolled": ("Rolled: {value}.", "掷出 {value}。", "擲出 {value}。"),
     "won": (
         "Game over ({ending}): {who} wins.",
         "游戏结束（{ending}）：{who}获胜。",

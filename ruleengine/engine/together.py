@@ -101,15 +101,15 @@ def record(position: Position, event: events.Event) -> None:
         position.put_off += (("event", event),)
 
 
-def show(position: Position, pieces: tuple[int, ...], viewers: int) -> None:
+def show(position: Position, pieces: tuple[int, ...], viewers: int, unnoticed: bool) -> None:
     """A seat sees at once what its own steps show it. The others wait for the join."""
-    everyone = position.layout.everyone
+    audience = viewers if unnoticed else position.layout.everyone
     if position.seat is None:
-        table.show(position, pieces, viewers, everyone)
+        table.show(position, pieces, viewers, audience)
     elif position.knowledge is not None:
         own = 1 << position.seat
         table.show(position, pieces, viewers & own, viewers & own)
-        position.put_off += (("show", pieces, viewers, everyone & ~(viewers & own)),)
+        position.put_off += (("show", pieces, viewers, audience & ~(viewers & own)),)
 
 
 def look_through(position: Position, pieces: tuple[int, ...], seat: int) -> None:

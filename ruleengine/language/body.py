@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.language.catalog import Catalog, Typed
 from ruleengine.program import instructions as ins
-from ruleengine.program.expressions import Const, Expr, Local
+from ruleengine.program.expressions import Const, Expr, Let, Local
 from ruleengine.program.values import NUMBER, Type
 
 
@@ -71,6 +71,13 @@ class Body:
         slot = self.slot(value.type)
         self.emit(ins.SetLocal(place, slot, value.expr))
         return Local(slot)
+
+    def once(self, value: Typed, use: Callable[[Typed], Expr]) -> Expr:
+        """An expression that may read the value many times, but works it out only once."""
+        if isinstance(value.expr, Const | Local):
+            return use(value)
+        slot = self.slot(value.type)
+        return Let(slot, value.expr, use(Typed(Local(slot), value.type)))
 
     def scope_of(self, name: str) -> dict[str, Typed | None] | None:
         return next((scope for scope in reversed(self.scopes) if name in scope), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 from itertools import product
 
@@ -11,7 +12,7 @@ from ruleengine.language.body import Body
 from ruleengine.language.calls import built_in
 from ruleengine.language.catalog import Typed
 from ruleengine.language.coercion import as_list, as_piece, is_listlike, mismatch, sure
-from ruleengine.language.syntax import Name, Span, Syntax
+from ruleengine.language.syntax import Binary, Conditional, Name, Span, Syntax
 from ruleengine.program import expressions as ex
 from ruleengine.program.values import NONE, NUMBER, PLAYER, Type
 
@@ -20,14 +21,28 @@ def _fold(usage: str, op: ex.FoldOp) -> None:
     built_in(usage)(lambda body, at, items: comprehensions.fold(body, op, items))
 
 
-_fold("count(items)", "count")
 _fold("sum(numbers)", "sum")
 _fold("any(tests)", "any")
 _fold("all(tests)", "all")
-_fold("first(items)", "first")
 _fold("sorted_by(key for x in items)", "sort")
 _fold("with_least(key for x in items)", "least")
 _fold("with_most(key for x in items)", "most")
+
+
+def _matching(op: ex.FoldOp) -> None:
+    """`count(hand, scout)` is short for `count(x in hand if x == scout)`."""
+
+    @built_in(f"{op}(items, wanted?)")
+    def lower(body: Body, at: Span, items: Syntax, wanted: Syntax | None = None) -> Typed:
+        if wanted is not None:
+            each = Name(items.at, " each")
+            test = Binary(at, each, "==", wanted)
+            items = Conditional(at, Binary(at, each, "in", items), test, None)
+        return comprehensions.fold(body, op, items)
+
+
+_matching("count")
+_matching("first")
 
 
 def _extreme(op: ex.FoldOp) -> None:
@@ -68,7 +83,8 @@ def _last(body: Body, at: Span, items: Syntax) -> Typed:
         top = ex.Top(sure(found, items.at).expr, found.type.table)
         return Typed(top, Type("piece", found.type.table, optional=True))
     source = as_list(body, found, items.at)
-    return Typed(ex.Item(source.expr, ex.Length(source.expr)), source.type.item.maybe)
+    last = body.once(source, lambda listed: ex.Item(listed.expr, ex.Length(listed.expr)))
+    return Typed(last, source.type.item.maybe)
 
 
 @built_in("bottom(zone)")
@@ -77,12 +93,18 @@ def _bottom(body: Body, at: Span, items: Syntax) -> Typed:
     return Typed(ex.Item(source.expr, ex.Const(1)), source.type.item.maybe)
 
 
-def _picked(body: Body, source: Typed, positions: ex.Expr, at: Span, keep: bool = False) -> Typed:
+def _picked(
+    body: Body, source: Typed, positions: Callable[[Typed], ex.Expr], at: Span, keep: bool = False
+) -> Typed:
     """The items at these positions; with `keep`, only each item's first occurrence."""
     index = ex.Local(body.slot(NUMBER))
-    item = ex.Item(source.expr, index)
-    test = ex.Compare("==", ex.Position(item, source.expr), index) if keep else None
-    return Typed(ex.Fold("list", positions, index.slot, test, item, at.place), source.type)
+
+    def pick(items: Typed) -> ex.Expr:
+        item = ex.Item(items.expr, index)
+        test = ex.Compare("==", ex.Position(item, items.expr), index) if keep else None
+        return ex.Fold("list", positions(items), index.slot, test, item, at.place)
+
+    return Typed(body.once(source, pick), source.type)
 
 
 def _positions(source: Typed, at: Span) -> ex.Expr:
@@ -98,21 +120,25 @@ def _backwards(body: Body, numbers: ex.Expr, at: Span) -> ex.Expr:
 @built_in("reversed(items)")
 def _reversed(body: Body, at: Span, items: Syntax) -> Typed:
     source = expressions.items(body, items)
-    return _picked(body, source, _backwards(body, _positions(source, at), at), at)
+    return _picked(body, source, lambda items: _backwards(body, _positions(items, at), at), at)
 
 
 @built_in("distinct(items)")
 def _distinct(body: Body, at: Span, items: Syntax) -> Typed:
     source = expressions.items(body, items)
-    return _picked(body, source, _positions(source, at), at, keep=True)
+    return _picked(body, source, lambda items: _positions(items, at), at, keep=True)
 
 
 @built_in("take(items, number)")
 def _take(body: Body, at: Span, items: Syntax, number: Syntax) -> Typed:
     source = expressions.items(body, items)
     wanted = expressions.expect(body, number, NUMBER)
-    last = ex.Arithmetic("min", wanted, ex.Length(source.expr), at.place)
-    return _picked(body, source, ex.Range(ex.Const(1), last, at.place), at)
+
+    def positions(listed: Typed) -> ex.Expr:
+        last = ex.Arithmetic("min", wanted, ex.Length(listed.expr), at.place)
+        return ex.Range(ex.Const(1), last, at.place)
+
+    return _picked(body, source, positions, at)
 
 
 @built_in("position(item, items?)")

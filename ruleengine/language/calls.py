@@ -131,6 +131,10 @@ def _call(
     code = catalog.tables[owner.table].code if owner and owner.table >= 0 else {}
     match = _GUESSES.get(name) or closest(name, [*catalog.functions, *code, *BUILT_IN])
     hint = f"did you mean `{match}`?" if match else "define it under `functions`"
+    if owner and owner.table >= 0 and (table := catalog.tables[owner.table]):
+        written = next((h for h in table.headings if h.split("(")[0] == name), None)
+        if written is not None:
+            hint = f"declare the column under `fields`, as in `{name}(p): nothing`"
     if name == "end":
         hint = "write `end NAME`, without brackets"
     raise error(callee.at.place, f"unknown function `{name}`", hint)

@@ -7,12 +7,12 @@ from collections import Counter
 from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import DefinitionError, Diagnostic, closest, error, suggest
 from ruleengine.language import constants, tables, texts
-from ruleengine.language.catalog import Catalog, Reported, TableDraft, Typed, items, scalar
+from ruleengine.language.catalog import Catalog, Reported, TableDraft, Typed, entries, items, scalar
 from ruleengine.language.coercion import row_of
 from ruleengine.language.parser import is_name
 from ruleengine.language.settings import YES_OR_NO
 from ruleengine.program import expressions as ex
-from ruleengine.program.limits import LARGEST_NUMBER
+from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH
 from ruleengine.program.model import Column
 from ruleengine.program.texts import Text
 from ruleengine.program.values import BOOL, NONE, NUMBER, TEXT, Type, Value
@@ -26,6 +26,21 @@ def _is_declaration(cell: Node | None) -> bool:
     return isinstance(cell, Scalar) and cell.text.startswith(("no ", "list of "))
 
 
+def _spelt_out(cell: Node) -> Node:
+    """Amounts are a list: `{wood: 2, clay: 1}` is `[wood, wood, clay]`."""
+    if not isinstance(cell, Mapping):
+        return cell
+    if not any(isinstance(n, Scalar) and type(n.value) is int for n in cell.entries.values()):
+        return cell
+    listed: list[Node] = []
+    for key, node in entries(cell):
+        amount = scalar(node).value
+        if type(amount) is not int or not 0 <= amount <= LIST_LENGTH - len(listed):
+            raise error(node.place, f"an amount is a whole number from 0 to {LIST_LENGTH:,}")
+        listed += [key] * amount
+    return Sequence(listed, cell.place)
+
+
 def infer_types(catalog: Catalog) -> None:
     """Words in a column that no table lists become an enum named after the column."""
     new_words: dict[str, dict[str, Scalar]] = {}
@@ -33,8 +48,11 @@ def infer_types(catalog: Catalog) -> None:
     for table in list(catalog.tables):
         for name in table.headings:
             default = table.defaults.get(name)
-            cells = [row.cells[name] for row in table.rows if name in row.cells]
             with catalog.reporting(name):
+                for row in table.rows:
+                    if name in row.cells:
+                        row.cells[name] = _spelt_out(row.cells[name])
+                cells = [row.cells[name] for row in table.rows if name in row.cells]
                 if default is not None and _is_declaration(default):
                     declared = constants.value(catalog, default)[1]
                     base = "row" if declared.base == "piece" else declared.base

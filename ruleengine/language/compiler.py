@@ -161,7 +161,9 @@ class Compiler:
             raise DefinitionError(*faults)
         narrate = catalog.root.entries.get("narrate")
         told = (
-            [scalar(n).text for n in items(narrate)] if narrate else ["answers", "moves", "rolls"]
+            [scalar(n).text for n in items(narrate)]
+            if narrate
+            else ["answers", "moves", "rolls", "changes"]
         )
         return Program(
             name=self._document.name,

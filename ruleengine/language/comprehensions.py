@@ -60,6 +60,11 @@ def _clauses(
     body: Body, op: ex.FoldOp, item: sx.Syntax, clauses: tuple[sx.Clause, ...], mapped: bool
 ) -> Typed:
     clause, place = clauses[0], clauses[0].at.place
+    for later in clauses[1:]:
+        name = later.name.name
+        if clause.source.at.text.split(".")[0] == name and body.scope_of(name) is None:
+            hint = f"swap them, so that `for {name}` comes first"
+            raise error(clause.source.at.place, f"`{name}` is named only by a later `for`", hint)
     source = expressions.items(body, clause.source, ordered=op not in _ORDER_FREE)
     with body.scope():
         slot = body.bind(clause.name.name, source.type.item)

@@ -32,20 +32,27 @@ def numbers(catalog: Catalog, node: Node) -> tuple[int, ...]:
     return found
 
 
-def evaluate(catalog: Catalog, expr: ex.Expr, place: Place) -> Value:
+def evaluate(
+    catalog: Catalog, expr: ex.Expr, place: Place, bound: dict[int, Value] | None = None
+) -> Value:
     def one(part: ex.Expr) -> int:
-        found = evaluate(catalog, part, place)
+        found = evaluate(catalog, part, place, bound)
         assert isinstance(found, int)
         return found
 
     def many(part: ex.Expr) -> tuple[int, ...]:
-        found = evaluate(catalog, part, place)
+        found = evaluate(catalog, part, place, bound)
         assert isinstance(found, tuple)
         return found
 
     match expr:
         case ex.Const():
             return expr.value
+        case ex.Local() if bound and expr.slot in bound:
+            return bound[expr.slot]
+        case ex.Let():
+            named = {**(bound or {}), expr.slot: evaluate(catalog, expr.value, place, bound)}
+            return evaluate(catalog, expr.body, place, named)
         case ex.Option():
             return catalog.option_values[expr.index]
         case ex.Lookup():
@@ -58,7 +65,7 @@ def evaluate(catalog: Catalog, expr: ex.Expr, place: Place) -> Value:
                 raise error(expr.place, f"numbers go up to {limits.LARGEST_NUMBER:,}")
             return result
         case ex.Compare():
-            sides = (evaluate(catalog, side, place) for side in (expr.left, expr.right))
+            sides = (evaluate(catalog, side, place, bound) for side in (expr.left, expr.right))
             return COMPARISONS[expr.op](*sides)  # type: ignore[arg-type]
         case ex.Logic():
             decided = bool(one(expr.left)) == (expr.op == "or")
@@ -66,7 +73,9 @@ def evaluate(catalog: Catalog, expr: ex.Expr, place: Place) -> Value:
         case ex.Not():
             return not one(expr.value)
         case ex.Either():
-            return evaluate(catalog, expr.then if one(expr.condition) else expr.otherwise, place)
+            return evaluate(
+                catalog, expr.then if one(expr.condition) else expr.otherwise, place, bound
+            )
         case ex.Need():
             if (found := one(expr.value)) == NONE:
                 raise error(expr.place, expr.message)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from ruleengine.definition.nodes import Node
+from ruleengine.definition.nodes import Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
 from ruleengine.language import expressions, families, functions, names, texts
 from ruleengine.language import syntax as sx
@@ -235,11 +236,22 @@ def _metric(catalog: Catalog, name: str, node: Node) -> int:
 def claims(catalog: Catalog, section: str) -> tuple[Claim, ...]:
     found = []
     for key, node in catalog.section(section):
-        test = get(node, "holds") or node
+        test = get(node, "holds") or (Scalar(True, node.place) if get(node, "ending") else node)
         with catalog.reporting():
-            make = lambda: functions.reader(key.text, test, BOOL)  # noqa: B023, E731
-            found.append(Claim(key.text, test.place, _rule(catalog, f"{section} {key.text}", make)))
+            make = partial(functions.reader, key.text, test, BOOL)
+            routine = _rule(catalog, f"{section} {key.text}", make)
+            found.append(Claim(key.text, test.place, routine, _claimed_ending(catalog, node)))
     return tuple(found)
+
+
+def _claimed_ending(catalog: Catalog, claim: Node) -> int | None:
+    named = get(claim, "ending")
+    if not isinstance(named, Scalar):
+        return None
+    if named.text not in catalog.endings:
+        hint = suggest(named.text, catalog.endings)
+        raise error(named.place, f"unknown ending `{named.text}`", hint)
+    return catalog.endings[named.text]
 
 
 def check_invariants(body: Body, after: str) -> None:

@@ -11,7 +11,16 @@ from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
 from ruleengine.language import constants, expressions, names
 from ruleengine.language.body import Body
-from ruleengine.language.catalog import Catalog, Reported, TableDraft, Typed, get, scalar, text_at
+from ruleengine.language.catalog import (
+    Catalog,
+    Reported,
+    TableDraft,
+    Typed,
+    entries,
+    get,
+    scalar,
+    text_at,
+)
 from ruleengine.language.parser import parse_expression
 from ruleengine.language.statements import check_known_type
 from ruleengine.program import expressions as ex
@@ -152,7 +161,9 @@ def is_counter(metric: Node) -> bool:
 def _variable(catalog: Catalog, setup: Body, key: Scalar, node: Node, what: str) -> None:
     name, axes, owned = _shape(catalog, key, what)
     base = _next_base(catalog.variables, axes, key.place)
-    syntax = expressions.read(node.entries["start"] if isinstance(node, Mapping) else node)
+    written = node.entries["start"] if isinstance(node, Mapping) else node
+    amounts = written if isinstance(written, Mapping) else None
+    syntax = expressions.read(Scalar(0, written.place) if amounts else written)
     with setup.scope(), ExitStack() as loops:
         terms: list[ex.Expr] = []
         for axis in axes:
@@ -166,6 +177,8 @@ def _variable(catalog: Catalog, setup: Body, key: Scalar, node: Node, what: str)
             loops.enter_context(setup.each(every, slot, key.place))
             terms.append(ex.Local(slot))
         start = expressions.stepless(setup, syntax)
+        if amounts is not None:
+            start = Typed(_amounts(setup, amounts, axes[owned:], terms[owned:]), NUMBER)
         check_known_type(start, syntax.at)
         if start.type.base == "text":
             raise error(syntax.at.place, "text is only for people to read", "use an enum's ids")
@@ -177,6 +190,21 @@ def _variable(catalog: Catalog, setup: Body, key: Scalar, node: Node, what: str)
         index = len(catalog.variables)
         _register(catalog, family, index)
         setup.emit(ins.Store(key.place, index, names.address(family, terms), start.expr, True))
+
+
+def _amounts(setup: Body, listed: Mapping, axes: tuple[Axis, ...], terms: list[ex.Expr]) -> ex.Expr:
+    """`{food: 12}` gives a number for each index that it lists, and 0 for the rest."""
+    if len(axes) != 1:
+        hint = "name it like `stock[resource]`"
+        raise error(listed.place, "amounts need a variable with one index in [brackets]", hint)
+    found: ex.Expr = ex.Const(0)
+    for key, amount in entries(listed):
+        index = constants.value(setup.catalog, key, axes[0].type)[0]
+        if index not in axes[0].values:
+            raise error(key.place, f"`{key.text}` is outside this variable's range")
+        value = expressions.stepless(setup, expressions.read(amount), NUMBER).expr
+        found = ex.Either(ex.Compare("==", terms[0], ex.Const(index)), value, found)
+    return found
 
 
 def _redraw(catalog: Catalog, key: Scalar, node: Node, type_: Type) -> tuple[int, ...]:

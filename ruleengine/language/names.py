@@ -160,7 +160,11 @@ def _locate(
     axes = family.axes[family.owned :]
     if axes and len(indexes) != len(axes):
         wanted = " and ".join(body.catalog.describe(axis.type) for axis in axes)
-        raise error(at.place, f"`{at.text}` needs {wanted} in [brackets]")
+        values, kind = axes[0].values, axes[0].type
+        every = f"{values.start}..{values.stop - 1}" if kind == NUMBER else "players"
+        every = body.catalog.tables[kind.table].name if kind.table >= 0 else every
+        hint = f"for all of them, use `{at.text}[x]` with `for x in {every}`"
+        raise error(at.place, f"`{at.text}` needs {wanted} in [brackets]", hint)
     terms = [] if owner is None else [owner]
     terms += [_coordinate(body, axis, node) for axis, node in zip(axes, indexes, strict=False)]
     return (index, family, address(family, terms)), bool(axes)

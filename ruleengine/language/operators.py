@@ -80,12 +80,15 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
             right = as_list(body, right, node.right.at)
         if type_ := join(left.type, right.type):
             sure_type = type_ if listlike or right.type.optional else type_.sure
-            if steps:
-                left = Typed(result := body.store(Typed(left.expr, type_), node.at.place), type_)
-            test = truth(body, left, node.left.at) if listlike else is_present(left.expr)
+
+            def is_there(first: Typed) -> ex.Expr:
+                return truth(body, first, node.left.at) if listlike else is_present(first.expr)
+
             if not steps:
-                return Typed(ex.Either(test, left.expr, right.expr), sure_type)
-            with body.when(negate(test), node.at.place):
+                either = body.once(left, lambda a: ex.Either(is_there(a), a.expr, right.expr))
+                return Typed(either, sure_type)
+            result = body.store(Typed(left.expr, type_), node.at.place)
+            with body.when(negate(is_there(Typed(result, type_))), node.at.place):
                 body.code += [*steps, ins.SetLocal(node.at.place, result.slot, right.expr)]
             return Typed(result, sure_type)
     return Typed(logic(body, node, truth(body, left, node.left.at)), BOOL)
@@ -99,6 +102,8 @@ def _compare(body: Body, node: sx.Binary) -> ex.Expr:
         left = expressions.value(body, node.left, names.shared_table(body, (node.left, node.right)))
         right = expressions.value(body, node.right, left.type)
     spans = [node.left.at, node.right.at]
+    if left.type.is_list and not is_listlike(body.catalog, right.type) and right.type != NUMBER:
+        raise mismatch(body.catalog, spans[0], left.type, body.catalog.describe(right.type))
     if right.type == NUMBER and left.type.base not in ("number", "unknown"):
         raise mismatch(body.catalog, spans[0], left.type, "a number")
     if node.op not in ("==", "!="):
@@ -147,7 +152,7 @@ def arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
 
 
 def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
-    """`+` joins, and `-` leaves out every item that the right side has. One item will do."""
+    """`+` joins, and `-` takes out the earliest match for each item. One item will do."""
     right = expressions.value(body, node.right, left.type)
     if (
         right.type.base == "number"
@@ -162,10 +167,42 @@ def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
     (first, second), type_ = unify(body, [left, right], [node.left.at, node.right.at])
     if node.op == "+":
         return Typed(ex.Concat(first, second, node.at.place), type_)
+    if right.type.base == "piece" and left.type.base == "piece":
+        return Typed(_without_pieces(body, left, second, node.at), left.type)
+
+    def without(kept: Typed, taken: Typed) -> ex.Expr:
+        """An item stays if more of its like come up to it than are taken."""
+        place = node.at.place
+        index, earlier = (ex.Local(body.slot(NUMBER)) for _ in range(2))
+        other = ex.Local(body.slot(type_.item))
+
+        def key(position: ex.Expr) -> ex.Expr:
+            item = Typed(ex.Item(kept.expr, position), left.type.item)
+            return coerce(body, item, type_.item, node.left.at).expr
+
+        def count(source: ex.Expr, each: ex.Local, value: ex.Expr) -> ex.Expr:
+            alike = ex.Compare("==", value, key(index))
+            return ex.Fold("count", source, each.slot, alike, ex.Const(1), place)
+
+        so_far = count(ex.Range(ex.Const(1), index, place), earlier, key(earlier))
+        stays = ex.Logic(
+            "or",
+            ex.Compare("==", ex.Position(key(index), taken.expr), ex.Const(0)),
+            ex.Compare(">", so_far, count(taken.expr, other, other)),
+        )
+        positions = ex.Range(ex.Const(1), ex.Length(kept.expr), place)
+        return ex.Fold("list", positions, index.slot, stays, ex.Item(kept.expr, index), place)
+
+    taken = Typed(second, type_)
+    return Typed(body.once(left, lambda a: body.once(taken, lambda b: without(a, b))), left.type)
+
+
+def _without_pieces(body: Body, left: Typed, taken: ex.Expr, at: sx.Span) -> ex.Expr:
+    """A piece is only ever one thing, so there are no copies to count."""
     item = ex.Local(body.slot(left.type.item))
-    if type_.base != left.type.base:
-        tested = coerce(body, Typed(item, left.type.item), type_.item, node.left.at).expr
-    else:
-        tested = item
-    absent = ex.Compare("==", ex.Position(tested, second), ex.Const(0))
-    return Typed(ex.Fold("list", left.expr, item.slot, absent, item, node.at.place), left.type)
+
+    def keep(listed: Typed) -> ex.Expr:
+        absent = ex.Compare("==", ex.Position(item, listed.expr), ex.Const(0))
+        return ex.Fold("list", left.expr, item.slot, absent, item, at.place)
+
+    return body.once(Typed(taken, left.type), keep)

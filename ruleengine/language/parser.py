@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
@@ -120,13 +121,34 @@ class _Builder:
                 return parts[0] if len(parts) == 1 else syntax.Words(at, tuple(parts))
             case "comprehension":
                 return syntax.Comprehension(at, parts[0], tuple(parts[1:]))
+            case "assign":
+                return self.assignment(at, *parts)
+            case "assign_twice":
+                return self.two_assignments(at, *parts)
             case "give_if":
                 return syntax.Conditional(at, syntax.Return(at, None), parts[0], None)
         return _NODES[tree.data](at, *parts)
 
+    def assignment(self, at: Span, target: Syntax, op: str, value: Syntax) -> Syntax:
+        """In `step if test else x = 1`, the grammar takes all before `=` for the target."""
+        if not isinstance(target, syntax.Conditional) or target.otherwise is None:
+            return syntax.Assign(at, target, op, value)
+        rest = replace(at, start=target.otherwise.at.start)
+        return replace(target, at=at, otherwise=self.assignment(rest, target.otherwise, op, value))
+
+    def two_assignments(
+        self, at: Span, target: Syntax, op: str, middle: Syntax, second_op: str, value: Syntax
+    ) -> Syntax:
+        if not isinstance(middle, syntax.Conditional) or middle.otherwise is None:
+            start = middle.at.end + at.scalar.text[middle.at.end :].index(second_op)
+            hint = "did you mean `==`?" if second_op == "=" else "separate steps with `;`"
+            place = at.scalar.place_at(start, start + len(second_op))
+            raise error(place, f"did not expect `{second_op}` here", hint)
+        first = self.assignment(replace(at, end=middle.then.at.end), target, op, middle.then)
+        return self.assignment(at, replace(middle, then=first), second_op, value)
+
 
 _NODES: dict[str, Any] = {
-    "assign": syntax.Assign,
     "let": syntax.Let,
     "give": syntax.Return,
     "clause": syntax.Clause,
@@ -179,6 +201,8 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
         hint = "write `step if condition`, or use an `if:` step with `then:`"
     elif word in RESERVED:
         hint = f"`{word}` is a word of the language, and cannot be a name"
+    elif word == "*" and before.endswith("*"):
+        hint = "there are no powers: write `n * n`"
     elif word == ",":
         hint = "separate steps with `;`, and put a list in [brackets]"
     shown = word.strip() or "a line break"

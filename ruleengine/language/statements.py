@@ -29,7 +29,8 @@ def is_plainly_a_step(body: Body, node: sx.Syntax) -> bool:
             return node.names[0].name == "end"
         case sx.Conditional():
             guard = node.otherwise is None and sx.as_clause(node) is None
-            return guard or is_plainly_a_step(body, node.then)
+            arms = (node.then, node.otherwise or node.then)
+            return guard or any(is_plainly_a_step(body, arm) for arm in arms)
     return False
 
 
@@ -182,6 +183,8 @@ def _assign(body: Body, node: sx.Assign) -> None:
     if isinstance(target, Typed):
         if not isinstance(node.target, sx.Name) or not isinstance(target.expr, ex.Local):
             hint = "only names under `state`, and those made by `let`, can change"
+            if isinstance(node.target, sx.Subscript):
+                hint = "a list changes whole, or with `+=` and `-=`; or declare `name[1..5]`"
             raise error(node.target.at.place, f"`{node.target.at.text}` cannot be changed", hint)
         body.emit(ins.SetLocal(place, target.expr.slot, _new_value(body, node, target)))
         return

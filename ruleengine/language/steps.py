@@ -186,7 +186,7 @@ def _say(body: Body, node: Mapping) -> None:
                 if type_.optional:
                     each = ex.Local(body.slot(type_.item))
                     pieces = ex.Fold("list", pieces, each.slot, is_present(each), each, text.place)
-                body.emit(ins.Show(text.place, pieces, audience))
+                body.emit(ins.Show(text.place, pieces, audience, unnoticed=True))
     body.emit(ins.Say(text.place, phrase, audience, announced))
 
 

@@ -81,7 +81,9 @@ def _table(catalog: Catalog, key: Scalar, node: Node, is_kind: bool) -> None:
     rows = _product(catalog, key.text, get(node, "every"))
     made = len(rows)
     rows += [
-        Row(r.entries, r.place, r.keys) for r in items(get(node, "rows")) if isinstance(r, Mapping)
+        Row(dict(r.entries), r.place, r.keys)
+        for r in items(get(node, "rows"))
+        if isinstance(r, Mapping)
     ]
     if not rows and is_kind:
         rows = [Row({"id": key}, key.place)]
@@ -98,6 +100,12 @@ def _table(catalog: Catalog, key: Scalar, node: Node, is_kind: bool) -> None:
             _field(catalog, table, heading, default)
     for number, row in enumerate(rows):
         for name, cell in row.cells.items():
+            if "(" in name and not cell.place.cell:
+                bare = name.split("(")[0]
+                hint = f"write `{bare}` here, and `{name}` with a default under `fields`"
+                with catalog.reporting(bare):
+                    raise error(row.keys.get(name, cell).place, "a row's key has no brackets", hint)
+                continue
             if name not in BUILT_IN_COLUMNS and name not in table.code:
                 table.headings.setdefault(name, row.keys.get(name, cell).place)
         table.labels.append(_label(catalog, table, number, number < made))

@@ -119,6 +119,11 @@ class Domains:
                 parts = [node.source]
             case ex.Fold():
                 parts = [node.body]
+            case ex.Let():
+                parts = [node.value, node.body]
+                asked = asked | {ex.Local(node.slot)}  # Its pieces are those of the value.
+            case ex.Local() if node in asked:
+                return
             case ex.Either():
                 parts = [node.then, node.otherwise]
             case ex.Item():

@@ -173,6 +173,15 @@ class Position:
     items: Expr
 
 
+@dataclass(frozen=True, slots=True)
+class Let:
+    """Works `value` out once, into `slot`, for `body` to read."""
+
+    slot: int
+    value: Expr
+    body: Expr
+
+
 FoldOp = Literal[
     "list", "flat", "sort", "sum", "count", "any", "all", "first", "min", "max", "least", "most"
 ]
@@ -227,6 +236,7 @@ Expr: TypeAlias = (
     | Concat
     | Item
     | Position
+    | Let
     | Fold
     | Call
 )

@@ -100,6 +100,8 @@ class Show:
     place: Place
     pieces: Expr
     audience: Expr | None
+    unnoticed: bool = False
+    """The others do not learn that anything was shown."""
 
 
 @dataclass(frozen=True, slots=True)

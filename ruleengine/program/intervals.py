@@ -147,6 +147,8 @@ class Intervals:
             case ex.Concat():
                 left, right = of(node.left), of(node.right)
                 return union((left, right))._replace(length=left.length + right.length)
+            case ex.Let():
+                return self.of(node.body, scope.binding(node.slot, of(node.value)))
             case ex.Fold():
                 return self._fold(node, scope)
             case ex.Call():

@@ -103,6 +103,8 @@ class Claim:
     text: str
     place: Place
     routine: int
+    ending: int | None = None
+    """For something possible: the ending that the game must have too."""
 
 
 @dataclass(frozen=True, slots=True)
