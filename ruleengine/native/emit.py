@@ -1,0 +1,141 @@
+"""A whole program as one C file: sizes and tables, the runtime, the routines, the entry points."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+
+from ruleengine.engine.chance import stream_key
+from ruleengine.native.routines import PureFunction, StepsFunction
+from ruleengine.native.unit import Unit
+from ruleengine.native.writer import initializer
+from ruleengine.program import instructions as ins
+from ruleengine.program import limits
+from ruleengine.program.model import Family, Program
+
+_NOBODY = -1
+_RECURSIVE_FRAMES = 24
+_JOURNAL_WORDS_PER_SEAT = 128
+_LISTS_STORED_PER_SEAT = 4
+
+
+def emit(program: Program) -> str:
+    unit = Unit(program)
+    entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
+    # Writing one function adds those that it calls to the list.
+    functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
+    return "\n".join(
+        [
+            "#include <stdint.h>",
+            "#define NONE INT32_MIN",
+            *(f"#define {name} {value}" for name, value in _sizes(unit).items()),
+            *(f"static const int32_t {n}[] = {initializer(v)};" for n, v in _tables(unit).items()),
+            _keys("STREAM_KEYS", list(unit.streams)),
+            _keys("BOT_KEYS", [stream_key(f"bot {seat}") for seat in range(program.players)]),
+            *map(_header, ("values.h", "runtime.h")),
+            *unit.declarations,
+            *(f"{function.heading};" for function in functions),
+            *(line for function in functions for line in function.out.lines),
+            f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
+            _header("entry.h"),
+        ]
+    )
+
+
+def _header(name: str) -> str:
+    return files("ruleengine.native").joinpath(name).read_text(encoding="utf-8")
+
+
+def _keys(name: str, keys: list[int]) -> str:
+    return f"static const uint64_t {name}[] = {{{', '.join(f'{key}u' for key in keys or [0])}}};"
+
+
+def _zone_starts(unit: Unit) -> list[int]:
+    kinds = (unit.program.tables[family.type.table] for family in unit.layout.zone_family)
+    return list(accumulate((len(kind.pieces) for kind in kinds), initial=0))
+
+
+def _sizes(unit: Unit) -> dict[str, int]:
+    program = unit.program
+    results = map(unit.capacities.result, (n for n, pure in unit.wanted if not pure))
+    return {
+        "PLAYERS": program.players,
+        "PIECES": len(program.faces),
+        "ZONES": len(unit.layout.zone_family),
+        "CELLS": _zone_starts(unit)[-1],
+        "VALUE_WORDS": unit.slot_words[-1],
+        "STREAMS": len(unit.streams),
+        "OPTIONS": len(program.option_values),
+        "HAS_MEMOS": int(bool(unit.remembered)),
+        "VARIABLES": len(program.variables),
+        "KINDS": len(program.tables),
+        "METRICS": len(program.metrics),
+        "RESULT_WORDS": 1 + max(results),
+        "STACK_WORDS": _stack_words(unit),
+        "HAS_TOGETHER": int(unit.has_together),
+        "JOURNAL_WORDS": _journal_words(unit),
+        "CALL_DEPTH": limits.CALL_DEPTH,
+        "WORK_PER_TURN": limits.WORK_PER_TURN,
+        "WORK_BETWEEN_ANSWERS": limits.WORK_BETWEEN_ANSWERS,
+        "ANSWERS_PER_GAME": limits.ANSWERS_PER_GAME,
+    }
+
+
+def _journal_words(unit: Unit) -> int:
+    """A guess, which every entry checks. A list that is stored takes its whole capacity."""
+    longest = max(map(unit.capacities.variable, range(len(unit.program.variables))), default=0)
+    each = _JOURNAL_WORDS_PER_SEAT + _LISTS_STORED_PER_SEAT * longest
+    return each * unit.program.players if unit.has_together else 0
+
+
+def _stack_words(unit: Unit) -> int:
+    """Exact without recursion. With it, a guess that every call checks."""
+    running: set[int] = set()
+    spare = _RECURSIVE_FRAMES * max(frame.size for frame in unit.frames)
+
+    @cache
+    def deepest(routine: int) -> int:
+        code = unit.program.routines[routine].code
+        called = {step.routine for step in code if isinstance(step, ins.Invoke)}
+        called.update(unit.put_off if any(isinstance(step, ins.Fork) for step in code) else ())
+        running.add(routine)
+        below = max((spare if n in running else deepest(n) for n in sorted(called)), default=0)
+        running.remove(routine)
+        return unit.frames[routine].size + below
+
+    return max(deepest(unit.program.setup), deepest(unit.program.main))
+
+
+def _owner(unit: Unit, family: Family, slot: int) -> int:
+    """A seat, nobody, or `-2 - piece` for whoever holds that piece."""
+    seat, host = family.owner(slot, "player"), family.owner(slot, "piece")
+    if seat is not None or host is None:
+        return _NOBODY if seat is None else seat
+    kind = unit.program.tables[unit.layout.piece_table[host]]
+    return unit.program.faces[host] // len(kind.ids) if kind.owned else -2 - host
+
+
+def _tables(unit: Unit) -> dict[str, list[int]]:
+    program, layout = unit.program, unit.layout
+    pieces, zones = range(len(program.faces)), list(enumerate(layout.zone_family))
+    fields = [layout.piece_slots.get(piece, []) for piece in pieces]
+    seats = (family.owner(zone, "player") for zone, family in zones)
+    return {
+        "FACES": list(program.faces),
+        "HOMES": list(program.homes),
+        "HOSTS_ZONES": [piece in layout.piece_zones for piece in pieces],
+        "FIELDS_START": list(accumulate(map(len, fields), initial=0)),
+        "FIELD_WORD": [unit.slot_words[slot] for own in fields for slot in own],
+        "FIELD_IS_LIST": [layout.slot_family[slot].type.is_list for own in fields for slot in own],
+        "ZONE_KIND": [family.type.table for family in layout.zone_family],
+        "ZONE_START": _zone_starts(unit),
+        "ZONE_STREAM": [unit.streams[key] for key in layout.zone_key],
+        "ZONE_VIEWERS": layout.zone_viewers,
+        "ZONE_SEAT": [_NOBODY if seat is None else seat for seat in seats],
+        "ZONE_OWNER": [_owner(unit, family, zone) for zone, family in zones],
+        "SLOT_OWNER": [
+            _owner(unit, family, slot) for slot, family in enumerate(layout.slot_family)
+        ],
+        "FRAME_WORDS": [frame.size for frame in unit.frames],
+    }

@@ -1,0 +1,93 @@
+"""Writes the C for a question. The offer is pure, so a resumed question just makes it again."""
+
+from __future__ import annotations
+
+from math import prod
+
+from ruleengine.native import lists
+from ruleengine.native.scalars import Scope
+from ruleengine.native.writer import Items, Room, number
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.limits import ANSWERS_PER_QUESTION
+
+_MOST_COMBINATIONS = 4096
+
+
+def ask(scope: Scope, step: ins.Ask, suspend: str) -> None:
+    out, seat = scope.out, scope.kept(step.player)
+    offers = [_offer(scope, step, branch, seat) for branch in step.branches]
+    total = out.variable(" + ".join(offer.length for offer in offers) or "0")
+    out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    pick = out.variable(f"choose(s, {seat}, {total}, {int(step.even_if_forced)})")
+    out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
+    for branch, offer in zip(step.branches, offers, strict=True):
+        with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
+            for index, field in enumerate(branch.fields):
+                out.line(f"l{field.slot} = {offer.start}[{pick} * {len(branch.fields)} + {index}];")
+            out.line(f"goto at{branch.target};")
+        out.line(f"{pick} -= {offer.length};")
+
+
+def _offer(scope: Scope, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:
+    """The branch's answers, each as one value for each field."""
+    out, fields = scope.out, branch.fields
+    start, count = out.variable("0", "const int32_t *"), out.variable("0")
+    with out.under(f"if ({scope.value(branch.condition or ex.Const(True))})"):
+        if not fields:
+            out.line(f"{count} = {scope.value(branch.where or ex.Const(True))} != 0;")
+        elif len(fields) == 1:
+            values = _values(scope, step, branch, 0, seat)
+            out.line(f"{start} = {values.start}; {count} = {values.length};")
+        else:
+            most = min(_MOST_COMBINATIONS, prod(scope.capacity(field.source) for field in fields))
+            room = out.room(most * len(fields))
+            out.line(f"{start} = {room.start};")
+            _combine(scope, step, branch, seat, [], Room(room.start, most), count)
+    return Items(start, count)
+
+
+def _combine(
+    scope: Scope,
+    step: ins.Ask,
+    branch: ins.Branch,
+    seat: str,
+    chosen: list[str],
+    room: Room,
+    count: str,
+) -> None:
+    out = scope.out
+    if len(chosen) == len(branch.fields):
+        out.require(f"{count} < {room.capacity}")
+        for index, value in enumerate(chosen):
+            out.line(f"{room.start}[{count} * {len(chosen)} + {index}] = {value};")
+        out.line(f"{count}++;")
+        return
+    values, at = _values(scope, step, branch, len(chosen), seat), out.name()
+    with out.under(f"for (int32_t {at} = 0; {at} < {values.length}; {at}++)"):
+        value = out.variable(f"{values.start}[{at}]")
+        inner = scope.binding(branch.fields[len(chosen)].slot, value)
+        _combine(inner, step, branch, seat, [*chosen, value], room, count)
+
+
+def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: str) -> Items:
+    out, field = scope.out, branch.fields[index]
+    source = field.source
+    if index == len(branch.fields) - 1 and branch.where is not None:
+        source = ex.Fold(
+            "list", source, field.slot, branch.where, ex.Local(field.slot), branch.place
+        )
+    values = lists.items(scope, source)
+    if field.bounds:
+        out.line(f"require_between({', '.join((*values, *map(number, field.bounds)))});")
+    if field.may_repeat or field.bounds or step.look:
+        room = out.room(scope.capacity(source))
+        out.require(f"{values.length} <= {room.capacity}")
+        arguments = f"{room.start}, {values.start}, {values.length}"
+        if field.type.base == "piece":
+            merged = f"distinct_pieces(s, {arguments}, {seat}, {int(step.look)})"
+        else:
+            merged = f"distinct({arguments})"
+        values = Items(room.start, out.variable(merged))
+    out.line(f"spend(s, {values.length});")
+    return values

@@ -1,0 +1,273 @@
+"""Writes a routine as a C function: a plain one for expressions, or one that can be resumed."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ruleengine.native import lists, memos, questions
+from ruleengine.native.scalars import Scope
+from ruleengine.native.unit import Unit
+from ruleengine.native.writer import Items, Room, Writer
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.limits import WORK_PER_TURN
+
+
+class _Function:
+    """The instructions that both sorts of function have. A number local is a C variable."""
+
+    def __init__(self, unit: Unit, number: int, depth: str) -> None:
+        self.unit, self.number, self.routine = unit, number, unit.program.routines[number]
+        self.frame, self.out = unit.frames[number], Writer()
+        self.scope = Scope(unit, self.out, number, depth)
+        self.value = self.scope.value
+        self.scalars = [s for s in self.frame.words if not self.routine.locals[s].is_list]
+        self.rooms: dict[int, Room] = {}
+        sets = [step for step in self.routine.code if isinstance(step, ins.SetLocal)]
+        writes = Counter(step.slot for step in sets)
+        writes.update(range(self.routine.parameters))
+        writes.update(
+            s.result
+            for s in self.routine.code
+            if isinstance(s, ins.Invoke) and s.result is not None
+        )
+        self.writes = writes
+        for step in sets:
+            is_constant = isinstance(step.value, ex.Const) and isinstance(step.value.value, tuple)
+            if is_constant and writes[step.slot] == 1:
+                self.scope.lists[step.slot] = self.scope.items(step.value)
+
+    def unplaced_lists(self) -> list[int]:
+        placed = {*self.scalars, *self.scope.lists}
+        return [slot for slot in self.frame.words if slot not in placed]
+
+    def place_list(self, slot: int, start: str, count: str) -> None:
+        self.scope.lists[slot] = Items(start, count)
+        self.rooms[slot] = Room(start, self.unit.capacities.local(self.number, slot))
+
+    def set_list(self, slot: int, items: Items) -> None:
+        self.out.copy(items, self.rooms[slot])
+        self.out.line(f"{self.scope.lists[slot].length} = {items.length};")
+
+    def write_code(self) -> None:
+        for at, step in enumerate(self.routine.code):
+            with self.out.statement(f"at{at}"):
+                getattr(self, "_" + type(step).__name__.lower())(step, at)
+        self.out.line(f"at{len(self.routine.code)}: fault();")
+
+    def _setlocal(self, step: ins.SetLocal, at: int) -> None:
+        if step.slot in self.scalars:
+            self.out.line(f"l{step.slot} = {self.value(step.value)};")
+        elif step.slot in self.rooms:
+            reads_itself = ex.Local(step.slot) in ex.walk(step.value)
+            room = None if reads_itself else self.rooms[step.slot]
+            self.set_list(step.slot, self.scope.items(step.value, room))
+
+    def _jump(self, step: ins.Jump, at: int) -> None:
+        if step.target <= at:
+            self.out.line(f"spend(s, {WORK_PER_TURN});")
+        self.out.line(f"goto at{step.target};")
+
+    def _jumpunless(self, step: ins.JumpUnless, at: int) -> None:
+        self.out.line(f"if (!{self.value(step.condition)}) goto at{step.target};")
+
+    def _switch(self, step: ins.Switch, at: int) -> None:
+        with self.out.under(f"switch ({self.value(step.value)})"):
+            for value, target in enumerate(step.targets):
+                self.out.line(f"case {value}: goto at{target};")
+            self.out.line("default: fault();")
+
+    def _next(self, step: ins.Next, at: int) -> None:
+        items = self.scope.lists[step.items]
+        self.out.line(f"if (l{step.cursor} >= {items.length}) goto at{step.target};")
+        self.out.line(f"l{step.slot} = {items.start}[l{step.cursor}++];")
+
+    def _assert(self, step: ins.Assert, at: int) -> None:
+        if not step.thorough:
+            self.out.require(self.value(step.condition))
+
+
+class PureFunction(_Function):
+    """A list that it returns lies in `result`, in the state or in a constant."""
+
+    def __init__(self, unit: Unit, number: int) -> None:
+        super().__init__(unit, number, "depth")
+        routine, out = self.routine, self.out
+        self.gives_list = routine.returns is not None and routine.returns.is_list
+        parameters = ["State *s", "int depth", *(["int32_t *result"] if self.gives_list else [])]
+        for slot in range(routine.parameters):
+            if slot in self.scalars:
+                parameters.append(f"int32_t l{slot}")
+            else:
+                parameters.append(f"const int32_t *given{slot}, int32_t n{slot}")
+                if self.writes[slot] == 1:
+                    self.scope.lists[slot] = Items(f"given{slot}", f"n{slot}")
+        kind = "List" if self.gives_list else "int32_t"
+        self.heading = f"static inline {kind} pure{number}({', '.join(parameters)})"
+        reads = unit.remembered.get(number)
+        with out.under(self.heading.replace("pure", "fresh") if reads else self.heading):
+            out.require("depth <= CALL_DEPTH")
+            for slot in self.scalars:
+                if slot >= routine.parameters:
+                    out.line(f"int32_t l{slot} = 0;")
+            for slot in self.unplaced_lists():
+                self.place_list(slot, f"l{slot}", f"n{slot}")
+                out.line(f"int32_t l{slot}[{max(1, self.rooms[slot].capacity)}];")
+                if slot < routine.parameters:
+                    out.copy(Items(f"given{slot}", f"n{slot}"), self.rooms[slot])
+                else:
+                    out.line(f"int32_t n{slot} = 0;")
+            self.write_code()
+        if reads:
+            out.line(memos.wrapper(unit.program, number, reads, unit.capacities.result(number)))
+
+    def _return(self, step: ins.Return, at: int) -> None:
+        if step.value is None or not self.gives_list:
+            self.out.line(f"return {self.value(step.value or ex.Const(0))};")
+            return
+        room = Room("result", self.unit.capacities.result(self.number))
+        items = self.scope.items(step.value, room)
+        if not isinstance(step.value, ex.Const | ex.Lookup | ex.Contents | ex.Load | ex.Call):
+            items = self.out.copy(items, room)
+        self.out.line(f"return (List){{{items.start}, {items.length}}};")
+
+
+class StepsFunction(_Function):
+    """Gives true if play has stopped. Its frame then says how to get back to where it was."""
+
+    def __init__(self, unit: Unit, number: int) -> None:
+        super().__init__(unit, number, "0")
+        out, words = self.out, self.frame.words
+        self.heading = f"static int steps{number}(State *s, int32_t *f, int depth)"
+        with out.under(self.heading):
+            out.line(f"int32_t *callee = f + {self.frame.size};")
+            for slot in self.scalars:
+                start = f"f[{words[slot]}]" if slot < self.routine.parameters else "0"
+                out.line(f"int32_t l{slot} = {start};")
+            for slot in self.unplaced_lists():
+                self.place_list(slot, f"(f + {words[slot] + 1})", f"f[{words[slot]}]")
+            with out.under("if (UNLIKELY(f[0]))"):
+                for slot in self.scalars:
+                    out.line(f"l{slot} = f[{words[slot]}];")
+                for at, step in enumerate(self.routine.code):
+                    if isinstance(step, ins.Ask | ins.Invoke | ins.Join):
+                        label = "at" if isinstance(step, ins.Ask) else "resume"
+                        out.line(f"if (f[0] == {at + 1}) goto {label}{at};")
+            for slot in self.rooms:
+                if slot >= self.routine.parameters:
+                    out.line(f"f[{words[slot]}] = 0;")
+            self.write_code()
+            with out.under("suspend:"):
+                for slot in self.scalars:
+                    out.line(f"f[{words[slot]}] = l{slot};")
+                out.line("return 1;")
+
+    def _suspend(self, at: int) -> str:
+        return f"{{ f[0] = {at + 1}; goto suspend; }}"
+
+    def _put(self, start: str, value: ex.Expr, capacity: int) -> None:
+        """Writes a value, or a list after its length."""
+        if not self.scope.is_list(value):
+            self.out.line(f"*({start}) = {self.value(value)};")
+            return
+        items = self.scope.items(value)
+        self.out.copy(items, Room(f"{start} + 1", capacity))
+        self.out.line(f"*({start}) = {items.length};")
+
+    def _store(self, step: ins.Store, at: int) -> None:
+        unit, slot = self.unit, self.scope.kept(step.address)
+        word = self.out.keep(unit.word(step.variable, slot))
+        capacity = unit.capacities.variable(step.variable)
+        claimed = slot if unit.program.variables[step.variable].name else "-1"
+        self.out.line(f"if (IN_TOGETHER(s)) note_store(s, {claimed}, {word}, {1 + capacity});")
+        self._put(f"s->table.values + {word}", step.value, capacity)
+        if any(step.variable in reads.variables for reads in unit.remembered.values()):
+            self.out.line(f"s->stores[{step.variable}]++;")
+
+    def _invoke(self, step: ins.Invoke, at: int) -> None:
+        out, unit, frame = self.out, self.unit, self.unit.frames[step.routine]
+        with out.under(""):
+            out.line(f"open_frame(s, callee, {frame.size}, depth);")
+            for slot, argument in enumerate(step.arguments):
+                capacity = unit.capacities.local(step.routine, slot)
+                self._put(f"callee + {frame.words[slot]}", argument, capacity)
+        if step.waits_for_join:
+            noted = f"note_call(s, {step.routine}, callee, {frame.parameters_end});"
+            out.line(f"if (IN_TOGETHER(s)) {{ {noted} goto at{at + 1}; }}")
+        call = f"{unit.function(step.routine, False)}(s, callee, depth + 1)"
+        out.line(f"resume{at}: if (UNLIKELY({call})) {self._suspend(at)}")
+        if step.result in self.rooms:
+            self.set_list(step.result, Items("s->result + 1", "s->result[0]"))
+        elif step.result is not None:
+            out.line(f"l{step.result} = s->result[0];")
+
+    def _return(self, step: ins.Return, at: int) -> None:
+        if step.value is not None:
+            self._put("s->result", step.value, self.unit.capacities.result(self.number))
+        self.out.line("return 0;")
+
+    def _move(self, step: ins.Move, at: int) -> None:
+        moved = (
+            f"s, {self.scope.kept(step.piece)}, {self.scope.kept(step.zone)}, {int(step.bottom)}"
+        )
+        self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
+        self.out.line(f"else move({moved});")
+
+    def _shuffle(self, step: ins.Shuffle, at: int) -> None:
+        self.out.line(f"shuffle(s, {self.value(step.zone)});")
+
+    def _show(self, step: ins.Show | ins.Disclose, at: int) -> None:
+        """Nothing is tracked, but the operands can still fail."""
+        for operand in ex.operands(step):
+            if not lists.is_plain(operand):
+                (self.scope.items if self.scope.is_list(operand) else self.value)(operand)
+
+    _disclose = _show
+
+    def _say(self, step: ins.Say, at: int) -> None:
+        """Playouts have no narration."""
+
+    def _roll(self, step: ins.Roll, at: int) -> None:
+        sides, stream = (
+            self.scope.items(step.outcomes),
+            self.unit.streams[self.unit.die_keys[step.die]],
+        )
+        self.out.require(f"{sides.length} > 0")
+        self.out.line(
+            f"l{step.slot} = {sides.start}[below(next_key(s, {stream}), {sides.length})];"
+        )
+
+    def _ask(self, step: ins.Ask, at: int) -> None:
+        questions.ask(self.scope, step, self._suspend(at))
+
+    def _fork(self, step: ins.Fork, at: int) -> None:
+        players = self.scope.items(step.players)
+        self.out.line(f"begin_together(s, f + {self.frame.join}, {', '.join(players)});")
+        self.out.line(f"goto at{step.target};")
+
+    def _join(self, step: ins.Join, at: int) -> None:
+        out, join, code = self.out, f"f + {self.frame.join}", self.routine.code
+        start, fork = next(
+            (n, s) for n, s in enumerate(code) if isinstance(s, ins.Fork) and s.target == at
+        )
+        out.line(f"if (next_seat(s, {join})) {{ l{fork.slot} = s->seat; goto at{start + 1}; }}")
+        with (
+            out.under(f"while (repeat_until_call(s, {join}, callee, depth))"),
+            out.under(f"resume{at}: switch (({join})[JOIN_ROUTINE])"),
+        ):
+            for routine in self.unit.put_off:
+                call = f"{self.unit.function(routine, False)}(s, callee, depth + 1)"
+                out.line(f"case {routine}: if ({call}) {self._suspend(at)} break;")
+
+    def _end(self, step: ins.End, at: int) -> None:
+        out = self.out
+        for name, value in (
+            ("winners", step.winners),
+            ("scores", step.scores),
+            ("payoffs", step.payoffs),
+        ):
+            self._put(f"s->outcome.{name}", value or ex.Const(-1), self.unit.program.players)
+        for index, metric in enumerate(step.metrics):
+            out.line(f"s->outcome.metrics[{index}] = {self.value(metric)};")
+        out.line(f"s->outcome.ending = {step.ending};")
+        out.line("return 1;")

@@ -1,0 +1,251 @@
+/* The state, and what changes it. It holds no pointer, so assignment clones it. */
+#define SOME(count) ((count) ? (count) : 1)
+#define IN_TOGETHER(s) (HAS_TOGETHER && (s)->seat >= 0)
+
+typedef struct {
+  int32_t values[SOME(VALUE_WORDS)];
+  int32_t sizes[SOME(ZONES)], where[SOME(PIECES)], cells[SOME(CELLS)];
+} Table;
+
+/* Each list starts with its length. `ending` is -1 until the end, as is `payoffs[0]` for none. */
+typedef struct {
+  int32_t ending, answered;
+  int32_t winners[1 + PLAYERS], scores[1 + PLAYERS], payoffs[1 + PLAYERS], metrics[SOME(METRICS)];
+} Outcome;
+
+typedef struct {
+  int32_t asked, answers;   /* The question that is waiting. */
+  int32_t given;            /* Its answer, or -1. */
+  int32_t plays_on;         /* Whether the bot streams answer every other question. */
+  int32_t seat;             /* Inside `together`, whose steps are running, or else -1. */
+  int32_t journal_end;
+  int64_t work, entry_work; /* Never more than the interpreter has left. */
+  uint64_t seed, bots[PLAYERS];
+  uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* They date the memos. */
+  uint32_t turns[SOME(STREAMS)];
+  int32_t options[SOME(OPTIONS)], result[RESULT_WORDS];
+  Outcome outcome;
+  Table table;
+  int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS)];
+} State;
+
+/* Makes every memo stale. It must follow any change that is not a store, a move or a shuffle. */
+static inline void forget(State *s) {
+  static uint64_t visits;
+  if (HAS_MEMOS) s->visit = ++visits;
+}
+
+static inline void spend(State *s, int64_t amount) { REQUIRE((s->work -= amount) >= 0); }
+
+static inline void open_frame(State *s, int32_t *frame, int32_t words, int depth) {
+  spend(s, WORK_PER_TURN);
+  REQUIRE(depth < CALL_DEPTH && words <= s->stack + STACK_WORDS - frame);
+  frame[0] = 0;
+}
+
+/* The index of the answer, or -1 to wait for one. */
+static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_forced) {
+  REQUIRE(!IN_TOGETHER(s) || seat == s->seat);
+  if (count == 1 && (IN_TOGETHER(s) || !even_if_forced)) {
+    spend(s, WORK_PER_TURN);
+    return 0;
+  }
+  int32_t pick = s->given;
+  s->work = WORK_BETWEEN_ANSWERS;
+  if (UNLIKELY(pick >= 0)) {
+    s->given = -1;
+  } else if (UNLIKELY(!s->plays_on)) {
+    s->asked = seat;
+    s->answers = count;
+    return -1;
+  } else {
+    pick = below(mix(s->bots[seat] += GAMMA), count);
+  }
+  REQUIRE(++s->outcome.answered <= ANSWERS_PER_GAME);
+  return pick;
+}
+
+static inline uint64_t next_key(State *s, int32_t stream) {
+  return mix(s->seed + STREAM_KEYS[stream] + ++s->turns[stream] * GAMMA);
+}
+
+static inline int32_t top(const State *s, int32_t zone) {
+  int32_t size = s->table.sizes[zone];
+  return size ? s->table.cells[ZONE_START[zone] + size - 1] : NONE;
+}
+
+/* Takes a piece out of its zone, and gives how many lay above it. */
+static inline int32_t lift(State *s, int32_t piece) {
+  int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
+  int32_t last = --s->table.sizes[zone], at = last, carried = cells[at];
+  while (carried != piece) {
+    int32_t lower = cells[--at];
+    cells[at] = carried;
+    carried = lower;
+  }
+  return last - at;
+}
+
+static inline void lay(State *s, int32_t piece, int32_t zone, int32_t above) {
+  int32_t *cells = s->table.cells + ZONE_START[zone], at = s->table.sizes[zone]++;
+  for (; above > 0; above--, at--) cells[at] = cells[at - 1];
+  cells[at] = piece;
+  s->table.where[piece] = zone;
+  if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
+}
+
+static inline void move(State *s, int32_t piece, int32_t zone, int bottom) {
+  lift(s, piece);
+  lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
+}
+
+/* Settled at once: a shuffle comes out the same whenever its cards are read. */
+static inline void shuffle(State *s, int32_t zone) {
+  int32_t *cells = s->table.cells + ZONE_START[zone], size = s->table.sizes[zone];
+  spend(s, size);
+  if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
+  for (int32_t i = 1; i < size; i++) {
+    int32_t piece = cells[i], at = i;
+    for (; at > 0; at--) {
+      int32_t lower = cells[at - 1];
+      if (FACES[lower] != FACES[piece] ? FACES[lower] < FACES[piece] : lower < piece) break;
+      cells[at] = lower;
+    }
+    cells[at] = piece;
+  }
+  for (uint64_t key = next_key(s, ZONE_STREAM[zone]); size > 1; size--) {
+    int32_t pick = below(mix(key += GAMMA), size), piece = cells[pick];
+    cells[pick] = cells[size - 1];
+    cells[size - 1] = piece;
+  }
+}
+
+static inline int are_one_answer(const State *s, int32_t a, int32_t b, int32_t seat, int look) {
+  if (a == b) return 1;
+  int32_t zone = s->table.where[a];
+  if (FACES[a] != FACES[b] || zone != s->table.where[b] || HOSTS_ZONES[a]) return 0;
+  if (!look && !(ZONE_VIEWERS[zone] >> seat & 1)) return 0;
+  for (int32_t i = FIELDS_START[a], j = FIELDS_START[b]; i < FIELDS_START[a + 1]; i++, j++) {
+    const int32_t *x = s->table.values + FIELD_WORD[i], *y = s->table.values + FIELD_WORD[j];
+    if (*x != *y || (FIELD_IS_LIST[i] && !same_items(x + 1, *x, y + 1, *y))) return 0;
+  }
+  return 1;
+}
+
+static inline int32_t distinct_pieces(
+    const State *s, int32_t *to, const int32_t *from, int32_t count, int32_t seat, int look) {
+  uint64_t seen = 0;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < count; i++) {
+    int32_t piece = from[i];
+    REQUIRE(piece != NONE);
+    uint64_t bit = (uint64_t)1 << (FACES[piece] & 63);
+    int32_t other = seen & bit ? 0 : kept;
+    seen |= bit;
+    while (other < kept && !are_one_answer(s, to[other], piece, seat, look)) other++;
+    if (other < kept) continue;
+    int32_t at = kept++;
+    for (; look && at > 0 && FACES[to[at - 1]] > FACES[piece]; at--) to[at] = to[at - 1];
+    to[at] = piece;
+  }
+  return kept;
+}
+
+/* `together` runs the seats one after another. What each does goes in the journal and is then
+   undone, so the next seat sees the table as it was on entry. The join does it all again.
+
+   An entry is its length, its kind, two operands, a payload, and its length once more. */
+enum { JOIN_SEATS, JOIN_START, JOIN_CURSOR, JOIN_ROUTINE };
+enum { STORED, MOVED, CALLED };
+enum { LENGTH, KIND, FIRST, SECOND, PAYLOAD };
+
+static inline int32_t *note(State *s, int32_t kind, int32_t first, int32_t second, int32_t words) {
+  int32_t *entry = s->journal + s->journal_end, length = PAYLOAD + words + 1;
+  REQUIRE((s->journal_end += length) <= JOURNAL_WORDS);
+  entry[LENGTH] = entry[length - 1] = length;
+  entry[KIND] = kind;
+  entry[FIRST] = first;
+  entry[SECOND] = second;
+  return entry + PAYLOAD;
+}
+
+static inline void claim(const State *s, int32_t owner) {
+  REQUIRE((owner < -1 ? ZONE_SEAT[s->table.where[-2 - owner]] : owner) == s->seat);
+}
+
+/* Comes before the store. `slot` is -1 for the language's own variables, which the join drops. */
+static inline void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
+  if (slot >= 0) claim(s, SLOT_OWNER[slot]);
+  copy(note(s, STORED, word, slot >= 0, words), words, s->table.values + word, words);
+}
+
+static inline void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
+  int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 3);
+  claim(s, ZONE_OWNER[origin]);
+  claim(s, ZONE_OWNER[zone]);
+  payload[0] = bottom;
+  payload[1] = origin;
+  payload[2] = lift(s, piece);
+  lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
+}
+
+static inline void note_call(State *s, int32_t routine, const int32_t *frame, int32_t words) {
+  copy(note(s, CALLED, routine, 0, words), words, frame, words);
+}
+
+static inline void begin_together(State *s, int32_t *join, const int32_t *seats, int32_t count) {
+  join[JOIN_SEATS] = 0;
+  for (int32_t i = 0; i < count; i++) join[JOIN_SEATS] |= 1 << seats[i];
+  join[JOIN_START] = join[JOIN_CURSOR] = s->journal_end;
+  s->entry_work = s->work;
+}
+
+/* Swaps a noted value with the table's: it undoes a store, and leaves the new value noted. */
+static inline void exchange(State *s, int32_t *entry) {
+  for (int32_t i = 0; i < entry[LENGTH] - PAYLOAD - 1; i++) {
+    int32_t *value = s->table.values + entry[FIRST] + i, noted = entry[PAYLOAD + i];
+    entry[PAYLOAD + i] = *value;
+    *value = noted;
+  }
+}
+
+/* Undoes the last seat's steps. Starts the next seat, or else takes on every seat's variables. */
+static inline int next_seat(State *s, int32_t *join) {
+  for (int32_t at = s->journal_end; at > join[JOIN_CURSOR];) {
+    int32_t *entry = s->journal + (at -= s->journal[at - 1]);
+    if (entry[KIND] == STORED) exchange(s, entry);
+    if (entry[KIND] == MOVED) {
+      lift(s, entry[FIRST]);
+      lay(s, entry[FIRST], entry[PAYLOAD + 1], entry[PAYLOAD + 2]);
+    }
+  }
+  s->work = s->entry_work;
+  forget(s);
+  if (join[JOIN_SEATS]) {
+    s->seat = __builtin_ctz((unsigned)join[JOIN_SEATS]);
+    join[JOIN_SEATS] &= join[JOIN_SEATS] - 1;
+    join[JOIN_CURSOR] = s->journal_end;
+    return 1;
+  }
+  s->seat = -1;
+  for (int32_t at = join[JOIN_CURSOR] = join[JOIN_START]; at < s->journal_end; at += s->journal[at])
+    if (s->journal[at + KIND] == STORED && s->journal[at + SECOND]) exchange(s, s->journal + at);
+  return 0;
+}
+
+/* Repeats the noted moves, and gives true once it has made the frame of a noted call. */
+static inline int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth) {
+  while (join[JOIN_CURSOR] < s->journal_end) {
+    const int32_t *entry = s->journal + join[JOIN_CURSOR];
+    join[JOIN_CURSOR] += entry[LENGTH];
+    if (entry[KIND] == MOVED) move(s, entry[FIRST], entry[SECOND], entry[PAYLOAD]);
+    if (entry[KIND] == CALLED) {
+      int32_t words = FRAME_WORDS[join[JOIN_ROUTINE] = entry[FIRST]];
+      open_frame(s, callee, words, depth);
+      copy(callee, words, entry + PAYLOAD, entry[LENGTH] - PAYLOAD - 1);
+      return 1;
+    }
+  }
+  s->journal_end = join[JOIN_START];
+  return 0;
+}

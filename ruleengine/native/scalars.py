@@ -1,0 +1,199 @@
+"""Writes the C for expressions that give one value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ruleengine.native import lists
+from ruleengine.native.unit import Unit
+from ruleengine.native.writer import Items, Room, Writer, number
+from ruleengine.program import expressions as ex
+from ruleengine.program.limits import WORK_PER_TURN
+from ruleengine.program.values import COMPARISONS
+
+_ARITHMETIC = {
+    "+": "in_range((int64_t){} + {})",
+    "-": "in_range((int64_t){} - {})",
+    "*": "in_range((int64_t){} * {})",
+    "//": "quotient({}, {})",
+    "%": "modulo({}, {})",
+    "min": "smaller({}, {})",
+    "max": "larger({}, {})",
+}
+_FOLDS = {
+    # The result's start, and the line for each item.
+    "sum": ("0", "{result} += {body};"),
+    "any": ("0", "if ({body}) {{ {result} = 1; break; }}"),
+    "all": ("1", "if (!{body}) {{ {result} = 0; break; }}"),
+    "first": ("NONE", "{result} = {body}; break;"),
+    "min": ("NONE", "if ({result} == NONE || {body} < {result}) {result} = {body};"),
+    "max": ("NONE", "if ({body} > {result}) {result} = {body};"),
+    "least": ("NONE", "if ({body} < {key}) {{ {result} = {item}; {key} = {body}; }}"),
+    "most": ("NONE", "if ({body} > {key}) {{ {result} = {item}; {key} = {body}; }}"),
+}
+_LONGEST_UNBRANCHED = 9
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`value` gives C that cannot fail. Whatever can is written on lines before it."""
+
+    unit: Unit
+    out: Writer
+    routine: int
+    depth: str
+    """C for how deep the calls inside expressions are."""
+    lists: dict[int, Items] = field(default_factory=dict)
+    bound: dict[int, str] = field(default_factory=dict)
+
+    def binding(self, slot: int, item: str) -> Scope:
+        return replace(self, bound={**self.bound, slot: item})
+
+    def letting(self, node: ex.Let) -> Scope:
+        """Works the value out, and gives the scope of the body."""
+        if not self.is_list(node.value):
+            return self.binding(node.slot, self.kept(node.value))
+        start, length = self.items(node.value)
+        return replace(self, lists={**self.lists, node.slot: Items(start, self.out.keep(length))})
+
+    def capacity(self, node: ex.Expr) -> int:
+        return self.unit.capacities.of(self.routine, node)
+
+    def is_list(self, node: ex.Expr) -> bool:
+        return self.unit.capacities.is_list(self.routine, node)
+
+    def items(self, node: ex.Expr, room: Room | None = None) -> Items:
+        return lists.items(self, node, room)
+
+    def value(self, node: ex.Expr) -> str:
+        text: str = getattr(self, "_" + type(node).__name__.lower())(node)
+        return text
+
+    def kept(self, node: ex.Expr) -> str:
+        return self.out.keep(self.value(node))
+
+    def call(self, node: ex.Call, room: Room | None = None) -> str:
+        arguments = ["s", f"{self.depth} + 1", *([room.start] if room else [])]
+        for argument in node.arguments:
+            arguments += self.items(argument) if self.is_list(argument) else [self.value(argument)]
+        if room:
+            self.out.require(f"{self.unit.capacities.result(node.routine)} <= {room.capacity}")
+        self.out.line(f"spend(s, {WORK_PER_TURN});")
+        return f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
+
+    def _const(self, node: ex.Const) -> str:
+        assert isinstance(node.value, int)
+        return number(node.value)
+
+    def _option(self, node: ex.Option) -> str:
+        return f"s->options[{node.index}]"
+
+    def _local(self, node: ex.Local) -> str:
+        return self.bound.get(node.slot, f"l{node.slot}")
+
+    def _address(self, node: ex.Address) -> str:
+        pairs = zip(map(self.value, node.terms), node.strides, strict=True)
+        return f"({' + '.join([number(node.offset), *(f'{t} * {stride}' for t, stride in pairs)])})"
+
+    def _load(self, node: ex.Load) -> str:
+        return f"s->table.values[{self.unit.word(node.variable, self.value(node.address))}]"
+
+    def _lookup(self, node: ex.Lookup) -> str:
+        values = (v for v in self.unit.program.arrays[node.array] if isinstance(v, int))
+        return f"{self.unit.constant(values)}[{self.value(node.index)}]"
+
+    def _face(self, node: ex.Face) -> str:
+        piece, faces = self.value(node.piece), self.unit.program.faces
+        pieces = self.unit.program.tables[node.table].pieces
+        if all(faces[each] == each - pieces.start for each in pieces):
+            return f"({piece} - {pieces.start})"
+        return f"FACES[{piece}]"
+
+    def _where(self, node: ex.Where) -> str:
+        return f"s->table.where[{self.value(node.piece)}]"
+
+    def _top(self, node: ex.Top) -> str:
+        return f"top(s, {self.value(node.zone)})"
+
+    def _length(self, node: ex.Length) -> str:
+        return self.items(node.items).length
+
+    def _need(self, node: ex.Need) -> str:
+        value = self.kept(node.value)
+        self.out.require(f"{value} != NONE")
+        return value
+
+    def _arithmetic(self, node: ex.Arithmetic) -> str:
+        left, right = self.value(node.left), self.value(node.right)
+        return self.out.variable(_ARITHMETIC[node.op].format(left, right))
+
+    def _compare(self, node: ex.Compare) -> str:
+        assert node.op in COMPARISONS
+        if self.is_list(node.left):
+            both = ", ".join((*self.items(node.left), *self.items(node.right)))
+            return f"(same_items({both}) {node.op} 1)"
+        return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
+
+    def _logic(self, node: ex.Logic) -> str:
+        if lists.is_plain(node.right) and self._needs_no_guard(node.right):
+            left, right = self.value(node.left), self.value(node.right)
+            return f"(!!{left} {'&' if node.op == 'and' else '|'} !!{right})"
+        result = self.out.variable(self.value(node.left))
+        with self.out.under(f"if ({'' if node.op == 'and' else '!'}{result})"):
+            self.out.line(f"{result} = {self.value(node.right)};")
+        return result
+
+    def _needs_no_guard(self, node: ex.Expr) -> bool:
+        """Every index in it is in range by its type alone, whatever was tested before."""
+        types = self.unit.program.routines[self.routine].locals
+        for part in ex.walk(node):
+            if isinstance(part, ex.Position | ex.Item | ex.Top | ex.Either | ex.Let):
+                return False
+            is_indexed = isinstance(part, ex.Address | ex.Lookup | ex.Face | ex.Where | ex.Contents)
+            for index in ex.operands(part) if is_indexed else ():
+                if isinstance(index, ex.Local):
+                    if types[index.slot].optional or types[index.slot].base == "number":
+                        return False
+                elif not isinstance(index, ex.Address | ex.Face):
+                    return False
+        return True
+
+    def _not(self, node: ex.Not) -> str:
+        return f"(!{self.value(node.value)})"
+
+    def _either(self, node: ex.Either) -> str:
+        result, test = self.out.variable("0"), self.value(node.condition)
+        for heading, arm in ((f"if ({test})", node.then), ("else", node.otherwise)):
+            with self.out.under(heading):
+                self.out.line(f"{result} = {self.value(arm)};")
+        return result
+
+    def _item(self, node: ex.Item) -> str:
+        return f"item_at({', '.join(self.items(node.items))}, {self.value(node.position)})"
+
+    def _position(self, node: ex.Position) -> str:
+        return f"position_of({self.value(node.item)}, {', '.join(self.items(node.items))})"
+
+    def _let(self, node: ex.Let) -> str:
+        return self.letting(node).value(node.body)
+
+    def _call(self, node: ex.Call) -> str:
+        return self.out.variable(self.call(node))
+
+    def _fold(self, node: ex.Fold) -> str:
+        out = self.out
+        if node.op == "count":
+            result = out.variable("0")
+            with lists.kept_items(self, node):
+                out.line(f"{result}++;")
+            return result
+        start, step = _FOLDS[node.op]
+        result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""
+        if node.op in ("least", "most"):
+            key = out.variable("INT64_MAX" if node.op == "least" else "INT64_MIN", "int64_t")
+        is_short = self.capacity(node.source) <= _LONGEST_UNBRANCHED
+        if node.op in ("any", "all") and is_short and lists.is_plain(node.condition, node.body):
+            step = "{result} |= {body} != 0;" if node.op == "any" else "{result} &= {body} != 0;"
+        with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
+            out.line(step.format(result=result, item=item, key=key, body=inner.kept(node.body)))
+        return out.variable(f"in_range({result})") if node.op == "sum" else result

@@ -1,0 +1,85 @@
+"""What the routines of one C file share: where things lie in the state, and constant tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from ruleengine.engine.chance import stream_key
+from ruleengine.engine.layout import Layout
+from ruleengine.native.capacities import Capacities
+from ruleengine.native.memos import worth_remembering
+from ruleengine.native.writer import initializer
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.model import Program
+
+_JOIN_WORDS = 4
+
+
+class Frame:
+    """Where a routine's locals lie on the stack. Word 0 says where to resume, or is 0.
+
+    A list takes a word for its length, and then its capacity.
+    """
+
+    def __init__(self, routine: ins.Routine, capacities: list[int]) -> None:
+        kept = set(range(routine.parameters))
+        for step in routine.code:
+            match step:
+                case ins.SetLocal() | ins.Next() | ins.Roll() | ins.Fork():
+                    kept.add(step.slot)
+                case ins.Invoke() if step.result is not None:
+                    kept.add(step.result)
+                case ins.Ask():
+                    kept.update(field.slot for branch in step.branches for field in branch.fields)
+        kept.update(slot for slot, type_ in enumerate(routine.locals) if type_.is_list)
+        kept -= {p.slot for step in routine.code for p in ex.walk(step) if isinstance(p, ex.Let)}
+        starts = list(accumulate((1 + capacities[slot] for slot in sorted(kept)), initial=1))
+        self.words = dict(zip(sorted(kept), starts, strict=False))
+        self.parameters_end, self.join = starts[routine.parameters], starts[-1]
+        self.size = self.join + _JOIN_WORDS * any(isinstance(s, ins.Fork) for s in routine.code)
+
+
+class Unit:
+    def __init__(self, program: Program) -> None:
+        self.program, self.layout = program, Layout(program)
+        self.capacities = capacities = Capacities(program)
+        self.frames = [
+            Frame(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
+            for n, routine in enumerate(program.routines)
+        ]
+        self.remembered = worth_remembering(program)
+        self.steps = [step for routine in program.routines for step in routine.code]
+        self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)
+        self.put_off = sorted(
+            {s.routine for s in self.steps if isinstance(s, ins.Invoke) and s.waits_for_join}
+        )
+        widths = (
+            1 + capacities.variable(n) for n, v in enumerate(program.variables) for _ in v.slots
+        )
+        self.slot_words = list(accumulate(widths, initial=0))
+        self.die_keys = [stream_key(f"roll in {name}") for name in program.dice]
+        keys = dict.fromkeys([*self.die_keys, *self.layout.zone_key])
+        self.streams = {key: index for index, key in enumerate(keys)}
+        self.declarations: list[str] = []
+        self.wanted: list[tuple[int, bool]] = []
+        """The routines called so far, and whether from an expression."""
+        self._constants: dict[tuple[int, ...], str] = {}
+
+    def constant(self, values: Iterable[int]) -> str:
+        key = tuple(values)
+        if key not in self._constants:
+            name = self._constants[key] = f"k{len(self._constants)}"
+            self.declarations.append(f"static const int32_t {name}[] = {initializer(key)};")
+        return self._constants[key]
+
+    def function(self, routine: int, is_pure: bool) -> str:
+        if (routine, is_pure) not in self.wanted:
+            self.wanted.append((routine, is_pure))
+        return f"{'pure' if is_pure else 'steps'}{routine}"
+
+    def word(self, variable: int, address: str) -> str:
+        """C for the first word of a variable's slot."""
+        base, width = self.program.variables[variable].base, 1 + self.capacities.variable(variable)
+        return f"{self.slot_words[base] - base * width} + {address} * {width}"

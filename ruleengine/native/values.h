@@ -1,0 +1,90 @@
+/* Numbers, lists and random bits. Nothing here knows about the state. */
+#include <setjmp.h>
+#include <string.h>
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
+#define GAMMA 0x9E3779B97F4A7C15u
+
+typedef struct { const int32_t *start; int32_t count; } List;
+
+static jmp_buf on_fault;
+
+/* A broken rule, or too little room. Either way the interpreter plays that seed. */
+__attribute__((cold, noinline)) static _Noreturn void fault(void) { longjmp(on_fault, 1); }
+
+static inline int32_t in_range(int64_t value) {
+  REQUIRE(value >= -INT32_MAX && value <= INT32_MAX);
+  return (int32_t)value;
+}
+
+static inline int32_t quotient(int32_t a, int32_t b) {
+  REQUIRE(b != 0 && a != NONE);
+  return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
+static inline int32_t modulo(int32_t a, int32_t b) {
+  REQUIRE(b != 0 && a != NONE);
+  int32_t rest = a % b;
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+static inline int32_t smaller(int32_t a, int32_t b) { return a < b ? a : b; }
+static inline int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
+
+/* `to` is `from`, or does not overlap it. */
+static inline void copy(int32_t *to, int32_t capacity, const int32_t *from, int32_t count) {
+  REQUIRE(count <= capacity);
+  if (to != from)
+    for (int32_t i = 0; i < count; i++) to[i] = from[i];
+}
+
+static inline int32_t item_at(const int32_t *items, int32_t count, int32_t position) {
+  return position > 0 && position <= count ? items[position - 1] : NONE;
+}
+
+static inline int32_t position_of(int32_t item, const int32_t *items, int32_t count) {
+  for (int32_t i = 0; i < count; i++)
+    if (items[i] == item) return i + 1;
+  return 0;
+}
+
+static inline int same_items(const int32_t *a, int32_t count, const int32_t *b, int32_t other) {
+  return count == other && !memcmp(a, b, (size_t)count * sizeof *a);
+}
+
+/* One step of a stable insertion sort. */
+static inline void insert(int32_t *items, int32_t *keys, int32_t count, int32_t item, int32_t key) {
+  for (; count > 0 && keys[count - 1] > key; count--) {
+    items[count] = items[count - 1];
+    keys[count] = keys[count - 1];
+  }
+  items[count] = item;
+  keys[count] = key;
+}
+
+static inline void require_between(const int32_t *items, int32_t count, int32_t low, int32_t high) {
+  for (int32_t i = 0; i < count; i++) REQUIRE(items[i] >= low && items[i] <= high);
+}
+
+/* Keeps the first of equal values. The mask spares most of them the search. */
+static inline int32_t distinct(int32_t *to, const int32_t *from, int32_t count) {
+  uint64_t seen = 0;
+  int32_t kept = 0;
+  for (int32_t i = 0; i < count; i++) {
+    uint64_t bit = (uint64_t)1 << (from[i] & 63);
+    if (!(seen & bit) || !position_of(from[i], to, kept)) to[kept++] = from[i];
+    seen |= bit;
+  }
+  return kept;
+}
+
+static inline uint64_t mix(uint64_t value) {
+  value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9u;
+  value = (value ^ value >> 27) * 0x94D049BB133111EBu;
+  return value ^ value >> 31;
+}
+
+static inline int32_t below(uint64_t bits, int32_t count) {
+  return (int32_t)((bits >> 32) * (uint32_t)count >> 32);
+}

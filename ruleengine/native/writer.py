@@ -1,0 +1,81 @@
+"""Builds C source, line by line. Only whole numbers and names made here ever reach it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ruleengine.program.values import NONE
+
+
+class Items(NamedTuple):
+    """C for a list: a pointer to its first item, and how many there are."""
+
+    start: str
+    length: str
+
+
+class Room(NamedTuple):
+    """C for memory that a list may be built in."""
+
+    start: str
+    capacity: int
+
+
+def number(value: int) -> str:
+    return "NONE" if value == NONE else str(int(value)) if value >= 0 else f"({int(value)})"
+
+
+def initializer(values: Iterable[int]) -> str:
+    return "{" + (", ".join(map(number, values)) or "0") + "}"
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._depth = self._names = self._statement_start = 0
+
+    def line(self, text: str) -> None:
+        self.lines.append("  " * self._depth + text)
+
+    @contextmanager
+    def under(self, heading: str) -> Iterator[None]:
+        self.line(f"{heading} {{")
+        self._depth += 1
+        yield
+        self._depth -= 1
+        self.line("}")
+
+    @contextmanager
+    def statement(self, label: str) -> Iterator[None]:
+        """A labelled block. Room made anywhere inside it lasts until its end."""
+        with self.under(f"{label}:"):
+            self._statement_start = len(self.lines)
+            yield
+
+    def name(self) -> str:
+        self._names += 1
+        return f"t{self._names}"
+
+    def variable(self, value: str, kind: str = "int32_t") -> str:
+        name = self.name()
+        self.line(f"{kind} {name} = {value};")
+        return name
+
+    def keep(self, value: str) -> str:
+        """A name for the value, so that it is worked out once."""
+        return value if value.isidentifier() or value.isdigit() else self.variable(value)
+
+    def room(self, capacity: int) -> Room:
+        name = self.name()
+        self.lines.insert(self._statement_start, f"    int32_t {name}[{max(1, capacity)}];")
+        return Room(name, capacity)
+
+    def require(self, condition: str) -> None:
+        self.line(f"REQUIRE({condition});")
+
+    def copy(self, items: Items, room: Room) -> Items:
+        if items.start != room.start:
+            self.line(f"copy({room.start}, {room.capacity}, {items.start}, {items.length});")
+        return Items(room.start, items.length)
