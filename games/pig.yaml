@@ -23,3 +23,7 @@ play:
     - turn_total = 0
     - win(p) if p.banked >= goal
 payoff: score
+strategies:
+  hold_at_20:
+    - {prefer: stop, if: turn_total >= 20}
+    - prefer: roll

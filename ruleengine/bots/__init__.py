@@ -2,44 +2,76 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable
 
+from ruleengine.bots.plugged import PluggedBot
+from ruleengine.bots.seat import Bot, Seat, bot_stream
+from ruleengine.bots.strategy import Barred, StrategyBot
 from ruleengine.diagnostics import UsageError, suggest
 from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import Stream
-from ruleengine.engine.game import Game, State
+from ruleengine.engine.chance import below
+from ruleengine.engine.game import Game
 
-
-class Bot(Protocol):
-    def choose(self, state: State, seat: int) -> Action: ...
-
-
-def bot_stream(seed: int, seat: int) -> Stream:
-    return Stream(seed, f"bot {seat}")
+__all__ = ["Bot", "Seat", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
 
 
 class RandomBot:
     """Uniform over the legal answers."""
 
-    def __init__(self, seed: int, seat: int) -> None:
-        self._stream = bot_stream(seed, seat)
-
-    def choose(self, state: State, seat: int) -> Action:
-        actions = state.legal_actions(seat)
-        return actions[self._stream.below(len(actions))]
+    def choose(self, seat: Seat) -> Action:
+        return seat.actions[below(seat.seed, len(seat.actions))]
 
 
-def make_bot(name: str, game: Game, seat: int, seed: int) -> Bot:
-    if name == "random":
-        return RandomBot(seed, seat)
-    raise UsageError(f"there is no bot `{name}`: {suggest(name, ['random'])}")
+def _random(game: Game, budget: int | None, engine: str) -> Bot:
+    if budget is not None:
+        raise UsageError("the bot `random` takes no number")
+    return RandomBot()
+
+
+_BUILT_IN: dict[str, Callable[[Game, int | None, str], Bot]] = {
+    "random": _random,
+}
+"""Each takes the game, the number after a colon if there is one, and the engine's name."""
+
+
+def make_bot(name: str, game: Game, engine: str = "auto") -> Bot:
+    """A bot by name. In `mcts:200+careful+never:pass`, the rest narrow what `mcts` picks from."""
+    strategies = {strategy.name: strategy for strategy in game.program.strategies}
+    parts = [part.strip() for part in name.split("+")]
+    narrowing = [part for part in parts if part in strategies or part.startswith("never:")]
+    choosers = [part for part in parts if part not in narrowing] or ["random"]
+    bot, *others = (_chooser(part, game, engine, list(strategies)) for part in choosers)
+    if others:
+        raise UsageError(f"`{name}` joins two bots: only strategies and `never:` can be added")
+    for part in reversed(narrowing):
+        if part in strategies:
+            bot = StrategyBot(strategies[part], bot)
+        else:
+            bot = Barred(part.removeprefix("never:"), game, bot)
+    return bot
+
+
+def is_plugged(name: str) -> bool:
+    """Whether the name runs a user's Python. Such a name is never taken from a file."""
+    parts = (part.strip().partition(":") for part in name.split("+"))
+    return any(colon and kind not in (*_BUILT_IN, "never") for kind, colon, _ in parts)
+
+
+def _chooser(name: str, game: Game, engine: str, strategies: list[str]) -> Bot:
+    kind, colon, budget = name.partition(":")
+    if kind in _BUILT_IN:
+        if colon and not (budget.isascii() and budget.isdigit() and 0 < int(budget[:9]) < 10**8):
+            raise UsageError(f"in `{name}`, expected a number from 1 up after the colon")
+        return _BUILT_IN[kind](game, int(budget) if colon else None, engine)
+    if colon and not budget.isdigit():
+        return PluggedBot(name)
+    raise UsageError(f"there is no bot `{kind}`: {suggest(kind, [*_BUILT_IN, *strategies])}")
 
 
 def seat_bots(listed: str, game: Game) -> list[str]:
     """One name for each seat, from one name for all of them or a list with commas."""
     names = [name.strip() for name in listed.split(",")]
     if len(names) not in (1, game.players):
-        raise UsageError(
-            f"name one bot, or one for each of the {game.players} seats, not {len(names)}"
-        )
+        seats = f"one for each of the {game.players} seats"
+        raise UsageError(f"name one bot, or {seats}, not {len(names)}")
     return names * game.players if len(names) == 1 else names

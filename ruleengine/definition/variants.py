@@ -37,6 +37,7 @@ NAMED_SECTIONS = {
     "metrics": "metric",
     "invariants": "invariant",
     "possible": "entry in `possible`",
+    "strategies": "strategy",
 }
 """The sections that hold things by name, each with what one such thing is called."""
 

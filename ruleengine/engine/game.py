@@ -105,12 +105,13 @@ Trail: TypeAlias = "tuple[Given, Trail] | None"
 class State:
     """One game in progress."""
 
-    __slots__ = ("_trail", "game", "is_sample", "position", "seed")
+    __slots__ = ("_trail", "answer_counts", "game", "is_sample", "position", "seed")
 
     def __init__(self, game: Game, position: Position, seed: int) -> None:
         self.game, self.position, self.seed = game, position, seed
         self.is_sample = False
         self._trail: Trail = None
+        self.answer_counts = (0,) * game.players
 
     @property
     def is_over(self) -> bool:
@@ -195,6 +196,8 @@ class State:
         with self.game.locating(position, self.seed):
             self.game.machine.answer(position, seat, index)
         self.position, self._trail = position, (Given(seat, chosen), self._trail)
+        counts = self.answer_counts
+        self.answer_counts = (*counts[:seat], counts[seat] + 1, *counts[seat + 1 :])
 
     def _find(self, seat: int, action: Action | str) -> tuple[int, Action]:
         if self.is_over:
@@ -243,6 +246,7 @@ class State:
         """An independent copy, with the same future."""
         twin = State(self.game, self.position.clone(), self.seed)
         twin._trail, twin.is_sample = self._trail, self.is_sample
+        twin.answer_counts = self.answer_counts
         return twin
 
     def sample(self, seat: int, seed: int | None = None) -> State:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from math import sqrt
 from typing import Any
 
-from ruleengine.bots import bot_stream, make_bot
+from ruleengine.bots import Seat, bot_stream, make_bot
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game
 from ruleengine.engine.position import Outcome
@@ -94,11 +94,11 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...]) -> tuple[Outcome, int
                 answers = position.thread(seat).answers or ()
                 machine.answer(position, seat, streams[seat].below(len(answers)))
         return position.outcome, position.answered
-    players = [make_bot(name, game, seat, seed) for seat, name in enumerate(bots)]
+    players = [make_bot(name, game) for name in bots]
     state = game.start(seed)
     while state.position.outcome is None:
         seat = state.to_act[0]
-        state.apply(seat, players[seat].choose(state, seat))
+        state.apply(seat, players[seat].choose(Seat(state, seat)))
     return state.position.outcome, state.position.answered
 
 
@@ -147,8 +147,8 @@ def simulate(
     game: Game, plan: Plan, jobs: int = 1, progress: Callable[[int], None] | None = None
 ) -> dict[str, Any]:
     """The summary that `simulate --json` prints."""
-    for seat, name in enumerate(plan.bots):
-        make_bot(name, game, seat, plan.seed)
+    for name in plan.bots:
+        make_bot(name, game)
     total, started = Tally(), time.perf_counter()
     for tally in _batches(game, plan, jobs):
         total.merge(tally)

@@ -17,6 +17,7 @@ from ruleengine.language import (
     secrecy,
     settings,
     steps,
+    strategies,
     tables,
     texts,
     together,
@@ -102,6 +103,7 @@ class Compiler:
         self._main = self._add(main)
         self._invariants = endings.claims(catalog, "invariants")
         self._possible = endings.claims(catalog, "possible")
+        self._strategies = strategies.lower(catalog)
         self._score = None
         with catalog.reporting():
             self._score = endings.score_routine(catalog)
@@ -193,6 +195,7 @@ class Compiler:
             invariants=self._invariants,
             possible=self._possible,
             narrate=frozenset(told),
+            strategies=self._strategies,
         )
 
     def _table(self, draft: TableDraft) -> Table:

@@ -107,6 +107,22 @@ class Claim:
     """For something possible: the ending that the game must have too."""
 
 
+PreferenceKind = Literal["prefer", "avoid", "most", "fewest"]
+
+
+@dataclass(frozen=True, slots=True)
+class Preference:
+    kind: PreferenceKind
+    tests: Mapping[str, Mapping[int, int]]
+    """By question and branch: a pure routine of the player and the answer's fields."""
+
+
+@dataclass(frozen=True, slots=True)
+class Strategy:
+    name: str
+    preferences: tuple[Preference, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Program:
     name: str
@@ -139,6 +155,7 @@ class Program:
     possible: tuple[Claim, ...]
     """Each should be true at the end of some game."""
     narrate: frozenset[str]
+    strategies: tuple[Strategy, ...]
 
     def word(self, name: str, lang: str | None) -> str:
         """A name from the rules, as people read it."""

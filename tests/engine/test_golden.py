@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ruleengine
-from ruleengine.bots import RandomBot
+from ruleengine.bots import RandomBot, Seat
 
 
 def zone_lines(zones, indent):
@@ -30,7 +30,7 @@ def view_lines(state):
 
 def playthrough(game, seed):
     state, earlier = game.start(seed), None
-    bots = [RandomBot(seed, seat) for seat in range(game.players)]
+    bots = [RandomBot() for _ in range(game.players)]
     while True:
         yield from state.story(None, since=earlier)
         if state.is_over or len(state.answers) % 40 == 3:
@@ -39,7 +39,7 @@ def playthrough(game, seed):
             yield f"Scores: {state.scores}"
             return
         seat, earlier = state.to_act[0], state.clone()
-        action = bots[seat].choose(state, seat)
+        action = bots[seat].choose(Seat(state, seat))
         offered = " | ".join(f"*{a}*" if a == action else str(a) for a in state.legal_actions(seat))
         yield f"  seat {seat}: {state.view(seat)['question']['prompt']}  {offered}"
         state.apply(seat, action)

@@ -20,7 +20,7 @@ from helpers import play_randomly
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ruleengine.bots import RandomBot
+from ruleengine.bots import RandomBot, Seat
 from ruleengine.engine.chance import Fixed
 from ruleengine.engine.records import make_record, replay
 from ruleengine.lab.simulation import play_out
@@ -105,10 +105,10 @@ def test_a_clone_is_independent_and_has_the_same_future(name, players, seed):
 @seeded(3)
 def test_tracked_and_untracked_play_give_the_same_game(name, players, seed):
     game = bundled(name, players)
-    state, bots = game.start(seed), [RandomBot(seed, seat) for seat in range(game.players)]
+    state, bots = game.start(seed), [RandomBot() for _ in range(game.players)]
     while not state.is_over:
         seat = state.to_act[-1]
-        state.apply(seat, bots[seat].choose(state, seat))
+        state.apply(seat, bots[seat].choose(Seat(state, seat)))
     untracked = play_out(game, seed, ("random",) * game.players)
     assert untracked == (state.position.outcome, len(state.answers))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ruleengine.bots import seat_bots
+from ruleengine.bots import is_plugged, seat_bots
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import load_game, print_json
 from ruleengine.cli.terminal.match import HUMAN, Match
@@ -72,6 +72,8 @@ def _resumed(arguments: Namespace) -> Match:
     ):
         if differs:
             raise UsageError(f"{flag} does not match the game in `{file}`: leave it out")
+    if arguments.bots is None and any(map(is_plugged, record.get("bots") or ())):
+        raise UsageError(f"`{file}` was played with a bot in Python: name the seats with --bots")
     try:
         states = list(replay_steps(record, game))
     except Parted as parted:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ruleengine.bots import Bot, make_bot
+from ruleengine.bots import Seat, make_bot
 from ruleengine.engine.actions import Action
 from ruleengine.engine.game import Given, State
 from ruleengine.engine.records import Record, make_record
@@ -31,7 +31,7 @@ class Match:
         self.start, self.game, self.seats = states[0], states[0].game, list(seats)
         self.moves = list(map(Move, states, states[-1].answers, states[1:]))
         self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
-        self._bots = {s: self._new_bot(s) for s in range(len(seats)) if s not in self.people}
+        self._bots = {s: make_bot(n, self.game) for s, n in enumerate(seats) if n != HUMAN}
 
     @property
     def state(self) -> State:
@@ -50,17 +50,8 @@ class Match:
         seat = next((seat for seat in self.state.to_act if seat not in self.people), None)
         if seat is None:
             return False
-        bot, known = self._bots[seat]
-        for move in self.moves[known:]:
-            if move.given.seat == seat:  # Asking again restores its stream and any memory.
-                bot.choose(move.before.clone(), seat)
-        self.answer(seat, bot.choose(self.state.clone(), seat))
-        self._bots[seat] = bot, len(self.moves)
+        self.answer(seat, self._bots[seat].choose(Seat(self.state, seat)))
         return True
-
-    def _new_bot(self, seat: int) -> tuple[Bot, int]:
-        """With the number of moves that it has been through."""
-        return make_bot(self.seats[seat], self.game, seat, self.start.seed), 0
 
     def last_move(self, seat: int) -> Move | None:
         return next((move for move in reversed(self.moves) if move.given.seat == seat), None)
@@ -90,9 +81,6 @@ class Match:
         if any(move.before.disclosures != move.after.disclosures for move in undone):
             raise CannotUndo("undo_revealed")
         del self.moves[kept:]
-        for other, (_, known) in self._bots.items():
-            if known > kept:
-                self._bots[other] = self._new_bot(other)
         return last.given
 
 

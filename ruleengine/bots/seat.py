@@ -1,0 +1,46 @@
+"""All that a bot is given: what one seat knows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from ruleengine.engine.actions import Action
+from ruleengine.engine.chance import GAMMA, Stream, mix
+from ruleengine.engine.game import State
+
+
+def bot_stream(seed: int, seat: int) -> Stream:
+    """One draw is taken for each answer that the seat gives."""
+    return Stream(seed, f"bot {seat}")
+
+
+class Seat:
+    """One seat at one question."""
+
+    def __init__(self, state: State, number: int, actions: Sequence[Action] | None = None) -> None:
+        self._state = state
+        self.game, self.number = state.game, number
+        self.actions = state.legal_actions(number) if actions is None else list(actions)
+        """The answers to choose from. A strategy may have left out some of the legal ones."""
+        draws = state.answer_counts[number] + 1
+        self.seed = mix(bot_stream(state.seed, number).state + draws * GAMMA)
+        """Random bits for this decision, so that a bot needs no memory to be repeatable."""
+
+    def view(self) -> dict[str, Any]:
+        return self._state.view(self.number)
+
+    def history(self) -> list[dict[str, Any]]:
+        return self._state.history(self.number)
+
+    def sample(self, seed: int) -> State:
+        """A guess at the whole game, to look at or to play on from."""
+        return self._state.sample(self.number, seed)
+
+    def among(self, actions: Sequence[Action]) -> Seat:
+        return Seat(self._state, self.number, actions)
+
+
+class Bot(Protocol):
+    def choose(self, seat: Seat) -> Action:
+        """One of `seat.actions`."""
