@@ -12,7 +12,7 @@ from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, Function, check_name, get, items, scalar
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
-from ruleengine.program.model import Preference, PreferenceKind, Strategy
+from ruleengine.program.model import Preference, Strategy
 from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER
 
 _BOT_NAMES = ("human", "random", "greedy", "mcts", "never")
@@ -65,7 +65,7 @@ def _preference(catalog: Catalog, node: Mapping, asks: dict[str, ins.Ask]) -> Pr
             tests.setdefault(question, {})[number] = routine
     if not tests:
         raise error(written.place, f"no one answer has all of {', '.join(sorted(needed))}")
-    return Preference(cast(PreferenceKind, kind), tests)
+    return Preference(kind, tests)
 
 
 def _test(
