@@ -112,3 +112,11 @@ def test_every_section_is_in_the_manual():
 def test_links_lead_somewhere(path):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_readme_shows_the_bundled_game():
+    shown = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)
+    bundled = (ROOT / "games" / "tic_tac_toe.yaml").read_text(encoding="utf-8").splitlines()
+    assert shown[1].splitlines() == [
+        line for line in bundled if not line.startswith(("#", "about"))
+    ]

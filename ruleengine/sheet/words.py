@@ -40,7 +40,7 @@ WORDS: dict[str, tuple[str, str, str]] = {
     "everyone": ("seen by everyone", "所有人可见", "所有人可見"),
     "owner": ("seen only by its owner", "仅持有者可见", "僅持有者可見"),
     "nobody": ("seen by nobody", "无人可见", "無人可見"),
-    "covered": ("the top piece covers the rest", "最上面的盖住其余", "最上面的蓋住其餘"),
+    "covered": ("not to be looked through", "不得翻看", "不得翻看"),
     "starts": ("starts at {0}", "初始为 {0}", "初始為 {0}"),
     "default": ("the default is {0}", "默认为 {0}", "預設為 {0}"),
     "values": ("one of {0}", "可选 {0}", "可選 {0}"),
