@@ -6,6 +6,7 @@ Exit status: 0 fine, 1 a faulty game or a failed check, 2 a wrong call.
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,7 @@ COMMANDS = {
     "simulate": "play many games between bots",
     "explore": "walk a small game's whole tree, exactly",
     "test": "run a game's scenarios",
+    "verify": "search a game for a broken rule or a leaked secret",
 }
 """Each has a module of its name in `commands`, with `add_arguments` and `run`."""
 
@@ -43,6 +45,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(50_000)  # Loading makes many objects and little garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
