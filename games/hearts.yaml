@@ -28,6 +28,7 @@ play:
   - shuffle(deck); deal(deck, p.hand, 13) for p in players
   - pass_cards(roll(directions))
   - leader = first(p in players if two_clubs in p.hand)
+  - announce: "{leader} holds the two of clubs, and leads."
   - {repeat: 13, do: play_trick}
 phases:
   pass_cards(direction):

@@ -1,0 +1,126 @@
+"""The line that is to blame when two games look different to a seat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ruleengine.definition import Document
+from ruleengine.definition.nodes import Mapping, Node, Sequence, entries_of
+from ruleengine.diagnostics import Place
+from ruleengine.engine.machine import Machine
+from ruleengine.program import instructions as ins
+from ruleengine.program.model import Program
+from ruleengine.verify.playthrough import Asked
+
+_REACH = 400
+"""How many instructions on each side of a difference are lined up."""
+_WHAT: dict[type, str] = {
+    ins.Say: "this narration",
+    ins.Store: "this value",
+    ins.Move: "this move",
+    ins.Ask: "who is asked here",
+}
+
+
+class Side(NamedTuple):
+    trace: list[int]
+    since: int
+    """The last moment at which the games looked alike."""
+    moment: int
+
+
+def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, str]:
+    """The step that showed something else, or the branch that led only one game to a step."""
+    sides = (first, second)
+    steps = [machine.instruction(side.trace[side.moment]) for side in sides]
+    culprit = steps[0]
+    if steps[0] is not steps[1]:
+        starts = [max(side.since, side.moment - _REACH) for side in sides]
+        a, b = (s.trace[n : s.moment + _REACH] for s, n in zip(sides, starts, strict=True))
+        offsets = [side.moment - start for side, start in zip(sides, starts, strict=True)]
+        for tag, i, i_end, j, j_end in _aligned(a, b):
+            hit = [i <= offsets[0] < i_end, j <= offsets[1] < j_end]
+            if any(hit):
+                # Where both run alike, the one with the earlier event is the one that told.
+                is_first = hit[0] and (not hit[1] or offsets[0] - i <= offsets[1] - j)
+                culprit = steps[0 if is_first else 1]
+                fork = machine.instruction(a[i - 1]) if tag != "equal" and i else None
+                if isinstance(fork, ins.JumpUnless | ins.Switch | ins.Next):
+                    return fork.place, "what happens after this test"
+                break
+    return culprit.place, _WHAT.get(type(culprit), "this step")
+
+
+def _aligned(a: list[int], b: list[int]) -> Iterator[tuple[str, int, int, int, int]]:
+    """Lines up two traces, taking each time the nearest place where they meet again."""
+    i = j = 0
+    while i < len(a) or j < len(b):
+        start = i, j
+        while i < len(a) and j < len(b) and a[i] == b[j]:
+            i, j = i + 1, j + 1
+        yield "equal", start[0], i, start[1], j
+        start = i, j
+        first_in_b = {pc: n for n, pc in reversed(list(enumerate(b[j:], j)))}
+        meetings = [(n, first_in_b[pc]) for n, pc in enumerate(a[i:], i) if pc in first_in_b]
+        i, j = min(meetings, key=sum, default=(len(a), len(b)))
+        yield "apart", start[0], i, start[1], j
+
+
+def prompt(document: Document, step: ins.Ask) -> Place:
+    return entries_of(_question(document, step)).get("prompt", step).place
+
+
+def choice(document: Document, first: Asked, second: Asked) -> Place:
+    """The `if`, `where` or `choose` of the first answer that only one of them is offered."""
+    odd = (
+        (asked.thread.answers or ())[n][0]
+        for asked, other in ((first, second), (second, first))
+        for n, action in enumerate(asked.legal)
+        if action not in other.legal
+    )
+    branch = first.step.branches[next(odd, 0)]
+    question = entries_of(_question(document, first.step))
+    answers = entries_of(question.get("answers"))
+    keys = entries_of(answers.get(branch.name)) if answers else question
+    machine = first.state.game.machine
+
+    def differs(expression: Any) -> bool:
+        values = (machine.closure(expression)(t, t.frame) for t in threads)
+        return len(set(values)) > 1
+
+    threads = [asked.thread.clone() for asked in (first, second)]
+    if branch.condition is not None and "if" in keys and differs(branch.condition):
+        return keys["if"].place
+    sources = list(entries_of(keys.get("choose")).values())
+    if "where" in keys and not (branch.fields and differs(branch.fields[0].source)):
+        return keys["where"].place
+    return sources[-1 if "where" not in keys else 0].place if sources else branch.place
+
+
+def show(
+    document: Document, program: Program, first: dict[str, Any], second: dict[str, Any]
+) -> Place | None:
+    """The `show` of a kind of piece, if that is what differs between two views of a zone."""
+    pairs = zip(first.get("pieces", ()), second.get("pieces", ()), strict=False)
+    if all(a.get("show") == b.get("show") for a, b in pairs):
+        return None
+    table = next(program.tables[z.type.table] for z in program.zones if z.name == first["name"])
+    kind = entries_of(document.root.entries.get("pieces")).get(table.name)
+    found = entries_of(kind).get("show")
+    return found.place if found else None
+
+
+def _question(document: Document, step: ins.Ask) -> Mapping | None:
+    """None for a question that a function such as `choose` asks."""
+    pending: list[Node] = [document.root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Mapping):
+            head = node.entries.get("ask") or node.entries.get("react")
+            if head is not None and head.place == step.place:
+                return node
+            pending += node.entries.values()
+        elif isinstance(node, Sequence):
+            pending += node.items
+    return None

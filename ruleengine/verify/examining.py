@@ -1,0 +1,140 @@
+"""Looks closely at one game, and explains what is wrong with it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from ruleengine.definition import Document
+from ruleengine.diagnostics import DefinitionError
+from ruleengine.engine.faults import OutOfWork, RuleFault
+from ruleengine.loading import build
+from ruleengine.program.limits import ANSWERS_PER_GAME
+from ruleengine.verify.coverage import Coverage
+from ruleengine.verify.failures import endless, failed_rule
+from ruleengine.verify.findings import Finding, record, story
+from ruleengine.verify.leaks import Comparison
+from ruleengine.verify.plans import Plan, Setup
+from ruleengine.verify.playthrough import Playthrough, Stage
+from ruleengine.verify.probes import Novelty
+from ruleengine.verify.scouting import Scout, Trip
+from ruleengine.verify.setups import Setups
+from ruleengine.verify.shrinking import shrink
+from ruleengine.verify.soundness import unsound
+from ruleengine.verify.styles import Style
+from ruleengine.verify.twins import Twins
+
+_SHRINKING_EFFORT = 40_000
+_HORIZON = 3_000
+"""In a game known to be endless, this many random answers show that a position is stuck."""
+
+
+class Examiner:
+    def __init__(
+        self, document: Document, setups: Setups, lang: str | None, random: Random
+    ) -> None:
+        self._document, self._setups, self._lang, self._random = document, setups, lang, random
+        self.novelty, self.coverage = Novelty(), Coverage()
+        self.stages: dict[Setup, Stage] = {}
+        self._scouts: dict[Setup, Scout] = {}
+        self.tried: Counter[str] = Counter()
+        self.steps = 0
+        """The answers given in close looks, each of which costs many fast ones."""
+
+    def scout(self, setup: Setup) -> Scout:
+        """Raises `DefinitionError` if the game does not load in that way."""
+        if setup not in self._scouts:
+            game = build(self._document, setup.players, dict(setup.options), self._lang)
+            self.stages[setup] = Stage(game, self.coverage.watcher(game.program))
+            self._scouts[setup] = Scout(game.program, self.novelty)
+        return self._scouts[setup]
+
+    def examine(self, plan: Plan, moments: Sequence[int], is_thorough: bool) -> Iterator[Finding]:
+        """Makes a twin for each of `moments`, a number of answers. Stop at the first error."""
+        run = Playthrough(self.stages[plan.setup], plan).follow()
+        self.steps += len(plan.picks) + 5
+        if run.fault is not None:
+            yield failed_rule(run)
+            return
+        try:
+            for each in self._random.choices(run.rounds, k=2):
+                for asked in each.asked[:1]:
+                    asked.state.view(asked.seat)
+            twins = Twins(run)
+            for focus in map(run.round_of, moments):
+                if twin := twins.start(focus, self._random):
+                    self.tried["twins"] += 1
+                    yield from Comparison(self._document, run, twin).findings(focus)
+                    self.steps += 2 * sum(len(each.asked) for each in twin.run.rounds) + 10
+            if is_thorough:
+                self.tried["replays"] += 1
+                self.steps += 3 * len(plan.picks) + 10
+                if found := unsound(run, self._random):
+                    yield found
+        except RuleFault as fault:  # In a prompt or a `show`, which only a view works out.
+            told = story(run.stage.game, run.state.position.log)
+            yield Finding("rule", fault.diagnostics[0], plan, told, records=[record(run)])
+
+    def explain(self, trip: Trip) -> Finding:
+        """Shrinks and tells a game in which a scout met a fault."""
+        fault, plan = trip.fault, trip.plan
+        assert fault is not None
+        if len(plan.picks) > ANSWERS_PER_GAME:
+            return self._endless(plan)
+
+        def fails(edit: Plan) -> Plan | None:
+            again = self._replay(edit)
+            is_same = again and again.fault and again.fault.place == fault.place
+            return again.plan if again and is_same else None
+
+        effort = _SHRINKING_EFFORT // (50 if isinstance(fault, OutOfWork) else 1)
+        plan = shrink(plan, self._setups, fails, effort)
+        run = Playthrough(self.stages[plan.setup], plan).follow()
+        if run.fault is None:  # A claim under `possible` failed, after the game.
+            told = story(run.stage.game, run.state.position.log)
+            found = fault.located("at the end").diagnostics[0]
+            return Finding("rule", found, plan, told, records=[record(run)])
+        return failed_rule(run)
+
+    def shorten(self, found: Finding) -> Finding:
+        """The same finding of a close look, in a shorter game."""
+        best = found
+
+        def fails(edit: Plan) -> Plan | None:
+            nonlocal best
+            if (trip := self._replay(edit)) is None or (trip.fault and not is_rule):
+                return None
+            for again in self.examine(trip.plan, [len(trip.plan.picks)] * 3, False):
+                if again.identity == found.identity and again.plan and best.plan:
+                    if len(again.plan.picks) <= len(best.plan.picks):
+                        best = again
+                    return again.plan
+            return None
+
+        is_rule = found.kind != "leak"
+        if found.plan is not None and found.kind != "engine":
+            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 20)
+        return best
+
+    def _replay(self, plan: Plan) -> Trip | None:
+        try:
+            return self.scout(plan.setup).play(plan)
+        except DefinitionError:
+            return None
+
+    def _endless(self, plan: Plan) -> Finding:
+        """Halves its way to the first position from which random play does not end."""
+        scout, low, high = self.scout(plan.setup), 0, _HORIZON
+        plan = replace(plan, picks=plan.picks[: 2 * _HORIZON])
+        while low < high:
+            middle = (low + high) // 2
+            drawn = list(plan.chance.items())[: plan.marks[middle]]
+            start = replace(plan, picks=plan.picks[:middle], chance=dict(drawn))
+            trips = (scout.play(start, Style(self._random), middle + _HORIZON) for _ in range(2))
+            if any(trip.is_over for trip in trips):
+                low = middle + 1
+            else:
+                high = middle
+        return endless(self.stages[plan.setup], replace(plan, picks=plan.picks[: low + 1000]), low)

@@ -1,0 +1,147 @@
+"""Explains a rule that fails or a game that does not end: the line, the values and the cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.engine.faults import Fault
+from ruleengine.engine.position import Position
+from ruleengine.engine.sights import describe, spot, zone_spot
+from ruleengine.engine.wording import Wording
+from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.model import Claim, Family, Program, family_at
+from ruleengine.program.values import Type
+from ruleengine.verify.findings import Finding, record, story
+from ruleengine.verify.plans import Plan
+from ruleengine.verify.playthrough import Playthrough, Stage
+
+_MOST_VALUES = 16
+_MOST_PIECES = 8
+
+
+def failed_rule(run: Playthrough) -> Finding:
+    assert run.fault is not None
+    game, found = run.stage.game, run.fault.diagnostics[0]
+    # The seed alone does not give this game, so only the phase is worth keeping.
+    circumstances = f", {game.players} players, seed {run.plan.seed}"
+    found = replace(found, message=found.message.replace(circumstances, ""))
+    step = game.machine.instruction(run.trace[-1])
+    broken = (c for c in game.program.invariants if ins.broken_invariant(c.text) in found.message)
+    claim, plan = next(broken, None), run.as_played()
+    return Finding(
+        "invariant" if claim else "rule",
+        found,
+        plan,
+        story(game, run.position.log),
+        _values(run, step),
+        claim and _cause(run.stage, plan, claim),
+        records=[record(run)],
+    )
+
+
+def endless(stage: Stage, plan: Plan, stuck_after: int) -> Finding:
+    """Blames the outermost loop that still turns in the second half of the plan."""
+    machine = stage.game.machine
+    loops: set[tuple[int, int, int]] = set()
+    half = (stuck_after + len(plan.picks)) // 2
+
+    def note(position: Position, pc: int) -> None:
+        step, entry = machine.instruction(pc), machine.entries[machine.routine_at[pc]]
+        if position.answered > half and isinstance(step, ins.Jump) and entry + step.target <= pc:
+            loops.add((len(position.stack), step.target, -pc))
+
+    whole = Playthrough(stage, plan, note).follow()
+    step = machine.instruction(-min(loops)[2] if loops else whole.trace[-1])
+    run = Playthrough(stage, replace(plan, picks=plan.picks[:stuck_after])).follow()
+    message = "this loop keeps turning: from the position below, random play does not end the game"
+    hint = "can its condition still come true?"
+    return Finding(
+        "endless",
+        Diagnostic(step.place, message, hint),
+        run.as_played(),
+        story(stage.game, run.state.position.log),
+        records=[record(run)],
+    )
+
+
+def _cause(stage: Stage, plan: Plan, claim: Claim) -> Place | None:
+    """The last step before which the invariant held."""
+    machine, held = stage.game.machine, True
+    causes: list[Place] = []
+
+    def test(position: Position, pc: int) -> None:
+        nonlocal held
+        step = machine.instruction(pc)
+        if isinstance(step, ins.Store | ins.Move | ins.Shuffle | ins.Join):
+            holds = False
+            with suppress(Fault):
+                holds = stage.plain.machine.read(position.clone(), claim.routine)
+            if position.knowledge is None or position.seat is not None:
+                if held and not holds and position.seat is not None:
+                    inside.setdefault(position.seat, step.place)
+                return
+            if held and not holds:
+                causes.append(next(iter(inside.values()), step.place))
+            inside.clear()
+            held = holds
+
+    inside: dict[int, Place] = {}
+    """Steps of a `together` that break it in their own copy."""
+    Playthrough(stage, plan, test).follow()
+    return causes[-1] if causes else None
+
+
+def _values(run: Playthrough, step: ins.Instruction) -> list[str]:
+    game, position = run.stage.game, run.position
+    wording = Wording(game.program, game.lang)
+    found = []
+    for family, is_zone in dict.fromkeys(_read_by(game.program, step, set())):
+        for slot in family.slots[:_MOST_VALUES]:
+            if is_zone:
+                pieces = position.zones[slot]
+                listed = wording.label(Type("piece"), describe(position, Type("piece"), pieces))
+                held = listed if len(pieces) <= _MOST_PIECES else f"{len(pieces)} pieces"
+                found.append(f"{wording.spot_key(zone_spot(position, slot))} holds {held}")
+            elif family.name:
+                value = describe(position, family.type, position.values[slot])
+                name = wording.spot_key(spot(position, family, slot))
+                found.append(f"{name} = {wording.key(family.type, value)}")
+    return ["Then: " + "; ".join(found[:_MOST_VALUES])] if found else []
+
+
+def _read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[Family, bool]]:
+    """The variables and the zones that it reads, each with whether it is a zone."""
+    for part in ex.walk(node):
+        if isinstance(part, ex.Load):
+            yield program.variables[part.variable], False
+        elif isinstance(part, ex.Contents | ex.Top):
+            if family := family_at(program.zones, part.zone):
+                yield family, True
+        elif isinstance(part, ex.Call) and part.routine not in called:
+            called.add(part.routine)
+            for step in program.routines[part.routine].code:
+                yield from _read_by(program, step, called)
+
+
+def same_deal(program: Program) -> Iterator[Finding]:
+    """Deals from a face-down pile that starts with different cards, of a kind never shuffled."""
+    steps = [step for routine in program.routines for step in routine.code]
+    shuffled = [family_at(program.zones, s.zone) for s in steps if isinstance(s, ins.Shuffle)]
+    if None in shuffled:
+        return
+    kinds = {family.type.table for family in shuffled if family}
+    for step in steps:
+        for top in (part for part in ex.walk(step) if isinstance(part, ex.Top)):
+            pile = family_at(program.zones, top.zone)
+            if pile is None or pile.seen_by != "nobody" or top.table in kinds:
+                continue
+            homes = zip(program.faces, program.homes, strict=True)
+            if len({face for face, home in homes if home == pile.base}) > 1:
+                kinds.add(top.table)
+                message = f"nothing shuffles `{pile.name}`, so every game has the same deal"
+                hint = f"put `shuffle({pile.name})` before this"
+                yield Finding("same_deal", Diagnostic(step.place, message, hint, "warning"))

@@ -1,0 +1,263 @@
+"""Compares what each seat observes in a game and in its twin, until something is disclosed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from ruleengine.definition import Document
+from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.engine import events as ev
+from ruleengine.engine import narration
+from ruleengine.engine.game import State
+from ruleengine.engine.sights import describe
+from ruleengine.engine.wording import Wording
+from ruleengine.program import instructions as ins
+from ruleengine.program.values import seat_letter
+from ruleengine.verify import blame
+from ruleengine.verify.failures import failed_rule
+from ruleengine.verify.findings import Finding, record, story
+from ruleengine.verify.kept_secrets import kept_secrets
+from ruleengine.verify.playthrough import Asked, Playthrough, Round
+from ruleengine.verify.twins import Twin
+
+_VIEW_EVERY = 16
+"""A view is slow to make, and holds little that the history does not."""
+_SUBJECT = ("seat", "question", "zone")
+"""What must be the same for two answers or two shuffles to be the same one."""
+_HINT = "if this is meant, tell it with `announce`, `reveal` or `look` before the next question"
+
+
+class _Seen(NamedTuple):
+    event: ev.Event
+    data: dict[str, Any]
+
+
+class Comparison:
+    def __init__(self, document: Document, run: Playthrough, twin: Twin) -> None:
+        self._document, self._twin, self._runs = document, twin, (run, twin.run)
+        self._game = run.stage.game
+        self._unaware = set(range(self._game.players))
+        self._round = 0
+
+    def findings(self, focus: int) -> Iterator[Finding]:
+        """Warnings, and then at most one error."""
+        run, other = self._runs
+        for number, ours in enumerate(run.rounds):
+            self._round = number
+            if number:
+                self._twin.play_round(ours.asked)
+            if other.fault is not None:
+                yield failed_rule(other)
+                return
+            theirs = other.rounds[-1]
+            for seat in sorted(self._unaware):
+                yield from self._questions(seat, ours, theirs)
+                if seat in self._unaware and ours.after is not None:
+                    yield from self._events(seat, ours, theirs)
+                if seat in self._unaware and (self._round - focus) % _VIEW_EVERY == 0:
+                    yield from self._views(seat, ours, theirs)
+            if not self._unaware or not other.goes_on:
+                return
+
+    def _questions(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
+        own = ([asked for asked in each.asked if asked.seat == seat] for each in (ours, theirs))
+        for a, b in zip(*own, strict=False):
+            if self._seen(seat, _in_private(a)) != self._seen(seat, _in_private(b)):
+                break
+            states = (a.state, b.state)
+            if a.step.id != b.step.id:
+                place = self._blame((a.moment, b.moment))[0]
+                asked = (f"is asked `{each.step.id}`" for each in (a, b))
+                yield self._leak(seat, place, "which question comes next", states, *asked)
+                return
+            if a.legal != b.legal:
+                offers = (f"may answer {_listed(x, y)}" for x, y in ((a, b), (b, a)))
+                place = blame.choice(self._document, a, b)
+                yield self._leak(seat, place, "the choice of answers", states, *offers)
+                return
+            if a.step.prompt and a.step.prompt.arguments and _prompt(a) != _prompt(b):
+                prompts = (f'is asked "{_prompt(each)}"' for each in (a, b))
+                place = blame.prompt(self._document, a.step)
+                yield self._leak(seat, place, "this prompt", states, *prompts)
+                return
+            yield from kept_secrets(a, b)
+            if a.chosen != b.chosen:
+                break
+        else:
+            return
+        self._unaware.discard(seat)
+
+    def _seen(self, seat: int, events: list[ev.Event]) -> list[dict[str, Any]]:
+        return [seen.data for seen in self._witnessed(seat, events)]
+
+    def _witnessed(self, seat: int, events: list[ev.Event]) -> list[_Seen]:
+        wording = Wording(self._game.program, self._game.lang, 1 << seat)
+        return [
+            _Seen(e, narration.event_data(e, wording)) for e in events if e.audience >> seat & 1
+        ]
+
+    def _events(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
+        assert ours.after is not None and theirs.after is not None
+        states = (ours.after, theirs.after)
+        waiting = [list(state.position.forks or state.to_act) for state in states]
+        if ours.events == theirs.events and waiting[0] == waiting[1]:
+            return
+        seen = [self._witnessed(seat, each.events) for each in (ours, theirs)]
+        pairs = enumerate(zip_longest(*([s.data for s in side] for side in seen)))
+        at = next((n for n, (a, b) in pairs if a != b), None)
+        if at is None and waiting[0] == waiting[1]:
+            return
+        if ours.after.is_over or theirs.after.is_over or self._is_disclosed(seat, seen):
+            self._unaware.discard(seat)
+            return
+        at = len(seen[0]) if at is None else at
+        moments, since, told = [], [], []
+        for run, each, side, seats in zip(self._runs, (ours, theirs), seen, waiting, strict=True):
+            last = each.end - 1
+            moments.append(run.moments.get(id(side[at].event), last) if side[at:] else last)
+            earlier = [run.moments.get(id(s.event), each.start) for s in side[:at]]
+            waits = f"sees the game wait for {', '.join(map(seat_letter, seats))}"
+            told.append(self._in_words(seat, side[at]) if side[at:] else waits)
+            if side[at:] and isinstance(said := side[at].event, ev.Said):
+                moments[-1] = _moment_of(run, said, moments[-1])
+            since.append(min(moments[-1], max([each.start, *earlier])))
+        place, what = self._blame((moments[0], moments[1]), (since[0], since[1]))
+        yield self._leak(seat, place, what, states, *told)
+
+    def _is_disclosed(self, seat: int, seen: list[list[_Seen]]) -> bool:
+        """Whether the seat was told, on purpose, anything that differs between the games."""
+        told = [[s.data for s in side if self._discloses(seat, s.event)] for side in seen]
+        if told[0] != told[1]:
+            return True
+        for kind in (ev.Rolled, ev.Shuffled, ev.Answered):
+            sides = ([s for s in side if type(s.event) is kind] for side in seen)
+            for a, b in zip(*sides, strict=False):
+                if a.data != b.data and all(a.data.get(k) == b.data.get(k) for k in _SUBJECT):
+                    return True
+        rounds = [run.rounds[self._round] for run in self._runs]
+        chosen = [[(a.seat, a.legal[a.chosen]) for a in r.asked if _is_open(a)] for r in rounds]
+        joined = [
+            [s.data for s in side if self._is_joined(run, s.event)]
+            for run, side in zip(self._runs, seen, strict=True)
+        ]
+        return chosen[0] != chosen[1] and joined[0] != joined[1]
+
+    def _discloses(self, seat: int, event: ev.Event) -> bool:
+        match event:
+            case ev.Moved():
+                return _is_in_sight(event.destination, seat) > _is_in_sight(event.origin, seat)
+            case ev.Shown():
+                return bool(event.viewers >> seat & 1)
+            case ev.Changed():
+                return event.disclosed
+            case ev.Said():
+                return event.step.announced
+        return False
+
+    def _is_joined(self, run: Playthrough, event: ev.Event) -> bool:
+        """Whether it is part of what a `together` shows at its end, and names no hidden card."""
+        moment = run.moments.get(id(event))
+        if (
+            moment is None
+            or type(self._game.machine.instruction(run.trace[moment])) is not ins.Join
+        ):
+            return False
+        hidden = {z.type.table for z in self._game.program.zones if z.seen_by != "everyone"}
+        types = event.step.phrase.types if isinstance(event, ev.Said) else ()
+        return not any(type_.base == "piece" and type_.table in hidden for type_ in types)
+
+    def _views(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
+        if ours.after is None or theirs.after is None:
+            return
+        states, program = (ours.after, theirs.after), self._game.program
+        a, b = (state.view(seat) for state in states)
+        for part, families in (("zones", program.zones), ("values", program.variables)):
+            for name, entry in a[part].items():
+                if entry != (other := b[part].get(name, {})):
+                    place = next(f.place for f in families if f.name == entry["name"])
+                    shown = (f"sees {name} as {_shown(each)}" for each in (entry, other))
+                    place = blame.show(self._document, program, entry, other) or place
+                    yield self._leak(seat, place, "what is shown here", states, *shown)
+                    return
+
+    def _blame(
+        self, moments: tuple[int, int], since: tuple[int, int] | None = None
+    ) -> tuple[Place, str]:
+        before = max(0, self._round - (since is None))
+        sides = [
+            blame.Side(run.trace, since[n] if since else run.rounds[before].start, moments[n])
+            for n, run in enumerate(self._runs)
+        ]
+        return blame.difference(self._game.machine, *sides)
+
+    def _in_words(self, seat: int, seen: _Seen) -> str:
+        program = replace(self._game.program, narrate=frozenset({"moves", "answers", "rolls"}))
+        wording = Wording(program, self._game.lang, 1 << seat)
+        if isinstance(event := seen.event, ev.Changed):
+            value = wording.key(event.variable.family.type, event.value)
+            return f"sees {seen.data['name']} become {value}"
+        sentence = next(narration.sentences([(seen.event, 1 << seat)], wording), None)
+        return f'is told "{sentence.strip()}"' if sentence else f"sees {seen.data}"
+
+    def _leak(
+        self, seat: int, place: Place, what: str, states: tuple[State, State], *told: str
+    ) -> Finding:
+        self._unaware.clear()
+        who, (run, other) = seat_letter(seat), self._runs
+        return Finding(
+            "leak",
+            Diagnostic(place, f"{what} tells {who} something that is hidden from them", _HINT),
+            run.as_played(self._round + 1),
+            story(self._game, states[0].position.thread(seat).log, 1 << seat),
+            [f"Here, {who} {told[0]}", f"With other secrets and the same past, {who} {told[1]}"],
+            seat=seat,
+            records=[record(run, states[0]), record(other, states[1])],
+        )
+
+
+def _moment_of(run: Playthrough, said: ev.Said, joined: int) -> int:
+    """A `together` tells its narration at its end. This is when the `say` itself ran."""
+    machine = run.stage.game.machine
+    found = (n for n in range(joined, -1, -1) if machine.instruction(run.trace[n]) is said.step)
+    return next(found, joined)
+
+
+def _is_open(asked: Asked) -> bool:
+    return asked.thread.seat is not None and not asked.step.secret
+
+
+def _is_in_sight(zone: ev.Spot, seat: int) -> bool:
+    family = zone.family
+    pairs = zip(family.axes, zone.coordinates, strict=True)
+    owner = next((value for axis, value in pairs if axis.type.base == "player"), None)
+    return family.seen_by == "everyone" or (family.seen_by == "owner" and owner == seat)
+
+
+def _in_private(asked: Asked) -> list[ev.Event]:
+    """What has happened so far in the seat's own part of a `together`."""
+    return ev.since(asked.thread.log, asked.state.position.log)
+
+
+def _prompt(asked: Asked) -> str:
+    game, position, prompt = asked.state.game, asked.thread.clone(), asked.step.prompt
+    assert prompt is not None
+    values = (
+        value(position, position.frame) for value in game.machine.questions[position.pc].prompt
+    )
+    everyone = position.layout.everyone
+    told = [describe(position, t, v, everyone) for t, v in zip(prompt.types, values, strict=True)]
+    return Wording(game.program, game.lang, 1 << asked.seat).phrase(prompt, told)
+
+
+def _listed(asked: Asked, other: Asked) -> str:
+    """Those that the other lacks come first."""
+    labels = [a.label for a in sorted(asked.legal, key=other.legal.__contains__)]
+    return ", ".join(labels[:8]) + (f", and {len(labels) - 8} more" if labels[8:] else "")
+
+
+def _shown(entry: dict[str, Any]) -> str:
+    pieces = (p.get("show") or p.get("label", "?") for p in entry.get("pieces", ()))
+    return str(entry.get("text") or ", ".join(pieces))

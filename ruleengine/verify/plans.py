@@ -1,0 +1,67 @@
+"""One game as plain data: its set-up, its answers and its chance."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ruleengine.engine.chance import Draw
+from ruleengine.engine.position import Answer
+
+
+class Setup(NamedTuple):
+    players: int
+    options: tuple[tuple[str, object], ...] = ()
+    """Only those that differ from their defaults."""
+
+    def __str__(self) -> str:
+        players = f"{self.players} player{'' if self.players == 1 else 's'}"
+        values = ((n, str(v).lower() if isinstance(v, bool) else v) for n, v in self.options)
+        return ", ".join([players, *(f"{name}={value}" for name, value in values)])
+
+
+class Pick(NamedTuple):
+    """An answer by the first seat that is waiting. It fits any question, so plans can be edited."""
+
+    number: int
+    answer: Answer | None = None
+
+    def among(self, answers: Sequence[Answer]) -> int:
+        if self.answer is not None and self.answer in answers:
+            return answers.index(self.answer)
+        return self.number % len(answers)
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    seed: int
+    picks: Sequence[Pick]
+    chance: Mapping[Draw, str]
+    """In the order drawn, by `key`. The seed answers what is missing or does not fit."""
+    marks: Sequence[int] = ()
+    """How many of the draws came before each pick."""
+
+
+def key(draw: Draw) -> Draw:
+    return Draw(draw.stream, draw.turn, draw.depth)
+
+
+class Script:
+    """An oracle that keeps to a plan's chance wherever that fits."""
+
+    def __init__(self, chance: Mapping[Draw, str]) -> None:
+        self.chance = chance
+        self.given: dict[Draw, str] = {}
+        self.sides: dict[Draw, Sequence[str]] = {}
+        """What each roll could have given."""
+
+    def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
+        draw = key(draw)
+        if not draw.depth:
+            self.sides[draw] = outcomes
+        if (planned := self.chance.get(draw)) is None or planned not in outcomes:
+            return None
+        self.given[draw] = planned
+        return planned

@@ -1,0 +1,107 @@
+"""The same game with other secrets: other hidden cards, hidden rolls or one secret answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from ruleengine.engine import events
+from ruleengine.engine.chance import Draw
+from ruleengine.engine.wording import face_key
+from ruleengine.verify.plans import key
+from ruleengine.verify.playthrough import Asked, Deal, Playthrough
+
+
+class Twins:
+    def __init__(self, run: Playthrough) -> None:
+        self._run, self._plan = run, run.as_played()
+        self._layout = run.stage.game.machine.layout
+        self._rolls = list(self._hidden_rolls())
+        self._answers = [
+            (number, asked)
+            for number, each in enumerate(run.rounds)
+            for asked in each.asked
+            if len(asked.legal) > 1 and self._may_be_secret(asked)
+        ]
+
+    def start(self, focus: int, random: Random) -> Twin | None:
+        """One whose secrets differ by the round `focus`. `None` if it has none by then."""
+        deals = [deal for deal in self._run.deals if deal.round <= focus and len(deal.pieces) > 1]
+        rolls = [draw for number, draw in self._rolls if number <= focus]
+        answers = [asked for number, asked in self._answers if number <= focus]
+        ways = ["cards"] * 3 * bool(deals) + ["swap"] * bool(deals)
+        ways += ["rolls"] * 3 * bool(rolls) + ["answer"] * 2 * bool(answers)
+        if not ways:
+            return None
+        chance, changed = dict(self._plan.chance), None
+        match random.choice(ways):
+            case "cards":
+                for deal, depths in self._unknown_cards(deals, focus, random):
+                    self._permute(chance, deal, depths, random.sample(depths, len(depths)))
+            case "swap":
+                deal = random.choice(deals)
+                depths = random.sample(range(len(deal.pieces)), 2)
+                self._permute(chance, deal, depths, depths[::-1])
+            case "rolls":
+                for draw in random.choices(rolls, k=random.choice((1, 2, 4))):
+                    chance[draw] = random.choice(self._run.script.sides[draw])
+            case _:
+                changed = random.choice(answers[-random.choice((2, 8, len(answers))) :])
+        run = Playthrough(self._run.stage, replace(self._plan, chance=chance))
+        return Twin(run, changed, random)
+
+    def _hidden_rolls(self) -> Iterator[tuple[int, Draw]]:
+        for number, each in enumerate(self._run.rounds):
+            for drawn, rolled in zip(each.events, each.events[1:], strict=False):
+                is_roll = isinstance(rolled, events.Rolled)
+                is_hidden = is_roll and rolled.audience != self._layout.everyone
+                if is_hidden and isinstance(drawn, events.Drawn):
+                    yield number, key(drawn.draw)
+
+    def _may_be_secret(self, asked: Asked) -> bool:
+        hidden = {z.type.table for z in self._layout.program.zones if z.seen_by != "everyone"}
+        types = (field.type for branch in asked.step.branches for field in branch.fields)
+        picks_a_card = any(type_.base == "piece" and type_.table in hidden for type_ in types)
+        return asked.step.secret or asked.thread.seat is not None or picks_a_card
+
+    def _unknown_cards(
+        self, deals: list[Deal], focus: int, random: Random
+    ) -> Iterator[tuple[Deal, list[int]]]:
+        """The places, in each one's latest shuffle, of the pieces that some seat does not know.
+
+        The engine's knowledge only suggests what to change. It has no say in the verdict.
+        """
+        position = (self._run.rounds[focus].after or self._run.state).position
+        assert position.knowledge is not None
+        unknown = {p for p, pool in enumerate(random.choice(position.knowledge.pools)) if pool}
+        for deal in reversed(deals):
+            yield deal, [depth for depth, piece in enumerate(deal.pieces) if piece in unknown]
+            unknown -= set(deal.pieces)
+
+    def _permute(self, chance: dict[Draw, str], deal: Deal, old: list[int], new: list[int]) -> None:
+        program = self._layout.program
+        for depth, source in zip(old, new, strict=True):
+            piece = deal.pieces[source]
+            table = program.tables[self._layout.piece_table[piece]]
+            chance[Draw(deal.stream, deal.turn, depth + 1)] = face_key(table, program.faces[piece])
+
+
+class Twin:
+    def __init__(self, run: Playthrough, changed: Asked | None, random: Random) -> None:
+        self.run, self._changed, self._random = run, changed, random
+
+    def play_round(self, model: list[Asked]) -> None:
+        """Gives the model's answers where they are legal, apart from the one to be changed."""
+        run, remaining = self.run, list(model)
+        number = len(run.rounds)
+        while run.goes_on and (len(run.rounds) == number or run.rounds[-1].after is None):
+            seat = run.state.to_act[0]
+            legal = run.state.legal_actions(seat)
+            choices = list(range(len(legal)))
+            if asked := next((asked for asked in remaining if asked.seat == seat), None):
+                remaining = [other for other in remaining if other is not asked]
+                same = [i for i in choices if legal[i] == asked.legal[asked.chosen]]
+                others = [i for i in choices if i not in same]
+                choices = (others if asked is self._changed else same) or choices
+            run.answer(self._random.choice(choices))

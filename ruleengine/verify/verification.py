@@ -1,0 +1,201 @@
+"""The search for a broken rule: which game to play next, and when to stop."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Literal
+
+import hypothesis
+from hypothesis import strategies as st
+
+from ruleengine.definition import Document
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
+from ruleengine.verify import strategies
+from ruleengine.verify.coverage import Coverage
+from ruleengine.verify.examining import Examiner
+from ruleengine.verify.failures import same_deal
+from ruleengine.verify.findings import Finding
+from ruleengine.verify.leads import Leads
+from ruleengine.verify.plans import Plan, Setup
+from ruleengine.verify.scouting import Trip
+from ruleengine.verify.setups import Setups
+from ruleengine.verify.styles import Habits, Repeating, Style
+
+Stop = Literal["error", "budget", "nothing new"]
+
+_DRY_GAMES = 6_000
+"""The search is over when this many games in a row, and half of all, had nothing new."""
+_MORE_SETUPS = 40
+"""Beyond the corners. Each one has to be compiled."""
+_BATCH, _BATCH_EVERY = 12, 400
+_FAST_PER_CLOSE = 5
+"""Fast answers for each one in a close look, which shares the time about evenly."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """With `games`, the clock has no say, so a seed always gives the same result."""
+
+    seconds: float = 30
+    games: int | None = None
+    clock: Callable[[], float] = time.monotonic
+
+
+@dataclass
+class Report:
+    findings: list[Finding] = field(default_factory=list)
+    tried: Counter[str] = field(default_factory=Counter)
+    setups: list[Setup] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    stopped: Stop = "error"
+
+    @property
+    def ok(self) -> bool:
+        return not any(finding.is_error for finding in self.findings)
+
+
+def verify(
+    document: Document,
+    seed: int,
+    budget: Budget,
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    lang: str | None = None,
+) -> Report:
+    """Stops at the first error. Raises `UsageError` for players or options not allowed."""
+    return _Search(document, Setups(document, players, options), seed, budget, lang).run()
+
+
+class _Search:
+    def __init__(
+        self, document: Document, setups: Setups, seed: int, budget: Budget, lang: str | None
+    ) -> None:
+        self._setups, self._budget, self._random = setups, budget, Random(seed)
+        self._began = budget.clock()
+        self._examiner = Examiner(document, setups, lang, self._random)
+        self._leads = Leads(self._examiner.novelty, self._random)
+        self._report = Report(tried=self._examiner.tried, coverage=self._examiner.coverage)
+        self._unmet: dict[Place, str] = {}
+        self._order: dict[str, int] = {}
+        self._last_news = 0
+
+    def run(self) -> Report:
+        report, setup = self._report, self._setups.usual
+        try:
+            self._examiner.scout(setup)
+            program = self._examiner.stages[setup].game.program
+            report.findings += same_deal(program)
+            self._unmet = {claim.place: claim.text for claim in program.possible}
+            self._order = {id_: n for table in program.tables for n, id_ in enumerate(table.ids)}
+            for plan, style in self._starts():
+                setup = plan.setup
+                self._take(self._examiner.scout(setup).play(plan, style))
+                if stopped := self._reason_to_stop():
+                    report.stopped = stopped
+                    break
+        except UsageError:
+            raise
+        except DefinitionError as fault:
+            for found in fault.diagnostics:
+                message = f"{found.message} (with {setup})"
+                report.findings.append(Finding("load", replace(found, message=message)))
+        if report.ok:
+            report.findings += self._impossible()
+        return report
+
+    def _starts(self) -> Iterator[tuple[Plan, Style]]:
+        random, corners = self._random, self._setups.corners()
+        pool = list(corners)
+
+        def fresh(setup: Setup) -> Plan:
+            return Plan(setup, random.getrandbits(32), (), {})
+
+        for setup in corners:
+            yield fresh(setup), Style(random)
+        while True:
+            for setup, answers, chance in self._drawn_by_hypothesis():
+                if setup not in pool and len(pool) < len(corners) + _MORE_SETUPS:
+                    pool.append(setup)
+                self._report.tried["from_hypothesis"] += 1
+                known = setup if setup in pool else random.choice(pool)
+                yield fresh(known), Repeating(random, answers, chance)
+                for _ in range(_BATCH_EVERY // _BATCH):
+                    style = Style(random) if random.random() < 0.3 else Habits(random, self._order)
+                    if self._leads and random.random() < 0.65:
+                        yield self._leads.follow(), style
+                    else:
+                        yield (
+                            fresh(random.choice(random.choice((corners[:1], corners, pool)))),
+                            style,
+                        )
+
+    def _drawn_by_hypothesis(self) -> list[tuple[Setup, list[int], list[int]]]:
+        drawn = []
+        numbers = st.lists(st.integers(-8, 60), min_size=1, max_size=40)
+
+        @hypothesis.seed(self._random.getrandbits(32))
+        @hypothesis.settings(
+            max_examples=_BATCH,
+            database=None,
+            deadline=None,
+            phases=[hypothesis.Phase.generate],
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(st.tuples(strategies.setups(self._setups), numbers, numbers))
+        def collect(example: tuple[Setup, list[int], list[int]]) -> None:
+            drawn.append(example)
+
+        collect()
+        return drawn
+
+    def _take(self, trip: Trip) -> None:
+        report, examiner, answers = self._report, self._examiner, len(trip.plan.picks)
+        report.tried.update(games=1, answers=answers)
+        if trip.plan.setup not in report.setups:
+            report.setups.append(trip.plan.setup)
+        if trip.fault is not None:
+            report.findings.append(examiner.explain(trip))
+            return
+        for place in trip.claims:
+            self._unmet.pop(place, None)
+        if trip.news:
+            self._last_news = report.tried["games"]
+            self._leads.add(trip)
+        # A new branch is always looked at: a leak may lie on it, and coverage counts it.
+        owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CLOSE
+        share = 1 if report.tried["twins"] else 6
+        if not trip.new_ways and examiner.steps * share > owed * (1.5 if trip.news else 1):
+            return
+        moments = [at for at in trip.new_ways[-2:] for _ in range(4)] or trip.news[-1:] * 2
+        moments += [self._random.randint(0, answers) for _ in range(2)]
+        is_thorough = report.tried["examined"] % 8 == 0
+        report.tried["examined"] += 1
+        for found in examiner.examine(trip.plan, moments, is_thorough):
+            if found.is_error:
+                report.findings.append(examiner.shorten(found))
+                return
+            if all(found.identity != known.identity for known in report.findings):
+                report.findings.append(found)
+
+    def _reason_to_stop(self) -> Stop | None:
+        budget, games = self._budget, self._report.tried["games"]
+        if not self._report.ok:
+            return "error"
+        if budget.games is not None:
+            return "budget" if games >= budget.games else None
+        if budget.clock() - self._began >= budget.seconds:
+            return "budget"
+        is_dry = games - self._last_news >= max(_DRY_GAMES, games // 2)
+        return "nothing new" if is_dry and not self._unmet else None
+
+    def _impossible(self) -> Iterator[Finding]:
+        games = self._report.tried["games"]
+        for place, text in self._unmet.items():
+            message = f"`{text}` was not true at the end of any of {games:,} games"
+            hint = "if it is only rare, search for longer with `--seconds` or `--games`"
+            yield Finding("impossible", Diagnostic(place, message, hint))
