@@ -584,6 +584,17 @@ scenarios:
       - {A: [pass, 2 sheep], B: stay_out}
       - {ending: match, scores: [14, 28], winners: B}
       - metrics: {flips: 15}
+  With three players, the second deal begins clockwise from the first:
+    rule: H17
+    options: {deals: 3}
+    cards: {deck: [meadow, reinforce, rest, rest, reinforce]}
+    script:
+      - {A: 1 sheep, B: stay_out, C: stay_out}
+      - {B: 1 sheep, A: stay_out, C: stay_out}
+      - {C: 1 sheep, A: stay_out, B: stay_out}
+      - {A: [pass, 1 sheep], B: stay_out, C: stay_out}
+      - {A: no, asked: B}
+      - expect: [first == B, A.total == 0, B.total == 8, C.total == 8]
   A match may be four deals:
     rule: H17
     options: {deals: 4}

@@ -304,6 +304,14 @@ scenarios:
       - A: yes
       - told: {A: "rolls 5, which adds 5."}
       - expect: guard_wins == 1
+  A guard's die has six sides:
+    rule: K12
+    set:
+      row: [kunlun, huashan, kongtong, emei, wudang, shaolin]
+    start: beat_guards(1) for n in 1..60
+    script:
+      - told: {A: [guards of 2., guards of 12.]}
+      - not_told: {A: guards of 14.}
   Two question marks are two dice:
     rule: K12
     dice: [1, 2]
@@ -344,6 +352,14 @@ scenarios:
     script:
       - {A: yes, asked: []}
       - expect: [guard_wins == 1, worth(A.reputation) == 3]
+  The focus die has six sides:
+    rule: K15
+    seed: 1
+    start: nothing
+    script: [&focus {run: "A.focus = true; offer_focus(A, 1, 0, 0)", A: yes},
+             *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus,
+             *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus, *focus,
+             told: {A: rolls 6}, not_told: {A: rolls 7}]
   A new round gives focus back:
     rule: [K15, K20]
     set:
@@ -641,6 +657,15 @@ scenarios:
     start: end four_rounds
     script:
       - {ending: four_rounds, scores: [11, 8, 8, 11], winners: D}
+  A round is dispatch, travel, combat and rest:
+    rule: [K9, K10, K11, K14, K20]
+    cards: {row: [huashan, kongtong]}
+    script:
+      - {A: [huashan, stay, stay, stay], B: [stay, stay, stay, stay], C: [stay, stay, stay, stay]}
+      - A: baji left
+      - told: {B: "A's Baji, with strength 4, against guards of 2."}
+      - expect: worth(A.reputation) == 3
+      - {A: stop, asked: B}
   A game is four rounds, with no rest after the last:
     rule: [K4, K18, K20, K22]
     players: 2

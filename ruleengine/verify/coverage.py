@@ -37,7 +37,7 @@ class Point:
     message: str
     """What to say if it never does."""
     within: Point | None = field(default=None, compare=False)
-    """Its phase, function or effect."""
+    """Its question, or else its phase, function or effect."""
 
     def __str__(self) -> str:
         cell = f"{self.place.cell}: " if self.place.cell else ""
@@ -116,7 +116,7 @@ class Coverage:
         return len(self._numbers)
 
     def missed(self) -> list[Point]:
-        """By file and line. A phase, function or effect that never ran stands for all within it."""
+        """By file and line. What never happened stands for all that is within it."""
         unreached = [p for p, number in self._numbers.items() if number not in self._reached]
         idle = set(unreached)
         listed = [
@@ -166,12 +166,13 @@ def _marks(program: Program, index: int) -> Iterator[_Mark]:
         for at, step in enumerate(routine.code)
         if step.place is not routine.place or isinstance(step, ins.End)
     ]
-    whole = _whole(routine) if index != program.main else None
+    whole = _whole(program, routine) if index != program.main else None
     if whole and written:
         yield _Mark(0, "runs", whole)
     endings = {step.place for _, step in written if isinstance(step, ins.End)}
     for at, step in written:
         place = step.place
+        itself = Point(place, "step", "this step never happened", whole)
         if isinstance(step, ins.End):
             message = f"the game never ended here, with `{program.endings[step.ending]}`"
             yield _Mark(at, "runs", Point(place, "ending", message, whole))
@@ -179,14 +180,22 @@ def _marks(program: Program, index: int) -> Iterator[_Mark]:
             for when, message in _ways(routine.code, at, step):
                 yield _Mark(at, when, Point(place, "branch", message, whole))
         elif _is_step(step, routine) and place not in endings:
-            yield _Mark(at, "runs", Point(place, "step", "this step never happened", whole))
+            yield _Mark(at, "runs", itself)
         for branch in step.branches if isinstance(step, ins.Ask) and step.branches[1:] else ():
             message = f"nobody answered `{branch.name}`" if branch.name else "nobody chose anything"
-            yield _Mark(branch.target, "is answered", Point(branch.place, "answer", message, whole))
+            yield _Mark(
+                branch.target, "is answered", Point(branch.place, "answer", message, itself)
+            )
 
 
-def _whole(routine: ins.Routine) -> Point:
+def _whole(program: Program, routine: ins.Routine) -> Point:
     row, _, column = routine.name.rpartition(".")
+    timing, _, event = column.partition("_")
+    if timing in ("after", "instead", "modify") and _text(routine.place) == event:
+        whose = f"the trigger of `{row}`" if row else "this trigger"
+        return Point(routine.place, "effect", f"{whose} was never set off")
+    if row in program.endings and column == "score":
+        return Point(routine.place, "function", "this `score` was never worked out")
     if row:
         return Point(routine.place, "effect", f"the `{column}` of `{row}` never happened")
     kind: Kind = "phase" if routine.is_phase else "function"
@@ -201,8 +210,10 @@ def _text(place: Place) -> str:
 def _is_step(step: ins.Instruction, routine: ins.Routine) -> bool:
     if isinstance(step, ins.Jump):
         return _text(step.place) in ("break", "continue")
+    if isinstance(step, ins.SetLocal):
+        return not any(type(s) is ins.Next and s.place is step.place for s in routine.code)
     is_formula = isinstance(step, ins.Return) and len(routine.code) == 1
-    return not is_formula and not isinstance(step, ins.Assert)
+    return not is_formula and not isinstance(step, ins.Assert | ins.Next | ins.Roll)
 
 
 def _ways(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -80,33 +81,54 @@ def find_scenarios(target: str | os.PathLike[str]) -> tuple[Document, Path]:
 def read_scenarios(
     game: Document, path: Path, players: int | None = None, options: dict[str, Any] | None = None
 ) -> list[Scenario]:
-    """`players` and `options` apply where the file does not give its own."""
-    root, _ = read_yaml(path)
-    if faults := validate(root, "scenarios"):
-        raise DefinitionError(*faults)
-    compilers: dict[Any, tuple[Compiler, list[Scenario]]] = {}
-    scenarios = []
-    for key, node in entries(get(root, "scenarios")):
-        count = get(node, "players") or get(root, "players")
-        chosen = dict(options or {})
-        for source in (root, node):
-            chosen.update(
-                {name.text: plain(value) for name, value in entries(get(source, "options"))}
-            )
-        setting = (plain(count) if count else players, tuple(sorted(chosen.items())))
-        if setting not in compilers:
+    return ScenarioFile(path, players, options).compile(game)
+
+
+class ScenarioFile:
+    """Read once, to be compiled with any version of its game."""
+
+    def __init__(
+        self, path: Path, players: int | None = None, options: dict[str, Any] | None = None
+    ) -> None:
+        """`players` and `options` apply where the file does not give its own."""
+        self.players, self.options = players, options or {}
+        self._root, _ = read_yaml(path)
+        if faults := validate(self._root, "scenarios"):
+            raise DefinitionError(*faults)
+        listed = entries(get(self._root, "scenarios"))
+        self._written = {key.text: (key, node) for key, node in listed}
+
+    def _setting(self, name: str) -> tuple[int | None, tuple[tuple[str, Any], ...]]:
+        node = self._written[name][1]
+        count = get(node, "players") or get(self._root, "players")
+        chosen = dict(self.options)
+        for source in (self._root, node):
+            chosen.update({k.text: plain(value) for k, value in entries(get(source, "options"))})
+        return plain(count) if count else self.players, tuple(sorted(chosen.items()))
+
+    def groups(self, names: Iterable[str] | None = None) -> list[list[str]]:
+        """The names of the scenarios that share a player count and options, and so a program."""
+        found: dict[object, list[str]] = {}
+        for name in self._written if names is None else names:
+            found.setdefault(self._setting(name), []).append(name)
+        return list(found.values())
+
+    def compile(self, game: Document, names: Iterable[str] | None = None) -> list[Scenario]:
+        """Those named, or else all, in that order."""
+        names, before = list(self._written if names is None else names), get(self._root, "before")
+        scenarios: dict[str, Scenario] = {}
+        for group in self.groups(names):
+            players, options = self._setting(group[0])
             try:
-                compilers[setting] = (Compiler(game, setting[0], chosen), [])
+                compiler = Compiler(game, players, dict(options))
             except UsageError as fault:
-                raise error(key.place, str(fault)) from None
-        compiler, sharing = compilers[setting]
-        scenarios.append(_scenario(compiler.extras, key, node, get(root, "before")))
-        sharing.append(scenarios[-1])
-    for compiler, sharing in compilers.values():
-        program = compiler.program()
-        for scenario in sharing:
-            scenario.program = program
-    return scenarios
+                raise error(self._written[group[0]][0].place, str(fault)) from None
+            for name in group:
+                scenarios[name] = _scenario(compiler.extras, *self._written[name], before)
+            program = compiler.program()
+            for name in group:
+                scenarios[name].program = program
+        return [scenarios[name] for name in names]
 
 
 def _scenario(extras: Extras, key: Scalar, node: Node, usual_before: Node | None) -> Scenario:

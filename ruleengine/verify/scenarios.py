@@ -15,14 +15,18 @@ from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.values import NONE, Type, seat_letter
 from ruleengine.verify.arranging import arrange, unused_cards
+from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.scenario_files import Line, Scenario
 
 
-def run_all(scenarios: Iterable[Scenario]) -> Iterator[tuple[Scenario, list[Diagnostic]]]:
+def run_all(
+    scenarios: Iterable[Scenario], coverage: Coverage | None = None
+) -> Iterator[tuple[Scenario, list[Diagnostic]]]:
     games: dict[int, Game] = {}
     for scenario in scenarios:
         if id(scenario.program) not in games:
-            games[id(scenario.program)] = Game(scenario.program)
+            watcher = coverage.watcher(scenario.program) if coverage else None
+            games[id(scenario.program)] = Game(scenario.program, watcher=watcher)
         yield scenario, run(scenario, games[id(scenario.program)])
 
 

@@ -1,0 +1,194 @@
+"""Tries each small change to a game against its scenarios and its invariants."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from enum import Enum
+from time import monotonic
+from typing import Any
+
+from ruleengine.bots import bot_stream
+from ruleengine.definition import Document
+from ruleengine.diagnostics import DefinitionError
+from ruleengine.engine.game import Game
+from ruleengine.language import Compiler, player_counts
+from ruleengine.program.instructions import broken_invariant
+from ruleengine.verify.mutations import Mutant, mutants
+from ruleengine.verify.scenario_files import ScenarioFile
+from ruleengine.verify.scenarios import run_all
+
+RANDOM_GAMES = 3
+"""For each of the fewest, the usual and the most players."""
+_ANSWERS_PER_GAME = 1_000
+_BATCH = 8
+
+
+class Verdict(Enum):
+    SCENARIO = "scenario"
+    INVARIANT = "invariant"
+    UNNOTICED = "unnoticed"
+    CRASHES = "crashes"
+    """Unnoticed too: a random game fails, but no scenario or invariant does."""
+    DOES_NOT_LOAD = "does_not_load"
+    UNTRIED = "untried"
+
+
+@dataclass(frozen=True)
+class Findings:
+    verdicts: list[tuple[Mutant, Verdict]]
+
+    def count(self, *wanted: Verdict) -> int:
+        return sum(verdict in wanted for _, verdict in self.verdicts)
+
+    @property
+    def noticed(self) -> int:
+        return self.count(Verdict.SCENARIO, Verdict.INVARIANT)
+
+    @property
+    def total(self) -> int:
+        """Untried changes are in it, so a short run never scores higher than a full one."""
+        return len(self.verdicts) - self.count(Verdict.DOES_NOT_LOAD)
+
+    @property
+    def percent(self) -> float:
+        """Rounded down, to a tenth."""
+        return 1000 * self.noticed // self.total / 10 if self.total else 100.0
+
+    @property
+    def survivors(self) -> list[tuple[Mutant, Verdict]]:
+        return [pair for pair in self.verdicts if pair[1] in (Verdict.UNNOTICED, Verdict.CRASHES)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "noticed": self.noticed,
+            "total": self.total,
+            "percent": self.percent,
+            "verdicts": {verdict.value: self.count(verdict) for verdict in Verdict},
+            "survivors": [
+                {
+                    "file": mutant.place.file,
+                    "line": mutant.place.line,
+                    "column": mutant.place.column,
+                    "change": mutant.change,
+                    "verdict": verdict.value,
+                }
+                for mutant, verdict in self.survivors
+            ],
+        }
+
+
+class Judge:
+    """For a game whose scenarios pass. A verdict never depends on which changes came before."""
+
+    def __init__(self, game: Document, scenarios: ScenarioFile) -> None:
+        self.game, self.scenarios = game, scenarios
+        self.mutants = mutants(game)
+        self._groups = sorted(scenarios.groups(), key=len, reverse=True)
+        self._lately: deque[str] = deque(maxlen=3)
+        """The scenarios that noticed the last changes, which were on nearby lines."""
+
+    def verdict(self, number: int) -> Verdict:
+        changed = self.mutants[number].applied(self.game)
+        try:
+            program = Compiler(changed, self.scenarios.players, self.scenarios.options).program()
+        except DefinitionError:
+            return Verdict.DOES_NOT_LOAD
+        if self._a_scenario_fails(changed):
+            return Verdict.SCENARIO
+        broken = tuple(broken_invariant(claim.text) for claim in program.invariants)
+        faults = [fault.diagnostics[0].message for fault in self.faults_in_play(changed)]
+        if any(message.startswith(broken) for message in faults):
+            return Verdict.INVARIANT
+        return Verdict.CRASHES if faults else Verdict.UNNOTICED
+
+    def _a_scenario_fails(self, changed: Document) -> bool:
+        for names in (list(self._lately), *self._groups):
+            try:
+                results = run_all(self.scenarios.compile(changed, names))
+                failed = next((scenario.name for scenario, faults in results if faults), None)
+            except DefinitionError:
+                return True
+            if failed is not None:
+                if failed not in self._lately:
+                    self._lately.appendleft(failed)
+                return True
+        return False
+
+    def faults_in_play(self, game: Document) -> Iterator[DefinitionError]:
+        allowed, usual = player_counts(game.root)
+        given = self.scenarios.players
+        for players in [given] if given else sorted({allowed[0], usual, allowed[-1]}):
+            try:
+                built = Game(Compiler(game, players, self.scenarios.options).program())
+                for seed in range(1, RANDOM_GAMES + 1):
+                    _play(built, seed)
+            except DefinitionError as fault:
+                yield fault
+
+
+def _play(game: Game, seed: int) -> None:
+    """Tracked, since bulk play leaves out the invariants between phases."""
+    machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]
+    position = game.start(seed).position
+    with game.locating(position, seed):
+        for _ in range(_ANSWERS_PER_GAME):
+            if position.outcome is not None:
+                return
+            seat = position.waiting()[0]
+            offered = position.thread(seat).answers or ()
+            machine.answer(position, seat, streams[seat].below(len(offered)))
+
+
+def try_mutants(
+    judge: Judge,
+    jobs: int = 1,
+    seconds: float | None = None,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Findings:
+    """Raises the game's own fault if it fails in random play before any change."""
+    for fault in judge.faults_in_play(judge.game):
+        raise fault
+    started, verdicts = monotonic(), []
+    with closing(_verdicts(judge, jobs)) as found:
+        for verdict in found:
+            verdicts.append(verdict)
+            progress(len(verdicts))
+            if seconds is not None and monotonic() - started >= seconds:
+                break
+    verdicts += [Verdict.UNTRIED] * (len(judge.mutants) - len(verdicts))
+    return Findings(list(zip(judge.mutants, verdicts, strict=True)))
+
+
+def _verdicts(judge: Judge, jobs: int) -> Generator[Verdict, None, None]:
+    numbers = range(len(judge.mutants))
+    batches = [numbers[start : start + _BATCH] for start in numbers[::_BATCH]]
+    jobs = min(jobs, len(batches), os.cpu_count() or 1, 61)  # Windows allows no more than 61.
+    if jobs <= 1:
+        yield from map(judge.verdict, numbers)
+        return
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (judge,))
+    try:
+        for verdicts in pool.map(_worker_batch, batches):
+            yield from verdicts
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_judge: Judge
+
+
+def _start_worker(judge: Judge) -> None:
+    global _judge
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _judge = judge
+
+
+def _worker_batch(numbers: range) -> list[Verdict]:
+    return [_judge.verdict(number) for number in numbers]
