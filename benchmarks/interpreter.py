@@ -17,13 +17,13 @@ BOTS = ("random",) * PLAYERS
 
 def games_per_second(game: ruleengine.Game, games: int) -> float:
     started = time.process_time()
-    simulate(game, Plan(games, 1, BOTS))
+    simulate(game, Plan(games, 1, BOTS, engine="interpreter"))
     return games / (time.process_time() - started)
 
 
 def peak_kilobytes(game: ruleengine.Game, games: int) -> float:
     tracemalloc.start()
-    simulate(game, Plan(games, 1, BOTS))
+    simulate(game, Plan(games, 1, BOTS, engine="interpreter"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1000

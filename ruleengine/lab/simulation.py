@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import signal
-import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import sqrt
+from functools import partial
+from math import inf, sqrt
+from timeit import repeat
 from typing import Any
 
 from ruleengine.bots import Seat, bot_stream, make_bot
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game
 from ruleengine.engine.position import Outcome
-from ruleengine.program.model import Program
+from ruleengine.lab.batches import Batches
+from ruleengine.native.engines import native_game
+from ruleengine.native.library import Result
+from ruleengine.native.playouts import Playouts, Totals
 
-_BATCH = 100
+_GAMES_PER_CALL = 4096
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,16 @@ class Plan:
     bots: tuple[str, ...]
     rotate: bool = False
     """Each game, the bots move one seat on."""
+    engine: str = "auto"
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.bots) == {"random"}
+
+    @property
+    def plays_in_c(self) -> bool:
+        """Whole games do. Other bots need the interpreter's knowledge, and only search in C."""
+        return self.is_random and self.engine == "native"
 
     def bots_in_game(self, number: int) -> tuple[str, ...]:
         shift = -number % len(self.bots) if self.rotate else 0
@@ -57,6 +68,21 @@ class Tally:
         for seat in outcome.winners:
             self.wins[seat, bots[seat], len(outcome.winners)] += 1
 
+    def add_totals(self, totals: Totals, bot: str) -> None:
+        """Games that were added up elsewhere, with that bot in every seat."""
+        players = len(totals.wins)
+        self.games += sum(totals.endings)
+        self.decisions += totals.answers
+        for ending, count in enumerate(totals.endings):
+            self.sums["ending", ending] += count
+        for at, (total, square) in enumerate(zip(totals.sums, totals.squares, strict=True)):
+            key = ("score", at) if at < players else ("metric", at - players)
+            self.sums[key] += total
+            self.squares[key] += square
+        for seat, counts in enumerate(totals.wins):
+            for sharers, count in enumerate(counts, 1):
+                self.wins[seat, bot, sharers] += count
+
     def merge(self, other: Tally) -> None:
         self.games += other.games
         self.decisions += other.decisions
@@ -80,8 +106,8 @@ class Tally:
         return float(sum(shares) / self.games)
 
 
-def play_out(game: Game, seed: int, bots: tuple[str, ...]) -> tuple[Outcome, int]:
-    """One game's outcome, and how many answers were given."""
+def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto") -> Result:
+    """One game's outcome, and how many answers were given. `engine` is what bots search with."""
     if set(bots) == {"random"}:
         # Random players need no knowledge, and the game goes the same way without it.
         machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]
@@ -94,7 +120,7 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...]) -> tuple[Outcome, int
                 answers = position.thread(seat).answers or ()
                 machine.answer(position, seat, streams[seat].below(len(answers)))
         return position.outcome, position.answered
-    players = [make_bot(name, game) for name in bots]
+    players = [make_bot(name, game, engine) for name in bots]
     state = game.start(seed)
     while state.position.outcome is None:
         seat = state.to_act[0]
@@ -102,67 +128,80 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...]) -> tuple[Outcome, int
     return state.position.outcome, state.position.answered
 
 
-def _play_batch(game: Game, plan: Plan, numbers: range) -> Tally:
-    tally = Tally()
-    for number in numbers:
-        bots = plan.bots_in_game(number)
-        tally.add(*play_out(game, derive(plan.seed, number), bots), bots)
+def _playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
+    """The games as C plays them, or nothing if they are not for C to play."""
+    native = native_game(game.program, plan.engine) if plan.plays_in_c else None
+    if native is None:
+        return
+    for start in range(0, len(numbers), _GAMES_PER_CALL):
+        played = Playouts(native, plan.seed, numbers[start : start + _GAMES_PER_CALL])
+        native = played.native
+        yield played
+
+
+def _interpreted(game: Game, plan: Plan, number: int) -> Result:
+    """Also plays each game that C gave up on, so a fault is told in the same words."""
+    return play_out(game, derive(plan.seed, number), plan.bots_in_game(number), plan.engine)
+
+
+def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
+    tally, left = Tally(), [] if plan.plays_in_c else list(numbers)
+    for played in _playouts(game, plan, numbers):
+        tally.add_totals(played.totals(), "random")
+        left += played.unfinished()
+    for number in left:
+        tally.add(*_interpreted(game, plan, number), plan.bots_in_game(number))
     return tally
 
 
-_worker_game: Game | None = None
+def _results(plan: Plan, game: Game, numbers: range) -> list[Result]:
+    found = (result for played in _playouts(game, plan, numbers) for result in played.results())
+    return [next(found, None) or _interpreted(game, plan, number) for number in numbers]
 
 
-def _start_worker(program: Program) -> None:
-    global _worker_game
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _worker_game = Game(program)
+def _settled(game: Game, plan: Plan) -> Plan:
+    """The plan with the engine that will do the work, which is compiled if it is `native`."""
+    for name in plan.bots:
+        make_bot(name, game, "interpreter")
+    if not (plan.is_random or any(map(_searches, plan.bots))) or game.machine.watcher:
+        return replace(plan, engine="interpreter")
+    seconds = inf
+    if plan.is_random and plan.engine == "auto":
+        # The first time, the interpreter also translates the rules.
+        seconds = plan.games * min(repeat(lambda: _interpreted(game, plan, 0), number=1, repeat=2))
+    native = native_game(game.program, plan.engine, seconds)
+    return replace(plan, engine="native" if native else "interpreter")
 
 
-def _worker_batch(plan: Plan, numbers: range) -> Tally:
-    assert _worker_game is not None
-    return _play_batch(_worker_game, plan, numbers)
+def _searches(bot: str) -> bool:
+    return any(part.partition(":")[0].strip() in ("greedy", "mcts") for part in bot.split("+"))
 
 
-def _batches(game: Game, plan: Plan, jobs: int) -> Iterator[Tally]:
-    ranges = (range(n, min(n + _BATCH, plan.games)) for n in range(0, plan.games, _BATCH))
-    if jobs == 1 or plan.games <= _BATCH:
-        yield from (_play_batch(game, plan, numbers) for numbers in ranges)
-        return
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (game.program,))
-    running: deque[Future[Tally]] = deque()
-    try:
-        for numbers in ranges:
-            running.append(pool.submit(_worker_batch, plan, numbers))
-            if len(running) > 2 * jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+def results(game: Game, plan: Plan, jobs: int = 1) -> Iterator[Result]:
+    """Each game's outcome and number of answers, in order. Game `n` has `derive(plan.seed, n)`."""
+    for batch in Batches(game, partial(_results, _settled(game, plan)), plan.games, jobs):
+        yield from batch
 
 
 def simulate(
     game: Game, plan: Plan, jobs: int = 1, progress: Callable[[int], None] | None = None
 ) -> dict[str, Any]:
     """The summary that `simulate --json` prints."""
-    for name in plan.bots:
-        make_bot(name, game)
-    total, started = Tally(), time.perf_counter()
-    for tally in _batches(game, plan, jobs):
+    plan, total = _settled(game, plan), Tally()
+    batches = Batches(game, partial(_tally, plan), plan.games, jobs)
+    for tally in batches:
         total.merge(tally)
         if progress:
             progress(total.games)
-    seconds, program = time.perf_counter() - started, game.program
+    program = game.program
     return {
         "game": game.name,
         "players": game.players,
         "options": game.options,
         "games": total.games,
         "seed": plan.seed,
-        "engine": "interpreter",
-        "seconds": seconds,
+        "engine": plan.engine,
+        "seconds": batches.seconds,
         "decisions": total.decisions,
         "seats": [
             {

@@ -1,4 +1,4 @@
-"""How long each list can get. The C checks every write, so a low figure only costs a replay."""
+"""How long each list can get. The C checks every write, so a low figure only costs a rebuild."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ _RISES_BEFORE_FALLBACK = 8
 class Capacities:
     """The least fixed point over locals, results and variables, or else a fallback."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, room: int = 1) -> None:
         self.program = program
         sizes = [max(len(table.ids), len(table.pieces)) for table in program.tables]
-        self.fallback = min(LIST_LENGTH, max([_FALLBACK, *sizes]))
+        self.fallback = min(LIST_LENGTH, max([_FALLBACK, *sizes]) * room)
         self._known: Counter[_Key] = Counter()
         self._rises: Counter[_Key] = Counter()
         flows = [flow for number in range(len(program.routines)) for flow in self._flows(number)]

@@ -7,38 +7,46 @@ from importlib.resources import files
 from itertools import accumulate
 
 from ruleengine.engine.chance import stream_key
+from ruleengine.native.compilers import Unavailable
 from ruleengine.native.routines import PureFunction, StepsFunction
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import initializer
 from ruleengine.program import instructions as ins
 from ruleengine.program import limits
-from ruleengine.program.model import Family, Program
+from ruleengine.program.model import Family
 
 _NOBODY = -1
 _RECURSIVE_FRAMES = 24
 _JOURNAL_WORDS_PER_SEAT = 128
 _LISTS_STORED_PER_SEAT = 4
+_STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
+_LARGEST_STATE_WORDS = 8_000_000
 
 
-def emit(program: Program) -> str:
-    unit = Unit(program)
+def emit(unit: Unit) -> str:
+    """Fills the unit in as it goes, so each is emitted once. Raises `Unavailable` if too large."""
+    program = unit.program
     entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
     # Writing one function adds those that it calls to the list.
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
+    sizes = _sizes(unit)
+    if sum(sizes[name] for name in _STATE_PARTS) > _LARGEST_STATE_WORDS:
+        raise Unavailable("this game's state is too large for C")
     return "\n".join(
         [
             "#include <stdint.h>",
             "#define NONE INT32_MIN",
-            *(f"#define {name} {value}" for name, value in _sizes(unit).items()),
+            *(f"#define {name} {value}" for name, value in sizes.items()),
             *(f"static const int32_t {n}[] = {initializer(v)};" for n, v in _tables(unit).items()),
+            f"static int32_t FACES[] = {initializer(program.faces)};",  # A search deals them anew.
             _keys("STREAM_KEYS", list(unit.streams)),
             _keys("BOT_KEYS", [stream_key(f"bot {seat}") for seat in range(program.players)]),
-            *map(_header, ("values.h", "runtime.h")),
+            *map(_header, ("values.h", "runtime.h", "search_tree.h")),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),
             *(line for function in functions for line in function.out.lines),
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
-            _header("entry.h"),
+            *map(_header, ("entry.h", "search.h")),
         ]
     )
 
@@ -70,6 +78,7 @@ def _sizes(unit: Unit) -> dict[str, int]:
         "HAS_MEMOS": int(bool(unit.remembered)),
         "VARIABLES": len(program.variables),
         "KINDS": len(program.tables),
+        "ENDINGS": len(program.endings),
         "METRICS": len(program.metrics),
         "RESULT_WORDS": 1 + max(results),
         "STACK_WORDS": _stack_words(unit),
@@ -79,20 +88,22 @@ def _sizes(unit: Unit) -> dict[str, int]:
         "WORK_PER_TURN": limits.WORK_PER_TURN,
         "WORK_BETWEEN_ANSWERS": limits.WORK_BETWEEN_ANSWERS,
         "ANSWERS_PER_GAME": limits.ANSWERS_PER_GAME,
+        "ANSWERS_PER_QUESTION": limits.ANSWERS_PER_QUESTION,
     }
 
 
 def _journal_words(unit: Unit) -> int:
     """A guess, which every entry checks. A list that is stored takes its whole capacity."""
     longest = max(map(unit.capacities.variable, range(len(unit.program.variables))), default=0)
-    each = _JOURNAL_WORDS_PER_SEAT + _LISTS_STORED_PER_SEAT * longest
+    each = (_JOURNAL_WORDS_PER_SEAT + _LISTS_STORED_PER_SEAT * longest) * unit.room
     return each * unit.program.players if unit.has_together else 0
 
 
 def _stack_words(unit: Unit) -> int:
     """Exact without recursion. With it, a guess that every call checks."""
     running: set[int] = set()
-    spare = _RECURSIVE_FRAMES * max(frame.size for frame in unit.frames)
+    frames = min(limits.CALL_DEPTH, _RECURSIVE_FRAMES * unit.room)
+    spare = frames * max(frame.size for frame in unit.frames)
 
     @cache
     def deepest(routine: int) -> int:
@@ -122,7 +133,7 @@ def _tables(unit: Unit) -> dict[str, list[int]]:
     fields = [layout.piece_slots.get(piece, []) for piece in pieces]
     seats = (family.owner(zone, "player") for zone, family in zones)
     return {
-        "FACES": list(program.faces),
+        "PIECE_KIND": layout.piece_table,
         "HOMES": list(program.homes),
         "HOSTS_ZONES": [piece in layout.piece_zones for piece in pieces],
         "FIELDS_START": list(accumulate(map(len, fields), initial=0)),

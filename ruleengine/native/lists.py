@@ -37,7 +37,7 @@ def items(scope: Scope, node: ex.Expr, room: Room | None = None) -> Items:
         case ex.Lookup():
             return _row(scope, node)
         case ex.Contents():
-            zone = scope.kept(node.zone)
+            zone = out.keep(f"within({scope.value(node.zone)}, ZONES)")
             return Items(f"(s->table.cells + ZONE_START[{zone}])", f"s->table.sizes[{zone}]")
         case ex.Either():
             return _either(scope, node, room)
@@ -52,7 +52,7 @@ def items(scope: Scope, node: ex.Expr, room: Room | None = None) -> Items:
         keys = out.room(room.capacity)
         with kept_items(scope, node) as (inner, item):
             key = inner.value(node.body)
-            out.require(f"{count} < {room.capacity}")
+            out.require_room(f"{count} < {room.capacity}")
             out.line(f"insert({room.start}, {keys.start}, {count}++, {item}, {key});")
     else:
         _append(scope, node, room, count)
@@ -106,7 +106,7 @@ def _append(scope: Scope, node: ex.Expr, room: Room, count: str) -> None:
     out = scope.out
 
     def push(value: str, wanted: str = "1") -> None:
-        out.require(f"{count} < {room.capacity}")
+        out.require_room(f"{count} < {room.capacity}")
         out.line(f"{room.start}[{count}] = {value}; {count} += {wanted};")
 
     match node:
@@ -135,8 +135,9 @@ def _is_safe_anywhere(node: ex.Expr) -> bool:
 
 
 def _row(scope: Scope, node: ex.Lookup) -> Items:
-    unit, index = scope.unit, scope.kept(node.index)
+    unit = scope.unit
     rows = [row if isinstance(row, tuple) else () for row in unit.program.arrays[node.array]]
+    index = scope.out.keep(f"within({scope.value(node.index)}, {len(rows)})")
     flat = unit.constant(chain.from_iterable(rows))
     if len({len(row) for row in rows}) == 1:
         return Items(f"({flat} + {index} * {len(rows[0])})", str(len(rows[0])))

@@ -10,23 +10,49 @@ from ruleengine.native.writer import Items, Room, number
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.limits import ANSWERS_PER_QUESTION
+from ruleengine.program.model import Program
 
 _MOST_COMBINATIONS = 4096
 
 
+def question_number(program: Program, routine: int, at: int) -> int:
+    return at * len(program.routines) + routine
+
+
 def ask(scope: Scope, step: ins.Ask, suspend: str) -> None:
-    out, seat = scope.out, scope.kept(step.player)
+    """In a search, `guided` is set, and an answer may be told by its values."""
+    out, program, label = scope.out, scope.unit.program, scope.out.name()
+    at = next(n for n, each in enumerate(program.routines[scope.routine].code) if each is step)
+    question = question_number(program, scope.routine, at)
+    values = out.variable("0", "const int32_t *")
+    out.line(f"if (UNLIKELY(guided) && is_root(s, {question})) goto {label}_told;")
+    seat = scope.kept(step.player)
     offers = [_offer(scope, step, branch, seat) for branch in step.branches]
     total = out.variable(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
-    pick = out.variable(f"choose(s, {seat}, {total}, {int(step.even_if_forced)})")
+    asked = f"{seat}, {total}, {int(step.even_if_forced)}"
+    out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
+    pick = out.variable(f"choose(s, {asked})")
     out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
-    for branch, offer in zip(step.branches, offers, strict=True):
+    for n, (branch, offer) in enumerate(zip(step.branches, offers, strict=True)):
+        fields = branch.fields
         with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
-            for index, field in enumerate(branch.fields):
-                out.line(f"l{field.slot} = {offer.start}[{pick} * {len(branch.fields)} + {index}];")
+            if fields:
+                out.line(f"{values} = {offer.start} + {pick} * {len(fields)};")
+            out.line(f"{label}_{n}:;")
+            if not step.secret:
+                pieces = sum(1 << i for i, field in enumerate(fields) if field.type.base == "piece")
+                heard = f"{question}, {n}, {values}, {len(fields)}, {pieces}"
+                out.line(f"if (UNLIKELY(guided)) hear(s, {heard});")
+            for index, field in enumerate(fields):
+                out.line(f"l{field.slot} = {values}[{index}];")
             out.line(f"goto at{branch.target};")
         out.line(f"{pick} -= {offer.length};")
+    out.line(f"{label}_told: {values} = told + TOLD_VALUES;")
+    with out.under("switch (told[TOLD_BRANCH])"):
+        for n in range(len(step.branches)):
+            out.line(f"case {n}: goto {label}_{n};")
+        out.line("default: fault();")
 
 
 def _offer(scope: Scope, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:
@@ -40,7 +66,8 @@ def _offer(scope: Scope, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:
             values = _values(scope, step, branch, 0, seat)
             out.line(f"{start} = {values.start}; {count} = {values.length};")
         else:
-            most = min(_MOST_COMBINATIONS, prod(scope.capacity(field.source) for field in fields))
+            guess = min(ANSWERS_PER_QUESTION, _MOST_COMBINATIONS * scope.unit.room)
+            most = min(guess, prod(scope.capacity(field.source) for field in fields))
             room = out.room(most * len(fields))
             out.line(f"{start} = {room.start};")
             _combine(scope, step, branch, seat, [], Room(room.start, most), count)
@@ -58,7 +85,7 @@ def _combine(
 ) -> None:
     out = scope.out
     if len(chosen) == len(branch.fields):
-        out.require(f"{count} < {room.capacity}")
+        out.require_room(f"{count} < {room.capacity}")
         for index, value in enumerate(chosen):
             out.line(f"{room.start}[{count} * {len(chosen)} + {index}] = {value};")
         out.line(f"{count}++;")
@@ -82,7 +109,7 @@ def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: s
         out.line(f"require_between({', '.join((*values, *map(number, field.bounds)))});")
     if field.may_repeat or field.bounds or step.look:
         room = out.room(scope.capacity(source))
-        out.require(f"{values.length} <= {room.capacity}")
+        out.require_room(f"{values.length} <= {room.capacity}")
         arguments = f"{room.start}, {values.start}, {values.length}"
         if field.type.base == "piece":
             merged = f"distinct_pieces(s, {arguments}, {seat}, {int(step.look)})"

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import Counter
 
 from ruleengine.native import lists, memos, questions
+from ruleengine.native.compilers import Unavailable
 from ruleengine.native.scalars import Scope
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import Items, Room, Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
-from ruleengine.program.limits import WORK_PER_TURN
+from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
+
+_C_STACK_WORDS = 100_000
 
 
 class _Function:
@@ -49,6 +52,14 @@ class _Function:
         self.out.copy(items, self.rooms[slot])
         self.out.line(f"{self.scope.lists[slot].length} = {items.length};")
 
+    def limit_depth(self, own_words: int = 0) -> None:
+        """Opens the function with a test: the more C stack it takes, the less deep it runs."""
+        words = self.out.most_words + own_words
+        if words > _C_STACK_WORDS:
+            raise Unavailable("this game's lists are too long for C")
+        deepest = min(CALL_DEPTH, _C_STACK_WORDS // max(1, words))
+        self.out.lines.insert(1, f"  REQUIRE(depth <= {deepest});")
+
     def write_code(self) -> None:
         for at, step in enumerate(self.routine.code):
             with self.out.statement(f"at{at}"):
@@ -80,6 +91,7 @@ class _Function:
     def _next(self, step: ins.Next, at: int) -> None:
         items = self.scope.lists[step.items]
         self.out.line(f"if (l{step.cursor} >= {items.length}) goto at{step.target};")
+        self.out.require(f"l{step.cursor} >= 0")
         self.out.line(f"l{step.slot} = {items.start}[l{step.cursor}++];")
 
     def _assert(self, step: ins.Assert, at: int) -> None:
@@ -106,7 +118,6 @@ class PureFunction(_Function):
         self.heading = f"static inline {kind} pure{number}({', '.join(parameters)})"
         reads = unit.remembered.get(number)
         with out.under(self.heading.replace("pure", "fresh") if reads else self.heading):
-            out.require("depth <= CALL_DEPTH")
             for slot in self.scalars:
                 if slot >= routine.parameters:
                     out.line(f"int32_t l{slot} = 0;")
@@ -118,6 +129,7 @@ class PureFunction(_Function):
                 else:
                     out.line(f"int32_t n{slot} = 0;")
             self.write_code()
+        self.limit_depth(sum(room.capacity for room in self.rooms.values()))
         if reads:
             out.line(memos.wrapper(unit.program, number, reads, unit.capacities.result(number)))
 
@@ -150,8 +162,8 @@ class StepsFunction(_Function):
                 for slot in self.scalars:
                     out.line(f"l{slot} = f[{words[slot]}];")
                 for at, step in enumerate(self.routine.code):
-                    if isinstance(step, ins.Ask | ins.Invoke | ins.Join):
-                        label = "at" if isinstance(step, ins.Ask) else "resume"
+                    if isinstance(step, ins.Ask | ins.Fork | ins.Invoke | ins.Join):
+                        label = "at" if isinstance(step, ins.Ask | ins.Fork) else "resume"
                         out.line(f"if (f[0] == {at + 1}) goto {label}{at};")
             for slot in self.rooms:
                 if slot >= self.routine.parameters:
@@ -161,6 +173,7 @@ class StepsFunction(_Function):
                 for slot in self.scalars:
                     out.line(f"f[{words[slot]}] = l{slot};")
                 out.line("return 1;")
+        self.limit_depth()
 
     def _suspend(self, at: int) -> str:
         return f"{{ f[0] = {at + 1}; goto suspend; }}"
@@ -267,6 +280,7 @@ class StepsFunction(_Function):
             ("payoffs", step.payoffs),
         ):
             self._put(f"s->outcome.{name}", value or ex.Const(-1), self.unit.program.players)
+        out.line("require_between(s->outcome.winners + 1, *s->outcome.winners, 0, PLAYERS - 1);")
         for index, metric in enumerate(step.metrics):
             out.line(f"s->outcome.metrics[{index}] = {self.value(metric)};")
         out.line(f"s->outcome.ending = {step.ending};")

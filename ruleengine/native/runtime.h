@@ -29,6 +29,20 @@ typedef struct {
   int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS)];
 } State;
 
+/* Zones are mostly empty, so a large state is quicker to copy zone by zone. */
+static inline void clone(State *to, const State *from) {
+  if (sizeof(State) <= 4096 + 128 * ZONES) {
+    *to = *from;
+    return;
+  }
+  memcpy(to, from, offsetof(State, table.cells));
+  for (int32_t zone = 0; zone < ZONES; zone++)
+    for (int32_t at = ZONE_START[zone], left = from->table.sizes[zone]; left > 0; left--, at++)
+      to->table.cells[at] = from->table.cells[at];
+  memcpy(to->stack, from->stack, sizeof from->stack);
+  memcpy(to->journal, from->journal, (size_t)from->journal_end * sizeof *from->journal);
+}
+
 /* Makes every memo stale. It must follow any change that is not a store, a move or a shuffle. */
 static inline void forget(State *s) {
   static uint64_t visits;
@@ -39,20 +53,23 @@ static inline void spend(State *s, int64_t amount) { REQUIRE((s->work -= amount)
 
 static inline void open_frame(State *s, int32_t *frame, int32_t words, int depth) {
   spend(s, WORK_PER_TURN);
-  REQUIRE(depth < CALL_DEPTH && words <= s->stack + STACK_WORDS - frame);
+  REQUIRE(depth < CALL_DEPTH);
+  REQUIRE_ROOM(words <= s->stack + STACK_WORDS - frame);
   frame[0] = 0;
 }
 
 /* The index of the answer, or -1 to wait for one. */
 static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_forced) {
-  REQUIRE(!IN_TOGETHER(s) || seat == s->seat);
+  REQUIRE(IN_TOGETHER(s) ? seat == s->seat : (uint32_t)seat < PLAYERS);
   if (count == 1 && (IN_TOGETHER(s) || !even_if_forced)) {
     spend(s, WORK_PER_TURN);
     return 0;
   }
+  heed_signals();
   int32_t pick = s->given;
   s->work = WORK_BETWEEN_ANSWERS;
   if (UNLIKELY(pick >= 0)) {
+    REQUIRE(pick < count);
     s->given = -1;
   } else if (UNLIKELY(!s->plays_on)) {
     s->asked = seat;
@@ -70,7 +87,7 @@ static inline uint64_t next_key(State *s, int32_t stream) {
 }
 
 static inline int32_t top(const State *s, int32_t zone) {
-  int32_t size = s->table.sizes[zone];
+  int32_t size = s->table.sizes[within(zone, ZONES)];
   return size ? s->table.cells[ZONE_START[zone] + size - 1] : NONE;
 }
 
@@ -94,14 +111,20 @@ static inline void lay(State *s, int32_t piece, int32_t zone, int32_t above) {
   if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
 }
 
+/* A zone has room for its own kind of piece alone. */
+static inline void require_fit(int32_t piece, int32_t zone) {
+  REQUIRE(PIECE_KIND[within(piece, PIECES)] == ZONE_KIND[within(zone, ZONES)]);
+}
+
 static inline void move(State *s, int32_t piece, int32_t zone, int bottom) {
+  require_fit(piece, zone);
   lift(s, piece);
   lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
 }
 
 /* Settled at once: a shuffle comes out the same whenever its cards are read. */
 static inline void shuffle(State *s, int32_t zone) {
-  int32_t *cells = s->table.cells + ZONE_START[zone], size = s->table.sizes[zone];
+  int32_t *cells = s->table.cells + ZONE_START[within(zone, ZONES)], size = s->table.sizes[zone];
   spend(s, size);
   if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
   for (int32_t i = 1; i < size; i++) {
@@ -124,7 +147,7 @@ static inline int are_one_answer(const State *s, int32_t a, int32_t b, int32_t s
   if (a == b) return 1;
   int32_t zone = s->table.where[a];
   if (FACES[a] != FACES[b] || zone != s->table.where[b] || HOSTS_ZONES[a]) return 0;
-  if (!look && !(ZONE_VIEWERS[zone] >> seat & 1)) return 0;
+  if (!look && !(ZONE_VIEWERS[zone] >> within(seat, PLAYERS) & 1)) return 0;
   for (int32_t i = FIELDS_START[a], j = FIELDS_START[b]; i < FIELDS_START[a + 1]; i++, j++) {
     const int32_t *x = s->table.values + FIELD_WORD[i], *y = s->table.values + FIELD_WORD[j];
     if (*x != *y || (FIELD_IS_LIST[i] && !same_items(x + 1, *x, y + 1, *y))) return 0;
@@ -137,8 +160,7 @@ static inline int32_t distinct_pieces(
   uint64_t seen = 0;
   int32_t kept = 0;
   for (int32_t i = 0; i < count; i++) {
-    int32_t piece = from[i];
-    REQUIRE(piece != NONE);
+    int32_t piece = within(from[i], PIECES);
     uint64_t bit = (uint64_t)1 << (FACES[piece] & 63);
     int32_t other = seen & bit ? 0 : kept;
     seen |= bit;
@@ -153,6 +175,7 @@ static inline int32_t distinct_pieces(
 
 /* `together` runs the seats one after another. What each does goes in the journal and is then
    undone, so the next seat sees the table as it was on entry. The join does it all again.
+   Locals need no undoing: the language lets a seat change only those made inside.
 
    An entry is its length, its kind, two operands, a payload, and its length once more. */
 enum { JOIN_SEATS, JOIN_START, JOIN_CURSOR, JOIN_ROUTINE };
@@ -161,7 +184,8 @@ enum { LENGTH, KIND, FIRST, SECOND, PAYLOAD };
 
 static inline int32_t *note(State *s, int32_t kind, int32_t first, int32_t second, int32_t words) {
   int32_t *entry = s->journal + s->journal_end, length = PAYLOAD + words + 1;
-  REQUIRE((s->journal_end += length) <= JOURNAL_WORDS);
+  REQUIRE_ROOM(length <= JOURNAL_WORDS - s->journal_end);
+  s->journal_end += length;
   entry[LENGTH] = entry[length - 1] = length;
   entry[KIND] = kind;
   entry[FIRST] = first;
@@ -180,6 +204,7 @@ static inline void note_store(State *s, int32_t slot, int32_t word, int32_t word
 }
 
 static inline void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
+  require_fit(piece, zone);
   int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 3);
   claim(s, ZONE_OWNER[origin]);
   claim(s, ZONE_OWNER[zone]);
@@ -195,7 +220,7 @@ static inline void note_call(State *s, int32_t routine, const int32_t *frame, in
 
 static inline void begin_together(State *s, int32_t *join, const int32_t *seats, int32_t count) {
   join[JOIN_SEATS] = 0;
-  for (int32_t i = 0; i < count; i++) join[JOIN_SEATS] |= 1 << seats[i];
+  for (int32_t i = 0; i < count; i++) join[JOIN_SEATS] |= 1 << within(seats[i], PLAYERS);
   join[JOIN_START] = join[JOIN_CURSOR] = s->journal_end;
   s->entry_work = s->work;
 }

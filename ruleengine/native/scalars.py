@@ -36,7 +36,7 @@ _LONGEST_UNBRANCHED = 9
 
 @dataclass(frozen=True)
 class Scope:
-    """`value` gives C that cannot fail. Whatever can is written on lines before it."""
+    """`value` gives C that only checks indexes. What else can fail goes on lines before it."""
 
     unit: Unit
     out: Writer
@@ -77,7 +77,7 @@ class Scope:
         for argument in node.arguments:
             arguments += self.items(argument) if self.is_list(argument) else [self.value(argument)]
         if room:
-            self.out.require(f"{self.unit.capacities.result(node.routine)} <= {room.capacity}")
+            self.out.require_room(f"{self.unit.capacities.result(node.routine)} <= {room.capacity}")
         self.out.line(f"spend(s, {WORK_PER_TURN});")
         return f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
 
@@ -93,24 +93,21 @@ class Scope:
 
     def _address(self, node: ex.Address) -> str:
         pairs = zip(map(self.value, node.terms), node.strides, strict=True)
-        return f"({' + '.join([number(node.offset), *(f'{t} * {stride}' for t, stride in pairs)])})"
+        terms = (f"(uint32_t){term} * {number(stride)}" for term, stride in pairs)
+        return f"((int32_t)({' + '.join([number(node.offset), *terms])}))"
 
     def _load(self, node: ex.Load) -> str:
         return f"s->table.values[{self.unit.word(node.variable, self.value(node.address))}]"
 
     def _lookup(self, node: ex.Lookup) -> str:
-        values = (v for v in self.unit.program.arrays[node.array] if isinstance(v, int))
-        return f"{self.unit.constant(values)}[{self.value(node.index)}]"
+        values = [v for v in self.unit.program.arrays[node.array] if isinstance(v, int)]
+        return f"{self.unit.constant(values)}[within({self.value(node.index)}, {len(values)})]"
 
     def _face(self, node: ex.Face) -> str:
-        piece, faces = self.value(node.piece), self.unit.program.faces
-        pieces = self.unit.program.tables[node.table].pieces
-        if all(faces[each] == each - pieces.start for each in pieces):
-            return f"({piece} - {pieces.start})"
-        return f"FACES[{piece}]"
+        return f"FACES[within({self.value(node.piece)}, PIECES)]"
 
     def _where(self, node: ex.Where) -> str:
-        return f"s->table.where[{self.value(node.piece)}]"
+        return f"s->table.where[within({self.value(node.piece)}, PIECES)]"
 
     def _top(self, node: ex.Top) -> str:
         return f"top(s, {self.value(node.zone)})"

@@ -42,9 +42,9 @@ class Frame:
 
 
 class Unit:
-    def __init__(self, program: Program) -> None:
-        self.program, self.layout = program, Layout(program)
-        self.capacities = capacities = Capacities(program)
+    def __init__(self, program: Program, room: int = 1) -> None:
+        self.program, self.layout, self.room = program, Layout(program), room
+        self.capacities = capacities = Capacities(program, room)
         self.frames = [
             Frame(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
             for n, routine in enumerate(program.routines)
@@ -81,5 +81,7 @@ class Unit:
 
     def word(self, variable: int, address: str) -> str:
         """C for the first word of a variable's slot."""
-        base, width = self.program.variables[variable].base, 1 + self.capacities.variable(variable)
-        return f"{self.slot_words[base] - base * width} + {address} * {width}"
+        slots = self.program.variables[variable].slots
+        width = 1 + self.capacities.variable(variable)
+        index = f"within((int64_t){address} - {slots.start}, {len(slots)})"
+        return f"{self.slot_words[slots.start]} + {index} * {width}"

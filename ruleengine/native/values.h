@@ -1,17 +1,46 @@
 /* Numbers, lists and random bits. Nothing here knows about the state. */
 #include <setjmp.h>
+#include <stddef.h>
 #include <string.h>
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
+#define REQUIRE_ROOM(condition) do { if (UNLIKELY(!(condition))) stop(CRAMPED); } while (0)
 #define GAMMA 0x9E3779B97F4A7C15u
 
 typedef struct { const int32_t *start; int32_t count; } List;
 
-static jmp_buf on_fault;
+enum { WAITING, OVER, FAULTED, CRAMPED, INTERRUPTED };
 
-/* A broken rule, or too little room. Either way the interpreter plays that seed. */
-__attribute__((cold, noinline)) static _Noreturn void fault(void) { longjmp(on_fault, 1); }
+static jmp_buf on_fault;
+static int stopped_by;
+
+__attribute__((cold, noinline)) static _Noreturn void stop(int reason) {
+  stopped_by = reason;
+  longjmp(on_fault, 1);
+}
+
+/* A rule failed, or may have. The interpreter plays that seed, and says where. */
+__attribute__((cold, noinline)) static _Noreturn void fault(void) { stop(FAULTED); }
+
+/* Python's own test for Ctrl-C. Once it gives true, the C must return to Python. */
+static int (*is_interrupted)(void);
+static int patience = 1;
+
+__attribute__((cold, noinline)) static void look_for_signals(void) {
+  patience = 256;
+  if (is_interrupted && is_interrupted()) stop(INTERRUPTED);
+}
+
+/* Comes with each game and each answer, between which the work is bounded. */
+static inline void heed_signals(void) {
+  if (UNLIKELY(!--patience)) look_for_signals();
+}
+
+static inline int32_t within(int64_t index, int32_t count) {
+  REQUIRE((uint64_t)index < (uint64_t)count);
+  return (int32_t)index;
+}
 
 static inline int32_t in_range(int64_t value) {
   REQUIRE(value >= -INT32_MAX && value <= INT32_MAX);
@@ -34,7 +63,7 @@ static inline int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
 
 /* `to` is `from`, or does not overlap it. */
 static inline void copy(int32_t *to, int32_t capacity, const int32_t *from, int32_t count) {
-  REQUIRE(count <= capacity);
+  REQUIRE_ROOM(count <= capacity);
   if (to != from)
     for (int32_t i = 0; i < count; i++) to[i] = from[i];
 }

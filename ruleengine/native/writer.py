@@ -34,7 +34,9 @@ def initializer(values: Iterable[int]) -> str:
 class Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self._depth = self._names = self._statement_start = 0
+        self._depth = self._names = self._statement_start = self._statement_words = 0
+        self.most_words = 0
+        """The most room that any one statement has taken on the C stack."""
 
     def line(self, text: str) -> None:
         self.lines.append("  " * self._depth + text)
@@ -51,7 +53,7 @@ class Writer:
     def statement(self, label: str) -> Iterator[None]:
         """A labelled block. Room made anywhere inside it lasts until its end."""
         with self.under(f"{label}:"):
-            self._statement_start = len(self.lines)
+            self._statement_start, self._statement_words = len(self.lines), 0
             yield
 
     def name(self) -> str:
@@ -70,10 +72,15 @@ class Writer:
     def room(self, capacity: int) -> Room:
         name = self.name()
         self.lines.insert(self._statement_start, f"    int32_t {name}[{max(1, capacity)}];")
+        self._statement_words += capacity
+        self.most_words = max(self.most_words, self._statement_words)
         return Room(name, capacity)
 
     def require(self, condition: str) -> None:
         self.line(f"REQUIRE({condition});")
+
+    def require_room(self, condition: str) -> None:
+        self.line(f"REQUIRE_ROOM({condition});")
 
     def copy(self, items: Items, room: Room) -> Items:
         if items.start != room.start:

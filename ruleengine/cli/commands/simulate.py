@@ -12,6 +12,7 @@ from ruleengine.cli.common import counted, load_game, print_json, print_table, p
 from ruleengine.diagnostics import printable
 from ruleengine.engine.game import fresh_seed
 from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.native.engines import ENGINES
 from ruleengine.program.values import seat_letter
 
 
@@ -28,13 +29,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=at_least(1), default=1, metavar="J", help="processes to use (1)"
     )
-    parser.add_argument("--engine", choices=["auto", "interpreter"], default="auto")
+    parser.add_argument(
+        "--engine",
+        choices=ENGINES,
+        default="auto",
+        help="native is compiled C, with the same results (auto)",
+    )
 
 
 def run(arguments: Namespace) -> int:
     game = load_game(arguments)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
-    plan = Plan(arguments.games, seed, tuple(seat_bots(arguments.bots, game)), arguments.rotate)
+    bots = tuple(seat_bots(arguments.bots, game))
+    plan = Plan(arguments.games, seed, bots, arguments.rotate, arguments.engine)
     with progress_bar("Playing", plan.games) as progress:
         summary = simulate(game, plan, arguments.jobs, progress)
     if arguments.json:

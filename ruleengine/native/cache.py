@@ -1,0 +1,101 @@
+"""Keeps compiled games by their content.
+
+An entry is named by the digest of its source and the digest of its own bytes, and appears by one
+rename. So processes that race need no lock, and a damaged entry is noticed before it is loaded.
+"""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import hashlib
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ruleengine.native.compilers import FLAGS, Unavailable, compile_library
+
+ENTRIES_KEPT = 300
+_SUFFIX = ".dll" if os.name == "nt" else ".so"
+_DIGEST_LENGTH = 24
+_ANY_DIGEST = "[0-9a-f]" * _DIGEST_LENGTH
+
+
+def folder() -> Path:
+    chosen = os.environ.get("RULEENGINE_CACHE")
+    return Path(chosen).absolute() if chosen else user_cache_path("ruleengine", appauthor=False)
+
+
+def holds(source: str) -> bool:
+    return any(_entries(folder(), _key(source)))
+
+
+def load(source: str) -> ctypes.PyDLL:
+    """Compiles the source if need be. A folder that cannot be used gives way to a temporary one."""
+    with suppress(OSError):
+        return _load_from(folder(), source)
+    try:
+        return _load_from(_temporary_folder(), source)
+    except OSError as failure:
+        hint = "set RULEENGINE_CACHE to a folder that you can write to and run programs from"
+        raise Unavailable(f"the compiled game cannot be used ({failure}): {hint}") from None
+
+
+def _load_from(place: Path, source: str) -> ctypes.PyDLL:
+    key = _key(source)
+    for entry in _entries(place, key):
+        with suppress(OSError):
+            return ctypes.PyDLL(str(entry))
+    place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=place, ignore_cleanup_errors=True) as scratch:
+        text, built = Path(scratch, "game.c"), Path(scratch, f"game{_SUFFIX}")
+        text.write_text(source, encoding="ascii")
+        compile_library(text, built)
+        entry = place / f"{key}-{_digest(built.read_bytes())}{_SUFFIX}"
+        # On Windows this fails if another process has already loaded the same bytes.
+        with suppress(PermissionError):
+            built.replace(entry)
+    library = ctypes.PyDLL(str(entry))
+    _drop_oldest(place)
+    return library
+
+
+def _entries(place: Path, key: str) -> Iterator[Path]:
+    """The sound ones. The rest are removed."""
+    with suppress(OSError):
+        for entry in sorted(place.glob(f"{key}-{_ANY_DIGEST}{_SUFFIX}")):
+            with suppress(OSError):
+                if entry.stem == f"{key}-{_digest(entry.read_bytes())}":
+                    yield entry
+                else:
+                    entry.unlink()
+
+
+def _drop_oldest(place: Path) -> None:
+    with suppress(OSError):
+        entries = place.glob(f"{_ANY_DIGEST}-{_ANY_DIGEST}{_SUFFIX}")
+        for entry in sorted(entries, key=lambda path: path.stat().st_mtime)[:-ENTRIES_KEPT]:
+            entry.unlink()
+
+
+def _key(source: str) -> str:
+    return _digest("\0".join((sys.platform, platform.machine(), *FLAGS, source)).encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
+
+
+@cache
+def _temporary_folder() -> Path:
+    place = tempfile.mkdtemp(prefix="ruleengine-")
+    atexit.register(shutil.rmtree, place, ignore_errors=True)
+    return Path(place)

@@ -1,0 +1,66 @@
+"""Finds a C compiler, and runs it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+FLAGS = ("-std=c11", "-O2", "-w", "-fno-tree-vectorize", "-shared", "-fPIC")
+# Lists are short, so a call to `memcpy` costs more than the loop that it would replace.
+_GCC_FLAGS = ("-fno-tree-loop-distribute-patterns",)
+_CLANG_FLAGS = ("-fno-slp-vectorize", "-fno-unroll-loops", "-fno-builtin-memcpy", "-g0")
+_INSTALL = "install a C compiler, or run `pip install 'ruleengine[zig]'`"
+
+
+class Unavailable(Exception):
+    """The game cannot run as C here. The message is one line, with the remedy if there is one."""
+
+
+def compilers() -> Iterator[tuple[str, ...]]:
+    """The commands to try, in order. `RULEENGINE_CC` names the only one."""
+    chosen = os.environ.get("RULEENGINE_CC")
+    if chosen in (None, "", "zig") and find_spec("ziglang"):
+        zig = [(sys.executable, "-m", "ziglang", "cc")]
+    else:
+        zig = []
+    names = (chosen,) if chosen else ("cc", "gcc", "clang")
+    found = dict.fromkeys(filter(None, map(shutil.which, names)))
+    yield from ((path, "cc") if Path(path).stem == "zig" else (path,) for path in found)
+    yield from zig
+
+
+def compile_library(source: Path, library: Path) -> None:
+    problem = ""
+    for compiler in compilers():
+        try:
+            is_gcc = "Free Software Foundation" in _run(*compiler, "--version")
+            extra = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
+            _run(*compiler, *FLAGS, *extra, "-o", str(library), str(source))
+        except subprocess.CalledProcessError as failure:
+            lines = failure.stdout.strip().splitlines() or [f"status {failure.returncode}"]
+            reason = next((line for line in lines if "error" in line), lines[0])
+        except OSError as failure:
+            reason = str(failure)
+        else:
+            if library.is_file():
+                return
+            reason = "it wrote nothing"
+        problem = problem or f"`{' '.join(compiler)}` failed ({reason[-200:]})"
+    raise Unavailable(f"{problem or 'there is no C compiler'}: {_INSTALL}")
+
+
+def _run(*command: str) -> str:
+    return subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=True,
+        text=True,
+        errors="replace",
+    ).stdout

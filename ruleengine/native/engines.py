@@ -1,0 +1,61 @@
+"""Decides between the interpreter and C. Both give the same results."""
+
+from __future__ import annotations
+
+import logging
+from collections import OrderedDict
+from functools import cache
+from math import inf
+
+from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.native.compilers import Unavailable
+from ruleengine.native.library import NativeGame
+from ruleengine.program.model import Program
+
+ENGINES = ("auto", "interpreter", "native")
+_PROGRAMS_REMEMBERED = 16
+_SECONDS_TO_START_COMPILER = 0.3
+_SECONDS_TO_COMPILE_A_STEP = 0.003
+_CACHED_SHARE = 0.03
+"""Of a compile's time, what it takes to write the C and find it in the cache."""
+
+# Each entry holds its program, so that no other can take its id.
+_known: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict()
+
+
+def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGame | None:
+    """The game as C, or `None` for the interpreter, on which the work would take `seconds`."""
+    if engine not in ENGINES:
+        raise UsageError(f"there is no engine `{engine}`: {suggest(engine, ENGINES)}")
+    if engine == "interpreter":
+        return None
+    if id(program) not in _known:
+        built = _build(program, seconds if engine == "auto" else inf)
+        if built is None:
+            return None
+        _known[id(program)] = program, built
+        if len(_known) > _PROGRAMS_REMEMBERED:
+            _known.popitem(last=False)
+    found = _known[id(program)][1]
+    if isinstance(found, NativeGame):
+        return found
+    if engine == "native":
+        raise UsageError(f"the native engine is not available, as {found}")
+    _say_once(f"Using the interpreter, which is far slower, as {found}.")
+    return None
+
+
+def _build(program: Program, seconds: float) -> NativeGame | Unavailable | None:
+    steps = sum(len(routine.code) for routine in program.routines)
+    compiling = _SECONDS_TO_START_COMPILER + steps * _SECONDS_TO_COMPILE_A_STEP
+    try:
+        if seconds >= compiling:
+            return NativeGame(program)
+        return NativeGame.if_cached(program) if seconds >= compiling * _CACHED_SHARE else None
+    except Unavailable as reason:
+        return reason
+
+
+@cache
+def _say_once(message: str) -> None:
+    logging.getLogger("ruleengine").warning(message)

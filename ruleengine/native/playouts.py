@@ -1,0 +1,60 @@
+"""Many games between random players, played and added up in C."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from ctypes import c_int32, c_int64, c_uint64
+from itertools import islice
+from typing import NamedTuple
+
+from ruleengine.engine.chance import MASK
+from ruleengine.native.library import CRAMPED, NativeGame, Result, pointer
+
+
+class Totals(NamedTuple):
+    answers: int
+    endings: list[int]
+    wins: list[list[int]]
+    """By seat, and then by how many others shared the win."""
+    sums: list[int]
+    """Of each seat's score, and then of each metric."""
+    squares: list[int]
+
+
+class Playouts:
+    """The numbered games of a run. If any lacks room, a larger build plays them all."""
+
+    def __init__(self, native: NativeGame, seed: int, numbers: range) -> None:
+        self._numbers = numbers
+        self._rows = (c_int32 * (native.outcome_words * len(numbers)))()
+        self._play(native, seed)
+        while -CRAMPED in self._endings and (larger := self.native.larger()):
+            self._play(larger, seed)
+
+    def _play(self, native: NativeGame, seed: int) -> None:
+        self.native, state = native, pointer(bytearray(native.state_size))
+        run = c_uint64(seed & MASK), c_int64(self._numbers.start), len(self._numbers)
+        unfinished = native.call("play_out", state, native.options, *run, self._rows)
+        self._endings: list[int] = self._rows[:: native.outcome_words] if unfinished else []
+
+    def unfinished(self) -> list[int]:
+        """The numbers of the games that are left to the interpreter."""
+        return [self._numbers[index] for index, ending in enumerate(self._endings) if ending < 0]
+
+    def results(self) -> Iterator[Result | None]:
+        size = self.native.outcome_words
+        for at in range(0, len(self._rows), size):
+            yield self.native.result(self._rows[at : at + size])
+
+    def totals(self) -> Totals:
+        """Of the finished games."""
+        program, players = self.native.program, self.native.program.players
+        measures = players + len(program.metrics)
+        sizes = (1, max(1, len(program.endings)), players * players, measures, measures, measures)
+        words = (c_int64 * sum(sizes))()
+        self.native.call("add_up", self._rows, len(self._numbers), words)
+        rest = iter(words[:])
+        (answers,), endings, wins, sums, highs, lows = (list(islice(rest, n)) for n in sizes)
+        by_seat = [wins[at : at + players] for at in range(0, len(wins), players)]
+        squares = [(high << 32) + low for high, low in zip(highs, lows, strict=True)]
+        return Totals(answers, endings, by_seat, sums, squares)
