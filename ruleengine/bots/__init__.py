@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ruleengine.bots.greedy import GreedyBot
+from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
 from ruleengine.bots.strategy import Barred, StrategyBot
@@ -30,6 +32,8 @@ def _random(game: Game, budget: int | None, engine: str) -> Bot:
 
 _BUILT_IN: dict[str, Callable[[Game, int | None, str], Bot]] = {
     "random": _random,
+    "greedy": GreedyBot,
+    "mcts": MctsBot,
 }
 """Each takes the game, the number after a colon if there is one, and the engine's name."""
 

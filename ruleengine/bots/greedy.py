@@ -1,0 +1,25 @@
+"""`greedy`: the answer that looks best at a glance, with no thought for the replies."""
+
+from __future__ import annotations
+
+from ruleengine.bots.mcts import MctsBot
+from ruleengine.diagnostics import UsageError
+from ruleengine.engine.game import Game
+from ruleengine.engine.guesses import Decision, Method
+
+_PLAYOUTS = 4
+
+
+class GreedyBot(MctsBot):
+    """Plays each answer out at random a few times, and takes the one that paid most.
+
+    A score can mislead (it may count down, or be a partner's, or be missing). A payoff cannot.
+    """
+
+    def __init__(self, game: Game, budget: int | None, engine: str) -> None:
+        if budget is not None:
+            raise UsageError("the bot `greedy` takes no number")
+        super().__init__(game, _PLAYOUTS, engine)
+
+    def method(self, decision: Decision, seed: int) -> Method:
+        return Method(_PLAYOUTS * len(decision.choices), 0, 0.0)

@@ -1,0 +1,123 @@
+"""`mcts`, and what it shares with `greedy`: from a seat, through a search, to an answer."""
+
+from __future__ import annotations
+
+import logging
+from weakref import WeakKeyDictionary
+
+from ruleengine.bots.mcts_tree import Search
+from ruleengine.bots.seat import Seat
+from ruleengine.engine.actions import Action
+from ruleengine.engine.chance import below, mix
+from ruleengine.engine.faults import Fault, RuleFault
+from ruleengine.engine.game import Game
+from ruleengine.engine.guesses import Decision, Method, Tally
+
+_ROOM = 2**21
+_CURIOSITY = 0.5 * 0.693 / 65536
+"""UCB1 with a constant of the root of a half, for a logarithm as `rough_log` gives it."""
+
+_EFFORT = 800_000
+"""What plain `mcts` spends, in units of about a third of a microsecond on the interpreter."""
+_PILOT_EFFORT = _EFFORT // 16
+_MOST_PLAIN_ITERATIONS = 5000
+
+
+class _Experience:
+    """What the bots have met in one game's rules. It never changes a move."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        """Roughly what the searches so far would take on the interpreter."""
+        self.said: set[object] = set()
+
+
+_experience: WeakKeyDictionary[Game, _Experience] = WeakKeyDictionary()
+
+
+class MctsBot:
+    """With no number of iterations, it takes as many as the interpreter does in a moment."""
+
+    def __init__(self, game: Game, iterations: int | None, engine: str) -> None:
+        self.iterations = iterations
+        # Compiling would take longer than a plain search, and gain it nothing.
+        self.engine = "interpreter" if iterations is None and engine == "auto" else engine
+
+    def method(self, decision: Decision, seed: int) -> Method:
+        return Method(self.iterations or _affordable(decision, seed), _ROOM, _CURIOSITY)
+
+    def choose(self, seat: Seat) -> Action:
+        found = self.tally(seat) if len(seat.actions) > 1 else None
+        if found is None:
+            return seat.actions[below(seat.seed, len(seat.actions))]
+        return seat.actions[_best(found, seat.seed)]
+
+    def tally(self, seat: Seat) -> Tally | None:
+        """The playouts of each of `seat.actions`. None if the rules allow no guess at all."""
+        game, seed = seat.game, mix(seat.seed)
+        experience = _experience.setdefault(game, _Experience())
+        try:
+            sample = seat.sample(seat.seed)
+            legal = {action: n for n, action in enumerate(sample.legal_actions(seat.number))}
+            allowed = [legal[action] for action in seat.actions]
+            with game.locating(None, seat.seed):
+                decision = Decision(game.machine, sample.position, seat.number, allowed)
+        except RuleFault as fault:
+            first = fault.diagnostics[0]
+            _warn(experience, first.place, f"{first.message}, so a bot answers at random here")
+            return None
+        method = self.method(decision, seed)
+        experience.seconds += method.iterations * _guessed_seconds(game)
+        if self.engine != "interpreter":
+            # Imported late, so that a game against plain `mcts` starts sooner.
+            from ruleengine.native.search import search
+
+            found = search(game.program, decision, method, seed, self.engine, experience.seconds)
+            if found is not None:
+                return found
+        interpreted = Search(decision, method, seed)
+        found = interpreted.run()
+        for met in interpreted.faults:
+            _warn_of_fault(experience, met)
+        return found
+
+
+def _best(found: Tally, seed: int) -> int:
+    """The quickest of the choices that always paid the most, or else the most tried."""
+
+    def merit(choice: int) -> tuple[float, ...]:
+        visits, payoff = found.visits[choice], found.payoffs[choice]
+        if visits and found.highest > found.lowest and payoff == visits * found.highest:
+            return 1, -found.answers[choice] / visits, mix(seed + choice)
+        return 0, visits, payoff, mix(seed + choice)
+
+    return max(range(len(found.visits)), key=merit)
+
+
+def _guessed_seconds(game: Game) -> float:
+    """Of one playout on the interpreter: longer rules tend to mean longer games."""
+    return 3e-6 * game.machine.entries[-1]
+
+
+def _affordable(decision: Decision, seed: int) -> int:
+    """Counts the work of a few playouts, and never the time, so a seed repeats the game."""
+    pilot, root = Search(decision, Method(0, 0, 0.0), seed), decision.root
+    size = len(root.values) + len(root.zones) + sum(map(len, decision.pools))
+    effort = 0
+    while effort < _PILOT_EFFORT and not pilot.faults:
+        pilot.iterate()
+        effort = pilot.root.total * (60 + size) + pilot.work // 4
+        effort += 10 * sum(pilot.lengths) + 25 * pilot.answers_together
+    return max(1, min(_MOST_PLAIN_ITERATIONS, pilot.root.total * _EFFORT // effort))
+
+
+def _warn_of_fault(experience: _Experience, fault: Fault) -> None:
+    effect = "A bot met this while thinking, and counts such games as lost by everyone"
+    _warn(experience, fault.place, f"{fault.message}. {effect}")
+
+
+def _warn(experience: _Experience, place: object, message: str) -> None:
+    if place not in experience.said:
+        experience.said.add(place)
+        line = "".join(c if c.isprintable() else "?" for c in f"{place}: warning: {message}")
+        logging.getLogger("ruleengine").warning("%s", line)

@@ -1,0 +1,176 @@
+"""Information-set Monte Carlo tree search on the interpreter. `native/search.h` is its twin.
+
+Each seat has a tree of its own. A node stands for the seat's earlier choices, the open answers
+that it has heard since the root, and what it sees now. So no seat in a playout acts on another's
+secrets. Each playout adds at most one node for each seat, which then plays at random.
+
+Both engines must compute the same bits: sums are whole numbers, the logarithm is our own, and
+no product is added to anything, so no compiler can fuse the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from math import inf, sqrt
+
+from ruleengine.engine.chance import GAMMA, Stream, below, mix
+from ruleengine.engine.faults import Fault
+from ruleengine.engine.guesses import (
+    ROOM_PER_NODE,
+    STRIDE,
+    WHOLE_WIN,
+    Decision,
+    Method,
+    Tally,
+    Told,
+    astray,
+    visible_slots,
+)
+from ruleengine.engine.position import Answer, Outcome, Position
+from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
+
+_FAULTS_BORNE = 16
+
+
+class Node:
+    __slots__ = ("first", "payoffs", "total", "visits")
+
+    def __init__(self, count: int, first: int) -> None:
+        self.first, self.total = first, 0
+        self.visits, self.payoffs = [0] * count, [0.0] * count
+
+
+def rough_log(number: int) -> int:
+    """65,536 times the logarithm to base 2, in straight lines between the powers of 2."""
+    power = number.bit_length() - 1
+    return (power - 1 << 16) + (number << 16 >> power)
+
+
+class Search:
+    def __init__(self, decision: Decision, method: Method, seed: int) -> None:
+        self.decision, self.method, self.seed = decision, method, seed
+        self.machine, self.layout = decision.machine, decision.machine.layout
+        count = len(decision.choices)
+        self.root, self.lengths = Node(count, below(mix(seed), count)), [0] * count
+        self.nodes: dict[Hashable, Node] = {}
+        self.room = method.room
+        self.lowest, self.highest = inf, -inf
+        self.faults: list[Fault] = []
+        self.work = 0
+        """What the rules spent in all the playouts, by the interpreter's own count."""
+        self.answers_together = 0
+        self._slots = [visible_slots(self.layout, seat) for seat in self.layout.seats]
+        self._stream = Stream(seed, "guess")
+
+    def run(self) -> Tally:
+        """Gives up early once most playouts meet a fault, since one can be slow to meet."""
+        while self.root.total < self.method.iterations:
+            self.iterate()
+            if len(self.faults) > max(_FAULTS_BORNE, self.root.total // 2):
+                break
+        return Tally(self.root.visits, self.root.payoffs, self.lengths, self.lowest, self.highest)
+
+    def iterate(self) -> None:
+        """The nth playout of every choice has the same luck, so they differ by the choice."""
+        root, seats = self.root, self.layout.seats
+        choice = self._select(root, bool(self.method.room))
+        self._stream.state = mix(self.seed + (root.visits[choice] + 1) * GAMMA)
+        position = self.decision.guess(self._stream)
+        path = [(root, choice, self.decision.seat)]
+        try:
+            payoffs = _payoffs(self._play(position, choice, path))
+            self.lowest, self.highest = min(self.lowest, *payoffs), max(self.highest, *payoffs)
+        except Fault as fault:
+            self.faults.append(fault.with_traceback(None))
+            payoffs = [0.0 if self.lowest == inf else self.lowest for _ in seats]
+        self.lengths[choice] += position.answered
+        for node, pick, seat in path:
+            node.total += 1
+            node.visits[pick] += 1
+            node.payoffs[pick] += payoffs[seat]
+
+    def _select(self, node: Node, is_selective: bool = True) -> int:
+        """Each answer once, and then the one with the highest upper confidence bound."""
+        count = len(node.visits)
+        if node.total < count or not is_selective:
+            return (node.first + node.total * STRIDE) % count
+        spread = self.highest - self.lowest if self.highest > self.lowest else 1.0
+        doubt = spread * spread * rough_log(node.total) * self.method.curiosity
+        bounds = [(p + sqrt(doubt * n)) / n for p, n in zip(node.payoffs, node.visits, strict=True)]
+        return bounds.index(max(bounds))
+
+    def _play(self, position: Position, choice: int, path: list[tuple[Node, int, int]]) -> Outcome:
+        decision, machine, seats = self.decision, self.machine, self.layout.seats
+        bits = [self._stream.bits() for _ in seats]
+        script = [decision.choices[choice], *reversed(decision.earlier)]
+        heard: list[Hashable] = []
+        # For each seat still in its tree: its last choice there, and how much it had heard by then.
+        trails: dict[int, tuple[Hashable, int]] = {seat: (seat, 0) for seat in seats}
+        trails[decision.seat] = (self.root, choice), 0
+        if not self.method.room:
+            trails.clear()
+        if decision.is_together:
+            machine.run(position, position.pc)
+        else:
+            position.answers = [script[0].answer]
+        while position.outcome is None:
+            seat = position.waiting()[0] if position.forks else position.asked
+            thread = position.thread(seat)
+            assert thread.answers is not None
+            if script and seat == decision.seat:
+                thread.answers, pick = [self._told(script.pop(), thread)], 0
+            else:
+                bits[seat] += GAMMA
+                pick = below(mix(bits[seat]), len(thread.answers))
+                if seat in trails and len(thread.answers) > 1:
+                    last, since = trails.pop(seat)
+                    key = last, tuple(heard[since:]), len(thread.answers), self._view(thread, seat)
+                    if node := self.nodes.get(key):
+                        pick = self._select(node)
+                        trails[seat] = (node, pick), len(heard)
+                    elif self.room >= ROOM_PER_NODE + len(thread.answers):
+                        self.room -= ROOM_PER_NODE + len(thread.answers)
+                        node = self.nodes[key] = Node(len(thread.answers), pick)
+                    if node:
+                        path.append((node, pick, seat))
+            if trails and thread is position and not machine.questions[thread.pc].step.secret:
+                heard.append(self._as_heard(position, thread.answers[pick]))
+            machine.answer(position, seat, pick)
+            self.work += WORK_BETWEEN_ANSWERS - min(position.work, thread.work)
+            self.answers_together += thread is not position
+        if script:
+            raise astray(machine, script[-1].pc)
+        return position.outcome
+
+    def _told(self, told: Told, thread: Position) -> Answer:
+        if told.pc != thread.pc or (self.decision.is_together and thread.seat is None):
+            raise astray(self.machine, told.pc)
+        return told.answer
+
+    def _view(self, thread: Position, seat: int) -> Hashable:
+        face = thread.faces.__getitem__
+        zones = [
+            tuple(map(face, pieces)) if viewers >> seat & 1 else len(pieces)
+            for pieces, viewers in zip(thread.zones, self.layout.zone_viewers, strict=True)
+        ]
+        return thread.pc, *map(thread.values.__getitem__, self._slots[seat]), *zones
+
+    def _as_heard(self, position: Position, answer: Answer) -> Hashable:
+        """A piece is told by its zone, and by its face only if everyone sees that."""
+        heard: list[Hashable] = [position.pc, answer[0]]
+        fields = self.machine.questions[position.pc].step.branches[answer[0]].fields
+        for field, value in zip(fields, answer[1:], strict=True):
+            if field.type.base == "piece" and value >= 0:
+                zone = position.where[value]
+                is_open = self.layout.zone_viewers[zone] == self.layout.everyone
+                heard.append((zone, position.faces[value] if is_open else -1))
+            else:
+                heard.append(value)
+        return tuple(heard)
+
+
+def _payoffs(outcome: Outcome) -> list[float]:
+    if outcome.payoffs is not None:
+        return list(map(float, outcome.payoffs))
+    share = float(WHOLE_WIN // max(1, len(outcome.winners)))
+    return [share if seat in outcome.winners else 0.0 for seat in range(len(outcome.scores))]

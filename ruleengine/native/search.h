@@ -1,0 +1,151 @@
+/* A search from a position that `importing.py` wrote out as words. It is the twin of
+   `Search` in `bots/mcts_tree.py`, and of `Decision.guess`. */
+enum { WHOLE_WIN = 720720 };
+
+static State search_root, search_state;
+static int32_t root_faces[SOME(PIECES)], printed_faces[SOME(PIECES)];
+static const int32_t *recipe;
+
+static inline uint64_t draw(uint64_t *stream) { return mix(*stream += GAMMA); }
+
+/* Copies a length and that many words. Gives what follows them. */
+static const int32_t *read_words(int32_t *to, int32_t capacity, const int32_t *from) {
+  REQUIRE_ROOM(*from <= capacity);
+  memcpy(to, from + 1, (size_t)*from * sizeof *from);
+  return from + 1 + *from;
+}
+
+static const int32_t *import_root(State *s, const int32_t *options, const int32_t *words) {
+  memset(s, 0, sizeof *s);
+  s->given = s->seat = s->outcome.ending = -1;
+  s->plays_on = 1;
+  s->work = WORK_BETWEEN_ANSWERS;
+  copy(s->options, OPTIONS, options, OPTIONS);
+  words = read_words(s->table.values, VALUE_WORDS, words);
+  words = read_words(root_faces, PIECES, words);
+  const int32_t *sizes = words;
+  words += ZONES;
+  for (int32_t zone = 0; zone < ZONES; zone++)
+    for (int32_t i = 0; i < sizes[zone]; i++) lay(s, *words++, zone, 0);
+  words = read_words(s->stack, STACK_WORDS, words);
+  s->journal_end = *words;
+  return read_words(s->journal, JOURNAL_WORDS, words);
+}
+
+static void guess(State *s, uint64_t *stream) {
+  static int32_t sources[SOME(PIECES)];
+  const int32_t *at = recipe;
+  for (int32_t pools = *at++; pools--; at += 1 + *at) {
+    const int32_t *pool = at + 1;
+    read_words(sources, PIECES, at);
+    for (int32_t last = *at - 1; last >= 0; last--) {
+      int32_t other = last ? below(draw(stream), last + 1) : 0;
+      int32_t piece = pool[last], source = sources[other];
+      sources[other] = sources[last];
+      FACES[piece] = root_faces[source];
+      for (int32_t i = FIELDS_START[piece], j = FIELDS_START[source]; i < FIELDS_START[piece + 1];
+           i++, j++) {
+        const int32_t *from = search_root.table.values + FIELD_WORD[j];
+        size_t count = 1 + (size_t)(FIELD_IS_LIST[i] ? *from : 0);
+        memcpy(s->table.values + FIELD_WORD[i], from, count * sizeof *from);
+      }
+    }
+  }
+  for (int32_t secrets = *at++; secrets--; at += 3 + at[2]) {
+    int32_t *value = s->table.values + at[0], is_list = at[1];
+    for (int32_t i = 0; i < (is_list ? *value : 1); i++)
+      value[is_list + i] = at[3 + below(draw(stream), at[2])];
+  }
+  s->seed = draw(stream);
+}
+
+static void back_up(const Outcome *outcome) {
+  double payoffs[PLAYERS] = {0};
+  if (outcome->payoffs[0] >= 0) {
+    REQUIRE(outcome->payoffs[0] == PLAYERS);
+    for (int seat = 0; seat < PLAYERS; seat++) payoffs[seat] = outcome->payoffs[1 + seat];
+  } else {
+    for (int32_t i = 1; i <= outcome->winners[0]; i++)
+      payoffs[within(outcome->winners[i], PLAYERS)] = WHOLE_WIN / outcome->winners[0];
+  }
+  for (int seat = 0; seat < PLAYERS; seat++) {
+    if (payoffs[seat] < tree.lowest) tree.lowest = payoffs[seat];
+    if (payoffs[seat] > tree.highest) tree.highest = payoffs[seat];
+  }
+  for (const Step *step = tree_path; step < tree_path + tree.path_length; step++) {
+    step->node->total++;
+    step->node->edges[step->pick].visits++;
+    step->node->edges[step->pick].payoff += payoffs[step->seat];
+  }
+}
+
+enum { SEAT, IS_TOGETHER, ITERATIONS, TREE_ROOM, TOLD_WORDS, EARLIER, CHOICES, HEADING_WORDS };
+
+static void plant(const int32_t *heading, uint64_t seed) {
+  if (!salts[0])
+    for (int32_t i = 0; i <= VALUE_WORDS + ZONES; i++) salts[i] = mix((uint64_t)(i + 1) * GAMMA) | 1;
+  REQUIRE(heading[TREE_ROOM] <= ROOM && heading[CHOICES] <= ANSWERS_PER_QUESTION);
+  tree.seat = heading[SEAT];
+  tree.is_together = heading[IS_TOGETHER];
+  tree.room = heading[TREE_ROOM];
+  tree.told_words = heading[TOLD_WORDS];
+  tree.earlier = heading + HEADING_WORDS;
+  tree.lowest = __builtin_inf();
+  tree.highest = -tree.lowest;
+  tree.free_edges = tree_edges;
+  tree.node_count = 0;
+  uint32_t buckets = 2;
+  while (buckets < 2 * MOST_NODES && buckets < (int64_t)2 * PLAYERS * heading[ITERATIONS])
+    buckets *= 2;
+  tree.bucket_mask = buckets - 1;
+  memset(tree_buckets, 0, buckets * sizeof *tree_buckets);
+  add_node(0, heading[CHOICES], below(mix(seed), heading[CHOICES]));
+}
+
+static void iterate(const int32_t *heading, uint64_t seed, double *lengths) {
+  State *s = &search_state;
+  Node *root = tree_nodes;
+  int32_t choice = select_edge(root, heading[TREE_ROOM]);
+  uint64_t stream = mix(seed + ((uint64_t)root->edges[choice].visits + 1) * GAMMA);
+  clone(s, &search_root);
+  guess(s, &stream);
+  for (int seat = 0; seat < PLAYERS; seat++) {
+    s->bots[seat] = draw(&stream);
+    tree.trails[seat] = mix((uint64_t)seat);
+  }
+  tree.path_length = 0;
+  step_along(root, choice, tree.seat);
+  tree.choice = tree.earlier + (heading[EARLIER] + choice) * tree.told_words;
+  tree.script_left = heading[EARLIER] + 1;
+  guided = HAS_SCRIPT | (heading[TREE_ROOM] ? ((uint64_t)1 << PLAYERS) - 1 : 0);
+  REQUIRE(run(s) == OVER && !tree.script_left);
+  lengths[choice] += s->outcome.answered;
+  back_up(&s->outcome);
+}
+
+/* `tally` gets the visits, payoffs and answers of the choices, and then the extreme payoffs. */
+int search(const int32_t *options, const int32_t *sights, const int32_t *heading,
+                  const int32_t *position, uint64_t seed, double curiosity, double *tally) {
+  volatile int status = OVER;
+  memcpy(printed_faces, FACES, PIECES * sizeof *FACES);
+  if (setjmp(on_fault)) {
+    status = stopped_by;
+  } else {
+    int32_t count = heading[CHOICES];
+    tree.sights = sights;
+    tree.curiosity = curiosity;
+    recipe = import_root(&search_root, options, position);
+    memcpy(FACES, root_faces, PIECES * sizeof *FACES);
+    plant(heading, seed);
+    while (tree_nodes->total < heading[ITERATIONS]) iterate(heading, seed, tally + 2 * count);
+    for (int32_t i = 0; i < count; i++) {
+      tally[i] = tree_edges[i].visits;
+      tally[count + i] = tree_edges[i].payoff;
+    }
+    tally[3 * count] = tree.lowest;
+    tally[3 * count + 1] = tree.highest;
+  }
+  guided = 0;
+  memcpy(FACES, printed_faces, PIECES * sizeof *FACES);
+  return status;
+}
