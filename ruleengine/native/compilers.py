@@ -10,7 +10,11 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-FLAGS = ("-std=c11", "-O2", "-w", "-fno-tree-vectorize", "-shared", "-fPIC")
+FLAGS = (
+    *("-std=c11", "-O2", "-w", "-fno-tree-vectorize", "-shared", "-fPIC"),
+    # Search must round as Python does, so a multiply and an add are never fused.
+    *("-ffp-contract=off", "-fno-math-errno"),
+)
 # Lists are short, so a call to `memcpy` costs more than the loop that it would replace.
 _GCC_FLAGS = ("-fno-tree-loop-distribute-patterns",)
 _CLANG_FLAGS = ("-fno-slp-vectorize", "-fno-unroll-loops", "-fno-builtin-memcpy", "-g0")
@@ -40,7 +44,7 @@ def compile_library(source: Path, library: Path) -> None:
         try:
             is_gcc = "Free Software Foundation" in _run(*compiler, "--version")
             extra = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
-            _run(*compiler, *FLAGS, *extra, "-o", str(library), str(source))
+            _run(*compiler, *FLAGS, *extra, "-o", str(library), str(source), "-lm")
         except subprocess.CalledProcessError as failure:
             lines = failure.stdout.strip().splitlines() or [f"status {failure.returncode}"]
             reason = next((line for line in lines if "error" in line), lines[0])

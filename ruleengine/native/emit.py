@@ -119,12 +119,11 @@ def _stack_words(unit: Unit) -> int:
 
 
 def _owner(unit: Unit, family: Family, slot: int) -> int:
-    """A seat, nobody, or `-2 - piece` for whoever holds that piece."""
+    """A seat, nobody, or `-2 - piece` for whoever owns or else holds that piece."""
     seat, host = family.owner(slot, "player"), family.owner(slot, "piece")
     if seat is not None or host is None:
         return _NOBODY if seat is None else seat
-    kind = unit.program.tables[unit.layout.piece_table[host]]
-    return unit.program.faces[host] // len(kind.ids) if kind.owned else -2 - host
+    return -2 - host
 
 
 def _tables(unit: Unit) -> dict[str, list[int]]:
@@ -134,6 +133,7 @@ def _tables(unit: Unit) -> dict[str, list[int]]:
     seats = (family.owner(zone, "player") for zone, family in zones)
     return {
         "PIECE_KIND": layout.piece_table,
+        "OWNED_ROWS": [len(kind.ids) * kind.owned for kind in program.tables],
         "HOMES": list(program.homes),
         "HOSTS_ZONES": [piece in layout.piece_zones for piece in pieces],
         "FIELDS_START": list(accumulate(map(len, fields), initial=0)),

@@ -194,7 +194,11 @@ static inline int32_t *note(State *s, int32_t kind, int32_t first, int32_t secon
 }
 
 static inline void claim(const State *s, int32_t owner) {
-  REQUIRE((owner < -1 ? ZONE_SEAT[s->table.where[-2 - owner]] : owner) == s->seat);
+  if (owner < -1) {
+    int32_t host = -2 - owner, rows = OWNED_ROWS[PIECE_KIND[host]];
+    owner = rows ? FACES[host] / rows : ZONE_SEAT[s->table.where[host]];
+  }
+  REQUIRE(owner == s->seat);
 }
 
 /* Comes before the store. `slot` is -1 for the language's own variables, which the join drops. */
