@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ruleengine.definition import Document
@@ -15,6 +14,7 @@ from ruleengine.verify.playthrough import Asked
 
 _REACH = 400
 """How many instructions on each side of a difference are lined up."""
+_TESTS = (ins.JumpUnless, ins.Switch, ins.Next)
 _WHAT: dict[type, str] = {
     ins.Say: "this narration",
     ins.Store: "this value",
@@ -34,37 +34,35 @@ def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, str]
     """The step that showed something else, or the branch that led only one game to a step."""
     sides = (first, second)
     steps = [machine.instruction(side.trace[side.moment]) for side in sides]
-    culprit = steps[0]
-    if steps[0] is not steps[1]:
-        starts = [max(side.since, side.moment - _REACH) for side in sides]
-        a, b = (s.trace[n : s.moment + _REACH] for s, n in zip(sides, starts, strict=True))
-        offsets = [side.moment - start for side, start in zip(sides, starts, strict=True)]
-        for tag, i, i_end, j, j_end in _aligned(a, b):
-            hit = [i <= offsets[0] < i_end, j <= offsets[1] < j_end]
-            if any(hit):
-                # Where both run alike, the one with the earlier event is the one that told.
-                is_first = hit[0] and (not hit[1] or offsets[0] - i <= offsets[1] - j)
-                culprit = steps[0 if is_first else 1]
-                fork = machine.instruction(a[i - 1]) if tag != "equal" and i else None
-                if isinstance(fork, ins.JumpUnless | ins.Switch | ins.Next):
-                    return fork.place, "what happens after this test"
-                break
+    starts = [max(side.since, side.moment - _REACH) for side in sides]
+    a, b = (s.trace[n : s.moment + _REACH] for s, n in zip(sides, starts, strict=True))
+    ours, theirs = (side.moment - start for side, start in zip(sides, starts, strict=True))
+    i = j = 0
+    while i <= ours and j <= theirs:
+        if a[i] != b[j]:
+            fork = a[i - 1] if i and j else a[i]
+            i, j = _meeting(machine, fork, a, i, b, j)
+            if (i > ours or j > theirs) and isinstance(test := machine.instruction(fork), _TESTS):
+                return test.place, "what happens after this test"
+        else:
+            i, j = i + 1, j + 1
+    culprit = steps[0 if i > ours else 1]
     return culprit.place, _WHAT.get(type(culprit), "this step")
 
 
-def _aligned(a: list[int], b: list[int]) -> Iterator[tuple[str, int, int, int, int]]:
-    """Lines up two traces, taking each time the nearest place where they meet again."""
-    i = j = 0
-    while i < len(a) or j < len(b):
-        start = i, j
-        while i < len(a) and j < len(b) and a[i] == b[j]:
-            i, j = i + 1, j + 1
-        yield "equal", start[0], i, start[1], j
-        start = i, j
-        first_in_b = {pc: n for n, pc in reversed(list(enumerate(b[j:], j)))}
-        meetings = [(n, first_in_b[pc]) for n, pc in enumerate(a[i:], i) if pc in first_in_b]
-        i, j = min(meetings, key=sum, default=(len(a), len(b)))
-        yield "apart", start[0], i, start[1], j
+def _meeting(
+    machine: Machine, fork: int, a: list[int], i: int, b: list[int], j: int
+) -> tuple[int, int]:
+    """Where two traces that part after `fork` run alike again, or else their ends.
+
+    That is past both arms of the branch or, if one arm skips an item, at the head of the loop.
+    """
+    first_in_b = {pc: n for n, pc in reversed(list(enumerate(b[j:], j)))}
+    meetings = [(n, first_in_b[pc]) for n, pc in enumerate(a[i:], i) if pc in first_in_b]
+    low, high = sorted((a[i], b[j]))
+    joins = range(high, machine.entries[machine.routine_at[fork] + 1])
+    proper = [(n, m) for n, m in meetings if (a[n] == low if low < fork else a[n] in joins)]
+    return min(proper or meetings, key=sum, default=(len(a), len(b)))
 
 
 def prompt(document: Document, step: ins.Ask) -> Place:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
 from ruleengine.definition import Document
-from ruleengine.diagnostics import DefinitionError
+from ruleengine.diagnostics import DefinitionError, Place
 from ruleengine.engine.faults import OutOfWork, RuleFault
 from ruleengine.loading import build
+from ruleengine.program import instructions as ins
 from ruleengine.program.limits import ANSWERS_PER_GAME
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.failures import endless, failed_rule
 from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.leaks import Comparison
+from ruleengine.verify.leaks import Comparison, NeedsTrace
 from ruleengine.verify.plans import Plan, Setup
 from ruleengine.verify.playthrough import Playthrough, Stage
 from ruleengine.verify.probes import Novelty
@@ -24,9 +25,10 @@ from ruleengine.verify.setups import Setups
 from ruleengine.verify.shrinking import shrink
 from ruleengine.verify.soundness import unsound
 from ruleengine.verify.styles import Style
-from ruleengine.verify.twins import Twins
+from ruleengine.verify.twins import Twin, Twins
 
 _SHRINKING_EFFORT = 40_000
+_TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End)
 _HORIZON = 3_000
 """In a game known to be endless, this many random answers show that a position is stuck."""
 
@@ -40,6 +42,8 @@ class Examiner:
         self.stages: dict[Setup, Stage] = {}
         self._scouts: dict[Setup, Scout] = {}
         self.tried: Counter[str] = Counter()
+        self._aimed: Counter[Place] = Counter()
+        self._examples: dict[Place, Plan] = {}
         self.steps = 0
         """The answers given in close looks, each of which costs many fast ones."""
 
@@ -51,23 +55,26 @@ class Examiner:
             self._scouts[setup] = Scout(game.program, self.novelty)
         return self._scouts[setup]
 
-    def examine(self, plan: Plan, moments: Sequence[int], is_thorough: bool) -> Iterator[Finding]:
-        """Makes a twin for each of `moments`, a number of answers. Stop at the first error."""
+    def examine(
+        self, plan: Plan, twins: int, is_thorough: bool = False, at_the_end: bool = False
+    ) -> Iterator[Finding]:
+        """Stop at the first error."""
         run = Playthrough(self.stages[plan.setup], plan).follow()
-        self.steps += len(plan.picks) + 5
+        self.steps += 2 * len(plan.picks) + 5
         if run.fault is not None:
             yield failed_rule(run)
             return
         try:
-            for each in self._random.choices(run.rounds, k=2):
-                for asked in each.asked[:1]:
-                    asked.state.view(asked.seat)
-            twins = Twins(run)
-            for focus in map(run.round_of, moments):
-                if twin := twins.start(focus, self._random):
-                    self.tried["twins"] += 1
-                    yield from Comparison(self._document, run, twin).findings(focus)
-                    self.steps += 2 * sum(len(each.asked) for each in twin.run.rounds) + 10
+            for asked in self._random.choice(run.rounds).asked[:1]:
+                asked.state.view(asked.seat)
+            ending = (max(0, len(run.rounds) - 1 - n % 2) for n in range(twins))
+            maker = Twins(run)
+            for focus in ending if at_the_end else self._neglected_rounds(run, twins):
+                seed = self._random.getrandbits(32)
+                try:
+                    yield from self._compare(run, maker.start(focus, seed, False), focus)
+                except NeedsTrace:
+                    yield from self._compare(run, maker.start(focus, seed, True), focus)
             if is_thorough:
                 self.tried["replays"] += 1
                 self.steps += 3 * len(plan.picks) + 10
@@ -76,6 +83,32 @@ class Examiner:
         except RuleFault as fault:  # In a prompt or a `show`, which only a view works out.
             told = story(run.stage.game, run.state.position.log)
             yield Finding("rule", fault.diagnostics[0], plan, told, records=[record(run)])
+
+    def neglected_plan(self) -> Plan:
+        """A game with a step that few twins have been aimed at."""
+        places = self._random.choices(list(self._examples), k=12)
+        return self._examples[min(places, key=self._aimed.__getitem__)]
+
+    def _neglected_rounds(self, run: Playthrough, count: int) -> Iterator[int]:
+        """Each holds the step that the fewest twins have been aimed at so far."""
+        rounds_of: dict[int, list[int]] = {}
+        for number, each in enumerate(run.rounds):
+            for pc in dict.fromkeys(run.trace[each.start : each.end]):
+                rounds_of.setdefault(pc, []).append(number)
+        steps = ((run.stage.game.machine.instruction(pc), at) for pc, at in rounds_of.items())
+        rounds = {step.place: at for step, at in steps if isinstance(step, _TELLING)}
+        places = self._random.sample(list(rounds), len(rounds))
+        self._examples.update(dict.fromkeys(places, run.plan))
+        for _ in range(count if places else 0):
+            place = min(places, key=self._aimed.__getitem__)
+            self._aimed[place] += 1
+            yield self._random.choice(rounds[place])
+
+    def _compare(self, run: Playthrough, twin: Twin | None, focus: int) -> Iterator[Finding]:
+        if twin is not None:
+            self.tried["twins"] += 1
+            yield from Comparison(self._document, run, twin).findings(focus)
+            self.steps += sum(len(each.asked) for each in twin.run.rounds) + 20
 
     def explain(self, trip: Trip) -> Finding:
         """Shrinks and tells a game in which a scout met a fault."""
@@ -106,7 +139,7 @@ class Examiner:
             nonlocal best
             if (trip := self._replay(edit)) is None or (trip.fault and not is_rule):
                 return None
-            for again in self.examine(trip.plan, [len(trip.plan.picks)] * 3, False):
+            for again in self.examine(trip.plan, 4, at_the_end=True):
                 if again.identity == found.identity and again.plan and best.plan:
                     if len(again.plan.picks) <= len(best.plan.picks):
                         best = again
@@ -115,7 +148,7 @@ class Examiner:
 
         is_rule = found.kind != "leak"
         if found.plan is not None and found.kind != "engine":
-            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 20)
+            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 8)
         return best
 
     def _replay(self, plan: Plan) -> Trip | None:

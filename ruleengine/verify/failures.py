@@ -38,7 +38,7 @@ def failed_rule(run: Playthrough) -> Finding:
         plan,
         story(game, run.position.log),
         _values(run, step),
-        claim and _cause(run.stage, plan, claim),
+        _cause(run.stage, plan, claim) if claim else None,
         records=[record(run)],
     )
 

@@ -55,7 +55,8 @@ def _sets(step: ins.Instruction, slot: int) -> bool:
 
 
 def _is_read_later(routine: ins.Routine, at: int, slot: int) -> bool:
-    pending, visited = [at], set()
+    pending = [at]
+    visited: set[int] = set()
     while pending:
         here = pending.pop()
         step = routine.code[here]

@@ -23,11 +23,14 @@ from ruleengine.verify.kept_secrets import kept_secrets
 from ruleengine.verify.playthrough import Asked, Playthrough, Round
 from ruleengine.verify.twins import Twin
 
-_VIEW_EVERY = 16
-"""A view is slow to make, and holds little that the history does not."""
+_ROUNDS_PAST_FOCUS = 12
 _SUBJECT = ("seat", "question", "zone")
 """What must be the same for two answers or two shuffles to be the same one."""
 _HINT = "if this is meant, tell it with `announce`, `reveal` or `look` before the next question"
+
+
+class NeedsTrace(Exception):
+    """Something is wrong, and only a traced twin can say where."""
 
 
 class _Seen(NamedTuple):
@@ -50,6 +53,7 @@ class Comparison:
             if number:
                 self._twin.play_round(ours.asked)
             if other.fault is not None:
+                self._need_trace()
                 yield failed_rule(other)
                 return
             theirs = other.rounds[-1]
@@ -57,10 +61,16 @@ class Comparison:
                 yield from self._questions(seat, ours, theirs)
                 if seat in self._unaware and ours.after is not None:
                     yield from self._events(seat, ours, theirs)
-                if seat in self._unaware and (self._round - focus) % _VIEW_EVERY == 0:
-                    yield from self._views(seat, ours, theirs)
-            if not self._unaware or not other.goes_on:
+            # A view is slow to make, and holds little that the history does not.
+            if number == focus and self._unaware:
+                seats = sorted(self._unaware)
+                yield from self._views(seats[focus % len(seats)], ours, theirs)
+            if not self._unaware or not other.goes_on or number > focus + _ROUNDS_PAST_FOCUS:
                 return
+
+    def _need_trace(self) -> None:
+        if not self._twin.run.is_traced:
+            raise NeedsTrace
 
     def _questions(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
         own = ([asked for asked in each.asked if asked.seat == seat] for each in (ours, theirs))
@@ -113,6 +123,7 @@ class Comparison:
         if ours.after.is_over or theirs.after.is_over or self._is_disclosed(seat, seen):
             self._unaware.discard(seat)
             return
+        self._need_trace()
         at = len(seen[0]) if at is None else at
         moments, since, told = [], [], []
         for run, each, side, seats in zip(self._runs, (ours, theirs), seen, waiting, strict=True):
@@ -186,6 +197,7 @@ class Comparison:
     def _blame(
         self, moments: tuple[int, int], since: tuple[int, int] | None = None
     ) -> tuple[Place, str]:
+        self._need_trace()
         before = max(0, self._round - (since is None))
         sides = [
             blame.Side(run.trace, since[n] if since else run.rounds[before].start, moments[n])

@@ -93,11 +93,19 @@ class Stage:
 
 
 class Playthrough:
-    """Starts the plan's game. `follow` gives its answers."""
+    """Starts the plan's game. `follow` gives its answers.
+
+    Unless `is_traced`, it is several times as fast, and has no trace, moments or deals.
+    """
 
     def __init__(
-        self, stage: Stage, plan: Plan, after_each: Callable[[Position, int], None] | None = None
+        self,
+        stage: Stage,
+        plan: Plan,
+        after_each: Callable[[Position, int], None] | None = None,
+        is_traced: bool = True,
     ) -> None:
+        self.is_traced = is_traced
         self.stage, self.plan, self.after_each = stage, plan, after_each
         self.script = Script(plan.chance)
         self.trace: list[int] = []
@@ -113,7 +121,8 @@ class Playthrough:
         self._run(self._start, None)
 
     def _start(self) -> None:
-        self.state = self.stage.game.start(self.plan.seed, oracle=self.script)
+        game = self.stage.game if self.is_traced else self.stage.plain
+        self.state = game.start(self.plan.seed, oracle=self.script)
 
     @property
     def goes_on(self) -> bool:
@@ -133,7 +142,8 @@ class Playthrough:
         seat = state.to_act[0]
         if self.rounds[-1].after is not None:
             self.rounds.append(Round(len(self.trace)))
-        legal, moment = state.legal_actions(seat), self.asked_at[state.position.thread(seat).seat]
+        legal = state.legal_actions(seat)
+        moment = self.asked_at.get(state.position.thread(seat).seat, 0)
         self.rounds[-1].asked.append(Asked(copy(state), seat, legal, index, moment))
         self._run(lambda: state.apply(seat, legal[index]), state.position.log)
 
@@ -167,11 +177,3 @@ class Playthrough:
         asked = (a for r in self.rounds[:rounds] for a in r.asked)
         picks = [Pick(a.chosen, (a.thread.answers or ())[a.chosen]) for a in asked]
         return Plan(self.plan.setup, self.plan.seed, picks, self.chance())
-
-    def round_of(self, answers: int) -> int:
-        """The round in which that many answers had been given."""
-        for number, each in enumerate(self.rounds):
-            answers -= len(each.asked)
-            if answers <= 0:
-                return number
-        return len(self.rounds) - 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, cast
 
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -46,6 +46,9 @@ class Novelty:
             self._gaps[site] = abs(gap)
             self.count += 1
             self.nearer.append(site)
+
+    def divisor(self, site: Hashable, value: int) -> None:
+        self.comparison(site, value == 0, value)
 
     def is_one_sided(self, site: Hashable) -> bool:
         return (site, True) not in self._seen or (site, False) not in self._seen
@@ -90,7 +93,7 @@ class _Prober:
         if isinstance(step, ins.Say):
             return step
         self._place = str(step.place)
-        step = self._within(step)
+        step = cast(ins.Instruction, self._within(step))
         match step:
             case ins.Assert():
                 return replace(step, thorough=False)
@@ -116,7 +119,7 @@ class _Prober:
         if isinstance(node, ex.Compare):
             return self._comparison(node)
         if isinstance(node, ex.Arithmetic) and node.op in ("//", "%"):
-            return replace(node, right=self._passed(node.right, self._novelty.value))
+            return replace(node, right=self._passed(node.right, self._novelty.divisor))
         if isinstance(node, ex.Fold) and node.op == "all":
             return replace(node, body=self._progress(node))
         return node

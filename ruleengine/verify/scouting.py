@@ -30,8 +30,8 @@ class Trip:
     """Those of `possible` that came true."""
     news: list[int] = field(default_factory=list)
     """After how many answers each new thing had happened. Likewise below."""
-    new_ways: list[int] = field(default_factory=list)
     nearer: dict[Hashable, int] = field(default_factory=dict)
+    is_new_way: bool = False
 
 
 class _Chance:
@@ -110,8 +110,7 @@ class Scout:
     def _notice(self, trip: Trip, ways: int) -> tuple[int, int]:
         novelty, done = self._novelty, len(trip.plan.picks)
         trip.news.append(done)
-        if novelty.ways != ways:
-            trip.new_ways.append(done)
+        trip.is_new_way |= novelty.ways != ways
         trip.nearer.update(dict.fromkeys(novelty.nearer, done))
         novelty.nearer.clear()
         return novelty.count, novelty.ways

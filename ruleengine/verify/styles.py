@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import cycle
 from random import Random
 
 from ruleengine.engine.position import Answer
+from ruleengine.program.model import Table
+from ruleengine.program.values import Value
+
+_SHARES: Sequence[tuple[float, float]] = ((1, 0), (0.6, 0), (0, 1), (1, 1), (0.6, 0.6))
+"""Of the questions that have a habit, and of the dice and decks that are loaded."""
 
 
 class Style:
@@ -22,18 +27,32 @@ class Style:
         return outcomes[int(self.random.random() * len(outcomes))]
 
 
+class Kinds:
+    """How the game file orders and groups the outcomes of chance."""
+
+    def __init__(self, tables: Sequence[Table]) -> None:
+        self.order = {id_: n for table in tables for n, id_ in enumerate(table.ids)}
+        self.groups: dict[str, list[set[str]]] = {}
+        """For each row and each column, the rows that have the same there, such as its suit."""
+        for table in tables:
+            for column in table.columns.values():
+                alike: dict[Value, set[str]] = {}
+                for id_, value in zip(table.ids, column.values, strict=False):
+                    alike.setdefault(value, set()).add(id_)
+                    self.groups.setdefault(id_, []).append(alike[value])
+
+
 class Habits(Style):
     """Players who nearly always answer a question in one way, loaded dice and stacked decks."""
 
-    def __init__(self, random: Random, order: Mapping[str, int]) -> None:
-        """`order` ranks the outcomes of chance as the game file lists them."""
+    def __init__(self, random: Random, kinds: Kinds) -> None:
         super().__init__(random)
-        self._order = order
+        self._kinds = kinds
         self._lapses = random.choice((0, 0, 0.05, 0.2, 0.4))
         self._alike = random.random() < 0.5
-        self._habitual, self._loaded = random.choice(((1, 0), (0.6, 0), (0, 1), (1, 1), (0.6, 0.6)))
+        self._habitual, self._loaded = random.choice(_SHARES)
         self._habits: dict[Hashable, tuple[str, float]] = {}
-        self._favourites: dict[str, str] = {}
+        self._favourites: dict[str, set[str]] = {}
 
     def _habit(self, subject: Hashable, share: float) -> tuple[str, float]:
         random = self.random
@@ -59,19 +78,20 @@ class Habits(Style):
 
     def outcome(self, stream: str, outcomes: Sequence[str]) -> str:
         habit, _ = self._habit(stream, self._loaded)
+        order = self._kinds.order
         if habit in ("first", "last"):
-            if outcomes[0] not in self._order:
+            if outcomes[0] not in order:
                 return outcomes[0 if habit == "first" else -1]
-            return (min if habit == "first" else max)(outcomes, key=lambda o: self._order.get(o, 0))
+            return (min if habit == "first" else max)(outcomes, key=lambda o: order.get(o, 0))
         fair = super().outcome(stream, outcomes)
         if not habit:
             return fair
-        favourite = self._favourites.setdefault(stream, fair)
-        if habit == "shun":
-            return self.random.choice([o for o in outcomes if o != favourite] or outcomes)
-        if favourite not in outcomes:
-            favourite = self._favourites[stream] = fair
-        return favourite
+        favourites = self._favourites.get(stream)
+        if favourites is None or favourites.isdisjoint(outcomes):
+            groups = self._kinds.groups.get(fair) if habit != "same" else None
+            favourites = self._favourites[stream] = self.random.choice(groups or [{fair}])
+        fitting = [o for o in outcomes if (o in favourites) != (habit == "shun")]
+        return self.random.choice(fitting or outcomes)
 
 
 class Repeating(Style):

@@ -25,8 +25,9 @@ class Twins:
             if len(asked.legal) > 1 and self._may_be_secret(asked)
         ]
 
-    def start(self, focus: int, random: Random) -> Twin | None:
+    def start(self, focus: int, seed: int, is_traced: bool) -> Twin | None:
         """One whose secrets differ by the round `focus`. `None` if it has none by then."""
+        random = Random(seed)
         deals = [deal for deal in self._run.deals if deal.round <= focus and len(deal.pieces) > 1]
         rolls = [draw for number, draw in self._rolls if number <= focus]
         answers = [asked for number, asked in self._answers if number <= focus]
@@ -48,7 +49,12 @@ class Twins:
                     chance[draw] = random.choice(self._run.script.sides[draw])
             case _:
                 changed = random.choice(answers[-random.choice((2, 8, len(answers))) :])
-        run = Playthrough(self._run.stage, replace(self._plan, chance=chance))
+        run = Playthrough(
+            self._run.stage,
+            replace(self._plan, chance=chance),
+            None,
+            is_traced or changed is not None,
+        )
         return Twin(run, changed, random)
 
     def _hidden_rolls(self) -> Iterator[tuple[int, Draw]]:

@@ -23,7 +23,7 @@ from ruleengine.verify.leads import Leads
 from ruleengine.verify.plans import Plan, Setup
 from ruleengine.verify.scouting import Trip
 from ruleengine.verify.setups import Setups
-from ruleengine.verify.styles import Habits, Repeating, Style
+from ruleengine.verify.styles import Habits, Kinds, Repeating, Style
 
 Stop = Literal["error", "budget", "nothing new"]
 
@@ -32,7 +32,8 @@ _DRY_GAMES = 6_000
 _MORE_SETUPS = 40
 """Beyond the corners. Each one has to be compiled."""
 _BATCH, _BATCH_EVERY = 12, 400
-_FAST_PER_CLOSE = 5
+_TWINS = 6
+_FAST_PER_CLOSE = 6
 """Fast answers for each one in a close look, which shares the time about evenly."""
 
 
@@ -80,7 +81,7 @@ class _Search:
         self._leads = Leads(self._examiner.novelty, self._random)
         self._report = Report(tried=self._examiner.tried, coverage=self._examiner.coverage)
         self._unmet: dict[Place, str] = {}
-        self._order: dict[str, int] = {}
+        self._kinds = Kinds(())
         self._last_news = 0
 
     def run(self) -> Report:
@@ -90,7 +91,7 @@ class _Search:
             program = self._examiner.stages[setup].game.program
             report.findings += same_deal(program)
             self._unmet = {claim.place: claim.text for claim in program.possible}
-            self._order = {id_: n for table in program.tables for n, id_ in enumerate(table.ids)}
+            self._kinds = Kinds(program.tables)
             for plan, style in self._starts():
                 setup = plan.setup
                 self._take(self._examiner.scout(setup).play(plan, style))
@@ -124,7 +125,7 @@ class _Search:
                 known = setup if setup in pool else random.choice(pool)
                 yield fresh(known), Repeating(random, answers, chance)
                 for _ in range(_BATCH_EVERY // _BATCH):
-                    style = Style(random) if random.random() < 0.3 else Habits(random, self._order)
+                    style = Style(random) if random.random() < 0.3 else Habits(random, self._kinds)
                     if self._leads and random.random() < 0.65:
                         yield self._leads.follow(), style
                     else:
@@ -169,13 +170,14 @@ class _Search:
         # A new branch is always looked at: a leak may lie on it, and coverage counts it.
         owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CLOSE
         share = 1 if report.tried["twins"] else 6
-        if not trip.new_ways and examiner.steps * share > owed * (1.5 if trip.news else 1):
+        if not trip.is_new_way and examiner.steps * share > owed:
             return
-        moments = [at for at in trip.new_ways[-2:] for _ in range(4)] or trip.news[-1:] * 2
-        moments += [self._random.randint(0, answers) for _ in range(2)]
         is_thorough = report.tried["examined"] % 8 == 0
         report.tried["examined"] += 1
-        for found in examiner.examine(trip.plan, moments, is_thorough):
+        plan = trip.plan
+        if not trip.is_new_way and self._random.random() < 0.5:
+            plan = examiner.neglected_plan()
+        for found in examiner.examine(plan, _TWINS, is_thorough):
             if found.is_error:
                 report.findings.append(examiner.shorten(found))
                 return

@@ -1,0 +1,104 @@
+"""How often `verify` catches each game in `tests/verify/faulty`, and names its marked line.
+
+The budget is CPU time, so a busy machine changes little. The exit status is 1 if any fault is
+caught on fewer than nine seeds in ten.
+"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+from ruleengine.definition import read_game
+from ruleengine.diagnostics import DefinitionError
+from ruleengine.engine.game import Game
+from ruleengine.loading import load
+from ruleengine.program.instructions import Say
+from ruleengine.verify.plans import Plan, Setup
+from ruleengine.verify.probes import Novelty
+from ruleengine.verify.scouting import Scout
+from ruleengine.verify.styles import Style
+from ruleengine.verify.verification import Budget, verify
+
+FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"
+
+
+def is_marked(place):
+    return place is not None and place.source.rstrip().endswith("# fault")
+
+
+def attempt(path, seed, seconds):
+    """The games played before the marked line was named, or else what was reported."""
+    try:
+        report = verify(read_game(path), seed, Budget(seconds, clock=time.process_time))
+    except DefinitionError as fault:
+        return 0 if any(is_marked(d.place) for d in fault.diagnostics) else str(fault)
+    if any(is_marked(f.diagnostic.place) or is_marked(f.cause) for f in report.findings):
+        return report.tried["games"]
+    found = (f"{f.kind} at line {f.diagnostic.place.line}" for f in report.findings)
+    return ", ".join(found) or "nothing"
+
+
+def rarity(path, games):
+    """In how many random games, as usually set up, a rule fails or a marked `say` runs."""
+    game, random = load(path), Random(1)
+    said = set()
+
+    def watcher(pc, closure):
+        step = machine.instruction(pc)
+        if not (isinstance(step, Say) and is_marked(step.place)):
+            return closure
+        return lambda position, frame: said.add(position.seed) or closure(position, frame)
+
+    machine = Game(game.program, watcher=watcher).machine
+    narrates = any(
+        isinstance(step, Say) and is_marked(step.place)
+        for routine in game.program.routines
+        for step in routine.code
+    )
+    scout, failed = Scout(game.program, Novelty()), 0
+    for seed in range(games):
+        if not narrates:
+            plan = Plan(Setup(game.players), seed, (), {})
+            failed += scout.play(plan, Style(random)).fault is not None
+            continue
+        position = machine.new_position(seed, tracked=False)
+        machine.enter(position, game.program.main)
+        while waiting := position.waiting():
+            offered = position.thread(waiting[0]).answers
+            machine.answer(position, waiting[0], random.randrange(len(offered)))
+    return failed + len(said)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="only the files whose paths hold one of these")
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--rarity", type=int, metavar="GAMES", help=rarity.__doc__)
+    arguments = parser.parse_args()
+    status = 0
+    for path in sorted(FOLDER.rglob("*.yaml")):
+        name = path.relative_to(FOLDER).as_posix()
+        if arguments.names and not any(part in name for part in arguments.names):
+            continue
+        if arguments.rarity:
+            print(f"{name:48} {rarity(path, arguments.rarity)} in {arguments.rarity:,}", flush=True)
+            continue
+        began, seeds = time.process_time(), range(1, arguments.seeds + 1)
+        results = [attempt(path, seed, arguments.seconds) for seed in seeds]
+        caught = [games for games in results if isinstance(games, int)]
+        each = (time.process_time() - began) / len(seeds)
+        instead = "; ".join(sorted({found for found in results if isinstance(found, str)}))
+        print(
+            f"{name:48} {len(caught)}/{len(seeds)}, {each:4.1f} s each,"
+            f" at most {max(caught, default=0):,} games{instead and f'; otherwise {instead}'}",
+            flush=True,
+        )
+        status |= len(caught) < 0.9 * len(seeds)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
