@@ -172,5 +172,8 @@ class Search:
 def _payoffs(outcome: Outcome) -> list[float]:
     if outcome.payoffs is not None:
         return list(map(float, outcome.payoffs))
-    share = float(WHOLE_WIN // max(1, len(outcome.winners)))
-    return [share if seat in outcome.winners else 0.0 for seat in range(len(outcome.scores))]
+    seats = range(len(outcome.scores))
+    if not outcome.winners:  # Half an even share: better than a loss, worse than any win.
+        return [float(WHOLE_WIN // len(seats) // 2) for _ in seats]
+    share = float(WHOLE_WIN // len(outcome.winners))
+    return [share if seat in outcome.winners else 0.0 for seat in seats]

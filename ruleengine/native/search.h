@@ -64,6 +64,8 @@ static void back_up(const Outcome *outcome) {
   if (outcome->payoffs[0] >= 0) {
     REQUIRE(outcome->payoffs[0] == PLAYERS);
     for (int seat = 0; seat < PLAYERS; seat++) payoffs[seat] = outcome->payoffs[1 + seat];
+  } else if (!outcome->winners[0]) {
+    for (int seat = 0; seat < PLAYERS; seat++) payoffs[seat] = WHOLE_WIN / PLAYERS / 2;
   } else {
     for (int32_t i = 1; i <= outcome->winners[0]; i++)
       payoffs[within(outcome->winners[i], PLAYERS)] = WHOLE_WIN / outcome->winners[0];

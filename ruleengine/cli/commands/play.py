@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--bots",
         metavar="B,...",
-        help="one for all seats, or one each; `human` is a person (you, then random bots)",
+        help="one for all seats, or one each; `human` is a person (you, then `mcts` bots)",
     )
     parser.add_argument(
         "--record", type=Path, metavar="FILE", help="keep the game here, move by move"
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
 
 def _seats(listed: str | None, game: Game) -> list[str]:
     if listed is None:
-        return [HUMAN] + ["random"] * (game.players - 1)
+        return [HUMAN] + ["mcts"] * (game.players - 1)
     return seat_bots(listed, game)
 
 
