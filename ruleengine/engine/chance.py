@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 MASK = 2**64 - 1
@@ -27,6 +28,7 @@ def below(bits: int, count: int) -> int:
     return (bits >> 32) * count >> 32
 
 
+@lru_cache(maxsize=1024)
 def stream_key(name: str) -> int:
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), "big")
 

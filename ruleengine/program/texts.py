@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 from ruleengine.program.expressions import Expr
@@ -42,8 +43,11 @@ _SCRIPT_OF_REGION = {
 
 def best_language(wanted: str | None, available: Iterable[str]) -> str | None:
     """The tag itself, or else another form of the same language: `zh` finds `zh-Hant`."""
-    if wanted is None:
-        return None
+    return None if wanted is None else _best_language(wanted, tuple(available))
+
+
+@lru_cache(maxsize=256)
+def _best_language(wanted: str, available: tuple[str, ...]) -> str | None:
     tag = wanted.lower().replace("_", "-")
     tag = _SCRIPT_OF_REGION.get(tag, tag)
     related = [have for have in available if have.lower().split("-")[0] == tag.split("-")[0]]
