@@ -6,6 +6,8 @@ nothing from how the others have played.
 
 from __future__ import annotations
 
+from functools import partial
+
 from ruleengine.engine import events, table, together
 from ruleengine.engine.chance import Stream
 from ruleengine.engine.faults import Fault
@@ -66,10 +68,10 @@ def _redraw_pieces(copies: list[Position], seat: int, stream: Stream) -> dict[in
     layout, pool, faces = own.layout, own.knowledge.pools[seat], list(own.faces)
     for copy in copies:
         if len(copies) > 1:  # The copies must agree on where each piece is.
-            copy.oracle, log = None, copy.log
+            knowledge, copy.knowledge, copy.oracle = copy.knowledge, None, None  # Logs no draws.
             for zone in list(copy.unsettled):
                 table.settle(copy, zone)
-            copy.log = log
+            copy.knowledge = knowledge
         copy.unsettled = {}
     replaced: dict[int, int] = {}
     members: dict[int, list[int]] = {}
@@ -88,11 +90,14 @@ def _redraw_pieces(copies: list[Position], seat: int, stream: Stream) -> dict[in
             for copy in copies:
                 copy.zones[zone] = tuple(order)
     for pieces_in_pool in members.values():
-        drawn = sorted(pieces_in_pool, key=lambda p: (faces[p], _fields(own, p)))
+        has_fields = not layout.piece_slots.keys().isdisjoint(pieces_in_pool)
+        by_fields = sorted(pieces_in_pool, key=partial(_fields, own)) if has_fields else None
+        drawn = sorted(by_fields or pieces_in_pool, key=faces.__getitem__)
         stream.shuffle(drawn)
         for piece, source in zip(pieces_in_pool, drawn, strict=True):
             faces[piece] = own.faces[source]
-        for copy in copies:  # A piece's changing fields are as hidden as its face, and go with it.
+        # A piece's changing fields are as hidden as its face, and go with it.
+        for copy in copies if has_fields else ():
             carried = [_fields(copy, source) for source in drawn]
             for piece, values in zip(pieces_in_pool, carried, strict=True):
                 for slot, value in zip(layout.piece_slots.get(piece, ()), values, strict=True):
