@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
+from ruleengine.definition.bundled import bundled_games
 from ruleengine.engine.chance import derive
 from ruleengine.lab.simulation import play_out
 
@@ -147,8 +148,26 @@ def equal_time(spiel: Any, games: int) -> Row:
     return Row("connect_four: beats OpenSpiel's MCTS in equal time", found, is_met)
 
 
+def slowest_answer(name: str, moments: int) -> float:
+    """Of plain `mcts` as `play` makes it, at questions spread over one random game."""
+    game = ruleengine.load(name)
+    state, seats, bot = game.start(1), [], make_bot("random", game)
+    while not state.is_over:
+        seats.append(Seat(state.clone(), state.to_act[0]))
+        state.apply(seats[-1].number, bot.choose(seats[-1]))
+    bot, spread = make_bot("mcts", game), seats[:: -(-len(seats) // moments)]
+    return max(seconds(lambda s=seat: bot.choose(s)) for seat in spread)
+
+
+def plain_answers(moments: int) -> Row:
+    taken, name = max((slowest_answer(name, moments), name) for name in bundled_games())
+    found = f"at most {taken:.2f} s ({name}), over up to {moments} questions of each bundled game"
+    return Row("plain mcts answers within a second", found, taken <= 1)
+
+
 def rows(is_full: bool) -> Iterator[Row]:
     yield from king_in_bulk(100 if is_full else 12)
+    yield plain_answers(20 if is_full else 4)
     yield tic_tac_toe(500)
     for name in ("kungfu_king", "kungfu_hedgehog"):
         for rival in ("random", "greedy"):

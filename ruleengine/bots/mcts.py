@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from ruleengine.bots.mcts_tree import Search
@@ -58,8 +59,7 @@ class MctsBot:
         experience = _experience.setdefault(game, _Experience())
         try:
             sample = seat.sample(seat.seed)
-            legal = {action: n for n, action in enumerate(sample.legal_actions(seat.number))}
-            allowed = [legal[action] for action in seat.actions]
+            allowed = _indexes(seat.actions, sample.legal_actions(seat.number))
             with game.locating(None, seat.seed):
                 decision = Decision(game.machine, sample.position, seat.number, allowed)
         except RuleFault as fault:
@@ -80,6 +80,13 @@ class MctsBot:
         for met in interpreted.faults:
             _warn_of_fault(experience, met)
         return found
+
+
+def _indexes(actions: list[Action], legal: list[Action]) -> Sequence[int]:
+    if actions == legal:
+        return range(len(legal))
+    places = {action: n for n, action in enumerate(legal)}
+    return [places[action] for action in actions]
 
 
 def _best(found: Tally, seed: int) -> int:

@@ -73,7 +73,9 @@ class Search:
     def iterate(self) -> None:
         """The nth playout of every choice has the same luck, so they differ by the choice."""
         root, seats = self.root, self.layout.seats
-        choice = self._select(root, bool(self.method.room))
+        # The choices take turns at first, or a little bad luck could bury the best for good.
+        has_surveyed = root.total**2 >= self.method.iterations * len(root.visits)
+        choice = self._select(root, root.first, has_surveyed and self.method.room > 0)
         self._stream.state = mix(self.seed + (root.visits[choice] + 1) * GAMMA)
         position = self.decision.guess(self._stream)
         path = [(root, choice, self.decision.seat)]
@@ -89,15 +91,20 @@ class Search:
             node.visits[pick] += 1
             node.payoffs[pick] += payoffs[seat]
 
-    def _select(self, node: Node, is_selective: bool = True) -> int:
-        """Each answer once, and then the one with the highest upper confidence bound."""
+    def _select(self, node: Node, start: int, is_selective: bool = True) -> int:
+        """Each answer once, and then the one with the highest upper confidence bound.
+
+        A tie goes to the first from `start`, which is random. Otherwise two seats could stay in
+        step, and one would seem to guess the other's secret answer every time.
+        """
         count = len(node.visits)
         if node.total < count or not is_selective:
             return (node.first + node.total * STRIDE) % count
         spread = self.highest - self.lowest if self.highest > self.lowest else 1.0
         doubt = spread * spread * rough_log(node.total) * self.method.curiosity
         bounds = [(p + sqrt(doubt * n)) / n for p, n in zip(node.payoffs, node.visits, strict=True)]
-        return bounds.index(max(bounds))
+        most = max(bounds)
+        return bounds.index(most, start if most in bounds[start:] else 0)
 
     def _play(self, position: Position, choice: int, path: list[tuple[Node, int, int]]) -> Outcome:
         decision, machine, seats = self.decision, self.machine, self.layout.seats
@@ -126,7 +133,7 @@ class Search:
                     last, since = trails.pop(seat)
                     key = last, tuple(heard[since:]), len(thread.answers), self._view(thread, seat)
                     if node := self.nodes.get(key):
-                        pick = self._select(node)
+                        pick = self._select(node, pick)
                         trails[seat] = (node, pick), len(heard)
                     elif self.room >= ROOM_PER_NODE + len(thread.answers):
                         self.room -= ROOM_PER_NODE + len(thread.answers)

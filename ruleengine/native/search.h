@@ -107,7 +107,9 @@ static void plant(const int32_t *heading, uint64_t seed) {
 static void iterate(const int32_t *heading, uint64_t seed, double *lengths) {
   State *s = &search_state;
   Node *root = tree_nodes;
-  int32_t choice = select_edge(root, heading[TREE_ROOM]);
+  int64_t done = root->total;
+  int has_surveyed = done * done >= (int64_t)heading[ITERATIONS] * root->count;
+  int32_t choice = select_edge(root, root->first, has_surveyed && heading[TREE_ROOM]);
   uint64_t stream = mix(seed + ((uint64_t)root->edges[choice].visits + 1) * GAMMA);
   clone(s, &search_root);
   guess(s, &stream);

@@ -44,8 +44,11 @@ static uint64_t view_hash(const State *s, int32_t seat) {
       chain = blend(chain, s->table.values[*word + i]);
   for (int32_t zone = 0; zone < ZONES; zone++) {
     sum += salts[VALUE_WORDS + zone] * (uint32_t)s->table.sizes[zone];
-    for (int32_t i = ZONE_VIEWERS[zone] >> seat & 1 ? s->table.sizes[zone] : 0; i--;)
-      chain = blend(chain, FACES[s->table.cells[ZONE_START[zone] + i]]);
+    if (!(ZONE_VIEWERS[zone] >> seat & 1)) continue;
+    uint64_t faces = 0; /* Each zone has its own chain, so that the processor can overlap them. */
+    for (int32_t i = s->table.sizes[zone]; i--;)
+      faces = blend(faces, FACES[s->table.cells[ZONE_START[zone] + i]]);
+    sum += salts[VALUE_WORDS + zone] * faces;
   }
   return sum + chain;
 }
@@ -55,7 +58,7 @@ static inline int32_t rough_log(int64_t number) {
   return (power - 1) * 65536 + (int32_t)(number << 16 >> power);
 }
 
-static int32_t select_edge(const Node *node, int is_selective) {
+static int32_t select_edge(const Node *node, int32_t start, int is_selective) {
   if (node->total < node->count || !is_selective)
     return (int32_t)((node->first + (int64_t)node->total * STRIDE) % node->count);
   double spread = tree.highest > tree.lowest ? tree.highest - tree.lowest : 1.0, most = 0;
@@ -64,7 +67,7 @@ static int32_t select_edge(const Node *node, int is_selective) {
   for (int32_t i = 0; i < node->count; i++) {
     Edge edge = node->edges[i];
     double bound = (edge.payoff + __builtin_sqrt(doubt * edge.visits)) / edge.visits;
-    if (!i || bound > most) most = bound, best = i;
+    if (!i || bound > most || (bound == most && best < start && i >= start)) most = bound, best = i;
   }
   return best;
 }
@@ -89,7 +92,7 @@ static int32_t tree_pick(State *s, int32_t question, int32_t seat, int32_t count
   for (; tree_buckets[bucket]; bucket = (bucket + 1) & tree.bucket_mask) {
     Node *node = tree_nodes + tree_buckets[bucket];
     if (node->key != key || node->count != count) continue;
-    step_along(node, pick = select_edge(node, 1), seat);
+    step_along(node, pick = select_edge(node, pick, 1), seat);
     return pick;
   }
   guided &= ~((uint64_t)1 << seat);

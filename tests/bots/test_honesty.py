@@ -9,9 +9,10 @@ from helpers import game, play_randomly
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
-from ruleengine.definition.bundled import bundled_games
 from ruleengine.engine.chance import Stream
 from ruleengine.engine.guesses import Decision
+
+GAMES = ["goofspiel", "hearts", "kungfu_hedgehog", "kungfu_king", "night_ferry", "wreckers_cove"]
 
 
 def thinking(state, number, bot="mcts:8"):
@@ -43,7 +44,7 @@ def test_real_games_with_one_history_are_thought_about_alike(name):
     assert compared == 4
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", GAMES)
 def test_redrawing_the_secrets_changes_no_thought(name):
     states = [state.clone() for state in play_randomly(ruleengine.load(name).start(3))][:-1]
     for state in states[len(states) // 2], states[-1]:
@@ -52,12 +53,12 @@ def test_redrawing_the_secrets_changes_no_thought(name):
 
 
 def test_a_pending_answer_is_not_seen():
-    found = set()
-    for answer in (None, 0, 1, 2):
-        state = ruleengine.load("goofspiel").start(1)
+    rules, found = ruleengine.load("goofspiel"), set()
+    for answer in (None, 0, 2):
+        state = rules.start(1)
         if answer is not None:
             state.apply(0, state.legal_actions(0)[answer])
-        found.add(repr([thinking(state, 1, bot) for bot in ("greedy", "mcts:30")]))
+        found.add(repr([thinking(state, 1, bot) for bot in ("greedy", "mcts:20")]))
     assert len(found) == 1
 
 

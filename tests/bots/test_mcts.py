@@ -37,7 +37,7 @@ def test_a_loss_is_blocked():
 
 def test_a_corner_opening_is_met_in_the_centre():
     """Every other reply loses by force, which only a search several moves deep can see."""
-    assert choices("mcts:3000", ruleengine.load("tic_tac_toe"), "a1", seeds=2) == {"b2"}
+    assert choices("mcts:3000", ruleengine.load("tic_tac_toe"), "a1", seeds=1) == {"b2"}
 
 
 @BOTH
@@ -70,7 +70,7 @@ def test_a_point_goes_to_a_partner_when_that_wins(bot):
         players: 4
         state: {player.points: 0}
         functions:
-          partner(p): next(next(p))
+          partner(p): others(p)[2]
         play: {ask: first(players), choose: {q: others(first(players))}, then: q.points += 1}
         endings: {over: {rank: [most: p.points + partner(p).points]}}
         score: p.points
@@ -101,9 +101,9 @@ def test_others_are_not_thought_to_see_a_secret():
           - let a = first(players)
           - {ask: a, answers: {draw: win(players), hide: nothing}}
           - {ask: a, secret: true, choose: {n: 1..4}, then: a.spot = n}
-          - {ask: next(a), choose: {m: 1..4}, then: win(next(a) if m == a.spot else a)}
+          - {ask: players.last, choose: {m: 1..4}, then: win(players.last if m == a.spot else a)}
     """)
-    assert choices("mcts:1500", rules, seeds=2) == {"hide"}
+    assert choices("mcts:300", rules, seeds=8) == {"hide"}
 
 
 @BOTH

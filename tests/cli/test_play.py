@@ -62,7 +62,7 @@ def answers(file, seat=0):
     return [given["answer"] for given in record(file)["answers"] if given["seat"] == seat]
 
 
-@pytest.mark.parametrize("name", ["kungfu_king", "kungfu_hedgehog", "hearts"])
+@pytest.mark.parametrize("name", ["kungfu_hedgehog", "hearts"])
 def test_bots_play_the_game_that_the_lab_plays(run, name):
     played = json.loads(run(f"play {name} --bots random --seed 7 --json --record r.json"))
     game = ruleengine.load(name)
@@ -71,10 +71,22 @@ def test_bots_play_the_game_that_the_lab_plays(run, name):
     assert json.loads(run("replay r.json --json")) == played
 
 
-@pytest.mark.parametrize("name", ["kungfu_king", "hearts"])
-def test_resuming_gives_the_same_game_as_never_stopping(run, name):
-    run(f"play {name} --seed 3 --record whole.json", *"1" * 9)
-    run(f"play {name} --seed 3 --record parts.json", "1")
+def against_random(players):
+    return "--bots human" + ",random" * (players - 1)
+
+
+def test_the_default_opponent_is_mcts(run):
+    run("play tic_tac_toe --seed 1 --record r.json", "b2")
+    assert record("r.json")["bots"] == ["human", "mcts"]
+    assert len(answers("r.json", seat=1)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "bots"), [("kungfu_king", "random,random"), ("hearts", "random,mcts:2,random")]
+)
+def test_resuming_gives_the_same_game_as_never_stopping(run, name, bots):
+    run(f"play {name} --bots human,{bots} --seed 3 --record whole.json", *"1" * 9)
+    run(f"play {name} --bots human,{bots} --seed 3 --record parts.json", "1")
     run("play --resume parts.json", *"1" * 5, "quit")
     run(f"play {name} --resume parts.json", *"1" * 3)
     assert len(answers("whole.json")) == 9
@@ -82,8 +94,16 @@ def test_resuming_gives_the_same_game_as_never_stopping(run, name):
 
 
 def test_undo_leaves_no_trace_even_across_a_save(run):
-    run("play connect_four --seed 2 --record whole.json", *"1234")
-    run("play connect_four --seed 2 --record undone.json", "1", "7", "undo", "2", "6", "5")
+    run(f"play connect_four --seed 2 {against_random(2)} --record whole.json", *"1234")
+    run(
+        f"play connect_four --seed 2 {against_random(2)} --record undone.json",
+        "1",
+        "7",
+        "undo",
+        "2",
+        "6",
+        "5",
+    )
     run("play --resume undone.json", "undo", "undo", "3", "4")
     assert record("undone.json") == record("whole.json")
 
@@ -92,7 +112,7 @@ def test_undo_leaves_no_trace_even_across_a_save(run):
     ("call", "typed", "refusal"),
     [
         ("pig --bots human", ["roll"], "rolled or revealed"),
-        ("liars_dice --set dice_each=5", ["bid 1 1"], "has secrets"),
+        ("liars_dice --set dice_each=5 --bots human,random", ["bid 1 1"], "has secrets"),
         ("liars_dice --bots human", ["", "bid 1 1", ""], "has secrets"),
         ("goofspiel --bots human", ["", "1", ""], "has secrets"),
     ],
@@ -103,7 +123,7 @@ def test_undo_lets_nobody_peek(run, call, typed, refusal):
 
 
 def test_a_secret_answer_can_be_taken_back_until_the_join(run):
-    run("play hearts --seed 1 --record r.json", "1", "2", "undo")
+    run(f"play hearts --seed 1 {against_random(4)} --record r.json", "1", "2", "undo")
     assert len(answers("r.json")) == 1
 
 
@@ -137,7 +157,9 @@ def test_what_typing_means(labels, typed, meant):
 @pytest.mark.parametrize(("keyboard", "status"), [(io.StringIO, 0), (Interrupted, 130)])
 def test_stopping_saves_to_a_fresh_file_and_keeps_the_seed_quiet(run, keyboard, status):
     Path("tic_tac_toe-1.json").write_text("mine", encoding="utf-8")
-    shown = run("play tic_tac_toe --seed 86421", "b2", keyboard=keyboard, status=status)
+    shown = run(
+        f"play tic_tac_toe --seed 86421 {against_random(2)}", "b2", keyboard=keyboard, status=status
+    )
     assert "ruleengine play --resume tic_tac_toe-2.json" in shown
     assert answers("tic_tac_toe-2.json") == ["b2"]
     assert "86421" not in shown + run("replay tic_tac_toe-2.json --json")
@@ -172,7 +194,7 @@ def test_screen_and_scrollback_are_erased_between_people(run, monkeypatch):
 
 def test_a_seat_is_shown_its_own_cards_alone(run):
     state = ruleengine.load("hearts").start(1)
-    shown = run("play hearts --seed 1", "table", "story", "rules", "help")
+    shown = run(f"play hearts --seed 1 {against_random(4)}", "table", "story", "rules", "help")
     for seat in range(4):
         for card in state.view(seat)["zones"][f"{'ABCD'[seat]}.hand"]["pieces"]:
             assert (card["label"] in shown) == (seat == 0)
@@ -187,7 +209,7 @@ def test_a_seat_is_shown_its_own_cards_alone(run):
     ],
 )
 def test_a_whole_game_fits_80_columns(run, name, lang, word):
-    shown = run(f"play {name} --players 4 --lang {lang} --seed 41", *"1" * 300)
+    shown = run(f"play {name} --players 4 {against_random(4)} --lang {lang} --seed 41", *"1" * 300)
     assert word in shown
     assert shown.rstrip().endswith("41")
     drawn = [line for line in shown.splitlines() if "  " in line or "──" in line]

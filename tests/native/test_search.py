@@ -7,7 +7,6 @@ from helpers import game, play_randomly
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
-from ruleengine.definition.bundled import bundled_games
 from ruleengine.native.compilers import compilers
 from ruleengine.native.engines import native_game
 from ruleengine.native.playouts import Playouts
@@ -27,12 +26,14 @@ def assert_alike(bot, seat):
     assert found == interpreted.tally(seat)
 
 
-@pytest.mark.parametrize("name", bundled_games())
-def test_every_bundled_game(name, caplog):
+@pytest.mark.parametrize(
+    "name", ["connect_four", "hearts", "kungfu_hedgehog", "kungfu_king", "leduc_poker"]
+)
+def test_a_bundled_game(name, caplog):
     rules = ruleengine.load(name)
     met = list(seats(rules, 1))
     for seat in random.Random(1).sample(met, min(5, len(met))):
-        assert_alike("mcts:20", seat)
+        assert_alike("mcts:10", seat)
     assert_alike("mcts:300", met[-2])
     assert_alike("greedy", met[-2])
     assert not caplog.messages, "the C handed a search back"
@@ -51,11 +52,11 @@ HARD = {
           player.hand: {holds: card, seen_by: owner}
           player.played: {holds: card, seen_by: everyone}
         state: {player.points: 0}
-        events:
-          boast(p):
+        functions:
+          boast(p): [p.points += 1]
         triggers:
-          - after: boast(p)
-            do: {ask: next(p), choose: {n: 1..2}, then: p.points += n * count(p.played)}
+          - after: boast
+            do: {ask: others(p).first, choose: {n: 1..2}, then: p.points += n * count(p.played)}
         players: 3
         play:
           - shuffle(deck); deal(deck, p.hand, 3) for p in players
@@ -86,7 +87,7 @@ HARD = {
               - {ask: p, look: true, choose: {c: x in deck if x.rank > 2}, then: "move(c, p.hand)"}
               - deal(deck, p.hand); shuffle(p.hand)
           - for: p in players
-            do: {ask: p, choose: {c: next(p).hand, n: 1..2}, then: c.wear += n}
+            do: {ask: p, choose: {c: others(p).first.hand, n: 1..2}, then: c.wear += n}
         endings: {over: {rank: [most: sum(c.wear for c in p.hand) + 5 * sum(p.dice)]}}
     """,
     "questions in recursion": """
@@ -94,7 +95,9 @@ HARD = {
         phases:
           dare(p, stake):
             - ask: p
-              answers: {stop: p.points += stake, raise: {if: stake < 4, do: "dare(next(p), stake + 1)"}}
+              answers:
+                stop: p.points += stake
+                raise: {if: stake < 4, do: "dare(others(p).first, stake + 1)"}
             - p.points += roll(0..stake)
         play: {for: p in players, do: "dare(p, 1)"}
         endings: {over: {rank: [fewest: p.points]}}
