@@ -22,6 +22,12 @@ needs_compiler = pytest.mark.skipif(
 )
 
 
+@pytest.fixture(autouse=True)
+def unoptimised(monkeypatch):
+    """In a module that imports it, C compiles several times as fast."""
+    monkeypatch.setenv("RULEENGINE_CFLAGS", "-O0")
+
+
 def source_of(game):
     return emit(Unit(game.program))
 

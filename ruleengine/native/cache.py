@@ -21,7 +21,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ruleengine.native.compilers import FLAGS, Unavailable, compile_library
+from ruleengine.native.compilers import Unavailable, compile_library, flags
 
 ENTRIES_KEPT = 300
 _SUFFIX = ".dll" if os.name == "nt" else ".so"
@@ -87,7 +87,7 @@ def _drop_oldest(place: Path) -> None:
 
 
 def _key(source: str) -> str:
-    return _digest("\0".join((sys.platform, platform.machine(), *FLAGS, source)).encode())
+    return _digest("\0".join((sys.platform, platform.machine(), *flags(), source)).encode())
 
 
 def _digest(content: bytes) -> str:

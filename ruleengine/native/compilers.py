@@ -10,15 +10,20 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-FLAGS = (
+_FLAGS = (
     *("-std=c11", "-O2", "-w", "-fno-tree-vectorize", "-shared", "-fPIC"),
     # Search must round as Python does, so a multiply and an add are never fused.
     *("-ffp-contract=off", "-fno-math-errno"),
 )
-# Lists are short, so a call to `memcpy` costs more than the loop that it would replace.
-_GCC_FLAGS = ("-fno-tree-loop-distribute-patterns",)
+_GCC_FLAGS = (
+    # Lists are short, so a call to `memcpy` costs more than the loop that it would replace.
+    "-fno-tree-loop-distribute-patterns",
+    # These passes lengthen a compile, and make play no faster.
+    *("-fno-ipa-cp", "-fno-gcse", "-fno-tree-pre", "-fno-code-hoisting", "-fno-schedule-insns2"),
+    *("-fno-expensive-optimizations", "-fno-inline-functions", "-fno-rerun-cse-after-loop"),
+)
 _CLANG_FLAGS = ("-fno-slp-vectorize", "-fno-unroll-loops", "-fno-builtin-memcpy", "-g0")
-_INSTALL = "install a C compiler, or run `pip install 'ruleengine[zig]'`"
+_INSTALL = f"install a C compiler, or run `{sys.executable} -m pip install ziglang`"
 
 
 class Unavailable(Exception):
@@ -38,13 +43,17 @@ def compilers() -> Iterator[tuple[str, ...]]:
     yield from zig
 
 
+def flags() -> tuple[str, ...]:
+    return *_FLAGS, *os.environ.get("RULEENGINE_CFLAGS", "").split()
+
+
 def compile_library(source: Path, library: Path) -> None:
     problem = ""
     for compiler in compilers():
         try:
             is_gcc = "Free Software Foundation" in _run(*compiler, "--version")
             extra = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
-            _run(*compiler, *FLAGS, *extra, "-o", str(library), str(source), "-lm")
+            _run(*compiler, *extra, *flags(), "-o", str(library), str(source), "-lm")
         except subprocess.CalledProcessError as failure:
             lines = failure.stdout.strip().splitlines() or [f"status {failure.returncode}"]
             reason = next((line for line in lines if "error" in line), lines[0])

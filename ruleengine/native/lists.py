@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING
@@ -35,7 +35,8 @@ def items(scope: Scope, node: ex.Expr, room: Room | None = None) -> Items:
             word = out.keep(unit.word(node.variable, scope.value(node.address)))
             return Items(f"(s->table.values + {word} + 1)", f"s->table.values[{word}]")
         case ex.Lookup():
-            return _row(scope, node)
+            rows = [r if isinstance(r, tuple) else () for r in unit.program.arrays[node.array]]
+            return _row(scope, rows, scope.value(node.index))
         case ex.Contents():
             zone = out.keep(f"within({scope.value(node.zone)}, ZONES)")
             return Items(f"(s->table.cells + ZONE_START[{zone}])", f"s->table.sizes[{zone}]")
@@ -93,10 +94,26 @@ def each(
 
 
 @contextmanager
+def all_items(scope: Scope, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Scope, str]]:
+    """A loop over a fold's source, less any items that are known to fail its condition."""
+    out, grouped = scope.out, scope.unit.printed.groups(node)
+    if grouped is None:
+        with each(scope, node.source, may_stop, is_plain(node.condition, node.body)) as item:
+            yield scope.binding(node.slot, item), item
+        return
+    key, groups, index = scope.kept(grouped[0]), grouped[1], out.name()
+    out.line(f"spend(s, {scope.capacity(node.source)});")
+    with out.under(f"if ((uint32_t){key} < {len(groups)})"):
+        start, length = _row(scope, groups, key)
+        with out.under(f"for (int32_t {index} = 0; {index} < {length}; {index}++)"):
+            item = out.variable(f"{start}[{index}]")
+            yield scope.binding(node.slot, item), item
+
+
+@contextmanager
 def kept_items(scope: Scope, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Scope, str]]:
     """A loop over the items that pass a fold's condition."""
-    with each(scope, node.source, may_stop, is_plain(node.condition, node.body)) as item:
-        inner = scope.binding(node.slot, item)
+    with all_items(scope, node, may_stop) as (inner, item):
         if node.condition is not None:
             scope.out.line(f"if (!{inner.value(node.condition)}) continue;")
         yield inner, item
@@ -121,8 +138,7 @@ def _append(scope: Scope, node: ex.Expr, room: Room, count: str) -> None:
                 _append(inner, node.body, room, count)
         case ex.Fold("list") if is_plain(node.body) and _is_safe_anywhere(node.body):
             # Writing every item and counting only some leaves no branch to mispredict.
-            with each(scope, node.source, is_small=is_plain(node.condition)) as item:
-                inner = scope.binding(node.slot, item)
+            with all_items(scope, node) as (inner, _):
                 wanted = inner.kept(node.condition) if node.condition else "1"
                 push(inner.value(node.body), f"{wanted} != 0")
         case _:
@@ -134,10 +150,8 @@ def _is_safe_anywhere(node: ex.Expr) -> bool:
     return isinstance(node, ex.Local | ex.Const)
 
 
-def _row(scope: Scope, node: ex.Lookup) -> Items:
-    unit = scope.unit
-    rows = [row if isinstance(row, tuple) else () for row in unit.program.arrays[node.array]]
-    index = scope.out.keep(f"within({scope.value(node.index)}, {len(rows)})")
+def _row(scope: Scope, rows: Sequence[Sequence[int]], number: str) -> Items:
+    unit, index = scope.unit, scope.out.keep(f"within({number}, {len(rows)})")
     flat = unit.constant(chain.from_iterable(rows))
     if len({len(row) for row in rows}) == 1:
         return Items(f"({flat} + {index} * {len(rows[0])})", str(len(rows[0])))

@@ -91,6 +91,11 @@ static inline int32_t top(const State *s, int32_t zone) {
   return size ? s->table.cells[ZONE_START[zone] + size - 1] : NONE;
 }
 
+static inline int lies_in(const State *s, int32_t piece, int32_t zone) {
+  within(zone, ZONES);
+  return (uint32_t)piece < PIECES && s->table.where[piece] == zone;
+}
+
 /* Takes a piece out of its zone, and gives how many lay above it. */
 static inline int32_t lift(State *s, int32_t piece) {
   int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
@@ -116,14 +121,14 @@ static inline void require_fit(int32_t piece, int32_t zone) {
   REQUIRE(PIECE_KIND[within(piece, PIECES)] == ZONE_KIND[within(zone, ZONES)]);
 }
 
-static inline void move(State *s, int32_t piece, int32_t zone, int bottom) {
+APART void move(State *s, int32_t piece, int32_t zone, int bottom) {
   require_fit(piece, zone);
   lift(s, piece);
   lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
 }
 
 /* Settled at once: a shuffle comes out the same whenever its cards are read. */
-static inline void shuffle(State *s, int32_t zone) {
+APART void shuffle(State *s, int32_t zone) {
   int32_t *cells = s->table.cells + ZONE_START[within(zone, ZONES)], size = s->table.sizes[zone];
   spend(s, size);
   if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
@@ -143,7 +148,7 @@ static inline void shuffle(State *s, int32_t zone) {
   }
 }
 
-static inline int are_one_answer(const State *s, int32_t a, int32_t b, int32_t seat, int look) {
+APART int are_one_answer(const State *s, int32_t a, int32_t b, int32_t seat, int look) {
   if (a == b) return 1;
   int32_t zone = s->table.where[a];
   if (FACES[a] != FACES[b] || zone != s->table.where[b] || HOSTS_ZONES[a]) return 0;
@@ -202,12 +207,12 @@ static inline void claim(const State *s, int32_t owner) {
 }
 
 /* Comes before the store. `slot` is -1 for the language's own variables, which the join drops. */
-static inline void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
+APART void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
   if (slot >= 0) claim(s, SLOT_OWNER[slot]);
   copy(note(s, STORED, word, slot >= 0, words), words, s->table.values + word, words);
 }
 
-static inline void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
+APART void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
   require_fit(piece, zone);
   int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 3);
   claim(s, ZONE_OWNER[origin]);
@@ -218,7 +223,7 @@ static inline void move_and_note(State *s, int32_t piece, int32_t zone, int bott
   lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
 }
 
-static inline void note_call(State *s, int32_t routine, const int32_t *frame, int32_t words) {
+APART void note_call(State *s, int32_t routine, const int32_t *frame, int32_t words) {
   copy(note(s, CALLED, routine, 0, words), words, frame, words);
 }
 
@@ -239,7 +244,7 @@ static inline void exchange(State *s, int32_t *entry) {
 }
 
 /* Undoes the last seat's steps. Starts the next seat, or else takes on every seat's variables. */
-static inline int next_seat(State *s, int32_t *join) {
+APART int next_seat(State *s, int32_t *join) {
   for (int32_t at = s->journal_end; at > join[JOIN_CURSOR];) {
     int32_t *entry = s->journal + (at -= s->journal[at - 1]);
     if (entry[KIND] == STORED) exchange(s, entry);
@@ -263,7 +268,7 @@ static inline int next_seat(State *s, int32_t *join) {
 }
 
 /* Repeats the noted moves, and gives true once it has made the frame of a noted call. */
-static inline int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth) {
+APART int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth) {
   while (join[JOIN_CURSOR] < s->journal_end) {
     const int32_t *entry = s->journal + join[JOIN_CURSOR];
     join[JOIN_CURSOR] += entry[LENGTH];

@@ -31,6 +31,12 @@ _FOLDS = {
     "least": ("NONE", "if ({body} < {key}) {{ {result} = {item}; {key} = {body}; }}"),
     "most": ("NONE", "if ({body} > {key}) {{ {result} = {item}; {key} = {body}; }}"),
 }
+# Going through every item costs less than a branch that is mispredicted.
+_UNBRANCHED = {
+    "sum": "{result} += {body} & -({wanted} != 0);",
+    "any": "{result} |= ({wanted} != 0) & ({body} != 0);",
+    "all": "{result} &= ({wanted} == 0) | ({body} != 0);",
+}
 _LONGEST_UNBRANCHED = 9
 
 
@@ -66,6 +72,9 @@ class Scope:
         return lists.items(self, node, room)
 
     def value(self, node: ex.Expr) -> str:
+        if column := self.unit.printed.column(node):
+            index = f"(int64_t){self.value(column.piece)} - {column.first}"
+            return f"{self.unit.constant(column.values)}[within({index}, {len(column.values)})]"
         text: str = getattr(self, "_" + type(node).__name__.lower())(node)
         return text
 
@@ -126,6 +135,9 @@ class Scope:
 
     def _compare(self, node: ex.Compare) -> str:
         assert node.op in COMPARISONS
+        match node:
+            case ex.Compare(">", ex.Position(piece, ex.Contents(zone)), ex.Const(0)):
+                return f"lies_in(s, {self.value(piece)}, {self.value(zone)})"
         if self.is_list(node.left):
             both = ", ".join((*self.items(node.left), *self.items(node.right)))
             return f"(same_items({both}) {node.op} 1)"
@@ -177,20 +189,31 @@ class Scope:
     def _call(self, node: ex.Call) -> str:
         return self.out.variable(self.call(node))
 
+    def _is_better_unbranched(self, node: ex.Fold) -> bool:
+        if node.op not in _UNBRANCHED or not lists.is_plain(node.condition, node.body):
+            return False
+        if node.condition is not None and not self._needs_no_guard(node.body):
+            return False
+        is_full = isinstance(node.source, ex.Const | ex.Lookup | ex.Range)
+        longest = _LONGEST_UNBRANCHED * (1 if is_full else 4)
+        return node.op == "sum" or self.capacity(node.source) <= longest
+
     def _fold(self, node: ex.Fold) -> str:
         out = self.out
         if node.op == "count":
             result = out.variable("0")
-            with lists.kept_items(self, node):
-                out.line(f"{result}++;")
+            with lists.all_items(self, node) as (inner, _):
+                out.line(f"{result} += {inner.value(node.condition or ex.Const(True))} != 0;")
             return result
         start, step = _FOLDS[node.op]
         result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""
         if node.op in ("least", "most"):
             key = out.variable("INT64_MAX" if node.op == "least" else "INT64_MIN", "int64_t")
-        is_short = self.capacity(node.source) <= _LONGEST_UNBRANCHED
-        if node.op in ("any", "all") and is_short and lists.is_plain(node.condition, node.body):
-            step = "{result} |= {body} != 0;" if node.op == "any" else "{result} &= {body} != 0;"
-        with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
-            out.line(step.format(result=result, item=item, key=key, body=inner.kept(node.body)))
+        if self._is_better_unbranched(node):
+            with lists.all_items(self, node) as (inner, _):
+                wanted, body = inner.value(node.condition or ex.Const(True)), inner.value(node.body)
+                out.line(_UNBRANCHED[node.op].format(result=result, wanted=wanted, body=body))
+        else:
+            with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
+                out.line(step.format(result=result, item=item, key=key, body=inner.kept(node.body)))
         return out.variable(f"in_range({result})") if node.op == "sum" else result

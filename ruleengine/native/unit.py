@@ -9,6 +9,7 @@ from ruleengine.engine.chance import stream_key
 from ruleengine.engine.layout import Layout
 from ruleengine.native.capacities import Capacities
 from ruleengine.native.memos import worth_remembering
+from ruleengine.native.printed import Printed
 from ruleengine.native.writer import initializer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -49,6 +50,7 @@ class Unit:
             Frame(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
             for n, routine in enumerate(program.routines)
         ]
+        self.printed = Printed(program, self.layout)
         self.remembered = worth_remembering(program)
         self.steps = [step for routine in program.routines for step in routine.code]
         self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)

@@ -6,6 +6,7 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
 #define REQUIRE_ROOM(condition) do { if (UNLIKELY(!(condition))) stop(CRAMPED); } while (0)
+#define APART __attribute__((noinline)) static /* Inlining it would only slow the compiler. */
 #define GAMMA 0x9E3779B97F4A7C15u
 
 typedef struct { const int32_t *start; int32_t count; } List;
@@ -69,7 +70,7 @@ static inline void copy(int32_t *to, int32_t capacity, const int32_t *from, int3
 }
 
 static inline int32_t item_at(const int32_t *items, int32_t count, int32_t position) {
-  return position > 0 && position <= count ? items[position - 1] : NONE;
+  return (uint32_t)position - 1 < (uint32_t)count ? items[position - 1] : NONE;
 }
 
 static inline int32_t position_of(int32_t item, const int32_t *items, int32_t count) {

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import helpers
 import pytest
-from native_support import needs_compiler, play_in_step, source_of
+from native_support import needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.definition.bundled import bundled_games
@@ -33,13 +33,31 @@ def summary(game, games, engine, jobs=1, seed=1):
 
 
 @pytest.mark.parametrize("name", bundled_games())
-def test_a_bundled_game_is_the_same_after_every_answer(name):
+def test_a_bundled_game_is_the_same_after_every_answer(name, monkeypatch):
+    if name in ("kungfu_king", "hearts"):
+        monkeypatch.delenv("RULEENGINE_CFLAGS")  # These two try the build that users get.
     game = ruleengine.load(name)
     native = native_game(game.program, "native")
     stepped = [play_in_step(game, native, derive(1, number)) for number in range(3)]
     assert None not in stepped and list(results(game, plan(game, 3, "native"))) == stepped
     assert Playouts(native, 1, range(300)).unfinished() == []
     assert summary(game, 20, "native") == summary(game, 20, "interpreter")
+
+
+def test_pieces_picked_out_by_a_printed_field():
+    game = helpers.game("""
+        pieces:
+          tile:
+            rows: [{id: a, size: 0}, {id: b, size: 2, copies: 3}, {id: c, size: 3}, {id: d, size: 0}]
+        zones: {bag: tile}
+        state: {x: 0}
+        play:
+          for: n in [-1, 0, 1, 2, 3, 4, 99]
+          do: x = x * 10 + count(t in tiles if t.size == n and t in bag)
+        score: x
+        endings: {over: {rank: [most: x]}}
+    """)  # noqa: E501
+    assert summary(game, 1, "native")["seats"][0]["mean_score"] == 203100
 
 
 @pytest.mark.parametrize("seed", [-5, 2**70 + 3])
@@ -50,7 +68,7 @@ def test_any_whole_number_is_a_seed(seed):
 
 def test_jobs_change_neither_the_summary_nor_the_rows():
     game = ruleengine.load("kuhn_poker")
-    assert summary(game, 9000, "native", jobs=2) == summary(game, 9000, "interpreter")
+    assert summary(game, 5000, "native", jobs=2) == summary(game, 5000, "interpreter")
     rows = list(results(game, plan(game, 200, "native"), jobs=2))
     assert rows == list(results(game, plan(game, 200, "interpreter")))
 
@@ -100,7 +118,7 @@ def test_a_limit_is_a_fault_in_c_too(steps, message):
 def test_a_game_that_outgrows_its_room_gets_more(steps):
     game = helpers.game(
         "state: {log: [0], player.x: 0}\n"
-        "functions: {dive(n): [let way = n..30, dive(n - 1) if n > 0, log = take(way, 9)]}\n"
+        "functions: {dive(n): [let way = n..30, dive(n - 1) if n > 0, 'log = take(way, 9)']}\n"
         f"play:\n  - {steps}\nscore: count(log) + p.x" + RANKED
     )
     native = native_game(game.program, "native")

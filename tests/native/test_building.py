@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import helpers
 import pytest
 from cli_support import run
-from native_support import needs_compiler
+from native_support import needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.lab.simulation import Plan, simulate
@@ -80,8 +80,16 @@ def test_only_the_caches_own_oldest_entries_are_dropped(folder, monkeypatch):
     assert (folder / "mine.so").exists()
 
 
+def test_zig_is_tried_after_the_systems_compilers(monkeypatch):
+    monkeypatch.delenv("RULEENGINE_CC", raising=False)
+    monkeypatch.setattr(compilers, "find_spec", lambda name: name == "ziglang")
+    monkeypatch.setattr(compilers.shutil, "which", {"gcc": "/bin/gcc"}.get)
+    assert list(compilers.compilers()) == [("/bin/gcc",), (sys.executable, "-m", "ziglang", "cc")]
+
+
 @pytest.mark.skipif(not find_spec("ziglang"), reason="the `zig` extra is not installed")
 def test_zig_stands_in_for_a_missing_compiler(folder, monkeypatch):
+    monkeypatch.delenv("RULEENGINE_CFLAGS")  # Unoptimised, zig first builds its sanitizer.
     monkeypatch.setattr(compilers.shutil, "which", lambda name: None)
     monkeypatch.delenv("RULEENGINE_CC", raising=False)
     game = ruleengine.load("goofspiel")
@@ -101,7 +109,7 @@ def test_with_no_compiler_one_line_says_how_to_get_the_speed(folder, monkeypatch
     process = python("-c", code)
     out, err = process.communicate()
     assert (process.returncode, json.loads(out)["engine"]) == (0, "interpreter")
-    assert len(err.splitlines()) == 1 and "pip install 'ruleengine[zig]'" in err
+    assert len(err.splitlines()) == 1 and "pip install ziglang" in err
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import get_args
 import helpers
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import needs_compiler, play_in_step
+from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game

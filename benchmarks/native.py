@@ -1,0 +1,168 @@
+"""Every speed and strength target of the native engine, beside OpenSpiel's C++ on one core.
+
+python benchmarks/native.py [playouts] [kungfu] [start] [search] [--full]
+
+Each section runs in a process of its own. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import multiprocessing
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+import search
+from search import Row, seconds
+
+import ruleengine
+from ruleengine.lab.simulation import Plan, simulate
+
+Player = Callable[[int], object]
+"""Plays that many random games."""
+
+SPIEL_NAMES = {
+    "tic_tac_toe": "tic_tac_toe",
+    "connect_four": "connect_four",
+    "pig": "pig",
+    "hearts": "hearts",
+    "goofspiel": "goofspiel(num_cards=13,imp_info=True,points_order=random)",
+}
+SECONDS_A_TURN = 0.15
+KUNG_FU_RATE = 40_000
+COLD_SECONDS, CACHED_SECONDS = 3, 1
+
+
+def ours(name: str, players: int | None = None) -> Player:
+    """All that `simulate` does: the deal, the play, the scores and the summary."""
+    game = ruleengine.load(name, players=players)
+    return lambda games: simulate(game, Plan(games, 1, ("random",) * game.players, engine="native"))
+
+
+def spiel_whole(spiel: Any, game: Any) -> Player:
+    bots = [spiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+
+    def play(games: int) -> None:
+        for seed in range(games):
+            spiel.evaluate_bots(game.new_initial_state(), bots, seed)
+
+    return play
+
+
+def spiel_rollouts(spiel: Any, game: Any) -> Player:
+    """Stays in C++ throughout, and leaves the opening deal out."""
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[-1])
+
+    def play(games: int) -> None:
+        evaluator = spiel.RandomRolloutEvaluator(games, 1)
+        spiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False).mcts_search(state)
+
+    return play
+
+
+def rates(players: list[Player], rounds: int) -> list[float]:
+    """Games a second. The players take turns, and each gives its median."""
+    sizes = []
+    for play in players:
+        play(1)
+        games = 100
+        while (taken := seconds(lambda p=play, n=games: p(n))) < SECONDS_A_TURN / 4:
+            games *= 3
+        sizes.append(int(games * SECONDS_A_TURN / taken))
+    turns = [
+        [n / seconds(lambda p=play, n=n: p(n)) for play, n in zip(players, sizes, strict=True)]
+        for _ in range(rounds)
+    ]
+    return [statistics.median(own) for own in zip(*turns, strict=True)]
+
+
+def playouts(is_full: bool) -> Iterator[Row]:
+    try:
+        import pyspiel
+    except ImportError:
+        yield Row("playouts beside OpenSpiel", "not run: `pip install open_spiel`", False)
+        return
+    ratios = []
+    for name, spiel_name in SPIEL_NAMES.items():
+        game = pyspiel.load_game(spiel_name)
+        rivals = {"whole": spiel_whole(pyspiel, game)}
+        if game.get_type().dynamics == pyspiel.GameType.Dynamics.SEQUENTIAL:
+            rivals["rollout"] = spiel_rollouts(pyspiel, game)
+        rate, *theirs = rates([ours(name), *rivals.values()], 15 if is_full else 5)
+        best, method = max(zip(theirs, rivals, strict=True))
+        ratios.append(rate / best)
+        found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
+        yield Row(f"{name}: playouts no slower than OpenSpiel's", found, rate >= best)
+    mean = statistics.geometric_mean(ratios)
+    yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
+
+
+def kung_fu(is_full: bool) -> Iterator[Row]:
+    for name in ("kungfu_king", "kungfu_hedgehog"):
+        (rate,) = rates([ours(name, players=4)], 31 if is_full else 9)
+        target = f"{name}: {KUNG_FU_RATE:,} four-player random games a second"
+        yield Row(target, f"{rate:,.0f}", rate >= KUNG_FU_RATE)
+
+
+def command_seconds(cache: str, bytecode: str) -> float:
+    """A whole command by the clock: Python's start, loading, writing the C, and one game."""
+    command = [sys.executable, "-m", "ruleengine", "simulate", "kungfu_king", "--players", "4"]
+    command += ["--games", "1", "--engine", "native"]
+    environment = {**os.environ, "RULEENGINE_CACHE": cache, "PYTHONPYCACHEPREFIX": bytecode}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    started = time.perf_counter()
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def start(is_full: bool) -> Iterator[Row]:
+    """The first round only gives Python the bytecode that an installed package has."""
+    times = []
+    with tempfile.TemporaryDirectory() as bytecode:
+        for _ in range(8 if is_full else 4):
+            with tempfile.TemporaryDirectory() as cache:
+                times.append([command_seconds(cache, bytecode) for _ in range(2)])
+    cold, cached = map(statistics.median, zip(*times[1:], strict=True))
+    for kind, taken, most in (("cold", cold, COLD_SECONDS), ("cached", cached, CACHED_SECONDS)):
+        yield Row(f"kungfu_king: a {kind} start within {most} s", f"{taken:.2f} s", taken <= most)
+
+
+SECTIONS = {"playouts": playouts, "kungfu": kung_fu, "start": start, "search": search.rows}
+
+
+def print_section(name: str, is_full: bool) -> bool:
+    """Gives whether every target is met."""
+    verdicts = []
+    for row in SECTIONS[name](is_full):
+        print(f"| {row.target} | {row.found} | {'yes' if row.is_met else 'no'} |", flush=True)
+        verdicts.append(row.is_met)
+    return all(verdicts)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
+    parser.add_argument("--full", action="store_true", help="measure for longer")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.sections if name not in SECTIONS]:
+        parser.error(f"there is no section `{unknown[0]}`: choose from {', '.join(SECTIONS)}")
+    print(f"Python {platform.python_version()} on {platform.machine()}\n")
+    print("| target | found | met |\n| --- | --- | --- |", flush=True)
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        names = arguments.sections or SECTIONS
+        verdicts = [pool.submit(print_section, name, arguments.full).result() for name in names]
+    return int(not all(verdicts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
