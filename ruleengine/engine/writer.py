@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType
 from typing import Any, TypeAlias
 
 from ruleengine.engine.position import Frame, Position
@@ -65,9 +67,15 @@ class Writer:
 
     def finish(self) -> Callable[..., Any]:
         namespace: dict[str, Any] = {**self.objects, "__builtins__": _BUILT_INS}
-        exec(compile("\n".join(self.lines), "<rules>", "exec"), namespace)
+        exec(_compiled("\n".join(self.lines)), namespace)
         function: Callable[..., Any] = namespace["run"]
         return function
+
+
+@lru_cache(maxsize=8_192)
+def _compiled(source: str) -> CodeType:
+    """Most stretches of a game are written alike for every player count and option."""
+    return compile(source, "<rules>", "exec")
 
 
 _BUILT_INS = {function.__name__: function for function in (len, range, tuple)}
