@@ -18,10 +18,10 @@ _ROOM = 2**21
 _CURIOSITY = 0.5 * 0.693 / 65536
 """UCB1 with a constant of the root of a half, for a logarithm as `rough_log` gives it."""
 
-_EFFORT = 800_000
-"""What plain `mcts` spends, in units of about a third of a microsecond on the interpreter."""
+_EFFORT = 320_000
+"""What plain `mcts` spends, in units of about a microsecond on the interpreter."""
 _PILOT_EFFORT = _EFFORT // 16
-_MOST_PLAIN_ITERATIONS = 5000
+_MOST_PLAIN_ITERATIONS = 2500
 
 
 class _Experience:

@@ -109,8 +109,11 @@ def test_a_record_cannot_name_python_to_run(tmp_path, monkeypatch, capsys):
     assert not Path("ran").exists()
 
 
-def test_the_page_s_examples(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text(encoding="utf-8")
+def test_the_manual_s_examples(tmp_path, monkeypatch):
+    docs = Path(__file__).parents[2] / "docs"
+    page = "".join(
+        (docs / name).read_text(encoding="utf-8") for name in ("strategies.md", "bots.md")
+    )
     monkeypatch.chdir(tmp_path)
     for kind, name in (("yaml", "careful.yaml"), ("python", "last.py")):
         Path(name).write_text(re.search(rf"```{kind}\n(.*?)```", page, re.S)[1], encoding="utf-8")
