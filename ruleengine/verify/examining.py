@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import Literal
 
 from ruleengine.definition import Document
-from ruleengine.diagnostics import DefinitionError, Place
+from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine.faults import OutOfWork, RuleFault
 from ruleengine.loading import build
-from ruleengine.program import instructions as ins
 from ruleengine.program.limits import ANSWERS_PER_GAME
+from ruleengine.verify.aims import Aims
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.failures import endless, failed_rule
 from ruleengine.verify.findings import Finding, record, story
@@ -27,8 +28,10 @@ from ruleengine.verify.soundness import unsound
 from ruleengine.verify.styles import Style
 from ruleengine.verify.twins import Twin, Twins
 
-_SHRINKING_EFFORT = 40_000
-_TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End)
+Aim = Literal["neglected", "new", "end"]
+"""The steps at which twins are aimed."""
+
+_SHRINKING_EFFORT = 20_000
 _HORIZON = 3_000
 """In a game known to be endless, this many random answers show that a position is stuck."""
 
@@ -42,8 +45,7 @@ class Examiner:
         self.stages: dict[Setup, Stage] = {}
         self._scouts: dict[Setup, Scout] = {}
         self.tried: Counter[str] = Counter()
-        self._aimed: Counter[Place] = Counter()
-        self._examples: dict[Place, Plan] = {}
+        self.aims = Aims(random)
         self.steps = 0
         """The answers given in close looks, each of which costs many fast ones."""
 
@@ -56,7 +58,7 @@ class Examiner:
         return self._scouts[setup]
 
     def examine(
-        self, plan: Plan, twins: int, is_thorough: bool = False, at_the_end: bool = False
+        self, plan: Plan, twins: int, aim: Aim, is_thorough: bool = False
     ) -> Iterator[Finding]:
         """Stop at the first error."""
         run = Playthrough(self.stages[plan.setup], plan).follow()
@@ -69,7 +71,7 @@ class Examiner:
                 asked.state.view(asked.seat)
             ending = (max(0, len(run.rounds) - 1 - n % 2) for n in range(twins))
             maker = Twins(run)
-            for focus in ending if at_the_end else self._neglected_rounds(run, twins):
+            for focus in ending if aim == "end" else self.aims.rounds(run, twins, aim == "new"):
                 seed = self._random.getrandbits(32)
                 try:
                     yield from self._compare(run, maker.start(focus, seed, False), focus)
@@ -83,26 +85,6 @@ class Examiner:
         except RuleFault as fault:  # In a prompt or a `show`, which only a view works out.
             told = story(run.stage.game, run.state.position.log)
             yield Finding("rule", fault.diagnostics[0], plan, told, records=[record(run)])
-
-    def neglected_plan(self) -> Plan:
-        """A game with a step that few twins have been aimed at."""
-        places = self._random.choices(list(self._examples), k=12)
-        return self._examples[min(places, key=self._aimed.__getitem__)]
-
-    def _neglected_rounds(self, run: Playthrough, count: int) -> Iterator[int]:
-        """Each holds the step that the fewest twins have been aimed at so far."""
-        rounds_of: dict[int, list[int]] = {}
-        for number, each in enumerate(run.rounds):
-            for pc in dict.fromkeys(run.trace[each.start : each.end]):
-                rounds_of.setdefault(pc, []).append(number)
-        steps = ((run.stage.game.machine.instruction(pc), at) for pc, at in rounds_of.items())
-        rounds = {step.place: at for step, at in steps if isinstance(step, _TELLING)}
-        places = self._random.sample(list(rounds), len(rounds))
-        self._examples.update(dict.fromkeys(places, run.plan))
-        for _ in range(count if places else 0):
-            place = min(places, key=self._aimed.__getitem__)
-            self._aimed[place] += 1
-            yield self._random.choice(rounds[place])
 
     def _compare(self, run: Playthrough, twin: Twin | None, focus: int) -> Iterator[Finding]:
         if twin is not None:
@@ -122,7 +104,7 @@ class Examiner:
             is_same = again and again.fault and again.fault.place == fault.place
             return again.plan if again and is_same else None
 
-        effort = _SHRINKING_EFFORT // (50 if isinstance(fault, OutOfWork) else 1)
+        effort = _SHRINKING_EFFORT // (25 if isinstance(fault, OutOfWork) else 1)
         plan = shrink(plan, self._setups, fails, effort)
         run = Playthrough(self.stages[plan.setup], plan).follow()
         if run.fault is None:  # A claim under `possible` failed, after the game.
@@ -139,7 +121,7 @@ class Examiner:
             nonlocal best
             if (trip := self._replay(edit)) is None or (trip.fault and not is_rule):
                 return None
-            for again in self.examine(trip.plan, 4, at_the_end=True):
+            for again in self.examine(trip.plan, 4, "end"):
                 if again.identity == found.identity and again.plan and best.plan:
                     if len(again.plan.picks) <= len(best.plan.picks):
                         best = again
@@ -148,7 +130,7 @@ class Examiner:
 
         is_rule = found.kind != "leak"
         if found.plan is not None and found.kind != "engine":
-            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 8)
+            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 10)
         return best
 
     def _replay(self, plan: Plan) -> Trip | None:
@@ -161,13 +143,19 @@ class Examiner:
         """Halves its way to the first position from which random play does not end."""
         scout, low, high = self.scout(plan.setup), 0, _HORIZON
         plan = replace(plan, picks=plan.picks[: 2 * _HORIZON])
+
+        def can_end(answers: int, tries: int, horizon: int) -> bool:
+            drawn = list(plan.chance.items())[: plan.marks[answers]]
+            start = replace(plan, picks=plan.picks[:answers], chance=dict(drawn))
+            style = Style(self._random)
+            return any(scout.play(start, style, answers + horizon).is_over for _ in range(tries))
+
         while low < high:
             middle = (low + high) // 2
-            drawn = list(plan.chance.items())[: plan.marks[middle]]
-            start = replace(plan, picks=plan.picks[:middle], chance=dict(drawn))
-            trips = (scout.play(start, Style(self._random), middle + _HORIZON) for _ in range(2))
-            if any(trip.is_over for trip in trips):
+            if can_end(middle, 2, _HORIZON):
                 low = middle + 1
             else:
                 high = middle
+        while low < _HORIZON and can_end(low, 40, _HORIZON // 20):  # An end may only be unlikely.
+            low += 1
         return endless(self.stages[plan.setup], replace(plan, picks=plan.picks[: low + 1000]), low)

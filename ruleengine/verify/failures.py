@@ -29,7 +29,10 @@ def failed_rule(run: Playthrough) -> Finding:
     # The seed alone does not give this game, so only the phase is worth keeping.
     circumstances = f", {game.players} players, seed {run.plan.seed}"
     found = replace(found, message=found.message.replace(circumstances, ""))
-    step = game.machine.instruction(run.trace[-1])
+    steps = [game.machine.instruction(run.trace[-1])]
+    if steps[0].place != found.place:  # A loop that spins is blamed, wherever its work ran out.
+        ran = map(game.machine.instruction, dict.fromkeys(run.trace))
+        steps = [step for step in ran if step.place == found.place] or steps
     broken = (c for c in game.program.invariants if ins.broken_invariant(c.text) in found.message)
     claim, plan = next(broken, None), run.as_played()
     return Finding(
@@ -37,7 +40,7 @@ def failed_rule(run: Playthrough) -> Finding:
         found,
         plan,
         story(game, run.position.log),
-        _values(run, step),
+        _values(run, steps),
         _cause(run.stage, plan, claim) if claim else None,
         records=[record(run)],
     )
@@ -95,11 +98,12 @@ def _cause(stage: Stage, plan: Plan, claim: Claim) -> Place | None:
     return causes[-1] if causes else None
 
 
-def _values(run: Playthrough, step: ins.Instruction) -> list[str]:
+def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[str]:
     game, position = run.stage.game, run.position
     wording = Wording(game.program, game.lang)
     found = []
-    for family, is_zone in dict.fromkeys(_read_by(game.program, step, set())):
+    read = (each for step in steps for each in read_by(game.program, step, set()))
+    for family, is_zone in dict.fromkeys(read):
         for slot in family.slots[:_MOST_VALUES]:
             if is_zone:
                 pieces = position.zones[slot]
@@ -110,10 +114,10 @@ def _values(run: Playthrough, step: ins.Instruction) -> list[str]:
                 value = describe(position, family.type, position.values[slot])
                 name = wording.spot_key(spot(position, family, slot))
                 found.append(f"{name} = {wording.key(family.type, value)}")
-    return ["Then: " + "; ".join(found[:_MOST_VALUES])] if found else []
+    return ["At that point: " + "; ".join(found[:_MOST_VALUES])] if found else []
 
 
-def _read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[Family, bool]]:
+def read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[Family, bool]]:
     """The variables and the zones that it reads, each with whether it is a zone."""
     for part in ex.walk(node):
         if isinstance(part, ex.Load):
@@ -124,7 +128,7 @@ def _read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple
         elif isinstance(part, ex.Call) and part.routine not in called:
             called.add(part.routine)
             for step in program.routines[part.routine].code:
-                yield from _read_by(program, step, called)
+                yield from read_by(program, step, called)
 
 
 def same_deal(program: Program) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, Literal
 
 from ruleengine.diagnostics import Diagnostic, Place, printable
@@ -58,7 +59,8 @@ class Finding:
             yield from self.cause.excerpt().splitlines()
         if self.plan is not None:
             count = len(self.plan.picks)
-            yield f"  With {self.plan.setup}, in {count:,} answer{'' if count == 1 else 's'}:"
+            when = f"in {count:,} answer{'' if count == 1 else 's'}" if count else "at the start"
+            yield f"  With {self.plan.setup}, {when}:"
             if len(self.story) > _STORY_LINES:
                 yield "    ..."
             yield from (f"    {line}" for line in self.story[-_STORY_LINES:])
@@ -83,7 +85,11 @@ def story(game: Game, log: events.Log, viewers: int = 0) -> list[str]:
     """With no viewers, all that happened. Answers and rolls are told even if the game is quiet."""
     program = replace(game.program, narrate=game.program.narrate | {"answers", "rolls"})
     told = narration.sentences(events.witnessed(log, viewers), Wording(program, game.lang, viewers))
-    return [line.strip() for line in told if line.strip()]
+    lines = []
+    for line, repeats in groupby(filter(None, map(str.strip, told))):
+        count = sum(1 for _ in repeats)
+        lines += [line] * count if count < 3 else [f"{line} (x {count:,})"]
+    return lines
 
 
 def record(run: Playthrough, state: State | None = None) -> Record:

@@ -23,7 +23,7 @@ from ruleengine.verify.kept_secrets import kept_secrets
 from ruleengine.verify.playthrough import Asked, Playthrough, Round
 from ruleengine.verify.twins import Twin
 
-_ROUNDS_PAST_FOCUS = 12
+_ROUNDS_PAST_FOCUS = 8
 _SUBJECT = ("seat", "question", "zone")
 """What must be the same for two answers or two shuffles to be the same one."""
 _HINT = "if this is meant, tell it with `announce`, `reveal` or `look` before the next question"
@@ -224,7 +224,7 @@ class Comparison:
             Diagnostic(place, f"{what} tells {who} something that is hidden from them", _HINT),
             run.as_played(self._round + 1),
             story(self._game, states[0].position.thread(seat).log, 1 << seat),
-            [f"Here, {who} {told[0]}", f"With other secrets and the same past, {who} {told[1]}"],
+            [f"Here, {who} {told[0]}", f"If only the secrets differ, {who} {told[1]}"],
             seat=seat,
             records=[record(run, states[0]), record(other, states[1])],
         )

@@ -31,7 +31,8 @@ class Trip:
     news: list[int] = field(default_factory=list)
     """After how many answers each new thing had happened. Likewise below."""
     nearer: dict[Hashable, int] = field(default_factory=dict)
-    is_new_way: bool = False
+    new_way: int | None = None
+    """After how many answers the last new branch had been taken."""
 
 
 class _Chance:
@@ -110,7 +111,8 @@ class Scout:
     def _notice(self, trip: Trip, ways: int) -> tuple[int, int]:
         novelty, done = self._novelty, len(trip.plan.picks)
         trip.news.append(done)
-        trip.is_new_way |= novelty.ways != ways
+        if novelty.ways != ways:
+            trip.new_way = done
         trip.nearer.update(dict.fromkeys(novelty.nearer, done))
         novelty.nearer.clear()
         return novelty.count, novelty.ways

@@ -80,7 +80,9 @@ class Twins:
         """
         position = (self._run.rounds[focus].after or self._run.state).position
         assert position.knowledge is not None
-        unknown = {p for p, pool in enumerate(random.choice(position.knowledge.pools)) if pool}
+        seats = [*range(self._layout.program.players), *position.waiting() * 2]
+        pools = position.knowledge.pools[random.choice(seats)]
+        unknown = {piece for piece, pool in enumerate(pools) if pool}
         for deal in reversed(deals):
             yield deal, [depth for depth, piece in enumerate(deal.pieces) if piece in unknown]
             unknown -= set(deal.pieces)

@@ -16,7 +16,7 @@ from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.verify import strategies
 from ruleengine.verify.coverage import Coverage
-from ruleengine.verify.examining import Examiner
+from ruleengine.verify.examining import Aim, Examiner
 from ruleengine.verify.failures import same_deal
 from ruleengine.verify.findings import Finding
 from ruleengine.verify.leads import Leads
@@ -29,8 +29,8 @@ Stop = Literal["error", "budget", "nothing new"]
 
 _DRY_GAMES = 6_000
 """The search is over when this many games in a row, and half of all, had nothing new."""
-_MORE_SETUPS = 40
-"""Beyond the corners. Each one has to be compiled."""
+_MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
+"""Beyond the corners. Each one has to be compiled, which costs as much as many answers."""
 _BATCH, _BATCH_EVERY = 12, 400
 _TWINS = 6
 _FAST_PER_CLOSE = 6
@@ -119,7 +119,8 @@ class _Search:
             yield fresh(setup), Style(random)
         while True:
             for setup, answers, chance in self._drawn_by_hypothesis():
-                if setup not in pool and len(pool) < len(corners) + _MORE_SETUPS:
+                earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
+                if setup not in pool and len(pool) < len(corners) + earned:
                     pool.append(setup)
                 self._report.tried["from_hypothesis"] += 1
                 known = setup if setup in pool else random.choice(pool)
@@ -167,17 +168,21 @@ class _Search:
         if trip.news:
             self._last_news = report.tried["games"]
             self._leads.add(trip)
-        # A new branch is always looked at: a leak may lie on it, and coverage counts it.
         owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CLOSE
         share = 1 if report.tried["twins"] else 6
-        if not trip.is_new_way and examiner.steps * share > owed:
-            return
+        if trip.new_way is not None:  # A leak may lie on a new branch, and coverage counts it.
+            steps = examiner.steps
+            self._look(replace(trip.plan, picks=trip.plan.picks[: trip.new_way + 4]), "new")
+            examiner.steps = steps
+        if report.ok and examiner.steps * share <= owed:
+            neglected = examiner.aims.neglected_plan() if self._random.random() < 0.7 else None
+            self._look(neglected or trip.plan, "neglected")
+
+    def _look(self, plan: Plan, aim: Aim) -> None:
+        report, examiner = self._report, self._examiner
         is_thorough = report.tried["examined"] % 8 == 0
         report.tried["examined"] += 1
-        plan = trip.plan
-        if not trip.is_new_way and self._random.random() < 0.5:
-            plan = examiner.neglected_plan()
-        for found in examiner.examine(plan, _TWINS, is_thorough):
+        for found in examiner.examine(plan, _TWINS, aim, is_thorough):
             if found.is_error:
                 report.findings.append(examiner.shorten(found))
                 return

@@ -73,8 +73,9 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         print(finding, file=sys.stderr)
         paths = _save(finding, Path(arguments.out), f"{name}-{finding.kind}-{seed}")
         seat = "" if finding.seat is None else f" --seat {finding.seat}"
-        for path in paths:
-            note(f"  To see it again: ruleengine replay {path}{seat}")
+        for path, lead in zip(paths, ("To see it again", "With the other secrets"), strict=False):
+            quoted = f'"{path}"' if " " in path else path
+            note(f"  {lead}: ruleengine replay {quoted}{seat}")
         findings.append({**finding.to_json(), "records": paths})
     if not arguments.json:
         print(printable("\n".join(_summary(name, seed, report))), flush=True)
