@@ -128,6 +128,8 @@ def duel(spiel: Any, iterations: int, number: int, clocks: list[float]) -> float
         clocks[seat != ours] += time.process_time() - started
         state.apply(seat, str(column))
         mirror.apply_action(column - 1)
+        while len(forced := mirror.legal_actions()) == 1:  # Our engine skips such a question.
+            mirror.apply_action(forced[0])
     assert mirror.is_terminal()
     return float(mirror.returns()[ours] + 1) / 2
 
