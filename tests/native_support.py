@@ -16,6 +16,8 @@ from ruleengine.native.library import CRAMPED, FAULTED, OVER, WAITING, pointer
 from ruleengine.native.unit import Unit
 
 TOOLS_ARE_REQUIRED = bool(os.environ.get("CI") or os.environ.get("RULEENGINE_REQUIRE_TOOLS"))
+FUZZ = int(os.environ.get("RULEENGINE_FUZZ", 0))
+"""How many random programs a long run tries, different ones each time."""
 
 needs_compiler = pytest.mark.skipif(
     not any(compilers()) and not TOOLS_ARE_REQUIRED, reason="there is no C compiler"

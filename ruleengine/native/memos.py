@@ -63,24 +63,35 @@ def wrapper(program: Program, number: int, reads: Reads, capacity: int) -> str:
         (", int32_t l0", ", l0", "l0") if routine.parameters else ("", "", "0")
     )
     size = _ARGUMENTS_REMEMBERED if routine.parameters else 1
-    changes = [f"s->stores[{n}]" for n in sorted(reads.variables)]
-    changes += [f"s->moves[{n}]" for n in sorted(reads.kinds)]
-    into_result, into_memo = (", result", ", memo->room") if gives_list else ("", "")
+    dates = [f"s->stores[{n}]" for n in sorted(reads.variables)]
+    dates += [f"s->moves[{n}]" for n in sorted(reads.kinds)]
+    changes = " + ".join(dates) or "0"
+    result, into = (", result", ", is_kept ? memo->room : result") if gives_list else ("", "")
     return f"""
-static inline {kind} pure{number}(State *s, int depth{room}{parameter}) {{
-  static struct Memo {{
-    uint64_t visit, changes; int64_t cost; {kind} value; int32_t room[{max(1, capacity)}];
-  }} memos[{size}];
-  if (UNLIKELY((uint32_t){key} >= {size} || depth + {reads.height} > CALL_DEPTH))
-    return fresh{number}(s, depth{into_result}{argument});
-  struct Memo *memo = memos + {key};
-  uint64_t changes = {" + ".join(changes) or "0"};
-  if (memo->visit == s->visit && memo->changes == changes) {{
-    spend(s, memo->cost);
-    return memo->value;
-  }}
+static struct Memo{number} {{
+  uint64_t visit, changes; int64_t cost; {kind} value; int32_t room[{max(1, capacity)}];
+}} memos{number}[{size}];
+
+APART {kind} learn{number}(State *s, int depth{room}{parameter}) {{
+  int is_kept = (uint32_t){key} < {size} && depth + {reads.height} <= CALL_DEPTH;
+  struct Memo{number} *memo = memos{number} + (is_kept ? {key} : 0);
   int64_t before = s->work;
-  memo->value = fresh{number}(s, depth{into_memo}{argument});
-  memo->visit = s->visit, memo->changes = changes, memo->cost = before - s->work;
-  return memo->value;
+  {kind} value = fresh{number}(s, depth{into}{argument});
+  if (is_kept) {{
+    memo->visit = s->visit, memo->changes = {changes};
+    memo->cost = before - s->work, memo->value = value;
+  }}
+  return value;
+}}
+
+__attribute__((always_inline))
+static inline {kind} pure{number}(State *s, int depth{room}{parameter}) {{
+  if ((uint32_t){key} < {size} && depth + {reads.height} <= CALL_DEPTH) {{
+    const struct Memo{number} *memo = memos{number} + {key};
+    if (memo->visit == s->visit && memo->changes == {changes}) {{
+      spend(s, memo->cost);
+      return memo->value;
+    }}
+  }}
+  return learn{number}(s, depth{result}{argument});
 }}"""

@@ -215,5 +215,19 @@ class Scope:
                 out.line(_UNBRANCHED[node.op].format(result=result, wanted=wanted, body=body))
         else:
             with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
-                out.line(step.format(result=result, item=item, key=key, body=inner.kept(node.body)))
+                body = inner.kept(node.body)
+                out.line(step.format(result=result, item=item, key=key, body=body))
+                if bound := _best_possible(node):
+                    out.line(f"if ({body} == {self.value(bound)}) break;")
         return out.variable(f"in_range({result})") if node.op == "sum" else result
+
+
+def _best_possible(node: ex.Fold) -> ex.Expr | None:
+    """In `min(x for ... if x >= bound)` and its like, nothing after the bound can be better."""
+    test = {"min": ">=", "least": ">=", "max": "<=", "most": "<="}.get(node.op)
+    match node.condition:
+        case ex.Compare(op, left, ex.Local() | ex.Const() as bound) if op == test:
+            is_free = not isinstance(node.source, ex.Fold) and lists.is_plain(left)
+            if is_free and left == node.body and bound != ex.Local(node.slot):
+                return bound
+    return None

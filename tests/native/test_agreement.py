@@ -60,6 +60,21 @@ def test_pieces_picked_out_by_a_printed_field():
     assert summary(game, 1, "native")["seats"][0]["mean_score"] == 203100
 
 
+def test_a_search_for_the_nearest_value_on_one_side_of_a_bound():
+    game = helpers.game("""
+        state:
+          sizes: [9, 2, 5, 7, 5, 4]
+        functions:
+          above(bound): min(n for n in sizes if n >= bound) or 0
+          below(bound): max(n for n in sizes if n <= bound) or 0
+        play: nothing
+        score: above(5) * 100000 + above(3) * 10000 + above(10) * 1000
+          + below(5) * 100 + below(8) * 10 + below(1)
+        endings: {over: {rank: [most: score(p)]}}
+    """)
+    assert summary(game, 1, "native")["seats"][0]["mean_score"] == 540570
+
+
 @pytest.mark.parametrize("seed", [-5, 2**70 + 3])
 def test_any_whole_number_is_a_seed(seed):
     game = ruleengine.load("kuhn_poker")

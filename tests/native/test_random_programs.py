@@ -1,12 +1,11 @@
 """`RULEENGINE_FUZZ=500` tries that many programs, and different ones each time."""
 
-import os
 from typing import get_args
 
 import helpers
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game
@@ -18,7 +17,6 @@ from ruleengine.program.values import ARITHMETIC, COMPARISONS
 
 pytestmark = needs_compiler
 
-FUZZ = int(os.environ.get("RULEENGINE_FUZZ", 0))
 SEEDS = 12
 CORE = {
     *get_args(ins.Instruction),

@@ -4,9 +4,10 @@ import helpers
 import pytest
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import TOOLS_ARE_REQUIRED, needs_compiler, play_sanitized, run_sanitized
+from native_support import FUZZ, TOOLS_ARE_REQUIRED, needs_compiler, play_sanitized, run_sanitized
 
 import ruleengine
+from ruleengine.definition.bundled import bundled_games
 from ruleengine.engine.chance import derive
 from ruleengine.engine.faults import RuleFault
 from ruleengine.lab.simulation import play_out
@@ -42,7 +43,7 @@ def interpreted(game, games):
     return faults, answers
 
 
-@pytest.mark.parametrize("name", ["kungfu_king", "hearts", "wreckers_cove"])
+@pytest.mark.parametrize("name", bundled_games() if FUZZ else ["kungfu_king", "hearts"])
 def test_a_bundled_game_is_clean(name, folder):
     game = ruleengine.load(name)
     assert play_sanitized(game, 20, folder) == interpreted(game, 20)
@@ -63,8 +64,8 @@ def test_running_out_of_room_is_clean(folder):
 
 
 @settings(
-    max_examples=2,
-    derandomize=True,
+    max_examples=2 + FUZZ // 10,
+    derandomize=not FUZZ,
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),
