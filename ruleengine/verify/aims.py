@@ -8,20 +8,29 @@ from dataclasses import replace
 from random import Random
 
 from ruleengine.diagnostics import Place
+from ruleengine.engine import events
+from ruleengine.engine.faults import IllegalAction, RuleFault
+from ruleengine.engine.game import State
+from ruleengine.engine.narration import event_data
+from ruleengine.engine.wording import Wording
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
 from ruleengine.verify.failures import read_by
 from ruleengine.verify.plans import Plan
-from ruleengine.verify.playthrough import Playthrough
+from ruleengine.verify.playthrough import Playthrough, Round
 
 _TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End, ins.JumpUnless)
 _ANSWERS_PAST_AIM = 4
+_TOP_SHARE = 16
+_MOST_CHASES, _TWINS_PER_CHASE = 3, 20
 
 
 class Aims:
     def __init__(self, random: Random) -> None:
         self._random = random
         self._aimed: Counter[Place] = Counter()
+        self._sampled: Counter[Place] = Counter()
+        self._chased: Counter[Place] = Counter()
         self._shares: dict[tuple[Place, type], int] = {}
         self._share_at: dict[Place, int] = {}
         self._examples: dict[Place, list[Plan]] = {}
@@ -37,12 +46,25 @@ class Aims:
         """Each holds the most neglected step. With `only_new`, a suspect one that had no twin."""
         rounds = self._rounds_by_place(run)
         places = self._random.sample(list(rounds), len(rounds))
+        for place in places:
+            if self._share_at[place] == _TOP_SHARE and self._chased[place] < _MOST_CHASES:
+                yield from self._chase(run, place, rounds[place])
         for _ in range(count if places else 0):
             place = min(places, key=self._attention)
             if only_new and (self._aimed[place] > 1 or self._share_at[place] == 1):
                 return
             self._aimed[place] += 1
             yield min(self._random.choices(rounds[place], k=2))
+
+    def _chase(self, run: Playthrough, place: Place, numbers: list[int]) -> Iterator[int]:
+        """A twin replays the whole game, so samples, which replay one round, say where to try."""
+        tries = 8 if self._sampled[place] < 24 else 1
+        self._sampled[place] += tries
+        for number in sorted(self._random.choices(numbers, k=tries)):
+            if _differs_in_a_sample(run.rounds[number], self._random):
+                self._chased[place] += 1
+                yield from [number] * _TWINS_PER_CHASE
+                return
 
     def _attention(self, place: Place) -> float:
         return (self._aimed[place] + 1) / self._share_at[place]
@@ -75,4 +97,32 @@ class Aims:
 def _share(program: Program, step: ins.Instruction) -> int:
     if all(family.seen_by == "everyone" for family, _ in read_by(program, step, set())):
         return 1
-    return 16 if isinstance(step, ins.Say | ins.Ask) else 4
+    return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
+
+
+def _differs_in_a_sample(each: Round, random: Random) -> bool:
+    """Whether, with other secrets, the round shows the same but tells or offers something else."""
+    if len(each.asked) != 1 or each.after is None or each.after.is_over:
+        return False
+    [asked], seat = each.asked, each.after.to_act[0]
+    try:
+        other = asked.state.sample(seat, random.getrandbits(32))
+        log = other.position.log
+        other.apply(asked.seat, asked.legal[asked.chosen].key)
+    except (IllegalAction, RuleFault):
+        return False
+    ours = _observed(each.after, seat, each.events)
+    theirs = _observed(other, seat, events.since(other.position.log, log))
+    return ours[0] == theirs[0] and ours[1] != theirs[1]
+
+
+def _observed(state: State, seat: int, happened: list[events.Event]) -> tuple[object, object]:
+    """What the seat was shown, and what it was told and offered."""
+    wording = Wording(state.game.program, state.game.lang, 1 << seat)
+    shown: list[object] = []
+    told: list[object] = []
+    for event in happened:
+        if event.audience >> seat & 1:
+            is_narration = isinstance(event, events.Said) and not event.step.announced
+            (told if is_narration else shown).append(event_data(event, wording))
+    return shown, (told, [action.key for action in state.legal_actions(seat)])

@@ -148,7 +148,7 @@ def _is_a_rule(program: Program, index: int) -> bool:
     """Not a scenario, a claim, a metric, or a routine that the language wrote to dispatch."""
     routine = program.routines[index]
     return not (
-        index == program.setup
+        index in (program.setup, program.lead)
         or (index > program.main and routine.name == "scenario")
         or any(claim.routine == index for claim in (*program.invariants, *program.possible))
         or (routine.returns is not None and routine.name in (*program.metrics, *program.endings))

@@ -29,10 +29,8 @@ def failed_rule(run: Playthrough) -> Finding:
     # The seed alone does not give this game, so only the phase is worth keeping.
     circumstances = f", {game.players} players, seed {run.plan.seed}"
     found = replace(found, message=found.message.replace(circumstances, ""))
-    steps = [game.machine.instruction(run.trace[-1])]
-    if steps[0].place != found.place:  # A loop that spins is blamed, wherever its work ran out.
-        ran = map(game.machine.instruction, dict.fromkeys(run.trace))
-        steps = [step for step in ran if step.place == found.place] or steps
+    ran = [game.machine.instruction(pc) for pc in dict.fromkeys(reversed(run.trace))]
+    steps = [step for step in ran if step.place == found.place] or ran[:1]
     broken = (c for c in game.program.invariants if ins.broken_invariant(c.text) in found.message)
     claim, plan = next(broken, None), run.as_played()
     return Finding(

@@ -22,7 +22,7 @@ def unsound(run: Playthrough, random: Random) -> Finding | None:
         hint = "this is a fault in ruleengine, not in the game: please report it with the record"
         told = story(game, state.position.log)
         found = Diagnostic(place, message, hint)
-        return Finding("engine", found, run.as_played(), told, records=[record(run)])
+        return Finding("engine", found, run.plan, told, records=[record(run)])
     return None
 
 
@@ -68,17 +68,21 @@ def _is_independent(each: Round, random: Random) -> bool:
         for _ in range(5):
             for seat in stray.to_act[:1]:
                 stray.apply(seat, random.choice(stray.legal_actions(seat)))
-    for asked in each.asked:
-        faithful.apply(asked.seat, asked.legal[asked.chosen])
+    try:
+        for asked in each.asked:
+            faithful.apply(asked.seat, asked.legal[asked.chosen])
+    except (IllegalAction, RuleFault):
+        return False
     return original.position.future_key() == before and _alike(faithful, each.after)
 
 
 def _commutes(each: Round, random: Random) -> bool:
     assert each.after is not None
     state = each.asked[0].state.clone()
-    seats = [asked.seat for asked in reversed(each.asked)]
-    if random.random() < 0.5:
-        random.shuffle(seats)
+    given = [asked.seat for asked in each.asked]
+    seats = random.sample(given, len(given))
+    if seats == given:
+        seats.reverse()
     answers = {s: iter([a.legal[a.chosen] for a in each.asked if a.seat == s]) for s in seats}
     try:
         for seat in seats:
