@@ -76,13 +76,13 @@ def against_random(players):
 
 
 def test_the_default_opponent_is_mcts(run):
-    run("play tic_tac_toe --seed 1 --record r.json", "b2")
+    run("play kuhn_poker --seed 1 --record r.json", "bet")
     assert record("r.json")["bots"] == ["human", "mcts"]
     assert len(answers("r.json", seat=1)) == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "bots"), [("kungfu_king", "random,random"), ("hearts", "random,mcts:2,random")]
+    ("name", "bots"), [("kungfu_hedgehog", "random,random"), ("hearts", "random,mcts:2,random")]
 )
 def test_resuming_gives_the_same_game_as_never_stopping(run, name, bots):
     run(f"play {name} --bots human,{bots} --seed 3 --record whole.json", *"1" * 9)
