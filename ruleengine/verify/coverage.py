@@ -11,6 +11,7 @@ from ruleengine.engine.game import Game
 from ruleengine.engine.machine import Watcher
 from ruleengine.engine.position import WAIT, Frame, Position
 from ruleengine.engine.writer import Closure
+from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
 
@@ -148,11 +149,22 @@ def _is_a_rule(program: Program, index: int) -> bool:
     """Not a scenario, a claim, a metric, or a routine that the language wrote to dispatch."""
     routine = program.routines[index]
     return not (
-        index in (program.setup, program.lead)
+        index == program.setup
+        or _is_the_lead(program, index)
         or (index > program.main and routine.name == "scenario")
         or any(claim.routine == index for claim in (*program.invariants, *program.possible))
         or (routine.returns is not None and routine.name in (*program.metrics, *program.endings))
         or any(isinstance(step, ins.Switch) for step in routine.code)
+    )
+
+
+def _is_the_lead(program: Program, index: int) -> bool:
+    """Who is ahead is only for reports. A designer's own function may be called `lead` too."""
+    if program.lead is None or program.routines[index].name != "lead":
+        return index == program.lead
+    parts = (part for step in program.routines[program.lead].code for part in ex.walk(step))
+    return index == program.lead or any(
+        isinstance(p, ex.Call) and p.routine == index for p in parts
     )
 
 

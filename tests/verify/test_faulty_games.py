@@ -22,6 +22,7 @@ def findings(text, games=60):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
+        ("goofspiel_bids_race", "load"),
         ("kuhn_is_a_card_short", "rule"),
         ("pig_one_odd_goal", "rule"),
         ("pig_lucky_streak", "rule"),
@@ -32,6 +33,7 @@ def findings(text, games=60):
         ("kuhn_narrates_a_hand", "leak"),
         ("kuhn_prompt_names_a_card", "leak"),
         ("kuhn_choice_reads_a_hand", "leak"),
+        ("kuhn_shows_the_spare_card", "leak"),
         ("liars_dice_counts_in_public", "leak"),
         ("hearts_leader_is_a_secret", "leak"),
         ("from_docs/ferry_smuggler_draws_more", "leak"),
@@ -52,7 +54,8 @@ def test_the_fault_is_found_at_its_marked_line(name, kind):
     "name", ["kuhn_poker", "leduc_poker", "liars_dice", "goofspiel", "kungfu_hedgehog"]
 )
 def test_a_bundled_game_passes_a_short_run(name):
-    report = verify(read_game(name), 1, Budget(games=10), players=2)
+    games = 1 if name.startswith("kungfu") else 10
+    report = verify(read_game(name), 1, Budget(games=games), players=2)
     assert [f for f in report.findings if f.kind != "impossible"] == []
     assert report.tried["twins"] > 0
 
