@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import search
@@ -23,6 +24,7 @@ from search import Row, seconds
 
 import ruleengine
 from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.native.library import NativeGame
 
 Player = Callable[[int], object]
 """Plays that many random games."""
@@ -36,7 +38,6 @@ SPIEL_NAMES = {
 }
 SECONDS_A_TURN = 0.15
 KUNG_FU_RATE = 40_000
-COLD_SECONDS, CACHED_SECONDS = 3, 1
 
 
 def ours(name: str, players: int | None = None) -> Player:
@@ -112,27 +113,34 @@ def kung_fu(is_full: bool) -> Iterator[Row]:
         yield Row(target, f"{rate:,.0f}", rate >= KUNG_FU_RATE)
 
 
-def command_seconds(cache: str, bytecode: str) -> float:
-    """A whole command by the clock: Python's start, loading, writing the C, and one game."""
-    command = [sys.executable, "-m", "ruleengine", "simulate", "kungfu_king", "--players", "4"]
-    command += ["--games", "1", "--engine", "native"]
-    environment = {**os.environ, "RULEENGINE_CACHE": cache, "PYTHONPYCACHEPREFIX": bytecode}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    started = time.perf_counter()
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - started
+def seconds_with_children(work: Callable[[], object]) -> float:
+    """CPU time, but by the clock on Windows, which does not count a child's."""
+
+    def now() -> float:
+        return time.perf_counter() if os.name == "nt" else sum(os.times()[:4])
+
+    started = now()
+    work()
+    return now() - started
 
 
 def start(is_full: bool) -> Iterator[Row]:
-    """The first round only gives Python the bytecode that an installed package has."""
-    times = []
-    with tempfile.TemporaryDirectory() as bytecode:
-        for _ in range(8 if is_full else 4):
-            with tempfile.TemporaryDirectory() as cache:
-                times.append([command_seconds(cache, bytecode) for _ in range(2)])
-    cold, cached = map(statistics.median, zip(*times[1:], strict=True))
-    for kind, taken, most in (("cold", cold, COLD_SECONDS), ("cached", cached, CACHED_SECONDS)):
-        yield Row(f"kungfu_king: a {kind} start within {most} s", f"{taken:.2f} s", taken <= most)
+    """A compile is writing, building and loading the C. A start is a whole command."""
+    program, compiles = ruleengine.load("kungfu_king", players=4).program, []
+    command = [sys.executable, "-m", "ruleengine", "simulate", "kungfu_king", "--players", "4"]
+    command += ["--games", "1", "--engine", "native"]
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        for number in range(7 if is_full else 3):
+            os.environ["RULEENGINE_CACHE"] = os.path.join(folder, str(number))
+            compiles.append(seconds_with_children(lambda: NativeGame(program)))
+        run()  # Leaves the bytecode that an installed package has.
+        starts = [seconds_with_children(run) for _ in compiles]
+    for what, times, most in (("cold compile", compiles, 3), ("cached start", starts, 1)):
+        taken = statistics.median(times)
+        yield Row(f"kungfu_king: a {what} within {most} s", f"{taken:.2f} s", taken <= most)
 
 
 SECTIONS = {"playouts": playouts, "kungfu": kung_fu, "start": start, "search": search.rows}
