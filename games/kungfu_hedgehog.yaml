@@ -166,6 +166,7 @@ phases:
       do: p.total += sum(q.tokens for q in others(p)) for p in winners(deck) if not deck
 
 score: p.tokens
+lead: p.total + p.tokens # For the balance report. Most deals go to the richest.
 endings:
   deck:
     reading: H16 A tie after techniques is shared. If nobody holds a token, nobody wins.

@@ -23,6 +23,7 @@ play:
     - turn_total = 0
     - win(p) if p.banked >= goal
 payoff: score
+lead: p.banked
 strategies:
   hold_at_20:
     - {prefer: stop, if: turn_total >= 20}

@@ -11,7 +11,7 @@ from typing import Any
 
 from jsonschema import Draft7Validator, validators
 
-from ruleengine.definition import Document, from_data, read_game, schema_path
+from ruleengine.definition import Document, bundled_games, from_data, read_game, schema_path
 from ruleengine.definition.nodes import plain
 from ruleengine.diagnostics import Place, UsageError, error
 from ruleengine.engine import records
@@ -37,7 +37,10 @@ def build(
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
 ) -> Game:
-    return Game(Compiler(document, players, options).program(), plain(document.root), lang)
+    game = Game(Compiler(document, players, options).program(), plain(document.root), lang)
+    if document.path is not None and bundled_games().get(document.name) != document.path:
+        game.origin = str(document.path)
+    return game
 
 
 def read_record(path: str | os.PathLike[str]) -> records.Record:

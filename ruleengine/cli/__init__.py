@@ -26,6 +26,10 @@ COMMANDS = {
     "explore": "walk a small game's whole tree, exactly",
     "test": "run a game's scenarios",
     "verify": "search a game for a broken rule or a leaked secret",
+    "report": "find out how balanced a game is",
+    "compare": "say what changed from one variant to another",
+    "sweep": "play every combination of some options",
+    "tune": "search the options for targets, and write a variant",
 }
 """Each has a module of its name in `commands`, with `add_arguments` and `run`."""
 

@@ -21,7 +21,7 @@ def at_least(least: int) -> Callable[[str], int]:
     return read
 
 
-def _setting(text: str) -> tuple[str, str]:
+def setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(f"expected OPTION=VALUE, not {text!r}")
@@ -31,7 +31,7 @@ def _setting(text: str) -> tuple[str, str]:
 _COMMON: dict[str, dict[str, Any]] = {
     "players": {"type": at_least(1), "metavar": "N", "help": "the number of players"},
     "set": {
-        "type": _setting,
+        "type": setting,
         "action": "append",
         "default": [],
         "metavar": "OPTION=VALUE",

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ruleengine.diagnostics import printable
@@ -24,6 +26,17 @@ def load_game(arguments: Namespace) -> Game:
     if arguments.lang and best_language(arguments.lang, languages) is None:
         note(f"{game.name} has no text in `{arguments.lang}`, only in {', '.join(languages)}.")
     return game
+
+
+def extends(game: str, folder: Path) -> str:
+    """How a variant in that folder names the game that the command line calls `game`."""
+    if not os.path.isfile(game):
+        return game
+    file = Path(game).parent.resolve() / Path(game).name
+    try:
+        return Path(os.path.relpath(file, folder.resolve())).as_posix()
+    except ValueError:  # They are on different drives.
+        return file.as_posix()
 
 
 def note(message: str) -> None:

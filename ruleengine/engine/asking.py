@@ -35,7 +35,7 @@ def identity(position: Position, piece: int, seat: int, look: bool) -> Hashable:
 
 class Question:
     def __init__(self, machine: Machine, step: ins.Ask, base: int, pc: int) -> None:
-        self.step, self.pc = step, pc
+        self.step, self.pc, self._machine = step, pc, machine
         self.player = machine.closure(step.player)
         self.prompt = (
             [machine.closure(part) for part in step.prompt.arguments] if step.prompt else []
@@ -88,6 +88,8 @@ class Question:
             s.work -= WORK_PER_TURN
             if s.work < 0:
                 raise OutOfWork(step.place)
+            if on_forced := self._machine.on_forced:
+                on_forced(s, step, seat, answers[0])
             return self.take(f, answers[0])
         s.pc, s.asked, s.answers, s.actions = self.pc, seat, answers, None
         return WAIT

@@ -47,6 +47,8 @@ class Game:
         self.rules = rules
         """The merged game file, as data, for records."""
         self.lang = lang
+        self.origin = program.name
+        """What a command line calls it: a path, or a bundled game's name."""
         self.machine = Machine(veiled(program), watcher)
 
     @property

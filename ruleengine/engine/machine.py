@@ -18,7 +18,7 @@ from ruleengine.engine.evaluate import Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_deep
 from ruleengine.engine.knowledge import Knowledge
 from ruleengine.engine.layout import Layout
-from ruleengine.engine.position import WAIT, Frame, Position
+from ruleengine.engine.position import WAIT, Answer, Frame, Position
 from ruleengine.engine.writer import Closure, Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -39,6 +39,8 @@ class Machine:
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
         self.questions: dict[int, Question] = {}
+        self.on_forced: Callable[[Position, ins.Ask, int, Answer], None] | None = None
+        """Is told of each question that is skipped, with the seat and its one answer."""
         self.forks: dict[int, tuple[int, int]] = {}
         """For each join, where its copies start and the slot of their seat."""
         self._shows: dict[int, list[Closure]] = {}

@@ -5,14 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import secrets
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from ruleengine.engine import events
 from ruleengine.engine.chance import Fixed, Impossible
 from ruleengine.engine.game import Game, State
+from ruleengine.files import replacing
 
 FORMAT = 1
 Record: TypeAlias = dict[str, Any]
@@ -94,16 +93,8 @@ def write_record(record: Record, path: str | os.PathLike[str]) -> None:
             lines = (f"  {json.dumps(answer, ensure_ascii=False)}" for answer in value)
             text = "[\n" + ",\n".join(lines) + "\n ]"
         entries.append(f" {json.dumps(key)}: {text}")
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".record-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(("{\n" + ",\n".join(entries) + "\n}\n").encode(errors="backslashreplace"))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write("{\n" + ",\n".join(entries) + "\n}\n")
 
 
 def _chance(state: State) -> dict[str, str]:

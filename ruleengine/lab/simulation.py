@@ -14,8 +14,8 @@ from typing import Any
 from ruleengine.bots import Seat, bot_stream, make_bot
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game
-from ruleengine.engine.position import Outcome
-from ruleengine.lab.batches import Batches
+from ruleengine.engine.position import Outcome, Position
+from ruleengine.lab.batches import Batches, processes
 from ruleengine.native.engines import native_game
 from ruleengine.native.library import Result
 from ruleengine.native.playouts import Playouts, Totals
@@ -106,29 +106,54 @@ class Tally:
         return float(sum(shares) / self.games)
 
 
-def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto") -> Result:
-    """One game's outcome, and how many answers were given. `engine` is what bots search with."""
+def play_through(
+    game: Game,
+    seed: int,
+    bots: tuple[str, ...],
+    engine: str = "auto",
+    on_answer: Callable[[Position, int, int], None] | None = None,
+    tracked: bool = False,
+) -> Position:
+    """One game, to its end. `engine` is what bots search with.
+
+    `on_answer` is given the position, the seat and the answer's index, before it is taken.
+    Random players need no knowledge, so their game is `tracked` only on request.
+    """
+    machine = game.machine
     if set(bots) == {"random"}:
-        # Random players need no knowledge, and the game goes the same way without it.
-        machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]
+        streams = [bot_stream(seed, seat) for seat in range(game.players)]
         with game.locating(None, seed):
-            position = machine.new_position(seed, tracked=False)
+            position = machine.new_position(seed, tracked)
         with game.locating(position, seed):
             machine.enter(position, game.program.main)
             while position.outcome is None:
                 seat = position.waiting()[0] if position.forks else position.asked
-                answers = position.thread(seat).answers or ()
-                machine.answer(position, seat, streams[seat].below(len(answers)))
-        return position.outcome, position.answered
+                index = streams[seat].below(len(position.thread(seat).answers or ()))
+                if on_answer:
+                    on_answer(position, seat, index)
+                machine.answer(position, seat, index)
+        return position
     players = [make_bot(name, game, engine) for name in bots]
-    state = game.start(seed)
-    while state.position.outcome is None:
+    state, on_forced = game.start(seed), machine.on_forced
+    while not state.is_over:
         seat = state.to_act[0]
-        state.apply(seat, players[seat].choose(Seat(state, seat)))
-    return state.position.outcome, state.position.answered
+        machine.on_forced = None  # What a bot imagines does not count.
+        action = players[seat].choose(Seat(state, seat))
+        machine.on_forced = on_forced
+        if on_answer:
+            on_answer(state.position, seat, state.legal_actions(seat).index(action))
+        state.apply(seat, action)
+    return state.position
 
 
-def _playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
+def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto") -> Result:
+    """One game's outcome, and how many answers were given."""
+    position = play_through(game, seed, bots, engine)
+    assert position.outcome is not None
+    return position.outcome, position.answered
+
+
+def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
     """The games as C plays them, or nothing if they are not for C to play."""
     native = native_game(game.program, plan.engine) if plan.plays_in_c else None
     if native is None:
@@ -146,7 +171,7 @@ def _interpreted(game: Game, plan: Plan, number: int) -> Result:
 
 def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
     tally, left = Tally(), [] if plan.plays_in_c else list(numbers)
-    for played in _playouts(game, plan, numbers):
+    for played in playouts(game, plan, numbers):
         tally.add_totals(played.totals(), "random")
         left += played.unfinished()
     for number in left:
@@ -155,7 +180,7 @@ def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
 
 
 def _results(plan: Plan, game: Game, numbers: range) -> list[Result]:
-    found = (result for played in _playouts(game, plan, numbers) for result in played.results())
+    found = (result for played in playouts(game, plan, numbers) for result in played.results())
     return [next(found, None) or _interpreted(game, plan, number) for number in numbers]
 
 
@@ -179,8 +204,10 @@ def _searches(bot: str) -> bool:
 
 def results(game: Game, plan: Plan, jobs: int = 1) -> Iterator[Result]:
     """Each game's outcome and number of answers, in order. Game `n` has `derive(plan.seed, n)`."""
-    for batch in Batches(game, partial(_results, _settled(game, plan)), plan.games, jobs):
-        yield from batch
+    work = partial(_results, _settled(game, plan))
+    with processes(min(jobs, plan.games)) as workers:
+        for batch in Batches(game, work, workers).over(range(plan.games)):
+            yield from batch
 
 
 def simulate(
@@ -188,11 +215,12 @@ def simulate(
 ) -> dict[str, Any]:
     """The summary that `simulate --json` prints."""
     plan, total = _settled(game, plan), Tally()
-    batches = Batches(game, partial(_tally, plan), plan.games, jobs)
-    for tally in batches:
-        total.merge(tally)
-        if progress:
-            progress(total.games)
+    with processes(min(jobs, plan.games)) as workers:
+        batches = Batches(game, partial(_tally, plan), workers)
+        for tally in batches.over(range(plan.games)):
+            total.merge(tally)
+            if progress:
+                progress(total.games)
     program = game.program
     return {
         "game": game.name,

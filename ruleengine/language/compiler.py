@@ -104,7 +104,9 @@ class Compiler:
         self._invariants = endings.claims(catalog, "invariants")
         self._possible = endings.claims(catalog, "possible")
         self._strategies = strategies.lower(catalog)
-        self._score = None
+        self._score = self._lead = None
+        with catalog.reporting():
+            self._lead = endings.lead_routine(catalog)
         with catalog.reporting():
             self._score = endings.score_routine(catalog)
         for table in list(catalog.tables):
@@ -190,6 +192,7 @@ class Compiler:
             setup=self._setup,
             main=self._main,
             score=self._score,
+            lead=self._lead,
             endings=tuple(catalog.endings),
             metrics=tuple(key.text for key, _ in catalog.section("metrics")),
             invariants=self._invariants,

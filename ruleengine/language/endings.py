@@ -18,6 +18,7 @@ from ruleengine.language.catalog import (
     entries,
     get,
     items,
+    scalar,
     text_at,
 )
 from ruleengine.program import expressions as ex
@@ -73,6 +74,35 @@ def score_routine(catalog: Catalog, ending: Node | None = None, name: str = "") 
     if "score" in catalog.rules:
         return functions.rule(catalog, catalog.rules["score"], PLAYER)
     return None
+
+
+def lead_routine(catalog: Catalog) -> int | None:
+    """From `lead`, or else from what every ending ranks by first, which may be the score."""
+    firsts = {
+        (word.text, scalar(key).text): key
+        for _, ending in catalog.section("endings")
+        for rank in items(get(ending, "rank"))[:1]
+        for word, key in entries(rank)
+    }
+    sign, place = 1, catalog.root.place
+    if node := catalog.root.entries.get("lead"):
+        standing = _per_player(catalog, "lead", node)
+    elif len(firsts) == 1:
+        (((word, _), node),) = firsts.items()
+        sign, standing = -1 if word == "fewest" else 1, _per_player(catalog, "lead", node)
+    elif not firsts and (score := score_routine(catalog)) is not None:
+        standing = score
+    else:
+        return None
+
+    def signed(seat: ex.Expr) -> ex.Expr:
+        return ex.Arithmetic("*", ex.Const(sign), ex.Call(standing, (seat,), place), place)
+
+    def build(body: Body) -> None:
+        body.returns = NUMBER.listed
+        body.emit(ins.Return(place, _for_each_player(body, signed, place)))
+
+    return _rule(catalog, "standings", lambda: Function("lead", place, (), build))
 
 
 def _declared(catalog: Catalog, name: str, place: Place) -> Node:

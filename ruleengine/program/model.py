@@ -149,6 +149,8 @@ class Program:
     main: int
     score: int | None
     """A pure routine from a player to their score so far."""
+    lead: int | None
+    """A pure routine that lists how each player stands. The highest is ahead."""
     endings: tuple[str, ...]
     metrics: tuple[str, ...]
     invariants: tuple[Claim, ...]

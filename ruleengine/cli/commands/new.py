@@ -12,7 +12,7 @@ from pathlib import Path
 from string import Template
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import note, print_json
+from ruleengine.cli.common import extends, note, print_json
 from ruleengine.cli.variant_examples import examples
 from ruleengine.definition import read_game, read_game_text, schema_path
 from ruleengine.definition.files import YAML_SUFFIXES
@@ -104,16 +104,8 @@ def _variant(title: str, path: Path, base_name: str) -> str:
         except DefinitionError:
             return False
 
-    extends = _relative(base.path, path.parent) if os.path.isfile(base_name) else base_name
-    return _filled("variant", **values, base=_quoted(extends), examples=examples(base, passes))
-
-
-def _relative(file: Path, folder: Path) -> str:
-    file = file.parent.resolve() / file.name
-    try:
-        return Path(os.path.relpath(file, folder.resolve())).as_posix()
-    except ValueError:  # They are on different drives.
-        return file.as_posix()
+    named = _quoted(extends(base_name, path.parent))
+    return _filled("variant", **values, base=named, examples=examples(base, passes))
 
 
 def _copy_schema(source: Path, copy: Path) -> None:

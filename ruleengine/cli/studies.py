@@ -1,0 +1,207 @@
+"""What `report`, `compare`, `sweep` and `tune` share: their flags, their run and their output."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ruleengine.cli.arguments import add_common, at_least
+from ruleengine.cli.common import note, print_json, print_table, progress_bar
+from ruleengine.diagnostics import UsageError, printable
+from ruleengine.files import replacing
+
+if TYPE_CHECKING:
+    from ruleengine.lab.budget import Request
+    from ruleengine.lab.grids import Rules
+    from ruleengine.lab.pages.blocks import Block, Page
+    from ruleengine.lab.runs import Run
+    from ruleengine.lab.store import Store
+
+_STEPS_IN_THE_BAR = 1000
+_SECONDS_A_STOPPED_RUN_IS_KEPT = 30 * 24 * 3600
+_CHANGE_NO_GAME = ("run", "jobs", "cluster", "out", "page", "csv", "json", "lang", "afresh", "keep")
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_common(parser)
+    add = parser.add_argument
+    add("--seconds", type=at_least(1), default=60, metavar="S", help="roughly, on two cores (60)")
+    add("--games", type=at_least(2), metavar="N", help="games in each series, in place of a time")
+    add(
+        "--bots",
+        metavar="B,...",
+        help="one for all seats, or one each (the best that fit the time)",
+    )
+    add("--max-answers", type=at_least(1), metavar="N", help="cut a game off after this many")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each game")
+    add("--jobs", type=at_least(1), metavar="J", help="processes to use (one for each core)")
+    add("--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers")
+    add("--engine", choices=("auto", "interpreter", "native"), default="auto", help="see simulate")
+    add("--keep", type=Path, metavar="FILE", help="keep the games here, for a longer run to reuse")
+    add("--afresh", action="store_true", help="do not resume a run that was stopped")
+
+
+def request(arguments: Namespace) -> Request:
+    from ruleengine.lab.budget import Request
+    from ruleengine.program.limits import ANSWERS_PER_GAME
+
+    if (arguments.max_answers or 0) > ANSWERS_PER_GAME:
+        raise UsageError(f"--max-answers can be at most {ANSWERS_PER_GAME:,}")
+    return Request(arguments.seconds, arguments.games, arguments.bots, arguments.max_answers)
+
+
+def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ()) -> Rules:
+    from ruleengine.definition import read_game
+    from ruleengine.lab.grids import Rules
+
+    return Rules(read_game(game), arguments.players, dict([*arguments.set, *more]), arguments.lang)
+
+
+def check_writable(*paths: Path | None) -> None:
+    """Before the games are played, not after."""
+    given = [path for path in paths if path is not None]
+    for path in given:
+        if path.is_dir() or not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+            raise UsageError(
+                f"cannot write `{path}`: name a file in a folder that you can write to"
+            )
+    if len({path.resolve() for path in given}) < len(given):
+        raise UsageError("two of the files to write have the same name")
+
+
+def check_suffix(path: Path | None, flag: str, *suffixes: str) -> None:
+    """So that a slip cannot overwrite a game."""
+    if path is not None and path.suffix.lower() not in suffixes:
+        raise UsageError(f"the file for {flag} must end in {suffixes[0]}, unlike `{path}`")
+
+
+@contextmanager
+def running(arguments: Namespace, studied: Sequence[Rules], page: Path | None) -> Iterator[Run]:
+    """The games stay on disk until the command has finished, so that it can be resumed."""
+    from ruleengine.engine.game import fresh_seed
+    from ruleengine.lab.batches import cores, processes
+    from ruleengine.lab.cluster import cluster
+    from ruleengine.lab.runs import Run
+
+    check_suffix(page, "the page", ".html", ".htm")
+    check_suffix(arguments.csv, "--csv", ".csv")
+    check_writable(page, arguments.csv, arguments.keep)
+    if arguments.csv and any(arguments.csv.resolve() in each.files for each in studied):
+        raise UsageError(f"`{arguments.csv}` is one of the game's own files")
+    with ExitStack() as stack:
+        store, scratch = _store(arguments, studied)
+        stack.callback(store.close)
+        if store.seed is not None and arguments.seed in (None, store.seed):
+            note(f"Going on with the games that were saved for seed {store.seed}.")
+        seeds = (seed for seed in (arguments.seed, store.seed, fresh_seed()) if seed is not None)
+        store.seed = seed = next(seeds)
+        jobs = arguments.jobs or cores()
+        workers = stack.enter_context(
+            cluster(arguments.cluster) if arguments.cluster else processes(jobs)
+        )
+        run = Run(seed, store, workers, arguments.engine)
+        try:
+            yield run
+        except UsageError:
+            if scratch and not run.total:
+                stack.close()
+                scratch.unlink(missing_ok=True)
+            raise
+    if scratch and not run.is_stopped:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def shown(run: Run) -> Iterator[None]:
+    with progress_bar("Playing", _STEPS_IN_THE_BAR) as progress:
+        run.progress = lambda share: progress(int(share * _STEPS_IN_THE_BAR))
+        yield
+
+
+def _store(arguments: Namespace, studied: Sequence[Rules]) -> tuple[Store, Path | None]:
+    """With the file to remove at the end. It is named by the command and the rules."""
+    from ruleengine.definition.nodes import plain
+    from ruleengine.lab.store import Store
+    from ruleengine.native.cache import folder
+
+    if arguments.keep:
+        if arguments.afresh:
+            raise UsageError("--afresh would throw away the games in --keep: name another file")
+        return Store(arguments.keep, outlives_power_cut=True), None
+    flags = {name: value for name, value in vars(arguments).items() if name not in _CHANGE_NO_GAME}
+    call = json.dumps([flags, [plain(each.document.root) for each in studied]], default=str)
+    path = folder() / "runs" / f"{hashlib.sha256(call.encode()).hexdigest()[:24]}.run"
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for old in path.parent.glob("*.run"):
+            is_stale = time.time() - old.stat().st_mtime > _SECONDS_A_STOPPED_RUN_IS_KEPT
+            if is_stale or (old == path and arguments.afresh):
+                with suppress(OSError):
+                    old.unlink()
+        return Store(path), path
+    except (OSError, UsageError) as failure:
+        note(f"This run cannot be resumed if it is stopped: {failure}.")
+        return Store(), None
+
+
+def finish(
+    arguments: Namespace, run: Run, page: Page, file: Path | None, results: dict[str, Any]
+) -> int:
+    """Writes and prints. The status is 130 after Ctrl-C, and 1 if a rule failed in any game."""
+    from ruleengine.lab.export import write_csv
+    from ruleengine.lab.pages.writing import html
+
+    if file:
+        with written(file) as out:
+            out.write(html(page))
+    if arguments.csv:
+        with written(arguments.csv, "utf-8-sig") as out:  # Excel needs the mark to read UTF-8.
+            write_csv(run, out)
+    if arguments.json:
+        heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
+        print_json(json.loads(json.dumps(heading | results, default=asdict)))
+    else:
+        print(printable(f"{page.title}\n{page.subtitle}"))
+        _print(page.summary)
+    sys.stdout.flush()
+    for path in filter(None, (file, arguments.csv)):
+        note(f"Wrote {path}.")
+    return 130 if run.is_stopped else 1 if run.met_a_fault else 0
+
+
+@contextmanager
+def written(path: Path, encoding: str = "utf-8") -> Iterator[Any]:
+    try:
+        with replacing(path, encoding) as file:
+            yield file
+    except OSError as failure:
+        raise UsageError(f"cannot write `{path}`: {failure.strerror}") from None
+
+
+def _print(blocks: Sequence[Block]) -> None:
+    from ruleengine.lab.pages.blocks import Group, Paragraph, Points, Table
+
+    for block in blocks:
+        if isinstance(block, Group):
+            print(printable(f"\n{block.title}"))
+            _print(block.blocks)
+        elif isinstance(block, Paragraph):
+            gap = "" if block.tone in ("plain", "code") else "\n"
+            print(printable(gap + block.text))
+        elif isinstance(block, Table):
+            print()
+            print_table(block.headings, block.rows)
+        elif isinstance(block, Points):
+            for number, point in enumerate(block.items, 1):
+                print(printable(f"{number:>2}. {point.text}{point.flag and f' [{point.flag}]'}"))
+                for line in filter(None, (point.fine, *point.code.splitlines())):
+                    print(printable(f"    {line}"))

@@ -1,0 +1,187 @@
+"""The few things in a report that a designer should look at first.
+
+A finding's weight is the least that its interval allows, as a difference in the chance of winning.
+An association counts for less than an edge, since it may not be a cause.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ruleengine.lab import statistics
+from ruleengine.lab.report import Association, Count, Level, Report, word_of
+from ruleengine.lab.statistics import Figure
+from ruleengine.program.values import seat_letter
+
+_MOST_FINDINGS = 7
+_MOST_OF_A_KIND = 2
+_RARE = 0.05
+_RUNAWAY = 0.6
+"""Of the way from an even share to certainty."""
+_OFFERS_FOR_NEVER = 50
+_SLIGHTEST_EDGE = 0.01
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    subject: str
+    """A seat, an ending, a card, an answer or a bot."""
+    weight: float
+    figure: Figure
+    bots: tuple[str, ...]
+    players: int | None = None
+    """`None` for a figure over all the counts."""
+    also: list[int] = field(default_factory=list)
+    """The other player counts at which it holds."""
+    other_bots: tuple[str, ...] = ()
+    other_figure: Figure | None = None
+    """The same figure, at the other strength."""
+    is_main: bool = True
+    """False if it comes from the random bots that play beside stronger ones."""
+    changes_with_bots: bool = False
+
+
+def findings(report: Report) -> list[Finding]:
+    """The weightiest first. Each subject comes once, where it shows most."""
+    candidates = [found for count in report.counts for found in _of_count(count)]
+    candidates += _of_associations(report)
+    chosen: dict[tuple[str, str], Finding] = {}
+    for found in sorted(map(_discounted, candidates), key=lambda found: -found.weight):
+        is_thing = found.kind in ("card", "answer")
+        key = ("thing", word_of(found.subject)) if is_thing else (found.kind, found.subject)
+        if any(_mirrors(found, earlier) for earlier in chosen.values()):
+            continue
+        if first := chosen.get(key):
+            if found.players not in (None, first.players, *first.also):
+                first.also.append(found.players or 0)
+        elif sum(kind == key[0] for kind, _ in chosen) < _MOST_OF_A_KIND:
+            chosen[key] = found
+    return _flagged(list(chosen.values())[:_MOST_FINDINGS])
+
+
+def _discounted(found: Finding) -> Finding:
+    """Random play is a weak witness, and a worse one if better bots disagree."""
+    if found.is_main or found.kind in ("fault", "cut_off"):
+        return found
+    other = found.other_figure
+    is_denied = other is not None and not other.low <= found.figure.value <= other.high
+    return replace(found, weight=found.weight * (0.25 if is_denied else 0.7))
+
+
+def _mirrors(found: Finding, earlier: Finding) -> bool:
+    """If one answer to a question goes with winning, another must go with losing."""
+    is_same_question = found.subject.partition("|")[0] == earlier.subject.partition("|")[0]
+    is_opposite = found.figure.value * earlier.figure.value < 0
+    return found.kind == earlier.kind in ("card", "answer") and is_same_question and is_opposite
+
+
+def _flagged(chosen: list[Finding]) -> list[Finding]:
+    p_values = [
+        statistics.p_of_gap(found.figure, found.other_figure) if found.other_figure else 1.0
+        for found in chosen
+    ]
+    pairs = zip(chosen, statistics.survivors(p_values), strict=True)
+    return [replace(f, also=sorted(f.also), changes_with_bots=differs) for f, differs in pairs]
+
+
+def _of_count(count: Count) -> Iterator[Finding]:
+    for level in count.levels:
+        other = next((other for other in count.levels if other is not level), None)
+        is_main = level is count.levels[0]
+        for kind, subject, weight, name in _of_level(level, is_main):
+            figures = {**level.watched.figures, **level.summary.figures}
+            beside = {**other.watched.figures, **other.summary.figures} if other else {}
+            yield Finding(
+                *(kind, subject, weight, figures[name], level.summary.bots, count.players),
+                other_bots=other.summary.bots if other else (),
+                other_figure=beside.get(name),
+                is_main=is_main,
+            )
+    yield from _of_choices(count)
+    yield from _of_endings(count)
+    if count.ladder and count.players > 1:
+        top, even = count.ladder[-1], 1 / count.players
+        if top.share and top.edge and top.share.high < even + 0.15 and top.edge.low <= 0:
+            yield Finding("luck", top.bot, 0.04, top.share, (top.others,), count.players)
+        elif top.share and top.edge and top.edge.low > 0:
+            yield Finding("skill", top.bot, 0.001, top.share, (top.others,), count.players)
+
+
+def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, str]]:
+    """The kind, the subject, the weight and the measure."""
+    figures, players = level.summary.figures, level.summary.players
+    for name, weight in (("fault", 30.0), ("cut_off", 20.0)):
+        if name in figures and figures[name].value:
+            yield name, "", weight + figures[name].value, name
+    for seat, edge in enumerate(level.edges):
+        is_told = edge.figure.value > 0 or players > 2
+        if edge.is_sure and is_told and abs(edge.figure.value) >= _SLIGHTEST_EDGE:
+            letter, is_ahead = seat_letter(seat), edge.figure.value > 0
+            weight = edge.figure.least_size * players / (players - 1)
+            kind = "seat_ahead" if is_ahead else "seat_behind"
+            yield kind, letter, weight * (1 if is_ahead else 0.5), f"seat.{letter}"
+    if not is_main:
+        return
+    even, leader = 1 / players, level.watched.figures.get("halfway_leader")
+    if leader and players > 1 and leader.low > even + _RUNAWAY * (1 - even):
+        yield "runaway", "", 0.05 * leader.low, "halfway_leader"
+    for name, figure in figures.items():
+        if name.startswith("ending.") and figure.high < _RARE:
+            yield "rare_ending", name.partition(".")[2], 0.002, name
+    for name in ("no_winner", "shared"):
+        if name in figures and figures[name].low > 0.25 and players > 1:
+            yield name, "", 0.05 * figures[name].low, name
+
+
+def _of_endings(count: Count) -> Iterator[Finding]:
+    """Those that better bots reach more often, beyond doubt."""
+    main, weak = count.levels[0].summary, count.levels[-1].summary
+    for name, figure in main.figures.items():
+        other = weak.figures.get(name)
+        if name.startswith("ending.") and other and figure.low > other.high + _RARE:
+            subject, weight = name.partition(".")[2], 0.2 * (figure.low - other.high)
+            found = Finding("shifting_ending", subject, weight, figure, main.bots, count.players)
+            yield replace(found, other_bots=weak.bots, other_figure=other)
+
+
+def _of_choices(count: Count) -> Iterator[Finding]:
+    level = count.levels[0]
+    bots, forced = level.summary.bots, level.choices.forced
+    if forced and forced.low > 0.6:
+        yield Finding("forced", "", 0.01 * forced.low, forced, bots, count.players)
+    for name, figure in level.choices.taken.items():
+        if figure.games >= _OFFERS_FOR_NEVER and (figure.high < _RARE or figure.low > 1 - _RARE):
+            kind = "seldom_taken" if figure.value < 0.5 else "nearly_always_taken"
+            # With many answers on offer, each is seldom taken even at random.
+            usual = count.levels[-1].choices.taken.get(name)
+            if usual and abs(usual.value - figure.value) > 3 * _RARE:
+                yield Finding(kind, name, 0.02, figure, bots, count.players)
+
+
+def _of_associations(report: Report) -> Iterator[Finding]:
+    tables = [{found.name: found for found in table} for table in report.associations]
+    for level, table in enumerate(tables):
+        others = tables[1 - level] if len(tables) > 1 else {}
+        for found in table.values():
+            if found.is_sure:
+                other = others.get(found.name)
+                yield Finding(
+                    "answer" if found.name.count("|") > 1 else "card",
+                    found.name,
+                    _weight(found, report),
+                    found.figure,
+                    found.bots,
+                    other_bots=other.bots if other else (),
+                    other_figure=other.figure if other else None,
+                    is_main=not level,
+                )
+
+
+def _weight(found: Association, report: Report) -> float:
+    """Answers reflect the position of whoever gives them, so they count for less than cards."""
+    weight = found.figure.least_size * (0.3 if found.name.count("|") > 1 else 0.6)
+    barred = report.barred.get(word_of(found.name))
+    caused = -barred.edge.high if barred and barred.edge else 0
+    return max(weight * (1 if found.figure.value > 0 else 0.5), min(caused, 0.7 * weight / 0.3))

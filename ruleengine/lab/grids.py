@@ -1,0 +1,132 @@
+"""The settings that `sweep` and `tune` vary, and a sweep over all their combinations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from pathlib import Path
+
+from ruleengine.definition import Document
+from ruleengine.definition.notes import notes
+from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.engine.game import Game
+from ruleengine.lab.budget import Request, matched_series
+from ruleengine.lab.measures import Summary, summarise
+from ruleengine.lab.runs import Run
+from ruleengine.language.settings import OptionSpec, Setting, option_specs, player_counts
+from ruleengine.loading import build
+
+PLAYERS = "players"
+_MOST_POINTS = 500
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A game's file, and what the command line fixes."""
+
+    document: Document
+    players: int | None
+    options: Mapping[str, object]
+    lang: str | None
+
+    def game(self, settings: Mapping[str, Setting] | None = None) -> Game:
+        options = {**self.options, **(settings or {})}
+        players = options.pop(PLAYERS) if PLAYERS in (settings or {}) else self.players
+        assert players is None or isinstance(players, int)
+        return build(self.document, players, options, self.lang)
+
+    @property
+    def player_counts(self) -> Sequence[int]:
+        return [self.players] if self.players else player_counts(self.document.root)[0]
+
+    def each_count(self, bots: str | None) -> list[Game]:
+        """A list of bots, one for each seat, settles the count."""
+        seats = (bots or "").count(",") + 1
+        counts = [seats] if seats > 1 and seats in self.player_counts else self.player_counts
+        return [self.game({PLAYERS: count}) for count in counts]
+
+    @property
+    def stand_ins(self) -> int:
+        return len(notes(self.document.root, "stand_in"))
+
+    @property
+    def files(self) -> list[Path]:
+        return [file.resolve() for file in self.document.files]
+
+    @property
+    def bounded_options(self) -> list[str]:
+        specs = option_specs(self.document.root).items()
+        return [name for name, spec in specs if all_values(spec) and name not in self.options]
+
+    def axes(self, texts: Sequence[str]) -> dict[str, Sequence[Setting]]:
+        """From `NAME` for all its values, `NAME=1,2,5` or `NAME=1..5`."""
+        counts, usual = player_counts(self.document.root)
+        specs = option_specs(self.document.root)
+        specs[PLAYERS] = OptionSpec(usual, counts[0], counts[-1])
+        found: dict[str, Sequence[Setting]] = {}
+        for text in texts:
+            name, equals, values = (part.strip() for part in text.partition("="))
+            if name not in specs:
+                raise UsageError(f"there is no option `{name}` to vary: {suggest(name, specs)}")
+            if name in found or name in self.options or (name == PLAYERS and self.players):
+                raise UsageError(f"`{name}` is given twice")
+            spec = specs[name]
+            found[name] = _listed(name, spec, values) if equals else all_values(spec)
+            if not found[name]:
+                raise UsageError(f"`{name}` has no bounds: give its values, as in `{name}=1..5`")
+        return found
+
+
+def all_values(spec: OptionSpec) -> Sequence[Setting]:
+    """None, if they have no end."""
+    if isinstance(spec.default, bool):
+        return [False, True]
+    if spec.words:
+        return [setting for word in spec.words if (setting := spec.read(word)) is not None]
+    return [] if spec.least is None or spec.most is None else range(spec.least, spec.most + 1)
+
+
+def _listed(name: str, spec: OptionSpec, text: str) -> Sequence[Setting]:
+    def read(word: object) -> Setting:
+        if (setting := spec.read(word)) is None:
+            raise UsageError(f"`{name}` must be {spec.allowed}, not `{word}`")
+        return setting
+
+    span = re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", text)
+    if span is None:
+        return list(dict.fromkeys(map(read, text.split(","))))
+    low, high = (int(read(end)) for end in span.groups())
+    if low > high:
+        raise UsageError(f"in `{name}={text}`, write the smaller number first")
+    if spec.words:
+        return [value for value in all_values(spec) if low <= int(value) <= high]
+    return range(low, high + 1)
+
+
+def named(settings: Mapping[str, Setting]) -> str:
+    words = (f"{n}={str(v).lower() if isinstance(v, bool) else v}" for n, v in settings.items())
+    return " ".join(words)
+
+
+@dataclass(frozen=True)
+class GridPoint:
+    settings: dict[str, Setting]
+    summary: Summary
+
+
+def sweep(
+    run: Run, rules: Rules, axes: Mapping[str, Sequence[Setting]], request: Request
+) -> list[GridPoint]:
+    """Every combination, on matched seeds."""
+    if (size := prod(map(len, axes.values()))) > _MOST_POINTS:
+        raise UsageError(
+            f"that is {size:,} combinations, and the most is {_MOST_POINTS}: try `tune`"
+        )
+    grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    games = [(named(settings), rules.game(settings)) for settings in grid]
+    wanted = matched_series(games, request, run, run.seed_for("sweep"))
+    run.play(wanted)
+    return [GridPoint(at, summarise(run, series)) for at, series in zip(grid, wanted, strict=True)]

@@ -1,0 +1,177 @@
+"""The numbers that one game gives, by name, and their means over a series.
+
+The names are those of the JSON, the CSV's columns and `tune`'s targets.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ruleengine.engine.chance import derive
+from ruleengine.engine.game import Game
+from ruleengine.lab.matches import Played
+from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.statistics import Figure, Mean
+from ruleengine.lab.watching import STAGES
+from ruleengine.program.values import seat_letter
+
+_SHARES = ("seat", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
+_FAULTS_KEPT = 5
+
+
+def is_share(name: str) -> bool:
+    return name.partition(".")[0] in _SHARES
+
+
+def measure(game: Game, played: Played) -> dict[str, float]:
+    """A game that did not finish counts only as that."""
+    found: dict[str, float] = {}
+    if outcome := played.outcome:
+        program, winners = game.program, outcome.winners
+        for seat, share in enumerate(played.shares):
+            found[f"seat.{seat_letter(seat)}"] = share
+        for index, name in enumerate(program.endings):
+            found[f"ending.{name}"] = int(index == outcome.ending)
+        found |= {"shared": int(len(winners) > 1), "no_winner": int(not winners)}
+        found["length"] = played.answers
+        if program.score is not None:
+            found["score"] = sum(outcome.scores) / game.players
+            if (gap := margin(played)) is not None:
+                found["margin"] = gap
+        if (course := played.course) and course.lead_changes is not None:
+            found["lead_changes"] = course.lead_changes
+            if (leader := course.leaders[STAGES // 2 - 1]) is not None:
+                found["halfway_leader"] = played.shares[leader]
+        for name, value in zip(program.metrics, outcome.metrics, strict=True):
+            found[f"metric.{name}"] = value
+    return found | {status: int(played.status == status) for status in ("cut_off", "fault")}
+
+
+def names(game: Game) -> list[str]:
+    """All that `measure` can give for this game, in the order of a table."""
+    program = game.program
+    return [
+        *(f"seat.{seat_letter(seat)}" for seat in range(game.players)),
+        *(f"ending.{name}" for name in program.endings),
+        *("shared", "no_winner", "length"),
+        *(("score", "margin") if program.score is not None else ()),
+        *(("halfway_leader", "lead_changes") if program.lead is not None else ()),
+        *(f"metric.{name}" for name in program.metrics),
+        *("cut_off", "fault"),
+    ]
+
+
+def margin(played: Played) -> int | None:
+    """From a winner's score to the nearest loser's, whichever way the score runs."""
+    assert played.outcome is not None
+    scores, winners = played.outcome.scores, played.outcome.winners
+    losers = [score for seat, score in enumerate(scores) if seat not in winners]
+    gaps = (abs(scores[winner] - score) for winner in winners for score in losers)
+    return min(gaps, default=0 if winners else None)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A game worth a look, and the command that plays it again."""
+
+    why: str
+    value: int
+    seed: int
+    command: str
+    fault: str = ""
+
+
+def command(verb: str, game: Game, *flags: str) -> str:
+    """A command line for this game, with its players and options."""
+    words = ["ruleengine", verb, game.origin, "--players", str(game.players)]
+    for name, value in game.options.items():
+        declared = game.rules["options"][name]
+        if value != (declared["default"] if isinstance(declared, dict) else declared):
+            words += ["--set", f"{name}={str(value).lower() if type(value) is bool else value}"]
+    words += flags
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+@dataclass
+class Summary:
+    players: int
+    options: dict[str, int | bool | str]
+    bots: tuple[str, ...]
+    limit: int
+    games: int = 0
+    cut_off: int = 0
+    faults: int = 0
+    figures: dict[str, Figure] = field(default_factory=dict)
+    """Over the finished games, but for `cut_off` and `fault`."""
+    lengths: dict[int, int] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+
+    @property
+    def finished(self) -> int:
+        return self.games - self.cut_off - self.faults
+
+
+def figures_of(means: dict[str, Mean], order: Iterable[str]) -> dict[str, Figure]:
+    found = (
+        (n, means[n].share() if is_share(n) else means[n].figure()) for n in order if n in means
+    )
+    return {name: figure for name, figure in found if figure}
+
+
+def summarise(run: Run, series: Series) -> Summary:
+    game, match = series.game, series.match
+    means: defaultdict[str, Mean] = defaultdict(Mean)
+    lengths: Counter[int] = Counter()
+    unusual = _Unusual(series)
+    for played in run.games(series):
+        values = measure(game, played)
+        for name, value in values.items():
+            means[name].add(value)
+        if played.outcome:
+            lengths[played.answers] += 1
+        unusual.consider(played, values)
+    counts = means["fault"].games, int(means["cut_off"].total), int(means["fault"].total)
+    figures, in_order = figures_of(means, names(game)), dict(sorted(lengths.items()))
+    settings = game.players, game.options, match.bots, match.limit
+    return Summary(*settings, *counts, figures, in_order, unusual.examples())
+
+
+class _Unusual:
+    """The first game to set each record, and to meet each fault."""
+
+    _RECORDS = (
+        ("longest", "length", 1),
+        ("shortest", "length", -1),
+        ("widest", "margin", 1),
+        ("wildest", "lead_changes", 1),
+    )
+
+    def __init__(self, series: Series) -> None:
+        self._game, self._match = series.game, series.match
+        self._records: dict[str, Example] = {}
+        self._unfinished: dict[str, Example] = {}
+
+    def consider(self, played: Played, values: dict[str, float]) -> None:
+        place = played.fault.partition(": ")[0]
+        is_new = place not in self._unfinished and len(self._unfinished) < _FAULTS_KEPT
+        if played.outcome is None and is_new:
+            self._unfinished[place] = self._example(played.status, played.answers, played)
+        for why, name, sign in self._RECORDS:
+            best = self._records.get(why)
+            if values.get(name) and (best is None or sign * values[name] > sign * best.value):
+                self._records[why] = self._example(why, int(values[name]), played)
+
+    def _example(self, why: str, value: int, played: Played) -> Example:
+        seed = derive(self._match.seed, played.number)
+        bots = ",".join(self._match.plan().bots_in_game(played.number))
+        again = command("play", self._game, "--seed", str(seed), "--bots", bots)
+        return Example(why, value, seed, again, played.fault)
+
+    def examples(self) -> list[Example]:
+        records = (self._records[why] for why, _, _ in self._RECORDS if why in self._records)
+        return [*self._unfinished.values(), *records]

@@ -1,0 +1,1 @@
+"""The lab's results for people: as one self-contained page, and in the terminal."""

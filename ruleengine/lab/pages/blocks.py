@@ -1,0 +1,62 @@
+"""What a page is made of. All text in it is plain, and is escaped where it is written out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: str = "plain"
+    """Or `fine` for small print, `warning`, or `code` for what must be kept as it is."""
+
+
+@dataclass(frozen=True)
+class Point:
+    text: str
+    fine: str = ""
+    flag: str = ""
+    code: str = ""
+
+
+@dataclass(frozen=True)
+class Points:
+    items: Sequence[Point]
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    """A cell's further lines are small print, such as its interval."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    about: str
+    draw: Callable[[], str]
+    """Gives SVG. It is called only if a page is written."""
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    blocks: Sequence[Block]
+    form: str = "card"
+    """Or `folded`, `section`, or `grid` for cards side by side."""
+
+
+Block: TypeAlias = Paragraph | Points | Table | Chart | Group
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    lang: str
+    summary: Sequence[Block]
+    """The terminal shows only this."""
+    sections: Sequence[Group]

@@ -1,0 +1,108 @@
+"""The blocks that every study's page has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from ruleengine.lab import statistics
+from ruleengine.lab.measures import Summary
+from ruleengine.lab.pages import charts
+from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, Points, Table
+from ruleengine.lab.pages.wording import Words
+from ruleengine.lab.runs import Run
+
+
+def subtitle(words: Words, kind: str, run: Run) -> str:
+    return words("subtitle", kind=words(kind), games=words.games(run.total), seed=run.seed)
+
+
+def cautions(words: Words, run: Run, stand_ins: int) -> Iterator[Paragraph]:
+    if run.is_stopped:
+        yield Paragraph(words("stopped"), "warning")
+    if stand_ins:
+        yield Paragraph(words("stand_ins", n=stand_ins), "warning")
+
+
+def unfinished(words: Words, summaries: Mapping[str, Summary]) -> Iterator[Block]:
+    """One warning for the games that were cut off, and one for those that a fault stopped."""
+    for status in ("fault", "cut_off"):
+        counts = {n: s.faults if status == "fault" else s.cut_off for n, s in summaries.items()}
+        if hit := [name for name, count in counts.items() if count]:
+            first = summaries[hit[0]]
+            games, where = words.games(sum(counts.values())), words.listed(hit[:6])
+            text = words(f"some_{status}", games=games, where=where, limit=f"{first.limit:,}")
+            yield Paragraph(text, "warning")
+            for example in [e for e in first.examples if e.why == status][:1]:
+                yield Paragraph(f"{example.fault}\n{example.command}".strip(), "code")
+
+
+def figure_table(
+    words: Words, columns: Mapping[str, Summary], kinds: Sequence[str], flagged: bool = False
+) -> Table:
+    """The measures of those kinds. If `flagged`, marks the rows on which two columns differ."""
+    summaries = list(columns.values())
+    rows = [
+        name
+        for name in dict.fromkeys(name for summary in summaries for name in summary.figures)
+        if name.partition(".")[0] in kinds and _is_worth_a_row(name, summaries)
+    ]
+    pairs = [[summary.figures.get(name) for summary in summaries[:2]] for name in rows]
+    gaps = [statistics.p_of_gap(p[0], p[-1]) if p[0] and p[-1] else 1.0 for p in pairs]
+    return Table(
+        ["", *(f"{name}\n{words.games(summary.finished)}" for name, summary in columns.items())],
+        [
+            [
+                words.measure(name) + (f"\n{words('varies')}" if flagged and differs else ""),
+                *(words.measured(name, s.figures.get(name), s.finished) for s in summaries),
+            ]
+            for name, differs in zip(rows, statistics.survivors(gaps), strict=True)
+        ],
+    )
+
+
+def _is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
+    if name not in ("shared", "no_winner", "cut_off", "fault"):
+        return True
+    return any(name in s.figures and s.figures[name].value for s in summaries)
+
+
+def shares_chart(
+    words: Words, columns: Mapping[str, Summary], kind: str, mark: float | None
+) -> Iterator[Chart]:
+    every = (name for summary in columns.values() for name in summary.figures)
+    rows = [name for name in dict.fromkeys(every) if name.startswith(f"{kind}.")]
+    if len(rows) > 1:
+        lines = {n: [summary.figures.get(row) for row in rows] for n, summary in columns.items()}
+        labels, axis = [words.measure(row) for row in rows], words(f"axis_{kind}")
+        yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
+
+
+def lengths_chart(words: Words, columns: Mapping[str, Summary]) -> Iterator[Chart]:
+    if lines := {name: summary.lengths for name, summary in columns.items() if summary.lengths}:
+        yield Chart(words("axis_length"), partial(charts.histogram, lines, words("axis_length")))
+
+
+def examples(words: Words, summaries: Mapping[str, Summary]) -> Group:
+    folds = [
+        Group(
+            name,
+            [
+                Points(
+                    [
+                        Point(words(f"example_{e.why}", n=e.value), code=code.strip())
+                        for e in summary.examples
+                        for code in [f"{e.fault}\n{e.command}"]
+                    ]
+                )
+            ],
+            "folded",
+        )
+        for name, summary in summaries.items()
+        if summary.examples
+    ]
+    return section(words, "examples", Group("", folds))
+
+
+def section(words: Words, name: str, *blocks: Block) -> Group:
+    return Group(words(name), [Paragraph(words(f"{name}_about")), *blocks], "section")

@@ -1,0 +1,123 @@
+"""Figures, measures, answers and bots in words, in the game's language."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from math import floor, log10
+
+import yaml
+
+from ruleengine.engine.game import Game
+from ruleengine.engine.phrases import LANGUAGES
+from ruleengine.lab.choices import questions_of
+from ruleengine.lab.measures import is_share
+from ruleengine.lab.statistics import Figure
+from ruleengine.program.model import Table
+from ruleengine.program.texts import best_language
+
+
+@cache
+def phrases() -> dict[str, list[str]]:
+    """Each in all of `LANGUAGES`."""
+    text = (files("ruleengine.lab.pages") / "phrases.yaml").read_text(encoding="utf-8")
+    found: dict[str, list[str]] = yaml.load(text, yaml.BaseLoader)
+    return found
+
+
+def _places(figure: Figure, scale: int) -> int:
+    """Enough decimals to show the interval, and no more."""
+    width = (figure.high - figure.low) * scale
+    return min(3, max(0, 1 - floor(log10(width * 2.5)))) if width > 0 else 0
+
+
+class Words:
+    def __init__(self, game: Game) -> None:
+        self.game, languages = game, game.program.languages
+        wanted = best_language(game.lang, languages) or game.lang or languages[0]
+        self.lang = best_language(wanted, LANGUAGES) or "en"
+        self._questions = questions_of(game)
+
+    def __call__(self, name: str, /, **values: object) -> str:
+        return phrases()[name][LANGUAGES.index(self.lang)].format(**values)
+
+    def listed(self, items: Sequence[object]) -> str:
+        return self("comma").join(map(str, items))
+
+    def parts(self, figure: Figure, as_share: bool = True, signed: bool = False) -> tuple[str, str]:
+        """The value and its interval. A difference of shares is in points."""
+        scale = 100 if as_share else 1
+        form = f"{'+' if signed else ''}z,.{min(_places(figure, scale), 1 if as_share else 3)}f"
+        value, low, high = (
+            format(n * scale, form) for n in (figure.value, figure.low, figure.high)
+        )
+        if as_share and signed:
+            value = self("points", n=value)
+        unit = "%" if as_share and not signed else ""
+        span = self("span", low=low, high=high) if signed or figure.low < 0 else f"{low}–{high}"
+        return value + unit, span + unit
+
+    def inline(self, figure: Figure, as_share: bool = True, signed: bool = False) -> str:
+        value, span = self.parts(figure, as_share, signed)
+        return self("aside", main=value, aside=span)
+
+    def cell(self, figure: Figure | None, as_share: bool = True, signed: bool = False) -> str:
+        return "\n".join(self.parts(figure, as_share, signed)) if figure else "–"
+
+    def measured(self, name: str, figure: Figure | None, games: int) -> str:
+        """A cell that gives its own number of games, if that is not its column's."""
+        cell = self.cell(figure, is_share(name))
+        if figure and figure.games != games and name not in ("cut_off", "fault"):
+            return f"{cell}\n{self.games(figure.games)}"
+        return cell
+
+    def games(self, count: int) -> str:
+        return self("game" if count == 1 else "games", n=f"{count:,}")
+
+    def players(self, count: int) -> str:
+        return self("player" if count == 1 else "players", n=count)
+
+    def bots(self, bots: Sequence[str]) -> str:
+        return bots[0] if len(set(bots)) == 1 else ",".join(bots)
+
+    def basis(self, games: int, bots: Sequence[str]) -> str:
+        return self("basis", games=self.games(games), bots=self.bots(bots))
+
+    def word(self, name: str) -> str:
+        return self.game.program.word(name, self.game.lang)
+
+    def measure(self, name: str) -> str:
+        kind, _, subject = name.partition(".")
+        return self(f"measure_{kind}", subject=subject if kind == "seat" else self.word(subject))
+
+    def question(self, name: str) -> str:
+        """Its prompt, with the values left out."""
+        step = self._questions[name]
+        if step.prompt is None:
+            return self.word(name.partition(".")[0])
+        parts = step.prompt.text.parts(self.game.lang)
+        return "".join(part if isinstance(part, str) else "…" for part in parts)
+
+    def answer(self, name: str) -> str:
+        """A card or an answer, as `watching` names it, without its question."""
+        tables = self.game.program.tables
+        if name.count("|") == 1:
+            kind, word = name.split("|")
+            return self._label(next(table for table in tables if table.name == kind), word)
+        question, branch, field, value = name.split("|")
+        branches = (b for b in self._questions[question].branches if b.name == branch)
+        part = next((f for b in branches for f in b.fields if f.name == field), None)
+        if part and part.type.base in ("piece", "row") and value in tables[part.type.table].ids:
+            value = self._label(tables[part.type.table], value)
+        return f"{self.word(branch)} {value}".strip()
+
+    def thing(self, name: str) -> str:
+        """The same, in a form that stands alone."""
+        if name.count("|") == 1:
+            return self("getting", card=self.answer(name))
+        question = self.question(name.partition("|")[0])
+        return self("answering", answer=self.answer(name), question=question)
+
+    def _label(self, table: Table, word: str) -> str:
+        return table.labels[table.ids.index(word)].plain(self.game.lang)

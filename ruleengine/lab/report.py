@@ -1,0 +1,275 @@
+"""The balance report's games and figures. `findings` picks out what matters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ruleengine.bots import make_bot, seat_bots
+from ruleengine.diagnostics import UsageError
+from ruleengine.engine.game import Game
+from ruleengine.lab import budget, statistics
+from ruleengine.lab.associations import Evidence, pooled, study_associations
+from ruleengine.lab.budget import Costs, Request
+from ruleengine.lab.choices import Choices, study_choices
+from ruleengine.lab.matches import Played
+from ruleengine.lab.measures import Summary, summarise
+from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.statistics import Figure, Mean
+from ruleengine.lab.watching import STAGES
+
+_TIME = {"main": 0.52, "random": 0.16, "quick": 0.05, "ladder": 0.1, "strategies": 0.07, "bar": 0.1}
+_RUNGS = 3
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A seat's share of the wins, less the mean seat's."""
+
+    figure: Figure
+    p_value: float
+    is_sure: bool = False
+
+
+@dataclass
+class Level:
+    """The games of one player count, between bots of one strength."""
+
+    summary: Summary
+    edges: list[Edge]
+    smallest_edge: float | None
+    watched: Summary
+    """The games whose course was kept. With random bots, these are the first of the others."""
+    leaders: list[Figure | None]
+    """How often the leader at each tenth of the game won."""
+    choices: Choices
+    associations: dict[str, Evidence]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """One bot among others that are all alike, taking each seat in turn."""
+
+    bot: str
+    others: str
+    players: int
+    share: Figure | None
+    edge: Figure | None
+    """Its share, less that of one of the others."""
+    unfinished: int
+
+
+@dataclass
+class Count:
+    players: int
+    levels: list[Level]
+    """The main bots, and then random ones if those differ."""
+    ladder: list[Duel]
+    strategies: list[Duel]
+
+
+@dataclass(frozen=True)
+class Association:
+    """Over all player counts."""
+
+    name: str
+    bots: tuple[str, ...]
+    figure: Figure
+    is_sure: bool
+
+
+@dataclass
+class Report:
+    counts: list[Count]
+    associations: list[list[Association]]
+    """For each level, the strongest first."""
+    barred: dict[str, Duel] = field(default_factory=dict)
+
+
+def report(run: Run, games: Sequence[Game], request: Request, bars: Sequence[str] = ()) -> Report:
+    """`games` has one for each player count. `bars` are the ids to try barring a bot from."""
+    for word in bars:
+        make_bot(f"never:{word}", games[0])
+    plan = _Plan(run, budget.costs_of(games, request, run), request)
+    run.play(plan.everything(), stop=1 - _TIME["bar"])
+    counts = [plan.count(at) for at in range(len(games))]
+    _judge_edges([level for count in counts for level in count.levels])
+    by_strength = zip(*(count.levels for count in counts), strict=True)
+    found = Report(counts, _associations(list(by_strength)))
+    words = list(bars) or _worth_barring(found.associations, games[0])
+    experiments = plan.barring(words)
+    run.play(experiments, start=1 - _TIME["bar"])
+    found.barred = {word: _duel(run, s) for word, s in zip(words, experiments, strict=True)}
+    return found
+
+
+class _Plan:
+    """Shares the time among the report's questions. Each player count gets the same games."""
+
+    def __init__(self, run: Run, all_costs: list[Costs], request: Request) -> None:
+        self._run, self._costs, self._request = run, all_costs, request
+        self._bots = budget.choose_bots(all_costs, request, request.core_seconds * _TIME["main"])
+        self._main = self._series("main", all_costs, [self._bots], watched=True)
+        self._is_random = set(self._main[0].match.bots) == {"random"}
+        self._random = self._main
+        if not self._is_random:
+            self._random = self._series("random", all_costs, ["random"], watched=True)
+        self._quick = self._series("quick", all_costs, ["random"])
+        for at, (quick, watched) in enumerate(zip(self._quick, self._random, strict=True)):
+            more = replace(quick, match=replace(watched.match, watched=False))
+            self._quick[at] = more if more.games > watched.games else watched
+        self._ladder = self._duels("ladder", [(bot, "random") for bot in self._rungs()])
+        names = [strategy.name for strategy in all_costs[0].game.program.strategies]
+        pairs = [(one, other) for one in names for other in (*names, "random") if one != other]
+        self._strategies = self._duels("strategies", pairs)
+
+    def _rungs(self) -> list[str]:
+        """Budgets that grow fourfold, to one step above the main bot's."""
+        kind, _, number = self._main[0].match.bots[0].partition(":")
+        top = 4 * int(number) if kind == "mcts" and number.isdecimal() else 32
+        return [f"mcts:{top // 4**step}" for step in reversed(range(_RUNGS)) if top >= 4**step]
+
+    def _series(
+        self, purpose: str, all_costs: Sequence[Costs], seatings: Sequence[str], **how: bool
+    ) -> list[Series]:
+        """By player count, then by seating. In a duel, `one,others` stands for all the seats."""
+        drafts = []
+        for costs in all_costs:
+            for seating in seatings:
+                one, _, others = seating.partition(",")
+                bots = (
+                    [one] + [others] * (costs.game.players - 1)
+                    if how.get("rotate")
+                    else seat_bots(seating, costs.game)
+                )
+                seed = self._run.seed_for(f"{purpose} {costs.game.players} {seating}")
+                drafts.append(costs.series(purpose, 0, bots, seed, **how))
+        seconds = self._request.core_seconds * _TIME[purpose]
+        games = budget.games_for(seconds, sum(d.seconds for d in drafts) or 1, self._request)
+        games = self._request.games or games
+        # In a duel, each seat is taken equally often.
+        turns = [draft.game.players if draft.match.rotate else 1 for draft in drafts]
+        return [replace(d, games=games + -games % n) for d, n in zip(drafts, turns, strict=True)]
+
+    def _duels(self, purpose: str, pairs: Sequence[tuple[str, str]]) -> list[Series]:
+        return self._series(purpose, self._costs, list(map(",".join, pairs)), rotate=True)
+
+    def everything(self) -> list[Series]:
+        groups = self._main, self._random, self._quick, self._ladder, self._strategies
+        return list({series.key: series for group in groups for series in group}.values())
+
+    def barring(self, words: Sequence[str]) -> list[Series]:
+        """With the fewest players, where games are quickest and one seat matters most."""
+        bot = self._main[0].match.bots[0]
+        seatings = [f"{bot}+never:{word},{bot}" for word in words]
+        return self._series("bar", self._costs[:1], seatings, rotate=True)
+
+    def count(self, at: int) -> Count:
+        run, game = self._run, self._costs[at].game
+        levels = [_level(run, self._quick[at], self._random[at])]
+        if not self._is_random:
+            levels.insert(0, _level(run, self._main[at], self._main[at]))
+        ladder, strategies = (
+            [_duel(run, series) for series in group if series.game is game]
+            for group in (self._ladder, self._strategies)
+        )
+        return Count(game.players, levels, ladder, strategies)
+
+
+def _level(run: Run, series: Series, watched: Series) -> Level:
+    game, summary = series.game, summarise(run, series)
+    return Level(
+        summary,
+        _edges(run.finished(series), game.players),
+        None,
+        summary if watched is series else summarise(run, watched),
+        _leaders(run.finished(watched)),
+        study_choices(game, run.finished(watched)),
+        study_associations(partial(run.finished, watched), game.players),
+    )
+
+
+def _edges(games: Iterable[Played], players: int) -> list[Edge]:
+    means = [Mean() for _ in range(players)]
+    for played in games:
+        shares = played.shares
+        for mean, share in zip(means, shares, strict=True):
+            mean.add(share - sum(shares) / players)
+    figures = ((mean.figure(), mean.p_value()) for mean in means)
+    return [Edge(figure, p) for figure, p in figures if figure and players > 1]
+
+
+def _judge_edges(levels: Sequence[Level]) -> None:
+    """Of two seats, one's edge is the other's loss, so they make one test."""
+    tested = [
+        (level, seat)
+        for level in levels
+        for seat in range(1 if len(level.edges) == 2 else len(level.edges))
+    ]
+    stands = statistics.survivors([level.edges[seat].p_value for level, seat in tested])
+    for (level, seat), is_sure in zip(tested, stands, strict=True):
+        for judged in range(2) if len(level.edges) == 2 else (seat,):
+            level.edges[judged] = replace(level.edges[judged], is_sure=is_sure)
+        even = 1 / level.summary.players
+        deviation = (even * (1 - even)) ** 0.5
+        level.smallest_edge = statistics.detectable(deviation, level.summary.finished, len(tested))
+
+
+def _leaders(games: Iterable[Played]) -> list[Figure | None]:
+    means = [Mean() for _ in range(1, STAGES)]
+    for played in games:
+        for mean, leader in zip(
+            means, played.course.leaders if played.course else (), strict=False
+        ):
+            if leader is not None:
+                mean.add(played.shares[leader])
+    return [mean.share() for mean in means]
+
+
+def _associations(by_strength: Sequence[Sequence[Level]]) -> list[list[Association]]:
+    evidence = [
+        {
+            name: pooled(
+                [level.associations[name] for level in levels if name in level.associations]
+            )
+            for name in sorted({name for level in levels for name in level.associations})
+        }
+        for levels in by_strength
+    ]
+    p_values = [part.p_value for found in evidence for part in found.values()]
+    stands = iter(statistics.survivors(p_values))
+    tables = [
+        [Association(n, levels[0].summary.bots, e.figure, next(stands)) for n, e in found.items()]
+        for levels, found in zip(by_strength, evidence, strict=True)
+    ]
+    return [sorted(table, key=lambda a: (not a.is_sure, -a.figure.least_size)) for table in tables]
+
+
+def word_of(name: str) -> str:
+    """The id or the answer's name that `never:` would bar."""
+    parts = name.split("|")
+    return parts[-1] or parts[1]
+
+
+def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
+    """The answer that goes most surely with winning, if any does."""
+    for found in (found for table in tables for found in table):
+        if found.is_sure and found.figure.value > 0 and found.name.count("|") > 1:
+            try:
+                make_bot(f"never:{word_of(found.name)}", game)
+            except UsageError:
+                continue
+            return [word_of(found.name)]
+    return []
+
+
+def _duel(run: Run, series: Series) -> Duel:
+    share, edge, players = Mean(), Mean(), series.game.players
+    for played in run.finished(series):
+        shares = played.shares
+        own = shares[played.number % players]
+        share.add(own)
+        edge.add(own - (sum(shares) - own) / max(1, players - 1))
+    bots, unfinished = series.match.bots, run.count(series) - share.games
+    return Duel(bots[0], bots[-1], players, share.share(), edge.figure(), unfinished)

@@ -1,0 +1,112 @@
+"""Played games on disk, so that memory stays flat and a run outlives its process."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ruleengine.diagnostics import UsageError
+from ruleengine.engine.position import Outcome
+from ruleengine.lab.matches import Played
+from ruleengine.lab.watching import Course
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"rulr", "big")
+_TABLES = f"""
+    BEGIN;
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE seed (seed TEXT NOT NULL);
+    CREATE TABLE batches (series TEXT, start INTEGER, stop INTEGER, games BLOB NOT NULL,
+                          PRIMARY KEY (series, start));
+    COMMIT;
+"""
+
+
+class Busy(UsageError):
+    """Another process has the file."""
+
+
+class Store:
+    """An SQLite file. Each series holds its games from number 0, with no gaps.
+
+    With no path, the file is a temporary one.
+    """
+
+    def __init__(self, path: Path | None = None, outlives_power_cut: bool = False) -> None:
+        try:
+            self._database = sqlite3.connect(path or "", timeout=0)
+        except sqlite3.Error as failure:
+            raise UsageError(f"cannot open `{path}`: {failure}") from None
+        try:
+            self._prepare(path)
+            self._database.execute(f"PRAGMA synchronous = {2 if outlives_power_cut else 0}")
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self, path: Path | None) -> None:
+        run = self._database.execute
+        try:
+            run("PRAGMA locking_mode = EXCLUSIVE")
+            self._database.executescript("BEGIN EXCLUSIVE; COMMIT")
+            if not run("SELECT 1 FROM sqlite_master").fetchone():
+                self._database.executescript(_TABLES)
+            marks = [run(f"PRAGMA {m}").fetchone()[0] for m in ("application_id", "user_version")]
+        except sqlite3.Error as failure:
+            if failure.sqlite_errorname == "SQLITE_BUSY":
+                raise Busy(f"`{path}` is in use by another run") from None
+            raise UsageError(f"cannot keep a run in `{path}`: {failure}") from None
+        if marks[0] != _APPLICATION:
+            raise UsageError(f"`{path}` is not a saved run")
+        if marks[1] > FORMAT:
+            raise UsageError(f"`{path}` has format {marks[1]}: it needs a newer ruleengine")
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def seed(self) -> int | None:
+        """Of the latest run."""
+        row = self._database.execute("SELECT seed FROM seed").fetchone()
+        return int(row[0]) if row else None
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM seed")
+            self._database.execute("INSERT INTO seed VALUES (?)", (str(seed),))
+
+    def count(self, series: str) -> int:
+        query = "SELECT stop FROM batches WHERE series = ? ORDER BY start DESC LIMIT 1"
+        row = self._database.execute(query, (series,)).fetchone()
+        return int(row[0]) if row else 0
+
+    def add(self, series: str, games: Sequence[Played]) -> None:
+        packed = zlib.compress(json.dumps(games, separators=(",", ":")).encode(), 1)
+        row = series, games[0].number, games[-1].number + 1, packed
+        try:
+            with self._database:
+                self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
+        except sqlite3.Error as failure:
+            raise UsageError(f"cannot save the run: {failure}") from None
+
+    def games(self, series: str, count: int) -> Iterator[Played]:
+        """The first `count`, or as many as there are."""
+        query = "SELECT games FROM batches WHERE series = ? AND start < ? ORDER BY start"
+        try:
+            for (packed,) in self._database.execute(query, (series, count)):
+                for number, status, answers, outcome, course, fault in _unpacked(packed):
+                    if number < count:
+                        outcome, course = outcome and Outcome(*outcome), course and Course(*course)
+                        yield Played(number, status, answers, outcome, course, fault)
+        except (sqlite3.Error, zlib.error) as failure:
+            raise UsageError(f"the saved run is damaged ({failure}): use --afresh") from None
+
+
+def _unpacked(packed: bytes) -> Any:
+    return json.loads(zlib.decompress(packed))

@@ -1,0 +1,89 @@
+"""What a designer wants of a game, such as `seats <= 28%`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.engine.game import Game
+from ruleengine.lab.measures import Summary, is_share, names
+from ruleengine.lab.statistics import Figure
+
+_FORM = re.compile(r"\s*([^\s<>=]+)\s*(<=|>=|≤|≥|<|>)\s*(-?[0-9]+(?:\.[0-9]+)?)\s*(%?)\s*")
+_GROUPS = ("seat", "ending")
+_UNKNOWN_MISS = 10.0
+
+
+@dataclass(frozen=True)
+class Target:
+    measure: str
+    at_least: bool
+    bound: float
+    is_named: bool = True
+    """False for one of a group, such as `endings`."""
+
+    def miss(self, value: float) -> float:
+        """How far a value is on the wrong side, with a tenth of the games as large as 1."""
+        scale = 0.1 if is_share(self.measure) else max(abs(self.bound), 1) / 5
+        return (self.bound - value if self.at_least else value - self.bound) / scale
+
+
+@dataclass(frozen=True)
+class Result:
+    target: Target
+    figure: Figure | None
+    verdict: Literal["met", "missed", "cannot_tell"]
+
+
+def read_targets(texts: Sequence[str], game: Game) -> list[Target]:
+    return [target for text in texts for target in _read(text, names(game))]
+
+
+def _read(text: str, measures: list[str]) -> Iterator[Target]:
+    if not (found := _FORM.fullmatch(text)):
+        raise UsageError(f'cannot read the target `{text}`: write it like "seats <= 28%"')
+    name, sign, number, percent = found.groups()
+    groups = {f"{kind}s": [m for m in measures if m.startswith(f"{kind}.")] for kind in _GROUPS}
+    groups |= {measure: [measure] for measure in measures}
+    if name not in groups:
+        whole = [measure for measure in measures if measure.partition(".")[2] == name]
+        hint = f"did you mean `{whole[0]}`?" if whole else suggest(name, groups)
+        raise UsageError(f"there is no measure `{name}`: {hint or ', '.join(groups)}")
+    for measure in groups[name]:
+        bound = float(number) / (100 if percent else 1)
+        if is_share(measure) and not 0 <= bound <= 1:
+            raise UsageError(f"in `{text}`, `{name}` is a share: give it from 0% to 100%")
+        if percent and not is_share(measure):
+            raise UsageError(f"in `{text}`, `{name}` is not a share: leave out the %")
+        yield Target(measure, sign[0] in ">≥", bound, measure == name)
+
+
+def applicable(targets: Sequence[Target], as_it_is: Summary) -> list[Target]:
+    """If the game has several endings as it is, `endings` means those, and not another mode's."""
+    endings = {n: f.value for n, f in as_it_is.figures.items() if n.startswith("ending.")}
+    if sum(map(bool, endings.values())) < 2:
+        return list(targets)
+    return [target for target in targets if target.is_named or endings.get(target.measure) != 0]
+
+
+def shortfall(targets: Sequence[Target], summary: Summary) -> float:
+    """0 if every target is met with a standard error to spare, and every game finished."""
+    total = _UNKNOWN_MISS * (1 - summary.finished / max(1, summary.games))
+    for target in targets:
+        if figure := summary.figures.get(target.measure):
+            ends = figure.value - figure.error, figure.value + figure.error
+            total += max(0, *map(target.miss, ends))
+        else:
+            total += _UNKNOWN_MISS
+    return total
+
+
+def judge(target: Target, summary: Summary) -> Result:
+    """Met or missed only if the whole interval says so."""
+    if (figure := summary.figures.get(target.measure)) is None:
+        return Result(target, None, "cannot_tell")
+    best, worst = sorted(map(target.miss, (figure.low, figure.high)))
+    return Result(target, figure, "met" if worst <= 0 else "missed" if best > 0 else "cannot_tell")

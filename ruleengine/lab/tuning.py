@@ -1,0 +1,144 @@
+"""Searches a game's options for the designer's targets, then tests the best on fresh seeds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+
+import optuna
+
+from ruleengine.diagnostics import DefinitionError, UsageError
+from ruleengine.lab.budget import FEWEST_GAMES, Request, matched_series
+from ruleengine.lab.grids import Rules, named
+from ruleengine.lab.measures import Summary, summarise
+from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.targets import Result, Target, applicable, judge, shortfall
+from ruleengine.language.settings import Setting
+
+_CONFIRMING = 8
+"""The confirmation has as many games as this many trials."""
+_PULL_TO_DEFAULTS = 0.02
+"""Of settings that do equally well, the one nearest the designer's own wins."""
+_SUGGESTIONS_FOR_A_TRIAL = 5
+
+Axes = Mapping[str, Sequence[Setting]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    settings: dict[str, Setting]
+    shortfall: float
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Tuning:
+    defaults: dict[str, Setting]
+    targets: list[Target]
+    trials: list[Trial]
+    """The best first."""
+    confirmation: Summary | None
+    results: list[Result]
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Every target is met, and no game was cut off or stopped."""
+        summary, are_met = self.confirmation, all(r.verdict == "met" for r in self.results)
+        return summary is not None and are_met and summary.finished == summary.games
+
+
+def tune(
+    run: Run, rules: Rules, axes: Axes, targets: Sequence[Target], trials: int, request: Request
+) -> Tuning:
+    """Trials share their seeds, so that luck favours none of them over another."""
+    base = rules.game()
+    defaults = {name: base.options[name] for name in axes}
+    trials = min(trials, prod(map(len, axes.values())))
+    seconds = request.core_seconds / (trials + _CONFIRMING)
+    seed = run.seed_for("trials")
+    (pattern,) = matched_series([("", base)], request, run, seed, seconds)
+    if any(target.measure in ("halfway_leader", "lead_changes") for target in targets):
+        pattern = _watched(pattern, request)
+    pattern = replace(pattern, name=named(defaults))
+    run.play([pattern], stop=0)
+    targets = applicable(targets, summarise(run, pattern))
+    tried = _Search(run, rules, axes, targets, pattern, defaults).best_first(trials)
+    if not tried or run.is_stopped:
+        return Tuning(defaults, targets, tried, None, [])
+    fresh = replace(pattern.match, seed=run.seed_for("confirmation"))
+    game, games = rules.game(tried[0].settings), pattern.games * _CONFIRMING
+    series = Series("confirmation", game, fresh, games)
+    run.play([series], trials / (trials + _CONFIRMING), 1)
+    summary = summarise(run, series)
+    results = [judge(target, summary) for target in targets]
+    return Tuning(defaults, targets, tried, summary, results)
+
+
+def _watched(pattern: Series, request: Request) -> Series:
+    """C cannot watch a game, so fewer fit the time."""
+    if pattern.match.watched:
+        return pattern
+    games = request.games or max(FEWEST_GAMES, pattern.games // 50)
+    return replace(pattern, match=replace(pattern.match, watched=True), games=games)
+
+
+@dataclass
+class _Search:
+    run: Run
+    rules: Rules
+    axes: Axes
+    targets: Sequence[Target]
+    pattern: Series
+    defaults: dict[str, Setting]
+
+    def best_first(self, trials: int) -> list[Trial]:
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        sampler = optuna.samplers.TPESampler(seed=self.run.seed_for("sampler") % 2**32)
+        study = optuna.create_study(sampler=sampler)
+        if all(self.defaults[name] in values for name, values in self.axes.items()):
+            study.enqueue_trial(
+                {n: values.index(self.defaults[n]) for n, values in self.axes.items()}
+            )
+        tried: dict[str, Trial | None] = {}
+        for _ in range(trials * _SUGGESTIONS_FOR_A_TRIAL):
+            asked = study.ask()
+            settings = {name: _suggested(asked, name, values) for name, values in self.axes.items()}
+            if named(settings) not in tried:
+                done = len(tried) / (trials + _CONFIRMING)
+                tried[named(settings)] = self._trial(settings, done, 1 / (trials + _CONFIRMING))
+            trial = tried[named(settings)]
+            study.tell(asked, self._loss(trial) if trial else float("inf"))
+            if len(tried) == trials or self.run.is_stopped:
+                break
+        found = sorted(filter(None, tried.values()), key=self._loss)
+        if not found and not self.run.is_stopped:
+            raise UsageError("the game does not load with any of the settings that were tried")
+        return found
+
+    def _trial(self, settings: dict[str, Setting], done: float, part: float) -> Trial | None:
+        """None if the rules do not allow these settings together, or Ctrl-C cut it short."""
+        try:
+            game = self.rules.game(settings)
+        except DefinitionError:
+            return None
+        series = replace(self.pattern, name=named(settings), game=game)
+        self.run.play([series], done, done + part)
+        if self.run.is_stopped:
+            return None
+        summary = summarise(self.run, series)
+        return Trial(settings, shortfall(self.targets, summary), summary)
+
+    def _loss(self, trial: Trial) -> float:
+        distance = 0.0
+        for name, values in self.axes.items():
+            chosen, default = trial.settings[name], self.defaults[name]
+            if chosen != default and default in values:
+                distance += 0.5 + abs(values.index(chosen) - values.index(default)) / len(values)
+        return trial.shortfall + _PULL_TO_DEFAULTS * distance
+
+
+def _suggested(trial: optuna.Trial, name: str, values: Sequence[Setting]) -> Setting:
+    if type(values[0]) is int:
+        return values[trial.suggest_int(name, 0, len(values) - 1)]
+    return values[trial.suggest_categorical(name, list(range(len(values))))]
