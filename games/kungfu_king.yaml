@@ -141,7 +141,6 @@ functions:
       - move(token, place.tokens[left if g == 1 else right]) if token
   offer_focus(p, g, ours, theirs):
     reading: K15 Asked once a fight, even in vain, until the guards fall or no rival is left.
-    if: p.focus
     ask: p
     prompt: "Gate {g}: your side has {ours} against {theirs}. Roll for focus?"
     then:
@@ -206,7 +205,7 @@ phases:
           for h in halves(g)
       - guards *= 2 if count(halves(g)) == 1
       - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
-      - for: p in present(g) if total <= guards
+      - for: p in present(g) if p.focus and total <= guards
         do: offer_focus(p, g, total, guards); total += p.bonus; p.bonus = 0
       - return true if total > guards
       - say: The guards hold, and the boxers go home.
@@ -218,7 +217,7 @@ phases:
       - reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
         for: b in sorted_by(b.strength * 10 + position(b.owner, order) for b in boxers_at(g))
         do: b.ability(boxers_at(g)) if b.place
-      - for: p in present(g) if count(present(g)) > 1
+      - for: p in present(g) if p.focus and count(present(g)) > 1
         do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
       - let winner = with_most(might(p, g) for p in present(g))
       - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."

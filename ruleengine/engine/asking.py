@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ruleengine.engine import together
 from ruleengine.engine.evaluate import Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_many_answers
 from ruleengine.engine.position import WAIT, Answer, Frame, Position
-from ruleengine.engine.writer import Writer
+from ruleengine.engine.writer import Closure, Writer
 from ruleengine.program import instructions as ins
 from ruleengine.program.expressions import Const, Fold, Local
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_PER_TURN
@@ -36,21 +37,43 @@ def identity(position: Position, piece: int, seat: int, look: bool) -> Hashable:
 class Question:
     def __init__(self, machine: Machine, step: ins.Ask, base: int, pc: int) -> None:
         self.step, self.pc, self._machine = step, pc, machine
-        self.player = machine.closure(step.player)
-        self.prompt = (
-            [machine.closure(part) for part in step.prompt.arguments] if step.prompt else []
-        )
         self.targets = [base + branch.target for branch in step.branches]
         self.slots = [[field.slot for field in branch.fields] for branch in step.branches]
+
+    @cached_property
+    def player(self) -> Closure:
+        return self._machine.closure(self.step.player)
+
+    @cached_property
+    def prompt(self) -> list[Closure]:
+        parts = self.step.prompt.arguments if self.step.prompt else ()
+        return [self._machine.closure(part) for part in parts]
+
+    @cached_property
+    def offer(self) -> Callable[..., list[Answer]]:
+        """Takes the position, the frame, the seat and whether to merge copies of a piece."""
         out = Writer("seat", "merged=True")
+        self._write_answers(out)
+        out.line("return answers")
+        return out.finish()
+
+    def write(self, out: Writer) -> None:
+        """Ends a block by asking. A plain question with a choice needs no call."""
+        out.line(f"seat, merged = {Evaluator(self._machine, out).value(self.step.player)}, True")
+        wrong_seat = out.object(self._wrong_seat)
+        out.line(f"if s.seat is not None and seat != s.seat: raise {wrong_seat}(s.seat, seat)")
+        self._write_answers(out)
+        unusual = "True" if self.step.look else "len(answers) < 2"
+        out.line(f"if {unusual}: return {out.object(self._put)}(s, f, seat, answers)")
+        out.line(f"s.pc = {self.pc}; s.asked = seat; s.answers = answers; s.actions = None")
+        out.line(f"return {WAIT}")
+
+    def _write_answers(self, out: Writer) -> None:
         out.line("answers = []")
-        for number, branch in enumerate(step.branches):
-            evaluator = Evaluator(machine, out)
+        for number, branch in enumerate(self.step.branches):
+            evaluator = Evaluator(self._machine, out)
             with out.under(f"if {evaluator.value(branch.condition or Const(True))}"):
                 self._write_offer(evaluator, branch, [str(number)])
-        out.line("return answers")
-        self.offer: Callable[..., list[Answer]] = out.finish()
-        """Takes the position, the frame, the seat and whether to merge copies of a piece."""
 
     def _write_offer(self, evaluator: Evaluator, branch: ins.Branch, answer: list[str]) -> None:
         """A loop over the next field's values, around the loops of the fields after it."""
@@ -73,12 +96,12 @@ class Question:
             self._write_offer(evaluator, branch, [*answer, value])
         out.fail_if(f"len(answers) > {ANSWERS_PER_QUESTION}", too_many_answers, self.step.place)
 
-    def ask(self, s: Position, f: Frame) -> int:
-        step, seat = self.step, self.player(s, f)
-        if s.seat is not None and seat != s.seat:
-            message = f"inside `together`, {seat_letter(s.seat)}'s steps ask {seat_letter(seat)}"
-            raise Fault(step.place, message, "ask only the player whose steps these are")
-        answers = self.offer(s, f, seat)
+    def _wrong_seat(self, own: int, seat: int) -> Fault:
+        message = f"inside `together`, {seat_letter(own)}'s steps ask {seat_letter(seat)}"
+        return Fault(self.step.place, message, "ask only the player whose steps these are")
+
+    def _put(self, s: Position, f: Frame, seat: int, answers: list[Answer]) -> int:
+        step = self.step
         if not answers:
             hint = "guard it with `if`, or let them pass with `optional: true`"
             raise Fault(step.place, f"{seat_letter(seat)} has no answer to this question", hint)
@@ -101,7 +124,7 @@ class Question:
 
     def _tidy(
         self, s: Position, field: ins.Field, values: Sequence[int], seat: int, merged: bool
-    ) -> list[int]:
+    ) -> Sequence[int]:
         if field.bounds is not None:
             low, high = field.bounds
             if stray := [value for value in values if not low <= value <= high]:
@@ -109,6 +132,8 @@ class Question:
                 raise Fault(self.step.place, message)
         if field.type.base != "piece" or not merged:
             return list(dict.fromkeys(values))
+        if len({s.faces[piece] for piece in values}) == len(values) and not self.step.look:
+            return values
         if self.step.look:
             values = sorted(values, key=s.faces.__getitem__)
         first: dict[Hashable, int] = {}

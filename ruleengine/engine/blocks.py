@@ -17,22 +17,30 @@ if TYPE_CHECKING:
 
 
 def block(machine: Machine, pc: int, is_pure: bool, longest: int) -> Closure:
-    """Runs on from `pc` until an instruction leaves, or `longest` of them have run."""
-    writer = _BlockWriter(machine, machine.entries[machine.routine_at[pc]], is_pure)
-    for after in range(pc + 1, pc + longest + 1):
-        step = machine.instruction(after - 1)
-        getattr(writer, "_" + type(step).__name__.lower(), writer.by_closure)(step, after)
-        if not ins.falls_through(step) or isinstance(step, ins.Invoke | ins.Fork | ins.Join):
-            break
-    writer.out.line(f"return {after}")
+    """Runs on from `pc` until an instruction leaves, or `longest` of them have run.
+
+    Unless `longest` is 1, it follows forward jumps, and a loop back to `pc` turns inside it.
+    """
+    base = machine.entries[machine.routine_at[pc]]
+    writer = _BlockWriter(machine, base, is_pure, pc if longest > 1 else None)
+    with writer.out.under("while True"):
+        for _ in range(longest):
+            step, pc = machine.instruction(pc), pc + 1
+            if isinstance(step, ins.Jump) and base + step.target >= pc:
+                pc = base + step.target
+                continue
+            getattr(writer, "_" + type(step).__name__.lower(), writer.by_closure)(step, pc)
+            if not ins.falls_through(step) or isinstance(step, ins.Invoke | ins.Fork | ins.Join):
+                break
+        writer.out.line(f"return {pc}")
     return writer.out.finish()
 
 
 class _BlockWriter:
     """The commonest instructions are written out. The rest call a closure of the `Executor`."""
 
-    def __init__(self, machine: Machine, base: int, is_pure: bool) -> None:
-        self.machine, self.base, self.is_pure = machine, base, is_pure
+    def __init__(self, machine: Machine, base: int, is_pure: bool, start: int | None) -> None:
+        self.machine, self.base, self.is_pure, self.start = machine, base, is_pure, start
         self.out = Writer()
         self.evaluator = Evaluator(machine, self.out)
         self.value, self.kept = self.evaluator.value, self.evaluator.kept
@@ -41,29 +49,35 @@ class _BlockWriter:
         call = f"{self.out.object(Executor(self.machine, self.base).closure(step, after))}(s, f)"
         if isinstance(step, ins.Say):
             self.out.line(f"if s.knowledge is not None: {call}")
-        elif isinstance(step, ins.Ask | ins.Fork | ins.Join | ins.End):
+        elif isinstance(step, ins.Fork | ins.Join | ins.End):
             self.out.line(f"return {call}")
         else:
             self.out.line(call)
+
+    def _go_to(self, target: int) -> str:
+        return "continue" if self.base + target == self.start else f"return {self.base + target}"
+
+    def _ask(self, step: ins.Ask, after: int) -> None:
+        self.machine.question(after - 1).write(self.out)
 
     def _setlocal(self, step: ins.SetLocal, after: int) -> None:
         self.out.line(f"f[{step.slot}] = {self.value(step.value)}")
 
     def _store(self, step: ins.Store, after: int) -> None:
         out, slot, value = self.out, self.kept(step.address), self.kept(step.value)
-        note = out.object(together.note_store)
-        out.line(f"if s.seat is not None: {note}(s, {slot}, {out.object(step)})")
+        if self.machine.program.variables[step.variable].name:
+            note = out.object(together.note_store)
+            out.line(f"if s.seat is not None: {note}(s, {slot}, {out.object(step)})")
         out.line(f"if s.knowledge is None: s.values[{slot}] = {value}")
         out.line(f"else: {out.object(table.store)}(s, {slot}, {value}, {bool(step.obvious)})")
 
     def _jump(self, step: ins.Jump, after: int) -> None:
-        if self.base + step.target < after:
-            self.evaluator.spend(WORK_PER_TURN, step.place)
-        self.out.line(f"return {self.base + step.target}")
+        self.evaluator.spend(WORK_PER_TURN, step.place)
+        self.out.line(self._go_to(step.target))
 
     def _jumpunless(self, step: ins.JumpUnless, after: int) -> None:
         # A backward one only passes over an item of a list, so it cannot loop for ever.
-        self.out.line(f"if not {self.value(step.condition)}: return {self.base + step.target}")
+        self.out.line(f"if not {self.value(step.condition)}: {self._go_to(step.target)}")
 
     def _switch(self, step: ins.Switch, after: int) -> None:
         targets = self.out.object([self.base + target for target in step.targets])

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 # Python limits how deeply one function may nest blocks and brackets.
 _DEEPEST_BLOCK = 12
 _LONGEST_VALUE = 150
-_DEEPEST_INLINING = 4
+DEEPEST_INLINING = 4
+_MOST_GROUPED = 256
 
 
 class Evaluator:
@@ -157,9 +158,12 @@ class Evaluator:
         return f"({''.join(self.value(item) + ', ' for item in node.items)})"
 
     def _range(self, node: ex.Range) -> str:
+        return f"tuple({self._span(node)})"
+
+    def _span(self, node: ex.Range) -> str:
         span = self.out.keep(f"range({self.value(node.low)}, {self.value(node.high)} + 1)")
         self.out.line(f"s.work -= len({span}) >> 4")
-        return f"tuple({self._short_enough(span, node.place)})"
+        return self._short_enough(span, node.place)
 
     def _concat(self, node: ex.Concat) -> str:
         joined = self.out.keep(f"{self.value(node.left)} + {self.value(node.right)}")
@@ -182,10 +186,11 @@ class Evaluator:
         return Evaluator(self.machine, self.out, bound, self.inlined).value(node.body)
 
     def _fold(self, node: ex.Fold) -> str:
-        out, items = self.out, self.kept(node.source)
+        out, items = self.out, self._looked_at(node)
+        if node.op == "list" and node.condition is None and node.body == ex.Local(node.slot):
+            return f"tuple({items})" if isinstance(node.source, ex.Range) else items
         start, step, finish = _FOLDS[node.op]
         result, item = out.name(), out.name()
-        self.spend(f"len({items})", node.place)
         out.line(f"{result} = {start}")
         if node.op in ("least", "most"):
             out.line(f"{result}_key = None")
@@ -201,10 +206,27 @@ class Evaluator:
             return self._in_range(result, node.place)
         return out.keep(f"{out.object(finish)}({result})") if finish else result
 
+    def _looked_at(self, node: ex.Fold) -> str:
+        """Charges for a fold's source, and gives it, less any items known to fail the condition."""
+        out, source = self.out, node.source
+        items = self._span(source) if isinstance(source, ex.Range) else self.kept(source)
+        if not isinstance(source, ex.Const) or not isinstance(source.value, tuple):
+            self.spend(f"len({items})", node.place)
+            return items
+        self.spend(len(source.value), node.place)
+        if len(source.value) > _MOST_GROUPED or not (grouped := self.machine.printed.groups(node)):
+            return items
+        key, groups = self.value(grouped[0]), out.object(dict(enumerate(grouped[1])))
+        return (
+            f"{groups}.get({key}, ()) if s.faces is {out.object(self.program.faces)} else {items}"
+        )
+
     def _call(self, node: ex.Call) -> str:
         out, arguments = self.out, [self.kept(argument) for argument in node.arguments]
+        if self.inlined < DEEPEST_INLINING and (memo := self.machine.remembered(node.routine)):
+            return out.keep(f"{out.object(memo)}({', '.join(['s', 'f', *arguments])})")
         short = self.machine.short_result(node.routine)
-        if short is not None and self.inlined < _DEEPEST_INLINING:
+        if short is not None and self.inlined < DEEPEST_INLINING:
             return Evaluator(self.machine, out, dict(enumerate(arguments)), self.inlined + 1).value(
                 short
             )

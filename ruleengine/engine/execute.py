@@ -1,11 +1,11 @@
-"""Closures for the instructions that involve chance, knowledge, questions or the end."""
+"""Closures for the instructions that involve chance, knowledge, `together` or the end."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.engine import asking, events, table, together
+from ruleengine.engine import events, table, together
 from ruleengine.engine.chance import Draw, below, consult, stream_key
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.layout import mask_of
@@ -109,12 +109,6 @@ class Executor:
             return after
 
         return say
-
-    def _ask(self, step: ins.Ask, after: int) -> Closure:
-        questions, pc = self.machine.questions, after - 1
-        if pc not in questions:
-            questions[pc] = asking.Question(self.machine, step, self.base, pc)
-        return questions[pc].ask
 
     def _fork(self, step: ins.Fork, after: int) -> Closure:
         players, join, machine = self.value(step.players), self.base + step.target, self.machine

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from ruleengine.engine.chance import stream_key
+from ruleengine.engine.events import Spot
 from ruleengine.program.model import Family, Program
+
+NOBODY = -1
 
 
 class Layout:
@@ -20,6 +25,8 @@ class Layout:
             for z, f in enumerate(self.zone_family)
         ]
         self.zone_key = [stream_key(name) for name in self.zone_stream]
+        self.zone_spots: dict[int, Spot] = {}
+        """Kept as they are needed, for the zones that are not on a piece."""
         self.kinds_in_piles = {z.type.table for z in program.zones if z.seen_by == "nobody"}
         """Only in a zone that nobody sees can a shuffle be left unsettled."""
         self.slot_family = [family for family in program.variables for _ in family.slots]
@@ -36,10 +43,26 @@ class Layout:
                     assert host is not None
                     hosted.setdefault(host, []).append(slot)
 
+    @cached_property
+    def zone_owner(self) -> list[int]:
+        return [_owner(family, zone) for zone, family in enumerate(self.zone_family)]
+
+    @cached_property
+    def slot_owner(self) -> list[int]:
+        return [_owner(family, slot) for slot, family in enumerate(self.slot_family)]
+
     def viewers(self, family: Family, slot: int) -> int:
         if family.seen_by == "owner":
             return 1 << (family.owner(slot, "player") or 0)
         return self.everyone if family.seen_by == "everyone" else 0
+
+
+def _owner(family: Family, slot: int) -> int:
+    """A seat, `NOBODY`, or `-2 - piece` for whoever owns or else holds that piece."""
+    seat, host = family.owner(slot, "player"), family.owner(slot, "piece")
+    if seat is not None or host is None:
+        return NOBODY if seat is None else seat
+    return -2 - host
 
 
 def has_piece_axis(family: Family) -> bool:

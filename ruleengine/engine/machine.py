@@ -18,7 +18,10 @@ from ruleengine.engine.evaluate import Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_deep
 from ruleengine.engine.knowledge import Knowledge
 from ruleengine.engine.layout import Layout
+from ruleengine.engine.memos import remembering
 from ruleengine.engine.position import WAIT, Answer, Frame, Position
+from ruleengine.engine.printed import Printed
+from ruleengine.engine.reads import Reading
 from ruleengine.engine.writer import Closure, Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -36,6 +39,7 @@ class Machine:
     def __init__(self, program: Program, watcher: Watcher | None = None) -> None:
         self.program, self.watcher = program, watcher
         self.layout = Layout(program)
+        self.printed, self.reading = Printed(program, self.layout), Reading(program)
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
         self.questions: dict[int, Question] = {}
@@ -44,6 +48,7 @@ class Machine:
         self.forks: dict[int, tuple[int, int]] = {}
         """For each join, where its copies start and the slot of their seat."""
         self._shows: dict[int, list[Closure]] = {}
+        self._remembered: dict[int, Callable[..., Any] | None] = {}
         longest = 1 if watcher else _LONGEST_BLOCK
         self._steps = _Blocks(self, False, longest)
         self._pure_steps = _Blocks(self, True, longest)
@@ -68,6 +73,19 @@ class Machine:
             return None
         is_small = sum(1 for _ in ex.walk(first.value)) <= _LONGEST_INLINED
         return first.value if is_small else None
+
+    def remembered(self, routine: int) -> Callable[..., Any] | None:
+        """A function to call in the routine's place, if it has one."""
+        if routine not in self._remembered:
+            self._remembered[routine] = remembering(self, routine)
+        return self._remembered[routine]
+
+    def question(self, pc: int) -> Question:
+        if pc not in self.questions:
+            step = self.instruction(pc)
+            assert isinstance(step, ins.Ask)
+            self.questions[pc] = Question(self, step, self.entries[self.routine_at[pc]], pc)
+        return self.questions[pc]
 
     def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
         steps = self._pure_steps

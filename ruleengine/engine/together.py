@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ruleengine.engine import events, table
 from ruleengine.engine.faults import Fault
+from ruleengine.engine.layout import NOBODY
 from ruleengine.engine.position import WAIT, Frame, Position
 from ruleengine.engine.veils import secret_slots
 from ruleengine.program import instructions as ins
@@ -62,20 +63,16 @@ def join(position: Position, frame: Frame, pc: int) -> int:
     return pc + 1
 
 
-def _is_own(position: Position, family: Family, slot: int) -> bool:
-    seat = family.owner(slot, "player")
-    host = family.owner(slot, "piece") if seat is None else None
-    if host is None:
-        return seat == position.seat
-    kind = position.layout.program.tables[position.layout.piece_table[host]]
+def _holder(position: Position, host: int) -> int:
+    layout = position.layout
+    kind = layout.program.tables[layout.piece_table[host]]
     if kind.owned:
-        return position.faces[host] // len(kind.ids) == position.seat
-    zone = position.where[host]
-    return position.layout.zone_family[zone].owner(zone, "player") == position.seat
+        return position.faces[host] // len(kind.ids)
+    return layout.zone_owner[position.where[host]]
 
 
-def _claim(position: Position, family: Family, slot: int, step: ins.Instruction) -> None:
-    if not _is_own(position, family, slot):
+def _claim(position: Position, family: Family, owner: int, step: ins.Instruction) -> None:
+    if (owner if owner >= NOBODY else _holder(position, -2 - owner)) != position.seat:
         who = seat_letter(position.seat or 0)
         message = f"inside `together`, {who} changes a `{family.name}` that is not their own"
         raise Fault(step.place, message, "do this after the `together`")
@@ -84,13 +81,14 @@ def _claim(position: Position, family: Family, slot: int, step: ins.Instruction)
 def note_store(position: Position, slot: int, step: ins.Store) -> None:
     family = position.layout.slot_family[slot]
     if family.name and position.stored is not None:
-        _claim(position, family, slot, step)
+        _claim(position, family, position.layout.slot_owner[slot], step)
         position.stored[slot] = step.obvious and family.seen_by == "everyone"
 
 
 def note_move(position: Position, piece: int, to: int, step: ins.Move) -> None:
+    layout = position.layout
     for zone in (position.where[piece], to):
-        _claim(position, position.layout.zone_family[zone], zone, step)
+        _claim(position, layout.zone_family[zone], layout.zone_owner[zone], step)
     position.put_off += (("move", piece, to, step.bottom, step.with_the_rest),)
 
 

@@ -193,6 +193,18 @@ def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
         positions = ex.Range(ex.Const(1), ex.Length(kept.expr), place)
         return ex.Fold("list", positions, index.slot, stays, ex.Item(kept.expr, index), place)
 
+    def without_one(kept: Typed, item: ex.Expr) -> ex.Expr:
+        index = ex.Local(body.slot(NUMBER))
+
+        def skipping(found: Typed) -> ex.Expr:
+            positions = ex.Range(ex.Const(1), ex.Length(kept.expr), node.at.place)
+            stays, each = ex.Compare("!=", index, found.expr), ex.Item(kept.expr, index)
+            return ex.Fold("list", positions, index.slot, stays, each, node.at.place)
+
+        return body.once(Typed(ex.Position(item, kept.expr), NUMBER), skipping)
+
+    if first == left.expr and isinstance(second, ex.MakeList) and len(second.items) == 1:
+        return Typed(body.once(left, lambda a: without_one(a, second.items[0])), left.type)
     taken = Typed(second, type_)
     return Typed(body.once(left, lambda a: body.once(taken, lambda b: without(a, b))), left.type)
 

@@ -7,15 +7,14 @@ from importlib.resources import files
 from itertools import accumulate
 
 from ruleengine.engine.chance import stream_key
+from ruleengine.engine.layout import NOBODY
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.routines import PureFunction, StepsFunction
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import initializer
 from ruleengine.program import instructions as ins
 from ruleengine.program import limits
-from ruleengine.program.model import Family
 
-_NOBODY = -1
 _RECURSIVE_FRAMES = 24
 _JOURNAL_WORDS_PER_SEAT = 128
 _LISTS_STORED_PER_SEAT = 4
@@ -118,14 +117,6 @@ def _stack_words(unit: Unit) -> int:
     return max(deepest(unit.program.setup), deepest(unit.program.main))
 
 
-def _owner(unit: Unit, family: Family, slot: int) -> int:
-    """A seat, nobody, or `-2 - piece` for whoever owns or else holds that piece."""
-    seat, host = family.owner(slot, "player"), family.owner(slot, "piece")
-    if seat is not None or host is None:
-        return _NOBODY if seat is None else seat
-    return -2 - host
-
-
 def _tables(unit: Unit) -> dict[str, list[int]]:
     program, layout = unit.program, unit.layout
     pieces, zones = range(len(program.faces)), list(enumerate(layout.zone_family))
@@ -143,10 +134,8 @@ def _tables(unit: Unit) -> dict[str, list[int]]:
         "ZONE_START": _zone_starts(unit),
         "ZONE_STREAM": [unit.streams[key] for key in layout.zone_key],
         "ZONE_VIEWERS": layout.zone_viewers,
-        "ZONE_SEAT": [_NOBODY if seat is None else seat for seat in seats],
-        "ZONE_OWNER": [_owner(unit, family, zone) for zone, family in zones],
-        "SLOT_OWNER": [
-            _owner(unit, family, slot) for slot, family in enumerate(layout.slot_family)
-        ],
+        "ZONE_SEAT": [NOBODY if seat is None else seat for seat in seats],
+        "ZONE_OWNER": layout.zone_owner,
+        "SLOT_OWNER": layout.slot_owner,
         "FRAME_WORDS": [frame.size for frame in unit.frames],
     }

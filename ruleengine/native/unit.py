@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from ruleengine.engine.chance import stream_key
 from ruleengine.engine.layout import Layout
+from ruleengine.engine.printed import Printed
+from ruleengine.engine.reads import worth_remembering
 from ruleengine.native.capacities import Capacities
-from ruleengine.native.memos import worth_remembering
-from ruleengine.native.printed import Printed
 from ruleengine.native.writer import initializer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins

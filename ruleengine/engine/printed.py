@@ -1,4 +1,4 @@
-"""What is printed on pieces that no search can deal anew, and so is known when the C is written."""
+"""What is printed on pieces that no search can deal anew, and so is known when code is written."""
 
 from __future__ import annotations
 
