@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Where things are kept between runs, and writing a file whole or not at all."""
 
 from __future__ import annotations
 
@@ -8,6 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("RULEENGINE_CACHE"):
+        return Path(chosen).absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("ruleengine", appauthor=False)
 
 
 @contextmanager

@@ -130,8 +130,8 @@ def shown(run: Run) -> Iterator[None]:
 def _store(arguments: Namespace, studied: Sequence[Rules]) -> tuple[Store, Path | None]:
     """With the file to remove at the end. It is named by the command and the rules."""
     from ruleengine.definition.nodes import plain
+    from ruleengine.files import cache_folder
     from ruleengine.lab.store import Store
-    from ruleengine.native.cache import folder
 
     if arguments.keep:
         if arguments.afresh:
@@ -139,7 +139,7 @@ def _store(arguments: Namespace, studied: Sequence[Rules]) -> tuple[Store, Path 
         return Store(arguments.keep, outlives_power_cut=True), None
     flags = {name: value for name, value in vars(arguments).items() if name not in _CHANGE_NO_GAME}
     call = json.dumps([flags, [plain(each.document.root) for each in studied]], default=str)
-    path = folder() / "runs" / f"{hashlib.sha256(call.encode()).hexdigest()[:24]}.run"
+    path = cache_folder() / "runs" / f"{hashlib.sha256(call.encode()).hexdigest()[:24]}.run"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for old in path.parent.glob("*.run"):

@@ -11,6 +11,7 @@ from ruleengine.engine import faults, table
 from ruleengine.engine.writer import Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, WORK_PER_TURN
+from ruleengine.program.shortcuts import best_possible, is_copy
 from ruleengine.program.values import ARITHMETIC, COMPARISONS, NONE
 
 if TYPE_CHECKING:
@@ -187,7 +188,7 @@ class Evaluator:
 
     def _fold(self, node: ex.Fold) -> str:
         out, items = self.out, self._looked_at(node)
-        if node.op == "list" and node.condition is None and node.body == ex.Local(node.slot):
+        if is_copy(node):
             return f"tuple({items})" if isinstance(node.source, ex.Range) else items
         start, step, finish = _FOLDS[node.op]
         result, item = out.name(), out.name()
@@ -200,6 +201,8 @@ class Evaluator:
                 out.line(f"if not {inner.value(node.condition)}: continue")
             body = inner.kept(node.body) if step.count("{body}") > 1 else inner.value(node.body)
             out.line(step.format(result=result, item=item, body=body))
+            if bound := best_possible(node):
+                out.line(f"if {body} == {self.value(bound)}: break")
             if node.op == "flat":
                 self._short_enough(result, node.place)
         if node.op == "sum":

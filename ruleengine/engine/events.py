@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from ruleengine.engine.chance import Draw
+from ruleengine.frozen import frozen
 from ruleengine.program.instructions import Ask, Branch, Say
 from ruleengine.program.model import Family
 from ruleengine.program.values import Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sight:
     table: int
     face: int
     viewers: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Spot:
     """A zone or a variable. A piece that it belongs to is there as a `Sight`."""
 
@@ -30,7 +30,7 @@ class Spot:
 Described: TypeAlias = "int | Sight | Spot | tuple[Described, ...]"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Answered:
     audience: int
     seat: int
@@ -40,7 +40,7 @@ class Answered:
     key: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Moved:
     audience: int
     piece: Sight
@@ -49,14 +49,14 @@ class Moved:
     bottom: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shuffled:
     audience: int
     zone: Spot
     order: tuple[Sight, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shown:
     audience: int
     pieces: tuple[Sight, ...]
@@ -64,7 +64,7 @@ class Shown:
     viewers: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Changed:
     audience: int
     variable: Spot
@@ -72,21 +72,21 @@ class Changed:
     disclosed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Rolled:
     audience: int
     type: Type
     value: Described
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Said:
     audience: int
     step: Say
     arguments: tuple[Described, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ended:
     audience: int
     ending: int
@@ -94,7 +94,7 @@ class Ended:
     scores: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Drawn:
     """A chance outcome, kept for the record. No seat is its audience."""
 
@@ -103,7 +103,7 @@ class Drawn:
     outcome: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Sampled:
     """What came before this is true only as one seat saw it."""
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import replace
-from functools import cache, lru_cache
-from importlib import resources
+from functools import lru_cache
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from ruleengine.definition.nodes import Node, Scalar
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.language import syntax
+from ruleengine.language.parse_table import parser
 from ruleengine.language.syntax import Span, Syntax
 from ruleengine.program.limits import LARGEST_NUMBER
 
@@ -71,12 +71,6 @@ def parse_expression(node: Node, start: int = 0, end: int | None = None) -> Synt
     return first
 
 
-@cache
-def _parser() -> Lark:
-    grammar = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", propagate_positions=True)
-
-
 # Room for a whole large game, whose lines are read again for each player count.
 @lru_cache(maxsize=65_536)
 def _tree(text: str) -> Tree[Token]:
@@ -85,7 +79,7 @@ def _tree(text: str) -> Tree[Token]:
     for char in text:
         depth += (char in "([") - (char in ")]")
         kept.append(" " if char == "\n" and depth > 0 else char)
-    return _parser().parse("".join(kept))
+    return parser().parse("".join(kept))
 
 
 class _Builder:

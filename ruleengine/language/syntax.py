@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Place
+from ruleengine.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Span:
     scalar: Scalar
     start: int
@@ -24,24 +24,24 @@ class Span:
         return self.scalar.text[self.start : self.end]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Number:
     at: Span
     value: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Quoted:
     at: Span
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Name:
     at: Span
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Words:
     """Names side by side: `no player`, `list of card`, `end bust`."""
 
@@ -49,47 +49,47 @@ class Words:
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Group:
     at: Span
     inner: Syntax
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ListOf:
     at: Span
     items: tuple[Syntax, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Member:
     at: Span
     owner: Syntax
     name: Name
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Call:
     at: Span
     callee: Syntax
     arguments: tuple[Syntax, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Subscript:
     at: Span
     owner: Syntax
     indexes: tuple[Syntax, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Unary:
     at: Span
     op: str
     operand: Syntax
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Binary:
     at: Span
     left: Syntax
@@ -97,7 +97,7 @@ class Binary:
     right: Syntax
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Conditional:
     at: Span
     then: Syntax
@@ -105,7 +105,7 @@ class Conditional:
     otherwise: Syntax | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Clause:
     at: Span
     name: Name
@@ -113,14 +113,14 @@ class Clause:
     condition: Syntax | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Comprehension:
     at: Span
     item: Syntax
     clauses: tuple[Clause, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Assign:
     at: Span
     target: Syntax
@@ -128,14 +128,14 @@ class Assign:
     value: Syntax
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Let:
     at: Span
     name: Name
     value: Syntax
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Return:
     at: Span
     value: Syntax | None

@@ -19,8 +19,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from ruleengine.files import cache_folder
 from ruleengine.native.compilers import Unavailable, compile_library, flags
 
 ENTRIES_KEPT = 300
@@ -29,19 +28,14 @@ _DIGEST_LENGTH = 24
 _ANY_DIGEST = "[0-9a-f]" * _DIGEST_LENGTH
 
 
-def folder() -> Path:
-    chosen = os.environ.get("RULEENGINE_CACHE")
-    return Path(chosen).absolute() if chosen else user_cache_path("ruleengine", appauthor=False)
-
-
 def holds(source: str) -> bool:
-    return any(_entries(folder(), _key(source)))
+    return any(_entries(cache_folder(), _key(source)))
 
 
 def load(source: str) -> ctypes.PyDLL:
     """Compiles the source if need be. A folder that cannot be used gives way to a temporary one."""
     with suppress(OSError):
-        return _load_from(folder(), source)
+        return _load_from(cache_folder(), source)
     try:
         return _load_from(_temporary_folder(), source)
     except OSError as failure:

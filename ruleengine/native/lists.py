@@ -10,17 +10,12 @@ from typing import TYPE_CHECKING
 from ruleengine.native.writer import Items, Room
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import LIST_LENGTH
+from ruleengine.program.shortcuts import is_copy, is_plain
 
 if TYPE_CHECKING:
     from ruleengine.native.scalars import Scope
 
 _LONGEST_UNROLLED = 16
-_COSTLY = (ex.Fold, ex.Call, ex.Need, ex.Arithmetic, ex.Range, ex.Concat)
-
-
-def is_plain(*nodes: ex.Expr | None) -> bool:
-    """Cannot fail and costs no work, so nobody can tell whether it was worked out."""
-    return not any(isinstance(part, _COSTLY) for n in nodes if n for part in ex.walk(n))
 
 
 def items(scope: Scope, node: ex.Expr, room: Room | None = None) -> Items:
@@ -136,6 +131,12 @@ def _append(scope: Scope, node: ex.Expr, room: Room, count: str) -> None:
         case ex.Fold("flat"):
             with kept_items(scope, node) as (inner, _):
                 _append(inner, node.body, room, count)
+        case ex.Fold("list") if is_copy(node) and isinstance(node.source, ex.Contents):
+            start, length = items(scope, node.source)
+            length = out.keep(length)
+            out.line(f"spend(s, {length});")
+            out.line(f"copy({room.start} + {count}, {room.capacity} - {count}, {start}, {length});")
+            out.line(f"{count} += {length};")
         case ex.Fold("list") if is_plain(node.body) and _is_safe_anywhere(node.body):
             # Writing every item and counting only some leaves no branch to mispredict.
             with all_items(scope, node) as (inner, _):

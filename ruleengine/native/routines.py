@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ruleengine.native import lists, memos, questions
+from ruleengine.native import memos, questions
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.scalars import Scope
 from ruleengine.native.unit import Unit
@@ -12,6 +12,7 @@ from ruleengine.native.writer import Items, Room, Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
+from ruleengine.program.shortcuts import is_plain
 
 _C_STACK_WORDS = 100_000
 
@@ -232,7 +233,7 @@ class StepsFunction(_Function):
     def _show(self, step: ins.Show | ins.Disclose, at: int) -> None:
         """Nothing is tracked, but the operands can still fail."""
         for operand in ex.operands(step):
-            if not lists.is_plain(operand):
+            if not is_plain(operand):
                 (self.scope.items if self.scope.is_list(operand) else self.value)(operand)
 
     _disclose = _show

@@ -9,6 +9,7 @@ from ruleengine.native.unit import Unit
 from ruleengine.native.writer import Items, Room, Writer, number
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import WORK_PER_TURN
+from ruleengine.program.shortcuts import best_possible, is_plain
 from ruleengine.program.values import COMPARISONS
 
 _ARITHMETIC = {
@@ -144,7 +145,7 @@ class Scope:
         return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
 
     def _logic(self, node: ex.Logic) -> str:
-        if lists.is_plain(node.right) and self._needs_no_guard(node.right):
+        if is_plain(node.right) and self._needs_no_guard(node.right):
             left, right = self.value(node.left), self.value(node.right)
             return f"(!!{left} {'&' if node.op == 'and' else '|'} !!{right})"
         result = self.out.variable(self.value(node.left))
@@ -190,7 +191,7 @@ class Scope:
         return self.out.variable(self.call(node))
 
     def _is_better_unbranched(self, node: ex.Fold) -> bool:
-        if node.op not in _UNBRANCHED or not lists.is_plain(node.condition, node.body):
+        if node.op not in _UNBRANCHED or not is_plain(node.condition, node.body):
             return False
         if node.condition is not None and not self._needs_no_guard(node.body):
             return False
@@ -217,17 +218,6 @@ class Scope:
             with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
                 body = inner.kept(node.body)
                 out.line(step.format(result=result, item=item, key=key, body=body))
-                if bound := _best_possible(node):
+                if bound := best_possible(node):
                     out.line(f"if ({body} == {self.value(bound)}) break;")
         return out.variable(f"in_range({result})") if node.op == "sum" else result
-
-
-def _best_possible(node: ex.Fold) -> ex.Expr | None:
-    """In `min(x for ... if x >= bound)` and its like, nothing after the bound can be better."""
-    test = {"min": ">=", "least": ">=", "max": "<=", "most": "<="}.get(node.op)
-    match node.condition:
-        case ex.Compare(op, left, ex.Local() | ex.Const() as bound) if op == test:
-            is_free = not isinstance(node.source, ex.Fold) and lists.is_plain(left)
-            if is_free and left == node.body and bound != ex.Local(node.slot):
-                return bound
-    return None

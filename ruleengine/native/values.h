@@ -2,6 +2,7 @@
 #include <setjmp.h>
 #include <stddef.h>
 #include <string.h>
+#include <wchar.h>
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
@@ -65,8 +66,14 @@ static inline int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
 /* `to` is `from`, or does not overlap it. */
 static inline void copy(int32_t *to, int32_t capacity, const int32_t *from, int32_t count) {
   REQUIRE_ROOM(count <= capacity);
-  if (to != from)
-    for (int32_t i = 0; i < count; i++) to[i] = from[i];
+  if (to == from || count <= 0) return;
+  if (count > 4) {
+    memcpy(to, from, (size_t)count * sizeof *to);
+    return;
+  }
+  /* Most lists are short, and the end of a loop over one would be mispredicted. */
+  to[0] = from[0], to[count - 1] = from[count - 1];
+  to[count >> 1] = from[count >> 1], to[(count - 1) >> 1] = from[(count - 1) >> 1];
 }
 
 static inline int32_t item_at(const int32_t *items, int32_t count, int32_t position) {

@@ -6,29 +6,29 @@ Operands are evaluated left to right. A list holds scalars, and never changes on
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from ruleengine.diagnostics import Place
+from ruleengine.frozen import frozen
 from ruleengine.program.values import Value
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Const:
     value: Value
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Option:
     index: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Local:
     slot: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Address:
     """`offset + sum(term * stride)`: a zone's number or a variable's slot. Always in range."""
 
@@ -39,13 +39,13 @@ class Address:
     """The first number that it can be."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Load:
     variable: int
     address: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lookup:
     """An entry of one of the program's constant arrays. Always in range."""
 
@@ -53,7 +53,7 @@ class Lookup:
     index: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Face:
     """What a piece is: its row, plus the number of rows times its owner's seat if it has one."""
 
@@ -61,13 +61,13 @@ class Face:
     table: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Where:
     piece: Expr
     table: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Contents:
     """A zone's pieces, bottom first. Unless `ordered`, a pending shuffle stays unsettled."""
 
@@ -76,7 +76,7 @@ class Contents:
     ordered: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Top:
     """A zone's last piece, or `NONE`. Settles only that piece."""
 
@@ -84,12 +84,12 @@ class Top:
     table: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Length:
     items: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Need:
     """The value, or a fault if it is `NONE`."""
 
@@ -98,7 +98,7 @@ class Need:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Arithmetic:
     op: str
     left: Expr
@@ -106,7 +106,7 @@ class Arithmetic:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Compare:
     """Two lists may be compared with `==` and `!=`."""
 
@@ -115,7 +115,7 @@ class Compare:
     right: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Logic:
     """`right` is evaluated only when `left` does not decide."""
 
@@ -124,24 +124,24 @@ class Logic:
     right: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Not:
     value: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Either:
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class MakeList:
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Range:
     """Both ends are included."""
 
@@ -150,14 +150,14 @@ class Range:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Concat:
     left: Expr
     right: Expr
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Item:
     """The item at a position counted from 1, or `NONE` outside the list."""
 
@@ -165,7 +165,7 @@ class Item:
     position: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Position:
     """Where `item` first occurs, counted from 1, or 0."""
 
@@ -173,7 +173,7 @@ class Position:
     items: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Let:
     """Works `value` out once, into `slot`, for `body` to read."""
 
@@ -187,7 +187,7 @@ FoldOp = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Fold:
     """Puts each item of `source` in `slot` and, where `condition` holds, combines `body`.
 
@@ -204,7 +204,7 @@ class Fold:
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Call:
     """The result of a pure routine."""
 

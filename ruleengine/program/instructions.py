@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 from ruleengine.diagnostics import Place
+from ruleengine.frozen import frozen
 from ruleengine.program.expressions import Const, Expr
 from ruleengine.program.texts import Phrase
 from ruleengine.program.values import Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SetLocal:
     place: Place
     slot: int
     value: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Store:
     place: Place
     variable: int
@@ -28,20 +28,20 @@ class Store:
     """The rules alone tell everyone the value, even if the variable is secret."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Jump:
     place: Place
     target: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class JumpUnless:
     place: Place
     condition: Expr
     target: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Switch:
     """Jumps to `targets[value]`. Always in range."""
 
@@ -50,7 +50,7 @@ class Switch:
     targets: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Next:
     """Puts the list's item at the cursor in `slot` and advances, or jumps when none is left."""
 
@@ -61,7 +61,7 @@ class Next:
     target: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Invoke:
     place: Place
     routine: int
@@ -71,13 +71,13 @@ class Invoke:
     """Inside `together`, the call is put off until the join."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Return:
     place: Place
     value: Expr | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Move:
     place: Place
     piece: Expr
@@ -87,13 +87,13 @@ class Move:
     """Its whole zone is moving, so nobody loses track of which piece is which."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Shuffle:
     place: Place
     zone: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Show:
     """Lets a list of players, or everyone, see a list of pieces."""
 
@@ -104,7 +104,7 @@ class Show:
     """The others do not learn that anything was shown."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Disclose:
     """Lets a list of players, or everyone, see a secret variable."""
 
@@ -114,7 +114,7 @@ class Disclose:
     audience: Expr | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Roll:
     """Chance picks one of `outcomes`, each equally likely."""
 
@@ -126,7 +126,7 @@ class Roll:
     audience: Expr | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Say:
     place: Place
     phrase: Phrase
@@ -135,7 +135,7 @@ class Say:
     """The designer means it to give away whatever it tells."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Field:
     HOLDS_EXPRESSIONS: ClassVar[bool] = True
     name: str
@@ -148,7 +148,7 @@ class Field:
     """For a number: the declared range, which every offer must keep to."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Branch:
     """One kind of answer. Later fields, and `where`, may read earlier fields."""
 
@@ -163,7 +163,7 @@ class Branch:
     """The rules tell of this answer in their own words."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ask:
     """Answers are offered branch by branch, each in the order of its sources."""
 
@@ -179,7 +179,7 @@ class Ask:
     """Skipping it for having one answer could give a secret away."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Fork:
     """Each player, put in `slot`, runs on from here in a copy of the position, up to the `Join`."""
 
@@ -189,14 +189,14 @@ class Fork:
     target: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Join:
     """Stops a copy. In the real position, takes on what the copies did, in seat order."""
 
     place: Place
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Assert:
     place: Place
     condition: Expr
@@ -205,7 +205,7 @@ class Assert:
     """Left out of bulk simulation and search."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class End:
     """`winners`, `scores` and `payoffs` are lists; with no `payoffs`, the win share counts."""
 
@@ -242,7 +242,7 @@ Instruction: TypeAlias = (
 PURE_INSTRUCTIONS = (SetLocal, Jump, JumpUnless, Switch, Next, Return, Assert)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Routine:
     name: str
     place: Place

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from math import prod
 from typing import Literal
 
 from ruleengine.diagnostics import Place
+from ruleengine.frozen import frozen
 from ruleengine.program.expressions import Address, Const, Expr
 from ruleengine.program.instructions import Routine
 from ruleengine.program.texts import Phrase, Text, best_language
@@ -16,13 +17,13 @@ from ruleengine.program.values import Type, Value
 SeenBy = Literal["everyone", "owner", "nobody"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Column:
     type: Type
     values: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Table:
     """An enum, a table, a grid's cells, or the rows of a kind of piece."""
 
@@ -41,13 +42,13 @@ class Table:
     show_locals: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Axis:
     type: Type
     values: range
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Family:
     """A variable or a zone, with one slot for each combination of its axes.
 
@@ -96,7 +97,7 @@ def family_at(families: Sequence[Family], address: Expr) -> Family | None:
     return None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Claim:
     """A sentence of the designer's, and the pure routine that tests it."""
 
@@ -110,20 +111,20 @@ class Claim:
 PreferenceKind = Literal["prefer", "avoid", "most", "fewest"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Preference:
     kind: PreferenceKind
     tests: Mapping[str, Mapping[int, int]]
     """By question and branch: a pure routine of the player and the answer's fields."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Strategy:
     name: str
     preferences: tuple[Preference, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Program:
     name: str
     title: Text

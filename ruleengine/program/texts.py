@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
+from ruleengine.frozen import frozen
 from ruleengine.program.expressions import Expr
 from ruleengine.program.values import Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Text:
     versions: Mapping[str, tuple[str | int, ...]]
     """By language tag, the game's own first. A number stands for that argument of a phrase."""
@@ -23,7 +23,7 @@ class Text:
         return "".join(map(str, self.parts(lang)))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Phrase:
     """A text with the values that fill it."""
 
