@@ -38,7 +38,7 @@ def actions(position: Position, step: Ask, wording: Wording) -> list[Action]:
         for part, value in zip(step.branches[number].fields, values, strict=True)
         if part.type.base == "piece"
     ]
-    pieces = _name_pieces(position, offered, step.look, wording) if offered else {}
+    pieces = name_pieces(position, offered, step.look, wording) if offered else {}
     keys, labels = [], []
     for number, *values in answers:
         branch = step.branches[number]
@@ -51,7 +51,7 @@ def actions(position: Position, step: Ask, wording: Wording) -> list[Action]:
                 named.append((wording.key(part.type, seen), wording.label(part.type, seen)))
         keys.append(" ".join([branch.name, *(key for key, _ in named)]).strip())
         labels.append(answer_label(branch, [label for _, label in named], wording))
-    pairs = zip(_numbered(keys, "{} #{}"), _numbered(labels, "{} ({})"), strict=True)
+    pairs = zip(numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), strict=True)
     return [Action(step.id, key, label) for key, label in pairs]
 
 
@@ -82,7 +82,7 @@ def answer_label(branch: Branch, values: Sequence[str], wording: Wording) -> str
     return " ".join([wording.word(branch.name), *values]).strip()
 
 
-def _name_pieces(
+def name_pieces(
     position: Position, pieces: list[int], look: bool, wording: Wording
 ) -> dict[int, tuple[str, str]]:
     """A seen piece goes by its face, with its zone if that is needed; any other by its slot."""
@@ -110,7 +110,7 @@ def _name_pieces(
     return names
 
 
-def _numbered(names: list[str], form: str) -> list[str]:
+def numbered(names: list[str], form: str) -> list[str]:
     """Tells apart names that are still alike, such as two copies with different damage."""
     if len(taken := set(names)) == len(names):
         return names

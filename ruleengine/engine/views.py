@@ -16,11 +16,17 @@ Data = dict[str, Any]
 _DEEPEST_NESTING = 8
 
 
-def view(machine: Machine, position: Position, seat: int | None, wording: Wording) -> Data:
+def view(
+    machine: Machine,
+    position: Position,
+    seat: int | None,
+    wording: Wording,
+    viewer_class: type[Viewer] | None = None,
+) -> Data:
     """With no seat, the view of someone who sees what `wording` does."""
     own = position if seat is None else position.thread(seat)
     # Prompts and `show` texts are worked out on a copy, so that looking changes nothing.
-    viewer = _Viewer(machine, own.clone(), wording)
+    viewer = (viewer_class or Viewer)(machine, own.clone(), wording)
     program, outcome = machine.program, position.outcome
     zones = [(f, z) for f in program.zones if not has_piece_axis(f) for z in f.slots]
     values = [(f, s) for f in program.variables if not has_piece_axis(f) for s in f.slots]
@@ -40,7 +46,7 @@ def view(machine: Machine, position: Position, seat: int | None, wording: Wordin
     }
 
 
-class _Viewer:
+class Viewer:
     def __init__(self, machine: Machine, position: Position, wording: Wording) -> None:
         self.machine, self.position, self.wording = machine, position, wording
         self.layout, self.viewers = machine.layout, wording.viewers
@@ -67,7 +73,7 @@ class _Viewer:
             prompt = wording.say("choose", what=wording.joined(names))
         return {"id": step.id, "prompt": prompt}
 
-    def _entry(self, family: Family, slot: int) -> tuple[str, Data]:
+    def entry(self, family: Family, slot: int) -> tuple[str, Data]:
         where, wording = spot(self.position, family, slot), self.wording
         axes = list(zip(family.axes, where.coordinates, strict=True))
         seat = family.owner(slot, "player")
@@ -86,7 +92,7 @@ class _Viewer:
         found = {}
         for family, slot in slots:
             if family.shown:
-                key, entry = self._entry(family, slot)
+                key, entry = self.entry(family, slot)
                 known = self._all_of(self.knowledge.secret_viewers.get(slot, self.layout.everyone))
                 value = describe(self.position, family.type, self.position.values[slot])
                 entry["hidden"] = not known
@@ -98,7 +104,7 @@ class _Viewer:
     def zones(self, slots: list[tuple[Family, int]], depth: int) -> Data:
         found = {}
         for family, zone in slots if depth < _DEEPEST_NESTING else ():
-            key, entry = self._entry(family, zone)
+            key, entry = self.entry(family, zone)
             pieces, watchers = self.position.zones[zone], self.layout.zone_viewers[zone]
             visible = self._all_of(watchers)
             known = {
@@ -112,12 +118,12 @@ class _Viewer:
                 pieces = (*sorted(known, key=faces.__getitem__), *unknown)
             entry["visible"] = visible
             entry["pieces"] = [
-                self._piece(piece, piece in known, visible, depth) for piece in pieces
+                self.piece(piece, piece in known, visible, depth) for piece in pieces
             ]
             found[key] = entry
         return found
 
-    def _piece(self, piece: int, is_known: bool, is_visible: bool, depth: int) -> Data:
+    def piece(self, piece: int, is_known: bool, is_visible: bool, depth: int) -> Data:
         """A hidden piece has only the zones that ride on it. A remembered one has no values."""
         layout, position, wording = self.layout, self.position, self.wording
         entry: Data = {"id": None}

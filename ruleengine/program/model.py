@@ -10,6 +10,7 @@ from typing import Literal
 from ruleengine.diagnostics import Place
 from ruleengine.frozen import frozen
 from ruleengine.program.expressions import Address, Const, Expr
+from ruleengine.program.hints import Hints
 from ruleengine.program.instructions import Routine
 from ruleengine.program.texts import Phrase, Text, best_language
 from ruleengine.program.values import Type, Value
@@ -159,6 +160,7 @@ class Program:
     """Each should be true at the end of some game."""
     narrate: frozenset[str]
     strategies: tuple[Strategy, ...]
+    hints: Hints = field(default_factory=Hints, compare=False, repr=False)
 
     def word(self, name: str, lang: str | None) -> str:
         """A name from the rules, as people read it."""

@@ -1,0 +1,112 @@
+// The table: the other players above, what is shared in the middle, and the viewer's own place below.
+
+import { showChanges, survey } from "./changes.js";
+import { make, named, tint } from "./dom.js";
+import { die, symbol } from "./symbols.js";
+import { drawThing, pickable, seatBadge, seatColour, tracked } from "./things.js";
+import { wordsFor } from "./words.js";
+
+const lastSeat = new WeakMap();
+
+/** Draws a scene in `root`. Called again, it shows what has changed and keeps the focus. */
+export function drawBoard(root, scene, { pickable = new Set(), picked = new Set(), onPick = () => {}, lang } = {}) {
+  const everything = [...Object.values(scene.table), ...scene.players.map((player) => player.things)].flat();
+  const hasGrid = everything.some((thing) => thing.kind === "grid");
+  const table = { scene, pickable, picked, onPick, hasGrid, claimed: new Set(), word: wordsFor(lang ?? scene.lang) };
+  const before = survey(root);
+  const focused = root.contains(document.activeElement) ? document.activeElement.dataset.target : null;
+  const opened = new Set([...root.querySelectorAll("details[open]")].map((details) => details.dataset.details));
+
+  const felt = drawTable(table);
+  felt.lang = scene.lang;
+  root.replaceChildren(felt);
+
+  for (const details of root.querySelectorAll("details")) details.open = opened.has(details.dataset.details);
+  const buttons = [...root.querySelectorAll("[data-target]")];
+  buttons.find((button) => button.dataset.target === focused)?.focus({ preventScroll: true });
+  if (before.size && lastSeat.get(root) === scene.seat) showChanges(root, before);
+  lastSeat.set(root, scene.seat);
+}
+
+function drawTable(table) {
+  const { players, seat, roll } = table.scene;
+  const hasOwnPlace = seat !== null && players[seat].things.length > 0;
+  const others = hasOwnPlace ? [...players.slice(seat + 1), ...players.slice(0, seat)] : players;
+  const bands = Object.entries(table.scene.table).map(([place, things]) => {
+    const drawn = things.map((thing) => drawThing(table, thing));
+    if (place === "top" && roll) drawn.push(drawRoll(table, roll));
+    return drawn.length > 0 && make("div", `band ${place}`, drawn);
+  });
+  const felt = make(
+    "div",
+    "table",
+    make("div", "seats", others.map((player) => drawPlayer(table, player))),
+    bands.some(Boolean) && make("div", "shared", bands),
+    hasOwnPlace && make("div", "seats own", drawPlayer(table, players[seat])),
+  );
+  felt.addEventListener("keydown", moveFocus);
+  return felt;
+}
+
+function drawRoll(table, roll) {
+  const dice = named(make("span", "dice-row", roll.dice.map(die)), roll.dice.join(", "));
+  const tile = make("div", "value dice", make("span", "label", table.word("roll")), make("span", "amount", dice));
+  return tracked(tile, "roll", roll.count);
+}
+
+function drawPlayer(table, player) {
+  const { seat, result, waiting_for: waiting } = table.scene;
+  const isWinner = result?.winners.includes(player.seat);
+  const isAsked = waiting.includes(player.seat);
+  const name = pickable(
+    table,
+    player.id,
+    "name",
+    seatBadge(table, player.seat),
+    (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) && make("span", "word", player.name),
+    player.seat === seat && make("span", "you", table.word("you")),
+  );
+  const status = isWinner ? [symbol("crown"), table.word("winner")] : isAsked && [symbol("arrow"), table.word("toPlay")];
+  const score = player.score !== null && make("span", "score", make("span", "label", table.word("score")), player.score);
+  const header = make(
+    "div",
+    "header",
+    name,
+    status && make("span", "status", status),
+    score && tracked(score, `${player.id}/score`, player.score),
+  );
+  const things = player.things.map((thing) => drawThing(table, thing));
+  const values = things.filter((_, index) => player.things[index].kind === "value");
+  const rest = things.filter((thing) => !values.includes(thing));
+  const mat = make(
+    "div",
+    `player ${isAsked || isWinner ? "active" : ""}`,
+    header,
+    things.length > 0 && make("div", "holdings", values.length > 0 && make("div", "values", values), rest),
+  );
+  mat.setAttribute("role", "group");
+  mat.setAttribute("aria-label", player.name);
+  return tint(mat, seatColour(table, player.seat), "seat");
+}
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** An arrow key goes to the nearest thing that can be picked in that direction. */
+function moveFocus(event) {
+  const way = ARROWS[event.key];
+  if (!way || event.altKey || event.ctrlKey || event.metaKey || !event.target.matches(".b-pick")) return;
+  const centre = (element) => {
+    const box = element.getBoundingClientRect();
+    return [box.left + box.width / 2, box.top + box.height / 2];
+  };
+  const [x, y] = centre(event.target);
+  const distance = (button) => {
+    const [toX, toY] = centre(button);
+    const along = (toX - x) * way[0] + (toY - y) * way[1];
+    const across = Math.abs((toX - x) * way[1] + (toY - y) * way[0]);
+    return along > 12 ? along + 3 * across : Infinity;
+  };
+  const ahead = [...event.currentTarget.querySelectorAll(".b-pick")].filter((button) => distance(button) < Infinity);
+  ahead.sort((one, other) => distance(one) - distance(other))[0]?.focus();
+  if (ahead.length) event.preventDefault();
+}

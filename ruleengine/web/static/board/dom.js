@@ -1,0 +1,30 @@
+// Small makers of elements. Text only ever goes in as text.
+
+const HEX = /^#[0-9a-f]{6}$/;
+
+export function make(tag, classes, ...children) {
+  const element = document.createElement(tag);
+  if (classes) element.className = classes.split(" ").filter(Boolean).map((c) => `b-${c}`).join(" ");
+  element.append(...children.flat().filter((child) => child || child === 0));
+  return element;
+}
+
+/** Gives an element a colour, and an ink that can be read on it. */
+export function tint(element, colour, property = "tint") {
+  if (!HEX.test(colour ?? "")) return element;
+  const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2);
+  const isLight = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2;
+  element.style.setProperty(`--${property}`, colour);
+  element.style.setProperty(`--${property}-ink`, isLight ? "#14110c" : "#ffffff");
+  element.style.setProperty(`--${property}-deep`, isLight ? `color-mix(in srgb, ${colour} 58%, black)` : colour);
+  element.classList.add(`b-has-${property}`);
+  return element;
+}
+
+/** Names an element for screen readers and for a hovering pointer. */
+export function named(element, name) {
+  if (element.tagName !== "BUTTON") element.setAttribute("role", "img");
+  element.setAttribute("aria-label", name);
+  element.title = name;
+  return element;
+}

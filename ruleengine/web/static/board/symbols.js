@@ -1,0 +1,65 @@
+// Pictures, drawn here so that none depends on a font. Each is a filled path in a 24 × 24 box.
+
+import { make } from "./dom.js";
+
+const dot = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
+const hole = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+
+const PATHS = {
+  anchor: `${dot(12, 4, 3)}${hole(12, 4, 1.3)}M11 6.5h2V8h3.5v2H13v9c2.5-.4 4.5-1.7 5.4-3.5L16.5 14 22 12l.2 6-1.7-1.2C19 20 15.5 21 12 23 8.5 21 5 20 3.5 16.8L1.8 18 2 12l5.5 2-1.9 1.5C6.5 17.3 8.5 18.6 11 19v-9H7.5V8H11z`,
+  arrow: "M2 9h11V3l9 9-9 9v-6H2z",
+  bolt: "M14 1 4 14h6l-1 9 11-13h-7z",
+  check: "M2 13l3-3 4.5 4.5L19 5l3 3L9.5 20.5z",
+  circle: dot(12, 12, 9),
+  club: `${dot(12, 6.5, 4.8)}${dot(6.3, 13.5, 4.8)}${dot(17.7, 13.5, 4.8)}M10 10h4l-1 6c0 3 1 5 3 6.5H8c2-1.5 3-3.5 3-6.5z`,
+  coin: `${dot(12, 12, 10)}${hole(12, 12, 7.5)}${dot(12, 12, 6)}`,
+  cross: "M5.5 2.5 12 9l6.5-6.5 3 3L15 12l6.5 6.5-3 3L12 15l-6.5 6.5-3-3L9 12 2.5 5.5z",
+  crown: "M2 6l5.5 5L12 3l4.5 8L22 6l-2 12H4zM4 19.5h16V22H4z",
+  diamond: "M12 1c2.5 4 5.5 8 9 11-3.5 3-6.5 7-9 11-2.5-4-5.5-8-9-11 3.5-3 6.5-7 9-11z",
+  drop: "M12 1.5c3 5 7.5 9 7.5 13.5a7.5 7.5 0 0 1-15 0C4.5 10.5 9 6.5 12 1.5z",
+  eye: `M1 12c3-5 6.5-7.5 11-7.5S20 7 23 12c-3 5-6.5 7.5-11 7.5S4 17 1 12z${hole(12, 12, 5)}${dot(12, 12, 2.7)}`,
+  flag: "M4 2h2v1h15l-3.5 5 3.5 5H6v9H4z",
+  gem: "M6 3h12l5 6H1zM1.5 10.5h21L12 22z",
+  heart: "M12 22C7 17 2 13.5 2 8.3 2 2.5 9.5 1 12 6.5 14.5 1 22 2.5 22 8.3 22 13.5 17 17 12 22z",
+  hexagon: "M12 1.5l9 5.2v10.6l-9 5.2-9-5.2V6.7z",
+  house: "M12 2l11 10h-3v10h-6v-7h-4v7H4V12H1z",
+  leaf: "M22 2c0 11-4 17-11.5 17-1.5 0-2.8-.4-3.8-1L4 22l-2-1C5 15 9 11 14 8c-4 1-7 3.5-9.5 6.5C3.5 6 12 3 22 2z",
+  moon: "M10 2a9 9 0 0 0 12 12A10.3 10.3 0 1 1 10 2z",
+  mountain: "M9 3l5.5 10L17 9l6.5 12H.5z",
+  paw: `${dot(4, 11, 2.5)}${dot(8.8, 5.5, 2.8)}${dot(15.2, 5.5, 2.8)}${dot(20, 11, 2.5)}M12 11c3 0 4 3 6 5s1 5.5-2 5.5c-1.5 0-2.5-.8-4-.8s-2.5.8-4 .8c-3 0-4-3.5-2-5.5s3-5 6-5z`,
+  person: `${dot(12, 6.5, 4.5)}M3 22c0-6 3.5-9.5 9-9.5s9 3.5 9 9.5z`,
+  ring: `${dot(12, 12, 10)}${hole(12, 12, 6)}`,
+  sheep: `${dot(6, 11, 4.3)}${dot(10, 8.5, 4)}${dot(14, 10, 4)}${dot(9, 13.5, 4)}${dot(13.5, 13.5, 3.8)}${dot(20, 8.5, 3.2)}${hole(20.8, 8, 0.8)}M6.5 16h2v5h-2zM13 16h2v5h-2zM15 8l3-3 1 5z`,
+  shield: "M12 1.5 21 5v6c0 5.5-3.5 9.5-9 11.5C6.5 20.5 3 16.5 3 11V5z",
+  spade: "M12 1c4 5 10 8 10 13 0 4.5-6 6-9 2.5 0 2.5 1 4.5 3 6H8c2-1.5 3-3.5 3-6C8 20 2 18.5 2 14 2 9 8 6 12 1z",
+  spikes: `M2 18 .5 14l2.7-.5L1.5 9.5l3.7.5-.2-4 3.4 2L10 3.5l2.2 3.7L15 4.5l.7 4L19 7.5 18 11.5l5.5 4.5-4 2H17v2.5h-2V18H8v2.5H6V18z${hole(18.3, 14.5, 0.9)}`,
+  square: "M3.5 3.5h17v17h-17z",
+  star: "M12 1.5l3.1 7 7.4.7-5.6 5 1.7 7.5L12 17.8l-6.6 3.9 1.7-7.5-5.6-5 7.4-.7z",
+  sword: "M22 2l-1 5L11 16l2 2-1.5 1.5L9 17l-4.5 5L2 19.5 7 15l-2.5-2.5L6 11l2 2 9-10z",
+  triangle: "M12 2.5 22.5 21h-21z",
+};
+
+const SVG = "http://www.w3.org/2000/svg";
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+function picture(outline) {
+  const svg = document.createElementNS(SVG, "svg");
+  const path = document.createElementNS(SVG, "path");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("class", "b-symbol");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", outline);
+  svg.append(path);
+  return svg;
+}
+
+export const isPicture = (name) => Object.hasOwn(PATHS, name);
+
+export function symbol(name) {
+  return isPicture(name) ? picture(PATHS[name]) : make("span", "letters", name);
+}
+
+export function die(value) {
+  const pips = PIPS[value]?.map((at) => dot(6 + 6 * (at % 3), 6 + 6 * Math.floor(at / 3), 2.3));
+  return make("span", "die", pips ? picture(pips.join("")) : String(value));
+}
