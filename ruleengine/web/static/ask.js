@@ -1,0 +1,200 @@
+// The panel that says what happens now: a question, a wait, a hand-over or the result.
+// It also draws the board, since what may be clicked there belongs to the question.
+
+import { drawBoard } from "./board/board.js";
+import { button, byId, el, fill, keepingFocus, outdated } from "./dom.js";
+import { EVERYWHERE, recall, remember } from "./memory.js";
+import { dialogIsOpen } from "./overlays.js";
+import { Picking } from "./picking.js";
+import { resultOf } from "./result.js";
+import { joined, t } from "./words.js";
+
+const root = byId("ask");
+const board = byId("board");
+
+/** On a phone the panel lies over the foot of the page, which must scroll clear of it. */
+function fitPageToPanel() {
+  document.documentElement.style.setProperty("--ask-height", `${root.offsetHeight}px`);
+}
+
+export class Ask {
+  #page;
+  #question;
+  #picking;
+  #sending = false;
+  #listing = recall("listing", false, EVERYWHERE);
+
+  constructor(page) {
+    this.#page = page;
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !dialogIsOpen() && this.#picking?.trail.length) this.#back();
+    });
+    // The second click of a double click would land on the next question's answer.
+    const once = (event) => event.detail === 2 && event.stopPropagation();
+    for (const part of [root, board]) part.addEventListener("click", once, true);
+    new ResizeObserver(fitPageToPanel).observe(root);
+  }
+
+  draw() {
+    const { table, view, story } = this.#page;
+    const answers = table.ask ? table.scene.answers : [];
+    const question = JSON.stringify([table.ask, table.seat, answers]);
+    if (question !== this.#question) this.#picking = new Picking(answers);
+    this.#question = question;
+
+    const focused = document.activeElement;
+    const { choices, trail } = this.#picking;
+    const onBoard = this.#drawBoard(choices);
+    const panel = this.#panel(choices, onBoard);
+    const news = table.seat === null ? [] : story.news;
+    const facts = [question, trail.length, view, news, onBoard.size, this.#listing, panel.title];
+    if (outdated(root, facts, table.seats, table.scene.phase, table.scene.result, panel.status)) {
+      root.dataset.state = panel.state;
+      root.dataset.ask = table.ask ? `${table.ask} ${trail.length}` : "";
+      fill(root, this.#news(news), this.#heading(panel), panel.body);
+      root.querySelector(".news")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
+      this.#bringChoicesIntoView();
+    }
+    document.title = `${table.ask ? `● ${t("your_turn")} · ` : ""}${table.title}`;
+    story.announceStatus([panel.status, panel.title].filter(Boolean).join(" · "));
+    // When the control that had the focus is gone, Tab starts again from the question.
+    if (focused !== document.body && document.activeElement === document.body) this.focus();
+  }
+
+  focus() {
+    byId("prompt")?.focus({ preventScroll: true });
+  }
+
+  #bringChoicesIntoView() {
+    fitPageToPanel();
+    const buttons = [...board.querySelectorAll("button[data-target]")];
+    const inSight = (each) => {
+      const { x, y, width, height } = each.getBoundingClientRect();
+      return board.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    };
+    if (!dialogIsOpen() && !buttons.some(inSight)) buttons[0]?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Gives the choices that can be made on the board. */
+  #drawBoard(choices) {
+    const { table } = this.#page;
+    const byTarget = new Map();
+    for (const choice of choices.filter((each) => each.target)) {
+      // Two choices about one thing can only be told apart by their buttons.
+      byTarget.set(choice.target, byTarget.has(choice.target) ? null : choice);
+    }
+    const pickable = new Set([...byTarget.keys()].filter((target) => byTarget.get(target)));
+    const picked = new Set(this.#picking.trail.map((choice) => choice.target).filter(Boolean));
+    if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
+      const onPick = (target) => this.#pick(this.#picking.choices.find((c) => c.target === target));
+      const how = { pickable, picked, onPick, lang: document.documentElement.lang };
+      keepingFocus(board, () => drawBoard(board, table.scene, how));
+    }
+    const drawn = [...board.querySelectorAll("button[data-target]")];
+    return new Set(drawn.map((each) => byTarget.get(each.dataset.target)).filter(Boolean));
+  }
+
+  #panel(choices, onBoard) {
+    const page = this.#page;
+    const { table, view } = page;
+    const { scene, seats, seat } = table;
+    const you = seat === null ? "" : t("you_are", { who: seats[seat].name });
+    const everything = table.host?.everything;
+    if (scene.result) return resultOf(page);
+    if (view.cover !== undefined) {
+      const who = seats[view.cover].name;
+      const show = button("uncover", t("uncover", { who }), () => page.uncover(), ".primary");
+      const body = [el("p.hint", {}, t("cover_hint", { who })), show];
+      return { state: "cover", status: t("shared_screen"), title: t("pass_to", { who }), body };
+    }
+    if (view.idle) {
+      const body = button("done", t("done"), () => page.finishVisit(), ".primary");
+      return { state: "idle", status: you, title: t("nothing_to_decide"), body };
+    }
+    if (table.ask) {
+      return {
+        state: "asked",
+        status: `▶ ${t("your_turn_named", { who: seats[seat].name })}`,
+        title: scene.prompt ?? t("choose"),
+        lang: scene.prompt ? table.lang : null,
+        body: this.#answers(choices, onBoard),
+      };
+    }
+    if (everything && everything.at < everything.length) {
+      return { state: "past", status: t("looking_back"), title: t("past_hint") };
+    }
+    const status = seat === null ? t("watching") : seats[seat].bot ? t("bot_has_seat") : you;
+    // In simultaneous play nobody is told who has finished.
+    const others = scene.waiting_for.filter((each) => each !== seat || !table.together);
+    const who = joined(others.map((each) => seats[each].name));
+    const title = t(table.together ? "waiting_together" : "waiting_for", { who });
+    return { state: "waiting", status, title: others.length ? title : t("halted") };
+  }
+
+  #heading({ status, title, lang }) {
+    const { scene, lang: gameLang } = this.#page.table;
+    const phase = !scene.result && scene.phase.slice(-2).join(" › ");
+    return [
+      el("p.status", {}, el("strong", {}, status), el("span", { lang: gameLang }, phase)),
+      el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, title),
+    ];
+  }
+
+  /** The story is out of sight on a phone, so its newest lines are repeated here. */
+  #news(lines) {
+    if (!lines.length) return null;
+    const about = { lang: this.#page.table.lang, "aria-hidden": "true", tabindex: -1 };
+    return el("p.news", about, lines.map((line) => el("span", {}, line, " ")));
+  }
+
+  #answers(choices, onBoard) {
+    const { table } = this.#page;
+    const { trail } = this.#picking;
+    const answer = (choice) => {
+      const label = [el("span", {}, choice.label), choice.text && el("small", {}, choice.text)];
+      const more = !choice.completes && el("span.more", { "aria-hidden": "true" }, "…");
+      const onclick = () => this.#pick(choice);
+      return el("button.answer", { type: "button", onclick }, label, more);
+    };
+    const listed = choices.filter((choice) => this.#listing || !onBoard.has(choice));
+    // Among an answer's several parts, a bare `2` or `left` needs to say which part it is.
+    const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
+    const field = named && el("span.hint", {}, named.field);
+    const toggle = button("list", t(this.#listing ? "unlist" : "list"), () => this.#list(), ".link");
+    const sofar = t("so_far", { what: trail.map((choice) => choice.label).join(" › ") });
+    const back = el("button.back", { type: "button", onclick: () => this.#back() }, t("back"));
+    return [
+      table.together && el("p.hint", {}, t("together_hint")),
+      trail.length > 0 && el("p.trail", {}, el("span", {}, sofar), back),
+      onBoard.size > 0 && el("p.hint", {}, t("pick_on_table"), " ", toggle),
+      listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
+    ];
+  }
+
+  #list() {
+    this.#listing = !this.#listing;
+    remember("listing", this.#listing, EVERYWHERE);
+    this.draw();
+  }
+
+  #back() {
+    this.#picking.back();
+    this.draw();
+    this.focus();
+  }
+
+  async #pick(choice) {
+    if (!choice || this.#sending || !this.#page.settled) return;
+    const answer = this.#picking.pick(choice);
+    if (answer) {
+      this.#sending = true;
+      root.setAttribute("aria-busy", "true");
+      await this.#page.answer(answer.key);
+      this.#sending = false;
+      root.removeAttribute("aria-busy");
+    } else {
+      this.draw();
+    }
+    if (!dialogIsOpen()) this.focus();
+  }
+}

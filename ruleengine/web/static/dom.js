@@ -1,0 +1,61 @@
+// Building the page. A string only ever becomes a text node, so nothing is read as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+/** `el("p.note", {lang: "en", onclick}, "text", child)`. Absent values and children are left out. */
+export function el(spec, attributes = {}, ...children) {
+  const [tag, ...classes] = spec.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.className = classes.join(" ");
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...present(children));
+  return node;
+}
+
+const present = (children) => children.flat(Infinity).filter(Boolean);
+
+/** `key` names the control, so that the focus can return to it when it is drawn anew. */
+export function button(key, label, onclick, look = "") {
+  return el(`button${look}`, { type: "button", "data-key": key, onclick }, label);
+}
+
+/** `choices` are pairs of a value, of any type, and its label. */
+export function select(key, choices, chosen, onchange, attributes = {}) {
+  const pick = (event) => onchange(choices[event.target.selectedIndex][0]);
+  return el(
+    "select",
+    { "data-key": key, onchange: pick, ...attributes },
+    choices.map(([value, label]) => el("option", { selected: value === chosen }, String(label))),
+  );
+}
+
+export const field = (label, control) => el("label.field", {}, el("span", {}, label), control);
+
+/** Runs `change`, then gives the focus back to the same control under `root`, if it lost it. */
+export function keepingFocus(root, change) {
+  const before = document.activeElement;
+  const name = root.contains(before) && ["key", "target"].find((each) => each in before.dataset);
+  change();
+  if (!name || document.activeElement === before) return;
+  const same = `[data-${name}="${CSS.escape(before.dataset[name])}"]`;
+  root.querySelector(same)?.focus({ preventScroll: true });
+}
+
+export function fill(root, ...children) {
+  keepingFocus(root, () => root.replaceChildren(...present(children)));
+}
+
+const drawnFrom = new WeakMap();
+
+/** Whether `facts` differ from the last time. Parts that need not change are then left alone,
+ * with their open menus, half-typed text and place in a screen reader. */
+export function outdated(root, ...facts) {
+  const now = JSON.stringify([document.documentElement.lang, facts]);
+  if (drawnFrom.get(root) === now) return false;
+  drawnFrom.set(root, now);
+  return true;
+}

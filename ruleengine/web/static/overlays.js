@@ -1,0 +1,62 @@
+// What lies over the page: the one dialog, and short messages.
+
+import { button, byId, el, fill } from "./dom.js";
+import { knows, t } from "./words.js";
+
+const dialog = byId("dialog");
+const toast = byId("toast");
+const GOOD_NEWS_MS = 6000;
+// For these, only the server's own sentence says what is wrong.
+const NEEDS_DETAIL = ["invalid", "malformed", "not_saved", "forbidden"];
+let timer;
+let refresh = null;
+
+/** `draw(body)` is called now, and again at each change of the table while the dialog is open. */
+export function openDialog(title, draw) {
+  const body = el("div.dialog-body", { tabindex: 0 });
+  const head = el("header", {}, el("h2", { id: "dialog-title" }, title));
+  head.append(button("close", t("close"), closeDialog));
+  hush();
+  // A modal dialog makes all else inert, so messages move inside it.
+  dialog.replaceChildren(head, body, toast);
+  refresh = () => draw(body);
+  refresh();
+  if (dialog.open) head.lastChild.focus();
+  else dialog.showModal();
+}
+
+export const refreshDialog = () => dialog.open && refresh();
+export const dialogIsOpen = () => dialog.open;
+
+export function closeDialog() {
+  dialog.close();
+  document.body.append(toast);
+}
+
+dialog.addEventListener("close", () => dialog.open || document.body.append(toast));
+dialog.addEventListener("mousedown", (event) => event.target === dialog && closeDialog());
+
+export function hush() {
+  clearTimeout(timer);
+  toast.replaceChildren();
+}
+
+function show(look, ...words) {
+  hush();
+  fill(toast, el(look, {}, el("p", {}, words), button("dismiss", t("dismiss"), hush)));
+}
+
+export function tell(text) {
+  show("div", `✓ ${text}`);
+  timer = setTimeout(hush, GOOD_NEWS_MS);
+}
+
+/** Gives the reply if it is good. Otherwise says why not, until that is dismissed, and gives null. */
+export function accepted(reply) {
+  if (reply.type === "ok") return reply;
+  const word = `refused_${reply.reason}`;
+  const detailed = !knows(word) || NEEDS_DETAIL.includes(reply.reason);
+  const detail = detailed && el("span", { lang: "en" }, reply.message);
+  show("div.refusal", el("strong", {}, t(knows(word) ? word : "refused_invalid")), " ", detail);
+  return null;
+}

@@ -1,0 +1,44 @@
+// The rules sheet.
+
+import { request } from "./connection.js";
+import { el, fill, outdated } from "./dom.js";
+import { accepted, openDialog } from "./overlays.js";
+import { t } from "./words.js";
+
+// A player needs these. The rest starts folded.
+const OPEN_AT_FIRST = ["components", "play", "endings"];
+
+export function openRules(page) {
+  openDialog(t("rules"), async (body) => {
+    const { edition, lang } = page.table;
+    if (!outdated(body, edition, lang)) return;
+    const asked = new URLSearchParams({ lang: page.lang ?? lang });
+    const reply = accepted(await request(`rules?${asked}`));
+    if (reply) fill(body, drawSheet(await reply.response.json(), lang));
+  });
+}
+
+function drawSheet(sheet, lang) {
+  const section = ({ id, title, items }) =>
+    el("details", { open: OPEN_AT_FIRST.includes(id) }, el("summary", {}, title), list(items));
+  const head = [el("h3", {}, sheet.title), el("p", {}, sheet.about)];
+  return el("article.sheet", { lang }, head, sheet.sections.map(section));
+}
+
+function list(items) {
+  const item = ({ text, about, rule, items: inner }) =>
+    el(
+      "li",
+      {},
+      withNames(text),
+      rule && el("small", {}, ` [${rule}]`),
+      about && el("p.hint", {}, withNames(about)),
+      list(inner),
+    );
+  return items.length > 0 && el("ul", {}, items.map(item));
+}
+
+/** Names from the rules stand in backticks. */
+export function withNames(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
+}

@@ -1,0 +1,87 @@
+// The story so far, what is new in it since the viewer's last move, and what is read aloud.
+
+import { byId, el, fill, outdated } from "./dom.js";
+import { recall, remember } from "./memory.js";
+import { t } from "./words.js";
+
+const root = byId("story");
+const announcer = byId("announcer");
+const MOST_READ_ALOUD = 30;
+
+export class Story {
+  #lines = [];
+  #list = el("ol", { tabindex: 0, "aria-labelledby": "story-title" });
+  #drawn = [];
+  #viewer;
+  #status = "";
+  /** For each viewer, how many lines there were at its last move. */
+  #marks = recall("marks", {});
+
+  receive({ from, lines }) {
+    this.#lines = [...this.#lines.slice(0, from), ...lines];
+  }
+
+  /** Call it as a move is sent. It gives a function that takes the mark back. */
+  mark() {
+    const before = this.#marks;
+    this.#setMarks({ ...before, [this.#viewer]: this.#lines.length });
+    return () => this.#setMarks(before);
+  }
+
+  #setMarks(marks) {
+    this.#marks = marks;
+    remember("marks", marks);
+  }
+
+  get news() {
+    return this.#lines.slice(this.#marks[this.#viewer] ?? 0);
+  }
+
+  draw(table) {
+    const viewer = `${table.seat}${table.host?.everything ? " everything" : ""}`;
+    const sameViewer = viewer === this.#viewer;
+    this.#viewer = viewer;
+    // A story that has shrunk was rewound, or is a new game's.
+    if (this.#marks[viewer] > this.#lines.length) this.#setMarks({ ...this.#marks, [viewer]: 0 });
+    if (outdated(root)) fill(root, el("h2", { id: "story-title" }, t("story")), this.#list);
+
+    const list = this.#list;
+    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+    const added = this.#extend();
+    const firstNew = this.#marks[viewer] ?? Infinity;
+    for (const [index, item] of [...list.children].entries()) {
+      item.classList.toggle("new", index >= firstNew);
+      if (index === firstNew) item.dataset.heading = t("since_your_move");
+      else delete item.dataset.heading;
+    }
+    list.lang = table.lang;
+    list.dataset.empty = t("no_story");
+    if (following || !sameViewer) list.scrollTop = list.scrollHeight;
+
+    // What was read out to the last viewer may be their secret.
+    if (!sameViewer) announcer.replaceChildren();
+    this.#announce(sameViewer ? added : table.seat === null ? [] : this.news, table.lang);
+  }
+
+  /** Says whose turn it is, or what is asked, after the lines that led to it. */
+  announceStatus(status) {
+    if (status !== this.#status) this.#announce([status]);
+    this.#status = status;
+  }
+
+  #extend() {
+    const differs = this.#drawn.findIndex((line, index) => line !== this.#lines[index]);
+    const kept = differs < 0 ? this.#drawn.length : differs;
+    while (this.#list.children.length > kept) this.#list.lastChild.remove();
+    const added = this.#lines.slice(kept);
+    for (const line of added) this.#list.append(el("li", {}, line));
+    this.#drawn = this.#lines;
+    // Lines that were only reworded, as in a change of language, are no news.
+    return differs < 0 ? added : [];
+  }
+
+  #announce(lines, lang) {
+    announcer.append(...lines.slice(-MOST_READ_ALOUD).map((line) => el("p", { lang }, line)));
+    while (announcer.children.length > MOST_READ_ALOUD) announcer.firstChild.remove();
+  }
+}

@@ -1,0 +1,163 @@
+// The host's first screen, and the same form for every later game.
+
+import { button, byId, el, field, fill, outdated, select } from "./dom.js";
+import { remember } from "./memory.js";
+import { reachHint, seatRow, seating } from "./seats.js";
+import { t } from "./words.js";
+
+const root = byId("welcome");
+
+export class Welcome {
+  #page;
+  #another;
+  #sitters;
+  #options;
+  #seed = "";
+  #unfolded = false;
+  #starting = false;
+
+  /** `another`: a game is being played here, so the new one needs a table of its own. */
+  constructor(page, another) {
+    this.#page = page;
+    this.#another = another;
+    this.#sitters = seating(page);
+    this.#options = {};
+  }
+
+  get #needsTable() {
+    const { seats, host } = this.#page.table;
+    const changed = ({ name, value }) => (this.#options[name] ?? value) !== value;
+    const reshaped = this.#sitters.length !== seats.length || host.setup.options.some(changed);
+    return this.#another || reshaped || this.#seed !== "";
+  }
+
+  draw() {
+    const { title, about, lang, host } = this.#page.table;
+    const kinds = this.#sitters.map(({ bot, away }) => [bot, away]);
+    const linked = this.#sitters.some((sitter) => sitter.away) && !this.#needsTable;
+    if (!outdated(root, title, about, host.setup, kinds, linked, this.#another)) return;
+    const row = (sitter, seat) =>
+      seatRow(host, seat, sitter, linked ? host.links.seats[seat] : null, (changes) => {
+        Object.assign(sitter, changes);
+        this.draw();
+      });
+    const start = el("button.primary", { "data-key": "start" }, t("start"));
+    const cancel = this.#another && button("cancel", t("back_to_game"), () => this.#page.sitDown());
+    const form = el(
+      "form",
+      { onsubmit: (event) => this.#submit(event) },
+      el("div.heading", {}, el("h3", {}, t("who_is_playing")), this.#count(host.setup.players)),
+      el("ol.sitters", {}, this.#sitters.map(row)),
+      this.#sitters.some((sitter) => sitter.away) && reachHint(host),
+      this.#optionsPart(host.setup.options),
+      el("div.row.start", {}, start, cancel),
+    );
+    const heading = this.#another ? el("h2", {}, t("new_game")) : el("h2", { lang }, title);
+    fill(root, heading, about && el("p.about", { lang }, about), form);
+  }
+
+  focus() {
+    root.querySelector(".primary").focus({ preventScroll: true });
+  }
+
+  /** Makes the next form start afresh. */
+  clear() {
+    outdated(root);
+    root.replaceChildren();
+  }
+
+  #count({ min, max }) {
+    if (min === max) return null;
+    const counts = Array.from({ length: max - min + 1 }, (_, index) => min + index);
+    const choices = counts.map((count) => [count, t("player_count", { count })]);
+    const change = (count) => {
+      const { bots } = this.#page.table.host.setup;
+      const bot = this.#sitters.findLast((sitter) => sitter.bot)?.bot ?? bots.at(-1);
+      const sitter = (_, seat) => this.#sitters[seat] ?? { name: "", bot, away: false };
+      this.#sitters = Array.from({ length: count }, sitter);
+      this.draw();
+    };
+    return select("count", choices, this.#sitters.length, change, { "aria-label": t("how_many") });
+  }
+
+  #optionsPart(options) {
+    const { lang } = this.#page.table;
+    const option = (each) =>
+      field(el("span", { lang }, each.about || each.label || each.name), this.#control(each));
+    const seed = el("input", {
+      value: this.#seed,
+      inputmode: "numeric",
+      pattern: "[0-9]{1,15}",
+      placeholder: t("seed_random"),
+      "data-key": "seed",
+      onchange: (event) => {
+        this.#seed = event.target.value;
+        this.draw();
+      },
+    });
+    const ontoggle = (event) => (this.#unfolded = event.target.open);
+    const summary = el("summary", {}, t("options"));
+    const fields = el("div.options", {}, options.map(option), field(t("seed_field"), seed));
+    const part = el("details", { open: this.#unfolded, ontoggle }, summary, fields);
+    // The browser can only point at a wrong value that is on show.
+    part.addEventListener("invalid", () => (part.open = true), true);
+    return part;
+  }
+
+  #control({ name, value: usual, min, max, choices, labels }) {
+    const value = this.#options[name] ?? usual;
+    const key = `option ${name}`;
+    const set = (chosen) => {
+      this.#options[name] = chosen;
+      this.draw();
+    };
+    if (typeof usual === "boolean") {
+      return select(key, [[true, t("yes")], [false, t("no")]], value, set);
+    }
+    if (choices) {
+      const label = (choice, index) => labels?.[index] ?? String(choice).replaceAll("_", " ");
+      return select(key, choices.map((each, index) => [each, label(each, index)]), value, set);
+    }
+    const onchange = (event) => set(event.target.valueAsNumber);
+    const limits = { type: "number", min, max, required: true };
+    return el("input", { ...limits, value, "data-key": key, onchange });
+  }
+
+  async #submit(event) {
+    event.preventDefault();
+    if (this.#starting) return;
+    this.#starting = true;
+    const away = this.#sitters.flatMap((sitter, seat) => (sitter.away ? [seat] : []));
+    await (this.#needsTable ? this.#startElsewhere(away) : this.#startHere(away));
+    this.#starting = false;
+  }
+
+  async #startElsewhere(away) {
+    const { options } = this.#page.table.host.setup;
+    const reply = await this.#page.send({
+      type: "new",
+      seats: this.#sitters.map(({ name, bot }) => ({ name, bot })),
+      options: Object.fromEntries(options.map((o) => [o.name, this.#options[o.name] ?? o.value])),
+      seed: this.#seed === "" ? null : Number(this.#seed),
+    });
+    if (!reply) return;
+    remember("away", away, reply.link);
+    remember("inviting", away.length > 0, reply.link);
+    this.#page.goTo(reply.link);
+  }
+
+  async #startHere(away) {
+    const page = this.#page;
+    const before = seating(page);
+    const requests = this.#sitters.flatMap(({ name, bot }, seat) => [
+      name !== before[seat].name && { type: "name", seat, name },
+      bot !== before[seat].bot && { type: "seat", seat, bot },
+    ]);
+    // A bot may already have moved for a seat that now goes to somebody else.
+    const replaced = before.some(({ bot }, seat) => bot && bot !== this.#sitters[seat].bot);
+    if (replaced && !page.table.host.begun) requests.push({ type: "branch", at: 0 });
+    page.setAway(away);
+    for (const request of requests.filter(Boolean)) if (!(await page.send(request))) return;
+    page.sitDown();
+  }
+}
