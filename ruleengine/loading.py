@@ -46,7 +46,11 @@ def build(
 def read_record(path: str | os.PathLike[str]) -> records.Record:
     """A record of the right shape and checksum. Only replaying it shows that it is true."""
     place = Place(os.fspath(path))
-    record = _read_json(Path(path), place)
+    return parse_record(_read_bytes(Path(path), place), place)
+
+
+def parse_record(content: bytes, place: Place) -> records.Record:
+    record = _parse_json(content, place)
     if not isinstance(record, dict) or not record.keys() & {"answers", "rules"}:
         raise error(place, "this is not a record of a game", "`play --record FILE` writes one")
     if isinstance(version := record.get("format"), int) and version > records.FORMAT:
@@ -82,15 +86,20 @@ def recorded_game(
     return build(document, record["players"], {**record["options"], **options}, lang)
 
 
-def _read_json(path: Path, place: Place) -> Any:
+def _read_bytes(path: Path, place: Place) -> bytes:
     if not os.path.isfile(path):
         raise UsageError(f"there is no file `{path}`")
     try:
         if path.stat().st_size > _RECORD_BYTES:
             raise error(place, f"this is over the limit of {_RECORD_BYTES:,} bytes for a record")
-        return json.loads(path.read_bytes())
+        return path.read_bytes()
     except OSError as fault:
         raise UsageError(f"cannot read `{path}`: {fault.strerror}") from None
+
+
+def _parse_json(content: bytes, place: Place) -> Any:
+    try:
+        return json.loads(content)
     except json.JSONDecodeError as fault:
         place, reason = Place(place.file, fault.lineno, fault.colno), fault.msg.removesuffix(" at")
     except (ValueError, RecursionError):

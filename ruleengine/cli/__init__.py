@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "find every fault in a game's files",
     "rules": "print a game as a rules sheet",
     "play": "play one game in the terminal",
+    "serve": "open a table in the browser",
     "replay": "check a record, and narrate it",
     "simulate": "play many games between bots",
     "explore": "walk a small game's whole tree, exactly",

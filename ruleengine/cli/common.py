@@ -19,13 +19,18 @@ if TYPE_CHECKING:
 
 def load_game(arguments: Namespace) -> Game:
     from ruleengine.loading import load
-    from ruleengine.program.texts import best_language
 
     game = load(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
-    languages = game.program.languages
-    if arguments.lang and best_language(arguments.lang, languages) is None:
-        note(f"{game.name} has no text in `{arguments.lang}`, only in {', '.join(languages)}.")
+    note_language(game)
     return game
+
+
+def note_language(game: Game) -> None:
+    from ruleengine.program.texts import best_language
+
+    languages = game.program.languages
+    if game.lang and best_language(game.lang, languages) is None:
+        note(f"{game.name} has no text in `{game.lang}`, only in {', '.join(languages)}.")
 
 
 def extends(game: str, folder: Path) -> str:

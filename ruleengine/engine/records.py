@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 from ruleengine.engine import events
-from ruleengine.engine.chance import Fixed, Impossible
+from ruleengine.engine.chance import Fixed, Impossible, Oracle
 from ruleengine.engine.game import Game, State
 from ruleengine.files import replacing
 
 FORMAT = 1
+HUMAN = "human"
+"""Stands for a person among the names of bots."""
 Record: TypeAlias = dict[str, Any]
 """As `schemas/record.schema.json` describes it."""
 
@@ -59,11 +61,11 @@ def replay(record: Record, game: Game) -> State:
     return last
 
 
-def replay_steps(record: Record, game: Game) -> Iterator[State]:
+def replay_steps(record: Record, game: Game, oracle: Oracle | None = None) -> Iterator[State]:
     """Independent states: the first, then one after each answer. Raises `Parted`."""
     given = 0
     try:
-        state = game.start(record["seed"], oracle=Fixed(record["chance"]))
+        state = game.start(record["seed"], oracle=oracle or Fixed(record["chance"]))
         yield _left_to_the_seed(state)
         for answer in record["answers"]:
             if reason := _obstacle(state, answer):
@@ -86,6 +88,11 @@ def checksum(record: Record) -> str:
 
 def write_record(record: Record, path: str | os.PathLike[str]) -> None:
     """Whatever interrupts this, the file holds either the old record or the new one."""
+    with replacing(path) as file:
+        file.write(record_text(record))
+
+
+def record_text(record: Record) -> str:
     entries = []
     for key, value in {**record, "checksum": checksum(record)}.items():
         text = json.dumps(value, ensure_ascii=False)
@@ -93,8 +100,7 @@ def write_record(record: Record, path: str | os.PathLike[str]) -> None:
             lines = (f"  {json.dumps(answer, ensure_ascii=False)}" for answer in value)
             text = "[\n" + ",\n".join(lines) + "\n ]"
         entries.append(f" {json.dumps(key)}: {text}")
-    with replacing(path) as file:
-        file.write("{\n" + ",\n".join(entries) + "\n}\n")
+    return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
 def _chance(state: State) -> dict[str, str]:

@@ -1,7 +1,7 @@
 import pytest
 from cli_support import run, write_game
 
-from ruleengine.cli import watching
+from ruleengine import watching
 
 SOUND = "state: {gold: 0}\nplay: gold += 1"
 FAULTY = """

@@ -12,7 +12,6 @@ from typing import Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import counted, note, print_json
-from ruleengine.cli.watching import watch
 from ruleengine.definition import Document, read_game
 from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
@@ -20,6 +19,7 @@ from ruleengine.engine.faults import RuleFault
 from ruleengine.language import check, player_counts
 from ruleengine.loading import build
 from ruleengine.verify.trials import play_trials
+from ruleengine.watching import watch
 
 # For one game file, shared among its player counts. Counted, not timed, so results never vary.
 _TRIAL_GAMES = 20

@@ -8,12 +8,12 @@ from pathlib import Path
 from ruleengine.bots import is_plugged, seat_bots
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import load_game, print_json
-from ruleengine.cli.terminal.match import HUMAN, Match
+from ruleengine.cli.terminal.match import Match
 from ruleengine.cli.terminal.session import Session
 from ruleengine.cli.terminal.story import summary
 from ruleengine.diagnostics import Place, UsageError, error
 from ruleengine.engine.game import Game
-from ruleengine.engine.records import Parted, replay_steps
+from ruleengine.engine.records import HUMAN, Parted, replay_steps
 from ruleengine.loading import read_record, recorded_game
 
 

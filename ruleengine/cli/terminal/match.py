@@ -8,9 +8,7 @@ from typing import NamedTuple
 from ruleengine.bots import Seat, make_bot
 from ruleengine.engine.actions import Action
 from ruleengine.engine.game import Given, State
-from ruleengine.engine.records import Record, make_record
-
-HUMAN = "human"
+from ruleengine.engine.records import HUMAN, Record, make_record
 
 
 class Move(NamedTuple):

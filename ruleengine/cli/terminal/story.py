@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruleengine.cli.terminal.match import HUMAN
 from ruleengine.cli.terminal.words import Words
 from ruleengine.engine.game import State
+from ruleengine.engine.records import HUMAN
 from ruleengine.program.values import seat_letter
 
 

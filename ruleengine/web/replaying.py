@@ -1,0 +1,43 @@
+"""Plays a record again, as far as some rules allow."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ruleengine.engine.chance import Draw, Fixed
+from ruleengine.engine.faults import RuleFault
+from ruleengine.engine.game import Game, State
+from ruleengine.engine.records import Parted, Record, replay_steps
+
+
+@dataclass
+class Replay:
+    states: list[State] = field(default_factory=list)
+    """The first, and the one after each answer. There are none if the game cannot start."""
+    parted: Parted | None = None
+    fault: RuleFault | None = None
+
+
+class _WherePossible(Fixed):
+    """Deals the same cards, except those that the rules no longer have."""
+
+    def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
+        known = super().answer(draw, outcomes)
+        return known if known in outcomes else None
+
+
+async def replayed(record: Record, game: Game, *, is_changed: bool = False) -> Replay:
+    """Other tables get their turn between any two answers."""
+    replay, oracle = Replay(), _WherePossible(record["chance"]) if is_changed else None
+    try:
+        for state in replay_steps(record, game, oracle):
+            replay.states.append(state)
+            await asyncio.sleep(0)
+    except Parted as parted:
+        replay.parted = parted
+    except RuleFault as fault:
+        replay.fault = fault
+        replay.parted = Parted(max(0, len(replay.states) - 1), "a rule fails")
+    return replay

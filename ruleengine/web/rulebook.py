@@ -1,0 +1,145 @@
+"""The game file as it was last saved without a fault, and the games that are built from it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from ruleengine.definition import Document, bundled_games, from_data, read_game
+from ruleengine.definition.nodes import entries_of
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
+from ruleengine.engine.game import Game
+from ruleengine.engine.records import Record
+from ruleengine.language import option_specs, player_counts
+from ruleengine.loading import build, recorded_game
+from ruleengine.sheet import rules_sheet
+from ruleengine.sheet.texts import Texts
+from ruleengine.watching import PAUSE, Watched
+from ruleengine.web.faults import diagnostics
+
+T = TypeVar("T")
+Options = Mapping[str, object]
+_BOTS = ("mcts", "greedy", "random")
+
+
+def same_rules(one: Game, other: Game) -> bool:
+    return _fingerprint(one.rules, one.options) == _fingerprint(other.rules, other.options)
+
+
+def _fingerprint(rules: object, options: Options) -> str:
+    """The order of keys counts in rules, and `==` would ignore it."""
+    return json.dumps([rules, options])
+
+
+class Rulebook:
+    def __init__(self, game: str, players: int | None, options: Options, lang: str | None) -> None:
+        """`players` and `options` are the command line's. Raises `DefinitionError`."""
+        self._watched, self._thread = Watched(), ThreadPoolExecutor(1)
+        self.document = read_game(game, self._watched.remember)
+        assert self.document.path is not None
+        self.path, self.lang = self.document.path, lang
+        self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
+        self.faults: list[Diagnostic] = []
+        """Of the file as it is now."""
+        self.usual = build(self.document, players, options, lang)
+        self._games = {self._key(self.usual.players, self.changed(self.usual.options)): self.usual}
+
+    async def aside(self, work: Callable[..., T], *arguments: object) -> T:
+        """Runs slow work, such as reading rules, off the event loop and one piece at a time."""
+        return await asyncio.wrap_future(self._thread.submit(work, *arguments))
+
+    def changed(self, options: Options) -> dict[str, object]:
+        """Those that differ from the file's defaults. The rest follow the file when it changes."""
+        specs = option_specs(self.document.root)
+        return {
+            name: value
+            for name, value in options.items()
+            if name not in specs or specs[name].read(value) != specs[name].default
+        }
+
+    def _key(self, players: int, options: Options) -> str:
+        return json.dumps([players, options], sort_keys=True)
+
+    async def game(self, players: int, options: Options) -> Game:
+        """Raises `DefinitionError`."""
+        games, key = self._games, self._key(players, options)
+        if key not in games:
+            built = await self.aside(build, self.document, players, options, self.lang)
+            games.setdefault(key, built)
+        return games[key]
+
+    async def game_for(self, players: int, options: Options) -> Game:
+        """For a table that is under way, whose options the file may no longer have."""
+        specs = option_specs(self.document.root)
+        return await self.game(players, {k: v for k, v in options.items() if k in specs})
+
+    async def game_of(self, record: Record, file: str = "record") -> tuple[Game, bool]:
+        """The record's own rules, and whether they are the file's. Raises `DefinitionError`."""
+        if record["rules"] == self.usual.rules:
+            try:
+                game = await self.game(record["players"], self.changed(record["options"]))
+                if json.dumps(game.rules) == json.dumps(record["rules"]):
+                    return game, True
+            except UsageError:
+                pass
+        return await self.aside(recorded_game, record, file, None, self.lang), False
+
+    async def next_save(self) -> bool:
+        """Waits for a save, and says whether it brought sound rules."""
+        while not self._watched.is_saved():
+            await asyncio.sleep(PAUSE)
+        self._watched = Watched()
+        try:
+            self.document, self.usual = await self.aside(self._read)
+        except DefinitionError as fault:
+            self.faults = diagnostics(fault, str(self.path))
+            return False
+        self.faults, self._games = [], {self._key(self.usual.players, {}): self.usual}
+        return True
+
+    def _read(self) -> tuple[Document, Game]:
+        self._watched.remember(self.path)
+        # Absolute, or a missing file could be taken for the bundled game of that name.
+        path = self.path if self.path.is_file() else self.path.absolute()
+        document = read_game(path, self._watched.remember)
+        return document, build(document, None, None, self.lang)
+
+    def document_of(self, game: Game) -> Document:
+        if any(game is built for built in tuple(self._games.values())):
+            return self.document
+        return from_data(game.rules, game.name)
+
+    async def sheet(self, game: Game, lang: str | None) -> dict[str, Any]:
+        return await self.aside(
+            lambda: asdict(rules_sheet(self.document_of(game), game.program, lang))
+        )
+
+    def about(self, lang: str | None) -> str:
+        return Texts(self.document.root, lang).text(self.document.root.entries.get("about"))
+
+    def setup(self, chosen: Options, lang: str | None) -> dict[str, Any]:
+        """What the host can choose for a new table."""
+        root = self.document.root
+        allowed, texts = player_counts(root)[0], Texts(root, lang)
+        written, options = entries_of(root.entries.get("options")), []
+        for name, spec in option_specs(root).items():
+            option: dict[str, Any] = {
+                "name": name,
+                "label": texts.name(name),
+                "value": spec.read(chosen.get(name, spec.default)),
+                "about": texts.text(entries_of(written[name]).get("about")),
+                "min": spec.least,
+                "max": spec.most,
+                "choices": list(spec.words) or None,
+                "labels": list(map(texts.name, spec.words)) or None,
+            }
+            options.append({key: value for key, value in option.items() if value is not None})
+        return {
+            "players": {"min": allowed[0], "max": allowed[-1]},
+            "bots": [*_BOTS, *(strategy.name for strategy in self.usual.program.strategies)],
+            "options": options,
+        }

@@ -1,0 +1,82 @@
+"""All that is kept about a table, apart from its game."""
+
+from __future__ import annotations
+
+import secrets
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ruleengine.program.values import seat_letter
+from ruleengine.web.faults import Refusal
+
+Role = Literal["host", "screen", "watch", "seat"]
+_TURNS_TEXT = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def link(token: str) -> str:
+    return f"/t/{token}"
+
+
+def checked_name(name: str, longest: int = 40) -> str:
+    if len(name := " ".join(name.split())) > longest:
+        raise Refusal("invalid", f"A name has at most {longest} characters.")
+    for char in name:
+        if unicodedata.category(char) in ("Cc", "Cs") or (
+            unicodedata.bidirectional(char) in _TURNS_TEXT
+        ):
+            raise Refusal("invalid", "A name cannot hold control characters.")
+    return name
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Never changed in place: new settings take effect once they are on disk."""
+
+    title: str
+    names: list[str]
+    bots: list[str | None]
+    """`None` is a person."""
+    options: dict[str, object]
+    """Only those that were chosen."""
+    seat_tokens: list[str]
+    host_token: str = field(default_factory=new_token)
+    screen_token: str = field(default_factory=new_token)
+    watch_token: str = field(default_factory=new_token)
+    follows: bool = True
+    """Whether it is played by the game file's rules, and not by a record's own."""
+    edition: int = 0
+    """Counts the times that the game has been replaced, which makes earlier questions stale."""
+    begun_at: int | None = None
+    """How many answers came before the first that a person gave."""
+    kept: list[dict[str, Any]] = field(default_factory=list)
+    resume: int | None = None
+    """A kept game that new rules cut short. Each reload tries it again, until a person plays on."""
+    parted: str | None = None
+    over: bool = False
+    closed: bool = False
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [name or seat_letter(seat) for seat, name in enumerate(self.names)]
+
+    def doors(self) -> dict[str, tuple[Role, int | None]]:
+        """The role and the seat that each token gives."""
+        return {
+            self.host_token: ("host", None),
+            self.screen_token: ("screen", None),
+            self.watch_token: ("watch", None),
+            **{token: ("seat", seat) for seat, token in enumerate(self.seat_tokens)},
+        }
+
+    def links(self) -> dict[str, Any]:
+        return {
+            "host": link(self.host_token),
+            "screen": link(self.screen_token),
+            "watch": link(self.watch_token),
+            "seats": list(map(link, self.seat_tokens)),
+        }

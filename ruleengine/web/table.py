@@ -1,0 +1,296 @@
+"""One game with someone in each seat. Each change goes to disk first, and is then shown."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ruleengine.diagnostics import DefinitionError, Diagnostic
+from ruleengine.engine.faults import RuleFault
+from ruleengine.engine.game import Game, State
+from ruleengine.engine.records import HUMAN, Record, make_record, write_record
+from ruleengine.web import store
+from ruleengine.web.faults import Refusal, diagnostics, report
+from ruleengine.web.replaying import replayed
+from ruleengine.web.rulebook import Rulebook, same_rules
+from ruleengine.web.settings import Settings, checked_name
+from ruleengine.web.thinkers import Thinkers
+
+_DISK_RETRY = 2.0
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the tables of one server share."""
+
+    store: store.Store
+    rulebook: Rulebook
+    thinkers: Thinkers
+    pace: float
+    on_settings: Callable[[int, Settings], None]
+
+
+class Table:
+    def __init__(self, number: int, settings: Settings, states: list[State], services: Services):
+        self.number, self.settings, self._services = number, settings, services
+        self.states = states
+        """The first, and the one after each answer. None of them is ever changed."""
+        self.listeners: list[Callable[[int | None], None]] = []
+        """Each hears of every change, with the seat if only that seat can tell."""
+        self.misfits: list[Diagnostic] = []
+        """Why the file's rules cannot be built for this table's players and options."""
+        self.failures: dict[int | None, Diagnostic] = {}
+        """Rules and bots that failed in play, by the seat that was to answer, if any."""
+        self.cannot_save = False
+        self._lock = asyncio.Lock()
+        self._thinking: dict[int, asyncio.Task[None]] = {}
+        self._moved_at = time.monotonic()
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def is_open_book(self) -> bool:
+        """The game is over, and no reload can take it up again, so anyone may know the deal."""
+        return self.state.is_over and self.settings.resume is None
+
+    def ask(self, seat: int) -> str | None:
+        """Names the question that a seat has now. Nothing in it counts another seat's answers."""
+        if seat not in self.state.to_act:
+            return None
+        return f"{self.settings.edition}.{seat}.{self.state.answer_counts[seat]}"
+
+    def record(self, state: State | None = None) -> Record:
+        return make_record(state or self.state, [bot or HUMAN for bot in self.settings.bots])
+
+    async def kept(self, number: int) -> Record:
+        if not 1 <= number <= len(self.settings.kept):
+            raise Refusal("invalid", "This table has no such kept game.")
+        return await self._services.store.kept(self.number, number)
+
+    def state_at(self, at: int | None) -> State:
+        if at is not None and not 0 <= at < len(self.states):
+            raise Refusal("invalid", "The game has no such position.")
+        return self.states[-1 if at is None else at]
+
+    async def answer(self, seat: int, ask: str, key: str) -> None:
+        """A person's answer."""
+        async with self._lock:
+            if self.settings.bots[seat]:
+                raise Refusal("forbidden", "A bot plays this seat.")
+            await self._move(seat, ask, key)
+
+    async def _move(self, seat: int, ask: str, key: str) -> None:
+        if ask != self.ask(seat):
+            raise Refusal("stale", "That question has been answered, or the game has moved on.")
+        before, after, settings = self.state, self.state.clone(), self.settings
+        action = next((legal for legal in before.legal_actions(seat) if legal.key == key), None)
+        if action is None:
+            raise Refusal("illegal", "That is not one of the answers on offer.")
+        try:
+            after.apply(seat, action)
+        except RuleFault as fault:
+            self._fail(seat, fault)
+            message = (
+                "A rule failed on that answer. The game is as it was, and the host can see why."
+            )
+            raise Refusal("rule_fault", message) from None
+        if not settings.bots[seat] and (settings.begun_at is None or settings.resume):
+            begun_at = len(self.states) - 1 if settings.begun_at is None else settings.begun_at
+            settings = replace(settings, begun_at=begun_at, resume=None, parted=None)
+        if after.is_over:
+            settings = replace(settings, over=True)
+        move = {"seat": seat, "question": action.question, "answer": key}
+        is_plain = settings is self.settings and not self.failures and not self.cannot_save
+        await self._save(settings, store.put_move(self.number, move))
+        self.states.append(after)
+        self.failures = {
+            other: f for other, f in self.failures.items() if other not in (seat, None)
+        }
+        self._moved_at = time.monotonic()
+        is_unseen = after.position.forks and after.position.log is before.position.log
+        self.changed(seat if is_plain and is_unseen else None)
+
+    async def _save(self, settings: Settings, *writes: store.Write) -> None:
+        is_new = settings is not self.settings
+        extra = [store.put_settings(self.number, asdict(settings))] if is_new else []
+        await self._services.store.write(*writes, *extra)
+        self.settings, self.cannot_save = settings, False
+        if is_new:
+            self._services.on_settings(self.number, settings)
+
+    def _fail(self, seat: int | None, fault: DefinitionError) -> None:
+        self.failures[seat] = found = diagnostics(fault, str(self._services.rulebook.path))[0]
+        report(f"Table {self.number}:", found)
+        self.changed()
+
+    def changed(self, only_seat: int | None = None) -> None:
+        for listener in tuple(self.listeners):
+            listener(only_seat)
+        for seat in () if self.settings.closed else self.state.to_act:
+            if self.settings.bots[seat] and seat not in (*self._thinking, *self.failures):
+                self._thinking[seat] = asyncio.create_task(self._play_bot(seat))
+
+    async def _play_bot(self, seat: int) -> None:
+        state, ask, bot = self.state, self.ask(seat), self.settings.bots[seat]
+        assert ask is not None and bot is not None
+        course = self.number, self.settings.edition
+        try:
+            key = await self._services.thinkers.choose(course, state, seat, bot)
+            # A pause for each secret answer would let the others count them.
+            pace = 0 if state.position.forks else self._services.pace
+            await asyncio.sleep(self._moved_at + pace - time.monotonic())
+            async with self._lock:
+                await self._move(seat, ask, key)
+        except DefinitionError as fault:
+            self._fail(seat, fault)
+        except Refusal as refusal:
+            if refusal.reason == "not_saved":
+                self.cannot_save = True
+                self.changed()
+                await asyncio.sleep(_DISK_RETRY)
+        del self._thinking[seat]
+        self.changed(seat)
+
+    async def stop(self) -> None:
+        """For good: the lock is never given back."""
+        await self._lock.acquire()
+        thinking = tuple(self._thinking.values())
+        self._stop_bots()
+        await asyncio.gather(*thinking, return_exceptions=True)
+
+    def _stop_bots(self) -> None:
+        while self._thinking:
+            self._thinking.popitem()[1].cancel()
+
+    async def rename(self, seat: int, name: str) -> None:
+        async with self._lock:
+            names = _with(self.settings.names, seat, checked_name(name))
+            await self._save(replace(self.settings, names=names))
+            self.changed()
+
+    async def reseat(self, seat: int, bot: str | None) -> None:
+        async with self._lock:
+            bots = _with(self.settings.bots, seat, bot)
+            self._services.thinkers.check(bot, self.state.game)
+            await self._save(replace(self.settings, bots=bots))
+            if thinking := self._thinking.pop(seat, None):
+                thinking.cancel()
+            self.failures.pop(seat, None)
+            self.changed()
+
+    async def close(self, path: Path) -> None:
+        async with self._lock:
+            try:
+                await asyncio.to_thread(write_record, self.record(), path)
+            except OSError as fault:
+                raise Refusal("not_saved", f"Cannot write `{path}`: {fault.strerror}.") from None
+            await self._save(replace(self.settings, closed=True))
+            self._stop_bots()
+            self.changed()
+
+    async def branch(self, at: int) -> None:
+        async with self._lock:
+            self.state_at(at)
+            begun_at, settings = self.settings.begun_at, self.settings
+            if begun_at is not None and at <= begun_at:
+                settings = replace(settings, begun_at=None)
+            # A person may sit down in a bot's place before anything worth keeping has happened.
+            is_idle = at == 0 and begun_at is None and not all(settings.bots) and not settings.over
+            why = None if is_idle or at == len(self.states) - 1 else "branch"
+            await self._replace(self.states[: at + 1], _settled(settings), why)
+
+    async def deal_again(self) -> None:
+        async with self._lock:
+            try:
+                states = [self.state.game.start()]
+            except RuleFault as fault:
+                self._fail(None, fault)
+                raise Refusal("rule_fault", "A rule failed while setting up.") from None
+            await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
+
+    async def restore(self, kept: int) -> None:
+        """Takes up a kept game, by the rules that it was played by."""
+        async with self._lock:
+            record = await self.kept(kept)
+            game, follows = await self._services.rulebook.game_of(record)
+            replay = await replayed(record, game)
+            if replay.parted:
+                raise Refusal("invalid", "That game no longer follows its own rules.")
+            settings = replace(_settled(self.settings), follows=follows, begun_at=0)
+            await self._replace(replay.states, settings, "restore")
+
+    async def reload(self, *, adopt: bool = False) -> None:
+        """Replays the game by the file's rules. Whatever they do not allow is kept."""
+        async with self._lock:
+            if adopt or self.settings.follows:
+                rulebook, players = self._services.rulebook, self.state.game.players
+                try:
+                    game = await rulebook.game_for(players, self.settings.options)
+                except DefinitionError as fault:
+                    self.misfits = diagnostics(fault, str(rulebook.path))
+                else:
+                    await self._replay_by(game)
+            self.changed()
+
+    async def _replay_by(self, game: Game) -> None:
+        settings, self.misfits = replace(self.settings, follows=True), []
+        if game is self.state.game and self.settings.follows:
+            return
+        resume = settings.resume
+        record = await self.kept(resume) if resume else self.record()
+        replay = await replayed(record, game, is_changed=True)
+        if replay.states:
+            states, parted = replay.states, replay.parted
+            is_cut = len(states) <= len(record["answers"])
+            is_lost = parted or not record["chance"].items() <= _chance(states[-1]).items()
+            settings = replace(
+                settings,
+                resume=(resume or len(settings.kept) + 1) if is_lost else None,
+                parted=str(parted) if is_cut else None,
+            )
+            is_same = same_rules(game, self.state.game) and len(states) == len(self.states)
+            await self._replace(
+                states, settings, "reload" if is_lost and not resume else None, is_same
+            )
+        if replay.fault:
+            self._fail(None, replay.fault)
+
+    async def _replace(
+        self, states: list[State], settings: Settings, why: str | None, is_same: bool = False
+    ) -> None:
+        """Puts another game on the table. The present one is kept if there is a reason `why`."""
+        writes = store.put_record(self.number, self.record(states[-1]))
+        if why:
+            number, now = len(settings.kept) + 1, datetime.now(UTC).isoformat(timespec="seconds")
+            writes.append(store.put_kept(self.number, number, self.record()))
+            kept = [*settings.kept, {"id": number, "why": why, "time": now}]
+            settings = replace(settings, kept=kept)
+        edition, last = settings.edition + (not is_same), states[-1]
+        settings = replace(settings, edition=edition, over=last.is_over, title=last.game.title)
+        await self._save(settings, *writes)
+        self._stop_bots()
+        self.states, self.failures, self.misfits = states, {}, []
+        self._moved_at = time.monotonic()
+        self.changed()
+
+
+def _settled(settings: Settings) -> Settings:
+    return replace(settings, resume=None, parted=None)
+
+
+def _chance(state: State) -> dict[str, str]:
+    chance: dict[str, str] = make_record(state)["chance"]
+    return chance
+
+
+def _with(values: list[Any], seat: int, value: object) -> list[Any]:
+    if not 0 <= seat < len(values):
+        raise Refusal("invalid", "There is no such seat.")
+    return [*values[:seat], value, *values[seat + 1 :]]
