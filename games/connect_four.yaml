@@ -20,3 +20,7 @@ play:
     - let landing = cell[column, height[column]]
     - landing.disc = p
     - win(p) if any(all(c.disc == p for c in line) for line in lines(landing, 4))
+layout:
+  cell: {as: discs}
+  A: {colour: red}
+  B: {colour: yellow}

@@ -27,3 +27,6 @@ play:
 endings:
   prizes_gone: {rank: [most: p.points]}
 payoff: score
+layout:
+  prize: {symbol: gem, colour: purple}
+  turned: {as: pile}

@@ -57,3 +57,23 @@ score: 26 - p.taken if moon else p.taken
 endings:
   hand_over: {rank: [fewest: score(p)]}
 metrics: {moons: moon}
+layout:
+  deck: {place: nowhere}
+  clubs: {symbol: club, colour: black}
+  diamonds: {symbol: diamond, colour: red}
+  spades: {symbol: spade, colour: black}
+  hearts: {symbol: heart, colour: red}
+  broken: {symbol: heart}
+  two: {symbol: 2}
+  three: {symbol: 3}
+  four: {symbol: 4}
+  five: {symbol: 5}
+  six: {symbol: 6}
+  seven: {symbol: 7}
+  eight: {symbol: 8}
+  nine: {symbol: 9}
+  ten: {symbol: 10}
+  jack: {symbol: J}
+  queen: {symbol: Q}
+  king: {symbol: K}
+  ace: {symbol: A}

@@ -26,3 +26,5 @@ endings:
   showdown: {among: still_in, rank: [most: p.hand.top.rank]}
 score: (sum(q.stake for q in players) if p in winners(showdown) else 0) - p.stake
 payoff: score
+layout:
+  stake: {as: tokens}

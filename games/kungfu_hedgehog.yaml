@@ -245,3 +245,13 @@ translations:
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "連續三張草原！要拿取還是支付 {streak_prize} 個標記？"
     Go on another adventure?: 要繼續冒險嗎？
+
+layout:
+  card: {colour: grey, symbol: paw}
+  meadow: {colour: green, symbol: leaf}
+  sheep: {symbol: sheep, colour: white}
+  hedgehog: {symbol: spikes, colour: orange}
+  box: {place: nowhere}
+  supply: {as: tokens, place: bottom}
+  player.tokens: {as: tokens}
+  player.sent: {as: tokens}

@@ -341,3 +341,24 @@ translations:
     You have the least reputation. Who goes first next round?: 你的声望最低。下一回由谁先行？
     Take a boxer back, for 1 honour?: 要花 1 个荣幸标记收回一名拳师吗？
     "{p} pays 1 honour to take {boxer.name} back.": "{p}花 1 个荣幸标记收回{boxer.name}。"
+
+layout:
+  row: {as: track}
+  left: {place: left}
+  right: {place: right}
+  location:
+    {symbol: mountain, left: "guard(this, left)", right: "guard(this, right)", foot: this.colour}
+  boxer: {as: token, corner: strength}
+  token: {as: token, corner: worth}
+  green: {colour: green}
+  blue: {colour: blue}
+  yellow: {colour: yellow}
+  red: {colour: red}
+  box: {place: nowhere}
+  supply: {place: top, order: 1}
+  honour: {symbol: star, colour: yellow}
+  focus: {symbol: bolt}
+  A: {colour: purple} # No seat has a token's colour.
+  B: {colour: orange}
+  C: {colour: white}
+  D: {colour: pink}

@@ -41,3 +41,10 @@ endings:
     rank: [most: count(c in p.hand if c.rank == board.top.rank), most: position(p.hand.top.rank)]
     score: net(p, winners(showdown))
 payoff: score
+layout:
+  hearts: {symbol: heart, colour: red}
+  spades: {symbol: spade, colour: black}
+  jack: {symbol: J}
+  queen: {symbol: Q}
+  king: {symbol: K}
+  stake: {as: tokens}

@@ -26,3 +26,6 @@ play:
             - let matches = count(d for q in players for d in q.dice if d in [bid_face, 6])
             - win(p - 1 if matches >= bid_quantity else p)
 payoff: score
+layout:
+  player.dice: {as: dice}
+  bid_face: {as: dice}

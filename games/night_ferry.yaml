@@ -113,3 +113,15 @@ invariants:
   footing stays in range: all(p.footing in 0..full_footing for p in players)
   nobody overboard holds cards: all(p.is_aboard or not p.hand for p in players)
   everyone has one badge: all(count(p.role) == 1 for p in players)
+
+layout:
+  badges: {place: nowhere}
+  role: {colour: blue}
+  footing: {as: tokens, symbol: anchor, colour: white}
+  smuggler: {symbol: moon, colour: black}
+  crew: {symbol: anchor, colour: blue}
+  shove: {symbol: bolt, colour: red}
+  lantern: {symbol: eye, colour: yellow}
+  handrail: {symbol: heart, colour: green}
+  come_about: {symbol: arrow, colour: teal}
+  belay: {symbol: shield, colour: purple}

@@ -28,3 +28,5 @@ strategies:
   hold_at_20:
     - {prefer: stop, if: turn_total >= 20}
     - prefer: roll
+layout:
+  banked: {symbol: coin, colour: yellow}

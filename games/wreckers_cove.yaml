@@ -109,3 +109,17 @@ invariants:
   nobody is in debt: coins >= 0 and all(p.pearls >= 0 for p in players)
   only buildings stand in a harbour: all(c.kind == building for p in players for c in p.harbour)
   the market is full while stock lasts: count(market) == stalls or not stock
+
+layout:
+  card: {corner: cost, foot: kind}
+  loot: {symbol: coin, colour: yellow}
+  crew: {symbol: person, colour: teal}
+  building: {symbol: house, colour: brown}
+  junk: {symbol: anchor, colour: grey}
+  box: {place: nowhere}
+  played: {place: bottom}
+  reef: {place: bottom, order: 1}
+  scrap: {as: pile, place: bottom, order: 1}
+  discard: {as: pile}
+  coins: {symbol: coin, colour: yellow}
+  pearls: {symbol: circle}

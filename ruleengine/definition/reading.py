@@ -26,6 +26,8 @@ class Document:
     """Warnings, and the errors of the steps that are `Broken` in `root`."""
     is_stored: bool = False
     """It came from a record, and passed its checks when that was made."""
+    file: str = ""
+    """What places call the file that was asked for, and not one that it extends."""
 
 
 def read_game(
@@ -43,19 +45,21 @@ def read_game(
             raise UsageError(f"there is no game or file `{game}`" + (f": {hint}" if hint else ""))
         path = bundled[os.fspath(game)]
     sources = Sources(on_file)
-    return _finish(
+    document = _finish(
         lambda: sources.game(sources.parse_file(path, Place(str(path))), path),
         sources,
         path.stem,
         path,
     )
+    return replace(document, file=str(path))
 
 
 def read_game_text(text: str, file: str = "<text>") -> Document:
     """Reads `text` as if it were in `file`, which is where `extends` and `from` start looking."""
     sources = Sources()
     node, sources.diagnostics = yaml_reader.parse(text, file)
-    return _finish(lambda: sources.game(node, Path(file)), sources, Path(file).stem, None)
+    document = _finish(lambda: sources.game(node, Path(file)), sources, Path(file).stem, None)
+    return replace(document, file=file)
 
 
 def from_data(data: object, name: str) -> Document:

@@ -9,7 +9,7 @@ import json
 from typing import Any
 
 from ruleengine.definition.bundled import schema_path
-from ruleengine.definition.variants import NAMED_SECTIONS
+from ruleengine.definition.variants import MERGED_SECTIONS, NAMED_SECTIONS
 
 _PARTLY_GIVEN = ("players", "option", "grid", "zone", "variable", "invariant")
 
@@ -66,7 +66,7 @@ def variant_schema() -> dict[str, Any]:
     for name in _PARTLY_GIVEN:
         del definitions[name]["required"]
     definitions.update(step_edit=_STEP_EDIT, removal=_REMOVAL)
-    sections = [*NAMED_SECTIONS, "triggers", "translations"]
+    sections = [*NAMED_SECTIONS, "triggers", *MERGED_SECTIONS]
     removals = {
         name: {
             "description": f"The names to take out of `{name}`.",

@@ -41,6 +41,9 @@ NAMED_SECTIONS = {
 }
 """The sections that hold things by name, each with what one such thing is called."""
 
+MERGED_SECTIONS = ("translations", "layout")
+"""Here a variant's entries join the base's, whether or not they are under `add`."""
+
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 _DIRECTIVES = ("extends", "add", "remove", "steps")
 _SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
@@ -126,8 +129,8 @@ class _Merger:
     def change(self, section: str, old: Node | None, new: Node) -> Node:
         if section == "players" and old and isinstance(new, Mapping):
             return _change_players(old, new)
-        if section == "translations":
-            return _merge_translations(old, new)
+        if section in MERGED_SECTIONS:
+            return _merge_entries(old, new)
         if section in NAMED_SECTIONS:
             return self._change_named(section, old, new)
         return new
@@ -192,8 +195,8 @@ class _Merger:
         return Sequence(rows, changes.place)
 
     def add(self, section: str, old: Node | None, new: Node) -> Node:
-        if section == "translations":
-            return _merge_translations(old, new)
+        if section in MERGED_SECTIONS:
+            return _merge_entries(old, new)
         if section in ("triggers", "rows"):
             return self._append(old, new, section.removesuffix("s"))
         named = _Named(section, old, new.place)
@@ -287,9 +290,9 @@ def _is_count(text: str) -> bool:
     return text.isdecimal() and len(text) < 9
 
 
-def _merge_translations(old: Node | None, new: Node) -> Mapping:
+def _merge_entries(old: Node | None, new: Node) -> Mapping:
     merged = _mapping(old, new.place)
-    for tag, texts in _pairs(new):
-        known = _mapping(merged.entries.get(tag.text), texts.place)
-        merged = merged.with_entry(tag, _overlay(known, _mapping(texts, texts.place)))
+    for key, entry in _pairs(new):
+        known = _mapping(merged.entries.get(key.text), entry.place)
+        merged = merged.with_entry(key, _overlay(known, _mapping(entry, entry.place)))
     return merged

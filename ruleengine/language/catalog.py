@@ -84,6 +84,8 @@ class TableDraft:
     """Each data column, and where it is first written."""
     column_types: dict[str, Type] = field(default_factory=dict)
     columns: dict[str, Column] = field(default_factory=dict)
+    drawn: set[str] = field(default_factory=set)
+    """The columns that `layout` uses."""
     code: dict[str, Function] = field(default_factory=dict)
     node: Mapping | None = None
     is_kind: bool = False

@@ -195,5 +195,5 @@ def report_unread(catalog: Catalog, table: TableDraft) -> None:
         if near:
             message = f"`{table.name}` has no column `{name}`"
             catalog.diagnostics.append(Diagnostic(place, message, f"did you mean `{near}`?"))
-        elif "every" not in shown and "label" not in shown:
+        elif "every" not in shown and "label" not in shown and name not in table.drawn:
             catalog.warn(place, f"no rule reads the column `{name}`")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from collections.abc import Mapping as Settings
 
 from ruleengine.definition import Document
@@ -14,6 +14,7 @@ from ruleengine.language import (
     families,
     functions,
     grids,
+    hints,
     secrecy,
     settings,
     steps,
@@ -117,6 +118,7 @@ class Compiler:
                     self._shows[table.index] = (texts.phrase(body, show), len(body.locals))
         self._title = texts.label(catalog, catalog.root.entries["name"])
         endings.check_sections(catalog)
+        self._hints = hints.read(catalog, lambda place: place.file == self._document.file)
         self._report_unused()
 
     def _report_unused(self) -> None:
@@ -199,6 +201,7 @@ class Compiler:
             possible=self._possible,
             narrate=frozenset(told),
             strategies=self._strategies,
+            hints=self._hints,
         )
 
     def _table(self, draft: TableDraft) -> Table:
@@ -224,14 +227,22 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def check(
-    document: Document, players: int | None = None, options: Settings[str, object] | None = None
+    document: Document,
+    players: int | None = None,
+    options: Settings[str, object] | None = None,
+    on_compiled: Callable[[int, Compiler], None] | None = None,
 ) -> list[Diagnostic]:
     """Every fault and warning, for the given player count or else for each allowed one."""
     try:
         counts = (
             [players] if players is not None else list(settings.player_counts(document.root)[0])
         )
-        found = {count: Compiler(document, count, options).diagnostics() for count in counts}
+        found = {}
+        for count in counts:
+            compiler = Compiler(document, count, options)
+            found[count] = compiler.diagnostics()
+            if on_compiled:
+                on_compiled(count, compiler)
     except UsageError:
         raise
     except DefinitionError as fault:

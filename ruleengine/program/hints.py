@@ -7,6 +7,26 @@ from dataclasses import dataclass, field
 
 from ruleengine.program.texts import Text
 
+COLOURS = {
+    "red": "#c8372d",
+    "orange": "#f07d1e",
+    "yellow": "#f5c531",
+    "green": "#4caf50",
+    "teal": "#12a5b0",
+    "blue": "#1f62c4",
+    "purple": "#8347b5",
+    "pink": "#e87ab0",
+    "brown": "#6b4a2f",
+    "grey": "#636b75",
+    "black": "#1d1d22",
+    "white": "#f4f1e8",
+}
+_PICTURES = """
+anchor arrow bolt check circle club coin cross crown diamond drop eye flag gem heart hexagon
+house leaf moon mountain paw person ring sheep shield spade spikes square star sword triangle
+"""
+PICTURES = tuple(_PICTURES.split())
+
 
 @dataclass(frozen=True, slots=True)
 class Mark:

@@ -202,7 +202,7 @@ class Prose:
 
 def _counters(root: Mapping) -> set[str]:
     """The metrics that the rules only ever add to."""
-    rules = json.dumps(plain(root.without("metrics", "translations")), ensure_ascii=False)
+    rules = json.dumps(plain(root.without("metrics", "translations", "layout")), ensure_ascii=False)
     return {
         name
         for name in entries_of(root.entries.get("metrics"))

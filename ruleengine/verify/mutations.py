@@ -64,7 +64,7 @@ class Mutant:
     def applied(self, game: Document) -> Document:
         root = self._swapped(game.root)
         assert isinstance(root, Mapping)
-        return replace(game, root=root)
+        return replace(game, root=root.without("layout"))  # A hint must not reject a mutant.
 
     def _swapped(self, node: Node) -> Node:
         """Aliases share a node, so all change together, as they would in the file."""

@@ -103,6 +103,9 @@ def _running_scores(state: State, position: Position) -> list[int] | None:
     program = state.game.program
     if program.score is None or not _is_public(program, program.score):
         return None
+    only = state.game.machine.short_result(program.score)
+    if isinstance(only, ex.Load) and program.variables[only.variable].shown:
+        return None  # It is on the table already, under its own name.
     position = position.clone()
     try:
         return [state.game.machine.read(position, program.score, s) for s in position.layout.seats]

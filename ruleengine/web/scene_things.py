@@ -58,6 +58,7 @@ class Drawing:
         self.program, self.hints = wording.program, wording.program.hints
         self.position = offer.position
         self.targets: dict[tuple[object, ...], str] = {}
+        self._sizes: dict[int, str] = {}
 
     def things(self, holder: Data, path: str = "") -> list[Data]:
         """The values, zones and grids of a view, or those that ride on one of its pieces."""
@@ -193,7 +194,9 @@ class Drawing:
         if form == "pile" and pieces:
             thing["top"] = {**self._face(pieces[-1], entry), "id": f"{name}/top", "count": 1}
         thing.update(form=form, pieces=stacks, shape=kind.form or "card")
-        thing["size"] = self._size(family.type.table)
+        if family.type.table not in self._sizes:
+            self._sizes[family.type.table] = self._size(family.type.table)
+        thing["size"] = self._sizes[family.type.table]
         return thing
 
     def _size(self, index: int) -> str:

@@ -67,7 +67,7 @@ function drawPlayer(table, player) {
     player.seat === seat && make("span", "you", table.word("you")),
   );
   const status = isWinner ? [symbol("crown"), table.word("winner")] : isAsked && [symbol("arrow"), table.word("toPlay")];
-  const score = player.score !== null && make("span", "score", make("span", "label", table.word("score")), player.score);
+  const score = player.score !== null && make("span", "score", make("span", "label", table.word("score")), String(player.score));
   const header = make(
     "div",
     "header",

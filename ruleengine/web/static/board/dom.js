@@ -5,7 +5,7 @@ const HEX = /^#[0-9a-f]{6}$/;
 export function make(tag, classes, ...children) {
   const element = document.createElement(tag);
   if (classes) element.className = classes.split(" ").filter(Boolean).map((c) => `b-${c}`).join(" ");
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat().filter(Boolean));
   return element;
 }
 

@@ -7,6 +7,7 @@ const SEAT_COLOURS = ["#c8372d", "#1f62c4", "#f0b323", "#8347b5", "#f07d1e", "#1
 const SEAT_SHAPES = ["cross", "ring", "triangle", "square", "diamond", "star", "hexagon", "moon"];
 const MOST_TOKENS = 20;
 const MOST_FANNED = 13;
+const LONGEST_ACROSS = 8;
 
 export function seatColour(table, seat) {
   return table.scene.players[seat].colour ?? SEAT_COLOURS[seat % SEAT_COLOURS.length];
@@ -75,8 +76,11 @@ function valueContent(table, value) {
   return tint(shown, value.shows?.colour, "own");
 }
 
-function drawZone(table, zone) {
-  const count = zone.count > 1 && zone.form !== "track" && make("span", "total", zone.count);
+function drawZone(table, given) {
+  // In one's own place there is room to read what a token does.
+  const isOwn = given.player !== null && given.player === table.scene.seat;
+  const zone = isOwn && given.pieces.some((piece) => piece.text) ? { ...given, shape: "card" } : given;
+  const count = zone.pieces.length > 1 && zone.form === "row" && zone.count > 4 && make("span", "total", zone.count);
   const heading = pickable(table, zone.id, "label", zone.symbols.map(symbol), zone.label, count);
   const box = make("div", `zone ${zone.form} ${zone.count ? "" : "bare"}`, heading, zoneContent(table, zone));
   if (zone.remembered?.length) {
@@ -146,17 +150,23 @@ function drawSide(table, piece, side) {
 
 /** Pieces end to end. The facing sides of two neighbours share a numbered gap. */
 function drawTrack(table, zone) {
-  const track = make("div", "lane");
+  const lane = make("div", "lane");
+  const put = (element, halves) => {
+    element.style.setProperty("--at", halves);
+    lane.append(element);
+  };
   const gap = (number, before, after) => {
     const sides = [before && drawSide(table, before, "right"), after && drawSide(table, after, "left")];
-    if (sides.some(Boolean)) track.append(make("div", "gap", make("div", "arch", number), sides));
+    if (sides.some(Boolean)) put(make("div", "gap", make("div", "arch", number), sides), 2 * number - 1);
   };
   zone.pieces.forEach((piece, index) => {
     gap(index + 1, zone.pieces[index - 1], piece);
-    track.append(make("div", "stand", drawPiece(table, piece, zone), drawRiders(table, piece)));
+    put(make("div", "stand", drawPiece(table, piece, zone), drawRiders(table, piece)), 2 * index + 2);
   });
   gap(zone.pieces.length + 1, zone.pieces.at(-1), null);
-  return track;
+  lane.style.setProperty("--halves", 2 * zone.pieces.length + 2);
+  lane.classList.toggle("b-long", zone.pieces.length > LONGEST_ACROSS);
+  return lane;
 }
 
 function drawPiece(table, piece, zone) {
