@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 from ruleengine.diagnostics import Place
@@ -31,7 +31,8 @@ class Scalar:
         """The place of `text[start:end]`."""
         if self.origin is not None:
             return self.origin.locate(self, start, end)
-        return replace(self.place, column=self.place.column + start, width=max(1, end - start))
+        at, width = self.place, max(1, end - start)
+        return Place(at.file, at.line, at.column + start, at.source, at.caret, width, at.cell)
 
 
 @dataclass(frozen=True, slots=True)

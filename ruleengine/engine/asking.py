@@ -14,6 +14,7 @@ from ruleengine.engine.writer import Closure, Writer
 from ruleengine.program import instructions as ins
 from ruleengine.program.expressions import Const, Fold, Local
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_PER_TURN
+from ruleengine.program.shortcuts import are_unlike_pieces
 from ruleengine.program.values import seat_letter
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Question:
         self.step, self.pc, self._machine = step, pc, machine
         self.targets = [base + branch.target for branch in step.branches]
         self.slots = [[field.slot for field in branch.fields] for branch in step.branches]
+        self._places = [list(enumerate(slots, 1)) for slots in self.slots]
 
     @cached_property
     def player(self) -> Closure:
@@ -63,10 +65,21 @@ class Question:
         wrong_seat = out.object(self._wrong_seat)
         out.line(f"if s.seat is not None and seat != s.seat: raise {wrong_seat}(s.seat, seat)")
         self._write_answers(out)
+        self._write_forced(out)
         unusual = "True" if self.step.look else "len(answers) < 2"
         out.line(f"if {unusual}: return {out.object(self._put)}(s, f, seat, answers)")
         out.line(f"s.pc = {self.pc}; s.asked = seat; s.answers = answers; s.actions = None")
         out.line(f"return {WAIT}")
+
+    def _write_forced(self, out: Writer) -> None:
+        """A seat that can only pass is common, and needs no call either."""
+        last = len(self.step.branches) - 1
+        if last < 0 or self.slots[last] or self.step.look or self.step.even_if_forced:
+            return
+        is_quiet = f"s.work >= {WORK_PER_TURN} and {out.object(self._machine)}.on_forced is None"
+        with out.under(f"if len(answers) == 1 and answers[0][0] == {last} and {is_quiet}"):
+            out.line(f"s.work -= {WORK_PER_TURN}")
+            out.line(f"return {self.targets[last]}")
 
     def _write_answers(self, out: Writer) -> None:
         out.line("answers = []")
@@ -87,7 +100,8 @@ class Question:
             source = Fold("list", source, field.slot, branch.where, Local(field.slot), branch.place)
         values, value = out.name(), out.name()
         out.line(f"{values} = {evaluator.value(source)}")
-        if field.may_repeat or field.bounds or self.step.look:
+        may_repeat = field.may_repeat and not are_unlike_pieces(self._machine.program, field)
+        if may_repeat or field.bounds or self.step.look:
             tidied = f"{out.object(self._tidy)}(s, {out.object(field)}, {values}, seat, merged)"
             out.line(f"if len({values}) > {0 if field.bounds else 1}: {values} = {tidied}")
         evaluator.spend(f"len({values})", self.step.place)
@@ -118,7 +132,7 @@ class Question:
         return WAIT
 
     def take(self, f: Frame, answer: Answer) -> int:
-        for index, slot in enumerate(self.slots[answer[0]], 1):
+        for index, slot in self._places[answer[0]]:
             f[slot] = answer[index]
         return self.targets[answer[0]]
 

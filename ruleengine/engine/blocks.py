@@ -92,7 +92,7 @@ class _BlockWriter:
         out, entry = self.out, self.machine.entries[step.routine]
         arguments = [self.value(argument) for argument in step.arguments]
         blank = out.object(self.machine.blank_frame(step.routine)[len(arguments) :])
-        frame = out.keep(f"[{', '.join(arguments)}] + {blank}")
+        frame = out.keep(f"[{', '.join([*arguments, '*' + blank])}]")
         if step.waits_for_join:
             with out.under("if s.seat is not None"):
                 out.line(f"s.put_off += (({out.object('call')}, {entry}, tuple({frame})),)")

@@ -51,7 +51,8 @@ class Stream:
         return mix(self.state)
 
     def below(self, count: int) -> int:
-        return below(self.bits(), count)
+        self.state = state = (self.state + GAMMA) & MASK
+        return (mix(state) >> 32) * count >> 32
 
     def shuffle(self, items: list[int]) -> None:
         for last in range(len(items) - 1, 0, -1):

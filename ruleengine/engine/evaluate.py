@@ -22,6 +22,8 @@ _DEEPEST_BLOCK = 12
 _LONGEST_VALUE = 150
 DEEPEST_INLINING = 4
 _MOST_GROUPED = 256
+# Python compares small numbers faster, so a test against a large one comes second.
+_LARGEST_QUICK = 2**30 - 1
 
 
 class Evaluator:
@@ -100,7 +102,9 @@ class Evaluator:
 
     def _need(self, node: ex.Need) -> str:
         value = self.kept(node.value)
-        self.out.fail_if(f"{value} == {NONE}", faults.Fault, node.place, node.message)
+        self.out.fail_if(
+            f"{value} < 0 and {value} == {NONE}", faults.Fault, node.place, node.message
+        )
         return value
 
     def _arithmetic(self, node: ex.Arithmetic) -> str:
@@ -119,7 +123,8 @@ class Evaluator:
 
     def _in_range(self, number: str, place: Place) -> str:
         beyond = f"not {-LARGEST_NUMBER} <= {number} <= {LARGEST_NUMBER}"
-        self.out.fail_if(beyond, faults.overflow, place)
+        is_large = f"{number} > {_LARGEST_QUICK} or {number} < {-_LARGEST_QUICK}"
+        self.out.fail_if(f"({is_large}) and {beyond}", faults.overflow, place)
         return number
 
     def _compare(self, node: ex.Compare) -> str:
@@ -233,12 +238,15 @@ class Evaluator:
             return Evaluator(self.machine, out, dict(enumerate(arguments)), self.inlined + 1).value(
                 short
             )
-        blank = out.object(self.machine.blank_frame(node.routine)[len(arguments) :])
         self.spend(WORK_PER_TURN, node.place)
         out.line("s.depth += 1")
         out.fail_if(f"s.depth > {CALL_DEPTH}", faults.too_deep, node.place)
-        run, entry = out.object(self.machine.run_pure), self.machine.entries[node.routine]
-        result = out.keep(f"{run}(s, [{', '.join(arguments)}] + {blank}, {entry})")
+        if direct := self.machine.direct(node.routine):
+            result = out.keep(f"{out.object(direct)}({', '.join(['s', 'f', *arguments])})")
+        else:
+            blank = out.object(self.machine.blank_frame(node.routine)[len(arguments) :])
+            run, entry = out.object(self.machine.run_pure), self.machine.entries[node.routine]
+            result = out.keep(f"{run}(s, [{', '.join(arguments)}] + {blank}, {entry})")
         out.line("s.depth -= 1")
         return result
 

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from ruleengine.engine.asking import Question
 from ruleengine.engine.blocks import block
 from ruleengine.engine.chance import Oracle
-from ruleengine.engine.evaluate import Evaluator
+from ruleengine.engine.evaluate import DEEPEST_INLINING, Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_deep
 from ruleengine.engine.knowledge import Knowledge
 from ruleengine.engine.layout import Layout
@@ -27,6 +27,7 @@ from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program import limits
 from ruleengine.program.model import Program
+from ruleengine.program.shortcuts import as_expression
 
 Watcher: TypeAlias = Callable[[int, Closure], Closure]
 """Wraps the closure of the instruction at a program counter, to see it run."""
@@ -49,6 +50,7 @@ class Machine:
         """For each join, where its copies start and the slot of their seat."""
         self._shows: dict[int, list[Closure]] = {}
         self._remembered: dict[int, Callable[..., Any] | None] = {}
+        self._direct: dict[int, Callable[..., Any] | None] = {}
         longest = 1 if watcher else _LONGEST_BLOCK
         self._steps = _Blocks(self, False, longest)
         self._pure_steps = _Blocks(self, True, longest)
@@ -80,6 +82,18 @@ class Machine:
             self._remembered[routine] = remembering(self, routine)
         return self._remembered[routine]
 
+    def direct(self, routine: int) -> Callable[..., Any] | None:
+        """A pure routine as a function of its arguments, if it needs no frame of its own."""
+        if routine not in self._direct:
+            self._direct[routine], called = None, self.program.routines[routine]
+            result = None if self.watcher else as_expression(called)
+            if result and (reads := self.reading.of(routine)) and reads.height <= DEEPEST_INLINING:
+                names = {slot: f"p{slot}" for slot in range(called.parameters)}
+                out = Writer(*names.values())
+                out.line(f"return {Evaluator(self, out, names).value(result)}")
+                self._direct[routine] = out.finish()
+        return self._direct[routine]
+
     def question(self, pc: int) -> Question:
         if pc not in self.questions:
             step = self.instruction(pc)
@@ -88,9 +102,9 @@ class Machine:
         return self.questions[pc]
 
     def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
-        steps = self._pure_steps
+        made, make = self._pure_steps.made, self._pure_steps.at
         while pc != WAIT:
-            pc = steps[pc](position, frame)
+            pc = (made[pc] or make(pc))(position, frame)
         return frame[-1]
 
     def shows(self, table: int) -> list[Closure]:
@@ -135,14 +149,14 @@ class Machine:
         except Fault:
             position.pc, position.stack = thread.pc, thread.stack
             raise
-        if position.forks and thread is not position and not position.waiting():
+        if thread is not position and thread.answers is None and not position.waiting():
             self.run(position, position.pc)
 
     def run(self, position: Position, pc: int) -> None:
-        steps = self._steps
+        made = self._steps.made
         try:
             while pc != WAIT:
-                pc = steps[pc](position, position.frame)
+                pc = (made[pc] or self._steps.at(pc))(position, position.frame)
         except OutOfWork as fault:
             position.pc = pc
             raise self._endless_loop(position.clone(), pc) or fault from None
@@ -160,7 +174,7 @@ class Machine:
         with suppress(Fault):
             while pc != WAIT:
                 step, depth = self.instruction(pc), len(position.stack)
-                following = self._single_steps[pc](position, position.frame)
+                following = self._single_steps.at(pc)(position, position.frame)
                 if isinstance(step, ins.Jump) and following <= pc:
                     turned.add((depth, following, -pc))
                 pc = following
@@ -173,13 +187,18 @@ class Machine:
         return [routine.name for routine in routines if routine.is_phase]
 
 
-class _Blocks(dict[int, Closure]):
+class _Blocks:
     """For each program counter reached so far, the function that runs on from it."""
 
     def __init__(self, machine: Machine, is_pure: bool, longest: int) -> None:
         self.machine, self.is_pure, self.longest = machine, is_pure, longest
+        self.made: list[Closure | None] = [None] * (machine.entries[-1] + 1)
 
-    def __missing__(self, pc: int) -> Closure:
-        made, watcher = block(self.machine, pc, self.is_pure, self.longest), self.machine.watcher
-        self[pc] = watcher(pc, made) if watcher else made
-        return self[pc]
+    def at(self, pc: int) -> Closure:
+        if (found := self.made[pc]) is None:
+            made, watcher = (
+                block(self.machine, pc, self.is_pure, self.longest),
+                self.machine.watcher,
+            )
+            found = self.made[pc] = watcher(pc, made) if watcher else made
+        return found

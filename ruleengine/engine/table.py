@@ -100,6 +100,8 @@ def move(
     zones[origin] = pieces[:index] + pieces[index + 1 :]
     zones[to] = (piece, *zones[to]) if bottom else (*zones[to], piece)
     position.where[piece] = to
+    if not unsettled:
+        return
     if (rest := unsettled.get(origin)) and index < rest.low:
         unsettled[origin] = rest._replace(low=rest.low - 1, high=rest.high - 1)
     if bottom and (rest := unsettled.get(to)):

@@ -11,6 +11,7 @@ from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.limits import ANSWERS_PER_QUESTION
 from ruleengine.program.model import Program
+from ruleengine.program.shortcuts import are_unlike_pieces
 
 _MOST_COMBINATIONS = 4096
 
@@ -107,7 +108,7 @@ def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: s
     values = lists.items(scope, source)
     if field.bounds:
         out.line(f"require_between({', '.join((*values, *map(number, field.bounds)))});")
-    may_repeat = field.may_repeat and not _are_unlike_pieces(scope.unit.program, field)
+    may_repeat = field.may_repeat and not are_unlike_pieces(scope.unit.program, field)
     if may_repeat or field.bounds or step.look:
         room = out.room(scope.capacity(source))
         out.require_room(f"{values.length} <= {room.capacity}")
@@ -119,27 +120,3 @@ def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: s
         values = Items(room.start, out.variable(merged))
     out.line(f"spend(s, {values.length});")
     return values
-
-
-def _are_unlike_pieces(program: Program, field: ins.Field) -> bool:
-    """No two of the kind have one face, and the source names none twice."""
-    if field.type.base != "piece":
-        return False
-    pieces = program.tables[field.type.table].pieces
-
-    def has_no_repeats(node: ex.Expr | None, callers: tuple[int, ...]) -> bool:
-        match node:
-            case ex.Const(tuple() as values):
-                return len(set(values)) == len(values)
-            case ex.Fold("list") if node.body == ex.Local(node.slot):
-                return has_no_repeats(node.source, callers)
-            case ex.Either():
-                return all(has_no_repeats(arm, callers) for arm in (node.then, node.otherwise))
-            case ex.Call() if node.routine not in callers:
-                code, callers = program.routines[node.routine].code, (*callers, node.routine)
-                returns = (step.value for step in code if isinstance(step, ins.Return))
-                return all(has_no_repeats(value, callers) for value in returns)
-        return isinstance(node, ex.Contents)
-
-    faces = {program.faces[piece] for piece in pieces}
-    return len(faces) == len(pieces) and has_no_repeats(field.source, ())

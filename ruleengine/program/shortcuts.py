@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from ruleengine.program import expressions as ex
+from ruleengine.program import instructions as ins
+from ruleengine.program.model import Program
 
+_LONGEST_RUN = 16
 _COSTLY = (ex.Fold, ex.Call, ex.Need, ex.Arithmetic, ex.Range, ex.Concat)
 
 
@@ -17,6 +20,17 @@ def is_copy(node: ex.Fold) -> bool:
     return node.op == "list" and node.condition is None and node.body == ex.Local(node.slot)
 
 
+def as_expression(routine: ins.Routine, at: int = 0) -> ex.Expr | None:
+    """What a routine gives, if it is a short run of `return a if test` and then `return b`."""
+    match routine.code[at : at + 2]:
+        case (ins.Return(_, value), *_):
+            return value
+        case (ins.JumpUnless(_, test, target), ins.Return(_, then)) if at < target <= _LONGEST_RUN:
+            otherwise = as_expression(routine, target)
+            return ex.Either(test, then, otherwise) if then and otherwise else None
+    return None
+
+
 def best_possible(node: ex.Fold) -> ex.Expr | None:
     """In `min(x for ... if x >= bound)` and its like, nothing after the bound can be better."""
     test = {"min": ">=", "least": ">=", "max": "<=", "most": "<="}.get(node.op)
@@ -27,3 +41,27 @@ def best_possible(node: ex.Fold) -> ex.Expr | None:
             if is_free and not may_settle and left == node.body and bound != ex.Local(node.slot):
                 return bound
     return None
+
+
+def are_unlike_pieces(program: Program, field: ins.Field) -> bool:
+    """No two of the kind have one face, and the source names none twice."""
+    if field.type.base != "piece":
+        return False
+    pieces = program.tables[field.type.table].pieces
+
+    def has_no_repeats(node: ex.Expr | None, callers: tuple[int, ...]) -> bool:
+        match node:
+            case ex.Const(tuple() as values):
+                return len(set(values)) == len(values)
+            case ex.Fold("list") if node.body == ex.Local(node.slot):
+                return has_no_repeats(node.source, callers)
+            case ex.Either():
+                return all(has_no_repeats(arm, callers) for arm in (node.then, node.otherwise))
+            case ex.Call() if node.routine not in callers:
+                code, callers = program.routines[node.routine].code, (*callers, node.routine)
+                returns = (step.value for step in code if isinstance(step, ins.Return))
+                return all(has_no_repeats(value, callers) for value in returns)
+        return isinstance(node, ex.Contents)
+
+    faces = {program.faces[piece] for piece in pieces}
+    return len(faces) == len(pieces) and has_no_repeats(field.source, ())

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+from ruleengine.frozen import frozen
 
 NONE = -(2**31)
 """The missing value of any optional type. No arithmetic can produce it."""
@@ -15,7 +16,7 @@ Value: TypeAlias = int | tuple[int, ...]
 Base = Literal["number", "bool", "player", "row", "piece", "zone", "text", "unknown"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Type:
     """`unknown` is the base of a bare `none` or `[]`, which fit any other base."""
 
@@ -28,19 +29,19 @@ class Type:
 
     @property
     def item(self) -> Type:
-        return replace(self, is_list=False)
+        return Type(self.base, self.table, self.optional, False)
 
     @property
     def listed(self) -> Type:
-        return replace(self, is_list=True)
+        return Type(self.base, self.table, self.optional, True)
 
     @property
     def maybe(self) -> Type:
-        return replace(self, optional=True)
+        return Type(self.base, self.table, True, self.is_list)
 
     @property
     def sure(self) -> Type:
-        return replace(self, optional=False)
+        return Type(self.base, self.table, False, self.is_list)
 
 
 NUMBER = Type("number")

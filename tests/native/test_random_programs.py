@@ -54,6 +54,8 @@ def test_random_programs_agree_and_use_the_whole_core():
         native = NativeGame(game.program)
         results = [play_in_step(game, native, derive(1, number)) for number in range(SEEDS)]
         assert list(Playouts(native, 1, range(SEEDS)).results()) == results
+        unwatched = Game(game.program)  # Only it uses the interpreter's memos and long blocks.
+        assert [play_in_step(unwatched, native, derive(1, n)) for n in range(4)] == results[:4]
         finished.extend(result is not None for result in results)
 
     agree()
