@@ -50,7 +50,6 @@ export class Ask {
     const facts = [question, trail.length, view, news, onBoard.size, this.#listing, panel.title];
     if (outdated(root, facts, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
-      root.dataset.ask = table.ask ? `${table.ask} ${trail.length}` : "";
       fill(root, this.#news(news), this.#heading(panel), panel.body);
       root.querySelector(".news")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
       this.#bringChoicesIntoView();
@@ -78,6 +77,8 @@ export class Ask {
   /** Gives the choices that can be made on the board. */
   #drawBoard(choices) {
     const { table } = this.#page;
+    board.hidden = !table.scene.players;
+    if (board.hidden) return new Set();
     const byTarget = new Map();
     for (const choice of choices.filter((each) => each.target)) {
       // Two choices about one thing can only be told apart by their buttons.
@@ -111,7 +112,7 @@ export class Ask {
       const body = button("done", t("done"), () => page.finishVisit(), ".primary");
       return { state: "idle", status: you, title: t("nothing_to_decide"), body };
     }
-    if (table.ask) {
+    if (choices.length) {
       return {
         state: "asked",
         status: `▶ ${t("your_turn_named", { who: seats[seat].name })}`,

@@ -42,7 +42,9 @@ export function keepingFocus(root, change) {
   change();
   if (!name || document.activeElement === before) return;
   const same = `[data-${name}="${CSS.escape(before.dataset[name])}"]`;
-  root.querySelector(same)?.focus({ preventScroll: true });
+  const after = root.querySelector(same);
+  after?.focus({ preventScroll: true });
+  if (after?.type === "text") after.setSelectionRange(before.selectionStart, before.selectionEnd);
 }
 
 export function fill(root, ...children) {

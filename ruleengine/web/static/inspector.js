@@ -24,8 +24,9 @@ export function drawInspector(page) {
   for (const [key, off] of Object.entries({ ...idle, branch: at === length })) {
     root.querySelector(`[data-key="${key}"]`).setAttribute("aria-disabled", off);
   }
-  const places = new Map(rules.map((rule) => [t("file_line", rule), rule.source]));
-  const line = ([place, source]) => el("p", {}, `${place} `, el("code", {}, source.trim()));
+  const place = ({ file, line }) => t("file_line", { file: file.split(/[\\/]/).at(-1), line });
+  const places = new Map(rules.map((rule) => [place(rule), rule.source]));
+  const line = ([where, source]) => el("p", {}, `${where} `, el("code", {}, source.trim()));
   fill(root.querySelector(".rule"), [...places].map(line));
 }
 

@@ -8,13 +8,15 @@ import { drawHeader } from "./header.js";
 import { drawInspector } from "./inspector.js";
 import { EVERYWHERE, recall, remember } from "./memory.js";
 import { drawNotices } from "./notices.js";
-import { accepted, hush, refreshDialog } from "./overlays.js";
+import { accepted, hush, refreshDialog, tell } from "./overlays.js";
 import { openSeats } from "./seats.js";
 import { Story } from "./story.js";
 import { Welcome } from "./welcome.js";
-import { ownLanguage, t, useLanguage } from "./words.js";
+import { knows, ownLanguage, t, useLanguage } from "./words.js";
 
 const FIRST_LOOK = JSON.stringify({ type: "look", seat: null });
+// The server sends an empty scene when a fault in the rules keeps it from drawing one.
+const NO_SCENE = { players: null, answers: [], phase: [], waiting_for: [], result: null };
 
 class Page {
   table = null;
@@ -119,13 +121,15 @@ class Page {
 
   #receive(table) {
     const first = !this.table;
-    if (table.edition !== this.table?.edition) this.at = null;
-    this.table = table;
+    const replaced = !first && table.edition !== this.table.edition;
+    if (replaced) this.at = null;
+    this.table = { ...table, scene: { ...NO_SCENE, ...table.scene } };
     this.story.receive(table.story);
     if (first && table.host && !table.host.begun && !recall("seated", false)) {
       this.welcome = new Welcome(this, false);
     }
     this.#draw();
+    if (replaced && knows(`after_${table.why}`)) tell(t(`after_${table.why}`));
     if (first) this.welcome?.focus();
     if (first && recall("inviting", false)) {
       remember("inviting", false);

@@ -7,6 +7,8 @@ import { t } from "./words.js";
 
 // A player needs these. The rest starts folded.
 const OPEN_AT_FIRST = ["components", "play", "endings"];
+// A kind of piece, then each card. Below that are the steps of a card's effect.
+const CARD_DEPTH = 2;
 
 export function openRules(page) {
   openDialog(t("rules"), async (body) => {
@@ -20,12 +22,18 @@ export function openRules(page) {
 
 function drawSheet(sheet, lang) {
   const section = ({ id, title, items }) =>
-    el("details", { open: OPEN_AT_FIRST.includes(id) }, el("summary", {}, title), list(items));
+    el(
+      "details",
+      { open: OPEN_AT_FIRST.includes(id) },
+      el("summary", {}, title),
+      list(items, id === "components" ? CARD_DEPTH : Infinity),
+    );
   const head = [el("h3", {}, sheet.title), el("p", {}, sheet.about)];
   return el("article.sheet", { lang }, head, sheet.sections.map(section));
 }
 
-function list(items) {
+/** What lies more than `depth` lists down is folded. */
+function list(items, depth) {
   const item = ({ text, about, rule, items: inner }) =>
     el(
       "li",
@@ -33,7 +41,9 @@ function list(items) {
       withNames(text),
       rule && el("small", {}, ` [${rule}]`),
       about && el("p.hint", {}, withNames(about)),
-      list(inner),
+      depth === 1 && inner.length > 0
+        ? el("details", {}, el("summary.hint", {}, t("exactly")), list(inner, Infinity))
+        : list(inner, depth - 1),
     );
   return items.length > 0 && el("ul", {}, items.map(item));
 }

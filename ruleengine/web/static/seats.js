@@ -18,6 +18,7 @@ export function seating(page) {
 }
 
 function nameBox(seat, name, onchange) {
+  const typed = (event) => onchange(event.target.value.trim());
   return el("input", {
     value: name,
     maxlength: LONGEST_NAME,
@@ -25,7 +26,9 @@ function nameBox(seat, name, onchange) {
     autocomplete: "off",
     "aria-label": t("name_of", { seat: letter(seat) }),
     "data-key": `name ${seat}`,
-    onchange: (event) => onchange(event.target.value.trim()),
+    // Half-composed Chinese is not a name yet.
+    oninput: (event) => event.isComposing || typed(event),
+    oncompositionend: typed,
   });
 }
 

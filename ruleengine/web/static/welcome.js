@@ -11,7 +11,9 @@ export class Welcome {
   #page;
   #another;
   #sitters;
-  #options;
+  /** A guest may name their own seat meanwhile, so only names typed here are sent. */
+  #firstNames;
+  #options = {};
   #seed = "";
   #unfolded = false;
   #starting = false;
@@ -21,7 +23,7 @@ export class Welcome {
     this.#page = page;
     this.#another = another;
     this.#sitters = seating(page);
-    this.#options = {};
+    this.#firstNames = this.#sitters.map((sitter) => sitter.name);
   }
 
   get #needsTable() {
@@ -90,7 +92,7 @@ export class Welcome {
       pattern: "[0-9]{1,15}",
       placeholder: t("seed_random"),
       "data-key": "seed",
-      onchange: (event) => {
+      oninput: (event) => {
         this.#seed = event.target.value;
         this.draw();
       },
@@ -118,9 +120,9 @@ export class Welcome {
       const label = (choice, index) => labels?.[index] ?? String(choice).replaceAll("_", " ");
       return select(key, choices.map((each, index) => [each, label(each, index)]), value, set);
     }
-    const onchange = (event) => set(event.target.valueAsNumber);
+    const oninput = (event) => event.target.value && set(event.target.valueAsNumber);
     const limits = { type: "number", min, max, required: true };
-    return el("input", { ...limits, value, "data-key": key, onchange });
+    return el("input", { ...limits, value, "data-key": key, oninput });
   }
 
   async #submit(event) {
@@ -150,7 +152,7 @@ export class Welcome {
     const page = this.#page;
     const before = seating(page);
     const requests = this.#sitters.flatMap(({ name, bot }, seat) => [
-      name !== before[seat].name && { type: "name", seat, name },
+      name !== this.#firstNames[seat] && { type: "name", seat, name },
       bot !== before[seat].bot && { type: "seat", seat, bot },
     ]);
     // A bot may already have moved for a seat that now goes to somebody else.

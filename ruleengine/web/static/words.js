@@ -2,12 +2,13 @@
 
 export const LANGUAGES = ["en", "zh-Hans", "zh-Hant"];
 
-const WORDS = {
+export const WORDS = {
   language: ["Language", "语言", "語言"],
   rules: ["Rules", "规则", "規則"],
   players: ["Players", "玩家", "玩家"],
   players_links: ["Players and links", "玩家与链接", "玩家與連結"],
   tools: ["Host’s tools", "主持工具", "主持工具"],
+  exactly: ["The exact rule", "详细规则", "詳細規則"],
   close: ["Close", "关闭", "關閉"],
   dismiss: ["OK", "知道了", "知道了"],
   yes: ["Yes", "是", "是"],
@@ -65,9 +66,9 @@ const WORDS = {
   copied: ["The link is copied.", "链接已复制。", "連結已複製。"],
   copy_by_hand: ["The link is selected: copy it now.", "链接已选中，请复制。", "連結已選取，請複製。"],
   only_this_computer: [
-    "Links work on this computer only. For other devices, start the server with --host 0.0.0.0.",
-    "链接只能在这台电脑上使用。若要用其他设备，请在启动时加上 --host 0.0.0.0。",
-    "連結只能在這台電腦上使用。若要用其他裝置，請在啟動時加上 --host 0.0.0.0。",
+    "Links work on this computer only. For other devices, start the server with --host\u00a00.0.0.0.",
+    "链接只能在这台电脑上使用。若要用其他设备，请在启动时加上 --host\u00a00.0.0.0。",
+    "連結只能在這台電腦上使用。若要用其他裝置，請在啟動時加上 --host\u00a00.0.0.0。",
   ],
 
   your_turn: ["Your turn", "轮到你了", "輪到你了"],
@@ -181,6 +182,10 @@ const WORDS = {
   go_there: ["Go there", "前往", "前往"],
   close_table: ["Close the table", "关闭这桌", "關閉這桌"],
 
+  after_reload: ["The rules were reloaded.", "规则已重新载入。", "規則已重新載入。"],
+  after_branch: ["The game went back to an earlier move.", "对局已回退。", "對局已回退。"],
+  after_again: ["A new game has begun.", "新的对局开始了。", "新的對局開始了。"],
+  after_restore: ["An earlier game is back on the table.", "已回到之前的对局。", "已回到之前的對局。"],
   file_fault: [
     "The saved game file has a fault. Play goes on under the last good rules.",
     "刚保存的游戏文件有错误。对局仍按上一版规则进行。",
