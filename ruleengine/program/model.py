@@ -160,7 +160,7 @@ class Program:
     """Each should be true at the end of some game."""
     narrate: frozenset[str]
     strategies: tuple[Strategy, ...]
-    hints: Hints = field(default_factory=Hints, compare=False, repr=False)
+    hints: Hints = field(default_factory=Hints)
 
     def word(self, name: str, lang: str | None) -> str:
         """A name from the rules, as people read it."""

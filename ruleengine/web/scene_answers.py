@@ -44,11 +44,6 @@ class Offer:
     def _values(self, base: str) -> list[int]:
         return [v for _, fields in self.chosen for field, v in fields if field.type.base == base]
 
-    def twin(self, piece: int) -> Hashable:
-        """For a visible piece: equal to the value in `pieces` of a copy that is offered for it."""
-        position = self.position
-        return identity(position, piece, position.asked, self.looks) if self.pieces else None
-
     def answers(self, targets: Targets) -> list[Data]:
         if self.step is None:
             return []

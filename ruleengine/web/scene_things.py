@@ -6,7 +6,7 @@ piece could be followed.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Any
 
@@ -31,9 +31,9 @@ class LocatingViewer(Viewer):
     """Adds the engine's own numbers to a view. `Drawing` lets none of them out."""
 
     def entry(self, family: Family, slot: int) -> tuple[str, Data]:
-        _, entry = super().entry(family, slot)
-        entry.update(family=family, slot=slot)
-        return str(slot), entry
+        key, entry = super().entry(family, slot)
+        entry.update(family=family, slot=slot, key=key)
+        return key, entry
 
     def piece(self, piece: int, is_known: bool, is_visible: bool, depth: int) -> Data:
         entry, position = super().piece(piece, is_known, is_visible, depth), self.position
@@ -50,6 +50,16 @@ class LocatingViewer(Viewer):
                 if n in hint.marks.values()
             }
         return entry
+
+
+def _only_row(entry: Data) -> tuple[int, int]:
+    """The table and the row that index a zone or a value, if one row alone does."""
+    family = entry["family"]
+    if len(entry["at"]) == 1:
+        for axis, row in zip(family.axes, family.coordinates(entry["slot"]), strict=True):
+            if axis.type.base == "row":
+                return axis.type.table, row
+    return -1, 0
 
 
 class Drawing:
@@ -70,17 +80,8 @@ class Drawing:
             hint = hints.get((family.name, family.base), NO_HINT)
             if hint.place == "nowhere" and not (is_zone and self._is_needed(entry)):
                 continue
-            name = f"{path}{'zone' if is_zone else 'value'}:{family.name}"
-            name += f":{entry['slot'] - family.base}" if not path else ""
-            name += "".join(f":{at['id']}" for at in entry["at"]) if path else ""
-            name += f":{entry['player']}" if path and entry["player"] is not None else ""
-            thing = (self._zone if is_zone else self._value)(entry, hint, name)
-            rows = [
-                (axis.type.table, row)
-                for axis, row in zip(family.axes, family.coordinates(entry["slot"]), strict=True)
-                if axis.type.base == "row"
-            ]
-            table, row = rows[0] if len(rows) == len(entry["at"]) == 1 else (-1, 0)
+            thing = (self._zone if is_zone else self._value)(entry, hint, path + entry["key"])
+            table, row = _only_row(entry)
             if table >= 0 and self.program.tables[table].grid:
                 if (key := (table, entry["player"])) not in grids:
                     grids[key] = self._grid(table, entry["player"], path)
@@ -93,23 +94,17 @@ class Drawing:
                 thing["place"], thing["side"] = side, entry["at"][0]["label"]
                 self.targets["side", holder["number"], table, row] = path + side
             found.append((hint.order, thing))
-        if not path:
-            self._draw_bare_grids(grids, found)
+        for index, other in enumerate(self.program.tables if not path else ()):
+            # A grid with nothing kept on its cells is still there to be clicked.
+            if other.grid and ("cell", index, 0) not in self.targets:
+                order = self.hints.tables.get(index, NO_HINT).order
+                found.append((order, self._grid(index, None, "")))
         return [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
 
     def _is_needed(self, zone: Data) -> bool:
         """No hint may hide what the seat has to choose from."""
         hosted = (z for piece in zone["pieces"] for z in piece.get("zones", {}).values())
         return zone["slot"] in self.offer.zones or any(map(self._is_needed, hosted))
-
-    def _draw_bare_grids(
-        self, grids: dict[tuple[int, int | None], Data], found: list[tuple[int, Data]]
-    ) -> None:
-        """A grid with nothing kept on its cells is still there to be clicked."""
-        drawn = {table for table, _ in grids}
-        for index, table in enumerate(self.program.tables):
-            if table.grid and index not in drawn:
-                found.append((0, self._grid(index, None, "")))
 
     def _grid(self, index: int, player: int | None, path: str) -> Data:
         table, hint = self.program.tables[index], self.hints.tables.get(index, NO_HINT)
@@ -121,11 +116,13 @@ class Drawing:
         ]
         columns = [f"{name}/column:{x + 1}" for x in range(table.grid[0])]
         # Where each player has a grid, a cell is picked on the first that is drawn, or one's own.
-        claims = {("cell", index, row): cell["id"] for row, cell in enumerate(cells)}
-        claims |= {("column", x): column for x, column in enumerate(columns, 1)}  # type: ignore
+        claims: dict[tuple[object, ...], object] = {
+            **{("cell", index, row): cell["id"] for row, cell in enumerate(cells)},
+            **{("column", x): column for x, column in enumerate(columns, 1)},
+        }
         for key, target in claims.items():
             if key not in self.targets or (player is not None and player == self.seat):
-                self.targets[key] = target
+                self.targets[key] = str(target)
         return {
             "kind": "grid",
             "id": name,
@@ -202,11 +199,8 @@ class Drawing:
     def _size(self, index: int) -> str:
         """The same for every piece of a kind, so that backs match faces and tell nothing."""
         table = self.program.tables[index]
-        if (
-            any(table.descriptions)
-            or table.show
-            or self.position.layout.piece_zones.keys() & set(table.pieces[:1])
-        ):
+        is_host = any(piece in self.position.layout.piece_zones for piece in table.pieces[:1])
+        if any(table.descriptions) or table.show or is_host:
             return "large"
         labels = (label.plain(self.wording.lang) for label in table.labels)
         rows = (self.hints.rows.get((index, row), NO_HINT) for row in range(len(table.ids)))
@@ -226,9 +220,10 @@ class Drawing:
             in_place = sorted(zone["pieces"], key=lambda piece: place[piece["number"]])
             # To remember that a hand holds a card is not to know which of them it is.
             backs = [
-                {"id": None, "number": p["number"], "zones": p.get("zones", {}), "slot": n}
-                for n, p in enumerate(in_place, 1)
+                {"id": None, "number": p["number"], "zones": p.get("zones", {})} for p in in_place
             ]
+            for slot, back in enumerate(backs, 1):
+                back["slot"] = slot if back["number"] in offer.pieces else None
             return backs, [piece["label"] for piece in zone["pieces"] if piece["id"]]
         seen = []
         for piece in zone["pieces"]:
@@ -242,35 +237,34 @@ class Drawing:
 
     def _stacks(self, pieces: list[Data], zone: Data, name: str) -> list[Data]:
         """Pieces that look alike share a stack, unless they are different answers."""
+        gathers = zone["family"].seen_by != "nobody" and len(pieces) > _LONGEST_IN_ORDER
         stacks: list[Data] = []
-        latest: dict[Hashable, Data] = {}
+        alike: dict[Hashable, list[Data]] = defaultdict(list)
         answer_of: dict[str, Hashable] = {}
-        first_of: dict[Hashable, str] = {}
         seen: Counter[str] = Counter()
-        gathers = len(pieces) > _LONGEST_IN_ORDER and (
-            zone["visible"] or zone["player"] is not None
-        )
         for piece in pieces:
-            number, face = piece["number"], f"{piece.get('owner')}.{piece['id']}"
+            face = f"{piece['owner']}.{piece['id']}" if piece["id"] else "?"
             values = tuple(value["text"] for value in piece.get("values", {}).values())
-            look = (face, piece.get("show"), values)
-            answer, stack = self.offer.pieces.get(number), latest.get(look)
+            is_unique = piece.get("zones") or piece.get("slot")
+            like = alike[len(stacks) if is_unique else (face, piece.get("show"), values)]
+            answer = self.offer.pieces.get(piece["number"])
             if (
-                stack is None
-                or piece.get("zones")
-                or not (gathers or stack is stacks[-1])
-                or (answer is not None and answer_of.get(stack["id"], answer) != answer)
-                or ("slot" in piece and (answer is None) != (stack["id"] not in answer_of))
+                not like
+                or not (gathers or like[-1] is stacks[-1])
+                or (answer is not None and answer_of.get(like[-1]["id"], answer) != answer)
             ):
                 seen[face] += 1
-                stack = latest[look] = self._piece(piece, zone, f"{name}/{face}#{seen[face]}")
-                stacks.append(stack)
-            stack["count"] += 1
+                stacks.append(self._piece(piece, zone, f"{name}/{face}#{seen[face]}"))
+                like.append(stacks[-1])
+            like[-1]["count"] += 1
             if answer is not None:
-                answer_of[stack["id"]] = answer
-                self.targets["piece", number] = first_of.setdefault(answer, stack["id"])
-            if zone["visible"] and not piece.get("zones"):
-                stack["like"] = first_of.get(self.offer.twin(number))
+                answer_of[like[-1]["id"]] = answer
+                self.targets["piece", piece["number"]] = like[-1]["id"]
+        for like in alike.values():
+            # The engine offers one copy for all, but a player may click any.
+            if len(offered := [stack["id"] for stack in like if stack["id"] in answer_of]) == 1:
+                for stack in like:
+                    stack["like"] = offered[0]
         return stacks
 
     def _piece(self, piece: Data, zone: Data, name: str) -> Data:

@@ -3,7 +3,7 @@
 import { showChanges, survey } from "./changes.js";
 import { make, named, tint } from "./dom.js";
 import { die, symbol } from "./symbols.js";
-import { drawThing, pickable, seatBadge, seatColour, tracked } from "./things.js";
+import { drawEmpty, drawThing, pickable, seatBadge, seatColour, tracked } from "./things.js";
 import { wordsFor } from "./words.js";
 
 const lastSeat = new WeakMap();
@@ -45,6 +45,7 @@ function drawTable(table) {
     hasOwnPlace && make("div", "seats own", drawPlayer(table, players[seat])),
   );
   felt.addEventListener("keydown", moveFocus);
+  felt.addEventListener("click", showCaption);
   return felt;
 }
 
@@ -75,18 +76,35 @@ function drawPlayer(table, player) {
     status && make("span", "status", status),
     score && tracked(score, `${player.id}/score`, player.score),
   );
-  const things = player.things.map((thing) => drawThing(table, thing));
-  const values = things.filter((_, index) => player.things[index].kind === "value");
-  const rest = things.filter((thing) => !values.includes(thing));
+  const values = [];
+  const rest = [];
+  for (const thing of player.things) {
+    const isOffered = table.pickable.has(thing.id) || table.picked.has(thing.id);
+    if (thing.kind === "zone" && !thing.count && !isOffered) values.push(drawEmpty(thing));
+    else (thing.kind === "value" ? values : rest).push(drawThing(table, thing));
+  }
+  values.sort((one, other) => one.matches(".b-vacant") - other.matches(".b-vacant"));
   const mat = make(
     "div",
     `player ${isAsked || isWinner ? "active" : ""}`,
     header,
-    things.length > 0 && make("div", "holdings", values.length > 0 && make("div", "values", values), rest),
+    player.things.length > 0 && make("div", "holdings", values.length > 0 && make("div", "values", values), rest),
   );
   mat.setAttribute("role", "group");
   mat.setAttribute("aria-label", player.name);
   return tint(mat, seatColour(table, player.seat), "seat");
+}
+
+/** A finger cannot hover, so a tap on a piece that cannot be picked tells what it is. */
+function showCaption({ target, currentTarget: felt }) {
+  felt.querySelector(".b-caption")?.remove();
+  const piece = target.closest(".b-face:not(.b-pick), .b-post:not(.b-pick)");
+  if (!piece) return;
+  const caption = felt.appendChild(make("div", "caption", piece.title));
+  const [from, box] = [felt.getBoundingClientRect(), piece.getBoundingClientRect()];
+  const left = Math.min(box.left - from.left, from.width - caption.offsetWidth);
+  caption.style.setProperty("left", `${Math.max(0, left)}px`);
+  caption.style.setProperty("top", `${Math.max(0, box.top - from.top - caption.offsetHeight - 6)}px`);
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

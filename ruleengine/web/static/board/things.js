@@ -64,7 +64,7 @@ function valueContent(table, value) {
   if (value.form === "dice") return named(make("span", "dice-row", items.map((n) => die(n || "–"))), text);
   if (value.form === "tokens") {
     const length = Math.max(0, Math.min(items[0], MOST_TOKENS));
-    const chips = Array.from({ length }, () => make("span", "chip", value.symbols.slice(0, 1).map(symbol)));
+    const chips = Array.from({ length }, () => make("span", "chip", value.symbols.map(symbol)));
     return [text, make("span", "chips", chips)];
   }
   if (value.type === "player" && items.length === 1) {
@@ -76,13 +76,18 @@ function valueContent(table, value) {
   return tint(shown, value.shows?.colour, "own");
 }
 
+/** An empty zone in a player's place takes no more room than a value. */
+export function drawEmpty(zone) {
+  return make("div", "value off vacant", make("span", "label", zone.label), make("span", "amount", "–"));
+}
+
 function drawZone(table, given) {
   // In one's own place there is room to read what a token does.
   const isOwn = given.player !== null && given.player === table.scene.seat;
   const zone = isOwn && given.pieces.some((piece) => piece.text) ? { ...given, shape: "card" } : given;
   const count = zone.pieces.length > 1 && zone.form === "row" && zone.count > 4 && make("span", "total", zone.count);
   const heading = pickable(table, zone.id, "label", zone.symbols.map(symbol), zone.label, count);
-  const box = make("div", `zone ${zone.form} ${zone.count ? "" : "bare"}`, heading, zoneContent(table, zone));
+  const box = make("div", `zone ${zone.form}`, heading, zoneContent(table, zone));
   if (zone.remembered?.length) {
     box.append(make("div", "note", `${table.word("remembered")}: ${zone.remembered.join(", ")}`));
   }
@@ -91,8 +96,6 @@ function drawZone(table, given) {
   }
   box.setAttribute("role", "group");
   box.setAttribute("aria-label", zone.label);
-  box.dataset.zone = zone.id;
-  box.dataset.count = zone.count;
   return tint(box, zone.colour, "back");
 }
 
@@ -105,7 +108,6 @@ function zoneContent(table, zone) {
   return make("div", "pieces", zone.pieces.map((piece) => drawStanding(table, piece, zone)));
 }
 
-/** A pile's pieces, from the top down. */
 function contents(table, zone) {
   const lines = zone.pieces.toReversed().map((piece) => {
     const owner = piece.face && piece.owner !== null && seatBadge(table, piece.owner);
@@ -142,7 +144,7 @@ function drawSide(table, piece, side) {
   const mark = piece.marks?.[side];
   const isOffered = table.pickable.has(target) || table.picked.has(target);
   const post = (mark || isOffered) && pickable(table, target, "post", mark ? mark.text : things[0].side);
-  if (post) named(post, [piece.label, things[0].side, mark?.text].filter(Boolean).join(", "));
+  if (post) named(post, `${things[0].side}${mark ? ` ${mark.text}` : ""} (${piece.name ?? table.word("hidden")})`);
   const shown = things.filter((thing) => !isEmpty(thing) || table.pickable.has(thing.id));
   const held = make("div", "held", shown.map((thing) => drawThing(table, thing)));
   return make("div", `side ${side}`, post && tracked(post, target, mark?.text), held);
@@ -221,8 +223,11 @@ function faceOf(table, piece, zone) {
   }
   const hasSides = piece.things.some((thing) => thing.side);
   const edges = !hasSides && (piece.marks.left || piece.marks.right);
+  const title = make("span", "title", piece.label);
+  title.style.setProperty("--letters", Math.max(...piece.label.split(/[\s\u2e80-\uffef]/).map((word) => word.length), 1));
   return [
-    make("span", "head", owner, make("span", "title", piece.label), mark("corner")),
+    make("span", "head", owner, title),
+    mark("corner"),
     piece.symbols.length > 0 && make("span", "art", art()),
     piece.text && make("span", "text", piece.text),
     edges && make("span", "edges", mark("left") ?? make("span"), mark("right")),
