@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import httpx
 from websockets.sync.client import connect
 
 PATIENCE = 60
@@ -114,3 +115,120 @@ class Page:
     def answer(self, key=None):
         ask = self.until(lambda table: table["ask"])["ask"]
         self.do("answer", ask=ask, key=self.keys[0] if key is None else key)
+
+
+ENVOYS = """\
+format: 1
+name: {en: Envoys, zh: 使节}
+players: {min: 2, max: 3}
+options:
+  rounds: {default: 2, min: 1, max: 9}
+translations:
+  zh: {wait: 等待, boast: 夸口}
+pieces:
+  card:
+    rows: [{id: amber}, {id: beryl}, {id: coral}, {id: garnet}, {id: jasper}]
+zones:
+  deck: {holds: card, seen_by: nobody}
+  player.hand: {holds: card, seen_by: owner}
+state:
+  player.gold: 0
+  player.errands: {start: 0, values: 0..3, seen_by: owner}
+play:
+  - shuffle(deck); deal(deck, p.hand) for p in players
+  - repeat: rounds
+    do:
+      - together: p in players
+        do:
+          - p.errands = choose(p, 0..3, "How many errands?")
+          - repeat: p.errands
+            do: {ask: p, id: road, answers: {north: nothing, south: nothing}}
+      - for: p in players
+        do:
+          ask: p
+          id: speech
+          answers:
+            wait: nothing
+            boast: p.gold += 1
+            gamble: p.gold += roll(6)
+            blunder: p.gold = 6 // (p.gold - p.gold)
+  - end richest
+score: p.gold
+endings:
+  richest: {rank: [most: p.gold]}
+"""
+
+
+def line_of(words, text=ENVOYS):
+    return next(n for n, line in enumerate(text.splitlines(), 1) if words in line)
+
+
+class Table:
+    """A table as its host finds it. Pages are opened when they are first used."""
+
+    def __init__(self, server, link):
+        self.server, self.host = server, Page(server.url(link))
+        self.links, self._pages = self.host.table["host"]["links"], {link: self.host}
+
+    def page(self, who):
+        """For a seat's number, `screen` or `watch`."""
+        link = self.links["seats"][who] if isinstance(who, int) else self.links[who]
+        if link not in self._pages:
+            self._pages[link] = Page(self.server.url(link))
+        return self._pages[link]
+
+    def play(self, moves):
+        """Such as `A 0, B 1, B north`. Every page has seen each move before the next is made."""
+        for move in moves.split(", "):
+            page = self.page("ABC".index(move[0]))
+            page.synced()
+            page.answer(move[2:])
+            for other in self._pages.values():
+                other.synced()
+
+    def answers(self, kept=""):
+        record = fetch(f"{self.host.url}/record?kept={kept}").json()
+        return ", ".join(f"{'ABC'[a['seat']]} {a['answer']}" for a in record["answers"])
+
+    def gold(self):
+        things = (t for p in self.page(0).synced()["scene"]["players"] for t in p["things"])
+        return [int(thing["text"]) for thing in things if thing["label"] == "gold"]
+
+    def everything(self, **more):
+        self.host.do("look", everything=True, **more)
+        return self.host.table["host"]["everything"]
+
+    def close(self):
+        for page in self._pages.values():
+            page.close()
+
+
+class Tables:
+    """Opens tables at a server, and closes their pages afterwards."""
+
+    def __init__(self, server):
+        self.server, self._opened = server, []
+
+    def at(self, link):
+        self._opened.append(Table(self.server, link[link.index("/t/") :]))
+        return self._opened[-1]
+
+    def new(self, *bots, seed=1, **options):
+        seats = [{"bot": bot} for bot in bots or (None, None)]
+        with contextlib.closing(Page(self.server.links["host"])) as host:
+            return self.at(host.do("new", seats=seats, seed=seed, options=options)["link"])
+
+    def upload(self, content):
+        body = content if isinstance(content, bytes) else json.dumps(content).encode()
+        return fetch(f"{self.server.links['host']}/open", "POST", content=body)
+
+    def open(self, record):
+        return self.at(self.upload(record).raise_for_status().json()["link"])
+
+    def close(self):
+        while self._opened:
+            self._opened.pop().close()
+
+
+def fetch(url, method="GET", **options):
+    return httpx.request(method, url, trust_env=False, verify=False, timeout=PATIENCE, **options)

@@ -20,6 +20,7 @@ from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine.records import record_text
 from ruleengine.web import scenarios
 from ruleengine.web.faults import Refusal
+from ruleengine.web.painter import Painter
 from ruleengine.web.requests import checked_language, refusal_of, reply_to
 from ruleengine.web.room import Room
 from ruleengine.web.settings import Role, link
@@ -49,7 +50,7 @@ def make_app(room: Room) -> Starlette:
         ],
         exception_handlers={Refusal: _refused, DefinitionError: _refused},
     )
-    app.state.room = room
+    app.state.room, app.state.painter = room, Painter()
     return app
 
 
@@ -150,25 +151,30 @@ async def _socket(socket: WebSocket) -> None:
     outbox: asyncio.Queue[str | int] = asyncio.Queue()
     viewer = Viewer(_room(socket), table, role, seat, outbox.put_nowait)
     viewer.lang = _language(socket)
+    painter: Painter = socket.app.state.painter
 
     def listen(only_seat: int | None) -> None:
         if table.settings.closed or outbox.qsize() > _LONGEST_BACKLOG:
             table.listeners.remove(listen)
             outbox.put_nowait(_NO_TABLE if table.settings.closed else _TRY_AGAIN)
-        else:
-            viewer.show(only_seat)
+        elif only_seat in (None, viewer.seat) or viewer.everything:
+            painter.soon(viewer)
 
     sending = asyncio.create_task(_send_all(socket, outbox))
     table.listeners.append(listen)
     try:
         listen(None)
+        painter.now(viewer)
         while (message := await socket.receive())["type"] == "websocket.receive":
             if listen not in table.listeners or outbox.qsize() > _LONGEST_BACKLOG:
                 break
-            outbox.put_nowait(encoded(await reply_to(viewer, message.get("text"))))
+            reply = await reply_to(viewer, message.get("text"))
+            painter.now(viewer)
+            outbox.put_nowait(encoded(reply))
             await asyncio.sleep(0)
     finally:
         sending.cancel()
+        painter.forget(viewer)
         if listen in table.listeners:
             table.listeners.remove(listen)
 

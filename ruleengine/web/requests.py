@@ -133,16 +133,19 @@ async def _seat(viewer: Viewer, seat: int, bot: str | None) -> None:
 @_request(at=(int,))
 async def _branch(viewer: Viewer, at: int) -> None:
     await viewer.table.branch(at)
+    viewer.at = None
 
 
 @_request(kept=(int,))
 async def _restore(viewer: Viewer, kept: int) -> None:
     await viewer.table.restore(kept)
+    viewer.at = None
 
 
 @_request()
 async def _again(viewer: Viewer) -> None:
     await viewer.table.deal_again()
+    viewer.at = None
 
 
 @_request()

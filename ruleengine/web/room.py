@@ -14,7 +14,7 @@ from ruleengine.engine.game import State
 from ruleengine.engine.records import HUMAN
 from ruleengine.loading import parse_record
 from ruleengine.web import store
-from ruleengine.web.faults import Refusal, diagnostics, report
+from ruleengine.web.faults import Refusal, report
 from ruleengine.web.replaying import replayed
 from ruleengine.web.rulebook import Options, Rulebook
 from ruleengine.web.settings import Role, Settings, checked_name, link, new_token
@@ -112,7 +112,7 @@ class Room:
         settings = Settings(game.title, [""] * game.players, bots, options, tokens)
         table = await self._add(replace(settings, follows=follows, begun_at=0), replay.states)
         if replay.fault:
-            table.failures[None] = diagnostics(replay.fault, place.file)[0]
+            table.fail(None, replay.fault)
         return table
 
     async def _add(self, settings: Settings, states: list[State]) -> Table:
@@ -140,7 +140,7 @@ class Room:
         """Reloads every table on each save, for ever."""
         while True:
             is_sound = await self.rulebook.next_save()
-            report(*self.rulebook.faults or [f"Reloaded {self.rulebook.path}."])
+            report(*[f"Reloaded {self.rulebook.path}."] if is_sound else self.rulebook.faults)
             for table in tuple(self._tables.values()):
                 try:
                     if is_sound and not table.settings.closed:

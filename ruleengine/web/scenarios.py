@@ -56,7 +56,8 @@ def _title(name: str) -> str:
 
 
 def _add(document: Document, state: State, name: str, path: Path) -> None:
-    old, before = _HEAD, {"scenarios": {}}
+    old = _HEAD
+    before: Data = {"scenarios": {}}
     if path.exists():
         before = plain(read_yaml(path)[0])
         ScenarioFile(path)
@@ -82,7 +83,7 @@ def _inserted(old: str, entry: str) -> str:
     """After the last scenario, with the file's own indentation and line ends."""
     lines = old.removesuffix("\n").split("\n")
     try:
-        root = yaml.compose(old, yaml.BaseLoader)
+        root: Any = yaml.compose(old, yaml.BaseLoader)
     except yaml.YAMLError:
         return old
     keys = [key for key, _ in root.value]

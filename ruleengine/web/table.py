@@ -58,7 +58,7 @@ class Table:
     @property
     def is_open_book(self) -> bool:
         """The game is over, and no reload can take it up again, so anyone may know the deal."""
-        return self.state.is_over and self.settings.resume is None
+        return self.state.is_over and self.settings.parted is None
 
     def ask(self, seat: int) -> str | None:
         """Names the question that a seat has now. Nothing in it counts another seat's answers."""
@@ -96,7 +96,7 @@ class Table:
         try:
             after.apply(seat, action)
         except RuleFault as fault:
-            self._fail(seat, fault)
+            self.fail(seat, fault)
             message = (
                 "A rule failed on that answer. The game is as it was, and the host can see why."
             )
@@ -125,7 +125,7 @@ class Table:
         if is_new:
             self._services.on_settings(self.number, settings)
 
-    def _fail(self, seat: int | None, fault: DefinitionError) -> None:
+    def fail(self, seat: int | None, fault: DefinitionError) -> None:
         self.failures[seat] = found = diagnostics(fault, str(self._services.rulebook.path))[0]
         report(f"Table {self.number}:", found)
         self.changed()
@@ -149,7 +149,7 @@ class Table:
             async with self._lock:
                 await self._move(seat, ask, key)
         except DefinitionError as fault:
-            self._fail(seat, fault)
+            self.fail(seat, fault)
         except Refusal as refusal:
             if refusal.reason == "not_saved":
                 self.cannot_save = True
@@ -211,7 +211,7 @@ class Table:
             try:
                 states = [self.state.game.start()]
             except RuleFault as fault:
-                self._fail(None, fault)
+                self.fail(None, fault)
                 raise Refusal("rule_fault", "A rule failed while setting up.") from None
             await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
 
@@ -248,7 +248,8 @@ class Table:
         replay = await replayed(record, game, is_changed=True)
         if replay.states:
             states, parted = replay.states, replay.parted
-            is_cut = len(states) <= len(record["answers"])
+            ends_early = states[-1].is_over and record["result"] is None
+            is_cut = ends_early or len(states) <= len(record["answers"])
             is_lost = parted or not record["chance"].items() <= _chance(states[-1]).items()
             settings = replace(
                 settings,
@@ -260,7 +261,7 @@ class Table:
                 states, settings, "reload" if is_lost and not resume else None, is_same
             )
         if replay.fault:
-            self._fail(None, replay.fault)
+            self.fail(None, replay.fault)
 
     async def _replace(
         self, states: list[State], settings: Settings, why: str | None, is_same: bool = False

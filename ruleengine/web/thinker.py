@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO, NamedTuple
 
 from ruleengine.bots import Seat, make_bot
-from ruleengine.diagnostics import DefinitionError, UsageError
+from ruleengine.diagnostics import DefinitionError, Place, error
 from ruleengine.engine.game import Game, State
 from ruleengine.engine.records import Record, replay
 
@@ -79,7 +79,8 @@ def main() -> None:
         except DefinitionError as fault:
             reply = fault
         except Exception as fault:
-            traceback.print_exc()
-            reply = UsageError(f"the bot `{job.bot}` failed: {fault!r}")
+            last = traceback.extract_tb(fault.__traceback__)[-1]
+            place = Place(last.filename, last.lineno or 1)
+            reply = error(place, f"the bot `{job.bot}` failed: {fault!r}")
         replies.write(framed(reply))
         replies.flush()

@@ -5,16 +5,16 @@ from __future__ import annotations
 import copy
 import json
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine.faults import RuleFault
 from ruleengine.engine.game import Game, State
 from ruleengine.engine.wording import Wording
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
-from ruleengine.web.faults import diagnostics, fault_json
+from ruleengine.web.faults import fault_json
 from ruleengine.web.room import Room
 from ruleengine.web.scene import scene
 from ruleengine.web.settings import Role
@@ -41,13 +41,10 @@ class Viewer:
         self._shown: Data = {}
         self._lines: list[str] = []
         self._secrets: tuple[Game, bool] | None = None
-        self._drawn: tuple[object, Data, Diagnostic | None] = None, {}, None
         self._labels: tuple[object, list[Data]] = None, []
 
-    def show(self, only_seat: int | None = None) -> None:
+    def show(self) -> None:
         """Sends nothing unless something has changed, since a message's arrival tells too."""
-        if only_seat not in (None, self.seat) and not self.everything:
-            return
         table = self.table
         if self.at is not None and self.at >= len(table.states):
             self.at = None
@@ -84,23 +81,20 @@ class Viewer:
             "secrets": self._has_secrets(state.game),
             "together": self._round() if state.position.forks else None,
             "ask": None if seat is None else table.ask(seat),
-            "scene": self._scene(state),
+            "scene": self._drawn(state, tuple(wording.names)),
             "seed": str(state.seed) if table.is_open_book or self.everything else None,
             "edition": settings.edition,
             "notices": self._notices(),
             "host": self._for_host(state) if self.role == "host" else None,
         }
 
-    def _scene(self, state: State) -> Data:
-        names = self.table.settings.shown_names
-        subject = state, self.seat, self.lang, names, self.everything
-        if subject != self._drawn[0]:
-            try:
-                drawn = scene(in_language(state, self.lang), self.seat, names, self.everything)
-                self._drawn = subject, drawn, None
-            except RuleFault as fault:  # In a prompt, or in the text of a card.
-                self._drawn = subject, {}, diagnostics(fault, "")[0]
-        return self._drawn[1]
+    def _drawn(self, state: State, names: tuple[str, ...]) -> Data:
+        try:
+            return _scene(state, self.seat, self.lang, names, self.everything)
+        except RuleFault as fault:  # In a prompt, or in the text of a card.
+            if None not in self.table.failures:
+                self.table.fail(None, fault)
+            return {}
 
     def _has_secrets(self, game: Game) -> bool:
         if self._secrets is None or self._secrets[0] is not game:
@@ -120,7 +114,6 @@ class Viewer:
         notices = {
             "file_fault": self.room.rulebook.faults or table.misfits,
             "parted": table.settings.parted,
-            "rule_fault": self._drawn[2],
             "disk_fault": table.cannot_save,
         }
         for seat in table.failures:
@@ -158,7 +151,7 @@ class Viewer:
     def _behind_the_scenes(self, state: State) -> Data:
         table, questions = self.table, state.game.machine.questions
         places = {s: questions[state.position.thread(s).pc].step.place for s in state.to_act}
-        fault = self._drawn[2] or next(iter(table.failures.values()), None)
+        fault = next(iter(table.failures.values()), None)
         return {
             "at": len(table.states) - 1 if self.at is None else self.at,
             "length": len(table.states) - 1,
@@ -178,13 +171,20 @@ class Viewer:
         for before, (seat, action) in zip(
             table.states[done:], table.state.answers[done:], strict=False
         ):
-            legal = in_language(before, self.lang).legal_actions(seat)
+            legal = _in_language(before, self.lang).legal_actions(seat)
             moves.append({"seat": seat, "label": legal[legal.index(action)].label})
         self._labels = subject, moves
         return moves
 
 
-def in_language(state: State, lang: str | None) -> State:
+@lru_cache(maxsize=256)
+def _scene(
+    state: State, seat: int | None, lang: str | None, names: tuple[str, ...], everything: bool
+) -> Data:
+    return scene(_in_language(state, lang), seat, names, everything)
+
+
+def _in_language(state: State, lang: str | None) -> State:
     twin = state.clone()
     if lang != state.game.lang:
         twin.game = copy.copy(state.game)
