@@ -17,6 +17,7 @@ from ruleengine.language.coercion import (
     sure,
     truth,
 )
+from ruleengine.language.gathering import in_pickup_order
 from ruleengine.language.syntax import Span, Syntax
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
@@ -42,7 +43,7 @@ def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> No
         piece = coerce(body, found, type_, what.at)
         triggers.move(body, ins.Move(place, piece.expr, zone.expr, bottom), type_)
         return
-    pieces = coerce(body, found, type_.listed, what.at)
+    pieces = in_pickup_order(body, coerce(body, found, type_.listed, what.at), place)
     target, slot = _fixed(body, zone, place), body.slot(type_)
     with body.each(pieces, slot, place):
         whole = found.type.base == "zone"
