@@ -17,7 +17,7 @@ from ruleengine.loading import load
 from ruleengine.program.instructions import Say
 from ruleengine.verify.plans import Plan, Setup
 from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Scout
+from ruleengine.verify.scouting import Scout, Start
 from ruleengine.verify.styles import Style
 from ruleengine.verify.verification import Budget, verify
 
@@ -28,10 +28,10 @@ def is_marked(place):
     return place is not None and place.source.rstrip().endswith("# fault")
 
 
-def attempt(path, seed, seconds):
+def attempt(path, seed, budget):
     """The games played before the marked line was named, or else what was reported."""
     try:
-        report = verify(read_game(path), seed, Budget(seconds, clock=time.process_time))
+        report = verify(read_game(path), seed, budget)
     except DefinitionError as fault:
         return 0 if any(is_marked(d.place) for d in fault.diagnostics) else str(fault)
     if any(is_marked(f.diagnostic.place) or is_marked(f.cause) for f in report.findings):
@@ -61,7 +61,7 @@ def rarity(path, games):
     for seed in range(games):
         if not narrates:
             plan = Plan(Setup(game.players), seed, (), {})
-            failed += scout.play(plan, Style(random)).fault is not None
+            failed += scout.play(Start(plan, Style(random))).fault is not None
             continue
         position = machine.new_position(seed, tracked=False)
         machine.enter(position, game.program.main)
@@ -76,8 +76,10 @@ def main():
     parser.add_argument("names", nargs="*", help="only the files whose paths hold one of these")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--unshrunk", action="store_true", help="save the time of shrinking")
     parser.add_argument("--rarity", type=int, metavar="GAMES", help=rarity.__doc__)
     arguments = parser.parse_args()
+    budget = Budget(arguments.seconds, clock=time.process_time, shrinks=not arguments.unshrunk)
     status = 0
     for path in sorted(FOLDER.rglob("*.yaml")):
         name = path.relative_to(FOLDER).as_posix()
@@ -87,7 +89,7 @@ def main():
             print(f"{name:48} {rarity(path, arguments.rarity)} in {arguments.rarity:,}", flush=True)
             continue
         began, seeds = time.process_time(), range(1, arguments.seeds + 1)
-        results = [attempt(path, seed, arguments.seconds) for seed in seeds]
+        results = [attempt(path, seed, budget) for seed in seeds]
         caught = [games for games in results if isinstance(games, int)]
         each = (time.process_time() - began) / len(seeds)
         instead = "; ".join(sorted({found for found in results if isinstance(found, str)}))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.engine.events import Described, Sight, Spot
+from ruleengine.engine.layout import has_piece_axis
 from ruleengine.engine.position import Position
 from ruleengine.program.model import Family
 from ruleengine.program.values import NONE, Type, Value
@@ -30,7 +31,12 @@ def spot(position: Position, family: Family, slot: int) -> Spot:
 
 
 def zone_spot(position: Position, zone: int) -> Spot:
-    return spot(position, position.layout.zone_family[zone], zone)
+    layout = position.layout
+    if (found := layout.zone_spots.get(zone)) is None:
+        found = spot(position, layout.zone_family[zone], zone)
+        if not has_piece_axis(found.family):
+            layout.zone_spots[zone] = found
+    return found
 
 
 def describe(

@@ -15,7 +15,7 @@ from ruleengine.engine.narration import event_data
 from ruleengine.engine.wording import Wording
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
-from ruleengine.verify.failures import read_by
+from ruleengine.verify.failures import reads_a_secret
 from ruleengine.verify.plans import Plan
 from ruleengine.verify.playthrough import Playthrough, Round
 
@@ -95,7 +95,7 @@ class Aims:
 
 
 def _share(program: Program, step: ins.Instruction) -> int:
-    if all(family.seen_by == "everyone" for family, _ in read_by(program, step, set())):
+    if not reads_a_secret(program, step):
         return 1
     return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
 

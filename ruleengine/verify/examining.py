@@ -14,14 +14,15 @@ from ruleengine.engine.faults import OutOfWork, RuleFault
 from ruleengine.loading import build
 from ruleengine.program.limits import ANSWERS_PER_GAME
 from ruleengine.verify.aims import Aims
+from ruleengine.verify.budgets import Timer
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.failures import endless, failed_rule
 from ruleengine.verify.findings import Finding, record, story
 from ruleengine.verify.leaks import Comparison, NeedsTrace
-from ruleengine.verify.plans import Plan, Setup
+from ruleengine.verify.plans import Plan, Setup, cut
 from ruleengine.verify.playthrough import Playthrough, Stage
 from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Scout, Trip
+from ruleengine.verify.scouting import Scout, Start, Trip
 from ruleengine.verify.setups import Setups
 from ruleengine.verify.shrinking import shrink
 from ruleengine.verify.soundness import unsound
@@ -38,8 +39,9 @@ _HORIZON = 3_000
 
 class Examiner:
     def __init__(
-        self, document: Document, setups: Setups, lang: str | None, random: Random
+        self, document: Document, setups: Setups, lang: str | None, random: Random, timer: Timer
     ) -> None:
+        self._timer = timer
         self._document, self._setups, self._lang, self._random = document, setups, lang, random
         self.novelty, self.coverage = Novelty(), Coverage()
         self.stages: dict[Setup, Stage] = {}
@@ -61,6 +63,7 @@ class Examiner:
         self, plan: Plan, twins: int, aim: Aim, is_thorough: bool = False
     ) -> Iterator[Finding]:
         """Stop at the first error."""
+        is_late = self._timer.ends_shrinking if aim == "end" else self._timer.ends_search
         run = Playthrough(self.stages[plan.setup], plan).follow()
         self.steps += 2 * len(plan.picks) + 5
         if run.fault is not None:
@@ -72,12 +75,14 @@ class Examiner:
             ending = (max(0, len(run.rounds) - 1 - n % 2) for n in range(twins))
             maker = Twins(run)
             for focus in ending if aim == "end" else self.aims.rounds(run, twins, aim == "new"):
+                if is_late():
+                    return
                 seed = self._random.getrandbits(32)
                 try:
                     yield from self._compare(run, maker.start(focus, seed, False), focus)
                 except NeedsTrace:
                     yield from self._compare(run, maker.start(focus, seed, True), focus)
-            if is_thorough:
+            if is_thorough and not is_late():
                 self.tried["replays"] += 1
                 self.steps += 3 * len(plan.picks) + 10
                 if found := unsound(run, self._random):
@@ -97,7 +102,7 @@ class Examiner:
         fault, plan = trip.fault, trip.plan
         assert fault is not None
         if len(plan.picks) > ANSWERS_PER_GAME:
-            return self._endless(plan)
+            return self._endless(trip)
 
         def fails(edit: Plan) -> Plan | None:
             again = self._replay(edit)
@@ -105,7 +110,7 @@ class Examiner:
             return again.plan if again and is_same else None
 
         effort = _SHRINKING_EFFORT // (25 if isinstance(fault, OutOfWork) else 1)
-        plan = shrink(plan, self._setups, fails, effort)
+        plan = shrink(plan, self._setups, fails, effort, self._timer.ends_shrinking)
         run = Playthrough(self.stages[plan.setup], plan).follow()
         if run.fault is None:  # A claim under `possible` failed, after the game.
             told = story(run.stage.game, run.state.position.log)
@@ -130,32 +135,37 @@ class Examiner:
 
         is_rule = found.kind != "leak"
         if found.plan is not None and found.kind != "engine":
-            shrink(found.plan, self._setups, fails, _SHRINKING_EFFORT // 10)
+            shrink(
+                found.plan, self._setups, fails, _SHRINKING_EFFORT // 10, self._timer.ends_shrinking
+            )
         return best
 
     def _replay(self, plan: Plan) -> Trip | None:
         try:
-            return self.scout(plan.setup).play(plan)
+            return self.scout(plan.setup).play(Start(plan))
         except DefinitionError:
             return None
 
-    def _endless(self, plan: Plan) -> Finding:
+    def _endless(self, trip: Trip) -> Finding:
         """Halves its way to the first position from which random play does not end."""
+        plan = trip.plan
         scout, low, high = self.scout(plan.setup), 0, _HORIZON
-        plan = replace(plan, picks=plan.picks[: 2 * _HORIZON])
 
         def can_end(answers: int, tries: int, horizon: int) -> bool:
-            drawn = list(plan.chance.items())[: plan.marks[answers]]
-            start = replace(plan, picks=plan.picks[:answers], chance=dict(drawn))
-            style = Style(self._random)
-            return any(scout.play(start, style, answers + horizon).is_over for _ in range(tries))
+            start = Start(
+                cut(plan, answers), Style(self._random), answers + horizon, (trip, answers)
+            )
+            return any(scout.play(start).is_over for _ in range(tries))
 
-        while low < high:
+        is_late = self._timer.ends_shrinking
+        while low < high and not is_late():
             middle = (low + high) // 2
             if can_end(middle, 2, _HORIZON):
                 low = middle + 1
             else:
                 high = middle
-        while low < _HORIZON and can_end(low, 40, _HORIZON // 20):  # An end may only be unlikely.
-            low += 1
-        return endless(self.stages[plan.setup], replace(plan, picks=plan.picks[: low + 1000]), low)
+        # An end may only be unlikely.
+        while high < _HORIZON and not is_late() and can_end(high, 40, _HORIZON // 20):
+            high += 1
+        plan = replace(plan, picks=plan.picks[: high + 1000])
+        return endless(self.stages[plan.setup], plan, high)

@@ -129,6 +129,10 @@ def read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[
                 yield from read_by(program, step, called)
 
 
+def reads_a_secret(program: Program, node: object) -> bool:
+    return any(family.seen_by != "everyone" for family, _ in read_by(program, node, set()))
+
+
 def same_deal(program: Program) -> Iterator[Finding]:
     """Deals from a face-down pile that starts with different cards, of a kind never shuffled."""
     steps = [step for routine in program.routines for step in routine.code]

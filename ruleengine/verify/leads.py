@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from itertools import islice
 from random import Random
 
-from ruleengine.verify.plans import Pick, Plan
+from ruleengine.verify.plans import cut
 from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Trip
+from ruleengine.verify.scouting import Start, Trip, branch_off, with_another_answer
+from ruleengine.verify.styles import Style
 
 _LEADS_PER_GAME = 4
 
 
 @dataclass
 class _Lead:
-    plan: Plan
+    trip: Trip
     answers: int
     """How many had been given when the new thing had happened."""
     uses: int = 0
@@ -32,26 +32,26 @@ class Leads:
         return bool(self._all)
 
     def add(self, trip: Trip) -> None:
-        self._all += [_Lead(trip.plan, at) for at in trip.news[-_LEADS_PER_GAME:]]
-        for site, at in trip.nearer.items():
-            self._near_misses[site] = _Lead(trip.plan, at)
+        self._all += [_Lead(trip, at) for at in trip.news[-_LEADS_PER_GAME:]]
+        for site, _, at in trip.approaches:
+            self._near_misses[site] = _Lead(trip, at)
 
-    def follow(self) -> Plan:
+    def follow(self, style: Style) -> Start:
         """The start of a game: a lead's, cut at or before its news, or with one thing changed."""
         random, lead = self._random, self._choose()
         lead.uses += 1
-        plan, how = lead.plan, random.random()
+        plan, how = lead.trip.plan, random.random()
         if how < 0.7:
             back = 0 if how < 0.3 else int(random.expovariate(random.choice((1, 0.2)))) + 1
-            return _cut(plan, max(0, lead.answers - back))
-        plan = _cut(plan, lead.answers)
-        if plan.chance and (how < 0.88 or not plan.picks):
-            dropped = random.choices(list(plan.chance), k=random.choice((1, 1, 2, 4)))
-            return replace(plan, chance={d: o for d, o in plan.chance.items() if d not in dropped})
-        picks = list(plan.picks)
-        if picks:
-            picks[random.randrange(len(picks))] = Pick(random.getrandbits(16))
-        return replace(plan, picks=picks)
+            return branch_off(lead.trip, max(0, lead.answers - back), style)
+        plan = cut(plan, lead.answers)
+        if plan.picks and (how > 0.88 or not plan.chance):
+            at = random.randrange(lead.answers)
+            return with_another_answer(lead.trip, at, lead.answers, style)
+        draws = list(plan.chance)
+        dropped = random.choices(draws, k=random.choice((1, 1, 2, 4))) if draws else []
+        kept = {draw: outcome for draw, outcome in plan.chance.items() if draw not in dropped}
+        return Start(replace(plan, chance=kept), style)
 
     def _choose(self) -> _Lead:
         """The least used of a few, so that fresh leads get their turn first."""
@@ -63,10 +63,3 @@ class Leads:
         elif random.random() < 0.5:
             pool = pool[-20:]
         return min(random.choices(pool, k=3), key=lambda lead: lead.uses)
-
-
-def _cut(plan: Plan, answers: int) -> Plan:
-    draws = plan.marks[answers] if answers < len(plan.marks) else len(plan.chance)
-    return Plan(
-        plan.setup, plan.seed, plan.picks[:answers], dict(islice(plan.chance.items(), draws))
-    )

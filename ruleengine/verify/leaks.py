@@ -109,11 +109,21 @@ class Comparison:
             _Seen(e, narration.event_data(e, wording)) for e in events if e.audience >> seat & 1
         ]
 
+    def _look_alike(self, seat: int, ours: list[ev.Event], theirs: list[ev.Event]) -> bool:
+        """A quick test, which puts into words only the events that differ."""
+        ours, theirs = ([e for e in side if e.audience >> seat & 1] for side in (ours, theirs))
+        return len(ours) == len(theirs) and all(
+            a == b
+            or _is_same_blind_move(a, b, seat)
+            or self._seen(seat, [a]) == self._seen(seat, [b])
+            for a, b in zip(ours, theirs, strict=True)
+        )
+
     def _events(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
         assert ours.after is not None and theirs.after is not None
         states = (ours.after, theirs.after)
         waiting = [list(state.position.forks or state.to_act) for state in states]
-        if ours.events == theirs.events and waiting[0] == waiting[1]:
+        if waiting[0] == waiting[1] and self._look_alike(seat, ours.events, theirs.events):
             return
         seen = [self._witnessed(seat, each.events) for each in (ours, theirs)]
         pairs = enumerate(zip_longest(*([s.data for s in side] for side in seen)))
@@ -235,6 +245,15 @@ def _moment_of(run: Playthrough, said: ev.Said, joined: int) -> int:
     machine = run.stage.game.machine
     found = (n for n in range(joined, -1, -1) if machine.instruction(run.trace[n]) is said.step)
     return next(found, joined)
+
+
+def _is_same_blind_move(a: ev.Event, b: ev.Event, seat: int) -> bool:
+    return (
+        isinstance(a, ev.Moved)
+        and isinstance(b, ev.Moved)
+        and not (a.piece.viewers | b.piece.viewers) >> seat & 1
+        and (a.origin, a.destination, a.bottom) == (b.origin, b.destination, b.bottom)
+    )
 
 
 def _is_open(asked: Asked) -> bool:

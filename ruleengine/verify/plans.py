@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.engine.chance import Draw
@@ -42,6 +43,13 @@ class Plan:
     """In the order drawn, by `key`. The seed answers what is missing or does not fit."""
     marks: Sequence[int] = ()
     """How many of the draws came before each pick."""
+
+
+def cut(plan: Plan, answers: int) -> Plan:
+    """The game up to that many answers."""
+    draws = plan.marks[answers] if answers < len(plan.marks) else len(plan.chance)
+    chance = dict(islice(plan.chance.items(), draws))
+    return Plan(plan.setup, plan.seed, plan.picks[:answers], chance)
 
 
 def key(draw: Draw) -> Draw:

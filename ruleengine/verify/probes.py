@@ -6,6 +6,7 @@ that it has seen. So a known value costs one look-up, and only a new one runs an
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import fields, replace
 from typing import Any, cast
@@ -14,8 +15,11 @@ from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
 from ruleengine.program.values import COMPARISONS, NONE, Value
+from ruleengine.verify.failures import reads_a_secret
 
 _EXACT_BITS = 5
+_TELLINGS = 3
+"""Narration of something hidden is new until it has told this many different things."""
 _LARGEST_TABLE = 20_000
 
 
@@ -28,8 +32,32 @@ class Novelty:
         self.count = 0
         self.ways = 0
         """How many of the news were branches or answers, not values."""
-        self.nearer: list[Hashable] = []
-        """Comparisons that have just come closer than ever to their other result."""
+        self.nearer: dict[Hashable, int] = {}
+        """Comparisons that have just come closer to their other result, and how close.
+
+        That is closer than ever or, for the one that is watched, than so far in this game.
+        """
+        self.fatal: set[Hashable] = set()
+        """Comparisons whose other result is a fault."""
+        self.conditions: dict[Hashable, Hashable] = {}
+        """For a comparison, the branch that it helps to decide."""
+        self.told: dict[Hashable, set[Hashable]] = {}
+        """For narration that reads something hidden, what it has told."""
+        self._watched: Hashable = None
+        self._watched_gap = math.inf
+        self._tables: dict[Hashable, list[_Table]] = {}
+
+    def table(self, site: Hashable, notice: Callable[[Any], Any]) -> _Table:
+        made = _Table(notice, lambda: site != self._watched)
+        self._tables.setdefault(site, []).append(made)
+        return made
+
+    def watch(self, site: Hashable) -> None:
+        """Call before each game. Even known values at that site will be noticed in it."""
+        self._watched, self._watched_gap = site, math.inf
+        self.nearer.clear()
+        for table in self._tables.get(site, ()):
+            table.clear()
 
     def value(self, site: Hashable, value: Value) -> None:
         number = len(value) if isinstance(value, tuple) else value
@@ -42,16 +70,31 @@ class Novelty:
     def comparison(self, site: Hashable, result: bool, gap: int) -> None:
         self._add((site, result))
         self.value(site, gap)
-        if self.is_one_sided(site) and abs(gap) < self._gaps.get(site, abs(gap) + 1):
+        if abs(gap) < self._gaps.get(site, abs(NONE)) and self.is_one_sided(site):
             self._gaps[site] = abs(gap)
             self.count += 1
-            self.nearer.append(site)
+            self.nearer[site] = abs(gap)
+        if site == self._watched and abs(gap) < self._watched_gap:
+            self._watched_gap = self.nearer[site] = abs(gap)
 
-    def divisor(self, site: Hashable, value: int) -> None:
+    def never_zero(self, site: Hashable, value: int) -> None:
+        self.fatal.add(site)
         self.comparison(site, value == 0, value)
 
+    def telling(self, site: Hashable, told: Hashable) -> None:
+        """The first game to get here may have had no other secret that could have been told."""
+        known = self.told.setdefault(site, set())
+        if len(known) < _TELLINGS and (told not in known or site == self._watched):
+            known.add(told)
+            self.way(site, (told,))
+            self.nearer[site] = 0
+
     def is_one_sided(self, site: Hashable) -> bool:
-        return (site, True) not in self._seen or (site, False) not in self._seen
+        """One in a condition stays so until the whole condition has gone both ways."""
+        if site in self.told:
+            return len(self.told[site]) < 2
+        sites = (site, self.conditions.get(site, site))
+        return any((each, way) not in self._seen for each in sites for way in (True, False))
 
     def _add(self, feature: Hashable) -> bool:
         if feature in self._seen:
@@ -62,13 +105,15 @@ class Novelty:
 
 
 class _Table(dict[Any, Any]):
-    def __init__(self, notice: Callable[[Any], Any]) -> None:
-        self._notice = notice
+    def __init__(self, notice: Callable[[Any], Any], may_keep: Callable[[], bool]) -> None:
+        self._notice, self._may_keep = notice, may_keep
 
     def __missing__(self, key: Any) -> Any:
         if len(self) > _LARGEST_TABLE:
             self.clear()
-        result = self[key] = self._notice(key)
+        result = self._notice(key)
+        if self._may_keep():
+            self[key] = result
         return result
 
 
@@ -85,25 +130,50 @@ def probed(program: Program, novelty: Novelty) -> Program:
 class _Prober:
     def __init__(self, program: Program, novelty: Novelty) -> None:
         self.arrays: list[Any] = list(program.arrays)
-        self._novelty = novelty
+        self._program, self._novelty = program, novelty
         self._place = ""
         self._sites_at: dict[str, int] = {}
 
     def instruction(self, step: ins.Instruction) -> ins.Instruction:
-        if isinstance(step, ins.Say):
-            return step
         self._place = str(step.place)
+        if isinstance(step, ins.Say):
+            return self._narration(step)
+        before = self._sites_at.get(self._place, 0)
         step = cast(ins.Instruction, self._within(step))
         match step:
             case ins.Assert():
                 return replace(step, thorough=False)
             case ins.JumpUnless():
+                branch = self._sites_at.get(self._place, 0) + 1
+                for part in range(before + 1, branch):
+                    self._novelty.conditions[self._place, part] = self._place, branch
                 return replace(step, condition=self._passed(step.condition, self._novelty.way))
             case ins.Switch():
                 return replace(step, value=self._passed(step.value, self._novelty.way))
             case ins.Store():
                 return replace(step, value=self._passed(step.value, self._novelty.value))
         return step
+
+    def _narration(self, step: ins.Say) -> ins.Instruction:
+        """An untracked position says nothing, so a test that always holds takes its place."""
+        hidden = [
+            (type_.base == "piece", value)
+            for type_, value in zip(step.phrase.types, step.phrase.arguments, strict=True)
+            if reads_a_secret(self._program, value)
+        ]
+        if step.announced or not hidden:
+            return step
+        site, novelty, faces = self._site(), self._novelty, self._program.faces
+        is_piece, value = hidden[0]
+
+        def notice(told: Value) -> bool:
+            pieces = told if isinstance(told, tuple) else (told,)
+            novelty.telling(
+                site, tuple(faces[p] for p in pieces if p != NONE) if is_piece else told
+            )
+            return True
+
+        return ins.Assert(step.place, self._table(site, notice, value), "", thorough=False)
 
     def _within(self, node: Any) -> Any:
         return replace(node, **{f.name: self._part(getattr(node, f.name)) for f in fields(node)})
@@ -118,8 +188,14 @@ class _Prober:
         node = self._within(part)
         if isinstance(node, ex.Compare):
             return self._comparison(node)
-        if isinstance(node, ex.Arithmetic) and node.op in ("//", "%"):
-            return replace(node, right=self._passed(node.right, self._novelty.divisor))
+        if (
+            isinstance(node, ex.Arithmetic)
+            and node.op in ("//", "%")
+            and not isinstance(node.right, ex.Const)
+        ):
+            return replace(node, right=self._passed(node.right, self._novelty.never_zero))
+        if isinstance(node, ex.Need) and isinstance(node.value, ex.Top):
+            return replace(node, value=replace(node.value, zone=self._drawn_from(node.value)))
         if isinstance(node, ex.Fold) and node.op == "all":
             return replace(node, body=self._progress(node))
         return node
@@ -129,8 +205,8 @@ class _Prober:
         self._sites_at[self._place] = number = self._sites_at.get(self._place, 0) + 1
         return self._place, number
 
-    def _table(self, notice: Callable[[Any], Any], index: ex.Expr) -> ex.Expr:
-        self.arrays.append(_Table(notice))
+    def _table(self, site: Hashable, notice: Callable[[Any], Any], index: ex.Expr) -> ex.Expr:
+        self.arrays.append(self._novelty.table(site, notice))
         return ex.Lookup(len(self.arrays) - 1, index)
 
     def _passed(self, value: ex.Expr, note: Callable[[Hashable, Any], None]) -> ex.Expr:
@@ -140,7 +216,18 @@ class _Prober:
             note(site, seen)
             return seen
 
-        return self._table(notice, value)
+        return self._table(site, notice, value)
+
+    def _drawn_from(self, top: ex.Top) -> ex.Expr:
+        """The fewer pieces a zone has when one is needed, the nearer that is to failing."""
+        site, novelty = self._site(), self._novelty
+
+        def notice(pair: tuple[int, int]) -> int:
+            novelty.never_zero(site, pair[1])
+            return pair[0]
+
+        size = ex.Length(ex.Contents(top.zone, top.table, ordered=False))
+        return self._table(site, notice, ex.MakeList((top.zone, size)))
 
     def _progress(self, fold: ex.Fold) -> ex.Expr:
         """An `all` stops at the first item that fails, so reaching a later one is progress."""
@@ -150,7 +237,7 @@ class _Prober:
             novelty.value((site, pair[1]), pair[0])
             return pair[1]
 
-        return self._table(notice, ex.MakeList((ex.Local(fold.slot), fold.body)))
+        return self._table(site, notice, ex.MakeList((ex.Local(fold.slot), fold.body)))
 
     def _comparison(self, node: ex.Compare) -> ex.Expr:
         if isinstance(node.left, ex.Position) and node.right == ex.Const(0):
@@ -167,4 +254,4 @@ class _Prober:
                 novelty.comparison(site, result, NONE if NONE in pair else left - right)
             return result
 
-        return self._table(notice, ex.MakeList((node.left, node.right)))
+        return self._table(site, notice, ex.MakeList((node.left, node.right)))

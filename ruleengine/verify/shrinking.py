@@ -11,15 +11,21 @@ from ruleengine.verify.plans import Pick, Plan
 from ruleengine.verify.setups import Setups
 
 
-def shrink(plan: Plan, setups: Setups, fails: Callable[[Plan], Plan | None], effort: int) -> Plan:
+def shrink(
+    plan: Plan,
+    setups: Setups,
+    fails: Callable[[Plan], Plan | None],
+    effort: int,
+    is_late: Callable[[], bool],
+) -> Plan:
     """`fails` gives the plan as it was played, if it fails in the same way.
 
-    `effort` is about how many answers may be replayed in all.
+    `effort` is about how many answers may be replayed in all. Once `is_late`, no more are.
     """
 
     def improved(edit: Plan) -> bool:
         nonlocal plan, effort
-        effort -= len(edit.picks) + 10
+        effort = 0 if is_late() else effort - len(edit.picks) - 10
         played = fails(edit) if effort > 0 else None
         if played is None or _size(played) >= _size(plan):
             return False

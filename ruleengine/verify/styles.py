@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from copy import copy
 from itertools import cycle
 from random import Random
 
@@ -53,6 +54,18 @@ class Habits(Style):
         self._habitual, self._loaded = random.choice(_SHARES)
         self._habits: dict[Hashable, tuple[str, float]] = {}
         self._favourites: dict[str, set[str]] = {}
+
+    def varied(self) -> Habits:
+        """Most of the same habits. Each of the rest is dropped, or will be drawn again."""
+        random, twin = self.random, copy(self)
+        twin._lapses, twin._favourites = random.choice((0, 0.05, 0.2)), dict(self._favourites)
+        twin._habits = {
+            subject: habit if fate < 0.8 else ("", 0)
+            for subject, habit in self._habits.items()
+            if (fate := random.random()) < 0.88
+        }
+        twin._habitual, twin._loaded = 1, random.choice((0, self._loaded))
+        return twin
 
     def _habit(self, subject: Hashable, share: float) -> tuple[str, float]:
         random = self.random

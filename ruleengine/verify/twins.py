@@ -38,6 +38,9 @@ class Twins:
         chance, changed = dict(self._plan.chance), None
         match random.choice(ways):
             case "cards":
+                # A shuffle in this round would hide the secrets that the round began with.
+                if deals[0].round < deals[-1].round == focus and random.random() < 0.5:
+                    deals, focus = [deal for deal in deals if deal.round < focus], focus - 1
                 for deal, depths in self._unknown_cards(deals, focus, random):
                     self._permute(chance, deal, depths, random.sample(depths, len(depths)))
             case "swap":

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import time
+import gc
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Literal
@@ -15,15 +15,19 @@ from hypothesis import strategies as st
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.verify import strategies
+from ruleengine.verify.budgets import Budget, Timer
+from ruleengine.verify.climbs import Climbs
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.examining import Aim, Examiner
 from ruleengine.verify.failures import same_deal
 from ruleengine.verify.findings import Finding
 from ruleengine.verify.leads import Leads
 from ruleengine.verify.plans import Plan, Setup
-from ruleengine.verify.scouting import Trip
+from ruleengine.verify.scouting import Start, Trip
 from ruleengine.verify.setups import Setups
 from ruleengine.verify.styles import Habits, Kinds, Repeating, Style
+
+__all__ = ["Budget", "Report", "verify"]
 
 Stop = Literal["error", "budget", "nothing new"]
 
@@ -32,18 +36,12 @@ _DRY_GAMES = 6_000
 _MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
 """Beyond the corners. Each one has to be compiled, which costs as much as many answers."""
 _BATCH, _BATCH_EVERY = 12, 400
+_OBJECTS_PER_COLLECTION = 100_000
+"""Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
 _TWINS = 6
+_CLIMBING = 0.55
 _FAST_PER_CLOSE = 6
 """Fast answers for each one in a close look, which shares the time about evenly."""
-
-
-@dataclass(frozen=True)
-class Budget:
-    """With `games`, the clock has no say, so a seed always gives the same result."""
-
-    seconds: float = 30
-    games: int | None = None
-    clock: Callable[[], float] = time.monotonic
 
 
 @dataclass
@@ -68,7 +66,12 @@ def verify(
     lang: str | None = None,
 ) -> Report:
     """Stops at the first error. Raises `UsageError` for players or options not allowed."""
-    return _Search(document, Setups(document, players, options), seed, budget, lang).run()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, *thresholds[1:])
+    try:
+        return _Search(document, Setups(document, players, options), seed, budget, lang).run()
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class _Search:
@@ -76,8 +79,9 @@ class _Search:
         self, document: Document, setups: Setups, seed: int, budget: Budget, lang: str | None
     ) -> None:
         self._setups, self._budget, self._random = setups, budget, Random(seed)
-        self._began = budget.clock()
-        self._examiner = Examiner(document, setups, lang, self._random)
+        self._timer = Timer(budget)
+        self._examiner = Examiner(document, setups, lang, self._random, self._timer)
+        self._climbs = Climbs(self._examiner.novelty, self._random)
         self._leads = Leads(self._examiner.novelty, self._random)
         self._report = Report(tried=self._examiner.tried, coverage=self._examiner.coverage)
         self._unmet: dict[Place, str] = {}
@@ -92,9 +96,11 @@ class _Search:
             report.findings += same_deal(program)
             self._unmet = {claim.place: claim.text for claim in program.possible}
             self._kinds = Kinds(program.tables)
-            for plan, style in self._starts():
-                setup = plan.setup
-                self._take(self._examiner.scout(setup).play(plan, style))
+            for start in self._starts():
+                setup = start.plan.setup
+                trip = self._examiner.scout(setup).play(start)
+                self._climbs.add(trip, start.style)
+                self._take(trip)
                 if stopped := self._reason_to_stop():
                     report.stopped = stopped
                     break
@@ -108,7 +114,7 @@ class _Search:
             report.findings += self._impossible()
         return report
 
-    def _starts(self) -> Iterator[tuple[Plan, Style]]:
+    def _starts(self) -> Iterator[Start]:
         random, corners = self._random, self._setups.corners()
         pool = list(corners)
 
@@ -116,7 +122,7 @@ class _Search:
             return Plan(setup, random.getrandbits(32), (), {})
 
         for setup in corners:
-            yield fresh(setup), Style(random)
+            yield Start(fresh(setup), Style(random))
         while True:
             for setup, answers, chance in self._drawn_by_hypothesis():
                 earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
@@ -124,16 +130,16 @@ class _Search:
                     pool.append(setup)
                 self._report.tried["from_hypothesis"] += 1
                 known = setup if setup in pool else random.choice(pool)
-                yield fresh(known), Repeating(random, answers, chance)
+                yield Start(fresh(known), Repeating(random, answers, chance))
                 for _ in range(_BATCH_EVERY // _BATCH):
                     style = Style(random) if random.random() < 0.3 else Habits(random, self._kinds)
-                    if self._leads and random.random() < 0.65:
-                        yield self._leads.follow(), style
+                    new = fresh(random.choice(random.choice((corners[:1], corners, pool))))
+                    if random.random() < _CLIMBING and (climb := self._climbs.follow(style, new)):
+                        yield climb
+                    elif self._leads and random.random() < 0.55:
+                        yield self._leads.follow(style)
                     else:
-                        yield (
-                            fresh(random.choice(random.choice((corners[:1], corners, pool)))),
-                            style,
-                        )
+                        yield Start(new, style)
 
     def _drawn_by_hypothesis(self) -> list[tuple[Setup, list[int], list[int]]]:
         drawn = []
@@ -156,8 +162,10 @@ class _Search:
         return drawn
 
     def _take(self, trip: Trip) -> None:
-        report, examiner, answers = self._report, self._examiner, len(trip.plan.picks)
-        report.tried.update(games=1, answers=answers)
+        report, examiner = self._report, self._examiner
+        report.tried.update(
+            games=1, ended=trip.is_over, answers=len(trip.plan.picks) - trip.skipped
+        )
         if trip.plan.setup not in report.setups:
             report.setups.append(trip.plan.setup)
         if trip.fault is not None:
@@ -180,7 +188,8 @@ class _Search:
 
     def _look(self, plan: Plan, aim: Aim) -> None:
         report, examiner = self._report, self._examiner
-        is_thorough = report.tried["examined"] % 8 == 0
+        is_thorough = report.tried["examined"] >= 8 * report.tried["replays"]
+        is_thorough &= aim != "new" or not report.tried["replays"]
         report.tried["examined"] += 1
         for found in examiner.examine(plan, _TWINS, aim, is_thorough):
             if found.is_error:
@@ -195,13 +204,13 @@ class _Search:
             return "error"
         if budget.games is not None:
             return "budget" if games >= budget.games else None
-        if budget.clock() - self._began >= budget.seconds:
+        if self._timer.ends_search():
             return "budget"
         is_dry = games - self._last_news >= max(_DRY_GAMES, games // 2)
         return "nothing new" if is_dry and not self._unmet else None
 
     def _impossible(self) -> Iterator[Finding]:
-        games = self._report.tried["games"]
+        games = self._report.tried["ended"]
         for place, text in self._unmet.items():
             message = f"`{text}` was not true at the end of any of {games:,} games"
             hint = "if it is only rare, search for longer with `--seconds` or `--games`"

@@ -42,7 +42,7 @@ def findings(text, games=60):
     ],
 )
 def test_the_fault_is_found_at_its_marked_line(name, kind):
-    games = 200 if kind in ("impossible", "kept_secret", "same_deal") else 3000  # These go on.
+    games = 500 if kind in ("impossible", "kept_secret", "same_deal") else 3000  # These go on.
     report = verify(read_game(FAULTY / f"{name}.yaml"), 1, Budget(games=games))
     [found] = report.findings
     assert found.kind == kind

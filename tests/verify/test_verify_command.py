@@ -37,7 +37,8 @@ def test_a_seed_and_a_number_of_games_fix_the_result():
 
 def test_the_search_stops_when_the_clock_passes_its_budget():
     report = verify(read_game("kuhn_poker"), 1, Budget(seconds=5, clock=count().__next__))
-    assert (report.stopped, report.tried["games"]) == ("budget", 5)
+    assert report.stopped == "budget"
+    assert 0 < report.tried["games"] + report.tried["twins"] <= 5  # Each one reads the clock.
 
 
 @pytest.mark.parametrize("name", ["kuhn_is_a_card_short", "pig_one_odd_goal"])

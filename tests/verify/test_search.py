@@ -1,0 +1,78 @@
+"""How the search reaches far corners, and keeps to its budget."""
+
+from itertools import count
+from random import Random
+
+from helpers import document
+
+from ruleengine.definition import read_game
+from ruleengine.verify.budgets import Budget, Timer
+from ruleengine.verify.examining import Examiner
+from ruleengine.verify.plans import Plan, cut
+from ruleengine.verify.scouting import Start, branch_off, with_another_answer
+from ruleengine.verify.setups import Setups
+from ruleengine.verify.styles import Style
+from ruleengine.verify.verification import verify
+
+STEPS_UP = """
+    state: {n: 0, share: 0}
+    play:
+      for: turn in 1..40
+      do:
+        - {ask: players.first, choose: {k: 0..3}, then: n += 1 if k == turn * turn // 3 % 4}
+        - share = 12 // (26 - n)
+"""
+
+
+def examiner_of(name, **options):
+    rules = read_game(name)
+    setups = Setups(rules, 2, options)
+    return Examiner(rules, setups, None, Random(1), Timer(Budget(games=1))), setups.usual
+
+
+def test_it_climbs_to_a_value_that_random_play_never_reaches():
+    """26 right guesses of 40, each one in four, is about 1 game in 10 million."""
+    rules = document(STEPS_UP)
+    [found] = verify(rules, 1, Budget(games=1500, shrinks=False)).findings
+    assert found.values == ["At that point: n = 26"]
+
+
+def test_shrinking_stops_soon_after_the_time_is_up():
+    rules = document("""
+        state: {n: 0, share: 0}
+        play:
+          repeat: 400
+          do:
+            - {ask: players.first, answers: {a: nothing, b: nothing, c: nothing, up: n += 1}}
+            - share = 12 // (20 - n)
+    """)
+    [shrunk] = verify(rules, 1, Budget(games=50)).findings
+    ticks = count()  # A second passes at each look at the clock.
+    [hurried] = verify(rules, 1, Budget(3, clock=lambda: next(ticks))).findings
+    assert next(ticks) < 15
+    assert hurried.diagnostic.place == shrunk.diagnostic.place
+    assert len(hurried.plan.picks) > len(shrunk.plan.picks) == 20
+
+
+def test_a_game_resumed_from_a_copy_is_the_game_played_from_the_start():
+    examiner, setup = examiner_of("kungfu_king")
+    scout, style = examiner.scout(setup), Style(Random(1))
+    first = scout.play(Start(Plan(setup, 1, (), {}), style))
+    for at in range(12, len(first.plan.picks) - 5, 11):
+        for start in branch_off(first, at, style), with_another_answer(first, at, at + 5, style):
+            resumed = scout.play(start)
+            again = scout.play(Start(resumed.plan))
+            assert resumed.skipped > again.skipped == 0
+            assert (again.plan, again.is_over) == (resumed.plan, resumed.is_over)
+
+
+def test_a_new_deal_of_hedgehog_does_not_tell_which_card_was_boxed():
+    examiner, setup = examiner_of("kungfu_hedgehog", deals=3)
+    for seed in count():
+        trip = examiner.scout(setup).play(Start(Plan(setup, seed, (), {}), Style(Random(seed))))
+        drawn = next(n for n, draw in enumerate(trip.plan.chance) if draw.turn == 2)
+        if drawn < 12:  # Most of the deck is still unknown when the first deal ends.
+            break
+    answers = next(n for n, mark in enumerate(trip.plan.marks) if mark > drawn)
+    assert list(examiner.examine(cut(trip.plan, answers), 24, "end")) == []
+    assert examiner.tried["twins"] == 24
