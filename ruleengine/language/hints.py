@@ -44,8 +44,8 @@ def read(catalog: Catalog, is_own: Callable[[Place], bool]) -> Hints:
     if not any(catalog.section("layout")):
         return Hints()
     subjects: dict[str, list[_Subject]] = defaultdict(list)
-    for name, subject in _subjects(catalog):
-        subjects[name].append(subject)
+    for word, subject in _subjects(catalog):
+        subjects[word].append(subject)
     found: dict[str, dict[Any, Hint]] = defaultdict(dict)
     for name, node in catalog.section("layout"):
         named = subjects.get(bare_name(name.text), [])

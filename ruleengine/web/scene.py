@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ruleengine.engine import events, table, views
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.game import State
+from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Position
 from ruleengine.engine.wording import Wording
 from ruleengine.program import expressions as ex
@@ -15,12 +17,14 @@ from ruleengine.program.hints import NO_HINT
 from ruleengine.program.model import Program
 from ruleengine.program.values import NUMBER, seat_letter
 from ruleengine.web.scene_answers import Offer
-from ruleengine.web.scene_things import Drawing, LocatingViewer
+from ruleengine.web.scene_things import Drawing
+from ruleengine.web.scene_viewer import LocatingViewer
 
 Data = dict[str, Any]
 
 _MOST_ROLLS = 8
 _PLACES = ("top", "middle", "bottom")
+_SHOWS_SCORE: WeakKeyDictionary[Machine, bool] = WeakKeyDictionary()
 
 
 def scene(
@@ -67,7 +71,7 @@ def scene(
             for number in range(game.players)
         ],
         "table": {place: [t for t in shared if t["place"] == place] for place in _PLACES},
-        "roll": _last_roll(own, known_to) if program.dice else None,
+        "roll": _last_roll(own) if program.dice else None,
     }
 
 
@@ -81,36 +85,41 @@ def _settled(position: Position) -> Position:
     return position
 
 
-def _last_roll(position: Position, viewers: int) -> Data | None:
-    """The latest dice that were rolled in the open, with no answer between them."""
-    everyone = position.layout.everyone
-    rolls = [
-        event.value if isinstance(event, events.Rolled) else None
-        for event, _ in events.witnessed(position.log, viewers)
-        if isinstance(event, events.Answered)
-        or (isinstance(event, events.Rolled) and (event.audience, event.type) == (everyone, NUMBER))
-    ]
-    count = sum(roll is not None for roll in rolls)
-    while rolls and rolls[-1] is None:
-        rolls.pop()
+def _last_roll(position: Position) -> Data | None:
+    """The latest dice that were rolled in the open, with no open answer between them."""
     latest: list[object] = []
-    while rolls and rolls[-1] is not None and len(latest) < _MOST_ROLLS:
-        latest.insert(0, rolls.pop())
+    count, is_complete, log = 0, False, position.log
+    while log is not None:
+        event, log = log
+        if event.audience != position.layout.everyone:
+            continue
+        if isinstance(event, events.Answered):
+            is_complete = bool(latest)
+        elif isinstance(event, events.Rolled) and event.type == NUMBER:
+            count += 1
+            if not is_complete and len(latest) < _MOST_ROLLS:
+                latest.insert(0, event.value)
     return {"dice": latest, "count": count} if latest else None
 
 
 def _running_scores(state: State, position: Position) -> list[int] | None:
-    program = state.game.program
-    if program.score is None or not _is_public(program, program.score):
+    machine, routine = state.game.machine, state.game.program.score
+    if machine not in _SHOWS_SCORE:
+        _SHOWS_SCORE[machine] = routine is not None and _is_worth_showing(machine, routine)
+    if routine is None or not _SHOWS_SCORE[machine]:
         return None
-    only = state.game.machine.short_result(program.score)
-    if isinstance(only, ex.Load) and program.variables[only.variable].shown:
-        return None  # It is on the table already, under its own name.
     position = position.clone()
     try:
-        return [state.game.machine.read(position, program.score, s) for s in position.layout.seats]
+        return [machine.read(position, routine, s) for s in position.layout.seats]
     except Fault:  # A score need make sense only at the end.
         return None
+
+
+def _is_worth_showing(machine: Machine, score: int) -> bool:
+    """A score that is just one value is on the table already."""
+    only = machine.short_result(score)
+    is_value = isinstance(only, ex.Load) and machine.program.variables[only.variable].shown
+    return not is_value and _is_public(machine.program, score)
 
 
 def _is_public(program: Program, routine: int) -> bool:

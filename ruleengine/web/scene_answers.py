@@ -110,7 +110,9 @@ class Offer:
             case "row":
                 # A side that is chosen for a piece is that side of whatever the piece stands on.
                 hosts = [self._host(piece) for f, piece in earlier if f.type.base == "piece"]
-                keys = [("side", host, field.type.table, value) for host in hosts]
+                keys: list[tuple[object, ...]] = [
+                    ("side", host, field.type.table, value) for host in hosts
+                ]
                 keys.append(("cell", field.type.table, value))
                 return next((targets[key] for key in keys if key in targets), None)
         return None

@@ -10,8 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Any
 
-from ruleengine.engine.sights import describe
-from ruleengine.engine.views import Viewer
 from ruleengine.engine.wording import Wording
 from ruleengine.program.hints import NO_HINT, Hint, Mark
 from ruleengine.program.model import Family
@@ -25,41 +23,6 @@ _LONGEST_ROW = 13
 _LONGEST_IN_ORDER = 6
 """In a longer zone, copies stack even when they are apart, and a hand is sorted."""
 _LONGEST_FAN = 20
-
-
-class LocatingViewer(Viewer):
-    """Adds the engine's own numbers to a view. `Drawing` lets none of them out."""
-
-    def entry(self, family: Family, slot: int) -> tuple[str, Data]:
-        key, entry = super().entry(family, slot)
-        entry.update(family=family, slot=slot, key=key)
-        return key, entry
-
-    def piece(self, piece: int, is_known: bool, is_visible: bool, depth: int) -> Data:
-        entry, position = super().piece(piece, is_known, is_visible, depth), self.position
-        entry["number"] = piece
-        if "show" in entry:
-            table = self.layout.piece_table[piece]
-            kind = self.layout.program.tables[table]
-            hint = self.layout.program.hints.rows.get((table, kind.ids.index(entry["id"])), NO_HINT)
-            assert kind.show is not None
-            frame, closures = [piece] + [0] * kind.show_locals, self.machine.shows(table)
-            entry["shown"] = {
-                n: (type_, describe(position, type_, closures[n](position, frame)))
-                for n, type_ in enumerate(kind.show.types)
-                if n in hint.marks.values()
-            }
-        return entry
-
-
-def _only_row(entry: Data) -> tuple[int, int]:
-    """The table and the row that index a zone or a value, if one row alone does."""
-    family = entry["family"]
-    if len(entry["at"]) == 1:
-        for axis, row in zip(family.axes, family.coordinates(entry["slot"]), strict=True):
-            if axis.type.base == "row":
-                return axis.type.table, row
-    return -1, 0
 
 
 class Drawing:
@@ -81,7 +44,7 @@ class Drawing:
             if hint.place == "nowhere" and not (is_zone and self._is_needed(entry)):
                 continue
             thing = (self._zone if is_zone else self._value)(entry, hint, path + entry["key"])
-            table, row = _only_row(entry)
+            table, row = entry["row"]
             if table >= 0 and self.program.tables[table].grid:
                 if (key := (table, entry["player"])) not in grids:
                     grids[key] = self._grid(table, entry["player"], path)
@@ -140,7 +103,7 @@ class Drawing:
         return {
             "kind": kind,
             "id": name,
-            "label": " ".join([entry["label"], *(at["label"] for at in entry["at"])]),
+            "label": entry["title"],
             "player": entry["player"],
             "place": usual if hint.place in (None, "nowhere") else hint.place,
             "colour": hint.colour,
@@ -168,15 +131,20 @@ class Drawing:
     def _zone(self, entry: Data, hint: Hint, name: str) -> Data:
         family, pieces = entry["family"], entry["pieces"]
         self.targets["zone", entry["slot"]] = name
-        is_offered = any(piece["number"] in self.offer.pieces for piece in pieces)
+        kind = self.hints.tables.get(family.type.table, NO_HINT)
+        if family.type.table not in self._sizes:
+            self._sizes[family.type.table] = self._size(family.type.table)
         thing = self._thing("zone", entry, hint, name)
-        thing.update(count=len(pieces), visible=entry["visible"])
+        thing.update(count=len(pieces), visible=entry["visible"], form="row", pieces=[])
+        thing.update(shape=kind.form or "card", size=self._sizes[family.type.table])
+        if not pieces:
+            return thing
+        is_offered = any(piece["number"] in self.offer.pieces for piece in pieces)
         if is_offered and not entry["visible"]:
             pieces, thing["remembered"] = self._offered_unseen(entry)
         elif entry["visible"] and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
             pieces = sorted(pieces, key=lambda piece: self._rank(family, piece))
         stacks = self._stacks(pieces, entry, name)
-        kind = self.hints.tables.get(family.type.table, NO_HINT)
         carries = any(piece.get("zones") for piece in pieces)
         if is_offered or carries:
             form = "track" if hint.form == "track" else "row"
@@ -188,12 +156,9 @@ class Drawing:
             form = "pile"
         else:
             form = "pile" if len(stacks) > _LONGEST_ROW and family.seen_by != "owner" else "row"
-        if form == "pile" and pieces:
+        if form == "pile":
             thing["top"] = {**self._face(pieces[-1], entry), "id": f"{name}/top", "count": 1}
-        thing.update(form=form, pieces=stacks, shape=kind.form or "card")
-        if family.type.table not in self._sizes:
-            self._sizes[family.type.table] = self._size(family.type.table)
-        thing["size"] = self._sizes[family.type.table]
+        thing.update(form=form, pieces=stacks)
         return thing
 
     def _size(self, index: int) -> str:
@@ -270,7 +235,8 @@ class Drawing:
     def _piece(self, piece: Data, zone: Data, name: str) -> Data:
         drawn = {**self._face(piece, zone), "id": name, "count": 0, "slot": piece.get("slot")}
         riders = {**piece, "values": {}} if "show" in piece else piece
-        drawn["things"] = self.things(riders, f"{name}/")
+        if riders.get("zones") or riders.get("values"):
+            drawn["things"] = self.things(riders, f"{name}/")
         return drawn
 
     def _face(self, piece: Data, zone: Data) -> Data:
