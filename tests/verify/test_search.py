@@ -68,11 +68,15 @@ def test_a_game_resumed_from_a_copy_is_the_game_played_from_the_start():
 
 def test_a_new_deal_of_hedgehog_does_not_tell_which_card_was_boxed():
     examiner, setup = examiner_of("kungfu_hedgehog", deals=3)
-    for seed in count():
-        trip = examiner.scout(setup).play(Start(Plan(setup, seed, (), {}), Style(Random(seed))))
-        drawn = next(n for n, draw in enumerate(trip.plan.chance) if draw.turn == 2)
-        if drawn < 12:  # Most of the deck is still unknown when the first deal ends.
-            break
-    answers = next(n for n, mark in enumerate(trip.plan.marks) if mark > drawn)
-    assert list(examiner.examine(cut(trip.plan, answers), 24, "end")) == []
+
+    def first_deal(seed):
+        plan = (
+            examiner.scout(setup).play(Start(Plan(setup, seed, (), {}), Style(Random(seed)))).plan
+        )
+        drawn = next(n for n, draw in enumerate(plan.chance) if draw.turn == 2)
+        return cut(plan, next(n for n, mark in enumerate(plan.marks) if mark > drawn))
+
+    # After a short deal, much of the deck is still unknown.
+    shortest = min(map(first_deal, range(6)), key=lambda plan: len(plan.picks))
+    assert list(examiner.examine(shortest, 24, "end")) == []
     assert examiner.tried["twins"] == 24
