@@ -26,15 +26,6 @@ Options = Mapping[str, object]
 _BOTS = ("mcts", "greedy", "random")
 
 
-def same_rules(one: Game, other: Game) -> bool:
-    return _fingerprint(one.rules, one.options) == _fingerprint(other.rules, other.options)
-
-
-def _fingerprint(rules: object, options: Options) -> str:
-    """The order of keys counts in rules, and `==` would ignore it."""
-    return json.dumps([rules, options])
-
-
 class Rulebook:
     def __init__(self, game: str, players: int | None, options: Options, lang: str | None) -> None:
         """`players` and `options` are the command line's. Raises `DefinitionError`."""
@@ -82,6 +73,7 @@ class Rulebook:
         if record["rules"] == self.usual.rules:
             try:
                 game = await self.game(record["players"], self.changed(record["options"]))
+                # The order of keys counts in rules, and `==` has ignored it.
                 if json.dumps(game.rules) == json.dumps(record["rules"]):
                     return game, True
             except UsageError:
@@ -134,7 +126,7 @@ class Rulebook:
                 "about": texts.text(entries_of(written[name]).get("about")),
                 "min": spec.least,
                 "max": spec.most,
-                "choices": list(spec.words) or None,
+                "choices": list(map(spec.read, spec.words)) or None,
                 "labels": list(map(texts.name, spec.words)) or None,
             }
             options.append({key: value for key, value in option.items() if value is not None})

@@ -51,6 +51,8 @@ class Settings:
     """Whether it is played by the game file's rules, and not by a record's own."""
     edition: int = 0
     """Counts the times that the game has been replaced, which makes earlier questions stale."""
+    why: str | None = None
+    """What began this edition."""
     begun_at: int | None = None
     """How many answers came before the first that a person gave."""
     kept: list[dict[str, Any]] = field(default_factory=list)

@@ -17,7 +17,7 @@ from ruleengine.engine.records import HUMAN, Record, make_record, write_record
 from ruleengine.web import store
 from ruleengine.web.faults import Refusal, diagnostics, report
 from ruleengine.web.replaying import replayed
-from ruleengine.web.rulebook import Rulebook, same_rules
+from ruleengine.web.rulebook import Rulebook
 from ruleengine.web.settings import Settings, checked_name
 from ruleengine.web.thinkers import Thinkers
 
@@ -204,7 +204,7 @@ class Table:
             # A person may sit down in a bot's place before anything worth keeping has happened.
             is_idle = at == 0 and begun_at is None and not all(settings.bots) and not settings.over
             why = None if is_idle or at == len(self.states) - 1 else "branch"
-            await self._replace(self.states[: at + 1], _settled(settings), why)
+            await self._replace(self.states[: at + 1], _settled(settings), why, keep=bool(why))
 
     async def deal_again(self) -> None:
         async with self._lock:
@@ -256,25 +256,22 @@ class Table:
                 resume=(resume or len(settings.kept) + 1) if is_lost else None,
                 parted=str(parted) if is_cut else None,
             )
-            is_same = same_rules(game, self.state.game) and len(states) == len(self.states)
-            await self._replace(
-                states, settings, "reload" if is_lost and not resume else None, is_same
-            )
+            await self._replace(states, settings, "reload", keep=bool(is_lost and not resume))
         if replay.fault:
             self.fail(None, replay.fault)
 
     async def _replace(
-        self, states: list[State], settings: Settings, why: str | None, is_same: bool = False
+        self, states: list[State], settings: Settings, why: str | None, *, keep: bool = True
     ) -> None:
-        """Puts another game on the table. The present one is kept if there is a reason `why`."""
+        """Puts another game on the table. With `keep`, the host can return to the present one."""
         writes = store.put_record(self.number, self.record(states[-1]))
-        if why:
+        if keep:
             number, now = len(settings.kept) + 1, datetime.now(UTC).isoformat(timespec="seconds")
             writes.append(store.put_kept(self.number, number, self.record()))
             kept = [*settings.kept, {"id": number, "why": why, "time": now}]
             settings = replace(settings, kept=kept)
-        edition, last = settings.edition + (not is_same), states[-1]
-        settings = replace(settings, edition=edition, over=last.is_over, title=last.game.title)
+        settings = replace(settings, edition=settings.edition + 1, why=why)
+        settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
         await self._save(settings, *writes)
         self._stop_bots()
         self.states, self.failures, self.misfits = states, {}, []

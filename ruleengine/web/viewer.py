@@ -84,6 +84,7 @@ class Viewer:
             "scene": self._drawn(state, tuple(wording.names)),
             "seed": str(state.seed) if table.is_open_book or self.everything else None,
             "edition": settings.edition,
+            "why": settings.why,
             "notices": self._notices(),
             "host": self._for_host(state) if self.role == "host" else None,
         }

@@ -1,16 +1,21 @@
 """Play, secrets and refusals, at one real server."""
 
+import asyncio
 import contextlib
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 from cli_support import run
+from starlette.responses import PlainTextResponse
 from web_support import ENVOYS, Page, Server, Tables, fetch, line_of
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ruleengine
 from ruleengine.engine.records import make_record
+from ruleengine.web.guard import Guard
 
 ROUND = "A 0, B 0, A boast, B wait"
 
@@ -237,6 +242,17 @@ def test_a_request_must_name_this_server_and_come_from_its_page(server, headers,
     assert "default-src 'self'" in response.headers["content-security-policy"]
 
 
+def test_a_server_for_other_devices_answers_to_addresses_but_not_to_strange_names():
+    async def status(host):
+        guard = Guard(PlainTextResponse("in"), ["0.0.0.0"], is_shared=True)
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(guard)) as client:
+            return (await client.get("http://localhost/", headers={"host": host})).status_code
+
+    hosts = ["192.0.2.1:8642", "[2001:db8::1]:8642", "other.test", "192.0.2.1.other.test"]
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one.
+        assert list(thread.map(asyncio.run, map(status, hosts))) == [200, 200, 403, 403]
+
+
 def test_a_socket_is_checked_in_the_same_way(server):
     link = server.links["watch"]
     Page(link, origin=server.url("")).close()
@@ -289,6 +305,7 @@ def test_the_host_steps_back_alone_and_branches_for_everyone(tables):
     assert seat.synced() is now
     table.host.do("branch", at=0)
     assert seat.ask("answer", ask="0.0.0", key="0")["reason"] == "stale"
+    assert seat.table["why"] == "branch"
     table.play("B 1")
     assert table.host.table["host"]["everything"]["at"] == 1
     assert (table.answers(), table.answers(kept=1)) == ("B 1", ROUND)
