@@ -354,14 +354,14 @@ def test_an_opened_record_keeps_its_own_rules_until_told_to_follow(tables, game)
     state = ruleengine.load(game).start(1)
     for seat, key in ((0, "0"), (1, "0"), (0, "boast")):
         state.apply(seat, key)
-    record = json.dumps(make_record(state)).replace("p.gold += 1", "p.gold += 7")
+    record = json.dumps(make_record(state)).replace("p.gold += 1", "p.gold += 90210")
     table = tables.open(record.encode())
     assert not table.host.table["host"]["follows"]
-    assert table.gold() == [7, 0]
-    assert "7" in fetch(f"{table.host.url}/rules").text
+    assert table.gold() == [90210, 0]
+    assert "90210" in fetch(f"{table.host.url}/rules").text
     table.host.do("follow")
     assert table.gold() == [1, 0]
-    assert "7" not in fetch(f"{table.host.url}/rules").text
+    assert "90210" not in fetch(f"{table.host.url}/rules").text
 
 
 def test_neither_a_record_nor_a_page_can_run_python(tables, game, tmp_path):
