@@ -40,6 +40,8 @@ def main(arguments: list[str]) -> int:
     is_tool = bool(arguments) and arguments[0] in TOOLS
     install(is_tool)
     program, *rest = arguments if is_tool else ["ruleengine", *arguments]
+    if arguments == ["pytest"]:
+        rest = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
     child = subprocess.Popen([str(SCRIPTS / program), *rest], cwd=ROOT if is_tool else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to handle.
     return child.wait()

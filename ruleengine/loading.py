@@ -37,7 +37,11 @@ def build(
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
 ) -> Game:
-    game = Game(Compiler(document, players, options).program(), plain(document.root), lang)
+    return game_of(document, Compiler(document, players, options), lang)
+
+
+def game_of(document: Document, compiler: Compiler, lang: str | None = None) -> Game:
+    game = Game(compiler.program(), plain(document.root), lang)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)
     return game

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ruleengine.bots import seat_bots
@@ -15,13 +16,16 @@ from ruleengine.engine.game import Game
 from ruleengine.engine.writer import Closure
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.simulation import Plan, playouts
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 FEWEST_GAMES = 20
 
 _CORES = 2
-_SHARE_FOR_PLAY = 0.85
+_SHARE_FOR_PLAY = 0.6
+"""The rest allows for compiling, for the figures, and for a slow machine."""
 _PILOT_GAMES, _PILOT_STEPS = 24, 60_000
+_GAMES_FOR_FAULTS, _STEPS_FOR_FAULTS = 2000, 10**7
 _LIMITS = 1000, 5000
 _LIMIT_OVER_LONGEST = 20
 _GAMES_BEFORE_STRENGTH = 400
@@ -61,6 +65,13 @@ class Costs:
         roomy = max(_LIMITS[0], _LIMIT_OVER_LONGEST * max(lengths))
         self.limit = request.limit or min(roomy, _LIMITS[1])
 
+    @cached_property
+    def _fault_rate(self) -> float:
+        """In random games. A search that meets a fault in C is done again by the interpreter."""
+        plan = Plan(0, 0, ("random",) * self.game.players, engine="native")
+        games = range(max(1, min(_GAMES_FOR_FAULTS, int(_STEPS_FOR_FAULTS / self._steps))))
+        return sum(len(p.unfinished()) for p in playouts(self.game, plan, games)) / len(games)
+
     def _counting(self, _: int, step: Closure) -> Closure:
         def counted(*arguments: Any) -> Any:
             self._steps += 1
@@ -80,11 +91,13 @@ class Costs:
         if bot == "random":
             return 0
         parts = dict(part.strip().partition(":")[::2] for part in bot.split("+"))
-        playouts = _PLAYOUTS_FOR_GREEDY if "greedy" in parts else 0
+        tries = _PLAYOUTS_FOR_GREEDY if "greedy" in parts else 0
         if "mcts" in parts:
-            playouts = int(parts["mcts"]) if parts["mcts"].isdecimal() else _PLAIN_ITERATIONS
-        each = 1e-6 + 2e-9 * self._steps if self._is_native else 8e-5 + 4e-7 * self._steps
-        return 3e-4 + playouts * each
+            tries = int(parts["mcts"]) if parts["mcts"].isdecimal() else _PLAIN_ITERATIONS
+        each = 8e-5 + 4e-7 * self._steps
+        if self._is_native and tries:
+            each = 1e-6 + 2e-9 * self._steps + each * min(1, tries * self._fault_rate)
+        return 3e-4 + tries * each
 
     def series(self, name: str, games: int, bots: Sequence[str], seed: int, **how: bool) -> Series:
         match = Match(tuple(bots), seed, limit=self.limit, **how)

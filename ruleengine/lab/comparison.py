@@ -113,4 +113,4 @@ def _judged(name: str, difference: Mean, sides: list[Mean], is_sure: bool, tests
 def _importance(change: Change) -> tuple[int, float]:
     if change.verdict == "changed":
         return 0, -abs(change.difference.value) / (change.noticeable or 1e-9)
-    return 1 if change.verdict == "cannot_tell" else 2, 0
+    return 1 if change.verdict == "cannot_tell" else 2, change.more_games or 0

@@ -19,7 +19,7 @@ from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.watching import STAGES
 
-_TIME = {"main": 0.52, "random": 0.16, "quick": 0.05, "ladder": 0.1, "strategies": 0.07, "bar": 0.1}
+_TIME = {"main": 0.52, "random": 0.13, "quick": 0.05, "ladder": 0.2, "strategies": 0.07, "bar": 0.1}
 _RUNGS = 3
 
 
@@ -125,10 +125,17 @@ class _Plan:
         self._strategies = self._duels("strategies", pairs)
 
     def _rungs(self) -> list[str]:
-        """Budgets that grow fourfold, to one step above the main bot's."""
+        """Budgets that grow fourfold, to one step above the main bot's, as far as time allows."""
         kind, _, number = self._main[0].match.bots[0].partition(":")
         top = 4 * int(number) if kind == "mcts" and number.isdecimal() else 32
-        return [f"mcts:{top // 4**step}" for step in reversed(range(_RUNGS)) if top >= 4**step]
+        rungs = [f"mcts:{top // 4**step}" for step in reversed(range(_RUNGS)) if top >= 4**step]
+
+        def fits(bot: str) -> bool:
+            seatings = ((c, [bot] + ["random"] * (c.game.players - 1)) for c in self._costs)
+            seconds = budget.FEWEST_GAMES * sum(costs.of(bots, False) for costs, bots in seatings)
+            return seconds <= 2 * self._request.core_seconds * _TIME["ladder"]
+
+        return [bot for bot in rungs if self._request.games or fits(bot)]
 
     def _series(
         self, purpose: str, all_costs: Sequence[Costs], seatings: Sequence[str], **how: bool

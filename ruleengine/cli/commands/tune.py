@@ -75,11 +75,11 @@ def _variant(rules: Rules, found: Tuning, arguments: Namespace, path: Path) -> s
     best = rules.game(found.trials[0].settings)
     assert found.confirmation is not None
     verdict = "Confirmed" if found.is_confirmed else "Not confirmed"
-    bots = ",".join(found.confirmation.bots)
+    bots = ", ".join(dict.fromkeys(found.confirmation.bots))
     variant: dict[str, object] = {
         "extends": extends(arguments.game, path.parent),
         "about": f"Tuned for {'; '.join(arguments.target)}. {verdict} in "
-        f"{found.confirmation.games:,} fresh games between {bots}.",
+        f"{found.confirmation.games:,} fresh games between {bots} bots.",
         "options": {name: best.options[name] for name in (*rules.options, *found.defaults)},
     }
     if arguments.players:

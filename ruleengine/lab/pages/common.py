@@ -62,6 +62,8 @@ def figure_table(
 
 
 def _is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
+    if name.startswith("ending."):
+        return any(n.startswith("ending.") and n != name for s in summaries for n in s.figures)
     if name not in ("shared", "no_winner", "cut_off", "fault"):
         return True
     return any(name in s.figures and s.figures[name].value for s in summaries)

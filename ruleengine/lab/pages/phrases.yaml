@@ -206,6 +206,7 @@ skill_about:
   - One bot takes each seat in turn, and all the others play alike. If thinking longer wins no more, luck decides the rest. Strategies from the game file meet in the same way.
   - 一个电脑玩家轮流坐各个座位，其余玩家打法相同。若想得更久也不再多赢，剩下的就靠运气。游戏文件中的策略也这样互相对阵。
   - 一個電腦玩家輪流坐各個座位，其餘玩家打法相同。若想得更久也不再多贏，剩下的就靠運氣。遊戲檔案中的策略也這樣互相對陣。
+skill_none: [There was no time for a ladder of bots. Give more --seconds., 时间不足以比较不同强度的电脑玩家，请加大 --seconds。, 時間不足以比較不同強度的電腦玩家，請加大 --seconds。]
 against: ["Wins against {bots}", "对 {bots} 的胜率", "對 {bots} 的勝率"]
 strategies: [Strategies, 策略, 策略]
 unfinished: [", and {n} unfinished", "，另有 {n} 局未完成", "，另有 {n} 局未完成"]

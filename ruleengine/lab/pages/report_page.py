@@ -247,7 +247,8 @@ def _experiment(words: Words, report: Report) -> Iterator[Block]:
     for word, duel in report.barred.items():
         yield Paragraph(_barred(words, word, duel))
     answers = (a.name for table in report.associations for a in table if a.name.count("|") > 1)
-    word = next(iter(report.barred), None) or next(map(word_of, answers), "ID")
+    ids = (word for word in map(word_of, answers) if word.isidentifier())
+    word = next(iter(report.barred), None) or next(ids, "ID")
     bot = report.counts[0].levels[0].summary.bots[0]
     bots = ",".join([f"{bot}+never:{word}"] + [bot] * (words.game.players - 1))
     yield Paragraph(words("experiment_about"), "fine")
@@ -256,10 +257,11 @@ def _experiment(words: Words, report: Report) -> Iterator[Block]:
 
 
 def _skill(words: Words, count: Count) -> Iterator[Block]:
-    labels, axis = [duel.bot for duel in count.ladder], words("axis_seat")
-    lines = {words("against", bots="random"): [duel.share for duel in count.ladder]}
-    yield Chart(axis, partial(charts.intervals, labels, lines, axis, 1 / count.players))
-    yield _duels(words, count.ladder)
+    if count.ladder:
+        labels, axis = [duel.bot for duel in count.ladder], words("axis_seat")
+        lines = {words("against", bots="random"): [duel.share for duel in count.ladder]}
+        yield Chart(axis, partial(charts.intervals, labels, lines, axis, 1 / count.players))
+        yield _duels(words, count.ladder)
     if count.strategies:
         yield Group(words("strategies"), [_duels(words, count.strategies)], "plain")
 

@@ -50,7 +50,8 @@ def comparison_page(
 def _verdicts(words: Words, found: Comparison) -> Iterator[Block]:
     def sentence(change: Change) -> Point:
         name, as_share = change.measure, is_share(change.measure)
-        old, new = (words.parts(side.figures[name], as_share)[0] for side in (found.a, found.b))
+        figures = (side.figures[name] for side in (found.a, found.b))
+        old, new = (words.parts(f, as_share, like=change.difference)[0] for f in figures)
         values = {"what": words.measure(name), "old": old, "new": new}
         values["gap"] = words.inline(change.difference, as_share, signed=True)
         return Point(words(f"is_{change.verdict}", n=f"{change.more_games or 0:,}", **values))
@@ -110,7 +111,7 @@ def _trends(words: Words, points: Sequence[GridPoint]) -> Iterator[Group]:
         for kind in ("seat", "ending", "length"):
             shown = [name for name in measures if name.partition(".")[0] == kind]
             lines = {
-                name.partition(".")[2] if kind == "seat" else words.word(name.rpartition(".")[2]): [
+                words.word(name.partition(".")[2]) or words.bots(along[0].summary.bots): [
                     point.summary.figures.get(name) for point in along
                 ]
                 for name in shown[:_LINES_IN_A_CHART]

@@ -11,6 +11,7 @@ import yaml
 
 from ruleengine.engine.game import Game
 from ruleengine.engine.phrases import LANGUAGES
+from ruleengine.engine.wording import Wording
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
@@ -45,10 +46,17 @@ class Words:
     def listed(self, items: Sequence[object]) -> str:
         return self("comma").join(map(str, items))
 
-    def parts(self, figure: Figure, as_share: bool = True, signed: bool = False) -> tuple[str, str]:
-        """The value and its interval. A difference of shares is in points."""
+    def parts(
+        self,
+        figure: Figure,
+        as_share: bool = True,
+        signed: bool = False,
+        like: Figure | None = None,
+    ) -> tuple[str, str]:
+        """The value and its interval, to the decimals that `like` needs."""
         scale = 100 if as_share else 1
-        form = f"{'+' if signed else ''}z,.{min(_places(figure, scale), 1 if as_share else 3)}f"
+        places = min(_places(like or figure, scale), 1 if as_share else 3)
+        form = f"{'+' if signed else ''}z,.{places}f"
         value, low, high = (
             format(n * scale, form) for n in (figure.value, figure.low, figure.high)
         )
@@ -85,7 +93,7 @@ class Words:
         return self("basis", games=self.games(games), bots=self.bots(bots))
 
     def word(self, name: str) -> str:
-        return self.game.program.word(name, self.game.lang)
+        return Wording(self.game.program, self.game.lang).word(name)
 
     def measure(self, name: str) -> str:
         kind, _, subject = name.partition(".")
