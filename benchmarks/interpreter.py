@@ -4,6 +4,7 @@ python benchmarks/interpreter.py
 """
 
 import platform
+import statistics
 import time
 import tracemalloc
 
@@ -15,9 +16,9 @@ PLAYERS = 4
 BOTS = ("random",) * PLAYERS
 
 
-def games_per_second(game: ruleengine.Game, games: int) -> float:
+def games_per_second(game: ruleengine.Game, games: int, seed: int) -> float:
     started = time.process_time()
-    simulate(game, Plan(games, 1, BOTS, engine="interpreter"))
+    simulate(game, Plan(games, seed, BOTS, engine="interpreter"))
     return games / (time.process_time() - started)
 
 
@@ -33,7 +34,9 @@ def main() -> None:
     print(f"Python {platform.python_version()}, {PLAYERS} players, processor time")
     for name, target in TARGETS.items():
         game = ruleengine.load(name, players=PLAYERS)
-        print(f"{name}: {games_per_second(game, 2000):.0f} games a second (target {target})")
+        rates = [games_per_second(game, 100, seed) for seed in range(9)]
+        spread = f"{min(rates):.0f} to {max(rates):.0f}; target {target}"
+        print(f"{name}: a median of {statistics.median(rates):.0f} games a second ({spread})")
         short, long = (peak_kilobytes(game, games) for games in (200, 1000))
         print(f"  peak memory while playing: {short:.0f} kB for 200 games, {long:.0f} kB for 1,000")
 

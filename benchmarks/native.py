@@ -127,18 +127,26 @@ def seconds_with_children(work: Callable[[], object]) -> float:
 def start(is_full: bool) -> Iterator[Row]:
     """A compile is writing, building and loading the C. A start is a whole command."""
     program, compiles = ruleengine.load("kungfu_king", players=4).program, []
-    command = [sys.executable, "-m", "ruleengine", "simulate", "kungfu_king", "--players", "4"]
-    command += ["--games", "1", "--engine", "native"]
-    run = partial(subprocess.run, command, check=True, capture_output=True)
+
+    def run(*words: str) -> None:
+        subprocess.run(
+            [sys.executable, "-m", "ruleengine", *words], check=True, capture_output=True
+        )
+
+    play = partial(run, "simulate", "kungfu_king", "--players=4", "--games=1", "--engine=native")
+    check = partial(run, "check", "kungfu_king")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = folder
         for number in range(7 if is_full else 3):
             os.environ["RULEENGINE_CACHE"] = os.path.join(folder, str(number))
             compiles.append(seconds_with_children(lambda: NativeGame(program)))
-        run()  # Leaves the bytecode that an installed package has.
-        starts = [seconds_with_children(run) for _ in compiles]
-    for what, times, most in (("cold compile", compiles, 3), ("cached start", starts, 1)):
+        play()  # These leave the bytecode that an installed package has.
+        check()
+        starts = [seconds_with_children(play) for _ in compiles]
+        checks = [seconds_with_children(check) for _ in compiles]
+    found = (("cold compile", compiles, 3), ("cached start", starts, 1), ("`check`", checks, 1))
+    for what, times, most in found:
         taken = statistics.median(times)
         yield Row(f"kungfu_king: a {what} within {most} s", f"{taken:.2f} s", taken <= most)
 

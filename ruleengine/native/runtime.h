@@ -101,10 +101,7 @@ static inline int32_t lift(State *s, int32_t piece) {
   int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
   int32_t last = --s->table.sizes[zone], at = last, carried = cells[at];
   if (UNLIKELY(last > 16 && carried != piece)) { /* A long pile closes up faster all at once. */
-    if (sizeof(wchar_t) == sizeof *cells)
-      at = (int32_t)((int32_t *)wmemchr((wchar_t *)cells, (wchar_t)piece, (size_t)last) - cells);
-    else
-      for (at = 0; cells[at] != piece;) at++;
+    for (at = 0; cells[at] != piece;) at++;
     memmove(cells + at, cells + at + 1, (size_t)(last - at) * sizeof *cells);
     return last - at;
   }

@@ -2,7 +2,6 @@
 #include <setjmp.h>
 #include <stddef.h>
 #include <string.h>
-#include <wchar.h>
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
