@@ -1,0 +1,91 @@
+"""The system's Chromium, and a person who uses the page in it."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+REQUIRED = bool(os.environ.get("RULEENGINE_REQUIRE_BROWSER"))
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
+PATIENCE_MS = 30_000
+
+_CONTROL = """({prompt, depth, target, label}) => {
+    const ask = document.getElementById("ask");
+    if (ask.querySelector("#prompt")?.textContent !== prompt) return null;
+    if (Boolean(ask.querySelector(".trail")) !== depth > 0) return null;
+    if (target) return document.querySelector(`#board button[data-target="${target}"]`);
+    return [...ask.querySelectorAll(".answer")].find((b) => b.firstChild.textContent === label);
+}"""
+_PLACE = """(control) => {
+    const {x, y, width, height} = control.getBoundingClientRect();
+    const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
+    return {
+        focused: control === document.activeElement,
+        uncovered: control.closest("#ask, #board").contains(onTop),
+        fits: document.documentElement.scrollWidth <= innerWidth,
+    };
+}"""
+
+needs_chromium = pytest.mark.skipif(
+    not CHROMIUM and not REQUIRED, reason="Chromium is not on the PATH"
+)
+
+
+def launch(playwright):
+    assert CHROMIUM, "RULEENGINE_REQUIRE_BROWSER is set, but Chromium is not on the PATH"
+    expect.set_options(timeout=PATIENCE_MS)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+class Person:
+    """Has a browser context of their own. `errors` is all that the console complained of."""
+
+    def __init__(self, browser, url, viewport=DESKTOP, locale="en-GB"):
+        self.context = browser.new_context(
+            viewport=viewport, locale=locale, reduced_motion="reduce"
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page, self.errors = self.context.new_page(), []
+        self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(url)
+        self.prompt = self.page.locator("#prompt")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def answer(self, label):
+        self.page.locator("#ask:not([aria-busy]) .answer").get_by_text(label, exact=True).click()
+
+    @property
+    def story(self):
+        return self.page.locator("#story li").all_inner_texts()
+
+    def give(self, prompt, parts, by_keyboard):
+        """Picks each part on the table if it is there, and by its button if not."""
+        for depth, part in enumerate(parts):
+            wanted = {**part, "prompt": prompt, "depth": depth}
+            control = self.page.wait_for_function(_CONTROL, arg=wanted).as_element()
+            if by_keyboard:
+                self._tab_to(control)
+                self.page.keyboard.press("Enter")
+            else:
+                control.click()
+        self.page.wait_for_function("() => !document.getElementById('ask').ariaBusy")
+
+    def _tab_to(self, control):
+        """From wherever the page has left the focus."""
+        for _ in range(20):
+            self.page.keyboard.press("Tab")
+            if (place := control.evaluate(_PLACE))["focused"]:
+                assert place == {"focused": True, "uncovered": True, "fits": True}
+                return
+        raise AssertionError(f"Tab does not reach {control.inner_text()}")
