@@ -202,7 +202,8 @@ class Drawing:
 
     def _stacks(self, pieces: list[Data], zone: Data, name: str) -> list[Data]:
         """Pieces that look alike share a stack, unless they are different answers."""
-        gathers = zone["family"].seen_by != "nobody" and len(pieces) > _LONGEST_IN_ORDER
+        seen_by = zone["family"].seen_by
+        gathers = seen_by == "owner" or (seen_by == "everyone" and len(pieces) > _LONGEST_IN_ORDER)
         stacks: list[Data] = []
         alike: dict[Hashable, list[Data]] = defaultdict(list)
         answer_of: dict[str, Hashable] = {}
