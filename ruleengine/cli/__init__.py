@@ -6,6 +6,7 @@ Exit status: 0 fine, 1 a faulty game or a failed check, 2 a wrong call.
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -51,6 +52,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # Loading makes many objects and little garbage.
+    atexit.register(gc.freeze)  # Looking for garbage on the way out only delays the prompt.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -16,8 +16,8 @@ from ruleengine.definition import Document, read_game
 from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
 from ruleengine.engine.faults import RuleFault
-from ruleengine.language import check, player_counts
-from ruleengine.loading import build
+from ruleengine.language import Compiler, check, player_counts
+from ruleengine.loading import game_of
 from ruleengine.verify.trials import play_trials
 from ruleengine.watching import watch
 
@@ -126,12 +126,13 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
         document = read_game(game, on_file)
         report.stand_ins = len(notes(document.root, "stand_in"))
         report.readings = len(notes(document.root, "reading"))
-        report.diagnostics = check(document, arguments.players, options)
+        compilers: dict[int, Compiler] = {}
+        report.diagnostics = check(document, arguments.players, options, compilers.__setitem__)
         if not report.errors:
             allowed, _ = player_counts(document.root)
             report.players = [arguments.players] if arguments.players else list(allowed)
             if not arguments.no_play:
-                _try_out(document, options, report)
+                _try_out(document, compilers, report)
     except UsageError as fault:
         report.wrong_call = str(fault)
     except DefinitionError as fault:
@@ -139,12 +140,12 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
     return report
 
 
-def _try_out(document: Document, options: dict[str, str], report: _Report) -> None:
+def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report) -> None:
     """With the fewest and the most players, where rules are likeliest to break."""
     counts = sorted({report.players[0], report.players[-1]})
     failed = set()
     for players in counts:
-        game = build(document, players, options)
+        game = game_of(document, compilers[players])
         try:
             games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
             report.trial_games += play_trials(game, games, answers)
