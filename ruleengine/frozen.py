@@ -18,7 +18,7 @@ def frozen(cls: type[_Class]) -> type[_Class]:
     """A dataclass with slots, which is compared, hashed and shown by its fields."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # `dataclass` is slow to make one up.
     made: Any = dataclass(cls, slots=True, eq=False, repr=False)
-    names = [field.name for field in fields(made)]
+    names = [field.name for field in fields(made) if field.compare]
     key = attrgetter(*names)
 
     def equals(self: object, other: object) -> Any:
