@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,7 +18,7 @@ from ruleengine.program.hints import NO_HINT
 from ruleengine.program.model import Program
 from ruleengine.program.values import NUMBER, seat_letter
 from ruleengine.web.scene_answers import Offer
-from ruleengine.web.scene_things import Drawing
+from ruleengine.web.scene_things import Drawing, Drawn
 from ruleengine.web.scene_viewer import LocatingViewer
 
 Data = dict[str, Any]
@@ -44,7 +45,12 @@ def scene(
     with game.locating(position, state.seed):
         view = views.view(game.machine, position, seat, wording, LocatingViewer)
     offer = Offer(game.machine, own, seat, wording.for_viewers(known_to))
-    drawing = Drawing(wording, seat, offer)
+    drawing = Drawing(
+        wording,
+        seat,
+        offer,
+        _drawn(game.machine, state.seed, known_to, everything, wording.lang, *names),
+    )
     things = drawing.things(view)
     result = view["result"] and {**view["result"], "label": wording.word(view["result"]["ending"])}
     scores = result["scores"] if result else _running_scores(state, own)
@@ -73,6 +79,12 @@ def scene(
         "table": {place: [t for t in shared if t["place"] == place] for place in _PLACES},
         "roll": _last_roll(own) if program.dice else None,
     }
+
+
+@lru_cache(maxsize=256)
+def _drawn(*reader: object) -> Drawn:
+    """One for each reader of each game, since a move leaves most zones as they were."""
+    return {}
 
 
 def _settled(position: Position) -> Position:

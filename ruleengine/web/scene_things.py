@@ -17,6 +17,8 @@ from ruleengine.program.values import NONE, Type
 from ruleengine.web.scene_answers import Offer
 
 Data = dict[str, Any]
+Drawn = dict[str, tuple[Data, Data]]
+"""By a zone's id: its entry in the last view, and what was drawn from that."""
 
 _LONGEST_ROW = 13
 """More different pieces than this make a pile."""
@@ -26,12 +28,16 @@ _LONGEST_FAN = 20
 
 
 class Drawing:
-    def __init__(self, wording: Wording, seat: int | None, offer: Offer) -> None:
+    def __init__(self, wording: Wording, seat: int | None, offer: Offer, drawn: Drawn) -> None:
+        """`drawn` is kept from one drawing to the next with the same wording."""
         self.wording, self.seat, self.offer = wording, seat, offer
         self.program, self.hints = wording.program, wording.program.hints
         self.position = offer.position
         self.targets: dict[tuple[object, ...], str] = {}
         self._sizes: dict[int, str] = {}
+        # Answers and grids need the targets that are noted while a zone is drawn.
+        needs_targets = offer.step or any(table.grid for table in self.program.tables)
+        self._drawn = None if needs_targets else drawn
 
     def things(self, holder: Data, path: str = "") -> list[Data]:
         """The values, zones and grids of a view, or those that ride on one of its pieces."""
@@ -129,6 +135,13 @@ class Drawing:
         return self.program.tables[table].ids.index(row_id)
 
     def _zone(self, entry: Data, hint: Hint, name: str) -> Data:
+        if self._drawn is None:
+            return self._fresh_zone(entry, hint, name)
+        if name not in self._drawn or self._drawn[name][0] != entry:
+            self._drawn[name] = entry, self._fresh_zone(entry, hint, name)
+        return dict(self._drawn[name][1])
+
+    def _fresh_zone(self, entry: Data, hint: Hint, name: str) -> Data:
         family, pieces = entry["family"], entry["pieces"]
         self.targets["zone", entry["slot"]] = name
         kind = self.hints.tables.get(family.type.table, NO_HINT)
