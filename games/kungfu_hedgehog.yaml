@@ -195,6 +195,12 @@ translations:
     sent: 已派出
     face: 動物
     total: 總分
+    number: 數量
+    Deals in the match: 比賽局數
+    Most tokens the active player may send: 行動玩家最多可派出的標記數
+    Tokens gained or paid for a third meadow: 第三張草原可拿取或支付的標記數
+    Who gains first: 誰先拿取
+    first_player: 起始玩家
     sheep: 綿羊
     hedgehog: 刺蝟
     stay_out: 不跟隨

@@ -275,6 +275,11 @@ translations:
     first: 起始玩家
     honour: 荣幸标记
     focus: 可调整状态
+    Honour tokens that each player starts with: 每位玩家起始的荣幸标记数
+    Points for the most honour: 荣幸标记最多者的加分
+    Points for the second most honour: 荣幸标记第二多者的加分
+    Whether a tie for the most honour still leaves a second place: 并列最多时是否仍有第二名
+    side: 哪一侧
     left: 左
     right: 右
     stay: 留在手中

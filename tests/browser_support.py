@@ -1,12 +1,11 @@
 """The system's Chromium, and a person who uses the page in it."""
 
-import os
 import shutil
 
 import pytest
+from native_support import TOOLS_ARE_REQUIRED
 from playwright.sync_api import expect
 
-REQUIRED = bool(os.environ.get("RULEENGINE_REQUIRE_BROWSER"))
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
@@ -30,12 +29,12 @@ _PLACE = """(control) => {
 }"""
 
 needs_chromium = pytest.mark.skipif(
-    not CHROMIUM and not REQUIRED, reason="Chromium is not on the PATH"
+    not CHROMIUM and not TOOLS_ARE_REQUIRED, reason="Chromium is not on the PATH"
 )
 
 
 def launch(playwright):
-    assert CHROMIUM, "RULEENGINE_REQUIRE_BROWSER is set, but Chromium is not on the PATH"
+    assert CHROMIUM, "Chromium is required here, but it is not on the PATH"
     expect.set_options(timeout=PATIENCE_MS)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
     return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
@@ -45,8 +44,9 @@ class Person:
     """Has a browser context of their own. `errors` is all that the console complained of."""
 
     def __init__(self, browser, url, viewport=DESKTOP, locale="en-GB"):
+        # The layout is the same at any scale, and a quarter of the pixels are quicker to paint.
         self.context = browser.new_context(
-            viewport=viewport, locale=locale, reduced_motion="reduce"
+            viewport=viewport, locale=locale, reduced_motion="reduce", device_scale_factor=0.5
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.errors = self.context.new_page(), []

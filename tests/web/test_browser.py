@@ -32,6 +32,8 @@ state:
 play:
   - together: p in players
     do: {ask: p, prompt: Bid how much?, choose: {n: 1..3}, then: p.bid = n}
+  - together: p in players
+    do: {if: p.bid == 1, ask: p, prompt: "So little?"}
   - for: p in players
     do: {say: "Only you know that you bid {p.bid}.", to: p}
   - for: p in players
@@ -206,6 +208,36 @@ play:
     assert injected.count() == 0
 
 
+def test_a_card_is_clicked_at_once_unless_two_things_can_be_done_with_it(room):
+    links = room.serve("""\
+format: 1
+name: Stall
+players: 2
+narrate: []
+pieces: {card: {rows: [{id: fig, cost: 1}, {id: yam, cost: 2}, {id: nut, cost: 3}]}}
+zones: {stall: card}
+play:
+  - move(cards, stall)
+  - repeat: 3
+    do:
+      ask: players.first
+      answers:
+        buy: {choose: {card: c in stall if c.cost < 3}, say: "Bought: {card}."}
+        taste: {choose: {card: c in stall if c.cost > 1}, say: "Tasted: {card}."}
+""")
+    person = room.enter(links["seats"][0])
+    cards = person.page.locator("#board button[data-target]")
+    expect(cards).to_contain_text(["fig", "nut"])
+    assert cards.count() == 2
+    cards.last.click()
+    person.answer("buy")
+    expect(cards).to_contain_text(["fig", "yam"])
+    person.page.keyboard.press("Escape")
+    person.answer("taste")
+    cards.first.click()
+    expect(person.page.locator("#story li")).to_have_text(["Tasted: nut.", "Tasted: yam."])
+
+
 def test_a_shared_screen_is_covered_between_people(room):
     screen = room.enter(room.serve(BIDS, "--bots", "human")["screen"], viewport=PHONE)
     body = screen.page.locator("body")
@@ -220,7 +252,12 @@ def test_a_shared_screen_is_covered_between_people(room):
     screen.answer("3")
     hand_to("B")
     screen.answer("1")
-    hand_to("A")
+    screen.answer("yes")
+    expect(screen.page.locator("#board")).to_be_hidden()
+    hand_to("A")  # That round is over, but passing A by would tell B that A did not bid 1.
+    expect(screen.prompt).to_have_text("You have nothing to decide this time.")
+    screen.press("Go on")
+    expect(screen.prompt).to_have_text("Take how much, in which hand?")
     expect(body).to_contain_text("you bid 3")
     screen.page.reload()
     hand_to("A")
@@ -243,21 +280,21 @@ def test_a_new_table_takes_the_options_and_gives_its_links(room):
     host.press("Play")
     guest = room.enter(host.page.get_by_label("Private link for B").input_value())
     host.press("Close")
-    guest.answer("1")
+    guest.answer("2")
     expect(guest.prompt).to_have_text("Waiting for A to choose in secret…")
-    for person, label in ((host, "1"), (host, "2"), (host, "left"), (guest, "1"), (guest, "left")):
+    for person, label in ((host, "3"), (host, "2"), (host, "left"), (guest, "1"), (guest, "left")):
         person.answer(label)
     expect(guest.prompt).to_have_text("A wins!")
     expect(guest.page.locator(".scores td:last-child")).to_have_text(["14", "7"])
 
 
-def test_play_goes_on_after_a_double_click_a_refresh_and_a_restart(room):
+def test_play_goes_on_after_a_refresh_and_a_restart(room):
     seats = room.serve(COUNTING, "--bots", "human")["seats"]
     first, second = map(room.enter, seats)
     news = first.page.locator("#story li.new")
     first.answer("1")
     second.answer("2")
-    first.page.locator(".answer", has_text="3").dblclick()
+    first.answer("3")
     second.answer("1")
     expect(news).to_have_text(["A adds 3.", "B adds 1."])
     expect(first.page.locator("#announcer")).to_contain_text(re.compile("B adds 1.*to 7"))
@@ -283,8 +320,10 @@ def test_saving_the_file_shows_its_fault_and_keeps_the_game(room):
     host = room.enter(room.serve(COUNTING, "--bots", "human")["host"])
     banner = host.page.locator("#notices")
     host.press("Play")
-    host.answer("1")
+    # The second click lands on the next player's button, and must not answer for them.
+    host.page.locator(".answer").first.click()
     expect(host.prompt).to_have_text("Add how many to 1?")
+    host.page.locator("#ask:not([aria-busy]) .answer").first.dispatch_event("click", {"detail": 2})
 
     room.save(COUNTING.replace("total += n", "totl += n"))
     expect(banner).to_contain_text("game.yaml, line 12")
@@ -295,6 +334,7 @@ def test_saving_the_file_shows_its_fault_and_keeps_the_game(room):
     room.save(COUNTING.replace("total += n", "total += 2 * n"))
     expect(host.prompt).to_have_text("Add how many to 8?")
     expect(banner).to_be_empty()
+    expect(host.page.locator("#toast")).to_contain_text("The rules were reloaded.")
 
     room.save(COUNTING.replace("1..3", "1..2"))
     expect(banner).to_contain_text("replayed as far as they allow")
@@ -334,6 +374,11 @@ def test_the_host_steps_back_branches_and_saves(room):
     [saved] = (room.folder / "scenarios").rglob("*.yaml")
     assert "total == 4" in saved.read_text(encoding="utf-8")
     assert main(["test", str(room.file)]) == 0
+
+    host.press("Host’s tools", "Return to it")
+    expect(host.prompt).to_have_text("Add how many to 6?")
+    host.press("Host’s tools", "Start again")
+    expect(host.prompt).to_have_text("Add how many to 0?")
 
     host.press("Host’s tools")
     page.locator("input[type=file]").set_input_files(room.file)

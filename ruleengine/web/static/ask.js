@@ -14,7 +14,10 @@ const board = byId("board");
 
 /** On a phone the panel lies over the foot of the page, which must scroll clear of it. */
 function fitPageToPanel() {
-  document.documentElement.style.setProperty("--ask-height", `${root.offsetHeight}px`);
+  const height = `${root.offsetHeight}px`;
+  for (const part of [document.documentElement, byId("game")]) {
+    part.style.setProperty("--ask-height", height);
+  }
 }
 
 export class Ask {
@@ -37,7 +40,7 @@ export class Ask {
 
   draw() {
     const { table, view, story } = this.#page;
-    const answers = table.ask ? table.scene.answers : [];
+    const answers = table.ask && !view.idle ? table.scene.answers : [];
     const question = JSON.stringify([table.ask, table.seat, answers]);
     if (question !== this.#question) this.#picking = new Picking(answers);
     this.#question = question;
@@ -60,18 +63,25 @@ export class Ask {
     if (focused !== document.body && document.activeElement === document.body) this.focus();
   }
 
+  /** While an answer or a change of view is on its way, what is on show cannot be used. */
+  showBusy() {
+    root.ariaBusy = this.#sending || !this.#page.settled ? "true" : null;
+  }
+
   focus() {
     byId("prompt")?.focus({ preventScroll: true });
   }
 
   #bringChoicesIntoView() {
-    fitPageToPanel();
     const buttons = [...board.querySelectorAll("button[data-target]")];
+    if (!buttons.length || dialogIsOpen()) return;
+    fitPageToPanel();
     const inSight = (each) => {
       const { x, y, width, height } = each.getBoundingClientRect();
       return board.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     };
-    if (!dialogIsOpen() && !buttons.some(inSight)) buttons[0]?.scrollIntoView({ block: "nearest" });
+    if (2 * buttons.filter(inSight).length >= buttons.length) return;
+    for (const end of [buttons.at(-1), buttons[0]]) end.scrollIntoView({ block: "nearest" });
   }
 
   /** Gives the choices that can be made on the board. */
@@ -85,7 +95,7 @@ export class Ask {
       byTarget.set(choice.target, byTarget.has(choice.target) ? null : choice);
     }
     const pickable = new Set([...byTarget.keys()].filter((target) => byTarget.get(target)));
-    const picked = new Set(this.#picking.trail.map((choice) => choice.target).filter(Boolean));
+    const picked = new Set(this.#picking.settled.map((part) => part.target).filter(Boolean));
     if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
       const onPick = (target) => this.#pick(this.#picking.choices.find((c) => c.target === target));
       const how = { pickable, picked, onPick, lang: document.documentElement.lang };
@@ -101,7 +111,6 @@ export class Ask {
     const { scene, seats, seat } = table;
     const you = seat === null ? "" : t("you_are", { who: seats[seat].name });
     const everything = table.host?.everything;
-    if (scene.result) return resultOf(page);
     if (view.cover !== undefined) {
       const who = seats[view.cover].name;
       const show = button("uncover", t("uncover", { who }), () => page.uncover(), ".primary");
@@ -112,6 +121,7 @@ export class Ask {
       const body = button("done", t("done"), () => page.finishVisit(), ".primary");
       return { state: "idle", status: you, title: t("nothing_to_decide"), body };
     }
+    if (scene.result) return resultOf(page);
     if (choices.length) {
       return {
         state: "asked",
@@ -134,7 +144,7 @@ export class Ask {
 
   #heading({ status, title, lang }) {
     const { scene, lang: gameLang } = this.#page.table;
-    const phase = !scene.result && scene.phase.slice(-2).join(" › ");
+    const phase = !scene.result && !this.#page.view.blank && scene.phase.slice(-2).join(" › ");
     return [
       el("p.status", {}, el("strong", {}, status), el("span", { lang: gameLang }, phase)),
       el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, title),
@@ -150,24 +160,25 @@ export class Ask {
 
   #answers(choices, onBoard) {
     const { table } = this.#page;
-    const { trail } = this.#picking;
+    const { trail, settled } = this.#picking;
     const answer = (choice) => {
       const label = [el("span", {}, choice.label), choice.text && el("small", {}, choice.text)];
       const more = !choice.completes && el("span.more", { "aria-hidden": "true" }, "…");
       const onclick = () => this.#pick(choice);
       return el("button.answer", { type: "button", onclick }, label, more);
     };
-    const listed = choices.filter((choice) => this.#listing || !onBoard.has(choice));
+    const listed = choices.filter((each) => !each.shortcut && (this.#listing || !onBoard.has(each)));
     // Among an answer's several parts, a bare `2` or `left` needs to say which part it is.
     const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
     const field = named && el("span.hint", {}, named.field);
+    const listable = [...onBoard].some((choice) => !choice.shortcut);
     const toggle = button("list", t(this.#listing ? "unlist" : "list"), () => this.#list(), ".link");
-    const sofar = t("so_far", { what: trail.map((choice) => choice.label).join(" › ") });
+    const sofar = t("so_far", { what: settled.map((part) => part.label).join(" › ") });
     const back = el("button.back", { type: "button", onclick: () => this.#back() }, t("back"));
     return [
-      table.together && el("p.hint", {}, t("together_hint")),
-      trail.length > 0 && el("p.trail", {}, el("span", {}, sofar), back),
-      onBoard.size > 0 && el("p.hint", {}, t("pick_on_table"), " ", toggle),
+      table.together && el("p.hint.aside", {}, t("together_hint")),
+      settled.length > 0 && el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
+      onBoard.size > 0 && el("p.hint", {}, t("pick_on_table"), " ", listable && toggle),
       listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
     ];
   }
@@ -185,14 +196,14 @@ export class Ask {
   }
 
   async #pick(choice) {
-    if (!choice || this.#sending || !this.#page.settled) return;
+    if (!choice || root.ariaBusy) return;
     const answer = this.#picking.pick(choice);
     if (answer) {
       this.#sending = true;
-      root.setAttribute("aria-busy", "true");
+      this.showBusy();
       await this.#page.answer(answer.key);
       this.#sending = false;
-      root.removeAttribute("aria-busy");
+      this.showBusy();
     } else {
       this.draw();
     }

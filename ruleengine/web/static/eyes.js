@@ -3,41 +3,62 @@
 export class Eyes {
   /** The person who said that only they can see the screen. */
   #holder = null;
-  #round = null;
   #edition = null;
-  /** In simultaneous play: who has answered on this screen, and who is done. */
+  #people = null;
+  /** Simultaneous play: the round, who is still to be visited, and who has answered here. The
+   * visits go on if the round ends first, or the others could tell who had nothing to decide. */
+  #round = null;
+  #visits = [];
   #answered = new Set();
-  #done = new Set();
 
-  /** `people` are the seats played here. Gives the `seat` to show, whom to `cover` the screen
-   * for, and whether the seat is `idle`: visited only so that nobody can tell it has no choice. */
+  /** `people` are the seats played here. Gives the `seat` to show; whom to `cover` the screen for,
+   * and whether it must be `blank` meanwhile; and whether the seat is `idle`, with no choice. */
   choose(table, people) {
     this.#keepUp(table, people);
     if (people.length <= 1) return { seat: people[0] ?? null };
-    if (table.scene.result) return { seat: null };
-    const waiting = table.scene.waiting_for.filter((seat) => people.includes(seat));
-    const due = waiting.filter((seat) => !this.#done.has(seat));
-    if (!table.secrets && !table.together) {
-      return { seat: due[0] ?? (people.includes(table.seat) ? table.seat : null) };
+    if (this.#visits.length) {
+      if (!this.#visits.includes(this.#holder)) return this.#coverFor(this.#visits[0], true);
+      return { seat: this.#holder, idle: !this.#isAskedInRound(table) };
     }
-    if (due.includes(this.#holder)) {
-      return { seat: this.#holder, idle: Boolean(table.together) && !table.ask };
+    const { result, waiting_for: waiting } = table.scene;
+    const due = table.together ? [] : waiting.filter((seat) => people.includes(seat));
+    if (result || !table.secrets) {
+      this.#holder = null;
+      return { seat: result ? null : (due[0] ?? (people.includes(table.seat) ? table.seat : null)) };
     }
-    if (!due.length) return { seat: this.#holder };
+    if (!due.length || due.includes(this.#holder)) return { seat: this.#holder };
+    return this.#coverFor(due[0], false);
+  }
+
+  #coverFor(cover, blank) {
     this.#holder = null;
-    return { seat: null, cover: due[0] };
+    return { seat: null, cover, blank };
+  }
+
+  #isAskedInRound(table) {
+    return table.together === this.#round && Boolean(table.ask);
   }
 
   #keepUp(table, people) {
-    if (table.together !== this.#round || table.edition !== this.#edition) {
+    if (table.edition !== this.#edition) this.reset();
+    this.#edition = table.edition;
+    if (!people.includes(this.#holder)) this.#holder = null;
+    if (this.#answered.has(table.seat) && !this.#isAskedInRound(table)) this.finish(table.seat);
+    const stays = (seat) => people.length > 1 && people.includes(seat);
+    this.#visits = this.#visits.filter(stays);
+    // Someone may take a seat here in the middle of a round.
+    const regrouped = String(people) !== this.#people;
+    this.#people = String(people);
+    if (regrouped || (!this.#visits.length && table.together !== this.#round)) {
+      this.#round = table.together;
+      this.#visits = table.together ? table.scene.waiting_for.filter(stays) : [];
       this.#answered.clear();
-      this.#done.clear();
     }
-    const open = !table.secrets && !table.together;
-    const changed = table.edition !== this.#edition || !people.includes(this.#holder);
-    if (open || changed || table.scene.result) this.#holder = null;
-    [this.#round, this.#edition] = [table.together, table.edition];
-    if (table.together && !table.ask && this.#answered.has(table.seat)) this.#done.add(table.seat);
+  }
+
+  /** Starts again from the cover. */
+  reset() {
+    this.#holder = this.#people = null;
   }
 
   handTo(seat) {
@@ -49,7 +70,7 @@ export class Eyes {
   }
 
   finish(seat) {
-    this.#done.add(seat);
+    this.#visits = this.#visits.filter((each) => each !== seat);
   }
 }
 

@@ -64,19 +64,19 @@ class Page {
   }
 
   uncover() {
-    this.#eyes.handTo(this.view.cover);
+    if (this.settled) this.#eyes.handTo(this.view.cover);
     this.#draw();
   }
 
   finishVisit() {
-    this.#eyes.finish(this.table.seat);
+    if (this.settled) this.#eyes.finish(this.table.seat);
     this.#draw();
   }
 
   inspect(inspecting, at = null) {
     if (this.welcome) this.sitDown();
     // Whoever saw everything may not be the person who last held the screen.
-    this.#eyes.handTo(null);
+    this.#eyes.reset();
     Object.assign(this, { inspecting, at });
     this.#draw();
   }
@@ -123,6 +123,7 @@ class Page {
     const first = !this.table;
     const replaced = !first && table.edition !== this.table.edition;
     if (replaced) this.at = null;
+    if (replaced && table.why !== "reload") this.story.forgetMarks();
     this.table = { ...table, scene: { ...NO_SCENE, ...table.scene } };
     this.story.receive(table.story);
     if (first && table.host && !table.host.begun && !recall("seated", false)) {
@@ -140,15 +141,18 @@ class Page {
   #draw() {
     useLanguage(this.lang ?? this.table.lang);
     this.settled = this.#lookAsWanted();
+    this.#ask.showBusy();
     drawHeader(this);
     drawNotices(this);
     refreshDialog();
     byId("welcome").hidden = !this.welcome;
     byId("game").hidden = Boolean(this.welcome);
+    document.body.classList.toggle("playing", !this.welcome);
     if (this.welcome) {
       document.title = this.table.title;
       this.welcome.draw();
     } else if (this.settled) {
+      byId("game").classList.toggle("blank", Boolean(this.view.blank));
       drawInspector(this);
       this.story.draw(this.table);
       this.#ask.draw();

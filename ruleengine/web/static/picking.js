@@ -11,17 +11,25 @@ export class Picking {
     this.#answers = answers;
   }
 
-  /** Each choice has a `label`, perhaps a `target` and a `text`, and the `answers` it leaves. */
+  get #step() {
+    return nextStep(this.trail.at(-1) ?? { answers: this.#answers, depth: 0 });
+  }
+
+  /** The parts that are settled, whether they were picked or had no alternative. */
+  get settled() {
+    const { groups, depth } = this.#step;
+    return groups[0]?.[0].parts.slice(0, depth) ?? [];
+  }
+
+  /** Each choice has a `label`, perhaps a `target` and a `text`, and the `answers` it leaves.
+   * A `shortcut` is a card that stands for `buy` and itself, as only `buy` can be done with it. */
   get choices() {
-    const last = this.trail.at(-1);
-    const answers = last?.answers ?? this.#answers;
-    let depth = last?.depth ?? 0;
-    let groups = grouped(answers, depth);
-    // A word that every answer shares, such as the name of the only branch, is no choice.
-    while (groups.length === 1 && answers.length > 1 && !answers[0].parts[depth].target) {
-      groups = grouped(answers, ++depth);
-    }
-    return groups.map((group) => choice(group, depth));
+    const direct = choicesAt(this.#step);
+    const branches = direct.filter((each) => !each.completes && !each.target && !each.field);
+    const further = branches.flatMap((branch) => choicesAt(nextStep(branch)));
+    const targets = [...direct, ...further].map((each) => each.target);
+    const isPlain = ({ target }) => target && targets.indexOf(target) === targets.lastIndexOf(target);
+    return [...direct, ...further.filter(isPlain).map((each) => ({ ...each, shortcut: true }))];
   }
 
   /** Gives the whole answer, if this choice completes one. */
@@ -35,6 +43,15 @@ export class Picking {
     this.trail.pop();
   }
 }
+
+function nextStep({ answers, depth }) {
+  const groups = grouped(answers, depth);
+  // A word that every answer shares, such as the name of the only branch, is no choice.
+  const shared = groups.length === 1 && answers.length > 1 && !answers[0].parts[depth].target;
+  return shared ? nextStep({ answers, depth: depth + 1 }) : { groups, depth };
+}
+
+const choicesAt = ({ groups, depth }) => groups.map((group) => choice(group, depth));
 
 function grouped(answers, depth) {
   const groups = new Map();

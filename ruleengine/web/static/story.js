@@ -16,6 +16,23 @@ export class Story {
   #status = "";
   /** For each viewer, how many lines there were at its last move. */
   #marks = recall("marks", {});
+  /** The list stays at its end, until the reader scrolls up. */
+  #following = true;
+
+  constructor() {
+    const list = this.#list;
+    let before = 0;
+    list.addEventListener("scroll", () => {
+      const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 20;
+      if (atEnd || list.scrollTop < before) this.#following = atEnd;
+      before = list.scrollTop;
+    });
+    new ResizeObserver(() => this.#follow()).observe(list);
+  }
+
+  #follow() {
+    if (this.#following) this.#list.scrollTop = this.#list.scrollHeight;
+  }
 
   receive({ from, lines }) {
     this.#lines = [...this.#lines.slice(0, from), ...lines];
@@ -26,6 +43,10 @@ export class Story {
     const before = this.#marks;
     this.#setMarks({ ...before, [this.#viewer]: this.#lines.length });
     return () => this.#setMarks(before);
+  }
+
+  forgetMarks() {
+    this.#setMarks({});
   }
 
   #setMarks(marks) {
@@ -46,7 +67,6 @@ export class Story {
     if (outdated(root)) fill(root, el("h2", { id: "story-title" }, t("story")), this.#list);
 
     const list = this.#list;
-    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     const added = this.#extend();
     const firstNew = this.#marks[viewer] ?? Infinity;
     for (const [index, item] of [...list.children].entries()) {
@@ -56,7 +76,8 @@ export class Story {
     }
     list.lang = table.lang;
     list.dataset.empty = t("no_story");
-    if (following || !sameViewer) list.scrollTop = list.scrollHeight;
+    this.#following ||= !sameViewer;
+    requestAnimationFrame(() => this.#follow());
 
     // What was read out to the last viewer may be their secret.
     if (!sameViewer) announcer.replaceChildren();

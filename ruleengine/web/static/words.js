@@ -89,7 +89,11 @@ export const WORDS = {
     "所有人选完之前，没人看得到你的选择。",
     "所有人選完之前，沒人看得到你的選擇。",
   ],
-  pick_on_table: ["Pick one that is marked on the table.", "请点选桌上标出的一项。", "請點選桌上標出的一項。"],
+  pick_on_table: [
+    "On the table, pick what has a gold ring or dot.",
+    "请点选桌上带金圈或金点的一项。",
+    "請點選桌上帶金圈或金點的一項。",
+  ],
   list: ["List them", "列出选项", "列出選項"],
   unlist: ["Hide the list", "收起列表", "收起清單"],
   so_far: ["So far: {what}", "已选：{what}", "已選：{what}"],
@@ -107,7 +111,7 @@ export const WORDS = {
   ],
   uncover: ["I am {who}: show my view", "我是 {who}，显示我的画面", "我是 {who}，顯示我的畫面"],
   nothing_to_decide: ["You have nothing to decide this time.", "这次你无需做决定。", "這次你無需做決定。"],
-  done: ["Done: hide my view", "好了，遮住画面", "好了，遮住畫面"],
+  done: ["Go on", "继续", "繼續"],
 
   game_over: ["Game over", "游戏结束", "遊戲結束"],
   wins: ["{who} wins!", "{who} 获胜！", "{who} 獲勝！"],
