@@ -20,8 +20,8 @@ from ruleengine.engine.sights import describe, spot, zone_spot
 from ruleengine.engine.wording import Wording
 from ruleengine.files import replacing
 from ruleengine.program.values import seat_letter
-from ruleengine.verify.scenario_files import ScenarioFile, scenario_path
-from ruleengine.verify.scenarios import run_all
+from ruleengine.verify.scenarios.reading import ScenarioFile, scenario_path
+from ruleengine.verify.scenarios.running import run_all
 from ruleengine.web.faults import Refusal
 from ruleengine.web.rulebook import Rulebook
 from ruleengine.web.settings import checked_name

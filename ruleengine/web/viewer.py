@@ -9,6 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+import orjson
+
 from ruleengine.engine.faults import RuleFault
 from ruleengine.engine.game import Game, State
 from ruleengine.engine.wording import Wording
@@ -25,7 +27,10 @@ Data = dict[str, Any]
 
 
 def encoded(message: Data) -> str:
-    return json.dumps(message, separators=(",", ":"))
+    try:
+        return orjson.dumps(message).decode()
+    except orjson.JSONEncodeError:  # A lone surrogate, or a number beyond 64 bits.
+        return json.dumps(message, separators=(",", ":"))
 
 
 class Viewer:
