@@ -16,9 +16,9 @@ from ruleengine.engine.game import Game
 from ruleengine.loading import load
 from ruleengine.program.instructions import Say
 from ruleengine.verify.plans import Plan, Setup
-from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Scout, Start
-from ruleengine.verify.styles import Style
+from ruleengine.verify.search.probes import Novelty
+from ruleengine.verify.search.scouting import Scout, Start
+from ruleengine.verify.search.styles import Style
 from ruleengine.verify.verification import Budget, verify
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"

@@ -15,12 +15,12 @@ from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.internal.escalation import InterestingOrigin
 
 from ruleengine.definition import read_game
-from ruleengine.verify.budgets import Budget, Timer
 from ruleengine.verify.examining import Examiner
 from ruleengine.verify.plans import Plan
-from ruleengine.verify.scouting import Start
-from ruleengine.verify.setups import Setups
-from ruleengine.verify.styles import Style
+from ruleengine.verify.search.budgets import Budget, Timer
+from ruleengine.verify.search.scouting import Start
+from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.search.styles import Style
 from ruleengine.verify.verification import verify
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"

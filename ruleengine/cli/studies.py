@@ -21,10 +21,10 @@ from ruleengine.files import replacing
 
 if TYPE_CHECKING:
     from ruleengine.lab.budget import Request
-    from ruleengine.lab.grids import Rules
     from ruleengine.lab.pages.blocks import Block, Page
     from ruleengine.lab.runs import Run
     from ruleengine.lab.store import Store
+    from ruleengine.lab.sweeping import Rules
 
 _STEPS_IN_THE_BAR = 1000
 _SECONDS_A_STOPPED_RUN_IS_KEPT = 30 * 24 * 3600
@@ -61,7 +61,7 @@ def request(arguments: Namespace) -> Request:
 
 def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ()) -> Rules:
     from ruleengine.definition import read_game
-    from ruleengine.lab.grids import Rules
+    from ruleengine.lab.sweeping import Rules
 
     return Rules(read_game(game), arguments.players, dict([*arguments.set, *more]), arguments.lang)
 

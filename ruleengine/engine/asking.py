@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ruleengine.engine import together
-from ruleengine.engine.evaluate import Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_many_answers
 from ruleengine.engine.position import WAIT, Answer, Frame, Position
-from ruleengine.engine.writer import Closure, Writer
+from ruleengine.engine.translation.evaluate import Evaluator
+from ruleengine.engine.translation.writer import Closure, Writer
 from ruleengine.program import instructions as ins
 from ruleengine.program.expressions import Const, Fold, Local
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_PER_TURN

@@ -12,17 +12,17 @@ from itertools import accumulate
 from typing import Any, TypeAlias
 
 from ruleengine.engine.asking import Question
-from ruleengine.engine.blocks import block
 from ruleengine.engine.chance import Oracle
-from ruleengine.engine.evaluate import DEEPEST_INLINING, Evaluator
 from ruleengine.engine.faults import Fault, OutOfWork, too_deep
 from ruleengine.engine.knowledge import Knowledge
 from ruleengine.engine.layout import Layout
-from ruleengine.engine.memos import remembering
 from ruleengine.engine.position import WAIT, Answer, Frame, Position
-from ruleengine.engine.printed import Printed
-from ruleengine.engine.reads import Reading
-from ruleengine.engine.writer import Closure, Writer
+from ruleengine.engine.translation.blocks import block
+from ruleengine.engine.translation.evaluate import DEEPEST_INLINING, Evaluator
+from ruleengine.engine.translation.memos import remembering
+from ruleengine.engine.translation.printed import Printed
+from ruleengine.engine.translation.reads import Reading
+from ruleengine.engine.translation.writer import Closure, Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program import limits

@@ -13,7 +13,7 @@ from typing import Any
 
 from ruleengine.bots import seat_bots
 from ruleengine.engine.game import Game
-from ruleengine.engine.writer import Closure
+from ruleengine.engine.translation.writer import Closure
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.simulation import Plan, playouts

@@ -10,9 +10,9 @@ import optuna
 
 from ruleengine.diagnostics import DefinitionError, UsageError
 from ruleengine.lab.budget import FEWEST_GAMES, Request, matched_series
-from ruleengine.lab.grids import Rules, named
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.sweeping import Rules, named
 from ruleengine.lab.targets import Result, Target, applicable, judge, shortfall
 from ruleengine.language.settings import Setting
 

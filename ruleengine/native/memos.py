@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.reads import Reads
+from ruleengine.engine.translation.reads import Reads
 from ruleengine.program.model import Program
 
 _ARGUMENTS_REMEMBERED = 32

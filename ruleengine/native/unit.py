@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from ruleengine.engine.chance import stream_key
 from ruleengine.engine.layout import Layout
-from ruleengine.engine.printed import Printed
-from ruleengine.engine.reads import worth_remembering
+from ruleengine.engine.translation.printed import Printed
+from ruleengine.engine.translation.reads import worth_remembering
 from ruleengine.native.capacities import Capacities
 from ruleengine.native.writer import initializer
 from ruleengine.program import expressions as ex

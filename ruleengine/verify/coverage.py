@@ -10,7 +10,7 @@ from ruleengine.diagnostics import Place, printable
 from ruleengine.engine.game import Game
 from ruleengine.engine.machine import Watcher
 from ruleengine.engine.position import WAIT, Frame, Position
-from ruleengine.engine.writer import Closure
+from ruleengine.engine.translation.writer import Closure
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program

@@ -13,21 +13,21 @@ from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine.faults import OutOfWork, RuleFault
 from ruleengine.loading import build
 from ruleengine.program.limits import ANSWERS_PER_GAME
-from ruleengine.verify.aims import Aims
-from ruleengine.verify.budgets import Timer
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.failures import endless, failed_rule
 from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.leaks import Comparison, NeedsTrace
 from ruleengine.verify.plans import Plan, Setup, cut
 from ruleengine.verify.playthrough import Playthrough, Stage
-from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Scout, Start, Trip
-from ruleengine.verify.setups import Setups
+from ruleengine.verify.search.aims import Aims
+from ruleengine.verify.search.budgets import Timer
+from ruleengine.verify.search.probes import Novelty
+from ruleengine.verify.search.scouting import Scout, Start, Trip
+from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.search.styles import Style
+from ruleengine.verify.secrets.leaks import Comparison, NeedsTrace
+from ruleengine.verify.secrets.twins import Twin, Twins
 from ruleengine.verify.shrinking import shrink
 from ruleengine.verify.soundness import unsound
-from ruleengine.verify.styles import Style
-from ruleengine.verify.twins import Twin, Twins
 
 Aim = Literal["neglected", "new", "end"]
 """The steps at which twins are aimed."""

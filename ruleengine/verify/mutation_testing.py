@@ -21,8 +21,8 @@ from ruleengine.engine.game import Game
 from ruleengine.language import Compiler, player_counts
 from ruleengine.program.instructions import broken_invariant
 from ruleengine.verify.mutations import Mutant, mutants
-from ruleengine.verify.scenario_files import ScenarioFile
-from ruleengine.verify.scenarios import run_all
+from ruleengine.verify.scenarios.reading import ScenarioFile
+from ruleengine.verify.scenarios.running import run_all
 
 RANDOM_GAMES = 3
 """For each of the fewest, the usual and the most players."""

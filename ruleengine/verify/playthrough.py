@@ -14,7 +14,7 @@ from ruleengine.engine.faults import RuleFault
 from ruleengine.engine.game import Game, State
 from ruleengine.engine.machine import Watcher
 from ruleengine.engine.position import Frame, Position
-from ruleengine.engine.writer import Closure
+from ruleengine.engine.translation.writer import Closure
 from ruleengine.program import instructions as ins
 from ruleengine.verify.plans import Pick, Plan, Script, key
 

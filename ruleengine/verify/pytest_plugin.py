@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from ruleengine.verify.scenario_files import Scenario
+    from ruleengine.verify.scenarios.reading import Scenario
 
 _SCENARIOS_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?scenarios *:", re.MULTILINE)
 _NAMES_A_GAME = re.compile(rb"^(?:\xef\xbb\xbf)?game *:", re.MULTILINE)
@@ -43,7 +43,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 class ScenariosFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from ruleengine.diagnostics import DefinitionError
-        from ruleengine.verify.scenario_files import find_scenarios, read_scenarios
+        from ruleengine.verify.scenarios.reading import find_scenarios, read_scenarios
 
         try:
             scenarios = read_scenarios(*find_scenarios(self.path))
@@ -60,7 +60,7 @@ class ScenarioTest(pytest.Item):
         self.extra_keyword_matches.update(scenario.rules)
 
     def runtest(self) -> None:
-        from ruleengine.verify.scenarios import run_all
+        from ruleengine.verify.scenarios.running import run_all
 
         for _, faults in run_all([self.scenario]):
             if faults:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ruleengine.engine.chance import Draw
 from ruleengine.verify.plans import Pick, Plan
-from ruleengine.verify.setups import Setups
+from ruleengine.verify.search.setups import Setups
 
 
 def shrink(

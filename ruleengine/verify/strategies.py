@@ -13,7 +13,7 @@ from ruleengine.engine.chance import Draw
 from ruleengine.engine.game import Game, State
 from ruleengine.loading import build
 from ruleengine.verify.plans import Setup
-from ruleengine.verify.setups import Setups
+from ruleengine.verify.search.setups import Setups
 
 __all__ = ["games", "states"]
 

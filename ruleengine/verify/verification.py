@@ -15,17 +15,17 @@ from hypothesis import strategies as st
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.verify import strategies
-from ruleengine.verify.budgets import Budget, Timer
-from ruleengine.verify.climbs import Climbs
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.examining import Aim, Examiner
 from ruleengine.verify.failures import same_deal
 from ruleengine.verify.findings import Finding
-from ruleengine.verify.leads import Leads
 from ruleengine.verify.plans import Plan, Setup
-from ruleengine.verify.scouting import Start, Trip
-from ruleengine.verify.setups import Setups
-from ruleengine.verify.styles import Habits, Kinds, Repeating, Style
+from ruleengine.verify.search.budgets import Budget, Timer
+from ruleengine.verify.search.climbs import Climbs
+from ruleengine.verify.search.leads import Leads
+from ruleengine.verify.search.scouting import Start, Trip
+from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.search.styles import Habits, Kinds, Repeating, Style
 
 __all__ = ["Budget", "Report", "verify"]
 

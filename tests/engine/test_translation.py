@@ -4,7 +4,7 @@ import ast
 
 from helpers import game, play_randomly
 
-from ruleengine.engine.writer import Writer
+from ruleengine.engine.translation.writer import Writer
 
 MARKED = """
     enums: {zzside: [zzleft, zzright]}

@@ -11,8 +11,8 @@ from ruleengine.definition import read_game
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.language import check
-from ruleengine.verify.scenario_files import find_scenarios, read_scenarios
-from ruleengine.verify.scenarios import run_all
+from ruleengine.verify.scenarios.reading import find_scenarios, read_scenarios
+from ruleengine.verify.scenarios.running import run_all
 
 FILES = {name: path for name, path in bundled_games().items() if name.startswith("kungfu_")}
 VARIANTS = [name for name, path in FILES.items() if path.parent.name == "variants"]

@@ -6,12 +6,12 @@ from random import Random
 from helpers import document
 
 from ruleengine.definition import read_game
-from ruleengine.verify.budgets import Budget, Timer
 from ruleengine.verify.examining import Examiner
 from ruleengine.verify.plans import Plan, cut
-from ruleengine.verify.scouting import Start, branch_off, with_another_answer
-from ruleengine.verify.setups import Setups
-from ruleengine.verify.styles import Style
+from ruleengine.verify.search.budgets import Budget, Timer
+from ruleengine.verify.search.scouting import Start, branch_off, with_another_answer
+from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.search.styles import Style
 from ruleengine.verify.verification import verify
 
 STEPS_UP = """

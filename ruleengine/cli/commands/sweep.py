@@ -20,9 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.diagnostics import UsageError
-    from ruleengine.lab.grids import sweep
     from ruleengine.lab.pages.study_pages import sweep_page
     from ruleengine.lab.pages.wording import Words
+    from ruleengine.lab.sweeping import sweep
 
     rules = studies.rules(arguments, arguments.game)
     game = rules.game()

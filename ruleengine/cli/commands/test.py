@@ -5,17 +5,16 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
 from ruleengine.cli.common import counted, note, print_json, progress_bar
-from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error, printable
-from ruleengine.loading import build
-from ruleengine.verify.coverage import Coverage
-from ruleengine.verify.mutation_testing import Findings, Judge, Verdict, try_mutants
-from ruleengine.verify.scenario_files import ScenarioFile, find_scenarios
-from ruleengine.verify.scenarios import run_all
+
+if TYPE_CHECKING:
+    from ruleengine.definition import Document
+    from ruleengine.verify.mutation_testing import Findings
+    from ruleengine.verify.scenarios.reading import ScenarioFile
 
 
 def _percent(text: str) -> float:
@@ -69,6 +68,11 @@ def _report(target: str, arguments: Namespace) -> dict[str, Any]:
 
 
 def _test(target: str, arguments: Namespace) -> dict[str, Any]:
+    from ruleengine.loading import build
+    from ruleengine.verify.coverage import Coverage
+    from ruleengine.verify.scenarios.reading import ScenarioFile, find_scenarios
+    from ruleengine.verify.scenarios.running import run_all
+
     game, path = find_scenarios(target)
     build(game, arguments.players, dict(arguments.set))
     if not path.is_file():
@@ -115,6 +119,8 @@ def _print_by_place(messages: list[tuple[Place, str]]) -> None:
 
 
 def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> Findings:
+    from ruleengine.verify.mutation_testing import Judge, Verdict, try_mutants
+
     judge = Judge(game, scenarios)
     with progress_bar("Changing rules", len(judge.mutants)) as progress:
         findings = try_mutants(judge, arguments.jobs or 1, arguments.seconds, progress)

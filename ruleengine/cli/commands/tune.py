@@ -14,7 +14,7 @@ from ruleengine.cli.common import extends, note
 from ruleengine.diagnostics import UsageError
 
 if TYPE_CHECKING:
-    from ruleengine.lab.grids import Rules
+    from ruleengine.lab.sweeping import Rules
     from ruleengine.lab.tuning import Tuning
 
 

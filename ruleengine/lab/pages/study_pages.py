@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ruleengine.lab.comparison import Change, Comparison
-from ruleengine.lab.grids import GridPoint, named
 from ruleengine.lab.measures import Summary, is_share
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Chart, Group, Page, Paragraph, Point, Points, Table
 from ruleengine.lab.pages.wording import Words
 from ruleengine.lab.runs import Run
+from ruleengine.lab.sweeping import GridPoint, named
 from ruleengine.lab.targets import Target
 from ruleengine.lab.tuning import Tuning
 

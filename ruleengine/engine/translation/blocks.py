@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ruleengine.engine import faults, table, together
-from ruleengine.engine.evaluate import Evaluator
-from ruleengine.engine.execute import Executor
 from ruleengine.engine.position import WAIT
-from ruleengine.engine.writer import Closure, Writer
+from ruleengine.engine.translation.evaluate import Evaluator
+from ruleengine.engine.translation.execute import Executor
+from ruleengine.engine.translation.writer import Closure, Writer
 from ruleengine.program import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 

@@ -12,9 +12,9 @@ from random import Random
 from typing import NamedTuple
 
 from ruleengine.verify.plans import Plan
-from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Start, Trip, branch_off, with_another_answer
-from ruleengine.verify.styles import Habits, Style
+from ruleengine.verify.search.probes import Novelty
+from ruleengine.verify.search.scouting import Start, Trip, branch_off, with_another_answer
+from ruleengine.verify.search.styles import Habits, Style
 
 _PATIENCE = 12
 """After this many games with no gain, a climb gets half its share."""

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.engine.evaluate import DEEPEST_INLINING, Evaluator
 from ruleengine.engine.layout import Layout
-from ruleengine.engine.reads import Reader
-from ruleengine.engine.writer import Writer
+from ruleengine.engine.translation.evaluate import DEEPEST_INLINING, Evaluator
+from ruleengine.engine.translation.reads import Reader
+from ruleengine.engine.translation.writer import Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import CALL_DEPTH
 from ruleengine.program.model import family_at

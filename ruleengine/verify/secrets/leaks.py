@@ -16,12 +16,12 @@ from ruleengine.engine.sights import describe
 from ruleengine.engine.wording import Wording
 from ruleengine.program import instructions as ins
 from ruleengine.program.values import seat_letter
-from ruleengine.verify import blame
 from ruleengine.verify.failures import failed_rule
 from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.kept_secrets import kept_secrets
 from ruleengine.verify.playthrough import Asked, Playthrough, Round
-from ruleengine.verify.twins import Twin
+from ruleengine.verify.secrets import blame
+from ruleengine.verify.secrets.kept_secrets import kept_secrets
+from ruleengine.verify.secrets.twins import Twin
 
 _ROUNDS_PAST_FOCUS = 8
 _SUBJECT = ("seat", "question", "zone")

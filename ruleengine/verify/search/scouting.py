@@ -15,8 +15,8 @@ from ruleengine.engine.machine import Machine
 from ruleengine.engine.position import Position
 from ruleengine.program.model import Program
 from ruleengine.verify.plans import Pick, Plan, cut, key
-from ruleengine.verify.probes import Novelty, probed
-from ruleengine.verify.styles import Style
+from ruleengine.verify.search.probes import Novelty, probed
+from ruleengine.verify.search.styles import Style
 
 _STYLED_ANSWERS = 500
 """After this many, play is uniform, so that players who stall do not make a game endless."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from ruleengine.verify.plans import cut
-from ruleengine.verify.probes import Novelty
-from ruleengine.verify.scouting import Start, Trip, branch_off, with_another_answer
-from ruleengine.verify.styles import Style
+from ruleengine.verify.search.probes import Novelty
+from ruleengine.verify.search.scouting import Start, Trip, branch_off, with_another_answer
+from ruleengine.verify.search.styles import Style
 
 _LEADS_PER_GAME = 4
 

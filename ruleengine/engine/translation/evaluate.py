@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import faults, table
-from ruleengine.engine.writer import Writer
+from ruleengine.engine.translation.writer import Writer
 from ruleengine.program import expressions as ex
 from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, WORK_PER_TURN
 from ruleengine.program.shortcuts import best_possible, is_copy

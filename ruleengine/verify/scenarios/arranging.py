@@ -15,7 +15,7 @@ from ruleengine.engine.position import Position
 from ruleengine.engine.wording import face_key
 from ruleengine.program.instructions import broken_invariant
 from ruleengine.program.values import seat_letter
-from ruleengine.verify.scenario_files import Placement, Scenario
+from ruleengine.verify.scenarios.reading import Placement, Scenario
 
 
 class Script:

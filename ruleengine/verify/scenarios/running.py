@@ -14,9 +14,9 @@ from ruleengine.engine.wording import Wording
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.values import NONE, Type, seat_letter
-from ruleengine.verify.arranging import arrange, unused_cards
 from ruleengine.verify.coverage import Coverage
-from ruleengine.verify.scenario_files import Line, Scenario
+from ruleengine.verify.scenarios.arranging import arrange, unused_cards
+from ruleengine.verify.scenarios.reading import Line, Scenario
 
 
 def run_all(

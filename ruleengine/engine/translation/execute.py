@@ -11,8 +11,8 @@ from ruleengine.engine.faults import Fault
 from ruleengine.engine.layout import mask_of
 from ruleengine.engine.position import WAIT, Frame, Outcome, Position
 from ruleengine.engine.sights import describe
+from ruleengine.engine.translation.writer import Closure
 from ruleengine.engine.wording import Wording
-from ruleengine.engine.writer import Closure
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins
 

@@ -1,0 +1,1 @@
+"""Turns instructions into Python functions, for the interpreter to run."""

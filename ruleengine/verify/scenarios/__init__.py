@@ -1,0 +1,1 @@
+"""A designer's own tests, written in YAML."""

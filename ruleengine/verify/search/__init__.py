@@ -1,0 +1,1 @@
+"""Which games `verify` plays next."""

@@ -1,0 +1,1 @@
+"""Finds what a seat learns that the rules did not disclose."""
