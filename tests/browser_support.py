@@ -78,7 +78,7 @@ class Person:
                 self._tab_to(control)
                 self.page.keyboard.press("Enter")
             else:
-                control.click()
+                control.click(force=True)  # Without the wait for two still frames.
         self.page.wait_for_function("() => !document.getElementById('ask').ariaBusy")
 
     def _tab_to(self, control):
