@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ruleengine.engine.game import Game, State
     from ruleengine.loading import load
 
+__version__ = "0.1.0"
 __all__ = ["Action", "DefinitionError", "Game", "IllegalAction", "RuleFault", "State", "load"]
 
 # Imported on first use, so that `ruleengine --help` is instant.

@@ -14,6 +14,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from ruleengine import __version__
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
 
 COMMANDS = {
@@ -39,6 +40,7 @@ COMMANDS = {
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     about = "Check, play, simulate and verify tabletop games written in YAML."
     parser = argparse.ArgumentParser(prog="ruleengine", description=about)
+    parser.add_argument("--version", action="version", version=f"ruleengine {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."

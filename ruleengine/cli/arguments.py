@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 GAME_HELP = "a game file, or the name of a bundled game"
+ENGINES = ("auto", "interpreter", "native")
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -14,7 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.cli.arguments import add_common, at_least
+from ruleengine.cli.arguments import ENGINES, add_common, at_least
 from ruleengine.cli.common import note, print_json, print_table, progress_bar
 from ruleengine.diagnostics import UsageError, printable
 from ruleengine.files import replacing
@@ -45,7 +45,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write a row for each game")
     add("--jobs", type=at_least(1), metavar="J", help="processes to use (one for each core)")
     add("--cluster", metavar="ADDRESS", help="play on this Dask scheduler's workers")
-    add("--engine", choices=("auto", "interpreter", "native"), default="auto", help="see simulate")
+    add("--engine", choices=ENGINES, default="auto", help="see simulate")
     add("--keep", type=Path, metavar="FILE", help="keep the games here, for a longer run to reuse")
     add("--afresh", action="store_true", help="do not resume a run that was stopped")
 

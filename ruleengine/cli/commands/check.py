@@ -8,18 +8,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import counted, note, print_json
-from ruleengine.definition import Document, read_game
-from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
-from ruleengine.engine.faults import RuleFault
-from ruleengine.language import Compiler, check, player_counts
-from ruleengine.loading import game_of
-from ruleengine.verify.trials import play_trials
 from ruleengine.watching import watch
+
+if TYPE_CHECKING:
+    from ruleengine.definition import Document
+    from ruleengine.language import Compiler
 
 # For one game file, shared among its player counts. Counted, not timed, so results never vary.
 _TRIAL_GAMES = 20
@@ -93,6 +91,8 @@ def run(arguments: Namespace) -> int:
 
 def _must_exist(game: str) -> None:
     """A misspelt name would otherwise be watched for ever."""
+    from ruleengine.definition import read_game
+
     try:
         read_game(game)
     except UsageError:
@@ -121,6 +121,10 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
 
 
 def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
+    from ruleengine.definition import read_game
+    from ruleengine.definition.notes import notes
+    from ruleengine.language import check, player_counts
+
     report, options = _Report(game), dict(arguments.set)
     try:
         document = read_game(game, on_file)
@@ -142,6 +146,10 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
 
 def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report) -> None:
     """With the fewest and the most players, where rules are likeliest to break."""
+    from ruleengine.engine.faults import RuleFault
+    from ruleengine.loading import game_of
+    from ruleengine.verify.trials import play_trials
+
     counts = sorted({report.players[0], report.players[-1]})
     failed = set()
     for players in counts:

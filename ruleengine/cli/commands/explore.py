@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
 from ruleengine.cli.common import load_game, note, print_json, print_table
-from ruleengine.lab.exploration import TooLarge, count_sequences, explore
 from ruleengine.program.values import seat_letter
 
 
@@ -19,6 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.lab.exploration import TooLarge, count_sequences, explore
+
     game = load_game(arguments)
     try:
         found = count_sequences(game, arguments.depth) if arguments.depth else explore(game)

@@ -9,11 +9,7 @@ from typing import Any
 
 from ruleengine.cli.arguments import add_common
 from ruleengine.cli.common import print_json, print_table
-from ruleengine.definition import bundled_games, read_game, read_yaml
-from ruleengine.definition.nodes import entries_of, text_of
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.language import player_counts
-from ruleengine.sheet.texts import Texts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.definition import bundled_games
+
     games, status = [], 0
     for name, path in bundled_games().items():
         try:
@@ -42,6 +40,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _described(name: str, path: Path, lang: str | None) -> dict[str, Any]:
+    from ruleengine.definition import read_game, read_yaml
+    from ruleengine.definition.nodes import entries_of, text_of
+    from ruleengine.language import player_counts
+    from ruleengine.sheet.texts import Texts
+
     root = read_game(path).root
     texts = Texts(root, lang)
     extends = text_of(entries_of(read_yaml(path)[0]).get("extends"))

@@ -13,11 +13,7 @@ from string import Template
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import extends, note, print_json
-from ruleengine.cli.variant_examples import examples
-from ruleengine.definition import read_game, read_game_text, schema_path
-from ruleengine.definition.files import YAML_SUFFIXES
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
-from ruleengine.language import Compiler, check, player_counts
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\\]|^[.-]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
@@ -32,6 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.definition import schema_path
+
     title, path = _title_and_path(arguments.name)
     if os.path.lexists(path):
         raise UsageError(f"`{path}` exists already: choose another name")
@@ -58,6 +56,8 @@ def run(arguments: Namespace) -> int:
 
 def _title_and_path(name: str) -> tuple[str, Path]:
     """The file gets a name that any system can hold, so that it can be shared."""
+    from ruleengine.definition.files import YAML_SUFFIXES
+
     if any(
         unicodedata.category(c) in ("Cc", "Cs", "Cn", "Zl", "Zp") or c == "\ufffd" for c in name
     ):
@@ -84,6 +84,10 @@ def _filled(template: str, **values: str) -> str:
 
 
 def _variant(title: str, path: Path, base_name: str) -> str:
+    from ruleengine.cli.variant_examples import examples
+    from ruleengine.definition import read_game, read_game_text
+    from ruleengine.language import Compiler, check, player_counts
+
     base = read_game(base_name)
     base_title = Compiler(base).program().title.plain(None)
     values = {"name": _quoted(title), "about": _quoted(f"A variant of {base_title}.")}

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ruleengine.bots import is_plugged, seat_bots
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import load_game, print_json
-from ruleengine.cli.terminal.match import Match
-from ruleengine.cli.terminal.session import Session
-from ruleengine.cli.terminal.story import summary
 from ruleengine.diagnostics import Place, UsageError, error
-from ruleengine.engine.game import Game
-from ruleengine.engine.records import HUMAN, Parted, replay_steps
-from ruleengine.loading import read_record, recorded_game
+
+if TYPE_CHECKING:
+    from ruleengine.cli.terminal.match import Match
+    from ruleengine.engine.game import Game
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.cli.terminal.session import Session
+    from ruleengine.cli.terminal.story import summary
+
     match = _resumed(arguments) if arguments.resume else _begun(arguments)
     if arguments.json and match.people:
         raise UsageError("--json is for games between bots: add `--bots random`")
@@ -49,12 +50,17 @@ def run(arguments: Namespace) -> int:
 
 
 def _seats(listed: str | None, game: Game) -> list[str]:
+    from ruleengine.bots import seat_bots
+    from ruleengine.engine.records import HUMAN
+
     if listed is None:
         return [HUMAN] + ["mcts"] * (game.players - 1)
     return seat_bots(listed, game)
 
 
 def _begun(arguments: Namespace) -> Match:
+    from ruleengine.cli.terminal.match import Match
+
     if arguments.game is None:
         raise UsageError("name a game (`ruleengine list` shows some), or a record to --resume")
     game = load_game(arguments)
@@ -62,6 +68,11 @@ def _begun(arguments: Namespace) -> Match:
 
 
 def _resumed(arguments: Namespace) -> Match:
+    from ruleengine.bots import is_plugged
+    from ruleengine.cli.terminal.match import Match
+    from ruleengine.engine.records import Parted, replay_steps
+    from ruleengine.loading import read_record, recorded_game
+
     file, record = str(arguments.resume), read_record(arguments.resume)
     game = recorded_game(record, file, dict(arguments.set), arguments.lang)
     for flag, differs in (

@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import add_common, at_least
 from ruleengine.cli.common import counted, print_json
-from ruleengine.cli.terminal.story import closing, seating, summary
-from ruleengine.cli.terminal.words import Words
-from ruleengine.definition import read_game
 from ruleengine.diagnostics import Place, UsageError, error, printable
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import Parted, Record, replay, replay_steps
-from ruleengine.loading import build, read_record, recorded_game
+
+if TYPE_CHECKING:
+    from ruleengine.engine.game import Game, State
+    from ruleengine.engine.records import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,6 +26,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.cli.terminal.story import summary
+    from ruleengine.engine.records import Parted, replay
+    from ruleengine.loading import read_record, recorded_game
+
     record, seat = read_record(arguments.file), arguments.seat
     game = recorded_game(record, arguments.file, lang=arguments.lang)
     if seat is not None and seat >= game.players:
@@ -51,6 +52,9 @@ def run(arguments: Namespace) -> int:
 
 def _changed_game(record: Record, recorded: Game, arguments: Namespace) -> Game:
     """Under `--game`, an option keeps its recorded value only if that was not the default."""
+    from ruleengine.definition import read_game
+    from ruleengine.loading import build, recorded_game
+
     if not arguments.game:
         return recorded_game(record, arguments.file, dict(arguments.set), arguments.lang)
     defaults = recorded_game({**record, "options": {}}, arguments.file).options
@@ -64,6 +68,9 @@ def _compare(
     record: Record, recorded: Game, changed: Game, seat: int | None
 ) -> tuple[State, dict[str, Any]]:
     """The last state that the changed rules reach, and where they differ."""
+    from ruleengine.engine.faults import RuleFault
+    from ruleengine.engine.records import Parted, replay_steps
+
     findings: dict[str, Any] = {"first_difference": None, "parted": None}
     old_states, state, given = replay_steps(record, recorded), None, 0
     try:
@@ -100,6 +107,9 @@ def _facts(holder: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _narration(
     record: Record, state: State, seat: int | None, findings: dict[str, Any]
 ) -> Iterator[str]:
+    from ruleengine.cli.terminal.story import closing, seating
+    from ruleengine.cli.terminal.words import Words
+
     words = Words(state.game)
     yield state.game.title
     if record.get("bots"):

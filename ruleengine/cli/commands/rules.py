@@ -7,18 +7,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import note, print_json
-from ruleengine.definition import read_game
 from ruleengine.diagnostics import printable
-from ruleengine.language import Compiler
-from ruleengine.program.texts import best_language
-from ruleengine.sheet import Item, Sheet, rules_sheet
+
+if TYPE_CHECKING:
+    from ruleengine.sheet import Item, Sheet
 
 _WIDTH = 100
 _NARROWEST_TEXT = 30
@@ -30,6 +26,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.definition import read_game
+    from ruleengine.language import Compiler
+    from ruleengine.program.texts import best_language
+    from ruleengine.sheet import rules_sheet
+
     document = read_game(arguments.game)
     program = Compiler(document, arguments.players, dict(arguments.set)).program()
     if arguments.lang and best_language(arguments.lang, program.languages) is None:
@@ -48,6 +49,8 @@ class _Outline:
     """Plain text, wrapped by the width that its letters take on a screen."""
 
     def __init__(self, width: int) -> None:
+        from rich.console import Console
+
         self._width, self._console = width, Console()
 
     def lines(self, sheet: Sheet) -> Iterator[str]:
@@ -68,11 +71,15 @@ class _Outline:
             yield from self._items(item.items, f"{indent}  ")
 
     def _wrapped(self, text: str, lead: str) -> Iterator[str]:
+        from rich.text import Text
+
         room = max(_NARROWEST_TEXT, self._width - len(lead))
         for number, line in enumerate(Text(printable(text)).wrap(self._console, room)):
             yield ((" " * len(lead) if number else lead) + line.plain).rstrip()
 
 
 def _underlined(title: str, rule: str) -> tuple[str, str]:
+    from rich.cells import cell_len
+
     title = printable(" ".join(title.split()))
     return title, rule * cell_len(title)

@@ -6,13 +6,9 @@ from argparse import ArgumentParser, Namespace
 from math import sqrt
 from typing import Any
 
-from ruleengine.bots import seat_bots
-from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
+from ruleengine.cli.arguments import ENGINES, GAME_HELP, add_common, at_least
 from ruleengine.cli.common import counted, load_game, print_json, print_table, progress_bar
 from ruleengine.diagnostics import printable
-from ruleengine.engine.game import fresh_seed
-from ruleengine.lab.simulation import Plan, simulate
-from ruleengine.native.engines import ENGINES
 from ruleengine.program.values import seat_letter
 
 
@@ -38,6 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.bots import seat_bots
+    from ruleengine.engine.game import fresh_seed
+    from ruleengine.lab.simulation import Plan, simulate
+
     game = load_game(arguments)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
     bots = tuple(seat_bots(arguments.bots, game))

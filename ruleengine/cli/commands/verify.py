@@ -6,18 +6,15 @@ import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
-
-from hypothesis.configuration import set_hypothesis_home_dir
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
 from ruleengine.cli.common import counted, note, print_json
-from ruleengine.definition import read_game
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
-from ruleengine.engine.game import fresh_seed
-from ruleengine.engine.records import write_record
-from ruleengine.verify.findings import Finding
-from ruleengine.verify.verification import Budget, Report, verify
+
+if TYPE_CHECKING:
+    from ruleengine.verify.findings import Finding
+    from ruleengine.verify.verification import Report
 
 _MOST_MISSED = 20
 _STOPS = {"budget": "its budget was spent", "nothing new": "it was finding nothing new"}
@@ -41,6 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    from ruleengine.engine.game import fresh_seed
+
     seed = fresh_seed() % 1_000_000 if arguments.seed is None else arguments.seed
     with tempfile.TemporaryDirectory() as folder:  # Or Hypothesis leaves caches in the designer's.
         set_hypothesis_home_dir(folder)
@@ -55,6 +56,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
+    from ruleengine.definition import read_game
+    from ruleengine.verify.findings import Finding
+    from ruleengine.verify.verification import Budget, Report, verify
+
     budget = Budget(arguments.seconds, arguments.most_games)
     name = game
     try:
@@ -94,6 +99,8 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
 
 def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
     """A folder that cannot be written to does not cost the designer the finding."""
+    from ruleengine.engine.records import write_record
+
     paths = []
     for record, suffix in zip(finding.records, ("", "-twin"), strict=False):
         path = folder / f"{stem}{suffix}.record.json"
