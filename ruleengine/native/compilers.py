@@ -74,6 +74,6 @@ def _run(*command: str) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         check=True,
-        text=True,
+        encoding="locale",
         errors="replace",
     ).stdout

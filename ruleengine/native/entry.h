@@ -23,20 +23,20 @@ static void set_up(State *s, const int32_t *options, uint64_t seed, int plays_on
   s->stack[0] = 0;
 }
 
-int state_size(void) { return (int)sizeof(State); }
-void watch_signals(int (*check)(void)) { is_interrupted = check; }
-void read_outcome(const State *s, Outcome *outcome) { *outcome = s->outcome; }
-void read_table(const State *s, Table *table) { *table = s->table; }
+EXPORT int state_size(void) { return (int)sizeof(State); }
+EXPORT void watch_signals(int (*check)(void)) { is_interrupted = check; }
+EXPORT void read_outcome(const State *s, Outcome *outcome) { *outcome = s->outcome; }
+EXPORT void read_table(const State *s, Table *table) { *table = s->table; }
 
 /* Plays up to the first question. */
-int start(State *s, const int32_t *options, uint64_t seed) {
+EXPORT int start(State *s, const int32_t *options, uint64_t seed) {
   if (setjmp(on_fault)) return stopped_by;
   set_up(s, options, seed, 0);
   return run(s);
 }
 
 /* Answers the waiting question, and plays up to the next. */
-int answer(State *s, int32_t index) {
+EXPORT int answer(State *s, int32_t index) {
   if (s->outcome.ending >= 0 || index < 0 || index >= s->answers) return FAULTED;
   if (setjmp(on_fault)) return stopped_by;
   s->given = index;
@@ -45,8 +45,8 @@ int answer(State *s, int32_t index) {
 
 /* Plays the numbered games of a run with random bots, and gives how many did not finish.
    The ending of such a game is its reason, negated. */
-int play_out(State *s, const int32_t *options, uint64_t seed, int64_t first, int32_t count,
-             Outcome *outcomes) {
+EXPORT int play_out(State *s, const int32_t *options, uint64_t seed, int64_t first, int32_t count,
+                    Outcome *outcomes) {
   volatile int32_t done = 0, unfinished = 0;
   if (setjmp(on_fault)) {
     if (stopped_by == INTERRUPTED) return count - done;
@@ -67,7 +67,7 @@ typedef struct {
   int64_t sums[PLAYERS + METRICS], high[PLAYERS + METRICS], low[PLAYERS + METRICS];
 } Totals;
 
-void add_up(const Outcome *outcomes, int32_t count, Totals *totals) {
+EXPORT void add_up(const Outcome *outcomes, int32_t count, Totals *totals) {
   for (const Outcome *game = outcomes; game < outcomes + count; game++) {
     if (game->ending < 0) continue;
     totals->answers += game->answered;

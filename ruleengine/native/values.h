@@ -7,6 +7,11 @@
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
 #define REQUIRE_ROOM(condition) do { if (UNLIKELY(!(condition))) stop(CRAMPED); } while (0)
 #define APART __attribute__((noinline)) static /* Inlining it would only slow the compiler. */
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT
+#endif
 #define GAMMA 0x9E3779B97F4A7C15u
 
 typedef struct { const int32_t *start; int32_t count; } List;
