@@ -91,7 +91,7 @@ class _Walk:
     def __init__(self, game: Game, limit: int, needs_knowledge: bool = True) -> None:
         self.game, self.machine, self.limit = game, game.machine, limit
         self.seats = range(game.players)
-        self.has_secrets = needs_knowledge and _has_secrets(game)
+        self.has_secrets = needs_knowledge and has_secrets(game)
         self.visited = self.depth = 0
         self.known: dict[Hashable, _Subtree] = {}
         self.histories: dict[Hashable, int] = {}
@@ -226,7 +226,7 @@ class _Probe:
         return different[self.stream.below(len(different))]
 
 
-def _has_secrets(game: Game) -> bool:
+def has_secrets(game: Game) -> bool:
     program = game.program
     return any(family.seen_by != "everyone" for family in program.zones + program.variables) or any(
         isinstance(step, ins.Fork) or (isinstance(step, ins.Ask) and step.secret)
