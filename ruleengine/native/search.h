@@ -129,7 +129,7 @@ static void iterate(const int32_t *heading, uint64_t seed, double *lengths) {
 
 /* `tally` gets the visits, payoffs and answers of the choices, and then the extreme payoffs. */
 EXPORT int search(const int32_t *options, const int32_t *sights, const int32_t *heading,
-                         const int32_t *position, uint64_t seed, double curiosity, double *tally) {
+                  const int32_t *position, uint64_t seed, double curiosity, double *tally) {
   volatile int status = OVER;
   memcpy(printed_faces, FACES, PIECES * sizeof *FACES);
   if (setjmp(on_fault)) {
