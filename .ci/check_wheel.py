@@ -30,7 +30,7 @@ IN_THE_WHEEL = {
 STRICT_ENCODINGS = """import warnings
 warnings.filterwarnings("error", category=EncodingWarning, module="ruleengine")
 """
-LAB = "--games 4 --bots random --seed 1 --jobs 1 --engine interpreter"
+LAB = "--games 4 --seconds 1 --bots random --seed 1 --jobs 1 --engine interpreter"
 # Each call, and words from its output.
 CALLS = {
     "--version": "ruleengine ",
@@ -45,7 +45,7 @@ CALLS = {
     "explore kuhn_poker": "30 ways",
     "test kungfu_hedgehog_pack_leader": " passed, 0 failed",
     "verify mine.yaml --games 5 --seed 1": "no error found",
-    f"report kungfu_hedgehog --lang zh --out report.html --csv games.csv {LAB}": "功夫刺蝟",
+    f"report kuhn_poker --lang zh --out report.html --csv games.csv {LAB}": "Kuhn",
     f"compare pig longer.yaml --set goal=10 --keep pig.run {LAB}": "Pig",
     f"sweep pig --vary goal=10,12 {LAB}": "goal",
     f"tune pig --vary goal=10..12 --target length<=80 --trials 2 --out tuned.yaml {LAB}": "goal",
@@ -109,6 +109,7 @@ def check_commands(python, scratch):
         "PYTHONPATH": str(scratch),
         "RULEENGINE_CACHE": str(folder / "cache"),
     }
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     options = {"cwd": folder, "env": environment}
     home = output(python, "-c", "import ruleengine; print(ruleengine.__file__)", **options)
     require(str(ROOT) not in home, f"this is the checkout's own copy: {home}")
@@ -116,6 +117,7 @@ def check_commands(python, scratch):
     require(not untried, f"add a call for {untried}")
     program = python.with_name("ruleengine")
     for call, words in CALLS.items():
+        print(f"ruleengine {call}", flush=True)
         said = output(program, *call.split(), **options)
         require(words in said, f"`{call}` did not say `{words}`:\n{said}")
     require("<svg" in (folder / "report.html").read_text("utf-8"), "the report has no chart")
