@@ -8,7 +8,7 @@ from typing import Any
 from ruleengine.engine.events import Described, Sight, Spot
 from ruleengine.engine.phrases import phrase
 from ruleengine.program.model import Program, Table
-from ruleengine.program.texts import Phrase, best_language
+from ruleengine.program.texts import Phrase
 from ruleengine.program.values import NONE, Type, seat_letter
 
 HIDDEN = "?"
@@ -26,7 +26,7 @@ class Wording:
         self, program: Program, lang: str | None = None, viewers: int = 0, names: Sequence[str] = ()
     ) -> None:
         self.program, self.viewers, self.names = program, viewers, names
-        self.lang = best_language(lang, program.languages) or lang or program.languages[0]
+        self.lang = program.language(lang)
 
     def for_viewers(self, viewers: int) -> Wording:
         return (

@@ -179,11 +179,6 @@ def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
     return tally
 
 
-def _results(plan: Plan, game: Game, numbers: range) -> list[Result]:
-    found = (result for played in playouts(game, plan, numbers) for result in played.results())
-    return [next(found, None) or _interpreted(game, plan, number) for number in numbers]
-
-
 def _settled(game: Game, plan: Plan) -> Plan:
     """The plan with the engine that will do the work, which is compiled if it is `native`."""
     for name in plan.bots:
@@ -200,14 +195,6 @@ def _settled(game: Game, plan: Plan) -> Plan:
 
 def _searches(bot: str) -> bool:
     return any(part.partition(":")[0].strip() in ("greedy", "mcts") for part in bot.split("+"))
-
-
-def results(game: Game, plan: Plan, jobs: int = 1) -> Iterator[Result]:
-    """Each game's outcome and number of answers, in order. Game `n` has `derive(plan.seed, n)`."""
-    work = partial(_results, _settled(game, plan))
-    with processes(min(jobs, plan.games)) as workers:
-        for batch in Batches(game, work, workers).over(range(plan.games)):
-            yield from batch
 
 
 def simulate(

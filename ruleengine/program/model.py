@@ -162,6 +162,10 @@ class Program:
     strategies: tuple[Strategy, ...]
     hints: Hints = field(default_factory=Hints)
 
+    def language(self, wanted: str | None) -> str:
+        """The game's nearest, or else the one wanted, for the words that are not the game's."""
+        return best_language(wanted, self.languages) or wanted or self.languages[0]
+
     def word(self, name: str, lang: str | None) -> str:
         """A name from the rules, as people read it."""
         tag = best_language(lang or self.languages[0], self.translations)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from ruleengine.engine.phrases import LANGUAGES
 from ruleengine.program.texts import best_language
-
-LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
 WORDS: dict[str, tuple[str, str, str]] = {
     # Headings, under their section's id.

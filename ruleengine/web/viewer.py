@@ -18,7 +18,7 @@ from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
 from ruleengine.web.faults import fault_json
 from ruleengine.web.room import Room
-from ruleengine.web.scene import scene
+from ruleengine.web.scene.drawing import scene
 from ruleengine.web.settings import Role
 from ruleengine.web.story import Story
 from ruleengine.web.table import Table

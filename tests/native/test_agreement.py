@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from functools import partial
 
 import helpers
 import pytest
@@ -10,7 +11,9 @@ from ruleengine.definition.bundled import bundled_games
 from ruleengine.engine.chance import derive
 from ruleengine.engine.faults import RuleFault
 from ruleengine.engine.game import Game
-from ruleengine.lab.simulation import Plan, results, simulate
+from ruleengine.lab.batches import Batches, processes
+from ruleengine.lab.matches import Match, play
+from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native.engines import native_game
 from ruleengine.native.library import CRAMPED, FAULTED, NativeGame
 from ruleengine.native.playouts import Playouts
@@ -20,6 +23,14 @@ from ruleengine.program import instructions as ins
 pytestmark = needs_compiler
 
 RANKED = "\nendings: {over: {rank: [most: score(p)]}}"
+
+
+def results(game, plan, jobs=1):
+    """Each game's outcome and number of answers, as the lab gets them."""
+    work = partial(play, Match(plan.bots, plan.seed), plan.engine)
+    with processes(jobs) as workers:
+        for batch in Batches(game, work, workers).over(range(plan.games)):
+            yield from ((played.outcome, played.answers) for played in batch)
 
 
 def plan(game, games, engine, seed=1):

@@ -15,7 +15,7 @@ import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.cli import main
 from ruleengine.engine.records import replay
-from ruleengine.web.scene import scene
+from ruleengine.web.scene.drawing import scene
 
 pytestmark = needs_chromium
 

@@ -15,7 +15,7 @@ from ruleengine.language import check
 from ruleengine.loading import build
 from ruleengine.program.hints import COLOURS, PICTURES
 from ruleengine.web import scene as scene_module
-from ruleengine.web.scene import scene
+from ruleengine.web.scene.drawing import scene
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "layout.md").read_text(encoding="utf-8")
 HIGH_CARD = re.search(r"```yaml\n(.*?)```", MANUAL, re.S)[1]
@@ -267,6 +267,6 @@ def test_hints_change_nothing_else_in_the_program(name):
 
 
 def test_every_picture_is_drawn_and_in_the_manual():
-    script = Path(scene_module.__file__).parent / "static" / "board" / "symbols.js"
+    script = Path(scene_module.__file__).parents[1] / "static" / "board" / "symbols.js"
     assert tuple(re.findall(r"^  (\w+): ", script.read_text(encoding="utf-8"), re.M)) == PICTURES
     assert [name for name in (*PICTURES, *COLOURS) if f"`{name}`" not in MANUAL] == []

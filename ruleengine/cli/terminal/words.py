@@ -133,8 +133,7 @@ class Words:
     """They follow the language in which the game's own texts come out."""
 
     def __init__(self, game: Game) -> None:
-        languages = game.program.languages
-        self.lang = best_language(game.lang, languages) or game.lang or languages[0]
+        self.lang = game.program.language(game.lang)
         self._column = LANGUAGES.index(best_language(self.lang, LANGUAGES) or "en")
 
     def __call__(self, word: str, /, **values: object) -> str:

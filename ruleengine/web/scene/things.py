@@ -14,7 +14,7 @@ from ruleengine.engine.wording import Wording
 from ruleengine.program.hints import NO_HINT, Hint, Mark
 from ruleengine.program.model import Family
 from ruleengine.program.values import NONE, Type
-from ruleengine.web.scene_answers import Offer
+from ruleengine.web.scene.answers import Offer
 
 Data = dict[str, Any]
 Drawn = dict[str, tuple[Data, Data]]

@@ -17,9 +17,9 @@ from ruleengine.program import expressions as ex
 from ruleengine.program.hints import NO_HINT
 from ruleengine.program.model import Program
 from ruleengine.program.values import NUMBER, seat_letter
-from ruleengine.web.scene_answers import Offer
-from ruleengine.web.scene_things import Drawing, Drawn
-from ruleengine.web.scene_viewer import LocatingViewer
+from ruleengine.web.scene.answers import Offer
+from ruleengine.web.scene.things import Drawing, Drawn
+from ruleengine.web.scene.viewer import LocatingViewer
 
 Data = dict[str, Any]
 
