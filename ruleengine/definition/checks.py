@@ -19,11 +19,15 @@ def game_mapping(node: Node) -> Mapping:
     if not isinstance(node, Mapping):
         hint = "a game starts with `format: 1`, and a variant with `extends: GAME`"
         raise error(node.place, "this file does not hold a game", hint)
-    version = node.entries.get("format")
+    refuse_newer(node)
+    return node
+
+
+def refuse_newer(node: Node) -> None:
+    version = entries_of(node).get("format")
     if isinstance(version, Scalar) and isinstance(version.value, int) and version.value > FORMAT:
         message = f"this file is in a newer format ({version.value}) than this ruleengine reads"
         raise error(version.place, message, f"upgrade ruleengine; this one reads format {FORMAT}")
-    return node
 
 
 def within_limits(root: Mapping) -> None:

@@ -74,6 +74,7 @@ def read_yaml(path: str | os.PathLike[str]) -> tuple[Node, list[Diagnostic]]:
     """Any YAML file, with its warnings. Errors are raised."""
     sources = Sources()
     node = sources.parse_file(Path(path), Place(os.fspath(path)))
+    checks.refuse_newer(node)
     if _errors(sources.diagnostics):
         raise DefinitionError(*_report(sources.diagnostics))
     return node, _report(sources.diagnostics)
