@@ -57,9 +57,13 @@ class Costs:
         counted = Game(game.program, watcher=self._counting)
         pilot = Match(("random",) * game.players, 0, limit=request.limit or _LIMITS[1])
         lengths: list[int] = []
+        unfinished = 0
         while len(lengths) < _PILOT_GAMES and self._steps < _PILOT_STEPS:
             numbers = range(len(lengths), len(lengths) + 1)
-            lengths += (played.answers for played in play(pilot, "interpreter", counted, numbers))
+            (played,) = play(pilot, "interpreter", counted, numbers)
+            lengths.append(played.answers)
+            unfinished += played.outcome is None
+        self._unfinished = unfinished / len(lengths)
         self._steps /= len(lengths)
         self._answers = sum(lengths) / len(lengths)
         roomy = max(_LIMITS[0], _LIMIT_OVER_LONGEST * max(lengths))
@@ -83,7 +87,9 @@ class Costs:
         if set(bots) == {"random"}:
             if watched:
                 return 5e-4 + self._answers * 60e-6 + self._steps * 2e-6
-            return 1e-4 if self._is_native else 2e-4 + self._steps * 4e-7
+            interpreted = 2e-4 + self._steps * 4e-7
+            # The interpreter plays again each game that C does not finish.
+            return 1e-4 + self._unfinished * 2 * interpreted if self._is_native else interpreted
         rules = 5e-4 + self._answers * 130e-6 + self._steps * 2e-6
         return rules + self._answers * sum(map(self._of_decision, bots)) / len(bots)
 

@@ -11,7 +11,7 @@ from ruleengine.engine.game import Game
 from ruleengine.lab import statistics
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, is_share, measure, names, summarise
-from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.statistics import Figure, Mean
 
 NOTICEABLE_SHARE = 0.03
@@ -39,10 +39,12 @@ class Comparison:
     b: Summary
     changes: list[Change]
     """Those that are sure come first, the largest on top."""
-    unpaired: list[str]
-    """Measures that only one of the two has."""
+    only_in_a: list[str]
+    """Measures that the other game does not have."""
+    only_in_b: list[str]
 
 
+@stoppable
 def compare(run: Run, a: Game, b: Game, request: Request, matched: bool = True) -> Comparison:
     first, second = matched_series([("A", a), ("B", b)], request, run, run.seed_for("A"))
     if not matched:
@@ -52,9 +54,11 @@ def compare(run: Run, a: Game, b: Game, request: Request, matched: bool = True) 
     first, second = (replace(series, games=pairs) for series in (first, second))
     changes = _changes(run, first, second)
     summaries = summarise(run, first), summarise(run, second)
-    measured = dict.fromkeys(name for summary in summaries for name in summary.figures)
-    paired = {change.measure for change in changes}
-    return Comparison(matched, *summaries, changes, [n for n in measured if n not in paired])
+    unpaired = (
+        [name for name in own.figures if name not in names(other)]
+        for own, other in zip(summaries, (b, a), strict=True)
+    )
+    return Comparison(matched, *summaries, changes, *unpaired)
 
 
 def _pairs(run: Run, first: Series, second: Series) -> Iterator[list[dict[str, float]]]:
@@ -100,6 +104,8 @@ def _judged(name: str, difference: Mean, sides: list[Mean], is_sure: bool, tests
     # A difference that came in none of n games may still come in 3 of every n.
     unseen = 3 / difference.games * spread
     low, high = min(figure.low, figure.value - unseen), max(figure.high, figure.value + unseen)
+    if is_share(name):
+        low, high = max(low, -1), min(high, 1)
     figure = replace(figure, low=low, high=high)
     if is_sure or max(-low, high) <= noticeable:
         return Change(name, figure, "changed" if is_sure else "unchanged", None, noticeable)

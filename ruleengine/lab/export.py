@@ -26,9 +26,8 @@ def write_csv(run: Run, file: TextIO) -> None:
     columns += [n for n in measures if n not in columns and n.partition(".")[0] not in _OWN_COLUMNS]
     writer = csv.DictWriter(file, [*columns, "fault"], extrasaction="ignore")
     writer.writeheader()
-    for series in run.series:
-        for played in run.games(series):
-            writer.writerow({name: _as_text(cell) for name, cell in _row(series, played).items()})
+    for series, played in run.every_game():
+        writer.writerow({name: _as_text(cell) for name, cell in _row(series, played).items()})
 
 
 def _row(series: Series, played: Played) -> dict[str, object]:

@@ -21,6 +21,7 @@ _RUNAWAY = 0.6
 """Of the way from an even share to certainty."""
 _OFFERS_FOR_NEVER = 50
 _SLIGHTEST_EDGE = 0.01
+_SKILLED_EDGE = 0.15
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,14 @@ class Finding:
     is_main: bool = True
     """False if it comes from the random bots that play beside stronger ones."""
     changes_with_bots: bool = False
+    even_share: float | None = None
+    """What a share of the wins is judged against."""
 
 
 def findings(report: Report) -> list[Finding]:
     """The weightiest first. Each subject comes once, where it shows most."""
     candidates = [found for count in report.counts for found in _of_count(count)]
-    candidates += _of_associations(report)
+    candidates += [*_of_associations(report), *_of_ladders(report)]
     chosen: dict[tuple[str, str], Finding] = {}
     for found in sorted(map(_discounted, candidates), key=lambda found: -found.weight):
         is_thing = found.kind in ("card", "answer")
@@ -54,7 +57,8 @@ def findings(report: Report) -> list[Finding]:
         if any(_mirrors(found, earlier) for earlier in chosen.values()):
             continue
         if first := chosen.get(key):
-            if found.players not in (None, first.players, *first.also):
+            is_new = found.players not in (None, first.players, *first.also)
+            if is_new and found.is_main == first.is_main:
                 first.also.append(found.players or 0)
         elif sum(kind == key[0] for kind, _ in chosen) < _MOST_OF_A_KIND:
             chosen[key] = found
@@ -98,15 +102,31 @@ def _of_count(count: Count) -> Iterator[Finding]:
                 other_bots=other.summary.bots if other else (),
                 other_figure=beside.get(name),
                 is_main=is_main,
+                even_share=level.summary.even_share,
             )
     yield from _of_choices(count)
     yield from _of_endings(count)
-    if count.ladder and count.players > 1:
-        top, even = count.ladder[-1], 1 / count.players
-        if top.share and top.edge and top.share.high < even + 0.15 and top.edge.low <= 0:
-            yield Finding("luck", top.bot, 0.04, top.share, (top.others,), count.players)
-        elif top.share and top.edge and top.edge.low > 0:
-            yield Finding("skill", top.bot, 0.001, top.share, (top.others,), count.players)
+
+
+def _of_ladders(report: Report) -> Iterator[Finding]:
+    """The strongest bot is judged by what it plays for. The player counts are one family."""
+    tops = [
+        (top, top.share, gain)
+        for count in report.counts
+        if count.players > 1 and any(count.levels[0].summary.lengths)
+        for top in count.ladder[-1:]
+        if top.share and (gain := top.payoff or top.edge)
+    ]
+    p_values = [statistics.p_value(g.value, g.error) if g.error else 0 for _, _, g in tops]
+    for (top, share, gain), is_sure in zip(tops, statistics.survivors(p_values), strict=True):
+        found = Finding("skill", top.bot, 0.001, share, (top.others,), top.players)
+        found = replace(found, even_share=top.even_share)
+        # If all win or lose together, no bot can gain on the others, however well it plays.
+        is_contest = gain.error > 0 and not top.payoff
+        if gain.low > 0 and is_sure:
+            yield replace(found, kind="skill_payoff", figure=gain) if top.payoff else found
+        elif is_contest and gain.low <= 0 and share.high < top.even_share + _SKILLED_EDGE:
+            yield replace(found, kind="luck", weight=0.04)
 
 
 def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, str]]:
@@ -124,6 +144,8 @@ def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, st
             yield kind, letter, weight * (1 if is_ahead else 0.5), f"seat.{letter}"
     if not is_main:
         return
+    if players == 1 and "seat.A" in figures:
+        yield "alone", "", 0.03, "seat.A"
     even, leader = 1 / players, level.watched.figures.get("halfway_leader")
     if leader and players > 1 and leader.low > even + _RUNAWAY * (1 - even):
         yield "runaway", "", 0.05 * leader.low, "halfway_leader"

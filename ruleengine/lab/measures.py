@@ -18,6 +18,7 @@ from ruleengine.lab.matches import Played
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.watching import STAGES
+from ruleengine.program.instructions import End
 from ruleengine.program.values import seat_letter
 
 _SHARES = ("seat", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
@@ -35,6 +36,8 @@ def measure(game: Game, played: Played) -> dict[str, float]:
         program, winners = game.program, outcome.winners
         for seat, share in enumerate(played.shares):
             found[f"seat.{seat_letter(seat)}"] = share
+        for seat, payoff in enumerate(outcome.payoffs or ()):
+            found[f"payoff.{seat_letter(seat)}"] = payoff
         for index, name in enumerate(program.endings):
             found[f"ending.{name}"] = int(index == outcome.ending)
         found |= {"shared": int(len(winners) > 1), "no_winner": int(not winners)}
@@ -52,11 +55,23 @@ def measure(game: Game, played: Played) -> dict[str, float]:
     return found | {status: int(played.status == status) for status in ("cut_off", "fault")}
 
 
-def names(game: Game) -> list[str]:
-    """All that `measure` can give for this game, in the order of a table."""
+def has_payoff(game: Game) -> bool:
+    """Whether bots play for something other than the win, such as chips."""
     program = game.program
+    return any(
+        step.payoffs is not None and (program.score is not None or step.payoffs != step.scores)
+        for routine in program.routines
+        for step in routine.code
+        if isinstance(step, End)
+    )
+
+
+def names(game: Game) -> list[str]:
+    """All that is worth telling of `measure`'s for this game, in the order of a table."""
+    program, seats = game.program, [seat_letter(seat) for seat in range(game.players)]
     return [
-        *(f"seat.{seat_letter(seat)}" for seat in range(game.players)),
+        *(f"seat.{seat}" for seat in seats),
+        *(f"payoff.{seat}" for seat in (seats if has_payoff(game) else ())),
         *(f"ending.{name}" for name in program.endings),
         *("shared", "no_winner", "length"),
         *(("score", "margin") if program.score is not None else ()),
@@ -114,6 +129,16 @@ class Summary:
     @property
     def finished(self) -> int:
         return self.games - self.cut_off - self.faults
+
+    @property
+    def even_share(self) -> float:
+        """What each seat would win if all were equal. A draw is nobody's."""
+        drawn = self.figures.get("no_winner")
+        return (1 - (drawn.value if drawn else 0)) / self.players
+
+    @property
+    def has_mixed_bots(self) -> bool:
+        return len(set(self.bots)) > 1
 
 
 def figures_of(means: dict[str, Mean], order: Iterable[str]) -> dict[str, Figure]:

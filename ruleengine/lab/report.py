@@ -14,8 +14,8 @@ from ruleengine.lab.associations import Evidence, pooled, study_associations
 from ruleengine.lab.budget import Costs, Request
 from ruleengine.lab.choices import Choices, study_choices
 from ruleengine.lab.matches import Played
-from ruleengine.lab.measures import Summary, summarise
-from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.measures import Summary, has_payoff, summarise
+from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.watching import STAGES
 
@@ -38,6 +38,7 @@ class Level:
 
     summary: Summary
     edges: list[Edge]
+    """None, if the seats have different bots: the edge could be the bot's."""
     smallest_edge: float | None
     watched: Summary
     """The games whose course was kept. With random bots, these are the first of the others."""
@@ -56,8 +57,17 @@ class Duel:
     players: int
     share: Figure | None
     edge: Figure | None
-    """Its share, less that of one of the others."""
+    """Its share, less that of one of the others. Alone, less what one of them wins alone."""
+    payoff: Figure | None
+    """Its payoff, less that of one of the others, if the game has a payoff of its own."""
     unfinished: int
+
+    @property
+    def even_share(self) -> float:
+        """The mean seat's, which draws make smaller."""
+        if self.share is None or self.edge is None:
+            return 1 / self.players
+        return self.share.value - self.edge.value * (self.players - 1) / self.players
 
 
 @dataclass
@@ -87,6 +97,7 @@ class Report:
     barred: dict[str, Duel] = field(default_factory=dict)
 
 
+@stoppable
 def report(run: Run, games: Sequence[Game], request: Request, bars: Sequence[str] = ()) -> Report:
     """`games` has one for each player count. `bars` are the ids to try barring a bot from."""
     for word in bars:
@@ -97,10 +108,11 @@ def report(run: Run, games: Sequence[Game], request: Request, bars: Sequence[str
     _judge_edges([level for count in counts for level in count.levels])
     by_strength = zip(*(count.levels for count in counts), strict=True)
     found = Report(counts, _associations(list(by_strength)))
-    words = list(bars) or _worth_barring(found.associations, games[0])
+    words = list(dict.fromkeys(bars)) or _worth_barring(found.associations, games[0])
     experiments = plan.barring(words)
     run.play(experiments, start=1 - _TIME["bar"])
-    found.barred = {word: _duel(run, s) for word, s in zip(words, experiments, strict=True)}
+    usual = counts[0].levels[0].summary
+    found.barred = {w: _duel(run, s, usual) for w, s in zip(words, experiments, strict=True)}
     return found
 
 
@@ -117,7 +129,8 @@ class _Plan:
             self._random = self._series("random", all_costs, ["random"], watched=True)
         self._quick = self._series("quick", all_costs, ["random"])
         for at, (quick, watched) in enumerate(zip(self._quick, self._random, strict=True)):
-            more = replace(quick, match=replace(watched.match, watched=False))
+            unwatched = replace(watched.match, watched=False)
+            more = replace(quick, name=watched.name, match=unwatched, extends=watched)
             self._quick[at] = more if more.games > watched.games else watched
         self._ladder = self._duels("ladder", [(bot, "random") for bot in self._rungs()])
         names = [strategy.name for strategy in all_costs[0].game.program.strategies]
@@ -178,7 +191,7 @@ class _Plan:
         if not self._is_random:
             levels.insert(0, _level(run, self._main[at], self._main[at]))
         ladder, strategies = (
-            [_duel(run, series) for series in group if series.game is game]
+            [_duel(run, series, levels[-1].summary) for series in group if series.game is game]
             for group in (self._ladder, self._strategies)
         )
         return Count(game.players, levels, ladder, strategies)
@@ -188,7 +201,7 @@ def _level(run: Run, series: Series, watched: Series) -> Level:
     game, summary = series.game, summarise(run, series)
     return Level(
         summary,
-        _edges(run.finished(series), game.players),
+        [] if summary.has_mixed_bots else _edges(run.finished(series), game.players),
         None,
         summary if watched is series else summarise(run, watched),
         _leaders(run.finished(watched)),
@@ -271,12 +284,23 @@ def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
     return []
 
 
-def _duel(run: Run, series: Series) -> Duel:
-    share, edge, players = Mean(), Mean(), series.game.players
+def _duel(run: Run, series: Series, usual: Summary) -> Duel:
+    """In a game for one, the bot is measured against the `usual` games of another."""
+    shares, edges, payoffs, players = Mean(), Mean(), Mean(), series.game.players
+    is_for_payoff = has_payoff(series.game) and players > 1
     for played in run.finished(series):
-        shares = played.shares
-        own = shares[played.number % players]
-        share.add(own)
-        edge.add(own - (sum(shares) - own) / max(1, players - 1))
-    bots, unfinished = series.match.bots, run.count(series) - share.games
-    return Duel(bots[0], bots[-1], players, share.share(), edge.figure(), unfinished)
+        seat = played.number % players
+        shares.add(played.shares[seat])
+        edges.add(_over_the_others(played.shares, seat))
+        if is_for_payoff and played.outcome and played.outcome.payoffs:
+            payoffs.add(_over_the_others(played.outcome.payoffs, seat))
+    bots, unfinished = series.match.bots, run.count(series) - shares.games
+    share, edge, others = shares.share(), edges.figure(), bots[-1]
+    if players == 1:
+        alone, others = usual.figures.get("seat.A"), usual.bots[0]
+        edge = statistics.gap(share, alone) if share and alone else None
+    return Duel(bots[0], others, players, share, edge, payoffs.figure(), unfinished)
+
+
+def _over_the_others(values: Sequence[float], seat: int) -> float:
+    return values[seat] - (sum(values) - values[seat]) / max(1, len(values) - 1)

@@ -8,9 +8,12 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
+from itertools import islice
 from math import ceil
+from typing import Concatenate, ParamSpec, TypeVar
 
 from ruleengine.bots import make_bot
 from ruleengine.engine.chance import derive, stream_key
@@ -19,6 +22,9 @@ from ruleengine.lab.batches import Batches, Workers
 from ruleengine.lab.matches import Match, Played, play
 from ruleengine.lab.store import Store
 from ruleengine.native.engines import native_game
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _ROUNDS = (1 / 16, 1 / 4, 1 / 2, 3 / 4, 1)
 """All series advance together, so that a run stopped early has something of each."""
@@ -32,6 +38,8 @@ class Series:
     games: int
     seconds: float = 1.0
     """A guess at one game's cost, which weighs it on the progress bar."""
+    extends: Series | None = None
+    """A shorter series of the very same games, which must not be counted twice."""
 
     @cached_property
     def key(self) -> str:
@@ -74,11 +82,19 @@ class Run:
         for series in wanted:
             for name in set(series.match.bots):
                 make_bot(name, series.game, "interpreter")
-        try:
+        with self.until_stopped():
             for share in () if self.is_stopped else self._advance(wanted):
                 self.progress(start + (stop - start) * share)
+
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        """Ctrl-C leaves the block. A second one, or one with no game to report, ends the study."""
+        try:
+            yield
         except KeyboardInterrupt:
-            self.is_stopped = True
+            was_stopped, self.is_stopped = self.is_stopped, True
+            if was_stopped or not self.total:
+                raise
 
     def _advance(self, wanted: Sequence[Series]) -> Iterator[float]:
         whole = sum(series.games * series.seconds for series in wanted)
@@ -96,7 +112,16 @@ class Run:
 
     @property
     def total(self) -> int:
-        return sum(map(self.count, self.series))
+        return sum(max(0, self.count(series) - self._repeats(series)) for series in self.series)
+
+    def _repeats(self, series: Series) -> int:
+        return self.count(series.extends) if series.extends else 0
+
+    def every_game(self) -> Iterator[tuple[Series, Played]]:
+        """Each once."""
+        for series in self.series:
+            for played in islice(self.games(series), self._repeats(series), None):
+                yield series, played
 
     def count(self, series: Series) -> int:
         return min(series.games, self._store.count(series.key))
@@ -108,3 +133,15 @@ class Run:
 
     def finished(self, series: Series) -> Iterator[Played]:
         return (played for played in self.games(series) if played.outcome is not None)
+
+
+def stoppable(study: Callable[Concatenate[Run, P], T]) -> Callable[Concatenate[Run, P], T]:
+    """If Ctrl-C comes while figures are worked out, the study is done again from the games."""
+
+    @wraps(study)
+    def guarded(run: Run, /, *arguments: P.args, **named: P.kwargs) -> T:
+        with run.until_stopped():
+            return study(run, *arguments, **named)
+        return study(run, *arguments, **named)
+
+    return guarded

@@ -65,7 +65,8 @@ class Mean:
 
     def p_value(self) -> float:
         """Against a mean of 0. The spread is taken about 0, which is safe for rare values."""
-        return p_value(self.total, sqrt(self.squares))
+        all_one_way = 0.5 ** (self.games - 1)  # The normal curve flatters a handful of games.
+        return min(1, max(all_one_way, p_value(self.total, sqrt(self.squares))))
 
 
 @dataclass
@@ -116,9 +117,14 @@ def p_value(value: float, error: float) -> float:
     return 2 * float(special.ndtr(-abs(value) / error)) if error > 0 else 1.0
 
 
+def gap(one: Figure, other: Figure) -> Figure:
+    """Between figures from different games."""
+    return normal(one.value - other.value, sqrt(one.error**2 + other.error**2), one.games)
+
+
 def p_of_gap(one: Figure, other: Figure) -> float:
-    """For figures from different games."""
-    return p_value(one.value - other.value, sqrt(one.error**2 + other.error**2))
+    difference = gap(one, other)
+    return p_value(difference.value, difference.error)
 
 
 def survivors(p_values: Sequence[float]) -> list[bool]:

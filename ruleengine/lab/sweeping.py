@@ -15,7 +15,7 @@ from ruleengine.diagnostics import UsageError, suggest
 from ruleengine.engine.game import Game
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
-from ruleengine.lab.runs import Run
+from ruleengine.lab.runs import Run, stoppable
 from ruleengine.language.settings import OptionSpec, Setting, option_specs, player_counts
 from ruleengine.loading import build
 
@@ -117,6 +117,7 @@ class GridPoint:
     summary: Summary
 
 
+@stoppable
 def sweep(
     run: Run, rules: Rules, axes: Mapping[str, Sequence[Setting]], request: Request
 ) -> list[GridPoint]:

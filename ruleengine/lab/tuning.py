@@ -11,7 +11,7 @@ import optuna
 from ruleengine.diagnostics import DefinitionError, UsageError
 from ruleengine.lab.budget import FEWEST_GAMES, Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
-from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.sweeping import Rules, named
 from ruleengine.lab.targets import Result, Target, applicable, judge, shortfall
 from ruleengine.language.settings import Setting
@@ -35,6 +35,7 @@ class Trial:
 @dataclass(frozen=True)
 class Tuning:
     defaults: dict[str, Setting]
+    as_it_is: Summary
     targets: list[Target]
     trials: list[Trial]
     """The best first."""
@@ -48,6 +49,7 @@ class Tuning:
         return summary is not None and are_met and summary.finished == summary.games
 
 
+@stoppable
 def tune(
     run: Run, rules: Rules, axes: Axes, targets: Sequence[Target], trials: int, request: Request
 ) -> Tuning:
@@ -62,17 +64,18 @@ def tune(
         pattern = _watched(pattern, request)
     pattern = replace(pattern, name=named(defaults))
     run.play([pattern], stop=0)
-    targets = applicable(targets, summarise(run, pattern))
+    as_it_is = summarise(run, pattern)
+    targets = applicable(targets, as_it_is)
     tried = _Search(run, rules, axes, targets, pattern, defaults).best_first(trials)
     if not tried or run.is_stopped:
-        return Tuning(defaults, targets, tried, None, [])
+        return Tuning(defaults, as_it_is, targets, tried, None, [])
     fresh = replace(pattern.match, seed=run.seed_for("confirmation"))
     game, games = rules.game(tried[0].settings), pattern.games * _CONFIRMING
     series = Series("confirmation", game, fresh, games)
     run.play([series], trials / (trials + _CONFIRMING), 1)
     summary = summarise(run, series)
     results = [judge(target, summary) for target in targets]
-    return Tuning(defaults, targets, tried, summary, results)
+    return Tuning(defaults, as_it_is, targets, tried, summary, results)
 
 
 def _watched(pattern: Series, request: Request) -> Series:
@@ -101,16 +104,17 @@ class _Search:
                 {n: values.index(self.defaults[n]) for n, values in self.axes.items()}
             )
         tried: dict[str, Trial | None] = {}
-        for _ in range(trials * _SUGGESTIONS_FOR_A_TRIAL):
-            asked = study.ask()
-            settings = {name: _suggested(asked, name, values) for name, values in self.axes.items()}
-            if named(settings) not in tried:
-                done = len(tried) / (trials + _CONFIRMING)
-                tried[named(settings)] = self._trial(settings, done, 1 / (trials + _CONFIRMING))
-            trial = tried[named(settings)]
-            study.tell(asked, self._loss(trial) if trial else float("inf"))
-            if len(tried) == trials or self.run.is_stopped:
-                break
+        part = 1 / (trials + _CONFIRMING)
+        with self.run.until_stopped():
+            for _ in range(trials * _SUGGESTIONS_FOR_A_TRIAL):
+                asked = study.ask()
+                settings = {n: _suggested(asked, n, values) for n, values in self.axes.items()}
+                if named(settings) not in tried:
+                    tried[named(settings)] = self._trial(settings, len(tried) * part, part)
+                trial = tried[named(settings)]
+                study.tell(asked, self._loss(trial) if trial else float("inf"))
+                if len(tried) == trials or (self.run.is_stopped and trial is None):
+                    break
         found = sorted(filter(None, tried.values()), key=self._loss)
         if not found and not self.run.is_stopped:
             raise UsageError("the game does not load with any of the settings that were tried")
@@ -124,7 +128,7 @@ class _Search:
             return None
         series = replace(self.pattern, name=named(settings), game=game)
         self.run.play([series], done, done + part)
-        if self.run.is_stopped:
+        if self.run.count(series) < series.games:
             return None
         summary = summarise(self.run, series)
         return Trial(settings, shortfall(self.targets, summary), summary)

@@ -111,7 +111,7 @@ class Watch:
         """Given the position at the end."""
         self._note_leader(position)
         leaders, changes = [], None
-        if self._leaders:
+        if self._leaders and len(self._leaders) > 1:  # With no answers, there is no mid-game.
             last = len(self._leaders) - 1
             leaders = [self._leaders[last * stage // STAGES] for stage in range(1, STAGES)]
             sole = (leader for leader in self._leaders if leader is not None)

@@ -1,7 +1,7 @@
 import pytest
 from helpers import game
 
-from ruleengine.lab.budget import Request, matched_series
+from ruleengine.lab.budget import Costs, Request, matched_series
 from ruleengine.lab.runs import Run
 from ruleengine.native.engines import native_game
 
@@ -33,3 +33,11 @@ def test_searches_that_c_cannot_do_are_kept_small():
     sound = planned("auto")[0]
     assert planned("interpreter")[0] < sound / 4
     assert planned("auto", pit=1)[0] < sound / 4
+
+
+def test_fewer_games_are_planned_if_they_never_end():
+    def games(text):
+        costs = Costs(game(text), Request(limit=300), is_native=True)
+        return 1 / costs.of(["random"], watched=False)
+
+    assert games(WALK.replace("repeat: 20", "repeat: 999")) < games(WALK) / 4

@@ -177,3 +177,7 @@ def test_an_edge_of_the_detectable_size_is_found_four_times_in_five():
 
 def test_holm_s_correction_stops_at_the_first_failure():
     assert statistics.survivors([0.04, 0.01, 0.03, 0.005]) == [False, True, False, True]
+
+
+def test_four_wins_in_four_games_are_no_edge():
+    assert statistics.Mean(4, 2, 1).p_value() == pytest.approx(stats.binomtest(4, 4).pvalue)

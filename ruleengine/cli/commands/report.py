@@ -30,6 +30,6 @@ def run(arguments: Namespace) -> int:
         with studies.shown(study):
             found = report(study, games, studies.request(arguments), arguments.bar)
         top = findings(found)
-        page = report_page(Words(games[0]), study, found, top, rules.stand_ins)
+        page = report_page(Words(*games), study, found, top, rules.stand_ins)
         results = {"game": games[0].name, "stand_ins": rules.stand_ins, "findings": top}
         return studies.finish(arguments, study, page, arguments.out, results | vars(found))

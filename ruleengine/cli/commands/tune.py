@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
         status = studies.finish(arguments, study, page, arguments.page, results)
     if is_written:
         note(f"Wrote {path}.")
-    return status if study.is_stopped else int(not found.is_confirmed)
+    return status or int(not found.is_confirmed)
 
 
 def _free_name(game: str) -> Path:

@@ -12,6 +12,8 @@ from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, P
 from ruleengine.lab.pages.wording import Words
 from ruleengine.lab.runs import Run
 
+_NAMED = 6
+
 
 def subtitle(words: Words, kind: str, run: Run) -> str:
     return words("subtitle", kind=words(kind), games=words.games(run.total), seed=run.seed)
@@ -29,8 +31,8 @@ def unfinished(words: Words, summaries: Mapping[str, Summary]) -> Iterator[Block
     for status in ("fault", "cut_off"):
         counts = {n: s.faults if status == "fault" else s.cut_off for n, s in summaries.items()}
         if hit := [name for name, count in counts.items() if count]:
-            first = summaries[hit[0]]
-            games, where = words.games(sum(counts.values())), words.listed(hit[:6])
+            first, games = summaries[hit[0]], words.games(sum(counts.values()))
+            where = words.listed(hit[:_NAMED] + ["…"] * (len(hit) > _NAMED))
             text = words(f"some_{status}", games=games, where=where, limit=f"{first.limit:,}")
             yield Paragraph(text, "warning")
             for example in [e for e in first.examples if e.why == status][:1]:
@@ -45,7 +47,7 @@ def figure_table(
     rows = [
         name
         for name in dict.fromkeys(name for summary in summaries for name in summary.figures)
-        if name.partition(".")[0] in kinds and _is_worth_a_row(name, summaries)
+        if name.partition(".")[0] in kinds and is_worth_a_row(name, summaries)
     ]
     pairs = [[summary.figures.get(name) for summary in summaries[:2]] for name in rows]
     gaps = [statistics.p_of_gap(p[0], p[-1]) if p[0] and p[-1] else 1.0 for p in pairs]
@@ -61,7 +63,7 @@ def figure_table(
     )
 
 
-def _is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
+def is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
     if name.startswith("ending."):
         return any(n.startswith("ending.") and n != name for s in summaries for n in s.figures)
     if name not in ("shared", "no_winner", "cut_off", "fault"):
@@ -69,9 +71,10 @@ def _is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
     return any(name in s.figures and s.figures[name].value for s in summaries)
 
 
-def shares_chart(
-    words: Words, columns: Mapping[str, Summary], kind: str, mark: float | None
-) -> Iterator[Chart]:
+def shares_chart(words: Words, columns: Mapping[str, Summary], kind: str) -> Iterator[Chart]:
+    """Seats get a line at the even share, if draws leave that about the same for all columns."""
+    evens = [summary.even_share for summary in columns.values()]
+    mark = evens[0] if kind == "seat" and max(evens) - min(evens) < 0.01 else None
     every = (name for summary in columns.values() for name in summary.figures)
     rows = [name for name in dict.fromkeys(every) if name.startswith(f"{kind}.")]
     if len(rows) > 1:

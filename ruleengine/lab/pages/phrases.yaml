@@ -44,6 +44,7 @@ varies: [changes with bot strength, 随电脑玩家强弱而变, 隨電腦玩家
 none: [Nothing that these games could tell from chance., 这些对局中没有能与偶然区分开的结果。, 這些對局中沒有能與偶然區分開的結果。]
 
 measure_seat: ["Seat {subject} wins", "{subject} 座胜率", "{subject} 座勝率"]
+measure_payoff: ["Seat {subject}'s payoff", "{subject} 座收益", "{subject} 座收益"]
 measure_ending: ["Ending “{subject}”", "结局「{subject}」", "結局「{subject}」"]
 measure_metric: ["{subject}", "{subject}", "{subject}"]
 measure_shared: [Shared win, 共同获胜, 共同獲勝]
@@ -126,6 +127,21 @@ found_skill:
   - "Skill counts: {subject} wins {figure} against random players, where an even share is {even}."
   - "技巧有用：{subject} 对随机玩家的胜率为 {figure}，均等应为 {even}。"
   - "技巧有用：{subject} 對隨機玩家的勝率為 {figure}，均等應為 {even}。"
+found_skill_payoff:
+  - "Skill counts: the payoff of {subject}, less that of a random player at its table, is {figure} a game."
+  - "技巧有用：{subject} 每局的收益减去同桌随机玩家的收益为 {figure}。"
+  - "技巧有用：{subject} 每局的收益減去同桌隨機玩家的收益為 {figure}。"
+found_alone: ["A lone player wins {figure} of games.", "单人游戏的胜率为 {figure}。", "單人遊戲的勝率為 {figure}。"]
+after_draws: ["{share} after draws", "{share}（已扣除无人获胜的对局）", "{share}（已扣除無人獲勝的對局）"]
+by_seat: ["{players}, {basis}: {figures}.", "{players}，{basis}：{figures}。", "{players}，{basis}：{figures}。"]
+mixed_bots:
+  - The seats have different bots, so their wins cannot show a seat's edge.
+  - 各座位的电脑玩家不同，其胜率不能说明座位的优劣。
+  - 各座位的電腦玩家不同，其勝率不能說明座位的優劣。
+payoffs:
+  - Bots play for this game's `payoff`, so the seat that wins most often may not do best. Here is each seat's mean payoff.
+  - 电脑玩家追求的是本游戏的 `payoff`，赢得最多的座位未必收益最高。以下是各座位的平均收益。
+  - 電腦玩家追求的是本遊戲的 `payoff`，贏得最多的座位未必收益最高。以下是各座位的平均收益。
 at_random: ["In random play: {finding}", "随机对弈时：{finding}", "隨機對弈時：{finding}"]
 also: ["Also with {counts} players.", "{counts} 人时也是如此。", "{counts} 人時也是如此。"]
 other_bots: ["In {basis}: {figure}.", "{basis}：{figure}。", "{basis}：{figure}。"]
@@ -138,9 +154,13 @@ sensitivity:
 
 seats: ["Does a seat have an edge?", 哪个座位占优？, 哪個座位占優？]
 seats_about:
-  - A shared win is split equally. The dotted line is an even share.
-  - 共同获胜时平分胜局。虚线是均等的胜率。
-  - 共同獲勝時平分勝局。虛線是均等的勝率。
+  - A shared win is split equally, and a draw is nobody's. A dotted line is an even share.
+  - 共同获胜时平分胜局，无人获胜的对局不归任何座位。虚线是均等的胜率。
+  - 共同獲勝時平分勝局，無人獲勝的對局不歸任何座位。虛線是均等的勝率。
+seats_blind:
+  - "With {bots}, too few games were finished to rule out a seat edge of any size."
+  - "{bots}：完成的对局太少，无法排除任何大小的座位优势。"
+  - "{bots}：完成的對局太少，無法排除任何大小的座位優勢。"
 seats_even:
   - "With {bots}, no edge shows. One of {size} points would have."
   - "{bots}：未见优势。若有 {size} 个百分点的优势，应能测出。"
@@ -195,12 +215,16 @@ experiment_about:
   - 要知道某个选择是否真能带来胜利，可以禁止一个电脑玩家选它。给报告加上 --bar ID，或执行下面的命令多下几局。
   - 要知道某個選擇是否真能帶來勝利，可以禁止一個電腦玩家選它。給報告加上 --bar ID，或執行下面的指令多下幾局。
 barred:
-  - "A bot barred from `{word}` wins {share} against bots that are not ({players}, {basis}): {verdict}."
-  - "被禁止选 `{word}` 的电脑玩家，对不受限的对手胜率为 {share}（{players}，{basis}）：{verdict}。"
-  - "被禁止選 `{word}` 的電腦玩家，對不受限的對手勝率為 {share}（{players}，{basis}）：{verdict}。"
+  - "A bot barred from `{word}` wins {share}, which is {edge} against each bot that is not ({players}, {basis}): {verdict}."
+  - "被禁止选 `{word}` 的电脑玩家，胜率为 {share}，与每个不受限的对手相比为 {edge}（{players}，{basis}）：{verdict}。"
+  - "被禁止選 `{word}` 的電腦玩家，勝率為 {share}，與每個不受限的對手相比為 {edge}（{players}，{basis}）：{verdict}。"
+barred_alone:
+  - "A bot barred from `{word}` wins {share}, a change of {edge} ({players}, {basis}): {verdict}."
+  - "被禁止选 `{word}` 的电脑玩家胜率为 {share}，变化 {edge}（{players}，{basis}）：{verdict}。"
+  - "被禁止選 `{word}` 的電腦玩家勝率為 {share}，變化 {edge}（{players}，{basis}）：{verdict}。"
 barred_hurts: [going without it costs wins, 不用它确实会少赢, 不用它確實會少贏]
 barred_helps: [going without it gains wins, 不用它反而多赢, 不用它反而多贏]
-barred_unsure: [too few games to tell whether it matters, 局数太少，还看不出影响, 局數太少，還看不出影響]
+barred_unsure: [these games show no effect, 这些对局中看不出影响, 這些對局中看不出影響]
 skill: ["Luck or skill?", 靠运气还是靠技巧？, 靠運氣還是靠技巧？]
 skill_about:
   - One bot takes each seat in turn, and all the others play alike. If thinking longer wins no more, luck decides the rest. Strategies from the game file meet in the same way.
@@ -208,6 +232,7 @@ skill_about:
   - 一個電腦玩家輪流坐各個座位，其餘玩家打法相同。若想得更久也不再多贏，剩下的就靠運氣。遊戲檔案中的策略也這樣互相對陣。
 skill_none: [There was no time for a ladder of bots. Give more --seconds., 时间不足以比较不同强度的电脑玩家，请加大 --seconds。, 時間不足以比較不同強度的電腦玩家，請加大 --seconds。]
 against: ["Wins against {bots}", "对 {bots} 的胜率", "對 {bots} 的勝率"]
+payoff_gain: ["payoff {figure} over theirs", "收益比对手 {figure}", "收益比對手 {figure}"]
 strategies: [Strategies, 策略, 策略]
 unfinished: [", and {n} unfinished", "，另有 {n} 局未完成", "，另有 {n} 局未完成"]
 metrics: [The game's own metrics, 游戏自定的指标, 遊戲自訂的指標]
@@ -251,7 +276,12 @@ is_cannot_tell:
   - "{what}: {gap}; cannot tell yet: about {n} more games."
   - "{what}：{gap}；尚不能判断，约需再下 {n} 局。"
   - "{what}：{gap}；尚不能判斷，約需再下 {n} 局。"
-unpaired: ["Only one of the two has: {measures}.", "只有一方具有：{measures}。", "只有一方具有：{measures}。"]
+many_measures:
+  - "With {n} measures compared, a range can leave out 0 by chance, so that alone is not enough."
+  - "比较了 {n} 项数字，范围可能只因偶然而不含 0，单凭这一点还不够。"
+  - "比較了 {n} 項數字，範圍可能只因偶然而不含 0，單憑這一點還不夠。"
+only_before: ["Only before: {measures}.", "仅改动前有：{measures}。", "僅改動前有：{measures}。"]
+only_after: ["Only after: {measures}.", "仅改动后有：{measures}。", "僅改動後有：{measures}。"]
 figures: [The figures, 各项数字, 各項數字]
 figures_about: [A bar is a 95% interval., 线段表示 95% 置信区间。, 線段表示 95% 信賴區間。]
 swept:
@@ -261,9 +291,10 @@ swept:
 best: ["The best of {n} tried: {settings}", "试过的 {n} 组中最好的是：{settings}", "試過的 {n} 組中最好的是：{settings}"]
 confirmation: ["Tested again on fresh seeds: {basis}.", "换用新种子再测：{basis}。", "換用新種子再測：{basis}。"]
 left_out:
-  - "Left out of `endings`, as the game never ends that way with its present options: {measures}."
-  - "以目前的选项不会出现，故未计入 `endings`：{measures}。"
-  - "以目前的選項不會出現，故未計入 `endings`：{measures}。"
+  - "Left out of `endings`, as none of {basis} ended that way with the present options: {measures}. A target for `ending.NAME` brings one in."
+  - "以目前的选项，{basis}均未出现，故未计入 `endings`：{measures}。为 `ending.NAME` 设定目标即可计入。"
+  - "以目前的選項，{basis}均未出現，故未計入 `endings`：{measures}。為 `ending.NAME` 設定目標即可計入。"
+no_variant: [No variant was written., 未写出变体文件。, 未寫出變體檔案。]
 target: [Target, 目标, 目標]
 fresh: [On fresh seeds, 新种子的结果, 新種子的結果]
 target_met: [met, 达到, 達到]

@@ -10,7 +10,7 @@ from ruleengine.lab.measures import Summary, command
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Chart, Group, Page, Paragraph, Point, Points, Table
 from ruleengine.lab.pages.wording import Words
-from ruleengine.lab.report import Association, Count, Duel, Report, word_of
+from ruleengine.lab.report import Association, Count, Duel, Level, Report, word_of
 from ruleengine.lab.runs import Run
 from ruleengine.lab.watching import STAGES
 
@@ -37,7 +37,9 @@ def report_page(
     points = [_finding(words, found, report) for found in findings]
     summary: list[Block] = [
         Group(words("findings"), [Points(points) if points else Paragraph(words("none"))], "plain"),
+        *_other_bars(words, report, findings),
         *_sensitivity(words, report),
+        *_beside_wins(words, report),
         *common.cautions(words, run, stand_ins),
     ]
     sections = [
@@ -64,16 +66,16 @@ def _finding(words: Words, found: Finding, report: Report) -> Point:
         subject = words.word(subject)
     if is_gap:
         kind = "wins_more" if found.figure.value > 0 else "wins_less"
-    even = f"{1 / (found.players or 1):.0%}"
-    figure = words.inline(found.figure, signed=is_gap)
+    even = words.even(found.even_share or 0, found.players or 1)
+    is_payoff = kind == "skill_payoff"
+    figure = words.inline(found.figure, not is_payoff, signed=is_gap or is_payoff)
     text = words(f"found_{kind}", subject=subject, figure=figure, even=even)
     text = text if found.is_main else words("at_random", finding=text)
-    counts = [found.players] if found.players else [count.players for count in report.counts]
-    players = words.players(counts[0]) if len(counts) == 1 else words("all_counts")
+    players = _counts(words, found, report)
     fine = [
         f"{players}{words('comma')}{words.basis(found.figure.games, found.bots)}{words('stop')}"
     ]
-    if kind in ("luck", "skill"):
+    if kind in ("luck", "skill", "skill_payoff"):
         fine = [f"{players}{words('comma')}{words.games(found.figure.games)}{words('stop')}"]
     if found.also:
         fine.append(words("also", counts=words.listed(found.also)))
@@ -89,12 +91,27 @@ def _finding(words: Words, found: Finding, report: Report) -> Point:
     return Point(text, " ".join(fine), words("varies") if found.changes_with_bots else "", code)
 
 
+def _counts(words: Words, found: Finding, report: Report) -> str:
+    """The player counts whose games it comes from."""
+    counts = [
+        count.players
+        for count in report.counts
+        if found.players == count.players
+        or found.subject in count.levels[0 if found.is_main else -1].associations
+    ]
+    if len(counts) == 1:
+        return words.players(*counts)
+    is_all = len(counts) == len(report.counts)
+    return words("all_counts") if is_all else words("players", n=words.listed(counts))
+
+
 def _barred(words: Words, word: str, duel: Duel) -> str:
     if duel.edge is None or duel.share is None:
         return ""
     verdict = "hurts" if duel.edge.high < 0 else "helps" if duel.edge.low > 0 else "unsure"
     return words(
-        "barred",
+        "barred" if duel.players > 1 else "barred_alone",
+        edge=words.inline(duel.edge, signed=True),
         word=word,
         share=words.inline(duel.share),
         players=words.players(duel.players),
@@ -103,13 +120,51 @@ def _barred(words: Words, word: str, duel: Duel) -> str:
     )
 
 
+def _other_bars(words: Words, report: Report, findings: Sequence[Finding]) -> Iterator[Paragraph]:
+    """The experiments that no finding tells of."""
+    told = {word_of(found.subject) for found in findings if found.kind in ("card", "answer")}
+    for word, duel in report.barred.items():
+        if word not in told and (text := _barred(words, word, duel)):
+            yield Paragraph(text, "fine")
+
+
+def _beside_wins(words: Words, report: Report) -> Iterator[Paragraph]:
+    """What a reader of the seats' wins alone would get wrong."""
+    summaries = [count.levels[0].summary for count in report.counts]
+
+    def by_seat(summary: Summary, kind: str) -> str:
+        figures = [
+            f"{name.partition('.')[2]} {words.inline(figure, kind == 'seat', kind != 'seat')}"
+            for name, figure in summary.figures.items()
+            if name.startswith(f"{kind}.")
+        ]
+        basis = words.basis(summary.finished, summary.bots)
+        players = words.players(summary.players)
+        return words("by_seat", players=players, basis=basis, figures=words.listed(figures))
+
+    if mixed := [by_seat(s, "seat") for s in summaries if s.has_mixed_bots and s.finished]:
+        yield Paragraph(" ".join([words("mixed_bots"), *mixed]), "fine")
+    if payoffs := [by_seat(s, "payoff") for s in summaries if "payoff.A" in s.figures]:
+        yield Paragraph(" ".join([words("payoffs"), *payoffs]), "fine")
+    if {length for summary in summaries for length in summary.lengths} == {0}:
+        yield Paragraph(words("choices_none"), "fine")
+
+
+def _is_blind(level: Level) -> bool:
+    """So few games that a seat could win them all, and that still be put down to chance."""
+    return (level.smallest_edge or 0) > 1 - 1 / level.summary.players
+
+
 def _sensitivity(words: Words, report: Report) -> Iterator[Paragraph]:
     """At each strength, for the player count where it is worst."""
     edges = []
     for levels in zip(*(count.levels for count in report.counts), strict=True):
         if sizes := [level.smallest_edge for level in levels if level.smallest_edge]:
-            size, bots = f"{min(1, max(sizes)) * 100:.1f}", words.bots(levels[0].summary.bots)
-            edges.append(words("edge_with", size=size, bots=bots))
+            size, bots = f"{max(sizes) * 100:.1f}", words.bots(levels[0].summary.bots)
+            if any(map(_is_blind, levels)):
+                yield Paragraph(words("seats_blind", bots=bots), "fine")
+            else:
+                edges.append(words("edge_with", size=size, bots=bots))
     if edges:
         levels = tuple(level for count in report.counts for level in count.levels)
         is_even = not any(edge.is_sure for level in levels for edge in level.edges)
@@ -124,12 +179,13 @@ def _columns(words: Words, count: Count, watched: bool = False) -> dict[str, Sum
 
 def _seats(words: Words, count: Count) -> Iterator[Block]:
     columns = _columns(words, count)
-    yield from common.shares_chart(words, columns, "seat", 1 / count.players)
-    yield common.figure_table(words, columns, ["seat"], flagged=True)
+    yield from common.shares_chart(words, columns, "seat")
+    yield common.figure_table(words, columns, ["seat", "payoff"], flagged=True)
     for level in count.levels:
         if level.smallest_edge is not None:
             verdict = "uneven" if any(edge.is_sure for edge in level.edges) else "even"
-            size, bots = f"{min(1, level.smallest_edge) * 100:.1f}", words.bots(level.summary.bots)
+            verdict = "blind" if verdict == "even" and _is_blind(level) else verdict
+            size, bots = f"{level.smallest_edge * 100:.1f}", words.bots(level.summary.bots)
             yield Paragraph(words(f"seats_{verdict}", size=size, bots=bots), "fine")
 
 
@@ -247,7 +303,8 @@ def _experiment(words: Words, report: Report) -> Iterator[Block]:
     for word, duel in report.barred.items():
         yield Paragraph(_barred(words, word, duel))
     answers = (a.name for table in report.associations for a in table if a.name.count("|") > 1)
-    ids = (word for word in map(word_of, answers) if word.isidentifier())
+    here = {name for level in report.counts[0].levels for name in level.associations}
+    ids = (word_of(name) for name in answers if name in here and word_of(name).isidentifier())
     word = next(iter(report.barred), None) or next(ids, "ID")
     bot = report.counts[0].levels[0].summary.bots[0]
     bots = ",".join([f"{bot}+never:{word}"] + [bot] * (words.game.players - 1))
@@ -259,22 +316,31 @@ def _experiment(words: Words, report: Report) -> Iterator[Block]:
 def _skill(words: Words, count: Count) -> Iterator[Block]:
     if count.ladder:
         labels, axis = [duel.bot for duel in count.ladder], words("axis_seat")
-        lines = {words("against", bots="random"): [duel.share for duel in count.ladder]}
-        yield Chart(axis, partial(charts.intervals, labels, lines, axis, 1 / count.players))
+        lines = {_heading(words, count.ladder[0]): [duel.share for duel in count.ladder]}
+        mark = count.levels[-1].summary.even_share
+        yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
         yield _duels(words, count.ladder)
     if count.strategies:
         yield Group(words("strategies"), [_duels(words, count.strategies)], "plain")
 
 
+def _heading(words: Words, duel: Duel) -> str:
+    return words("against", bots=duel.others) if duel.players > 1 else words("axis_seat")
+
+
 def _duels(words: Words, duels: Sequence[Duel]) -> Table:
     def cell(duel: Duel | None) -> str:
         text = words.measured("shared", duel.share if duel else None, 0)
-        return text + (words("unfinished", n=duel.unfinished) if duel and duel.unfinished else "")
+        if duel and duel.unfinished:
+            text += words("unfinished", n=duel.unfinished)
+        if duel and duel.payoff:
+            text += "\n" + words("payoff_gain", figure=words.inline(duel.payoff, False, True))
+        return text
 
-    found = {(duel.bot, duel.others): duel for duel in duels}
+    found = {(duel.bot, _heading(words, duel)): duel for duel in duels}
     bots, others = (list(dict.fromkeys(side)) for side in zip(*found, strict=True))
     rows = [[bot, *(cell(found.get((bot, other))) for other in others)] for bot in bots]
-    return Table(["", *(words("against", bots=other) for other in others)], rows)
+    return Table(["", *others], rows)
 
 
 def _metrics(words: Words, count: Count) -> Iterator[Block]:

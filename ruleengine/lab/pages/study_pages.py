@@ -15,7 +15,8 @@ from ruleengine.lab.sweeping import GridPoint, named
 from ruleengine.lab.targets import Target
 from ruleengine.lab.tuning import Tuning
 
-_OUTCOMES = ("seat", "ending", "shared", "no_winner", "length", "score", "margin")
+_SEATS = ("seat", "payoff")
+_OUTCOMES = ("ending", "shared", "no_winner", "length", "score", "margin")
 _THE_REST = ("halfway_leader", "lead_changes", "metric", "cut_off", "fault")
 _TRIALS_SHOWN = 10
 _LINES_IN_A_CHART = 6
@@ -36,41 +37,49 @@ def comparison_page(
         *common.cautions(words, run, stand_ins),
     ]
     pictures = [
-        *common.shares_chart(words, columns, "seat", 1 / found.a.players),
-        *common.shares_chart(words, columns, "ending", None),
+        *common.shares_chart(words, columns, "seat"),
+        *common.shares_chart(words, columns, "ending"),
         *common.lengths_chart(words, columns),
     ]
     cards = Group("", [Group("", [picture]) for picture in pictures], "grid")
-    table = Group("", [common.figure_table(words, columns, _OUTCOMES + _THE_REST)])
+    table = Group("", [common.figure_table(words, columns, _SEATS + _OUTCOMES + _THE_REST)])
     sections = [common.section(words, "figures", cards, table), common.examples(words, columns)]
     subtitle = common.subtitle(words, "comparison", run)
     return Page(words.game.title, subtitle, words.lang, summary, sections)
 
 
 def _verdicts(words: Words, found: Comparison) -> Iterator[Block]:
+    sides = found.a, found.b
+
     def sentence(change: Change) -> Point:
         name, as_share = change.measure, is_share(change.measure)
-        figures = (side.figures[name] for side in (found.a, found.b))
+        figures = (side.figures[name] for side in sides)
         old, new = (words.parts(f, as_share, like=change.difference)[0] for f in figures)
         values = {"what": words.measure(name), "old": old, "new": new}
         values["gap"] = words.inline(change.difference, as_share, signed=True)
         return Point(words(f"is_{change.verdict}", n=f"{change.more_games or 0:,}", **values))
 
-    # What never happened on either side is not worth a line.
+    # What never happened on either side is not worth a line, nor is a game's only ending.
     changes = [
         change
         for change in found.changes
-        if any(side.figures[change.measure].value for side in (found.a, found.b))
+        if change.verdict == "changed" or any(s.figures[change.measure].value for s in sides)
+        if common.is_worth_a_row(change.measure, sides)
     ]
     sure = [sentence(change) for change in changes if change.verdict == "changed"]
     yield Group(words("changed"), [Points(sure) if sure else Paragraph(words("none"))], "plain")
     if unsure := [sentence(change) for change in changes if change.verdict == "cannot_tell"]:
-        yield Group(words("cannot_tell"), [Points(unsure)], "plain")
+        blocks: list[Block] = [Points(unsure)]
+        if any(c.difference.least_size for c in changes if c.verdict == "cannot_tell"):
+            blocks.append(Paragraph(words("many_measures", n=len(found.changes)), "fine"))
+        yield Group(words("cannot_tell"), blocks, "plain")
     if same := [words.measure(c.measure) for c in changes if c.verdict == "unchanged"]:
         yield Group(words("unchanged"), [Paragraph(words.listed(same))], "plain")
-    if found.unpaired:
-        measures = words.listed([words.measure(name) for name in found.unpaired])
-        yield Paragraph(words("unpaired", measures=measures), "fine")
+    for phrase, own in (("only_before", found.only_in_a), ("only_after", found.only_in_b)):
+        side = found.a if phrase == "only_before" else found.b
+        figures = [f"{words.measure(n)} {words.inline(side.figures[n], is_share(n))}" for n in own]
+        if figures:
+            yield Paragraph(words(phrase, measures=words.listed(figures)), "fine")
 
 
 def _rows(words: Words, rows: dict[str, Summary], kinds: Sequence[str]) -> Table:
@@ -83,9 +92,13 @@ def _rows(words: Words, rows: dict[str, Summary], kinds: Sequence[str]) -> Table
 def sweep_page(words: Words, run: Run, points: Sequence[GridPoint], stand_ins: int) -> Page:
     rows = {named(point.settings): point.summary for point in points}
     bots = words.bots(points[0].summary.bots)
-    tables = [_rows(words, rows, kinds) for kinds in (_OUTCOMES[:1], _OUTCOMES[1:], _THE_REST)]
+    counts = {point.summary.players for point in points}
+    about = words("swept", bots=bots)
+    if len(counts) == 1:
+        about = f"{words.players(*counts)}{words('stop')} {about}"
+    tables = [_rows(words, rows, kinds) for kinds in (_SEATS, _OUTCOMES, _THE_REST)]
     summary: list[Block] = [
-        Paragraph(words("swept", bots=bots), "fine"),
+        Paragraph(about, "fine"),
         *(table for table in tables if len(table.headings) > 1),
         *common.unfinished(words, rows),
         *common.cautions(words, run, stand_ins),
@@ -148,13 +161,20 @@ def tuning_page(
         ]
         summary.append(Paragraph(words("confirmation", basis=basis), "fine"))
         summary.append(Table([words("target"), words("fresh"), ""], rows))
-        summary += common.unfinished(words, {best: confirmed})
+    played = {named(found.defaults): found.as_it_is}
+    played |= {named(trial.settings): trial.summary for trial in found.trials}
+    summary += common.unfinished(words, played | ({words("fresh"): confirmed} if confirmed else {}))
     if left_out := [words.measure(t.measure) for t in targets if t not in found.targets]:
-        summary.append(Paragraph(words("left_out", measures=words.listed(left_out)), "fine"))
+        basis = words.basis(found.as_it_is.finished, found.as_it_is.bots)
+        text = words("left_out", measures=words.listed(left_out), basis=basis)
+        summary.append(Paragraph(text, "warning"))
+    if run.is_stopped:
+        summary.append(Paragraph(words("no_variant"), "warning"))
     summary += common.cautions(words, run, stand_ins)
     tried = {named(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]}
     kinds = [target.measure.partition(".")[0] for target in targets] + ["cut_off", "fault"]
-    sections = [common.section(words, "trials", Group("", [_rows(words, tried, kinds)]))]
+    about = Paragraph(words("swept", bots=words.bots(found.as_it_is.bots)), "fine")
+    sections = [common.section(words, "trials", about, Group("", [_rows(words, tried, kinds)]))]
     return Page(
         words.game.title, common.subtitle(words, "tuning", run), words.lang, summary, sections
     )

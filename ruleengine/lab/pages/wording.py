@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -15,7 +16,6 @@ from ruleengine.engine.wording import Wording
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
-from ruleengine.program.model import Table
 from ruleengine.program.texts import best_language
 
 
@@ -34,11 +34,13 @@ def _places(figure: Figure, scale: int) -> int:
 
 
 class Words:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, *other_counts: Game) -> None:
+        """Some cards and questions exist only with some numbers of players."""
         self.game, languages = game, game.program.languages
         wanted = best_language(game.lang, languages) or game.lang or languages[0]
         self.lang = best_language(wanted, LANGUAGES) or "en"
-        self._questions = questions_of(game)
+        self._games = game, *other_counts
+        self._questions = ChainMap(*map(questions_of, self._games))
 
     def __call__(self, name: str, /, **values: object) -> str:
         return phrases()[name][LANGUAGES.index(self.lang)].format(**values)
@@ -80,6 +82,10 @@ class Words:
             return f"{cell}\n{self.games(figure.games)}"
         return cell
 
+    def even(self, share: float, players: int) -> str:
+        text = f"{share:.0%}"
+        return text if text == f"{1 / players:.0%}" else self("after_draws", share=text)
+
     def games(self, count: int) -> str:
         return self("game" if count == 1 else "games", n=f"{count:,}")
 
@@ -97,7 +103,8 @@ class Words:
 
     def measure(self, name: str) -> str:
         kind, _, subject = name.partition(".")
-        return self(f"measure_{kind}", subject=subject if kind == "seat" else self.word(subject))
+        is_letter = kind in ("seat", "payoff")
+        return self(f"measure_{kind}", subject=subject if is_letter else self.word(subject))
 
     def question(self, name: str) -> str:
         """Its prompt, with the values left out."""
@@ -109,15 +116,15 @@ class Words:
 
     def answer(self, name: str) -> str:
         """A card or an answer, as `watching` names it, without its question."""
-        tables = self.game.program.tables
         if name.count("|") == 1:
-            kind, word = name.split("|")
-            return self._label(next(table for table in tables if table.name == kind), word)
+            return self._label(*name.split("|"))
         question, branch, field, value = name.split("|")
         branches = (b for b in self._questions[question].branches if b.name == branch)
         part = next((f for b in branches for f in b.fields if f.name == field), None)
-        if part and part.type.base in ("piece", "row") and value in tables[part.type.table].ids:
-            value = self._label(tables[part.type.table], value)
+        if part and part.type.base in ("piece", "row"):
+            asked_in = zip(self._games, self._questions.maps, strict=True)
+            tables = next(game.program.tables for game, asked in asked_in if question in asked)
+            value = self._label(tables[part.type.table].name, value)
         return f"{self.word(branch)} {value}".strip()
 
     def thing(self, name: str) -> str:
@@ -127,5 +134,8 @@ class Words:
         question = self.question(name.partition("|")[0])
         return self("answering", answer=self.answer(name), question=question)
 
-    def _label(self, table: Table, word: str) -> str:
-        return table.labels[table.ids.index(word)].plain(self.game.lang)
+    def _label(self, kind: str, word: str) -> str:
+        for table in (table for game in self._games for table in game.program.tables):
+            if table.name == kind and word in table.ids:
+                return table.labels[table.ids.index(word)].plain(self.game.lang)
+        return word
