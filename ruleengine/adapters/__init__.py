@@ -1,0 +1,1 @@
+"""Any game as another library's: `pettingzoo.env` and `openspiel.register`."""

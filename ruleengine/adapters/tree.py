@@ -1,0 +1,260 @@
+"""A game as a tree of nodes that never change: one seat at a time, with chance made explicit.
+
+The engine runs from one question to the next without stopping. So a step that meets an open draw
+is thrown away and becomes a chance node, and each outcome runs it again with that draw fixed.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from ruleengine.adapters.observations import look
+from ruleengine.engine import events, narration
+from ruleengine.engine.actions import Action
+from ruleengine.engine.chance import Fixed, Stream, Undecided
+from ruleengine.engine.faults import IllegalAction
+from ruleengine.engine.game import Game, State
+from ruleengine.engine.views import Data, Viewer
+from ruleengine.engine.wording import Wording
+
+_KEPT_WORDS = 20_000_000
+"""Roughly how much of a tree stays in memory, for the solvers that walk it again and again."""
+_WORDS_PER_NODE = 600
+
+
+class Resampling(NamedTuple):
+    seat: int
+    seed: int
+
+
+Move: TypeAlias = int | Resampling
+_Chain: TypeAlias = "tuple[Any, _Chain] | None"
+"""The latest item, and the chain before it. A node shares its parent's."""
+_Memory: TypeAlias = tuple[_Chain, _Chain]
+"""What a seat has been told, and what it has been asked."""
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _oldest_first(chain: _Chain) -> Iterator[Any]:
+    items = []
+    while chain is not None:
+        item, chain = chain
+        items.append(item)
+    return reversed(items)
+
+
+def _line(data: object) -> str:
+    return _as_json(data) + "\n"
+
+
+def _use(oracle: Fixed, state: State) -> State:
+    for thread in (state.position, *(state.position.forks or {}).values()):
+        thread.oracle = oracle
+    return state
+
+
+class Node:
+    __slots__ = ("children", "path", "tree")
+
+    def __init__(self, tree: Tree, path: _Chain) -> None:
+        self.tree, self.path = tree, path
+        self.children: dict[int, Node] = {}
+
+    def view(self, seat: int) -> Data | None:
+        """Until the first question there is nothing to see."""
+        raise NotImplementedError
+
+    def label(self, action: int) -> str | None:
+        """`None` if the action is not on offer."""
+        raise NotImplementedError
+
+    def information(self, seat: int) -> str:
+        """All that the seat has ever seen, been asked and answered."""
+        raise NotImplementedError
+
+    def _follow(self, action: int, path: _Chain) -> Node:
+        raise NotImplementedError
+
+    def child(self, action: int) -> Node:
+        if (found := self.children.get(action)) is None:
+            if (label := self.label(action)) is None:
+                raise IllegalAction(f"{action} is not a legal action here")
+            found = self._follow(action, ((action, label), self.path))
+            if self.tree.room > 0:
+                self.tree.room -= 1
+                self.children[action] = found
+        return found
+
+    def __str__(self) -> str:
+        return "\n".join(label for _, label in _oldest_first(self.path))
+
+    def __deepcopy__(self, memo: object) -> Node:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Is unpickled as the moves that lead here, for `Tree.reach`."""
+        return list, ([move for move, _ in _oldest_first(self.path)],)
+
+
+class Chance(Node):
+    """Part of the way through the step that follows `before`."""
+
+    __slots__ = ("action", "before", "draw", "fixed", "outcomes", "probabilities")
+
+    def __init__(
+        self, tree: Tree, path: _Chain, step: _Step, fixed: Mapping[str, str], draw: Undecided
+    ) -> None:
+        super().__init__(tree, path)
+        (self.before, self.action), self.fixed, self.draw = step, fixed, str(draw.draw)
+        weights = Counter(draw.outcomes)
+        self.outcomes = sorted(weights, key=lambda key: (len(key), key))
+        self.probabilities = [weights[key] / len(draw.outcomes) for key in self.outcomes]
+
+    def view(self, seat: int) -> Data | None:
+        return self.before.view(seat) if self.before else None
+
+    def label(self, action: int) -> str | None:
+        is_offered = 0 <= action < len(self.outcomes)
+        return f"{self.draw}: {self.outcomes[action]}" if is_offered else None
+
+    def information(self, seat: int) -> str:
+        if self.before is None:
+            return _line(["seat", seat])
+        own = _line(["answering", self.action]) if seat == self.before.seat else ""
+        return self.before.information(seat) + own
+
+    def _follow(self, action: int, path: _Chain) -> Node:
+        fixed = {**self.fixed, self.draw: self.outcomes[action]}
+        return self.tree.run(path, (self.before, self.action), fixed)
+
+
+class Rest(Node):
+    """The rules wait for `seat`, or the game is over and that is `None`."""
+
+    __slots__ = ("before", "fixed", "ids", "memories", "seat", "state")
+
+    def __init__(
+        self, tree: Tree, path: _Chain, state: State, before: Rest | None, fixed: Mapping[str, str]
+    ) -> None:
+        super().__init__(tree, path)
+        self.state, self.before, self.fixed = _use(Fixed(fixed), state), before, fixed
+        self.seat = None if state.is_over else state.to_act[0]
+        self.ids = [] if self.seat is None else state.action_ids(self.seat)
+        self.memories: dict[int, _Memory] = {}
+        """Worked out when first wanted, which in a rollout is never."""
+
+    def view(self, seat: int) -> Data:
+        return self.tree.look(self.state, seat)
+
+    def _answer(self, action: int) -> Action:
+        assert self.seat is not None
+        return self.state.legal_actions(self.seat)[self.ids.index(action)]
+
+    def label(self, action: int) -> str | None:
+        return self._answer(action).key if action in self.ids else None
+
+    def information(self, seat: int) -> str:
+        position, (told, asked) = self.state.position, self._memory(seat)
+        private = self.tree.lines(position.thread(seat).log, position.log, seat)
+        return "".join([*_oldest_first(told), private, *_oldest_first(asked)])
+
+    def _memory(self, seat: int) -> _Memory:
+        pending: list[Rest] = []
+        node: Rest | None = self
+        while node is not None and seat not in node.memories:
+            pending.append(node)
+            node = node.before
+        told, asked = node.memories[seat] if node else ((_line(["seat", seat]), None), None)
+        for node in reversed(pending):
+            start = node.before.state.position.log if node.before else None
+            told = (self.tree.lines(node.state.position.log, start, seat), told)
+            if node.seat == seat:
+                asked = (node._question(seat), asked)
+            node.memories[seat] = told, asked
+        return told, asked
+
+    def _question(self, seat: int) -> str:
+        """A prompt, or the answers on offer, may tell what no event does.
+
+        Left out, that would be forgotten, or give one information state two sets of actions.
+        """
+        view = self.view(seat)
+        digest = hashlib.blake2b(repr((view, self.ids)).encode(), digest_size=8).hexdigest()
+        return _line(["asked", view["question"]["id"], digest])
+
+    def _follow(self, action: int, path: _Chain) -> Node:
+        return self.tree.run(path, (self, action), self.fixed)
+
+    def resampled(self, seat: int, seed: int) -> Rest:
+        """A node that the seat cannot tell from this one."""
+        state, stream = self.state.sample(seat, seed), Stream(seed, "earlier seats")
+        while seat == self.seat and (earlier := state.to_act[0]) != seat:
+            legal = state.legal_actions(earlier)
+            state.apply(earlier, legal[stream.below(len(legal))])
+        path = ((Resampling(seat, seed), f"resampled for {seat} with seed {seed}"), self.path)
+        node = Rest(self.tree, path, state, None, {})
+        node.memories[seat] = self._memory(seat)
+        for other in set(range(state.game.players)) - {seat}:
+            # No event tells the others of the secrets that they have just been dealt.
+            told, asked = node._memory(other)
+            node.memories[other] = (_line(node.view(other)), told), asked
+        return node
+
+
+_Step: TypeAlias = tuple[Rest | None, int]
+"""An action at a node, or with `None` the start of the game."""
+
+
+class Tree:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        program, layout = game.program, game.machine.layout
+        words = len(program.faces) * (game.players + 2) + len(layout.slot_family)
+        self.room = _KEPT_WORDS // (_WORDS_PER_NODE + words + len(layout.zone_family))
+        self._wordings = [Wording(program, game.lang, 1 << seat) for seat in layout.seats]
+        self.look = lru_cache(maxsize=game.players)(look)
+        self.root = self.run(None, (None, 0), {})
+
+    def lines(self, log: events.Log, start: events.Log, seat: int) -> str:
+        if log is start:
+            return ""
+        seen = narration.history(events.witnessed(log, 1 << seat, start), self._wordings[seat])
+        return "".join(_line(list(event.values())) for event in seen)
+
+    def run(self, path: _Chain, step: _Step, fixed: Mapping[str, str]) -> Node:
+        (before, action), oracle = step, Fixed(fixed, strict=True)
+        try:
+            if before is None:
+                state = self.game.start(0, oracle=oracle)
+            else:
+                assert before.seat is not None
+                state = _use(oracle, before.state.clone())
+                state.apply(before.seat, before._answer(action))
+            self._read_prompt(state)
+        except Undecided as draw:
+            return Chance(self, path, step, fixed, draw)
+        return Rest(self, path, state, before, fixed)
+
+    def _read_prompt(self, state: State) -> None:
+        """A prompt may name a card that no rule has drawn yet."""
+        if state.position.unsettled and not state.is_over:
+            seat, machine = state.to_act[0], self.game.machine
+            thread = state.position.thread(seat)
+            if machine.questions[thread.pc].prompt:
+                with self.game.locating(thread, state.seed):
+                    Viewer(machine, thread.clone(), self._wordings[seat]).question()
+
+    def reach(self, moves: Iterable[Move]) -> Node:
+        node = self.root
+        for move in moves:
+            if isinstance(move, Resampling):
+                assert isinstance(node, Rest)
+                node = node.resampled(*move)
+            else:
+                node = node.child(move)
+        return node
