@@ -121,6 +121,8 @@ def test_a_seat_that_wins_most_hands_can_lose_chips():
     said = study("report", rules, 60).out
     assert "Seat A has an edge" in said
     assert re.search(r"mean payoff.* A -\d", said)
+    table = study("sweep", rules + "    players: {min: 2, max: 3}", 4).out
+    assert re.search("Seat C wins +Seat A's payoff", table)
 
 
 def test_compare_tells_a_missing_measure_from_one_that_no_game_reached():

@@ -49,6 +49,7 @@ def figure_table(
         for name in dict.fromkeys(name for summary in summaries for name in summary.figures)
         if name.partition(".")[0] in kinds and is_worth_a_row(name, summaries)
     ]
+    rows.sort(key=lambda name: kinds.index(name.partition(".")[0]))
     pairs = [[summary.figures.get(name) for summary in summaries[:2]] for name in rows]
     gaps = [statistics.p_of_gap(p[0], p[-1]) if p[0] and p[-1] else 1.0 for p in pairs]
     return Table(
