@@ -114,6 +114,12 @@ def test_links_lead_somewhere(path):
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
+def test_the_adapters_examples_run():
+    examples = blocks("adapters", "python")
+    assert len(examples) == 3
+    exec("\n".join(examples), {})
+
+
 def test_the_readme_shows_the_bundled_game():
     shown = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)
     bundled = (ROOT / "games" / "tic_tac_toe.yaml").read_text(encoding="utf-8").splitlines()

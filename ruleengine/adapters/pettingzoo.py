@@ -147,7 +147,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def __setstate__(self, kept: dict[str, Any]) -> None:
         played = kept.pop("played", None)
-        vars(self).update(kept)
+        self.__dict__.update(kept)
         self._game = build(*self._rules)
         self._encoder = Encoder(self._game)
         if played:
