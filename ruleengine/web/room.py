@@ -12,7 +12,7 @@ from typing import Any
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.engine.game import State
 from ruleengine.engine.records import HUMAN
-from ruleengine.loading import parse_record
+from ruleengine.records import parse_record
 from ruleengine.web import store
 from ruleengine.web.faults import Refusal, report
 from ruleengine.web.replaying import replayed

@@ -15,7 +15,8 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.engine.game import Game
 from ruleengine.engine.records import Record
 from ruleengine.language import option_specs, player_counts
-from ruleengine.loading import build, recorded_game
+from ruleengine.loading import build
+from ruleengine.records import recorded_game
 from ruleengine.sheet import rules_sheet
 from ruleengine.sheet.texts import Texts
 from ruleengine.watching import PAUSE, Watched

@@ -26,13 +26,11 @@ NAMES = {
         "IllegalAction": ValueError,
     },
     "ruleengine.bots": {"Seat": object},
-    "ruleengine.engine.records": {
+    "ruleengine.records": {
         "make_record": "(state, bots=None)",
         "write_record": "(record, path)",
         "replay": "(record, game)",
         "Parted": ValueError,
-    },
-    "ruleengine.loading": {
         "read_record": "(path)",
         "recorded_game": "(record, file='<record>', options=None, lang=None)",
     },

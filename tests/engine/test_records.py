@@ -6,7 +6,7 @@ from helpers import game, play_randomly
 
 import ruleengine
 from ruleengine.engine.records import Parted, make_record, replay, write_record
-from ruleengine.loading import read_record, recorded_game
+from ruleengine.records import read_record, recorded_game
 
 DIE = """
     state: {total: 0}

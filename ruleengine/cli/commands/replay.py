@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.cli.terminal.story import summary
     from ruleengine.engine.records import Parted, replay
-    from ruleengine.loading import read_record, recorded_game
+    from ruleengine.records import read_record, recorded_game
 
     record, seat = read_record(arguments.file), arguments.seat
     game = recorded_game(record, arguments.file, lang=arguments.lang)
@@ -53,7 +53,8 @@ def run(arguments: Namespace) -> int:
 def _changed_game(record: Record, recorded: Game, arguments: Namespace) -> Game:
     """Under `--game`, an option keeps its recorded value only if that was not the default."""
     from ruleengine.definition import read_game
-    from ruleengine.loading import build, recorded_game
+    from ruleengine.loading import build
+    from ruleengine.records import recorded_game
 
     if not arguments.game:
         return recorded_game(record, arguments.file, dict(arguments.set), arguments.lang)
