@@ -3,13 +3,15 @@
 from itertools import count
 from random import Random
 
-from helpers import document
+import pytest
+from helpers import document, game
 
 from ruleengine.definition import read_game
 from ruleengine.verify.examining import Examiner
-from ruleengine.verify.plans import Plan, cut
+from ruleengine.verify.plans import Plan, Setup, cut
 from ruleengine.verify.search.budgets import Budget, Timer
-from ruleengine.verify.search.scouting import Start, branch_off, with_another_answer
+from ruleengine.verify.search.probes import Novelty
+from ruleengine.verify.search.scouting import Scout, Start, branch_off, with_another_answer
 from ruleengine.verify.search.setups import Setups
 from ruleengine.verify.search.styles import Style
 from ruleengine.verify.verification import verify
@@ -35,6 +37,27 @@ def test_it_climbs_to_a_value_that_random_play_never_reaches():
     rules = document(STEPS_UP)
     [found] = verify(rules, 1, Budget(games=1500, shrinks=False)).findings
     assert found.values == ["At that point: n = 26"]
+
+
+@pytest.mark.parametrize(
+    ("body", "distances"),
+    [
+        ("gain", [5]),
+        ("[gain, 'deal(deck, taken)']", [3, 5]),
+        ("[gain, {ask: players.first, choose: {k: 0..3}}]", []),
+    ],
+)
+def test_it_aims_to_drain_what_a_loop_that_asks_nothing_draws_on(body, distances):
+    rules = game(f"""
+        pieces: {{card: {{rows: [{{id: blank, copies: 3}}]}}}}
+        zones: {{deck: card, taken: card}}
+        state: {{supply: 5, player.gold: 0}}
+        functions: {{gain(): 'players.first.gold += min(1, supply)'}}
+        play: {{while: players.first.gold == 0, do: {body}}}
+    """)
+    novelty = Novelty()
+    trip = Scout(rules.program, novelty).play(Start(Plan(Setup(2), 1, (), {}), Style(Random(1))))
+    assert sorted({gap for site, gap, _ in trip.approaches if site in novelty.fatal}) == distances
 
 
 def test_shrinking_stops_soon_after_the_time_is_up():

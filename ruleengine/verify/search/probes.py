@@ -16,6 +16,7 @@ from ruleengine.program import instructions as ins
 from ruleengine.program.model import Program
 from ruleengine.program.values import COMPARISONS, NONE, Value
 from ruleengine.verify.failures import reads_a_secret
+from ruleengine.verify.search.spinning import stocks_by_test
 
 _EXACT_BITS = 5
 _TELLINGS = 3
@@ -120,10 +121,7 @@ class _Table(dict[Any, Any]):
 def probed(program: Program, novelty: Novelty) -> Program:
     """It also tests every invariant, which an untracked position otherwise leaves out."""
     prober = _Prober(program, novelty)
-    routines = tuple(
-        replace(routine, code=tuple(prober.instruction(step) for step in routine.code))
-        for routine in program.routines
-    )
+    routines = tuple(map(prober.routine, program.routines))
     return replace(program, routines=routines, arrays=tuple(prober.arrays))
 
 
@@ -133,6 +131,18 @@ class _Prober:
         self._program, self._novelty = program, novelty
         self._place = ""
         self._sites_at: dict[str, int] = {}
+
+    def routine(self, routine: ins.Routine) -> ins.Routine:
+        code = [self.instruction(step) for step in routine.code]
+        for at, stocks in stocks_by_test(self._program, routine).items():
+            test = cast(ins.JumpUnless, code[at])
+            self._place, condition = f"{test.place} draws on", test.condition
+            for stock in stocks:
+                noted = self._passed(stock, self._novelty.never_zero)
+                always = ex.Compare(">=", noted, ex.Const(NONE))
+                condition = ex.Logic("and", condition, always)
+            code[at] = replace(test, condition=condition)
+        return replace(routine, code=tuple(code))
 
     def instruction(self, step: ins.Instruction) -> ins.Instruction:
         self._place = str(step.place)
