@@ -220,6 +220,10 @@ translations:
     after_wolf: 遇到野狼
     after_meadow: 來到草原
     finish_deal: 本局結束
+    flips: 翻牌次數
+    techniques_played: 出招次數
+    streaks: 連續三張草原的次數
+    rescues: 援兵解圍次數
     Meadow: 草原
     Scout (1): 探路（1）
     Rest (2): 歇息（2）

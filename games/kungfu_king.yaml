@@ -296,6 +296,12 @@ translations:
     take_tokens: 获得声望
     rest: 休整
     retire: 隐退
+    guard_wins: 护院获胜次数
+    duels: 对决次数
+    focus_rolls: 调整状态次数
+    retirements: 收回拳师次数
+    honour_held: 持有的荣幸标记
+    tokens_left: 剩余的声望标记
     Baji: 八极拳
     Mantis: 螳螂拳
     Tai Chi: 太极拳

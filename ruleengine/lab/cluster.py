@@ -28,7 +28,7 @@ def cluster(address: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise UsageError("--cluster needs Dask: `pip install '.[cluster]'`") from None
+        raise UsageError('--cluster needs Dask: `pip install ".[cluster]"`') from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_PATIENCE, set_as_default=False)

@@ -151,7 +151,9 @@ def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, st
         yield "runaway", "", 0.05 * leader.low, "halfway_leader"
     for name, figure in figures.items():
         if name.startswith("ending.") and figure.high < _RARE:
-            yield "rare_ending", name.partition(".")[2], 0.002, name
+            # One that never happens most often belongs to other options, so it comes last.
+            kind, weight = ("rare_ending", 0.002) if figure.value else ("unseen_ending", 0.0)
+            yield kind, name.partition(".")[2], weight, name
     for name in ("no_winner", "shared"):
         if name in figures and figures[name].low > 0.25 and players > 1:
             yield name, "", 0.05 * figures[name].low, name

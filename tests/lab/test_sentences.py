@@ -35,6 +35,20 @@ def test_an_even_share_leaves_out_the_draws():
     assert int(even) == pytest.approx(int(wins) / 2, abs=1)
 
 
+def test_an_ending_of_other_options_comes_after_a_rare_one():
+    rules = """
+        options: {long: false}
+        play:
+          - {ask: players.first, answers: {wave: nothing, nod: nothing}}
+          - end marathon if long
+          - end fluke if roll(60) == 1
+          - end usual
+        endings: {marathon: {}, fluke: {}, usual: {}}
+    """
+    said = study("report", rules, 400).out
+    assert said.index("“fluke” is rare") < said.index("never reached the ending “marathon”")
+
+
 def test_a_bar_that_was_asked_for_is_told_once():
     result = study("report", COIN, 4, "--bar", "nod", "--bar", "nod", "--csv", "g.csv")
     assert result.out.count("barred from `nod`") == 1

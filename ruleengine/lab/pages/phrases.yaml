@@ -101,6 +101,10 @@ found_rare_ending:
   - "The ending “{subject}” is rare with these options: {figure} of games."
   - "在这组选项下，结局「{subject}」很少出现：占 {figure}。"
   - "在這組選項下，結局「{subject}」很少出現：占 {figure}。"
+found_unseen_ending:
+  - "These bots never reached the ending “{subject}”: {figure} of games. It may need other options."
+  - "这些电脑玩家从未走到结局「{subject}」：占 {figure}。它可能需要别的选项。"
+  - "這些電腦玩家從未走到結局「{subject}」：占 {figure}。它可能需要別的選項。"
 found_shifting_ending:
   - "How games end depends on the players: these bots reach “{subject}” in {figure} of games."
   - "结局取决于玩家水平：这些电脑玩家有 {figure}的对局以「{subject}」结束。"

@@ -62,7 +62,7 @@ def _finding(words: Words, found: Finding, report: Report) -> Point:
     is_gap = kind in ("card", "answer")
     if "|" in subject:
         subject = words.thing(subject)
-    elif kind in ("rare_ending", "shifting_ending"):
+    elif kind in ("rare_ending", "unseen_ending", "shifting_ending"):
         subject = words.word(subject)
     if is_gap:
         kind = "wins_more" if found.figure.value > 0 else "wins_less"
