@@ -59,7 +59,9 @@ class Store:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # It holds the links, and every secret.
-            self._db = sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, timeout=0, isolation_level=None, check_same_thread=False
+            )
             self._prepare()
             self.notes = self._decoded("SELECT name, value FROM notes")
             self.settings = self._decoded("SELECT id, settings FROM tables ORDER BY id")
