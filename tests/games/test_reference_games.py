@@ -65,9 +65,8 @@ def test_hearts_results():
 @pytest.mark.parametrize(("name", "most"), MOST_LINES.items())
 def test_the_file_is_short(name, most):
     lines = bundled_games()[name].read_text(encoding="utf-8").splitlines()
-    rules = lines[: lines.index("layout:")] if "layout:" in lines else lines
     assert (
-        len([line for line in rules if line.strip() and not line.lstrip().startswith("#")]) <= most
+        len([line for line in lines if line.strip() and not line.lstrip().startswith("#")]) <= most
     )
     assert max(map(len, lines)) <= 100
 
