@@ -24,7 +24,7 @@ from search import Row, seconds
 
 import ruleengine
 from ruleengine.lab.simulation import Plan, simulate
-from ruleengine.native.library import NativeGame
+from ruleengine.native.game import NativeGame
 
 Player = Callable[[int], object]
 """Plays that many random games."""

@@ -12,7 +12,7 @@ from ruleengine.engine import table
 from ruleengine.engine.faults import Fault
 from ruleengine.native.compilers import compilers
 from ruleengine.native.emit import emit
-from ruleengine.native.library import CRAMPED, FAULTED, OVER, WAITING, pointer
+from ruleengine.native.game import CRAMPED, FAULTED, OVER, WAITING, pointer
 from ruleengine.native.unit import Unit
 
 TOOLS_ARE_REQUIRED = bool(os.environ.get("CI") or os.environ.get("RULEENGINE_REQUIRE_TOOLS"))

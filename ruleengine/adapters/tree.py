@@ -53,7 +53,7 @@ def _line(data: object) -> str:
 
 
 def _use(oracle: Fixed, state: State) -> State:
-    for thread in (state.position, *(state.position.forks or {}).values()):
+    for thread in state.position.with_forks():
         thread.oracle = oracle
     return state
 

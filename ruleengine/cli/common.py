@@ -33,6 +33,16 @@ def note_language(game: Game) -> None:
         note(f"{game.name} has no text in `{game.lang}`, only in {', '.join(languages)}.")
 
 
+def seated(listed: str | None, game: Game) -> list[str]:
+    """Who `--bots` puts in each seat: by default a person, and then search bots."""
+    from ruleengine.bots import seat_bots
+    from ruleengine.engine.records import HUMAN
+
+    if listed is None:
+        return [HUMAN] + ["mcts"] * (game.players - 1)
+    return seat_bots(listed, game)
+
+
 def extends(game: str, folder: Path) -> str:
     """How a variant in that folder names the game that the command line calls `game`."""
     if not os.path.isfile(game):

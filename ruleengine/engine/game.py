@@ -161,8 +161,7 @@ class State:
     @property
     def disclosures(self) -> int:
         """Changes whenever anyone learns something hidden. Undo must not go back past that."""
-        forks = (self.position.forks or {}).values()
-        counts = [p.knowledge.disclosures for p in (self.position, *forks) if p.knowledge]
+        counts = [p.knowledge.disclosures for p in self.position.with_forks() if p.knowledge]
         return counts[0] + sum(count - counts[0] for count in counts[1:])
 
     def legal_actions(self, seat: int) -> list[Action]:

@@ -139,6 +139,9 @@ class Position:
         """The position as it is for that seat: its own copy during `together`."""
         return self.forks.get(seat, self) if self.forks else self
 
+    def with_forks(self) -> tuple[Position, ...]:
+        return self, *(self.forks or {}).values()
+
     def waiting(self) -> list[int]:
         if self.forks:
             return [seat for seat, fork in self.forks.items() if fork.answers is not None]

@@ -48,7 +48,7 @@ def make_record(state: State, bots: Sequence[str] | None = None) -> Record:
             {"seat": int(seat), "question": action.question, "answer": action.key}
             for seat, action in state.answers
         ],
-        "chance": _chance(state),
+        "chance": chance_of(state),
         "result": _result(state),
         "rules": game.rules,
     }
@@ -103,7 +103,7 @@ def record_text(record: Record) -> str:
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
-def _chance(state: State) -> dict[str, str]:
+def chance_of(state: State) -> dict[str, str]:
     position = state.position
     logged = events.since(position.log)
     for fork in (position.forks or {}).values():
@@ -126,7 +126,7 @@ def _result_in_words(result: dict[str, Any] | None) -> str:
 def _left_to_the_seed(state: State) -> State:
     """A copy that can take another course, where the record's later draws might not fit."""
     twin = state.clone()
-    for position in (twin.position, *(twin.position.forks or {}).values()):
+    for position in twin.position.with_forks():
         position.oracle = None
     return twin
 

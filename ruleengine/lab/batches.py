@@ -18,7 +18,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine.game import Game
-from ruleengine.native.library import NativeGame
+from ruleengine.native.game import NativeGame
 
 T = TypeVar("T")
 

@@ -150,7 +150,7 @@ class _Walk:
             if self.visited > self.limit or len(oracle.answers) > _DEEPEST:
                 raise TooLarge(f"it has more than {self.limit:,} positions, or no end to chance")
             copy = position.clone()
-            for thread in (copy, *(copy.forks or {}).values()):
+            for thread in copy.with_forks():
                 thread.oracle = oracle
             try:
                 with self.game.locating(copy, 0):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from ruleengine.lab import statistics
 from ruleengine.lab.report import Association, Count, Level, Report, word_of
 from ruleengine.lab.statistics import Figure
+from ruleengine.lab.watching import is_answer
 from ruleengine.program.values import seat_letter
 
 _MOST_FINDINGS = 7
@@ -192,7 +193,7 @@ def _of_associations(report: Report) -> Iterator[Finding]:
             if found.is_sure:
                 other = others.get(found.name)
                 yield Finding(
-                    "answer" if found.name.count("|") > 1 else "card",
+                    "answer" if is_answer(found.name) else "card",
                     found.name,
                     _weight(found, report),
                     found.figure,
@@ -205,7 +206,7 @@ def _of_associations(report: Report) -> Iterator[Finding]:
 
 def _weight(found: Association, report: Report) -> float:
     """Answers reflect the position of whoever gives them, so they count for less than cards."""
-    weight = found.figure.least_size * (0.3 if found.name.count("|") > 1 else 0.6)
+    weight = found.figure.least_size * (0.3 if is_answer(found.name) else 0.6)
     barred = report.barred.get(word_of(found.name))
     caused = -barred.edge.high if barred and barred.edge else 0
     return max(weight * (1 if found.figure.value > 0 else 0.5), min(caused, 0.7 * weight / 0.3))

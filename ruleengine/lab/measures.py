@@ -100,6 +100,10 @@ class Example:
     command: str
     fault: str = ""
 
+    @property
+    def code(self) -> str:
+        return f"{self.fault}\n{self.command}".strip()
+
 
 def command(verb: str, game: Game, *flags: str) -> str:
     """A command line for this game, with its players and options."""

@@ -17,7 +17,7 @@ from ruleengine.lab.matches import Played
 from ruleengine.lab.measures import Summary, has_payoff, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.statistics import Figure, Mean
-from ruleengine.lab.watching import STAGES
+from ruleengine.lab.watching import STAGES, is_answer
 
 _TIME = {"main": 0.52, "random": 0.13, "quick": 0.05, "ladder": 0.2, "strategies": 0.07, "bar": 0.1}
 _RUNGS = 3
@@ -275,7 +275,7 @@ def word_of(name: str) -> str:
 def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
     """The answer that goes most surely with winning, if any does."""
     for found in (found for table in tables for found in table):
-        if found.is_sure and found.figure.value > 0 and found.name.count("|") > 1:
+        if found.is_sure and found.figure.value > 0 and is_answer(found.name):
             try:
                 make_bot(f"never:{word_of(found.name)}", game)
             except UsageError:

@@ -17,7 +17,7 @@ from ruleengine.engine.game import Game
 from ruleengine.engine.position import Outcome, Position
 from ruleengine.lab.batches import Batches, processes
 from ruleengine.native.engines import native_game
-from ruleengine.native.library import Result
+from ruleengine.native.game import Result
 from ruleengine.native.playouts import Playouts, Totals
 
 _GAMES_PER_CALL = 4096

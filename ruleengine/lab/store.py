@@ -27,10 +27,6 @@ _TABLES = f"""
 """
 
 
-class Busy(UsageError):
-    """Another process has the file."""
-
-
 class Store:
     """An SQLite file. Each series holds its games from number 0, with no gaps.
 
@@ -59,7 +55,7 @@ class Store:
             marks = [run(f"PRAGMA {m}").fetchone()[0] for m in ("application_id", "user_version")]
         except sqlite3.Error as failure:
             if failure.sqlite_errorname == "SQLITE_BUSY":
-                raise Busy(f"`{path}` is in use by another run") from None
+                raise UsageError(f"`{path}` is in use by another run") from None
             raise UsageError(f"cannot keep a run in `{path}`: {failure}") from None
         if marks[0] != _APPLICATION:
             raise UsageError(f"`{path}` is not a saved run")

@@ -42,6 +42,11 @@ def answer_name(question: str, branch: str, field: str = "", value: str = "") ->
     return "|".join((question, branch, field, value))
 
 
+def is_answer(name: str) -> bool:
+    """Or else it is a card's, which has only a kind and an id."""
+    return name.count("|") > 1
+
+
 class Watch:
     """Is told of each question, with the position in which it is asked."""
 

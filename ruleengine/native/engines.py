@@ -9,7 +9,7 @@ from math import inf
 
 from ruleengine.diagnostics import UsageError, suggest
 from ruleengine.native.compilers import Unavailable
-from ruleengine.native.library import NativeGame
+from ruleengine.native.game import NativeGame
 from ruleengine.program.model import Program
 
 ENGINES = ("auto", "interpreter", "native")

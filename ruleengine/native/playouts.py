@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.engine.chance import MASK
-from ruleengine.native.library import CRAMPED, NativeGame, Result, pointer
+from ruleengine.native.game import CRAMPED, NativeGame, Result, pointer
 
 
 class Totals(NamedTuple):

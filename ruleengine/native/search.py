@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from ruleengine.engine.guesses import Decision, Method, Tally
 from ruleengine.native.engines import native_game
+from ruleengine.native.game import CRAMPED, OVER, NativeGame
 from ruleengine.native.importing import DoesNotFit, Importer
-from ruleengine.native.library import CRAMPED, OVER, NativeGame
 from ruleengine.program.model import Program
 
 _importers: WeakKeyDictionary[NativeGame, Importer] = WeakKeyDictionary()

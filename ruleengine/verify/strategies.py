@@ -55,7 +55,7 @@ def states(draw: st.DrawFn, game: Game | st.SearchStrategy[Game], max_answers: i
         seat = draw(st.sampled_from(state.to_act))
         legal = state.legal_actions(seat)
         state.apply(seat, legal[draw(st.integers(0, len(legal) - 1))])
-    for position in (state.position, *(state.position.forks or {}).values()):
+    for position in state.position.with_forks():
         position.oracle = None  # From here on, the seed answers chance.
     return state
 

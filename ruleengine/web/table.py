@@ -13,7 +13,7 @@ from typing import Any
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine.faults import RuleFault
 from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import HUMAN, Record, make_record, write_record
+from ruleengine.engine.records import HUMAN, Record, chance_of, make_record, write_record
 from ruleengine.web import store
 from ruleengine.web.faults import Refusal, diagnostics, report
 from ruleengine.web.replaying import replayed
@@ -250,7 +250,7 @@ class Table:
             states, parted = replay.states, replay.parted
             ends_early = states[-1].is_over and record["result"] is None
             is_cut = ends_early or len(states) <= len(record["answers"])
-            is_lost = parted or not record["chance"].items() <= _chance(states[-1]).items()
+            is_lost = parted or not record["chance"].items() <= chance_of(states[-1]).items()
             settings = replace(
                 settings,
                 resume=(resume or len(settings.kept) + 1) if is_lost else None,
@@ -281,11 +281,6 @@ class Table:
 
 def _settled(settings: Settings) -> Settings:
     return replace(settings, resume=None, parted=None)
-
-
-def _chance(state: State) -> dict[str, str]:
-    chance: dict[str, str] = make_record(state)["chance"]
-    return chance
 
 
 def _with(values: list[Any], seat: int, value: object) -> list[Any]:

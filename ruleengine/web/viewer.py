@@ -195,7 +195,7 @@ def _in_language(state: State, lang: str | None) -> State:
     if lang != state.game.lang:
         twin.game = copy.copy(state.game)
         twin.game.lang = lang
-        for position in (twin.position, *(twin.position.forks or {}).values()):
+        for position in twin.position.with_forks():
             position.actions = None
     return twin
 

@@ -15,7 +15,7 @@ from ruleengine.lab.batches import Batches, processes
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native.engines import native_game
-from ruleengine.native.library import CRAMPED, FAULTED, NativeGame
+from ruleengine.native.game import CRAMPED, FAULTED, NativeGame
 from ruleengine.native.playouts import Playouts
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins

@@ -17,7 +17,7 @@ import ruleengine
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native import cache, compilers, emit
 from ruleengine.native.engines import native_game
-from ruleengine.native.library import NativeGame, pointer
+from ruleengine.native.game import NativeGame, pointer
 
 SOURCE = "int answer(void) { return 42; }"
 LOAD = f"from ruleengine.native import cache; print(cache.load({SOURCE!r}).answer())"

@@ -9,7 +9,7 @@ from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # no
 
 from ruleengine.engine.chance import derive
 from ruleengine.engine.game import Game
-from ruleengine.native.library import NativeGame
+from ruleengine.native.game import NativeGame
 from ruleengine.native.playouts import Playouts
 from ruleengine.program import expressions as ex
 from ruleengine.program import instructions as ins

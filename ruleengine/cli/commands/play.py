@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import load_game, print_json
+from ruleengine.cli.common import load_game, print_json, seated
 from ruleengine.diagnostics import Place, UsageError, error
 
 if TYPE_CHECKING:
     from ruleengine.cli.terminal.match import Match
-    from ruleengine.engine.game import Game
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,22 +48,13 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _seats(listed: str | None, game: Game) -> list[str]:
-    from ruleengine.bots import seat_bots
-    from ruleengine.engine.records import HUMAN
-
-    if listed is None:
-        return [HUMAN] + ["mcts"] * (game.players - 1)
-    return seat_bots(listed, game)
-
-
 def _begun(arguments: Namespace) -> Match:
     from ruleengine.cli.terminal.match import Match
 
     if arguments.game is None:
         raise UsageError("name a game (`ruleengine list` shows some), or a record to --resume")
     game = load_game(arguments)
-    return Match([game.start(arguments.seed)], _seats(arguments.bots, game))
+    return Match([game.start(arguments.seed)], seated(arguments.bots, game))
 
 
 def _resumed(arguments: Namespace) -> Match:
@@ -91,4 +81,4 @@ def _resumed(arguments: Namespace) -> Match:
         raise error(Place(file), f"this record does not follow its own rules: {parted}") from None
     if arguments.bots is None and record.get("bots"):
         return Match(states, record["bots"])
-    return Match(states, _seats(arguments.bots, game))
+    return Match(states, seated(arguments.bots, game))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import note, note_language
+from ruleengine.cli.common import note, note_language, seated
 from ruleengine.diagnostics import printable
 from ruleengine.program.values import seat_letter
 
@@ -59,7 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.bots import make_bot, seat_bots
+    from ruleengine.bots import make_bot
     from ruleengine.engine.records import HUMAN
     from ruleengine.web.rulebook import Rulebook
     from ruleengine.web.server import Call, serve
@@ -67,10 +67,7 @@ def run(arguments: Namespace) -> int:
     rulebook = Rulebook(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
     game = rulebook.usual
     note_language(game)
-    names = [HUMAN] + ["mcts"] * (game.players - 1)
-    if arguments.bots is not None:
-        names = seat_bots(arguments.bots, game)
-    bots = [None if name == HUMAN else name for name in names]
+    bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
     for bot in filter(None, bots):
         make_bot(bot, game)
     call = Call(

@@ -84,6 +84,19 @@ def _plot(axes: Axes, index: int, spots: Sequence[tuple[float, Figure]], upright
     return axes.errorbar(values, places, xerr=reach, linestyle="none", elinewidth=1.6, **look)
 
 
+def _plot_all(axes: Axes, lines: Lines, mark: float | None, upright: bool) -> list[Any]:
+    """Each line is shifted a little, so that its bars stand clear of the others'."""
+    handles = []
+    for index, figures in enumerate(lines.values()):
+        shift = (index - (len(lines) - 1) / 2) * (0.05 if upright else 0.3)
+        spots = [(at + shift, figure) for at, figure in enumerate(figures) if figure]
+        handles.append(_plot(axes, index, spots, upright))
+    if mark is not None:
+        rule = axes.axhline if upright else axes.axvline
+        rule(mark, color="#7b8794", linestyle=":", linewidth=1)
+    return handles
+
+
 def intervals(
     labels: Sequence[str], lines: Lines, axis: str, mark: float | None, wide: bool = False
 ) -> str:
@@ -92,13 +105,7 @@ def intervals(
     left = 0.2 + _INCHES_FOR_A_CELL * max(map(cell_len, labels))
     height = 0.1 + len(labels) * (0.14 + 0.07 * len(lines))
     with _drawing(out, _WIDE if wide else _NARROW, height, left) as axes:
-        handles = []
-        for index, figures in enumerate(lines.values()):
-            shift = (index - (len(lines) - 1) / 2) * 0.3
-            spots = [(row + shift, figure) for row, figure in enumerate(figures) if figure]
-            handles.append(_plot(axes, index, spots, upright=False))
-        if mark is not None:
-            axes.axvline(mark, color="#7b8794", linestyle=":", linewidth=1)
+        handles = _plot_all(axes, lines, mark, upright=False)
         axes.set_yticks(range(len(labels)), labels)
         axes.tick_params(axis="y", length=0)
         axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel=axis)
@@ -114,13 +121,7 @@ def curves(
     """A line through the figures at each label, with their bars."""
     out = io.StringIO()
     with _drawing(out, _NARROW, 1.5, 0.5) as axes:
-        handles = []
-        for index, figures in enumerate(lines.values()):
-            shift = (index - (len(lines) - 1) / 2) * 0.05
-            spots = [(at + shift, figure) for at, figure in enumerate(figures) if figure]
-            handles.append(_plot(axes, index, spots, upright=True))
-        if mark is not None:
-            axes.axhline(mark, color="#7b8794", linestyle=":", linewidth=1)
+        handles = _plot_all(axes, lines, mark, upright=True)
         room = max(len(labels) * (cell_len(label) + 2) for label in labels)
         shown = range(0, len(labels), 1 + room // 45)
         axes.set_xticks(shown, [_short(labels[at], 20) for at in shown])

@@ -36,7 +36,7 @@ def unfinished(words: Words, summaries: Mapping[str, Summary]) -> Iterator[Block
             text = words(f"some_{status}", games=games, where=where, limit=f"{first.limit:,}")
             yield Paragraph(text, "warning")
             for example in [e for e in first.examples if e.why == status][:1]:
-                yield Paragraph(f"{example.fault}\n{example.command}".strip(), "code")
+                yield Paragraph(example.code, "code")
 
 
 def figure_table(
@@ -90,23 +90,13 @@ def lengths_chart(words: Words, columns: Mapping[str, Summary]) -> Iterator[Char
 
 
 def examples(words: Words, summaries: Mapping[str, Summary]) -> Group:
-    folds = [
-        Group(
-            name,
-            [
-                Points(
-                    [
-                        Point(words(f"example_{e.why}", n=e.value), code=code.strip())
-                        for e in summary.examples
-                        for code in [f"{e.fault}\n{e.command}"]
-                    ]
-                )
-            ],
-            "folded",
-        )
-        for name, summary in summaries.items()
-        if summary.examples
-    ]
+    folds = []
+    for name, summary in summaries.items():
+        points = [
+            Point(words(f"example_{e.why}", n=e.value), code=e.code) for e in summary.examples
+        ]
+        if points:
+            folds.append(Group(name, [Points(points)], "folded"))
     return section(words, "examples", Group("", folds))
 
 

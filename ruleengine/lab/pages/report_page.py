@@ -12,7 +12,7 @@ from ruleengine.lab.pages.blocks import Block, Chart, Group, Page, Paragraph, Po
 from ruleengine.lab.pages.wording import Words
 from ruleengine.lab.report import Association, Count, Duel, Level, Report, word_of
 from ruleengine.lab.runs import Run
-from ruleengine.lab.watching import STAGES
+from ruleengine.lab.watching import STAGES, is_answer
 
 _IN_THE_CHART = 10
 _MOST_LISTED = 12
@@ -87,7 +87,7 @@ def _finding(words: Words, found: Finding, report: Report) -> Point:
     if kind in ("fault", "cut_off"):
         levels = (level for c in report.counts if c.players == found.players for level in c.levels)
         example = next((e for lv in levels for e in lv.summary.examples if e.why == kind), None)
-        code = f"{example.fault}\n{example.command}".strip() if example else ""
+        code = example.code if example else ""
     return Point(text, " ".join(fine), words("varies") if found.changes_with_bots else "", code)
 
 
@@ -302,7 +302,7 @@ def _evidence(words: Words, report: Report, strength: int, table: list[Associati
 def _experiment(words: Words, report: Report) -> Iterator[Block]:
     for word, duel in report.barred.items():
         yield Paragraph(_barred(words, word, duel))
-    answers = (a.name for table in report.associations for a in table if a.name.count("|") > 1)
+    answers = (a.name for table in report.associations for a in table if is_answer(a.name))
     here = {name for level in report.counts[0].levels for name in level.associations}
     ids = (word_of(name) for name in answers if name in here and word_of(name).isidentifier())
     word = next(iter(report.barred), None) or next(ids, "ID")

@@ -16,6 +16,7 @@ from ruleengine.engine.wording import Wording
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
+from ruleengine.lab.watching import is_answer
 from ruleengine.program.texts import best_language
 
 
@@ -36,9 +37,8 @@ def _places(figure: Figure, scale: int) -> int:
 class Words:
     def __init__(self, game: Game, *other_counts: Game) -> None:
         """Some cards and questions exist only with some numbers of players."""
-        self.game, languages = game, game.program.languages
-        wanted = best_language(game.lang, languages) or game.lang or languages[0]
-        self.lang = best_language(wanted, LANGUAGES) or "en"
+        self.game = game
+        self.lang = best_language(game.program.language(game.lang), LANGUAGES) or "en"
         self._games = game, *other_counts
         self._questions = ChainMap(*map(questions_of, self._games))
 
@@ -116,7 +116,7 @@ class Words:
 
     def answer(self, name: str) -> str:
         """A card or an answer, as `watching` names it, without its question."""
-        if name.count("|") == 1:
+        if not is_answer(name):
             return self._label(*name.split("|"))
         question, branch, field, value = name.split("|")
         branches = (b for b in self._questions[question].branches if b.name == branch)
@@ -129,7 +129,7 @@ class Words:
 
     def thing(self, name: str) -> str:
         """The same, in a form that stands alone."""
-        if name.count("|") == 1:
+        if not is_answer(name):
             return self("getting", card=self.answer(name))
         question = self.question(name.partition("|")[0])
         return self("answering", answer=self.answer(name), question=question)

@@ -113,7 +113,7 @@ class Scout:
                 drawn = model.marks[trip.skipped]
                 chance.given.update(islice(model.chance.items(), drawn))
                 position = stops[-1].clone()
-                for each in (position, *(position.forks or {}).values()):
+                for each in position.with_forks():
                     each.oracle = chance
             else:
                 position = machine.new_position(plan.seed, False, chance)

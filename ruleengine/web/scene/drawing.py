@@ -90,7 +90,7 @@ def _drawn(*reader: object) -> Drawn:
 def _settled(position: Position) -> Position:
     """A copy whose shuffles are finished, so that a deck shows the order it will be dealt in."""
     position = position.clone()
-    for thread in (position, *(position.forks or {}).values()):
+    for thread in position.with_forks():
         thread.oracle = None
         for zone in list(thread.unsettled):
             table.settle(thread, zone)
