@@ -1,0 +1,30 @@
+# yaml-language-server: $schema=../schemas/game.schema.json
+format: 1
+name: Kuhn poker
+about: One card each, and one bet at most. The highest card still in takes the pot.
+players: {min: 2, max: 3}
+pieces:
+  card: {every: {rank: 1..count(players) + 1}}
+zones:
+  deck: {holds: card, seen_by: nobody}
+  player.hand: {holds: card, seen_by: owner}
+state:
+  player.stake: 1
+  player.folded: false
+play:
+  - shuffle(deck); deal(deck, p.hand) for p in players
+  - for: p in players
+    do: {ask: p, answers: {pass: nothing, bet: p.stake += 1; respond(p); break}}
+  - reveal(p.hand) for p in still_in if count(still_in) > 1
+phases:
+  respond(bettor):
+    for: p in others(bettor)
+    do: {ask: p, answers: {fold: p.folded = true, call: p.stake += 1}}
+functions:
+  still_in(): p in players if not p.folded
+endings:
+  showdown: {among: still_in, rank: [most: p.hand.top.rank]}
+score: (sum(q.stake for q in players) if p in winners(showdown) else 0) - p.stake
+payoff: score
+layout:
+  stake: {as: tokens}

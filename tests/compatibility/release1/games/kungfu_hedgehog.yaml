@@ -1,0 +1,267 @@
+# yaml-language-server: $schema=../schemas/game.schema.json
+format: 1
+name: {en: Kung Fu Hedgehog, zh-Hant: 功夫刺蝟}
+about:
+  en: "Send sheep or hedgehogs, then flip a card: sheep thrive in meadows, hedgehogs beat wolves.
+    If anyone runs out of tokens, the most tokens win. If the deck runs out first, the fewest do."
+  zh-Hant: 派出綿羊或刺蝟再翻牌：綿羊愛草原，刺蝟鬥野狼。有人標記用盡時，最多者勝；牌庫先用盡時，最少者勝。
+players: {min: 2, max: 6, default: 3}
+narrate: []
+
+options:
+  deals: {default: 1, values: [1, 3, 4, 5], about: Deals in the match, rule: H17}
+  max_send: {default: 3, min: 1, max: 5, about: Most tokens the active player may send}
+  streak_prize: {default: 3, min: 0, max: 10, about: Tokens gained or paid for a third meadow}
+  gains_from: {default: first_player, values: [first_player, active], about: Who gains first,
+               reading: H7 Gains start from this deal's first player.}
+
+enums: {face: [sheep, hedgehog]}
+
+tables:
+  allowance:
+    stand_in: H2 The rulebook's table of starting tokens is lost.
+    reading: H2 Holdings are public.
+    rows:
+      - {id: for_2, players: 2, each: 12, supply: 12}
+      - {id: for_3, players: 3, each: 10, supply: 12}
+      - {id: for_4, players: 4, each: 9, supply: 12}
+      - {id: for_5, players: 5, each: 8, supply: 10}
+      - {id: for_6, players: 6, each: 7, supply: 8}
+
+pieces:
+  card:
+    stand_in: H1, H13 The wolves' copies, names and effects are lost.
+    reading: H1 One number is both a wolf's strength and its technique.
+    fields: {value: 0, reaction: false, rescues: false, used_up: false, effect(user): nothing}
+    rows:
+      - {id: meadow, name: Meadow, copies: 13}
+      - {id: scout, name: Scout (1), copies: 3, value: 1, reaction: true,
+         text: Look at the top card of the deck., effect: "look(user, deck.top)"}
+      - {id: rest, name: Rest (2), copies: 3, value: 2,
+         text: Your turn ends with no adventure., effect: resting = true}
+      - {id: recall, name: Recall (3), copies: 2, value: 3, reaction: true, used_up: true,
+         text: You may take a wolf from the discard pile.,
+         effect: {ask: user, prompt: "Take a wolf from the discard pile?",
+                  choose: {wolf: c in discard if c != meadow}, look: true, optional: true,
+                  say: "{user} takes {wolf} back.", then: "move(wolf, user.techniques)"}}
+      - {id: feint, name: Feint (4), copies: 2, value: 4, reaction: true,
+         text: Put the top card of the deck at the bottom., effect: "move_under(deck.top, deck)"}
+      - {id: reinforce, name: Reinforce (5), copies: 2, value: 5, rescues: true,
+         text: Gain 3 tokens., effect: "gain(user, 3)"}
+
+zones:
+  deck: {holds: card, seen_by: nobody}
+  box: {holds: card, seen_by: nobody, covered: true}
+  meadows: card
+  discard: {holds: card, seen_by: nobody, covered: true, reading: H12 All see cards come and go.}
+  player.techniques: card
+
+state:
+  supply: 0
+  first: no player
+  active: no player
+  resting: {start: false, shown: false}
+  player.tokens: 0
+  player.sent: 0
+  player.face: no face
+  player.total: {start: 0, shown: deals > 1}
+
+functions:
+  start(): first(a in allowances if a.players == count(players))
+  gain(p, n):
+    reading: H7 Every gain goes only as far as the supply lasts.
+    do:
+      - let got = min(n, supply); supply -= got; p.tokens += got
+      - say: "{p} gains {got|token|tokens}."
+  pay(p, n):
+    reading: H7 A player pays at most what they hold.
+    do:
+      - let paid = min(n, p.tokens); p.tokens -= paid; supply += paid
+      - say: "{p} pays {paid|token|tokens}."
+  result(p, c): # What p gains or, below 0, pays
+    reading: H6 Gains are compulsory.
+    do:
+      - return (p.sent if p.face == sheep else -p.sent) if c == meadow
+      - return (-p.sent if p.face == sheep else p.sent) if p != active
+      - return -max(p.sent, c.value) if p.face == sheep else p.sent - c.value
+  use(p, c):
+    - {rule: H12, say: "{p} plays {c}: {c.text}"}
+    - techniques_played += 1; c.effect(p); move(c, box if c.used_up else discard)
+  take_back(): {for: p in players, do: p.sent = 0; p.face = none}
+  is_over(): not deck or any(p.tokens == 0 for p in players)
+
+play:
+  - for: number in 1..deals
+    reading: H17 Each deal is a fresh set-up, and the first player moves one seat clockwise.
+    do: [set_up(players.first + (number - 1)), turn_after_turn, finish_deal]
+  - end match
+
+phases:
+  set_up(starter):
+    - {id: shuffle_deck, rule: H1, do: "move(cards, deck); shuffle(deck); deal(deck, box)"}
+    - first = starter; supply = start.supply; p.tokens = start.each for p in players
+    - say: "A new deal begins, and {first} goes first."
+  turn_after_turn: {rule: H3, turns: p in players_from(first), until: is_over, do: turn(p)}
+  turn(p):
+    - active = p; resting = false; opening
+    - {id: adventures, repeat: 3, until: resting, do: adventure}
+    - {id: clear_meadows, rule: H9, do: "move(meadows, discard)"}
+  opening:
+    reading: H10 There is one opening a turn, and only the active player plays in it.
+    while: not resting
+    do: {ask: active, prompt: "Play a technique before you set out?", optional: true,
+         choose: {technique: active.techniques}, then: "use(active, technique)", else: break}
+  adventure:
+    reading: H14 The end is checked after each adventure, before the player may go on.
+    do:
+      - {id: decide, repeat: forever, do: [send, follow, break if not reactions(), take_back]}
+      - let c = deck.top; move(c, meadows if c == meadow else active.techniques); flips += 1
+      - {if: c == meadow, then: [say: The card is a meadow.], else: [say: "It is a wolf: {c}."]}
+      - {id: settle, rule: H7, do: settle(c); take_back}
+      - after_meadow if c == meadow else after_wolf(c)
+  send:
+    ask: active
+    prompt: Send how many, and with which side up?
+    choose: {number: "1..min(max_send, active.tokens)", face: faces}
+    say: "{active} sends {number} × {face}."
+    then: active.sent = number; active.face = face
+  follow:
+    reading: H5 The others decide unseen by each other.
+    together: p in others(active)
+    do: {ask: p, prompt: "Follow {active}, who sent {active.sent} × {active.face}?",
+         choose: {face: faces}, optional: stay_out, say: "{p} follows with a {face}.",
+         then: p.sent = 1; p.face = face, else: [say: "{p} stays out."]}
+  reactions:
+    - let before = techniques_played
+    - reading: H11 From the active player on, each plays one or passes, until all pass in a row.
+      react: p in players_from(active)
+      prompt: Play a technique before the flip?
+      choose: {technique: c in p.techniques if c.reaction}
+      then: use(p, technique)
+    - return techniques_played > before
+  settle(c):
+    - pay(p, -result(p, c)) for p in players if result(p, c) < 0
+    - let order = players_from(first if gains_from == first_player else active)
+    - gain(p, result(p, c)) for p in order if result(p, c) > 0
+  after_wolf(c):
+    - resting = true
+    - reading: H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.
+      if: c.rescues and active.tokens == 0
+      ask: active
+      prompt: "You have no tokens. Play {c} at once?"
+      then: rescues += 1; use(active, c)
+  after_meadow:
+    reading: H9 After a third meadow the player must gain or pay, as far as tokens last.
+    if: count(meadows) == 3
+    then:
+      - streaks += 1
+      - ask: active
+        prompt: "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?"
+        answers: {gain: "gain(active, streak_prize)", pay: "pay(active, streak_prize)"}
+    else: resting = is_over or not agrees(active, "Go on another adventure?")
+  finish_deal:
+    - {rule: H15, if: deals == 1, then: end bust if deck else end deck}
+    - p.total += p.tokens for p in players if deck
+    - reading: H17 Each of several winners scores in full, and a deal nobody wins scores 0.
+      do: p.total += sum(q.tokens for q in others(p)) for p in winners(deck) if not deck
+
+score: p.tokens
+lead: p.total + p.tokens # For the balance report. Most deals go to the richest.
+endings:
+  deck:
+    reading: H16 A tie after techniques is shared. If nobody holds a token, nobody wins.
+    among: p.tokens > 0
+    rank: [fewest: p.tokens, &techniques {most: sum(c.value for c in p.techniques)}]
+  bust: {rank: [most: p.tokens, *techniques]}
+  match: {score: p.total}
+
+metrics: {flips: 0, techniques_played: 0, streaks: 0, rescues: 0}
+invariants:
+  tokens are conserved: supply + sum(p.tokens - start.each for p in players) == start.supply
+  nobody is in debt: supply >= 0 and all(p.tokens >= 0 for p in players)
+
+translations:
+  zh-Hant:
+    card: 卡牌
+    deck: 牌庫
+    box: 盒中
+    meadows: 本回合的草原
+    discard: 棄牌堆
+    techniques: 招式卡
+    supply: 供應區
+    first: 起始玩家
+    active: 行動玩家
+    tokens: 動物標記
+    sent: 已派出
+    face: 動物
+    total: 總分
+    number: 數量
+    Deals in the match: 比賽局數
+    Most tokens the active player may send: 行動玩家最多可派出的標記數
+    Tokens gained or paid for a third meadow: 第三張草原可拿取或支付的標記數
+    Who gains first: 誰先拿取
+    first_player: 起始玩家
+    sheep: 綿羊
+    hedgehog: 刺蝟
+    stay_out: 不跟隨
+    gain: 拿取
+    pay: 支付
+    bust: 有人的標記用盡
+    match: 多局賽
+    set_up: 準備
+    turn_after_turn: 輪流行動
+    turn: 回合
+    opening: 回合開始
+    adventure: 冒險
+    send: 派出
+    follow: 跟隨
+    reactions: 出招
+    settle: 結算
+    after_wolf: 遇到野狼
+    after_meadow: 來到草原
+    finish_deal: 本局結束
+    flips: 翻牌次數
+    techniques_played: 出招次數
+    streaks: 連續三張草原的次數
+    rescues: 援兵解圍次數
+    Meadow: 草原
+    Scout (1): 探路（1）
+    Rest (2): 歇息（2）
+    Recall (3): 溫故（3）
+    Feint (4): 虛招（4）
+    Reinforce (5): 援兵（5）
+    Look at the top card of the deck.: 查看牌庫頂的一張牌。
+    Your turn ends with no adventure.: 不去冒險，直接結束回合。
+    You may take a wolf from the discard pile.: 可以從棄牌堆拿回一張野狼卡。
+    Put the top card of the deck at the bottom.: 把牌庫頂的牌放到牌庫底。
+    Gain 3 tokens.: 拿取 3 個標記。
+    Take a wolf from the discard pile?: 要從棄牌堆拿回一張野狼卡嗎？
+    "{user} takes {wolf} back.": "{user}從棄牌堆拿回{wolf}。"
+    "{p} gains {got|token|tokens}.": "{p}拿取 {got} 個標記。"
+    "{p} pays {paid|token|tokens}.": "{p}支付 {paid} 個標記。"
+    "{p} plays {c}: {c.text}": "{p}使出{c}：{c.text}"
+    "A new deal begins, and {first} goes first.": "新的一局開始，由{first}先行動。"
+    Play a technique before you set out?: 出發前要使出招式嗎？
+    The card is a meadow.: 翻開的是草原。
+    "It is a wolf: {c}.": "翻開的是野狼：{c}。"
+    Send how many, and with which side up?: 要派出幾隻、哪一種動物？
+    "{active} sends {number} × {face}.": "{active}派出 {number} 隻{face}。"
+    "Follow {active}, who sent {active.sent} × {active.face}?":
+      "{active}派出了 {active.sent} 隻{active.face}，要跟隨嗎？"
+    "{p} follows with a {face}.": "{p}派一隻{face}跟隨。"
+    "{p} stays out.": "{p}不跟隨。"
+    Play a technique before the flip?: 翻牌前要使出招式嗎？
+    "You have no tokens. Play {c} at once?": "你沒有標記了，要立刻使出{c}嗎？"
+    "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
+      "連續三張草原！要拿取還是支付 {streak_prize} 個標記？"
+    Go on another adventure?: 要繼續冒險嗎？
+
+layout:
+  card: {colour: grey, symbol: paw}
+  meadow: {colour: green, symbol: leaf}
+  sheep: {symbol: sheep, colour: white}
+  hedgehog: {symbol: spikes, colour: orange}
+  box: {place: nowhere}
+  supply: {as: tokens, place: bottom}
+  player.tokens: {as: tokens}
+  player.sent: {as: tokens}

@@ -1,0 +1,31 @@
+# yaml-language-server: $schema=../schemas/game.schema.json
+format: 1
+name: Liar's dice
+about: Bid on how many dice show a face, sixes being wild, or call the last bid a lie.
+players: 2
+options:
+  dice_each: {default: 1, min: 1, max: 5, about: Dice under each player's cup}
+state:
+  player.dice: {start: list of number, seen_by: owner, values: 1..6}
+  bid_quantity: 0
+  bid_face: 0
+play:
+  - p.dice = [roll(6) for die in 1..dice_each] for p in players
+  - turns: p in players
+    do:
+      ask: p
+      answers:
+        bid:
+          choose: {quantity: 1..2 * dice_each, face: 1..6}
+          where: quantity > bid_quantity or (quantity == bid_quantity and face > bid_face)
+          do: bid_quantity = quantity; bid_face = face
+        liar:
+          if: bid_quantity > 0
+          do:
+            - reveal(q.dice) for q in players
+            - let matches = count(d for q in players for d in q.dice if d in [bid_face, 6])
+            - win(p - 1 if matches >= bid_quantity else p)
+payoff: score
+layout:
+  player.dice: {as: dice}
+  bid_face: {as: dice}
