@@ -12,9 +12,9 @@ from random import Random
 
 from ruleengine.definition import read_game
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.loading import load
-from ruleengine.program.instructions import Say
+from ruleengine.program.ir.instructions import Say
 from ruleengine.verify.plans import Plan, Setup
 from ruleengine.verify.search.probes import Novelty
 from ruleengine.verify.search.scouting import Scout, Start

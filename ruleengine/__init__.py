@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ruleengine.diagnostics import DefinitionError
-    from ruleengine.engine.actions import Action
-    from ruleengine.engine.faults import IllegalAction, RuleFault
-    from ruleengine.engine.game import Game, State
+    from ruleengine.engine import Action, Game, IllegalAction, RuleFault, State
     from ruleengine.loading import load
 
 __version__ = "0.1.0"
@@ -17,12 +15,12 @@ __all__ = ["Action", "DefinitionError", "Game", "IllegalAction", "RuleFault", "S
 
 # Imported on first use, so that `ruleengine --help` is instant.
 _HOMES = {
-    "Action": "engine.actions",
+    "Action": "engine",
     "DefinitionError": "diagnostics",
-    "Game": "engine.game",
-    "IllegalAction": "engine.faults",
-    "RuleFault": "engine.faults",
-    "State": "engine.game",
+    "Game": "engine",
+    "IllegalAction": "engine",
+    "RuleFault": "engine",
+    "State": "engine",
     "load": "loading",
 }
 

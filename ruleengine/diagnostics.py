@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ruleengine.i18n import Message, Problem, joined, msg, quoted
+
 _EXCERPT_WIDTH = 110
 
 
@@ -23,7 +25,7 @@ class Place:
     caret: int | None = field(default=None, compare=False)
     """Where to point in `source`, from 0, when that is not `column - 1`."""
     width: int = field(default=1, compare=False)
-    cell: str = field(default="", compare=False)
+    cell: Message | str = field(default="", compare=False)
     """For a card list: the row and the column heading, in words."""
 
     def __str__(self) -> str:
@@ -43,29 +45,48 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
+    """A fault or a warning: where it is, and its code and arguments. It is worded when shown."""
+
     place: Place
-    message: str
-    hint: str = ""
+    message: Problem | str
+    hint: Message | str | None = None
     severity: Literal["error", "warning"] = "error"
+    circumstances: Message | None = None
+    """When it happens, such as the player count. It is shown in brackets."""
+
+    @property
+    def code(self) -> str:
+        return self.message.code if isinstance(self.message, Problem) else ""
+
+    @property
+    def summary(self) -> Message:
+        """The message, with its cell and its circumstances."""
+        told = msg("{message}", message=self.message)
+        if self.circumstances:
+            told = msg(
+                "{message} ({circumstances})", message=told, circumstances=self.circumstances
+            )
+        if self.place.cell:
+            told = msg("{cell}: {message}", cell=self.place.cell, message=told)
+        return told
 
     def __str__(self) -> str:
-        cell = f"{self.place.cell}: " if self.place.cell else ""
         lines = [
-            printable(f"{self.place}: {self.severity}: {cell}{self.message}"),
+            printable(f"{self.place}: {self.severity}: {self.summary}"),
             self.place.excerpt(),
             printable(f"  hint: {self.hint}") if self.hint else "",
         ]
         return "\n".join(line for line in lines if line)
 
     def to_json(self) -> dict[str, str | int]:
-        cell = f"{self.place.cell}: " if self.place.cell else ""
         return {
             "file": self.place.file,
             "line": self.place.line,
             "column": self.place.column,
             "severity": self.severity,
-            "message": cell + self.message,
-            "hint": self.hint,
+            "code": self.code,
+            "message": str(self.summary),
+            "hint": str(self.hint or ""),
         }
 
 
@@ -83,7 +104,7 @@ class DefinitionError(Exception):
 class UsageError(DefinitionError):
     """The call is wrong, not the game: no such game, option, player count or bot."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: Message | str) -> None:
         Exception.__init__(self, message)
         self.diagnostics = ()
 
@@ -91,7 +112,9 @@ class UsageError(DefinitionError):
         return str(self.args[0])
 
 
-def error(place: Place, message: str, hint: str = "") -> DefinitionError:
+def error(
+    place: Place, message: Problem | str, hint: Message | str | None = None
+) -> DefinitionError:
     """One located fault, ready to raise."""
     return DefinitionError(Diagnostic(place, message, hint))
 
@@ -111,6 +134,21 @@ def suggest(word: str, candidates: Iterable[str]) -> str:
     if 0 < len(names) <= 16:
         return "the choices are " + ", ".join(f"`{name}`" for name in names)
     return ""
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> Message | None:
+    """A hint that names the nearest match, if one is near."""
+    match = closest(word, candidates)
+    return msg("did you mean `{name}`?", name=match) if match else None
+
+
+def suggestion(word: str, candidates: Iterable[str]) -> Message | None:
+    """A hint for an unknown name: its nearest match, or else the choices if they are few."""
+    names = list(dict.fromkeys(candidates))
+    if near := did_you_mean(word, names):
+        return near
+    is_short = 0 < len(names) <= 16
+    return msg("the choices are {names}", names=joined(quoted(names))) if is_short else None
 
 
 def printable(text: str) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 
 def cache_folder() -> Path:
@@ -19,15 +21,24 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Whatever interrupts this, the file holds either its old text or the new."""
+def replacing_bytes(path: str | os.PathLike[str], mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Whatever interrupts this, the file holds either its old bytes or the new."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".draft-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("x", encoding=encoding, errors="backslashreplace", newline="") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
+    """As `replacing_bytes`, for text."""
+    with replacing_bytes(path) as file:
+        text = io.TextIOWrapper(file, encoding, "backslashreplace", newline="")
+        yield text
+        text.detach()

@@ -6,9 +6,10 @@ import os
 from collections.abc import Mapping
 
 from ruleengine.definition import Document, bundled_games, read_game
-from ruleengine.definition.nodes import plain
-from ruleengine.engine.game import Game
+from ruleengine.document.nodes import plain
+from ruleengine.engine import Game
 from ruleengine.language import Compiler
+from ruleengine.program.ir.model import FORMAT, Program
 
 
 def load(
@@ -26,12 +27,17 @@ def build(
     players: int | None = None,
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
+    *,
+    format: int = FORMAT,
+    optimise: bool = True,
 ) -> Game:
-    return game_of(document, Compiler(document, players, options), lang)
+    """As `Compiler.program` takes `format` and `optimise`."""
+    program = Compiler(document, players, options).program(format, optimise)
+    return game_of(document, program, lang)
 
 
-def game_of(document: Document, compiler: Compiler, lang: str | None = None) -> Game:
-    game = Game(compiler.program(), plain(document.root), lang)
+def game_of(document: Document, program: Program, lang: str | None = None) -> Game:
+    game = Game(program, plain(document.root), lang)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)
     return game

@@ -8,8 +8,8 @@ from itertools import accumulate
 import pytest
 
 from ruleengine.bots import bot_stream
-from ruleengine.engine import table
-from ruleengine.engine.faults import Fault
+from ruleengine.engine.lowlevel import Fault
+from ruleengine.engine.lowlevel import operations as table
 from ruleengine.native.compilers import compilers
 from ruleengine.native.emit import emit
 from ruleengine.native.game import CRAMPED, FAULTED, OVER, WAITING, pointer

@@ -11,11 +11,10 @@ from helpers import play_randomly
 
 from ruleengine.cli import main
 from ruleengine.definition import read_game, read_game_text, schema_path
-from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Place
-from ruleengine.engine.game import Game
-from ruleengine.engine.sights import describe
-from ruleengine.engine.wording import Wording
+from ruleengine.document.nodes import Scalar
+from ruleengine.engine import Game, Wording
+from ruleengine.engine.lowlevel import describe
 from ruleengine.language import Compiler, check, player_counts
 from ruleengine.language.calls import BUILT_IN
 from ruleengine.loading import build

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleengine.engine.events import Spot
-from ruleengine.engine.layout import has_piece_axis
-from ruleengine.engine.wording import Wording, face_key
-from ruleengine.program.expressions import Expr
-from ruleengine.program.intervals import ANY, Interval, Intervals, Scope
-from ruleengine.program.model import Program, Table
-from ruleengine.program.values import Type
+from ruleengine.engine import Wording
+from ruleengine.engine.lowlevel import Spot, face_key, has_piece_axis
+from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope
+from ruleengine.program.ir.expressions import Expr
+from ruleengine.program.ir.model import Program, Table
+from ruleengine.program.ir.values import Type
 
 Numbers = NDArray[np.float32]
 _WIDEST_RANGE = 32

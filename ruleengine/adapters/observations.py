@@ -10,17 +10,14 @@ from typing import Any
 import numpy as np
 
 from ruleengine.adapters.codes import Code, Numbers, bounds, face_count
-from ruleengine.engine import views
-from ruleengine.engine.events import Described, Sight, Spot
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.sights import spot
-from ruleengine.engine.wording import Wording
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.intervals import ANY, Interval, Intervals, union
-from ruleengine.program.model import Family
-from ruleengine.program.texts import Phrase
-from ruleengine.program.values import Type
+from ruleengine.engine import Game, State, Wording
+from ruleengine.engine.lowlevel import Described, Sight, Spot, spot, views
+from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, union
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.ir.values import Type
 
 
 class Encoder:
@@ -52,7 +49,9 @@ class Encoder:
             self.shapes[self.name("zones", family)] = (*self._axes(family, 2), 2, faces + 1)
         for number, family in enumerate(program.variables):
             if family.name and family.shown:
-                stored = bounds(self._intervals, ex.Load(number, ex.Const(family.base)), 0)
+                stored = bounds(
+                    self._intervals, ex.Load(number, ex.Const(family.base), family.type), 0
+                )
                 self._add(self.name("values", family), self._axes(family, 1), family.type, stored)
         for kind in program.tables:
             for at, type_ in enumerate(kind.show.types if kind.show else ()):

@@ -18,10 +18,10 @@ from ruleengine.definition import Document, read_game
 from ruleengine.lab.exploration import has_secrets
 from ruleengine.language import player_counts
 from ruleengine.loading import build
-from ruleengine.program import instructions as ins
 from ruleengine.program import limits
-from ruleengine.program.intervals import Interval, Intervals, union
-from ruleengine.program.model import Program
+from ruleengine.program.analysis.intervals import Interval, Intervals, union
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 
 try:
     import pyspiel

@@ -12,9 +12,7 @@ from ruleengine.adapters.codes import Numbers
 from ruleengine.adapters.extras import missing
 from ruleengine.adapters.observations import Encoder, look
 from ruleengine.definition import Document, read_game
-from ruleengine.engine.chance import derive
-from ruleengine.engine.faults import IllegalAction
-from ruleengine.engine.game import State
+from ruleengine.engine import IllegalAction, State, derive
 from ruleengine.loading import build
 from ruleengine.program.limits import LARGEST_NUMBER
 

@@ -14,13 +14,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.adapters.observations import look
-from ruleengine.engine import events, narration
-from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import Fixed, Stream, Undecided
-from ruleengine.engine.faults import IllegalAction
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.views import Data, Viewer
-from ruleengine.engine.wording import Wording
+from ruleengine.engine import Action, Fixed, Game, IllegalAction, State, Stream, Undecided, Wording
+from ruleengine.engine.lowlevel import Data, Viewer, events, narration
 
 _KEPT_WORDS = 20_000_000
 """Roughly how much of a tree stays in memory, for the solvers that walk it again and again."""

@@ -10,9 +10,8 @@ from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
 from ruleengine.bots.strategy import Barred, StrategyBot
 from ruleengine.diagnostics import UsageError, suggest
-from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import below
-from ruleengine.engine.game import Game
+from ruleengine.engine import Action, Game
+from ruleengine.engine.lowlevel import below
 
 __all__ = ["Bot", "Seat", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
 

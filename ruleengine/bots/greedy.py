@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.game import Game
-from ruleengine.engine.guesses import Decision, Method
+from ruleengine.engine import Game
+from ruleengine.engine.lowlevel import Decision, Method
 
 _PLAYOUTS = 4
 

@@ -8,11 +8,8 @@ from weakref import WeakKeyDictionary
 
 from ruleengine.bots.mcts_tree import Search
 from ruleengine.bots.seat import Seat
-from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import below, mix
-from ruleengine.engine.faults import Fault, RuleFault
-from ruleengine.engine.game import Game
-from ruleengine.engine.guesses import Decision, Method, Tally
+from ruleengine.engine import Action, Game, RuleFault
+from ruleengine.engine.lowlevel import Decision, Fault, Method, Tally, below, mix
 
 _ROOM = 2**21
 _CURIOSITY = 0.5 * 0.693 / 65536

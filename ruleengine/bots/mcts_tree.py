@@ -13,20 +13,24 @@ from __future__ import annotations
 from collections.abc import Hashable
 from math import inf, sqrt
 
-from ruleengine.engine.chance import GAMMA, Stream, below, mix
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.guesses import (
+from ruleengine.engine import Outcome, Stream
+from ruleengine.engine.lowlevel import (
+    GAMMA,
     ROOM_PER_NODE,
     STRIDE,
     WHOLE_WIN,
+    Answer,
     Decision,
+    Fault,
     Method,
+    Position,
     Tally,
     Told,
     astray,
+    below,
+    mix,
     visible_slots,
 )
-from ruleengine.engine.position import Answer, Outcome, Position
 from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 
 _FAULTS_BORNE = 16

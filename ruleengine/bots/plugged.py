@@ -9,7 +9,7 @@ from typing import Any
 
 from ruleengine.bots.seat import Bot, Seat
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.actions import Action
+from ruleengine.engine import Action
 
 
 @cache

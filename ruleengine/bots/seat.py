@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import GAMMA, Stream, mix
-from ruleengine.engine.game import State
+from ruleengine.engine import Action, State, Stream
+from ruleengine.engine.lowlevel import GAMMA, mix
 
 
 def bot_stream(seed: int, seat: int) -> Stream:

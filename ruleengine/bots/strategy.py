@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from ruleengine.bots.seat import Bot, Seat
 from ruleengine.diagnostics import UsageError, suggest
-from ruleengine.engine.actions import Action
-from ruleengine.engine.game import Game, State
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Preference, Strategy
-from ruleengine.program.values import NONE
+from ruleengine.engine import Action, Game, State
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Preference, Strategy
+from ruleengine.program.ir.values import NONE
 
 
 class StrategyBot:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from ruleengine.diagnostics import printable
 
 if TYPE_CHECKING:
-    from ruleengine.engine.game import Game
+    from ruleengine.engine import Game
 
 
 def load_game(arguments: Namespace) -> Game:
@@ -26,7 +26,7 @@ def load_game(arguments: Namespace) -> Game:
 
 
 def note_language(game: Game) -> None:
-    from ruleengine.program.texts import best_language
+    from ruleengine.i18n import best_language
 
     languages = game.program.languages
     if game.lang and best_language(game.lang, languages) is None:
@@ -36,7 +36,7 @@ def note_language(game: Game) -> None:
 def seated(listed: str | None, game: Game) -> list[str]:
     """Who `--bots` puts in each seat: by default a person, and then search bots."""
     from ruleengine.bots import seat_bots
-    from ruleengine.engine.records import HUMAN
+    from ruleengine.records import HUMAN
 
     if listed is None:
         return [HUMAN] + ["mcts"] * (game.players - 1)

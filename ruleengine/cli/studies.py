@@ -87,7 +87,7 @@ def check_suffix(path: Path | None, flag: str, *suffixes: str) -> None:
 @contextmanager
 def running(arguments: Namespace, studied: Sequence[Rules], page: Path | None) -> Iterator[Run]:
     """The games stay on disk until the command has finished, so that it can be resumed."""
-    from ruleengine.engine.game import fresh_seed
+    from ruleengine.engine import fresh_seed
     from ruleengine.lab.batches import cores, processes
     from ruleengine.lab.cluster import cluster
     from ruleengine.lab.runs import Run
@@ -129,7 +129,7 @@ def shown(run: Run) -> Iterator[None]:
 
 def _store(arguments: Namespace, studied: Sequence[Rules]) -> tuple[Store, Path | None]:
     """With the file to remove at the end. It is named by the command and the rules."""
-    from ruleengine.definition.nodes import plain
+    from ruleengine.document.nodes import plain
     from ruleengine.files import cache_folder
     from ruleengine.lab.store import Store
 

@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from ruleengine.definition import Document, plain
-from ruleengine.definition.nodes import entries_of, items_of, text_of
 from ruleengine.definition.steps import TABLE_SECTIONS, all_steps
+from ruleengine.document.nodes import entries_of, items_of, text_of
 from ruleengine.language import OptionSpec, option_specs, player_counts
 
 Change = dict[str, Any]

@@ -9,10 +9,10 @@ from collections import Counter
 from ruleengine.definition import limits
 from ruleengine.definition.cells import cell_place, cell_value, whole_number
 from ruleengine.definition.headings import Column, Headings
-from ruleengine.definition.nodes import Mapping, Node, Scalar, entries_of, text_of
 from ruleengine.definition.sheets import HEADER_SEARCH_ROWS, Row
-from ruleengine.definition.spans import WholeOrigin
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
+from ruleengine.document.nodes import Mapping, Node, Scalar, entries_of, text_of
+from ruleengine.document.spans import WholeOrigin
 
 _TOTAL = re.compile(
     r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum)(?: (?:cards|copies))?[:：]?"

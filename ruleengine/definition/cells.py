@@ -8,10 +8,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ruleengine.definition.headings import Column
-from ruleengine.definition.nodes import Node, Scalar, Sequence
 from ruleengine.definition.sheets import Row
-from ruleengine.definition.spans import CellOrigin
 from ruleengine.diagnostics import Place, error
+from ruleengine.document.nodes import Node, Scalar, Sequence
+from ruleengine.document.spans import CellOrigin
 
 _WHOLE = re.compile(r"([-+]?[0-9]{1,30})(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]{1,15})?[Ee]\+[0-9]{1,2}")

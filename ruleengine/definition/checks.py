@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ruleengine.definition import limits, steps
-from ruleengine.definition.nodes import Broken, Mapping, Node, Scalar, Sequence, entries_of, text_of
 from ruleengine.definition.schema import schema_faults
 from ruleengine.definition.schema_messages import Fault, Path
 from ruleengine.diagnostics import Diagnostic, error
+from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, entries_of, text_of
 
 FORMAT = 1
 
@@ -82,8 +82,8 @@ def check(root: Mapping) -> tuple[Mapping | None, list[Diagnostic]]:
 
 
 def _renamed(diagnostic: Diagnostic, column: str) -> Diagnostic:
-    if diagnostic.message.startswith("`do` is empty"):
-        return replace(diagnostic, message=diagnostic.message.replace("do", column, 1))
+    if str(diagnostic.message).startswith("`do` is empty"):
+        return replace(diagnostic, message=str(diagnostic.message).replace("do", column, 1))
     return diagnostic
 
 

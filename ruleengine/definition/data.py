@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ruleengine.definition import limits
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
-from ruleengine.definition.spans import CellOrigin
 from ruleengine.diagnostics import Place, error
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.document.spans import CellOrigin
 
 
 def to_nodes(data: object, file: str) -> Node:

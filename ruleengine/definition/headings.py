@@ -7,9 +7,9 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from ruleengine.definition.nodes import Node, Scalar, Sequence, bare_name
 from ruleengine.definition.sheets import Row
 from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.document.nodes import Node, Scalar, Sequence, bare_name
 
 Kind = Literal["text", "list", "switch", "value", "extra"]
 

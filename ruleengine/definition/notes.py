@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ruleengine.definition import steps
-from ruleengine.definition.nodes import Mapping, Node, entries_of, items_of, text_of
 from ruleengine.definition.schema_messages import Path
 from ruleengine.diagnostics import Place
+from ruleengine.document.nodes import Mapping, Node, entries_of, items_of, text_of
 
 _NAMED = ("options", "tables", "pieces", "grids", "zones", "state", "endings", "invariants")
 _UNSAID = ("rows", "fields", "do", "then", "else", "answers")

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ruleengine.definition import checks, limits, yaml_reader
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
-from ruleengine.definition.nodes import Mapping, Node
 from ruleengine.definition.sources import Sources
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError, suggest
+from ruleengine.document.nodes import Mapping, Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,8 @@ class Document:
     """It came from a record, and passed its checks when that was made."""
     file: str = ""
     """What places call the file that was asked for, and not one that it extends."""
+    variants: dict[str, str] = field(default_factory=dict)
+    """For each file that a variant brought, as places call it, that variant's name."""
 
 
 def read_game(
@@ -94,14 +96,15 @@ def _finish(
     report = _report(sources.diagnostics + [f for f in faults if _line(f) not in misread])
     if root is None or misread:
         raise DefinitionError(*report)
-    return Document(root, name, path, tuple(dict.fromkeys(sources.files)), tuple(report))
+    files = tuple(dict.fromkeys(sources.files))
+    return Document(root, name, path, files, tuple(report), variants=sources.variants)
 
 
 def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
 
 
-def _line(diagnostic: Diagnostic) -> tuple[str, int, str]:
+def _line(diagnostic: Diagnostic) -> tuple[str, int, object]:
     return diagnostic.place.file, diagnostic.place.line, diagnostic.place.cell
 
 

@@ -13,9 +13,9 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from ruleengine.definition import limits
 from ruleengine.definition.bundled import schema_path
-from ruleengine.definition.nodes import Node, plain
 from ruleengine.definition.schema_messages import Fault, translate
 from ruleengine.diagnostics import Diagnostic
+from ruleengine.document.nodes import Node, plain
 
 
 def validate(node: Node, schema_name: str) -> list[Diagnostic]:

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence, is_empty
 from ruleengine.definition.yaml_traps import quote_hint
 from ruleengine.diagnostics import Diagnostic, Place, closest, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, is_empty
 
 Path: TypeAlias = tuple[str | int, ...]
 
@@ -255,7 +255,7 @@ def _explain(errors: list[Any], spot: _Spot) -> Iterator[Diagnostic]:
     unknown = any(error.validator == "additionalProperties" for error in errors)
     if unknown and any(meant):
         # With its head misspelt, a step is judged as the wrong kind of step.
-        wrong_keys = {k: d for k, d in wrong_keys.items() if d.message.startswith("unknown")}
+        wrong_keys = {k: d for k, d in wrong_keys.items() if str(d.message).startswith("unknown")}
     yield from wrong_keys.values()
     for error in others:
         if error.validator == "required":

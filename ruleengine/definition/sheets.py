@@ -12,8 +12,8 @@ from itertools import islice
 from typing import TypeAlias
 
 from ruleengine.definition import files, limits
-from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Diagnostic, Place, error
+from ruleengine.document.nodes import Scalar
 
 HEADER_SEARCH_ROWS = 30
 """The headings are looked for among this many filled rows."""

@@ -10,7 +10,10 @@ from ruleengine.definition import checks, files, limits, sheets, steps, yaml_rea
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.card_lists import CardList
 from ruleengine.definition.headings import Headings
-from ruleengine.definition.nodes import (
+from ruleengine.definition.schema import schema_faults
+from ruleengine.definition.variants import apply_variant
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
+from ruleengine.document.nodes import (
     Mapping,
     Node,
     Scalar,
@@ -20,9 +23,6 @@ from ruleengine.definition.nodes import (
     items_of,
     text_of,
 )
-from ruleengine.definition.schema import schema_faults
-from ruleengine.definition.variants import apply_variant
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
 
 _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _LIST_KEYS = ("from", "sheet", "encoding")
@@ -35,6 +35,7 @@ class Sources:
         self._on_file = on_file
         self.files: list[Path] = []
         self.diagnostics: list[Diagnostic] = []
+        self.variants: dict[str, str] = {}
         self._chain: list[str] = []
         self._lists = 0
         self._cells = 0
@@ -67,11 +68,12 @@ class Sources:
             raise DefinitionError(*faults)
         base_path = self._base_path(game.entries["extends"], path)
         base = self.game(self.parse_file(base_path, game.entries["extends"].place), base_path)
-        added = game.entries.get("add")
+        added, first_list = game.entries.get("add"), len(self.files)
         owners = [base, game, *items_of(added)]
         game = self._with_lists(game, path, owners, replacing=True)
         if isinstance(added, Mapping):
             game = game.with_entry(game.key("add"), self._with_lists(added, path, owners))
+        self.variants |= {str(file): path.stem for file in (path, *self.files[first_list:])}
         merged, faults = apply_variant(base, game)
         self.diagnostics += faults
         checks.within_limits(merged)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from ruleengine.definition import steps
-from ruleengine.definition.nodes import Mapping, Node, Sequence, entries_of, is_empty, text_of
 from ruleengine.definition.schema_messages import Path
 from ruleengine.diagnostics import Diagnostic, suggest
+from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of, is_empty, text_of
 
 
 def edit_steps(game: Mapping, edits: Node | None) -> tuple[Mapping, list[Diagnostic]]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from ruleengine.definition.nodes import Mapping, Node, Sequence, bare_name, entries_of, is_empty
 from ruleengine.definition.schema_messages import Path
+from ruleengine.document.nodes import Mapping, Node, Sequence, bare_name, entries_of, is_empty
 
 Rewrite: TypeAlias = Callable[[Node], list[Node]]
 """Gives the steps that take the place of one."""

@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ruleengine.definition.nodes import (
+from ruleengine.definition.step_edits import edit_steps
+from ruleengine.definition.steps import TABLE_SECTIONS
+from ruleengine.diagnostics import Diagnostic, Place, suggest
+from ruleengine.document.nodes import (
     Mapping,
     Node,
     Scalar,
@@ -19,9 +22,6 @@ from ruleengine.definition.nodes import (
     items_of,
     text_of,
 )
-from ruleengine.definition.step_edits import edit_steps
-from ruleengine.definition.steps import TABLE_SECTIONS
-from ruleengine.diagnostics import Diagnostic, Place, suggest
 
 NAMED_SECTIONS = {
     "options": "option",

@@ -16,9 +16,9 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from ruleengine.definition import limits
-from ruleengine.definition.nodes import Scalar
 from ruleengine.definition.sheets import HEADER_SEARCH_ROWS, Row, Score, check_size
 from ruleengine.diagnostics import DefinitionError, Place, error, suggest
+from ruleengine.document.nodes import Scalar
 
 _MOST_CELLS = 5_000_000
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')

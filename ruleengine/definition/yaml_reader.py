@@ -12,10 +12,10 @@ import yaml
 
 from ruleengine.definition import files, limits, yaml_syntax
 from ruleengine.definition import yaml_traps as traps
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence, is_empty, items_of
-from ruleengine.definition.spans import WholeOrigin, YamlOrigin
 from ruleengine.definition.yaml_events import events
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, is_empty, items_of
+from ruleengine.document.spans import WholeOrigin, YamlOrigin
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,30}")
 _WORDS = {"true": True, "false": False, "": None, "null": None, "~": None}

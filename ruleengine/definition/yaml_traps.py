@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ruleengine.definition.files import character_name
-from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.document.nodes import Scalar
 
 PROSE_KEYS = frozenset(
     {"about", "announce", "label", "name", "prompt", "reading", "rule", "say", "show", "stand_in"}

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
+from ruleengine.i18n import Message, Problem, msg
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH
 
 
@@ -17,16 +21,33 @@ class RuleFault(DefinitionError):
     def place(self) -> Place:
         return self.diagnostics[0].place
 
+    @property
+    def without_seed(self) -> Diagnostic:
+        """For those who must not learn the deal: it names the phase alone."""
+        found = self.diagnostics[0]
+        if found.circumstances is None:
+            return found
+        phase = found.circumstances.arguments["phase"]
+        return replace(found, circumstances=msg("in phase {phase}", phase=phase))
+
 
 class Fault(Exception):
     """Raised inside the interpreter, which does not know the seed or the phase."""
 
-    def __init__(self, place: Place, message: str, hint: str = "") -> None:
+    def __init__(
+        self, place: Place, message: Problem | str, hint: Message | str | None = None
+    ) -> None:
         super().__init__(place, message, hint)
         self.place, self.message, self.hint = place, message, hint
 
-    def located(self, circumstances: str) -> RuleFault:
-        return RuleFault(Diagnostic(self.place, f"{self.message} ({circumstances})", self.hint))
+    def located(self, phases: Sequence[str], players: int, seed: int) -> RuleFault:
+        circumstances = msg(
+            "in phase {phase}, {players} players, seed {seed}",
+            phase=" > ".join(phases[-6:] or ["play"]),
+            players=players,
+            seed=seed,
+        )
+        return RuleFault(Diagnostic(self.place, self.message, self.hint, "error", circumstances))
 
 
 class OutOfWork(Fault):

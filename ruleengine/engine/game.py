@@ -9,17 +9,18 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from ruleengine.engine import events, narration, sampling, views
-from ruleengine.engine.action_ids import action_ids
-from ruleengine.engine.actions import Action, actions, log_answer
-from ruleengine.engine.chance import Oracle
+from ruleengine.engine.determinization import sampling
 from ruleengine.engine.faults import Fault, IllegalAction
-from ruleengine.engine.machine import Machine, Watcher
-from ruleengine.engine.position import Outcome, Position
-from ruleengine.engine.veils import veiled
-from ruleengine.engine.wording import Wording
-from ruleengine.program.domains import Domains
-from ruleengine.program.model import Program
+from ruleengine.engine.presentation import narration, views
+from ruleengine.engine.presentation.action_ids import action_ids
+from ruleengine.engine.presentation.actions import Action, actions, log_answer
+from ruleengine.engine.presentation.wording import Wording
+from ruleengine.engine.runtime.machine import Machine, Watcher
+from ruleengine.engine.state import events
+from ruleengine.engine.state.chance import Oracle
+from ruleengine.engine.state.position import Outcome, Position
+from ruleengine.program.analysis.domains import Domains
+from ruleengine.program.ir.model import Program
 
 
 def fresh_seed() -> int:
@@ -49,7 +50,7 @@ class Game:
         self.lang = lang
         self.origin = program.name
         """What a command line calls it: a path, or a bundled game's name."""
-        self.machine = Machine(veiled(program), watcher)
+        self.machine = Machine(program, watcher)
 
     @property
     def name(self) -> str:
@@ -92,8 +93,7 @@ class Game:
             yield
         except Fault as fault:
             phases = self.machine.phases(position) if position else []
-            where = f"in phase {' > '.join(phases[-6:] or ['play'])}"
-            raise fault.located(f"{where}, {self.players} players, seed {seed}") from None
+            raise fault.located(phases, self.players, seed) from None
 
 
 class Given(NamedTuple):

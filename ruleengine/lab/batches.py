@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.native.game import NativeGame
 
 T = TypeVar("T")

@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import Any
 
 from ruleengine.bots import seat_bots
-from ruleengine.engine.game import Game
-from ruleengine.engine.translation.writer import Closure
+from ruleengine.engine import Game
+from ruleengine.engine.lowlevel import Closure
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.simulation import Plan, playouts

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.lab.matches import Played
 from ruleengine.lab.statistics import Figure, Rate
 from ruleengine.lab.watching import answer_name
-from ruleengine.program.instructions import Ask
+from ruleengine.program.ir.instructions import Ask
 
 
 @dataclass(frozen=True)

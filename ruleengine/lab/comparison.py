@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.lab import statistics
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, is_share, measure, names, summarise

@@ -9,14 +9,9 @@ from fractions import Fraction
 from math import log10, prod
 from typing import Any
 
-from ruleengine.engine import events
-from ruleengine.engine.actions import log_answer
-from ruleengine.engine.chance import Fixed, Stream, Undecided
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.narration import event_data
-from ruleengine.engine.position import Position
-from ruleengine.engine.wording import Wording
-from ruleengine.program import instructions as ins
+from ruleengine.engine import Fixed, Game, State, Stream, Undecided, Wording
+from ruleengine.engine.lowlevel import Position, event_data, events, log_answer
+from ruleengine.program.ir import instructions as ins
 
 MOST_POSITIONS = 2_000_000
 _DEEPEST = 200

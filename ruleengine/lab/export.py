@@ -5,11 +5,11 @@ from __future__ import annotations
 import csv
 from typing import TextIO
 
-from ruleengine.engine.chance import derive
+from ruleengine.engine import derive
 from ruleengine.lab.matches import Played
 from ruleengine.lab.measures import measure, names
 from ruleengine.lab.runs import Run, Series
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _OWN_COLUMNS = ("ending", "cut_off", "fault", "shared", "no_winner", "score")

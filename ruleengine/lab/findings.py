@@ -13,7 +13,7 @@ from ruleengine.lab import statistics
 from ruleengine.lab.report import Association, Count, Level, Report, word_of
 from ruleengine.lab.statistics import Figure
 from ruleengine.lab.watching import is_answer
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 _MOST_FINDINGS = 7
 _MOST_OF_A_KIND = 2

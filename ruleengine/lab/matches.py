@@ -5,10 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ruleengine.engine.chance import derive
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, win_shares
-from ruleengine.engine.position import Outcome, Position
+from ruleengine.engine import Game, Outcome, RuleFault, derive, win_shares
+from ruleengine.engine.lowlevel import Position
 from ruleengine.lab.simulation import Plan, play_through, playouts
 from ruleengine.lab.watching import Course, Watch
 from ruleengine.native.engines import native_game

@@ -12,14 +12,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ruleengine.engine.chance import derive
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game, derive
 from ruleengine.lab.matches import Played
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.watching import STAGES
-from ruleengine.program.instructions import End
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.instructions import End
+from ruleengine.program.ir.values import seat_letter
 
 _SHARES = ("seat", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
 _FAULTS_KEPT = 5

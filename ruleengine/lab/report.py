@@ -8,7 +8,7 @@ from functools import partial
 
 from ruleengine.bots import make_bot, seat_bots
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.lab import budget, statistics
 from ruleengine.lab.associations import Evidence, pooled, study_associations
 from ruleengine.lab.budget import Costs, Request

@@ -16,8 +16,8 @@ from math import ceil
 from typing import Concatenate, ParamSpec, TypeVar
 
 from ruleengine.bots import make_bot
-from ruleengine.engine.chance import derive, stream_key
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game, derive
+from ruleengine.engine.lowlevel import stream_key
 from ruleengine.lab.batches import Batches, Workers
 from ruleengine.lab.matches import Match, Played, play
 from ruleengine.lab.store import Store

@@ -12,9 +12,8 @@ from timeit import repeat
 from typing import Any
 
 from ruleengine.bots import Seat, bot_stream, make_bot
-from ruleengine.engine.chance import derive
-from ruleengine.engine.game import Game
-from ruleengine.engine.position import Outcome, Position
+from ruleengine.engine import Game, Outcome, derive
+from ruleengine.engine.lowlevel import Position
 from ruleengine.lab.batches import Batches, processes
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import Result

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.position import Outcome
+from ruleengine.engine import Outcome
 from ruleengine.lab.matches import Played
 from ruleengine.lab.watching import Course
 

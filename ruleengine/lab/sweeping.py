@@ -12,7 +12,7 @@ from pathlib import Path
 from ruleengine.definition import Document
 from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import UsageError, suggest
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ruleengine.diagnostics import UsageError, suggest
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.lab.measures import Summary, is_share, names
 from ruleengine.lab.statistics import Figure
 

@@ -6,13 +6,10 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from ruleengine.engine import events
-from ruleengine.engine.asking import is_visible
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.game import Game
-from ruleengine.engine.position import Answer, Position
-from ruleengine.program.instructions import Ask
-from ruleengine.program.values import NONE
+from ruleengine.engine import Game
+from ruleengine.engine.lowlevel import Answer, Fault, Position, events, is_visible
+from ruleengine.program.ir.instructions import Ask
+from ruleengine.program.ir.values import NONE
 
 STAGES = 10
 """The leader is kept at each tenth of the game."""

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.language.catalog import Catalog, Typed
-from ruleengine.program import instructions as ins
-from ruleengine.program.expressions import Const, Expr, Let, Local
-from ruleengine.program.values import NUMBER, Type
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.expressions import FALSE, Const, Expr, Let, Local
+from ruleengine.program.ir.origins import Origin, Role, RoutineKind, RowRef, StepRef, TriggerRef
+from ruleengine.program.ir.values import NUMBER, Type
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,13 @@ Code = list[ins.Instruction | int]
 
 
 class Body:
-    def __init__(self, catalog: Catalog, name: str, place: Place) -> None:
+    def __init__(
+        self, catalog: Catalog, name: str, place: Place, kind: RoutineKind = "dispatch"
+    ) -> None:
+        self.kind = kind
+        self.step: StepRef | None = None
+        self.row: RowRef | None = None
+        self.trigger: TriggerRef | None = None
         self.catalog = catalog
         self.name = name
         self.place = place
@@ -43,6 +52,25 @@ class Body:
         """A broken step may have defined names that later steps use."""
         self._labels = 0
 
+    def origin(self, place: Place, role: Role = "support") -> Origin:
+        variant = self.catalog.variants.get(place.file)
+        return Origin(place, role, self.step, self.row, self.trigger, variant)
+
+    @contextmanager
+    def in_step(self, place: Place, id_: str | None = None) -> Iterator[None]:
+        outer = self.step
+        self.step = StepRef(place, id_, outer)
+        try:
+            yield
+        finally:
+            self.step = outer
+
+    def local(self, type_: Type) -> Local:
+        return Local(self.slot(type_), type_)
+
+    def read(self, slot: int) -> Local:
+        return Local(slot, self.locals[slot])
+
     def emit(self, instruction: ins.Instruction) -> None:
         self.code.append(instruction)
 
@@ -59,25 +87,25 @@ class Body:
 
     def bind(self, name: str, type_: Type) -> int:
         slot = self.slot(type_)
-        self.scopes[-1][name] = Typed(Local(slot), type_)
+        self.scopes[-1][name] = Typed(Local(slot, type_), type_)
         return slot
 
     def parameter(self, name: str, type_: Type) -> Typed:
-        self.parameters.append(Typed(Local(self.bind(name, type_)), type_))
+        self.parameters.append(Typed(Local(self.bind(name, type_), type_), type_))
         return self.parameters[-1]
 
     def store(self, value: Typed, place: Place) -> Local:
         """Works the value out now, into a new local."""
         slot = self.slot(value.type)
-        self.emit(ins.SetLocal(place, slot, value.expr))
-        return Local(slot)
+        self.emit(ins.SetLocal(self.origin(place), slot, value.expr))
+        return self.read(slot)
 
     def once(self, value: Typed, use: Callable[[Typed], Expr]) -> Expr:
         """An expression that may read the value many times, but works it out only once."""
         if isinstance(value.expr, Const | Local):
             return use(value)
         slot = self.slot(value.type)
-        return Let(slot, value.expr, use(Typed(Local(slot), value.type)))
+        return Let(slot, value.expr, use(Typed(self.read(slot), value.type)))
 
     def scope_of(self, name: str) -> dict[str, Typed | None] | None:
         return next((scope for scope in reversed(self.scopes) if name in scope), None)
@@ -108,9 +136,9 @@ class Body:
             self.code = outer
 
     @contextmanager
-    def when(self, condition: Expr, place: Place) -> Iterator[None]:
+    def when(self, condition: Expr, place: Place, role: Role = "support") -> Iterator[None]:
         skip = self.label()
-        self.emit(ins.JumpUnless(place, condition, skip))
+        self.emit(ins.JumpUnless(self.origin(place, role), condition, skip))
         try:
             yield
         finally:
@@ -123,11 +151,11 @@ class Body:
         items = self.store(source, place)
         cursor = self.store(Typed(Const(0), NUMBER), place)
         self.mark(loop.again)
-        self.emit(ins.Next(place, items.slot, cursor.slot, slot, loop.done))
+        self.emit(ins.Next(self.origin(place), items.slot, cursor.slot, slot, loop.done))
         try:
             yield loop
         finally:
-            self.emit(ins.Jump(place, loop.again))
+            self.emit(ins.Jump(self.origin(place), loop.again))
             self.mark(loop.done)
 
     def reaches_end(self) -> bool:
@@ -136,10 +164,10 @@ class Body:
     def finish(self, is_phase: bool = False) -> ins.Routine:
         """Ends the routine, drops what nothing reaches and turns labels into positions."""
         if self.returns is None:
-            self.emit(ins.Return(self.place))
+            self.emit(ins.Return(self.origin(self.place)))
         else:
             message = f"`{self.name}` reached its end without a `return`"
-            self.emit(ins.Assert(self.place, Const(False), message))
+            self.emit(ins.Assert(self.origin(self.place), FALSE, message))
         reachable = self._reachable()
         position: dict[int, int] = {}
         kept: list[ins.Instruction] = []
@@ -151,7 +179,14 @@ class Body:
         code = tuple(_retarget(instruction, position) for instruction in kept)
         count = len(self.parameters)
         return ins.Routine(
-            self.name, self.place, count, tuple(self.locals), code, self.returns, is_phase
+            self.origin(self.place),
+            self.name,
+            count,
+            tuple(self.locals),
+            code,
+            self.returns,
+            self.kind,
+            is_phase,
         )
 
     def _reachable(self) -> set[int]:

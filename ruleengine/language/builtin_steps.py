@@ -17,11 +17,10 @@ from ruleengine.language.coercion import (
     sure,
     truth,
 )
-from ruleengine.language.gathering import in_pickup_order
-from ruleengine.language.syntax import Span, Syntax
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
+from ruleengine.syntax.expressions import Span, Syntax
 
 
 def _zone(body: Body, node: Syntax) -> Typed:
@@ -41,13 +40,19 @@ def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> No
     type_, place = Type("piece", zone.type.table), at.place
     if not is_listlike(body.catalog, found.type):
         piece = coerce(body, found, type_, what.at)
-        triggers.move(body, ins.Move(place, piece.expr, zone.expr, bottom), type_)
+        triggers.move(
+            body, ins.Move(body.origin(place, "action"), piece.expr, zone.expr, bottom), type_
+        )
         return
-    pieces = in_pickup_order(body, coerce(body, found, type_.listed, what.at), place)
+    pieces = Typed(ex.Pickup(coerce(body, found, type_.listed, what.at).expr, place), type_.listed)
     target, slot = _fixed(body, zone, place), body.slot(type_)
     with body.each(pieces, slot, place):
         whole = found.type.base == "zone"
-        triggers.move(body, ins.Move(place, ex.Local(slot), target, bottom, whole), type_)
+        triggers.move(
+            body,
+            ins.Move(body.origin(place, "action"), body.read(slot), target, bottom, whole),
+            type_,
+        )
 
 
 built_in("move(pieces, zone)", True)(lambda body, at, a, b: _move(body, at, a, b, False))
@@ -63,7 +68,7 @@ def _deal(body: Body, at: Span, origin: Syntax, to: Syntax, number: Syntax | Non
     def one(zone: ex.Expr, destination: ex.Expr) -> None:
         message = f"cannot deal from `{origin.at.text}`: it is empty"
         top = ex.Need(ex.Top(zone, type_.table), message, origin.at.place)
-        triggers.move(body, ins.Move(place, top, destination), type_)
+        triggers.move(body, ins.Move(body.origin(place, "action"), top, destination), type_)
 
     if number is None:
         one(source.expr, target.expr)
@@ -95,15 +100,23 @@ def _deal_up_to(
             with body.when(ex.Logic("and", ex.Not(has_any), can_refill), place):
                 slot = body.slot(type_)
                 with body.each(as_list(body, Typed(spare, found.type), at), slot, place):
-                    triggers.move(body, ins.Move(place, ex.Local(slot), source, False, True), type_)
-                body.emit(ins.Shuffle(place, source))
-        body.emit(ins.JumpUnless(place, has_any, loop.done))
-        triggers.move(body, ins.Move(place, ex.Top(source, type_.table), target), type_)
+                    triggers.move(
+                        body,
+                        ins.Move(
+                            body.origin(place, "action"), body.read(slot), source, False, True
+                        ),
+                        type_,
+                    )
+                body.emit(ins.Shuffle(body.origin(place, "action"), source))
+        body.emit(ins.JumpUnless(body.origin(place), has_any, loop.done))
+        triggers.move(
+            body, ins.Move(body.origin(place, "action"), ex.Top(source, type_.table), target), type_
+        )
 
 
 @built_in("shuffle(zone)", True)
 def _shuffle(body: Body, at: Span, zone: Syntax) -> None:
-    body.emit(ins.Shuffle(at.place, _zone(body, zone).expr))
+    body.emit(ins.Shuffle(body.origin(at.place, "action"), _zone(body, zone).expr))
 
 
 def _show(body: Body, at: Span, what: Syntax, audience: ex.Expr | None) -> None:
@@ -111,14 +124,16 @@ def _show(body: Body, at: Span, what: Syntax, audience: ex.Expr | None) -> None:
     if not isinstance(found, Typed):
         variable, family, address = found
         if variable >= 0 and family.seen_by != "everyone":
-            body.emit(ins.Disclose(at.place, variable, address, audience))
+            body.emit(ins.Disclose(body.origin(at.place, "action"), variable, address, audience))
             return
-        found = Typed(address if variable < 0 else ex.Load(variable, address), family.type)
+        found = Typed(
+            address if variable < 0 else ex.Load(variable, address, family.type), family.type
+        )
     pieces = one_or_many(body, as_piece(body, found, what.at), what.at)
     if pieces.type.base != "piece":
         message = f"`{what.at.text}` is not a piece, a zone or a secret variable"
         raise error(what.at.place, message, "to tell a value, use an `announce` step")
-    body.emit(ins.Show(at.place, pieces.expr, audience))
+    body.emit(ins.Show(body.origin(at.place, "action"), pieces.expr, audience))
 
 
 @built_in("reveal(secret)", True)
@@ -144,8 +159,17 @@ def _roll(body: Body, at: Span, sides: Syntax) -> Typed:
         raise mismatch(body.catalog, sides.at, found.type, "a number, or a list of outcomes")
     dice = body.catalog.dice
     die, slot = dice.setdefault(body.name, len(dice)), body.slot(found.type.item)
-    body.emit(ins.Roll(at.place, slot, found.expr, found.type.item, die, body.roll_audience))
-    return Typed(ex.Local(slot), found.type.item)
+    body.emit(
+        ins.Roll(
+            body.origin(at.place, "action"),
+            slot,
+            found.expr,
+            found.type.item,
+            die,
+            body.roll_audience,
+        )
+    )
+    return Typed(body.read(slot), found.type.item)
 
 
 def _inline_question(
@@ -153,7 +177,7 @@ def _inline_question(
 ) -> None:
     phrase = texts.quoted_phrase(body, prompt) if prompt else None
     name = questions.question_id(body, at.place, branches)
-    body.emit(ins.Ask(at.place, name, who, tuple(branches), phrase))
+    body.emit(ins.Ask(body.origin(at.place, "action"), name, who, tuple(branches), phrase))
 
 
 def _unnamed_field(body: Body, source: Typed, at: Span) -> ins.Field:
@@ -170,15 +194,18 @@ def _choose(usage: str, optional: bool) -> None:
         player, place = expressions.expect(body, who, PLAYER), at.place
         source = expressions.items(body, items)
         field = _unnamed_field(body, source, items.at)
-        branches = [ins.Branch(place, "", body.label(), fields=(field,))]
+        branches = [ins.Branch(body.origin(place, "action"), "", body.label(), fields=(field,))]
         if optional:
-            branches.append(ins.Branch(place, "pass", body.label()))
+            branches.append(ins.Branch(body.origin(place, "action"), "pass", body.label()))
             body.locals[field.slot] = field.type.maybe
         _inline_question(body, at, player, branches, prompt)
         if optional:
-            body.code += [branches[1].target, ins.SetLocal(place, field.slot, ex.Const(NONE))]
+            body.code += [
+                branches[1].target,
+                ins.SetLocal(body.origin(place), field.slot, ex.Const(NONE)),
+            ]
         body.mark(branches[0].target)
-        return Typed(ex.Local(field.slot), body.locals[field.slot])
+        return Typed(body.read(field.slot), body.locals[field.slot])
 
 
 _choose("choose(player, items, prompt?)", False)
@@ -206,22 +233,29 @@ def _choose_some(
         for bound in (fewest, most)
     )
     field = _unnamed_field(body, Typed(left, source.type), items.at)
-    again, done, picked = body.label(), body.label(), ex.Local(field.slot)
-    pick = ins.Branch(place, "", body.label(), fields=(field,))
-    stop = ins.Branch(place, "done", done, ex.Compare(">=", ex.Length(chosen), low))
+    again, done, picked = body.label(), body.label(), body.read(field.slot)
+    pick = ins.Branch(body.origin(place, "action"), "", body.label(), fields=(field,))
+    stop = ins.Branch(
+        body.origin(place, "action"), "done", done, ex.Compare(">=", ex.Length(chosen), low)
+    )
     has_room = ex.Compare("<", ex.Length(chosen), high)
     has_more = ex.Compare(">", ex.Length(left), ex.Const(0))
-    body.code += [again, ins.JumpUnless(place, ex.Logic("and", has_room, has_more), done)]
+    body.code += [
+        again,
+        ins.JumpUnless(body.origin(place), ex.Logic("and", has_room, has_more), done),
+    ]
     _inline_question(body, at, player, [pick, stop], prompt)
-    index = ex.Local(body.slot(NUMBER))
+    index = body.local(NUMBER)
     positions = ex.Range(ex.Const(1), ex.Length(left), place)
     is_other = ex.Compare("!=", index, ex.Position(picked, left))
     rest = ex.Fold("list", positions, index.slot, is_other, ex.Item(left, index), place)
     body.code += [
         pick.target,
-        ins.SetLocal(place, chosen.slot, ex.Concat(chosen, ex.MakeList((picked,)), place)),
-        ins.SetLocal(place, left.slot, rest),
-        ins.Jump(place, again),
+        ins.SetLocal(
+            body.origin(place), chosen.slot, ex.Concat(chosen, ex.MakeList((picked,)), place)
+        ),
+        ins.SetLocal(body.origin(place), left.slot, rest),
+        ins.Jump(body.origin(place), again),
         done,
     ]
     return Typed(chosen, source.type)
@@ -230,16 +264,19 @@ def _choose_some(
 @built_in("agrees(player, prompt?)", True)
 def _agrees(body: Body, at: Span, who: Syntax, prompt: Syntax | None = None) -> Typed:
     player, place = expressions.expect(body, who, PLAYER), at.place
-    answer = body.store(Typed(ex.Const(True), BOOL), place)
-    yes, no = ins.Branch(place, "yes", body.label()), ins.Branch(place, "no", body.label())
+    answer = body.store(Typed(ex.TRUE, BOOL), place)
+    yes, no = (
+        ins.Branch(body.origin(place, "action"), "yes", body.label()),
+        ins.Branch(body.origin(place, "action"), "no", body.label()),
+    )
     _inline_question(body, at, player, [yes, no], prompt)
-    body.code += [no.target, ins.SetLocal(place, answer.slot, ex.Const(False)), yes.target]
+    body.code += [no.target, ins.SetLocal(body.origin(place), answer.slot, ex.FALSE), yes.target]
     return Typed(answer, BOOL)
 
 
 @built_in("say(text)", True)
 def _say(body: Body, at: Span, text: Syntax) -> None:
-    body.emit(ins.Say(at.place, texts.quoted_phrase(body, text)))
+    body.emit(ins.Say(body.origin(at.place, "action"), texts.quoted_phrase(body, text)))
 
 
 @built_in("win(players)", True)

@@ -12,9 +12,9 @@ from ruleengine.language.body import Body
 from ruleengine.language.calls import built_in
 from ruleengine.language.catalog import Typed
 from ruleengine.language.coercion import as_list, as_piece, is_listlike, mismatch, sure
-from ruleengine.language.syntax import Binary, Conditional, Name, Span, Syntax
-from ruleengine.program import expressions as ex
-from ruleengine.program.values import NONE, NUMBER, PLAYER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import NONE, NUMBER, PLAYER, Type
+from ruleengine.syntax.expressions import Binary, Conditional, Name, Span, Syntax
 
 
 def _fold(usage: str, op: ex.FoldOp) -> None:
@@ -71,7 +71,7 @@ def _sorted(body: Body, at: Span, items: Syntax) -> Typed:
     if source.type.base not in ("number", "row", "player") or source.type.optional:
         hint = "say what to sort by, as in `sorted_by(x.value for x in items)`"
         raise error(items.at.place, f"{body.catalog.describe(source.type)} has no order", hint)
-    item = ex.Local(body.slot(source.type.item))
+    item = body.local(source.type.item)
     return Typed(ex.Fold("sort", source.expr, item.slot, None, item, at.place), source.type)
 
 
@@ -97,7 +97,7 @@ def _picked(
     body: Body, source: Typed, positions: Callable[[Typed], ex.Expr], at: Span, keep: bool = False
 ) -> Typed:
     """The items at these positions; with `keep`, only each item's first occurrence."""
-    index = ex.Local(body.slot(NUMBER))
+    index = body.local(NUMBER)
 
     def pick(items: Typed) -> ex.Expr:
         item = ex.Item(items.expr, index)
@@ -112,7 +112,7 @@ def _positions(source: Typed, at: Span) -> ex.Expr:
 
 
 def _backwards(body: Body, numbers: ex.Expr, at: Span) -> ex.Expr:
-    index = ex.Local(body.slot(NUMBER))
+    index = body.local(NUMBER)
     key = ex.Arithmetic("-", ex.Const(0), index, at.place)
     return ex.Fold("sort", numbers, index.slot, None, key, at.place)
 
@@ -174,7 +174,7 @@ def _holder(body: Body, at: Span, item: Syntax) -> Typed:
         zone = ex.Where(*_piece(body, found, item.at))
     owners = (family.owner(z, "player") for family in body.catalog.zones for z in family.slots)
     array = body.catalog.array(tuple(NONE if seat is None else seat for seat in owners))
-    return Typed(ex.Lookup(array, zone), PLAYER.maybe)
+    return Typed(ex.Lookup(array, zone, PLAYER.maybe), PLAYER.maybe)
 
 
 @built_in("host(piece)")
@@ -200,7 +200,7 @@ def _host(body: Body, at: Span, item: Syntax) -> Typed:
         message = f"the host could be {' or '.join(map(catalog.describe, types))}"
         hint = f"say which, as in `first(x in ITEMS if {item.at.text} in x.ZONE)`"
         raise error(at.place, message, hint)
-    found = ex.Lookup(catalog.array(tuple(hosts)), ex.Where(piece, table))
+    found = ex.Lookup(catalog.array(tuple(hosts)), ex.Where(piece, table), next(iter(types)).maybe)
     return Typed(found, next(iter(types)).maybe)
 
 
@@ -215,14 +215,14 @@ def _owner(body: Body, at: Span, item: Syntax) -> Typed:
         hint = "for the player whose zone it is in, write `holder`"
         raise error(at.place, f"`{kind.name}` is not `per: player`, so it has no owner", hint)
     seats = tuple(seat for seat in range(body.catalog.players) for _ in kind.ids)
-    return Typed(ex.Lookup(body.catalog.array(seats), ex.Face(piece, table)), PLAYER)
+    return Typed(ex.Lookup(body.catalog.array(seats), ex.Face(piece, table), PLAYER), PLAYER)
 
 
 def _clockwise(body: Body, player: Syntax, skip: int) -> Typed:
     count = body.catalog.players
     orders = tuple(tuple((p + n) % count for n in range(skip, count)) for p in range(count))
     seat = expressions.expect(body, player, PLAYER)
-    return Typed(ex.Lookup(body.catalog.array(orders), seat), PLAYER.listed)
+    return Typed(ex.Lookup(body.catalog.array(orders), seat, PLAYER.listed), PLAYER.listed)
 
 
 built_in("players_from(player)")(lambda body, at, player: _clockwise(body, player, 0))

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from ruleengine.diagnostics import DefinitionError, closest, error
 from ruleengine.language import expressions, functions
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Function, Reported, Typed
 from ruleengine.language.coercion import as_piece, sure
-from ruleengine.program.values import Type
+from ruleengine.program.ir.values import Type
+from ruleengine.syntax import expressions as sx
 
 
 class NoValue(DefinitionError):

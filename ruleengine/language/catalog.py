@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
+from msgspec.structs import replace
+
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
-from ruleengine.language.parser import RESERVED, is_name
-from ruleengine.program.expressions import Expr
-from ruleengine.program.instructions import Routine
-from ruleengine.program.model import Column, Family
-from ruleengine.program.texts import Text
-from ruleengine.program.values import NUMBER, PLAYER, Type, Value
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.program.ir.expressions import Address, Arithmetic, Const, Expr
+from ruleengine.program.ir.instructions import Routine
+from ruleengine.program.ir.model import Column, Family
+from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
+from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.values import NUMBER, PLAYER, Type, Value
+from ruleengine.syntax.parser import RESERVED, is_name
 
 if TYPE_CHECKING:
     from ruleengine.language.body import Body
@@ -30,9 +33,14 @@ class Pending(Reported):
     """A function's result is needed inside itself, before its type is known."""
 
 
-class Typed(NamedTuple):
+@dataclass
+class Typed:
     expr: Expr
     type: Type
+
+    def __post_init__(self) -> None:
+        if isinstance(self.expr, Const | Arithmetic | Address):
+            self.expr = replace(self.expr, type=self.type)
 
 
 @dataclass
@@ -55,6 +63,9 @@ class Function:
     """Its source is steps, even if that is one expression with a value."""
     event: str = ""
     """The name by which triggers know it."""
+    kind: RoutineKind = "dispatch"
+    row: RowRef | None = None
+    trigger: TriggerRef | None = None
 
 
 @dataclass
@@ -110,6 +121,7 @@ class Catalog:
     def __init__(self, root: Mapping, players: int) -> None:
         self.root = root
         self.players = players
+        self.variants: dict[str, str] = {}
         self.language = text_at(root, "language") or "en"
         self.languages = {self.language: None}
         self.diagnostics: list[Diagnostic] = []

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, Typed
-from ruleengine.language.syntax import Span
-from ruleengine.program import expressions as ex
-from ruleengine.program.values import BOOL, NONE, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import BOOL, NONE, Type, join
+from ruleengine.syntax.expressions import Span
 
 
 def mismatch(catalog: Catalog, at: Span, found: Type, wanted: str) -> DefinitionError:
@@ -51,7 +51,7 @@ def as_list(body: Body, value: Typed, at: Span, ordered: bool = True) -> Typed:
         pieces = Type("piece", type_.table, is_list=True)
         return Typed(ex.Contents(expr, type_.table, ordered), pieces)
     cells = catalog.tables[type_.table].columns["cells"]
-    return Typed(ex.Lookup(catalog.array(cells.values), expr), cells.type)
+    return Typed(ex.Lookup(catalog.array(cells.values), expr, cells.type), cells.type)
 
 
 def one_or_many(body: Body, value: Typed, at: Span) -> Typed:
@@ -68,7 +68,7 @@ def row_of(catalog: Catalog, piece: ex.Expr, table: int) -> ex.Expr:
     if not catalog.tables[table].owned:
         return face
     rows = tuple(range(len(catalog.tables[table].ids)))
-    return ex.Lookup(catalog.array(rows * catalog.players), face)
+    return ex.Lookup(catalog.array(rows * catalog.players), face, catalog.tables[table].row_type)
 
 
 def as_piece(body: Body, value: Typed, at: Span) -> Typed:
@@ -84,9 +84,9 @@ def as_piece(body: Body, value: Typed, at: Span) -> Typed:
         hint = f"say which, as in `first(x in ZONE if x == {at.text})`"
         raise error(at.place, f"`{at.text}` does not name exactly one piece", hint)
     slot = body.slot(table.type)
-    matches = ex.Compare("==", ex.Face(ex.Local(slot), table.index), sure(value, at).expr)
-    pieces = ex.Const(tuple(table.pieces))
-    return Typed(ex.Fold("first", pieces, slot, matches, ex.Local(slot), at.place), table.type)
+    matches = ex.Compare("==", ex.Face(body.read(slot), table.index), sure(value, at).expr)
+    pieces = ex.Const(tuple(table.pieces), table.type.listed)
+    return Typed(ex.Fold("first", pieces, slot, matches, body.read(slot), at.place), table.type)
 
 
 def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
@@ -97,7 +97,7 @@ def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
             return Typed(value.expr, wanted)
         slot = body.slot(value.type.item)
         try:
-            item = coerce(body, Typed(ex.Local(slot), value.type.item), wanted.item, at)
+            item = coerce(body, Typed(body.read(slot), value.type.item), wanted.item, at)
         except DefinitionError:
             raise mismatch(catalog, at, found, catalog.describe(wanted)) from None
         return Typed(ex.Fold("list", value.expr, slot, None, item.expr, at.place), wanted)
@@ -118,20 +118,8 @@ def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
 def as_row(catalog: Catalog, piece: Typed) -> Typed:
     row = row_of(catalog, piece.expr, piece.type.table)
     if piece.type.optional:
-        row = ex.Either(is_present(piece.expr), row, ex.Const(NONE))
+        row = ex.Either(is_present(piece.expr), row, ex.Const(NONE, row.type.maybe))
     return Typed(row, replace(piece.type, base="row"))
-
-
-def join(first: Type, second: Type) -> Type | None:
-    """The narrowest type that holds both, if any does."""
-    if first.is_list != second.is_list:
-        return None
-    optional = first.optional or second.optional
-    if first.base == "unknown":
-        return replace(second, optional=optional)
-    if second.base == "unknown" or (first.base, first.table) == (second.base, second.table):
-        return replace(first, optional=optional)
-    return None
 
 
 def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.Expr], Type]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import DefinitionError, Diagnostic, closest, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.language import constants, tables, texts
 from ruleengine.language.catalog import Catalog, Reported, TableDraft, Typed, entries, items, scalar
 from ruleengine.language.coercion import row_of
-from ruleengine.language.parser import is_name
 from ruleengine.language.settings import YES_OR_NO
-from ruleengine.program import expressions as ex
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.model import Column
+from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, TEXT, Type, Value
 from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH
-from ruleengine.program.model import Column
-from ruleengine.program.texts import Text
-from ruleengine.program.values import BOOL, NONE, NUMBER, TEXT, Type, Value
+from ruleengine.syntax.parser import is_name
 
 
 def _is_none(cell: Node) -> bool:
@@ -126,7 +126,9 @@ def read(catalog: Catalog, owner: Typed, name: str) -> Typed | None:
         owners = catalog.players if is_piece and table.owned else 1
         catalog.column_arrays[owner.type, name] = catalog.array(column.values * owners)
     index = ex.Face(owner.expr, table.index) if is_piece else owner.expr
-    return Typed(ex.Lookup(catalog.column_arrays[owner.type, name], index), column.type)
+    return Typed(
+        ex.Lookup(catalog.column_arrays[owner.type, name], index, column.type), column.type
+    )
 
 
 def _column(catalog: Catalog, table: TableDraft, name: str) -> Column:
@@ -178,7 +180,7 @@ def _cell(catalog: Catalog, node: Node, type_: Type, name: str) -> int:
     except DefinitionError as fault:
         message = f"`{name}` must be {catalog.describe(type_)}, but this is `{cell.text}`"
         hint = fault.diagnostics[0].hint
-        raise error(cell.place, message, "" if "`let" in hint else hint) from None
+        raise error(cell.place, message, "" if "`let" in str(hint) else hint) from None
     assert isinstance(value, int)
     return value
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable
 from collections.abc import Mapping as Settings
+
+from msgspec.structs import replace
 
 from ruleengine.definition import Document
 from ruleengine.definition.notes import notes
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error, suggest
+from ruleengine.i18n import msg, one_of
 from ruleengine.language import (
     columns,
     endings,
@@ -15,13 +19,11 @@ from ruleengine.language import (
     functions,
     grids,
     hints,
-    secrecy,
     settings,
     steps,
     strategies,
     tables,
     texts,
-    together,
     triggers,
 )
 from ruleengine.language.body import Body
@@ -34,9 +36,11 @@ from ruleengine.language.catalog import (
     scalar,
 )
 from ruleengine.language.extras import Extras
-from ruleengine.program.instructions import Routine
-from ruleengine.program.model import Program, Table
-from ruleengine.program.texts import Phrase
+from ruleengine.program import passes
+from ruleengine.program.analysis.simultaneous import check_together
+from ruleengine.program.ir.instructions import Routine
+from ruleengine.program.ir.model import FORMAT, Program, Table
+from ruleengine.program.ir.texts import Phrase
 
 
 class Compiler:
@@ -57,6 +61,7 @@ class Compiler:
             raise UsageError(f"{document.name} is for {span} players, not {players}")
         self._document = document
         self._catalog = catalog = Catalog(document.root, players or usual)
+        catalog.variants = document.variants
         self.extras = Extras(catalog)
         self._shows: dict[int, tuple[Phrase, int]] = {}
         catalog.diagnostics += document.diagnostics
@@ -85,7 +90,7 @@ class Compiler:
                 families.place_pieces(catalog, kind)
         functions.declare(catalog)
         triggers.declare(catalog)
-        setup = Body(catalog, "state", catalog.root.place)
+        setup = Body(catalog, "state", catalog.root.place, "setup")
         families.declare_variables(catalog, setup)
         if catalog.triggers:
             families.add_bookkeeping(catalog, setup)
@@ -95,7 +100,7 @@ class Compiler:
     def _lower(self) -> None:
         catalog = self._catalog
         play = catalog.root.entries["play"]
-        main = Body(catalog, "play", catalog.root.keys.get("play", play).place)
+        main = Body(catalog, "play", catalog.root.keys.get("play", play).place, "play")
         main.is_main = True
         steps.lower(main, play)
         if main.reaches_end():
@@ -157,14 +162,21 @@ class Compiler:
         return [routine for routine in self._catalog.routines if routine is not None]
 
     def diagnostics(self) -> list[Diagnostic]:
-        together.check(self._catalog, self._routines())
-        return in_order(self._catalog.diagnostics)
+        return in_order([*self._catalog.diagnostics, *check_together(self._lowered())])
 
-    def program(self) -> Program:
-        """Raises `DefinitionError` with every fault, if there are any."""
-        catalog = self._catalog
+    def program(self, format: int = FORMAT, optimise: bool = True) -> Program:
+        """The program, with the meaning that it has in records of that format.
+
+        Without `optimise`, every call and step is still there to be watched. Raises
+        `DefinitionError` with every fault, if there are any.
+        """
         if faults := [fault for fault in self.diagnostics() if fault.severity == "error"]:
             raise DefinitionError(*faults)
+        program = passes.complete(replace(self._lowered(), format=format))
+        return passes.optimise(program) if optimise else program
+
+    def _lowered(self) -> Program:
+        catalog = self._catalog
         narrate = catalog.root.entries.get("narrate")
         told = (
             [scalar(n).text for n in items(narrate)]
@@ -190,7 +202,7 @@ class Compiler:
             faces=tuple(catalog.faces),
             homes=tuple(catalog.homes),
             dice=tuple(catalog.dice),
-            routines=secrecy.mark_questions(catalog, self._routines()),
+            routines=tuple(self._routines()),
             setup=self._setup,
             main=self._main,
             score=self._score,
@@ -252,9 +264,7 @@ def check(
         same = (fault_found.place, fault_found.message)
         seen = [n for n, faults in found.items() if same in ((f.place, f.message) for f in faults)]
         if len(seen) < len(counts):
-            message = f"{fault_found.message} (with {' or '.join(map(str, seen))} players)"
-            fault_found = Diagnostic(
-                fault_found.place, message, fault_found.hint, fault_found.severity
-            )
+            when = msg("with {counts} players", counts=one_of(seen))
+            fault_found = dataclasses.replace(fault_found, circumstances=when)
         merged.append(fault_found)
     return merged

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ruleengine.diagnostics import error
 from ruleengine.language import expressions, operators
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Pending, Typed
 from ruleengine.language.coercion import as_list, coerce, sure, truth
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, NUMBER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NUMBER, Type
+from ruleengine.syntax import expressions as sx
 
 _ORDER_FREE = ("sum", "count", "any", "all", "min", "max")
 _KEYED = ("sort", "least", "most")
@@ -45,7 +45,7 @@ def _fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
 def _fold_list(body: Body, op: ex.FoldOp, source: Typed, at: sx.Span) -> Typed:
     if op == "count":
         return Typed(length(source.expr), NUMBER)
-    item = Typed(ex.Local(slot := body.slot(source.type.item)), source.type.item)
+    item = Typed(body.read(slot := body.slot(source.type.item)), source.type.item)
     result, type_ = _combined(body, op, item, item.type, at, False)
     return Typed(ex.Fold(op, source.expr, slot, None, result, at.place), type_)
 
@@ -90,15 +90,19 @@ def _clauses(
     with body.each(source, slot, place) as loop:
         body.code += test_steps
         if test is not None:
-            body.emit(ins.JumpUnless(place, test, loop.again))
+            body.emit(ins.JumpUnless(body.origin(place), test, loop.again))
         more = result.expr if result.type.is_list else ex.MakeList((result.expr,))
         longer = ex.Concat(gathered.expr, more, place)
-        body.code += [*steps, ins.SetLocal(place, gathered.expr.slot, longer)]
+        body.code += [*steps, ins.SetLocal(body.origin(place), gathered.expr.slot, longer)]
         if op == "first":
-            body.emit(ins.Jump(place, loop.done))
+            body.emit(ins.Jump(body.origin(place), loop.done))
         elif op in ("any", "all"):
             so_far = _fold_list(body, op, gathered, item.at).expr
-            body.emit(ins.JumpUnless(place, ex.Not(so_far) if op == "any" else so_far, loop.done))
+            body.emit(
+                ins.JumpUnless(
+                    body.origin(place), ex.Not(so_far) if op == "any" else so_far, loop.done
+                )
+            )
     if op in ("list", "flat"):
         return gathered
     if op == "count":
@@ -125,7 +129,7 @@ def _combined(
         if is_thing and op == "all":
             hint = "put the test first, as in `all(test for x in items)`"
             raise error(at.place, "there is no test here for `all` to make", hint)
-        return ex.Const(True) if is_thing else truth(body, result, at), BOOL
+        return ex.TRUE if is_thing else truth(body, result, at), BOOL
     if op == "sum":
         return coerce(body, result, NUMBER, at).expr, NUMBER
     if op == "first":

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ruleengine.definition.nodes import Node
 from ruleengine.diagnostics import Place, error
+from ruleengine.document.nodes import Node
 from ruleengine.language import expressions
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog
-from ruleengine.program import expressions as ex
 from ruleengine.program import limits
-from ruleengine.program.values import ARITHMETIC, COMPARISONS, NONE, NUMBER, Type, Value
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE, NUMBER, Type, Value
 
 
 def value(catalog: Catalog, node: Node, wanted: Type | None = None) -> tuple[Value, Type]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ruleengine.definition.nodes import Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
+from ruleengine.document.nodes import Node, Scalar
+from ruleengine.i18n import problem
 from ruleengine.language import expressions, families, functions, names, texts
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import (
     Catalog,
@@ -21,10 +21,12 @@ from ruleengine.language.catalog import (
     scalar,
     text_at,
 )
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Claim
-from ruleengine.program.values import BOOL, NUMBER, PLAYER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Claim
+from ruleengine.program.ir.origins import RoutineKind
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
+from ruleengine.syntax import expressions as sx
 
 
 def _rule(catalog: Catalog, key: str, make: Callable[[], Function], *types: Type) -> int:
@@ -34,13 +36,13 @@ def _rule(catalog: Catalog, key: str, make: Callable[[], Function], *types: Type
 
 
 def _for_each_player(body: Body, value: Callable[[ex.Expr], ex.Expr], place: Place) -> ex.Expr:
-    seat = ex.Local(body.slot(PLAYER))
-    everyone = ex.Const(tuple(range(body.catalog.players)))
+    seat = body.local(PLAYER)
+    everyone = ex.Const(tuple(range(body.catalog.players)), PLAYER.listed)
     return ex.Fold("list", everyone, seat.slot, None, value(seat), place)
 
 
-def _per_player(catalog: Catalog, key: str, node: Node) -> int:
-    return _rule(catalog, key, lambda: functions.reader(key, node, NUMBER, "p"), PLAYER)
+def _per_player(catalog: Catalog, key: str, node: Node, kind: RoutineKind) -> int:
+    return _rule(catalog, key, lambda: functions.reader(key, node, NUMBER, "p", kind=kind), PLAYER)
 
 
 def declare(catalog: Catalog) -> None:
@@ -48,7 +50,7 @@ def declare(catalog: Catalog) -> None:
     node = catalog.root.entries.get("score")
     variable = catalog.families.get((PLAYER, "score"))
     if node is not None:
-        catalog.rules["score"] = functions.reader("score", node, NUMBER, "p")
+        catalog.rules["score"] = functions.reader("score", node, NUMBER, "p", kind="score")
         catalog.rules["score"].event = "" if "score" in catalog.functions else "score"
     elif variable is not None and variable[1].type == NUMBER and len(variable[1].axes) == 1:
         index, family = variable
@@ -57,9 +59,9 @@ def declare(catalog: Catalog) -> None:
         def build(body: Body) -> None:
             body.returns = NUMBER
             address = names.address(family, [body.parameters[0].expr])
-            body.emit(ins.Return(family.place, ex.Load(index, address)))
+            body.emit(ins.Return(body.origin(family.place), ex.Load(index, address, NUMBER)))
 
-        catalog.rules["score"] = Function("score", family.place, ("p",), build)
+        catalog.rules["score"] = Function("score", family.place, ("p",), build, kind="score")
     if "score" in catalog.rules:
         catalog.functions.setdefault("score", catalog.rules["score"])
     for key, _ in catalog.section("endings"):
@@ -70,7 +72,7 @@ def declare(catalog: Catalog) -> None:
 
 def score_routine(catalog: Catalog, ending: Node | None = None, name: str = "") -> int | None:
     if own := get(ending, "score"):
-        return _per_player(catalog, f"{name}.score", own)
+        return _per_player(catalog, f"{name}.score", own, "score")
     if "score" in catalog.rules:
         return functions.rule(catalog, catalog.rules["score"], PLAYER)
     return None
@@ -86,23 +88,23 @@ def lead_routine(catalog: Catalog) -> int | None:
     }
     sign, place = 1, catalog.root.place
     if node := catalog.root.entries.get("lead"):
-        standing = _per_player(catalog, "lead", node)
+        standing = _per_player(catalog, "lead", node, "lead")
     elif len(firsts) == 1:
         (((word, _), node),) = firsts.items()
-        sign, standing = -1 if word == "fewest" else 1, _per_player(catalog, "lead", node)
+        sign, standing = -1 if word == "fewest" else 1, _per_player(catalog, "lead", node, "lead")
     elif not firsts and (score := score_routine(catalog)) is not None:
         standing = score
     else:
         return None
 
     def signed(seat: ex.Expr) -> ex.Expr:
-        return ex.Arithmetic("*", ex.Const(sign), ex.Call(standing, (seat,), place), place)
+        return ex.Arithmetic("*", ex.Const(sign), ex.Call(standing, (seat,), place, NUMBER), place)
 
     def build(body: Body) -> None:
         body.returns = NUMBER.listed
-        body.emit(ins.Return(place, _for_each_player(body, signed, place)))
+        body.emit(ins.Return(body.origin(place), _for_each_player(body, signed, place)))
 
-    return _rule(catalog, "standings", lambda: Function("lead", place, (), build))
+    return _rule(catalog, "standings", lambda: Function("lead", place, (), build, kind="lead"))
 
 
 def _declared(catalog: Catalog, name: str, place: Place) -> Node:
@@ -137,38 +139,41 @@ def _winners(catalog: Catalog, name: str, node: Node | None, place: Place) -> ex
         if among is None and not ranks:
             score = score_routine(catalog, node, name)
             if score is None:
-                body.emit(ins.Return(at, ex.Const(())))
+                body.emit(ins.Return(body.origin(at), ex.Const((), PLAYER.listed)))
                 return
-            keys.append(("max", ex.Call(score, (ex.Local(seat),), at), at))
+            keys.append(("max", ex.Call(score, (body.read(seat),), at, NUMBER), at))
         for op, number, where in keys:
             best = body.store(
                 Typed(ex.Fold(op, left, seat, None, number, where), NUMBER.maybe), where
             )
             tied = ex.Fold(
-                "list", left, seat, ex.Compare("==", number, best), ex.Local(seat), where
+                "list", left, seat, ex.Compare("==", number, best), body.read(seat), where
             )
-            body.emit(ins.SetLocal(where, left.slot, tied))
-        body.emit(ins.Return(at, left))
+            body.emit(ins.SetLocal(body.origin(where), left.slot, tied))
+        body.emit(ins.Return(body.origin(at), left))
 
     return ex.Call(
-        _rule(catalog, f"{name}.winners", lambda: Function(name, at, (), build)), (), place
+        _rule(catalog, f"{name}.winners", lambda: Function(name, at, (), build, kind="winners")),
+        (),
+        place,
+        PLAYER.listed,
     )
 
 
 def _among(body: Body, node: Node | None, seat: int, place: Place) -> ex.Expr:
     """A condition on `p`, or the players themselves."""
-    everyone = ex.Const(tuple(range(body.catalog.players)))
+    everyone = ex.Const(tuple(range(body.catalog.players)), PLAYER.listed)
     if node is None:
         return everyone
     syntax = expressions.read(node)
     with body.aside():
         found = expressions.stepless(body, syntax).type
     if found.base == "player" and (found.is_list or not isinstance(syntax, sx.Member)):
-        listed = ex.Position(ex.Local(seat), names.players(body, syntax))
+        listed = ex.Position(body.read(seat), names.players(body, syntax))
         test: ex.Expr = ex.Compare(">", listed, ex.Const(0))
     else:
         test = expressions.stepless(body, syntax, BOOL).expr
-    return ex.Fold("list", everyone, seat, test, ex.Local(seat), node.place)
+    return ex.Fold("list", everyone, seat, test, body.read(seat), node.place)
 
 
 def end(body: Body, name: str, place: Place) -> None:
@@ -178,8 +183,8 @@ def end(body: Body, name: str, place: Place) -> None:
 
 def win(body: Body, players: ex.Expr, place: Place) -> None:
     body.catalog.used_endings.add("win")
-    seat = ex.Local(body.slot(PLAYER))
-    everyone = ex.Const(tuple(range(body.catalog.players)))
+    seat = body.local(PLAYER)
+    everyone = ex.Const(tuple(range(body.catalog.players)), PLAYER.listed)
     listed = ex.Compare(">", ex.Position(seat, players), ex.Const(0))
     in_order = ex.Fold("list", everyone, seat.slot, listed, seat, place)
     _finish(body, "win", get(body.catalog.root.entries.get("endings"), "win"), in_order, place)
@@ -197,7 +202,7 @@ def run_out(body: Body, place: Place) -> None:
         _finish(body, name, None, _winners(catalog, name, None, place), place)
     else:
         message = "the steps of `play` ran out before any `end` step was reached"
-        body.emit(ins.Assert(place, ex.Const(False), message))
+        body.emit(ins.Assert(body.origin(place), ex.FALSE, message))
 
 
 def _finish(body: Body, name: str, node: Node | None, who: ex.Expr, place: Place) -> None:
@@ -208,28 +213,31 @@ def _finish(body: Body, name: str, node: Node | None, who: ex.Expr, place: Place
     if say := get(node, "say"):
         outer, body.scopes = body.scopes, [{"winners": Typed(won, PLAYER.listed)}]
         with catalog.reporting():
-            body.emit(ins.Say(say.place, texts.phrase(body, say)))
+            body.emit(ins.Say(body.origin(say.place, "action"), texts.phrase(body, say)))
         body.scopes = outer
     score = score_routine(catalog, node, name)
     if score is None:
         scores = _for_each_player(body, lambda seat: _net_result(catalog, won, seat), place)
     else:
-        scores = _for_each_player(body, lambda seat: ex.Call(score, (seat,), place), place)
+        scores = _for_each_player(body, lambda seat: ex.Call(score, (seat,), place, NUMBER), place)
     payoffs = None
     if payoff := catalog.root.entries.get("payoff"):
         if text_at(catalog.root, "payoff") == "score":
             payoffs = scores
         else:
-            routine = _per_player(catalog, "payoff", payoff)
-            payoffs = _for_each_player(body, lambda seat: ex.Call(routine, (seat,), place), place)
+            routine = _per_player(catalog, "payoff", payoff, "payoff")
+            payoffs = _for_each_player(
+                body, lambda seat: ex.Call(routine, (seat,), place, NUMBER), place
+            )
     index = catalog.endings.setdefault(name, len(catalog.endings))
-    body.emit(ins.End(place, index, won, scores, payoffs, _metrics(catalog)))
+    body.emit(ins.End(body.origin(place, "action"), index, won, scores, payoffs, _metrics(catalog)))
 
 
 def _net_result(catalog: Catalog, won: ex.Expr, seat: ex.Expr) -> ex.Expr:
     """With no score: 1 for a win and -1 for a loss, or 0 for all if nobody beat anybody."""
     level = ex.Position(
-        ex.Length(won), ex.Const((0, catalog.players) if catalog.players > 1 else (0,))
+        ex.Length(won),
+        ex.Const((0, catalog.players) if catalog.players > 1 else (0,), NUMBER.listed),
     )
     result = ex.Either(
         ex.Compare(">", ex.Position(seat, won), ex.Const(0)), ex.Const(1), ex.Const(-1)
@@ -243,9 +251,9 @@ def _metrics(catalog: Catalog) -> tuple[ex.Expr, ...]:
         with catalog.reporting():
             check_name(key.text, key.place)
             if not families.is_counter(node):
-                found.append(ex.Call(_metric(catalog, key.text, node), (), key.place))
+                found.append(ex.Call(_metric(catalog, key.text, node), (), key.place, NUMBER))
             elif entry := catalog.families.get((None, key.text)):
-                found.append(ex.Load(entry[0], ex.Const(entry[1].base)))
+                found.append(ex.Load(entry[0], ex.Const(entry[1].base), NUMBER))
     return tuple(found)
 
 
@@ -258,9 +266,11 @@ def _metric(catalog: Catalog, name: str, node: Node) -> int:
         else:
             value = expressions.stepless(body, syntax, NUMBER).expr
         body.returns = NUMBER
-        body.emit(ins.Return(node.place, value))
+        body.emit(ins.Return(body.origin(node.place), value))
 
-    return _rule(catalog, f"metric {name}", lambda: Function(name, node.place, (), build))
+    return _rule(
+        catalog, f"metric {name}", lambda: Function(name, node.place, (), build, kind="metric")
+    )
 
 
 def claims(catalog: Catalog, section: str) -> tuple[Claim, ...]:
@@ -268,7 +278,7 @@ def claims(catalog: Catalog, section: str) -> tuple[Claim, ...]:
     for key, node in catalog.section(section):
         test = get(node, "holds") or (Scalar(True, node.place) if get(node, "ending") else node)
         with catalog.reporting():
-            make = partial(functions.reader, key.text, test, BOOL)
+            make = partial(functions.reader, key.text, test, BOOL, kind="claim")
             routine = _rule(catalog, f"{section} {key.text}", make)
             found.append(Claim(key.text, test.place, routine, _claimed_ending(catalog, node)))
     return tuple(found)
@@ -290,10 +300,18 @@ def check_invariants(body: Body, after: str) -> None:
     section = catalog.root.entries.get("invariants")
     for claim in claims(catalog, "invariants"):
         if text_at(get(section, claim.text), "after") in (None, after):
-            test = ex.Call(claim.routine, (), claim.place)
+            test = ex.Call(claim.routine, (), claim.place, BOOL)
             body.emit(
                 ins.Assert(
-                    claim.place, test, ins.broken_invariant(claim.text), thorough=after != "end"
+                    body.origin(claim.place),
+                    test,
+                    problem(
+                        "broken-invariant",
+                        "the invariant `{sentence}` is false",
+                        sentence=claim.text,
+                    ),
+                    thorough=after != "end",
+                    invariant=claim.text,
                 )
             )
 

@@ -6,17 +6,17 @@ first, in the order written, and their results are read from locals.
 
 from __future__ import annotations
 
-from ruleengine.definition.nodes import Broken, Node, Scalar, Sequence
 from ruleengine.diagnostics import error, suggest
+from ruleengine.document.nodes import Broken, Node, Scalar, Sequence
 from ruleengine.language import calls, comprehensions, names, operators, texts
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Pending, Reported, Typed, scalar
 from ruleengine.language.coercion import as_list, coerce, truth, unify
-from ruleengine.language.parser import parse_expression
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, NONE, NUMBER, TEXT, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, TEXT, Type
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_expression
 
 
 def read(node: Node) -> sx.Syntax:
@@ -87,7 +87,7 @@ def condition(body: Body, node: sx.Syntax) -> ex.Expr:
             return operators.logic(body, node, condition(body, node.left))
         return truth(body, value(body, node), node.at)
     except Pending:
-        return ex.Const(True)  # Only a draft: the function is checked again with its type known.
+        return ex.TRUE  # Only a draft: the function is checked again with its type known.
 
 
 def stepless(
@@ -147,9 +147,13 @@ def _either(body: Body, node: sx.Conditional, otherwise: sx.Syntax, hint: Type |
         return Typed(ex.Either(test, *exprs), type_)
     place, slot, done = node.at.place, body.slot(type_), body.label()
     with body.when(test, place):
-        body.code += [*steps[0], ins.SetLocal(place, slot, exprs[0]), ins.Jump(place, done)]
-    body.code += [*steps[1], ins.SetLocal(place, slot, exprs[1]), done]
-    return Typed(ex.Local(slot), type_)
+        body.code += [
+            *steps[0],
+            ins.SetLocal(body.origin(place), slot, exprs[0]),
+            ins.Jump(body.origin(place), done),
+        ]
+    body.code += [*steps[1], ins.SetLocal(body.origin(place), slot, exprs[1]), done]
+    return Typed(body.read(slot), type_)
 
 
 def _empty_value(body: Body, node: sx.Words) -> Typed:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ruleengine.definition.nodes import Node, Scalar
+from ruleengine.document.nodes import Node, Scalar
 from ruleengine.language import expressions, functions, names, statements, steps
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, Function, Typed
-from ruleengine.program.expressions import Const
-from ruleengine.program.values import BOOL, COMPARISONS, PLAYER, Type, seat_letter
+from ruleengine.program.ir.expressions import Const
+from ruleengine.program.ir.values import BOOL, COMPARISONS, PLAYER, Type, seat_letter
+from ruleengine.syntax import expressions as sx
 
 
 class Probe(NamedTuple):
@@ -34,7 +34,7 @@ class Extras:
             body.scopes.insert(0, {seat_letter(seat): Typed(Const(seat), PLAYER) for seat in seats})
             lower(body)
 
-        function = Function("scenario", node.place, (), build)
+        function = Function("scenario", node.place, (), build, kind="scenario")
         found = functions.instance(self._catalog, function, (), node.place)
         return found.routine, found.returns
 

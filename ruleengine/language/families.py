@@ -7,8 +7,8 @@ import re
 from contextlib import ExitStack
 from typing import cast
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.language import constants, expressions, names
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import (
@@ -21,13 +21,13 @@ from ruleengine.language.catalog import (
     scalar,
     text_at,
 )
-from ruleengine.language.parser import parse_expression
 from ruleengine.language.statements import check_known_type
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
 from ruleengine.program import limits
-from ruleengine.program.model import Axis, Family, SeenBy
-from ruleengine.program.values import BOOL, NUMBER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Axis, Family, SeenBy
+from ruleengine.program.ir.values import BOOL, NUMBER, Type
+from ruleengine.syntax.parser import parse_expression
 
 _KEY = re.compile(r"(?:(?P<owner>[^.\[\]]+)\.)?(?P<name>[^.\[\]]+)(?:\[(?P<axes>[^\[\]]+)\])?")
 
@@ -175,7 +175,7 @@ def _variable(catalog: Catalog, setup: Body, key: Scalar, node: Node, what: str)
             )
             every = Typed(ex.Const(tuple(axis.values)), axis.type.listed)
             loops.enter_context(setup.each(every, slot, key.place))
-            terms.append(ex.Local(slot))
+            terms.append(setup.read(slot))
         start = expressions.stepless(setup, syntax)
         if amounts is not None:
             start = Typed(_amounts(setup, amounts, axes[owned:], terms[owned:]), NUMBER)
@@ -189,7 +189,15 @@ def _variable(catalog: Catalog, setup: Body, key: Scalar, node: Node, what: str)
         family = Family(name, key.place, start.type, base, axes, owned, seen_by, shown, redraw)
         index = len(catalog.variables)
         _register(catalog, family, index)
-        setup.emit(ins.Store(key.place, index, names.address(family, terms), start.expr, True))
+        setup.emit(
+            ins.Store(
+                setup.origin(key.place, "action"),
+                index,
+                names.address(family, terms),
+                start.expr,
+                True,
+            )
+        )
 
 
 def _amounts(setup: Body, listed: Mapping, axes: tuple[Axis, ...], terms: list[ex.Expr]) -> ex.Expr:
@@ -227,4 +235,12 @@ def add_bookkeeping(catalog: Catalog, setup: Body) -> None:
     family = Family("", setup.place, NUMBER.listed, base, (), False, shown=False)
     index = len(catalog.variables)
     _register(catalog, family, index)
-    setup.emit(ins.Store(setup.place, index, ex.Const(base), ex.Const(()), True))
+    setup.emit(
+        ins.Store(
+            setup.origin(setup.place, "action"),
+            index,
+            ex.Const(base),
+            ex.Const((), family.type),
+            True,
+        )
+    )

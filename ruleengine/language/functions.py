@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ruleengine.definition.nodes import Node, Scalar
 from ruleengine.diagnostics import DefinitionError, Place, error
+from ruleengine.document.nodes import Node, Scalar
 from ruleengine.language import calls, endings, expressions, statements, steps, triggers
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import (
     Catalog,
@@ -21,10 +20,12 @@ from ruleengine.language.catalog import (
     check_name,
 )
 from ruleengine.language.coercion import coerce, row_of
-from ruleengine.language.parser import parse_steps
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.origins import RoutineKind, RowRef
+from ruleengine.program.ir.values import Type
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_steps
 
 _SIGNATURE = re.compile(r"\s*([^\s()]+)\s*(?:\(([^()]*)\))?\s*")
 _PASSES = 4
@@ -51,7 +52,14 @@ def declare(catalog: Catalog) -> None:
                 catalog.declare(name, what, key.place)
                 is_phase = what == "phase"
                 catalog.functions[name] = Function(
-                    name, key.place, parameters, node, is_phase, is_phase, event=name
+                    name,
+                    key.place,
+                    parameters,
+                    node,
+                    is_phase,
+                    is_phase,
+                    event=name,
+                    kind="phase" if is_phase else "function",
                 )
 
 
@@ -76,12 +84,12 @@ def call(
     if found.returns and found.is_pure and (needs_value or not found.is_open):
         if not needs_value and at is not None:
             raise calls.unused_value(at)
-        return Typed(ex.Call(found.routine, exprs, place), found.returns)
+        return Typed(ex.Call(found.routine, exprs, place, found.returns), found.returns)
     result = body.slot(found.returns) if needs_value and found.returns else None
-    body.emit(ins.Invoke(place, found.routine, exprs, result))
+    body.emit(ins.Invoke(body.origin(place, "action"), found.routine, exprs, result))
     if function.is_phase:
         endings.check_invariants(body, function.name)
-    return Typed(ex.Local(result), found.returns) if result is not None and found.returns else None
+    return Typed(body.read(result), found.returns) if result is not None and found.returns else None
 
 
 def instance(catalog: Catalog, function: Function, types: tuple[Type, ...], at: Place) -> Instance:
@@ -111,13 +119,16 @@ def instance(catalog: Catalog, function: Function, types: tuple[Type, ...], at: 
     catalog.routines[found.routine] = routine
     for index, fault in enumerate(catalog.diagnostics[faults:], faults):
         found.has_faults |= fault.severity == "error"
-        if types and not fault.hint and fault.message.startswith("expected"):
+        if types and not fault.hint and str(fault.message).startswith("expected"):
             catalog.diagnostics[index] = replace(fault, hint=f"the call is at {at}")
     return found
 
 
 def _build(catalog: Catalog, function: Function, types: tuple[Type, ...]) -> ins.Routine:
-    body = Body(catalog, function.name, function.place)
+    body = Body(catalog, function.name, function.place, function.kind)
+    body.row, body.trigger = function.row, function.trigger
+    if function.event in catalog.triggers:
+        body.kind = "move_event" if function.event.startswith("move ") else "event"
     for name, type_ in zip(function.parameters, types, strict=True):
         body.parameter(name, type_)
     with catalog.reporting():
@@ -157,14 +168,16 @@ def rule(catalog: Catalog, function: Function, *types: Type) -> int:
     return found.routine
 
 
-def reader(name: str, node: Node, wanted: Type | None, *parameters: str) -> Function:
+def reader(
+    name: str, node: Node, wanted: Type | None, *parameters: str, kind: RoutineKind
+) -> Function:
     """A function that gives the value of one expression."""
 
     def build(body: Body) -> None:
         syntax = expressions.read(node)
         statements.give(body, expressions.stepless(body, syntax, wanted), syntax.at)
 
-    return Function(name, node.place, parameters, build)
+    return Function(name, node.place, parameters, build, kind=kind)
 
 
 def check_unreached(catalog: Catalog, function: Function) -> None:
@@ -183,7 +196,7 @@ def code_column(
 ) -> Function:
     """A function whose body each row may give. The default says whether it has a value."""
     parameters = ("this", *parameters)
-    usual = Function(name, place, parameters, default)
+    usual = Function(name, place, parameters, default, kind="field")
     own: dict[int, Function] = {}
 
     def build(body: Body) -> None:
@@ -193,14 +206,22 @@ def code_column(
         for number, row in enumerate(table.rows):
             if (cell := row.cells.get(name)) and number not in own:
                 label = f"{table.ids[number]}.{name}"
-                own[number] = Function(label, cell.place, parameters, cell, is_action=not returns)
+                own[number] = Function(
+                    label,
+                    cell.place,
+                    parameters,
+                    cell,
+                    is_action=not returns,
+                    kind="field",
+                    row=RowRef(table.name, table.ids[number]),
+                )
         arms = {function: body.label() for function in (usual, *own.values())}
         if own:
             row_number = (
                 row_of(body.catalog, this, table.index) if types[0].base == "piece" else this
             )
             targets = tuple(arms[own.get(number, usual)] for number in range(len(table.ids)))
-            body.emit(ins.Switch(place, row_number, targets))
+            body.emit(ins.Switch(body.origin(place), row_number, targets))
         for function, label_of_arm in arms.items():
             body.mark(label_of_arm)
             with body.catalog.reporting():
@@ -213,7 +234,7 @@ def forward(body: Body, function: Function, arguments: list[Typed], returns: Typ
     """Ends the routine with a call, giving back its value if there should be one."""
     result = call(body, function, arguments, function.place, needs_value=returns is not None)
     if returns is None:
-        body.emit(ins.Return(function.place))
+        body.emit(ins.Return(body.origin(function.place)))
         return
     source = function.source if isinstance(function.source, Scalar) else None
     written = source or Scalar(function.name, function.place)

@@ -9,11 +9,11 @@ from ruleengine.language import constants, expressions, tables
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, TableDraft, Typed, get
 from ruleengine.language.coercion import mismatch, sure
-from ruleengine.language.syntax import Span, Syntax
-from ruleengine.program import expressions as ex
-from ruleengine.program.model import Column
-from ruleengine.program.texts import Text
-from ruleengine.program.values import NONE, NUMBER, Type, Value
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.model import Column
+from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.values import NONE, NUMBER, Type, Value
+from ruleengine.syntax.expressions import Span, Syntax
 
 _LONGEST_SIDE = 26
 _STRAIGHT = ((0, -1), (-1, 0), (1, 0), (0, 1))
@@ -68,8 +68,8 @@ def cell_at(body: Body, grid: TableDraft, indexes: tuple[Syntax, ...], at: Span)
         for op, bound in ((">=", 1), ("<=", size))
     ]
     inside = ex.Logic("and", ex.Logic("and", *tests[:2]), ex.Logic("and", *tests[2:]))
-    cell = ex.Address(-1 - width, (column, row), (1, width))
-    return Typed(ex.Either(inside, cell, ex.Const(NONE)), grid.row_type.maybe)
+    cell = ex.Address(-1 - width, (column, row), (1, width), type=grid.row_type)
+    return Typed(ex.Either(inside, cell, ex.Const(NONE, grid.row_type.maybe)), grid.row_type.maybe)
 
 
 def lines(body: Body, where: Syntax, length: Syntax) -> Typed:
@@ -85,14 +85,14 @@ def lines(body: Body, where: Syntax, length: Syntax) -> Typed:
     table = _lines_table(catalog, grid, size)
     type_ = Type("row", table.index, is_list=True)
     if found.type.is_list:
-        if found.expr != ex.Const(tuple(range(len(grid.ids)))):
+        if found.expr != ex.Const(tuple(range(len(grid.ids))), found.type):
             raise mismatch(catalog, where.at, found.type, "one cell, or the whole grid")
         return Typed(ex.Const(tuple(range(len(table.ids)))), type_)
     through: list[list[int]] = [[] for _ in grid.ids]
     for line, cells in enumerate(table.columns["cells"].values):
         for cell in cells if isinstance(cells, tuple) else ():
             through[cell].append(line)
-    return Typed(ex.Lookup(catalog.array(tuple(map(tuple, through))), found.expr), type_)
+    return Typed(ex.Lookup(catalog.array(tuple(map(tuple, through))), found.expr, type_), type_)
 
 
 def _lines_table(catalog: Catalog, grid: TableDraft, size: int) -> TableDraft:

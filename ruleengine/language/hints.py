@@ -13,14 +13,14 @@ from collections.abc import Mapping as Lookup
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ruleengine.definition.nodes import Node, Scalar, bare_name
 from ruleengine.diagnostics import Place, closest, error, suggest
+from ruleengine.document.nodes import Node, Scalar, bare_name
 from ruleengine.language import settings, texts
 from ruleengine.language.catalog import Catalog, TableDraft, entries, get, scalar
-from ruleengine.program.hints import COLOURS, NO_HINT, PICTURES, Hint, Hints, Mark
-from ruleengine.program.model import Family
-from ruleengine.program.texts import Text
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.hints import COLOURS, NO_HINT, PICTURES, Hint, Hints, Mark
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.values import seat_letter
 
 _BANDS = ("top", "middle", "bottom")
 _MARKS = ("corner", "left", "right", "foot")

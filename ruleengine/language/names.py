@@ -6,18 +6,18 @@ from collections.abc import Iterable
 
 from ruleengine.diagnostics import DefinitionError, closest, error, suggest
 from ruleengine.language import calls, expressions, grids, triggers
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Reported, Typed
 from ruleengine.language.coercion import as_list, as_piece, coerce, is_listlike, sure
-from ruleengine.language.parser import is_name
-from ruleengine.program import expressions as ex
-from ruleengine.program.model import Axis, Family
-from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.model import Axis, Family
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import is_name
 
 _LITERALS = {
-    "true": Typed(ex.Const(True), BOOL),
-    "false": Typed(ex.Const(False), BOOL),
+    "true": Typed(ex.TRUE, BOOL),
+    "false": Typed(ex.FALSE, BOOL),
     "none": Typed(ex.Const(NONE), Type("unknown", optional=True)),
 }
 
@@ -109,7 +109,7 @@ def part(body: Body, node: sx.Name | sx.Member | sx.Subscript) -> Typed:
     if isinstance(found, Typed):
         return found
     index, family, address = found
-    return Typed(address if index < 0 else ex.Load(index, address), family.type)
+    return Typed(address if index < 0 else ex.Load(index, address, family.type), family.type)
 
 
 Location = tuple[int, Family, ex.Expr]
@@ -137,7 +137,7 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
         return found
     if not isinstance(found, Typed):
         index, family, address = found
-        found = Typed(address if index < 0 else ex.Load(index, address), family.type)
+        found = Typed(address if index < 0 else ex.Load(index, address, family.type), family.type)
     if len(indexes) != 1:
         raise error(node.at.place, "a list takes one position, as in `items[1]`")
     if isinstance(indexes[0], sx.Number) and indexes[0].value == 0:
@@ -177,7 +177,7 @@ def _coordinate(body: Body, axis: Axis, node: sx.Syntax) -> ex.Expr:
     place, values = node.at.place, axis.values
     position = ex.Arithmetic("-", term, ex.Const(values.start - 1), place)
     message = f"`{node.at.text}` is outside {values.start}..{values.stop - 1}"
-    return ex.Need(ex.Item(ex.Const(tuple(values)), position), message, place)
+    return ex.Need(ex.Item(ex.Const(tuple(values), NUMBER.listed), position), message, place)
 
 
 def address(family: Family, terms: list[ex.Expr]) -> ex.Expr:

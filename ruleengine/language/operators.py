@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ruleengine.diagnostics import error
 from ruleengine.language import expressions, names
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Typed
 from ruleengine.language.coercion import (
@@ -12,15 +11,15 @@ from ruleengine.language.coercion import (
     coerce,
     is_listlike,
     is_present,
-    join,
     mismatch,
     sure,
     truth,
     unify,
 )
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, COMPARISONS, NUMBER, PLAYER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, COMPARISONS, NUMBER, PLAYER, Type, join
+from ruleengine.syntax import expressions as sx
 
 
 def unary(body: Body, node: sx.Unary) -> Typed:
@@ -63,7 +62,7 @@ def logic(body: Body, node: sx.Binary, left: ex.Expr) -> ex.Expr:
     place = node.at.place
     result = body.store(Typed(left, BOOL), place)
     with body.when(result if node.op == "and" else ex.Not(result), place):
-        body.code += [*steps, ins.SetLocal(place, result.slot, right)]
+        body.code += [*steps, ins.SetLocal(body.origin(place), result.slot, right)]
     return result
 
 
@@ -89,7 +88,10 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
                 return Typed(either, sure_type)
             result = body.store(Typed(left.expr, type_), node.at.place)
             with body.when(negate(is_there(Typed(result, type_))), node.at.place):
-                body.code += [*steps, ins.SetLocal(node.at.place, result.slot, right.expr)]
+                body.code += [
+                    *steps,
+                    ins.SetLocal(body.origin(node.at.place), result.slot, right.expr),
+                ]
             return Typed(result, sure_type)
     return Typed(logic(body, node, truth(body, left, node.left.at)), BOOL)
 
@@ -173,8 +175,8 @@ def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
     def without(kept: Typed, taken: Typed) -> ex.Expr:
         """An item stays if more of its like come up to it than are taken."""
         place = node.at.place
-        index, earlier = (ex.Local(body.slot(NUMBER)) for _ in range(2))
-        other = ex.Local(body.slot(type_.item))
+        index, earlier = (body.local(NUMBER) for _ in range(2))
+        other = body.local(type_.item)
 
         def key(position: ex.Expr) -> ex.Expr:
             item = Typed(ex.Item(kept.expr, position), left.type.item)
@@ -194,7 +196,7 @@ def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
         return ex.Fold("list", positions, index.slot, stays, ex.Item(kept.expr, index), place)
 
     def without_one(kept: Typed, item: ex.Expr) -> ex.Expr:
-        index = ex.Local(body.slot(NUMBER))
+        index = body.local(NUMBER)
 
         def skipping(found: Typed) -> ex.Expr:
             positions = ex.Range(ex.Const(1), ex.Length(kept.expr), node.at.place)
@@ -211,7 +213,7 @@ def _list_arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
 
 def _without_pieces(body: Body, left: Typed, taken: ex.Expr, at: sx.Span) -> ex.Expr:
     """A piece is only ever one thing, so there are no copies to count."""
-    item = ex.Local(body.slot(left.type.item))
+    item = body.local(left.type.item)
 
     def keep(listed: Typed) -> ex.Expr:
         absent = ex.Compare("==", ex.Position(item, listed.expr), ex.Const(0))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.language import constants, expressions, steps, tables, texts
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body, Code
 from ruleengine.language.catalog import Typed, check_name, entries, get, text_at
 from ruleengine.language.coercion import as_list, coerce
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.syntax import expressions as sx
 
 MOST_FIELDS = 8
 
@@ -48,9 +48,11 @@ def _question(
             if say is not None:
                 hidden = text_at(node, "secret") == "true"
                 audience = ex.MakeList((player,)) if hidden else None
-                body.emit(ins.Say(say.place, texts.phrase(body, say), audience))
+                body.emit(
+                    ins.Say(body.origin(say.place, "action"), texts.phrase(body, say), audience)
+                )
             steps.lower(body, then)
-            body.emit(ins.Jump(where, done))
+            body.emit(ins.Jump(body.origin(where), done))
         branches.append(replace(branch, narrated=say is not None))
         following.extend(code)
 
@@ -66,17 +68,19 @@ def _question(
     if decline is not None:
         if decline in (branch.name for branch in branches):
             raise error(place, f"this question has two answers called `{decline}`")
-        branches.append(ins.Branch(place, decline, body.label()))
+        branches.append(ins.Branch(body.origin(place, "action"), decline, body.label()))
         with body.aside() as code:
             body.mark(branches[-1].target)
-            body.code += [ins.SetLocal(place, field.slot, ex.Const(NONE)) for field in fields]
+            body.code += [
+                ins.SetLocal(body.origin(place), field.slot, ex.Const(NONE)) for field in fields
+            ]
             steps.block(body, keys.get("else"))
         following.extend(code)
     elif "else" in keys:
         hint = "add `optional: true`"
         raise error(keys["else"].place, "`else` runs when the player passes, but they cannot", hint)
     question = ins.Ask(
-        place,
+        body.origin(place, "action"),
         text_at(node, "id") or question_id(body, place, branches),
         player,
         tuple(branches),
@@ -87,7 +91,7 @@ def _question(
     body.code += [question, *following, done]
     for field in fields:
         type_ = body.locals[field.slot] = field.type.maybe if decline else field.type
-        body.scopes[-1][field.name] = Typed(ex.Local(field.slot), type_)
+        body.scopes[-1][field.name] = Typed(body.read(field.slot), type_)
 
 
 def _decline(node: Mapping, is_reaction: bool) -> str | None:
@@ -133,7 +137,14 @@ def _branch(body: Body, name: str, place: Place, node: Node, has_own_if: bool) -
             raise error(key.place, message, suggest(key.text, fields))
         values = constants.numbers(body.catalog, bounds)
         fields[key.text] = replace(fields[key.text], bounds=(min(values), max(values)))
-    return ins.Branch(place, name, body.label(), condition, tuple(fields.values()), test("where"))
+    return ins.Branch(
+        body.origin(place, "action"),
+        name,
+        body.label(),
+        condition,
+        tuple(fields.values()),
+        test("where"),
+    )
 
 
 def _field(body: Body, key: Scalar, node: Node) -> ins.Field:
@@ -182,7 +193,7 @@ def _is_distinct(source: ex.Expr) -> bool:
         case ex.Range() | ex.Contents():
             return True
         case ex.Fold(op="list"):
-            return source.body == ex.Local(source.slot) and _is_distinct(source.source)
+            return ex.is_local(source.body, source.slot) and _is_distinct(source.source)
         case ex.Fold(op="sort"):
             return _is_distinct(source.source)
         case ex.Either():

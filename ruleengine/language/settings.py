@@ -6,13 +6,13 @@ import re
 from collections.abc import Mapping as Settings
 from dataclasses import dataclass
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import UsageError, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.language import tables
 from ruleengine.language.catalog import Catalog, Typed, entries, get, items, scalar
-from ruleengine.program.expressions import Option
+from ruleengine.program.ir.expressions import Option
+from ruleengine.program.ir.values import BOOL, NUMBER
 from ruleengine.program.limits import LARGEST_NUMBER
-from ruleengine.program.values import BOOL, NUMBER
 
 Setting = int | bool | str
 YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
@@ -110,6 +110,6 @@ def declare(catalog: Catalog, chosen: Settings[str, object]) -> None:
                 type_, value = table.row_type, spec.words.index(setting)
             else:
                 type_, value = BOOL if isinstance(setting, bool) else NUMBER, setting
-            catalog.options[name] = Typed(Option(len(catalog.option_values)), type_)
+            catalog.options[name] = Typed(Option(len(catalog.option_values), type_), type_)
             catalog.option_values.append(value)
             catalog.option_settings[name] = setting

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, closest, error
 from ruleengine.language import calls, endings, expressions, names, operators
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Reported, Typed, check_name
-from ruleengine.language.coercion import as_list, coerce, join, mismatch
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Family
+from ruleengine.language.coercion import as_list, coerce, mismatch
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import PLAYER, join
+from ruleengine.syntax import expressions as sx
 
 _ONE_WORD = ("nothing", "break", "continue")
 
@@ -35,6 +37,11 @@ def is_plainly_a_step(body: Body, node: sx.Syntax) -> bool:
 
 
 def lower(body: Body, node: sx.Syntax) -> None:
+    with body.in_step(node.at.place):
+        _lower(body, node)
+
+
+def _lower(body: Body, node: sx.Syntax) -> None:
     node = _tail_outermost(node)
     place = node.at.place
     match node:
@@ -56,7 +63,7 @@ def lower(body: Body, node: sx.Syntax) -> None:
                 raise error(place, "`return` cannot leave a `together`")
             if node.value is None:
                 body.bare_return = place
-                body.emit(ins.Return(place))
+                body.emit(ins.Return(body.origin(place, "action")))
             else:
                 give(body, expressions.value(body, node.value, body.returns), node.value.at)
         case sx.Name() if node.name in _ONE_WORD and node.name not in body.catalog.functions:
@@ -99,10 +106,10 @@ def _tail_outermost(node: sx.Syntax) -> sx.Syntax:
 
 def _conditional(body: Body, node: sx.Conditional) -> None:
     place, done = node.at.place, body.label()
-    with body.when(expressions.condition(body, node.condition), place):
+    with body.when(expressions.condition(body, node.condition), place, "if"):
         lower(body, node.then)
         if node.otherwise is not None:
-            body.emit(ins.Jump(place, done))
+            body.emit(ins.Jump(body.origin(place), done))
     if node.otherwise is not None:
         lower(body, node.otherwise)
     body.mark(done)
@@ -118,7 +125,7 @@ def each(body: Body, clause: sx.Clause) -> Iterator[None]:
         with body.each(source, slot, place) as loop, body.inside(loop):
             if clause.condition is not None:
                 test = expressions.condition(body, clause.condition)
-                body.emit(ins.JumpUnless(place, test, loop.again))
+                body.emit(ins.JumpUnless(body.origin(place, "filter"), test, loop.again))
             yield
 
 
@@ -130,7 +137,7 @@ def give(body: Body, result: Typed, at: sx.Span) -> None:
         assert body.returns is not None
         raise mismatch(body.catalog, at, result.type, body.catalog.describe(body.returns))
     body.returns = type_
-    body.emit(ins.Return(at.place, result.expr))
+    body.emit(ins.Return(body.origin(at.place, "action"), result.expr))
 
 
 def _one_word(body: Body, node: sx.Name) -> None:
@@ -140,7 +147,11 @@ def _one_word(body: Body, node: sx.Name) -> None:
     if loop is None:
         hint = "to leave a phase or a function, write `return`"
         raise error(node.at.place, f"`{node.name}` is not inside a loop that it can leave", hint)
-    body.emit(ins.Jump(node.at.place, loop.done if node.name == "break" else loop.again))
+    body.emit(
+        ins.Jump(
+            body.origin(node.at.place, "action"), loop.done if node.name == "break" else loop.again
+        )
+    )
 
 
 def _bare_name(body: Body, node: sx.Name) -> None:
@@ -168,7 +179,9 @@ def _let(body: Body, node: sx.Let) -> None:
     except (DefinitionError, Reported):
         body.scopes[-1][name] = None
         raise
-    body.emit(ins.SetLocal(node.at.place, body.bind(name, found.type), found.expr))
+    body.emit(
+        ins.SetLocal(body.origin(node.at.place, "action"), body.bind(name, found.type), found.expr)
+    )
 
 
 def check_known_type(found: Typed, at: sx.Span) -> None:
@@ -186,7 +199,11 @@ def _assign(body: Body, node: sx.Assign) -> None:
             if isinstance(node.target, sx.Subscript):
                 hint = "a list changes whole, or with `+=` and `-=`; or declare `name[1..5]`"
             raise error(node.target.at.place, f"`{node.target.at.text}` cannot be changed", hint)
-        body.emit(ins.SetLocal(place, target.expr.slot, _new_value(body, node, target)))
+        body.emit(
+            ins.SetLocal(
+                body.origin(place, "action"), target.expr.slot, _new_value(body, node, target)
+            )
+        )
         return
     variable, family, address = target
     if variable < 0:
@@ -196,10 +213,14 @@ def _assign(body: Body, node: sx.Assign) -> None:
     if family.seen_by != "everyone":
         body.roll_audience = _who_sees(family, address)
     try:
-        value = _new_value(body, node, Typed(ex.Load(variable, address), family.type))
+        value = _new_value(body, node, Typed(ex.Load(variable, address, family.type), family.type))
     finally:
         body.roll_audience = outer
-    body.emit(ins.Store(place, variable, address, value, isinstance(value, ex.Const)))
+    body.emit(
+        ins.Store(
+            body.origin(place, "action"), variable, address, value, isinstance(value, ex.Const)
+        )
+    )
 
 
 def _who_sees(family: Family, address: ex.Expr) -> ex.Expr:
@@ -207,7 +228,7 @@ def _who_sees(family: Family, address: ex.Expr) -> ex.Expr:
         for axis, term in zip(family.axes, address.terms, strict=True):
             if axis.type.base == "player":
                 return ex.MakeList((term,))
-    return ex.Const(())
+    return ex.Const((), PLAYER.listed)
 
 
 def _new_value(body: Body, node: sx.Assign, old: Typed) -> ex.Expr:

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ruleengine.definition.nodes import Broken, Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import DefinitionError, error
+from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence
 from ruleengine.language import endings, expressions, names, questions, statements, texts
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body, Loop
-from ruleengine.language.catalog import Reported, Typed, scalar
+from ruleengine.language.catalog import Reported, Typed, scalar, text_at
 from ruleengine.language.coercion import coerce, is_present
 from ruleengine.language.operators import negate
-from ruleengine.language.parser import parse_steps
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import NUMBER, PLAYER
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import NUMBER, PLAYER
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_steps
 
 
 def lower(body: Body, node: Node | None) -> None:
@@ -29,7 +29,7 @@ def lower(body: Body, node: Node | None) -> None:
     elif isinstance(node, Scalar):
         line(body, node)
     elif node is not None:
-        with body.catalog.reporting():
+        with body.catalog.reporting(), body.in_step(node.place, text_at(node, "id")):
             _mapping(body, node)
 
 
@@ -54,7 +54,7 @@ def condition(body: Body, node: Node) -> ex.Expr:
     """A faulty condition is reported here, so that the steps it governs are still checked."""
     with body.catalog.reporting():
         return expressions.condition(body, expressions.read(node))
-    return ex.Const(True)
+    return ex.TRUE
 
 
 def clause(node: Node) -> sx.Clause:
@@ -77,13 +77,13 @@ def _mapping(body: Body, node: Mapping) -> None:
         _HEADS[head](body, node)
         return
     place, done = keys["if"].place, body.label()
-    with body.when(condition(body, keys["if"]), place), body.scope():
+    with body.when(condition(body, keys["if"]), place, "if"), body.scope():
         if head is not None:
             _HEADS[head](body, node)
             return
         lower(body, keys.get("then"))
         if "else" in keys:
-            body.emit(ins.Jump(place, done))
+            body.emit(ins.Jump(body.origin(place), done))
     block(body, keys.get("else"))
     body.mark(done)
 
@@ -96,7 +96,7 @@ def _for(body: Body, node: Mapping) -> None:
 def _while(body: Body, node: Mapping) -> None:
     loop, test = Loop(body.label(), body.label()), node.entries["while"]
     body.mark(loop.again)
-    body.emit(ins.JumpUnless(test.place, condition(body, test), loop.done))
+    body.emit(ins.JumpUnless(body.origin(test.place, "loop"), condition(body, test), loop.done))
     _loop_body(body, node, loop, test)
 
 
@@ -109,21 +109,29 @@ def _repeat(body: Body, node: Mapping) -> None:
             left = body.store(Typed(count, NUMBER), place)
     body.mark(loop.again)
     if left is not None:
-        body.emit(ins.JumpUnless(place, ex.Compare(">", left, ex.Const(0)), loop.done))
-        body.emit(ins.SetLocal(place, left.slot, ex.Arithmetic("-", left, ex.Const(1), place)))
+        body.emit(ins.JumpUnless(body.origin(place), ex.Compare(">", left, ex.Const(0)), loop.done))
+        body.emit(
+            ins.SetLocal(
+                body.origin(place), left.slot, ex.Arithmetic("-", left, ex.Const(1), place)
+            )
+        )
     _until(body, node, loop)
     _loop_body(body, node, loop, times)
 
 
 def _until(body: Body, node: Mapping, loop: Loop) -> None:
     if until := node.entries.get("until"):
-        body.emit(ins.JumpUnless(until.place, negate(condition(body, until)), loop.done))
+        body.emit(
+            ins.JumpUnless(
+                body.origin(until.place, "loop"), negate(condition(body, until)), loop.done
+            )
+        )
 
 
 def _loop_body(body: Body, node: Mapping, loop: Loop, head: Node) -> None:
     with body.inside(loop):
         block(body, node.entries["do"])
-    body.emit(ins.Jump(head.place, loop.again))
+    body.emit(ins.Jump(body.origin(head.place), loop.again))
     body.mark(loop.done)
 
 
@@ -139,21 +147,30 @@ def rounds(body: Body, node: Mapping, head: str) -> Iterator[tuple[Typed, ins.In
     items = body.store(source, place)
     cursor, idle = (body.store(Typed(ex.Const(0), NUMBER), place) for _ in range(2))
     lap, advance = body.label(), body.label()
-    body.code += [ins.Jump(place, loop.again), lap]
-    body.code += [ins.SetLocal(place, cursor.slot, ex.Const(0)), ins.Jump(place, advance)]
+    body.code += [ins.Jump(body.origin(place), loop.again), lap]
+    body.code += [
+        ins.SetLocal(body.origin(place), cursor.slot, ex.Const(0)),
+        ins.Jump(body.origin(place), advance),
+    ]
     body.mark(loop.again)
     _until(body, node, loop)
-    body.emit(ins.JumpUnless(place, ex.Compare("<", idle, ex.Length(items)), loop.done))
+    body.emit(
+        ins.JumpUnless(body.origin(place), ex.Compare("<", idle, ex.Length(items)), loop.done)
+    )
     with body.scope(), body.inside(loop):
         slot = body.bind(each.name.name, source.type.item)
-        body.code += [advance, ins.Next(place, items.slot, cursor.slot, slot, lap)]
-        body.emit(ins.SetLocal(place, idle.slot, ex.Arithmetic("+", idle, ex.Const(1), place)))
+        body.code += [advance, ins.Next(body.origin(place), items.slot, cursor.slot, slot, lap)]
+        body.emit(
+            ins.SetLocal(
+                body.origin(place), idle.slot, ex.Arithmetic("+", idle, ex.Const(1), place)
+            )
+        )
         if each.condition is not None:
             test = expressions.condition(body, each.condition)
-            body.emit(ins.JumpUnless(place, test, loop.again))
-        busy = ins.SetLocal(place, idle.slot, ex.Const(0))
-        yield Typed(ex.Local(slot), source.type.item), busy
-    body.code += [ins.Jump(place, loop.again), loop.done]
+            body.emit(ins.JumpUnless(body.origin(place, "filter"), test, loop.again))
+        busy = ins.SetLocal(body.origin(place), idle.slot, ex.Const(0))
+        yield Typed(body.read(slot), source.type.item), busy
+    body.code += [ins.Jump(body.origin(place), loop.again), loop.done]
 
 
 def _turns(body: Body, node: Mapping) -> None:
@@ -168,9 +185,13 @@ def _together(body: Body, node: Mapping) -> None:
     listed = sx.Comprehension(each.at, each.name, (each,))
     players = coerce(body, expressions.value(body, listed), PLAYER.listed, each.source.at)
     with body.scope(), body.inside(None):
-        body.emit(ins.Fork(place, players.expr, body.bind(each.name.name, PLAYER), join))
+        body.emit(
+            ins.Fork(
+                body.origin(place, "action"), players.expr, body.bind(each.name.name, PLAYER), join
+            )
+        )
         lower(body, node.entries["do"])
-    body.code += [join, ins.Join(place)]
+    body.code += [join, ins.Join(body.origin(place))]
 
 
 def _say(body: Body, node: Mapping) -> None:
@@ -184,10 +205,12 @@ def _say(body: Body, node: Mapping) -> None:
             if type_.base == "piece":
                 pieces = argument if type_.is_list else ex.MakeList((argument,))
                 if type_.optional:
-                    each = ex.Local(body.slot(type_.item))
+                    each = body.local(type_.item)
                     pieces = ex.Fold("list", pieces, each.slot, is_present(each), each, text.place)
-                body.emit(ins.Show(text.place, pieces, audience, unnoticed=True))
-    body.emit(ins.Say(text.place, phrase, audience, announced))
+                body.emit(
+                    ins.Show(body.origin(text.place, "action"), pieces, audience, unnoticed=True)
+                )
+    body.emit(ins.Say(body.origin(text.place, "action"), phrase, audience, announced))
 
 
 def _end(body: Body, node: Mapping) -> None:

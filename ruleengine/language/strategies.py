@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import cast
 
-from ruleengine.definition.nodes import Mapping, Node
 from ruleengine.diagnostics import error, suggest
+from ruleengine.document.nodes import Mapping, Node
 from ruleengine.language import expressions, functions
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, Function, check_name, get, items, scalar
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Preference, Strategy
-from ruleengine.program.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Preference, Strategy
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
 
 _BOT_NAMES = ("human", "random", "greedy", "mcts", "never")
 _NAMED = re.compile(r"(?<![.\w])\w+(?![\w(])")
@@ -76,13 +76,15 @@ def _test(
 
     def build(body: Body) -> None:
         body.returns = BOOL if kind in ("prefer", "avoid") else NUMBER
-        value: ex.Expr = ex.Const(True)
+        value: ex.Expr = ex.TRUE
         if written is not None:
             value = expressions.stepless(body, expressions.read(written), body.returns).expr
         if guard is not None:
             holds = expressions.stepless(body, expressions.read(guard), BOOL).expr
             value = ex.Either(holds, value, ex.Const(NONE))
-        body.emit(ins.Return(place, value))
+        body.emit(ins.Return(body.origin(place), value))
 
-    function = Function("strategy", place, ("me", *(f.name for f in branch.fields)), build)
+    function = Function(
+        "strategy", place, ("me", *(f.name for f in branch.fields)), build, kind="strategy"
+    )
     return functions.rule(catalog, function, PLAYER, *(field.type for field in branch.fields))

@@ -6,8 +6,8 @@ import itertools
 import math
 import re
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import Place, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.language import constants, functions, texts
 from ruleengine.language.catalog import (
     Catalog,
@@ -19,9 +19,9 @@ from ruleengine.language.catalog import (
     items,
     scalar,
 )
-from ruleengine.language.parser import is_name
 from ruleengine.program import limits
-from ruleengine.program.texts import Text
+from ruleengine.program.ir.texts import Text
+from ruleengine.syntax.parser import is_name
 
 BUILT_IN_COLUMNS = (
     "id",

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ruleengine.definition.nodes import Mapping, Node
 from ruleengine.diagnostics import error
+from ruleengine.document.nodes import Mapping, Node
 from ruleengine.language import expressions
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import Catalog, Typed, entries, get, scalar
 from ruleengine.language.coercion import coerce
-from ruleengine.language.parser import parse_expression
-from ruleengine.program import expressions as ex
-from ruleengine.program.texts import Phrase, Text
-from ruleengine.program.values import NUMBER, TEXT
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.values import NUMBER, TEXT
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_expression
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
@@ -124,6 +124,6 @@ def _noun(body: Body, number: Typed, nouns: list[str], at: sx.Span) -> Typed:
     if len(nouns) != 2:
         raise error(at.place, "give the word for one and for several", "write `{n|card|cards}`")
     catalog = body.catalog
-    one, many = (ex.Const(catalog.text_value(Text({catalog.language: (n,)}))) for n in nouns)
+    one, many = (ex.Const(catalog.text_value(Text({catalog.language: (n,)})), TEXT) for n in nouns)
     is_one = ex.Compare("==", coerce(body, number, NUMBER, at).expr, ex.Const(1))
     return Typed(ex.Either(is_one, one, many), TEXT)

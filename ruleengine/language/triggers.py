@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
-from ruleengine.definition.nodes import Mapping, Node, Scalar
 from ruleengine.diagnostics import Place, error, suggest
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.language import calls, columns, expressions, functions, statements, steps
-from ruleengine.language import syntax as sx
 from ruleengine.language.body import Body
 from ruleengine.language.catalog import (
     Catalog,
@@ -26,10 +26,12 @@ from ruleengine.language.catalog import (
     scalar,
 )
 from ruleengine.language.coercion import row_of
-from ruleengine.language.parser import parse_expression
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import BOOL, NONE, NUMBER, Type
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.origins import RowRef, TriggerRef
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_expression
 
 _ONE_LINE = re.compile(
     r"(?P<timing>after|instead(?:\s+of)?|(?P<modify>modify))\s+(?P<event>\S+)"
@@ -55,6 +57,7 @@ class Trigger:
     zones: tuple[int, ...]
     when: sx.Syntax | None
     action: Node | sx.Span
+    event: str
 
 
 def declare(catalog: Catalog) -> None:
@@ -102,7 +105,9 @@ def _declare(catalog: Catalog, written: Node | sx.Span, kind: TableDraft | None,
     if kind is not None and not kind.is_kind:
         raise error(event.place, "only a piece's row, or the game itself, can have triggers")
     live = _live_zones(catalog, kind, zones, event.place)
-    trigger = Trigger(catalog.trigger_count, event.place, timing, kind, row, live, when, action)
+    trigger = Trigger(
+        catalog.trigger_count, event.place, timing, kind, row, live, when, action, event.text
+    )
     catalog.trigger_count += 1
     catalog.triggers.setdefault(_event(catalog, event, kind, timing), []).append(trigger)
 
@@ -180,8 +185,11 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
     def build(inner: Body) -> None:
         piece, _, to, bottom = (parameter.expr for parameter in inner.parameters)
         with inner.when(bottom, inner.place):
-            inner.code += [ins.Move(inner.place, piece, to, True), ins.Return(inner.place)]
-        inner.emit(ins.Move(inner.place, piece, to))
+            inner.code += [
+                ins.Move(inner.origin(inner.place, "action"), piece, to, True),
+                ins.Return(inner.origin(inner.place)),
+            ]
+        inner.emit(ins.Move(inner.origin(inner.place, "action"), piece, to))
 
     place = catalog.triggers[event][0].place
     function = Function("move", place, _MOVE_PARAMETERS, build, event=event)
@@ -206,7 +214,7 @@ def column(body: Body, owner: Typed, name: str, place: Place) -> Typed | None:
         value = columns.read(catalog, inner.parameters[0], name)
         assert value is not None
         inner.returns = value.type
-        inner.emit(ins.Return(inner.place, value.expr))
+        inner.emit(ins.Return(inner.origin(inner.place), value.expr))
 
     function = Function(name, catalog.triggers[event][0].place, ("this",), build, event=event)
     return functions.call(body, catalog.rules.setdefault(event, function), [owner], place)
@@ -236,26 +244,33 @@ def wrap(body: Body, function: Function) -> None:
     busy = handlers.running() if replacements else None
     if busy is not None:
         before = body.store(Typed(busy, NUMBER.listed), place)
-        found = ex.Local(body.slot(NUMBER))
+        found = body.local(NUMBER)
         idle = ex.Compare("==", ex.Position(found, before), ex.Const(0))
         first = ex.Fold("first", handlers.live("instead"), found.slot, idle, found, place)
         code = body.store(Typed(first, NUMBER.maybe), place)
         with body.when(ex.Compare("!=", code, ex.Const(NONE)), place):
             handlers.run("instead", code)
-            body.emit(ins.Return(place))
+            body.emit(ins.Return(body.origin(place)))
         # What the event itself causes is a new event, which any handler may replace.
-        body.emit(ins.Store(place, busy.variable, busy.address, ex.Const(())))
+        body.emit(
+            ins.Store(
+                body.origin(place, "action"),
+                busy.variable,
+                busy.address,
+                ex.Const((), NUMBER.listed),
+            )
+        )
     result = functions.call(body, plain, arguments, place, needs_value=returns is not None)
     value = body.store(result, place) if result else None
     for timing in ("modify", "after"):
         if handlers.of(timing):
             slot = body.slot(NUMBER)
             with body.each(Typed(handlers.live(timing), NUMBER.listed), slot, place):
-                handlers.run(timing, ex.Local(slot), value if timing == "modify" else None)
+                handlers.run(timing, body.read(slot), value if timing == "modify" else None)
     if busy is not None:
-        body.emit(ins.Store(place, busy.variable, busy.address, before))
+        body.emit(ins.Store(body.origin(place, "action"), busy.variable, busy.address, before))
     body.returns = returns
-    body.emit(ins.Return(place, value))
+    body.emit(ins.Return(body.origin(place), value))
 
 
 class _Handlers:
@@ -272,28 +287,35 @@ class _Handlers:
 
     def running(self) -> ex.Load:
         index, family = self.catalog.families[None, ""]
-        return ex.Load(index, ex.Const(family.base))
+        return ex.Load(index, ex.Const(family.base), family.type)
 
     def live(self, timing: str) -> ex.Expr:
         """The codes of the handlers whose piece is in a live zone and whose `when` holds."""
         body, place, triggers = self.body, self.place, self.of(timing)
-        codes: ex.Expr = ex.Const(tuple(t.number for t in triggers if t.kind is None))
+        codes: ex.Expr = ex.Const(
+            tuple(t.number for t in triggers if t.kind is None), NUMBER.listed
+        )
         for kind in {t.kind.index: t.kind for t in triggers if t.kind}.values():
             own = [trigger for trigger in triggers if trigger.kind is kind]
             by_row: list[tuple[int, ...]] = [()] * len(kind.ids)
             for trigger in own:
                 by_row[trigger.row] += (trigger.number,)
-            zone, piece, number = (ex.Local(body.slot(t)) for t in (NUMBER, kind.type, NUMBER))
-            zones = ex.Const(tuple(sorted({z for trigger in own for z in trigger.zones})))
+            zone, piece, number = (
+                body.local(t) for t in (Type("zone", kind.index), kind.type, NUMBER)
+            )
+            zones = ex.Const(
+                tuple(sorted({z for trigger in own for z in trigger.zones})),
+                Type("zone", kind.index).listed,
+            )
             pieces = ex.Fold("flat", zones, zone.slot, None, ex.Contents(zone, kind.index), place)
             row = row_of(self.catalog, piece, kind.index)
-            numbers = ex.Lookup(self.catalog.array(tuple(by_row)), row)
+            numbers = ex.Lookup(self.catalog.array(tuple(by_row)), row, NUMBER.listed)
             code = ex.Arithmetic("+", ex.Arithmetic("*", piece, self.count, place), number, place)
             of_piece = ex.Fold("list", numbers, number.slot, None, code, place)
             codes = ex.Concat(
                 codes, ex.Fold("flat", pieces, piece.slot, None, of_piece, place), place
             )
-        each = ex.Local(body.slot(NUMBER))
+        each = body.local(NUMBER)
         test = self._dispatch(timing, "applies", self._applies, BOOL)
         applies = functions.call(body, test, [Typed(each, NUMBER), *body.parameters], place)
         assert applies is not None
@@ -306,14 +328,16 @@ class _Handlers:
             change = self._dispatch(timing, "value", self._modified, self.returns, "value")
             changed = functions.call(body, change, [*arguments, Typed(value, self.returns)], place)
             assert changed is not None
-            body.emit(ins.SetLocal(place, value.slot, changed.expr))
+            body.emit(ins.SetLocal(body.origin(place), value.slot, changed.expr))
             return
         handler = self._dispatch(timing, "steps", self._steps, None)
         if timing == "instead":
             handler = self._marked_running(handler)
         found = functions.instance(self.catalog, handler, tuple(a.type for a in arguments), place)
         exprs = tuple(argument.expr for argument in arguments)
-        body.emit(ins.Invoke(place, found.routine, exprs, waits_for_join=True))
+        body.emit(
+            ins.Invoke(body.origin(place, "action"), found.routine, exprs, waits_for_join=True)
+        )
 
     def _marked_running(self, handler: Function) -> Function:
         def build(body: Body) -> None:
@@ -324,12 +348,12 @@ class _Handlers:
             assert applies is not None
             with body.when(ex.Not(applies.expr), place):
                 functions.call(body, self.function, body.parameters[1:], place, needs_value=False)
-                body.emit(ins.Return(place))
+                body.emit(ins.Return(body.origin(place)))
             before = body.store(Typed(busy, NUMBER.listed), place)
             longer = ex.Concat(before, ex.MakeList((body.parameters[0].expr,)), place)
-            body.emit(ins.Store(place, busy.variable, busy.address, longer))
+            body.emit(ins.Store(body.origin(place, "action"), busy.variable, busy.address, longer))
             functions.call(body, handler, body.parameters, place, needs_value=False)
-            body.emit(ins.Store(place, busy.variable, busy.address, before))
+            body.emit(ins.Store(body.origin(place, "action"), busy.variable, busy.address, before))
 
         return replace(handler, source=build)
 
@@ -349,7 +373,11 @@ class _Handlers:
             arms = {trigger.number: body.label() for trigger in triggers}
             unused = arms[triggers[0].number]
             targets = tuple(arms.get(n, unused) for n in range(self.catalog.trigger_count))
-            body.emit(ins.Switch(place, ex.Arithmetic("%", code.expr, self.count, place), targets))
+            body.emit(
+                ins.Switch(
+                    body.origin(place), ex.Arithmetic("%", code.expr, self.count, place), targets
+                )
+            )
             piece = ex.Arithmetic("//", code.expr, self.count, place)
             for trigger in triggers:
                 body.mark(arms[trigger.number])
@@ -357,22 +385,32 @@ class _Handlers:
                 this = [Typed(piece, kind.type)] if kind else []
                 name = f"{kind.ids[trigger.row] + '.' if kind else ''}{timing}_{self.function.name}"
                 source = lambda inner, trigger=trigger: lower(inner, trigger)  # noqa: E731
-                part = Function(name, trigger.place, ("this",) * len(this) + names, source)
+                part = Function(
+                    name,
+                    trigger.place,
+                    ("this",) * len(this) + names,
+                    source,
+                    kind="trigger_test" if what == "applies" else "trigger",
+                    row=RowRef(kind.name, kind.ids[trigger.row]) if kind else None,
+                    trigger=TriggerRef(trigger.place, cast(Any, trigger.timing), trigger.event),
+                )
                 with self.catalog.reporting():
                     functions.forward(body, part, [*this, *values], returns)
 
         return Function(f"{timing} {self.function.name} {what}", place, (" code", *names), build)
 
     def _applies(self, body: Body, trigger: Trigger) -> None:
-        test: ex.Expr = ex.Const(True)
+        test: ex.Expr = ex.TRUE
         if trigger.when is not None:
             test = expressions.stepless(body, trigger.when, BOOL, "do that under `do`").expr
         if trigger.kind is not None:
             zone = ex.Where(body.parameters[0].expr, trigger.kind.index)
-            is_live = ex.Compare(">", ex.Position(zone, ex.Const(trigger.zones)), ex.Const(0))
+            is_live = ex.Compare(
+                ">", ex.Position(zone, ex.Const(trigger.zones, zone.type.listed)), ex.Const(0)
+            )
             test = ex.Logic("and", is_live, test)
         body.returns = BOOL
-        body.emit(ins.Return(trigger.place, test))
+        body.emit(ins.Return(body.origin(trigger.place), test))
 
     def _modified(self, body: Body, trigger: Trigger) -> None:
         action = trigger.action

@@ -6,14 +6,13 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
-from ruleengine.engine.chance import stream_key
-from ruleengine.engine.layout import NOBODY
+from ruleengine.engine.lowlevel import NOBODY, stream_key
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.routines import PureFunction, StepsFunction
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import initializer
-from ruleengine.program import instructions as ins
 from ruleengine.program import limits
+from ruleengine.program.ir import instructions as ins
 
 _RECURSIVE_FRAMES = 24
 _JOURNAL_WORDS_PER_SEAT = 128

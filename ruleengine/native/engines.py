@@ -10,7 +10,7 @@ from math import inf
 from ruleengine.diagnostics import UsageError, suggest
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import NativeGame
-from ruleengine.program.model import Program
+from ruleengine.program.ir.model import Program
 
 ENGINES = ("auto", "interpreter", "native")
 _PROGRAMS_REMEMBERED = 16

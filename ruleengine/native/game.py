@@ -11,13 +11,13 @@ from ctypes import c_int32, c_uint64
 from functools import cached_property
 from typing import ClassVar, TypeAlias
 
-from ruleengine.engine.chance import MASK
-from ruleengine.engine.position import Outcome
+from ruleengine.engine import Outcome
+from ruleengine.engine.lowlevel import MASK
 from ruleengine.native import cache
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.emit import emit
 from ruleengine.native.unit import Unit
-from ruleengine.program.model import Program
+from ruleengine.program.ir.model import Program
 
 WAITING, OVER, FAULTED, CRAMPED = range(4)
 """`FAULTED`: only the interpreter can say what happens. `CRAMPED`: `larger` may help."""

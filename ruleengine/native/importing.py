@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any
 
-from ruleengine.engine.guesses import Decision, Method, visible_slots
-from ruleengine.engine.machine import Machine
+from ruleengine.engine.lowlevel import Decision, Machine, Method, visible_slots
 from ruleengine.native.questions import question_number
 from ruleengine.native.unit import Unit
-from ruleengine.program import instructions as ins
+from ruleengine.program.ir import instructions as ins
 
 _MOVED, _CALLED = 1, 2
 

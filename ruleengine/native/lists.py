@@ -8,9 +8,9 @@ from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from ruleengine.native.writer import Items, Room
-from ruleengine.program import expressions as ex
+from ruleengine.program.ir import expressions as ex
 from ruleengine.program.limits import LIST_LENGTH
-from ruleengine.program.shortcuts import is_copy, is_plain
+from ruleengine.program.passes.peepholes import is_copy, is_plain
 
 if TYPE_CHECKING:
     from ruleengine.native.scalars import Scope

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.translation.reads import Reads
-from ruleengine.program.model import Program
+from ruleengine.program.analysis.effects import Reads
+from ruleengine.program.ir.model import Program
 
 _ARGUMENTS_REMEMBERED = 32
 

@@ -7,7 +7,7 @@ from ctypes import c_int32, c_int64, c_uint64
 from itertools import islice
 from typing import NamedTuple
 
-from ruleengine.engine.chance import MASK
+from ruleengine.engine.lowlevel import MASK
 from ruleengine.native.game import CRAMPED, NativeGame, Result, pointer
 
 

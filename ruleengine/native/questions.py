@@ -7,11 +7,11 @@ from math import prod
 from ruleengine.native import lists
 from ruleengine.native.scalars import Scope
 from ruleengine.native.writer import Items, Room, number
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 from ruleengine.program.limits import ANSWERS_PER_QUESTION
-from ruleengine.program.model import Program
-from ruleengine.program.shortcuts import are_unlike_pieces
+from ruleengine.program.passes.peepholes import are_unlike_pieces
 
 _MOST_COMBINATIONS = 4096
 
@@ -60,9 +60,9 @@ def _offer(scope: Scope, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:
     """The branch's answers, each as one value for each field."""
     out, fields = scope.out, branch.fields
     start, count = out.variable("0", "const int32_t *"), out.variable("0")
-    with out.under(f"if ({scope.value(branch.condition or ex.Const(True))})"):
+    with out.under(f"if ({scope.value(branch.condition or ex.TRUE)})"):
         if not fields:
-            out.line(f"{count} = {scope.value(branch.where or ex.Const(True))} != 0;")
+            out.line(f"{count} = {scope.value(branch.where or ex.TRUE)} != 0;")
         elif len(fields) == 1:
             values = _values(scope, step, branch, 0, seat)
             out.line(f"{start} = {values.start}; {count} = {values.length};")
@@ -103,7 +103,7 @@ def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: s
     source = field.source
     if index == len(branch.fields) - 1 and branch.where is not None:
         source = ex.Fold(
-            "list", source, field.slot, branch.where, ex.Local(field.slot), branch.place
+            "list", source, field.slot, branch.where, ex.Local(field.slot, field.type), branch.place
         )
     values = lists.items(scope, source)
     if field.bounds:

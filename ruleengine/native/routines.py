@@ -9,10 +9,10 @@ from ruleengine.native.compilers import Unavailable
 from ruleengine.native.scalars import Scope
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import Items, Room, Writer
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
-from ruleengine.program.shortcuts import is_plain
+from ruleengine.program.passes.peepholes import is_plain
 
 _C_STACK_WORDS = 100_000
 
@@ -71,7 +71,7 @@ class _Function:
         if step.slot in self.scalars:
             self.out.line(f"l{step.slot} = {self.value(step.value)};")
         elif step.slot in self.rooms:
-            reads_itself = ex.Local(step.slot) in ex.walk(step.value)
+            reads_itself = any(ex.is_local(part, step.slot) for part in ex.walk(step.value))
             room = None if reads_itself else self.rooms[step.slot]
             self.set_list(step.slot, self.scope.items(step.value, room))
 

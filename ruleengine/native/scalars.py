@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from ruleengine.native import lists
 from ruleengine.native.unit import Unit
 from ruleengine.native.writer import Items, Room, Writer, number
-from ruleengine.program import expressions as ex
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import COMPARISONS
 from ruleengine.program.limits import WORK_PER_TURN
-from ruleengine.program.shortcuts import best_possible, is_plain
-from ruleengine.program.values import COMPARISONS
+from ruleengine.program.passes.peepholes import best_possible, is_plain
 
 _ARITHMETIC = {
     "+": "in_range((int64_t){} + {})",
@@ -204,7 +204,7 @@ class Scope:
         if node.op == "count":
             result = out.variable("0")
             with lists.all_items(self, node) as (inner, _):
-                out.line(f"{result} += {inner.value(node.condition or ex.Const(True))} != 0;")
+                out.line(f"{result} += {inner.value(node.condition or ex.TRUE)} != 0;")
             return result
         start, step = _FOLDS[node.op]
         result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""
@@ -212,7 +212,7 @@ class Scope:
             key = out.variable("INT64_MAX" if node.op == "least" else "INT64_MIN", "int64_t")
         if self._is_better_unbranched(node):
             with lists.all_items(self, node) as (inner, _):
-                wanted, body = inner.value(node.condition or ex.Const(True)), inner.value(node.body)
+                wanted, body = inner.value(node.condition or ex.TRUE), inner.value(node.body)
                 out.line(_UNBRANCHED[node.op].format(result=result, wanted=wanted, body=body))
         else:
             with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):

@@ -7,11 +7,11 @@ from array import array
 from ctypes import c_double, c_uint64, c_void_p
 from weakref import WeakKeyDictionary, WeakSet
 
-from ruleengine.engine.guesses import Decision, Method, Tally
+from ruleengine.engine.lowlevel import Decision, Method, Tally
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import CRAMPED, OVER, NativeGame
 from ruleengine.native.importing import DoesNotFit, Importer
-from ruleengine.program.model import Program
+from ruleengine.program.ir.model import Program
 
 _importers: WeakKeyDictionary[NativeGame, Importer] = WeakKeyDictionary()
 _outgrown: WeakSet[NativeGame] = WeakSet()

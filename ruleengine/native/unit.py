@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import accumulate
 
-from ruleengine.engine.chance import stream_key
-from ruleengine.engine.layout import Layout
-from ruleengine.engine.translation.printed import Printed
-from ruleengine.engine.translation.reads import worth_remembering
-from ruleengine.native.capacities import Capacities
+from ruleengine.engine.lowlevel import Layout, stream_key
 from ruleengine.native.writer import initializer
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
+from ruleengine.program.analysis.effects import worth_remembering
+from ruleengine.program.analysis.list_lengths import Capacities
+from ruleengine.program.analysis.static_columns import Printed
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 
 _JOIN_WORDS = 4
 
@@ -50,7 +49,7 @@ class Unit:
             Frame(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
             for n, routine in enumerate(program.routines)
         ]
-        self.printed = Printed(program, self.layout)
+        self.printed = Printed(program)
         self.remembered = worth_remembering(program)
         self.steps = [step for routine in program.routines for step in routine.code]
         self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ruleengine.program.values import NONE
+from ruleengine.program.ir.values import NONE
 
 
 class Items(NamedTuple):

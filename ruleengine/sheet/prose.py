@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ruleengine.definition.nodes import (
+from msgspec import structs
+
+from ruleengine.document.nodes import (
     Mapping,
     Node,
     Scalar,
@@ -17,11 +19,11 @@ from ruleengine.definition.nodes import (
     plain,
     text_of,
 )
-from ruleengine.language import syntax as sx
-from ruleengine.language.parser import parse_steps
 from ruleengine.sheet.model import Item
 from ruleengine.sheet.texts import Texts, code
 from ruleengine.sheet.words import WORDS
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_steps
 
 _LOOPS: tuple[str, ...] = ("for", "while", "together", "repeat", "turns")
 
@@ -170,11 +172,17 @@ class Prose:
                 return items
             # A trailing `for`, or an `if` with no `else`, governs the whole step.
             case sx.Assign(value=sx.Comprehension() as loop):
-                return self._statement(replace(loop, item=replace(line, value=loop.item)))
+                return self._statement(
+                    structs.replace(loop, item=structs.replace(line, value=loop.item))
+                )
             case sx.Assign(value=sx.Conditional(otherwise=None) as guard):
-                return self._statement(replace(guard, then=replace(line, value=guard.then)))
+                return self._statement(
+                    structs.replace(guard, then=structs.replace(line, value=guard.then))
+                )
             case sx.Return(value=sx.Conditional(otherwise=None) as guard):
-                return self._statement(replace(guard, then=replace(line, value=guard.then)))
+                return self._statement(
+                    structs.replace(guard, then=structs.replace(line, value=guard.then))
+                )
         return [Item(self._sentence(line))]
 
     def _sentence(self, line: sx.Syntax) -> str:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from ruleengine.definition import Document
-from ruleengine.definition.nodes import Node, bare_name, entries_of, items_of, text_of
 from ruleengine.definition.notes import notes
+from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
 from ruleengine.language import player_counts
 from ruleengine.language.tables import BUILT_IN_COLUMNS
-from ruleengine.program.model import Program, Table
+from ruleengine.program.ir.model import Program, Table
 from ruleengine.sheet.model import Item, Section, Sheet
 from ruleengine.sheet.prose import Prose, under, written
 from ruleengine.sheet.texts import Texts, code

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ruleengine.definition.nodes import Mapping, Node, bare_name, entries_of, text_of
-from ruleengine.program.texts import best_language
+from ruleengine.document.nodes import Mapping, Node, bare_name, entries_of, text_of
+from ruleengine.i18n import best_language
 from ruleengine.sheet.model import Item
 from ruleengine.sheet.words import word
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.phrases import LANGUAGES
-from ruleengine.program.texts import best_language
+from ruleengine.engine.lowlevel import LANGUAGES
+from ruleengine.i18n import best_language
 
 WORDS: dict[str, tuple[str, str, str]] = {
     # Headings, under their section's id.

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ruleengine.diagnostics import Place, printable
-from ruleengine.engine.game import Game
-from ruleengine.engine.machine import Watcher
-from ruleengine.engine.position import WAIT, Frame, Position
-from ruleengine.engine.translation.writer import Closure
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
+from ruleengine.engine import Game
+from ruleengine.engine.lowlevel import WAIT, Closure, Frame, Position, Watcher
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 
 Kind = Literal["phase", "function", "effect", "step", "branch", "answer", "ending"]
 When = Literal["runs", "goes on", "jumps", "is answered"]

@@ -9,8 +9,10 @@ from random import Random
 from typing import Literal
 
 from ruleengine.definition import Document
-from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine.faults import OutOfWork, RuleFault
+from ruleengine.diagnostics import DefinitionError, Diagnostic
+from ruleengine.engine import RuleFault
+from ruleengine.engine.lowlevel import OutOfWork
+from ruleengine.i18n import msg
 from ruleengine.loading import build
 from ruleengine.program.limits import ANSWERS_PER_GAME
 from ruleengine.verify.coverage import Coverage
@@ -114,7 +116,7 @@ class Examiner:
         run = Playthrough(self.stages[plan.setup], plan).follow()
         if run.fault is None:  # A claim under `possible` failed, after the game.
             told = story(run.stage.game, run.state.position.log)
-            found = fault.located("at the end").diagnostics[0]
+            found = Diagnostic(fault.place, fault.message, fault.hint, "error", msg("at the end"))
             return Finding("rule", found, plan, told, records=[record(run)])
         return failed_rule(run)
 

@@ -7,14 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ruleengine.diagnostics import Diagnostic, Place
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.position import Position
-from ruleengine.engine.sights import describe, spot, zone_spot
-from ruleengine.engine.wording import Wording
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Claim, Family, Program, family_at
-from ruleengine.program.values import Type
+from ruleengine.engine import Wording
+from ruleengine.engine.lowlevel import Fault, Position, describe, spot, zone_spot
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Claim, Family, Program, family_at
+from ruleengine.program.ir.values import Type
 from ruleengine.verify.findings import Finding, record, story
 from ruleengine.verify.plans import Plan
 from ruleengine.verify.playthrough import Playthrough, Stage
@@ -25,13 +23,12 @@ _MOST_PIECES = 8
 
 def failed_rule(run: Playthrough) -> Finding:
     assert run.fault is not None
-    game, found = run.stage.game, run.fault.diagnostics[0]
+    game = run.stage.game
     # The seed alone does not give this game, so only the phase is worth keeping.
-    circumstances = f", {game.players} players, seed {run.plan.seed}"
-    found = replace(found, message=found.message.replace(circumstances, ""))
+    found = run.fault.without_seed
     ran = [game.machine.instruction(pc) for pc in dict.fromkeys(reversed(run.trace))]
     steps = [step for step in ran if step.place == found.place] or ran[:1]
-    broken = (c for c in game.program.invariants if ins.broken_invariant(c.text) in found.message)
+    broken = (c for c in game.program.invariants if f"`{c.text}`" in str(found.message))
     claim, plan = next(broken, None), run.as_played()
     return Finding(
         "invariant" if claim else "rule",

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
+from msgspec import structs
+
 from ruleengine.diagnostics import Diagnostic, Place, printable
-from ruleengine.engine import events, narration
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import Record, make_record
-from ruleengine.engine.wording import Wording
+from ruleengine.engine import Game, State, Wording
+from ruleengine.engine.lowlevel import events, narration
+from ruleengine.records import Record, make_record
 from ruleengine.verify.plans import Plan
 from ruleengine.verify.playthrough import Playthrough
 
@@ -83,7 +84,7 @@ class Finding:
 
 def story(game: Game, log: events.Log, viewers: int = 0) -> list[str]:
     """With no viewers, all that happened. Answers and rolls are told even if the game is quiet."""
-    program = replace(game.program, narrate=game.program.narrate | {"answers", "rolls"})
+    program = structs.replace(game.program, narrate=game.program.narrate | {"answers", "rolls"})
     told = narration.sentences(events.witnessed(log, viewers), Wording(program, game.lang, viewers))
     lines = []
     for line, repeats in groupby(filter(None, map(str.strip, told))):

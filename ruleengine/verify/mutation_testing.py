@@ -17,9 +17,8 @@ from typing import Any
 from ruleengine.bots import bot_stream
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 from ruleengine.language import Compiler, player_counts
-from ruleengine.program.instructions import broken_invariant
 from ruleengine.verify.mutations import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
 from ruleengine.verify.scenarios.running import run_all
@@ -102,9 +101,9 @@ class Judge:
             return Verdict.DOES_NOT_LOAD
         if self._a_scenario_fails(changed):
             return Verdict.SCENARIO
-        broken = tuple(broken_invariant(claim.text) for claim in program.invariants)
+        broken = tuple(f"the invariant `{claim.text}` is false" for claim in program.invariants)
         faults = [fault.diagnostics[0].message for fault in self.faults_in_play(changed)]
-        if any(message.startswith(broken) for message in faults):
+        if any(str(message).startswith(broken) for message in faults):
             return Verdict.INVARIANT
         return Verdict.CRASHES if faults else Verdict.UNNOTICED
 

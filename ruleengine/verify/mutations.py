@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+
+from msgspec import structs
 
 from ruleengine.definition import Document
-from ruleengine.definition.nodes import (
+from ruleengine.diagnostics import DefinitionError, Place
+from ruleengine.document.nodes import (
     Mapping,
     Node,
     Scalar,
@@ -19,12 +22,11 @@ from ruleengine.definition.nodes import (
     items_of,
     text_of,
 )
-from ruleengine.diagnostics import DefinitionError, Place
-from ruleengine.language import syntax as sx
 from ruleengine.language.families import is_counter
-from ruleengine.language.parser import parse_steps
 from ruleengine.language.tables import BUILT_IN_COLUMNS
 from ruleengine.language.triggers import _ONE_LINE as ONE_LINE_TRIGGER
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import parse_steps
 
 _OPERATORS = {
     ">": ">=",
@@ -251,9 +253,9 @@ def _edit(at: sx.Span, text: str, change: str = "") -> Mutant:
 
 
 def _between(left: sx.Syntax, right: sx.Syntax) -> sx.Span:
-    gap = replace(left.at, start=left.at.end, end=right.at.start)
+    gap = structs.replace(left.at, start=left.at.end, end=right.at.start)
     start = gap.end - len(gap.text.lstrip())
-    return replace(gap, start=start, end=start + len(gap.text.strip()))
+    return structs.replace(gap, start=start, end=start + len(gap.text.strip()))
 
 
 def _within(node: sx.Syntax | sx.Clause) -> Iterator[Mutant]:
@@ -263,14 +265,14 @@ def _within(node: sx.Syntax | sx.Clause) -> Iterator[Mutant]:
         case sx.Name() if node.name in _TRUTHS:
             yield _edit(node.at, _TRUTHS[node.name])
         case sx.Unary():
-            sign = replace(node.at, end=node.at.start + len(node.op))
+            sign = structs.replace(node.at, end=node.at.start + len(node.op))
             yield _edit(sign, "", f"`{node.op}` was dropped")
         case sx.Binary() if node.op in _OPERATORS:
             yield _edit(_between(node.left, node.right), _OPERATORS[node.op])
         case sx.Assign() if node.op in _OPERATORS:
             yield _edit(_between(node.target, node.value), _OPERATORS[node.op])
-    for field in fields(node):
-        value = getattr(node, field.name)
+    for field in node.__struct_fields__:
+        value = getattr(node, field)
         for part in value if isinstance(value, tuple) else (value,):
             if hasattr(part, "at"):
                 yield from _within(part)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.position import Answer
+from ruleengine.engine import Draw
+from ruleengine.engine.lowlevel import Answer
 
 
 class Setup(NamedTuple):

@@ -7,15 +7,10 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ruleengine.engine import events, table
-from ruleengine.engine.actions import Action
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.machine import Watcher
-from ruleengine.engine.position import Frame, Position
-from ruleengine.engine.translation.writer import Closure
-from ruleengine.program import instructions as ins
+from ruleengine.engine import Action, Draw, Game, RuleFault, State
+from ruleengine.engine.lowlevel import Closure, Frame, Position, Watcher, events
+from ruleengine.engine.lowlevel import operations as table
+from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.plans import Pick, Plan, Script, key
 
 

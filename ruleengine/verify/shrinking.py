@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ruleengine.engine.chance import Draw
+from ruleengine.engine import Draw
 from ruleengine.verify.plans import Pick, Plan
 from ruleengine.verify.search.setups import Setups
 

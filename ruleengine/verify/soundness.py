@@ -8,9 +8,8 @@ from contextlib import suppress
 from random import Random
 
 from ruleengine.diagnostics import Diagnostic
-from ruleengine.engine.faults import IllegalAction, RuleFault
-from ruleengine.engine.game import State
-from ruleengine.engine.records import Parted, make_record, replay
+from ruleengine.engine import IllegalAction, RuleFault, State
+from ruleengine.records import Parted, make_record, replay
 from ruleengine.verify.findings import Finding, record, story
 from ruleengine.verify.playthrough import Playthrough, Round
 

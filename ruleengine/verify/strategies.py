@@ -9,8 +9,7 @@ from functools import lru_cache
 from hypothesis import strategies as st
 
 from ruleengine.definition import read_game
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.game import Game, State
+from ruleengine.engine import Draw, Game, State
 from ruleengine.loading import build
 from ruleengine.verify.plans import Setup
 from ruleengine.verify.search.setups import Setups

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.bots import bot_stream
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game
 
 
 def play_trials(game: Game, games: int, answers: int) -> int:

@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine.records import record_text
+from ruleengine.records import record_text
 from ruleengine.web import scenarios
 from ruleengine.web.faults import Refusal
 from ruleengine.web.painter import Painter

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import sys
-from dataclasses import replace
 from typing import Any, Literal
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, printable
+from ruleengine.engine import RuleFault
 
 Reason = Literal[
     "stale", "illegal", "malformed", "too_large", "forbidden", "rule_fault", "not_saved", "invalid"
@@ -27,8 +26,9 @@ class Refusal(Exception):
 
 def diagnostics(fault: DefinitionError, file: str) -> list[Diagnostic]:
     """Each has a place, and none has the seed, which a fault in play ends with."""
-    found = fault.diagnostics or [Diagnostic(Place(file), str(fault))]
-    return [replace(d, message=re.sub(r", seed -?\d+\)$", ")", d.message)) for d in found]
+    if isinstance(fault, RuleFault):
+        return [fault.without_seed]
+    return list(fault.diagnostics) or [Diagnostic(Place(file), str(fault))]
 
 
 def fault_json(found: Diagnostic) -> dict[str, Any]:

@@ -6,10 +6,8 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ruleengine.engine.chance import Draw, Fixed
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import Parted, Record, replay_steps
+from ruleengine.engine import Draw, Fixed, Game, RuleFault, State
+from ruleengine.records import Parted, Record, replay_steps
 
 
 @dataclass

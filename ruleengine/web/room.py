@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
-from ruleengine.engine.game import State
-from ruleengine.engine.records import HUMAN
-from ruleengine.records import parse_record
+from ruleengine.engine import State
+from ruleengine.records import HUMAN, parse_record
 from ruleengine.web import store
 from ruleengine.web.faults import Refusal, report
 from ruleengine.web.replaying import replayed

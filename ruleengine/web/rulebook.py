@@ -10,16 +10,15 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from ruleengine.definition import Document, bundled_games, from_data, read_game
-from ruleengine.definition.nodes import entries_of
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
-from ruleengine.engine.game import Game
-from ruleengine.engine.records import Record
+from ruleengine.document.nodes import entries_of
+from ruleengine.engine import Game
+from ruleengine.file_watcher import PAUSE, Watched
 from ruleengine.language import option_specs, player_counts
 from ruleengine.loading import build
-from ruleengine.records import recorded_game
+from ruleengine.records import Record, recorded_game
 from ruleengine.sheet import rules_sheet
 from ruleengine.sheet.texts import Texts
-from ruleengine.watching import PAUSE, Watched
 from ruleengine.web.faults import diagnostics
 
 T = TypeVar("T")

@@ -14,12 +14,10 @@ import yaml
 
 from ruleengine.definition import Document, plain, read_yaml
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine import events
-from ruleengine.engine.game import State
-from ruleengine.engine.sights import describe, spot, zone_spot
-from ruleengine.engine.wording import Wording
+from ruleengine.engine import State, Wording
+from ruleengine.engine.lowlevel import describe, events, spot, zone_spot
 from ruleengine.files import replacing
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.scenarios.reading import ScenarioFile, scenario_path
 from ruleengine.verify.scenarios.running import run_all
 from ruleengine.web.faults import Refusal

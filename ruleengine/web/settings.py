@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.web.faults import Refusal
 
 Role = Literal["host", "screen", "watch", "seat"]

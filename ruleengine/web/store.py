@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.records import Record
+from ruleengine.records import Record
 from ruleengine.web.faults import Refusal
 
 FORMAT = 1

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ruleengine.engine import events, narration
-from ruleengine.engine.game import State
-from ruleengine.engine.wording import Wording
+from ruleengine.engine import State, Wording
+from ruleengine.engine.lowlevel import events, narration
 
 _RUNS = (events.Moved, events.Changed, events.Rolled)
 

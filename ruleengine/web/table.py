@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import HUMAN, Record, chance_of, make_record, write_record
+from ruleengine.engine import Game, RuleFault, State
+from ruleengine.records import HUMAN, Record, chance_of, make_record, write_record
 from ruleengine.web import store
 from ruleengine.web.faults import Refusal, diagnostics, report
 from ruleengine.web.replaying import replayed

@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.diagnostics import DefinitionError, Place, error
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import Record, replay
+from ruleengine.engine import Game, State
+from ruleengine.records import Record, replay
 
 HEADER = struct.Struct("!Q")
 _REMEMBERED = 64

@@ -14,8 +14,8 @@ from weakref import WeakKeyDictionary
 
 from ruleengine.bots import Seat, is_plugged, make_bot
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.records import make_record
+from ruleengine.engine import Game, State
+from ruleengine.records import make_record
 from ruleengine.web.faults import Refusal
 from ruleengine.web.thinker import HEADER, Job, framed
 

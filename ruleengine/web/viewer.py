@@ -11,11 +11,9 @@ from typing import Any
 
 import orjson
 
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.wording import Wording
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
+from ruleengine.engine import Game, RuleFault, State, Wording
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 from ruleengine.web.faults import fault_json
 from ruleengine.web.room import Room
 from ruleengine.web.scene.drawing import scene

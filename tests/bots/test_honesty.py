@@ -9,8 +9,8 @@ from helpers import game, play_randomly
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
-from ruleengine.engine.chance import Stream
-from ruleengine.engine.guesses import Decision
+from ruleengine.engine import Stream
+from ruleengine.engine.lowlevel import Decision
 
 GAMES = ["goofspiel", "hearts", "kungfu_hedgehog", "kungfu_king", "night_ferry", "wreckers_cove"]
 

@@ -10,7 +10,7 @@ import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.cli import main
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.table import top
+from ruleengine.engine.lowlevel import top
 from ruleengine.lab.simulation import Plan, simulate
 
 SHOP = """

@@ -1,7 +1,7 @@
 import pytest
 from cli_support import run, write_game
 
-from ruleengine import watching
+from ruleengine import file_watcher as watching
 
 SOUND = "state: {gold: 0}\nplay: gold += 1"
 FAULTY = """

@@ -5,8 +5,8 @@ from engine.playing import after, bundled
 from helpers import game
 
 from ruleengine import DefinitionError
-from ruleengine.program.intervals import Interval, _arithmetic
-from ruleengine.program.values import ARITHMETIC
+from ruleengine.program.analysis.intervals import Interval, _arithmetic
+from ruleengine.program.ir.values import ARITHMETIC
 
 RULES = """
 phases:

@@ -8,7 +8,7 @@ import pytest
 from engine.playing import after, bundled, ids
 from helpers import game
 
-from ruleengine.engine.chance import Stream, derive
+from ruleengine.engine.state.chance import Stream, derive
 
 # The 99.9th percentile of chi-square, by degrees of freedom.
 CRITICAL = {5: 20.515, 23: 49.728}

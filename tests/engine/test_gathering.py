@@ -3,7 +3,7 @@
 import pytest
 from helpers import game
 
-from ruleengine.engine.chance import Fixed
+from ruleengine.engine.state.chance import Fixed
 
 GATHERS = """
     pieces:

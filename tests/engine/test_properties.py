@@ -21,9 +21,9 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from ruleengine.bots import RandomBot, Seat
-from ruleengine.engine.chance import Fixed
-from ruleengine.engine.records import make_record, replay
+from ruleengine.engine.state.chance import Fixed
 from ruleengine.lab.simulation import play_out
+from ruleengine.records import make_record, replay
 
 every_game = pytest.mark.parametrize(("name", "players"), KUNG_FU + OTHERS)
 simultaneous = pytest.mark.parametrize(

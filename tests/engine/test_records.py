@@ -5,8 +5,7 @@ import pytest
 from helpers import game, play_randomly
 
 import ruleengine
-from ruleengine.engine.records import Parted, make_record, replay, write_record
-from ruleengine.records import read_record, recorded_game
+from ruleengine.records import Parted, make_record, read_record, recorded_game, replay, write_record
 
 DIE = """
     state: {total: 0}

@@ -6,7 +6,7 @@ import pytest
 from engine.playing import after, finish, ids, known_to, known_to_each, step, truth
 from helpers import game, keys
 
-from ruleengine.engine.chance import Fixed
+from ruleengine.engine.state.chance import Fixed
 
 TABLE = """
 players: 3

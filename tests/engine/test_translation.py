@@ -4,7 +4,7 @@ import ast
 
 from helpers import game, play_randomly
 
-from ruleengine.engine.translation.writer import Writer
+from ruleengine.engine.codegen.writer import Writer
 
 MARKED = """
     enums: {zzside: [zzleft, zzright]}

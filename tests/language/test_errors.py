@@ -131,7 +131,7 @@ def test_a_fault_at_one_player_count_says_so():
         zones: {deck: card}
         play: nothing
     """)
-    assert fault.message.endswith("(with 4 players)")
+    assert str(fault.summary).endswith("(with 4 players)")
 
 
 def test_unused_names_and_unreached_phases_are_warnings():

@@ -4,9 +4,9 @@ import helpers
 import pytest
 
 from ruleengine import RuleFault
-from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Place
-from ruleengine.language import parser
+from ruleengine.document.nodes import Scalar
+from ruleengine.syntax import parser
 
 
 def text(play, *functions, more=""):

@@ -5,7 +5,7 @@ import os
 import lark
 import pytest
 
-from ruleengine.language.parse_table import parser
+from ruleengine.syntax.parse_table import parser
 
 TEXT = "a + 2 * b"
 

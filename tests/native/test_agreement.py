@@ -1,24 +1,22 @@
 import re
-from dataclasses import replace
 from functools import partial
 
 import helpers
 import pytest
+from msgspec.structs import replace
 from native_support import needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.definition.bundled import bundled_games
-from ruleengine.engine.chance import derive
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game, RuleFault, derive
 from ruleengine.lab.batches import Batches, processes
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import CRAMPED, FAULTED, NativeGame
 from ruleengine.native.playouts import Playouts
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
 
 pytestmark = needs_compiler
 
@@ -208,8 +206,13 @@ def test_an_index_out_of_range_is_caught_even_if_the_language_lets_it_through():
     )
     program = game.program
     main = program.routines[program.main]
-    place, wild = main.place, ex.Const(1_000_000)
-    reads = [ex.Load(0, wild), ex.Lookup(0, wild), ex.Face(wild, 0), ex.Where(wild, 0)]
+    place, wild = main.origin, ex.Const(1_000_000)
+    reads = [
+        ex.Load(0, wild, wild.type),
+        ex.Lookup(0, wild, wild.type),
+        ex.Face(wild, 0),
+        ex.Where(wild, 0),
+    ]
     reads += [ex.Top(wild, 0), ex.Length(ex.Contents(wild, 0))]
     steps = [
         ins.Store(place, 0, ex.Const(0), ex.Const(1)),
@@ -221,7 +224,7 @@ def test_an_index_out_of_range_is_caught_even_if_the_language_lets_it_through():
         ins.Shuffle(place, wild),
     ]
     end = ins.End(place, 0, ex.Const(()), ex.Const((0, 0)), None, ())
-    code = [ins.Switch(place, ex.Option(0), tuple(range(1, 2 * len(steps), 2)))]
+    code = [ins.Switch(place, ex.Option(0, wild.type), tuple(range(1, 2 * len(steps), 2)))]
     code += [part for step in steps for part in (step, end)]
     routines = list(program.routines)
     routines[program.main] = replace(main, code=tuple(code))

@@ -7,13 +7,12 @@ import random_games
 from hypothesis import HealthCheck, Phase, given, settings
 from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
-from ruleengine.engine.chance import derive
-from ruleengine.engine.game import Game
+from ruleengine.engine import Game, derive
 from ruleengine.native.game import NativeGame
 from ruleengine.native.playouts import Playouts
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import ARITHMETIC, COMPARISONS
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS
 
 pytestmark = needs_compiler
 
@@ -61,5 +60,5 @@ def test_random_programs_agree_and_use_the_whole_core():
     agree()
     parts = [part for step in ran for part in (step, *ex.walk(step))]
     used = {*map(type, parts), *((type(part), part.op) for part in parts if hasattr(part, "op"))}
-    assert CORE - used == set()
+    assert CORE - used == {ex.Pickup}, "a pass replaces that one"
     assert sum(finished) > len(finished) / 2

@@ -8,8 +8,7 @@ from native_support import FUZZ, TOOLS_ARE_REQUIRED, needs_compiler, play_saniti
 
 import ruleengine
 from ruleengine.definition.bundled import bundled_games
-from ruleengine.engine.chance import derive
-from ruleengine.engine.faults import RuleFault
+from ruleengine.engine import RuleFault, derive
 from ruleengine.lab.simulation import play_out
 
 pytestmark = needs_compiler

@@ -3,8 +3,8 @@
 import pytest
 from helpers import document
 
-from ruleengine.engine import table
-from ruleengine.engine.game import State
+from ruleengine.engine import State
+from ruleengine.engine.lowlevel import operations as table
 from ruleengine.verify import soundness
 from ruleengine.verify.verification import Budget, verify
 

@@ -14,7 +14,7 @@ from web_support import Server
 import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.cli import main
-from ruleengine.engine.records import replay
+from ruleengine.records import replay
 from ruleengine.web.scene.drawing import scene
 
 pytestmark = needs_chromium

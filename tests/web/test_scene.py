@@ -3,17 +3,17 @@
 import json
 import random
 import re
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import ruleengine
 from ruleengine.definition import bundled_games, from_data, read_game, read_game_text
 from ruleengine.language import check
 from ruleengine.loading import build
-from ruleengine.program.hints import COLOURS, PICTURES
+from ruleengine.program.ir.hints import COLOURS, PICTURES
 from ruleengine.web import scene as scene_module
 from ruleengine.web.scene.drawing import scene
 

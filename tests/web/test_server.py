@@ -14,7 +14,7 @@ from web_support import ENVOYS, Page, Server, Tables, fetch, line_of
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ruleengine
-from ruleengine.engine.records import make_record
+from ruleengine.records import make_record
 from ruleengine.web.guard import Guard
 
 ROUND = "A 0, B 0, A boast, B wait"

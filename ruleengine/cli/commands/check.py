@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import counted, note, print_json
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
-from ruleengine.watching import watch
+from ruleengine.file_watcher import watch
 
 if TYPE_CHECKING:
     from ruleengine.definition import Document
@@ -146,14 +146,14 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
 
 def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report) -> None:
     """With the fewest and the most players, where rules are likeliest to break."""
-    from ruleengine.engine.faults import RuleFault
+    from ruleengine.engine import RuleFault
     from ruleengine.loading import game_of
     from ruleengine.verify.trials import play_trials
 
     counts = sorted({report.players[0], report.players[-1]})
     failed = set()
     for players in counts:
-        game = game_of(document, compilers[players])
+        game = game_of(document, compilers[players].program())
         try:
             games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
             report.trial_games += play_trials(game, games, answers)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
 from ruleengine.cli.common import load_game, note, print_json, print_table
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 
 def add_arguments(parser: ArgumentParser) -> None:

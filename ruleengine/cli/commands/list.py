@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
 
 def _described(name: str, path: Path, lang: str | None) -> dict[str, Any]:
     from ruleengine.definition import read_game, read_yaml
-    from ruleengine.definition.nodes import entries_of, text_of
+    from ruleengine.document.nodes import entries_of, text_of
     from ruleengine.language import player_counts
     from ruleengine.sheet.texts import Texts
 

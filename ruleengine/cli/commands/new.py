@@ -98,7 +98,7 @@ def _variant(title: str, path: Path, base_name: str) -> str:
     players = player_counts(base.root)[1]
 
     def faults(lines: str) -> set[str]:
-        return {d.message for d in check(read_game_text(trial + lines, beside_base), players)}
+        return {str(d.message) for d in check(read_game_text(trial + lines, beside_base), players)}
 
     inherited = faults("")
 

@@ -60,8 +60,7 @@ def _begun(arguments: Namespace) -> Match:
 def _resumed(arguments: Namespace) -> Match:
     from ruleengine.bots import is_plugged
     from ruleengine.cli.terminal.match import Match
-    from ruleengine.engine.records import Parted, replay_steps
-    from ruleengine.records import read_record, recorded_game
+    from ruleengine.records import Parted, read_record, recorded_game, replay_steps
 
     file, record = str(arguments.resume), read_record(arguments.resume)
     game = recorded_game(record, file, dict(arguments.set), arguments.lang)

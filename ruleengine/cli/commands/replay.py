@@ -12,8 +12,8 @@ from ruleengine.cli.common import counted, print_json
 from ruleengine.diagnostics import Place, UsageError, error, printable
 
 if TYPE_CHECKING:
-    from ruleengine.engine.game import Game, State
-    from ruleengine.engine.records import Record
+    from ruleengine.engine import Game, State
+    from ruleengine.records import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.cli.terminal.story import summary
-    from ruleengine.engine.records import Parted, replay
-    from ruleengine.records import read_record, recorded_game
+    from ruleengine.records import Parted, read_record, recorded_game, replay
 
     record, seat = read_record(arguments.file), arguments.seat
     game = recorded_game(record, arguments.file, lang=arguments.lang)
@@ -69,8 +68,8 @@ def _compare(
     record: Record, recorded: Game, changed: Game, seat: int | None
 ) -> tuple[State, dict[str, Any]]:
     """The last state that the changed rules reach, and where they differ."""
-    from ruleengine.engine.faults import RuleFault
-    from ruleengine.engine.records import Parted, replay_steps
+    from ruleengine.engine import RuleFault
+    from ruleengine.records import Parted, replay_steps
 
     findings: dict[str, Any] = {"first_difference": None, "parted": None}
     old_states, state, given = replay_steps(record, recorded), None, 0

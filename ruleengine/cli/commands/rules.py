@@ -27,8 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.definition import read_game
+    from ruleengine.i18n import best_language
     from ruleengine.language import Compiler
-    from ruleengine.program.texts import best_language
     from ruleengine.sheet import rules_sheet
 
     document = read_game(arguments.game)

@@ -14,7 +14,7 @@ from typing import Any
 from ruleengine.cli.arguments import GAME_HELP, add_common
 from ruleengine.cli.common import note, note_language, seated
 from ruleengine.diagnostics import printable
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 
 def _port(text: str) -> int:
@@ -60,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.bots import make_bot
-    from ruleengine.engine.records import HUMAN
+    from ruleengine.records import HUMAN
     from ruleengine.web.rulebook import Rulebook
     from ruleengine.web.server import Call, serve
 

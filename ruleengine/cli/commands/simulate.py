@@ -9,7 +9,7 @@ from typing import Any
 from ruleengine.cli.arguments import ENGINES, GAME_HELP, add_common, at_least
 from ruleengine.cli.common import counted, load_game, print_json, print_table, progress_bar
 from ruleengine.diagnostics import printable
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.bots import seat_bots
-    from ruleengine.engine.game import fresh_seed
+    from ruleengine.engine import fresh_seed
     from ruleengine.lab.simulation import Plan, simulate
 
     game = load_game(arguments)

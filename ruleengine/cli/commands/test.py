@@ -113,7 +113,7 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
 def _print_by_place(messages: list[tuple[Place, str]]) -> None:
     for _, same in groupby(messages, lambda pair: (pair[0], pair[0].caret, pair[0].width)):
         for place, message in same:
-            print(printable(f"{place}: {place.cell and place.cell + ': '}{message}"))
+            print(printable(f"{place}: {place.cell and f'{place.cell}: '}{message}"))
         if excerpt := place.excerpt():
             print(excerpt)
 

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    from ruleengine.engine.game import fresh_seed
+    from ruleengine.engine import fresh_seed
 
     seed = fresh_seed() % 1_000_000 if arguments.seed is None else arguments.seed
     with tempfile.TemporaryDirectory() as folder:  # Or Hypothesis leaves caches in the designer's.
@@ -99,7 +99,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
 
 def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
     """A folder that cannot be written to does not cost the designer the finding."""
-    from ruleengine.engine.records import write_record
+    from ruleengine.records import write_record
 
     paths = []
     for record, suffix in zip(finding.records, ("", "-twin"), strict=False):

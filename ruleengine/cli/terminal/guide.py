@@ -11,8 +11,8 @@ from rich.table import Table
 
 from ruleengine.cli.terminal.menu import fold
 from ruleengine.cli.terminal.screen import text
-from ruleengine.engine.game import Game
-from ruleengine.program.texts import best_language
+from ruleengine.engine import Game
+from ruleengine.i18n import best_language
 
 
 class Card(NamedTuple):

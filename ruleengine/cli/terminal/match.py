@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleengine.bots import Seat, make_bot
-from ruleengine.engine.actions import Action
-from ruleengine.engine.game import Given, State
-from ruleengine.engine.records import HUMAN, Record, make_record
+from ruleengine.engine import Action, Given, State
+from ruleengine.records import HUMAN, Record, make_record
 
 
 class Move(NamedTuple):

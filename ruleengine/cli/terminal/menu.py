@@ -16,7 +16,7 @@ from rich.text import Text
 
 from ruleengine.cli.terminal.screen import text
 from ruleengine.diagnostics import closest
-from ruleengine.engine.actions import Action
+from ruleengine.engine import Action
 
 _ENDS_IN_NUMBER = re.compile(r"(|\D* )(-?\d+)")
 _TAG_STYLE = "bold cyan"

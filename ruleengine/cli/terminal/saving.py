@@ -11,7 +11,7 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from ruleengine.engine.records import Record, write_record
+from ruleengine.records import Record, write_record
 
 
 def save(record: Record, path: Path, occupied: str) -> None:

@@ -16,9 +16,8 @@ from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.cli.terminal.words import Words
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.faults import RuleFault
-from ruleengine.engine.game import State
-from ruleengine.program.values import seat_letter
+from ruleengine.engine import RuleFault, State
+from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
 _ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ruleengine.cli.terminal.words import Words
-from ruleengine.engine.game import State
-from ruleengine.engine.records import HUMAN
-from ruleengine.program.values import seat_letter
+from ruleengine.engine import State
+from ruleengine.program.ir.values import seat_letter
+from ruleengine.records import HUMAN
 
 
 def seating(seats: Sequence[str], words: Words, you: int | None = None) -> str:

@@ -13,8 +13,8 @@ from rich.text import Text
 
 from ruleengine.cli.terminal.screen import seat_style, text
 from ruleengine.cli.terminal.words import Words
-from ruleengine.program import model
-from ruleengine.program.values import seat_letter
+from ruleengine.program.ir import model
+from ruleengine.program.ir.values import seat_letter
 
 Entry: TypeAlias = dict[str, Any]
 """A zone, a value or a piece of a view."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.game import Game
-from ruleengine.engine.phrases import LANGUAGES
-from ruleengine.program.texts import best_language
+from ruleengine.engine import Game
+from ruleengine.engine.lowlevel import LANGUAGES
+from ruleengine.i18n import best_language
 
 WORDS = {
     "comma": (", ", "、", "、"),

@@ -10,14 +10,13 @@ from math import floor, log10
 
 import yaml
 
-from ruleengine.engine.game import Game
-from ruleengine.engine.phrases import LANGUAGES
-from ruleengine.engine.wording import Wording
+from ruleengine.engine import Game, Wording
+from ruleengine.engine.lowlevel import LANGUAGES
+from ruleengine.i18n import best_language
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
 from ruleengine.lab.watching import is_answer
-from ruleengine.program.texts import best_language
 
 
 @cache

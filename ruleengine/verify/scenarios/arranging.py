@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ruleengine.definition.nodes import Scalar
 from ruleengine.diagnostics import Diagnostic, error, suggest
-from ruleengine.engine import table
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.knowledge import Knowledge
-from ruleengine.engine.machine import Machine
-from ruleengine.engine.position import Position
-from ruleengine.engine.wording import face_key
-from ruleengine.program.instructions import broken_invariant
-from ruleengine.program.values import seat_letter
+from ruleengine.document.nodes import Scalar
+from ruleengine.engine import Draw
+from ruleengine.engine.lowlevel import Fault, Knowledge, Machine, Position, face_key
+from ruleengine.engine.lowlevel import operations as table
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.scenarios.reading import Placement, Scenario
 
 
@@ -59,7 +54,7 @@ def arrange(machine: Machine, position: Position, scenario: Scenario) -> None:
         except Fault:
             holds = False
         if not holds:
-            position.excused |= {broken_invariant(claim.text)}
+            position.excused |= {claim.text}
 
 
 def unused_cards(machine: Machine, position: Position, scenario: Scenario) -> list[Diagnostic]:

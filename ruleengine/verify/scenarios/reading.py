@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.definition import Document, plain, read_game, read_yaml, validate
-from ruleengine.definition.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.language import Compiler
 from ruleengine.language.catalog import entries, get, items, scalar, text_at
 from ruleengine.language.extras import Extras, Probe
-from ruleengine.program.model import Program
+from ruleengine.program.ir.model import Program
 
 
 @dataclass(frozen=True)

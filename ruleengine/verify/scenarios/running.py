@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ruleengine.definition.nodes import Node
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
-from ruleengine.engine.chance import Impossible
-from ruleengine.engine.faults import IllegalAction, RuleFault
-from ruleengine.engine.game import Game, State
-from ruleengine.engine.sights import describe
-from ruleengine.engine.wording import Wording
+from ruleengine.document.nodes import Node
+from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording
+from ruleengine.engine.lowlevel import describe
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
-from ruleengine.program.values import NONE, Type, seat_letter
+from ruleengine.program.ir.values import NONE, Type, seat_letter
 from ruleengine.verify.coverage import Coverage
 from ruleengine.verify.scenarios.arranging import arrange, unused_cards
 from ruleengine.verify.scenarios.reading import Line, Scenario

@@ -8,13 +8,10 @@ from dataclasses import replace
 from random import Random
 
 from ruleengine.diagnostics import Place
-from ruleengine.engine import events
-from ruleengine.engine.faults import IllegalAction, RuleFault
-from ruleengine.engine.game import State
-from ruleengine.engine.narration import event_data
-from ruleengine.engine.wording import Wording
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
+from ruleengine.engine import IllegalAction, RuleFault, State, Wording
+from ruleengine.engine.lowlevel import event_data, events
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 from ruleengine.verify.failures import reads_a_secret
 from ruleengine.verify.plans import Plan
 from ruleengine.verify.playthrough import Playthrough, Round

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import fields, replace
 from typing import Any, cast
 
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
-from ruleengine.program.values import COMPARISONS, NONE, Value
+from msgspec.structs import replace
+
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import COMPARISONS, NONE, Value
 from ruleengine.verify.failures import reads_a_secret
 from ruleengine.verify.search.spinning import stocks_by_test
 
@@ -183,10 +184,10 @@ class _Prober:
             )
             return True
 
-        return ins.Assert(step.place, self._table(site, notice, value), "", thorough=False)
+        return ins.Assert(step.origin, self._table(site, notice, value), "", thorough=False)
 
     def _within(self, node: Any) -> Any:
-        return replace(node, **{f.name: self._part(getattr(node, f.name)) for f in fields(node)})
+        return replace(node, **{f: self._part(getattr(node, f)) for f in node.__struct_fields__})
 
     def _part(self, part: Any) -> Any:
         if type(part) is tuple:
@@ -217,7 +218,7 @@ class _Prober:
 
     def _table(self, site: Hashable, notice: Callable[[Any], Any], index: ex.Expr) -> ex.Expr:
         self.arrays.append(self._novelty.table(site, notice))
-        return ex.Lookup(len(self.arrays) - 1, index)
+        return ex.Lookup(len(self.arrays) - 1, index, index.type)
 
     def _passed(self, value: ex.Expr, note: Callable[[Hashable, Any], None]) -> ex.Expr:
         site = self._site()
@@ -247,7 +248,9 @@ class _Prober:
             novelty.value((site, pair[1]), pair[0])
             return pair[1]
 
-        return self._table(site, notice, ex.MakeList((ex.Local(fold.slot), fold.body)))
+        return self._table(
+            site, notice, ex.MakeList((ex.Local(fold.slot, fold.source.type.item), fold.body))
+        )
 
     def _comparison(self, node: ex.Compare) -> ex.Expr:
         if isinstance(node.left, ex.Position) and node.right == ex.Const(0):

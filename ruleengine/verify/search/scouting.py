@@ -9,11 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.diagnostics import Place
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.machine import Machine
-from ruleengine.engine.position import Position
-from ruleengine.program.model import Program
+from ruleengine.engine import Draw
+from ruleengine.engine.lowlevel import Fault, Machine, Position
+from ruleengine.program.ir.model import Program
 from ruleengine.verify.plans import Pick, Plan, cut, key
 from ruleengine.verify.search.probes import Novelty, probed
 from ruleengine.verify.search.styles import Style

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
-from ruleengine.program.values import NUMBER
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NUMBER
 
 
 def stocks_by_test(program: Program, routine: ins.Routine) -> dict[int, list[ex.Expr]]:

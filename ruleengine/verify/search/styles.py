@@ -7,9 +7,9 @@ from copy import copy
 from itertools import cycle
 from random import Random
 
-from ruleengine.engine.position import Answer
-from ruleengine.program.model import Table
-from ruleengine.program.values import Value
+from ruleengine.engine.lowlevel import Answer
+from ruleengine.program.ir.model import Table
+from ruleengine.program.ir.values import Value
 
 _SHARES: Sequence[tuple[float, float]] = ((1, 0), (0.6, 0), (0, 1), (1, 1), (0.6, 0.6))
 """Of the questions that have a habit, and of the dice and decks that are loaded."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from ruleengine.definition import Document
-from ruleengine.definition.nodes import Mapping, Node, Sequence, entries_of
 from ruleengine.diagnostics import Place
-from ruleengine.engine.machine import Machine
-from ruleengine.program import instructions as ins
-from ruleengine.program.model import Program
+from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of
+from ruleengine.engine.lowlevel import Machine
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 from ruleengine.verify.playthrough import Asked
 
 _REACH = 400

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.diagnostics import Diagnostic
-from ruleengine.engine.position import Frame, Position
-from ruleengine.program import expressions as ex
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import seat_letter
+from ruleengine.engine.lowlevel import Frame, Position
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.findings import Finding
 from ruleengine.verify.playthrough import Asked
 
@@ -60,7 +60,7 @@ def _is_read_later(routine: ins.Routine, at: int, slot: int) -> bool:
     while pending:
         here = pending.pop()
         step = routine.code[here]
-        is_read = ex.Local(slot) in ex.walk(step)
+        is_read = any(ex.is_local(part, slot) for part in ex.walk(step))
         if here != at and is_read and not (isinstance(step, ins.Ask) and _sets(step, slot)):
             return True
         if not _sets(step, slot):

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Diagnostic, Place
-from ruleengine.engine import events as ev
-from ruleengine.engine import narration
-from ruleengine.engine.game import State
-from ruleengine.engine.sights import describe
-from ruleengine.engine.wording import Wording
-from ruleengine.program import instructions as ins
-from ruleengine.program.values import seat_letter
+from ruleengine.engine import State, Wording
+from ruleengine.engine.lowlevel import describe, narration
+from ruleengine.engine.lowlevel import events as ev
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.failures import failed_rule
 from ruleengine.verify.findings import Finding, record, story
 from ruleengine.verify.playthrough import Asked, Playthrough, Round
@@ -216,7 +215,9 @@ class Comparison:
         return blame.difference(self._game.machine, *sides)
 
     def _in_words(self, seat: int, seen: _Seen) -> str:
-        program = replace(self._game.program, narrate=frozenset({"moves", "answers", "rolls"}))
+        program = structs.replace(
+            self._game.program, narrate=frozenset({"moves", "answers", "rolls"})
+        )
         wording = Wording(program, self._game.lang, 1 << seat)
         if isinstance(event := seen.event, ev.Changed):
             value = wording.key(event.variable.family.type, event.value)

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from ruleengine.engine import events
-from ruleengine.engine.chance import Draw
-from ruleengine.engine.wording import face_key
+from ruleengine.engine import Draw
+from ruleengine.engine.lowlevel import events, face_key
 from ruleengine.verify.plans import key
 from ruleengine.verify.playthrough import Asked, Deal, Playthrough
 

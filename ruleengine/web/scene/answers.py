@@ -6,13 +6,18 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from ruleengine.engine.actions import actions, name_pieces, numbered
-from ruleengine.engine.asking import identity, is_visible
-from ruleengine.engine.machine import Machine
-from ruleengine.engine.position import Position
-from ruleengine.engine.sights import describe
-from ruleengine.engine.wording import Wording
-from ruleengine.program.instructions import Ask, Branch, Field
+from ruleengine.engine import Wording
+from ruleengine.engine.lowlevel import (
+    Machine,
+    Position,
+    actions,
+    describe,
+    identity,
+    is_visible,
+    name_pieces,
+    numbered,
+)
+from ruleengine.program.ir.instructions import Ask, Branch, Field
 
 Data = dict[str, Any]
 Targets = Mapping[tuple[object, ...], str]

@@ -7,16 +7,13 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ruleengine.engine import events, table, views
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.game import State
-from ruleengine.engine.machine import Machine
-from ruleengine.engine.position import Position
-from ruleengine.engine.wording import Wording
-from ruleengine.program import expressions as ex
-from ruleengine.program.hints import NO_HINT
-from ruleengine.program.model import Program
-from ruleengine.program.values import NUMBER, seat_letter
+from ruleengine.engine import State, Wording
+from ruleengine.engine.lowlevel import Fault, Machine, Position, events, views
+from ruleengine.engine.lowlevel import operations as table
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.hints import NO_HINT
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NUMBER, seat_letter
 from ruleengine.web.scene.answers import Offer
 from ruleengine.web.scene.things import Drawing, Drawn
 from ruleengine.web.scene.viewer import LocatingViewer

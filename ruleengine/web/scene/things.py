@@ -10,10 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Any
 
-from ruleengine.engine.wording import Wording
-from ruleengine.program.hints import NO_HINT, Hint, Mark
-from ruleengine.program.model import Family
-from ruleengine.program.values import NONE, Type
+from ruleengine.engine import Wording
+from ruleengine.program.ir.hints import NO_HINT, Hint, Mark
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import NONE, Type
 from ruleengine.web.scene.answers import Offer
 
 Data = dict[str, Any]

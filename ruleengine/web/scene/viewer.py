@@ -5,13 +5,10 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ruleengine.engine.machine import Machine
-from ruleengine.engine.position import Position
-from ruleengine.engine.sights import describe
-from ruleengine.engine.views import Viewer
-from ruleengine.engine.wording import Wording
-from ruleengine.program.hints import NO_HINT
-from ruleengine.program.model import Family
+from ruleengine.engine import Wording
+from ruleengine.engine.lowlevel import Machine, Position, Viewer, describe
+from ruleengine.program.ir.hints import NO_HINT
+from ruleengine.program.ir.model import Family
 
 Data = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""YAML and spreadsheet values as nodes that remember where they were written."""

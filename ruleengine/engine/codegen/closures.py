@@ -1,0 +1,143 @@
+"""Closures for the instructions that involve chance, knowledge, `together` or the end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ruleengine.engine.codegen.writer import Closure
+from ruleengine.engine.faults import Fault
+from ruleengine.engine.presentation.wording import Wording
+from ruleengine.engine.runtime import operations as table
+from ruleengine.engine.runtime import simultaneous as together
+from ruleengine.engine.state import events
+from ruleengine.engine.state.chance import Draw, below, consult, stream_key
+from ruleengine.engine.state.layout import mask_of
+from ruleengine.engine.state.observations import describe
+from ruleengine.engine.state.position import WAIT, Frame, Outcome, Position
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+
+if TYPE_CHECKING:
+    from ruleengine.engine.runtime.machine import Machine
+
+
+class Executor:
+    """For the routine that starts at `base`. A closure gives the next program counter."""
+
+    def __init__(self, machine: Machine, base: int) -> None:
+        self.machine, self.base, self.value = machine, base, machine.closure
+
+    def closure(self, step: ins.Instruction, after: int) -> Closure:
+        make: Callable[[Any, int], Closure] = getattr(self, "_" + type(step).__name__.lower())
+        return make(step, after)
+
+    def _audience(self, seats: ex.Expr | None) -> Closure:
+        everyone = self.machine.layout.everyone
+        if seats is None:
+            return lambda s, f: everyone
+        listed = self.value(seats)
+        return lambda s, f: mask_of(listed(s, f))
+
+    def _shuffle(self, step: ins.Shuffle, after: int) -> Closure:
+        zone = self.value(step.zone)
+
+        def shuffle(s: Position, f: Frame) -> int:
+            number = zone(s, f)
+            s.work -= len(s.zones[number])
+            table.shuffle(s, number)
+            return after
+
+        return shuffle
+
+    def _show(self, step: ins.Show, after: int) -> Closure:
+        pieces, audience = self.value(step.pieces), self._audience(step.audience)
+
+        def show(s: Position, f: Frame) -> int:
+            together.show(s, pieces(s, f), audience(s, f), step.unnoticed)
+            return after
+
+        return show
+
+    def _disclose(self, step: ins.Disclose, after: int) -> Closure:
+        address, audience = self.value(step.address), self._audience(step.audience)
+
+        def disclose(s: Position, f: Frame) -> int:
+            together.disclose(s, address(s, f), audience(s, f))
+            return after
+
+        return disclose
+
+    def _roll(self, step: ins.Roll, after: int) -> Closure:
+        outcomes, audience = self.value(step.outcomes), self._audience(step.audience)
+        program = self.machine.program
+        name = f"roll in {program.dice[step.die]}"
+        stream, key = stream_key(name), Wording(program).key
+
+        def roll(s: Position, f: Frame) -> int:
+            sides = outcomes(s, f)
+            if not sides:
+                raise Fault(step.place, "there is nothing to roll: the list of outcomes is empty")
+            turn, bits = table.next_key(s, stream)
+            pick = below(bits, len(sides))
+            if s.oracle is not None or s.knowledge is not None:
+                draw = Draw(name, turn, number=s.rolls)
+                keys = [key(step.type, describe(s, step.type, side)) for side in sides]
+                pick = consult(s.oracle, draw, keys, pick) if s.oracle else pick
+                s.rolls += 1
+                if s.knowledge is not None:
+                    s.knowledge.disclosures += 1
+                    s.record(events.Drawn(0, draw, keys[pick]))
+                    rolled = describe(s, step.type, sides[pick])
+                    s.record(events.Rolled(audience(s, f), step.type, rolled))
+            f[step.slot] = sides[pick]
+            return after
+
+        return roll
+
+    def _say(self, step: ins.Say, after: int) -> Closure:
+        arguments = list(
+            zip(step.phrase.types, map(self.value, step.phrase.arguments), strict=True)
+        )
+        audience, everyone = self._audience(step.audience), self.machine.layout.everyone
+
+        def say(s: Position, f: Frame) -> int:
+            if s.knowledge is not None:
+                told = tuple(
+                    describe(s, type_, value(s, f), everyone) for type_, value in arguments
+                )
+                s.knowledge.disclosures += step.announced
+                together.record(s, events.Said(audience(s, f), step, told))
+            return after
+
+        return say
+
+    def _fork(self, step: ins.Fork, after: int) -> Closure:
+        players, join, machine = self.value(step.players), self.base + step.target, self.machine
+
+        def fork(s: Position, f: Frame) -> int:
+            s.pc = join
+            together.start(machine, s, sorted(set(players(s, f))))
+            return WAIT if s.waiting() else join
+
+        machine.forks[join] = (after, step.slot)
+        return fork
+
+    def _join(self, step: ins.Join, after: int) -> Closure:
+        return lambda s, f: together.join(s, f, after - 1)
+
+    def _end(self, step: ins.End, after: int) -> Closure:
+        winners, scores = self.value(step.winners), self.value(step.scores)
+        payoffs = self.value(step.payoffs) if step.payoffs else None
+        metrics = self.value(ex.MakeList(step.metrics))
+
+        def end(s: Position, f: Frame) -> int:
+            won, scored = winners(s, f), scores(s, f)
+            paid = payoffs(s, f) if payoffs else None
+            s.outcome = Outcome(step.ending, won, scored, paid, metrics(s, f))
+            s.pc = after - 1
+            if s.knowledge is not None:
+                s.record(events.Ended(s.layout.everyone, step.ending, won, scored))
+            return WAIT
+
+        return end

@@ -1,0 +1,1 @@
+"""Deals again all that one seat does not know."""

@@ -1,0 +1,87 @@
+"""For tools that run positions directly: search, the C back end, `verify` and the lab.
+
+A position holds every secret, so nothing that draws for a player may import this.
+"""
+
+from ruleengine.engine.codegen.writer import Closure
+from ruleengine.engine.determinization.decisions import (
+    ROOM_PER_NODE,
+    STRIDE,
+    WHOLE_WIN,
+    Decision,
+    Method,
+    Tally,
+    Told,
+    astray,
+    visible_slots,
+)
+from ruleengine.engine.faults import Fault, OutOfWork
+from ruleengine.engine.presentation import narration, views
+from ruleengine.engine.presentation.actions import actions, log_answer, name_pieces, numbered
+from ruleengine.engine.presentation.narration import event_data
+from ruleengine.engine.presentation.phrases import LANGUAGES
+from ruleengine.engine.presentation.views import Data, Viewer
+from ruleengine.engine.presentation.wording import face_key
+from ruleengine.engine.runtime import operations
+from ruleengine.engine.runtime.machine import Machine, Watcher
+from ruleengine.engine.runtime.operations import top
+from ruleengine.engine.runtime.questions import identity, is_visible
+from ruleengine.engine.state import events
+from ruleengine.engine.state.chance import GAMMA, MASK, below, mix, stream_key
+from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.knowledge import Knowledge
+from ruleengine.engine.state.layout import NOBODY, Layout, has_piece_axis
+from ruleengine.engine.state.observations import describe, spot, zone_spot
+from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+
+__all__ = [
+    "GAMMA",
+    "LANGUAGES",
+    "MASK",
+    "NOBODY",
+    "ROOM_PER_NODE",
+    "STRIDE",
+    "WAIT",
+    "WHOLE_WIN",
+    "Answer",
+    "Closure",
+    "Data",
+    "Decision",
+    "Described",
+    "Fault",
+    "Frame",
+    "Knowledge",
+    "Layout",
+    "Machine",
+    "Method",
+    "OutOfWork",
+    "Position",
+    "Sight",
+    "Spot",
+    "Tally",
+    "Told",
+    "Viewer",
+    "Watcher",
+    "actions",
+    "astray",
+    "below",
+    "describe",
+    "event_data",
+    "events",
+    "face_key",
+    "has_piece_axis",
+    "identity",
+    "is_visible",
+    "log_answer",
+    "mix",
+    "name_pieces",
+    "narration",
+    "numbered",
+    "operations",
+    "spot",
+    "stream_key",
+    "top",
+    "views",
+    "visible_slots",
+    "zone_spot",
+]

@@ -1,0 +1,140 @@
+"""Values in words: a stable key for programs and records, and a label for people."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ruleengine.engine.presentation.phrases import phrase
+from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.program.ir.model import Program, Table
+from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.ir.values import NONE, Type, seat_letter
+
+HIDDEN = "?"
+
+
+def face_key(table: Table, face: int) -> str:
+    seat, row = divmod(face, len(table.ids))
+    return f"{seat_letter(seat)}.{table.ids[row]}" if table.owned else table.ids[row]
+
+
+class Wording:
+    """Names a piece only if all the `viewers` saw it. With no viewers, it names them all."""
+
+    def __init__(
+        self, program: Program, lang: str | None = None, viewers: int = 0, names: Sequence[str] = ()
+    ) -> None:
+        self.program, self.viewers, self.names = program, viewers, names
+        self.lang = program.language(lang)
+
+    def for_viewers(self, viewers: int) -> Wording:
+        return (
+            self
+            if viewers == self.viewers
+            else Wording(self.program, self.lang, viewers, self.names)
+        )
+
+    def sees(self, piece: Sight) -> bool:
+        return piece.viewers & self.viewers == self.viewers
+
+    def say(self, name: str, /, **values: object) -> str:
+        return phrase(name, self.lang).format(**values)
+
+    def word(self, name: str) -> str:
+        found = self.program.word(name, self.lang)
+        return self.say(name) if found == name and name in ("yes", "no", "pass") else found
+
+    def player(self, seat: int) -> str:
+        return self.names[seat] if self.names else seat_letter(seat)
+
+    def joined(self, labels: Sequence[str]) -> str:
+        return self.say("comma").join(labels)
+
+    def data(self, type_: Type, value: Described) -> Any:
+        """The value as JSON holds it."""
+        if isinstance(value, tuple):
+            return [self.data(type_, item) for item in value]
+        if value == NONE:
+            return None
+        if type_.base == "bool":
+            return bool(value)
+        return value if type_.base in ("number", "player") else self.key(type_, value)
+
+    def key(self, type_: Type, value: Described) -> str:
+        if isinstance(value, tuple):
+            return "[" + ", ".join(self.key(type_, item) for item in value) + "]"
+        if isinstance(value, Sight):
+            table = self.program.tables[value.table]
+            return face_key(table, value.face) if self.sees(value) else HIDDEN
+        if isinstance(value, Spot):
+            return self.spot_key(value)
+        if value == NONE:
+            return "none"
+        match type_.base:
+            case "player":
+                return seat_letter(value)
+            case "row":
+                return self.program.tables[type_.table].ids[value]
+            case "bool":
+                return "true" if value else "false"
+            case "text":
+                return self.program.texts[value].plain(None)
+        return str(value)
+
+    def spot_key(self, spot: Spot) -> str:
+        family = spot.family
+        keys = [self.key(a.type, v) for a, v in zip(family.axes, spot.coordinates, strict=True)]
+        owner = f"{keys.pop(0)}." if family.owned else ""
+        return owner + family.name + (f"[{', '.join(keys)}]" if keys else "")
+
+    def label(self, type_: Type, value: Described) -> str:
+        if isinstance(value, tuple):
+            return self.joined([self.label(type_, item) for item in value]) or self.say("nothing")
+        if isinstance(value, Sight):
+            return self.piece(value)
+        if isinstance(value, Spot):
+            return self.spot(value)
+        if value == NONE:
+            return (
+                "?"
+                if type_.base == "number"
+                else self.say("nobody" if type_.base == "player" else "nothing")
+            )
+        match type_.base:
+            case "player":
+                return self.player(value)
+            case "row":
+                return self.program.tables[type_.table].labels[value].plain(self.lang)
+            case "bool":
+                return self.say("yes" if value else "no")
+            case "text":
+                return self.program.texts[value].plain(self.lang)
+        return str(value)
+
+    def piece(self, piece: Sight, own: int | None = None) -> str:
+        """A piece of seat `own` goes without its owner's name."""
+        table = self.program.tables[piece.table]
+        if not self.sees(piece):
+            return self.say("hidden", kind=self.word(table.name))
+        seat, row = divmod(piece.face, len(table.ids))
+        label = table.labels[row].plain(self.lang)
+        return (
+            self.say("of", owner=self.player(seat), thing=label)
+            if table.owned and seat != own
+            else label
+        )
+
+    def spot(self, spot: Spot) -> str:
+        family = spot.family
+        labels = [self.label(a.type, v) for a, v in zip(family.axes, spot.coordinates, strict=True)]
+        name = self.word(family.name)
+        if family.owned:
+            name = self.say("of", owner=labels.pop(0), thing=name)
+        return f"{name} ({self.joined(labels)})" if labels else name
+
+    def phrase(self, template: Phrase, arguments: Sequence[Described]) -> str:
+        return "".join(
+            part if isinstance(part, str) else self.label(template.types[part], arguments[part])
+            for part in template.text.parts(self.lang)
+        )

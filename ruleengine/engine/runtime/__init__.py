@@ -1,0 +1,1 @@
+"""Runs a program from one question to the next."""

@@ -1,0 +1,209 @@
+"""Runs a program from one question to the next.
+
+Each stretch of instructions becomes a Python function when it is first reached. So a game with
+thousands of cards starts at once, and none is translated until it is played.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+from ruleengine.engine.codegen.blocks import block
+from ruleengine.engine.codegen.expressions import DEEPEST_INLINING, Evaluator
+from ruleengine.engine.codegen.memoization import remembering
+from ruleengine.engine.codegen.writer import Closure, Writer
+from ruleengine.engine.faults import Fault, OutOfWork, too_deep
+from ruleengine.engine.runtime.questions import Question
+from ruleengine.engine.state.chance import Oracle
+from ruleengine.engine.state.knowledge import Knowledge
+from ruleengine.engine.state.layout import Layout
+from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.program import limits
+from ruleengine.program.analysis.effects import Reading
+from ruleengine.program.analysis.secret_stores import secret_slots
+from ruleengine.program.analysis.static_columns import Printed
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+from ruleengine.program.passes.peepholes import as_expression
+
+Watcher: TypeAlias = Callable[[int, Closure], Closure]
+"""Wraps the closure of the instruction at a program counter, to see it run."""
+
+_LONGEST_BLOCK = 16
+_LONGEST_INLINED = 40
+
+
+class Machine:
+    def __init__(self, program: Program, watcher: Watcher | None = None) -> None:
+        self.program, self.watcher = program, watcher
+        self.layout = Layout(program)
+        self.printed, self.reading = Printed(program), Reading(program)
+        self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
+        self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
+        self.questions: dict[int, Question] = {}
+        self.on_forced: Callable[[Position, ins.Ask, int, Answer], None] | None = None
+        """Is told of each question that is skipped, with the seat and its one answer."""
+        self.forks: dict[int, tuple[int, int]] = {}
+        """For each join, where its copies start and the slot of their seat."""
+        self._shows: dict[int, list[Closure]] = {}
+        self._remembered: dict[int, Callable[..., Any] | None] = {}
+        self._direct: dict[int, Callable[..., Any] | None] = {}
+        longest = 1 if watcher else _LONGEST_BLOCK
+        self._steps = _Blocks(self, False, longest)
+        self._pure_steps = _Blocks(self, True, longest)
+        self._single_steps = _Blocks(self, False, 1)
+
+    def closure(self, expression: ex.Expr) -> Closure:
+        out = Writer()
+        out.line(f"return {Evaluator(self, out).value(expression)}")
+        return out.finish()
+
+    def instruction(self, pc: int) -> ins.Instruction:
+        routine = self.routine_at[pc]
+        return self.program.routines[routine].code[pc - self.entries[routine]]
+
+    def secret_slots(self, pc: int, seat: int) -> list[int]:
+        routine = self.routine_at[pc]
+        return secret_slots(self.program, routine, pc - self.entries[routine], seat)
+
+    def blank_frame(self, routine: int) -> Frame:
+        return [0] * (len(self.program.routines[routine].locals) + 1)
+
+    def short_result(self, routine: int) -> ex.Expr | None:
+        """The one small expression that a pure routine gives, if it may replace a call."""
+        first = self.program.routines[routine].code[0]
+        if self.watcher is not None or not isinstance(first, ins.Return) or first.value is None:
+            return None
+        is_small = sum(1 for _ in ex.walk(first.value)) <= _LONGEST_INLINED
+        return first.value if is_small else None
+
+    def remembered(self, routine: int) -> Callable[..., Any] | None:
+        """A function to call in the routine's place, if it has one."""
+        if routine not in self._remembered:
+            self._remembered[routine] = remembering(self, routine)
+        return self._remembered[routine]
+
+    def direct(self, routine: int) -> Callable[..., Any] | None:
+        """A pure routine as a function of its arguments, if it needs no frame of its own."""
+        if routine not in self._direct:
+            self._direct[routine], called = None, self.program.routines[routine]
+            result = None if self.watcher else as_expression(called)
+            if result and (reads := self.reading.of(routine)) and reads.height <= DEEPEST_INLINING:
+                names = {slot: f"p{slot}" for slot in range(called.parameters)}
+                out = Writer(*names.values())
+                out.line(f"return {Evaluator(self, out, names).value(result)}")
+                self._direct[routine] = out.finish()
+        return self._direct[routine]
+
+    def question(self, pc: int) -> Question:
+        if pc not in self.questions:
+            step = self.instruction(pc)
+            assert isinstance(step, ins.Ask)
+            self.questions[pc] = Question(self, step, self.entries[self.routine_at[pc]], pc)
+        return self.questions[pc]
+
+    def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
+        made, make = self._pure_steps.made, self._pure_steps.at
+        while pc != WAIT:
+            pc = (made[pc] or make(pc))(position, frame)
+        return frame[-1]
+
+    def shows(self, table: int) -> list[Closure]:
+        """The values in the text by which a kind of piece is shown."""
+        if table not in self._shows:
+            show = self.program.tables[table].show
+            self._shows[table] = [self.closure(a) for a in show.arguments] if show else []
+        return self._shows[table]
+
+    def read(self, position: Position, routine: int, *arguments: int) -> Any:
+        """The value of a pure routine. It may settle a shuffle, which changes no game."""
+        position.work, position.depth = limits.WORK_BETWEEN_ANSWERS, 0
+        frame = [*arguments, *self.blank_frame(routine)[len(arguments) :]]
+        return self.run_pure(position, frame, self.entries[routine])
+
+    def new_position(self, seed: int, tracked: bool, oracle: Oracle | None = None) -> Position:
+        """The table before the first step of `play`."""
+        position = Position(self.layout, seed, oracle)
+        self.enter(position, self.program.setup)
+        if tracked:
+            position.knowledge = Knowledge(self.program.players, len(self.program.faces))
+        return position
+
+    def enter(self, position: Position, routine: int) -> None:
+        position.frame, position.stack = self.blank_frame(routine), []
+        position.work = limits.WORK_BETWEEN_ANSWERS
+        self.run(position, self.entries[routine])
+
+    def answer(self, position: Position, seat: int, index: int) -> None:
+        """Takes one of the seat's answers, and runs on to the next question or the end."""
+        thread = position.forks[seat] if position.forks else position
+        question, answers = self.questions[thread.pc], thread.answers
+        assert answers is not None
+        position.answered += 1
+        if position.answered > limits.ANSWERS_PER_GAME:
+            message = f"the game has not ended after {limits.ANSWERS_PER_GAME:,} answers"
+            raise Fault(question.step.place, message, "can the players keep it going for ever?")
+        thread.answers = thread.actions = None
+        thread.work = position.work = limits.WORK_BETWEEN_ANSWERS
+        try:
+            self.run(thread, question.take(thread.frame, answers[index]))
+        except Fault:
+            position.pc, position.stack = thread.pc, thread.stack
+            raise
+        if thread is not position and thread.answers is None and not position.waiting():
+            self.run(position, position.pc)
+
+    def run(self, position: Position, pc: int) -> None:
+        made = self._steps.made
+        try:
+            while pc != WAIT:
+                pc = (made[pc] or self._steps.at(pc))(position, position.frame)
+        except OutOfWork as fault:
+            position.pc = pc
+            raise self._endless_loop(position.clone(), pc) or fault from None
+        except Fault:
+            position.pc = pc
+            raise
+        except RecursionError:
+            position.pc = pc
+            raise too_deep(self.instruction(pc).place) from None
+
+    def _endless_loop(self, position: Position, pc: int) -> Fault | None:
+        """Runs on a little, to blame the outermost loop that turns, not one inside it."""
+        position.work, position.depth = limits.WORK_BETWEEN_ANSWERS // 10, 0
+        turned: set[tuple[int, int, int]] = set()
+        with suppress(Fault):
+            while pc != WAIT:
+                step, depth = self.instruction(pc), len(position.stack)
+                following = self._single_steps.at(pc)(position, position.frame)
+                if isinstance(step, ins.Jump) and following <= pc:
+                    turned.add((depth, following, -pc))
+                pc = following
+        return OutOfWork(self.instruction(-min(turned)[2]).place) if turned else None
+
+    def phases(self, position: Position) -> list[str]:
+        """The phases that are running, outermost first."""
+        counters = [pc - 1 for pc, _, _ in position.stack] + [position.pc]
+        routines = (self.program.routines[self.routine_at[pc]] for pc in counters)
+        return [routine.name for routine in routines if routine.is_phase]
+
+
+class _Blocks:
+    """For each program counter reached so far, the function that runs on from it."""
+
+    def __init__(self, machine: Machine, is_pure: bool, longest: int) -> None:
+        self.machine, self.is_pure, self.longest = machine, is_pure, longest
+        self.made: list[Closure | None] = [None] * (machine.entries[-1] + 1)
+
+    def at(self, pc: int) -> Closure:
+        if (found := self.made[pc]) is None:
+            made, watcher = (
+                block(self.machine, pc, self.is_pure, self.longest),
+                self.machine.watcher,
+            )
+            found = self.made[pc] = watcher(pc, made) if watcher else made
+        return found

@@ -1,0 +1,127 @@
+"""What has happened. Each event has an audience, and names a piece only to those who saw it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from ruleengine.engine.state.chance import Draw
+from ruleengine.program.ir.instructions import Ask, Branch, Say
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import Type
+
+
+class Sight(Struct, frozen=True):
+    table: int
+    face: int
+    viewers: int
+
+
+class Spot(Struct, frozen=True):
+    """A zone or a variable. A piece that it belongs to is there as a `Sight`."""
+
+    family: Family
+    coordinates: tuple[int | Sight, ...]
+
+
+Described: TypeAlias = "int | Sight | Spot | tuple[Described, ...]"
+
+
+class Answered(Struct, frozen=True):
+    audience: int
+    seat: int
+    question: Ask
+    branch: Branch
+    values: tuple[Described, ...]
+    key: str
+
+
+class Moved(Struct, frozen=True):
+    audience: int
+    piece: Sight
+    origin: Spot
+    destination: Spot
+    bottom: bool
+
+
+class Shuffled(Struct, frozen=True):
+    audience: int
+    zone: Spot
+    order: tuple[Sight, ...]
+
+
+class Shown(Struct, frozen=True):
+    audience: int
+    pieces: tuple[Sight, ...]
+    zone: Spot
+    viewers: int
+
+
+class Changed(Struct, frozen=True):
+    audience: int
+    variable: Spot
+    value: Described
+    disclosed: bool = False
+
+
+class Rolled(Struct, frozen=True):
+    audience: int
+    type: Type
+    value: Described
+
+
+class Said(Struct, frozen=True):
+    audience: int
+    step: Say
+    arguments: tuple[Described, ...]
+
+
+class Ended(Struct, frozen=True):
+    audience: int
+    ending: int
+    winners: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class Drawn(Struct, frozen=True):
+    """A chance outcome, kept for the record. No seat is its audience."""
+
+    audience: int
+    draw: Draw
+    outcome: str
+
+
+class Sampled(Struct, frozen=True):
+    """What came before this is true only as one seat saw it."""
+
+    audience: int
+    seat: int
+
+
+Event: TypeAlias = (
+    Answered | Moved | Shuffled | Shown | Changed | Rolled | Said | Ended | Drawn | Sampled
+)
+Log: TypeAlias = "tuple[Event, Log] | None"
+"""The latest event, and the log before it. Copies of a position share it."""
+
+
+def since(log: Log, start: Log = None) -> list[Event]:
+    """The events after `start`, oldest first."""
+    found = []
+    while log is not None and log is not start:
+        event, log = log
+        found.append(event)
+    return found[::-1]
+
+
+def witnessed(log: Log, viewers: int, start: Log = None) -> Iterator[tuple[Event, int]]:
+    """The events that all these seats saw, each with the seats whose sight of it counts."""
+    found = []
+    for event in reversed(since(log, start)):
+        if isinstance(event, Sampled):
+            viewers |= 1 << event.seat
+        elif event.audience and event.audience & viewers == viewers:
+            found.append((event, viewers))
+    return reversed(found)

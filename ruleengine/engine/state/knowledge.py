@@ -1,0 +1,99 @@
+"""Who knows what.
+
+For each seat, a piece is either known (pool 0) or in a pool: the seat knows which faces the
+pool has, but not which piece has which. Mixing merges pools.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ruleengine.engine.state.position import Position
+
+
+class Knowledge:
+    __slots__ = ("disclosures", "handpicked", "last_pool", "on_show", "pools", "secret_viewers")
+
+    def __init__(self, seats: int, pieces: int) -> None:
+        self.pools = [[0] * pieces for _ in range(seats)]
+        self.last_pool = [0] * seats
+        self.secret_viewers: dict[int, int] = {}
+        """For each slot whose value some seat does not know, the seats that do."""
+        self.on_show: dict[int, int] = {}
+        """The pieces shown since the last answer, and to whom: those seats can follow them."""
+        self.handpicked: frozenset[int] = frozenset()
+        """Pieces picked by looking through a pile, so their place in it says nothing."""
+        self.disclosures = 0
+        """How often anyone has learnt something. Undo never goes back past a change in it."""
+
+    def clone(self) -> Knowledge:
+        twin = Knowledge.__new__(Knowledge)
+        twin.pools = [pool[:] for pool in self.pools]
+        twin.last_pool = self.last_pool[:]
+        twin.secret_viewers, twin.on_show = self.secret_viewers.copy(), self.on_show.copy()
+        twin.handpicked, twin.disclosures = self.handpicked, self.disclosures
+        return twin
+
+    def knowers(self, piece: int) -> int:
+        return sum(1 << seat for seat, pool in enumerate(self.pools) if not pool[piece])
+
+    def mix(self, seat: int, pieces: Sequence[int], faces: Sequence[int]) -> None:
+        """The seat loses track of which of these pieces is which."""
+        pool = self.pools[seat]
+        merged = {pool[piece] for piece in pieces}
+        if len(merged) == 1 and (0 not in merged or len({faces[p] for p in pieces}) == 1):
+            return
+        merged.discard(0)
+        self.last_pool[seat] = fresh = self.last_pool[seat] + 1
+        for piece in pieces:
+            pool[piece] = fresh
+        if merged:
+            for piece, number in enumerate(pool):
+                if number in merged:
+                    pool[piece] = fresh
+
+    def learn(self, position: Position, seat: int, piece: int, kept: Sequence[int] = ()) -> None:
+        """The seat sees a piece. `kept` are others that it is looking at too."""
+        pool, faces = self.pools[seat], position.faces
+        zone = position.where[piece]
+        if position.layout.zone_viewers[zone] & ~(1 << seat):
+            # From a hand, it could be any piece there with that face, so what the seat is left
+            # knowing must not depend on which it was.
+            hand = [other for other in position.zones[zone] if other not in kept or other == piece]
+            if not pool[piece]:
+                return
+            twin = next((o for o in hand if not pool[o] and faces[o] == faces[piece]), None)
+            table, numbers = position.layout.piece_table, {pool[other] for other in hand} - {0}
+            if twin is not None:
+                pool[twin], pool[piece] = pool[piece], 0
+                return
+            if len(numbers) > 1:
+                alike = [
+                    other
+                    for other, number in enumerate(pool)
+                    if number in numbers
+                    and (faces[other], table[other]) == (faces[piece], table[piece])
+                ]
+                self.mix(seat, alike, faces)
+        if pool[piece]:
+            pool[piece] = 0
+            self.disclosures += 1
+
+    def follow_move(self, position: Position, piece: int, to: int, with_the_rest: bool) -> int:
+        """Call before the piece moves. Gives the seats that can tell which piece it is."""
+        origin = position.where[piece]
+        viewers = position.layout.zone_viewers
+        watching = viewers[origin] | viewers[to] | self.on_show.get(piece, 0)
+        from_hand = (viewers[origin] or piece in self.handpicked) and not with_the_rest
+        for seat in position.layout.seats:
+            if watching >> seat & 1:
+                if self.pools[seat][piece]:
+                    self.learn(position, seat, piece)
+            elif from_hand:
+                self.mix(seat, position.zones[origin], position.faces)
+        self.on_show.pop(piece, None)
+        if piece in self.handpicked:
+            self.handpicked -= {piece}
+        return watching if with_the_rest and viewers[origin] else self.knowers(piece)

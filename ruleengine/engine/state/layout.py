@@ -1,0 +1,73 @@
+"""Facts about zones, slots and pieces that follow from the program, worked out once."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ruleengine.engine.state.chance import stream_key
+from ruleengine.engine.state.events import Spot
+from ruleengine.program.ir.model import Family, Program
+
+NOBODY = -1
+
+
+class Layout:
+    """Sets of seats are bit masks."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.seats = range(program.players)
+        self.everyone = (1 << program.players) - 1
+        self.zone_family = [family for family in program.zones for _ in family.slots]
+        self.zone_viewers = [self.viewers(f, z) for z, f in enumerate(self.zone_family)]
+        self.zone_stream = [
+            f"{f.axes[0].type.base}.{f.name}[{z - f.base}]" if f.axes else f.name
+            for z, f in enumerate(self.zone_family)
+        ]
+        self.zone_key = [stream_key(name) for name in self.zone_stream]
+        self.zone_spots: dict[int, Spot] = {}
+        """Kept as they are needed, for the zones that are not on a piece."""
+        self.kinds_in_piles = {z.type.table for z in program.zones if z.seen_by == "nobody"}
+        """Only in a zone that nobody sees can a shuffle be left unsettled."""
+        self.slot_family = [family for family in program.variables for _ in family.slots]
+        self.piece_table = [i for i, table in enumerate(program.tables) for _ in table.pieces]
+        self.piece_slots: dict[int, list[int]] = {}
+        self.piece_zones: dict[int, list[int]] = {}
+        for families, hosted in (
+            (program.variables, self.piece_slots),
+            (program.zones, self.piece_zones),
+        ):
+            for family in families:
+                for slot in family.slots if has_piece_axis(family) else ():
+                    host = family.owner(slot, "piece")
+                    assert host is not None
+                    hosted.setdefault(host, []).append(slot)
+
+    @cached_property
+    def zone_owner(self) -> list[int]:
+        return [_owner(family, zone) for zone, family in enumerate(self.zone_family)]
+
+    @cached_property
+    def slot_owner(self) -> list[int]:
+        return [_owner(family, slot) for slot, family in enumerate(self.slot_family)]
+
+    def viewers(self, family: Family, slot: int) -> int:
+        if family.seen_by == "owner":
+            return 1 << (family.owner(slot, "player") or 0)
+        return self.everyone if family.seen_by == "everyone" else 0
+
+
+def _owner(family: Family, slot: int) -> int:
+    """A seat, `NOBODY`, or `-2 - piece` for whoever owns or else holds that piece."""
+    seat, host = family.owner(slot, "player"), family.owner(slot, "piece")
+    if seat is not None or host is None:
+        return NOBODY if seat is None else seat
+    return -2 - host
+
+
+def has_piece_axis(family: Family) -> bool:
+    return any(axis.type.base == "piece" for axis in family.axes)
+
+
+def mask_of(seats: tuple[int, ...]) -> int:
+    return sum(1 << seat for seat in set(seats))

@@ -1,0 +1,51 @@
+"""Values as they appear at this moment, ready to be logged or shown."""
+
+from __future__ import annotations
+
+from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.layout import has_piece_axis
+from ruleengine.engine.state.position import Position
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import NONE, Type, Value
+
+
+def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
+    """Unless `viewers` says otherwise, those who can tell which piece it is see its face."""
+    if viewers is None:
+        knowledge, zone = position.knowledge, position.where[piece]
+        viewers = position.layout.zone_viewers[zone]
+        if knowledge is not None:
+            # To know that a piece is in a hand is not to know that this is the one.
+            if viewers or piece in knowledge.handpicked:
+                viewers |= knowledge.on_show.get(piece, 0)
+            else:
+                viewers = knowledge.knowers(piece)
+    return Sight(position.layout.piece_table[piece], position.faces[piece], viewers)
+
+
+def spot(position: Position, family: Family, slot: int) -> Spot:
+    pairs = zip(family.axes, family.coordinates(slot), strict=True)
+    return Spot(
+        family, tuple(sight(position, v) if a.type.base == "piece" else v for a, v in pairs)
+    )
+
+
+def zone_spot(position: Position, zone: int) -> Spot:
+    layout = position.layout
+    if (found := layout.zone_spots.get(zone)) is None:
+        found = spot(position, layout.zone_family[zone], zone)
+        if not has_piece_axis(found.family):
+            layout.zone_spots[zone] = found
+    return found
+
+
+def describe(
+    position: Position, type_: Type, value: Value, viewers: int | None = None
+) -> Described:
+    if isinstance(value, tuple):
+        return tuple(describe(position, type_, item, viewers) for item in value)
+    if value != NONE and type_.base == "piece":
+        return sight(position, value, viewers)
+    if value != NONE and type_.base == "zone":
+        return zone_spot(position, value)
+    return value

@@ -1,0 +1,36 @@
+"""The program's own words, in the reader's language. A game's words are in its file.
+
+Code makes a `Message`, which holds English and the values that fill it. It is worded only when
+it is shown, from the gettext catalogue in `locales`.
+"""
+
+from ruleengine.i18n.catalogue import best_language, current_language, languages, speaking
+from ruleengine.i18n.messages import (
+    Message,
+    Problem,
+    all_of,
+    joined,
+    msg,
+    msg_in,
+    one_of,
+    plural,
+    problem,
+    quoted,
+)
+
+__all__ = [
+    "Message",
+    "Problem",
+    "all_of",
+    "best_language",
+    "current_language",
+    "joined",
+    "languages",
+    "msg",
+    "msg_in",
+    "one_of",
+    "plural",
+    "problem",
+    "quoted",
+    "speaking",
+]

@@ -1,0 +1,1 @@
+"""Facts about a program that are worked out without playing it. None changes the program."""

@@ -1,0 +1,249 @@
+"""Bounds on numbers, worked out from the rules without playing.
+
+A local or a variable is bounded by all that is ever put in it. One that feeds on itself, such as
+a running total, has only the bounds that a `min`, a `max` or a `%` gives it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
+from math import inf
+from typing import NamedTuple
+
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NONE, Value
+
+
+class Interval(NamedTuple):
+    """Holds a number, or every item of a list of at most `length` items. `NONE` is left out."""
+
+    low: float
+    high: float
+    length: float = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return self.low > self.high
+
+
+ANY = Interval(-inf, inf, inf)
+NOTHING = Interval(inf, -inf)
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+class Scope(NamedTuple):
+    routine: int
+    arguments: tuple[Interval, ...] | None = None
+    """With `None`, those of every call."""
+    bound: Mapping[int, Interval] = {}
+
+    def binding(self, slot: int, interval: Interval) -> Scope:
+        return self._replace(bound={**self.bound, slot: interval})
+
+
+def union(intervals: Iterable[Interval]) -> Interval:
+    lows, highs, lengths = zip(NOTHING, *intervals, strict=True)
+    return Interval(min(lows), max(highs), max(lengths))
+
+
+def _constant(value: Value) -> Interval:
+    if isinstance(value, tuple):
+        return union(map(_constant, value))._replace(length=len(value))
+    return NOTHING if value == NONE else Interval(value, value)
+
+
+def _times(left: float, right: float) -> float:
+    return left * right if left and right else 0
+
+
+def _arithmetic(op: str, a: Interval, b: Interval) -> Interval:
+    if a.is_empty or b.is_empty:
+        return NOTHING
+    match op:
+        case "+":
+            return Interval(a.low + b.low, a.high + b.high)
+        case "-":
+            return Interval(a.low - b.high, a.high - b.low)
+        case "*":
+            corners = [_times(x, y) for x in a[:2] for y in b[:2]]
+        case "min":
+            return Interval(min(a.low, b.low), min(a.high, b.high))
+        case "max":
+            return Interval(max(a.low, b.low), max(a.high, b.high))
+        case "%":
+            return Interval(min(b.low + 1, 0), max(b.high - 1, 0))
+        case _:
+            divisors = [y for y in (b.low, b.high, -1, 1) if y and b.low <= y <= b.high]
+            corners = [x * y if abs(x) == inf else x // y for x in a[:2] for y in divisors]
+    return union(Interval(corner, corner) for corner in corners)
+
+
+class Intervals:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._known: dict[Hashable, Interval] = {}
+        self._running: set[int] = set()
+        self._stores: dict[int, list[tuple[int, ex.Expr]]] = defaultdict(list)
+        self._calls: dict[int, list[tuple[int, tuple[ex.Expr, ...]]]] = defaultdict(list)
+        for index, routine in enumerate(program.routines):
+            for step in routine.code:
+                if isinstance(step, ins.Store):
+                    self._stores[step.variable].append((index, step.value))
+                for node in (step, *ex.walk(step)):
+                    if isinstance(node, ins.Invoke | ex.Call):
+                        self._calls[node.routine].append((index, node.arguments))
+
+    def fields(self, branch: ins.Branch, scope: Scope) -> list[Interval]:
+        found = []
+        for field in branch.fields:
+            offered = Interval(*field.bounds) if field.bounds else self.of(field.source, scope)
+            found.append(offered._replace(length=0))
+            scope = scope.binding(field.slot, found[-1])
+        return [
+            offered if field.bounds else self._narrowed(offered, field.slot, branch.where, scope)
+            for field, offered in zip(branch.fields, found, strict=True)
+        ]
+
+    def of(self, node: ex.Expr, scope: Scope) -> Interval:
+        of = partial(self.of, scope=scope)
+        match node:
+            case ex.Const():
+                return _constant(node.value)
+            case ex.Option():
+                return _constant(self.program.option_values[node.index])
+            case ex.Local():
+                return self._local(node.slot, scope)
+            case ex.Load():
+                stores = self._stores[node.variable]
+                values = (self.of(value, Scope(routine)) for routine, value in stores)
+                redrawn = _constant(self.program.variables[node.variable].redraw)
+                guesses = redrawn._replace(length=0)
+                return self._once(node.variable, lambda: union((guesses, *values)))
+            case ex.Lookup():
+                return union(map(_constant, self.program.arrays[node.array]))
+            case ex.Contents():
+                return ANY._replace(length=len(self.program.tables[node.table].pieces))
+            case ex.Length() | ex.Position():
+                return Interval(0, of(node.items).length)
+            case ex.Need():
+                return of(node.value)
+            case ex.Item():
+                return of(node.items)._replace(length=0)
+            case ex.Arithmetic():
+                return _arithmetic(node.op, of(node.left), of(node.right))
+            case ex.Compare() | ex.Logic() | ex.Not():
+                return Interval(0, 1)
+            case ex.Either():
+                return union((of(node.then), of(node.otherwise)))
+            case ex.MakeList():
+                return union(map(of, node.items))._replace(length=len(node.items))
+            case ex.Range():
+                low, high = of(node.low).low, of(node.high).high
+                return NOTHING if low > high else Interval(low, high, high - low + 1)
+            case ex.Concat():
+                left, right = of(node.left), of(node.right)
+                return union((left, right))._replace(length=left.length + right.length)
+            case ex.Let():
+                return self.of(node.body, scope.binding(node.slot, of(node.value)))
+            case ex.Fold():
+                return self._fold(node, scope)
+            case ex.Call():
+                return self._result(node.routine, tuple(map(of, node.arguments)))
+        return ANY
+
+    def _once(self, key: Hashable, work: Callable[[], Interval]) -> Interval:
+        if key not in self._known:
+            self._known[key] = ANY  # Stands in wherever the value depends on itself.
+            self._known[key] = work()
+        return self._known[key]
+
+    def _fold(self, node: ex.Fold, scope: Scope) -> Interval:
+        source = self.of(node.source, scope)
+        item = source._replace(length=0)
+        item = self._narrowed(item, node.slot, node.condition, scope.binding(node.slot, item))
+        body, most = self.of(node.body, scope.binding(node.slot, item)), source.length
+        match node.op:
+            case "list":
+                return body._replace(length=most)
+            case "flat":
+                return body._replace(length=_times(most, body.length))
+            case "sort":
+                return item._replace(length=most)
+            case "least" | "most":
+                return item
+            case "count":
+                return Interval(0, most)
+            case "sum":
+                return Interval(_times(most, min(body.low, 0)), _times(most, max(body.high, 0)))
+            case "any" | "all":
+                return Interval(0, 1)
+        return body
+
+    def _narrowed(self, item: Interval, slot: int, test: ex.Expr | None, scope: Scope) -> Interval:
+        """What the local in `slot` can be where the test holds."""
+        if isinstance(test, ex.Logic):
+            left = self._narrowed(item, slot, test.left, scope)
+            if test.op == "and":
+                return self._narrowed(left, slot, test.right, scope)
+            return union((left, self._narrowed(item, slot, test.right, scope)))
+        if not isinstance(test, ex.Compare) or not any(
+            ex.is_local(side, slot) for side in (test.left, test.right)
+        ):
+            return item
+        is_left = ex.is_local(test.left, slot)
+        op = test.op if is_left else _MIRRORED[test.op]
+        limit = self.of(test.right if is_left else test.left, scope)
+        return Interval(
+            max(item.low, limit.low + (op == ">")) if op in (">", ">=", "==") else item.low,
+            min(item.high, limit.high - (op == "<")) if op in ("<", "<=", "==") else item.high,
+        )
+
+    def _result(self, routine: int, arguments: tuple[Interval, ...]) -> Interval:
+        if routine in self._running:
+            return ANY
+        self._running.add(routine)
+        scope, code = Scope(routine, arguments), self.program.routines[routine].code
+        results = (self.of(s.value, scope) for s in code if isinstance(s, ins.Return) and s.value)
+        found = self._once((routine, arguments), lambda: union(results))
+        self._running.remove(routine)
+        return found
+
+    def _local(self, slot: int, scope: Scope) -> Interval:
+        if slot in scope.bound:
+            return scope.bound[slot]
+        outer = scope._replace(bound={})
+        return self._once((*outer[:2], slot), lambda: union(self._written(slot, outer)))
+
+    def _written(self, slot: int, scope: Scope) -> Iterable[Interval]:
+        routine = self.program.routines[scope.routine]
+        if slot < routine.parameters:
+            if scope.arguments is not None:
+                yield scope.arguments[slot]
+            else:
+                for caller, arguments in self._calls[scope.routine]:
+                    yield self.of(arguments[slot], Scope(caller))
+        for step in routine.code:
+            match step:
+                case ins.SetLocal() if step.slot == slot:
+                    yield self.of(step.value, scope)
+                case ins.Next() if step.slot == slot:
+                    yield self._local(step.items, scope)._replace(length=0)
+                case ins.Next() if step.cursor == slot:
+                    yield Interval(0, self._local(step.items, scope).length)
+                case ins.Roll() if step.slot == slot:
+                    yield self.of(step.outcomes, scope)._replace(length=0)
+                case ins.Fork() if step.slot == slot:
+                    yield Interval(0, self.program.players - 1)
+                case ins.Invoke() if step.result == slot:
+                    yield self._result(
+                        step.routine, tuple(self.of(part, scope) for part in step.arguments)
+                    )
+                case ins.Ask():
+                    for branch in step.branches:
+                        slots = [field.slot for field in branch.fields]
+                        if slot in slots:
+                            yield self.fields(branch, scope)[slots.index(slot)]

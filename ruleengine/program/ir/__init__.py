@@ -1,0 +1,1 @@
+"""The intermediate representation: typed expressions, and instructions with their origins."""

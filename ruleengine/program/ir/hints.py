@@ -1,0 +1,65 @@
+"""How a game's `layout` section asks for its table to be drawn. No rule can read any of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ruleengine.program.ir.texts import Text
+
+COLOURS = {
+    "red": "#c8372d",
+    "orange": "#f07d1e",
+    "yellow": "#f5c531",
+    "green": "#4caf50",
+    "teal": "#12a5b0",
+    "blue": "#1f62c4",
+    "purple": "#8347b5",
+    "pink": "#e87ab0",
+    "brown": "#6b4a2f",
+    "grey": "#636b75",
+    "black": "#1d1d22",
+    "white": "#f4f1e8",
+}
+_PICTURES = """
+anchor arrow bolt check circle club coin cross crown diamond drop eye flag gem heart hexagon
+house leaf moon mountain paw person ring sheep shield spade spikes square star sword triangle
+"""
+PICTURES = tuple(_PICTURES.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A value that is printed on a piece."""
+
+    text: Text
+    colour: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    place: str | None = None
+    order: int = 0
+    form: str | None = None
+    colour: str | None = None
+    """Always `#rrggbb`."""
+    symbols: tuple[str, ...] = ()
+    """Each is the name of a built-in picture, or one or two characters."""
+    suit: int = 0
+    """A long hand is sorted by this, and then by row."""
+    marks: Mapping[str, Mark | int] = field(default_factory=dict)
+    """By where on the piece it goes. A number stands for that argument of the kind's `show`."""
+
+
+NO_HINT = Hint()
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    zones: Mapping[tuple[str, int], Hint] = field(default_factory=dict)
+    """By the family's name and base, as `variables` are."""
+    variables: Mapping[tuple[str, int], Hint] = field(default_factory=dict)
+    tables: Mapping[int, Hint] = field(default_factory=dict)
+    rows: Mapping[tuple[int, int], Hint] = field(default_factory=dict)
+    """By table and row, with all that the row inherits from its table and its columns."""
+    seats: Mapping[int, Hint] = field(default_factory=dict)

@@ -1,0 +1,246 @@
+"""Steps: instructions that change the position or may wait. Targets count within a routine."""
+
+from __future__ import annotations
+
+from typing import ClassVar, TypeAlias
+
+from msgspec import Struct
+
+from ruleengine.diagnostics import Place
+from ruleengine.i18n import Problem
+from ruleengine.program.ir.expressions import FALSE, Expr
+from ruleengine.program.ir.origins import Origin, RoutineKind
+from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.ir.values import Type
+
+
+class Located(Struct, frozen=True):
+    origin: Origin
+
+    @property
+    def place(self) -> Place:
+        return self.origin.place
+
+
+class SetLocal(Located, frozen=True):
+    slot: int
+    value: Expr
+
+
+class Store(Located, frozen=True):
+    variable: int
+    address: Expr
+    value: Expr
+    obvious: bool = False
+    """The rules alone tell everyone the value, even if the variable is secret."""
+
+
+class Jump(Located, frozen=True):
+    target: int
+
+
+class JumpUnless(Located, frozen=True):
+    condition: Expr
+    target: int
+
+
+class Switch(Located, frozen=True):
+    """Jumps to `targets[value]`. Always in range."""
+
+    value: Expr
+    targets: tuple[int, ...]
+
+
+class Next(Located, frozen=True):
+    """Puts the list's item at the cursor in `slot` and advances, or jumps when none is left."""
+
+    items: int
+    cursor: int
+    slot: int
+    target: int
+
+
+class Invoke(Located, frozen=True):
+    routine: int
+    arguments: tuple[Expr, ...]
+    result: int | None = None
+    waits_for_join: bool = False
+    """Inside `together`, the call is put off until the join."""
+
+
+class Return(Located, frozen=True):
+    value: Expr | None = None
+
+
+class Move(Located, frozen=True):
+    piece: Expr
+    zone: Expr
+    bottom: bool = False
+    with_the_rest: bool = False
+    """Its whole zone is moving, so nobody loses track of which piece is which."""
+
+
+class Shuffle(Located, frozen=True):
+    zone: Expr
+
+
+class Show(Located, frozen=True):
+    """Lets a list of players, or everyone, see a list of pieces."""
+
+    pieces: Expr
+    audience: Expr | None
+    unnoticed: bool = False
+    """The others do not learn that anything was shown."""
+
+
+class Disclose(Located, frozen=True):
+    """Lets a list of players, or everyone, see a secret variable."""
+
+    variable: int
+    address: Expr
+    audience: Expr | None
+
+
+class Roll(Located, frozen=True):
+    """Chance picks one of `outcomes`, each equally likely."""
+
+    slot: int
+    outcomes: Expr
+    type: Type
+    die: int
+    audience: Expr | None
+
+
+class Say(Located, frozen=True):
+    phrase: Phrase
+    audience: Expr | None = None
+    announced: bool = False
+    """The designer means it to give away whatever it tells."""
+
+
+class Field(Struct, frozen=True):
+    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+    name: str
+    slot: int
+    type: Type
+    source: Expr
+    may_repeat: bool
+    """The source may hold equal values or interchangeable pieces. The first is kept."""
+    bounds: tuple[int, int] | None = None
+    """For a number: the declared range, which every offer must keep to."""
+
+
+class Branch(Located, frozen=True):
+    """One kind of answer. Later fields, and `where`, may read earlier fields."""
+
+    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+    name: str
+    target: int
+    condition: Expr | None = None
+    fields: tuple[Field, ...] = ()
+    where: Expr | None = None
+    narrated: bool = False
+    """The rules tell of this answer in their own words."""
+
+
+class Ask(Located, frozen=True):
+    """Answers are offered branch by branch, each in the order of its sources."""
+
+    id: str
+    player: Expr
+    branches: tuple[Branch, ...]
+    prompt: Phrase | None = None
+    look: bool = False
+    """The player sees the pieces on offer, which are put in order of face."""
+    secret: bool = False
+    even_if_forced: bool = False
+    """Skipping it for having one answer could give a secret away."""
+
+
+class Fork(Located, frozen=True):
+    """Each player, put in `slot`, runs on from here in a copy of the position, up to the `Join`."""
+
+    players: Expr
+    slot: int
+    target: int
+
+
+class Join(Located, frozen=True):
+    """Stops a copy. In the real position, takes on what the copies did, in seat order."""
+
+
+class Assert(Located, frozen=True):
+    condition: Expr
+    message: Problem | str
+    thorough: bool = False
+    """Left out of bulk simulation and search."""
+    invariant: str | None = None
+    """The sentence of the invariant that it tests."""
+
+
+class End(Located, frozen=True):
+    """`winners`, `scores` and `payoffs` are lists; with no `payoffs`, the win share counts."""
+
+    ending: int
+    winners: Expr
+    scores: Expr
+    payoffs: Expr | None
+    metrics: tuple[Expr, ...]
+
+
+Instruction: TypeAlias = (
+    SetLocal
+    | Store
+    | Jump
+    | JumpUnless
+    | Switch
+    | Next
+    | Invoke
+    | Return
+    | Move
+    | Shuffle
+    | Show
+    | Disclose
+    | Roll
+    | Say
+    | Ask
+    | Fork
+    | Join
+    | Assert
+    | End
+)
+
+PURE_INSTRUCTIONS = (SetLocal, Jump, JumpUnless, Switch, Next, Return, Assert)
+
+
+class Routine(Located, frozen=True):
+    name: str
+    parameters: int
+    """They are the first locals."""
+    locals: tuple[Type, ...]
+    code: tuple[Instruction, ...]
+    returns: Type | None
+    kind: RoutineKind
+    is_phase: bool = False
+    """Views name it as the phase. Of a phase with triggers, that is its `event` routine."""
+
+    @property
+    def is_pure(self) -> bool:
+        return all(isinstance(instruction, PURE_INSTRUCTIONS) for instruction in self.code)
+
+
+def targets(instruction: Instruction) -> tuple[int, ...]:
+    match instruction:
+        case Jump() | JumpUnless() | Next() | Fork():
+            return (instruction.target,)
+        case Switch():
+            return instruction.targets
+        case Ask():
+            return tuple(branch.target for branch in instruction.branches)
+    return ()
+
+
+def falls_through(instruction: Instruction) -> bool:
+    if isinstance(instruction, Assert):
+        return instruction.condition != FALSE
+    return not isinstance(instruction, Jump | Switch | Ask | Return | End)

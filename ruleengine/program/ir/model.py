@@ -1,0 +1,171 @@
+"""A whole game, lowered for one player count and one set of options."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ruleengine.diagnostics import Place
+from ruleengine.i18n import best_language
+from ruleengine.program.ir.expressions import Address, Const, Expr
+from ruleengine.program.ir.hints import Hints
+from ruleengine.program.ir.instructions import Routine
+from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.values import Type, Value
+
+FORMAT = 1
+"""Goes up whenever a correction changes what some game asks."""
+
+SeenBy = Literal["everyone", "owner", "nobody"]
+
+
+class Column(Struct, frozen=True):
+    type: Type
+    values: tuple[Value, ...]
+
+
+class Table(Struct, frozen=True):
+    """An enum, a table, a grid's cells, or the rows of a kind of piece."""
+
+    name: str
+    ids: tuple[str, ...]
+    labels: tuple[Text, ...]
+    descriptions: tuple[Text | None, ...]
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that the rules read."""
+    grid: tuple[int, int] | None = None
+    """Columns and rows. Cells run along the bottom row first."""
+    pieces: range = range(0)
+    owned: bool = False
+    show: Phrase | None = None
+    """How a piece appears on the table. The piece is local 0 of `show_locals`."""
+    show_locals: int = 0
+
+
+class Axis(Struct, frozen=True):
+    type: Type
+    values: range
+
+
+class Family(Struct, frozen=True):
+    """A variable or a zone, with one slot for each combination of its axes.
+
+    A variable with no name is the language's own bookkeeping.
+    """
+
+    name: str
+    place: Place
+    type: Type
+    base: int
+    axes: tuple[Axis, ...]
+    owned: bool
+    """The first axis is an owner, as in `player.hand`; the others are written in brackets."""
+    seen_by: SeenBy = "everyone"
+    shown: bool = True
+    """False for a working variable that views leave out, and for a covered zone."""
+    redraw: tuple[int, ...] = ()
+    """For a secret variable: the values that a sample may give it."""
+
+    @property
+    def slots(self) -> range:
+        return range(self.base, self.base + prod(len(axis.values) for axis in self.axes))
+
+    def coordinates(self, slot: int) -> tuple[int, ...]:
+        rest, found = slot - self.base, []
+        for axis in reversed(self.axes):
+            rest, index = divmod(rest, len(axis.values))
+            found.append(axis.values[index])
+        return tuple(reversed(found))
+
+    def owner(self, slot: int, base: str) -> int | None:
+        """The player or the piece that the slot belongs to, if it belongs to that sort of thing."""
+        for axis, value in zip(self.axes, self.coordinates(slot), strict=True):
+            if axis.type.base == base:
+                return value
+        return None
+
+
+def family_at(families: Sequence[Family], address: Expr) -> Family | None:
+    """The family of a zone, when its expression alone tells."""
+    if isinstance(address, Const):
+        slot = address.value
+        return next((family for family in families if slot in family.slots), None)
+    if isinstance(address, Address):
+        return next((f for f in families if f.base == address.base and f.slots), None)
+    return None
+
+
+class Claim(Struct, frozen=True):
+    """A sentence of the designer's, and the pure routine that tests it."""
+
+    text: str
+    place: Place
+    routine: int
+    ending: int | None = None
+    """For something possible: the ending that the game must have too."""
+
+
+PreferenceKind = Literal["prefer", "avoid", "most", "fewest"]
+
+
+class Preference(Struct, frozen=True):
+    kind: PreferenceKind
+    tests: Mapping[str, Mapping[int, int]]
+    """By question and branch: a pure routine of the player and the answer's fields."""
+
+
+class Strategy(Struct, frozen=True):
+    name: str
+    preferences: tuple[Preference, ...]
+
+
+class Program(Struct, frozen=True):
+    name: str
+    title: Text
+    languages: tuple[str, ...]
+    """The game's own language first."""
+    translations: Mapping[str, Mapping[str, str]]
+    players: int
+    options: Mapping[str, int | bool | str]
+    option_values: tuple[int, ...]
+    tables: tuple[Table, ...]
+    arrays: tuple[tuple[Value, ...], ...]
+    texts: tuple[Text, ...]
+    """What values of the type `text` stand for."""
+    variables: tuple[Family, ...]
+    zones: tuple[Family, ...]
+    faces: tuple[int, ...]
+    homes: tuple[int, ...]
+    """The zone where each piece starts."""
+    dice: tuple[str, ...]
+    routines: tuple[Routine, ...]
+    setup: int
+    """The routine that gives variables their starting values."""
+    main: int
+    score: int | None
+    """A pure routine from a player to their score so far."""
+    lead: int | None
+    """A pure routine that lists how each player stands. The highest is ahead."""
+    endings: tuple[str, ...]
+    metrics: tuple[str, ...]
+    invariants: tuple[Claim, ...]
+    possible: tuple[Claim, ...]
+    """Each should be true at the end of some game."""
+    narrate: frozenset[str]
+    strategies: tuple[Strategy, ...]
+    hints: Hints = field(default_factory=Hints)
+    format: int = FORMAT
+    """The record format whose meaning it has. An older record is replayed by its own."""
+
+    def language(self, wanted: str | None) -> str:
+        """The game's nearest, or else the one wanted, for the words that are not the game's."""
+        return best_language(wanted, self.languages) or wanted or self.languages[0]
+
+    def word(self, name: str, lang: str | None) -> str:
+        """A name from the rules, as people read it."""
+        tag = best_language(lang or self.languages[0], self.translations)
+        known = self.translations[tag] if tag else {}
+        return known.get(name, name.replace("_", " "))

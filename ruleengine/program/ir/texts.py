@@ -1,0 +1,32 @@
+"""Words for people: labels, prompts and narration, in each language the game has."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from msgspec import Struct
+
+from ruleengine.i18n import best_language
+from ruleengine.program.ir.expressions import Expr
+from ruleengine.program.ir.values import Type
+
+
+class Text(Struct, frozen=True):
+    versions: Mapping[str, tuple[str | int, ...]]
+    """By language tag, the game's own first. A number stands for that argument of a phrase."""
+
+    def parts(self, lang: str | None) -> tuple[str | int, ...]:
+        return self.versions[best_language(lang, self.versions) or next(iter(self.versions))]
+
+    def plain(self, lang: str | None) -> str:
+        return "".join(map(str, self.parts(lang)))
+
+
+class Phrase(Struct, frozen=True):
+    """A text with the values that fill it."""
+
+    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+    text: Text
+    arguments: tuple[Expr, ...]
+    types: tuple[Type, ...]

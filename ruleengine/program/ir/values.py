@@ -1,0 +1,87 @@
+"""Types, and the whole numbers that stand for their values."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+NONE = -(2**31)
+"""The missing value of any optional type. No arithmetic can produce it."""
+
+Value: TypeAlias = int | tuple[int, ...]
+
+Base = Literal["number", "bool", "player", "row", "piece", "zone", "text", "unknown"]
+
+
+class Type(Struct, frozen=True):
+    """`unknown` is the base of a bare `none` or `[]`, which fit any other base."""
+
+    base: Base
+    table: int = -1
+    """For a row, its table. For a piece, or a zone, the table of that kind of piece."""
+    optional: bool = False
+    """The value, or each item of a list, may be `NONE`."""
+    is_list: bool = False
+
+    @property
+    def item(self) -> Type:
+        return Type(self.base, self.table, self.optional, False)
+
+    @property
+    def listed(self) -> Type:
+        return Type(self.base, self.table, self.optional, True)
+
+    @property
+    def maybe(self) -> Type:
+        return Type(self.base, self.table, True, self.is_list)
+
+    @property
+    def sure(self) -> Type:
+        return Type(self.base, self.table, False, self.is_list)
+
+
+NUMBER = Type("number")
+BOOL = Type("bool")
+PLAYER = Type("player")
+TEXT = Type("text")
+
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "min": min,
+    "max": max,
+}
+"""Division rounds down, and a remainder takes the divisor's sign. Overflow is a fault."""
+
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def join(first: Type, second: Type) -> Type | None:
+    """The narrowest type that holds both, if any does."""
+    if first.is_list != second.is_list:
+        return None
+    optional = first.optional or second.optional
+    if first.base == "unknown":
+        return replace(second, optional=optional)
+    if second.base == "unknown" or (first.base, first.table) == (second.base, second.table):
+        return replace(first, optional=optional)
+    return None
+
+
+def seat_letter(seat: int) -> str:
+    """People and scenarios call seat 0 `A`, so that no count starts in two places."""
+    return chr(ord("A") + seat)

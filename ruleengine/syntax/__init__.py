@@ -1,0 +1,1 @@
+"""The syntax tree of steps and expressions, and its parser."""

@@ -1,0 +1,213 @@
+"""Turns one-line text into syntax, and lark's errors into advice."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+from lark import Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from msgspec.structs import replace
+
+from ruleengine.diagnostics import DefinitionError, error
+from ruleengine.document.nodes import Node, Scalar
+from ruleengine.program.limits import LARGEST_NUMBER
+from ruleengine.syntax import expressions as syntax
+from ruleengine.syntax.expressions import Span, Syntax
+from ruleengine.syntax.parse_table import parser
+
+DEEPEST_EXPRESSION = 50
+RESERVED = frozenset(
+    {"and", "or", "not", "in", "if", "else", "for", "let", "return", "true", "false", "none"}
+)
+_NAME = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff]*")
+_CHARACTER_ADVICE = {
+    "/": "numbers are whole: write `//`, which rounds down",
+    "!": "write `not`",
+    "&": "write `and`",
+    "|": "write `or`",
+    "?": "write `a if condition else b`",
+    ":": "write `step if condition`, or use an `if:` step with `then:`",
+    "{": "braces belong in narration; here, write the expression alone",
+    '"': "this quotation is not closed",
+    "'": "this quotation is not closed",
+    "×": "write `*`",
+    "≥": "write `>=`",
+    "≤": "write `<=`",
+    "≠": "write `!=`",
+    "−": "write `-`",
+    "–": "write `-`",
+    "“": 'write a straight quote, `"`',
+    "”": 'write a straight quote, `"`',
+    "。": "write `.`",
+    "、": "write `,`",
+}
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None and text not in RESERVED
+
+
+def parse_steps(scalar: Scalar, start: int = 0, end: int | None = None) -> list[Syntax]:
+    """The steps, separated by `;` or line breaks, in a span of the scalar."""
+    text = scalar.text[start:end]
+    if not text.strip():
+        raise error(scalar.place_at(start, start + 1), "something is missing here")
+    try:
+        tree = _tree(text)
+    except UnexpectedInput as fault:
+        raise _explain(fault, text, scalar, start) from None
+    builder = _Builder(scalar, start)
+    return [builder.build(child, 0) for child in tree.children]
+
+
+def parse_expression(node: Node, start: int = 0, end: int | None = None) -> Syntax:
+    if not isinstance(node, Scalar):
+        raise error(node.place, "expected one expression here")
+    first, *rest = parse_steps(node, start, end)
+    if rest:
+        raise error(rest[0].at.place, "expected one expression here, but a second begins")
+    return first
+
+
+# Room for a whole large game, whose lines are read again for each player count.
+@lru_cache(maxsize=65_536)
+def _tree(text: str) -> Tree[Token]:
+    # A line break inside brackets continues the line.
+    depth, kept = 0, []
+    for char in text:
+        depth += (char in "([") - (char in ")]")
+        kept.append(" " if char == "\n" and depth > 0 else char)
+    return parser().parse("".join(kept))
+
+
+class _Builder:
+    def __init__(self, scalar: Scalar, offset: int) -> None:
+        self.scalar = scalar
+        self.offset = offset
+
+    def span(self, start: int | None, end: int | None) -> Span:
+        return Span(self.scalar, self.offset + (start or 0), self.offset + (end or 0))
+
+    def build(self, tree: Any, depth: int) -> Any:
+        if tree is None:
+            return None
+        if isinstance(tree, Token):
+            return syntax.Name(self.span(tree.start_pos, tree.end_pos), str(tree))
+        if tree.data.endswith("_op"):
+            return " ".join(tree.children)
+        if tree.data == "items":
+            return tuple(self.build(child, depth) for child in tree.children)
+        at = self.span(tree.meta.start_pos, tree.meta.end_pos)
+        if depth > DEEPEST_EXPRESSION:
+            message = f"this expression nests more than {DEEPEST_EXPRESSION} deep"
+            raise error(at.place, message, "name its parts with `let` or with functions")
+        parts = [self.build(child, depth + 1) for child in tree.children]
+        match tree.data:
+            case "number":
+                if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
+                    raise error(at.place, f"numbers go up to {LARGEST_NUMBER:,}")
+                return syntax.Number(at, int(at.text))
+            case "quoted":
+                return syntax.Quoted(at)
+            case "words":
+                return parts[0] if len(parts) == 1 else syntax.Words(at, tuple(parts))
+            case "comprehension":
+                return syntax.Comprehension(at, parts[0], tuple(parts[1:]))
+            case "assign":
+                return self.assignment(at, *parts)
+            case "assign_twice":
+                return self.two_assignments(at, *parts)
+            case "give_if":
+                return syntax.Conditional(at, syntax.Return(at, None), parts[0], None)
+        return _NODES[tree.data](at, *parts)
+
+    def assignment(self, at: Span, target: Syntax, op: str, value: Syntax) -> Syntax:
+        """In `step if test else x = 1`, the grammar takes all before `=` for the target."""
+        if not isinstance(target, syntax.Conditional) or target.otherwise is None:
+            return syntax.Assign(at, target, op, value)
+        rest = replace(at, start=target.otherwise.at.start)
+        return replace(target, at=at, otherwise=self.assignment(rest, target.otherwise, op, value))
+
+    def two_assignments(
+        self, at: Span, target: Syntax, op: str, middle: Syntax, second_op: str, value: Syntax
+    ) -> Syntax:
+        if not isinstance(middle, syntax.Conditional) or middle.otherwise is None:
+            start = middle.at.end + at.scalar.text[middle.at.end :].index(second_op)
+            hint = "did you mean `==`?" if second_op == "=" else "separate steps with `;`"
+            place = at.scalar.place_at(start, start + len(second_op))
+            raise error(place, f"did not expect `{second_op}` here", hint)
+        first = self.assignment(replace(at, end=middle.then.at.end), target, op, middle.then)
+        return self.assignment(at, replace(middle, then=first), second_op, value)
+
+
+_NODES: dict[str, Any] = {
+    "let": syntax.Let,
+    "give": syntax.Return,
+    "clause": syntax.Clause,
+    "conditional": syntax.Conditional,
+    "binary": syntax.Binary,
+    "unary": syntax.Unary,
+    "member": syntax.Member,
+    "call": syntax.Call,
+    "subscript": syntax.Subscript,
+    "group": syntax.Group,
+    "list_of": syntax.ListOf,
+}
+
+
+def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> DefinitionError:
+    def at(start: int, width: int, message: str, hint: str) -> DefinitionError:
+        return error(scalar.place_at(offset + start, offset + start + width), message, hint)
+
+    if isinstance(fault, UnexpectedCharacters):
+        index: int = fault.pos_in_stream or 0
+        char = text[index]
+        plain = unicodedata.normalize("NFKC", char)
+        hint = _CHARACTER_ADVICE.get(char, "")
+        if not hint and plain != char and plain.isascii():
+            hint = "write a plain space" if plain.isspace() else f"write the plain `{plain}`"
+        name = "" if char.isascii() else f" (U+{ord(char):04X} {unicodedata.name(char, '')})"
+        return at(index, 1, f"`{char}`{name} has no meaning in an expression", hint)
+    assert isinstance(fault, UnexpectedToken)
+    if fault.token.type == "$END":
+        if opened := _unclosed(text):
+            hint = "inside a YAML [list] or {mapping}, quote any expression that has a comma"
+            return at(opened[-1], 1, f"this `{text[opened[-1]]}` is never closed", hint)
+        return at(len(text.rstrip()) - 1, 1, "the expression stops too soon", "")
+    word, start = str(fault.token), fault.token.start_pos or 0
+    before = text[:start].rstrip()
+    hint = ""
+    if word == "=":
+        hint = "did you mean `==`?"
+        if before.endswith(("+", "-", "*", "<", ">", "=", "/", "%")):
+            hint = "the operators are `=`, `+=`, `-=`, `*=`, `==`, `!=`, `<=` and `>=`"
+    elif word in ("<", ">", "<=", ">=", "==", "!="):
+        hint = "compare two things at a time, as in `1 <= x and x <= 3`"
+    elif fault.token.type == "NUMBER" and before.endswith("."):
+        hint = "numbers are whole; a range is written `1..3`"
+    elif fault.token.type == "NUMBER" and (called := re.search(r"\w+$", before)):
+        hint = f"an operator or brackets are missing, as in `{called[0]}({word})`"
+    elif fault.token.type in ("NAME", "NUMBER", "QUOTED"):
+        hint = "an operator or a comma is missing before it"
+    elif word == "if" and not before:
+        hint = "write `step if condition`, or use an `if:` step with `then:`"
+    elif word in RESERVED:
+        hint = f"`{word}` is a word of the language, and cannot be a name"
+    elif word == "*" and before.endswith("*"):
+        hint = "there are no powers: write `n * n`"
+    elif word == ",":
+        hint = "separate steps with `;`, and put a list in [brackets]"
+    shown = word.strip() or "a line break"
+    return at(start, len(word), f"did not expect `{shown}` here", hint)
+
+
+def _unclosed(text: str) -> list[int]:
+    opened: list[int] = []
+    for index, char in enumerate(text):
+        if char in "([":
+            opened.append(index)
+        elif char in ")]" and opened:
+            opened.pop()
+    return opened
