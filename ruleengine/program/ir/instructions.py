@@ -128,6 +128,11 @@ class Field(Struct, frozen=True):
     """The source may hold equal values or interchangeable pieces. The first is kept."""
     bounds: tuple[int, int] | None = None
     """For a number: the declared range, which every offer must keep to."""
+    copy_keys: tuple[Expr, ...] = ()
+    """Single values, worked out with the piece in `slot`, by which rules can tell copies apart.
+
+    Copies of a piece are one answer only if each of these is equal for them.
+    """
 
 
 class Branch(Located, frozen=True):
