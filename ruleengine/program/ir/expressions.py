@@ -8,33 +8,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
-from typing import Literal, TypeAlias
-
-from msgspec import Struct
+from typing import Literal, TypeAlias, cast
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import BOOL, NUMBER, Type, Value, join
 
 
-class Const(Struct, frozen=True):
+class Const(Node, frozen=True):
     value: Value
     type: Type = NUMBER
 
 
-class Option(Struct, frozen=True):
+class Option(Node, frozen=True):
     index: int
     type: Type
 
 
-class Local(Struct, frozen=True):
+class Local(Node, frozen=True):
     slot: int
     type: Type
 
 
-class Address(Struct, frozen=True):
+class Address(Node, frozen=True):
     """`offset + sum(term * stride)`: a zone's number or a variable's slot. Always in range."""
 
+    CHILDREN = ("terms",)
     offset: int
     terms: tuple[Expr, ...]
     strides: tuple[int, ...]
@@ -43,23 +43,26 @@ class Address(Struct, frozen=True):
     type: Type = NUMBER
 
 
-class Load(Struct, frozen=True):
+class Load(Node, frozen=True):
+    CHILDREN = ("address",)
     variable: int
     address: Expr
     type: Type
 
 
-class Lookup(Struct, frozen=True):
+class Lookup(Node, frozen=True):
     """An entry of one of the program's constant arrays. Always in range."""
 
+    CHILDREN = ("index",)
     array: int
     index: Expr
     type: Type
 
 
-class Face(Struct, frozen=True):
+class Face(Node, frozen=True):
     """What a piece is: its row, plus the number of rows times its owner's seat if it has one."""
 
+    CHILDREN = ("piece",)
     piece: Expr
     table: int
 
@@ -68,7 +71,8 @@ class Face(Struct, frozen=True):
         return NUMBER
 
 
-class Where(Struct, frozen=True):
+class Where(Node, frozen=True):
+    CHILDREN = ("piece",)
     piece: Expr
     table: int
 
@@ -77,9 +81,10 @@ class Where(Struct, frozen=True):
         return Type("zone", self.table)
 
 
-class Contents(Struct, frozen=True):
+class Contents(Node, frozen=True):
     """A zone's pieces, bottom first. Unless `ordered`, a pending shuffle stays unsettled."""
 
+    CHILDREN = ("zone",)
     zone: Expr
     table: int
     ordered: bool = True
@@ -89,9 +94,10 @@ class Contents(Struct, frozen=True):
         return Type("piece", self.table, is_list=True)
 
 
-class Top(Struct, frozen=True):
+class Top(Node, frozen=True):
     """A zone's last piece, or `NONE`. Settles only that piece."""
 
+    CHILDREN = ("zone",)
     zone: Expr
     table: int
 
@@ -100,7 +106,8 @@ class Top(Struct, frozen=True):
         return Type("piece", self.table, optional=True)
 
 
-class Length(Struct, frozen=True):
+class Length(Node, frozen=True):
+    CHILDREN = ("items",)
     items: Expr
 
     @property
@@ -108,9 +115,10 @@ class Length(Struct, frozen=True):
         return NUMBER
 
 
-class Need(Struct, frozen=True):
+class Need(Node, frozen=True):
     """The value, or a fault if it is `NONE`."""
 
+    CHILDREN = ("value",)
     value: Expr
     message: Problem | str
     place: Place
@@ -120,7 +128,8 @@ class Need(Struct, frozen=True):
         return self.value.type.sure
 
 
-class Arithmetic(Struct, frozen=True):
+class Arithmetic(Node, frozen=True):
+    CHILDREN = ("left", "right")
     op: str
     left: Expr
     right: Expr
@@ -128,9 +137,10 @@ class Arithmetic(Struct, frozen=True):
     type: Type = NUMBER
 
 
-class Compare(Struct, frozen=True):
+class Compare(Node, frozen=True):
     """Two lists may be compared with `==` and `!=`."""
 
+    CHILDREN = ("left", "right")
     op: str
     left: Expr
     right: Expr
@@ -140,9 +150,10 @@ class Compare(Struct, frozen=True):
         return BOOL
 
 
-class Logic(Struct, frozen=True):
+class Logic(Node, frozen=True):
     """`right` is evaluated only when `left` does not decide."""
 
+    CHILDREN = ("left", "right")
     op: Literal["and", "or"]
     left: Expr
     right: Expr
@@ -152,7 +163,8 @@ class Logic(Struct, frozen=True):
         return BOOL
 
 
-class Not(Struct, frozen=True):
+class Not(Node, frozen=True):
+    CHILDREN = ("value",)
     value: Expr
 
     @property
@@ -160,7 +172,8 @@ class Not(Struct, frozen=True):
         return BOOL
 
 
-class Either(Struct, frozen=True):
+class Either(Node, frozen=True):
+    CHILDREN = ("condition", "then", "otherwise")
     condition: Expr
     then: Expr
     otherwise: Expr
@@ -170,7 +183,8 @@ class Either(Struct, frozen=True):
         return _common(self.then.type, self.otherwise.type)
 
 
-class MakeList(Struct, frozen=True):
+class MakeList(Node, frozen=True):
+    CHILDREN = ("items",)
     items: tuple[Expr, ...]
 
     @property
@@ -178,9 +192,10 @@ class MakeList(Struct, frozen=True):
         return reduce(_common, (item.type for item in self.items), Type("unknown")).listed
 
 
-class Range(Struct, frozen=True):
+class Range(Node, frozen=True):
     """Both ends are included."""
 
+    CHILDREN = ("low", "high")
     low: Expr
     high: Expr
     place: Place
@@ -190,7 +205,8 @@ class Range(Struct, frozen=True):
         return NUMBER.listed
 
 
-class Concat(Struct, frozen=True):
+class Concat(Node, frozen=True):
+    CHILDREN = ("left", "right")
     left: Expr
     right: Expr
     place: Place
@@ -200,9 +216,10 @@ class Concat(Struct, frozen=True):
         return _common(self.left.type, self.right.type)
 
 
-class Item(Struct, frozen=True):
+class Item(Node, frozen=True):
     """The item at a position counted from 1, or `NONE` outside the list."""
 
+    CHILDREN = ("items", "position")
     items: Expr
     position: Expr
 
@@ -211,9 +228,10 @@ class Item(Struct, frozen=True):
         return self.items.type.item.maybe
 
 
-class Position(Struct, frozen=True):
+class Position(Node, frozen=True):
     """Where `item` first occurs, counted from 1, or 0."""
 
+    CHILDREN = ("item", "items")
     item: Expr
     items: Expr
 
@@ -222,9 +240,10 @@ class Position(Struct, frozen=True):
         return NUMBER
 
 
-class Let(Struct, frozen=True):
+class Let(Node, frozen=True):
     """Works `value` out once, into `slot`, for `body` to read."""
 
+    CHILDREN = ("value", "body")
     slot: int
     value: Expr
     body: Expr
@@ -239,7 +258,7 @@ FoldOp = Literal[
 ]
 
 
-class Fold(Struct, frozen=True):
+class Fold(Node, frozen=True):
     """Puts each item of `source` in `slot` and, where `condition` holds, combines `body`.
 
     `flat` joins bodies that are lists. `sort` (stable), `least` and `most` (the earliest of
@@ -247,6 +266,7 @@ class Fold(Struct, frozen=True):
     items, `first`, `min`, `max`, `least` and `most` give `NONE`.
     """
 
+    CHILDREN = ("source", "condition", "body")
     op: FoldOp
     source: Expr
     slot: int
@@ -270,18 +290,20 @@ class Fold(Struct, frozen=True):
         return self.body.type.maybe
 
 
-class Call(Struct, frozen=True):
+class Call(Node, frozen=True):
     """The result of a pure routine."""
 
+    CHILDREN = ("arguments",)
     routine: int
     arguments: tuple[Expr, ...]
     place: Place
     type: Type
 
 
-class Pickup(Struct, frozen=True):
+class Pickup(Node, frozen=True):
     """Pieces that are about to move, in the order to pick them up. `move_order` removes it."""
 
+    CHILDREN = ("pieces",)
     pieces: Expr
     place: Place
 
@@ -331,24 +353,29 @@ def _common(first: Type, second: Type) -> Type:
     return join(first, second) or first
 
 
-def operands(node: object) -> Iterator[Expr]:
-    """The expressions directly inside an expression or an instruction."""
-    for name in getattr(node, "__struct_fields__", ()):
-        value = getattr(node, name)
-        for part in value if isinstance(value, tuple) and not isinstance(node, Const) else (value,):
-            if type(part) in _EXPRESSIONS:
-                yield part
-            elif hasattr(part, "HOLDS_EXPRESSIONS"):
-                yield from operands(part)
+def operands(node: Node) -> list[Expr]:
+    """The outermost expressions inside `node`, in the order of its fields."""
+    found: list[Expr] = []
+    for name in node.CHILDREN:
+        child = getattr(node, name)
+        if type(child) in _EXPRESSIONS:
+            found.append(child)
+        elif child is not None:
+            for part in child if type(child) is tuple else (child,):
+                found += (part,) if type(part) in _EXPRESSIONS else operands(part)
+    return found
 
 
-def walk(node: object) -> Iterator[Expr]:
+def walk(node: Node | None) -> Iterator[Expr]:
     """Every expression inside `node`, at any depth, and `node` itself if it is one."""
-    pending: list[Expr] = [node] if isinstance(node, Expr) else list(operands(node))
+    if node is None:
+        return
+    pending = [cast("Expr", node)] if type(node) in _EXPRESSIONS else operands(node)
     while pending:
         expression = pending.pop()
         yield expression
-        pending.extend(operands(expression))
+        if expression.CHILDREN:
+            pending += operands(expression)
 
 
 _EXPRESSIONS = frozenset(Expr.__args__)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, TypeAlias
-
-from msgspec import Struct
+from typing import TypeAlias
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
 from ruleengine.program.ir.expressions import FALSE, Expr
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.origins import Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
 
 
-class Located(Struct, frozen=True):
+class Located(Node, frozen=True):
     origin: Origin
 
     @property
@@ -23,11 +22,13 @@ class Located(Struct, frozen=True):
 
 
 class SetLocal(Located, frozen=True):
+    CHILDREN = ("value",)
     slot: int
     value: Expr
 
 
 class Store(Located, frozen=True):
+    CHILDREN = ("address", "value")
     variable: int
     address: Expr
     value: Expr
@@ -40,6 +41,7 @@ class Jump(Located, frozen=True):
 
 
 class JumpUnless(Located, frozen=True):
+    CHILDREN = ("condition",)
     condition: Expr
     target: int
 
@@ -47,6 +49,7 @@ class JumpUnless(Located, frozen=True):
 class Switch(Located, frozen=True):
     """Jumps to `targets[value]`. Always in range."""
 
+    CHILDREN = ("value",)
     value: Expr
     targets: tuple[int, ...]
 
@@ -61,6 +64,7 @@ class Next(Located, frozen=True):
 
 
 class Invoke(Located, frozen=True):
+    CHILDREN = ("arguments",)
     routine: int
     arguments: tuple[Expr, ...]
     result: int | None = None
@@ -69,10 +73,12 @@ class Invoke(Located, frozen=True):
 
 
 class Return(Located, frozen=True):
+    CHILDREN = ("value",)
     value: Expr | None = None
 
 
 class Move(Located, frozen=True):
+    CHILDREN = ("piece", "zone")
     piece: Expr
     zone: Expr
     bottom: bool = False
@@ -81,12 +87,14 @@ class Move(Located, frozen=True):
 
 
 class Shuffle(Located, frozen=True):
+    CHILDREN = ("zone",)
     zone: Expr
 
 
 class Show(Located, frozen=True):
     """Lets a list of players, or everyone, see a list of pieces."""
 
+    CHILDREN = ("pieces", "audience")
     pieces: Expr
     audience: Expr | None
     unnoticed: bool = False
@@ -96,6 +104,7 @@ class Show(Located, frozen=True):
 class Disclose(Located, frozen=True):
     """Lets a list of players, or everyone, see a secret variable."""
 
+    CHILDREN = ("address", "audience")
     variable: int
     address: Expr
     audience: Expr | None
@@ -104,6 +113,7 @@ class Disclose(Located, frozen=True):
 class Roll(Located, frozen=True):
     """Chance picks one of `outcomes`, each equally likely."""
 
+    CHILDREN = ("outcomes", "audience")
     slot: int
     outcomes: Expr
     type: Type
@@ -112,14 +122,15 @@ class Roll(Located, frozen=True):
 
 
 class Say(Located, frozen=True):
+    CHILDREN = ("phrase", "audience")
     phrase: Phrase
     audience: Expr | None = None
     announced: bool = False
     """The designer means it to give away whatever it tells."""
 
 
-class Field(Struct, frozen=True):
-    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+class Field(Node, frozen=True):
+    CHILDREN = ("source", "copy_keys")
     name: str
     slot: int
     type: Type
@@ -138,7 +149,7 @@ class Field(Struct, frozen=True):
 class Branch(Located, frozen=True):
     """One kind of answer. Later fields, and `where`, may read earlier fields."""
 
-    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+    CHILDREN = ("condition", "fields", "where")
     name: str
     target: int
     condition: Expr | None = None
@@ -151,6 +162,7 @@ class Branch(Located, frozen=True):
 class Ask(Located, frozen=True):
     """Answers are offered branch by branch, each in the order of its sources."""
 
+    CHILDREN = ("player", "branches", "prompt")
     id: str
     player: Expr
     branches: tuple[Branch, ...]
@@ -165,6 +177,7 @@ class Ask(Located, frozen=True):
 class Fork(Located, frozen=True):
     """Each player, put in `slot`, runs on from here in a copy of the position, up to the `Join`."""
 
+    CHILDREN = ("players",)
     players: Expr
     slot: int
     target: int
@@ -175,6 +188,7 @@ class Join(Located, frozen=True):
 
 
 class Assert(Located, frozen=True):
+    CHILDREN = ("condition",)
     condition: Expr
     message: Problem | str
     thorough: bool = False
@@ -186,6 +200,7 @@ class Assert(Located, frozen=True):
 class End(Located, frozen=True):
     """`winners`, `scores` and `payoffs` are lists; with no `payoffs`, the win share counts."""
 
+    CHILDREN = ("winners", "scores", "payoffs", "metrics")
     ending: int
     winners: Expr
     scores: Expr

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import ClassVar
 
 from msgspec import Struct
 
 from ruleengine.i18n import best_language
 from ruleengine.program.ir.expressions import Expr
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
 
 
@@ -23,10 +23,10 @@ class Text(Struct, frozen=True):
         return "".join(map(str, self.parts(lang)))
 
 
-class Phrase(Struct, frozen=True):
+class Phrase(Node, frozen=True):
     """A text with the values that fill it."""
 
-    HOLDS_EXPRESSIONS: ClassVar[bool] = True
+    CHILDREN = ("arguments",)
     text: Text
     arguments: tuple[Expr, ...]
     types: tuple[Type, ...]

@@ -1,0 +1,15 @@
+"""The passes that are part of what a game means. No back end can run a program without them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ruleengine.program.ir.model import Program
+from ruleengine.program.passes.move_order import order_moves
+from ruleengine.program.passes.secrecy import mark_secret_questions, mark_secret_stores
+
+REQUIRED: tuple[Callable[[Program], Program], ...] = (
+    order_moves,
+    mark_secret_questions,
+    mark_secret_stores,
+)
