@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
 from ruleengine.cli.common import load_game, note, print_json, print_table
-from ruleengine.program.ir.values import seat_letter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.lab.exploration import TooLarge, count_sequences, explore
+    from ruleengine.program.ir.values import seat_letter
 
     game = load_game(arguments)
     try:

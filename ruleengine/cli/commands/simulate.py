@@ -9,7 +9,6 @@ from typing import Any
 from ruleengine.cli.arguments import ENGINES, GAME_HELP, add_common, at_least
 from ruleengine.cli.common import counted, load_game, print_json, print_table, progress_bar
 from ruleengine.diagnostics import printable
-from ruleengine.program.ir.values import seat_letter
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,6 +51,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(title: str, summary: dict[str, Any]) -> None:
+    from ruleengine.program.ir.values import seat_letter
+
     games = summary["games"]
 
     def share(part: float) -> str:
