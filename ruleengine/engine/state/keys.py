@@ -1,0 +1,53 @@
+"""Stable keys: the names of values in records, in oracles' answers and in JSON.
+
+A key is the same in every language and in every release.
+"""
+
+from __future__ import annotations
+
+from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.program.ir.model import Program, Table
+from ruleengine.program.ir.values import NONE, Type, seat_letter
+
+HIDDEN = "?"
+"""The key of a piece whose face was not seen."""
+
+
+def face_key(table: Table, face: int) -> str:
+    """The row's id, after its owner's letter if each player has a set: `king`, `B.king`."""
+    seat, row = divmod(face, len(table.ids))
+    return f"{seat_letter(seat)}.{table.ids[row]}" if table.owned else table.ids[row]
+
+
+def value_key(program: Program, type_: Type, value: Described, viewers: int = 0) -> str:
+    """The key of a value. A piece is `HIDDEN` unless every seat in the mask `viewers` saw it."""
+    if isinstance(value, tuple):
+        return "[" + ", ".join(value_key(program, type_, item, viewers) for item in value) + "]"
+    if isinstance(value, Sight):
+        is_seen = value.viewers & viewers == viewers
+        return face_key(program.tables[value.table], value.face) if is_seen else HIDDEN
+    if isinstance(value, Spot):
+        return spot_key(program, value, viewers)
+    if value == NONE:
+        return "none"
+    match type_.base:
+        case "player":
+            return seat_letter(value)
+        case "row":
+            return program.tables[type_.table].ids[value]
+        case "bool":
+            return "true" if value else "false"
+        case "text":
+            return program.texts[value].plain(None)
+    return str(value)
+
+
+def spot_key(program: Program, spot: Spot, viewers: int = 0) -> str:
+    """The key of a zone or a variable, as the rules would write it: `A.hand`, `board[c3]`."""
+    family = spot.family
+    if not family.axes:
+        return family.name
+    pairs = zip(family.axes, spot.coordinates, strict=True)
+    keys = [value_key(program, axis.type, value, viewers) for axis, value in pairs]
+    owner = f"{keys.pop(0)}." if family.owned else ""
+    return owner + family.name + (f"[{', '.join(keys)}]" if keys else "")
