@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from ruleengine.definition import Document, bundled_games, read_game
 from ruleengine.document.nodes import plain
@@ -31,13 +32,25 @@ def build(
     format: int = FORMAT,
     optimise: bool = True,
 ) -> Game:
-    """As `Compiler.program` takes `format` and `optimise`."""
+    """Compiles a game file that has been read. Raises `DefinitionError`.
+
+    `format` is the record format whose meaning the rules are to have. Without `optimise`, every
+    call and step stays in the program, so that it can be watched.
+    """
     program = Compiler(document, players, options).program(format, optimise)
     return game_of(document, program, lang)
 
 
 def game_of(document: Document, program: Program, lang: str | None = None) -> Game:
+    """The game of a program that was compiled from `document`."""
     game = Game(program, plain(document.root), lang)
+    game.recompile = partial(_recompiled, document, game.players, game.options, lang)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)
     return game
+
+
+def _recompiled(
+    document: Document, players: int, options: Mapping[str, object], lang: str | None, format: int
+) -> Game:
+    return build(document, players, options, lang, format=format)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -18,7 +18,7 @@ from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Oracle
-from ruleengine.engine.state.position import Outcome, Position
+from ruleengine.engine.state.position import Answer, Outcome, Position
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.model import Program
 
@@ -51,6 +51,20 @@ class Game:
         self.origin = program.name
         """What a command line calls it: a path, or a bundled game's name."""
         self.machine = Machine(program, watcher)
+        self.recompile: Callable[[int], Game] | None = None
+        """Compiles the same file for another record format. None for a bare program."""
+        self._formats: dict[int, Game] = {}
+
+    def in_format(self, format: int) -> Game:
+        """The same rules, with the meaning that they have in records of that format.
+
+        A game that was made from a bare program has only its own meaning, and gives itself.
+        """
+        if format == self.program.format or self.recompile is None:
+            return self
+        if format not in self._formats:
+            self._formats[format] = self.recompile(format)
+        return self._formats[format]
 
     @property
     def name(self) -> str:
@@ -107,12 +121,14 @@ Trail: TypeAlias = "tuple[Given, Trail] | None"
 class State:
     """One game in progress."""
 
-    __slots__ = ("_trail", "answer_counts", "game", "is_sample", "position", "seed")
+    __slots__ = ("_legal", "_trail", "answer_counts", "game", "is_sample", "position", "seed")
 
     def __init__(self, game: Game, position: Position, seed: int) -> None:
         self.game, self.position, self.seed = game, position, seed
         self.is_sample = False
         self._trail: Trail = None
+        self._legal: dict[int, tuple[list[Answer], list[Action]]] = {}
+        """By seat, the answers last offered and their actions. Clones share it: never change it."""
         self.answer_counts = (0,) * game.players
 
     @property
@@ -169,10 +185,12 @@ class State:
         thread = self.position.thread(self._checked(seat))
         if thread.answers is None or thread.asked != seat:
             return []
-        if thread.actions is None:
+        offered, legal = self._legal.get(seat, (None, []))
+        if offered is not thread.answers:
             step = self.game.machine.questions[thread.pc].step
-            thread.actions = actions(thread, step, self._wording(seat))
-        return list(thread.actions)
+            legal = actions(thread, step, self._wording(seat))
+            self._legal = {**self._legal, seat: (thread.answers, legal)}
+        return list(legal)
 
     def action_ids(self, seat: int) -> list[int]:
         """The fixed number of each of `legal_actions`, in the same order."""
@@ -247,7 +265,7 @@ class State:
         """An independent copy, with the same future."""
         twin = State(self.game, self.position.clone(), self.seed)
         twin._trail, twin.is_sample = self._trail, self.is_sample
-        twin.answer_counts = self.answer_counts
+        twin.answer_counts, twin._legal = self.answer_counts, self._legal
         return twin
 
     def sample(self, seat: int, seed: int | None = None) -> State:

@@ -21,7 +21,6 @@ from ruleengine.engine.presentation.actions import actions, log_answer, name_pie
 from ruleengine.engine.presentation.narration import event_data
 from ruleengine.engine.presentation.phrases import LANGUAGES
 from ruleengine.engine.presentation.views import Data, Viewer
-from ruleengine.engine.presentation.wording import face_key
 from ruleengine.engine.runtime import operations
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.runtime.operations import top
@@ -29,6 +28,7 @@ from ruleengine.engine.runtime.questions import identity, is_visible
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import GAMMA, MASK, below, mix, stream_key
 from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.keys import face_key
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout, has_piece_axis
 from ruleengine.engine.state.observations import describe, spot, zone_spot

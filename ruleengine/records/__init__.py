@@ -57,7 +57,7 @@ def parse_record(content: bytes, place: Place) -> Record:
     if not isinstance(record, dict) or not record.keys() & {"answers", "rules"}:
         raise error(place, "this is not a record of a game", "`play --record FILE` writes one")
     if isinstance(version := record.get("format"), int) and version > FORMAT:
-        message = f"this record has format {version}, and only format {FORMAT} is known"
+        message = f"this record has format {version}, and the newest known is format {FORMAT}"
         raise error(place, message, "it needs a newer ruleengine")
     if breach := next(_record_validator().iter_errors(record), None):
         part = breach.json_path.removeprefix("$").removeprefix(".")

@@ -60,8 +60,12 @@ def replay(record: Record, game: Game) -> State:
 
 
 def replay_steps(record: Record, game: Game, oracle: Oracle | None = None) -> Iterator[State]:
-    """Independent states: the first, then one after each answer. Raises `Parted`."""
-    given = 0
+    """Independent states: the first, then one after each answer. Raises `Parted`.
+
+    The rules take the meaning that they have in the record's format, so the states of an older
+    record belong to `game.in_format(...)`, and are recorded again in that format.
+    """
+    game, given = game.in_format(record["format"]), 0
     try:
         state = game.start(record["seed"], oracle=oracle or Fixed(record["chance"]))
         yield _left_to_the_seed(state)

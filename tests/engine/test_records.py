@@ -80,7 +80,7 @@ def test_an_untrue_record_parts_from_its_rules(edit, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2, "novelty": 1}, "needs a newer ruleengine"),
+        ({"format": 3, "novelty": 1}, "needs a newer ruleengine"),
         ({"seed": 2}, "changed since it was written"),
         ({"seed": 1.0}, "damaged at `seed`"),
         ({"answers": [{"seat": "A"}]}, r"damaged at `answers\[0\]"),
@@ -114,6 +114,19 @@ def test_an_interrupted_write_leaves_the_old_record(file, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_record(make_record(game(DIE).start(2)), file)
     assert [path.read_bytes() for path in file.parent.iterdir()] == [before]
+
+
+def test_a_record_keeps_its_format_whichever_game_replays_it():
+    rules = game(DIE)
+    new = make_record(finished(rules))
+    old = {**new, "format": 1}
+    assert new["format"] == 2
+    for record in (old, new):
+        for replayer in (rules, recorded_game(old), recorded_game(new)):
+            state = replay(record, replayer)
+            assert state.game.program.format == record["format"]
+            assert make_record(state) == record
+    assert replay(new, rules).game is rules
 
 
 def test_a_sample_cannot_be_recorded():

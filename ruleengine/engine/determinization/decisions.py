@@ -50,7 +50,7 @@ class Decision:
             sample.forks = None
             self.earlier = _earlier(machine, sample, seat, events.since(own.log, sample.log))
             sample.pc = machine.forks[sample.pc][0] - 1
-        sample.knowledge = sample.log = sample.answers = sample.actions = None
+        sample.knowledge = sample.log = sample.answers = None
         self.root = sample
         """At the question, or else at the start of its `together`."""
 

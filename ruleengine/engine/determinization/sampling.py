@@ -57,7 +57,6 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     elif position.answers is not None and position.asked != seat:
         question = machine.questions[position.pc]
         position.answers = question.offer(position, position.frame, position.asked)
-        position.actions = None
         if not position.answers:
             raise Fault(question.step.place, "no guess at the secrets lets this be answered")
     return position

@@ -7,16 +7,11 @@ from typing import Any
 
 from ruleengine.engine.presentation.phrases import phrase
 from ruleengine.engine.state.events import Described, Sight, Spot
-from ruleengine.program.ir.model import Program, Table
+from ruleengine.engine.state.keys import face_key as face_key
+from ruleengine.engine.state.keys import spot_key, value_key
+from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import NONE, Type, seat_letter
-
-HIDDEN = "?"
-
-
-def face_key(table: Table, face: int) -> str:
-    seat, row = divmod(face, len(table.ids))
-    return f"{seat_letter(seat)}.{table.ids[row]}" if table.owned else table.ids[row]
 
 
 class Wording:
@@ -62,31 +57,10 @@ class Wording:
         return value if type_.base in ("number", "player") else self.key(type_, value)
 
     def key(self, type_: Type, value: Described) -> str:
-        if isinstance(value, tuple):
-            return "[" + ", ".join(self.key(type_, item) for item in value) + "]"
-        if isinstance(value, Sight):
-            table = self.program.tables[value.table]
-            return face_key(table, value.face) if self.sees(value) else HIDDEN
-        if isinstance(value, Spot):
-            return self.spot_key(value)
-        if value == NONE:
-            return "none"
-        match type_.base:
-            case "player":
-                return seat_letter(value)
-            case "row":
-                return self.program.tables[type_.table].ids[value]
-            case "bool":
-                return "true" if value else "false"
-            case "text":
-                return self.program.texts[value].plain(None)
-        return str(value)
+        return value_key(self.program, type_, value, self.viewers)
 
     def spot_key(self, spot: Spot) -> str:
-        family = spot.family
-        keys = [self.key(a.type, v) for a, v in zip(family.axes, spot.coordinates, strict=True)]
-        owner = f"{keys.pop(0)}." if family.owned else ""
-        return owner + family.name + (f"[{', '.join(keys)}]" if keys else "")
+        return spot_key(self.program, spot, self.viewers)
 
     def label(self, type_: Type, value: Described) -> str:
         if isinstance(value, tuple):

@@ -7,10 +7,18 @@ pool has, but not which piece has which. Mixing merges pools.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from ruleengine.engine.state.position import Position
+from ruleengine.engine.state.layout import Layout
+
+
+class Placement(Protocol):
+    """Where each piece is and which face it has: the part of a position that knowledge is about."""
+
+    layout: Layout
+    faces: tuple[int, ...]
+    where: list[int]
+    zones: list[tuple[int, ...]]
 
 
 class Knowledge:
@@ -54,7 +62,7 @@ class Knowledge:
                 if number in merged:
                     pool[piece] = fresh
 
-    def learn(self, position: Position, seat: int, piece: int, kept: Sequence[int] = ()) -> None:
+    def learn(self, position: Placement, seat: int, piece: int, kept: Sequence[int] = ()) -> None:
         """The seat sees a piece. `kept` are others that it is looking at too."""
         pool, faces = self.pools[seat], position.faces
         zone = position.where[piece]
@@ -81,7 +89,7 @@ class Knowledge:
             pool[piece] = 0
             self.disclosures += 1
 
-    def follow_move(self, position: Position, piece: int, to: int, with_the_rest: bool) -> int:
+    def follow_move(self, position: Placement, piece: int, to: int, with_the_rest: bool) -> int:
         """Call before the piece moves. Gives the seats that can tell which piece it is."""
         origin = position.where[piece]
         viewers = position.layout.zone_viewers

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.engine.state.chance import Oracle, mix
 from ruleengine.engine.state.events import Event, Log
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import Layout
 from ruleengine.program import limits
-
-if TYPE_CHECKING:
-    from ruleengine.engine.presentation.actions import Action
 
 WAIT = -1
 """What an instruction gives in place of a program counter when the rules stop running."""
@@ -98,7 +95,7 @@ class Position:
         self.answered = 0
         self.asked = -1
         self.answers: list[Answer] | None = None
-        self.actions: list[Action] | None = None
+        self.actions: None = None
         self.outcome: Outcome | None = None
         self.knowledge: Knowledge | None = None
         self.log: Log = None
@@ -124,7 +121,7 @@ class Position:
         twin.pc, twin.frame, twin.depth, twin.work = self.pc, self.frame[:], 0, self.work
         twin.stack = [(pc, frame[:], result) for pc, frame, result in self.stack]
         twin.answered, twin.asked, twin.answers = self.answered, self.asked, self.answers
-        twin.actions, twin.outcome = self.actions, self.outcome
+        twin.outcome = self.outcome
         twin.knowledge = self.knowledge.clone() if self.knowledge else None
         twin.log, twin.excused = self.log, self.excused
         twin.forks = self.forks and {seat: fork.clone() for seat, fork in self.forks.items()}

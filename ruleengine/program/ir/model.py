@@ -16,8 +16,8 @@ from ruleengine.program.ir.instructions import Routine
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import Type, Value
 
-FORMAT = 1
-"""Goes up whenever a correction changes what some game asks."""
+FORMAT = 2
+"""The format of new records. It goes up whenever a correction changes what some game asks."""
 
 SeenBy = Literal["everyone", "owner", "nobody"]
 
