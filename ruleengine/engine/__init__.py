@@ -1,4 +1,7 @@
-"""The interpreter. Other packages use these names, and those in `lowlevel` if they must."""
+"""The interpreter's front door: all that playing and showing a game needs.
+
+Tools that run positions directly (search, the C back end, `verify`, the lab) use `lowlevel` too.
+"""
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares
@@ -14,6 +17,8 @@ from ruleengine.engine.state.chance import (
     derive,
 )
 from ruleengine.engine.state.position import Outcome
+from ruleengine.engine.story import Story
+from ruleengine.engine.transcript import chance_of, scenario_chance, scenario_numbers
 
 __all__ = [
     "Action",
@@ -27,10 +32,14 @@ __all__ = [
     "Outcome",
     "RuleFault",
     "State",
+    "Story",
     "Stream",
     "Undecided",
     "Wording",
+    "chance_of",
     "derive",
     "fresh_seed",
+    "scenario_chance",
+    "scenario_numbers",
     "win_shares",
 ]

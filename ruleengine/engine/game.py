@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 import secrets
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +14,15 @@ from ruleengine.engine.determinization import sampling
 from ruleengine.engine.faults import Fault, IllegalAction
 from ruleengine.engine.presentation import narration, views
 from ruleengine.engine.presentation.action_ids import action_ids
-from ruleengine.engine.presentation.actions import Action, actions, log_answer
+from ruleengine.engine.presentation.actions import Action, actions, find_action, log_answer
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.position import Answer, Outcome, Position
+from ruleengine.i18n import msg
 from ruleengine.program.analysis.domains import Domains
+from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.model import Program
 
 
@@ -30,7 +33,7 @@ def fresh_seed() -> int:
 
 def _seed(seed: int | None) -> int:
     if seed is not None and not hasattr(seed, "__index__"):
-        raise TypeError(f"a seed is a whole number, not {seed!r}")
+        raise TypeError(msg("a seed is a whole number, not {seed}", seed=repr(seed)))
     return fresh_seed() if seed is None else operator.index(seed)
 
 
@@ -64,7 +67,15 @@ class Game:
             return self
         if format not in self._formats:
             self._formats[format] = self.recompile(format)
-        return self._formats[format]
+        return self._formats[format].in_language(self.lang)
+
+    def in_language(self, lang: str | None) -> Game:
+        """The same game, sharing all that has been compiled, with its labels in that language."""
+        if lang == self.lang:
+            return self
+        twin = copy.copy(self)
+        twin.lang = lang
+        return twin
 
     @property
     def name(self) -> str:
@@ -127,7 +138,7 @@ class State:
         self.game, self.position, self.seed = game, position, seed
         self.is_sample = False
         self._trail: Trail = None
-        self._legal: dict[int, tuple[list[Answer], list[Action]]] = {}
+        self._legal: dict[int, tuple[list[Answer], str | None, list[Action]]] = {}
         """By seat, the answers last offered and their actions. Clones share it: never change it."""
         self.answer_counts = (0,) * game.players
 
@@ -180,16 +191,35 @@ class State:
         counts = [p.knowledge.disclosures for p in self.position.with_forks() if p.knowledge]
         return counts[0] + sum(count - counts[0] for count in counts[1:])
 
+    @property
+    def is_simultaneous(self) -> bool:
+        """Whether the seats are answering at the same time, inside a `together`."""
+        return bool(self.position.forks)
+
+    def looks_unchanged_since(self, earlier: State) -> bool:
+        """Whether all answers since an earlier copy of this state are still secret.
+
+        That is so while both are in the same round of simultaneous play.
+        """
+        return self.position.log is earlier.position.log
+
+    def question(self, seat: int) -> Ask | None:
+        """The instruction that is asking the seat, with its place in the file. None if none is."""
+        thread = self.position.thread(self._checked(seat))
+        if thread.answers is None or thread.asked != seat:
+            return None
+        return self.game.machine.questions[thread.pc].step
+
     def legal_actions(self, seat: int) -> list[Action]:
         """Empty for a seat that is not being asked."""
         thread = self.position.thread(self._checked(seat))
         if thread.answers is None or thread.asked != seat:
             return []
-        offered, legal = self._legal.get(seat, (None, []))
-        if offered is not thread.answers:
+        offered, lang, legal = self._legal.get(seat, (None, None, []))
+        if offered is not thread.answers or lang != self.game.lang:
             step = self.game.machine.questions[thread.pc].step
-            legal = actions(thread, step, self._wording(seat))
-            self._legal = {**self._legal, seat: (thread.answers, legal)}
+            legal = actions(thread, step, self.wording(seat))
+            self._legal = {**self._legal, seat: (thread.answers, self.game.lang, legal)}
         return list(legal)
 
     def action_ids(self, seat: int) -> list[int]:
@@ -220,42 +250,28 @@ class State:
 
     def _find(self, seat: int, action: Action | str) -> tuple[int, Action]:
         if self.is_over:
-            raise IllegalAction("the game is over")
+            raise IllegalAction(msg("the game is over"))
         if not _is_seat(seat, self.game.players):
-            raise IllegalAction(f"there is no seat {seat!r}")
+            raise IllegalAction(msg("there is no seat {seat}", seat=repr(seat)))
         legal = self.legal_actions(seat)
-        if not legal:
-            raise IllegalAction(f"seat {seat} is not being asked anything")
-        for names in (legal, [a.key for a in legal], [a.label for a in legal]):
-            if action in names:
-                index = names.index(action)  # type: ignore[arg-type]
-                return index, legal[index]
-        if isinstance(action, Action) and action.question != legal[0].question:
-            now = legal[0].question
-            raise IllegalAction(
-                f"`{action}` answers `{action.question}`, but `{now}` is being asked"
-            )
-        keys = [a.key for a in legal]
-        listed = ", ".join(keys[:20]) + (", ..." if len(keys) > 20 else "")
-        raise IllegalAction(
-            f"`{action}` is not a legal answer for seat {seat}, who can give: {listed}"
-        )
+        index = find_action(legal, action, seat)
+        return index, legal[index]
 
     def view(self, seat: int | None, *, names: Sequence[str] = ()) -> dict[str, Any]:
         """What the seat may see now, as JSON-ready data. With `None`, what everyone may."""
         with self.game.locating(self.position, self.seed):
-            return views.view(self.game.machine, self.position, seat, self._wording(seat, names))
+            return views.view(self.game.machine, self.position, seat, self.wording(seat, names))
 
     def history(self, seat: int | None) -> list[dict[str, Any]]:
         """All that the seat has seen and answered, as JSON-ready data."""
-        wording = self._wording(seat)
+        wording = self.wording(seat)
         return narration.history(events.witnessed(self._log(seat), wording.viewers), wording)
 
     def story(
         self, seat: int | None, *, since: State | None = None, names: Sequence[str] = ()
     ) -> list[str]:
         """The seat's history in sentences, after that of an earlier copy of this state."""
-        wording = self._wording(seat, names)
+        wording = self.wording(seat, names)
         seen = list(events.witnessed(self._log(seat), wording.viewers))
         if since is not None:
             del seen[: sum(1 for _ in events.witnessed(since._log(seat), wording.viewers))]
@@ -266,6 +282,12 @@ class State:
         twin = State(self.game, self.position.clone(), self.seed)
         twin._trail, twin.is_sample = self._trail, self.is_sample
         twin.answer_counts, twin._legal = self.answer_counts, self._legal
+        return twin
+
+    def in_language(self, lang: str | None) -> State:
+        """A clone whose labels, views and story are in that language."""
+        twin = self.clone()
+        twin.game = self.game.in_language(lang)
         return twin
 
     def sample(self, seat: int, seed: int | None = None) -> State:
@@ -282,14 +304,25 @@ class State:
 
     def _checked(self, seat: int) -> int:
         if not _is_seat(seat, self.game.players):
-            raise ValueError(f"there is no seat {seat!r}: seats are 0 to {self.game.players - 1}")
+            last = self.game.players - 1
+            raise ValueError(
+                msg("there is no seat {seat}: seats are 0 to {last}", seat=repr(seat), last=last)
+            )
         return operator.index(seat)
 
-    def _wording(self, seat: int | None, names: Sequence[str] = ()) -> Wording:
+    def wording(
+        self, seat: int | None, names: Sequence[str] = (), everything: bool = False
+    ) -> Wording:
+        """Names what the seat has seen: with `None` what all have, and with `everything` all."""
         if names and len(names) != self.game.players:
-            raise ValueError(f"give a name for each of the {self.game.players} seats, or none")
+            raise ValueError(
+                msg(
+                    "give a name for each of the {players} seats, or none",
+                    players=self.game.players,
+                )
+            )
         viewers = self.position.layout.everyone if seat is None else 1 << self._checked(seat)
-        return Wording(self.game.program, self.game.lang, viewers, names)
+        return Wording(self.game.program, self.game.lang, 0 if everything else viewers, names)
 
 
 def _is_seat(seat: object, players: int) -> bool:

@@ -19,7 +19,6 @@ from ruleengine.engine.faults import Fault, OutOfWork
 from ruleengine.engine.presentation import narration, views
 from ruleengine.engine.presentation.actions import actions, log_answer, name_pieces, numbered
 from ruleengine.engine.presentation.narration import event_data
-from ruleengine.engine.presentation.phrases import LANGUAGES
 from ruleengine.engine.presentation.views import Data, Viewer
 from ruleengine.engine.runtime import operations
 from ruleengine.engine.runtime.machine import Machine, Watcher
@@ -33,6 +32,9 @@ from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout, has_piece_axis
 from ruleengine.engine.state.observations import describe, spot, zone_spot
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.i18n import languages
+
+LANGUAGES = languages()
 
 __all__ = [
     "GAMMA",

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 from ruleengine.engine import Fixed, Game, Impossible, Oracle, State
-from ruleengine.engine.lowlevel import events
+from ruleengine.engine import chance_of as chance_of
 from ruleengine.files import replacing
 
 HUMAN = "human"
@@ -103,14 +103,6 @@ def record_text(record: Record) -> str:
             text = "[\n" + ",\n".join(lines) + "\n ]"
         entries.append(f" {json.dumps(key)}: {text}")
     return "{\n" + ",\n".join(entries) + "\n}\n"
-
-
-def chance_of(state: State) -> dict[str, str]:
-    position = state.position
-    logged = events.since(position.log)
-    for fork in (position.forks or {}).values():
-        logged += events.since(fork.log, position.log)
-    return {str(event.draw): event.outcome for event in logged if isinstance(event, events.Drawn)}
 
 
 def _result(state: State) -> dict[str, Any] | None:

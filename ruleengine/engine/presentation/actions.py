@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
+from ruleengine.engine.faults import IllegalAction
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.runtime.questions import is_visible
 from ruleengine.engine.state.events import Answered
 from ruleengine.engine.state.observations import describe, sight, zone_spot
 from ruleengine.engine.state.position import Position
+from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir.instructions import Ask, Branch
 from ruleengine.program.ir.values import seat_letter
 
@@ -52,6 +54,35 @@ def actions(position: Position, step: Ask, wording: Wording) -> list[Action]:
         labels.append(answer_label(branch, [label for _, label in named], wording))
     pairs = zip(numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), strict=True)
     return [Action(step.id, key, label) for key, label in pairs]
+
+
+def find_action(legal: Sequence[Action], action: Action | str, seat: int) -> int:
+    """The index of an action, a key or a label. Raises `IllegalAction`, saying why it is none."""
+    if not legal:
+        raise IllegalAction(msg("seat {seat} is not being asked anything", seat=seat))
+    if action in legal:
+        return legal.index(action)
+    keys = [each.key for each in legal]
+    for names in (keys, [each.label for each in legal]):
+        if isinstance(action, str) and action in names:
+            return names.index(action)
+    if isinstance(action, Action) and action.question != legal[0].question:
+        raise IllegalAction(
+            msg(
+                "`{answer}` answers `{question}`, but `{asked}` is being asked",
+                answer=str(action),
+                question=action.question,
+                asked=legal[0].question,
+            )
+        )
+    raise IllegalAction(
+        msg(
+            "`{answer}` is not a legal answer for seat {seat}, who can give: {keys}",
+            answer=str(action),
+            seat=seat,
+            keys=", ".join(keys[:20]) + (", ..." if len(keys) > 20 else ""),
+        )
+    )
 
 
 def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None:
@@ -104,7 +135,9 @@ def name_pieces(
         else:
             spot, number = zone_spot(position, zone), position.zones[zone].index(piece) + 1
             key = f"{wording.spot_key(spot)}[{number}]"
-            label = wording.say("slot", zone=wording.spot(spot), number=number)
+            label = wording.say(
+                msg_in("story", "{zone}, no. {number}", zone=wording.spot(spot), number=number)
+            )
         names[piece] = (key, label)
     return names
 

@@ -10,6 +10,7 @@ from typing import Any
 from ruleengine.engine.presentation.actions import answer_label
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
+from ruleengine.i18n import msg_in
 from ruleengine.program.ir.values import Type
 
 _PIECE = Type("piece")
@@ -97,25 +98,40 @@ def _run(kind: tuple[str, ...], pairs: list[tuple[ev.Event, Wording]]) -> str | 
     wording = pairs[0][1]
     if kind[0] == "moves":
         what = _pieces([event.piece for event, _ in pairs if isinstance(event, ev.Moved)], wording)
-        told = wording.say("moved", origin=kind[1], destination=kind[2], what=what)
+        told = wording.say(
+            msg_in(
+                "story",
+                "From {origin} to {destination}: {what}.",
+                origin=kind[1],
+                destination=kind[2],
+                what=what,
+            )
+        )
         return None if kind[1] == kind[2] else told
     if kind[0] == "rolls":
         rolls = [w.label(e.type, e.value) for e, w in pairs if isinstance(e, ev.Rolled)]
-        return wording.say("rolled", value=wording.joined(rolls))
+        return wording.say(msg_in("story", "Rolled: {value}.", value=wording.joined(rolls)))
     latest = {
         seen.spot(event.variable): seen.label(event.variable.family.type, event.value)
         for event, seen in pairs
         if isinstance(event, ev.Changed) and event.variable.family.shown
     }
-    changes = [wording.say("value", name=name, value=value) for name, value in latest.items()]
-    return wording.say("changed", what=wording.joined(changes)) if changes else None
+    changes = [
+        wording.say(msg_in("story", "{name} is {value}", name=name, value=value))
+        for name, value in latest.items()
+    ]
+    return (
+        wording.say(msg_in("story", "Now {what}.", what=wording.joined(changes)))
+        if changes
+        else None
+    )
 
 
 def _pieces(pieces: Sequence[ev.Sight], wording: Wording) -> str:
     seen = Counter(wording.piece(piece) for piece in pieces if wording.sees(piece))
     labels = [label if count == 1 else f"{label} ×{count}" for label, count in seen.items()]
     if unseen := len(pieces) - seen.total():
-        labels.append(wording.say("hidden_many", count=unseen))
+        labels.append(wording.say(msg_in("story", "{count} unseen", count=unseen)))
     return wording.joined(labels)
 
 
@@ -126,7 +142,9 @@ def _answer(event: ev.Answered, wording: Wording) -> str:
     answer = answer_label(branch, values, wording)
     if not branch.name and [field.type.base for field in branch.fields] == ["number"]:
         answer = f"{wording.word(branch.fields[0].name)} {answer}"
-    told = wording.say("answered", who=wording.player(event.seat), answer=answer)
+    told = wording.say(
+        msg_in("story", "{who} chooses: {answer}.", who=wording.player(event.seat), answer=answer)
+    )
     # A prompt with values in it is only for the player who was asked.
     if branch.name in ("yes", "no", "pass") and prompt is not None and not prompt.arguments:
         return f"{wording.phrase(prompt, ())} {told}"
@@ -149,23 +167,38 @@ def _sentence(event: ev.Event, wording: Wording) -> str | None:
                 return None  # The move that follows tells it better.
             return _answer(event, wording)
         case ev.Shuffled() if "moves" in narrate:
-            return wording.say("shuffled", zone=wording.spot(event.zone))
+            return wording.say(msg_in("story", "Shuffled: {zone}.", zone=wording.spot(event.zone)))
         case ev.Shown():
             zone, what = wording.spot(event.zone), _pieces(event.pieces, wording)
             seats = _seats(event.viewers)
             if len(seats) == wording.program.players:
-                return wording.say("revealed", zone=zone, what=what)
+                return wording.say(
+                    msg_in("story", "Revealed from {zone}: {what}.", zone=zone, what=what)
+                )
             who = wording.joined([wording.player(seat) for seat in seats])
-            return wording.say("looked", who=who, zone=zone, what=what)
+            return wording.say(
+                msg_in("story", "{who} saw, in {zone}: {what}.", who=who, zone=zone, what=what)
+            )
         case ev.Changed() if event.disclosed:
             value = wording.label(event.variable.family.type, event.value)
-            return wording.say("disclosed", name=wording.spot(event.variable), value=value)
+            return wording.say(
+                msg_in("story", "{name}: {value}.", name=wording.spot(event.variable), value=value)
+            )
         case ev.Ended():
             who = wording.joined([wording.player(s) for s in event.winners]) or wording.say(
-                "nobody"
+                msg_in("story", "nobody")
             )
             ending = wording.word(wording.program.endings[event.ending])
+            if len(event.winners) > 1:
+                return wording.say(
+                    msg_in(
+                        "story",
+                        "Game over ({ending}): {who} share the win.",
+                        ending=ending,
+                        who=who,
+                    )
+                )
             return wording.say(
-                "shared" if len(event.winners) > 1 else "won", ending=ending, who=who
+                msg_in("story", "Game over ({ending}): {who} wins.", ending=ending, who=who)
             )
     return None

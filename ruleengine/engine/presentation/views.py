@@ -9,6 +9,7 @@ from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.layout import has_piece_axis
 from ruleengine.engine.state.observations import describe, sight, spot
 from ruleengine.engine.state.position import Position
+from ruleengine.i18n import msg_in
 from ruleengine.program import limits
 from ruleengine.program.ir.model import Family
 
@@ -67,10 +68,10 @@ class Viewer:
             told = [describe(position, t, value, self.layout.everyone) for t, value in pairs]
             prompt = wording.phrase(step.prompt, told)
         elif (first := step.branches[0]).name:
-            prompt = wording.say("decide")
+            prompt = wording.say(msg_in("story", "Your choice?"))
         else:
             names = [wording.word(field.name) for field in first.fields]
-            prompt = wording.say("choose", what=wording.joined(names))
+            prompt = wording.say(msg_in("story", "Choose: {what}", what=wording.joined(names)))
         return {"id": step.id, "prompt": prompt}
 
     def entry(self, family: Family, slot: int) -> tuple[str, Data]:

@@ -3,25 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from ruleengine.engine.presentation.phrases import phrase
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.keys import face_key as face_key
 from ruleengine.engine.state.keys import spot_key, value_key
+from ruleengine.i18n import Message, msg_in
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 
+# Every label needs these few, so they are looked up in the catalogue only once.
+
+
+@lru_cache(maxsize=64)
+def _common_words(lang: str) -> dict[str, str]:
+    words = {
+        "comma": msg_in("list", ", "),
+        "yes": msg_in("story", "yes"),
+        "no": msg_in("story", "no"),
+        "pass": msg_in("story", "pass"),
+        "nothing": msg_in("story", "nothing"),
+        "nobody": msg_in("story", "nobody"),
+    }
+    return {name: message.text(lang) for name, message in words.items()}
+
+
+@lru_cache(maxsize=4096)
+def _owned(lang: str, owner: str, thing: str) -> str:
+    return msg_in("story", "{owner}'s {thing}", owner=owner, thing=thing).text(lang)
+
+
+@lru_cache(maxsize=256)
+def _hidden(lang: str, kind: str) -> str:
+    return msg_in("story", "a hidden {kind}", kind=kind).text(lang)
+
 
 class Wording:
-    """Names a piece only if all the `viewers` saw it. With no viewers, it names them all."""
+    """Puts values into words for one reader: a language, the seats' names, and what was seen.
+
+    `viewers` is a mask of seats. A piece is named only if all of them saw it, so with a mask of 0
+    every piece is named.
+    """
 
     def __init__(
         self, program: Program, lang: str | None = None, viewers: int = 0, names: Sequence[str] = ()
     ) -> None:
         self.program, self.viewers, self.names = program, viewers, names
         self.lang = program.language(lang)
+
+    @property
+    def _words(self) -> dict[str, str]:
+        return _common_words(self.lang)
 
     def for_viewers(self, viewers: int) -> Wording:
         return (
@@ -33,18 +67,20 @@ class Wording:
     def sees(self, piece: Sight) -> bool:
         return piece.viewers & self.viewers == self.viewers
 
-    def say(self, name: str, /, **values: object) -> str:
-        return phrase(name, self.lang).format(**values)
+    def say(self, message: Message) -> str:
+        """One of the engine's own sentences, in this wording's language."""
+        return message.text(self.lang)
 
     def word(self, name: str) -> str:
+        """A name from the rules. The game's own translation comes before the engine's."""
         found = self.program.word(name, self.lang)
-        return self.say(name) if found == name and name in ("yes", "no", "pass") else found
+        return self._words[name] if found == name and name in ("yes", "no", "pass") else found
 
     def player(self, seat: int) -> str:
         return self.names[seat] if self.names else seat_letter(seat)
 
     def joined(self, labels: Sequence[str]) -> str:
-        return self.say("comma").join(labels)
+        return self._words["comma"].join(labels)
 
     def data(self, type_: Type, value: Described) -> Any:
         """The value as JSON holds it."""
@@ -64,7 +100,9 @@ class Wording:
 
     def label(self, type_: Type, value: Described) -> str:
         if isinstance(value, tuple):
-            return self.joined([self.label(type_, item) for item in value]) or self.say("nothing")
+            return (
+                self.joined([self.label(type_, item) for item in value]) or self._words["nothing"]
+            )
         if isinstance(value, Sight):
             return self.piece(value)
         if isinstance(value, Spot):
@@ -73,7 +111,7 @@ class Wording:
             return (
                 "?"
                 if type_.base == "number"
-                else self.say("nobody" if type_.base == "player" else "nothing")
+                else self._words["nobody" if type_.base == "player" else "nothing"]
             )
         match type_.base:
             case "player":
@@ -81,7 +119,7 @@ class Wording:
             case "row":
                 return self.program.tables[type_.table].labels[value].plain(self.lang)
             case "bool":
-                return self.say("yes" if value else "no")
+                return self._words["yes" if value else "no"]
             case "text":
                 return self.program.texts[value].plain(self.lang)
         return str(value)
@@ -90,21 +128,20 @@ class Wording:
         """A piece of seat `own` goes without its owner's name."""
         table = self.program.tables[piece.table]
         if not self.sees(piece):
-            return self.say("hidden", kind=self.word(table.name))
+            return _hidden(self.lang, self.word(table.name))
         seat, row = divmod(piece.face, len(table.ids))
         label = table.labels[row].plain(self.lang)
-        return (
-            self.say("of", owner=self.player(seat), thing=label)
-            if table.owned and seat != own
-            else label
-        )
+        return self.owned_by(seat, label) if table.owned and seat != own else label
+
+    def owned_by(self, seat: int, thing: str) -> str:
+        return _owned(self.lang, self.player(seat), thing)
 
     def spot(self, spot: Spot) -> str:
         family = spot.family
         labels = [self.label(a.type, v) for a, v in zip(family.axes, spot.coordinates, strict=True)]
         name = self.word(family.name)
         if family.owned:
-            name = self.say("of", owner=labels.pop(0), thing=name)
+            name = _owned(self.lang, labels.pop(0), name)
         return f"{name} ({self.joined(labels)})" if labels else name
 
     def phrase(self, template: Phrase, arguments: Sequence[Described]) -> str:

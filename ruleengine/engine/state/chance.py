@@ -11,6 +11,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from ruleengine.i18n import msg
+
 MASK = 2**64 - 1
 GAMMA = 0x9E3779B97F4A7C15
 
@@ -82,7 +84,9 @@ class Impossible(Exception):
     """An oracle's answer is not among the outcomes."""
 
     def __init__(self, draw: Draw, answer: str) -> None:
-        super().__init__(f"chance cannot give `{answer}` for `{draw}`")
+        super().__init__(
+            msg("chance cannot give `{answer}` for `{draw}`", answer=answer, draw=str(draw))
+        )
         self.draw, self.answer = draw, answer
 
 
