@@ -10,7 +10,7 @@ from ruleengine.native.writer import Items, Room, number
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.limits import ANSWERS_PER_QUESTION
+from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_BETWEEN_ANSWERS
 from ruleengine.program.passes.peepholes import are_unlike_pieces
 
 _MOST_COMBINATIONS = 4096
@@ -117,6 +117,28 @@ def _values(scope: Scope, step: ins.Ask, branch: ins.Branch, index: int, seat: s
             merged = f"distinct_pieces(s, {arguments}, {seat}, {int(step.look)})"
         else:
             merged = f"distinct({arguments})"
-        values = Items(room.start, out.variable(merged))
+        count = out.variable(merged)
+        if field.copy_keys:
+            with out.under(f"if ({count} < {values.length})"):
+                _merge_by_keys(scope, field, values, room, count, f"{seat}, {int(step.look)}")
+        values = Items(room.start, count)
     out.line(f"spend(s, {values.length});")
     return values
+
+
+def _merge_by_keys(
+    scope: Scope, field: ins.Field, pieces: Items, room: Room, count: str, viewer: str
+) -> None:
+    """Merges the pieces into `room` again, keeping apart copies whose `copy_keys` differ."""
+    out, width, at = scope.out, len(field.copy_keys), scope.out.name()
+    keys, work = out.room(room.capacity * width), out.variable("s->work", "int64_t")
+    with out.under(f"for (int32_t {at} = 0; {at} < {pieces.length}; {at}++)"):
+        piece = out.variable(f"{pieces.start}[{at}]")
+        out.line(f"if (!has_copy(s, {', '.join(pieces)}, {piece}, {viewer})) continue;")
+        out.line(f"s->work = {WORK_BETWEEN_ANSWERS};")
+        for index, key in enumerate(field.copy_keys):
+            value = scope.binding(field.slot, piece).value(key)
+            out.line(f"{keys.start}[{at} * {width} + {index}] = {value};")
+    out.line(f"s->work = {work};")
+    arguments = f"{room.start}, {', '.join(pieces)}, {keys.start}, {width}, {viewer}"
+    out.line(f"{count} = distinct_by_keys(s, {arguments});")

@@ -183,6 +183,33 @@ static inline int32_t distinct_pieces(
   return kept;
 }
 
+/* Whether the list holds another piece that, keys aside, is the same answer. */
+APART int has_copy(
+    const State *s, const int32_t *from, int32_t count, int32_t piece, int32_t seat, int look) {
+  for (int32_t i = 0; i < count; i++)
+    if (FACES[from[i]] == FACES[piece] && from[i] != piece &&
+        are_one_answer(s, from[i], piece, seat, look)) return 1;
+  return 0;
+}
+
+/* As `distinct_pieces`, but copies merge only if their keys are equal. `keys` has `width` words
+   for each piece, which need be set only where `has_copy` holds. */
+APART int32_t distinct_by_keys(const State *s, int32_t *to, const int32_t *from, int32_t count,
+                               const int32_t *keys, int32_t width, int32_t seat, int look) {
+  int32_t kept = 0;
+  for (int32_t i = 0; i < count; i++) {
+    int32_t piece = from[i], other = 0;
+    for (; other < i && from[other] != piece; other++)
+      if (are_one_answer(s, from[other], piece, seat, look) &&
+          same_items(keys + other * width, width, keys + i * width, width)) break;
+    if (other < i) continue;
+    int32_t at = kept++;
+    for (; look && at > 0 && FACES[to[at - 1]] > FACES[piece]; at--) to[at] = to[at - 1];
+    to[at] = piece;
+  }
+  return kept;
+}
+
 /* `together` runs the seats one after another. What each does goes in the journal and is then
    undone, so the next seat sees the table as it was on entry. The join does it all again.
    Locals need no undoing: the language lets a seat change only those made inside.

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.engine.codegen.expressions import Evaluator
 from ruleengine.engine.codegen.writer import Closure, Writer
 from ruleengine.engine.faults import Fault, OutOfWork, too_many_answers
+from ruleengine.engine.operations.copies import first_copies, identity, is_visible
 from ruleengine.engine.runtime import simultaneous as together
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.expressions import TRUE, Fold, Local
+from ruleengine.program.ir.expressions import TRUE, Fold, Local, MakeList
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_PER_TURN
 from ruleengine.program.passes.peepholes import are_unlike_pieces
@@ -21,18 +22,7 @@ if TYPE_CHECKING:
     from ruleengine.engine.runtime.machine import Machine
 
 
-def is_visible(position: Position, piece: int, seat: int) -> bool:
-    return bool(position.layout.zone_viewers[position.where[piece]] >> seat & 1)
-
-
-def identity(position: Position, piece: int, seat: int, look: bool) -> Hashable:
-    """Equal for pieces that are one answer: seen to be alike, and in the same zone."""
-    layout = position.layout
-    if piece in layout.piece_zones or not (look or is_visible(position, piece, seat)):
-        return piece
-    slots = layout.piece_slots.get(piece, ())
-    fields = tuple(position.values[slot] for slot in slots)
-    return position.faces[piece], position.where[piece], fields
+__all__ = ["Question", "identity", "is_visible"]
 
 
 class Question:
@@ -40,6 +30,7 @@ class Question:
         self.step, self.pc, self._machine = step, pc, machine
         self.targets = [base + branch.target for branch in step.branches]
         self.slots = [[field.slot for field in branch.fields] for branch in step.branches]
+        self._keys: dict[tuple[int, int], Callable[..., Any]] = {}
         self._places = [list(enumerate(slots, 1)) for slots in self.slots]
 
     @cached_property
@@ -108,8 +99,9 @@ class Question:
         values, value = out.name(), out.name()
         out.line(f"{values} = {evaluator.value(source)}")
         may_repeat = field.may_repeat and not are_unlike_pieces(self._machine.program, field)
+        earlier = f"({', '.join(answer)},)"
         if may_repeat or field.bounds or self.step.look:
-            tidied = f"{out.object(self._tidy)}(s, {out.object(field)}, {values}, seat, merged)"
+            tidied = f"{out.object(self._tidy)}(s, f, {earlier}, {values}, seat, merged)"
             out.line(f"if len({values}) > {0 if field.bounds else 1}: {values} = {tidied}")
         evaluator.spend(f"len({values})", self.step.place)
         with out.under(f"for {value} in {values}"):
@@ -144,8 +136,9 @@ class Question:
         return self.targets[answer[0]]
 
     def _tidy(
-        self, s: Position, field: ins.Field, values: Sequence[int], seat: int, merged: bool
+        self, s: Position, f: Frame, earlier: Answer, values: Sequence[int], seat: int, merged: bool
     ) -> Sequence[int]:
+        field = self.step.branches[earlier[0]].fields[len(earlier) - 1]
         if field.bounds is not None:
             low, high = field.bounds
             if stray := [value for value in values if not low <= value <= high]:
@@ -157,10 +150,41 @@ class Question:
             return values
         if self.step.look:
             values = sorted(values, key=s.faces.__getitem__)
-        first: dict[Hashable, int] = {}
-        for piece in values:
-            first.setdefault(identity(s, piece, seat, self.step.look), piece)
-        return list(first.values())
+        return list(dict.fromkeys(self._first_copies(s, f, earlier, values, seat).values()))
+
+    def _first_copies(
+        self, s: Position, f: Frame, earlier: Answer, pieces: Sequence[int], seat: int
+    ) -> dict[int, int]:
+        number, *values = earlier
+        fields = self.step.branches[number].fields[: len(earlier)]
+        if not fields[-1].copy_keys:
+            return first_copies(s, pieces, seat, self.step.look, None)
+        if (number, len(fields)) not in self._keys:
+            names = {field.slot: f"p{field.slot}" for field in fields}
+            out = Writer(*names.values())
+            keys = Evaluator(self._machine, out, names).value(MakeList(fields[-1].copy_keys))
+            out.line(f"return {keys}")
+            self._keys[number, len(fields)] = out.finish()
+        keys_of = partial(self._keys[number, len(fields)], s, f, *values)
+        return first_copies(s, pieces, seat, self.step.look, keys_of)
+
+    def copies(self, s: Position, f: Frame) -> dict[Answer, list[int]]:
+        """Which pieces are one answer: the copies that each piece on offer stands for.
+
+        A key is the start of an answer, up to and including a piece. Its list holds that piece
+        and every copy that was merged with it.
+        """
+        seat = self.player(s, f)
+        offered: dict[Answer, dict[int, None]] = {}
+        for answer in self.offer(s, f, seat, merged=False):
+            for index, field in enumerate(self.step.branches[answer[0]].fields, 1):
+                if field.type.base == "piece":
+                    offered.setdefault(answer[:index], {})[answer[index]] = None
+        found: dict[Answer, list[int]] = {}
+        for earlier, pieces in offered.items():
+            for piece, first in self._first_copies(s, f, earlier, list(pieces), seat).items():
+                found.setdefault((*earlier, first), []).append(piece)
+        return found
 
     def pieces(self, s: Position, f: Frame) -> list[int]:
         """Every piece on offer, copies included, in order of zone and face."""

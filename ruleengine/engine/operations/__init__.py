@@ -1,0 +1,1 @@
+"""Operations on a position: moves, shuffles, copies of a piece, and `together`."""
