@@ -15,11 +15,11 @@ from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import Game
 from ruleengine.loading import load
 from ruleengine.program.ir.instructions import Say
-from ruleengine.verify.plans import Plan, Setup
-from ruleengine.verify.search.probes import Novelty
-from ruleengine.verify.search.scouting import Scout, Start
-from ruleengine.verify.search.styles import Style
-from ruleengine.verify.verification import Budget, verify
+from ruleengine.verify.counterexamples.plans import Plan, Setup
+from ruleengine.verify.fuzzing.executor import Executor, FuzzInput
+from ruleengine.verify.fuzzing.fuzzer import Budget, verify
+from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.policies import Policy
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"
 
@@ -57,11 +57,11 @@ def rarity(path, games):
         for routine in game.program.routines
         for step in routine.code
     )
-    scout, failed = Scout(game.program, Novelty()), 0
+    executor, failed = Executor(game.program, Feedback()), 0
     for seed in range(games):
         if not narrates:
             plan = Plan(Setup(game.players), seed, (), {})
-            failed += scout.play(Start(plan, Style(random))).fault is not None
+            failed += executor.play(FuzzInput(plan, Policy(random))).fault is not None
             continue
         position = machine.new_position(seed, tracked=False)
         machine.enter(position, game.program.main)

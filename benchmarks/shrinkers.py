@@ -15,19 +15,19 @@ from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.internal.escalation import InterestingOrigin
 
 from ruleengine.definition import read_game
-from ruleengine.verify.examining import Examiner
-from ruleengine.verify.plans import Plan
-from ruleengine.verify.search.budgets import Budget, Timer
-from ruleengine.verify.search.scouting import Start
-from ruleengine.verify.search.setups import Setups
-from ruleengine.verify.search.styles import Style
-from ruleengine.verify.verification import verify
+from ruleengine.verify.counterexamples.plans import Plan
+from ruleengine.verify.counterexamples.setups import Setups
+from ruleengine.verify.fuzzing.budget import Budget, Timer
+from ruleengine.verify.fuzzing.checker import Checker
+from ruleengine.verify.fuzzing.executor import FuzzInput
+from ruleengine.verify.fuzzing.fuzzer import verify
+from ruleengine.verify.fuzzing.policies import Policy
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"
 GAMES = ("pig_lucky_streak", "pig_streak_bonus", "hedgehog_mints", "sea_witch")
 
 
-class Noting(Style):
+class Noting(Policy):
     """Repeats a game, and lists its choices."""
 
     def __init__(self, plan):
@@ -42,7 +42,7 @@ class Noting(Style):
         return outcomes[self.choices[-1]]
 
 
-class Drawing(Style):
+class Drawing(Policy):
     def __init__(self, data):
         self.data, self.random = data, Random(0)
 
@@ -53,11 +53,11 @@ class Drawing(Style):
         return outcomes[self.data.draw_integer(0, len(outcomes) - 1)]
 
 
-def by_hypothesis(examiner, plan, seconds):
+def by_hypothesis(checker, plan, seconds):
     """The fewest answers that it gets down to, and the time that it takes."""
-    scout, blank = examiner.scout(plan.setup), Plan(plan.setup, plan.seed, (), {})
-    noting = Noting(scout.play(Start(plan, Style(Random(0)))).plan)
-    place = scout.play(Start(blank, noting)).fault.place
+    executor, blank = checker.executor(plan.setup), Plan(plan.setup, plan.seed, (), {})
+    noting = Noting(executor.play(FuzzInput(plan, Policy(Random(0)))).plan)
+    place = executor.play(FuzzInput(blank, noting)).fault.place
     began, lengths = time.process_time(), []
 
     class Runner(ConjectureRunner):
@@ -67,9 +67,9 @@ def by_hypothesis(examiner, plan, seconds):
             super().test_function(data)
 
     def test(data):
-        trip = scout.play(Start(blank, Drawing(data)))
-        if trip.fault is not None and trip.fault.place == place:
-            lengths.append(len(trip.plan.picks))
+        execution = executor.play(FuzzInput(blank, Drawing(data)))
+        if execution.fault is not None and execution.fault.place == place:
+            lengths.append(len(execution.plan.picks))
             data.mark_interesting(InterestingOrigin.from_exception(AssertionError()))
 
     plain = settings(database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -89,10 +89,10 @@ def main():
         [path] = FOLDER.rglob(f"*{name}*.yaml")
         document = read_game(path)
         raw = verify(document, 1, Budget(games=5_000, shrinks=False)).findings[-1].plan
-        examiner = Examiner(document, Setups(document), None, Random(1), Timer(Budget(games=1)))
-        trip = examiner.scout(raw.setup).play(Start(raw, Style(Random(0))))
+        checker = Checker(document, Setups(document), None, Random(1), Timer(Budget(games=1)))
+        execution = checker.executor(raw.setup).play(FuzzInput(raw, Policy(Random(0))))
         began = time.process_time()
-        ours = examiner.explain(trip).plan
+        ours = checker.explain(execution).plan
         print(
             f"{path.stem:24} {len(raw.picks):3} answers;"
             f" ours {len(ours.picks):3} in {time.process_time() - began:.1f} s;"

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from ruleengine.definition import read_game
 from ruleengine.engine import Draw, Game, State
 from ruleengine.loading import build
-from ruleengine.verify.plans import Setup
-from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.counterexamples.plans import Setup
+from ruleengine.verify.counterexamples.setups import Setups
 
 __all__ = ["games", "states"]
 

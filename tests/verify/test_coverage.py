@@ -4,7 +4,7 @@ import pytest
 from helpers import game, play_randomly
 
 import ruleengine
-from ruleengine.verify.coverage import Coverage
+from ruleengine.verify.coverage.collector import Coverage
 
 
 def play(coverage, text, *answers, **settings):

@@ -5,8 +5,8 @@ from helpers import document
 
 from ruleengine.engine import State
 from ruleengine.engine.lowlevel import operations as table
-from ruleengine.verify import soundness
-from ruleengine.verify.verification import Budget, verify
+from ruleengine.verify.fuzzing import engine_checks as engine_checks
+from ruleengine.verify.fuzzing.fuzzer import Budget, verify
 
 GAME = """
     pieces:
@@ -31,16 +31,16 @@ def lose_a_piece(patch):
 
 
 def forget_an_answer(patch):
-    make = soundness.make_record
+    make = engine_checks.make_record
     patch.setattr(
-        soundness, "make_record", lambda s: {**make(s), "answers": make(s)["answers"][1:]}
+        engine_checks, "make_record", lambda s: {**make(s), "answers": make(s)["answers"][1:]}
     )
 
 
 def share_a_copy(patch):
     clone = State.clone
     patch.setattr(State, "clone", lambda state: clone(state) if state.is_over else state)
-    patch.setattr(soundness, "_replays", lambda run: True)
+    patch.setattr(engine_checks, "_replays", lambda run: True)
 
 
 def favour_the_quickest(patch):

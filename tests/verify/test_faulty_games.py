@@ -6,7 +6,7 @@ import pytest
 from helpers import document
 
 from ruleengine.definition import read_game
-from ruleengine.verify.verification import Budget, verify
+from ruleengine.verify.fuzzing.fuzzer import Budget, verify
 
 FAULTY = Path(__file__).parent / "faulty"
 

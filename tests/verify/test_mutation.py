@@ -9,8 +9,8 @@ from cli_support import run, write_game
 from helpers import document
 
 from ruleengine.definition import plain, read_game
-from ruleengine.verify import mutation_testing
-from ruleengine.verify.mutations import mutants
+from ruleengine.verify.mutation import runner as runner
+from ruleengine.verify.mutation.mutants import mutants
 
 PAGE = (Path(__file__).parents[2] / "docs" / "coverage.md").read_text(encoding="utf-8")
 TOLL, POOR = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
@@ -134,7 +134,7 @@ def test_processes_change_nothing(cli):
 
 
 def test_untried_changes_count_against_the_share(cli, monkeypatch):
-    monkeypatch.setattr(mutation_testing, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr(runner, "monotonic", itertools.count().__next__)
     found = cli("--mutate", "--json", "--seconds", "3").json["games"][0]["mutation"]
     assert (found["verdicts"]["untried"], found["noticed"], found["total"]) == (9, 1, 12)
 

@@ -7,14 +7,14 @@ import pytest
 from helpers import document, game
 
 from ruleengine.definition import read_game
-from ruleengine.verify.examining import Examiner
-from ruleengine.verify.plans import Plan, Setup, cut
-from ruleengine.verify.search.budgets import Budget, Timer
-from ruleengine.verify.search.probes import Novelty
-from ruleengine.verify.search.scouting import Scout, Start, branch_off, with_another_answer
-from ruleengine.verify.search.setups import Setups
-from ruleengine.verify.search.styles import Style
-from ruleengine.verify.verification import verify
+from ruleengine.verify.counterexamples.plans import Plan, Setup, cut
+from ruleengine.verify.counterexamples.setups import Setups
+from ruleengine.verify.fuzzing.budget import Budget, Timer
+from ruleengine.verify.fuzzing.checker import Checker
+from ruleengine.verify.fuzzing.executor import Executor, FuzzInput, branch_off, with_another_answer
+from ruleengine.verify.fuzzing.fuzzer import verify
+from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.policies import Policy
 
 STEPS_UP = """
     state: {n: 0, share: 0}
@@ -26,10 +26,10 @@ STEPS_UP = """
 """
 
 
-def examiner_of(name, **options):
+def checker_of(name, **options):
     rules = read_game(name)
     setups = Setups(rules, 2, options)
-    return Examiner(rules, setups, None, Random(1), Timer(Budget(games=1))), setups.usual
+    return Checker(rules, setups, None, Random(1), Timer(Budget(games=1))), setups.usual
 
 
 def test_it_climbs_to_a_value_that_random_play_never_reaches():
@@ -55,9 +55,9 @@ def test_it_aims_to_drain_what_a_loop_that_asks_nothing_draws_on(body, distances
         functions: {{gain(): 'players.first.gold += min(1, supply)'}}
         play: {{while: players.first.gold == 0, do: {body}}}
     """)
-    novelty = Novelty()
-    trip = Scout(rules.program, novelty).play(Start(Plan(Setup(2), 1, (), {}), Style(Random(1))))
-    assert sorted({gap for site, gap, _ in trip.approaches if site in novelty.fatal}) == distances
+    feedback = Feedback()
+    execution = Executor(rules.program, feedback).play(FuzzInput(Plan(Setup(2), 1, (), {}), Policy(Random(1))))
+    assert sorted({gap for site, gap, _ in execution.approaches if site in feedback.fatal}) == distances
 
 
 def test_shrinking_stops_soon_after_the_time_is_up():
@@ -78,28 +78,28 @@ def test_shrinking_stops_soon_after_the_time_is_up():
 
 
 def test_a_game_resumed_from_a_copy_is_the_game_played_from_the_start():
-    examiner, setup = examiner_of("kungfu_king")
-    scout, style = examiner.scout(setup), Style(Random(1))
-    first = scout.play(Start(Plan(setup, 1, (), {}), style))
+    checker, setup = checker_of("kungfu_king")
+    executor, policy = checker.executor(setup), Policy(Random(1))
+    first = executor.play(FuzzInput(Plan(setup, 1, (), {}), policy))
     for at in range(12, len(first.plan.picks) - 5, 11):
-        for start in branch_off(first, at, style), with_another_answer(first, at, at + 5, style):
-            resumed = scout.play(start)
-            again = scout.play(Start(resumed.plan))
+        for start in branch_off(first, at, policy), with_another_answer(first, at, at + 5, policy):
+            resumed = executor.play(start)
+            again = executor.play(FuzzInput(resumed.plan))
             assert resumed.skipped > again.skipped == 0
             assert (again.plan, again.is_over) == (resumed.plan, resumed.is_over)
 
 
 def test_a_new_deal_of_hedgehog_does_not_tell_which_card_was_boxed():
-    examiner, setup = examiner_of("kungfu_hedgehog", deals=3)
+    checker, setup = checker_of("kungfu_hedgehog", deals=3)
 
     def first_deal(seed):
         plan = (
-            examiner.scout(setup).play(Start(Plan(setup, seed, (), {}), Style(Random(seed)))).plan
+            checker.executor(setup).play(FuzzInput(Plan(setup, seed, (), {}), Policy(Random(seed)))).plan
         )
         drawn = next(n for n, draw in enumerate(plan.chance) if draw.turn == 2)
         return cut(plan, next(n for n, mark in enumerate(plan.marks) if mark > drawn))
 
     # After a short deal, much of the deck is still unknown.
     shortest = min(map(first_deal, range(6)), key=lambda plan: len(plan.picks))
-    assert list(examiner.examine(shortest, 24, "end")) == []
-    assert examiner.tried["twins"] == 24
+    assert list(checker.check(shortest, 24, "end")) == []
+    assert checker.tried["twins"] == 24

@@ -5,7 +5,7 @@ import pytest
 from cli_support import run, write_game
 
 from ruleengine.definition import read_game
-from ruleengine.verify.verification import Budget, verify
+from ruleengine.verify.fuzzing.fuzzer import Budget, verify
 
 FAULTY = Path(__file__).parent / "faulty"
 

@@ -13,7 +13,7 @@ from ruleengine.diagnostics import DefinitionError, Place, UsageError, error, pr
 
 if TYPE_CHECKING:
     from ruleengine.definition import Document
-    from ruleengine.verify.mutation_testing import Findings
+    from ruleengine.verify.mutation.runner import MutationReport
     from ruleengine.verify.scenarios.reading import ScenarioFile
 
 
@@ -69,7 +69,7 @@ def _report(target: str, arguments: Namespace) -> dict[str, Any]:
 
 def _test(target: str, arguments: Namespace) -> dict[str, Any]:
     from ruleengine.loading import build
-    from ruleengine.verify.coverage import Coverage
+    from ruleengine.verify.coverage.collector import Coverage
     from ruleengine.verify.scenarios.reading import ScenarioFile, find_scenarios
     from ruleengine.verify.scenarios.running import run_all
 
@@ -118,8 +118,8 @@ def _print_by_place(messages: list[tuple[Place, str]]) -> None:
             print(excerpt)
 
 
-def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> Findings:
-    from ruleengine.verify.mutation_testing import Judge, Verdict, try_mutants
+def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> MutationReport:
+    from ruleengine.verify.mutation.runner import Judge, Verdict, try_mutants
 
     judge = Judge(game, scenarios)
     with progress_bar("Changing rules", len(judge.mutants)) as progress:

@@ -13,8 +13,8 @@ from ruleengine.cli.common import counted, note, print_json
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
 
 if TYPE_CHECKING:
-    from ruleengine.verify.findings import Finding
-    from ruleengine.verify.verification import Report
+    from ruleengine.verify.counterexamples.findings import Finding
+    from ruleengine.verify.fuzzing.fuzzer import Report
 
 _MOST_MISSED = 20
 _STOPS = {"budget": "its budget was spent", "nothing new": "it was finding nothing new"}
@@ -57,8 +57,8 @@ def run(arguments: Namespace) -> int:
 
 def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     from ruleengine.definition import read_game
-    from ruleengine.verify.findings import Finding
-    from ruleengine.verify.verification import Budget, Report, verify
+    from ruleengine.verify.counterexamples.findings import Finding
+    from ruleengine.verify.fuzzing.fuzzer import Budget, Report, verify
 
     budget = Budget(arguments.seconds, arguments.most_games)
     name = game

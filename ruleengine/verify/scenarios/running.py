@@ -11,7 +11,7 @@ from ruleengine.engine.lowlevel import describe
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.ir.values import NONE, Type, seat_letter
-from ruleengine.verify.coverage import Coverage
+from ruleengine.verify.coverage.collector import Coverage
 from ruleengine.verify.scenarios.arranging import arrange, unused_cards
 from ruleengine.verify.scenarios.reading import Line, Scenario
 

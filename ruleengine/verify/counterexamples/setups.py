@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ruleengine.definition import Document
 from ruleengine.language import OptionSpec, option_specs, player_counts
-from ruleengine.verify.plans import Setup
+from ruleengine.verify.counterexamples.plans import Setup
 
 
 class Setups:

@@ -10,7 +10,7 @@ from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of
 from ruleengine.engine.lowlevel import Machine
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.verify.playthrough import Asked
+from ruleengine.verify.counterexamples.playthrough import Asked
 
 _REACH = 400
 """How many instructions on each side of a difference are lined up."""

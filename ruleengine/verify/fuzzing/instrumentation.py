@@ -16,8 +16,8 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import COMPARISONS, NONE, Value
-from ruleengine.verify.failures import reads_a_secret
-from ruleengine.verify.search.spinning import stocks_by_test
+from ruleengine.verify.counterexamples.diagnosis import reads_a_secret
+from ruleengine.verify.fuzzing.silent_loops import stocks_by_test
 
 _EXACT_BITS = 5
 _TELLINGS = 3
@@ -25,7 +25,7 @@ _TELLINGS = 3
 _LARGEST_TABLE = 20_000
 
 
-class Novelty:
+class Feedback:
     """What has been seen, over all the programs of one game."""
 
     def __init__(self) -> None:
@@ -119,17 +119,17 @@ class _Table(dict[Any, Any]):
         return result
 
 
-def probed(program: Program, novelty: Novelty) -> Program:
+def instrumented(program: Program, feedback: Feedback) -> Program:
     """It also tests every invariant, which an untracked position otherwise leaves out."""
-    prober = _Prober(program, novelty)
-    routines = tuple(map(prober.routine, program.routines))
-    return replace(program, routines=routines, arrays=tuple(prober.arrays))
+    instrumenter = _Instrumenter(program, feedback)
+    routines = tuple(map(instrumenter.routine, program.routines))
+    return replace(program, routines=routines, arrays=tuple(instrumenter.arrays))
 
 
-class _Prober:
-    def __init__(self, program: Program, novelty: Novelty) -> None:
+class _Instrumenter:
+    def __init__(self, program: Program, feedback: Feedback) -> None:
         self.arrays: list[Any] = list(program.arrays)
-        self._program, self._novelty = program, novelty
+        self._program, self._feedback = program, feedback
         self._place = ""
         self._sites_at: dict[str, int] = {}
 
@@ -139,7 +139,7 @@ class _Prober:
             test = cast(ins.JumpUnless, code[at])
             self._place, condition = f"{test.place} draws on", test.condition
             for stock in stocks:
-                noted = self._passed(stock, self._novelty.never_zero)
+                noted = self._passed(stock, self._feedback.never_zero)
                 always = ex.Compare(">=", noted, ex.Const(NONE))
                 condition = ex.Logic("and", condition, always)
             code[at] = replace(test, condition=condition)
@@ -157,12 +157,12 @@ class _Prober:
             case ins.JumpUnless():
                 branch = self._sites_at.get(self._place, 0) + 1
                 for part in range(before + 1, branch):
-                    self._novelty.conditions[self._place, part] = self._place, branch
-                return replace(step, condition=self._passed(step.condition, self._novelty.way))
+                    self._feedback.conditions[self._place, part] = self._place, branch
+                return replace(step, condition=self._passed(step.condition, self._feedback.way))
             case ins.Switch():
-                return replace(step, value=self._passed(step.value, self._novelty.way))
+                return replace(step, value=self._passed(step.value, self._feedback.way))
             case ins.Store():
-                return replace(step, value=self._passed(step.value, self._novelty.value))
+                return replace(step, value=self._passed(step.value, self._feedback.value))
         return step
 
     def _narration(self, step: ins.Say) -> ins.Instruction:
@@ -174,12 +174,12 @@ class _Prober:
         ]
         if step.announced or not hidden:
             return step
-        site, novelty, faces = self._site(), self._novelty, self._program.faces
+        site, feedback, faces = self._site(), self._feedback, self._program.faces
         is_piece, value = hidden[0]
 
         def notice(told: Value) -> bool:
             pieces = told if isinstance(told, tuple) else (told,)
-            novelty.telling(
+            feedback.telling(
                 site, tuple(faces[p] for p in pieces if p != NONE) if is_piece else told
             )
             return True
@@ -204,7 +204,7 @@ class _Prober:
             and node.op in ("//", "%")
             and not isinstance(node.right, ex.Const)
         ):
-            return replace(node, right=self._passed(node.right, self._novelty.never_zero))
+            return replace(node, right=self._passed(node.right, self._feedback.never_zero))
         if isinstance(node, ex.Need) and isinstance(node.value, ex.Top):
             return replace(node, value=replace(node.value, zone=self._drawn_from(node.value)))
         if isinstance(node, ex.Fold) and node.op == "all":
@@ -217,7 +217,7 @@ class _Prober:
         return self._place, number
 
     def _table(self, site: Hashable, notice: Callable[[Any], Any], index: ex.Expr) -> ex.Expr:
-        self.arrays.append(self._novelty.table(site, notice))
+        self.arrays.append(self._feedback.table(site, notice))
         return ex.Lookup(len(self.arrays) - 1, index, index.type)
 
     def _passed(self, value: ex.Expr, note: Callable[[Hashable, Any], None]) -> ex.Expr:
@@ -231,10 +231,10 @@ class _Prober:
 
     def _drawn_from(self, top: ex.Top) -> ex.Expr:
         """The fewer pieces a zone has when one is needed, the nearer that is to failing."""
-        site, novelty = self._site(), self._novelty
+        site, feedback = self._site(), self._feedback
 
         def notice(pair: tuple[int, int]) -> int:
-            novelty.never_zero(site, pair[1])
+            feedback.never_zero(site, pair[1])
             return pair[0]
 
         size = ex.Length(ex.Contents(top.zone, top.table, ordered=False))
@@ -242,10 +242,10 @@ class _Prober:
 
     def _progress(self, fold: ex.Fold) -> ex.Expr:
         """An `all` stops at the first item that fails, so reaching a later one is progress."""
-        site, novelty = self._site(), self._novelty
+        site, feedback = self._site(), self._feedback
 
         def notice(pair: tuple[int, bool]) -> bool:
-            novelty.value((site, pair[1]), pair[0])
+            feedback.value((site, pair[1]), pair[0])
             return pair[1]
 
         return self._table(
@@ -254,17 +254,17 @@ class _Prober:
 
     def _comparison(self, node: ex.Compare) -> ex.Expr:
         if isinstance(node.left, ex.Position) and node.right == ex.Const(0):
-            return self._passed(node, self._novelty.value)
-        site, novelty, compare = self._site(), self._novelty, COMPARISONS[node.op]
+            return self._passed(node, self._feedback.value)
+        site, feedback, compare = self._site(), self._feedback, COMPARISONS[node.op]
 
         def notice(pair: tuple[Any, Any]) -> bool:
             left, right = pair
             result = compare(left, right)
             if isinstance(left, tuple):
                 shared = sum(a == b for a, b in zip(left, right, strict=False))
-                novelty.comparison(site, result, max(len(left), len(right)) - shared)
+                feedback.comparison(site, result, max(len(left), len(right)) - shared)
             else:
-                novelty.comparison(site, result, NONE if NONE in pair else left - right)
+                feedback.comparison(site, result, NONE if NONE in pair else left - right)
             return result
 
         return self._table(site, notice, ex.MakeList((node.left, node.right)))

@@ -13,9 +13,9 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim, Family, Program, family_at
 from ruleengine.program.ir.values import Type
-from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.plans import Plan
-from ruleengine.verify.playthrough import Playthrough, Stage
+from ruleengine.verify.counterexamples.findings import Finding, record, story
+from ruleengine.verify.counterexamples.plans import Plan
+from ruleengine.verify.counterexamples.playthrough import Playthrough, TracedGame
 
 _MOST_VALUES = 16
 _MOST_PIECES = 8
@@ -23,7 +23,7 @@ _MOST_PIECES = 8
 
 def failed_rule(run: Playthrough) -> Finding:
     assert run.fault is not None
-    game = run.stage.game
+    game = run.traced.game
     # The seed alone does not give this game, so only the phase is worth keeping.
     found = run.fault.without_seed
     ran = [game.machine.instruction(pc) for pc in dict.fromkeys(reversed(run.trace))]
@@ -36,14 +36,14 @@ def failed_rule(run: Playthrough) -> Finding:
         plan,
         story(game, run.position.log),
         _values(run, steps),
-        _cause(run.stage, plan, claim) if claim else None,
+        _cause(run.traced, plan, claim) if claim else None,
         records=[record(run)],
     )
 
 
-def endless(stage: Stage, plan: Plan, stuck_after: int) -> Finding:
+def endless(traced: TracedGame, plan: Plan, stuck_after: int) -> Finding:
     """Blames the outermost loop that still turns in the second half of the plan."""
-    machine = stage.game.machine
+    machine = traced.game.machine
     loops: set[tuple[int, int, int]] = set()
     half = (stuck_after + len(plan.picks)) // 2
 
@@ -52,23 +52,23 @@ def endless(stage: Stage, plan: Plan, stuck_after: int) -> Finding:
         if position.answered > half and isinstance(step, ins.Jump) and entry + step.target <= pc:
             loops.add((len(position.stack), step.target, -pc))
 
-    whole = Playthrough(stage, plan, note).follow()
+    whole = Playthrough(traced, plan, note).follow()
     step = machine.instruction(-min(loops)[2] if loops else whole.trace[-1])
-    run = Playthrough(stage, replace(plan, picks=plan.picks[:stuck_after])).follow()
+    run = Playthrough(traced, replace(plan, picks=plan.picks[:stuck_after])).follow()
     message = "this loop keeps turning: from the position below, random play does not end the game"
     hint = "can its condition still come true?"
     return Finding(
         "endless",
         Diagnostic(step.place, message, hint),
         run.as_played(),
-        story(stage.game, run.state.position.log),
+        story(traced.game, run.state.position.log),
         records=[record(run)],
     )
 
 
-def _cause(stage: Stage, plan: Plan, claim: Claim) -> Place | None:
+def _cause(traced: TracedGame, plan: Plan, claim: Claim) -> Place | None:
     """The last step before which the invariant held."""
-    machine, held = stage.game.machine, True
+    machine, held = traced.game.machine, True
     causes: list[Place] = []
 
     def test(position: Position, pc: int) -> None:
@@ -77,7 +77,7 @@ def _cause(stage: Stage, plan: Plan, claim: Claim) -> Place | None:
         if isinstance(step, ins.Store | ins.Move | ins.Shuffle | ins.Join):
             holds = False
             with suppress(Fault):
-                holds = stage.plain.machine.read(position.clone(), claim.routine)
+                holds = traced.plain.machine.read(position.clone(), claim.routine)
             if position.knowledge is None or position.seat is not None:
                 if held and not holds and position.seat is not None:
                     inside.setdefault(position.seat, step.place)
@@ -89,12 +89,12 @@ def _cause(stage: Stage, plan: Plan, claim: Claim) -> Place | None:
 
     inside: dict[int, Place] = {}
     """Steps of a `together` that break it in their own copy."""
-    Playthrough(stage, plan, test).follow()
+    Playthrough(traced, plan, test).follow()
     return causes[-1] if causes else None
 
 
 def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[str]:
-    game, position = run.stage.game, run.position
+    game, position = run.traced.game, run.position
     wording = Wording(game.program, game.lang)
     found = []
     read = (each for step in steps for each in read_by(game.program, step, set()))

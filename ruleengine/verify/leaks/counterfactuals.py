@@ -8,14 +8,14 @@ from random import Random
 
 from ruleengine.engine import Draw
 from ruleengine.engine.lowlevel import events, face_key
-from ruleengine.verify.plans import key
-from ruleengine.verify.playthrough import Asked, Deal, Playthrough
+from ruleengine.verify.counterexamples.plans import key
+from ruleengine.verify.counterexamples.playthrough import Asked, Deal, Playthrough
 
 
-class Twins:
+class Counterfactuals:
     def __init__(self, run: Playthrough) -> None:
         self._run, self._plan = run, run.as_played()
-        self._layout = run.stage.game.machine.layout
+        self._layout = run.traced.game.machine.layout
         self._rolls = list(self._hidden_rolls())
         self._answers = [
             (number, asked)
@@ -24,7 +24,7 @@ class Twins:
             if len(asked.legal) > 1 and self._may_be_secret(asked)
         ]
 
-    def start(self, focus: int, seed: int, is_traced: bool) -> Twin | None:
+    def start(self, focus: int, seed: int, is_traced: bool) -> Counterfactual | None:
         """One whose secrets differ by the round `focus`. `None` if it has none by then."""
         random = Random(seed)
         deals = [deal for deal in self._run.deals if deal.round <= focus and len(deal.pieces) > 1]
@@ -52,12 +52,12 @@ class Twins:
             case _:
                 changed = random.choice(answers[-random.choice((2, 8, len(answers))) :])
         run = Playthrough(
-            self._run.stage,
+            self._run.traced,
             replace(self._plan, chance=chance),
             None,
             is_traced or changed is not None,
         )
-        return Twin(run, changed, random)
+        return Counterfactual(run, changed, random)
 
     def _hidden_rolls(self) -> Iterator[tuple[int, Draw]]:
         for number, each in enumerate(self._run.rounds):
@@ -97,7 +97,7 @@ class Twins:
             chance[Draw(deal.stream, deal.turn, depth + 1)] = face_key(table, program.faces[piece])
 
 
-class Twin:
+class Counterfactual:
     def __init__(self, run: Playthrough, changed: Asked | None, random: Random) -> None:
         self.run, self._changed, self._random = run, changed, random
 

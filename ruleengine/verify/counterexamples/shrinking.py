@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ruleengine.engine import Draw
-from ruleengine.verify.plans import Pick, Plan
-from ruleengine.verify.search.setups import Setups
+from ruleengine.verify.counterexamples.plans import Pick, Plan
+from ruleengine.verify.counterexamples.setups import Setups
 
 
 def shrink(

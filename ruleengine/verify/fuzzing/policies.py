@@ -15,7 +15,7 @@ _SHARES: Sequence[tuple[float, float]] = ((1, 0), (0.6, 0), (0, 1), (1, 1), (0.6
 """Of the questions that have a habit, and of the dice and decks that are loaded."""
 
 
-class Style:
+class Policy:
     """Uniform play, and fair chance."""
 
     def __init__(self, random: Random) -> None:
@@ -28,7 +28,7 @@ class Style:
         return outcomes[int(self.random.random() * len(outcomes))]
 
 
-class Kinds:
+class OutcomeGroups:
     """How the game file orders and groups the outcomes of chance."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
@@ -43,10 +43,10 @@ class Kinds:
                     self.groups.setdefault(id_, []).append(alike[value])
 
 
-class Habits(Style):
+class BiasedPolicy(Policy):
     """Players who nearly always answer a question in one way, loaded dice and stacked decks."""
 
-    def __init__(self, random: Random, kinds: Kinds) -> None:
+    def __init__(self, random: Random, kinds: OutcomeGroups) -> None:
         super().__init__(random)
         self._kinds = kinds
         self._lapses = random.choice((0, 0, 0.05, 0.2, 0.4))
@@ -55,17 +55,17 @@ class Habits(Style):
         self._habits: dict[Hashable, tuple[str, float]] = {}
         self._favourites: dict[str, set[str]] = {}
 
-    def varied(self) -> Habits:
+    def varied(self) -> BiasedPolicy:
         """Most of the same habits. Each of the rest is dropped, or will be drawn again."""
-        random, twin = self.random, copy(self)
-        twin._lapses, twin._favourites = random.choice((0, 0.05, 0.2)), dict(self._favourites)
-        twin._habits = {
+        random, other = self.random, copy(self)
+        other._lapses, other._favourites = random.choice((0, 0.05, 0.2)), dict(self._favourites)
+        other._habits = {
             subject: habit if fate < 0.8 else ("", 0)
             for subject, habit in self._habits.items()
             if (fate := random.random()) < 0.88
         }
-        twin._habitual, twin._loaded = 1, random.choice((0, self._loaded))
-        return twin
+        other._habitual, other._loaded = 1, random.choice((0, self._loaded))
+        return other
 
     def _habit(self, subject: Hashable, share: float) -> tuple[str, float]:
         random = self.random
@@ -107,7 +107,7 @@ class Habits(Style):
         return self.random.choice(fitting or outcomes)
 
 
-class Repeating(Style):
+class CyclicPolicy(Policy):
     """Goes round two lists of numbers that Hypothesis made: one for answers, one for chance."""
 
     def __init__(self, random: Random, answers: Sequence[int], chance: Sequence[int]) -> None:

@@ -10,11 +10,11 @@ from random import Random
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine import IllegalAction, RuleFault, State
 from ruleengine.records import Parted, make_record, replay
-from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.playthrough import Playthrough, Round
+from ruleengine.verify.counterexamples.findings import Finding, record, story
+from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
 
 
-def unsound(run: Playthrough, random: Random) -> Finding | None:
+def check_engine(run: Playthrough, random: Random) -> Finding | None:
     for state, message in _breaches(run, random):
         game = state.game
         place = game.machine.instruction(state.position.pc).place
@@ -53,7 +53,7 @@ def _picture(state: State) -> object:
 def _replays(run: Playthrough) -> bool:
     written = json.loads(json.dumps({**make_record(run.state), "rules": None}))
     try:
-        return _picture(replay(written, run.stage.plain)) == _picture(run.state)
+        return _picture(replay(written, run.traced.plain)) == _picture(run.state)
     except Parted:
         return False
 

@@ -15,12 +15,12 @@ from ruleengine.engine.lowlevel import describe, narration
 from ruleengine.engine.lowlevel import events as ev
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.verify.failures import failed_rule
-from ruleengine.verify.findings import Finding, record, story
-from ruleengine.verify.playthrough import Asked, Playthrough, Round
-from ruleengine.verify.secrets import blame
-from ruleengine.verify.secrets.kept_secrets import kept_secrets
-from ruleengine.verify.secrets.twins import Twin
+from ruleengine.verify.counterexamples.diagnosis import failed_rule
+from ruleengine.verify.counterexamples.findings import Finding, record, story
+from ruleengine.verify.counterexamples.playthrough import Asked, Playthrough, Round
+from ruleengine.verify.leaks import blame
+from ruleengine.verify.leaks.counterfactuals import Counterfactual
+from ruleengine.verify.leaks.kept_secrets import kept_secrets
 
 _ROUNDS_PAST_FOCUS = 8
 _SUBJECT = ("seat", "question", "zone")
@@ -38,9 +38,9 @@ class _Seen(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, document: Document, run: Playthrough, twin: Twin) -> None:
-        self._document, self._twin, self._runs = document, twin, (run, twin.run)
-        self._game = run.stage.game
+    def __init__(self, document: Document, run: Playthrough, counterfactual: Counterfactual) -> None:
+        self._document, self._counterfactual, self._runs = document, counterfactual, (run, counterfactual.run)
+        self._game = run.traced.game
         self._unaware = set(range(self._game.players))
         self._round = 0
 
@@ -50,7 +50,7 @@ class Comparison:
         for number, ours in enumerate(run.rounds):
             self._round = number
             if number:
-                self._twin.play_round(ours.asked)
+                self._counterfactual.play_round(ours.asked)
             if other.fault is not None:
                 self._need_trace()
                 yield failed_rule(other)
@@ -68,7 +68,7 @@ class Comparison:
                 return
 
     def _need_trace(self) -> None:
-        if not self._twin.run.is_traced:
+        if not self._counterfactual.run.is_traced:
             raise NeedsTrace
 
     def _questions(self, seat: int, ours: Round, theirs: Round) -> Iterator[Finding]:
@@ -243,7 +243,7 @@ class Comparison:
 
 def _moment_of(run: Playthrough, said: ev.Said, joined: int) -> int:
     """A `together` tells its narration at its end. This is when the `say` itself ran."""
-    machine = run.stage.game.machine
+    machine = run.traced.game.machine
     found = (n for n in range(joined, -1, -1) if machine.instruction(run.trace[n]) is said.step)
     return next(found, joined)
 

@@ -12,20 +12,20 @@ from ruleengine.engine import IllegalAction, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import event_data, events
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.verify.failures import reads_a_secret
-from ruleengine.verify.plans import Plan
-from ruleengine.verify.playthrough import Playthrough, Round
+from ruleengine.verify.counterexamples.diagnosis import reads_a_secret
+from ruleengine.verify.counterexamples.plans import Plan
+from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
 
 _TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End, ins.JumpUnless)
-_ANSWERS_PAST_AIM = 4
+_ANSWERS_PAST_STEP = 4
 _TOP_SHARE = 16
-_MOST_CHASES, _TWINS_PER_CHASE = 3, 20
+_MOST_CHASES, _TESTS_PER_CHASE = 3, 20
 
 
-class Aims:
+class LeakScheduler:
     def __init__(self, random: Random) -> None:
         self._random = random
-        self._aimed: Counter[Place] = Counter()
+        self._tested: Counter[Place] = Counter()
         self._sampled: Counter[Place] = Counter()
         self._chased: Counter[Place] = Counter()
         self._shares: dict[tuple[Place, type], int] = {}
@@ -48,9 +48,9 @@ class Aims:
                 yield from self._chase(run, place, rounds[place])
         for _ in range(count if places else 0):
             place = min(places, key=self._attention)
-            if only_new and (self._aimed[place] > 1 or self._share_at[place] == 1):
+            if only_new and (self._tested[place] > 1 or self._share_at[place] == 1):
                 return
-            self._aimed[place] += 1
+            self._tested[place] += 1
             yield min(self._random.choices(rounds[place], k=2))
 
     def _chase(self, run: Playthrough, place: Place, numbers: list[int]) -> Iterator[int]:
@@ -60,14 +60,14 @@ class Aims:
         for number in sorted(self._random.choices(numbers, k=tries)):
             if _differs_in_a_sample(run.rounds[number], self._random):
                 self._chased[place] += 1
-                yield from [number] * _TWINS_PER_CHASE
+                yield from [number] * _TESTS_PER_CHASE
                 return
 
     def _attention(self, place: Place) -> float:
-        return (self._aimed[place] + 1) / self._share_at[place]
+        return (self._tested[place] + 1) / self._share_at[place]
 
     def _rounds_by_place(self, run: Playthrough) -> dict[Place, list[int]]:
-        machine, by_pc = run.stage.game.machine, dict[int, list[int]]()
+        machine, by_pc = run.traced.game.machine, dict[int, list[int]]()
         for number, each in enumerate(run.rounds):
             for pc in dict.fromkeys(run.trace[each.start : each.end]):
                 by_pc.setdefault(pc, []).append(number)
@@ -86,7 +86,7 @@ class Aims:
         for each in run.rounds:
             given.append(given[-1] + len(each.asked))
         for place, numbers in rounds.items():
-            picks = run.plan.picks[: given[self._random.choice(numbers) + 1] + _ANSWERS_PAST_AIM]
+            picks = run.plan.picks[: given[self._random.choice(numbers) + 1] + _ANSWERS_PAST_STEP]
             others = [p for p in self._examples.get(place, ()) if p.chance is not run.plan.chance]
             self._examples[place] = [*others[-5:], replace(run.plan, picks=picks)]
 

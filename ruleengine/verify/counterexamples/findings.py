@@ -13,8 +13,8 @@ from ruleengine.diagnostics import Diagnostic, Place, printable
 from ruleengine.engine import Game, State, Wording
 from ruleengine.engine.lowlevel import events, narration
 from ruleengine.records import Record, make_record
-from ruleengine.verify.plans import Plan
-from ruleengine.verify.playthrough import Playthrough
+from ruleengine.verify.counterexamples.plans import Plan
+from ruleengine.verify.counterexamples.playthrough import Playthrough
 
 Kind = Literal[
     "load",

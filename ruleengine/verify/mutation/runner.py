@@ -19,7 +19,7 @@ from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import Game
 from ruleengine.language import Compiler, player_counts
-from ruleengine.verify.mutations import Mutant, mutants
+from ruleengine.verify.mutation.mutants import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
 from ruleengine.verify.scenarios.running import run_all
 
@@ -40,7 +40,7 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True)
-class Findings:
+class MutationReport:
     verdicts: list[tuple[Mutant, Verdict]]
 
     def count(self, *wanted: Verdict) -> int:
@@ -150,7 +150,7 @@ def try_mutants(
     jobs: int = 1,
     seconds: float | None = None,
     progress: Callable[[int], None] = lambda done: None,
-) -> Findings:
+) -> MutationReport:
     """Raises the game's own fault if it fails in random play before any change."""
     for fault in judge.faults_in_play(judge.game):
         raise fault
@@ -162,7 +162,7 @@ def try_mutants(
             if seconds is not None and monotonic() - started >= seconds:
                 break
     verdicts += [Verdict.UNTRIED] * (len(judge.mutants) - len(verdicts))
-    return Findings(list(zip(judge.mutants, verdicts, strict=True)))
+    return MutationReport(list(zip(judge.mutants, verdicts, strict=True)))
 
 
 def _verdicts(judge: Judge, jobs: int) -> Generator[Verdict, None, None]:

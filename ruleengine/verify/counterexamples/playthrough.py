@@ -11,7 +11,7 @@ from ruleengine.engine import Action, Draw, Game, RuleFault, State
 from ruleengine.engine.lowlevel import Closure, Frame, Position, Watcher, events
 from ruleengine.engine.lowlevel import operations as table
 from ruleengine.program.ir import instructions as ins
-from ruleengine.verify.plans import Pick, Plan, Script, key
+from ruleengine.verify.counterexamples.plans import Pick, Plan, Script, key
 
 
 class Asked(NamedTuple):
@@ -51,7 +51,7 @@ class Deal(NamedTuple):
     pieces: tuple[int, ...]
 
 
-class Stage:
+class TracedGame:
     """A game whose steps report to the playthrough that is running."""
 
     def __init__(self, game: Game, inner: Watcher) -> None:
@@ -95,13 +95,13 @@ class Playthrough:
 
     def __init__(
         self,
-        stage: Stage,
+        traced: TracedGame,
         plan: Plan,
         after_each: Callable[[Position, int], None] | None = None,
         is_traced: bool = True,
     ) -> None:
         self.is_traced = is_traced
-        self.stage, self.plan, self.after_each = stage, plan, after_each
+        self.traced, self.plan, self.after_each = traced, plan, after_each
         self.script = Script(plan.chance)
         self.trace: list[int] = []
         self.moments: dict[int, int] = {}
@@ -110,13 +110,13 @@ class Playthrough:
         self.deals: list[Deal] = []
         self.rounds = [Round(0)]
         self.fault: RuleFault | None = None
-        self.position = Position(stage.game.machine.layout, plan.seed)
+        self.position = Position(traced.game.machine.layout, plan.seed)
         """Where the latest step ran. After a fault, it is as that step left it."""
-        self.state = State(stage.game, self.position, plan.seed)
+        self.state = State(traced.game, self.position, plan.seed)
         self._run(self._start, None)
 
     def _start(self) -> None:
-        game = self.stage.game if self.is_traced else self.stage.plain
+        game = self.traced.game if self.is_traced else self.traced.plain
         self.state = game.start(self.plan.seed, oracle=self.script)
 
     @property
@@ -143,14 +143,14 @@ class Playthrough:
         self._run(lambda: state.apply(seat, legal[index]), state.position.log)
 
     def _run(self, steps: Callable[[], None], log: events.Log) -> None:
-        self.stage.running = self
+        self.traced.running = self
         try:
             steps()
         except RuleFault as fault:
             self.fault = fault
             return
         finally:
-            self.stage.running = None
+            self.traced.running = None
         current = self.rounds[-1]
         if self.state.position.log is not log or not current.asked:
             current.after, current.end = copy(self.state), len(self.trace)

@@ -15,17 +15,17 @@ from hypothesis import strategies as st
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.verify import strategies
-from ruleengine.verify.coverage import Coverage
-from ruleengine.verify.examining import Aim, Examiner
-from ruleengine.verify.failures import same_deal
-from ruleengine.verify.findings import Finding
-from ruleengine.verify.plans import Plan, Setup
-from ruleengine.verify.search.budgets import Budget, Timer
-from ruleengine.verify.search.climbs import Climbs
-from ruleengine.verify.search.leads import Leads
-from ruleengine.verify.search.scouting import Start, Trip
-from ruleengine.verify.search.setups import Setups
-from ruleengine.verify.search.styles import Habits, Kinds, Repeating, Style
+from ruleengine.verify.counterexamples.diagnosis import same_deal
+from ruleengine.verify.counterexamples.findings import Finding
+from ruleengine.verify.counterexamples.plans import Plan, Setup
+from ruleengine.verify.counterexamples.setups import Setups
+from ruleengine.verify.coverage.collector import Coverage
+from ruleengine.verify.fuzzing.branch_distance import DistanceSearch
+from ruleengine.verify.fuzzing.budget import Budget, Timer
+from ruleengine.verify.fuzzing.checker import Checker, Focus
+from ruleengine.verify.fuzzing.corpus import Corpus
+from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
+from ruleengine.verify.fuzzing.policies import BiasedPolicy, CyclicPolicy, OutcomeGroups, Policy
 
 __all__ = ["Budget", "Report", "verify"]
 
@@ -38,8 +38,8 @@ _MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
 _BATCH, _BATCH_EVERY = 12, 400
 _OBJECTS_PER_COLLECTION = 100_000
 """Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
-_TWINS = 6
-_CLIMBING = 0.55
+_COUNTERFACTUALS = 6
+_DISTANCE_SHARE = 0.55
 _FAST_PER_CLOSE = 6
 """Fast answers for each one in a close look, which shares the time about evenly."""
 
@@ -69,38 +69,38 @@ def verify(
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_PER_COLLECTION, *thresholds[1:])
     try:
-        return _Search(document, Setups(document, players, options), seed, budget, lang).run()
+        return _Fuzzer(document, Setups(document, players, options), seed, budget, lang).run()
     finally:
         gc.set_threshold(*thresholds)
 
 
-class _Search:
+class _Fuzzer:
     def __init__(
         self, document: Document, setups: Setups, seed: int, budget: Budget, lang: str | None
     ) -> None:
         self._setups, self._budget, self._random = setups, budget, Random(seed)
         self._timer = Timer(budget)
-        self._examiner = Examiner(document, setups, lang, self._random, self._timer)
-        self._climbs = Climbs(self._examiner.novelty, self._random)
-        self._leads = Leads(self._examiner.novelty, self._random)
-        self._report = Report(tried=self._examiner.tried, coverage=self._examiner.coverage)
+        self._checker = Checker(document, setups, lang, self._random, self._timer)
+        self._distances = DistanceSearch(self._checker.feedback, self._random)
+        self._corpus = Corpus(self._checker.feedback, self._random)
+        self._report = Report(tried=self._checker.tried, coverage=self._checker.coverage)
         self._unmet: dict[Place, str] = {}
-        self._kinds = Kinds(())
+        self._kinds = OutcomeGroups(())
         self._last_news = 0
 
     def run(self) -> Report:
         report, setup = self._report, self._setups.usual
         try:
-            self._examiner.scout(setup)
-            program = self._examiner.stages[setup].game.program
+            self._checker.executor(setup)
+            program = self._checker.traced[setup].game.program
             report.findings += same_deal(program)
             self._unmet = {claim.place: claim.text for claim in program.possible}
-            self._kinds = Kinds(program.tables)
-            for start in self._starts():
+            self._kinds = OutcomeGroups(program.tables)
+            for start in self._inputs():
                 setup = start.plan.setup
-                trip = self._examiner.scout(setup).play(start)
-                self._climbs.add(trip, start.style)
-                self._take(trip)
+                execution = self._checker.executor(setup).play(start)
+                self._distances.add(execution, start.policy)
+                self._take(execution)
                 if stopped := self._reason_to_stop():
                     report.stopped = stopped
                     break
@@ -114,7 +114,7 @@ class _Search:
             report.findings += self._impossible()
         return report
 
-    def _starts(self) -> Iterator[Start]:
+    def _inputs(self) -> Iterator[FuzzInput]:
         random, corners = self._random, self._setups.corners()
         pool = list(corners)
 
@@ -122,7 +122,7 @@ class _Search:
             return Plan(setup, random.getrandbits(32), (), {})
 
         for setup in corners:
-            yield Start(fresh(setup), Style(random))
+            yield FuzzInput(fresh(setup), Policy(random))
         while True:
             for setup, answers, chance in self._drawn_by_hypothesis():
                 earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
@@ -130,16 +130,16 @@ class _Search:
                     pool.append(setup)
                 self._report.tried["from_hypothesis"] += 1
                 known = setup if setup in pool else random.choice(pool)
-                yield Start(fresh(known), Repeating(random, answers, chance))
+                yield FuzzInput(fresh(known), CyclicPolicy(random, answers, chance))
                 for _ in range(_BATCH_EVERY // _BATCH):
-                    style = Style(random) if random.random() < 0.3 else Habits(random, self._kinds)
+                    policy = Policy(random) if random.random() < 0.3 else BiasedPolicy(random, self._kinds)
                     new = fresh(random.choice(random.choice((corners[:1], corners, pool))))
-                    if random.random() < _CLIMBING and (climb := self._climbs.follow(style, new)):
-                        yield climb
-                    elif self._leads and random.random() < 0.55:
-                        yield self._leads.follow(style)
+                    if random.random() < _DISTANCE_SHARE and (target := self._distances.follow(policy, new)):
+                        yield target
+                    elif self._corpus and random.random() < 0.55:
+                        yield self._corpus.follow(policy)
                     else:
-                        yield Start(new, style)
+                        yield FuzzInput(new, policy)
 
     def _drawn_by_hypothesis(self) -> list[tuple[Setup, list[int], list[int]]]:
         drawn = []
@@ -161,39 +161,39 @@ class _Search:
         collect()
         return drawn
 
-    def _take(self, trip: Trip) -> None:
-        report, examiner = self._report, self._examiner
+    def _take(self, execution: Execution) -> None:
+        report, checker = self._report, self._checker
         report.tried.update(
-            games=1, ended=trip.is_over, answers=len(trip.plan.picks) - trip.skipped
+            games=1, ended=execution.is_over, answers=len(execution.plan.picks) - execution.skipped
         )
-        if trip.plan.setup not in report.setups:
-            report.setups.append(trip.plan.setup)
-        if trip.fault is not None:
-            report.findings.append(examiner.explain(trip))
+        if execution.plan.setup not in report.setups:
+            report.setups.append(execution.plan.setup)
+        if execution.fault is not None:
+            report.findings.append(checker.explain(execution))
             return
-        for place in trip.claims:
+        for place in execution.claims:
             self._unmet.pop(place, None)
-        if trip.news:
+        if execution.news:
             self._last_news = report.tried["games"]
-            self._leads.add(trip)
+            self._corpus.add(execution)
         owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CLOSE
         share = 1 if report.tried["twins"] else 6
-        if trip.new_way is not None:  # A leak may lie on a new branch, and coverage counts it.
-            steps = examiner.steps
-            self._look(replace(trip.plan, picks=trip.plan.picks[: trip.new_way + 4]), "new")
-            examiner.steps = steps
-        if report.ok and examiner.steps * share <= owed:
-            neglected = examiner.aims.neglected_plan() if self._random.random() < 0.7 else None
-            self._look(neglected or trip.plan, "neglected")
+        if execution.new_way is not None:  # A leak may lie on a new branch, and coverage counts it.
+            steps = checker.steps
+            self._look(replace(execution.plan, picks=execution.plan.picks[: execution.new_way + 4]), "new")
+            checker.steps = steps
+        if report.ok and checker.steps * share <= owed:
+            neglected = checker.scheduler.neglected_plan() if self._random.random() < 0.7 else None
+            self._look(neglected or execution.plan, "neglected")
 
-    def _look(self, plan: Plan, aim: Aim) -> None:
-        report, examiner = self._report, self._examiner
+    def _look(self, plan: Plan, where: Focus) -> None:
+        report, checker = self._report, self._checker
         is_thorough = report.tried["examined"] >= 8 * report.tried["replays"]
-        is_thorough &= aim != "new" or not report.tried["replays"]
+        is_thorough &= where != "new" or not report.tried["replays"]
         report.tried["examined"] += 1
-        for found in examiner.examine(plan, _TWINS, aim, is_thorough):
+        for found in checker.check(plan, _COUNTERFACTUALS, where, is_thorough):
             if found.is_error:
-                report.findings.append(examiner.shorten(found))
+                report.findings.append(checker.shorten(found))
                 return
             if all(found.identity != known.identity for known in report.findings):
                 report.findings.append(found)

@@ -9,8 +9,8 @@ from ruleengine.engine.lowlevel import Frame, Position
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.verify.findings import Finding
-from ruleengine.verify.playthrough import Asked
+from ruleengine.verify.counterexamples.findings import Finding
+from ruleengine.verify.counterexamples.playthrough import Asked
 
 
 def kept_secrets(first: Asked, second: Asked) -> Iterator[Finding]:
