@@ -13,12 +13,12 @@ from random import Random
 from ruleengine.definition import read_game
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import Game
-from ruleengine.loading import load
+from ruleengine.loading import build
 from ruleengine.program.ir.instructions import Say
+from ruleengine.verify import Budget, verify
 from ruleengine.verify.counterexamples.plans import Plan, Setup
 from ruleengine.verify.fuzzing.executor import Executor, FuzzInput
-from ruleengine.verify.fuzzing.fuzzer import Budget, verify
-from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import Policy
 
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "verify" / "faulty"
@@ -42,7 +42,7 @@ def attempt(path, seed, budget):
 
 def rarity(path, games):
     """In how many random games, as usually set up, a rule fails or a marked `say` runs."""
-    game, random = load(path), Random(1)
+    game, random = build(read_game(path), optimise=False), Random(1)
     said = set()
 
     def watcher(pc, closure):

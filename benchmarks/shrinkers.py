@@ -96,8 +96,8 @@ def main():
         print(
             f"{path.stem:24} {len(raw.picks):3} answers;"
             f" ours {len(ours.picks):3} in {time.process_time() - began:.1f} s;"
-            f" Hypothesis {by_hypothesis(examiner, raw, arguments.seconds)};"
-            f" Hypothesis after ours {by_hypothesis(examiner, ours, arguments.seconds)}",
+            f" Hypothesis {by_hypothesis(checker, raw, arguments.seconds)};"
+            f" Hypothesis after ours {by_hypothesis(checker, ours, arguments.seconds)}",
             flush=True,
         )
 

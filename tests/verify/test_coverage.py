@@ -1,17 +1,19 @@
 """Rule coverage. What a run must miss is read from each game's text."""
 
 import pytest
-from helpers import game, play_randomly
+from cli_support import write_game
+from helpers import document, play_randomly
 
-import ruleengine
+from ruleengine.definition import read_game
+from ruleengine.loading import build
 from ruleengine.verify.coverage.collector import Coverage
 
 
 def play(coverage, text, *answers, **settings):
-    state = coverage.watch(game(text, **settings)).start(1)
+    state = coverage.watch(build(document(text), optimise=False, **settings)).start(1)
     for answer in answers:
         state.apply(state.to_act[0], answer)
-    return [(point.place.line, point.message) for point in coverage.missed()]
+    return [(point.place.line, str(point.message)) for point in coverage.missed()]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,84 @@ def test_player_counts_are_merged_by_place():
     assert coverage.count == coverage.total == total
 
 
+@pytest.mark.parametrize("name", ["late", "size", "scenario", "lead", "after_go", "plain"])
+def test_a_function_is_counted_whatever_it_is_called(name):
+    text = f"""
+        state: {{n: 0}}
+        functions:
+          {name}(p): [return 5 if n > 9, return 1]
+        play: ['n = {name}(players.first)', end late]
+        endings: {{late: {{rank: [most: n]}}}}
+        metrics: {{size: n + 1}}
+    """
+    coverage = Coverage()
+    assert play(coverage, text) == [
+        (3, "this `if` was never true"),
+        (3, "this step never happened"),
+    ]
+    assert coverage.tally()["function"] == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "step", ["deal(deck, hand, n)", "move(hand, deck)", "deal_up_to(hand, deck, 2)"]
+)
+def test_a_step_that_moves_nothing_has_still_happened(step):
+    text = f"""
+        pieces: {{card: {{copies: 2}}}}
+        zones: {{deck: card, hand: card}}
+        state: {{n: 0}}
+        play: {step}
+    """
+    coverage = Coverage()
+    assert play(coverage, text) == []
+    assert coverage.tally()["step"] == (1, 1)
+
+
+def test_a_step_behind_its_own_condition_has_not_happened():
+    text = "state: {n: 0}\nplay: {if: n > 0, say: Hello.}"
+    assert {message for _, message in play(Coverage(), text)} == {
+        "this `if` was never true",
+        "this step never happened",
+    }
+
+
+@pytest.mark.parametrize(
+    ("endings", "missed"),
+    [("", []), ("endings: {draw: {}}", [(2, "the game never ended here, with `draw`")])],
+)
+def test_running_out_of_steps_is_an_ending_only_if_it_is_declared(endings, missed):
+    text = f"state: {{n: 0}}\nplay: {{turns: p in players, do: n += 1; win(p) if n > 1}}\n{endings}"
+    assert play(Coverage(), text) == missed
+
+
+@pytest.mark.parametrize(
+    ("bounds", "missed"), [("2, 2", []), ("n, n", []), ("1, 2", [(2, "nobody answered `done`")])]
+)
+def test_done_is_an_answer_only_where_it_is_offered(bounds, missed):
+    text = f"state: {{n: 2}}\nplay: n = count(choose_some(players.first, 1..4, {bounds}))"
+    assert play(Coverage(), text, "1", "2") == missed
+
+
+def test_the_steps_in_one_cell_of_a_card_list_are_counted_apart(tmp_path):
+    (tmp_path / "cards.csv").write_text("id,effect\naxe,n = 1 if n == 0; n = 2 if n == 0\n")
+    rules = """
+        pieces: {card: {from: cards.csv, fields: {effect(): nothing}}}
+        zones: {deck: card}
+        state: {n: 0}
+        play: deck.top.effect
+    """
+    coverage = Coverage()
+    coverage.watch(build(read_game(write_game(tmp_path / "g.yaml", rules)), optimise=False)).start(
+        1
+    )
+    assert sorted(point.message.code for point in coverage.missed()) == [
+        "if-never-false",
+        "if-never-true",
+        "step-never-ran",
+    ]
+
+
 def test_watching_changes_no_game():
-    plain = ruleengine.load("kungfu_king")
+    plain = build(read_game("kungfu_king"), optimise=False)
     ends = [list(play_randomly(g.start(4)))[-1] for g in (plain, Coverage().watch(plain))]
     assert ends[0].history(0) == ends[1].history(0)

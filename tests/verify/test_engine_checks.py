@@ -5,8 +5,8 @@ from helpers import document
 
 from ruleengine.engine import State
 from ruleengine.engine.lowlevel import operations as table
+from ruleengine.verify import Budget, verify
 from ruleengine.verify.fuzzing import engine_checks as engine_checks
-from ruleengine.verify.fuzzing.fuzzer import Budget, verify
 
 GAME = """
     pieces:
@@ -78,4 +78,4 @@ def test_a_broken_engine_is_reported(monkeypatch, sabotage, words):
     sabotage(monkeypatch)
     [found] = search().findings
     assert found.kind == "engine"
-    assert words in found.diagnostic.message
+    assert words in str(found.diagnostic.message)

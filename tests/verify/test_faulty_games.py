@@ -6,7 +6,7 @@ import pytest
 from helpers import document
 
 from ruleengine.definition import read_game
-from ruleengine.verify.fuzzing.fuzzer import Budget, verify
+from ruleengine.verify import Budget, verify
 
 FAULTY = Path(__file__).parent / "faulty"
 
@@ -106,7 +106,7 @@ def test_a_failure_shrinks_to_the_fewest_answers_players_and_options():
           it stays low: n < 3
     """)
     assert found.plan.setup == (2, ())
-    assert found.values == ["At that point: n = 3"]
+    assert found.to_json()["values"] == ["At that point: n = 3"]
     assert [a["answer"] for a in found.records[0]["answers"]] == ["up"] * 3
 
 
@@ -132,4 +132,4 @@ def test_a_loop_that_spins_is_told_briefly_with_its_values():
     """)
     assert found.diagnostic.place.line == 3
     assert len(found.story) == 1
-    assert found.values == ["At that point: n = 1"]
+    assert found.to_json()["values"] == ["At that point: n = 1"]

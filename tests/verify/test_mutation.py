@@ -80,7 +80,7 @@ def test_cells_and_triggers_of_a_card_list_change(tmp_path):
     rows = "id,name,cost,triggers\naxe,Axe 2,3,after go in deck when n > m do n = m\n"
     (tmp_path / "cards.csv").write_text(rows, encoding="utf-8")
     game = read_game(write_game(tmp_path / "g.yaml", "pieces: {card: {from: cards.csv}}\nplay: []"))
-    assert [(m.place.line, m.place.column, m.change) for m in mutants(game)] == [
+    assert [(m.place.line, m.place.column, str(m.change)) for m in mutants(game)] == [
         (2, 3, "`3` became `4`"),
         (2, 3, "`3` became `2`"),
         (2, 4, "`>` became `>=`"),

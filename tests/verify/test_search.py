@@ -4,16 +4,17 @@ from itertools import count
 from random import Random
 
 import pytest
-from helpers import document, game
+from helpers import document
 
 from ruleengine.definition import read_game
+from ruleengine.loading import build
+from ruleengine.verify import verify
 from ruleengine.verify.counterexamples.plans import Plan, Setup, cut
 from ruleengine.verify.counterexamples.setups import Setups
 from ruleengine.verify.fuzzing.budget import Budget, Timer
 from ruleengine.verify.fuzzing.checker import Checker
 from ruleengine.verify.fuzzing.executor import Executor, FuzzInput, branch_off, with_another_answer
-from ruleengine.verify.fuzzing.fuzzer import verify
-from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import Policy
 
 STEPS_UP = """
@@ -36,7 +37,7 @@ def test_it_climbs_to_a_value_that_random_play_never_reaches():
     """26 right guesses of 40, each one in four, is about 1 game in 10 million."""
     rules = document(STEPS_UP)
     [found] = verify(rules, 1, Budget(games=1500, shrinks=False)).findings
-    assert found.values == ["At that point: n = 26"]
+    assert found.to_json()["values"] == ["At that point: n = 26"]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_it_climbs_to_a_value_that_random_play_never_reaches():
     ],
 )
 def test_it_aims_to_drain_what_a_loop_that_asks_nothing_draws_on(body, distances):
-    rules = game(f"""
+    rules = document(f"""
         pieces: {{card: {{rows: [{{id: blank, copies: 3}}]}}}}
         zones: {{deck: card, taken: card}}
         state: {{supply: 5, player.gold: 0}}
@@ -56,8 +57,25 @@ def test_it_aims_to_drain_what_a_loop_that_asks_nothing_draws_on(body, distances
         play: {{while: players.first.gold == 0, do: {body}}}
     """)
     feedback = Feedback()
-    execution = Executor(rules.program, feedback).play(FuzzInput(Plan(Setup(2), 1, (), {}), Policy(Random(1))))
-    assert sorted({gap for site, gap, _ in execution.approaches if site in feedback.fatal}) == distances
+    execution = Executor(build(rules, optimise=False).program, feedback).play(
+        FuzzInput(Plan(Setup(2), 1, (), {}), Policy(Random(1)))
+    )
+    assert (
+        sorted({gap for site, gap, _ in execution.approaches if site in feedback.fatal})
+        == distances
+    )
+
+
+@pytest.mark.parametrize(("verb", "told"), [("say", [{7}]), ("announce", [])])
+def test_narration_of_a_secret_is_noticed_in_a_fast_game(verb, told):
+    rules = document(f"""
+        state: {{code: {{start: 7, seen_by: nobody, values: 1..9}}}}
+        play: {{{verb}: "It is {{code}}."}}
+    """)
+    feedback = Feedback()
+    executor = Executor(build(rules, optimise=False).program, feedback)
+    executor.play(FuzzInput(Plan(Setup(2), 1, (), {})))
+    assert list(feedback.told.values()) == told
 
 
 def test_shrinking_stops_soon_after_the_time_is_up():
@@ -94,7 +112,9 @@ def test_a_new_deal_of_hedgehog_does_not_tell_which_card_was_boxed():
 
     def first_deal(seed):
         plan = (
-            checker.executor(setup).play(FuzzInput(Plan(setup, seed, (), {}), Policy(Random(seed)))).plan
+            checker.executor(setup)
+            .play(FuzzInput(Plan(setup, seed, (), {}), Policy(Random(seed))))
+            .plan
         )
         drawn = next(n for n, draw in enumerate(plan.chance) if draw.turn == 2)
         return cut(plan, next(n for n, mark in enumerate(plan.marks) if mark > drawn))

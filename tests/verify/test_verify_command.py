@@ -5,7 +5,7 @@ import pytest
 from cli_support import run, write_game
 
 from ruleengine.definition import read_game
-from ruleengine.verify.fuzzing.fuzzer import Budget, verify
+from ruleengine.verify import Budget, verify
 
 FAULTY = Path(__file__).parent / "faulty"
 
@@ -54,6 +54,7 @@ def test_the_saved_record_fails_in_the_same_way(name):
 def test_the_two_records_of_a_leak_differ_only_in_the_line_that_leaks():
     result = verifying(FAULTY / "kuhn_narrates_a_hand.yaml", "--json")
     [found] = result.json["games"][0]["findings"]
+    assert found["code"] == "leak-by-narration"
     told = [run("replay", path, "--seat", found["seat"]).out for path in found["records"]]
     [pair] = [p for p in zip(*map(str.splitlines, told), strict=True) if p[0] != p[1]]
     assert all(" bets on " in line for line in pair)

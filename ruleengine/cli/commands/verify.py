@@ -9,31 +9,40 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
-from ruleengine.cli.common import counted, note, print_json
+from ruleengine.cli.common import note, print_json
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
+from ruleengine.i18n import Message, joined, msg, plural
 
 if TYPE_CHECKING:
-    from ruleengine.verify.counterexamples.findings import Finding
-    from ruleengine.verify.fuzzing.fuzzer import Report
+    from ruleengine.verify import Finding, Report
 
 _MOST_MISSED = 20
-_STOPS = {"budget": "its budget was spent", "nothing new": "it was finding nothing new"}
+_STOPS = {
+    "budget": msg("Stopped because its budget was spent."),
+    "nothing new": msg("Stopped because it was finding nothing new."),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("games", nargs="+", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("games", nargs="+", metavar="GAME", help=str(GAME_HELP))
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument(
-        "--seconds", type=at_least(1), default=30, metavar="S", help="the time for each (30)"
+        "--seconds",
+        type=at_least(1),
+        default=30,
+        metavar="S",
+        help=str(msg("the time for each (30)")),
     )
     budget.add_argument(
         "--games",
         dest="most_games",
         type=at_least(1),
         metavar="N",
-        help="play this many instead, with the same result for the same seed",
+        help=str(msg("play this many instead, with the same result for the same seed")),
     )
-    parser.add_argument("--out", default=".", metavar="FOLDER", help="where to save failing games")
+    parser.add_argument(
+        "--out", default=".", metavar="FOLDER", help=str(msg("where to save failing games"))
+    )
     add_common(parser)
 
 
@@ -57,8 +66,7 @@ def run(arguments: Namespace) -> int:
 
 def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     from ruleengine.definition import read_game
-    from ruleengine.verify.counterexamples.findings import Finding
-    from ruleengine.verify.fuzzing.fuzzer import Budget, Report, verify
+    from ruleengine.verify import Budget, Finding, Report, verify
 
     budget = Budget(arguments.seconds, arguments.most_games)
     name = game
@@ -66,7 +74,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         document = read_game(game)
         name = document.name
         if sys.stderr.isatty():
-            note(f"Verifying {name}...")
+            note(str(msg("Verifying {game}...", game=name)))
         options = dict(arguments.set)
         report = verify(document, seed, budget, arguments.players, options, arguments.lang)
     except UsageError:
@@ -77,10 +85,8 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     for finding in report.findings:
         print(finding, file=sys.stderr)
         paths = _save(finding, Path(arguments.out), f"{name}-{finding.kind}-{seed}")
-        seat = "" if finding.seat is None else f" --seat {finding.seat}"
-        for path, lead in zip(paths, ("To see it again", "With the other secrets"), strict=False):
-            quoted = f'"{path}"' if " " in path else path
-            note(f"  {lead}: ruleengine replay {quoted}{seat}")
+        for line in _replay_commands(paths, finding.seat):
+            note(f"  {line}")
         findings.append({**finding.to_json(), "records": paths})
     if not arguments.json:
         print(printable("\n".join(_summary(name, seed, report))), flush=True)
@@ -97,8 +103,19 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     }
 
 
+def _replay_commands(paths: list[str], seat: int | None) -> list[Message]:
+    """How to see a finding's game again and, for a leak, the game with other secrets."""
+    flag = "" if seat is None else f" --seat {seat}"
+    quoted = (f'"{path}"' if " " in path else path for path in paths)
+    commands = [f"ruleengine replay {path}{flag}" for path in quoted]
+    return [
+        *(msg("To see it again: {command}", command=command) for command in commands[:1]),
+        *(msg("With the other secrets: {command}", command=command) for command in commands[1:]),
+    ]
+
+
 def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
-    """A folder that cannot be written to does not cost the designer the finding."""
+    """Writes the finding's records and gives their paths. One that cannot be written is noted."""
     from ruleengine.records import write_record
 
     paths = []
@@ -109,28 +126,50 @@ def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
             write_record(record, path)
             paths.append(str(path))
         except OSError as fault:
-            note(f"  Could not save {path}: {fault.strerror}")
+            message = msg("Could not save {path}: {reason}", path=str(path), reason=fault.strerror)
+            note(f"  {message}")
     return paths
 
 
 def _summary(name: str, seed: int, report: Report) -> list[str]:
     tried = report.tried
-    games = counted(tried["games"], "game")
+    about = {
+        "game": name,
+        "games": plural("{n:,} game", "{n:,} games", tried["games"]),
+        "seed": seed,
+    }
     if not report.ok:
-        return [f"{name}: FAILED after {games} (seed {seed})"]
-    warnings = f", {counted(len(report.findings), 'warning')}" if report.findings else ""
-    counts = sorted({setup.players for setup in report.setups})
-    missed = report.coverage.missed()
-    lines = [
-        f"{name}: no error found in {games}{warnings} (seed {seed}). This is not a proof.",
-        f"  Tried {counted(tried['answers'], 'answer')} in {counted(len(report.setups), 'set-up')}"
-        f" of options and players ({', '.join(map(str, counts))}).",
-        f"  Replayed {counted(tried['twins'], 'game')} with other secrets,"
-        f" and {tried['replays']:,} from a record.",
-        f"  Stopped because {_STOPS[report.stopped]}.",
-        f"  Reached {report.coverage.summary()}.",
-        *(f"    {point}" for point in missed[:_MOST_MISSED]),
+        return [str(msg("{game}: FAILED after {games} (seed {seed})", **about))]
+    if report.findings:
+        verdict = plural(
+            "{game}: no error found in {games}, {n:,} warning (seed {seed}). This is not a proof.",
+            "{game}: no error found in {games}, {n:,} warnings (seed {seed}). This is not a proof.",
+            len(report.findings),
+            **about,
+        )
+    else:
+        verdict = msg(
+            "{game}: no error found in {games} (seed {seed}). This is not a proof.", **about
+        )
+    details = [
+        plural(
+            "Tried {answers} in {n:,} set-up of options and players ({counts}).",
+            "Tried {answers} in {n:,} set-ups of options and players ({counts}).",
+            len(report.setups),
+            answers=plural("{n:,} answer", "{n:,} answers", tried["answers"]),
+            counts=joined(sorted({setup.players for setup in report.setups})),
+        ),
+        plural(
+            "Replayed {n:,} game with other secrets, and {replays:,} from a record.",
+            "Replayed {n:,} games with other secrets, and {replays:,} from a record.",
+            tried["twins"],
+            replays=tried["replays"],
+        ),
+        _STOPS[report.stopped],
+        msg("Reached {shares}.", shares=report.coverage.summary()),
     ]
-    if missed[_MOST_MISSED:]:
-        lines.append(f"    ... and {len(missed) - _MOST_MISSED} more, which `--json` lists")
-    return lines
+    missed = report.coverage.missed()
+    listed: list[object] = list(missed[:_MOST_MISSED])
+    if more := len(missed[_MOST_MISSED:]):
+        listed.append(msg("... and {more} more, which `--json` lists", more=more))
+    return [str(verdict), *(f"  {line}" for line in details), *(f"    {line}" for line in listed)]

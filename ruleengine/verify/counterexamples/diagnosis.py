@@ -9,6 +9,7 @@ from dataclasses import replace
 from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import Wording
 from ruleengine.engine.lowlevel import Fault, Position, describe, spot, zone_spot
+from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim, Family, Program, family_at
@@ -21,15 +22,25 @@ _MOST_VALUES = 16
 _MOST_PIECES = 8
 
 
+def broken_invariant(fault: Diagnostic) -> str | None:
+    """The sentence of the invariant that the fault reports as false, if it reports one."""
+    match fault.message:
+        case Problem(code="broken-invariant") as message:
+            return str(message.arguments["sentence"])
+    return None
+
+
 def failed_rule(run: Playthrough) -> Finding:
+    """The finding for a run that ended in a fault: its line, the story and the values read."""
     assert run.fault is not None
     game = run.traced.game
     # The seed alone does not give this game, so only the phase is worth keeping.
     found = run.fault.without_seed
     ran = [game.machine.instruction(pc) for pc in dict.fromkeys(reversed(run.trace))]
     steps = [step for step in ran if step.place == found.place] or ran[:1]
-    broken = (c for c in game.program.invariants if f"`{c.text}`" in str(found.message))
-    claim, plan = next(broken, None), run.as_played()
+    sentence = broken_invariant(found)
+    claim = next((c for c in game.program.invariants if c.text == sentence), None)
+    plan = run.as_played()
     return Finding(
         "invariant" if claim else "rule",
         found,
@@ -42,7 +53,10 @@ def failed_rule(run: Playthrough) -> Finding:
 
 
 def endless(traced: TracedGame, plan: Plan, stuck_after: int) -> Finding:
-    """Blames the outermost loop that still turns in the second half of the plan."""
+    """The finding for a game that random play cannot end after `stuck_after` answers.
+
+    It blames the outermost loop that still turns in the second half of the rest of the plan.
+    """
     machine = traced.game.machine
     loops: set[tuple[int, int, int]] = set()
     half = (stuck_after + len(plan.picks)) // 2
@@ -55,8 +69,11 @@ def endless(traced: TracedGame, plan: Plan, stuck_after: int) -> Finding:
     whole = Playthrough(traced, plan, note).follow()
     step = machine.instruction(-min(loops)[2] if loops else whole.trace[-1])
     run = Playthrough(traced, replace(plan, picks=plan.picks[:stuck_after])).follow()
-    message = "this loop keeps turning: from the position below, random play does not end the game"
-    hint = "can its condition still come true?"
+    message = problem(
+        "endless-game",
+        "this loop keeps turning: from the position below, random play does not end the game",
+    )
+    hint = msg("can its condition still come true?")
     return Finding(
         "endless",
         Diagnostic(step.place, message, hint),
@@ -67,7 +84,7 @@ def endless(traced: TracedGame, plan: Plan, stuck_after: int) -> Finding:
 
 
 def _cause(traced: TracedGame, plan: Plan, claim: Claim) -> Place | None:
-    """The last step before which the invariant held."""
+    """The place of the last step that turned the invariant from true to false."""
     machine, held = traced.game.machine, True
     causes: list[Place] = []
 
@@ -93,23 +110,32 @@ def _cause(traced: TracedGame, plan: Plan, claim: Claim) -> Place | None:
     return causes[-1] if causes else None
 
 
-def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[str]:
+def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
+    """The values, at the fault, of the variables and zones that those instructions read."""
     game, position = run.traced.game, run.position
     wording = Wording(game.program, game.lang)
-    found = []
+    found: list[Message | str] = []
     read = (each for step in steps for each in read_by(game.program, step, set()))
     for family, is_zone in dict.fromkeys(read):
         for slot in family.slots[:_MOST_VALUES]:
             if is_zone:
                 pieces = position.zones[slot]
-                listed = wording.label(Type("piece"), describe(position, Type("piece"), pieces))
-                held = listed if len(pieces) <= _MOST_PIECES else f"{len(pieces)} pieces"
-                found.append(f"{wording.spot_key(zone_spot(position, slot))} holds {held}")
+                zone = wording.spot_key(zone_spot(position, slot))
+                if (count := len(pieces)) > _MOST_PIECES:
+                    found.append(
+                        plural(
+                            "{zone} holds {n} piece", "{zone} holds {n} pieces", count, zone=zone
+                        )
+                    )
+                else:
+                    listed = wording.label(Type("piece"), describe(position, Type("piece"), pieces))
+                    found.append(msg("{zone} holds {pieces}", zone=zone, pieces=listed))
             elif family.name:
                 value = describe(position, family.type, position.values[slot])
                 name = wording.spot_key(spot(position, family, slot))
                 found.append(f"{name} = {wording.key(family.type, value)}")
-    return ["At that point: " + "; ".join(found[:_MOST_VALUES])] if found else []
+    values = joined(found[:_MOST_VALUES], msg_in("list", "; "))
+    return [msg("At that point: {values}", values=values)] if found else []
 
 
 def read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[Family, bool]]:
@@ -131,7 +157,7 @@ def reads_a_secret(program: Program, node: object) -> bool:
 
 
 def same_deal(program: Program) -> Iterator[Finding]:
-    """Deals from a face-down pile that starts with different cards, of a kind never shuffled."""
+    """Warns of each deal from a face-down pile of different cards that nothing shuffles."""
     steps = [step for routine in program.routines for step in routine.code]
     shuffled = [family_at(program.zones, s.zone) for s in steps if isinstance(s, ins.Shuffle)]
     if None in shuffled:
@@ -145,6 +171,10 @@ def same_deal(program: Program) -> Iterator[Finding]:
             homes = zip(program.faces, program.homes, strict=True)
             if len({face for face, home in homes if home == pile.base}) > 1:
                 kinds.add(top.table)
-                message = f"nothing shuffles `{pile.name}`, so every game has the same deal"
-                hint = f"put `shuffle({pile.name})` before this"
+                message = problem(
+                    "same-deal",
+                    "nothing shuffles `{zone}`, so every game has the same deal",
+                    zone=pile.name,
+                )
+                hint = msg("put `shuffle({zone})` before this", zone=pile.name)
                 yield Finding("same_deal", Diagnostic(step.place, message, hint, "warning"))

@@ -12,6 +12,7 @@ from msgspec import structs
 from ruleengine.diagnostics import Diagnostic, Place, printable
 from ruleengine.engine import Game, State, Wording
 from ruleengine.engine.lowlevel import events, narration
+from ruleengine.i18n import Message, msg, plural
 from ruleengine.records import Record, make_record
 from ruleengine.verify.counterexamples.plans import Plan
 from ruleengine.verify.counterexamples.playthrough import Playthrough
@@ -32,11 +33,14 @@ _STORY_LINES = 14
 
 @dataclass
 class Finding:
+    """An error or a warning, with the counterexample that shows it, if there is one."""
+
     kind: Kind
     diagnostic: Diagnostic
     plan: Plan | None = None
     story: list[str] = field(default_factory=list)
-    values: list[str] = field(default_factory=list)
+    values: list[Message] = field(default_factory=list)
+    """What the failing step read, or what a seat observed in each of two games."""
     cause: Place | None = None
     """The step that made an invariant false."""
     seat: int | None = None
@@ -56,12 +60,10 @@ class Finding:
 
     def _details(self) -> Iterator[str]:
         if self.cause is not None:
-            yield f"{self.cause}: note: this step made it false"
+            yield str(msg("{place}: note: this step made it false", place=str(self.cause)))
             yield from self.cause.excerpt().splitlines()
         if self.plan is not None:
-            count = len(self.plan.picks)
-            when = f"in {count:,} answer{'' if count == 1 else 's'}" if count else "at the start"
-            yield f"  With {self.plan.setup}, {when}:"
+            yield f"  {_heading(self.plan)}"
             if len(self.story) > _STORY_LINES:
                 yield "    ..."
             yield from (f"    {line}" for line in self.story[-_STORY_LINES:])
@@ -78,12 +80,24 @@ class Finding:
             "answers": plan and len(plan.picks),
             "seat": self.seat,
             "story": self.story,
-            "values": self.values,
+            "values": [str(line) for line in self.values],
         }
 
 
+def _heading(plan: Plan) -> Message:
+    setup, count = plan.setup.description, len(plan.picks)
+    if not count:
+        return msg("With {setup}, at the start:", setup=setup)
+    return plural(
+        "With {setup}, in {n:,} answer:", "With {setup}, in {n:,} answers:", count, setup=setup
+    )
+
+
 def story(game: Game, log: events.Log, viewers: int = 0) -> list[str]:
-    """With no viewers, all that happened. Answers and rolls are told even if the game is quiet."""
+    """The log as narration for `viewers`, a bit mask of seats. With none, secrets are told too.
+
+    Answers and rolls are told even if the game does not narrate them. Repeats are counted.
+    """
     program = structs.replace(game.program, narrate=game.program.narrate | {"answers", "rolls"})
     told = narration.sentences(events.witnessed(log, viewers), Wording(program, game.lang, viewers))
     lines = []
@@ -94,7 +108,7 @@ def story(game: Game, log: events.Log, viewers: int = 0) -> list[str]:
 
 
 def record(run: Playthrough, state: State | None = None) -> Record:
-    """Up to that state, or else to the end, with the answer that made a rule fail."""
+    """A record up to that state, or of the whole run with any answer that made a rule fail."""
     made = make_record(state or run.state)
     if state is None and run.fault is not None:
         made["chance"].update({str(draw): outcome for draw, outcome in run.script.given.items()})

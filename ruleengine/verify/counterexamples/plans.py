@@ -9,17 +9,22 @@ from typing import NamedTuple
 
 from ruleengine.engine import Draw
 from ruleengine.engine.lowlevel import Answer
+from ruleengine.i18n import Message, joined, plural
 
 
 class Setup(NamedTuple):
+    """A player count and option values, which together fix a program."""
+
     players: int
     options: tuple[tuple[str, object], ...] = ()
     """Only those that differ from their defaults."""
 
-    def __str__(self) -> str:
-        players = f"{self.players} player{'' if self.players == 1 else 's'}"
+    @property
+    def description(self) -> Message:
+        """Such as "3 players, goal=50"."""
+        players = plural("{n} player", "{n} players", self.players)
         values = ((n, str(v).lower() if isinstance(v, bool) else v) for n, v in self.options)
-        return ", ".join([players, *(f"{name}={value}" for name, value in values)])
+        return joined([players, *(f"{name}={value}" for name, value in values)])
 
 
 class Pick(NamedTuple):
@@ -29,6 +34,7 @@ class Pick(NamedTuple):
     answer: Answer | None = None
 
     def among(self, answers: Sequence[Answer]) -> int:
+        """The index of the same answer if it is on offer, or else of the one at this number."""
         if self.answer is not None and self.answer in answers:
             return answers.index(self.answer)
         return self.number % len(answers)
@@ -36,6 +42,8 @@ class Pick(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """All that is needed to play one game again. Any edit of a plan is still a playable plan."""
+
     setup: Setup
     seed: int
     picks: Sequence[Pick]
@@ -53,11 +61,12 @@ def cut(plan: Plan, answers: int) -> Plan:
 
 
 def key(draw: Draw) -> Draw:
+    """The draw without its running number, which shifts when a plan is edited."""
     return Draw(draw.stream, draw.turn, draw.depth)
 
 
 class Script:
-    """An oracle that keeps to a plan's chance wherever that fits."""
+    """An oracle that gives a plan's outcomes where they are possible, and records those given."""
 
     def __init__(self, chance: Mapping[Draw, str]) -> None:
         self.chance = chance

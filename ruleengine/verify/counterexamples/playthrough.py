@@ -1,4 +1,4 @@
-"""A game played in full view, keeping each state and the instruction behind each event."""
+"""Replays a plan with full tracking, keeping each state and the instruction behind each event."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from ruleengine.verify.counterexamples.plans import Pick, Plan, Script, key
 
 
 class Asked(NamedTuple):
+    """One question: the state in which it was put, its legal answers and the one given."""
+
     state: State
     seat: int
     legal: list[Action]
@@ -52,7 +54,11 @@ class Deal(NamedTuple):
 
 
 class TracedGame:
-    """A game whose steps report to the playthrough that is running."""
+    """An unoptimised game in two forms with the same instruction numbers.
+
+    `game` reports each instruction to the playthrough that is running, and to the watcher `inner`.
+    `plain` reports nothing, and is faster.
+    """
 
     def __init__(self, game: Game, inner: Watcher) -> None:
         self.plain, self._inner = game, inner
@@ -132,7 +138,7 @@ class Playthrough:
         return self
 
     def answer(self, index: int) -> None:
-        """For the first seat that is waiting."""
+        """Gives the legal answer at that index, for the first seat that is waiting."""
         state = self.state
         seat = state.to_act[0]
         if self.rounds[-1].after is not None:
@@ -157,7 +163,7 @@ class Playthrough:
             current.events = events.since(self.state.position.log, log)
 
     def note_deal(self, position: Position, zone: int) -> None:
-        """Settles the shuffle at once, which changes no game."""
+        """Records the order of a shuffle. It settles a lazy shuffle, which changes no game."""
         if zone in position.unsettled:
             table.settle(position, zone)
         layout, number = position.layout, len(self.rounds) - 1

@@ -10,7 +10,7 @@ from ruleengine.verify.counterexamples.plans import Setup
 
 
 class Setups:
-    """What the caller fixes does not vary."""
+    """The set-ups that a game allows. A player count or an option given here stays fixed."""
 
     def __init__(
         self,
@@ -30,7 +30,9 @@ class Setups:
         return Setup(players, tuple(sorted({**changed, **self.fixed}.items())))
 
     def corners(self) -> list[Setup]:
-        """The usual one, each player count, all options at an extreme, and then each alone."""
+        """Boundary values: the usual set-up, each player count, all options at an extreme together,
+        and each at an extreme alone.
+        """
         found = [self.usual, *(self.make(players, {}) for players in self.counts)]
         for players in (self.counts[0], self.counts[-1]):
             for end in (0, -1):
@@ -41,7 +43,7 @@ class Setups:
         return list(dict.fromkeys(found))
 
     def plainer(self, setup: Setup) -> list[Setup]:
-        """Those with one option back at its default, or with fewer players."""
+        """The candidates for shrinking: one option back at its default, or fewer players."""
         free = {name: value for name, value in setup.options if name not in self.fixed}
         found = [self.make(setup.players, {n: v for n, v in free.items() if n != x}) for x in free]
         return found + [self.make(n, free) for n in self.counts if n < setup.players][:2]

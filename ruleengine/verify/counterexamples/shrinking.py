@@ -1,4 +1,4 @@
-"""Cuts a failing game down to one that a designer can follow."""
+"""Shrinks a failing game, by delta debugging, to one that a designer can follow."""
 
 from __future__ import annotations
 
@@ -18,8 +18,9 @@ def shrink(
     effort: int,
     is_late: Callable[[], bool],
 ) -> Plan:
-    """`fails` gives the plan as it was played, if it fails in the same way.
+    """The smallest plan found that still fails: fewer answers, options and players.
 
+    `fails` gives the plan as it was played if it fails in the same way, and otherwise `None`.
     `effort` is about how many answers may be replayed in all. Once `is_late`, no more are.
     """
 
@@ -65,7 +66,7 @@ def _lengths(total: int) -> Iterator[int]:
 
 
 def _without(plan: Plan, start: int, end: int) -> Plan:
-    """The draws that those answers led to go as well, and later ones take their places."""
+    """The plan without those answers or the draws they led to. Later draws are renumbered."""
     picks, marks = [*plan.picks[:start], *plan.picks[end:]], [*plan.marks, len(plan.chance)]
     if not plan.marks:
         return replace(plan, picks=picks)

@@ -1,22 +1,20 @@
-"""Which of the designer's rules have happened, over any number of games and programs."""
+"""Counts which coverage points are reached, over any number of games and programs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from ruleengine.diagnostics import Place, printable
 from ruleengine.engine import Game
 from ruleengine.engine.lowlevel import WAIT, Closure, Frame, Position, Watcher
-from ruleengine.program.ir import expressions as ex
+from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.verify.coverage.points import Kind, Point, When, marks
 
-Kind = Literal["phase", "function", "effect", "step", "branch", "answer", "ending"]
-When = Literal["runs", "goes on", "jumps", "is answered"]
-
-_PLURALS: dict[Kind, str] = {
+_JSON_KEYS: dict[Kind, str] = {
     "phase": "phases",
     "function": "functions",
     "effect": "effects",
@@ -27,46 +25,27 @@ _PLURALS: dict[Kind, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Point:
-    """Something in the rules that can happen. The same in every program made from them."""
+@dataclass
+class _Site:
+    """The numbers of the points that one instruction can reach."""
 
-    place: Place
-    kind: Kind
-    message: str
-    """What to say if it never does."""
-    within: Point | None = field(default=None, compare=False)
-    """Its question, or else its phase, function or effect."""
-
-    def __str__(self) -> str:
-        cell = f"{self.place.cell}: " if self.place.cell else ""
-        return printable(f"{self.place}: {cell}{self.message}")
-
-    def to_json(self) -> dict[str, str | int]:
-        return {
-            "file": self.place.file,
-            "line": self.place.line,
-            "column": self.place.column,
-            "kind": self.kind,
-            "message": self.message,
-        }
-
-
-class _Mark(NamedTuple):
-    at: int
-    when: When
-    point: Point
+    reaches: defaultdict[When, list[int]] = field(default_factory=lambda: defaultdict(list))
+    offers: dict[int, int] = field(default_factory=dict)
+    """For a question: by branch, the points that count only once that branch is offered."""
 
 
 class Coverage:
-    """Play the games that `watch` gives, then read `missed`.
+    """Play the games that `watch` gives, then read `missed`. Their programs must be unoptimised.
 
     `count` only grows, so a run reached something new if `count` is higher after it.
     """
 
     def __init__(self) -> None:
-        self._numbers: dict[Point, int] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self._points: list[Point] = []
         self._reached: set[int] = set()
+        self._possible: set[int] = set()
+        """Every point but the answers that the language added and has never offered."""
         self._following = WAIT
         """Where the last instruction led, unless it was a question."""
 
@@ -75,20 +54,25 @@ class Coverage:
         return Game(game.program, game.rules, game.lang, self.watcher(game.program))
 
     def watcher(self, program: Program) -> Watcher:
-        marks: dict[int, dict[When, list[int]]] = {}
+        """Adds the program's points, and gives the watcher that counts them as it runs."""
+        sites: defaultdict[int, _Site] = defaultdict(_Site)
         code: list[ins.Instruction] = []
-        for index, routine in enumerate(program.routines):
-            for at, when, point in _marks(program, index):
-                number = self._numbers.setdefault(point, len(self._numbers))
-                marks.setdefault(len(code) + at, {}).setdefault(when, []).append(number)
+        for routine in program.routines:
+            for at, when, point, offer in marks(program, routine):
+                number = self._numbers.setdefault(point.key, len(self._points))
+                if number == len(self._points):
+                    self._points.append(point)
+                sites[len(code) + at].reaches[when].append(number)
+                if offer is None:
+                    self._possible.add(number)
+                else:
+                    sites[len(code) + offer[0]].offers[offer[1]] = number
             code += routine.code
-        return lambda pc, closure: self._watched(pc, code[pc], closure, marks.get(pc, {}))
+        return lambda pc, closure: self._watched(pc, code[pc], closure, sites[pc])
 
-    def _watched(
-        self, pc: int, step: ins.Instruction, closure: Closure, marks: dict[When, list[int]]
-    ) -> Closure:
-        runs, answers = marks.get("runs"), marks.get("is answered")
-        goes_on, jumps = marks.get("goes on"), marks.get("jumps", [])
+    def _watched(self, pc: int, step: ins.Instruction, closure: Closure, site: _Site) -> Closure:
+        runs, answers = site.reaches["runs"], site.reaches["is answered"]
+        goes_on, jumps, offers = site.reaches["goes on"], site.reaches["jumps"], site.offers
         reach, asks, joins = self._reached.update, type(step) is ins.Ask, type(step) is ins.Join
 
         def watched(s: Position, f: Frame) -> int:
@@ -100,6 +84,8 @@ class Coverage:
             following: int = closure(s, f)
             if goes_on:
                 reach(goes_on if following == pc + 1 else jumps)
+            elif offers and following == WAIT:
+                self._possible.update(offers[a[0]] for a in s.answers or () if a[0] in offers)
             self._following = WAIT if asks else following
             return following
 
@@ -112,134 +98,54 @@ class Coverage:
 
     @property
     def total(self) -> int:
-        return len(self._numbers)
+        return len(self._possible | self._reached)
 
     def missed(self) -> list[Point]:
-        """By file and line. What never happened stands for all that is within it."""
-        unreached = [p for p, number in self._numbers.items() if number not in self._reached]
-        idle = set(unreached)
+        """The points not reached, by file and line.
+
+        One that lies within another such point is left out, unless it is an ending.
+        """
+        unreached = [self._points[number] for number in sorted(self._possible - self._reached)]
+        idle = {point.key for point in unreached}
         listed = [
-            point for point in unreached if point.within not in idle or point.kind == "ending"
+            point
+            for point in unreached
+            if point.within is None or point.within.key not in idle or point.kind == "ending"
         ]
         return sorted(listed, key=lambda p: (p.place.file, p.place.line, p.place.column))
 
-    def tally(self) -> dict[str, tuple[int, int]]:
-        """For "steps", "branches" and so on: how many were reached, and how many there are."""
+    def tally(self) -> dict[Kind, tuple[int, int]]:
+        """For each kind of point that the game has: how many were reached, and how many exist."""
+        counted = self._possible | self._reached
         return {
-            plural: (len(self._reached.intersection(numbers)), len(numbers))
-            for kind, plural in _PLURALS.items()
-            if (numbers := [n for point, n in self._numbers.items() if point.kind == kind])
+            kind: (len(numbers & self._reached), len(numbers))
+            for kind in _JSON_KEYS
+            if (numbers := {n for n in counted if self._points[n].kind == kind})
         }
 
-    def summary(self) -> str:
-        return ", ".join(f"{done}/{of} {plural}" for plural, (done, of) in self.tally().items())
+    def summary(self) -> Message:
+        return joined(_share(kind, *counts) for kind, counts in self.tally().items())
 
     def to_json(self) -> dict[str, Any]:
         return {
             "reached": self.count,
             "total": self.total,
-            "kinds": {name: {"reached": n, "total": of} for name, (n, of) in self.tally().items()},
+            "kinds": {
+                _JSON_KEYS[kind]: {"reached": reached, "total": total}
+                for kind, (reached, total) in self.tally().items()
+            },
             "missed": [point.to_json() for point in self.missed()],
         }
 
 
-def _is_a_rule(program: Program, index: int) -> bool:
-    """Not a scenario, a claim, a metric, or a routine that the language wrote to dispatch."""
-    routine = program.routines[index]
-    return not (
-        index == program.setup
-        or _is_the_lead(program, index)
-        or (index > program.main and routine.name == "scenario")
-        or any(claim.routine == index for claim in (*program.invariants, *program.possible))
-        or (routine.returns is not None and routine.name in (*program.metrics, *program.endings))
-        or any(isinstance(step, ins.Switch) for step in routine.code)
-    )
-
-
-def _is_the_lead(program: Program, index: int) -> bool:
-    """Who is ahead is only for reports. A designer's own function may be called `lead` too."""
-    if program.lead is None or program.routines[index].name != "lead":
-        return index == program.lead
-    parts = (part for step in program.routines[program.lead].code for part in ex.walk(step))
-    return index == program.lead or any(
-        isinstance(p, ex.Call) and p.routine == index for p in parts
-    )
-
-
-def _marks(program: Program, index: int) -> Iterator[_Mark]:
-    """The language gives the instructions that it adds the very `Place` object of their cause."""
-    if not _is_a_rule(program, index):
-        return
-    routine = program.routines[index]
-    written = [
-        (at, step)
-        for at, step in enumerate(routine.code)
-        if step.place is not routine.place or isinstance(step, ins.End)
-    ]
-    whole = _whole(program, routine) if index != program.main else None
-    if whole and written:
-        yield _Mark(0, "runs", whole)
-    endings = {step.place for _, step in written if isinstance(step, ins.End)}
-    for at, step in written:
-        place = step.place
-        itself = Point(place, "step", "this step never happened", whole)
-        if isinstance(step, ins.End):
-            message = f"the game never ended here, with `{program.endings[step.ending]}`"
-            yield _Mark(at, "runs", Point(place, "ending", message, whole))
-        elif isinstance(step, ins.JumpUnless):
-            for when, message in _ways(routine.code, at, step):
-                yield _Mark(at, when, Point(place, "branch", message, whole))
-        elif _is_step(step, routine) and place not in endings:
-            yield _Mark(at, "runs", itself)
-        for branch in step.branches if isinstance(step, ins.Ask) and step.branches[1:] else ():
-            message = f"nobody answered `{branch.name}`" if branch.name else "nobody chose anything"
-            yield _Mark(
-                branch.target, "is answered", Point(branch.place, "answer", message, itself)
-            )
-
-
-def _whole(program: Program, routine: ins.Routine) -> Point:
-    row, _, column = routine.name.rpartition(".")
-    timing, _, event = column.partition("_")
-    if timing in ("after", "instead", "modify") and _text(routine.place) == event:
-        whose = f"the trigger of `{row}`" if row else "this trigger"
-        return Point(routine.place, "effect", f"{whose} was never set off")
-    if row in program.endings and column == "score":
-        return Point(routine.place, "function", "this `score` was never worked out")
-    if row:
-        return Point(routine.place, "effect", f"the `{column}` of `{row}` never happened")
-    kind: Kind = "phase" if routine.is_phase else "function"
-    return Point(routine.place, kind, f"`{routine.name}` never ran")
-
-
-def _text(place: Place) -> str:
-    start = place.column - 1 if place.caret is None else place.caret
-    return place.source[start : start + place.width]
-
-
-def _is_step(step: ins.Instruction, routine: ins.Routine) -> bool:
-    if isinstance(step, ins.Jump):
-        return _text(step.place) in ("break", "continue")
-    if isinstance(step, ins.SetLocal):
-        return not any(type(s) is ins.Next and s.place is step.place for s in routine.code)
-    is_formula = isinstance(step, ins.Return) and len(routine.code) == 1
-    return not is_formula and not isinstance(step, ins.Assert | ins.Next | ins.Roll)
-
-
-def _ways(
-    code: tuple[ins.Instruction, ...], at: int, test: ins.JumpUnless
-) -> list[tuple[When, str]]:
-    """Both ways of a designer's condition, and none for a counter or a test inside a built-in."""
-    own = [type(step) if step.place is test.place else None for step in code]
-    is_counter = (own[at - 1] is ins.SetLocal and test.target > at) or own[at + 1] is ins.Next
-    if is_counter or {ins.Move, ins.Ask, ins.Invoke} & set(own) or test.target == at + 1:
-        return []
-    if test.target <= at:
-        return [("goes on", "this `if` let no item in"), ("jumps", "this `if` kept no item out")]
-    last = code[test.target - 1]
-    if isinstance(last, ins.Jump) and last.target <= at and _text(last.place) != "continue":
-        return [
-            ("goes on", "this condition never let the loop go on"),
-            ("jumps", "this condition never stopped the loop"),
-        ]
-    return [("goes on", "this `if` was never true"), ("jumps", "this `if` was never false")]
+def _share(kind: Kind, reached: int, total: int) -> Message:
+    share = f"{reached}/{total}"
+    return {
+        "phase": msg("{share} phases", share=share),
+        "function": msg("{share} functions", share=share),
+        "effect": msg("{share} effects", share=share),
+        "step": msg("{share} steps", share=share),
+        "branch": msg("{share} branches", share=share),
+        "answer": msg("{share} answers", share=share),
+        "ending": msg("{share} endings", share=share),
+    }[kind]

@@ -1,1 +1,1 @@
-"""Which games `verify` plays next."""
+"""Coverage-guided fuzzing: which games `verify` plays, and what it checks in them."""

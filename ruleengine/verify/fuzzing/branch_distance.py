@@ -1,7 +1,8 @@
-"""Climbs towards the result that a comparison has never had, such as a divisor of 0.
+"""Hill climbing on branch distance, to make a comparison give the result that it never has.
 
-For each distance from that result, a climb keeps the game that got there in the fewest answers,
-and plays on from one of those. An early foothold leaves more of the game in which to go further.
+The distance is the difference between the two sides, such as a divisor and 0. For each distance, a
+target keeps the game that reached it in the fewest answers (a Pareto front), and the search plays
+on from one of those. An early approach leaves more of the game in which to get nearer.
 """
 
 from __future__ import annotations
@@ -13,11 +14,11 @@ from typing import NamedTuple
 
 from ruleengine.verify.counterexamples.plans import Plan
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput, branch_off, with_another_answer
-from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import BiasedPolicy, Policy
 
 _PATIENCE = 12
-"""After this many games with no gain, a climb gets half its share."""
+"""After this many games with no gain, a target gets half its share."""
 _FATAL_SHARE = 3
 _MOST_GAINS = 5
 
@@ -30,6 +31,8 @@ class _Approach(NamedTuple):
 
 @dataclass
 class _Target:
+    """A comparison that has had only one result, and the best approaches to the other."""
+
     share: int
     routes: dict[int, dict[int, _Approach]] = field(default_factory=dict)
     """By player count, and then by distance."""
@@ -39,7 +42,7 @@ class _Target:
 
     @property
     def weight(self) -> float:
-        """A distance that has never changed is unlikely to."""
+        """Its share of the inputs. It grows with past gains, and falls while none are made."""
         return self.share * (min(self.gains, _MOST_GAINS) - 0.8) ** 2 / (1 + self.stale / _PATIENCE)
 
     def add(self, gap: int, new: _Approach) -> None:
@@ -65,10 +68,11 @@ class DistanceSearch:
             target = self._open.setdefault(site, _Target(share, gains=gains))
             target.add(gap, _Approach(execution, answers, policy))
 
-    def follow(self, policy: Policy, fresh: Plan) -> FuzzInput | None:
-        """Mostly plays on with the habits that reached the foothold, and otherwise in `style`.
+    def next_input(self, policy: Policy, fresh: Plan) -> FuzzInput | None:
+        """An input aimed at one target, or `None` if every comparison has gone both ways.
 
-        Now and then it starts over with `fresh`, whose set-up may have an easier route.
+        It mostly plays on with the biases that made the approach, and otherwise by `policy`. Now
+        and then it starts over with `fresh`, whose set-up may have an easier route.
         """
         random, is_open = self._random, self._feedback.is_one_sided
         self._open = {site: target for site, target in self._open.items() if is_open(site)}

@@ -27,7 +27,7 @@ class Timer:
         return self._is_past(self._budget.seconds)
 
     def ends_shrinking(self) -> bool:
-        """A little later, so that a fault found at the last moment is still cut short."""
+        """True a little after `ends_search`, so that a fault found last is still shrunk."""
         seconds = self._budget.seconds
         grace = max(_LEAST_GRACE, _GRACE * seconds)
         return not self._budget.shrinks or self._is_past(seconds + grace)

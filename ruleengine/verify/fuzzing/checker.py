@@ -1,4 +1,4 @@
-"""Looks closely at one game, and explains what is wrong with it."""
+"""The fuzzer's slow checks of one game, and the shrinking of a game that fails."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ from ruleengine.verify.coverage.collector import Coverage
 from ruleengine.verify.fuzzing.budget import Timer
 from ruleengine.verify.fuzzing.engine_checks import check_engine
 from ruleengine.verify.fuzzing.executor import Execution, Executor, FuzzInput
-from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import Policy
 from ruleengine.verify.leaks.comparison import Comparison, NeedsTrace
 from ruleengine.verify.leaks.counterfactuals import Counterfactual, Counterfactuals
 from ruleengine.verify.leaks.scheduler import LeakScheduler
 
 Focus = Literal["neglected", "new", "end"]
-"""The steps at which twins are aimed."""
+"""Which steps are tested for leaks: those tested least, those never tested, or the last."""
 
 _SHRINKING_EFFORT = 20_000
 _HORIZON = 3_000
@@ -40,6 +40,8 @@ _HORIZON = 3_000
 
 
 class Checker:
+    """Holds each set-up's compiled game, with the feedback and coverage shared by them all."""
+
     def __init__(
         self, document: Document, setups: Setups, lang: str | None, random: Random, timer: Timer
     ) -> None:
@@ -51,12 +53,14 @@ class Checker:
         self.tried: Counter[str] = Counter()
         self.scheduler = LeakScheduler(random)
         self.steps = 0
-        """The answers given in close looks, each of which costs many fast ones."""
+        """How many answers `check` has replayed. Each costs many of an executor's."""
 
     def executor(self, setup: Setup) -> Executor:
-        """Raises `DefinitionError` if the game does not load in that way."""
+        """The fast player for that set-up. Raises `DefinitionError` if the game does not load so."""
         if setup not in self._executors:
-            game = build(self._document, setup.players, dict(setup.options), self._lang)
+            game = build(
+                self._document, setup.players, dict(setup.options), self._lang, optimise=False
+            )
             self.traced[setup] = TracedGame(game, self.coverage.watcher(game.program))
             self._executors[setup] = Executor(game.program, self.feedback)
         return self._executors[setup]
@@ -64,7 +68,11 @@ class Checker:
     def check(
         self, plan: Plan, counterfactuals: int, where: Focus, is_thorough: bool = False
     ) -> Iterator[Finding]:
-        """Stop at the first error."""
+        """Replays the plan with full tracking, and tests it for leaks against counterfactuals.
+
+        If `is_thorough`, it tests the engine's promises too. The caller should stop at the first
+        error.
+        """
         is_late = self._timer.ends_shrinking if where == "end" else self._timer.ends_search
         run = Playthrough(self.traced[plan.setup], plan).follow()
         self.steps += 2 * len(plan.picks) + 5
@@ -76,7 +84,11 @@ class Checker:
                 asked.state.view(asked.seat)
             ending = (max(0, len(run.rounds) - 1 - n % 2) for n in range(counterfactuals))
             maker = Counterfactuals(run)
-            for focus in ending if where == "end" else self.scheduler.rounds(run, counterfactuals, where == "new"):
+            for focus in (
+                ending
+                if where == "end"
+                else self.scheduler.rounds(run, counterfactuals, where == "new")
+            ):
                 if is_late():
                     return
                 seed = self._random.getrandbits(32)
@@ -93,14 +105,16 @@ class Checker:
             told = story(run.traced.game, run.state.position.log)
             yield Finding("rule", fault.diagnostics[0], plan, told, records=[record(run)])
 
-    def _compare(self, run: Playthrough, counterfactual: Counterfactual | None, focus: int) -> Iterator[Finding]:
+    def _compare(
+        self, run: Playthrough, counterfactual: Counterfactual | None, focus: int
+    ) -> Iterator[Finding]:
         if counterfactual is not None:
             self.tried["twins"] += 1
             yield from Comparison(self._document, run, counterfactual).findings(focus)
             self.steps += sum(len(each.asked) for each in counterfactual.run.rounds) + 20
 
     def explain(self, execution: Execution) -> Finding:
-        """Shrinks and tells a game in which a scout met a fault."""
+        """The finding for an execution that met a fault, with its game shrunk."""
         fault, plan = execution.fault, execution.plan
         assert fault is not None
         if len(plan.picks) > ANSWERS_PER_GAME:
@@ -121,7 +135,7 @@ class Checker:
         return failed_rule(run)
 
     def shorten(self, found: Finding) -> Finding:
-        """The same finding of a close look, in a shorter game."""
+        """The same finding of `check`, in the shortest game found that still shows it."""
         best = found
 
         def fails(edit: Plan) -> Plan | None:
@@ -149,7 +163,7 @@ class Checker:
             return None
 
     def _endless(self, execution: Execution) -> Finding:
-        """Halves its way to the first position from which random play does not end."""
+        """Bisects for the first position from which random play does not end the game."""
         plan = execution.plan
         executor, low, high = self.executor(plan.setup), 0, _HORIZON
 

@@ -1,4 +1,4 @@
-"""The games in which something new happened, and new games made from them."""
+"""The fuzzer's corpus: the games in which something new happened, and mutations of them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from random import Random
 
 from ruleengine.verify.counterexamples.plans import cut
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput, branch_off, with_another_answer
-from ruleengine.verify.fuzzing.instrumentation import Feedback
+from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import Policy
 
 _ENTRIES_PER_GAME = 4
@@ -36,8 +36,10 @@ class Corpus:
         for site, _, at in execution.approaches:
             self._near_misses[site] = _Entry(execution, at)
 
-    def follow(self, policy: Policy) -> FuzzInput:
-        """The start of a game: a lead's, cut at or before its news, or with one thing changed."""
+    def mutate(self, policy: Policy) -> FuzzInput:
+        """An input made from one entry: cut at or before its news, or with one answer or a few
+        draws changed.
+        """
         random, entry = self._random, self._choose()
         entry.uses += 1
         plan, how = entry.execution.plan, random.random()
@@ -54,7 +56,7 @@ class Corpus:
         return FuzzInput(replace(plan, chance=kept), policy)
 
     def _choose(self) -> _Entry:
-        """The least used of a few, so that fresh leads get their turn first."""
+        """Tournament selection of the least used entry, so that new entries are tried first."""
         random, pool = self._random, self._all
         if random.random() < 0.5:
             is_open = self._feedback.is_one_sided

@@ -9,34 +9,55 @@ from random import Random
 
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine import IllegalAction, RuleFault, State
+from ruleengine.i18n import Problem, msg, problem
 from ruleengine.records import Parted, make_record, replay
 from ruleengine.verify.counterexamples.findings import Finding, record, story
 from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
 
 
 def check_engine(run: Playthrough, random: Random) -> Finding | None:
+    """The first broken promise of the engine in that run, if any.
+
+    Pieces are conserved, the record replays, copies are independent, and simultaneous answers
+    commute.
+    """
     for state, message in _breaches(run, random):
         game = state.game
         place = game.machine.instruction(state.position.pc).place
-        hint = "this is a fault in ruleengine, not in the game: please report it with the record"
+        hint = msg(
+            "this is a fault in ruleengine, not in the game: please report it with the record"
+        )
         told = story(game, state.position.log)
         found = Diagnostic(place, message, hint)
         return Finding("engine", found, run.plan, told, records=[record(run)])
     return None
 
 
-def _breaches(run: Playthrough, random: Random) -> Iterator[tuple[State, str]]:
+def _breaches(run: Playthrough, random: Random) -> Iterator[tuple[State, Problem]]:
     for each in run.rounds:
         if each.after is not None and not _is_conserved(each.after):
-            yield each.after, "a piece is lost, or is in two places"
+            yield each.after, problem("engine-lost-piece", "a piece is lost, or is in two places")
     if not _replays(run):
-        yield run.state, "the record of this game does not replay to the same position"
+        yield (
+            run.state,
+            problem(
+                "engine-bad-replay", "the record of this game does not replay to the same position"
+            ),
+        )
     answered = [each for each in run.rounds if each.asked and each.after]
     if answered and not _is_independent(each := random.choice(answered), random):
-        yield each.asked[0].state, "a copy of this position does not play on by itself"
+        yield (
+            each.asked[0].state,
+            problem("engine-shared-copy", "a copy of this position does not play on by itself"),
+        )
     together = [each for each in answered if each.asked[0].seat != each.asked[-1].seat]
     if together and not _commutes(each := random.choice(together), random):
-        yield each.asked[0].state, "the order of these simultaneous answers changes the game"
+        yield (
+            each.asked[0].state,
+            problem(
+                "engine-answer-order", "the order of these simultaneous answers changes the game"
+            ),
+        )
 
 
 def _is_conserved(state: State) -> bool:

@@ -1,4 +1,4 @@
-"""Fast games with nothing tracked, which look for failing rules and for anything new."""
+"""Plays the fuzzer's inputs fast, on an instrumented program with no knowledge tracked."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from ruleengine.engine import Draw
 from ruleengine.engine.lowlevel import Fault, Machine, Position
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.counterexamples.plans import Pick, Plan, cut, key
-from ruleengine.verify.fuzzing.instrumentation import Feedback, instrumented
+from ruleengine.verify.fuzzing.feedback import Feedback
+from ruleengine.verify.fuzzing.instrumentation import instrumented
 from ruleengine.verify.fuzzing.policies import Policy
 
 _BIASED_ANSWERS = 500
@@ -23,6 +24,8 @@ _ANSWERS_PER_SNAPSHOT = 12
 
 @dataclass
 class Execution:
+    """The result of playing one input."""
+
     plan: Plan
     """Exactly what happened."""
     fault: Fault | None = None
@@ -36,27 +39,38 @@ class Execution:
     new_way: int | None = None
     """After how many answers the last new branch had been taken."""
     snapshots: list[Position] = field(default_factory=list)
-    """Copies of the position at even steps, from which other games can go on."""
+    """Copies of the position at regular intervals, from which other games can go on."""
     skipped: int = 0
-    """The answers that it took over from another trip, without playing them."""
+    """The answers that it took over from another execution, without playing them."""
 
 
 class FuzzInput(NamedTuple):
+    """A game to play: a plan to follow, and a policy for whatever the plan leaves open."""
+
     plan: Plan
     policy: Policy | None = None
     """Fills the plan's gaps and plays on, up to `most` answers in all."""
     most: int | None = None
     after: tuple[Execution, int] | None = None
-    """A trip that began exactly as the plan does, and for how many answers."""
+    """An execution that began exactly as the plan does, and for how many answers."""
     watched: Hashable = None
-    """The comparison that it climbs towards."""
+    """The comparison whose branch distance it tries to lower."""
 
 
-def branch_off(execution: Execution, answers: int, policy: Policy, watched: Hashable = None) -> FuzzInput:
-    """Most stop after a short way, so that a long game costs little more than a short one."""
+def branch_off(
+    execution: Execution, answers: int, policy: Policy, watched: Hashable = None
+) -> FuzzInput:
+    """An input that repeats the execution's first `answers`, and then plays on by the policy.
+
+    Most such inputs stop after a short way, so that a long game costs little more than a short one.
+    """
     further = policy.random.choice((30, 60, 120, None))
     return FuzzInput(
-        cut(execution.plan, answers), policy, further and answers + further, (execution, answers), watched
+        cut(execution.plan, answers),
+        policy,
+        further and answers + further,
+        (execution, answers),
+        watched,
     )
 
 
@@ -93,6 +107,7 @@ class Executor:
         self._branches: set[tuple[int, int]] = set()
 
     def play(self, start: FuzzInput) -> Execution:
+        """Plays one input, from a snapshot if it has one. A fault is returned, never raised."""
         plan, policy, most, after, watched = start
         machine, feedback, chance = self._machine, self._feedback, _Chance(plan, policy)
         picks: list[Pick] = []
@@ -103,9 +118,14 @@ class Executor:
         count, ways = feedback.count, feedback.ways
         feedback.watch(watched)
         try:
-            if after is not None and (snapshots := after[0].snapshots[: after[1] // _ANSWERS_PER_SNAPSHOT]):
+            if after is not None and (
+                snapshots := after[0].snapshots[: after[1] // _ANSWERS_PER_SNAPSHOT]
+            ):
                 model = after[0].plan
-                execution.snapshots, execution.skipped = snapshots, len(snapshots) * _ANSWERS_PER_SNAPSHOT
+                execution.snapshots, execution.skipped = (
+                    snapshots,
+                    len(snapshots) * _ANSWERS_PER_SNAPSHOT,
+                )
                 picks += model.picks[: execution.skipped]
                 marks += model.marks[: execution.skipped]
                 drawn = model.marks[execution.skipped]

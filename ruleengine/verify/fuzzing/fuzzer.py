@@ -1,4 +1,4 @@
-"""The search for a broken rule: which game to play next, and when to stop."""
+"""The fuzzing loop: which game to play next, which to check closely, and when to stop."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
-from ruleengine.verify import strategies
+from ruleengine.i18n import msg, problem
 from ruleengine.verify.counterexamples.diagnosis import same_deal
 from ruleengine.verify.counterexamples.findings import Finding
 from ruleengine.verify.counterexamples.plans import Plan, Setup
@@ -26,8 +26,7 @@ from ruleengine.verify.fuzzing.checker import Checker, Focus
 from ruleengine.verify.fuzzing.corpus import Corpus
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
 from ruleengine.verify.fuzzing.policies import BiasedPolicy, CyclicPolicy, OutcomeGroups, Policy
-
-__all__ = ["Budget", "Report", "verify"]
+from ruleengine.verify.strategies import setups as drawn_setups
 
 Stop = Literal["error", "budget", "nothing new"]
 
@@ -40,12 +39,14 @@ _OBJECTS_PER_COLLECTION = 100_000
 """Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
 _COUNTERFACTUALS = 6
 _DISTANCE_SHARE = 0.55
-_FAST_PER_CLOSE = 6
-"""Fast answers for each one in a close look, which shares the time about evenly."""
+_FAST_PER_CHECKED = 6
+"""The executor's answers for each one that the checker replays. This shares time about evenly."""
 
 
 @dataclass
 class Report:
+    """What was found, what was tried, and why the search stopped."""
+
     findings: list[Finding] = field(default_factory=list)
     tried: Counter[str] = field(default_factory=Counter)
     setups: list[Setup] = field(default_factory=list)
@@ -65,7 +66,10 @@ def verify(
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
 ) -> Report:
-    """Stops at the first error. Raises `UsageError` for players or options not allowed."""
+    """Fuzzes the game until the first error, the end of the budget, or a long run of nothing new.
+
+    Raises `UsageError` for players or options that the game does not allow.
+    """
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_PER_COLLECTION, *thresholds[1:])
     try:
@@ -100,21 +104,24 @@ class _Fuzzer:
                 setup = start.plan.setup
                 execution = self._checker.executor(setup).play(start)
                 self._distances.add(execution, start.policy)
-                self._take(execution)
+                self._record(execution)
                 if stopped := self._reason_to_stop():
                     report.stopped = stopped
                     break
         except UsageError:
             raise
         except DefinitionError as fault:
+            when = msg("with {setup}", setup=setup.description)
             for found in fault.diagnostics:
-                message = f"{found.message} (with {setup})"
-                report.findings.append(Finding("load", replace(found, message=message)))
+                report.findings.append(Finding("load", replace(found, circumstances=when)))
         if report.ok:
             report.findings += self._impossible()
         return report
 
     def _inputs(self) -> Iterator[FuzzInput]:
+        """Each boundary set-up once. Then, for ever, a mix of fresh games, games that Hypothesis
+        drew, mutations of the corpus and steps of the branch-distance search.
+        """
         random, corners = self._random, self._setups.corners()
         pool = list(corners)
 
@@ -132,12 +139,18 @@ class _Fuzzer:
                 known = setup if setup in pool else random.choice(pool)
                 yield FuzzInput(fresh(known), CyclicPolicy(random, answers, chance))
                 for _ in range(_BATCH_EVERY // _BATCH):
-                    policy = Policy(random) if random.random() < 0.3 else BiasedPolicy(random, self._kinds)
+                    policy = (
+                        Policy(random)
+                        if random.random() < 0.3
+                        else BiasedPolicy(random, self._kinds)
+                    )
                     new = fresh(random.choice(random.choice((corners[:1], corners, pool))))
-                    if random.random() < _DISTANCE_SHARE and (target := self._distances.follow(policy, new)):
+                    if random.random() < _DISTANCE_SHARE and (
+                        target := self._distances.next_input(policy, new)
+                    ):
                         yield target
                     elif self._corpus and random.random() < 0.55:
-                        yield self._corpus.follow(policy)
+                        yield self._corpus.mutate(policy)
                     else:
                         yield FuzzInput(new, policy)
 
@@ -154,14 +167,15 @@ class _Fuzzer:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(st.tuples(strategies.setups(self._setups), numbers, numbers))
+        @hypothesis.given(st.tuples(drawn_setups(self._setups), numbers, numbers))
         def collect(example: tuple[Setup, list[int], list[int]]) -> None:
             drawn.append(example)
 
         collect()
         return drawn
 
-    def _take(self, execution: Execution) -> None:
+    def _record(self, execution: Execution) -> None:
+        """Counts an execution, reports its fault or keeps its news, and runs any check now due."""
         report, checker = self._report, self._checker
         report.tried.update(
             games=1, ended=execution.is_over, answers=len(execution.plan.picks) - execution.skipped
@@ -176,17 +190,19 @@ class _Fuzzer:
         if execution.news:
             self._last_news = report.tried["games"]
             self._corpus.add(execution)
-        owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CLOSE
+        owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CHECKED
         share = 1 if report.tried["twins"] else 6
         if execution.new_way is not None:  # A leak may lie on a new branch, and coverage counts it.
             steps = checker.steps
-            self._look(replace(execution.plan, picks=execution.plan.picks[: execution.new_way + 4]), "new")
+            self._check(
+                replace(execution.plan, picks=execution.plan.picks[: execution.new_way + 4]), "new"
+            )
             checker.steps = steps
         if report.ok and checker.steps * share <= owed:
             neglected = checker.scheduler.neglected_plan() if self._random.random() < 0.7 else None
-            self._look(neglected or execution.plan, "neglected")
+            self._check(neglected or execution.plan, "neglected")
 
-    def _look(self, plan: Plan, where: Focus) -> None:
+    def _check(self, plan: Plan, where: Focus) -> None:
         report, checker = self._report, self._checker
         is_thorough = report.tried["examined"] >= 8 * report.tried["replays"]
         is_thorough &= where != "new" or not report.tried["replays"]
@@ -212,6 +228,11 @@ class _Fuzzer:
     def _impossible(self) -> Iterator[Finding]:
         games = self._report.tried["ended"]
         for place, text in self._unmet.items():
-            message = f"`{text}` was not true at the end of any of {games:,} games"
-            hint = "if it is only rare, search for longer with `--seconds` or `--games`"
+            message = problem(
+                "claim-never-true",
+                "`{claim}` was not true at the end of any of {games:,} games",
+                claim=text,
+                games=games,
+            )
+            hint = msg("if it is only rare, search for longer with `--seconds` or `--games`")
             yield Finding("impossible", Diagnostic(place, message, hint))

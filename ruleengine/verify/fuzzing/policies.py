@@ -1,4 +1,4 @@
-"""Ways to answer questions and chance that reach corners which uniform play seldom does."""
+"""Policies that answer questions and chance. Biased ones reach what uniform play seldom does."""
 
 from __future__ import annotations
 
@@ -44,7 +44,10 @@ class OutcomeGroups:
 
 
 class BiasedPolicy(Policy):
-    """Players who nearly always answer a question in one way, loaded dice and stacked decks."""
+    """Swarm testing: players who nearly always answer one way, loaded dice and stacked decks.
+
+    The habit for each question and each stream of chance is drawn when it is first met.
+    """
 
     def __init__(self, random: Random, kinds: OutcomeGroups) -> None:
         super().__init__(random)
@@ -56,7 +59,7 @@ class BiasedPolicy(Policy):
         self._favourites: dict[str, set[str]] = {}
 
     def varied(self) -> BiasedPolicy:
-        """Most of the same habits. Each of the rest is dropped, or will be drawn again."""
+        """A copy with most of the same habits. The rest are dropped, or will be drawn again."""
         random, other = self.random, copy(self)
         other._lapses, other._favourites = random.choice((0, 0.05, 0.2)), dict(self._favourites)
         other._habits = {

@@ -1,4 +1,4 @@
-"""Loops that ask nothing. One of them spins when something that it draws on has run out."""
+"""Finds loops that ask nothing. Such a loop may never end once a resource has run out."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NUMBER
 
 
-def stocks_by_test(program: Program, routine: ins.Routine) -> dict[int, list[ex.Expr]]:
-    """For the test at the head of each such loop: the table's numbers and piles that it reads."""
+def resources_by_test(program: Program, routine: ins.Routine) -> dict[int, list[ex.Expr]]:
+    """By the index of each such loop's test: the shared numbers and pile sizes that it reads."""
     found = {}
     for end, step in enumerate(routine.code):
         if isinstance(step, ins.Jump) and step.target <= end:
@@ -19,7 +19,7 @@ def stocks_by_test(program: Program, routine: ins.Routine) -> dict[int, list[ex.
             if isinstance(head, ins.JumpUnless):
                 steps = list(_with_callees(program, body))
                 if not any(isinstance(each, ins.Ask) for each in steps):
-                    found[step.target] = list(dict.fromkeys(_stocks(program, steps)))
+                    found[step.target] = list(dict.fromkeys(_resources(program, steps)))
     return found
 
 
@@ -33,7 +33,7 @@ def _with_callees(program: Program, body: Sequence[ins.Instruction]) -> Iterator
                 pending += program.routines[node.routine].code
 
 
-def _stocks(program: Program, steps: Sequence[ins.Instruction]) -> Iterator[ex.Expr]:
+def _resources(program: Program, steps: Sequence[ins.Instruction]) -> Iterator[ex.Expr]:
     for node in (node for step in steps for node in ex.walk(step)):
         match node:
             case ex.Load(variable, ex.Const()) if program.variables[variable].type == NUMBER:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of
 from ruleengine.engine.lowlevel import Machine
+from ruleengine.i18n import Problem, problem
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.counterexamples.playthrough import Asked
@@ -15,12 +16,77 @@ from ruleengine.verify.counterexamples.playthrough import Asked
 _REACH = 400
 """How many instructions on each side of a difference are lined up."""
 _TESTS = (ins.JumpUnless, ins.Switch, ins.Next)
-_WHAT: dict[type, str] = {
-    ins.Say: "this narration",
-    ins.Store: "this value",
-    ins.Move: "this move",
-    ins.Ask: "who is asked here",
+
+Channel = Literal[
+    "narration",
+    "value",
+    "move",
+    "player",
+    "branch",
+    "step",
+    "question",
+    "answers",
+    "prompt",
+    "view",
+]
+"""What gave the secret away."""
+
+_CHANNELS: dict[type, Channel] = {
+    ins.Say: "narration",
+    ins.Store: "value",
+    ins.Move: "move",
+    ins.Ask: "player",
 }
+
+
+def leak_problem(channel: Channel, seat: str) -> Problem:
+    """What to say of a leak to the seat with that letter."""
+    return {
+        "narration": problem(
+            "leak-by-narration",
+            "this narration tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "value": problem(
+            "leak-by-value", "this value tells {seat} something that is hidden from them", seat=seat
+        ),
+        "move": problem(
+            "leak-by-move", "this move tells {seat} something that is hidden from them", seat=seat
+        ),
+        "player": problem(
+            "leak-by-player",
+            "who is asked here tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "branch": problem(
+            "leak-by-branch",
+            "what happens after this test tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "step": problem(
+            "leak-by-step", "this step tells {seat} something that is hidden from them", seat=seat
+        ),
+        "question": problem(
+            "leak-by-question",
+            "which question comes next tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "answers": problem(
+            "leak-by-answers",
+            "the choice of answers tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "prompt": problem(
+            "leak-by-prompt",
+            "this prompt tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+        "view": problem(
+            "leak-by-view",
+            "what is shown here tells {seat} something that is hidden from them",
+            seat=seat,
+        ),
+    }[channel]
 
 
 class Side(NamedTuple):
@@ -30,8 +96,10 @@ class Side(NamedTuple):
     moment: int
 
 
-def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, str]:
-    """The step that showed something else, or the branch that led only one game to a step."""
+def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, Channel]:
+    """Aligns two traces, and blames the step that showed something else, or the branch that led
+    only one game to a step.
+    """
     sides = (first, second)
     steps = [machine.instruction(side.trace[side.moment]) for side in sides]
     starts = [max(side.since, side.moment - _REACH) for side in sides]
@@ -43,11 +111,11 @@ def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, str]
             fork = a[i - 1] if i and j else a[i]
             i, j = _meeting(machine, fork, a, i, b, j)
             if (i > ours or j > theirs) and isinstance(test := machine.instruction(fork), _TESTS):
-                return test.place, "what happens after this test"
+                return test.place, "branch"
         else:
             i, j = i + 1, j + 1
     culprit = steps[0 if i > ours else 1]
-    return culprit.place, _WHAT.get(type(culprit), "this step")
+    return culprit.place, _CHANNELS.get(type(culprit), "step")
 
 
 def _meeting(

@@ -1,4 +1,4 @@
-"""Compares what each seat observes in a game and in its twin, until something is disclosed."""
+"""Compares what each seat observes in a game and in a counterfactual, until a disclosure."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import State, Wording
 from ruleengine.engine.lowlevel import describe, narration
 from ruleengine.engine.lowlevel import events as ev
+from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.counterexamples.diagnosis import failed_rule
@@ -25,11 +26,13 @@ from ruleengine.verify.leaks.kept_secrets import kept_secrets
 _ROUNDS_PAST_FOCUS = 8
 _SUBJECT = ("seat", "question", "zone")
 """What must be the same for two answers or two shuffles to be the same one."""
-_HINT = "if this is meant, tell it with `announce`, `reveal` or `look` before the next question"
+_HINT = msg(
+    "if this is meant, tell it with `announce`, `reveal` or `look` before the next question"
+)
 
 
 class NeedsTrace(Exception):
-    """Something is wrong, and only a traced twin can say where."""
+    """A difference was found, and the counterfactual must be played with a trace to say where."""
 
 
 class _Seen(NamedTuple):
@@ -38,14 +41,20 @@ class _Seen(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, document: Document, run: Playthrough, counterfactual: Counterfactual) -> None:
-        self._document, self._counterfactual, self._runs = document, counterfactual, (run, counterfactual.run)
+    def __init__(
+        self, document: Document, run: Playthrough, counterfactual: Counterfactual
+    ) -> None:
+        self._document, self._counterfactual, self._runs = (
+            document,
+            counterfactual,
+            (run, counterfactual.run),
+        )
         self._game = run.traced.game
         self._unaware = set(range(self._game.players))
         self._round = 0
 
     def findings(self, focus: int) -> Iterator[Finding]:
-        """Warnings, and then at most one error."""
+        """Plays the counterfactual to a few rounds past `focus`. Gives warnings, then any leak."""
         run, other = self._runs
         for number, ours in enumerate(run.rounds):
             self._round = number
@@ -76,21 +85,27 @@ class Comparison:
         for a, b in zip(*own, strict=False):
             if self._seen(seat, _in_private(a)) != self._seen(seat, _in_private(b)):
                 break
-            states = (a.state, b.state)
+            states, who = (a.state, b.state), seat_letter(seat)
             if a.step.id != b.step.id:
                 place = self._blame((a.moment, b.moment))[0]
-                asked = (f"is asked `{each.step.id}`" for each in (a, b))
-                yield self._leak(seat, place, "which question comes next", states, *asked)
+                asked = (
+                    msg("{seat} is asked `{question}`", seat=who, question=each.step.id)
+                    for each in (a, b)
+                )
+                yield self._leak(seat, place, "question", states, *asked)
                 return
             if a.legal != b.legal:
-                offers = (f"may answer {_listed(x, y)}" for x, y in ((a, b), (b, a)))
+                offers = (_offer(x, y) for x, y in ((a, b), (b, a)))
                 place = blame.choice(self._document, a, b)
-                yield self._leak(seat, place, "the choice of answers", states, *offers)
+                yield self._leak(seat, place, "answers", states, *offers)
                 return
             if a.step.prompt and a.step.prompt.arguments and _prompt(a) != _prompt(b):
-                prompts = (f'is asked "{_prompt(each)}"' for each in (a, b))
+                prompts = (
+                    msg('{seat} is asked "{prompt}"', seat=who, prompt=_prompt(each))
+                    for each in (a, b)
+                )
                 place = blame.prompt(self._document, a.step)
-                yield self._leak(seat, place, "this prompt", states, *prompts)
+                yield self._leak(seat, place, "prompt", states, *prompts)
                 return
             yield from kept_secrets(a, b)
             if a.chosen != b.chosen:
@@ -139,13 +154,17 @@ class Comparison:
             last = each.end - 1
             moments.append(run.moments.get(id(side[at].event), last) if side[at:] else last)
             earlier = [run.moments.get(id(s.event), each.start) for s in side[:at]]
-            waits = f"sees the game wait for {', '.join(map(seat_letter, seats))}"
+            waits = msg(
+                "{seat} sees the game wait for {seats}",
+                seat=seat_letter(seat),
+                seats=joined(map(seat_letter, seats)),
+            )
             told.append(self._in_words(seat, side[at]) if side[at:] else waits)
             if side[at:] and isinstance(said := side[at].event, ev.Said):
                 moments[-1] = _moment_of(run, said, moments[-1])
             since.append(min(moments[-1], max([each.start, *earlier])))
-        place, what = self._blame((moments[0], moments[1]), (since[0], since[1]))
-        yield self._leak(seat, place, what, states, *told)
+        place, channel = self._blame((moments[0], moments[1]), (since[0], since[1]))
+        yield self._leak(seat, place, channel, states, *told)
 
     def _is_disclosed(self, seat: int, seen: list[list[_Seen]]) -> bool:
         """Whether the seat was told, on purpose, anything that differs between the games."""
@@ -159,11 +178,11 @@ class Comparison:
                     return True
         rounds = [run.rounds[self._round] for run in self._runs]
         chosen = [[(a.seat, a.legal[a.chosen]) for a in r.asked if _is_open(a)] for r in rounds]
-        joined = [
+        at_join = [
             [s.data for s in side if self._is_joined(run, s.event)]
             for run, side in zip(self._runs, seen, strict=True)
         ]
-        return chosen[0] != chosen[1] and joined[0] != joined[1]
+        return chosen[0] != chosen[1] and at_join[0] != at_join[1]
 
     def _discloses(self, seat: int, event: ev.Event) -> bool:
         match event:
@@ -198,14 +217,22 @@ class Comparison:
             for name, entry in a[part].items():
                 if entry != (other := b[part].get(name, {})):
                     place = next(f.place for f in families if f.name == entry["name"])
-                    shown = (f"sees {name} as {_shown(each)}" for each in (entry, other))
+                    shown = (
+                        msg(
+                            "{seat} sees {name} as {shown}",
+                            seat=seat_letter(seat),
+                            name=name,
+                            shown=_shown(each),
+                        )
+                        for each in (entry, other)
+                    )
                     place = blame.show(self._document, program, entry, other) or place
-                    yield self._leak(seat, place, "what is shown here", states, *shown)
+                    yield self._leak(seat, place, "view", states, *shown)
                     return
 
     def _blame(
         self, moments: tuple[int, int], since: tuple[int, int] | None = None
-    ) -> tuple[Place, str]:
+    ) -> tuple[Place, blame.Channel]:
         self._need_trace()
         before = max(0, self._round - (since is None))
         sides = [
@@ -214,38 +241,51 @@ class Comparison:
         ]
         return blame.difference(self._game.machine, *sides)
 
-    def _in_words(self, seat: int, seen: _Seen) -> str:
+    def _in_words(self, seat: int, seen: _Seen) -> Message:
         program = structs.replace(
             self._game.program, narrate=frozenset({"moves", "answers", "rolls"})
         )
         wording = Wording(program, self._game.lang, 1 << seat)
+        who = seat_letter(seat)
         if isinstance(event := seen.event, ev.Changed):
             value = wording.key(event.variable.family.type, event.value)
-            return f"sees {seen.data['name']} become {value}"
+            return msg(
+                "{seat} sees {name} become {value}", seat=who, name=seen.data["name"], value=value
+            )
         sentence = next(narration.sentences([(seen.event, 1 << seat)], wording), None)
-        return f'is told "{sentence.strip()}"' if sentence else f"sees {seen.data}"
+        if sentence:
+            return msg('{seat} is told "{sentence}"', seat=who, sentence=sentence.strip())
+        return msg("{seat} sees {event}", seat=who, event=str(seen.data))
 
     def _leak(
-        self, seat: int, place: Place, what: str, states: tuple[State, State], *told: str
+        self,
+        seat: int,
+        place: Place,
+        channel: blame.Channel,
+        states: tuple[State, State],
+        *told: Message,
     ) -> Finding:
         self._unaware.clear()
         who, (run, other) = seat_letter(seat), self._runs
         return Finding(
             "leak",
-            Diagnostic(place, f"{what} tells {who} something that is hidden from them", _HINT),
+            Diagnostic(place, blame.leak_problem(channel, who), _HINT),
             run.as_played(self._round + 1),
             story(self._game, states[0].position.thread(seat).log, 1 << seat),
-            [f"Here, {who} {told[0]}", f"If only the secrets differ, {who} {told[1]}"],
+            [
+                msg("Here, {observation}", observation=told[0]),
+                msg("If only the secrets differ, {observation}", observation=told[1]),
+            ],
             seat=seat,
             records=[record(run, states[0]), record(other, states[1])],
         )
 
 
-def _moment_of(run: Playthrough, said: ev.Said, joined: int) -> int:
+def _moment_of(run: Playthrough, said: ev.Said, join: int) -> int:
     """A `together` tells its narration at its end. This is when the `say` itself ran."""
     machine = run.traced.game.machine
-    found = (n for n in range(joined, -1, -1) if machine.instruction(run.trace[n]) is said.step)
-    return next(found, joined)
+    found = (n for n in range(join, -1, -1) if machine.instruction(run.trace[n]) is said.step)
+    return next(found, join)
 
 
 def _is_same_blind_move(a: ev.Event, b: ev.Event, seat: int) -> bool:
@@ -284,10 +324,15 @@ def _prompt(asked: Asked) -> str:
     return Wording(game.program, game.lang, 1 << asked.seat).phrase(prompt, told)
 
 
-def _listed(asked: Asked, other: Asked) -> str:
-    """Those that the other lacks come first."""
+def _offer(asked: Asked, other: Asked) -> Message:
+    """The answers on offer in one game. Those that the other lacks come first."""
     labels = [a.label for a in sorted(asked.legal, key=other.legal.__contains__)]
-    return ", ".join(labels[:8]) + (f", and {len(labels) - 8} more" if labels[8:] else "")
+    seat, answers = seat_letter(asked.seat), joined(labels[:8])
+    if more := len(labels[8:]):
+        return msg(
+            "{seat} may answer {answers}, and {more} more", seat=seat, answers=answers, more=more
+        )
+    return msg("{seat} may answer {answers}", seat=seat, answers=answers)
 
 
 def _shown(entry: dict[str, Any]) -> str:

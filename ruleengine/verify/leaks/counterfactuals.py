@@ -1,4 +1,4 @@
-"""The same game with other secrets: other hidden cards, hidden rolls or one secret answer."""
+"""Counterfactuals: a game played again with other hidden cards, rolls or one secret answer."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ from ruleengine.verify.counterexamples.playthrough import Asked, Deal, Playthrou
 
 
 class Counterfactuals:
+    """Makes counterfactuals of one traced playthrough."""
+
     def __init__(self, run: Playthrough) -> None:
         self._run, self._plan = run, run.as_played()
         self._layout = run.traced.game.machine.layout
@@ -25,7 +27,7 @@ class Counterfactuals:
         ]
 
     def start(self, focus: int, seed: int, is_traced: bool) -> Counterfactual | None:
-        """One whose secrets differ by the round `focus`. `None` if it has none by then."""
+        """Starts one whose secrets differ by the round `focus`. `None` if it has none by then."""
         random = Random(seed)
         deals = [deal for deal in self._run.deals if deal.round <= focus and len(deal.pieces) > 1]
         rolls = [draw for number, draw in self._rolls if number <= focus]
@@ -76,7 +78,7 @@ class Counterfactuals:
     def _unknown_cards(
         self, deals: list[Deal], focus: int, random: Random
     ) -> Iterator[tuple[Deal, list[int]]]:
-        """The places, in each one's latest shuffle, of the pieces that some seat does not know.
+        """For each shuffle, the depths of the pieces last shuffled there that one seat cannot name.
 
         The engine's knowledge only suggests what to change. It has no say in the verdict.
         """
@@ -98,11 +100,13 @@ class Counterfactuals:
 
 
 class Counterfactual:
+    """A game with other secrets, which follows the original round by round."""
+
     def __init__(self, run: Playthrough, changed: Asked | None, random: Random) -> None:
         self.run, self._changed, self._random = run, changed, random
 
     def play_round(self, model: list[Asked]) -> None:
-        """Gives the model's answers where they are legal, apart from the one to be changed."""
+        """Gives the original's answers where they are legal, apart from the one to be changed."""
         run, remaining = self.run, list(model)
         number = len(run.rounds)
         while run.goes_on and (len(run.rounds) == number or run.rounds[-1].after is None):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine.lowlevel import Frame, Position
+from ruleengine.i18n import msg, problem
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
@@ -14,7 +15,7 @@ from ruleengine.verify.counterexamples.playthrough import Asked
 
 
 def kept_secrets(first: Asked, second: Asked) -> Iterator[Finding]:
-    """For one question in two games that its player cannot tell apart.
+    """Warns of each live local that differs between two games that the asked seat sees alike.
 
     A name for a piece is safe, since a sample changes what the piece is.
     """
@@ -29,17 +30,20 @@ def kept_secrets(first: Asked, second: Asked) -> Iterator[Finding]:
             is_secret = ours[slot] != theirs[slot] and type_.base not in ("piece", "zone")
             if is_secret and _is_read_later(routine, at, slot):
                 setters = [step.place for step in routine.code[:at] if _sets(step, slot)]
-                message = (
-                    f"this name holds a secret while {seat_letter(first.seat)} is asked"
-                    f" `{first.step.id}`, so a bot's guess at it is always right"
+                message = problem(
+                    "kept-secret",
+                    "this name holds a secret while {seat} is asked `{question}`,"
+                    " so a bot's guess at it is always right",
+                    seat=seat_letter(first.seat),
+                    question=first.step.id,
                 )
-                hint = "keep it in a variable that has `seen_by` and `values`"
+                hint = msg("keep it in a variable that has `seen_by` and `values`")
                 place = setters[-1] if setters else routine.place
                 yield Finding("kept_secret", Diagnostic(place, message, hint, "warning"))
 
 
 def _frames(position: Position) -> list[tuple[int, Frame]]:
-    """Each with the question or the call at which it waits."""
+    """The frames on the call stack, each with the question or the call at which it waits."""
     return [*((pc - 1, frame) for pc, frame, _ in position.stack), (position.pc, position.frame)]
 
 

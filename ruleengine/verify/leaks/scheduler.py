@@ -1,4 +1,4 @@
-"""Which steps to test for leaks next. One that reads something hidden gets more of the tests."""
+"""Chooses which steps to test for leaks. One that reads something hidden gets more tests."""
 
 from __future__ import annotations
 
@@ -33,14 +33,17 @@ class LeakScheduler:
         self._examples: dict[Place, list[Plan]] = {}
 
     def neglected_plan(self) -> Plan | None:
-        """A game that stops soon after a step which has had few twins for its share."""
+        """A game that stops soon after the step that has had fewest tests for its share."""
         if not self._examples:
             return None
         examples = self._examples[min(self._examples, key=self._attention)]
         return min(self._random.choices(examples, k=2), key=lambda plan: len(plan.picks))
 
     def rounds(self, run: Playthrough, count: int, only_new: bool) -> Iterator[int]:
-        """Each holds the most neglected step. With `only_new`, a suspect one that had no twin."""
+        """The numbers of about `count` rounds to test, each holding the least tested step.
+
+        With `only_new`, it stops unless that step reads a secret and has hardly been tested.
+        """
         rounds = self._rounds_by_place(run)
         places = self._random.sample(list(rounds), len(rounds))
         for place in places:
@@ -54,7 +57,11 @@ class LeakScheduler:
             yield min(self._random.choices(rounds[place], k=2))
 
     def _chase(self, run: Playthrough, place: Place, numbers: list[int]) -> Iterator[int]:
-        """A twin replays the whole game, so samples, which replay one round, say where to try."""
+        """Repeats a round in which a sample shows a difference, so that it gets many tests.
+
+        A sample replays one round, and so is a cheap filter. A counterfactual replays the whole
+        game.
+        """
         tries = 8 if self._sampled[place] < 24 else 1
         self._sampled[place] += tries
         for number in sorted(self._random.choices(numbers, k=tries)):

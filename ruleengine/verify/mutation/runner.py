@@ -1,16 +1,13 @@
-"""Tries each small change to a game against its scenarios and its invariants."""
+"""Runs each mutant of a game against the game's scenarios and invariants."""
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -19,9 +16,12 @@ from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import Game
 from ruleengine.language import Compiler, player_counts
+from ruleengine.program.ir.model import Program
+from ruleengine.verify.counterexamples.diagnosis import broken_invariant
 from ruleengine.verify.mutation.mutants import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
 from ruleengine.verify.scenarios.running import run_all
+from ruleengine.workers import PerWorker, ProcessPool, pool_size
 
 RANDOM_GAMES = 3
 """For each of the fewest, the usual and the most players."""
@@ -75,7 +75,7 @@ class MutationReport:
                     "file": mutant.place.file,
                     "line": mutant.place.line,
                     "column": mutant.place.column,
-                    "change": mutant.change,
+                    "change": str(mutant.change),
                     "verdict": verdict.value,
                 }
                 for mutant, verdict in self.survivors
@@ -84,7 +84,10 @@ class MutationReport:
 
 
 class Judge:
-    """For a game whose scenarios pass. A verdict never depends on which changes came before."""
+    """Decides what notices each mutant of a game whose own scenarios pass.
+
+    A verdict never depends on which mutants were judged before, or in which process.
+    """
 
     def __init__(self, game: Document, scenarios: ScenarioFile) -> None:
         self.game, self.scenarios = game, scenarios
@@ -96,16 +99,19 @@ class Judge:
     def verdict(self, number: int) -> Verdict:
         changed = self.mutants[number].applied(self.game)
         try:
-            program = Compiler(changed, self.scenarios.players, self.scenarios.options).program()
+            self._program(changed, self.scenarios.players)
         except DefinitionError:
             return Verdict.DOES_NOT_LOAD
         if self._a_scenario_fails(changed):
             return Verdict.SCENARIO
-        broken = tuple(f"the invariant `{claim.text}` is false" for claim in program.invariants)
-        faults = [fault.diagnostics[0].message for fault in self.faults_in_play(changed)]
-        if any(str(message).startswith(broken) for message in faults):
+        faults = [fault.diagnostics[0] for fault in self.faults_in_play(changed)]
+        if any(broken_invariant(fault) is not None for fault in faults):
             return Verdict.INVARIANT
         return Verdict.CRASHES if faults else Verdict.UNNOTICED
+
+    def _program(self, game: Document, players: int | None) -> Program:
+        """Unoptimised, since a mutant plays too few games to repay the passes."""
+        return Compiler(game, players, self.scenarios.options).program(optimise=False)
 
     def _a_scenario_fails(self, changed: Document) -> bool:
         for names in (list(self._lately), *self._groups):
@@ -121,11 +127,12 @@ class Judge:
         return False
 
     def faults_in_play(self, game: Document) -> Iterator[DefinitionError]:
+        """The first fault, for each player count tried, in a few random games of fixed seeds."""
         allowed, usual = player_counts(game.root)
         given = self.scenarios.players
         for players in [given] if given else sorted({allowed[0], usual, allowed[-1]}):
             try:
-                built = Game(Compiler(game, players, self.scenarios.options).program())
+                built = Game(self._program(game, players))
                 for seed in range(1, RANDOM_GAMES + 1):
                     _play(built, seed)
             except DefinitionError as fault:
@@ -133,7 +140,7 @@ class Judge:
 
 
 def _play(game: Game, seed: int) -> None:
-    """Tracked, since bulk play leaves out the invariants between phases."""
+    """Plays one random game. It is tracked, since bulk play skips invariants between phases."""
     machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]
     position = game.start(seed).position
     with game.locating(position, seed):
@@ -151,7 +158,10 @@ def try_mutants(
     seconds: float | None = None,
     progress: Callable[[int], None] = lambda done: None,
 ) -> MutationReport:
-    """Raises the game's own fault if it fails in random play before any change."""
+    """Judges every mutant, or as many as `seconds` allows, in `jobs` processes.
+
+    Raises the game's own fault if it fails in random play before any change.
+    """
     for fault in judge.faults_in_play(judge.game):
         raise fault
     started, verdicts = monotonic(), []
@@ -168,26 +178,15 @@ def try_mutants(
 def _verdicts(judge: Judge, jobs: int) -> Generator[Verdict, None, None]:
     numbers = range(len(judge.mutants))
     batches = [numbers[start : start + _BATCH] for start in numbers[::_BATCH]]
-    jobs = min(jobs, len(batches), os.cpu_count() or 1, 61)  # Windows allows no more than 61.
-    if jobs <= 1:
+    size = pool_size(min(jobs, len(batches)))
+    if size == 1:
         yield from map(judge.verdict, numbers)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (judge,))
-    try:
-        for verdicts in pool.map(_worker_batch, batches):
+    judge_batch = partial(_judge_batch, PerWorker(Judge, judge.game, judge.scenarios))
+    with ProcessPool(size) as pool:
+        for verdicts in pool.map(judge_batch, batches):
             yield from verdicts
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-_judge: Judge
-
-
-def _start_worker(judge: Judge) -> None:
-    global _judge
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _judge = judge
-
-
-def _worker_batch(numbers: range) -> list[Verdict]:
-    return [_judge.verdict(number) for number in numbers]
+def _judge_batch(judge: PerWorker[Judge], numbers: range) -> list[Verdict]:
+    return list(map(judge.get().verdict, numbers))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ruleengine.diagnostics import Diagnostic, error, suggest
+from ruleengine.diagnostics import Diagnostic, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.engine import Draw
 from ruleengine.engine.lowlevel import Fault, Knowledge, Machine, Position, face_key
 from ruleengine.engine.lowlevel import operations as table
+from ruleengine.i18n import msg, problem
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.scenarios.reading import Placement, Scenario
 
@@ -39,7 +40,9 @@ def arrange(machine: Machine, position: Position, scenario: Scenario) -> None:
         machine.enter(position, scenario.before)
         if position.waiting() or position.outcome:
             raise error(
-                scenario.place, "`before` must not ask or end the game", "use `start` for that"
+                scenario.place,
+                problem("before-asks", "`before` must not ask or end the game"),
+                msg("use `start` for that"),
             )
     placed: set[int] = set()
     for setting in scenario.settings:
@@ -63,8 +66,13 @@ def unused_cards(machine: Machine, position: Position, scenario: Scenario) -> li
     for shuffles in scenario.cards:
         zone = _zone(machine, position, shuffles[0])
         if (done := position.turns.get(position.layout.zone_key[zone], 0)) < len(shuffles):
-            message = f"`{shuffles[0].zone.text}` never had its shuffle number {done + 1}"
-            hint = "to place pieces with no shuffle, use `set`"
+            message = problem(
+                "unused-cards",
+                "`{zone}` never had its shuffle number {number}",
+                zone=shuffles[0].zone.text,
+                number=done + 1,
+            )
+            hint = msg("to place pieces with no shuffle, use `set`")
             unused.append(Diagnostic(shuffles[0].place, message, hint))
     return unused
 
@@ -72,7 +80,10 @@ def unused_cards(machine: Machine, position: Position, scenario: Scenario) -> li
 def _zone(machine: Machine, position: Position, placement: Placement) -> int:
     type_ = placement.zone.type
     if type_ is None or type_.base != "zone" or type_.is_list:
-        raise error(placement.place, f"`{placement.zone.text}` is not a zone")
+        raise error(
+            placement.place,
+            problem("not-a-zone", "`{name}` is not a zone", name=placement.zone.text),
+        )
     return int(machine.read(position, placement.zone.routine))
 
 
@@ -85,8 +96,12 @@ def _alike(position: Position, zone: int, name: Scalar) -> tuple[str, list[int]]
         wanted = f"{seat_letter(owner)}.{wanted}"
     keys = {piece: face_key(kind, position.faces[piece]) for piece in kind.pieces}
     if not (alike := [piece for piece, key in keys.items() if key == wanted]):
-        hint = suggest(wanted, keys.values())
-        raise error(name.place, f"there is no {kind.name} `{name.text}`", hint)
+        hint = suggestion(wanted, keys.values())
+        raise error(
+            name.place,
+            problem("unknown-piece", "there is no {kind} `{name}`", kind=kind.name, name=name.text),
+            hint,
+        )
     return wanted, alike
 
 
@@ -99,7 +114,15 @@ def _place(position: Position, zone: int, placement: Placement, placed: set[int]
     for name in placement.pieces:
         _, alike = _alike(position, zone, name)
         if not (free := [piece for piece in alike if piece not in placed]):
-            raise error(name.place, f"the game has only {len(alike)} of `{name.text}`")
+            raise error(
+                name.place,
+                problem(
+                    "too-few-copies",
+                    "the game has only {count} of `{name}`",
+                    count=len(alike),
+                    name=name.text,
+                ),
+            )
         piece = min(
             free, key=lambda p: (position.where[p] != zone, position.where[p] != program.homes[p])
         )
@@ -124,12 +147,16 @@ def _spare_zone(position: Position, piece: int, emptied: int, placement: Placeme
     for zone in (layout.program.homes[piece], *(f.base for f in holding if not f.axes)):
         if zone != emptied:
             return zone
-    hint = "list only its top ones, with `.top`, or move the others in `before`"
-    raise error(placement.place, "there is no shared zone for the other pieces to go to", hint)
+    hint = msg("list only its top ones, with `.top`, or move the others in `before`")
+    raise error(
+        placement.place,
+        problem("no-spare-zone", "there is no shared zone for the other pieces to go to"),
+        hint,
+    )
 
 
 def _forget(position: Position, knowledge: Knowledge, pieces: range) -> None:
-    """Each seat knows the pieces that it can see, and nothing of the rest."""
+    """Resets knowledge of those pieces: each seat knows those it can see, and none of the rest."""
     viewers = position.layout.zone_viewers
     for seat in position.layout.seats:
         for piece in pieces:

@@ -11,6 +11,7 @@ from typing import Any
 from ruleengine.definition import Document, plain, read_game, read_yaml, validate
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.i18n import msg, problem
 from ruleengine.language import Compiler
 from ruleengine.language.catalog import entries, get, items, scalar, text_at
 from ruleengine.language.extras import Extras, Probe
@@ -75,7 +76,8 @@ def find_scenarios(target: str | os.PathLike[str]) -> tuple[Document, Path]:
         return read_game(scalar(named).text if named and not beside.is_file() else beside), path
     except UsageError as fault:
         place = named.place if named else Place(str(path))
-        raise error(place, str(fault), "say which game these test, with `game: PATH`") from None
+        message = problem("unknown-game", "{reason}", reason=fault.args[0])
+        raise error(place, message, msg("say which game these test, with `game: PATH`")) from None
 
 
 def read_scenarios(
@@ -114,7 +116,10 @@ class ScenarioFile:
         return list(found.values())
 
     def compile(self, game: Document, names: Iterable[str] | None = None) -> list[Scenario]:
-        """Those named, or else all, in that order."""
+        """The scenarios named, or else all, in that order.
+
+        Their programs are unoptimised, so that coverage can watch them.
+        """
         names, before = list(self._written if names is None else names), get(self._root, "before")
         scenarios: dict[str, Scenario] = {}
         for group in self.groups(names):
@@ -122,10 +127,11 @@ class ScenarioFile:
             try:
                 compiler = Compiler(game, players, dict(options))
             except UsageError as fault:
-                raise error(self._written[group[0]][0].place, str(fault)) from None
+                message = problem("bad-scenario-setup", "{reason}", reason=fault.args[0])
+                raise error(self._written[group[0]][0].place, message) from None
             for name in group:
                 scenarios[name] = _scenario(compiler.extras, *self._written[name], before)
-            program = compiler.program()
+            program = compiler.program(optimise=False)
             for name in group:
                 scenarios[name].program = program
         return [scenarios[name] for name in names]
@@ -170,7 +176,7 @@ def _setting(extras: Extras, key: Scalar, value: Node) -> int | Placement:
 
 
 def _is_idle(word: str, node: Node) -> bool:
-    """An empty list means something only where it says that there are none."""
+    """Whether a line of a script is empty. Only `asked`, `winners` and `legal` may list none."""
     if isinstance(node, Mapping):
         return not node.entries or (word != "legal" and not all(map(items, node.entries.values())))
     return word not in ("asked", "winners") and not items(node)
@@ -180,8 +186,11 @@ def _line(extras: Extras, key: Scalar, node: Node) -> Line:
     if key.text == "run":
         return Line(key.text, node, key.place, {}, extras.steps(node))
     if _is_idle(key.text, node):
-        does = "gives no answer" if len(key.text) == 1 else "checks nothing"
-        raise error(key.place, f"this `{key.text}` {does}")
+        if len(key.text) == 1:
+            raise error(
+                key.place, problem("empty-answer", "this `{seat}` gives no answer", seat=key.text)
+            )
+        raise error(key.place, problem("empty-check", "this `{key}` checks nothing", key=key.text))
     probes = {}
     if key.text == "expect":
         probes = {scalar(test).text: extras.test(scalar(test)) for test in items(node)}

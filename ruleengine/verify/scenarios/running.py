@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggestion
 from ruleengine.document.nodes import Node
 from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import describe
+from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language.catalog import entries, items, scalar
 from ruleengine.language.extras import Probe
 from ruleengine.program.ir.values import NONE, Type, seat_letter
@@ -19,6 +20,7 @@ from ruleengine.verify.scenarios.reading import Line, Scenario
 def run_all(
     scenarios: Iterable[Scenario], coverage: Coverage | None = None
 ) -> Iterator[tuple[Scenario, list[Diagnostic]]]:
+    """Runs each scenario, and gives it with its faults. It passed if there are none."""
     games: dict[int, Game] = {}
     for scenario in scenarios:
         if id(scenario.program) not in games:
@@ -36,12 +38,21 @@ def run(scenario: Scenario, game: Game) -> list[Diagnostic]:
             place = line.place
             runner.follow(line)
         if (rolls := runner.state.position.rolls) < len(scenario.dice):
-            message = f"`dice` lists {len(scenario.dice)}, but the script rolled {rolls}"
+            message = problem(
+                "unused-dice",
+                "`dice` lists {listed}, but the script rolled {rolled}",
+                listed=len(scenario.dice),
+                rolled=rolls,
+            )
             raise error(scenario.place, message)
     except Impossible as fault:
-        faults = [Diagnostic(place, str(fault), "check this scenario's `dice` and `cards`")]
+        message = problem("impossible-chance", "{reason}", reason=fault.args[0])
+        faults = [Diagnostic(place, message, msg("check this scenario's `dice` and `cards`"))]
     except RuleFault as fault:
-        faults = [Diagnostic(place, "a rule failed here"), *fault.diagnostics]
+        faults = [
+            Diagnostic(place, problem("rule-failed", "a rule failed here")),
+            *fault.diagnostics,
+        ]
     except DefinitionError as fault:
         faults = list(fault.diagnostics)
     return faults + (unused_cards(game.machine, runner.state.position, scenario) if runner else [])
@@ -53,6 +64,36 @@ def _texts(node: Node) -> list[str]:
 
 def _listed(texts: Iterable[object]) -> str:
     return "[" + ", ".join(map(str, texts)) + "]"
+
+
+def _mismatch(check: str, subject: str, **lists: str) -> Problem:
+    """What to say when that check of a script finds another list than the one wanted."""
+    return {
+        "asked": problem(
+            "wrong-seats-asked", "expected to be asked {wanted}, but found {found}", **lists
+        ),
+        "legal": problem(
+            "wrong-answers",
+            "expected for {seat} the answers {wanted}, but found {found}",
+            seat=subject,
+            **lists,
+        ),
+        "ending": problem(
+            "wrong-ending", "expected the ending {wanted}, but found {found}", **lists
+        ),
+        "winners": problem(
+            "wrong-winners", "expected the winners {wanted}, but found {found}", **lists
+        ),
+        "scores": problem(
+            "wrong-scores", "expected the scores {wanted}, but found {found}", **lists
+        ),
+        "metrics": problem(
+            "wrong-metric",
+            "expected for `{metric}` {wanted}, but found {found}",
+            metric=subject,
+            **lists,
+        ),
+    }[check]
 
 
 class _Runner:
@@ -76,7 +117,7 @@ class _Runner:
         getattr(self, f"_{line.word}")(line)
 
     def _take_forced_answers(self, wanted: tuple[int, str] | None = None) -> None:
-        """A script may leave out a question that has one answer."""
+        """Gives each answer that is the only one, up to `wanted`: a script may leave these out."""
         while len(waiting := self.state.to_act) == 1:
             only, *others = self.state.legal_actions(waiting[0])
             if others or wanted in ((waiting[0], only.key), (waiting[0], only.label)):
@@ -86,22 +127,28 @@ class _Runner:
     def _seat(self, letter: str, place: Place) -> int:
         letters = [seat_letter(seat) for seat in range(self.game.players)]
         if letter not in letters:
-            raise error(place, f"there is no player {letter}", f"they are {', '.join(letters)}")
+            message = problem("unknown-seat", "there is no player {seat}", seat=letter)
+            raise error(place, message, msg("they are {seats}", seats=joined(letters)))
         return letters.index(letter)
 
-    def _now(self) -> str:
+    def _now(self) -> Message:
+        """A hint that says what the game is waiting for."""
         state = self.state
+        if state.is_over:
+            return msg("the game is over, with `{ending}`", ending=state.ending)
         if not state.to_act:
-            return (
-                f"the game is over, with `{state.ending}`"
-                if state.is_over
-                else "the steps have finished"
+            return msg("the steps have finished")
+        questions = (
+            msg(
+                "{seat} is asked `{question}`: {answers}",
+                seat=seat_letter(seat),
+                question=legal[0].question,
+                answers=_listed(action.key for action in legal),
             )
-        return "; ".join(
-            f"{seat_letter(seat)} is asked `{legal[0].question}`: {_listed(a.key for a in legal)}"
             for seat in state.to_act
             if (legal := state.legal_actions(seat))
         )
+        return joined(questions, msg_in("list", "; "))
 
     def _answer(self, line: Line) -> None:
         seat = self._seat(line.word, line.place)
@@ -110,14 +157,19 @@ class _Runner:
             try:
                 self.state.apply(seat, answer)
             except IllegalAction:
-                raise error(
-                    node.place, f"{line.word} cannot answer `{answer}`", self._now()
-                ) from None
+                message = problem(
+                    "illegal-answer",
+                    "{seat} cannot answer `{answer}`",
+                    seat=line.word,
+                    answer=answer,
+                )
+                raise error(node.place, message, self._now()) from None
 
     def _run(self, line: Line) -> None:
         assert line.routine is not None
         if self.state.to_act or self.state.is_over:
-            raise error(line.place, "`run` must come after the steps of `start`", self._now())
+            message = problem("run-too-early", "`run` must come after the steps of `start`")
+            raise error(line.place, message, self._now())
         with self.game.locating(self.state.position, self.state.seed):
             self.machine.enter(self.state.position, line.routine)
 
@@ -125,7 +177,7 @@ class _Runner:
         with self.game.locating(self.state.position, self.state.seed):
             return self.machine.read(self.state.position, probe.routine)
 
-    def _shown(self, probe: Probe) -> str:
+    def _shown(self, probe: Probe) -> Message:
         assert probe.type is not None
         position, value = self.state.position, self._value(probe)
         assert isinstance(value, int | tuple)
@@ -133,26 +185,26 @@ class _Runner:
         if type_.base == "zone" and isinstance(value, int) and value != NONE:
             type_, value = Type("piece", type_.table), position.zones[value]
         key = Wording(self.game.program).key(type_, describe(position, type_, value))
-        return f"`{probe.text}` is {key}"
+        return msg("`{expression}` is {value}", expression=probe.text, value=key)
 
     def _expect(self, line: Line) -> None:
         for node in items(line.node):
             test, sides = line.probes[scalar(node).text]
             if not self._value(test):
-                raise error(
-                    node.place, f"expected `{test.text}`", ", and ".join(map(self._shown, sides))
-                )
+                message = problem("expectation-failed", "expected `{test}`", test=test.text)
+                hint = joined(map(self._shown, sides), msg_in("list", ", and ")) if sides else None
+                raise error(node.place, message, hint)
 
-    def _same(self, line: Line, what: str, wanted: list[str], found: list[str]) -> None:
+    def _same(self, line: Line, wanted: list[str], found: list[str], subject: str = "") -> None:
         if wanted != found:
-            message = f"expected {what} {_listed(wanted)}, but found {_listed(found)}"
+            message = _mismatch(line.word, subject, wanted=_listed(wanted), found=_listed(found))
             raise error(line.place, message, self._now())
 
     def _asked(self, line: Line) -> None:
         wanted = sorted(_texts(line.node))
         if wanted != [seat_letter(seat) for seat in self.state.to_act]:
             self._take_forced_answers()
-        self._same(line, "to be asked", wanted, [seat_letter(seat) for seat in self.state.to_act])
+        self._same(line, wanted, [seat_letter(seat) for seat in self.state.to_act])
 
     def _legal(self, line: Line) -> None:
         for letter, listed in entries(line.node):
@@ -160,32 +212,33 @@ class _Runner:
             if wanted != sorted(action.key for action in self.state.legal_actions(seat)):
                 self._take_forced_answers()
             found = sorted(action.key for action in self.state.legal_actions(seat))
-            self._same(line, f"for {letter.text} the answers", wanted, found)
+            self._same(line, wanted, found, letter.text)
 
     def _ending(self, line: Line) -> None:
-        self._same(line, "the ending", _texts(line.node), [self.state.ending or "none"])
+        self._same(line, _texts(line.node), [self.state.ending or "none"])
 
     def _result(self, line: Line, found: list[int] | None) -> list[int]:
         if found is None:
-            raise error(line.place, "the game is not over", self._now())
+            raise error(line.place, problem("game-not-over", "the game is not over"), self._now())
         return found
 
     def _winners(self, line: Line) -> None:
         found = [seat_letter(seat) for seat in self._result(line, self.state.winners)]
-        self._same(line, "the winners", sorted(_texts(line.node)), found)
+        self._same(line, sorted(_texts(line.node)), found)
 
     def _scores(self, line: Line) -> None:
         found = [str(score) for score in self._result(line, self.state.scores)]
-        self._same(line, "the scores", _texts(line.node), found)
+        self._same(line, _texts(line.node), found)
 
     def _metrics(self, line: Line) -> None:
         self._result(line, self.state.scores)
         found = self.state.metrics or {}
         for name, value in entries(line.node):
             if name.text not in found:
-                hint = suggest(name.text, found)
-                raise error(name.place, f"there is no metric `{name.text}`", hint)
-            self._same(line, f"for `{name.text}`", _texts(value), [str(found[name.text])])
+                hint = suggestion(name.text, found)
+                message = problem("unknown-metric", "there is no metric `{name}`", name=name.text)
+                raise error(name.place, message, hint)
+            self._same(line, _texts(value), [str(found[name.text])], name.text)
 
     def _told(self, line: Line, wanted: bool = True) -> None:
         for letter, listed in entries(line.node):
@@ -193,10 +246,18 @@ class _Runner:
             for node, words in zip(items(listed), _texts(listed), strict=True):
                 found = next((sentence for sentence in story if words in sentence), None)
                 if wanted and found is None:
-                    hint = "lately: " + " ".join(story[-4:]) if story else "nothing has been said"
-                    raise error(node.place, f"{letter.text} was not told `{words}`", hint)
+                    message = problem(
+                        "not-told", "{seat} was not told `{words}`", seat=letter.text, words=words
+                    )
+                    lately = msg("lately: {story}", story=" ".join(story[-4:]))
+                    raise error(
+                        node.place, message, lately if story else msg("nothing has been said")
+                    )
                 if not wanted and found is not None:
-                    raise error(node.place, f"{letter.text} was told `{words}`", found)
+                    message = problem(
+                        "was-told", "{seat} was told `{words}`", seat=letter.text, words=words
+                    )
+                    raise error(node.place, message, msg("{sentence}", sentence=found))
 
     def _not_told(self, line: Line) -> None:
         self._told(line, False)
@@ -206,9 +267,13 @@ class _Runner:
             seat = self._seat(letter.text, letter.place)
             for node in items(listed):
                 known = self._known(seat, line.probes[scalar(node).text][0], node.place)
-                if any(is_known != wanted for is_known in known):
-                    verb = "does not know" if wanted else "knows"
-                    raise error(node.place, f"{letter.text} {verb} `{scalar(node).text}`")
+                names = {"seat": letter.text, "secret": scalar(node).text}
+                if wanted and not all(known):
+                    raise error(
+                        node.place, problem("not-known", "{seat} does not know `{secret}`", **names)
+                    )
+                if not wanted and any(known):
+                    raise error(node.place, problem("is-known", "{seat} knows `{secret}`", **names))
 
     def _does_not_know(self, line: Line) -> None:
         self._knows(line, False)
@@ -218,12 +283,18 @@ class _Runner:
             return [not variable["hidden"]]
         value, position = self._value(probe), self.state.position
         if probe.type is None or probe.type.base not in ("piece", "zone"):
-            raise error(place, f"`{probe.text}` is not a piece, a zone or a variable")
+            message = problem(
+                "not-knowable", "`{name}` is not a piece, a zone or a variable", name=probe.text
+            )
+            raise error(place, message)
         if probe.type.base == "zone" and isinstance(value, int) and value != NONE:
             value = position.zones[value]
         pieces = value if isinstance(value, tuple) else (value,)
         if not pieces or NONE in pieces:
-            raise error(place, f"there is nothing in `{probe.text}` to know")
+            message = problem(
+                "nothing-to-know", "there is nothing in `{name}` to know", name=probe.text
+            )
+            raise error(place, message)
         knowledge = position.thread(seat).knowledge
         assert knowledge is not None
         return [not knowledge.pools[seat][piece] for piece in pieces]

@@ -1,0 +1,1 @@
+"""A failing game as data, and how it is replayed, shrunk, diagnosed and reported."""

@@ -1,0 +1,1 @@
+"""Rule coverage: which phases, steps, branches, answers and endings have happened."""
