@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from ruleengine.definition import checks, limits, yaml_reader
@@ -13,9 +14,10 @@ from ruleengine.definition.data import to_nodes
 from ruleengine.definition.sources import Sources
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError, suggest
 from ruleengine.document.nodes import Mapping, Node
+from ruleengine.syntax import GameCode
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     root: Mapping
     """Variants are merged and card lists are inlined, so no other file is needed."""
@@ -30,6 +32,11 @@ class Document:
     """What places call the file that was asked for, and not one that it extends."""
     variants: dict[str, str] = field(default_factory=dict)
     """For each file that a variant brought, as places call it, that variant's name."""
+
+    @cached_property
+    def code(self) -> GameCode:
+        """The syntax trees of `root`, each parsed once."""
+        return GameCode(self.root)
 
 
 def read_game(

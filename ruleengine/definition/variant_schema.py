@@ -113,9 +113,12 @@ def variant_schema() -> dict[str, Any]:
 def _laid_out(value: Any, margin: str = "", used: int = 0) -> str:
     """JSON that keeps on one line whatever fits there."""
     flat = json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, dict) or len(margin) + used + len(flat) < 100:
+    has_objects = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    if not (isinstance(value, dict) or has_objects) or len(margin) + used + len(flat) < 100:
         return flat
     inner = margin + "  "
+    if has_objects:
+        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{margin}]"
     lines = [
         f"{inner}{json.dumps(key)}: {_laid_out(item, inner, len(key) + 4)}"
         for key, item in value.items()

@@ -25,6 +25,7 @@ from ruleengine.document.nodes import (
 
 NAMED_SECTIONS = {
     "options": "option",
+    "constants": "constant",
     "enums": "enum",
     "tables": "table",
     "pieces": "kind of piece",
@@ -154,6 +155,8 @@ class _Merger:
         if section in _SHORT_FORMS and (isinstance(old, Mapping) or isinstance(new, Mapping)):
             key = _SHORT_FORMS[section]
             return _overlay(_long_form(old, key), _long_form(new, key))
+        if section == "constants" and isinstance(old, Mapping) and isinstance(new, Mapping):
+            return self._change_named(section, old, new)
         if section in ("grids", "endings") and isinstance(old, Mapping):
             return _overlay(old, _mapping(new, new.place))
         return new
@@ -205,6 +208,8 @@ class _Merger:
             old_key, old_value = named.things.get(name, (key, None))
             if section in TABLE_SECTIONS and isinstance(value, Mapping):
                 value = self._add_to_table(_mapping(old_value, value.place), value)
+            elif section == "constants" and entries_of(old_value) and isinstance(value, Mapping):
+                value = self.add(section, old_value, value)
             elif isinstance(old_value, Sequence) and section in ("enums", "every"):
                 value = self._append(old_value, value, "value")
             elif old_value is not None:

@@ -1,4 +1,9 @@
-"""The syntax tree of one-line expressions and steps."""
+"""The syntax tree of expressions.
+
+The grammar reads one-line steps too, so `Assign`, `Let` and `Return` are here as it finds them.
+`step_parser` turns those into steps: one is left in a finished tree only by a designer's slip,
+such as `if: x = 1`.
+"""
 
 from __future__ import annotations
 
@@ -6,11 +11,17 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from ruleengine.diagnostics import Place
+from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.document.nodes import Scalar
 
 
+class SyntaxNode(Struct, frozen=True):
+    """Any node of the tree. A field that holds such nodes, alone or in a tuple, is a child."""
+
+
 class Span(Struct, frozen=True):
+    """The characters `start:end` of a scalar. `scalar.place` is the place of the whole value."""
+
     scalar: Scalar
     start: int
     end: int
@@ -23,109 +34,122 @@ class Span(Struct, frozen=True):
     def text(self) -> str:
         return self.scalar.text[self.start : self.end]
 
+    def replaced(self, text: str) -> Scalar:
+        """The whole scalar, with `text` in place of this span."""
+        whole = self.scalar.text
+        return Scalar(whole[: self.start] + text + whole[self.end :], self.scalar.place)
 
-class Number(Struct, frozen=True):
+
+class Number(SyntaxNode, frozen=True):
     at: Span
     value: int
 
 
-class Quoted(Struct, frozen=True):
+class Quoted(SyntaxNode, frozen=True):
     at: Span
 
 
-class Name(Struct, frozen=True):
+class Name(SyntaxNode, frozen=True):
     at: Span
     name: str
 
 
-class Words(Struct, frozen=True):
+class Words(SyntaxNode, frozen=True):
     """Names side by side: `no player`, `list of card`, `end bust`."""
 
     at: Span
     names: tuple[Name, ...]
 
 
-class Group(Struct, frozen=True):
+class Group(SyntaxNode, frozen=True):
     at: Span
     inner: Syntax
 
 
-class ListOf(Struct, frozen=True):
+class ListOf(SyntaxNode, frozen=True):
     at: Span
     items: tuple[Syntax, ...]
 
 
-class Member(Struct, frozen=True):
+class Member(SyntaxNode, frozen=True):
     at: Span
     owner: Syntax
     name: Name
 
 
-class Call(Struct, frozen=True):
+class Call(SyntaxNode, frozen=True):
     at: Span
     callee: Syntax
     arguments: tuple[Syntax, ...]
 
 
-class Subscript(Struct, frozen=True):
+class Subscript(SyntaxNode, frozen=True):
     at: Span
     owner: Syntax
     indexes: tuple[Syntax, ...]
 
 
-class Unary(Struct, frozen=True):
+class Unary(SyntaxNode, frozen=True):
     at: Span
     op: str
     operand: Syntax
 
 
-class Binary(Struct, frozen=True):
+class Binary(SyntaxNode, frozen=True):
     at: Span
     left: Syntax
     op: str
     right: Syntax
 
 
-class Conditional(Struct, frozen=True):
+class Conditional(SyntaxNode, frozen=True):
     at: Span
     then: Syntax
     condition: Syntax
     otherwise: Syntax | None
 
 
-class Clause(Struct, frozen=True):
+class Clause(SyntaxNode, frozen=True):
     at: Span
     name: Name
     source: Syntax
     condition: Syntax | None
 
 
-class Comprehension(Struct, frozen=True):
+class Comprehension(SyntaxNode, frozen=True):
     at: Span
     item: Syntax
     clauses: tuple[Clause, ...]
 
 
-class Assign(Struct, frozen=True):
+class Assign(SyntaxNode, frozen=True):
     at: Span
     target: Syntax
     op: str
     value: Syntax
 
 
-class Let(Struct, frozen=True):
+class Let(SyntaxNode, frozen=True):
     at: Span
     name: Name
     value: Syntax
 
 
-class Return(Struct, frozen=True):
+class Return(SyntaxNode, frozen=True):
     at: Span
     value: Syntax | None
 
 
+class InvalidExpression(SyntaxNode, frozen=True):
+    """What could not be parsed. It has no diagnostics if they were already reported."""
+
+    at: Span
+    diagnostics: tuple[Diagnostic, ...]
+
+
 Syntax: TypeAlias = (
-    Number
+    InvalidExpression
+    | Number
     | Quoted
     | Name
     | Words

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.document.nodes import Node, Scalar
 from ruleengine.program.limits import LARGEST_NUMBER
+from ruleengine.syntax import brackets
 from ruleengine.syntax import expressions as syntax
 from ruleengine.syntax.expressions import Span, Syntax
 from ruleengine.syntax.parse_table import parser
@@ -74,12 +75,7 @@ def parse_expression(node: Node, start: int = 0, end: int | None = None) -> Synt
 # Room for a whole large game, whose lines are read again for each player count.
 @lru_cache(maxsize=65_536)
 def _tree(text: str) -> Tree[Token]:
-    # A line break inside brackets continues the line.
-    depth, kept = 0, []
-    for char in text:
-        depth += (char in "([") - (char in ")]")
-        kept.append(" " if char == "\n" and depth > 0 else char)
-    return parser().parse("".join(kept))
+    return parser().parse(brackets.lines_joined(text))
 
 
 class _Builder:
@@ -172,7 +168,7 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
         return at(index, 1, f"`{char}`{name} has no meaning in an expression", hint)
     assert isinstance(fault, UnexpectedToken)
     if fault.token.type == "$END":
-        if opened := _unclosed(text):
+        if opened := brackets.unclosed(text):
             hint = "inside a YAML [list] or {mapping}, quote any expression that has a comma"
             return at(opened[-1], 1, f"this `{text[opened[-1]]}` is never closed", hint)
         return at(len(text.rstrip()) - 1, 1, "the expression stops too soon", "")
@@ -201,13 +197,3 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
         hint = "separate steps with `;`, and put a list in [brackets]"
     shown = word.strip() or "a line break"
     return at(start, len(word), f"did not expect `{shown}` here", hint)
-
-
-def _unclosed(text: str) -> list[int]:
-    opened: list[int] = []
-    for index, char in enumerate(text):
-        if char in "([":
-            opened.append(index)
-        elif char in ")]" and opened:
-            opened.pop()
-    return opened
