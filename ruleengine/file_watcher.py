@@ -19,24 +19,33 @@ def _stamp(path: Path) -> _Stamp:
 
 
 class Watched:
-    """Paths are polled, which works on any drive and however an editor saves."""
+    """Tells when any of a set of files has been saved.
+
+    It polls each file's times, size and inode, which works on any drive and with any editor.
+    """
 
     def __init__(self) -> None:
         self._read: dict[Path, _Stamp] = {}
         self._last_seen = self._read
 
     def remember(self, path: Path) -> None:
-        """To be called just before the file is read."""
+        """Starts watching a file. Call it before reading the file, so that no save is missed."""
         self._read.setdefault(path, _stamp(path))
 
     def is_saved(self) -> bool:
-        """A save can take several writes, so a change must have stood still since the last call."""
+        """Whether a file has changed since it was read, and none has changed since the last call.
+
+        One save can take several writes, so a change counts only once it has settled.
+        """
         before, self._last_seen = self._last_seen, {path: _stamp(path) for path in self._read}
         return self._read != self._last_seen == before
 
 
 def watch(run: Callable[[Callable[[Path], None]], None]) -> None:
-    """Calls `run` until Ctrl-C. It names each file to its argument just before reading it."""
+    """Calls `run` now and after each save, until Ctrl-C.
+
+    `run` is given a function, which it must call with each file just before reading it.
+    """
     try:
         while True:
             watched = Watched()

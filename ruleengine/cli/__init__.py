@@ -15,36 +15,48 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ruleengine import __version__
+from ruleengine.cli.arguments import help_text
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
+from ruleengine.i18n import msg, speaking
 
 COMMANDS = {
-    "list": "name the bundled games and variants",
-    "new": "start a game, or a variant of one",
-    "check": "find every fault in a game's files",
-    "rules": "print a game as a rules sheet",
-    "play": "play one game in the terminal",
-    "serve": "open a table in the browser",
-    "replay": "check a record, and narrate it",
-    "simulate": "play many games between bots",
-    "explore": "walk a small game's whole tree, exactly",
-    "test": "run a game's scenarios",
-    "verify": "search a game for a broken rule or a leaked secret",
-    "report": "find out how balanced a game is",
-    "compare": "say what changed from one variant to another",
-    "sweep": "play every combination of some options",
-    "tune": "search the options for targets, and write a variant",
+    "list": msg("name the bundled games and variants"),
+    "new": msg("start a game, or a variant of one"),
+    "check": msg("find every fault in a game's files"),
+    "rules": msg("print a game as a rules sheet"),
+    "play": msg("play one game in the terminal"),
+    "serve": msg("open a table in the browser"),
+    "replay": msg("check a record, and narrate it"),
+    "simulate": msg("play many games between bots"),
+    "explore": msg("walk a small game's whole tree, exactly"),
+    "test": msg("run a game's scenarios"),
+    "verify": msg("search a game for a broken rule or a leaked secret"),
+    "report": msg("find out how balanced a game is"),
+    "compare": msg("say what changed from one variant to another"),
+    "sweep": msg("play every combination of some options"),
+    "tune": msg("search the options for targets, and write a variant"),
 }
 """Each has a module of its name in `commands`, with `add_arguments` and `run`."""
+_STOPPED = msg("Stopped.")
+
+
+def _asked_language(argv: Sequence[str]) -> str | None:
+    """The value of `--lang`, which is needed before the real parser's help can be worded."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--lang", nargs="?")
+    lang: str | None = parser.parse_known_args(argv)[0].lang
+    return lang
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    about = "Check, play, simulate and verify tabletop games written in YAML."
+    about = str(msg("Check, play, simulate and verify tabletop games written in YAML."))
     parser = argparse.ArgumentParser(prog="ruleengine", description=about)
     parser.add_argument("--version", action="version", version=f"ruleengine {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        description = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(name, help=summary, description=description)
+        words = str(summary)
+        description = str(msg("{sentence}.", sentence=words[:1].upper() + words[1:]))
+        command = commands.add_parser(name, help=help_text(summary), description=description)
         if name in argv[:1]:  # Only its module is imported, so that `--help` is instant.
             module = import_module(f"ruleengine.cli.commands.{name}")
             module.add_arguments(command)
@@ -58,7 +70,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    arguments = _parse(sys.argv[1:] if argv is None else argv)
+    argv = sys.argv[1:] if argv is None else argv
+    with speaking(_asked_language(argv)):
+        return _run(_parse(argv))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Runs the command, and turns what it raises into a message and an exit status."""
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -69,7 +87,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(fault, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("\nStopped.", file=sys.stderr)
+        print(f"\n{_STOPPED}", file=sys.stderr)
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,45 +6,59 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-GAME_HELP = "a game file, or the name of a bundled game"
+from ruleengine.i18n import Message, msg
+
 ENGINES = ("auto", "interpreter", "native")
+GAME = msg("a game file, or the name of a bundled game")
+GAME_HELP = str(GAME)
+
+
+def help_text(message: Message) -> str:
+    """Words a flag's help for argparse, which takes only a string and gives `%` a meaning."""
+    return str(message).replace("%", "%%")
 
 
 def at_least(least: int) -> Callable[[str], int]:
+    """An argparse `type` for whole numbers from `least` up."""
+
     def read(text: str) -> int:
         try:
             if (number := int(text)) >= least:
                 return number
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(f"expected a whole number from {least} up, not {text!r}")
+        raise argparse.ArgumentTypeError(
+            msg("expected a whole number from {least} up, not {text!r}", least=least, text=text)
+        )
 
     return read
 
 
 def setting(text: str) -> tuple[str, str]:
+    """An argparse `type` that splits `OPTION=VALUE`."""
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
-        raise argparse.ArgumentTypeError(f"expected OPTION=VALUE, not {text!r}")
+        raise argparse.ArgumentTypeError(msg("expected OPTION=VALUE, not {text!r}", text=text))
     return name.strip(), value
 
 
 _COMMON: dict[str, dict[str, Any]] = {
-    "players": {"type": at_least(1), "metavar": "N", "help": "the number of players"},
+    "players": {"type": at_least(1), "metavar": "N", "help": msg("the number of players")},
     "set": {
         "type": setting,
         "action": "append",
         "default": [],
         "metavar": "OPTION=VALUE",
-        "help": "change one of the game's options (repeatable)",
+        "help": msg("change one of the game's options (repeatable)"),
     },
-    "seed": {"type": int, "metavar": "S", "help": "fixes every shuffle, roll and bot"},
-    "lang": {"metavar": "TAG", "help": "a language of the game's, such as en or zh"},
-    "json": {"action": "store_true", "help": "print the result as JSON"},
+    "seed": {"type": int, "metavar": "S", "help": msg("fixes every shuffle, roll and bot")},
+    "lang": {"metavar": "TAG", "help": msg("a language of the game's, such as en or zh")},
+    "json": {"action": "store_true", "help": msg("print the result as JSON")},
 }
 
 
 def add_common(parser: argparse.ArgumentParser, *flags: str) -> None:
     """Adds the named flags, or all of them."""
     for flag in flags or _COMMON:
-        parser.add_argument(f"--{flag}", **_COMMON[flag])
+        settings = {**_COMMON[flag], "help": help_text(_COMMON[flag]["help"])}
+        parser.add_argument(f"--{flag}", **settings)

@@ -11,13 +11,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruleengine.diagnostics import printable
+from ruleengine.diagnostics import DefinitionError, Place, error, printable
+from ruleengine.i18n import (
+    Message,
+    best_language,
+    joined,
+    msg,
+    problem,
+)
 
 if TYPE_CHECKING:
     from ruleengine.engine import Game
+    from ruleengine.records import Parted
 
 
 def load_game(arguments: Namespace) -> Game:
+    """Loads the game named by `GAME`, `--players`, `--set` and `--lang`."""
     from ruleengine.loading import load
 
     game = load(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
@@ -26,11 +35,17 @@ def load_game(arguments: Namespace) -> Game:
 
 
 def note_language(game: Game) -> None:
-    from ruleengine.i18n import best_language
-
+    """Warns if the game has no text in the language that was asked for."""
     languages = game.program.languages
     if game.lang and best_language(game.lang, languages) is None:
-        note(f"{game.name} has no text in `{game.lang}`, only in {', '.join(languages)}.")
+        note(
+            msg(
+                "{game} has no text in `{lang}`, only in {languages}.",
+                game=game.name,
+                lang=game.lang,
+                languages=joined(languages),
+            )
+        )
 
 
 def seated(listed: str | None, game: Game) -> list[str]:
@@ -43,8 +58,18 @@ def seated(listed: str | None, game: Game) -> list[str]:
     return seat_bots(listed, game)
 
 
+def broken_record(file: str, parted: Parted) -> DefinitionError:
+    """The error for a record that its own rules cannot replay."""
+    message = problem(
+        "record-breaks-its-rules",
+        "this record does not follow its own rules: {reason}",
+        reason=str(parted),
+    )
+    return error(Place(file), message)
+
+
 def extends(game: str, folder: Path) -> str:
-    """How a variant in that folder names the game that the command line calls `game`."""
+    """The `extends` value for a variant in `folder`: a relative path, or a bundled game's name."""
     if not os.path.isfile(game):
         return game
     file = Path(game).parent.resolve() / Path(game).name
@@ -54,23 +79,29 @@ def extends(game: str, folder: Path) -> str:
         return file.as_posix()
 
 
-def note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def say(message: Message | str) -> None:
+    """Prints a line of the result, with any control characters from a game's text disarmed."""
+    print(printable(str(message)))
+
+
+def note(message: Message | str) -> None:
+    """As `say`, to standard error: for progress, warnings and errors."""
+    print(printable(str(message)), file=sys.stderr)
 
 
 def print_json(data: object) -> None:
     print(json.dumps(data, ensure_ascii=False, indent=2))
 
 
-def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Text from a game file is never read as Rich markup."""
+def print_table(headings: Sequence[Message | str], rows: Sequence[Sequence[object]]) -> None:
+    """Prints aligned columns. Text from a game file is never read as Rich markup."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=None, pad_edge=False)
     for heading in headings:
-        table.add_column(Text(printable(heading)))
+        table.add_column(Text(printable(str(heading))))
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 120).print(table)
@@ -81,7 +112,7 @@ def counted(number: int, noun: str) -> str:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: Message | str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives a function that takes the number done. Draws only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda done: None
@@ -90,5 +121,5 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(label, total=total)
+        task = progress.add_task(str(label), total=total)
         yield lambda done: progress.update(task, completed=done)

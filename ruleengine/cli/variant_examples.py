@@ -12,6 +12,7 @@ import yaml
 from ruleengine.definition import Document, plain
 from ruleengine.definition.steps import TABLE_SECTIONS, all_steps
 from ruleengine.document.nodes import entries_of, items_of, text_of
+from ruleengine.i18n import Message, joined, msg
 from ruleengine.language import OptionSpec, option_specs, player_counts
 
 Change = dict[str, Any]
@@ -20,32 +21,45 @@ _NAMES_LISTED = 30
 
 
 def examples(base: Document, passes: Callable[[str], bool]) -> str:
-    """`passes` says whether the variant is sound with the given lines added."""
+    """YAML comments with one example of each kind of change that `base` allows.
+
+    `passes` says whether the variant still passes `check` with the given lines added.
+    """
     options = option_specs(base.root)
     rows = [row["id"] for _, _, row in _rows(base)]
     found = (text_of(entries_of(step).get("id")) for _, step in all_steps(base.root))
     step_ids = list(filter(None, found))
+    added_steps = (
+        {"steps": {name: {"after": [{"say": str(msg("Something happens."))}]}}} for name in step_ids
+    )
     kinds = (
-        ("Fix the number of players", "", _player_changes(base)),
-        ("Change an option", _listed("options", list(options)), _option_changes(options)),
-        ("Change a row", _listed("rows", rows), _row_changes(base)),
-        ("Add a row", "", _new_rows(base, set(rows))),
+        (msg("Fix the number of players."), _player_changes(base)),
         (
-            "Add to a step, with `before` or `after`; or `replace` it",
-            _listed("steps with an id", step_ids),
-            ({"steps": {name: {"after": [{"say": "Something happens."}]}}} for name in step_ids),
+            msg("Change an option. The options: {names}", names=_listed(list(options))),
+            _option_changes(options),
         ),
-        ("Rewrite the whole of `play`, starting from the base's", "", _play(base, step_ids)),
+        (msg("Change a row. The rows: {names}", names=_listed(rows)), _row_changes(base)),
+        (msg("Add a row."), _new_rows(base, set(rows))),
+        (
+            msg(
+                "Add to a step, with `before` or `after`; or `replace` it. "
+                "The steps with an id: {names}",
+                names=_listed(step_ids),
+            ),
+            added_steps,
+        ),
+        (msg("Rewrite the whole of `play`, starting from the base's."), _play(base, step_ids)),
     )
     blocks, accepted = [], ""
-    for purpose, choices, changes in kinds:
+    for purpose, changes in kinds:
         candidates = map(_written, islice(changes, _TRIES))
         if lines := next((text for text in candidates if passes(accepted + text)), ""):
             accepted += lines
-            heading = textwrap.wrap(f"{purpose}. {choices}".strip(), 96, break_long_words=False)
+            heading = textwrap.wrap(str(purpose), 96, break_long_words=False)
             blocks.append("".join(f"## {line}\n" for line in heading))
             blocks[-1] += textwrap.indent(lines, "# ", lambda line: True)
-    lead = "\n## To use an example, delete the `# ` in front of each of its lines.\n"
+    how = msg("To use an example, delete the `# ` in front of each of its lines.")
+    lead = f"\n## {how}\n"
     return "\n".join([lead, *blocks]).rstrip("\n") if blocks else ""
 
 
@@ -56,9 +70,10 @@ def _written(change: Change) -> str:
     )
 
 
-def _listed(what: str, names: list[str]) -> str:
-    more = ", ..." if len(names) > _NAMES_LISTED else "."
-    return f"The {what}: {', '.join(names[:_NAMES_LISTED])}{more}"
+def _listed(names: list[str]) -> Message:
+    if len(names) > _NAMES_LISTED:
+        return joined([*names[:_NAMES_LISTED], "..."])
+    return msg("{sentence}.", sentence=joined(names))
 
 
 def _player_changes(base: Document) -> Iterator[Change]:

@@ -2,57 +2,40 @@
 
 from __future__ import annotations
 
-import hashlib
-import multiprocessing
 import os
-import pickle
-import signal
 import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
 
-from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.native.game import NativeGame
+from ruleengine.workers import PerWorker, ProcessPool, pool_size
 
 T = TypeVar("T")
 
 _SECONDS_PER_BATCH = 0.1
 _GROWTH = 8
-_MOST_PROCESSES = 61  # Windows allows no more.
-_GAMES_REMEMBERED = 16
 
 
 class Workers(NamedTuple):
-    """With no executor, this process does the work."""
+    """Where games are played: an executor and its number of workers, or else this process."""
 
     executor: Executor | None = None
     size: int = 1
 
 
-def cores() -> int:
-    is_known = hasattr(os, "sched_getaffinity")
-    return len(os.sched_getaffinity(0)) if is_known else os.cpu_count() or 1
-
-
 @contextmanager
 def processes(jobs: int) -> Iterator[Workers]:
-    jobs = min(jobs, max(2, cores()), _MOST_PROCESSES)
-    if jobs <= 1:
+    """Workers on this machine for `--jobs`. Leaving the block stops any unfinished batch."""
+    if (size := pool_size(jobs)) == 1:
         yield Workers()
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_process)
-    try:
-        yield Workers(pool, jobs)
-    except BrokenProcessPool:
-        raise UsageError("a worker process was killed, perhaps for lack of memory") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with ProcessPool(size) as pool:
+        yield Workers(pool, size)
 
 
 class _Done(NamedTuple, Generic[T]):
@@ -63,9 +46,10 @@ class _Done(NamedTuple, Generic[T]):
 
 
 class Batches(Generic[T]):
-    """Calls `work` on stretches of numbers. It must be picklable if the workers are elsewhere.
+    """Calls `work` on consecutive ranges of game numbers, and yields the results in order.
 
-    Batches are sized by the clock, so nothing may depend on where they begin and end.
+    `work` must be picklable if there is an executor. Ranges are sized to take about a tenth of a
+    second, so no result may depend on where they begin and end.
     """
 
     def __init__(self, game: Game, work: Callable[[Game, range], T], workers: Workers) -> None:
@@ -94,10 +78,10 @@ class Batches(Generic[T]):
             left = left[size:]
 
     def _elsewhere(self, executor: Executor, stretches: Iterator[range]) -> Iterator[_Done[T]]:
-        program = pickle.dumps(self._game.program)
+        game = PerWorker(Game, self._game.program)
         running: deque[Future[_Done[T]]] = deque()
         for numbers in stretches:
-            running.append(executor.submit(_in_worker, self._work, program, numbers))
+            running.append(executor.submit(_in_worker, self._work, game, numbers))
             if len(running) > 3 * self._workers.size:
                 yield running.popleft().result()
         while running:
@@ -111,42 +95,10 @@ def _timed(work: Callable[[Game, range], T], game: Game, numbers: range) -> _Don
     return _Done(result, len(numbers), seconds, os.getpid())
 
 
-_games: dict[bytes, Game] = {}
 _one_at_a_time = threading.Lock()
 """A cluster's worker may have several threads, which would share one game."""
-_is_working = _is_stopped = False
 
 
-def _start_process() -> None:
-    signal.signal(signal.SIGINT, _stop_working)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _stop_working(*_: object) -> None:
-    """Ctrl-C ends this batch and those that are queued. An idle worker must not print a trace."""
-    global _is_stopped
-    _is_stopped = True
-    if _is_working:
-        raise KeyboardInterrupt
-
-
-def _in_worker(work: Callable[[Game, range], T], program: bytes, numbers: range) -> _Done[T]:
-    global _is_working
+def _in_worker(work: Callable[[Game, range], T], game: PerWorker[Game], numbers: range) -> _Done[T]:
     with _one_at_a_time:
-        _is_working = True
-        try:
-            if _is_stopped:
-                raise KeyboardInterrupt
-            key = hashlib.sha256(program).digest()
-            _games[key] = _games.pop(key) if key in _games else Game(pickle.loads(program))
-            if len(_games) > _GAMES_REMEMBERED:
-                del _games[next(iter(_games))]
-            return _timed(work, _games[key], numbers)
-        finally:
-            _is_working = False
+        return _timed(work, game.get(), numbers)

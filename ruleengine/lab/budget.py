@@ -6,17 +6,19 @@ So the same command plays the same games on a slow machine, a fast one and a clu
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from ruleengine.bots import seat_bots
+from ruleengine.definition import from_data
 from ruleengine.engine import Game
-from ruleengine.engine.lowlevel import Closure
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.simulation import Plan, playouts
+from ruleengine.loading import build
+from ruleengine.program.ir.model import Program
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 FEWEST_GAMES = 20
@@ -48,13 +50,26 @@ class Request:
         return self.seconds * _CORES * _SHARE_FOR_PLAY
 
 
+def _unoptimised(game: Game) -> Program:
+    """The program before any optimising pass.
+
+    Its step count depends on the rules alone. So a new pass neither upsets the fitted costs, nor
+    changes the bots and limits that a kept run was planned with.
+    """
+    rules, format = from_data(game.rules, game.name), game.program.format
+    return build(rules, game.players, game.options, format=format, optimise=False).program
+
+
 class Costs:
-    """Of one game's rules, in seconds. The constants were fitted to the bundled games."""
+    """Estimates the seconds that one game takes, from the steps of a few random pilot games.
+
+    The model is linear in steps and answers. Its constants were fitted to the bundled games.
+    """
 
     def __init__(self, game: Game, request: Request, is_native: bool) -> None:
         self.game, self._request, self._is_native = game, request, is_native
         self._steps = 0.0
-        counted = Game(game.program, watcher=self._counting)
+        counted = Game(_unoptimised(game), watcher=self._counting)
         pilot = Match(("random",) * game.players, 0, limit=request.limit or _LIMITS[1])
         lengths: list[int] = []
         unfinished = 0
@@ -71,12 +86,12 @@ class Costs:
 
     @cached_property
     def _fault_rate(self) -> float:
-        """In random games. A search that meets a fault in C is done again by the interpreter."""
+        """The share of random games that C gives up on. The interpreter redoes such searches."""
         plan = Plan(0, 0, ("random",) * self.game.players, engine="native")
         games = range(max(1, min(_GAMES_FOR_FAULTS, int(_STEPS_FOR_FAULTS / self._steps))))
         return sum(len(p.unfinished()) for p in playouts(self.game, plan, games)) / len(games)
 
-    def _counting(self, _: int, step: Closure) -> Closure:
+    def _counting(self, _: int, step: Callable[..., Any]) -> Callable[..., Any]:
         def counted(*arguments: Any) -> Any:
             self._steps += 1
             return step(*arguments)
@@ -84,6 +99,7 @@ class Costs:
         return counted
 
     def of(self, bots: Sequence[str], watched: bool) -> float:
+        """The seconds for one game between these bots. `watched` games are traced too."""
         if set(bots) == {"random"}:
             if watched:
                 return 5e-4 + self._answers * 60e-6 + self._steps * 2e-6
@@ -111,7 +127,7 @@ class Costs:
 
 
 def costs_of(games: Sequence[Game], request: Request, run: Run) -> list[Costs]:
-    """They share one limit on length, so that none is favoured."""
+    """The costs of each game. All get the same length limit, so that none is favoured."""
     is_native = run.is_native(games[0])
     found = [Costs(game, request, is_native) for game in games]
     limit = max(costs.limit for costs in found)
@@ -121,7 +137,10 @@ def costs_of(games: Sequence[Game], request: Request, run: Run) -> list[Costs]:
 
 
 def choose_bots(all_costs: Sequence[Costs], request: Request, seconds: float) -> str:
-    """The strongest that leaves enough games of each, or that costs little more than any search."""
+    """The `--bots` given, or else the strongest search that leaves time for enough games.
+
+    It is `random` if even the weakest search is too slow.
+    """
     if request.bots is not None:
         return request.bots
 
@@ -135,7 +154,10 @@ def choose_bots(all_costs: Sequence[Costs], request: Request, seconds: float) ->
 
 
 def games_for(seconds: float, cost: float, request: Request) -> int:
-    """A round number. Beyond the most, working out the figures would outlast the play."""
+    """How many games of that cost fit the time, rounded to two significant digits.
+
+    There is a ceiling, above which the statistics would take longer than the games.
+    """
     games = max(FEWEST_GAMES, min(int(seconds / cost), int(request.seconds * 200)))
     return int(round(games, 2 - len(str(games))))
 

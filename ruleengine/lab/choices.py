@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ruleengine.engine import Game
-from ruleengine.lab.matches import Played
+from ruleengine.lab.matches import GameResult
 from ruleengine.lab.statistics import Figure, Rate
-from ruleengine.lab.watching import answer_name
+from ruleengine.lab.tracing import answer_name
 from ruleengine.program.ir.instructions import Ask
 
 
@@ -31,7 +31,10 @@ def questions_of(game: Game) -> dict[str, Ask]:
 
 
 def _possible_answers(game: Game, step: Ask) -> Iterator[str]:
-    """Numbers are left out, since nobody expects every number to come up."""
+    """The name of each answer that the question could offer.
+
+    Numbers are left out, since nobody expects every number to come up.
+    """
     for branch in step.branches:
         if branch.name:
             yield answer_name(step.id, branch.name)
@@ -41,18 +44,19 @@ def _possible_answers(game: Game, step: Ask) -> Iterator[str]:
                     yield answer_name(step.id, branch.name, field.name, word)
 
 
-def study_choices(game: Game, games: Iterable[Played]) -> Choices:
+def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
+    """Counts how often each question was forced, and each answer offered and taken."""
     forced, offered = Rate(), set[str]()
     by_question: defaultdict[str, Rate] = defaultdict(Rate)
     taken: defaultdict[str, Rate] = defaultdict(Rate)
-    for course in (played.course for played in games if played.course):
-        counts = course.questions.values()
+    for trace in (played.trace for played in games if played.trace):
+        counts = trace.questions.values()
         forced.add(sum(only for _, only in counts), sum(came_up for came_up, _ in counts))
-        for question, (came_up, only) in course.questions.items():
+        for question, (came_up, only) in trace.questions.items():
             by_question[question].add(only, came_up)
-        offered.update(course.forced)
-        takings = _summed(course.taken)
-        for answer, chances in _summed(course.offered).items():
+        offered.update(trace.forced)
+        takings = _summed(trace.taken)
+        for answer, chances in _summed(trace.offered).items():
             taken[answer].add(takings[answer], chances)
     offered.update(taken)
     questions = questions_of(game)

@@ -46,6 +46,10 @@ class Comparison:
 
 @stoppable
 def compare(run: Run, a: Game, b: Game, request: Request, matched: bool = True) -> Comparison:
+    """Plays the same number of games of A and B, and tests each measure's paired differences.
+
+    If `matched`, both get the same seeds (common random numbers).
+    """
     first, second = matched_series([("A", a), ("B", b)], request, run, run.seed_for("A"))
     if not matched:
         second = replace(second, match=replace(second.match, seed=run.seed_for("B")))
@@ -81,7 +85,7 @@ def _changes(run: Run, first: Series, second: Series) -> list[Change]:
                 for side, values in zip(sides, pair, strict=True)
             )
             difference.add(new - old)
-    stands = statistics.survivors([mean.p_value() for mean in differences.values()])
+    stands = statistics.significant([mean.p_value() for mean in differences.values()])
     changes = [
         _judged(name, differences[name], [side[name] for side in sides], is_sure, len(stands))
         for name, is_sure in zip(in_both, stands, strict=True)
@@ -90,7 +94,10 @@ def _changes(run: Run, first: Series, second: Series) -> list[Change]:
 
 
 def _part(mean: Mean, value: float | None, games: int) -> float:
-    """One game's part in a mean that only some games have a value for. These average to it."""
+    """One game's contribution to a mean that only some games have a value for.
+
+    It is the linearised ratio estimator: over all `games`, the contributions average to the mean.
+    """
     if mean.games == games and value is not None:
         return value
     return mean.value if value is None else mean.value + (value - mean.value) * games / mean.games

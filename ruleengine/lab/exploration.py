@@ -11,15 +11,21 @@ from typing import Any
 
 from ruleengine.engine import Fixed, Game, State, Stream, Undecided, Wording
 from ruleengine.engine.lowlevel import Position, event_data, events, log_answer
+from ruleengine.i18n import Message, msg
 from ruleengine.program.ir import instructions as ins
 
 MOST_POSITIONS = 2_000_000
 _DEEPEST = 200
 _PROBES = 30
+_TOO_DEEP = msg("a game can last more than {most} answers", most=_DEEPEST)
 
 
 class TooLarge(Exception):
-    """The tree is too large to walk."""
+    """The tree is too large to walk. `reason` says which limit it passes."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 @dataclass
@@ -62,10 +68,6 @@ def count_sequences(game: Game, depth: int, limit: int = MOST_POSITIONS) -> dict
     return {"sequences": counts}
 
 
-def _roughly(number: int) -> str:
-    return f"roughly 10^{log10(number):.0f}"
-
-
 def _answer_count(position: Position) -> int:
     return len(position.thread(position.waiting()[0]).answers or ())
 
@@ -101,19 +103,24 @@ class _Walk:
             state = self.game.start(0, oracle=_Probe(stream, widths))
             answers = 0
             if prod(widths) > self.limit:
-                raise TooLarge(f"chance alone has {_roughly(prod(widths))} ways to start it")
+                raise TooLarge(
+                    msg(
+                        "chance alone has roughly 10^{power:.0f} ways to start it",
+                        power=log10(prod(widths)),
+                    )
+                )
             while not state.is_over and answers != depth:
                 actions = state.legal_actions(state.to_act[0])
                 widths.append(len(actions))
                 state.apply(state.to_act[0], actions[stream.below(len(actions))])
                 answers += 1
                 if answers > _DEEPEST:
-                    raise TooLarge(f"a game can last more than {_DEEPEST} answers")
+                    raise TooLarge(_TOO_DEEP)
             sizes.append(prod(widths))
         # Where nothing is secret, positions reached by several paths are walked once.
         allowed = self.limit if self.has_secrets else self.limit * 20
         if (size := sum(sizes) // _PROBES) > allowed:
-            raise TooLarge(f"it has {_roughly(size)} histories")
+            raise TooLarge(msg("it has roughly 10^{power:.0f} histories", power=log10(size)))
 
     def roots(self) -> Iterator[_Child]:
         start = self.machine.new_position(0, self.has_secrets, Fixed({}, strict=True))
@@ -143,7 +150,9 @@ class _Walk:
             chance, oracle = pending.pop()
             self.visited += 1
             if self.visited > self.limit or len(oracle.answers) > _DEEPEST:
-                raise TooLarge(f"it has more than {self.limit:,} positions, or no end to chance")
+                raise TooLarge(
+                    msg("it has more than {most:,} positions, or no end to chance", most=self.limit)
+                )
             copy = position.clone()
             for thread in copy.with_forks():
                 thread.oracle = oracle
@@ -179,7 +188,7 @@ class _Walk:
             return self.known[key]
         self.depth += 1
         if self.depth > _DEEPEST:
-            raise TooLarge(f"a game can last more than {_DEEPEST} answers")
+            raise TooLarge(_TOO_DEEP)
         parts = [
             (chance, self.subtree(at, seen))
             for chance, at, seen in self.children(position, histories)
@@ -210,7 +219,7 @@ class _Walk:
 
 
 class _Probe:
-    """Picks among the different outcomes, and notes how many there were."""
+    """A chance oracle that picks a distinct outcome at random, and notes how many there were."""
 
     def __init__(self, stream: Stream, widths: list[int]) -> None:
         self.stream, self.widths = stream, widths
@@ -222,6 +231,7 @@ class _Probe:
 
 
 def has_secrets(game: Game) -> bool:
+    """Whether the game hides any zone, value or answer from any seat."""
     program = game.program
     return any(family.seen_by != "everyone" for family in program.zones + program.variables) or any(
         isinstance(step, ins.Fork) or (isinstance(step, ins.Ask) and step.secret)

@@ -6,7 +6,7 @@ import csv
 from typing import TextIO
 
 from ruleengine.engine import derive
-from ruleengine.lab.matches import Played
+from ruleengine.lab.matches import GameResult
 from ruleengine.lab.measures import measure, names
 from ruleengine.lab.runs import Run, Series
 from ruleengine.program.ir.values import seat_letter
@@ -30,7 +30,7 @@ def write_csv(run: Run, file: TextIO) -> None:
         writer.writerow({name: _as_text(cell) for name, cell in _row(series, played).items()})
 
 
-def _row(series: Series, played: Played) -> dict[str, object]:
+def _row(series: Series, played: GameResult) -> dict[str, object]:
     game, outcome = series.game, played.outcome
     row: dict[str, object] = {
         **measure(game, played),

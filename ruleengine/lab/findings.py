@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ruleengine.lab import statistics
-from ruleengine.lab.report import Association, Count, Level, Report, word_of
+from ruleengine.lab.report import Association, PlayerCountReport, Report, StrengthLevel, word_of
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.watching import is_answer
+from ruleengine.lab.tracing import is_answer
 from ruleengine.program.ir.values import seat_letter
 
 _MOST_FINDINGS = 7
@@ -67,7 +67,7 @@ def findings(report: Report) -> list[Finding]:
 
 
 def _discounted(found: Finding) -> Finding:
-    """Random play is a weak witness, and a worse one if better bots disagree."""
+    """Lowers the weight of a finding from random play, and more so if stronger bots disagree."""
     if found.is_main or found.kind in ("fault", "cut_off"):
         return found
     other = found.other_figure
@@ -76,22 +76,26 @@ def _discounted(found: Finding) -> Finding:
 
 
 def _mirrors(found: Finding, earlier: Finding) -> bool:
-    """If one answer to a question goes with winning, another must go with losing."""
+    """Whether a finding only restates an earlier one.
+
+    If one answer to a question goes with winning, another must go with losing.
+    """
     is_same_question = found.subject.partition("|")[0] == earlier.subject.partition("|")[0]
     is_opposite = found.figure.value * earlier.figure.value < 0
     return found.kind == earlier.kind in ("card", "answer") and is_same_question and is_opposite
 
 
 def _flagged(chosen: list[Finding]) -> list[Finding]:
+    """Marks the findings whose figure differs significantly between the two bot strengths."""
     p_values = [
         statistics.p_of_gap(found.figure, found.other_figure) if found.other_figure else 1.0
         for found in chosen
     ]
-    pairs = zip(chosen, statistics.survivors(p_values), strict=True)
+    pairs = zip(chosen, statistics.significant(p_values), strict=True)
     return [replace(f, also=sorted(f.also), changes_with_bots=differs) for f, differs in pairs]
 
 
-def _of_count(count: Count) -> Iterator[Finding]:
+def _of_count(count: PlayerCountReport) -> Iterator[Finding]:
     for level in count.levels:
         other = next((other for other in count.levels if other is not level), None)
         is_main = level is count.levels[0]
@@ -110,7 +114,10 @@ def _of_count(count: Count) -> Iterator[Finding]:
 
 
 def _of_ladders(report: Report) -> Iterator[Finding]:
-    """The strongest bot is judged by what it plays for. The player counts are one family."""
+    """Findings on luck and skill, from the strongest bot's gain in payoff, or else in wins.
+
+    The tests for all player counts are corrected together.
+    """
     tops = [
         (top, top.share, gain)
         for count in report.counts
@@ -119,7 +126,7 @@ def _of_ladders(report: Report) -> Iterator[Finding]:
         if top.share and (gain := top.payoff or top.edge)
     ]
     p_values = [statistics.p_value(g.value, g.error) if g.error else 0 for _, _, g in tops]
-    for (top, share, gain), is_sure in zip(tops, statistics.survivors(p_values), strict=True):
+    for (top, share, gain), is_sure in zip(tops, statistics.significant(p_values), strict=True):
         found = Finding("skill", top.bot, 0.001, share, (top.others,), top.players)
         found = replace(found, even_share=top.even_share)
         # If all win or lose together, no bot can gain on the others, however well it plays.
@@ -130,8 +137,8 @@ def _of_ladders(report: Report) -> Iterator[Finding]:
             yield replace(found, kind="luck", weight=0.04)
 
 
-def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, str]]:
-    """The kind, the subject, the weight and the measure."""
+def _of_level(level: StrengthLevel, is_main: bool) -> Iterator[tuple[str, str, float, str]]:
+    """Findings at one bot strength, each as its kind, subject, weight and measure's name."""
     figures, players = level.summary.figures, level.summary.players
     for name, weight in (("fault", 30.0), ("cut_off", 20.0)):
         if name in figures and figures[name].value:
@@ -160,8 +167,8 @@ def _of_level(level: Level, is_main: bool) -> Iterator[tuple[str, str, float, st
             yield name, "", 0.05 * figures[name].low, name
 
 
-def _of_endings(count: Count) -> Iterator[Finding]:
-    """Those that better bots reach more often, beyond doubt."""
+def _of_endings(count: PlayerCountReport) -> Iterator[Finding]:
+    """Findings for the endings that stronger bots reach clearly more often than random ones."""
     main, weak = count.levels[0].summary, count.levels[-1].summary
     for name, figure in main.figures.items():
         other = weak.figures.get(name)
@@ -171,7 +178,7 @@ def _of_endings(count: Count) -> Iterator[Finding]:
             yield replace(found, other_bots=weak.bots, other_figure=other)
 
 
-def _of_choices(count: Count) -> Iterator[Finding]:
+def _of_choices(count: PlayerCountReport) -> Iterator[Finding]:
     level = count.levels[0]
     bots, forced = level.summary.bots, level.choices.forced
     if forced and forced.low > 0.6:
@@ -205,7 +212,10 @@ def _of_associations(report: Report) -> Iterator[Finding]:
 
 
 def _weight(found: Association, report: Report) -> float:
-    """Answers reflect the position of whoever gives them, so they count for less than cards."""
+    """Ranks an association, by its size and by any experiment that barred it.
+
+    An answer counts for less than a card, since it often only reflects who is ahead.
+    """
     weight = found.figure.least_size * (0.3 if is_answer(found.name) else 0.6)
     barred = report.barred.get(word_of(found.name))
     caused = -barred.edge.high if barred and barred.edge else 0

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from ruleengine.engine import Game, Outcome, RuleFault, derive, win_shares
 from ruleengine.engine.lowlevel import Position
+from ruleengine.i18n import speaking
 from ruleengine.lab.simulation import Plan, play_through, playouts
-from ruleengine.lab.watching import Course, Watch
+from ruleengine.lab.tracing import Trace, Tracer
 from ruleengine.native.engines import native_game
 from ruleengine.program.limits import ANSWERS_PER_GAME
 
@@ -17,13 +18,16 @@ Status = Literal["finished", "cut_off", "fault"]
 
 @dataclass(frozen=True)
 class Match:
-    """With the rules, this settles every game. The engine and the workers change nothing."""
+    """The settings that, with the rules, decide every game of a series.
+
+    The engine and the workers make no difference to the results.
+    """
 
     bots: tuple[str, ...]
     seed: int
     rotate: bool = False
     watched: bool = False
-    """Whether each game's course is kept."""
+    """Whether each game is traced."""
     limit: int = ANSWERS_PER_GAME
     """A game is cut off after this many answers."""
 
@@ -31,23 +35,31 @@ class Match:
         return Plan(0, self.seed, self.bots, self.rotate, engine)
 
 
-class Played(NamedTuple):
+class GameResult(NamedTuple):
+    """The result of one numbered game, as it is stored."""
+
     number: int
     status: Status
     answers: int
     outcome: Outcome | None = None
-    course: Course | None = None
+    trace: Trace | None = None
     fault: str = ""
+    """The diagnostic as it is printed. It is stored, so it is in English whoever played it."""
+
+    @property
+    def fault_place(self) -> str:
+        """The `FILE:LINE:COLUMN` that every printed diagnostic starts with."""
+        return self.fault.partition(": ")[0]
 
     @property
     def shares(self) -> list[float]:
-        """Of the win, in a finished game."""
+        """Each seat's share of the win, in a finished game."""
         assert self.outcome is not None
         return win_shares(self.outcome)
 
 
-def play(match: Match, engine: str, game: Game, numbers: range) -> list[Played]:
-    """The numbered games. C plays those between random bots that need no watching."""
+def play(match: Match, engine: str, game: Game, numbers: range) -> list[GameResult]:
+    """Plays the games with these numbers. C plays those between random bots that need no trace."""
     is_for_c = not match.watched and match.plan().is_random and native_game(game.program, engine)
     results = playouts(game, match.plan("native"), numbers) if is_for_c else iter(())
     found = (result for batch in results for result in batch.results())
@@ -55,7 +67,7 @@ def play(match: Match, engine: str, game: Game, numbers: range) -> list[Played]:
     for number in numbers:
         result = next(found, None)
         if result is not None and result[1] <= match.limit:
-            games.append(Played(number, "finished", result[1], result[0]))
+            games.append(GameResult(number, "finished", result[1], result[0]))
         else:
             games.append(_play_one(match, engine, game, number))
     return games
@@ -65,26 +77,27 @@ class _CutOff(Exception):
     pass
 
 
-def _play_one(match: Match, engine: str, game: Game, number: int) -> Played:
-    watch, answers = Watch(game) if match.watched else None, 0
+def _play_one(match: Match, engine: str, game: Game, number: int) -> GameResult:
+    tracer, answers = Tracer(game) if match.watched else None, 0
 
     def on_answer(position: Position, seat: int, index: int) -> None:
         nonlocal answers
         if answers >= match.limit:
             raise _CutOff
         answers += 1
-        if watch:
-            watch.chosen(position, seat, index)
+        if tracer:
+            tracer.chosen(position, seat, index)
 
     seed, bots = derive(match.seed, number), match.plan().bots_in_game(number)
-    game.machine.on_forced = watch.forced if watch else None
+    game.machine.on_forced = tracer.forced if tracer else None
     try:
         position = play_through(game, seed, bots, engine, on_answer, match.watched)
     except _CutOff:
-        return Played(number, "cut_off", answers)
+        return GameResult(number, "cut_off", answers)
     except RuleFault as fault:
-        return Played(number, "fault", answers, fault=str(fault))
+        with speaking("en"):
+            return GameResult(number, "fault", answers, fault=str(fault))
     finally:
         game.machine.on_forced = None
-    course = watch.course(position) if watch else None
-    return Played(number, "finished", answers, position.outcome, course)
+    trace = tracer.trace(position) if tracer else None
+    return GameResult(number, "finished", answers, position.outcome, trace)

@@ -5,20 +5,18 @@ The names are those of the JSON, the CSV's columns and `tune`'s targets.
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ruleengine.engine import Game, derive
-from ruleengine.lab.matches import Played
+from ruleengine.lab.matches import GameResult
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
-from ruleengine.lab.watching import STAGES
+from ruleengine.lab.tracing import STAGES
 from ruleengine.program.ir.instructions import End
 from ruleengine.program.ir.values import seat_letter
+from ruleengine.shell import command_line
 
 _SHARES = ("seat", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
 _FAULTS_KEPT = 5
@@ -28,8 +26,8 @@ def is_share(name: str) -> bool:
     return name.partition(".")[0] in _SHARES
 
 
-def measure(game: Game, played: Played) -> dict[str, float]:
-    """A game that did not finish counts only as that."""
+def measure(game: Game, played: GameResult) -> dict[str, float]:
+    """One game's measures, by name. An unfinished game has only `cut_off` and `fault`."""
     found: dict[str, float] = {}
     if outcome := played.outcome:
         program, winners = game.program, outcome.winners
@@ -45,9 +43,9 @@ def measure(game: Game, played: Played) -> dict[str, float]:
             found["score"] = sum(outcome.scores) / game.players
             if (gap := margin(played)) is not None:
                 found["margin"] = gap
-        if (course := played.course) and course.lead_changes is not None:
-            found["lead_changes"] = course.lead_changes
-            if (leader := course.leaders[STAGES // 2 - 1]) is not None:
+        if (trace := played.trace) and trace.lead_changes is not None:
+            found["lead_changes"] = trace.lead_changes
+            if (leader := trace.leaders[STAGES // 2 - 1]) is not None:
                 found["halfway_leader"] = played.shares[leader]
         for name, value in zip(program.metrics, outcome.metrics, strict=True):
             found[f"metric.{name}"] = value
@@ -66,7 +64,7 @@ def has_payoff(game: Game) -> bool:
 
 
 def names(game: Game) -> list[str]:
-    """All that is worth telling of `measure`'s for this game, in the order of a table."""
+    """The names of the measures that apply to this game, in the order of a table."""
     program, seats = game.program, [seat_letter(seat) for seat in range(game.players)]
     return [
         *(f"seat.{seat}" for seat in seats),
@@ -80,8 +78,8 @@ def names(game: Game) -> list[str]:
     ]
 
 
-def margin(played: Played) -> int | None:
-    """From a winner's score to the nearest loser's, whichever way the score runs."""
+def margin(played: GameResult) -> int | None:
+    """The gap between a winner's score and the nearest loser's, or None if nobody won."""
     assert played.outcome is not None
     scores, winners = played.outcome.scores, played.outcome.winners
     losers = [score for seat, score in enumerate(scores) if seat not in winners]
@@ -111,12 +109,13 @@ def command(verb: str, game: Game, *flags: str) -> str:
         declared = game.rules["options"][name]
         if value != (declared["default"] if isinstance(declared, dict) else declared):
             words += ["--set", f"{name}={str(value).lower() if type(value) is bool else value}"]
-    words += flags
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line([*words, *flags])
 
 
 @dataclass
 class Summary:
+    """One series' settings, and the mean of each measure."""
+
     players: int
     options: dict[str, int | bool | str]
     bots: tuple[str, ...]
@@ -152,6 +151,7 @@ def figures_of(means: dict[str, Mean], order: Iterable[str]) -> dict[str, Figure
 
 
 def summarise(run: Run, series: Series) -> Summary:
+    """Reads a series' games back from the run, and averages their measures."""
     game, match = series.game, series.match
     means: defaultdict[str, Mean] = defaultdict(Mean)
     lengths: Counter[int] = Counter()
@@ -170,7 +170,7 @@ def summarise(run: Run, series: Series) -> Summary:
 
 
 class _Unusual:
-    """The first game to set each record, and to meet each fault."""
+    """Keeps the first game to set each record (such as the longest), and to meet each fault."""
 
     _RECORDS = (
         ("longest", "length", 1),
@@ -184,8 +184,8 @@ class _Unusual:
         self._records: dict[str, Example] = {}
         self._unfinished: dict[str, Example] = {}
 
-    def consider(self, played: Played, values: dict[str, float]) -> None:
-        place = played.fault.partition(": ")[0]
+    def consider(self, played: GameResult, values: dict[str, float]) -> None:
+        place = played.fault_place
         is_new = place not in self._unfinished and len(self._unfinished) < _FAULTS_KEPT
         if played.outcome is None and is_new:
             self._unfinished[place] = self._example(played.status, played.answers, played)
@@ -194,7 +194,7 @@ class _Unusual:
             if values.get(name) and (best is None or sign * values[name] > sign * best.value):
                 self._records[why] = self._example(why, int(values[name]), played)
 
-    def _example(self, why: str, value: int, played: Played) -> Example:
+    def _example(self, why: str, value: int, played: GameResult) -> Example:
         seed = derive(self._match.seed, played.number)
         bots = ",".join(self._match.plan().bots_in_game(played.number))
         again = command("play", self._game, "--seed", str(seed), "--bots", bots)

@@ -10,14 +10,14 @@ from ruleengine.bots import make_bot, seat_bots
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.lab import budget, statistics
-from ruleengine.lab.associations import Evidence, pooled, study_associations
 from ruleengine.lab.budget import Costs, Request
-from ruleengine.lab.choices import Choices, study_choices
-from ruleengine.lab.matches import Played
+from ruleengine.lab.choices import Choices, measure_choices
+from ruleengine.lab.matches import GameResult
 from ruleengine.lab.measures import Summary, has_payoff, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.statistics import Figure, Mean
-from ruleengine.lab.watching import STAGES, is_answer
+from ruleengine.lab.tracing import STAGES, is_answer
+from ruleengine.lab.win_correlations import Evidence, measure_correlations, pooled
 
 _TIME = {"main": 0.52, "random": 0.13, "quick": 0.05, "ladder": 0.2, "strategies": 0.07, "bar": 0.1}
 _RUNGS = 3
@@ -33,15 +33,15 @@ class Edge:
 
 
 @dataclass
-class Level:
-    """The games of one player count, between bots of one strength."""
+class StrengthLevel:
+    """The figures for one player count, between bots of one strength."""
 
     summary: Summary
     edges: list[Edge]
     """None, if the seats have different bots: the edge could be the bot's."""
     smallest_edge: float | None
     watched: Summary
-    """The games whose course was kept. With random bots, these are the first of the others."""
+    """The games that were traced. With random bots, these are the first of the others."""
     leaders: list[Figure | None]
     """How often the leader at each tenth of the game won."""
     choices: Choices
@@ -50,7 +50,7 @@ class Level:
 
 @dataclass(frozen=True)
 class Duel:
-    """One bot among others that are all alike, taking each seat in turn."""
+    """The result of one bot against copies of another, taking each seat in turn."""
 
     bot: str
     others: str
@@ -64,16 +64,18 @@ class Duel:
 
     @property
     def even_share(self) -> float:
-        """The mean seat's, which draws make smaller."""
+        """The mean share of the wins for a seat. Draws make it less than 1 in `players`."""
         if self.share is None or self.edge is None:
             return 1 / self.players
         return self.share.value - self.edge.value * (self.players - 1) / self.players
 
 
 @dataclass
-class Count:
+class PlayerCountReport:
+    """The figures for one player count."""
+
     players: int
-    levels: list[Level]
+    levels: list[StrengthLevel]
     """The main bots, and then random ones if those differ."""
     ladder: list[Duel]
     strategies: list[Duel]
@@ -81,7 +83,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Association:
-    """Over all player counts."""
+    """How much more often the heavy users of a card or an answer win, over all player counts."""
 
     name: str
     bots: tuple[str, ...]
@@ -91,7 +93,7 @@ class Association:
 
 @dataclass
 class Report:
-    counts: list[Count]
+    counts: list[PlayerCountReport]
     associations: list[list[Association]]
     """For each level, the strongest first."""
     barred: dict[str, Duel] = field(default_factory=dict)
@@ -138,7 +140,10 @@ class _Plan:
         self._strategies = self._duels("strategies", pairs)
 
     def _rungs(self) -> list[str]:
-        """Budgets that grow fourfold, to one step above the main bot's, as far as time allows."""
+        """The `mcts` bots to try against random ones, as far as time allows.
+
+        Each searches four times as long as the last, up to four times the main bot.
+        """
         kind, _, number = self._main[0].match.bots[0].partition(":")
         top = 4 * int(number) if kind == "mcts" and number.isdecimal() else 32
         rungs = [f"mcts:{top // 4**step}" for step in reversed(range(_RUNGS)) if top >= 4**step]
@@ -153,7 +158,10 @@ class _Plan:
     def _series(
         self, purpose: str, all_costs: Sequence[Costs], seatings: Sequence[str], **how: bool
     ) -> list[Series]:
-        """By player count, then by seating. In a duel, `one,others` stands for all the seats."""
+        """One series for each player count and seating, sharing the time for `purpose`.
+
+        With `rotate`, a seating `one,others` is one bot against copies of the other.
+        """
         drafts = []
         for costs in all_costs:
             for seating in seatings:
@@ -180,12 +188,15 @@ class _Plan:
         return list({series.key: series for group in groups for series in group}.values())
 
     def barring(self, words: Sequence[str]) -> list[Series]:
-        """With the fewest players, where games are quickest and one seat matters most."""
+        """For each word, a series in which one bot may not choose it.
+
+        They use the fewest players, where games are quickest and one seat matters most.
+        """
         bot = self._main[0].match.bots[0]
         seatings = [f"{bot}+never:{word},{bot}" for word in words]
         return self._series("bar", self._costs[:1], seatings, rotate=True)
 
-    def count(self, at: int) -> Count:
+    def count(self, at: int) -> PlayerCountReport:
         run, game = self._run, self._costs[at].game
         levels = [_level(run, self._quick[at], self._random[at])]
         if not self._is_random:
@@ -194,23 +205,23 @@ class _Plan:
             [_duel(run, series, levels[-1].summary) for series in group if series.game is game]
             for group in (self._ladder, self._strategies)
         )
-        return Count(game.players, levels, ladder, strategies)
+        return PlayerCountReport(game.players, levels, ladder, strategies)
 
 
-def _level(run: Run, series: Series, watched: Series) -> Level:
+def _level(run: Run, series: Series, watched: Series) -> StrengthLevel:
     game, summary = series.game, summarise(run, series)
-    return Level(
+    return StrengthLevel(
         summary,
         [] if summary.has_mixed_bots else _edges(run.finished(series), game.players),
         None,
         summary if watched is series else summarise(run, watched),
         _leaders(run.finished(watched)),
-        study_choices(game, run.finished(watched)),
-        study_associations(partial(run.finished, watched), game.players),
+        measure_choices(game, run.finished(watched)),
+        measure_correlations(partial(run.finished, watched), game.players),
     )
 
 
-def _edges(games: Iterable[Played], players: int) -> list[Edge]:
+def _edges(games: Iterable[GameResult], players: int) -> list[Edge]:
     means = [Mean() for _ in range(players)]
     for played in games:
         shares = played.shares
@@ -220,14 +231,17 @@ def _edges(games: Iterable[Played], players: int) -> list[Edge]:
     return [Edge(figure, p) for figure, p in figures if figure and players > 1]
 
 
-def _judge_edges(levels: Sequence[Level]) -> None:
-    """Of two seats, one's edge is the other's loss, so they make one test."""
+def _judge_edges(levels: Sequence[StrengthLevel]) -> None:
+    """Sets each edge's `is_sure` and each level's `smallest_edge`, under Holm's correction.
+
+    With two seats, one's edge is the other's loss, so they count as one test.
+    """
     tested = [
         (level, seat)
         for level in levels
         for seat in range(1 if len(level.edges) == 2 else len(level.edges))
     ]
-    stands = statistics.survivors([level.edges[seat].p_value for level, seat in tested])
+    stands = statistics.significant([level.edges[seat].p_value for level, seat in tested])
     for (level, seat), is_sure in zip(tested, stands, strict=True):
         for judged in range(2) if len(level.edges) == 2 else (seat,):
             level.edges[judged] = replace(level.edges[judged], is_sure=is_sure)
@@ -236,18 +250,16 @@ def _judge_edges(levels: Sequence[Level]) -> None:
         level.smallest_edge = statistics.detectable(deviation, level.summary.finished, len(tested))
 
 
-def _leaders(games: Iterable[Played]) -> list[Figure | None]:
+def _leaders(games: Iterable[GameResult]) -> list[Figure | None]:
     means = [Mean() for _ in range(1, STAGES)]
     for played in games:
-        for mean, leader in zip(
-            means, played.course.leaders if played.course else (), strict=False
-        ):
+        for mean, leader in zip(means, played.trace.leaders if played.trace else (), strict=False):
             if leader is not None:
                 mean.add(played.shares[leader])
     return [mean.share() for mean in means]
 
 
-def _associations(by_strength: Sequence[Sequence[Level]]) -> list[list[Association]]:
+def _associations(by_strength: Sequence[Sequence[StrengthLevel]]) -> list[list[Association]]:
     evidence = [
         {
             name: pooled(
@@ -258,7 +270,7 @@ def _associations(by_strength: Sequence[Sequence[Level]]) -> list[list[Associati
         for levels in by_strength
     ]
     p_values = [part.p_value for found in evidence for part in found.values()]
-    stands = iter(statistics.survivors(p_values))
+    stands = iter(statistics.significant(p_values))
     tables = [
         [Association(n, levels[0].summary.bots, e.figure, next(stands)) for n, e in found.items()]
         for levels, found in zip(by_strength, evidence, strict=True)
@@ -273,7 +285,7 @@ def word_of(name: str) -> str:
 
 
 def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
-    """The answer that goes most surely with winning, if any does."""
+    """The word of the answer that goes most surely with winning, if any does."""
     for found in (found for table in tables for found in table):
         if found.is_sure and found.figure.value > 0 and is_answer(found.name):
             try:
@@ -285,7 +297,7 @@ def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
 
 
 def _duel(run: Run, series: Series, usual: Summary) -> Duel:
-    """In a game for one, the bot is measured against the `usual` games of another."""
+    """Sums up a duel's games. In a solo game, the bot is compared with the `usual` summary."""
     shares, edges, payoffs, players = Mean(), Mean(), Mean(), series.game.players
     is_for_payoff = has_payoff(series.game) and players > 1
     for played in run.finished(series):

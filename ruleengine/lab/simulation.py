@@ -19,11 +19,15 @@ from ruleengine.native.engines import native_game
 from ruleengine.native.game import Result
 from ruleengine.native.playouts import Playouts, Totals
 
+ROTATING = "rotating"
+"""Stands for a seat's bot in the summary, when different bots took that seat in turn."""
 _GAMES_PER_CALL = 4096
 
 
 @dataclass(frozen=True)
 class Plan:
+    """What `simulate` is to play."""
+
     games: int
     seed: int
     bots: tuple[str, ...]
@@ -37,7 +41,7 @@ class Plan:
 
     @property
     def plays_in_c(self) -> bool:
-        """Whole games do. Other bots need the interpreter's knowledge, and only search in C."""
+        """Whether whole games run in C. With other bots than `random`, only their searches do."""
         return self.is_random and self.engine == "native"
 
     def bots_in_game(self, number: int) -> tuple[str, ...]:
@@ -46,8 +50,8 @@ class Plan:
 
 
 @dataclass
-class Tally:
-    """Exact sums, so that the order in which batches finish changes nothing."""
+class SimulationTotals:
+    """Whole-number sums over games, so that the order of the batches changes nothing."""
 
     games: int = 0
     decisions: int = 0
@@ -68,7 +72,7 @@ class Tally:
             self.wins[seat, bots[seat], len(outcome.winners)] += 1
 
     def add_totals(self, totals: Totals, bot: str) -> None:
-        """Games that were added up elsewhere, with that bot in every seat."""
+        """Adds games that C has already summed. They had `bot` in every seat."""
         players = len(totals.wins)
         self.games += sum(totals.endings)
         self.decisions += totals.answers
@@ -82,7 +86,7 @@ class Tally:
             for sharers, count in enumerate(counts, 1):
                 self.wins[seat, bot, sharers] += count
 
-    def merge(self, other: Tally) -> None:
+    def merge(self, other: SimulationTotals) -> None:
         self.games += other.games
         self.decisions += other.decisions
         self.sums.update(other.sums)
@@ -153,7 +157,7 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto")
 
 
 def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
-    """The games as C plays them, or nothing if they are not for C to play."""
+    """Plays the numbered games in C, in batches. Yields nothing if the plan is not for C."""
     native = native_game(game.program, plan.engine) if plan.plays_in_c else None
     if native is None:
         return
@@ -164,12 +168,12 @@ def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
 
 
 def _interpreted(game: Game, plan: Plan, number: int) -> Result:
-    """Also plays each game that C gave up on, so a fault is told in the same words."""
+    """Plays one game in the interpreter. It also replays any that C gave up on, for the fault."""
     return play_out(game, derive(plan.seed, number), plan.bots_in_game(number), plan.engine)
 
 
-def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
-    tally, left = Tally(), [] if plan.plays_in_c else list(numbers)
+def _tally(plan: Plan, game: Game, numbers: range) -> SimulationTotals:
+    tally, left = SimulationTotals(), [] if plan.plays_in_c else list(numbers)
     for played in playouts(game, plan, numbers):
         tally.add_totals(played.totals(), "random")
         left += played.unfinished()
@@ -179,7 +183,7 @@ def _tally(plan: Plan, game: Game, numbers: range) -> Tally:
 
 
 def _settled(game: Game, plan: Plan) -> Plan:
-    """The plan with the engine that will do the work, which is compiled if it is `native`."""
+    """The plan with `auto` replaced by the engine to use. Compiles the C, if that is chosen."""
     for name in plan.bots:
         make_bot(name, game, "interpreter")
     if not (plan.is_random or any(map(_searches, plan.bots))) or game.machine.watcher:
@@ -200,7 +204,7 @@ def simulate(
     game: Game, plan: Plan, jobs: int = 1, progress: Callable[[int], None] | None = None
 ) -> dict[str, Any]:
     """The summary that `simulate --json` prints."""
-    plan, total = _settled(game, plan), Tally()
+    plan, total = _settled(game, plan), SimulationTotals()
     with processes(min(jobs, plan.games)) as workers:
         batches = Batches(game, partial(_tally, plan), workers)
         for tally in batches.over(range(plan.games)):
@@ -219,7 +223,7 @@ def simulate(
         "decisions": total.decisions,
         "seats": [
             {
-                "bot": "rotating" if plan.rotate and len(set(plan.bots)) > 1 else bot,
+                "bot": ROTATING if plan.rotate and len(set(plan.bots)) > 1 else bot,
                 "win_share": total.win_share(seat),
                 "mean_score": total.mean("score", seat),
                 "sd_score": total.deviation("score", seat),

@@ -16,6 +16,8 @@ _Z = float(special.ndtri(0.975))
 
 @dataclass(frozen=True)
 class Figure:
+    """An estimate with its 95% confidence interval, from that many games."""
+
     value: float
     low: float
     high: float
@@ -25,13 +27,13 @@ class Figure:
 
     @property
     def least_size(self) -> float:
-        """How far the interval keeps from 0."""
+        """The smallest absolute value in the interval: 0 if it includes 0."""
         return max(0.0, self.low, -self.high)
 
 
 @dataclass
 class Mean:
-    """Of one value for each game."""
+    """Running sums for the mean of one value for each game."""
 
     games: int = 0
     total: float = 0
@@ -52,7 +54,7 @@ class Mean:
         return sqrt(max(0, spread) / (self.games * max(1, self.games - 1)))
 
     def figure(self) -> Figure | None:
-        """With Student's interval, which needs two games."""
+        """The mean with Student's t interval, or None with fewer than two games."""
         if self.games < 2:
             return None
         error = self.deviation / sqrt(self.games)
@@ -60,18 +62,24 @@ class Mean:
         return Figure(self.value, self.value - reach, self.value + reach, self.games, error)
 
     def share(self) -> Figure | None:
-        """For values from 0 to 1. A split win varies less than a whole one, so this errs wide."""
+        """The mean of values from 0 to 1, with Jeffreys' interval.
+
+        A shared win varies less than a whole one, so the interval is then a little too wide.
+        """
         return share(self.value, self.games, self.games) if self.games else None
 
     def p_value(self) -> float:
-        """Against a mean of 0. The spread is taken about 0, which is safe for rare values."""
+        """Two-sided, against a mean of 0.
+
+        It is a score test: the spread is taken about 0, which is safe for rare values.
+        """
         all_one_way = 0.5 ** (self.games - 1)  # The normal curve flatters a handful of games.
         return min(1, max(all_one_way, p_value(self.total, sqrt(self.squares))))
 
 
 @dataclass
 class Rate:
-    """Hits among chances, where the chances of one game are not independent."""
+    """Running sums for a rate of hits, where the chances within one game are correlated."""
 
     games: int = 0
     hits: int = 0
@@ -90,7 +98,7 @@ class Rate:
             self.products += hits * chances
 
     def share(self) -> Figure | None:
-        """As if from the number of independent chances that would vary as much."""
+        """The rate with Jeffreys' interval, at the effective sample size of a cluster sample."""
         if not self.games:
             return None
         rate = self.hits / self.chances
@@ -100,7 +108,7 @@ class Rate:
 
 
 def share(value: float, trials: float, games: int) -> Figure:
-    """With Jeffreys' interval, which stays honest near 0 and 1."""
+    """A proportion with Jeffreys' interval, which keeps its coverage near 0 and 1."""
     hits, misses = value * trials + 0.5, (1 - value) * trials + 0.5
     low = float(special.betaincinv(hits, misses, 0.025)) if value > 0 else 0.0
     high = float(special.betaincinv(hits, misses, 0.975)) if value < 1 else 1.0
@@ -109,16 +117,17 @@ def share(value: float, trials: float, games: int) -> Figure:
 
 
 def normal(value: float, error: float, games: int) -> Figure:
+    """A value with the normal interval for its standard error."""
     return Figure(value, value - _Z * error, value + _Z * error, games, error)
 
 
 def p_value(value: float, error: float) -> float:
-    """Two-sided."""
+    """The two-sided p-value of a z-test against 0."""
     return 2 * float(special.ndtr(-abs(value) / error)) if error > 0 else 1.0
 
 
 def gap(one: Figure, other: Figure) -> Figure:
-    """Between figures from different games."""
+    """The difference between two independent figures."""
     return normal(one.value - other.value, sqrt(one.error**2 + other.error**2), one.games)
 
 
@@ -127,8 +136,8 @@ def p_of_gap(one: Figure, other: Figure) -> float:
     return p_value(difference.value, difference.error)
 
 
-def survivors(p_values: Sequence[float]) -> list[bool]:
-    """Which tests stand after Holm's correction."""
+def significant(p_values: Sequence[float]) -> list[bool]:
+    """Whether each test is significant, under the Holm-Bonferroni correction."""
     stands = [False] * len(p_values)
     for passed, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         if p_values[index] > FALSE_ALARM / (len(p_values) - passed):
@@ -142,9 +151,10 @@ def _errors_to_detect(tests: int) -> float:
 
 
 def detectable(deviation: float, games: int, tests: int) -> float:
-    """The smallest effect that one of that many tests finds four times in five."""
+    """The smallest effect that one of `tests` tests finds with a power of 80%."""
     return _errors_to_detect(tests) * deviation / sqrt(games) if games else inf
 
 
 def games_to_detect(effect: float, deviation: float, tests: int) -> int:
+    """The games needed for one of `tests` tests to find the effect with a power of 80%."""
     return ceil((_errors_to_detect(tests) * deviation / effect) ** 2)

@@ -11,8 +11,9 @@ from typing import Any
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Outcome
-from ruleengine.lab.matches import Played
-from ruleengine.lab.watching import Course
+from ruleengine.i18n import msg
+from ruleengine.lab.matches import GameResult
+from ruleengine.lab.tracing import Trace
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"rulr", "big")
@@ -27,7 +28,7 @@ _TABLES = f"""
 """
 
 
-class Store:
+class RunStore:
     """An SQLite file. Each series holds its games from number 0, with no gaps.
 
     With no path, the file is a temporary one.
@@ -37,7 +38,9 @@ class Store:
         try:
             self._database = sqlite3.connect(path or "", timeout=0)
         except sqlite3.Error as failure:
-            raise UsageError(f"cannot open `{path}`: {failure}") from None
+            raise UsageError(
+                msg("cannot open `{path}`: {reason}", path=path, reason=str(failure))
+            ) from None
         try:
             self._prepare(path)
             self._database.execute(f"PRAGMA synchronous = {2 if outlives_power_cut else 0}")
@@ -55,19 +58,27 @@ class Store:
             marks = [run(f"PRAGMA {m}").fetchone()[0] for m in ("application_id", "user_version")]
         except sqlite3.Error as failure:
             if failure.sqlite_errorname == "SQLITE_BUSY":
-                raise UsageError(f"`{path}` is in use by another run") from None
-            raise UsageError(f"cannot keep a run in `{path}`: {failure}") from None
+                raise UsageError(msg("`{path}` is in use by another run", path=path)) from None
+            raise UsageError(
+                msg("cannot keep a run in `{path}`: {reason}", path=path, reason=str(failure))
+            ) from None
         if marks[0] != _APPLICATION:
-            raise UsageError(f"`{path}` is not a saved run")
+            raise UsageError(msg("`{path}` is not a saved run", path=path))
         if marks[1] > FORMAT:
-            raise UsageError(f"`{path}` has format {marks[1]}: it needs a newer ruleengine")
+            raise UsageError(
+                msg(
+                    "`{path}` has format {format}: it needs a newer ruleengine",
+                    path=path,
+                    format=marks[1],
+                )
+            )
 
     def close(self) -> None:
         self._database.close()
 
     @property
     def seed(self) -> int | None:
-        """Of the latest run."""
+        """The seed of the latest run, if there has been one."""
         row = self._database.execute("SELECT seed FROM seed").fetchone()
         return int(row[0]) if row else None
 
@@ -82,26 +93,28 @@ class Store:
         row = self._database.execute(query, (series,)).fetchone()
         return int(row[0]) if row else 0
 
-    def add(self, series: str, games: Sequence[Played]) -> None:
+    def add(self, series: str, games: Sequence[GameResult]) -> None:
         packed = zlib.compress(json.dumps(games, separators=(",", ":")).encode(), 1)
         row = series, games[0].number, games[-1].number + 1, packed
         try:
             with self._database:
                 self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
         except sqlite3.Error as failure:
-            raise UsageError(f"cannot save the run: {failure}") from None
+            raise UsageError(msg("cannot save the run: {reason}", reason=str(failure))) from None
 
-    def games(self, series: str, count: int) -> Iterator[Played]:
-        """The first `count`, or as many as there are."""
+    def games(self, series: str, count: int) -> Iterator[GameResult]:
+        """The series' first `count` games, or as many as there are."""
         query = "SELECT games FROM batches WHERE series = ? AND start < ? ORDER BY start"
         try:
             for (packed,) in self._database.execute(query, (series, count)):
-                for number, status, answers, outcome, course, fault in _unpacked(packed):
+                for number, status, answers, outcome, trace, fault in _unpacked(packed):
                     if number < count:
-                        outcome, course = outcome and Outcome(*outcome), course and Course(*course)
-                        yield Played(number, status, answers, outcome, course, fault)
+                        outcome, trace = outcome and Outcome(*outcome), trace and Trace(*trace)
+                        yield GameResult(number, status, answers, outcome, trace, fault)
         except (sqlite3.Error, zlib.error) as failure:
-            raise UsageError(f"the saved run is damaged ({failure}): use --afresh") from None
+            raise UsageError(
+                msg("the saved run is damaged ({reason}): use --afresh", reason=str(failure))
+            ) from None
 
 
 def _unpacked(packed: bytes) -> Any:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Game
+from ruleengine.i18n import joined, msg
 from ruleengine.lab.measures import Summary, is_share, names
 from ruleengine.lab.statistics import Figure
 
@@ -26,7 +27,10 @@ class Target:
     """False for one of a group, such as `endings`."""
 
     def miss(self, value: float) -> float:
-        """How far a value is on the wrong side, with a tenth of the games as large as 1."""
+        """How far a value is on the wrong side of the bound. It is negative on the right side.
+
+        The unit is 10 points for a share, and otherwise a fifth of the bound.
+        """
         scale = 0.1 if is_share(self.measure) else max(abs(self.bound), 1) / 5
         return (self.bound - value if self.at_least else value - self.bound) / scale
 
@@ -44,25 +48,40 @@ def read_targets(texts: Sequence[str], game: Game) -> list[Target]:
 
 def _read(text: str, measures: list[str]) -> Iterator[Target]:
     if not (found := _FORM.fullmatch(text)):
-        raise UsageError(f'cannot read the target `{text}`: write it like "seats <= 28%"')
+        raise UsageError(
+            msg('cannot read the target `{text}`: write it like "seats <= 28%"', text=text)
+        )
     name, sign, number, percent = found.groups()
     groups = {f"{kind}s": [m for m in measures if m.startswith(f"{kind}.")] for kind in _GROUPS}
     groups |= {measure: [measure] for measure in measures}
     if name not in groups:
         whole = [measure for measure in measures if measure.partition(".")[2] == name]
-        hint = f"did you mean `{whole[0]}`?" if whole else suggest(name, groups)
-        raise UsageError(f"there is no measure `{name}`: {hint or ', '.join(groups)}")
+        hint = msg("did you mean `{name}`?", name=whole[0]) if whole else suggestion(name, groups)
+        raise UsageError(
+            msg("there is no measure `{name}`: {hint}", name=name, hint=hint or joined(groups))
+        )
     for measure in groups[name]:
         bound = float(number) / (100 if percent else 1)
         if is_share(measure) and not 0 <= bound <= 1:
-            raise UsageError(f"in `{text}`, `{name}` is a share: give it from 0% to 100%")
+            raise UsageError(
+                msg(
+                    "in `{text}`, `{name}` is a share: give it from 0% to 100%",
+                    text=text,
+                    name=name,
+                )
+            )
         if percent and not is_share(measure):
-            raise UsageError(f"in `{text}`, `{name}` is not a share: leave out the %")
+            raise UsageError(
+                msg("in `{text}`, `{name}` is not a share: leave out the %", text=text, name=name)
+            )
         yield Target(measure, sign[0] in ">≥", bound, measure == name)
 
 
 def applicable(targets: Sequence[Target], as_it_is: Summary) -> list[Target]:
-    """If the game has several endings as it is, `endings` means those, and not another mode's."""
+    """Drops the endings that a group target covers but the present options never reach.
+
+    It does so only if the game reaches at least two endings as it is.
+    """
     endings = {n: f.value for n, f in as_it_is.figures.items() if n.startswith("ending.")}
     if sum(map(bool, endings.values())) < 2:
         return list(targets)
@@ -82,7 +101,7 @@ def shortfall(targets: Sequence[Target], summary: Summary) -> float:
 
 
 def judge(target: Target, summary: Summary) -> Result:
-    """Met or missed only if the whole interval says so."""
+    """A target is met or missed only if the whole interval is on one side of its bound."""
     if (figure := summary.figures.get(target.measure)) is None:
         return Result(target, None, "cannot_tell")
     best, worst = sorted(map(target.miss, (figure.low, figure.high)))

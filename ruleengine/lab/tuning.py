@@ -9,10 +9,11 @@ from math import prod
 import optuna
 
 from ruleengine.diagnostics import DefinitionError, UsageError
+from ruleengine.i18n import msg
 from ruleengine.lab.budget import FEWEST_GAMES, Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
-from ruleengine.lab.sweeping import Rules, named
+from ruleengine.lab.sweep import GameSetup, named
 from ruleengine.lab.targets import Result, Target, applicable, judge, shortfall
 from ruleengine.language.settings import Setting
 
@@ -51,9 +52,12 @@ class Tuning:
 
 @stoppable
 def tune(
-    run: Run, rules: Rules, axes: Axes, targets: Sequence[Target], trials: int, request: Request
+    run: Run, rules: GameSetup, axes: Axes, targets: Sequence[Target], trials: int, request: Request
 ) -> Tuning:
-    """Trials share their seeds, so that luck favours none of them over another."""
+    """Searches the axes with Optuna's TPE sampler, then plays the best setting on fresh seeds.
+
+    All trials use the same seeds, so that luck favours none of them.
+    """
     base = rules.game()
     defaults = {name: base.options[name] for name in axes}
     trials = min(trials, prod(map(len, axes.values())))
@@ -79,7 +83,7 @@ def tune(
 
 
 def _watched(pattern: Series, request: Request) -> Series:
-    """C cannot watch a game, so fewer fit the time."""
+    """The series with its games traced. C cannot trace, so fewer games fit the time."""
     if pattern.match.watched:
         return pattern
     games = request.games or max(FEWEST_GAMES, pattern.games // 50)
@@ -89,7 +93,7 @@ def _watched(pattern: Series, request: Request) -> Series:
 @dataclass
 class _Search:
     run: Run
-    rules: Rules
+    rules: GameSetup
     axes: Axes
     targets: Sequence[Target]
     pattern: Series
@@ -117,7 +121,7 @@ class _Search:
                     break
         found = sorted(filter(None, tried.values()), key=self._loss)
         if not found and not self.run.is_stopped:
-            raise UsageError("the game does not load with any of the settings that were tried")
+            raise UsageError(msg("the game does not load with any of the settings that were tried"))
         return found
 
     def _trial(self, settings: dict[str, Setting], done: float, part: float) -> Trial | None:

@@ -1,10 +1,10 @@
 import io
 import json
 import re
+import shutil
 import sys
 import textwrap
 from pathlib import Path
-from string import Formatter
 
 import pytest
 from rich.cells import cell_len
@@ -12,7 +12,6 @@ from rich.cells import cell_len
 import ruleengine
 from ruleengine.cli import main
 from ruleengine.cli.terminal.menu import Menu
-from ruleengine.cli.terminal.words import WORDS
 from ruleengine.lab.simulation import play_out
 
 SECRET_COUNTS = """
@@ -240,12 +239,6 @@ def test_pieces_on_a_grid_big_piles_and_remembered_cards(run):
     assert re.search(r"heap: 20, with \d+ on top", shown)
 
 
-def test_each_word_has_the_same_blanks_in_every_language():
-    for versions in WORDS.values():
-        first, *others = ({part[1] for part in Formatter().parse(v)} - {None} for v in versions)
-        assert others == [first, first]
-
-
 def test_a_games_text_is_neither_markup_nor_escapes(run):
     write_game(
         r"""
@@ -326,3 +319,40 @@ def test_replay_says_where_changed_rules_part(run):
     assert "first differs after 2 answers: `total` was 3 and is now 5" in shown
     assert "part from the record after 2 answers" in shown
     assert "A wins" in run("replay r.json")
+
+
+RELEASE = Path(__file__).parents[1] / "compatibility" / "release1"
+
+
+@pytest.mark.parametrize("name", ["twin_guards", "secret_limit", "sweep_up"])
+def test_a_format_1_record_keeps_its_meaning_in_replay_and_resume(run, name):
+    """Format 2 asks other questions in these games, so their old answers would not fit."""
+    shutil.copy(RELEASE / "corrected" / f"{name}.yaml", "g.yaml")
+    shutil.copy(RELEASE / "records" / f"{name}.json", "whole.json")
+    whole = record("whole.json")
+    replayed = json.loads(run("replay whole.json --game g.yaml --json"))
+    assert (replayed["scores"], replayed["parted"]) == (whole["result"]["scores"], None)
+
+    part = {**whole, "answers": whole["answers"][:1], "result": None}
+    del part["checksum"]
+    Path("part.json").write_text(json.dumps(part), encoding="utf-8")
+    run("play --resume part.json --bots human", "", whole["answers"][1]["answer"])
+    resumed = record("part.json")
+    assert [resumed[key] for key in ("format", "answers", "result")] == [
+        1,
+        whole["answers"],
+        whole["result"],
+    ]
+
+    run("play g.yaml --bots random --record new.json")
+    assert record("new.json")["format"] == 2
+
+
+def test_the_terminal_speaks_the_language_of_the_games_texts(run):
+    write_game("""
+        language: zh-Hant
+        play: [{ask: players.first, choose: {n: 1..2}}, win(players.first)]
+    """)
+    assert "種子：5" in run("play g.yaml --seed 5 --record r.json", "1")
+    assert "在座：A (玩家)、B (電腦 mcts)。" in run("replay r.json")
+    assert "該檔案不是對局紀錄" in run("play g.yaml --record g.yaml", status=2)

@@ -1,8 +1,10 @@
 import pytest
 from helpers import game
 
+from ruleengine.definition import read_game
 from ruleengine.lab.budget import Costs, Request, matched_series
 from ruleengine.lab.runs import Run
+from ruleengine.loading import build
 from ruleengine.native.engines import native_game
 
 WALK = """
@@ -41,3 +43,12 @@ def test_fewer_games_are_planned_if_they_never_end():
         return 1 / costs.of(["random"], watched=False)
 
     assert games(WALK.replace("repeat: 20", "repeat: 999")) < games(WALK) / 4
+
+
+def test_optimising_changes_no_estimate():
+    document = read_game("kuhn_poker")
+    plain, optimised = (
+        Costs(build(document, optimise=optimise), Request(), is_native=False)
+        for optimise in (False, True)
+    )
+    assert plain.of(["mcts:8"] * 2, True) == optimised.of(["mcts:8"] * 2, True)

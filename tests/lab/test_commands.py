@@ -4,13 +4,11 @@ import shlex
 import sqlite3
 from html.parser import HTMLParser
 from pathlib import Path
-from string import Formatter
 
 import pytest
 from cli_support import run, write_game
 
 import ruleengine
-from ruleengine.lab.pages.wording import phrases
 
 HERE = ("--jobs", 1, "--engine", "interpreter", "--seed", 1)
 QUICK = ("--bots", "random", *HERE)
@@ -221,14 +219,6 @@ def test_kept_games_serve_a_longer_run_but_not_changed_rules():
     database.execute("PRAGMA user_version = 2")
     database.close()
     assert "needs a newer" in run("sweep", "dice.yaml", "--keep", "a.run").err
-
-
-def test_each_phrase_has_the_same_blanks_in_every_language():
-    def blanks(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-    for name, texts in phrases().items():
-        assert [blanks(text) for text in texts] == [blanks(texts[0])] * 3, name
 
 
 def test_each_ending_means_those_of_the_present_mode():

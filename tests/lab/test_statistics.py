@@ -8,7 +8,6 @@ from scipy import stats
 
 import ruleengine
 from ruleengine.lab import statistics
-from ruleengine.lab.associations import study_associations
 from ruleengine.lab.budget import Request
 from ruleengine.lab.comparison import compare
 from ruleengine.lab.findings import findings
@@ -16,6 +15,7 @@ from ruleengine.lab.matches import Match
 from ruleengine.lab.measures import summarise
 from ruleengine.lab.report import report
 from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.win_correlations import measure_correlations
 
 RANDOM = ("random", "random")
 
@@ -123,7 +123,7 @@ def test_a_planted_seat_advantage_tops_the_findings():
 def associations(text, seed, games):
     run, series = Run(0), Series("", text, Match(RANDOM, seed, watched=True), games)
     run.play([series])
-    return study_associations(lambda: run.finished(series), 2)
+    return measure_correlations(lambda: run.finished(series), 2)
 
 
 def test_cards_that_are_all_alike_seldom_seem_to_matter():
@@ -131,7 +131,7 @@ def test_cards_that_are_all_alike_seldom_seem_to_matter():
     for seed in range(30):
         found = [part.p_value for part in associations(rules, seed, 80).values()]
         p_values += found[:1]
-        alarms += any(statistics.survivors(found))
+        alarms += any(statistics.significant(found))
     assert alarms <= stats.binom.ppf(0.99, 30, statistics.FALSE_ALARM)
     assert stats.kstest(p_values, "uniform").pvalue > 0.001
 
@@ -171,12 +171,12 @@ def test_an_edge_of_the_detectable_size_is_found_four_times_in_five():
     found = 0
     for wins in stats.binom.rvs(400, 0.5 + edge, size=500, random_state=1):
         mean = statistics.Mean(400, wins - 200, 400 * 0.25)
-        found += statistics.survivors([mean.p_value()])[0]
+        found += statistics.significant([mean.p_value()])[0]
     assert likely(found, 500, statistics.POWER)
 
 
 def test_holm_s_correction_stops_at_the_first_failure():
-    assert statistics.survivors([0.04, 0.01, 0.03, 0.005]) == [False, True, False, True]
+    assert statistics.significant([0.04, 0.01, 0.03, 0.005]) == [False, True, False, True]
 
 
 def test_four_wins_in_four_games_are_no_edge():

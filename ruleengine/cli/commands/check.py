@@ -10,10 +10,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import counted, note, print_json
-from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, printable
+from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.cli.common import note, print_json, say
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.file_watcher import watch
+from ruleengine.i18n import (
+    Message,
+    Problem,
+    joined,
+    msg,
+    msg_in,
+    plural,
+)
 
 if TYPE_CHECKING:
     from ruleengine.definition import Document
@@ -54,25 +62,44 @@ class _Report:
             "wrong_call": self.wrong_call or None,
         }
 
-    def summary(self) -> str:
-        warnings = len(self.diagnostics) - self.errors
-        verdict = counted(self.errors, "error") if self.errors else "ok"
-        parts = [verdict + (f", {counted(warnings, 'warning')}" if warnings else "")]
+    def summary(self) -> Message:
+        """One line, such as `pig: ok; 2 players, 20 trial games; 0 stand-ins, 0 readings`."""
+        errors = plural("{n:,} error", "{n:,} errors", self.errors)
+        verdict = [errors if self.errors else msg_in("verdict", "ok")]
+        if warnings := len(self.diagnostics) - self.errors:
+            verdict.append(plural("{n:,} warning", "{n:,} warnings", warnings))
+        parts = [verdict]
         if not self.errors:
             low, high = self.players[0], self.players[-1]
-            players = counted(low, "player") if low == high else f"{low} to {high} players"
-            parts.append(f"{players}, {counted(self.trial_games, 'trial game')}")
+            players = plural("{n:,} player", "{n:,} players", low)
+            if low != high:
+                players = msg("{low} to {high} players", low=low, high=high)
+            parts.append(
+                [players, plural("{n:,} trial game", "{n:,} trial games", self.trial_games)]
+            )
         if self.stand_ins is not None and self.readings is not None:
-            stand_ins = counted(self.stand_ins, "stand-in")
-            parts.append(f"{stand_ins}, {counted(self.readings, 'reading')}")
-        return printable(f"{self.game}: {'; '.join(parts)}")
+            stand_ins = plural("{n:,} stand-in", "{n:,} stand-ins", self.stand_ins)
+            parts.append([stand_ins, plural("{n:,} reading", "{n:,} readings", self.readings)])
+        found = joined(map(joined, parts), msg_in("clauses", "; "))
+        return msg("{game}: {summary}", game=self.game, summary=found)
+
+
+class _InPlay(Problem):
+    """Says that a fault showed only in a trial game, and keeps that fault's code."""
+
+    def text(self, lang: str | None = None) -> str:
+        return msg("in play, {message}", **self.arguments).text(lang)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("games", nargs="+", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("games", nargs="+", metavar="GAME", help=help_text(GAME))
     add_common(parser, "players", "set", "json")
-    parser.add_argument("--watch", action="store_true", help="check again on each save")
-    parser.add_argument("--no-play", action="store_true", help="leave out the trial games")
+    parser.add_argument(
+        "--watch", action="store_true", help=help_text(msg("check again on each save"))
+    )
+    parser.add_argument(
+        "--no-play", action="store_true", help=help_text(msg("leave out the trial games"))
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -83,14 +110,16 @@ def run(arguments: Namespace) -> int:
 
     def once(on_file: Callable[[Path], None]) -> None:
         _check_all(arguments, on_file)
-        note(f"Checked at {time.strftime('%H:%M:%S')}. Waiting for a save; Ctrl-C stops.\n")
+        now = time.strftime("%H:%M:%S")
+        note(msg("Checked at {time}. Waiting for a save; Ctrl-C stops.", time=now))
+        print(file=sys.stderr)
 
     watch(once)
     return 0
 
 
 def _must_exist(game: str) -> None:
-    """A misspelt name would otherwise be watched for ever."""
+    """Raises `UsageError` for an unknown game, which would otherwise be watched for ever."""
     from ruleengine.definition import read_game
 
     try:
@@ -112,7 +141,8 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
         if report.wrong_call:
             note(f"ruleengine check: {report.wrong_call}")
         elif not arguments.json:
-            print(report.summary(), flush=True)
+            say(report.summary())
+            sys.stdout.flush()
     status = max(report.status for report in reports)
     if arguments.json:
         print_json({"ok": status == 0, "games": [report.to_json() for report in reports]})
@@ -145,7 +175,10 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
 
 
 def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report) -> None:
-    """With the fewest and the most players, where rules are likeliest to break."""
+    """Plays trial games, and adds any fault to the report.
+
+    It uses the fewest and the most players, where rules are likeliest to break.
+    """
     from ruleengine.engine import RuleFault
     from ruleengine.loading import game_of
     from ruleengine.verify.trials import play_trials
@@ -160,5 +193,6 @@ def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report
         except RuleFault as fault:
             if fault.place not in failed:
                 found = fault.diagnostics[0]
-                report.diagnostics.append(replace(found, message=f"in play, {found.message}"))
+                message = _InPlay("", (("message", found.message),), found.code)
+                report.diagnostics.append(replace(found, message=message))
             failed.add(fault.place)

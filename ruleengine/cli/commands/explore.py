@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
-from ruleengine.cli.common import load_game, note, print_json, print_table
+from ruleengine.cli.arguments import GAME, add_common, at_least, help_text
+from ruleengine.cli.common import load_game, note, print_json, print_table, say
+from ruleengine.i18n import (
+    msg,
+    msg_in,
+    plural,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("game", metavar="GAME", help=help_text(GAME))
     add_common(parser, "players", "set", "lang", "json")
     parser.add_argument(
-        "--depth", type=at_least(1), metavar="D", help="only count sequences up to this length"
+        "--depth",
+        type=at_least(1),
+        metavar="D",
+        help=help_text(msg("only count sequences up to this length")),
     )
 
 
@@ -23,24 +31,47 @@ def run(arguments: Namespace) -> int:
     game = load_game(arguments)
     try:
         found = count_sequences(game, arguments.depth) if arguments.depth else explore(game)
-    except TooLarge as reason:
-        note(f"The tree of {game.name} is too large to walk: {reason}.")
-        depth = "" if arguments.depth == 1 else "a smaller `--depth`, "
-        note(f"Try {depth}smaller options with `--set`, or `simulate`.")
+    except TooLarge as excess:
+        note(
+            msg(
+                "The tree of {game} is too large to walk: {reason}.",
+                game=game.name,
+                reason=excess.reason,
+            )
+        )
+        if arguments.depth == 1:
+            note(msg("Try smaller options with `--set`, or `simulate`."))
+        else:
+            note(msg("Try a smaller `--depth`, smaller options with `--set`, or `simulate`."))
         return 1
     if arguments.json:
         print_json(found)
     elif arguments.depth:
         rows = [(length, f"{count:,}") for length, count in enumerate(found["sequences"], 1)]
-        print_table(("answers", "sequences"), rows)
+        print_table((msg_in("column", "answers"), msg_in("column", "sequences")), rows)
     else:
-        print(f"{found['terminal_histories']:,} ways for the game to go. Under uniform play:\n")
+        say(
+            plural(
+                "{n:,} way for the game to go. Under uniform play:",
+                "{n:,} ways for the game to go. Under uniform play:",
+                found["terminal_histories"],
+            )
+        )
+        print()
         seats = zip(found["information_states"], found["mean_scores"], strict=True)
         print_table(
-            ("seat", "information states", "mean score"),
+            (
+                msg_in("column", "seat"),
+                msg_in("column", "information states"),
+                msg_in("column", "mean score"),
+            ),
             [(seat_letter(seat), f"{count:,}", mean) for seat, (count, mean) in enumerate(seats)],
         )
         print()
-        print_table(("ending", "probability"), list(found["endings"].items()))
-        print(f"\nA shared win, or none: {found['shared_or_no_win']}")
+        print_table(
+            (msg_in("column", "ending"), msg_in("column", "probability")),
+            list(found["endings"].items()),
+        )
+        print()
+        say(msg("A shared win, or none: {chance}", chance=found["shared_or_no_win"]))
     return 0

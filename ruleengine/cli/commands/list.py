@@ -10,6 +10,9 @@ from typing import Any
 from ruleengine.cli.arguments import add_common
 from ruleengine.cli.common import print_json, print_table
 from ruleengine.diagnostics import DefinitionError
+from ruleengine.i18n import (
+    msg_in,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,10 +35,11 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"games": games})
         return status
-    print_table(("game", "players", "about"), [_row(g) for g in games if not g["extends"]])
+    columns = (msg_in("column", "players"), msg_in("column", "about"))
+    print_table((msg_in("column", "game"), *columns), [_row(g) for g in games if not g["extends"]])
     if variants := [_row(game) for game in games if game["extends"]]:
         print()
-        print_table(("variant", "players", "about"), variants)
+        print_table((msg_in("column", "variant"), *columns), variants)
     return status
 
 

@@ -11,18 +11,27 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import extends, note, print_json
-from ruleengine.diagnostics import DefinitionError, UsageError, printable
+from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.cli.common import extends, note, print_json, say
+from ruleengine.diagnostics import DefinitionError, UsageError
+from ruleengine.i18n import (
+    msg,
+)
+from ruleengine.shell import command_line
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\\]|^[.-]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="the game's name, or a path for its file")
     parser.add_argument(
-        "--from", dest="base", metavar="GAME", help=f"start a variant of this: {GAME_HELP}"
+        "name", metavar="NAME", help=help_text(msg("the game's name, or a path for its file"))
+    )
+    parser.add_argument(
+        "--from",
+        dest="base",
+        metavar="GAME",
+        help=help_text(msg("start a variant of this: {game}", game=GAME)),
     )
     add_common(parser, "json")
 
@@ -32,7 +41,7 @@ def run(arguments: Namespace) -> int:
 
     title, path = _title_and_path(arguments.name)
     if os.path.lexists(path):
-        raise UsageError(f"`{path}` exists already: choose another name")
+        raise UsageError(msg("`{path}` exists already: choose another name", path=path))
     if arguments.base is None:
         kind, text = "game", _filled("game", name=_quoted(title))
     else:
@@ -44,31 +53,41 @@ def run(arguments: Namespace) -> int:
             file.write(text)
         _copy_schema(schema_path(kind), schema)
     except OSError as fault:
-        raise UsageError(f"cannot write `{fault.filename or path}`: {fault.strerror}") from None
+        failure = msg(
+            "cannot write `{path}`: {reason}", path=fault.filename or path, reason=fault.strerror
+        )
+        raise UsageError(failure) from None
     if arguments.json:
         print_json({"file": str(path), "schema": str(schema), "extends": arguments.base})
         return 0
-    typed = str(path) if re.fullmatch(r"[\w./\\-]+", str(path)) else f'"{path}"'
-    print(printable(f"Wrote {path}. Keep {schema.name} beside it, for your editor's help."))
-    print(printable(f"\n  ruleengine play {typed}\n  ruleengine check {typed} --watch"))
+    say(
+        msg(
+            "Wrote {path}. Keep {schema} beside it, for your editor's help.",
+            path=path,
+            schema=schema.name,
+        )
+    )
+    print()
+    say("  " + command_line(["ruleengine", "play", str(path)]))
+    say("  " + command_line(["ruleengine", "check", str(path), "--watch"]))
     return 0
 
 
 def _title_and_path(name: str) -> tuple[str, Path]:
-    """The file gets a name that any system can hold, so that it can be shared."""
+    """Splits `NAME` into the game's title and a path that is valid on every system."""
     from ruleengine.definition.files import YAML_SUFFIXES
 
     if any(
         unicodedata.category(c) in ("Cc", "Cs", "Cn", "Zl", "Zp") or c == "\ufffd" for c in name
     ):
-        raise UsageError("a game's name is one line of ordinary text")
+        raise UsageError(msg("a game's name is one line of ordinary text"))
     folder, title = os.path.split(name.strip())
     stem, dot, suffix = title.rpartition(".")
     title, suffix = (
         (stem, dot + suffix) if f"{dot}{suffix}".lower() in YAML_SUFFIXES else (title, "")
     )
     if not title.strip(". "):
-        raise UsageError("give the game a name")
+        raise UsageError(msg("give the game a name"))
     stem = _NOT_IN_FILE_NAMES.sub("_", title)
     stem = f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
     return title, Path(folder, stem + (suffix or ".yaml"))
@@ -90,15 +109,17 @@ def _variant(title: str, path: Path, base_name: str) -> str:
 
     base = read_game(base_name)
     base_title = Compiler(base).program().title.plain(None)
-    values = {"name": _quoted(title), "about": _quoted(f"A variant of {base_title}.")}
+    about = msg("A variant of {title}.", title=base_title)
+    values = {"name": _quoted(title), "about": _quoted(str(about))}
     # The new file's folder may not exist yet, so examples are tried beside the base.
     assert base.path is not None
     beside_base = str(base.path.with_name(f"{base.path.stem} variant.yaml"))
     trial = _filled("variant", **values, base=_quoted(base.path.name), examples="")
     players = player_counts(base.root)[1]
 
-    def faults(lines: str) -> set[str]:
-        return {str(d.message) for d in check(read_game_text(trial + lines, beside_base), players)}
+    def faults(lines: str) -> set[object]:
+        """Two problems are equal if they have the same code and arguments, wherever they are."""
+        return {d.message for d in check(read_game_text(trial + lines, beside_base), players)}
 
     inherited = faults("")
 
@@ -119,4 +140,10 @@ def _copy_schema(source: Path, copy: Path) -> None:
             file.write(source.read_bytes())
     except FileExistsError:
         if not copy.is_file() or copy.read_bytes() != source.read_bytes():
-            note(f"{copy} is kept, but differs from this version's: {source}")
+            note(
+                msg(
+                    "{copy} is kept, but differs from this version's: {source}",
+                    copy=copy,
+                    source=source,
+                )
+            )

@@ -6,35 +6,53 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import load_game, print_json, seated
-from ruleengine.diagnostics import Place, UsageError, error
+from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.cli.common import broken_record, load_game, print_json, seated
+from ruleengine.diagnostics import UsageError
+from ruleengine.i18n import (
+    msg,
+    speaking,
+)
 
 if TYPE_CHECKING:
     from ruleengine.cli.terminal.match import Match
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", nargs="?", help=GAME_HELP)
+    parser.add_argument("game", metavar="GAME", nargs="?", help=help_text(GAME))
     add_common(parser)
     parser.add_argument(
         "--bots",
         metavar="B,...",
-        help="one for all seats, or one each; `human` is a person (you, then `mcts` bots)",
+        help=help_text(
+            msg("one for all seats, or one each; `human` is a person (you, then `mcts` bots)")
+        ),
     )
     parser.add_argument(
-        "--record", type=Path, metavar="FILE", help="keep the game here, move by move"
+        "--record",
+        type=Path,
+        metavar="FILE",
+        help=help_text(msg("keep the game here, move by move")),
     )
-    parser.add_argument("--resume", type=Path, metavar="FILE", help="play on from a record")
+    parser.add_argument(
+        "--resume", type=Path, metavar="FILE", help=help_text(msg("play on from a record"))
+    )
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.cli.terminal.session import Session
-    from ruleengine.cli.terminal.story import summary
+    from ruleengine.cli.terminal.story import text_language
 
     match = _resumed(arguments) if arguments.resume else _begun(arguments)
     if arguments.json and match.people:
-        raise UsageError("--json is for games between bots: add `--bots random`")
+        raise UsageError(msg("--json is for games between bots: add `--bots random`"))
+    with speaking(text_language(match.game)):
+        return _play(match, arguments)
+
+
+def _play(match: Match, arguments: Namespace) -> int:
+    from ruleengine.cli.terminal.session import Session
+    from ruleengine.cli.terminal.story import summary
+
     session = Session(match, arguments.record or arguments.resume)
     session.write_record()
     if not arguments.json:
@@ -52,7 +70,7 @@ def _begun(arguments: Namespace) -> Match:
     from ruleengine.cli.terminal.match import Match
 
     if arguments.game is None:
-        raise UsageError("name a game (`ruleengine list` shows some), or a record to --resume")
+        raise UsageError(msg("name a game (`ruleengine list` shows some), or a record to --resume"))
     game = load_game(arguments)
     return Match([game.start(arguments.seed)], seated(arguments.bots, game))
 
@@ -71,13 +89,19 @@ def _resumed(arguments: Namespace) -> Match:
         ("--set", arguments.set and game.options != record["options"]),
     ):
         if differs:
-            raise UsageError(f"{flag} does not match the game in `{file}`: leave it out")
+            raise UsageError(
+                msg(
+                    "{flag} does not match the game in `{file}`: leave it out", flag=flag, file=file
+                )
+            )
     if arguments.bots is None and any(map(is_plugged, record.get("bots") or ())):
-        raise UsageError(f"`{file}` was played with a bot in Python: name the seats with --bots")
+        raise UsageError(
+            msg("`{file}` was played with a bot in Python: name the seats with --bots", file=file)
+        )
     try:
         states = list(replay_steps(record, game))
     except Parted as parted:
-        raise error(Place(file), f"this record does not follow its own rules: {parted}") from None
+        raise broken_record(file, parted) from None
     if arguments.bots is None and record.get("bots"):
         return Match(states, record["bots"])
     return Match(states, seated(arguments.bots, game))

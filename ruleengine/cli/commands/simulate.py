@@ -6,29 +6,47 @@ from argparse import ArgumentParser, Namespace
 from math import sqrt
 from typing import Any
 
-from ruleengine.cli.arguments import ENGINES, GAME_HELP, add_common, at_least
-from ruleengine.cli.common import counted, load_game, print_json, print_table, progress_bar
-from ruleengine.diagnostics import printable
+from ruleengine.cli.arguments import ENGINES, GAME, add_common, at_least, help_text
+from ruleengine.cli.common import load_game, print_json, print_table, progress_bar, say
+from ruleengine.i18n import (
+    Message,
+    msg,
+    msg_in,
+    plural,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("game", metavar="GAME", help=help_text(GAME))
     add_common(parser)
     parser.add_argument(
-        "--games", type=at_least(1), default=1000, metavar="N", help="how many (1000)"
+        "--games",
+        type=at_least(1),
+        default=1000,
+        metavar="N",
+        help=help_text(msg("how many (1000)")),
     )
     parser.add_argument(
-        "--bots", default="random", metavar="B,...", help="one for all seats, or one each"
+        "--bots",
+        default="random",
+        metavar="B,...",
+        help=help_text(msg("one for all seats, or one each")),
     )
-    parser.add_argument("--rotate", action="store_true", help="move the bots one seat on each game")
     parser.add_argument(
-        "--jobs", type=at_least(1), default=1, metavar="J", help="processes to use (1)"
+        "--rotate", action="store_true", help=help_text(msg("move the bots one seat on each game"))
+    )
+    parser.add_argument(
+        "--jobs",
+        type=at_least(1),
+        default=1,
+        metavar="J",
+        help=help_text(msg("processes to use (1)")),
     )
     parser.add_argument(
         "--engine",
         choices=ENGINES,
         default="auto",
-        help="native is compiled C, with the same results (auto)",
+        help=help_text(msg("native is compiled C, with the same results (auto)")),
     )
 
 
@@ -41,7 +59,7 @@ def run(arguments: Namespace) -> int:
     seed = fresh_seed() if arguments.seed is None else arguments.seed
     bots = tuple(seat_bots(arguments.bots, game))
     plan = Plan(arguments.games, seed, bots, arguments.rotate, arguments.engine)
-    with progress_bar("Playing", plan.games) as progress:
+    with progress_bar(msg_in("progress", "Playing"), plan.games) as progress:
         summary = simulate(game, plan, arguments.jobs, progress)
     if arguments.json:
         print_json(summary)
@@ -58,25 +76,60 @@ def _print(title: str, summary: dict[str, Any]) -> None:
     def share(part: float) -> str:
         return f"{part:.1%} ± {1.96 * sqrt(part * (1 - part) / games):.1%}"
 
-    print(
-        f"{printable(title)}: {counted(games, 'game')}, {counted(summary['players'], 'player')}, "
-        f"seed {summary['seed']} ({summary['seconds']:.1f} s, {summary['engine']})\n"
+    say(
+        msg(
+            "{title}: {games}, {players}, seed {seed} ({seconds:.1f} s, {engine})",
+            title=title,
+            games=plural("{n:,} game", "{n:,} games", games),
+            players=plural("{n:,} player", "{n:,} players", summary["players"]),
+            seed=summary["seed"],
+            seconds=summary["seconds"],
+            engine=summary["engine"],
+        )
     )
+    print()
     seats = [
-        (seat_letter(number), seat["bot"], share(seat["win_share"]), f"{seat['mean_score']:.2f}")
+        (
+            seat_letter(number),
+            _seated(seat["bot"]),
+            share(seat["win_share"]),
+            f"{seat['mean_score']:.2f}",
+        )
         for number, seat in enumerate(summary["seats"])
     ]
-    print_table(("seat", "bot", "wins", "mean score"), seats)
+    print_table(
+        (
+            msg_in("column", "seat"),
+            msg_in("column", "bot"),
+            msg_in("column", "wins"),
+            msg_in("column", "mean score"),
+        ),
+        seats,
+    )
     tables = (
         (
-            ("bot", "wins for each seat held"),
+            (msg_in("column", "bot"), msg_in("column", "wins for each seat held")),
             {n: share(b["win_share"]) for n, b in summary["bots"].items()},
         ),
-        (("ending", "games"), {name: share(part) for name, part in summary["endings"].items()}),
-        (("metric", "mean"), {name: f"{m['mean']:.3f}" for name, m in summary["metrics"].items()}),
+        (
+            (msg_in("column", "ending"), msg_in("column", "games")),
+            {name: share(part) for name, part in summary["endings"].items()},
+        ),
+        (
+            (msg_in("column", "metric"), msg_in("column", "mean")),
+            {name: f"{m['mean']:.3f}" for name, m in summary["metrics"].items()},
+        ),
     )
     for headings, rows in tables[len(summary["bots"]) == 1 :]:
         if rows:
             print()
             print_table(headings, list(rows.items()))
-    print(f"\nA game takes {summary['decisions'] / games:.1f} answers. ± is a 95% margin.")
+    print()
+    answers = summary["decisions"] / games
+    say(msg("A game takes {answers:.1f} answers. ± is a 95% margin.", answers=answers))
+
+
+def _seated(bot: str) -> Message | str:
+    from ruleengine.lab.simulation import ROTATING
+
+    return msg_in("bot", "rotating") if bot == ROTATING else bot

@@ -5,33 +5,45 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ruleengine.cli import studies
-from ruleengine.cli.arguments import GAME_HELP
+from ruleengine.cli import lab_commands
+from ruleengine.cli.arguments import GAME, help_text
+from ruleengine.i18n import (
+    joined,
+    msg,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", metavar="GAME", help=GAME_HELP)
-    about = "an option or `players`, alone for all its values or as NAME=1,2,5 or NAME=1..5"
-    add("--vary", action="append", default=[], metavar="NAME", help=f"{about} (players)")
-    add("--out", type=Path, metavar="FILE.html", help="also write a page with charts")
-    studies.add_flags(parser)
+    add("game", metavar="GAME", help=help_text(GAME))
+    about = msg(
+        "an option or `players`, alone for all its values or as NAME=1,2,5 or NAME=1..5 (players)"
+    )
+    add("--vary", action="append", default=[], metavar="NAME", help=help_text(about))
+    add(
+        "--out",
+        type=Path,
+        metavar="FILE.html",
+        help=help_text(msg("also write a page with charts")),
+    )
+    lab_commands.add_flags(parser)
 
 
 def run(arguments: Namespace) -> int:
     from ruleengine.diagnostics import UsageError
-    from ruleengine.lab.pages.study_pages import sweep_page
-    from ruleengine.lab.pages.wording import Words
-    from ruleengine.lab.sweeping import sweep
+    from ruleengine.lab.pages.sweep_page import sweep_page
+    from ruleengine.lab.pages.wording import PageWording
+    from ruleengine.lab.sweep import sweep
 
-    rules = studies.rules(arguments, arguments.game)
+    rules = lab_commands.rules(arguments, arguments.game)
     game = rules.game()
     if not arguments.vary and len(rules.player_counts) == 1:
-        raise UsageError(f"say what to --vary: {', '.join(game.options) or 'there are no options'}")
+        options = joined(game.options) if game.options else msg("there are no options")
+        raise UsageError(msg("say what to --vary: {options}", options=options))
     axes = rules.axes(arguments.vary or ["players"])
-    with studies.running(arguments, [rules], arguments.out) as study:
-        with studies.shown(study):
-            points = sweep(study, rules, axes, studies.request(arguments))
-        page = sweep_page(Words(game), study, points, rules.stand_ins)
+    with lab_commands.running(arguments, [rules], arguments.out) as lab_run:
+        with lab_commands.showing_progress(lab_run):
+            points = sweep(lab_run, rules, axes, lab_commands.request(arguments))
+        page = sweep_page(PageWording(game), lab_run, points, rules.stand_ins)
         results = {"game": game.name, "stand_ins": rules.stand_ins, "points": points}
-        return studies.finish(arguments, study, page, arguments.out, results)
+        return lab_commands.finish(arguments, lab_run, page, arguments.out, results)

@@ -8,59 +8,78 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruleengine.cli import studies
-from ruleengine.cli.arguments import GAME_HELP, at_least
+from ruleengine.cli import lab_commands
+from ruleengine.cli.arguments import GAME, at_least, help_text
 from ruleengine.cli.common import extends, note
 from ruleengine.diagnostics import UsageError
+from ruleengine.i18n import (
+    joined,
+    msg,
+)
 
 if TYPE_CHECKING:
-    from ruleengine.lab.sweeping import Rules
+    from ruleengine.lab.sweep import GameSetup
     from ruleengine.lab.tuning import Tuning
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", metavar="GAME", help=GAME_HELP)
-    about = 'such as "endings >= 30%%", "seats <= 28%%" or "length <= 80" (repeatable)'
-    add("--target", action="append", required=True, metavar="TARGET", help=about)
-    about = "an option to search, alone or as NAME=1,2,5 or NAME=1..5 (all that have bounds)"
-    add("--vary", action="append", default=[], metavar="NAME", help=about)
-    add("--trials", type=at_least(1), default=24, metavar="N", help="settings to try (24)")
-    add("--out", type=Path, metavar="FILE.yaml", help="the variant to write (GAME_tuned.yaml)")
-    add("--page", type=Path, metavar="FILE.html", help="also write a page")
-    studies.add_flags(parser)
+    add("game", metavar="GAME", help=help_text(GAME))
+    about = msg('such as "endings >= 30%", "seats <= 28%" or "length <= 80" (repeatable)')
+    add("--target", action="append", required=True, metavar="TARGET", help=help_text(about))
+    about = msg("an option to search, alone or as NAME=1,2,5 or NAME=1..5 (all that have bounds)")
+    add("--vary", action="append", default=[], metavar="NAME", help=help_text(about))
+    add(
+        "--trials",
+        type=at_least(1),
+        default=24,
+        metavar="N",
+        help=help_text(msg("settings to try (24)")),
+    )
+    add(
+        "--out",
+        type=Path,
+        metavar="FILE.yaml",
+        help=help_text(msg("the variant to write (GAME_tuned.yaml)")),
+    )
+    add("--page", type=Path, metavar="FILE.html", help=help_text(msg("also write a page")))
+    lab_commands.add_flags(parser)
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.lab.pages.study_pages import tuning_page
-    from ruleengine.lab.pages.wording import Words
+    from ruleengine.lab.pages.tuning_page import tuning_page
+    from ruleengine.lab.pages.wording import PageWording
     from ruleengine.lab.targets import read_targets
     from ruleengine.lab.tuning import tune
 
-    rules = studies.rules(arguments, arguments.game)
+    rules = lab_commands.rules(arguments, arguments.game)
     game = rules.game()
     targets = read_targets(arguments.target, game)
     axes = rules.axes(arguments.vary or rules.bounded_options)
     if "players" in axes or not axes:
-        raise UsageError("`tune` needs options with a `min` and a `max`, or `values`, to --vary")
+        raise UsageError(
+            msg("`tune` needs options with a `min` and a `max`, or `values`, to --vary")
+        )
     path = arguments.out or _free_name(game.name)
-    studies.check_suffix(path, "--out", ".yaml", ".yml")
-    studies.check_writable(path)
+    lab_commands.check_suffix(path, "--out", ".yaml", ".yml")
+    lab_commands.check_writable(path)
     if os.path.lexists(path):
-        raise UsageError(f"`{path}` exists already: choose another name")
-    with studies.running(arguments, [rules], arguments.page) as study:
-        with studies.shown(study):
-            found = tune(study, rules, axes, targets, arguments.trials, studies.request(arguments))
-        is_written = found.confirmation is not None and not study.is_stopped
+        raise UsageError(msg("`{path}` exists already: choose another name", path=path))
+    with lab_commands.running(arguments, [rules], arguments.page) as lab_run:
+        with lab_commands.showing_progress(lab_run):
+            found = tune(
+                lab_run, rules, axes, targets, arguments.trials, lab_commands.request(arguments)
+            )
+        is_written = found.confirmation is not None and not lab_run.is_stopped
         if is_written:
-            with studies.written(path) as file:
+            with lab_commands.written(path) as file:
                 file.write(_variant(rules, found, arguments, path))
-        page = tuning_page(Words(game), study, found, targets, rules.stand_ins)
+        page = tuning_page(PageWording(game), lab_run, found, targets, rules.stand_ins)
         results = {"game": game.name, "stand_ins": rules.stand_ins, **vars(found)}
         results |= {"confirmed": found.is_confirmed, "variant": str(path) if is_written else None}
-        status = studies.finish(arguments, study, page, arguments.page, results)
+        status = lab_commands.finish(arguments, lab_run, page, arguments.page, results)
     if is_written:
-        note(f"Wrote {path}.")
+        note(msg("Wrote {path}.", path=path))
     return status or int(not found.is_confirmed)
 
 
@@ -69,17 +88,28 @@ def _free_name(game: str) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _variant(rules: Rules, found: Tuning, arguments: Namespace, path: Path) -> str:
+def _variant(rules: GameSetup, found: Tuning, arguments: Namespace, path: Path) -> str:
     import yaml
 
     best = rules.game(found.trials[0].settings)
     assert found.confirmation is not None
-    verdict = "Confirmed" if found.is_confirmed else "Not confirmed"
-    bots = ", ".join(dict.fromkeys(found.confirmation.bots))
+    facts = {
+        "targets": "; ".join(arguments.target),
+        "games": found.confirmation.games,
+        "bots": joined(dict.fromkeys(found.confirmation.bots)),
+    }
+    if found.is_confirmed:
+        about = msg(
+            "Tuned for {targets}. Confirmed in {games:,} fresh games between {bots} bots.", **facts
+        )
+    else:
+        about = msg(
+            "Tuned for {targets}. Not confirmed in {games:,} fresh games between {bots} bots.",
+            **facts,
+        )
     variant: dict[str, object] = {
         "extends": extends(arguments.game, path.parent),
-        "about": f"Tuned for {'; '.join(arguments.target)}. {verdict} in "
-        f"{found.confirmation.games:,} fresh games between {bots} bots.",
+        "about": str(about),
         "options": {name: best.options[name] for name in (*rules.options, *found.defaults)},
     }
     if arguments.players:
@@ -87,7 +117,7 @@ def _variant(rules: Rules, found: Tuning, arguments: Namespace, path: Path) -> s
     return yaml.safe_dump(variant, allow_unicode=True, sort_keys=False, width=100)
 
 
-def _is_range(rules: Rules) -> bool:
+def _is_range(rules: GameSetup) -> bool:
     from ruleengine.language import player_counts
 
     return len(player_counts(rules.document.root)[0]) > 1

@@ -30,7 +30,7 @@ class Guide:
         """By id, where that names one thing."""
 
     def draw(self, name: str = "") -> RenderableType | None:
-        """The cards with that in their name."""
+        """A table of the cards whose name contains `name`, or None if there are none."""
         table = Table.grid(padding=(0, 2))
         for card in self.cards:
             if fold(name) in fold(card.label) or fold(name) == fold(card.id):

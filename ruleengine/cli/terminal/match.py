@@ -1,4 +1,4 @@
-"""A game with someone in each seat, which can be taken back and taken up again."""
+"""A game in progress, with a person or a bot in each seat, and undo."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.engine import Action, Given, State
+from ruleengine.i18n import Message, msg
 from ruleengine.records import HUMAN, Record, make_record
+
+_TURN_HAS_PASSED = msg("That move stands: the turn has passed on, and the game has secrets.")
 
 
 class Move(NamedTuple):
@@ -17,11 +20,18 @@ class Move(NamedTuple):
 
 
 class CannotUndo(Exception):
-    """Its argument names the reason among the terminal's words."""
+    """The move stands. `reason` says why, and gives no secret away."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Match:
-    """No state in it is ever changed, so an interrupt cannot leave half a move."""
+    """The moves of one game.
+
+    A state is never changed once it is stored, so an interrupt cannot leave half a move.
+    """
 
     def __init__(self, states: Sequence[State], seats: Sequence[str]) -> None:
         """`states` are the first, and the one after each answer so far."""
@@ -54,42 +64,50 @@ class Match:
         return next((move for move in reversed(self.moves) if move.given.seat == seat), None)
 
     def _has_answered_in_secret(self, seat: int) -> bool:
-        move, now = self.last_move(seat), self.state.position
-        return bool(move and move.before.position.forks and move.before.position.log is now.log)
+        """Whether the seat has answered in the round of simultaneous play that is going on."""
+        move = self.last_move(seat)
+        return move is not None and in_same_round(move.before, self.state)
 
     def undo(self, seat: int) -> Given:
-        """Takes back the latest answer by a person, and the bots' replies, at `seat`'s wish."""
+        """Takes back the latest answer by a person, with the bots' replies, and returns it.
+
+        `seat` is who asks. Raises `CannotUndo` if going back would let anyone use a secret.
+        """
         by_people = [n for n, move in enumerate(self.moves) if move.given.seat in self.people]
-        is_together = self.state.position.forks is not None
+        is_together = self.state.is_simultaneous
         if is_together and len(self.people) > 1 and not self._has_answered_in_secret(seat):
             # The same refusal whether or not the others have had anything to answer.
-            raise CannotUndo("undo_answered")
+            raise CannotUndo(_TURN_HAS_PASSED)
         if not by_people:
-            raise CannotUndo("undo_nothing")
+            raise CannotUndo(msg("There is no move to take back."))
         kept = by_people[-1]
         last, *replies = undone = self.moves[kept:]
         # Secret replies are unseen until a join, which counts as a disclosure.
-        others = [move for move in replies if not move.before.position.forks]
+        others = [move for move in replies if not move.before.is_simultaneous]
         if last.given.seat != seat:
             others.append(last)
         # This is tested first, so that the reason tells nothing of another person's answers.
         if any(has_secrets(state) for move in others for state in (move.before, move.after)):
-            raise CannotUndo("undo_answered")
+            raise CannotUndo(_TURN_HAS_PASSED)
         if any(move.before.disclosures != move.after.disclosures for move in undone):
-            raise CannotUndo("undo_revealed")
+            raise CannotUndo(msg("That move stands: something has been rolled or revealed since."))
         del self.moves[kept:]
         return last.given
 
 
+def in_same_round(earlier: State, later: State) -> bool:
+    """Whether both states are inside one round of simultaneous play."""
+    return earlier.is_simultaneous and later.looks_unchanged_since(earlier)
+
+
 def has_secrets(state: State) -> bool:
     """Whether a seat may know, or be about to choose, something that not everyone sees."""
-    program, position = state.game.program, state.position
-    if position.forks or any(f.seen_by == "owner" for f in (*program.zones, *program.variables)):
+    program = state.game.program
+    families = *program.zones, *program.variables
+    if state.is_simultaneous or any(family.seen_by == "owner" for family in families):
         return True
-    if not state.is_over:
-        step = state.game.machine.questions[position.pc].step
-        if step.secret or step.look:
-            return True
+    if any(asked.secret or asked.look for asked in map(state.question, state.to_act) if asked):
+        return True
     table, story = state.view(None), state.story(None)
     for seat in range(program.players):
         view = state.view(seat)

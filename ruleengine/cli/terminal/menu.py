@@ -23,11 +23,13 @@ _TAG_STYLE = "bold cyan"
 
 
 def fold(typed: str) -> str:
-    """Case, spacing and full-width forms make no difference to what is typed."""
+    """Normalises case, spacing and full-width forms, for comparing what is typed."""
     return " ".join(unicodedata.normalize("NFKC", typed).casefold().replace("_", " ").split())
 
 
 class Menu:
+    """Lists the legal answers, each with a short tag, and matches typed text to one."""
+
     def __init__(self, actions: Sequence[Action]) -> None:
         self.actions = actions
         self.tags = _tags(actions)
@@ -37,6 +39,7 @@ class Menu:
         return all(action.label.isdecimal() for action in self.actions)
 
     def exact(self, typed: str) -> Action | None:
+        """The only answer whose tag, label or key is the typed text."""
         for spelling in (str, fold):
             for names in (
                 self.tags,
@@ -65,7 +68,7 @@ class Menu:
         return closest(typed, [*(action.label for action in self.actions), *commands])
 
     def draw(self, texts: Mapping[str, str], limit: int | None = None) -> RenderableType:
-        """`texts` says what pieces do, by their ids."""
+        """The first `limit` answers. `texts` maps a piece's id to its description."""
         untold = dict(texts)
         rows = [
             (Text(tag, _TAG_STYLE), text(action.label), text(_notes(action, untold), "dim"))
@@ -87,13 +90,16 @@ class Menu:
 
 
 def _notes(action: Action, untold: dict[str, str]) -> str:
-    """Each text is given once, at the first answer that names its piece."""
+    """The descriptions of the pieces in an answer. Each is taken from `untold`, so shown once."""
     ids = (word.partition("@")[0].rpartition(".")[2] for word in action.key.split())
     return " ".join(untold.pop(name) for name in ids if name in untold)
 
 
 def _tags(actions: Sequence[Action]) -> list[str]:
-    """Answers count from 1, unless some are numbers: then `3` means 3, and the rest get letters."""
+    """What to type for each answer: 1, 2, 3 and so on.
+
+    If some answers are numbers, each of those is its own tag and the others get letters.
+    """
     amounts = [_amount(action) for action in actions]
     stems = Counter(amount[0] for amount in amounts if amount)
     if "" not in stems and max(stems.values(), default=0) < 2:

@@ -1,23 +1,22 @@
-"""Where a game is kept."""
+"""Saving the record of a game in the terminal."""
 
 from __future__ import annotations
 
 import errno
 import json
-import os
-import shlex
-import subprocess
 import tempfile
 from itertools import count
 from pathlib import Path
 
+from ruleengine.i18n import msg
 from ruleengine.records import Record, write_record
+from ruleengine.shell import command_line
 
 
-def save(record: Record, path: Path, occupied: str) -> None:
-    """Replaces only a record or an empty file. Any other raises `OSError`, saying `occupied`."""
+def save(record: Record, path: Path) -> None:
+    """Replaces only a record or an empty file. Any other file raises `OSError`."""
     if path.exists() and not (path.is_file() and _is_replaceable(path.read_bytes())):
-        raise OSError(errno.EEXIST, occupied)
+        raise OSError(errno.EEXIST, str(msg("it holds something that is not a record")))
     write_record(record, path)
 
 
@@ -30,7 +29,10 @@ def _is_replaceable(content: bytes) -> bool:
 
 
 def save_afresh(record: Record) -> Path:
-    """In a new file, here if possible and otherwise among the temporary files."""
+    """Saves to a new file, and returns its path.
+
+    The file goes in the current folder if possible, and otherwise in the temporary folder.
+    """
     stem = "".join(c if c.isalnum() else "_" for c in record["game"])[:60]
     try:
         path = _claim(Path(), stem)
@@ -52,5 +54,4 @@ def _claim(folder: Path, stem: str) -> Path:
 
 
 def resume_command(path: Path) -> str:
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["ruleengine", "play", "--resume", str(path)])
+    return command_line(["ruleengine", "play", "--resume", str(path)])

@@ -9,14 +9,15 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from ruleengine.diagnostics import printable
+from ruleengine.i18n import Message
 
 _LONGEST_LINE = 10_000
 _ERASE_SCROLLBACK = "\x1b[3J"
 _SEAT_COLOURS = ("red", "cyan", "green", "magenta", "yellow", "blue")
 
 
-def text(words: str, style: str = "") -> Text:
-    return Text(printable(words), style)
+def text(words: Message | str, style: str = "") -> Text:
+    return Text(printable(str(words)), style)
 
 
 def seat_style(seat: int) -> str:
@@ -31,11 +32,11 @@ class Screen:
     def show(self, drawing: RenderableType) -> None:
         self.console.print(drawing)
 
-    def say(self, words: str = "", style: str = "") -> None:
+    def say(self, words: Message | str = "", style: str = "") -> None:
         self.console.print(text(words, style), soft_wrap=not self.console.is_terminal)
 
-    def say_unbroken(self, words: str) -> None:
-        """For a line that someone may copy."""
+    def say_unbroken(self, words: Message) -> None:
+        """Prints a line without wrapping it, so that it can be copied."""
         self.console.print(text(words), soft_wrap=True)
 
     def clear(self) -> None:
@@ -47,7 +48,10 @@ class Screen:
             self.console.line(self.console.height if sys.stdout.isatty() else 1)
 
     def read(self, prompt: Text) -> str:
-        """Raises `EOFError`. There is no line history, where one seat could find another's."""
+        """Reads a line, or raises `EOFError`.
+
+        It keeps no line history, since one seat could find another's answers there.
+        """
         self.console.print(prompt, end="")
         self.console.file.flush()
         line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
@@ -58,6 +62,6 @@ class Screen:
         return line.lstrip("\ufeff").strip()
 
     def accept_any_bytes(self) -> None:
-        """Call before the first read. Piped answers are UTF-8, as piped output is."""
+        """Makes input UTF-8 if it is piped, and replaces invalid bytes. Call it before any read."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(encoding=None if self.is_typed else "utf-8", errors="replace")

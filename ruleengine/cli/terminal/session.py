@@ -1,4 +1,4 @@
-"""The conversation with the people at the keyboard."""
+"""The terminal's game loop: asks people, runs their commands, and passes the keyboard."""
 
 from __future__ import annotations
 
@@ -10,19 +10,30 @@ from rich.text import Text
 
 from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import Guide
-from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets
+from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
-from ruleengine.cli.terminal.words import Words
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
+from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
 _ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}
 _LONGEST_MENU = 60
 _MOST_PIPED_TRIES = 100
+_HELP = msg(
+    "To answer, type the number or letter in front of an answer, or the answer itself.\n"
+    "  rules      about the game, and what each card does\n"
+    "  help NAME  what one card does\n"
+    "  table      the table again, with every pile in full\n"
+    "  story      all that has happened\n"
+    "  undo       take back the last move, if that gives nothing away\n"
+    "  save FILE  save now, and from now on (FILE may be left out)\n"
+    "  quit       save and stop\n"
+    "If an answer has the name of a command, put / in front of the command."
+)
 
 
 class _Quit(Exception):
@@ -30,10 +41,15 @@ class _Quit(Exception):
 
 
 class Session:
+    """Plays one match at the keyboard, in the language being spoken.
+
+    When people share the keyboard, the screen is cleared before another person gets it.
+    """
+
     def __init__(self, match: Match, path: Path | None) -> None:
         self.match, self.path = match, path
-        self.screen, self.words = Screen(), Words(match.game)
-        self.guide = Guide(match.game, self.words.lang)
+        self.screen = Screen()
+        self.guide = Guide(match.game, story.text_language(match.game))
         self._is_shared = len(match.people) > 1
         self._viewer: int | None = None
         """The last seat to have had the screen."""
@@ -44,10 +60,11 @@ class Session:
         """How far each seat has been told the story."""
         self._drawn: object = None
         self._number_columns = False
-        self._together: object = None
-        self._visiting: tuple[object, int] | None = None
-        self._unvisited: list[tuple[object, int]] = []
-        """Who has yet to have the keyboard, and for which `together`."""
+        self._round: State | None = None
+        """The first state of the round of simultaneous play that is going on, if one is."""
+        self._visiting: tuple[State, int] | None = None
+        self._unvisited: list[tuple[State, int]] = []
+        """The rounds and seats that are still owed a turn at the keyboard."""
 
     def run(self) -> int:
         """Plays until the game ends or is left, and gives the exit status."""
@@ -64,7 +81,7 @@ class Session:
             self._leave()
             return 130
         except RuleFault:
-            self._leave(self.words("fault"))
+            self._leave(msg("The rules have a fault. The game is kept as it was just before."))
             raise
         return 0
 
@@ -74,60 +91,74 @@ class Session:
         if self.guide.about:
             self.screen.say(self.guide.about)
         you = people[0] if len(people) == 1 else None
-        self.screen.say(story.seating(self.match.seats, self.words, you))
+        self.screen.say(story.seating(self.match.seats, you))
         if people:
-            self.screen.say(self.words("welcome"), "dim")
+            self.screen.say(
+                msg("Type `help` at any question, or `rules` to read about the game."), "dim"
+            )
 
     def _advance(self) -> bool:
-        """Takes one step, and says whether there may be another."""
-        match, position = self.match, self.match.state.position
-        # The position itself stands still during `together`, so its log marks this one.
-        together = position.forks and (position.pc, id(position.log))
-        if together and together != self._together and self._is_shared:
-            forked = [seat for seat in match.people if seat in (position.forks or ())]
-            if forked and not self._unvisited and forked[0] != self._viewer:
-                self._see_off()
-            self._unvisited += [(together, seat) for seat in forked]
-        self._together = together
+        """Lets one bot or person act. Returns False once the game is over."""
+        match = self.match
+        self._follow_round()
         if match.move_bot():
             return True
         waiting = match.state.to_act
-        is_midway = self._visiting == (together, self._viewer) and self._viewer in waiting
+        is_midway = self._visiting == (self._round, self._viewer) and self._viewer in waiting
         if is_midway and self._viewer is not None:
             self._ask(self._viewer)
         elif self._unvisited:
             # Everyone gets the keyboard, or being passed over would show who had no question.
             self._visiting = occasion, seat = self._unvisited.pop(0)
             self._hand_to(seat, is_secret=True)
-            if occasion == together and seat in waiting:
+            if occasion is self._round and seat in waiting:
                 self._ask(seat)
             else:
-                self.screen.say(self.words("idle"))
-                self._pause(self.words("hide"))
+                self.screen.say(msg("You have nothing to decide this time."))
+                self._pause(msg("Press Enter to clear the screen."))
         elif waiting:
-            if waiting[0] != self._viewer and not together:
+            if waiting[0] != self._viewer and self._round is None:
                 self._see_off()
             self._ask(waiting[0])
         else:
             return False
         return True
 
+    def _follow_round(self) -> None:
+        """Notes a new round of simultaneous play, and queues each person who takes part in it."""
+        state = self.match.state
+        if self._round is not None and in_same_round(self._round, state):
+            return
+        self._round = state if state.is_simultaneous else None
+        if state.is_simultaneous and self._is_shared:
+            taking_part = state.view(None)["waiting_for"]
+            people = [seat for seat in self.match.people if seat in taking_part]
+            if people and not self._unvisited and people[0] != self._viewer:
+                self._see_off()
+            self._unvisited += [(state, seat) for seat in people]
+
     def _hand_to(self, seat: int, is_secret: bool) -> None:
+        """Gives the screen to a seat. If secrets are involved, clears it and waits for Enter."""
         previous, must_hide = self._viewer, self._shows_secrets or is_secret
         if seat != previous and must_hide:
             if previous is not None:
                 self._clear()
             self._viewer = None
-            self._pause(self.words("hand_over", who=seat_letter(seat)))
+            self._pause(
+                msg(
+                    "Pass the keyboard to {who}. When only {who} can see the screen, press Enter.",
+                    who=seat_letter(seat),
+                )
+            )
         self._viewer = seat
         self._shows_secrets |= is_secret
 
     def _see_off(self) -> None:
-        """Lets a person see what came of their answer. Piped answers have no reader to wait for."""
+        """Shows a person the result of their answer, and waits. Piped input does not wait."""
         if self.screen.is_typed and self._shows_secrets and self._tell(self._viewer):
-            self._pause(self.words("hide"))
+            self._pause(msg("Press Enter to clear the screen."))
 
-    def _pause(self, message: str) -> None:
+    def _pause(self, message: Message) -> None:
         self.screen.say(message, "bold")
         while True:
             command, rest = _command(self.screen.read(Text()))
@@ -140,6 +171,7 @@ class Session:
         self._shows_secrets, self._drawn = False, None
 
     def _tell(self, seat: int | None) -> bool:
+        """Prints the story that the seat has not yet read. Returns whether there was any."""
         state = self.match.state
         sentences = state.story(seat, since=self._told.get(seat))
         self._told[seat] = state
@@ -157,8 +189,8 @@ class Session:
         heading = " · ".join([game.title, *(phase["label"] for phase in view["phase"][-2:])])
         names = [seat_letter(other) for other in range(game.players)]
         if seat is not None:
-            names[seat] += f" ({self.words('you')})"
-        drawing = TableDrawing(game.program, self.words, self.screen.console.width, in_full)
+            names[seat] = str(story.seat_named(seat, msg_in("seat", "you")))
+        drawing = TableDrawing(game.program, self.screen.console.width, in_full)
         self.screen.show(Rule(text(heading, "bold"), align="left", style="dim"))
         self.screen.show(drawing.draw(view, names, self._number_columns))
 
@@ -200,12 +232,21 @@ class Session:
         self.screen.say(self.match.state.view(seat)["question"]["prompt"], "bold")
         self.screen.show(menu.draw(self.guide.texts, limit))
         if limit and len(menu.actions) > limit:
-            self.screen.say(self.words("more", count=len(menu.actions) - limit), "dim")
+            self.screen.say(
+                msg(
+                    "…and {count} more. Type `more` to list them.", count=len(menu.actions) - limit
+                ),
+                "dim",
+            )
 
     def _correct(self, typed: str, menu: Menu) -> None:
         nearest = menu.nearest(typed[:100], _COMMANDS)
-        hint = self.words("perhaps", name=nearest) if nearest else self.words("how")
-        complaint = self.words("unknown", typed=typed[:100]) if typed else ""
+        hint = (
+            msg("Did you mean `{name}`?", name=nearest)
+            if nearest
+            else msg("Type one from the list, or `help`.")
+        )
+        complaint = msg("`{typed}` is not one of the answers.", typed=typed[:100]) if typed else ""
         self.screen.say(f"{complaint} {hint}".strip(), "yellow")
 
     def _obey(self, command: str, rest: str) -> None:
@@ -214,16 +255,18 @@ class Session:
             raise _Quit
         if command == "save":
             if self._save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else self.path):
-                screen.say_unbroken(self.words("saved", file=self.path))
+                screen.say_unbroken(_saved_in(self.path))
         elif command == "table":
             self._draw(self._viewer, in_full=True)
         elif command == "story":
             self._told.pop(self._viewer, None)
             self._tell(self._viewer)
         elif rest:
-            screen.show(self.guide.draw(rest) or text(self.words("no_card", name=rest)))
+            screen.show(
+                self.guide.draw(rest) or text(msg("Nothing called `{name}` has a text.", name=rest))
+            )
         elif command == "help":
-            screen.say(self.words("help"))
+            screen.say(_HELP)
         else:
             screen.say(self.guide.about or self.match.game.title)
             screen.show(self.guide.draw() or Text())
@@ -232,12 +275,12 @@ class Session:
         try:
             given = self.match.undo(seat)
         except CannotUndo as refusal:
-            self.screen.say(self.words(refusal.args[0]), "yellow")
+            self.screen.say(refusal.reason, "yellow")
             return False
-        self.screen.say(self.words("undone", answer=given.action.label))
+        self.screen.say(msg("Taken back: {answer}.", answer=given.action.label))
         state, self._drawn = self.match.state, None
         for viewer, told in self._told.items():
-            if told.position.answered > state.position.answered:
+            if _answers_given(told) > _answers_given(state):
                 self._told[viewer] = state
         return True
 
@@ -248,7 +291,7 @@ class Session:
         if self._shows_secrets:
             self._clear()
         if self._is_shared and self._told:
-            self._told[None] = min(self._told.values(), key=lambda told: told.position.answered)
+            self._told[None] = min(self._told.values(), key=_answers_given)
         state = self.match.state
         *sentences, verdict = state.story(seat, since=self._told.get(seat)) or [""]
         self.screen.say()
@@ -257,40 +300,42 @@ class Session:
         self._draw(seat, in_full=True)
         self.screen.say()
         self.screen.say(verdict, "bold")
-        for line in story.closing(state, self.words):
+        for line in story.closing(state):
             self.screen.say(line)
         if self.path:
-            self.screen.say_unbroken(self.words("saved", file=self.path))
+            self.screen.say_unbroken(_saved_in(self.path))
 
     def write_record(self) -> None:
         """Writes the record now, if one is kept. Raises `UsageError`."""
         try:
             if self.path:
-                saving.save(self.match.record(), self.path, self.words("occupied"))
+                saving.save(self.match.record(), self.path)
         except OSError as fault:
-            raise UsageError(self._failure(self.path, fault)) from None
+            # Worded here, so that it is in the game's language like the rest of the session.
+            failure = str(self._failure(self.path, fault))
+            raise UsageError(msg("{message}", message=failure)) from None
 
     def _autosave(self) -> None:
         if self.path and not self._save(self.path):
             self.path = None
 
     def _save(self, path: Path | None) -> bool:
-        """With no path, in a fresh file. Later saves go to the same place."""
+        """Saves to `path` or a new file, where later saves go too. Returns whether it worked."""
         try:
             if path:
-                saving.save(self.match.record(), path, self.words("occupied"))
+                saving.save(self.match.record(), path)
             self.path = path or saving.save_afresh(self.match.record())
         except (OSError, ValueError) as fault:
             self.screen.say(self._failure(path, fault), "yellow")
             return False
         return True
 
-    def _failure(self, path: Path | None, fault: Exception) -> str:
+    def _failure(self, path: Path | None, fault: Exception) -> Message:
         reason = getattr(fault, "strerror", None) or fault
-        return self.words("not_saved", file=path or Path.cwd(), reason=reason)
+        return msg("Cannot save in {file}: {reason}.", file=path or Path.cwd(), reason=str(reason))
 
-    def _leave(self, reason: str = "") -> bool:
-        """Says whether every move is safe."""
+    def _leave(self, reason: Message | None = None) -> bool:
+        """Saves and says how to resume. Returns False if moves could not be saved."""
         if self._shows_secrets:
             self._clear()
         if not self.path and not self.match.moves:
@@ -300,9 +345,19 @@ class Session:
         assert self.path is not None
         if reason:
             self.screen.say(reason, "yellow")
-        self.screen.say_unbroken(self.words("saved", file=self.path))
-        self.screen.say_unbroken(self.words("resume", command=saving.resume_command(self.path)))
+        self.screen.say_unbroken(_saved_in(self.path))
+        self.screen.say_unbroken(
+            msg("To play on: {command}", command=saving.resume_command(self.path))
+        )
         return True
+
+
+def _answers_given(state: State) -> int:
+    return sum(state.answer_counts)
+
+
+def _saved_in(path: Path | None) -> Message:
+    return msg("Saved in {file}.", file=path)
 
 
 def _command(typed: str) -> tuple[str | None, str]:

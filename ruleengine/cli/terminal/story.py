@@ -4,30 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruleengine.cli.terminal.words import Words
-from ruleengine.engine import State
+from ruleengine.engine import Game, State
+from ruleengine.i18n import Message, joined, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.records import HUMAN
 
 
-def seating(seats: Sequence[str], words: Words, you: int | None = None) -> str:
-    def who(seat: int, name: str) -> str:
+def text_language(game: Game) -> str:
+    """The language in which the game's own texts come out. The terminal's words follow it."""
+    return game.program.language(game.lang)
+
+
+def seating(seats: Sequence[str], you: int | None = None) -> Message:
+    """Says who is in each seat. `you` is the seat of the only person at the keyboard."""
+
+    def who(seat: int, name: str) -> Message:
         if seat == you:
-            return words("you")
-        return words("human") if name == HUMAN else words("bot", name=name)
+            return msg_in("seat", "you")
+        return (
+            msg_in("seat", "person") if name == HUMAN else msg_in("seat", "{name} bot", name=name)
+        )
 
-    named = (f"{seat_letter(seat)} ({who(seat, name)})" for seat, name in enumerate(seats))
-    return words("seats", seats=words("comma").join(named))
+    named = (seat_named(seat, who(seat, name)) for seat, name in enumerate(seats))
+    return msg("At the table: {seats}.", seats=joined(named))
 
 
-def closing(state: State, words: Words) -> Iterator[str]:
-    """The seed gives the deal away, so it waits for the end."""
+def seat_named(seat: int, who: Message) -> Message:
+    """Such as `A (you)`."""
+    return msg("{seat} ({who})", seat=seat_letter(seat), who=who)
+
+
+def closing(state: State) -> Iterator[Message]:
+    """The scores and the seed. The seed gives the deal away, so it waits for the end."""
     if state.scores is None:
-        yield words("unfinished")
+        yield msg("The game is not over.")
         return
     scores = (f"{seat_letter(seat)} {score}" for seat, score in enumerate(state.scores))
-    yield words("scores", scores=words("comma").join(scores))
-    yield words("seed", seed=state.seed)
+    yield msg("Scores: {scores}.", scores=joined(scores))
+    yield msg("Seed: {seed}", seed=state.seed)
 
 
 def summary(state: State, seats: Sequence[str] | None, viewer: int | None) -> dict[str, object]:

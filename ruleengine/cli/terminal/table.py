@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ruleengine.cli.terminal.screen import seat_style, text
-from ruleengine.cli.terminal.words import Words
+from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir import model
 from ruleengine.program.ir.values import seat_letter
 
@@ -24,8 +24,9 @@ _LONGEST_UNSORTED_HAND = 6
 
 
 class TableDrawing:
-    def __init__(self, program: model.Program, words: Words, width: int, in_full: bool) -> None:
-        self.program, self.words, self.width, self.in_full = program, words, width, in_full
+    def __init__(self, program: model.Program, width: int, in_full: bool) -> None:
+        self.program, self.width, self.in_full = program, width, in_full
+        self.comma = str(msg_in("list", ", "))
         self.zones = {family.name: family for family in program.zones}
         self.variables = {family.name: family for family in program.variables}
 
@@ -97,12 +98,12 @@ class TableDrawing:
             )
             name = self._name(piece, zone) if piece["id"] else text("?")
             if piece["id"] and not zone["visible"]:
-                name = text(self.words("remembered", what=name.plain), "italic")
+                name = text(msg("(remembered: {what})", what=name.plain), "italic")
             table.add_row(name, *(cell or Text("·", "dim") for cell in cells))
         return table
 
     def _players(self, entries: list[Entry], names: Sequence[str]) -> Iterator[RenderableType]:
-        """Side by side. A list too long for its column gets the whole width, underneath."""
+        """The players' entries, one column each. A list too long for its column goes underneath."""
         rows = _grouped(entries, lambda entry: (entry["name"], _at(entry)))
         rows = [row for row in rows if not all(map(_is_empty, row))]
         if not rows:
@@ -124,7 +125,7 @@ class TableDrawing:
         yield from underneath
 
     def _flowed(self, items: Iterable[Text]) -> list[Text]:
-        """As many to a line as fit."""
+        """Packs the items into lines, as many to a line as fit."""
         lines: list[Text] = []
         for item in items:
             if lines and lines[-1].cell_len + 3 + item.cell_len <= self.width:
@@ -137,7 +138,7 @@ class TableDrawing:
         return Text.assemble(text(f"{label}: ", "dim"), self._content(entry))
 
     def _joined(self, items: Iterable[Text]) -> Text:
-        return Text(self.words("comma")).join(items)
+        return Text(self.comma).join(items)
 
     def _content(self, entry: Entry) -> Text:
         if _is_empty(entry) and (entry.get("value") is not False or self._grid_of(entry)):
@@ -158,17 +159,17 @@ class TableDrawing:
         copies = Counter(name.plain for name in names)
         distinct = {name.plain: name for name in names}
         items = [n + f" ×{copies[key]}" if copies[key] > 1 else n for key, n in distinct.items()]
-        if is_hand and (suits := _suits([item.plain for item in items], self.words("comma"))):
+        if is_hand and (suits := _suits([item.plain for item in items], self.comma)):
             return Text(" · ").join(map(text, suits))
         if len(items) > _LONGEST_PILE and zone["player"] is None and not self.in_full:
             top = pieces[-1].get("label", "?")
             if not zone["visible"] and pieces[-1]["id"]:
-                top = self.words("remembered", what=top)
-            return text(self.words("pile", count=len(pieces), top=top))
+                top = msg("(remembered: {what})", what=top)
+            return text(msg("{count}, with {top} on top", count=len(pieces), top=top))
         if items and not zone["visible"] and not (family.seen_by == "nobody" and len(pieces) > 1):
-            items = [text(self.words("remembered", what=self._joined(items).plain), "italic")]
+            items = [text(msg("(remembered: {what})", what=self._joined(items).plain), "italic")]
         if hidden := len(pieces) - len(known):
-            items.append(text(self.words("hidden", count=hidden)))
+            items.append(text(msg_in("pile", "{count} hidden", count=hidden)))
         return self._joined(items)
 
     def _name(self, piece: Entry, zone: Entry, depth: int = 0) -> Text:
@@ -182,11 +183,14 @@ class TableDrawing:
                 name += self._load(piece)
             return text(name, "" if owner is None else seat_style(owner))
         if depth and self._family(zone).seen_by == "nobody":
-            return text(self.words("remembered_at", what=name, depth=depth), "italic")
+            return text(
+                msg("{what} (remembered, no. {depth} from the top)", what=name, depth=depth),
+                "italic",
+            )
         return text(name, "italic")
 
     def _is_nested(self, zone: Entry) -> bool:
-        """Such a zone is drawn inside a cell, where there is no room for columns."""
+        """Whether the zone is drawn inside a cell, where there is no room for columns."""
         return bool(self._grid_of(zone)) or any(
             axis.type.base == "piece" for axis in self._family(zone).axes
         )
@@ -199,7 +203,7 @@ class TableDrawing:
 
 
 def _riders(piece: Entry) -> list[Entry]:
-    """A piece's `show` text stands for its values."""
+    """The values and zones on a piece. Its `show` text, if it has one, replaces the values."""
     values = {} if piece.get("show") else piece.get("values", {})
     return [*values.values(), *piece.get("zones", {}).values()]
 
@@ -235,7 +239,10 @@ def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> list
 
 
 def _suits(labels: list[str], comma: str) -> list[str]:
-    """`two, ten of clubs` for each ending, if all the labels have one of at least two words."""
+    """Groups labels that end alike, as in `two, ten of clubs`.
+
+    Returns nothing unless every label is one word and then an ending of two or more words.
+    """
     suits: dict[str, list[str]] = {}
     for label in labels:
         rank, _, suit = label.partition(" ")

@@ -28,7 +28,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     """A cell's further lines are small print, such as its interval."""
@@ -49,7 +49,7 @@ class Group:
     """Or `folded`, `section`, or `grid` for cards side by side."""
 
 
-Block: TypeAlias = Paragraph | Points | Table | Chart | Group
+Block: TypeAlias = Paragraph | Points | TableBlock | Chart | Group
 
 
 @dataclass(frozen=True)

@@ -5,44 +5,91 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from ruleengine.i18n import Message, msg, msg_in, plural
 from ruleengine.lab import statistics
-from ruleengine.lab.measures import Summary
+from ruleengine.lab.measures import Example, Summary
 from ruleengine.lab.pages import charts
-from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, Points, Table
-from ruleengine.lab.pages.wording import Words
+from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, Points, TableBlock
+from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
 
+SEATS = ("seat", "payoff")
+OUTCOMES = ("ending", "shared", "no_winner", "length", "score", "margin")
+THE_REST = ("halfway_leader", "lead_changes", "metric", "cut_off", "fault")
+"""The kinds of measure, in three groups that each fit a table."""
+VARIES = msg("changes with bot strength")
+NOTHING_FOUND = msg("Nothing that these games could tell from chance.")
 _NAMED = 6
 
 
-def subtitle(words: Words, kind: str, run: Run) -> str:
-    return words("subtitle", kind=words(kind), games=words.games(run.total), seed=run.seed)
+def subtitle(words: PageWording, kind: Message, run: Run) -> str:
+    return words(
+        msg(
+            "{kind}: {games} in all, seed {seed}. Ranges are 95% intervals.",
+            kind=kind,
+            games=words.games(run.total),
+            seed=run.seed,
+        )
+    )
 
 
-def cautions(words: Words, run: Run, stand_ins: int) -> Iterator[Paragraph]:
+def cautions(words: PageWording, run: Run, stand_ins: int) -> Iterator[Paragraph]:
     if run.is_stopped:
-        yield Paragraph(words("stopped"), "warning")
+        yield Paragraph(
+            words(
+                msg(
+                    "This run was stopped early, and these are the games that had finished. The "
+                    "same command plays on."
+                )
+            ),
+            "warning",
+        )
     if stand_ins:
-        yield Paragraph(words("stand_ins", n=stand_ins), "warning")
+        yield Paragraph(
+            words(
+                msg(
+                    "This game uses stand-in values (marked: {n}). The figures describe those, not "
+                    "a published game.",
+                    n=stand_ins,
+                )
+            ),
+            "warning",
+        )
 
 
-def unfinished(words: Words, summaries: Mapping[str, Summary]) -> Iterator[Block]:
+def unfinished(words: PageWording, summaries: Mapping[str, Summary]) -> Iterator[Block]:
     """One warning for the games that were cut off, and one for those that a fault stopped."""
     for status in ("fault", "cut_off"):
         counts = {n: s.faults if status == "fault" else s.cut_off for n, s in summaries.items()}
         if hit := [name for name, count in counts.items() if count]:
             first, games = summaries[hit[0]], words.games(sum(counts.values()))
             where = words.listed(hit[:_NAMED] + ["…"] * (len(hit) > _NAMED))
-            text = words(f"some_{status}", games=games, where=where, limit=f"{first.limit:,}")
-            yield Paragraph(text, "warning")
+            if status == "fault":
+                text = msg(
+                    "A faulty rule stopped {games} ({where}). The other figures leave those out.",
+                    games=games,
+                    where=where,
+                )
+            else:
+                text = msg(
+                    "The limit of {limit} answers cut off {games} ({where}). The other figures "
+                    "leave those out. --max-answers raises it.",
+                    games=games,
+                    where=where,
+                    limit=f"{first.limit:,}",
+                )
+            yield Paragraph(words(text), "warning")
             for example in [e for e in first.examples if e.why == status][:1]:
                 yield Paragraph(example.code, "code")
 
 
 def figure_table(
-    words: Words, columns: Mapping[str, Summary], kinds: Sequence[str], flagged: bool = False
-) -> Table:
-    """The measures of those kinds. If `flagged`, marks the rows on which two columns differ."""
+    words: PageWording, columns: Mapping[str, Summary], kinds: Sequence[str], flagged: bool = False
+) -> TableBlock:
+    """A row for each measure of those kinds, and a column for each summary.
+
+    If `flagged`, it marks the rows on which the first two columns differ significantly.
+    """
     summaries = list(columns.values())
     rows = [
         name
@@ -52,14 +99,14 @@ def figure_table(
     rows.sort(key=lambda name: kinds.index(name.partition(".")[0]))
     pairs = [[summary.figures.get(name) for summary in summaries[:2]] for name in rows]
     gaps = [statistics.p_of_gap(p[0], p[-1]) if p[0] and p[-1] else 1.0 for p in pairs]
-    return Table(
+    return TableBlock(
         ["", *(f"{name}\n{words.games(summary.finished)}" for name, summary in columns.items())],
         [
             [
-                words.measure(name) + (f"\n{words('varies')}" if flagged and differs else ""),
+                words.measure(name) + ("\n" + words(VARIES) if flagged and differs else ""),
                 *(words.measured(name, s.figures.get(name), s.finished) for s in summaries),
             ]
-            for name, differs in zip(rows, statistics.survivors(gaps), strict=True)
+            for name, differs in zip(rows, statistics.significant(gaps), strict=True)
         ],
     )
 
@@ -72,33 +119,79 @@ def is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
     return any(name in s.figures and s.figures[name].value for s in summaries)
 
 
-def shares_chart(words: Words, columns: Mapping[str, Summary], kind: str) -> Iterator[Chart]:
-    """Seats get a line at the even share, if draws leave that about the same for all columns."""
+def shares_chart(words: PageWording, columns: Mapping[str, Summary], kind: str) -> Iterator[Chart]:
+    """A chart of the `seat` or `ending` shares, if there are several.
+
+    Seats get a line at the even share, if that is about the same in all columns.
+    """
     evens = [summary.even_share for summary in columns.values()]
     mark = evens[0] if kind == "seat" and max(evens) - min(evens) < 0.01 else None
     every = (name for summary in columns.values() for name in summary.figures)
     rows = [name for name in dict.fromkeys(every) if name.startswith(f"{kind}.")]
     if len(rows) > 1:
         lines = {n: [summary.figures.get(row) for row in rows] for n, summary in columns.items()}
-        labels, axis = [words.measure(row) for row in rows], words(f"axis_{kind}")
+        labels, axis = [words.measure(row) for row in rows], words.axis(kind)
         yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
 
 
-def lengths_chart(words: Words, columns: Mapping[str, Summary]) -> Iterator[Chart]:
+def lengths_chart(words: PageWording, columns: Mapping[str, Summary]) -> Iterator[Chart]:
     if lines := {name: summary.lengths for name, summary in columns.items() if summary.lengths}:
-        yield Chart(words("axis_length"), partial(charts.histogram, lines, words("axis_length")))
+        axis = words.axis("length")
+        yield Chart(axis, partial(charts.histogram, lines, axis))
 
 
-def examples(words: Words, summaries: Mapping[str, Summary]) -> Group:
+def examples(words: PageWording, summaries: Mapping[str, Summary]) -> Group:
     folds = []
     for name, summary in summaries.items():
-        points = [
-            Point(words(f"example_{e.why}", n=e.value), code=e.code) for e in summary.examples
-        ]
+        points = [Point(words(_why_unusual(e)), code=e.code) for e in summary.examples]
         if points:
             folds.append(Group(name, [Points(points)], "folded"))
-    return section(words, "examples", Group("", folds))
+    return section(
+        words,
+        msg_in("report", "Unusual games"),
+        msg(
+            "Each command plays that game again and tells its story, as long as the rules "
+            "are unchanged."
+        ),
+        Group("", folds),
+    )
 
 
-def section(words: Words, name: str, *blocks: Block) -> Group:
-    return Group(words(name), [Paragraph(words(f"{name}_about")), *blocks], "section")
+def _why_unusual(example: Example) -> Message:
+    n = example.value
+    match example.why:
+        case "longest":
+            return plural("The longest: {n} answer", "The longest: {n} answers", n)
+        case "shortest":
+            return plural("The shortest: {n} answer", "The shortest: {n} answers", n)
+        case "widest":
+            return msg("The widest margin: {n}", n=n)
+        case "wildest":
+            return msg("The most changes of lead: {n}", n=n)
+        case "fault":
+            return plural(
+                "Stopped by a fault, after {n} answer", "Stopped by a fault, after {n} answers", n
+            )
+    return plural("Cut off after {n} answer", "Cut off after {n} answers", n)
+
+
+def section(words: PageWording, title: Message, about: Message, *blocks: Block) -> Group:
+    """A part of the page with its own heading and introduction, and a link in the contents."""
+    return Group(words(title), [Paragraph(words(about)), *blocks], "section")
+
+
+def basis(words: PageWording, summary: Summary) -> str:
+    return words.listed([words.players(summary.players), words.basis(summary.games, summary.bots)])
+
+
+def figures_section(words: PageWording, *blocks: Block) -> Group:
+    return section(words, msg_in("report", "The figures"), msg("A bar is a 95% interval."), *blocks)
+
+
+def settings_table(
+    words: PageWording, rows: dict[str, Summary], kinds: Sequence[str]
+) -> TableBlock:
+    """`figure_table` transposed: a row for each setting."""
+    table = figure_table(words, rows, kinds)
+    headings, *turned = zip(table.headings, *table.rows, strict=True)
+    return TableBlock(headings, turned)

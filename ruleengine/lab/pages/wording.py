@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterable, Sequence
 from math import floor, log10
 
-import yaml
-
 from ruleengine.engine import Game, Wording
-from ruleengine.engine.lowlevel import LANGUAGES
-from ruleengine.i18n import best_language
+from ruleengine.i18n import (
+    Message,
+    best_language,
+    joined,
+    languages,
+    msg,
+    msg_in,
+    plural,
+)
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.watching import is_answer
+from ruleengine.lab.tracing import is_answer
 
-
-@cache
-def phrases() -> dict[str, list[str]]:
-    """Each in all of `LANGUAGES`."""
-    text = (files("ruleengine.lab.pages") / "phrases.yaml").read_text(encoding="utf-8")
-    found: dict[str, list[str]] = yaml.load(text, yaml.BaseLoader)
-    return found
+_MEASURE_LABELS = {
+    "shared": msg_in("report", "Shared win"),
+    "no_winner": msg_in("report", "Nobody wins"),
+    "length": msg("Answers in a game"),
+    "score": msg_in("report", "Mean score"),
+    "margin": msg_in("report", "Winning margin"),
+    "halfway_leader": msg("Halfway leader wins"),
+    "lead_changes": msg("Changes of lead"),
+    "cut_off": msg_in("report", "Cut off"),
+    "fault": msg("Stopped by a fault"),
+}
+"""For each measure that has no subject, by its name in JSON and CSV."""
 
 
 def _places(figure: Figure, scale: int) -> int:
@@ -33,19 +41,22 @@ def _places(figure: Figure, scale: int) -> int:
     return min(3, max(0, 1 - floor(log10(width * 2.5)))) if width > 0 else 0
 
 
-class Words:
+class PageWording:
+    """Words messages, figures and a game's names for a page, in the game's language."""
+
     def __init__(self, game: Game, *other_counts: Game) -> None:
-        """Some cards and questions exist only with some numbers of players."""
+        """Takes the game for each player count, since some cards and questions need a count."""
         self.game = game
-        self.lang = best_language(game.program.language(game.lang), LANGUAGES) or "en"
+        self.lang = best_language(game.program.language(game.lang), languages()) or "en"
         self._games = game, *other_counts
         self._questions = ChainMap(*map(questions_of, self._games))
 
-    def __call__(self, name: str, /, **values: object) -> str:
-        return phrases()[name][LANGUAGES.index(self.lang)].format(**values)
+    def __call__(self, message: Message) -> str:
+        return message.text(self.lang)
 
-    def listed(self, items: Sequence[object]) -> str:
-        return self("comma").join(map(str, items))
+    def listed(self, items: Iterable[object]) -> str:
+        """Joins phrases with the comma that separates clauses."""
+        return self(joined(items, msg_in("clauses", ", ")))
 
     def parts(
         self,
@@ -54,7 +65,7 @@ class Words:
         signed: bool = False,
         like: Figure | None = None,
     ) -> tuple[str, str]:
-        """The value and its interval, to the decimals that `like` needs."""
+        """The value and its interval as texts, with the decimals that `like` (or it) needs."""
         scale = 100 if as_share else 1
         places = min(_places(like or figure, scale), 1 if as_share else 3)
         form = f"{'+' if signed else ''}z,.{places}f"
@@ -62,20 +73,24 @@ class Words:
             format(n * scale, form) for n in (figure.value, figure.low, figure.high)
         )
         if as_share and signed:
-            value = self("points", n=value)
+            value = self(msg_in("percentage", "{n} points", n=value))
         unit = "%" if as_share and not signed else ""
-        span = self("span", low=low, high=high) if signed or figure.low < 0 else f"{low}–{high}"
+        span = (
+            self(msg_in("interval", "{low} to {high}", low=low, high=high))
+            if signed or figure.low < 0
+            else f"{low}–{high}"
+        )
         return value + unit, span + unit
 
     def inline(self, figure: Figure, as_share: bool = True, signed: bool = False) -> str:
         value, span = self.parts(figure, as_share, signed)
-        return self("aside", main=value, aside=span)
+        return self(msg_in("interval", "{main} ({aside})", main=value, aside=span))
 
     def cell(self, figure: Figure | None, as_share: bool = True, signed: bool = False) -> str:
         return "\n".join(self.parts(figure, as_share, signed)) if figure else "–"
 
     def measured(self, name: str, figure: Figure | None, games: int) -> str:
-        """A cell that gives its own number of games, if that is not its column's."""
+        """A table cell. It adds its number of games, if that differs from its column's `games`."""
         cell = self.cell(figure, is_share(name))
         if figure and figure.games != games and name not in ("cut_off", "fault"):
             return f"{cell}\n{self.games(figure.games)}"
@@ -83,30 +98,47 @@ class Words:
 
     def even(self, share: float, players: int) -> str:
         text = f"{share:.0%}"
-        return text if text == f"{1 / players:.0%}" else self("after_draws", share=text)
+        return (
+            text if text == f"{1 / players:.0%}" else self(msg("{share} after draws", share=text))
+        )
 
     def games(self, count: int) -> str:
-        return self("game" if count == 1 else "games", n=f"{count:,}")
+        return self(plural("{n:,} game", "{n:,} games", count))
 
     def players(self, count: int) -> str:
-        return self("player" if count == 1 else "players", n=count)
+        return self(plural("{n:,} player", "{n:,} players", count))
 
     def bots(self, bots: Sequence[str]) -> str:
         return bots[0] if len(set(bots)) == 1 else ",".join(bots)
 
     def basis(self, games: int, bots: Sequence[str]) -> str:
-        return self("basis", games=self.games(games), bots=self.bots(bots))
+        return self(
+            msg("{games} between {bots} bots", games=self.games(games), bots=self.bots(bots))
+        )
 
     def word(self, name: str) -> str:
         return Wording(self.game.program, self.game.lang).word(name)
 
     def measure(self, name: str) -> str:
         kind, _, subject = name.partition(".")
-        is_letter = kind in ("seat", "payoff")
-        return self(f"measure_{kind}", subject=subject if is_letter else self.word(subject))
+        if kind == "metric":
+            return self.word(subject)
+        if kind == "ending":
+            return self(msg("Ending “{subject}”", subject=self.word(subject)))
+        if kind == "seat":
+            return self(msg("Seat {subject} wins", subject=subject))
+        if kind == "payoff":
+            return self(msg("Seat {subject}'s payoff", subject=subject))
+        return self(_MEASURE_LABELS[kind])
+
+    def axis(self, kind: str) -> str:
+        """The label of a chart's axis, for the measures `seat`, `ending` or `length`."""
+        if kind == "length":
+            return self.measure(kind)
+        return self(msg("Share of wins") if kind == "seat" else msg("Share of games"))
 
     def question(self, name: str) -> str:
-        """Its prompt, with the values left out."""
+        """A question's prompt, with `…` for each value in it."""
         step = self._questions[name]
         if step.prompt is None:
             return self.word(name.partition(".")[0])
@@ -114,7 +146,7 @@ class Words:
         return "".join(part if isinstance(part, str) else "…" for part in parts)
 
     def answer(self, name: str) -> str:
-        """A card or an answer, as `watching` names it, without its question."""
+        """The label of a card or an answer, from its name in a trace."""
         if not is_answer(name):
             return self._label(*name.split("|"))
         question, branch, field, value = name.split("|")
@@ -127,11 +159,11 @@ class Words:
         return f"{self.word(branch)} {value}".strip()
 
     def thing(self, name: str) -> str:
-        """The same, in a form that stands alone."""
+        """As `answer`, but as a phrase that stands alone, such as `getting Ace`."""
         if not is_answer(name):
-            return self("getting", card=self.answer(name))
+            return self(msg("getting {card}", card=self.answer(name)))
         question = self.question(name.partition("|")[0])
-        return self("answering", answer=self.answer(name), question=question)
+        return self(msg("“{answer}” at “{question}”", answer=self.answer(name), question=question))
 
     def _label(self, kind: str, word: str) -> str:
         for table in (table for game in self._games for table in game.program.tables):

@@ -2,7 +2,7 @@ import pytest
 from helpers import diagnostics, game
 
 import ruleengine
-from ruleengine.lab.choices import study_choices
+from ruleengine.lab.choices import measure_choices
 from ruleengine.lab.matches import Match, play
 
 RACE = """
@@ -33,14 +33,14 @@ def watched(rules, games=1, bots=("random", "random")):
 )
 def test_who_leads(ending, leader):
     (played,) = watched(game(RACE + ending))
-    assert played.course.leaders[4] == leader
-    assert played.course.lead_changes == 1
+    assert played.trace.leaders[4] == leader
+    assert played.trace.lead_changes == 1
 
 
 @pytest.mark.parametrize("ending", ["", "    lead: 1 // (p.steps - 3)"])
 def test_no_leader_is_made_up(ending):
     (played,) = watched(game(RACE + ending))
-    assert (played.status, played.course.lead_changes) == ("finished", None)
+    assert (played.status, played.trace.lead_changes) == ("finished", None)
 
 
 def test_a_faulty_lead_is_located():
@@ -51,7 +51,7 @@ def test_a_faulty_lead_is_located():
 @pytest.mark.parametrize("bot", ["random", "mcts:3"])
 def test_forced_questions_and_dead_answers(bot):
     rules = game(RACE)
-    choices = study_choices(rules, watched(rules, 5, (bot, bot)))
+    choices = measure_choices(rules, watched(rules, 5, (bot, bot)))
     assert choices.forced.value == 9 / 20
     assert choices.forced_by_question["toll"].value == 9 / 10
     assert (choices.never_asked, choices.never_offered) == (["bonus"], ["gait|fly||"])
@@ -65,4 +65,4 @@ def test_watching_changes_no_game(name, bot):
     rules = ruleengine.load(name)
     bots = (bot,) + ("random",) * (rules.players - 1)
     plain = play(Match(bots, 1), "interpreter", rules, range(2))
-    assert [p._replace(course=None) for p in watched(rules, 2, bots)] == plain
+    assert [p._replace(trace=None) for p in watched(rules, 2, bots)] == plain

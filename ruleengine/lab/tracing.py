@@ -1,4 +1,4 @@
-"""What the report needs to know about the course of one game."""
+"""Traces a game as it is played: who led, what was offered and taken, and what was gained."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ STAGES = 10
 """The leader is kept at each tenth of the game."""
 
 
-class Course(NamedTuple):
-    """An answer is named by its question, its branch, and perhaps one field and its value."""
+class Trace(NamedTuple):
+    """The trace of one game. Answers are named as `answer_name` names them."""
 
     leaders: list[int | None]
     """After each stage but the last. `None` is a tie."""
@@ -36,16 +36,17 @@ class Course(NamedTuple):
 
 
 def answer_name(question: str, branch: str, field: str = "", value: str = "") -> str:
+    """`question|branch|field|value`, which names the same answer in every game."""
     return "|".join((question, branch, field, value))
 
 
 def is_answer(name: str) -> bool:
-    """Or else it is a card's, which has only a kind and an id."""
+    """Whether the name is an answer's. Otherwise it is a card's: `kind|id`."""
     return name.count("|") > 1
 
 
-class Watch:
-    """Is told of each question, with the position in which it is asked."""
+class Tracer:
+    """Builds one game's trace. Call `forced` or `chosen` for each question, before its answer."""
 
     def __init__(self, game: Game) -> None:
         self._game, seats = game, range(game.players)
@@ -78,7 +79,10 @@ class Watch:
         self._taken[seat].update(name for name in names[index] if name not in shared)
 
     def _names(self, position: Position, step: Ask, seat: int, answer: Answer) -> list[str]:
-        """Players and unseen pieces are left out: they are not the same thing from game to game."""
+        """The answer's names: one for its branch, and one for each field.
+
+        Players and unseen pieces are left out, since they differ from game to game.
+        """
         branch, tables = step.branches[answer[0]], self._game.program.tables
         names = [answer_name(step.id, branch.name)] if branch.name else []
         for field, value in zip(branch.fields, answer[1:], strict=True):
@@ -109,8 +113,8 @@ class Watch:
         best = max(standings)
         self._leaders.append(standings.index(best) if standings.count(best) == 1 else None)
 
-    def course(self, position: Position) -> Course:
-        """Given the position at the end."""
+    def trace(self, position: Position) -> Trace:
+        """The finished trace, given the game's last position."""
         self._note_leader(position)
         leaders, changes = [], None
         if self._leaders and len(self._leaders) > 1:  # With no answers, there is no mid-game.
@@ -122,10 +126,10 @@ class Watch:
         counts = (self._asked, self._offered, self._taken, self._gained(position))
         asked, offered, taken, gained = ([dict(seat) for seat in count] for count in counts)
         forced = sorted(self._forced)
-        return Course(leaders, changes, questions, forced, asked, offered, taken, gained)
+        return Trace(leaders, changes, questions, forced, asked, offered, taken, gained)
 
     def _gained(self, position: Position) -> list[Counter[str]]:
-        """Pieces that each player owns a set of cannot be gained."""
+        """Counts the pieces that moved into each seat's zones, except kinds that players own."""
         gained: list[Counter[str]] = [Counter() for _ in range(self._game.players)]
         for event in events.since(position.log):
             if isinstance(event, events.Moved):

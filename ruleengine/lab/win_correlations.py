@@ -18,9 +18,9 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleengine.lab.matches import Played
+from ruleengine.lab.matches import GameResult
 from ruleengine.lab.statistics import Figure, normal, p_value
-from ruleengine.lab.watching import Course
+from ruleengine.lab.tracing import Trace
 
 _BANDS = 5
 _GAMES_FOR_A_BAND = 40
@@ -31,7 +31,10 @@ _Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Evidence:
-    """Sums that can be added across player counts."""
+    """The sums of a stratified score test (Cochran-Mantel-Haenszel, with a robust variance).
+
+    They can be added across player counts.
+    """
 
     covariation: float
     variation: float
@@ -60,25 +63,25 @@ def pooled(parts: Sequence[Evidence]) -> Evidence:
 
 
 def _group(name: str) -> str:
-    """The question of an answer, or the kind of a card, kept apart by their numbers of parts."""
+    """The question of an answer, or the kind of a card followed by `|`."""
     first, *rest = name.split("|")
     return first if len(rest) > 1 else f"{first}|"
 
 
-def _uses(course: Course, seat: int) -> tuple[dict[str, float], list[str]]:
-    """The seat's use of each thing, and the groups in which it can be compared."""
-    asked, kinds = course.asked[seat], Counter[str]()
-    for name, count in course.gained[seat].items():
+def _uses(trace: Trace, seat: int) -> tuple[dict[str, float], list[str]]:
+    """The seat's use of each card and answer, and the questions that it was asked."""
+    asked, kinds = trace.asked[seat], Counter[str]()
+    for name, count in trace.gained[seat].items():
         kinds[_group(name)] += count
-    uses = {name: count / asked[_group(name)] for name, count in course.taken[seat].items()}
-    uses |= {name: count / kinds[_group(name)] for name, count in course.gained[seat].items()}
+    uses = {name: count / asked[_group(name)] for name, count in trace.taken[seat].items()}
+    uses |= {name: count / kinds[_group(name)] for name, count in trace.gained[seat].items()}
     return uses, list(asked)
 
 
 class _Seats:
     """Each game as arrays with a row for each seat and a column for each thing."""
 
-    def __init__(self, games: Callable[[], Iterable[Played]], players: int) -> None:
+    def __init__(self, games: Callable[[], Iterable[GameResult]], players: int) -> None:
         self._games, self._players = games, players
         totals: dict[str, float] = {}
         asked, lengths = Counter[str](), Counter[int]()
@@ -99,9 +102,9 @@ class _Seats:
         self._usual = [totals[name] / asked.get(_group(name), seats) for name in self.names]
         self.edges = _band_edges(lengths)
 
-    def _of(self, played: Played) -> list[tuple[dict[str, float], list[str]]]:
-        assert played.course is not None
-        return [_uses(played.course, seat) for seat in range(self._players)]
+    def _of(self, played: GameResult) -> list[tuple[dict[str, float], list[str]]]:
+        assert played.trace is not None
+        return [_uses(played.trace, seat) for seat in range(self._players)]
 
     def __iter__(self) -> Iterator[tuple[int, _Floats, _Floats, _Floats]]:
         """The band, whether each seat counts, whether it is a heavy user, and its win."""
@@ -125,8 +128,13 @@ def _band_edges(lengths: Counter[int]) -> list[int]:
     return [in_order[bisect_left(reached, games * band / bands)] for band in range(1, bands)]
 
 
-def study_associations(games: Callable[[], Iterable[Played]], players: int) -> dict[str, Evidence]:
-    """`games` gives the finished games, and is called three times."""
+def measure_correlations(
+    games: Callable[[], Iterable[GameResult]], players: int
+) -> dict[str, Evidence]:
+    """The evidence for each card and answer that varied enough to compare.
+
+    `games` gives the finished games, and is called three times.
+    """
     seats = _Seats(games, players)
     sums = np.zeros((3, len(seats.edges) + 1, players, len(seats.names)))
     for band, counts, heavy, wins in seats:

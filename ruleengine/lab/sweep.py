@@ -11,8 +11,9 @@ from pathlib import Path
 
 from ruleengine.definition import Document
 from ruleengine.definition.notes import notes
-from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Game
+from ruleengine.i18n import joined, msg
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable
@@ -24,8 +25,8 @@ _MOST_POINTS = 500
 
 
 @dataclass(frozen=True)
-class Rules:
-    """A game's file, and what the command line fixes."""
+class GameSetup:
+    """A game's file, with the players, options and language that the command line fixes."""
 
     document: Document
     players: int | None
@@ -33,6 +34,7 @@ class Rules:
     lang: str | None
 
     def game(self, settings: Mapping[str, Setting] | None = None) -> Game:
+        """Compiles the game with these further settings, which may include `players`."""
         options = {**self.options, **(settings or {})}
         players = options.pop(PLAYERS) if PLAYERS in (settings or {}) else self.players
         assert players is None or isinstance(players, int)
@@ -43,7 +45,7 @@ class Rules:
         return [self.players] if self.players else player_counts(self.document.root)[0]
 
     def each_count(self, bots: str | None) -> list[Game]:
-        """A list of bots, one for each seat, settles the count."""
+        """The game for each player count. If `bots` names one a seat, only for that count."""
         seats = (bots or "").count(",") + 1
         counts = [seats] if seats > 1 and seats in self.player_counts else self.player_counts
         return [self.game({PLAYERS: count}) for count in counts]
@@ -62,7 +64,10 @@ class Rules:
         return [name for name, spec in specs if all_values(spec) and name not in self.options]
 
     def axes(self, texts: Sequence[str]) -> dict[str, Sequence[Setting]]:
-        """From `NAME` for all its values, `NAME=1,2,5` or `NAME=1..5`."""
+        """Parses `--vary` into the values to try for each name.
+
+        Each text is `NAME` for all its values, `NAME=1,2,5` or `NAME=1..5`.
+        """
         counts, usual = player_counts(self.document.root)
         specs = option_specs(self.document.root)
         specs[PLAYERS] = OptionSpec(usual, counts[0], counts[-1])
@@ -70,18 +75,23 @@ class Rules:
         for text in texts:
             name, equals, values = (part.strip() for part in text.partition("="))
             if name not in specs:
-                raise UsageError(f"there is no option `{name}` to vary: {suggest(name, specs)}")
+                hint = suggestion(name, specs) or joined(specs)
+                raise UsageError(
+                    msg("there is no option `{name}` to vary: {hint}", name=name, hint=hint)
+                )
             if name in found or name in self.options or (name == PLAYERS and self.players):
-                raise UsageError(f"`{name}` is given twice")
+                raise UsageError(msg("`{name}` is given twice", name=name))
             spec = specs[name]
             found[name] = _listed(name, spec, values) if equals else all_values(spec)
             if not found[name]:
-                raise UsageError(f"`{name}` has no bounds: give its values, as in `{name}=1..5`")
+                raise UsageError(
+                    msg("`{name}` has no bounds: give its values, as in `{name}=1..5`", name=name)
+                )
         return found
 
 
 def all_values(spec: OptionSpec) -> Sequence[Setting]:
-    """None, if they have no end."""
+    """Every value that the option allows. Empty if it has no bounds."""
     if isinstance(spec.default, bool):
         return [False, True]
     if spec.words:
@@ -92,7 +102,14 @@ def all_values(spec: OptionSpec) -> Sequence[Setting]:
 def _listed(name: str, spec: OptionSpec, text: str) -> Sequence[Setting]:
     def read(word: object) -> Setting:
         if (setting := spec.read(word)) is None:
-            raise UsageError(f"`{name}` must be {spec.allowed}, not `{word}`")
+            raise UsageError(
+                msg(
+                    "`{name}` must be {allowed}, not `{word}`",
+                    name=name,
+                    allowed=spec.allowed,
+                    word=word,
+                )
+            )
         return setting
 
     span = re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", text)
@@ -100,13 +117,16 @@ def _listed(name: str, spec: OptionSpec, text: str) -> Sequence[Setting]:
         return list(dict.fromkeys(map(read, text.split(","))))
     low, high = (int(read(end)) for end in span.groups())
     if low > high:
-        raise UsageError(f"in `{name}={text}`, write the smaller number first")
+        raise UsageError(
+            msg("in `{name}={text}`, write the smaller number first", name=name, text=text)
+        )
     if spec.words:
         return [value for value in all_values(spec) if low <= int(value) <= high]
     return range(low, high + 1)
 
 
 def named(settings: Mapping[str, Setting]) -> str:
+    """Settings as they are typed, such as `rounds=2 jinx=true`."""
     words = (f"{n}={str(v).lower() if isinstance(v, bool) else v}" for n, v in settings.items())
     return " ".join(words)
 
@@ -119,12 +139,16 @@ class GridPoint:
 
 @stoppable
 def sweep(
-    run: Run, rules: Rules, axes: Mapping[str, Sequence[Setting]], request: Request
+    run: Run, rules: GameSetup, axes: Mapping[str, Sequence[Setting]], request: Request
 ) -> list[GridPoint]:
-    """Every combination, on matched seeds."""
+    """Plays every combination of the axes' values, on the same seeds."""
     if (size := prod(map(len, axes.values()))) > _MOST_POINTS:
         raise UsageError(
-            f"that is {size:,} combinations, and the most is {_MOST_POINTS}: try `tune`"
+            msg(
+                "that is {size:,} combinations, and the most is {most}: try `tune`",
+                size=size,
+                most=_MOST_POINTS,
+            )
         )
     grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     games = [(named(settings), rules.game(settings)) for settings in grid]

@@ -1,0 +1,276 @@
+"""What `report`, `compare`, `sweep` and `tune` share: their flags, their run and their output."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ruleengine.cli.arguments import ENGINES, add_common, at_least, help_text
+from ruleengine.cli.common import note, print_json, print_table, progress_bar, say
+from ruleengine.diagnostics import UsageError
+from ruleengine.files import replacing
+from ruleengine.i18n import (
+    Message,
+    msg,
+    msg_in,
+)
+
+if TYPE_CHECKING:
+    from ruleengine.lab.budget import Request
+    from ruleengine.lab.pages.blocks import Block, Page
+    from ruleengine.lab.runs import Run
+    from ruleengine.lab.store import RunStore
+    from ruleengine.lab.sweep import GameSetup
+
+_STEPS_IN_THE_BAR = 1000
+_SECONDS_A_STOPPED_RUN_IS_KEPT = 30 * 24 * 3600
+_CHANGE_NO_GAME = ("run", "jobs", "cluster", "out", "page", "csv", "json", "lang", "afresh", "keep")
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_common(parser)
+    add = parser.add_argument
+    add(
+        "--seconds",
+        type=at_least(1),
+        default=60,
+        metavar="S",
+        help=help_text(msg("roughly, on two cores (60)")),
+    )
+    add(
+        "--games",
+        type=at_least(2),
+        metavar="N",
+        help=help_text(msg("games in each series, in place of a time")),
+    )
+    add(
+        "--bots",
+        metavar="B,...",
+        help=help_text(msg("one for all seats, or one each (the best that fit the time)")),
+    )
+    add(
+        "--max-answers",
+        type=at_least(1),
+        metavar="N",
+        help=help_text(msg("cut a game off after this many")),
+    )
+    add("--csv", type=Path, metavar="FILE", help=help_text(msg("write a row for each game")))
+    add(
+        "--jobs",
+        type=at_least(1),
+        metavar="J",
+        help=help_text(msg("processes to use (one for each core)")),
+    )
+    add(
+        "--cluster", metavar="ADDRESS", help=help_text(msg("play on this Dask scheduler's workers"))
+    )
+    add("--engine", choices=ENGINES, default="auto", help=help_text(msg("see simulate")))
+    add(
+        "--keep",
+        type=Path,
+        metavar="FILE",
+        help=help_text(msg("keep the games here, for a longer run to reuse")),
+    )
+    add(
+        "--afresh", action="store_true", help=help_text(msg("do not resume a run that was stopped"))
+    )
+
+
+def request(arguments: Namespace) -> Request:
+    """The budget that the flags ask for."""
+    from ruleengine.lab.budget import Request
+    from ruleengine.program.limits import ANSWERS_PER_GAME
+
+    if (arguments.max_answers or 0) > ANSWERS_PER_GAME:
+        raise UsageError(msg("--max-answers can be at most {most:,}", most=ANSWERS_PER_GAME))
+    return Request(arguments.seconds, arguments.games, arguments.bots, arguments.max_answers)
+
+
+def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ()) -> GameSetup:
+    """Reads a game file, with the flags' settings and any `more` options."""
+    from ruleengine.definition import read_game
+    from ruleengine.lab.sweep import GameSetup
+
+    return GameSetup(
+        read_game(game), arguments.players, dict([*arguments.set, *more]), arguments.lang
+    )
+
+
+def check_writable(*paths: Path | None) -> None:
+    """Raises `UsageError` unless each file can be written. Call it before playing any game."""
+    given = [path for path in paths if path is not None]
+    for path in given:
+        if path.is_dir() or not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+            raise UsageError(
+                msg(
+                    "cannot write `{path}`: name a file in a folder that you can write to",
+                    path=path,
+                )
+            )
+    if len({path.resolve() for path in given}) < len(given):
+        raise UsageError(msg("two of the files to write have the same name"))
+
+
+def check_suffix(path: Path | None, flag: Message | str, *suffixes: str) -> None:
+    """Raises `UsageError` for another suffix, so that a typo cannot overwrite a game file."""
+    if path is not None and path.suffix.lower() not in suffixes:
+        raise UsageError(
+            msg(
+                "the file for {flag} must end in {suffix}, unlike `{path}`",
+                flag=flag,
+                suffix=suffixes[0],
+                path=path,
+            )
+        )
+
+
+@contextmanager
+def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | None) -> Iterator[Run]:
+    """Opens the store and the workers, and gives the run that uses them.
+
+    The games stay on disk until the block finishes, so a stopped command can be resumed.
+    """
+    from ruleengine.engine import fresh_seed
+    from ruleengine.lab.batches import processes
+    from ruleengine.lab.cluster import cluster
+    from ruleengine.lab.runs import Run
+    from ruleengine.workers import usable_cores
+
+    check_suffix(page, msg("the page"), ".html", ".htm")
+    check_suffix(arguments.csv, "--csv", ".csv")
+    check_writable(page, arguments.csv, arguments.keep)
+    if arguments.csv and any(arguments.csv.resolve() in each.files for each in studied):
+        raise UsageError(msg("`{path}` is one of the game's own files", path=arguments.csv))
+    with ExitStack() as stack:
+        store, scratch = _store(arguments, studied)
+        stack.callback(store.close)
+        if store.seed is not None and arguments.seed in (None, store.seed):
+            note(msg("Going on with the games that were saved for seed {seed}.", seed=store.seed))
+        seeds = (seed for seed in (arguments.seed, store.seed, fresh_seed()) if seed is not None)
+        store.seed = seed = next(seeds)
+        jobs = arguments.jobs or usable_cores()
+        workers = stack.enter_context(
+            cluster(arguments.cluster) if arguments.cluster else processes(jobs)
+        )
+        run = Run(seed, store, workers, arguments.engine)
+        try:
+            yield run
+        except UsageError:
+            if scratch and not run.total:
+                stack.close()
+                scratch.unlink(missing_ok=True)
+            raise
+    if scratch and not run.is_stopped:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def showing_progress(run: Run) -> Iterator[None]:
+    """Shows the run's progress bar during the block."""
+    with progress_bar(msg_in("progress", "Playing"), _STEPS_IN_THE_BAR) as progress:
+        run.progress = lambda share: progress(int(share * _STEPS_IN_THE_BAR))
+        yield
+
+
+def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore, Path | None]:
+    """Opens `--keep`, or else a cache file named by a hash of the flags and the rules.
+
+    Also returns the path to delete once the run is complete, if there is one.
+    """
+    from ruleengine.document.nodes import plain
+    from ruleengine.files import cache_folder
+    from ruleengine.lab.store import RunStore
+
+    if arguments.keep:
+        if arguments.afresh:
+            raise UsageError(
+                msg("--afresh would throw away the games in --keep: name another file")
+            )
+        return RunStore(arguments.keep, outlives_power_cut=True), None
+    flags = {name: value for name, value in vars(arguments).items() if name not in _CHANGE_NO_GAME}
+    call = json.dumps([flags, [plain(each.document.root) for each in studied]], default=str)
+    path = cache_folder() / "runs" / f"{hashlib.sha256(call.encode()).hexdigest()[:24]}.run"
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for old in path.parent.glob("*.run"):
+            is_stale = time.time() - old.stat().st_mtime > _SECONDS_A_STOPPED_RUN_IS_KEPT
+            if is_stale or (old == path and arguments.afresh):
+                with suppress(OSError):
+                    old.unlink()
+        return RunStore(path), path
+    except (OSError, UsageError) as failure:
+        note(msg("This run cannot be resumed if it is stopped: {reason}.", reason=str(failure)))
+        return RunStore(), None
+
+
+def finish(
+    arguments: Namespace, run: Run, page: Page, file: Path | None, results: dict[str, Any]
+) -> int:
+    """Writes the page and the CSV, prints the summary or the JSON, and returns the exit status.
+
+    The status is 130 after Ctrl-C, 1 if a rule failed in any game, and otherwise 0.
+    """
+    from ruleengine.lab.export import write_csv
+    from ruleengine.lab.pages.rendering import html
+
+    if file:
+        with written(file) as out:
+            out.write(html(page))
+    if arguments.csv:
+        with written(arguments.csv, "utf-8-sig") as out:  # Excel needs the mark to read UTF-8.
+            write_csv(run, out)
+    if arguments.json:
+        heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
+        print_json(json.loads(json.dumps(heading | results, default=asdict)))
+    else:
+        say(f"{page.title}\n{page.subtitle}")
+        _print(page.summary)
+    sys.stdout.flush()
+    if run.has_outdated_games:
+        note(
+            msg("Some saved games were not used: an earlier release read these rules differently.")
+        )
+    for path in filter(None, (file, arguments.csv)):
+        note(msg("Wrote {path}.", path=path))
+    return 130 if run.is_stopped else 1 if run.met_a_fault else 0
+
+
+@contextmanager
+def written(path: Path, encoding: str = "utf-8") -> Iterator[Any]:
+    """Writes a file atomically, and reports a failure as a `UsageError`."""
+    try:
+        with replacing(path, encoding) as file:
+            yield file
+    except OSError as failure:
+        raise UsageError(
+            msg("cannot write `{path}`: {reason}", path=path, reason=failure.strerror)
+        ) from None
+
+
+def _print(blocks: Sequence[Block]) -> None:
+    from ruleengine.lab.pages.blocks import Group, Paragraph, Points, TableBlock
+
+    for block in blocks:
+        if isinstance(block, Group):
+            say(f"\n{block.title}")
+            _print(block.blocks)
+        elif isinstance(block, Paragraph):
+            gap = "" if block.tone in ("plain", "code") else "\n"
+            say(gap + block.text)
+        elif isinstance(block, TableBlock):
+            print()
+            print_table(block.headings, block.rows)
+        elif isinstance(block, Points):
+            for number, point in enumerate(block.items, 1):
+                say(f"{number:>2}. {point.text}{point.flag and f' [{point.flag}]'}")
+                for line in filter(None, (point.fine, *point.code.splitlines())):
+                    say(f"    {line}")
