@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from ruleengine.adapters.codes import Code, Numbers, bounds, face_count
-from ruleengine.engine import Game, State, Wording
-from ruleengine.engine.lowlevel import Described, Sight, Spot, spot, views
+from ruleengine.engine import Game, State
+from ruleengine.engine.view import Heading, PieceView, View
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, union
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Family
-from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
 
 
@@ -34,7 +31,6 @@ class Encoder:
         ]
         self.phases = list(dict.fromkeys(r.name for r in program.routines if r.is_phase))
         self.questions = list(dict.fromkeys(step.id for _, step in asks))
-        self.rows = [{id_: row for row, id_ in enumerate(kind.ids)} for kind in program.tables]
         self.faces = [sorted(program.faces[p] for p in kind.pieces) for kind in program.tables]
         self.codes: dict[str, Code] = {}
         self.shapes: dict[str, tuple[int, ...]] = {
@@ -105,109 +101,81 @@ class Encoder:
             found[name] = vector[start : (start := start + prod(shape))].reshape(shape)
         return found
 
-    def encode(self, seat: int, view: views.Data | None) -> Numbers:
+    def encode(self, seat: int, view: View | None) -> Numbers:
         """Takes what `look` gives. With no view, as before the deal, a seat knows only itself."""
         vector = np.zeros(self.size, np.float32)
         parts = self.parts(vector)
         parts["seat"][seat] = 1
         if view is not None:
-            _Writer(self, parts, seat).view(view)
+            _Writer(self, parts).view(view)
         return vector
 
 
-def look(state: State, seat: int) -> views.Data:
-    """Equal to `state.view(seat)`, but its entries and texts remember what they were made of."""
-    game = state.game
-    wording = _KeepingValues(game.program, game.lang, 1 << seat)
-    with game.locating(state.position, state.seed):
-        return views.view(game.machine, state.position, seat, wording, _KeepingSpots)
-
-
-class _Filled(str):
-    """A prompt or a `show` text that remembers what was put in it."""
-
-    values: list[tuple[Type, Any]]
-
-
-class _KeepingValues(Wording):
-    def phrase(self, template: Phrase, arguments: Sequence[Described]) -> str:
-        filled = _Filled(super().phrase(template, arguments))
-        pairs = zip(template.types, arguments, strict=True)
-        filled.values = [(type_, self.data(type_, value)) for type_, value in pairs]
-        return filled
-
-
-class _Entry(dict[str, Any]):
-    spot: Spot
-
-
-class _KeepingSpots(views.Viewer):
-    def entry(self, family: Family, slot: int) -> tuple[str, views.Data]:
-        key, plain = super().entry(family, slot)
-        entry = _Entry(plain)
-        entry.spot = spot(self.position, family, slot)
-        return key, entry
+def look(state: State, seat: int) -> View:
+    """The typed form of `state.view(seat)`."""
+    return state.observe(seat, brief=True)
 
 
 class _Writer:
-    def __init__(self, encoder: Encoder, parts: dict[str, Numbers], seat: int) -> None:
-        self.encoder, self.parts, self.seat = encoder, parts, seat
+    def __init__(self, encoder: Encoder, parts: dict[str, Numbers]) -> None:
+        self.encoder, self.parts = encoder, parts
         self.met: Counter[tuple[int, int]] = Counter()
         """How many pieces have come so far in the view, by kind and face."""
 
-    def view(self, view: views.Data) -> None:
+    def view(self, view: View) -> None:
         encoder, parts = self.encoder, self.parts
-        parts["waiting_for"][view["waiting_for"]] = 1
-        for phase in view["phase"]:
-            parts["phase"][encoder.phases.index(phase["name"])] = 1
-        if question := view["question"]:
-            parts["question"][encoder.questions.index(question["id"])] = 1
+        parts["waiting_for"][list(view.waiting_for)] = 1
+        for phase in view.phases:
+            parts["phase"][encoder.phases.index(phase.id)] = 1
+        if question := view.question:
+            parts["question"][encoder.questions.index(question.id)] = 1
             used: Counter[str] = Counter()
-            for type_, value in getattr(question["prompt"], "values", ()):
-                name = encoder.prompt_name(type_)
-                encoder.codes[name].write(parts[name][used[name]], value)
+            for value in question.prompt.values:
+                name = encoder.prompt_name(value.type)
+                encoder.codes[name].write(parts[name][used[name]], value.data)
                 used[name] += 1
         self.holder(view, None)
 
-    def holder(self, holder: views.Data, host: int | None) -> None:
+    def holder(self, holder: View | PieceView, host: int | None) -> None:
         """The zones and values of the table, or of the piece that has the row `host`."""
         encoder = self.encoder
-        for entry in holder.get("values", {}).values():
-            name = encoder.name("values", entry.spot.family)
-            out = self.parts[name][self.index(entry, host)]
-            encoder.codes[name].write(out, entry["value"], entry["hidden"])
-        for entry in holder.get("zones", {}).values():
-            family = entry.spot.family
-            counts, nearness = self.parts[encoder.name("zones", family)][self.index(entry, host)]
-            for below, piece in enumerate(entry["pieces"]):
+        for variable in (holder.values or {}).values():
+            name, value = encoder.name("values", variable.heading.family), variable.value
+            out = self.parts[name][_index(variable.heading, host)]
+            encoder.codes[name].write(out, value and value.data, value is None)
+        for zone in (holder.zones or {}).values():
+            family = zone.heading.family
+            counts, nearness = self.parts[encoder.name("zones", family)][_index(zone.heading, host)]
+            for below, piece in enumerate(zone.pieces):
                 face = self.piece(piece, family.type.table)
                 counts[face] += 1
-                nearness[face] = 1 / (len(entry["pieces"]) - below)
+                nearness[face] = 1 / (len(zone.pieces) - below)
 
-    def piece(self, piece: views.Data, table: int) -> int:
+    def piece(self, piece: PieceView, table: int) -> int:
         """Writes what is on the piece. Gives its face, or -1 if that is unknown."""
         encoder, face = self.encoder, -1
         kind, faces = encoder.program.tables[table], encoder.faces[table]
-        if piece["id"] is not None:
-            face = (piece["owner"] or 0) * len(kind.ids) + encoder.rows[table][piece["id"]]
-        if piece.keys() & {"show", "values", "zones"}:
+        if piece.face is not None:
+            face = (piece.face.owner or 0) * len(kind.ids) + piece.face.row
+        if piece.show or piece.values is not None or piece.zones is not None:
             row = (len(faces) if face < 0 else faces.index(face)) + self.met[table, face]
             self.met[table, face] += 1
-            for at, (_, value) in enumerate(getattr(piece.get("show"), "values", ())):
+            for at, value in enumerate(piece.show.values if piece.show else ()):
                 name = f"show/{kind.name}/{at}"
-                encoder.codes[name].write(self.parts[name][row], value)
+                encoder.codes[name].write(self.parts[name][row], value.data)
             self.holder(piece, row)
         return face
 
-    def index(self, entry: _Entry, host: int | None) -> tuple[int, ...]:
-        """A piece's own number could be followed, so it goes by its row or its face."""
-        found = []
-        for axis, value in zip(entry.spot.family.axes, entry.spot.coordinates, strict=True):
-            if not isinstance(value, Sight):
-                found.append(axis.values.index(value))
-            elif host is not None:
-                found.append(host)
-                host = None
-            else:
-                found.append(value.face if value.viewers >> self.seat & 1 else -1)
-        return tuple(found)
+
+def _index(heading: Heading, host: int | None) -> tuple[int, ...]:
+    """The piece that it rides on goes by its row, `host`. Any other goes by its face, or -1."""
+    found = []
+    for axis, value in zip(heading.family.axes, heading.coordinates, strict=True):
+        if axis.type.base == "piece" and host is not None:
+            found.append(host)
+            host = None
+        elif value is None:
+            found.append(-1)
+        else:
+            found.append(value if axis.type.base == "piece" else axis.values.index(value))
+    return tuple(found)

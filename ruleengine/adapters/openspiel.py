@@ -15,6 +15,7 @@ from ruleengine.adapters.extras import missing
 from ruleengine.adapters.observations import Encoder
 from ruleengine.adapters.tree import Chance, Move, Node, Rest, Tree
 from ruleengine.definition import Document, read_game
+from ruleengine.engine import view_json
 from ruleengine.lab.exploration import has_secrets
 from ruleengine.language import player_counts
 from ruleengine.loading import build
@@ -229,4 +230,5 @@ class _Observer:
     def string_from(self, state: _State, player: int) -> str:
         if self._encoder is None:
             return state._node.information(player)
-        return json.dumps(state._node.view(player) or {"seat": player}, ensure_ascii=False)
+        view = state._node.view(player)
+        return json.dumps(view_json(view) if view else {"seat": player}, ensure_ascii=False)

@@ -14,8 +14,20 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.adapters.observations import look
-from ruleengine.engine import Action, Fixed, Game, IllegalAction, State, Stream, Undecided, Wording
-from ruleengine.engine.lowlevel import Data, Viewer, events, narration
+from ruleengine.engine import (
+    Action,
+    Fixed,
+    Game,
+    IllegalAction,
+    State,
+    Stream,
+    Undecided,
+    View,
+    Wording,
+    view_json,
+)
+from ruleengine.engine.lowlevel import events, narration
+from ruleengine.i18n import msg
 
 _KEPT_WORDS = 20_000_000
 """Roughly how much of a tree stays in memory, for the solvers that walk it again and again."""
@@ -60,7 +72,7 @@ class Node:
         self.tree, self.path = tree, path
         self.children: dict[int, Node] = {}
 
-    def view(self, seat: int) -> Data | None:
+    def view(self, seat: int) -> View | None:
         """Until the first question there is nothing to see."""
         raise NotImplementedError
 
@@ -78,7 +90,7 @@ class Node:
     def child(self, action: int) -> Node:
         if (found := self.children.get(action)) is None:
             if (label := self.label(action)) is None:
-                raise IllegalAction(f"{action} is not a legal action here")
+                raise IllegalAction(msg("{action} is not a legal action here", action=action))
             found = self._follow(action, ((action, label), self.path))
             if self.tree.room > 0:
                 self.tree.room -= 1
@@ -110,7 +122,7 @@ class Chance(Node):
         self.outcomes = sorted(weights, key=lambda key: (len(key), key))
         self.probabilities = [weights[key] / len(draw.outcomes) for key in self.outcomes]
 
-    def view(self, seat: int) -> Data | None:
+    def view(self, seat: int) -> View | None:
         return self.before.view(seat) if self.before else None
 
     def label(self, action: int) -> str | None:
@@ -143,7 +155,7 @@ class Rest(Node):
         self.memories: dict[int, _Memory] = {}
         """Worked out when first wanted, which in a rollout is never."""
 
-    def view(self, seat: int) -> Data:
+    def view(self, seat: int) -> View:
         return self.tree.look(self.state, seat)
 
     def _answer(self, action: int) -> Action:
@@ -178,7 +190,7 @@ class Rest(Node):
 
         Left out, that would be forgotten, or give one information state two sets of actions.
         """
-        view = self.view(seat)
+        view = view_json(self.view(seat))
         digest = hashlib.blake2b(repr((view, self.ids)).encode(), digest_size=8).hexdigest()
         return _line(["asked", view["question"]["id"], digest])
 
@@ -197,7 +209,7 @@ class Rest(Node):
         for other in set(range(state.game.players)) - {seat}:
             # No event tells the others of the secrets that they have just been dealt.
             told, asked = node._memory(other)
-            node.memories[other] = (_line(node.view(other)), told), asked
+            node.memories[other] = (_line(view_json(node.view(other))), told), asked
         return node
 
 
@@ -238,11 +250,7 @@ class Tree:
     def _read_prompt(self, state: State) -> None:
         """A prompt may name a card that no rule has drawn yet."""
         if state.position.unsettled and not state.is_over:
-            seat, machine = state.to_act[0], self.game.machine
-            thread = state.position.thread(seat)
-            if machine.questions[thread.pc].prompt:
-                with self.game.locating(thread, state.seed):
-                    Viewer(machine, thread.clone(), self._wordings[seat]).question()
+            state.prompt(state.to_act[0])
 
     def reach(self, moves: Iterable[Move]) -> Node:
         node = self.root

@@ -6,6 +6,7 @@ Tools that run positions directly (search, the C back end, `verify`, the lab) us
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares
 from ruleengine.engine.presentation.actions import Action
+from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.chance import (
     Draw,
@@ -19,6 +20,7 @@ from ruleengine.engine.state.chance import (
 from ruleengine.engine.state.position import Outcome
 from ruleengine.engine.story import Story
 from ruleengine.engine.transcript import chance_of, scenario_chance, scenario_numbers
+from ruleengine.engine.view import View
 
 __all__ = [
     "Action",
@@ -35,11 +37,13 @@ __all__ = [
     "Story",
     "Stream",
     "Undecided",
+    "View",
     "Wording",
     "chance_of",
     "derive",
     "fresh_seed",
     "scenario_chance",
     "scenario_numbers",
+    "view_json",
     "win_shares",
 ]

@@ -12,14 +12,18 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.engine.determinization import sampling
 from ruleengine.engine.faults import Fault, IllegalAction
-from ruleengine.engine.presentation import narration, views
+from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.action_ids import action_ids
 from ruleengine.engine.presentation.actions import Action, actions, find_action, log_answer
+from ruleengine.engine.presentation.texts import prompt_text
+from ruleengine.engine.presentation.view_json import view_json
+from ruleengine.engine.presentation.viewing import view_of
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.position import Answer, Outcome, Position
+from ruleengine.engine.view import View
 from ruleengine.i18n import msg
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.instructions import Ask
@@ -217,8 +221,7 @@ class State:
             return []
         offered, lang, legal = self._legal.get(seat, (None, None, []))
         if offered is not thread.answers or lang != self.game.lang:
-            step = self.game.machine.questions[thread.pc].step
-            legal = actions(thread, step, self.wording(seat))
+            legal = actions(self.game.machine, thread, self.wording(seat))
             self._legal = {**self._legal, seat: (thread.answers, self.game.lang, legal)}
         return list(legal)
 
@@ -259,8 +262,31 @@ class State:
 
     def view(self, seat: int | None, *, names: Sequence[str] = ()) -> dict[str, Any]:
         """What the seat may see now, as JSON-ready data. With `None`, what everyone may."""
+        return view_json(self.observe(seat, names=names, brief=True))
+
+    def observe(
+        self,
+        seat: int | None,
+        *,
+        names: Sequence[str] = (),
+        everything: bool = False,
+        brief: bool = False,
+    ) -> View:
+        """What the seat knows now, or with `None` what everyone does, as typed data.
+
+        `everything` shows every secret too. `brief` saves working out the parts that `view` lacks.
+        """
+        wording = self.wording(seat, names, everything)
         with self.game.locating(self.position, self.seed):
-            return views.view(self.game.machine, self.position, seat, self.wording(seat, names))
+            return view_of(self.game.machine, self.position, seat, wording, brief)
+
+    def prompt(self, seat: int) -> str | None:
+        """The words of the question that the seat is being asked. None if it is not."""
+        if self.question(seat) is None:
+            return None
+        thread = self.position.thread(seat)
+        with self.game.locating(thread, self.seed):
+            return prompt_text(self.game.machine, thread.clone(), self.wording(seat)).text
 
     def history(self, seat: int | None) -> list[dict[str, Any]]:
         """All that the seat has seen and answered, as JSON-ready data."""

@@ -16,17 +16,16 @@ from ruleengine.engine.determinization.decisions import (
     visible_slots,
 )
 from ruleengine.engine.faults import Fault, OutOfWork
-from ruleengine.engine.presentation import narration, views
-from ruleengine.engine.presentation.actions import actions, log_answer, name_pieces, numbered
+from ruleengine.engine.presentation import narration
+from ruleengine.engine.presentation.actions import log_answer
 from ruleengine.engine.presentation.narration import event_data
-from ruleengine.engine.presentation.views import Data, Viewer
 from ruleengine.engine.runtime import operations
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.runtime.operations import top
-from ruleengine.engine.runtime.questions import identity, is_visible
+from ruleengine.engine.runtime.questions import is_visible
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import GAMMA, MASK, below, mix, stream_key
-from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.events import Spot
 from ruleengine.engine.state.keys import face_key
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout, has_piece_axis
@@ -47,9 +46,7 @@ __all__ = [
     "WHOLE_WIN",
     "Answer",
     "Closure",
-    "Data",
     "Decision",
-    "Described",
     "Fault",
     "Frame",
     "Knowledge",
@@ -58,13 +55,10 @@ __all__ = [
     "Method",
     "OutOfWork",
     "Position",
-    "Sight",
     "Spot",
     "Tally",
     "Told",
-    "Viewer",
     "Watcher",
-    "actions",
     "astray",
     "below",
     "describe",
@@ -72,18 +66,14 @@ __all__ = [
     "events",
     "face_key",
     "has_piece_axis",
-    "identity",
     "is_visible",
     "log_answer",
     "mix",
-    "name_pieces",
     "narration",
-    "numbered",
     "operations",
     "spot",
     "stream_key",
     "top",
-    "views",
     "visible_slots",
     "zone_spot",
 ]

@@ -97,14 +97,17 @@ GAMES = [*bundled_games(), "skirmish"]
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_scene_is_the_same_whatever_the_seat_cannot_know(name):
+def test_a_view_and_its_scene_are_the_same_whatever_the_seat_cannot_know(name):
     for number, state in enumerate(moments(name)):
         for seat in {*state.to_act[:1], number % state.game.players}:
-            assert scene(state.sample(seat, seed=number), seat) == scene(state, seat)
+            twin = state.sample(seat, seed=number)
+            assert twin.observe(seat) == state.observe(seat)
+            assert scene(twin, seat) == scene(state, seat)
 
 
 def test_that_comparison_notices_a_secret():
     state = play("hearts")
+    assert state.sample(0, seed=1).observe(1) != state.observe(1)
     assert scene(state.sample(0, seed=1), 0, everything=True) != scene(state, 0, everything=True)
 
 

@@ -86,8 +86,7 @@ def _earlier(machine: Machine, entry: Position, seat: int, log: list[events.Even
     thread = position.thread(seat)
     for key in keys:
         answers = thread.answers or []
-        step = machine.questions[thread.pc].step if answers else None
-        offered = [action.key for action in actions(thread, step, wording)] if step else []
+        offered = [action.key for action in actions(machine, thread, wording)] if answers else []
         if key not in offered:
             raise astray(machine, thread.pc)
         told.append(Told(thread.pc, answers[offered.index(key)]))

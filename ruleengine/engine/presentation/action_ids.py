@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.runtime.questions import is_visible
+from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.state.position import Answer, Position
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.instructions import Ask

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ruleengine.engine.faults import IllegalAction
+from ruleengine.engine.presentation.piece_names import name_pieces
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
-from ruleengine.engine.runtime.questions import is_visible
 from ruleengine.engine.state.events import Answered
-from ruleengine.engine.state.observations import describe, sight, zone_spot
+from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Position
-from ruleengine.i18n import msg, msg_in
-from ruleengine.program.ir.instructions import Ask, Branch
-from ruleengine.program.ir.values import seat_letter
+from ruleengine.i18n import msg
+from ruleengine.program.ir.instructions import Branch
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +30,15 @@ class Action:
         return self.label
 
 
-def actions(position: Position, step: Ask, wording: Wording) -> list[Action]:
-    answers = position.answers or []
-    offered = [
-        value
-        for number, *values in answers
-        for part, value in zip(step.branches[number].fields, values, strict=True)
-        if part.type.base == "piece"
-    ]
-    pieces = name_pieces(position, offered, step.look, wording) if offered else {}
+def actions(machine: Machine, position: Position, wording: Wording) -> list[Action]:
+    """The answers to the waiting question, in order. No two have the same key or label."""
+    step, answers = machine.questions[position.pc].step, position.answers or []
+    has_pieces = any(f.type.base == "piece" for branch in step.branches for f in branch.fields)
+    pieces = name_pieces(machine, position, wording) if has_pieces else {}
     keys, labels = [], []
     for number, *values in answers:
         branch = step.branches[number]
-        named = []
+        named: list[tuple[str, str]] = []
         for part, value in zip(branch.fields, values, strict=True):
             if part.type.base == "piece":
                 named.append(pieces[value])
@@ -112,38 +107,8 @@ def answer_label(branch: Branch, values: Sequence[str], wording: Wording) -> str
     return " ".join([wording.word(branch.name), *values]).strip()
 
 
-def name_pieces(
-    position: Position, pieces: list[int], look: bool, wording: Wording
-) -> dict[int, tuple[str, str]]:
-    """A seen piece goes by its face, with its zone if that is needed; any other by its slot."""
-    seat = position.asked
-    zones_of_face: dict[Hashable, set[int]] = {}
-    for piece in pieces:
-        if look or is_visible(position, piece, seat):
-            face = (position.layout.piece_table[piece], position.faces[piece])
-            zones_of_face.setdefault(face, set()).add(position.where[piece])
-    names = {}
-    for piece in dict.fromkeys(pieces):
-        zone = position.where[piece]
-        if look or is_visible(position, piece, seat):
-            seen = sight(position, piece, 1 << seat)
-            key = wording.key(position.layout.zone_family[zone].type, seen)
-            key, label = key.removeprefix(f"{seat_letter(seat)}."), wording.piece(seen, seat)
-            if len(zones_of_face[seen.table, seen.face]) > 1:
-                spot = zone_spot(position, zone)
-                key, label = f"{key}@{wording.spot_key(spot)}", f"{label} ({wording.spot(spot)})"
-        else:
-            spot, number = zone_spot(position, zone), position.zones[zone].index(piece) + 1
-            key = f"{wording.spot_key(spot)}[{number}]"
-            label = wording.say(
-                msg_in("story", "{zone}, no. {number}", zone=wording.spot(spot), number=number)
-            )
-        names[piece] = (key, label)
-    return names
-
-
 def numbered(names: list[str], form: str) -> list[str]:
-    """Tells apart names that are still alike, such as two copies with different damage."""
+    """Makes names unique, by putting each repeat and its count into `form`: `boar #2`."""
     if len(taken := set(names)) == len(names):
         return names
     seen: Counter[str] = Counter()

@@ -1,24 +1,19 @@
 """Turns a view's zones and values into things to draw, as the game's hints ask.
 
-An id says where a thing is and what it shows. It never holds a piece's number, by which a hidden
-piece could be followed.
+An id says where a thing is and what it shows, so the page can tell what has moved.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from ruleengine.engine import Wording
+from ruleengine.engine.view import Face, Filled, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint, Mark
-from ruleengine.program.ir.model import Family
-from ruleengine.program.ir.values import NONE, Type
-from ruleengine.web.scene.answers import Offer
+from ruleengine.program.ir.model import Program
 
 Data = dict[str, Any]
-Drawn = dict[str, tuple[Data, Data]]
-"""By a zone's id: its entry in the last view, and what was drawn from that."""
 
 _LONGEST_ROW = 13
 """More different pieces than this make a pile."""
@@ -27,53 +22,69 @@ _LONGEST_IN_ORDER = 6
 _LONGEST_FAN = 20
 
 
-class Drawing:
-    def __init__(self, wording: Wording, seat: int | None, offer: Offer, drawn: Drawn) -> None:
-        """`drawn` is kept from one drawing to the next with the same wording."""
-        self.wording, self.seat, self.offer = wording, seat, offer
-        self.program, self.hints = wording.program, wording.program.hints
-        self.position = offer.position
-        self.targets: dict[tuple[object, ...], str] = {}
-        self._sizes: dict[int, str] = {}
-        # Answers and grids need the targets that are noted while a zone is drawn.
-        needs_targets = offer.step or any(table.grid for table in self.program.tables)
-        self._drawn = None if needs_targets else drawn
+class Drawn:
+    """What is kept from one drawing to the next, for one program in one language."""
 
-    def things(self, holder: Data, path: str = "") -> list[Data]:
-        """The values, zones and grids of a view, or those that ride on one of its pieces."""
+    def __init__(self) -> None:
+        self.zones: dict[str, tuple[ZoneView, Data]] = {}
+        """By a zone's id: how it was in the last view, and what was drawn from that."""
+        self.sizes: dict[int, str] = {}
+        """By the kind of piece."""
+
+
+class Drawing:
+    """Draws one view. It notes in `targets` the id of each thing that an answer may name."""
+
+    def __init__(self, view: View, program: Program, drawn: Drawn) -> None:
+        self.view, self.program, self.hints = view, program, program.hints
+        self.targets: dict[tuple[object, ...], str] = {}
+        self._sizes = drawn.sizes
+        # Answers and grids need the targets that are noted while a zone is drawn.
+        needs_targets = view.question or any(table.grid for table in program.tables)
+        self._drawn = None if needs_targets else drawn.zones
+
+    def table(self) -> list[Data]:
+        """The values, zones and grids of the view, in the order that the hints ask for."""
+        return self._things([*self.view.values.values(), *self.view.zones.values()], None, "")
+
+    def _things(
+        self, entries: Sequence[VariableView | ZoneView], host: PieceView | None, path: str
+    ) -> list[Data]:
         found: list[tuple[int, Data]] = []
         grids: dict[tuple[int, int | None], Data] = {}
-        for entry in (*holder.get("values", {}).values(), *holder.get("zones", {}).values()):
-            family, is_zone = entry["family"], "pieces" in entry
-            hints = self.hints.zones if is_zone else self.hints.variables
-            hint = hints.get((family.name, family.base), NO_HINT)
-            if hint.place == "nowhere" and not (is_zone and self._is_needed(entry)):
-                continue
-            thing = (self._zone if is_zone else self._value)(entry, hint, path + entry["key"])
-            table, row = entry["row"]
-            if table >= 0 and self.program.tables[table].grid:
-                if (key := (table, entry["player"])) not in grids:
-                    grids[key] = self._grid(table, entry["player"], path)
+        for entry in entries:
+            heading = entry.heading
+            family, name = heading.family, path + heading.local_key
+            if isinstance(entry, ZoneView):
+                hint = self.hints.zones.get((family.name, family.base), NO_HINT)
+                if hint.place == "nowhere" and not _is_needed(entry):
+                    continue
+                thing = self._zone(entry, hint, name)
+            else:
+                hint = self.hints.variables.get((family.name, family.base), NO_HINT)
+                if hint.place == "nowhere":
+                    continue
+                thing = self._value(entry, hint, name)
+            table, row = heading.row or (-1, 0)
+            if heading.row and self.program.tables[table].grid:
+                if (key := (table, heading.player)) not in grids:
+                    grids[key] = self._grid(table, heading.player, path)
                     found.append((self.hints.tables.get(table, NO_HINT).order, grids[key]))
-                thing["label"] = entry["label"]
+                thing["label"] = heading.label
                 grids[key]["cells"][row]["things"].append(thing)
                 continue
             side = self.hints.rows.get((table, row), NO_HINT).place
-            if path and side in ("left", "right"):
-                thing["place"], thing["side"] = side, entry["at"][0]["label"]
-                self.targets["side", holder["number"], table, row] = path + side
+            if host is not None and side in ("left", "right"):
+                thing["place"], thing["side"] = side, heading.at[0].label
+                for pick in _picks_on(host) if self.view.question else ():
+                    self.targets["side", pick, table, row] = path + side
             found.append((hint.order, thing))
-        for index, other in enumerate(self.program.tables if not path else ()):
+        for index, other in enumerate(self.program.tables if host is None else ()):
             # A grid with nothing kept on its cells is still there to be clicked.
             if other.grid and ("cell", index, 0) not in self.targets:
                 order = self.hints.tables.get(index, NO_HINT).order
                 found.append((order, self._grid(index, None, "")))
         return [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
-
-    def _is_needed(self, zone: Data) -> bool:
-        """No hint may hide what the seat has to choose from."""
-        hosted = (z for piece in zone["pieces"] for z in piece.get("zones", {}).values())
-        return zone["slot"] in self.offer.zones or any(map(self._is_needed, hosted))
 
     def _grid(self, index: int, player: int | None, path: str) -> Data:
         table, hint = self.program.tables[index], self.hints.tables.get(index, NO_HINT)
@@ -90,12 +101,12 @@ class Drawing:
             **{("column", x): column for x, column in enumerate(columns, 1)},
         }
         for key, target in claims.items():
-            if key not in self.targets or (player is not None and player == self.seat):
+            if key not in self.targets or (player is not None and player == self.view.seat):
                 self.targets[key] = str(target)
         return {
             "kind": "grid",
             "id": name,
-            "label": self.wording.word(table.name),
+            "label": self.program.word(table.name, self.view.lang),
             "player": player,
             "place": hint.place or "middle",
             "form": hint.form or "squares",
@@ -104,13 +115,13 @@ class Drawing:
             "cells": cells,
         }
 
-    def _thing(self, kind: str, entry: Data, hint: Hint, name: str) -> Data:
+    def _thing(self, kind: str, heading: Heading, hint: Hint, name: str) -> Data:
         usual = "top" if kind == "value" else "middle"
         return {
             "kind": kind,
             "id": name,
-            "label": entry["title"],
-            "player": entry["player"],
+            "label": heading.title,
+            "player": heading.player,
             "place": usual if hint.place in (None, "nowhere") else hint.place,
             "colour": hint.colour,
             "symbols": list(hint.symbols),
@@ -120,167 +131,180 @@ class Drawing:
         hint = self.hints.rows.get((table, row), NO_HINT)
         return {"colour": hint.colour, "symbols": list(hint.symbols)}
 
-    def _value(self, entry: Data, hint: Hint, name: str) -> Data:
-        type_, value = entry["family"].type, entry["value"]
-        thing = self._thing("value", entry, hint, name)
-        thing.update(type=type_.base, text=entry["text"], hidden=entry["hidden"], form=hint.form)
+    def _row_look(self, table: int, row_id: str) -> Data:
+        return self._look(table, self.program.tables[table].ids.index(row_id))
+
+    def _value(self, variable: VariableView, hint: Hint, name: str) -> Data:
+        type_, known = variable.heading.family.type, variable.value
+        value, text = (None, "?") if known is None else (known.data, known.text)
+        thing = self._thing("value", variable.heading, hint, name)
+        thing.update(type=type_.base, text=text, hidden=known is None, form=hint.form)
         items = value if isinstance(value, list) else [] if value is None else [value]
         thing["items"] = items if type_.base in ("number", "player", "bool") else []
-        thing["empty"] = not entry["hidden"] and (not items or value is False)
+        thing["empty"] = known is not None and (not items or value is False)
         if type_.base == "row" and isinstance(value, str):
-            thing["shows"] = self._look(type_.table, self._row(type_.table, value))
+            thing["shows"] = self._row_look(type_.table, value)
         return thing
 
-    def _row(self, table: int, row_id: str) -> int:
-        return self.program.tables[table].ids.index(row_id)
-
-    def _zone(self, entry: Data, hint: Hint, name: str) -> Data:
+    def _zone(self, zone: ZoneView, hint: Hint, name: str) -> Data:
         if self._drawn is None:
-            return self._fresh_zone(entry, hint, name)
-        if name not in self._drawn or self._drawn[name][0] != entry:
-            self._drawn[name] = entry, self._fresh_zone(entry, hint, name)
+            return self._fresh_zone(zone, hint, name)
+        if name not in self._drawn or self._drawn[name][0] != zone:
+            self._drawn[name] = zone, self._fresh_zone(zone, hint, name)
         return dict(self._drawn[name][1])
 
-    def _fresh_zone(self, entry: Data, hint: Hint, name: str) -> Data:
-        family, pieces = entry["family"], entry["pieces"]
-        self.targets["zone", entry["slot"]] = name
+    def _fresh_zone(self, zone: ZoneView, hint: Hint, name: str) -> Data:
+        family, pieces = zone.heading.family, zone.pieces
+        if zone.pick is not None:
+            self.targets["zone", zone.pick] = name
         kind = self.hints.tables.get(family.type.table, NO_HINT)
         if family.type.table not in self._sizes:
             self._sizes[family.type.table] = self._size(family.type.table)
-        thing = self._thing("zone", entry, hint, name)
-        thing.update(count=len(pieces), visible=entry["visible"], form="row", pieces=[])
+        thing = self._thing("zone", zone.heading, hint, name)
+        thing.update(count=len(pieces), visible=zone.is_visible, form="row", pieces=[])
         thing.update(shape=kind.form or "card", size=self._sizes[family.type.table])
         if not pieces:
             return thing
-        is_offered = any(piece["number"] in self.offer.pieces for piece in pieces)
-        if is_offered and not entry["visible"]:
-            pieces, thing["remembered"] = self._offered_unseen(entry)
-        elif entry["visible"] and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
-            pieces = sorted(pieces, key=lambda piece: self._rank(family, piece))
-        stacks = self._stacks(pieces, entry, name)
-        carries = any(piece.get("zones") for piece in pieces)
-        if is_offered or carries:
+        if zone.laid_out:
+            is_blind = zone.laid_out[0].face is None
+            thing["remembered"] = [p.face.label for p in pieces if p.face and is_blind]
+            pieces = zone.laid_out
+        elif zone.is_visible and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
+            pieces = tuple(sorted(pieces, key=self._rank))
+        stacks = self._stacks(pieces, zone, name)
+        if zone.has_picks or any(piece.zones for piece in pieces):
             form = "track" if hint.form == "track" else "row"
         elif hint.form:
             form = hint.form
-        elif not entry["visible"]:
+        elif not zone.is_visible:
             form = "row" if family.seen_by == "owner" and len(pieces) <= _LONGEST_FAN else "pile"
         elif family.seen_by == "nobody":
             form = "pile"
         else:
             form = "pile" if len(stacks) > _LONGEST_ROW and family.seen_by != "owner" else "row"
         if form == "pile":
-            thing["top"] = {**self._face(pieces[-1], entry), "id": f"{name}/top", "count": 1}
+            thing["top"] = {**self._face(pieces[-1], zone), "id": f"{name}/top", "count": 1}
         thing.update(form=form, pieces=stacks)
         return thing
 
     def _size(self, index: int) -> str:
         """The same for every piece of a kind, so that backs match faces and tell nothing."""
         table = self.program.tables[index]
-        is_host = any(piece in self.position.layout.piece_zones for piece in table.pieces[:1])
-        if any(table.descriptions) or table.show or is_host:
+        hosts = (
+            next((axis.type.table for axis in family.axes if axis.type.base == "piece"), None)
+            for family in self.program.zones
+            if family.slots
+        )
+        if any(table.descriptions) or table.show or index in hosts:
             return "large"
-        labels = (label.plain(self.wording.lang) for label in table.labels)
+        labels = (label.plain(self.view.lang) for label in table.labels)
         rows = (self.hints.rows.get((index, row), NO_HINT) for row in range(len(table.ids)))
         pairs = zip(labels, rows, strict=True)
         is_brief = all(len(label) <= 3 or len(hint.symbols) > 1 for label, hint in pairs)
         return "small" if is_brief else "medium"
 
-    def _rank(self, family: Family, piece: Data) -> tuple[int, int]:
-        row = self._row(family.type.table, piece["id"])
-        return self.hints.rows.get((family.type.table, row), NO_HINT).suit, row
+    def _rank(self, piece: PieceView) -> tuple[int, int]:
+        assert piece.face is not None
+        return self._hint(piece.face).suit, piece.face.row
 
-    def _offered_unseen(self, zone: Data) -> tuple[list[Data], list[str]]:
-        """The pieces of a hidden zone as they are offered, and the names of those remembered."""
-        offer, kind = self.offer, self.program.tables[zone["family"].type.table]
-        if not offer.looks:
-            place = {piece: n for n, piece in enumerate(self.position.zones[zone["slot"]])}
-            in_place = sorted(zone["pieces"], key=lambda piece: place[piece["number"]])
-            # To remember that a hand holds a card is not to know which of them it is.
-            backs = [
-                {"id": None, "number": p["number"], "zones": p.get("zones", {})} for p in in_place
-            ]
-            for slot, back in enumerate(backs, 1):
-                back["slot"] = slot if back["number"] in offer.pieces else None
-            return backs, [piece["label"] for piece in zone["pieces"] if piece["id"]]
-        seen = []
-        for piece in zone["pieces"]:
-            if piece["number"] in offer.pieces:
-                owner, row = divmod(self.position.faces[piece["number"]], len(kind.ids))
-                text = kind.descriptions[row]
-                face = {"id": kind.ids[row], "label": kind.labels[row].plain(self.wording.lang)}
-                face["text"] = text.plain(self.wording.lang) if text else ""
-                seen.append({**piece, **face, "owner": owner if kind.owned else None})
-        return sorted(seen, key=lambda piece: self.position.faces[piece["number"]]), []
+    def _hint(self, face: Face) -> Hint:
+        return self.hints.rows.get((face.table, face.row), NO_HINT)
 
-    def _stacks(self, pieces: list[Data], zone: Data, name: str) -> list[Data]:
-        """Pieces that look alike share a stack, unless they are different answers."""
-        seen_by = zone["family"].seen_by
+    def _stacks(self, pieces: Sequence[PieceView], zone: ZoneView, name: str) -> list[Data]:
+        """Pieces that look alike share a stack, unless they are different choices."""
+        seen_by = zone.heading.family.seen_by
         gathers = seen_by == "owner" or (seen_by == "everyone" and len(pieces) > _LONGEST_IN_ORDER)
         stacks: list[Data] = []
         alike: dict[Hashable, list[Data]] = defaultdict(list)
-        answer_of: dict[str, Hashable] = {}
+        choice_of: dict[str, int] = {}
+        offered: dict[int, str] = {}
+        named: set[str] = set()
         seen: Counter[str] = Counter()
         for piece in pieces:
-            face = f"{piece['owner']}.{piece['id']}" if piece["id"] else "?"
-            values = tuple(value["text"] for value in piece.get("values", {}).values())
-            is_unique = piece.get("zones") or piece.get("slot")
-            like = alike[len(stacks) if is_unique else (face, piece.get("show"), values)]
-            answer = self.offer.pieces.get(piece["number"])
+            face = f"{piece.face.owner}.{piece.face.id}" if piece.face else "?"
+            values = piece.values and tuple(
+                [v.value and v.value.text for v in piece.values.values()]
+            )
+            is_unique, choice = piece.zones or piece.slot, piece.choice
+            like = alike[
+                len(stacks) if is_unique else (face, piece.show and piece.show.text, values or ())
+            ]
             if (
                 not like
                 or not (gathers or like[-1] is stacks[-1])
-                or (answer is not None and answer_of.get(like[-1]["id"], answer) != answer)
+                or (choice is not None and choice_of.get(like[-1]["id"], choice) != choice)
             ):
                 seen[face] += 1
                 stacks.append(self._piece(piece, zone, f"{name}/{face}#{seen[face]}"))
                 like.append(stacks[-1])
             like[-1]["count"] += 1
-            if answer is not None:
-                answer_of[like[-1]["id"]] = answer
-                self.targets["piece", piece["number"]] = like[-1]["id"]
-        for like in alike.values():
-            # The engine offers one copy for all, but a player may click any.
-            if len(offered := [stack["id"] for stack in like if stack["id"] in answer_of]) == 1:
-                for stack in like:
-                    stack["like"] = offered[0]
+            if choice is not None:
+                choice_of[like[-1]["id"]] = choice
+            if choice is not None and piece.pick is not None:
+                offered[choice] = self.targets["piece", piece.pick] = like[-1]["id"]
+                named.add(like[-1]["id"])
+        for like in alike.values() if offered else ():
+            _link_copies(like, choice_of, offered, named)
         return stacks
 
-    def _piece(self, piece: Data, zone: Data, name: str) -> Data:
-        drawn = {**self._face(piece, zone), "id": name, "count": 0, "slot": piece.get("slot")}
-        riders = {**piece, "values": {}} if "show" in piece else piece
-        if riders.get("zones") or riders.get("values"):
-            drawn["things"] = self.things(riders, f"{name}/")
+    def _piece(self, piece: PieceView, zone: ZoneView, name: str) -> Data:
+        drawn = {**self._face(piece, zone), "id": name, "count": 0, "slot": piece.slot}
+        values = piece.values.values() if piece.values and piece.show is None else ()
+        if values or piece.zones:
+            riders: list[VariableView | ZoneView] = [*values, *(piece.zones or {}).values()]
+            drawn["things"] = self._things(riders, piece, f"{name}/")
         return drawn
 
-    def _face(self, piece: Data, zone: Data) -> Data:
-        if piece["id"] is None:
+    def _face(self, piece: PieceView, zone: ZoneView) -> Data:
+        if (face := piece.face) is None:
             return {"face": None, "things": []}
-        table = zone["family"].type.table
-        row = self._row(table, piece["id"])
-        hint = self.hints.rows.get((table, row), NO_HINT)
-        marks = {
-            where: self._mark(mark, piece.get("shown", {})) for where, mark in hint.marks.items()
-        }
-        show = piece.get("show")
+        hint, show = self._hint(face), piece.show and piece.show.text
+        marks = {where: self._mark(mark, piece.show) for where, mark in hint.marks.items()}
         return {
-            "face": f"{table}.{piece['owner']}.{piece['id']}",
-            "label": piece["label"] if hint.marks else show or piece["label"],
-            "name": show or piece["label"],
-            "text": piece["text"],
-            "owner": piece["owner"],
-            "remembered": not zone["visible"] and piece["number"] not in self.offer.pieces,
+            "face": f"{face.table}.{face.owner}.{face.id}",
+            "label": face.label if hint.marks else show or face.label,
+            "name": show or face.label,
+            "text": face.text,
+            "owner": face.owner,
+            "remembered": not zone.is_visible and piece.pick is None,
             "marks": {where: mark for where, mark in marks.items() if mark},
             "things": [],
-            **self._look(table, row),
+            **self._look(face.table, face.row),
         }
 
-    def _mark(self, mark: Mark | int, shown: dict[int, tuple[Type, Any]]) -> Data | None:
+    def _mark(self, mark: Mark | int, show: Filled | None) -> Data | None:
         if isinstance(mark, Mark):
-            return {"text": mark.text.plain(self.wording.lang), "colour": mark.colour}
-        if mark not in shown:
+            return {"text": mark.text.plain(self.view.lang), "colour": mark.colour}
+        if show is None:
             return None
-        type_, value = shown[mark]
-        is_row = type_.base == "row" and not type_.is_list and value != NONE
-        colour = self._look(type_.table, value)["colour"] if is_row else None
-        return {"text": self.wording.label(type_, value), "colour": colour}
+        value = show.values[mark]
+        is_row = value.type.base == "row" and isinstance(value.data, str)
+        colour = self._row_look(value.type.table, value.data)["colour"] if is_row else None
+        return {"text": value.text, "colour": colour}
+
+
+def _is_needed(zone: ZoneView) -> bool:
+    """No hint may hide what the seat has to choose from."""
+    hosted = (other for piece in zone.pieces for other in (piece.zones or {}).values())
+    return zone.pick is not None or zone.has_picks or any(map(_is_needed, hosted))
+
+
+def _picks_on(host: PieceView) -> Iterator[int]:
+    for zone in (host.zones or {}).values():
+        if zone.has_picks:
+            yield from (p.pick for p in zone.laid_out or zone.pieces if p.pick is not None)
+
+
+def _link_copies(
+    stacks: list[Data], choice_of: dict[str, int], offered: dict[int, str], named: set[str]
+) -> None:
+    """The engine offers one copy for all that are the same choice, but a player may click any.
+
+    So each of these stacks, which look alike, gets as `like` the id of the one that it stands for.
+    `offered` has that id for each choice, and `named` are the stacks that answers name themselves.
+    """
+    choices = {choice_of[stack["id"]] for stack in stacks if stack["id"] in choice_of}
+    only = next(iter(choices)) if len(choices) == 1 else None
+    for stack in stacks:
+        if (choice := choice_of.get(stack["id"], only)) is not None and choice in offered:
+            stack["like"] = stack["id"] if stack["id"] in named else offered[choice]

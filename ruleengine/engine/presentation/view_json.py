@@ -1,0 +1,69 @@
+"""A view as the JSON-ready data of `State.view`, whose keys are public."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ruleengine.engine.view import Heading, PieceView, VariableView, View, ZoneView
+
+Data = dict[str, Any]
+
+
+def view_json(view: View) -> Data:
+    """It shares nothing that can be changed with any other view."""
+    question, result = view.question, view.result
+    return {
+        "seat": view.seat,
+        "phase": [{"name": phase.id, "label": phase.label} for phase in view.phases],
+        "waiting_for": list(view.waiting_for),
+        "question": question and {"id": question.id, "prompt": question.prompt.text},
+        "zones": _zones(view.zones),
+        "values": _values(view.values),
+        "result": result
+        and {
+            "ending": result.ending.id,
+            "winners": list(result.winners),
+            "scores": list(result.scores),
+        },
+    }
+
+
+def _heading(heading: Heading) -> Data:
+    return {
+        "name": heading.family.name,
+        "label": heading.label,
+        "player": heading.player,
+        "at": [{"id": at.id, "label": at.label} for at in heading.at],
+    }
+
+
+def _values(variables: Mapping[str, VariableView]) -> Data:
+    found = {}
+    for key, variable in variables.items():
+        entry = found[key] = _heading(variable.heading)
+        value = variable.value
+        entry["hidden"] = value is None
+        entry["value"], entry["text"] = (None, "?") if value is None else (value.data, value.text)
+    return found
+
+
+def _zones(zones: Mapping[str, ZoneView]) -> Data:
+    found = {}
+    for key, zone in zones.items():
+        entry = found[key] = _heading(zone.heading)
+        entry["visible"], entry["pieces"] = zone.is_visible, list(map(_piece, zone.pieces))
+    return found
+
+
+def _piece(piece: PieceView) -> Data:
+    entry: Data = {"id": None}
+    if (face := piece.face) is not None:
+        entry = {"id": face.id, "label": face.label, "owner": face.owner, "text": face.text}
+    if piece.show is not None:
+        entry["show"] = piece.show.text
+    if piece.values is not None:
+        entry["values"] = _values(piece.values)
+    if piece.zones is not None:
+        entry["zones"] = _zones(piece.zones)
+    return entry

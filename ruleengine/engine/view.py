@@ -1,0 +1,164 @@
+"""A view: what one seat, or the spectators, know of a game now, as typed and immutable data.
+
+Two states that the reader cannot tell apart give equal views. So a view holds no hidden face and
+none of the engine's piece or slot numbers, by which a hidden piece could be followed. Whatever
+is drawn or encoded from a view alone can therefore give no secret away.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import Type
+
+NOT_OFFERED = -1
+"""The `choice` of a copy that the rules tell apart from every copy on offer."""
+
+
+class Name(Struct, frozen=True):
+    id: str
+    label: str
+
+
+class Worded(Struct, frozen=True):
+    """One value: as JSON holds it, and as people read it."""
+
+    type: Type
+    data: Any
+    text: str
+
+
+class Filled(Struct, frozen=True):
+    """A prompt or a `show` text, and the values that were put in it."""
+
+    text: str
+    values: tuple[Worded, ...] = ()
+
+
+class Heading(Struct, frozen=True):
+    """Which zone or variable this is."""
+
+    family: Family
+    coordinates: tuple[int | None, ...]
+    """One for each axis. For a piece it is the face, or None if that is unseen."""
+    key: str
+    """As the rules write it, such as `A.hand`."""
+    local_key: str
+    """The key without the piece that it rides on, whose face may change."""
+    label: str
+    title: str
+    """The label, and then those of `at`."""
+    player: int | None
+    at: tuple[Name, ...]
+    """The coordinates, but for its player and its pieces."""
+    row: tuple[int, int] | None
+    """The table and the row, if `at` is just one row."""
+
+
+class VariableView(Struct, frozen=True):
+    heading: Heading
+    value: Worded | None
+    """None if it is secret."""
+
+
+class Face(Struct, frozen=True):
+    table: int
+    row: int
+    id: str
+    owner: int | None
+    label: str
+    text: str
+
+
+class PieceView(Struct, frozen=True):
+    """A hidden piece has only the zones that ride on it. A remembered one has its face too."""
+
+    face: Face | None
+    show: Filled | None = None
+    values: Mapping[str, VariableView] | None = None
+    zones: Mapping[str, ZoneView] | None = None
+    pick: int | None = None
+    """If an answer names this piece: the number by which its parts do."""
+    choice: int | None = None
+    """Copies with the same number are the same choice, and it is the `pick` of one of them."""
+    slot: int | None = None
+    """For a blind pick: its place in the zone, from 1."""
+
+
+class ZoneView(Struct, frozen=True):
+    heading: Heading
+    is_visible: bool
+    pieces: tuple[PieceView, ...]
+    """From the bottom up. In another's hand, those that are remembered come first."""
+    pick: int | None = None
+    """If an answer names this zone: the number by which its parts do."""
+    has_picks: bool = False
+    """Whether an answer names a piece in it."""
+    laid_out: tuple[PieceView, ...] = ()
+    """A hidden zone as it is offered: backs in their places, or the faces looked through."""
+
+
+class Part(Struct, frozen=True):
+    """The value that an answer gives to one of its fields."""
+
+    field: Name
+    type: Type
+    value: int
+    """For a piece or a zone, its `pick`. Otherwise the number, the seat or the row."""
+    label: str
+    """Unlike that of any other value of this field."""
+    text: str
+    """What the row or the piece does, unless it is face down."""
+
+
+class AnswerView(Struct, frozen=True):
+    key: str
+    label: str
+    name: str
+    """The kind of answer as people read it, or "" if it has no name."""
+    parts: tuple[Part, ...]
+
+
+class QuestionView(Struct, frozen=True):
+    id: str
+    prompt: Filled
+    answers: tuple[AnswerView, ...]
+    """In the order of `State.legal_actions`."""
+
+
+class Result(Struct, frozen=True):
+    ending: Name
+    winners: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class Rolls(Struct, frozen=True):
+    """The latest numbers that were rolled in the open, with no open answer between them."""
+
+    dice: tuple[int, ...]
+    count: int
+    """How many have been rolled in the open in the whole game."""
+
+
+class View(Struct, frozen=True):
+    """A brief view leaves out the answers and their picks, `scores` and `rolls`."""
+
+    seat: int | None
+    lang: str
+    players: tuple[str, ...]
+    """The name of each seat."""
+    phases: tuple[Name, ...]
+    """Those that are running, outermost first."""
+    waiting_for: tuple[int, ...]
+    question: QuestionView | None
+    """Only if this seat is being asked."""
+    zones: Mapping[str, ZoneView]
+    values: Mapping[str, VariableView]
+    result: Result | None
+    scores: tuple[int, ...] | None = None
+    """The scores so far, if the game goes on and they depend on no secret."""
+    rolls: Rolls | None = None
