@@ -60,6 +60,23 @@ def test_the_changes_to_a_step(step, variants):
     assert changed(f"play:\n  - {step}", "play") == [[variant] for variant in variants]
 
 
+def test_each_arm_of_a_choice_changes():
+    arms = "[{if: a > b, then: c}, {elif: a < b, then: d}, {else: e}]"
+    assert [str(mutant.change) for mutant in mutants(document(f"play: {arms}"))] == [
+        "`>` became `>=`",
+        "`c` was dropped",
+        "`<` became `<=`",
+        "`d` was dropped",
+        "`e` was dropped",
+    ]
+    assert changed(f"play: {arms}", "play")[3][1] == {"elif": "a < b", "then": "nothing"}
+
+
+def test_a_step_is_dropped_wherever_it_is_aliased():
+    text = "phases: {a: [&same {ask: p}], b: [*same]}\nplay: nothing"
+    assert changed(text, "phases") == [{"a": ["nothing"], "b": ["nothing"]}]
+
+
 def test_options_change_their_defaults_and_claims_never_change():
     text = """
         options: {a: {default: 2, min: 1}, b: {default: y, values: [x, y]}}

@@ -56,7 +56,7 @@ class Checker:
         """How many answers `check` has replayed. Each costs many of an executor's."""
 
     def executor(self, setup: Setup) -> Executor:
-        """The fast player for that set-up. Raises `DefinitionError` if the game does not load so."""
+        """The fast player for that set-up. Raises `DefinitionError` if it does not load."""
         if setup not in self._executors:
             game = build(
                 self._document, setup.players, dict(setup.options), self._lang, optimise=False

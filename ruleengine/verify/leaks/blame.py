@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
+from ruleengine.syntax import steps, walk
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of
@@ -101,7 +102,7 @@ def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, Chan
     only one game to a step.
     """
     sides = (first, second)
-    steps = [machine.instruction(side.trace[side.moment]) for side in sides]
+    shown = [machine.instruction(side.trace[side.moment]) for side in sides]
     starts = [max(side.since, side.moment - _REACH) for side in sides]
     a, b = (s.trace[n : s.moment + _REACH] for s, n in zip(sides, starts, strict=True))
     ours, theirs = (side.moment - start for side, start in zip(sides, starts, strict=True))
@@ -114,7 +115,7 @@ def difference(machine: Machine, first: Side, second: Side) -> tuple[Place, Chan
                 return test.place, "branch"
         else:
             i, j = i + 1, j + 1
-    culprit = steps[0 if i > ours else 1]
+    culprit = shown[0 if i > ours else 1]
     return culprit.place, _CHANNELS.get(type(culprit), "step")
 
 
@@ -134,7 +135,9 @@ def _meeting(
 
 
 def prompt(document: Document, step: ins.Ask) -> Place:
-    return entries_of(_question(document, step)).get("prompt", step).place
+    """The place of the question's `prompt`, or else of the call that asks it."""
+    question = _question(document, step)
+    return question.place_of("prompt") if question else step.place
 
 
 def choice(document: Document, first: Asked, second: Asked) -> Place:
@@ -145,10 +148,11 @@ def choice(document: Document, first: Asked, second: Asked) -> Place:
         for n, action in enumerate(asked.legal)
         if action not in other.legal
     )
-    branch = first.step.branches[next(odd, 0)]
-    question = entries_of(_question(document, first.step))
-    answers = entries_of(question.get("answers"))
-    keys = entries_of(answers.get(branch.name)) if answers else question
+    number = next(odd, 0)
+    branch, question = first.step.branches[number], _question(document, first.step)
+    if question is None or number >= len(question.answers):
+        return branch.place
+    answer = question.answers[number]
     machine = first.state.game.machine
 
     def differs(expression: Any) -> bool:
@@ -156,12 +160,13 @@ def choice(document: Document, first: Asked, second: Asked) -> Place:
         return len(set(values)) > 1
 
     threads = [asked.thread.clone() for asked in (first, second)]
-    if branch.condition is not None and "if" in keys and differs(branch.condition):
-        return keys["if"].place
-    sources = list(entries_of(keys.get("choose")).values())
-    if "where" in keys and not (branch.fields and differs(branch.fields[0].source)):
-        return keys["where"].place
-    return sources[-1 if "where" not in keys else 0].place if sources else branch.place
+    if branch.condition is not None and differs(branch.condition):
+        return answer.place_of("if")
+    if answer.where and not (branch.fields and differs(branch.fields[0].source)):
+        return answer.place_of("where")
+    if not answer.choices:
+        return branch.place
+    return answer.choices[0 if answer.where else -1].value.at.scalar.place
 
 
 def show(
@@ -177,16 +182,12 @@ def show(
     return found.place if found else None
 
 
-def _question(document: Document, step: ins.Ask) -> Mapping | None:
-    """None for a question that a function such as `choose` asks."""
-    pending: list[Node] = [document.root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Mapping):
-            head = node.entries.get("ask") or node.entries.get("react")
-            if head is not None and head.place == step.place:
+def _question(document: Document, step: ins.Ask) -> steps.Question | None:
+    """The `ask` or `react` step behind the instruction. `None` if a call such as `choose` asks."""
+    code = document.code
+    for node in (node for site in code.sites for node in walk(code.tree(site))):
+        if isinstance(node, steps.Question):
+            head = node.place_of("ask" if isinstance(node, steps.Ask) else "react")
+            if head == step.place:
                 return node
-            pending += node.entries.values()
-        elif isinstance(node, Sequence):
-            pending += node.items
     return None
