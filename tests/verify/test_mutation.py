@@ -77,6 +77,15 @@ def test_a_step_is_dropped_wherever_it_is_aliased():
     assert changed(text, "phases") == [{"a": ["nothing"], "b": ["nothing"]}]
 
 
+def test_constants_change():
+    text = "constants: {goal: 5, double: goal + goal}\nplay: nothing"
+    assert [tuple(each.values()) for each in changed(text, "constants")] == [
+        (6, "goal + goal"),
+        (4, "goal + goal"),
+        (5, "goal - goal"),
+    ]
+
+
 def test_options_change_their_defaults_and_claims_never_change():
     text = """
         options: {a: {default: 2, min: 1}, b: {default: y, values: [x, y]}}

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
-from ruleengine.syntax import steps, walk
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
-from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of
+from ruleengine.document.nodes import entries_of
 from ruleengine.engine.lowlevel import Machine
 from ruleengine.i18n import Problem, problem
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.syntax import steps, walk
 from ruleengine.verify.counterexamples.playthrough import Asked
 
 _REACH = 400

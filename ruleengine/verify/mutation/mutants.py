@@ -71,7 +71,11 @@ def mutants(game: Document) -> list[Mutant]:
     found: dict[Hashable, Mutant] = {}
 
     def add(operation: Edit | Drop) -> Mutant:
-        key = (id(operation.old), operation.new.text) if isinstance(operation, Edit) else id(operation.step)
+        key = (
+            (id(operation.old), operation.new.text)
+            if isinstance(operation, Edit)
+            else id(operation.step)
+        )
         return found.setdefault(key, Mutant(operation))
 
     for site in (*code.sites, *code.expression_sites):
