@@ -9,21 +9,31 @@ from pathlib import PurePath
 from ruleengine.definition import Document
 from ruleengine.definition.notes import notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
+from ruleengine.i18n import Message, msg, msg_in, speaking
 from ruleengine.language import player_counts
 from ruleengine.language.tables import BUILT_IN_COLUMNS
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.sheet.model import Item, Section, Sheet
-from ruleengine.sheet.prose import Prose, under, written
-from ruleengine.sheet.texts import Texts, code
+from ruleengine.sheet.prose import Prose, under
+from ruleengine.sheet.texts import Texts, clauses, code, labelled, line, written
+
+Facts = list[Message | str]
+
+_SEEN_BY = {
+    "everyone": msg("seen by everyone"),
+    "owner": msg("seen only by its owner"),
+    "nobody": msg("seen by nobody"),
+}
 
 
 def rules_sheet(document: Document, program: Program, lang: str | None = None) -> Sheet:
     """The sheet for the player count and options that `program` was compiled with."""
     texts = Texts(document.root, lang)
-    sections = (
-        Section(name, texts.say(name), tuple(items))
-        for name, items in _Sections(document, program, texts).all()
-    )
+    with speaking(texts.lang):
+        sections = [
+            Section(name, str(title), tuple(items))
+            for name, title, items in _Sections(document, program, texts).all()
+        ]
     about = texts.text(document.root.entries.get("about"))
     filled = tuple(section for section in sections if section.items)
     return Sheet(program.name, program.title.plain(lang), about, program.players, filled)
@@ -32,43 +42,55 @@ def rules_sheet(document: Document, program: Program, lang: str | None = None) -
 class _Sections:
     def __init__(self, document: Document, program: Program, texts: Texts) -> None:
         self._root, self._program, self._texts = document.root, program, texts
-        self._say, self._prose = texts.say, Prose(document.root, texts)
+        self._prose = Prose(document.code, texts)
         self._tables = {table.name: table for table in program.tables}
 
-    def all(self) -> Iterator[tuple[str, Iterable[Item]]]:
-        yield "players", self._players()
-        yield "components", [*self._rows_of("pieces"), *self._grids()]
-        yield "tables", [*self._enums(), *self._rows_of("tables")]
-        yield "zones", self._zones()
-        yield "state", self._state()
-        yield "play", self._prose.steps(self._root.entries["play"])
-        yield "phases", self._definitions("phases")
-        yield "functions", self._definitions("functions")
-        yield "triggers", self._prose.triggers(self._root.entries.get("triggers"))
-        yield "endings", self._endings()
-        yield "invariants", self._invariants()
-        yield "options", self._options()
-        yield "readings", self._notes("reading")
-        yield "stand_ins", self._notes("stand_in")
+    def all(self) -> Iterator[tuple[str, Message, Iterable[Item]]]:
+        yield "players", msg_in("sheet", "Players"), self._players()
+        yield (
+            "components",
+            msg_in("sheet", "Components"),
+            [*self._rows_of("pieces"), *self._grids()],
+        )
+        yield "tables", msg_in("sheet", "Tables"), [*self._enums(), *self._rows_of("tables")]
+        yield "constants", msg_in("sheet", "Fixed values"), self._constants()
+        yield "zones", msg_in("sheet", "Zones"), self._zones()
+        yield "state", msg_in("sheet", "State"), self._state()
+        yield "play", msg("How to play"), self._prose.steps(self._root.entries["play"])
+        yield "phases", msg_in("sheet", "Phases"), self._definitions("phases")
+        yield "functions", msg("Terms used in the rules"), self._definitions("functions")
+        yield (
+            "triggers",
+            msg_in("sheet", "Standing rules"),
+            self._prose.triggers(self._root.entries.get("triggers")),
+        )
+        yield "endings", msg("Scoring and endings"), self._endings()
+        yield "invariants", msg_in("sheet", "Always true"), self._invariants()
+        yield "options", msg_in("sheet", "Options"), self._options()
+        yield "readings", msg("Readings of unclear rules"), self._notes("reading")
+        yield "stand_ins", msg("Stand-ins for missing values"), self._notes("stand_in")
 
     def _named(self, section: str) -> Iterator[tuple[str, Node, dict[str, Node]]]:
         for name, node in entries_of(self._root.entries.get(section)).items():
             yield name, node, entries_of(node)
 
     def _entry(
-        self, name: str, node: Node, facts: Iterable[str], items: Iterable[Item] = ()
+        self, name: str, node: Node, facts: Iterable[Message | str], items: Iterable[Item] = ()
     ) -> Item:
         text = self._texts.described(self._texts.heading(name), facts)
         return self._texts.item(text, node, items)
 
-    def _facts(self, keys: dict[str, Node], **words: str) -> list[str]:
-        return [self._say(word, written(keys[key])) for key, word in words.items() if key in keys]
-
     def _players(self) -> Iterator[Item]:
         allowed, _ = player_counts(self._root)
-        name = "counts" if len(allowed) > 1 else "count"
-        text = self._say(name, allowed[0], allowed[-1], self._program.players)
-        yield self._texts.item(text, self._root.entries["players"])
+        text = msg_in("sheet", "{players}", players=allowed[0])
+        if len(allowed) > 1:
+            text = msg(
+                "{fewest} to {most}. This sheet counts pieces for {players}.",
+                fewest=allowed[0],
+                most=allowed[-1],
+                players=self._program.players,
+            )
+        yield self._texts.item(str(text), self._root.entries["players"])
 
     def _enums(self) -> Iterator[Item]:
         for name, node, _ in self._named("enums"):
@@ -76,7 +98,10 @@ class _Sections:
 
     def _grids(self) -> Iterator[Item]:
         for name, node, _ in self._named("grids"):
-            yield self._entry(name, node, [self._say("grid", *self._tables[name].grid or ())])
+            columns, rows = self._tables[name].grid or (0, 0)
+            yield self._entry(
+                name, node, [msg("{columns} columns by {rows} rows", columns=columns, rows=rows)]
+            )
 
     def _rows_of(self, section: str) -> Iterator[Item]:
         for name, node, keys in self._named(section):
@@ -86,13 +111,19 @@ class _Sections:
                 one_set = table.pieces[: len(table.pieces) // self._program.players]
                 pieces = one_set if table.owned else table.pieces
                 copies = Counter(self._program.faces[piece] for piece in pieces)
-                facts = [self._say("each_player" if table.owned else "in_all", len(pieces))]
-                facts += self._facts(keys, start="start_in")
+                n = len(pieces)
+                facts = [
+                    msg("{n} for each player", n=n)
+                    if table.owned
+                    else msg_in("sheet", "{n} in all", n=n)
+                ]
+                if "start" in keys:
+                    facts.append(msg_in("sheet", "starting in {zone}", zone=written(keys["start"])))
             scripted = {bare_name(field): field for field in fields if "(" in field}
             rows = list(self._rows(table, items_of(keys.get("rows")), copies, scripted))
             if fields:
                 defaults = {bare_name(field): value for field, value in fields.items()}
-                rows.append(self._row(self._say("by_default"), defaults, scripted))
+                rows.append(self._row(str(msg("Unless a row says otherwise")), defaults, scripted))
             yield self._entry(name, node, facts, rows)
 
     def _rows(
@@ -105,7 +136,7 @@ class _Sections:
         # Rows that `every` makes come first, and differ in nothing but their labels.
         made = len(table.ids) - len(rows)
         if made:
-            yield Item(self._say("comma").join(label(n).removeprefix("1 × ") for n in range(made)))
+            yield Item(clauses(label(n).removeprefix("1 × ") for n in range(made)))
         for index, row in enumerate(rows, made):
             cells = entries_of(row)
             heading = (
@@ -128,51 +159,79 @@ class _Sections:
 
     def _zones(self) -> Iterator[Item]:
         for name, node, keys in self._named("zones"):
-            facts = [
-                self._say("holds", self._texts.name(text_of(keys.get("holds", node)))),
-                self._say(text_of(keys.get("seen_by")) or "everyone"),
-                self._say("covered") if text_of(keys.get("covered")) == "true" else "",
+            facts: Facts = [
+                msg_in(
+                    "sheet", "holds {kind}", kind=self._texts.name(text_of(keys.get("holds", node)))
+                ),
+                _SEEN_BY[text_of(keys.get("seen_by")) or "everyone"],
+                msg("not to be looked through") if text_of(keys.get("covered")) == "true" else "",
             ]
             yield self._entry(name, node, facts)
 
     def _state(self) -> Iterator[Item]:
         for name, node, keys in self._named("state"):
-            facts = [self._say("starts", written(keys.get("start", node)))]
-            facts += self._facts(keys, values="values")
-            facts += [self._say(text_of(keys["seen_by"]))] if "seen_by" in keys else []
+            facts = [
+                msg_in("sheet", "starts at {value}", value=written(keys.get("start", node))),
+                *_allowed(keys),
+            ]
+            facts += [_SEEN_BY[text_of(keys["seen_by"])]] if "seen_by" in keys else []
             yield self._entry(name, node, facts)
 
     def _definitions(self, section: str) -> Iterator[Item]:
         for name, body, _ in self._named(section):
             yield self._prose.definition(self._texts.heading(name), body)
 
+    def _constants(self) -> Iterator[Item]:
+        for name, node, _ in self._named("constants"):
+            yield Item(self._texts.described(self._texts.heading(name), [written(node)]))
+
     def _endings(self) -> Iterator[Item]:
         top = self._root.entries
-        yield from map(Item, self._facts(top, score="score"))
-        if "score" not in top and self._program.score is not None:
-            yield Item(self._say("score", code("player.score")))
+        if "score" in top or self._program.score is not None:
+            yield _scoring(written(top["score"]) if "score" in top else code("player.score"))
         if self._prose.names_a_winner:
-            yield Item(self._say("outright"))
+            yield line(msg("A step that names a winner ends the game at once."))
         for name, node, keys in self._named("endings"):
-            lines = [*self._facts(keys, score="score"), *self._ranking(keys)]
-            yield self._entry(name, node, (), map(Item, lines))
+            scoring = [_scoring(written(keys["score"]))] if "score" in keys else []
+            yield self._entry(name, node, (), [*scoring, *map(line, self._ranking(keys))])
         if {"end", "draw"} & set(self._program.endings) - entries_of(top.get("endings")).keys():
-            yield under(self._say("ran_out"), map(Item, self._ranking({})))
-        yield from map(Item, self._facts(top, payoff="payoff"))
+            yield under(msg("When the steps run out:"), map(line, self._ranking({})))
+        if "payoff" in top:
+            yield line(msg("Bots play for {value}.", value=written(top["payoff"])))
 
-    def _ranking(self, ending: dict[str, Node]) -> Iterator[str]:
+    def _ranking(self, ending: dict[str, Node]) -> Iterator[Message]:
         ranks = items_of(ending.get("rank"))
-        yield from self._facts(ending, among="among" if ranks else "winners")
+        if "among" in ending:
+            who = written(ending["among"])
+            yield (
+                msg("Who can win: {players}.", players=who)
+                if ranks
+                else msg("Who wins: {players}.", players=who)
+            )
         for place, entry in enumerate(ranks):
             for direction, measure in entries_of(entry).items():
-                yield self._say(f"tie_{direction}" if place else direction, written(measure))
+                value = written(measure)
+                if direction == "most":
+                    yield (
+                        msg("In a tie, the highest {value}.", value=value)
+                        if place
+                        else msg("The highest {value} wins.", value=value)
+                    )
+                else:
+                    yield (
+                        msg("In a tie, the lowest {value}.", value=value)
+                        if place
+                        else msg("The lowest {value} wins.", value=value)
+                    )
         if not ranks and "among" not in ending:
             is_scored = "score" in ending or self._program.score is not None
-            yield self._say("best_score" if is_scored else "no_winner")
+            yield msg("The highest score wins.") if is_scored else msg("Nobody wins.")
 
     def _invariants(self) -> Iterator[Item]:
         for sentence, node, keys in self._named("invariants"):
-            facts = [written(keys.get("holds", node)), *self._facts(keys, after="after_phase")]
+            facts: Facts = [written(keys.get("holds", node))]
+            if "after" in keys:
+                facts.append(msg_in("sheet", "tested after {phase}", phase=written(keys["after"])))
             text = self._texts.described(self._texts.translated(sentence), facts)
             yield self._texts.item(text, node)
 
@@ -180,13 +239,27 @@ class _Sections:
         for name, node, keys in self._named("options"):
             value, default = self._program.options[name], keys.get("default", node)
             setting = str(value).lower() if isinstance(value, bool) else str(value)
-            facts = [code(setting), *self._facts(keys, values="values", min="min", max="max")]
-            facts += [self._say("default", written(default))] if setting != text_of(default) else []
+            facts: Facts = [code(setting), *_allowed(keys)]
+            if setting != text_of(default):
+                facts.append(msg("the default is {value}", value=written(default)))
             yield self._entry(name, node, facts)
 
     def _notes(self, kind: str) -> Iterator[Item]:
         for note in notes(self._root, kind):
             place = f"{PurePath(note.place.file).name}:{note.place.line}"
             text = " ".join(self._texts.translated(note.text).split())
-            subject = self._say("pair", code(note.subject), "") if note.subject else ""
+            subject = labelled(code(note.subject), "") if note.subject else ""
             yield Item(subject + text, place=place)
+
+
+def _scoring(score: str) -> Item:
+    return line(msg("Each player scores {value}.", value=score))
+
+
+def _allowed(keys: dict[str, Node]) -> Iterator[Message]:
+    if "values" in keys:
+        yield msg_in("sheet", "one of {values}", values=written(keys["values"]))
+    if "min" in keys:
+        yield msg_in("sheet", "at least {value}", value=written(keys["min"]))
+    if "max" in keys:
+        yield msg_in("sheet", "at most {value}", value=written(keys["max"]))

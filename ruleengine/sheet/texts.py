@@ -4,16 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ruleengine.document.nodes import Mapping, Node, bare_name, entries_of, text_of
-from ruleengine.i18n import best_language
+from ruleengine.document.nodes import Mapping, Node, Sequence, bare_name, entries_of, text_of
+from ruleengine.i18n import Message, best_language, joined, msg_in
 from ruleengine.sheet.model import Item
-from ruleengine.sheet.words import word
 
 
 def code(written: str) -> str:
     """An expression on one line, in backticks unless it is a plain number."""
     line = " ".join(written.split())
     return line if line.isdecimal() else f"`{line}`"
+
+
+def written(node: Node) -> str:
+    """An expression, or a list or a map of them, as `code` gives it."""
+    return code(_flow_style(node))
+
+
+def _flow_style(node: Node) -> str:
+    if isinstance(node, Mapping):
+        return "{" + ", ".join(f"{k}: {_flow_style(v)}" for k, v in node.entries.items()) + "}"
+    if isinstance(node, Sequence):
+        return "[" + ", ".join(map(_flow_style, node.items)) + "]"
+    return text_of(node) or "none"
+
+
+def line(sentence: Message) -> Item:
+    return Item(str(sentence))
+
+
+def clauses(parts: Iterable[Message | str]) -> str:
+    return str(joined(parts, msg_in("sheet", ", ")))
+
+
+def labelled(label: Message | str, text: str) -> str:
+    return str(msg_in("sheet", "{label}: {text}", label=label, text=text))
 
 
 class Texts:
@@ -44,12 +68,9 @@ class Texts:
         translation = text_of(self._known.get(bare_name(signature).rpartition(".")[2]))
         return f"{translation} {code(signature)}".strip()
 
-    def say(self, name: str, *values: object) -> str:
-        return word(name, self.lang).format(*values)
-
-    def described(self, subject: str, facts: Iterable[str]) -> str:
-        listed = self.say("comma").join(filter(None, facts))
-        return self.say("pair", subject, listed) if listed else subject
+    def described(self, subject: str, facts: Iterable[Message | str]) -> str:
+        listed = clauses(filter(None, facts))
+        return labelled(subject, listed) if listed else subject
 
     def item(self, text: str, source: Node | None, items: Iterable[Item] = ()) -> Item:
         """With the `about` and the `rule` that are written on `source`."""

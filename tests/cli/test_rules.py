@@ -1,12 +1,10 @@
 import re
-from string import Formatter
 
 import pytest
 from cli_support import run, write_game
 from rich.cells import cell_len
 
 from ruleengine.definition import bundled_games
-from ruleengine.sheet.words import WORDS
 
 GAME = """
     players: {min: 2, max: 3}
@@ -97,10 +95,19 @@ def test_chinese_uses_the_games_own_words_and_fits_the_page():
     assert max(map(cell_len, out.splitlines())) <= 100
 
 
-def test_each_translation_of_the_sheets_words_has_the_same_blanks():
-    for name, versions in WORDS.items():
-        blanks = {frozenset(part[1] for part in Formatter().parse(v)) - {None} for v in versions}
-        assert len(blanks) == 1, name
+def test_each_branch_of_a_choice_is_told(tmp_path):
+    text = """
+        state: {n: 0}
+        play:
+          - {if: n > 5, then: n = 1}
+          - {elif: n > 2, then: n = 2, rule: R2}
+          - else: n = 3
+    """
+    assert sections(write_game(tmp_path / "a.yaml", text))["play"] == [
+        "If `n > 5`: set `n` to 1.",
+        "Otherwise, if `n > 2`: set `n` to 2.",
+        "Otherwise: set `n` to 3.",
+    ]
 
 
 def test_counting_for_a_metric_is_left_out_unless_a_rule_reads_it(tmp_path):
