@@ -7,6 +7,7 @@ import pytest
 from cli_support import run, write_game
 
 from ruleengine.cli import COMMANDS
+from ruleengine.i18n import catalogue
 
 TAKE_A_GAME = ["check", "rules", "simulate", "explore", "test"]
 
@@ -60,3 +61,37 @@ def test_piped_output_is_utf8_whatever_the_locale():
     environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
     done = subprocess.run(call, capture_output=True, env=environment, check=True)
     assert done.stdout.decode("utf-8").startswith("功夫刺蝟")
+
+
+ESPERANTO = {
+    "the number of players": "la nombro de ludantoj (100%)",
+    "--json is for games between bots: add `--bots random`": "--json estas por robotoj",
+    "Seed: {seed}": "Semo: {seed}",
+    "Answers in a game": "Respondoj en ludo",
+}
+
+
+@pytest.fixture
+def _with_esperanto(tmp_path, monkeypatch):
+    entries = (f'msgid "{english}"\nmsgstr "{text}"\n' for english, text in ESPERANTO.items())
+    (tmp_path / "eo.po").write_text("\n".join(entries), encoding="utf-8")
+    monkeypatch.setattr(catalogue, "LOCALES", tmp_path)
+    catalogue.languages.cache_clear()
+    yield
+    catalogue.languages.cache_clear()
+
+
+@pytest.mark.usefixtures("_with_esperanto")
+def test_one_catalogue_file_translates_help_errors_the_terminal_and_reports(tmp_path):
+    rules = """
+        name: {en: Count, eo: Kalkulo}
+        options: {most: {default: 2, min: 2, max: 3}}
+        play: [{ask: players.first, choose: {n: 1..most}}, win(players.first)]
+    """
+    game, eo = write_game(tmp_path / "a.yaml", rules), ("--lang", "eo")
+    assert "la nombro de ludantoj (100%)" in run("play", "--help", *eo).out
+    assert "estas por robotoj" in run("play", game, "--json", *eo).err
+    assert "Semo: 3" in run("play", game, "--bots", "random", "--seed", 3, *eo).out
+    quick = "--games", 2, "--bots", "random", "--jobs", 1, "--engine", "interpreter"
+    assert "Respondoj en ludo" in run("sweep", game, "--vary", "most", *quick, *eo).out
+    assert "the number of players" in run("play", "--help").out
