@@ -107,10 +107,6 @@ def print_table(headings: Sequence[Message | str], rows: Sequence[Sequence[objec
     Console(width=None if sys.stdout.isatty() else 120).print(table)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar(label: Message | str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives a function that takes the number done. Draws only on a terminal."""

@@ -22,6 +22,7 @@ from ruleengine.i18n import (
     Message,
     msg,
     msg_in,
+    speaking,
 )
 
 if TYPE_CHECKING:
@@ -233,7 +234,8 @@ def finish(
         print_json(json.loads(json.dumps(heading | results, default=asdict)))
     else:
         say(f"{page.title}\n{page.subtitle}")
-        _print(page.summary)
+        with speaking(page.lang):
+            _print(page.summary)
     sys.stdout.flush()
     if run.has_outdated_games:
         note(
@@ -265,12 +267,12 @@ def _print(blocks: Sequence[Block]) -> None:
             _print(block.blocks)
         elif isinstance(block, Paragraph):
             gap = "" if block.tone in ("plain", "code") else "\n"
-            say(gap + block.text)
+            say(f"{gap}{block.text}")
         elif isinstance(block, TableBlock):
             print()
             print_table(block.headings, block.rows)
         elif isinstance(block, Points):
             for number, point in enumerate(block.items, 1):
                 say(f"{number:>2}. {point.text}{point.flag and f' [{point.flag}]'}")
-                for line in filter(None, (point.fine, *point.code.splitlines())):
+                for line in filter(None, (str(point.fine), *point.code.splitlines())):
                     say(f"    {line}")

@@ -181,7 +181,7 @@ def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report
     """
     from ruleengine.engine import RuleFault
     from ruleengine.loading import game_of
-    from ruleengine.verify.trials import play_trials
+    from ruleengine.verify import play_trials
 
     counts = sorted({report.players[0], report.players[-1]})
     failed = set()

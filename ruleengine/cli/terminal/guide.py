@@ -1,4 +1,4 @@
-"""What a game's own file tells a newcomer: its introduction, and the texts of its cards."""
+"""Help for a newcomer: the terminal's commands, the game's introduction and its cards' texts."""
 
 from __future__ import annotations
 
@@ -12,7 +12,19 @@ from rich.table import Table
 from ruleengine.cli.terminal.menu import fold
 from ruleengine.cli.terminal.screen import text
 from ruleengine.engine import Game
-from ruleengine.i18n import best_language
+from ruleengine.i18n import best_language, msg
+
+HELP = msg(
+    "To answer, type the number or letter in front of an answer, or the answer itself.\n"
+    "  rules      about the game, and what each card does\n"
+    "  help NAME  what one card does\n"
+    "  table      the table again, with every pile in full\n"
+    "  story      all that has happened\n"
+    "  undo       take back the last move, if that gives nothing away\n"
+    "  save FILE  save now, and from now on (FILE may be left out)\n"
+    "  quit       save and stop\n"
+    "If an answer has the name of a command, put / in front of the command."
+)
 
 
 class Card(NamedTuple):

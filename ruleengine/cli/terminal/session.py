@@ -9,7 +9,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from ruleengine.cli.terminal import saving, story
-from ruleengine.cli.terminal.guide import Guide
+from ruleengine.cli.terminal.guide import HELP, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
@@ -23,17 +23,6 @@ _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
 _ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}
 _LONGEST_MENU = 60
 _MOST_PIPED_TRIES = 100
-_HELP = msg(
-    "To answer, type the number or letter in front of an answer, or the answer itself.\n"
-    "  rules      about the game, and what each card does\n"
-    "  help NAME  what one card does\n"
-    "  table      the table again, with every pile in full\n"
-    "  story      all that has happened\n"
-    "  undo       take back the last move, if that gives nothing away\n"
-    "  save FILE  save now, and from now on (FILE may be left out)\n"
-    "  quit       save and stop\n"
-    "If an answer has the name of a command, put / in front of the command."
-)
 
 
 class _Quit(Exception):
@@ -266,7 +255,7 @@ class Session:
                 self.guide.draw(rest) or text(msg("Nothing called `{name}` has a text.", name=rest))
             )
         elif command == "help":
-            screen.say(_HELP)
+            screen.say(HELP)
         else:
             screen.say(self.guide.about or self.match.game.title)
             screen.show(self.guide.draw() or Text())

@@ -6,19 +6,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from ruleengine.i18n import Message
+
+Text: TypeAlias = Message | str
+"""A message is worded in the page's `lang` when the page is written or printed."""
+
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: Text
     tone: str = "plain"
     """Or `fine` for small print, `warning`, or `code` for what must be kept as it is."""
 
 
 @dataclass(frozen=True)
 class Point:
-    text: str
-    fine: str = ""
-    flag: str = ""
+    text: Text
+    fine: Text = ""
+    flag: Text = ""
     code: str = ""
 
 
@@ -43,7 +48,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Group:
-    title: str
+    title: Text
     blocks: Sequence[Block]
     form: str = "card"
     """Or `folded`, `section`, or `grid` for cards side by side."""

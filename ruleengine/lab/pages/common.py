@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from ruleengine.i18n import Message, msg, msg_in, plural
+from ruleengine.i18n import Message, joined, msg, msg_in, plural
 from ruleengine.lab import statistics
 from ruleengine.lab.measures import Example, Summary
 from ruleengine.lab.pages import charts
@@ -19,7 +19,13 @@ THE_REST = ("halfway_leader", "lead_changes", "metric", "cut_off", "fault")
 """The kinds of measure, in three groups that each fit a table."""
 VARIES = msg("changes with bot strength")
 NOTHING_FOUND = msg("Nothing that these games could tell from chance.")
+MOST_ROWS = 200
 _NAMED = 6
+
+
+def sentences(*parts: Message | str) -> Message:
+    """Whole sentences, one after another."""
+    return joined(parts, msg_in("sentences", " "))
 
 
 def subtitle(words: PageWording, kind: Message, run: Run) -> str:
@@ -36,22 +42,18 @@ def subtitle(words: PageWording, kind: Message, run: Run) -> str:
 def cautions(words: PageWording, run: Run, stand_ins: int) -> Iterator[Paragraph]:
     if run.is_stopped:
         yield Paragraph(
-            words(
-                msg(
-                    "This run was stopped early, and these are the games that had finished. The "
-                    "same command plays on."
-                )
+            msg(
+                "This run was stopped early, and these are the games that had finished. The "
+                "same command plays on."
             ),
             "warning",
         )
     if stand_ins:
         yield Paragraph(
-            words(
-                msg(
-                    "This game uses stand-in values (marked: {n}). The figures describe those, not "
-                    "a published game.",
-                    n=stand_ins,
-                )
+            msg(
+                "This game uses stand-in values (marked: {n}). The figures describe those, not "
+                "a published game.",
+                n=stand_ins,
             ),
             "warning",
         )
@@ -78,7 +80,7 @@ def unfinished(words: PageWording, summaries: Mapping[str, Summary]) -> Iterator
                     where=where,
                     limit=f"{first.limit:,}",
                 )
-            yield Paragraph(words(text), "warning")
+            yield Paragraph(text, "warning")
             for example in [e for e in first.examples if e.why == status][:1]:
                 yield Paragraph(example.code, "code")
 
@@ -143,7 +145,7 @@ def lengths_chart(words: PageWording, columns: Mapping[str, Summary]) -> Iterato
 def examples(words: PageWording, summaries: Mapping[str, Summary]) -> Group:
     folds = []
     for name, summary in summaries.items():
-        points = [Point(words(_why_unusual(e)), code=e.code) for e in summary.examples]
+        points = [Point(_why_unusual(e), code=e.code) for e in summary.examples]
         if points:
             folds.append(Group(name, [Points(points)], "folded"))
     return section(
@@ -177,7 +179,7 @@ def _why_unusual(example: Example) -> Message:
 
 def section(words: PageWording, title: Message, about: Message, *blocks: Block) -> Group:
     """A part of the page with its own heading and introduction, and a link in the contents."""
-    return Group(words(title), [Paragraph(words(about)), *blocks], "section")
+    return Group(title, [Paragraph(about), *blocks], "section")
 
 
 def basis(words: PageWording, summary: Summary) -> str:

@@ -77,24 +77,20 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
         what, gap = words.measure(name), words.inline(change.difference, as_share, signed=True)
         if change.verdict == "changed":
             return Point(
-                words(
-                    msg(
-                        "{what}: from {old} to {new}, a change of {gap}.",
-                        what=what,
-                        old=old,
-                        new=new,
-                        gap=gap,
-                    )
+                msg(
+                    "{what}: from {old} to {new}, a change of {gap}.",
+                    what=what,
+                    old=old,
+                    new=new,
+                    gap=gap,
                 )
             )
         return Point(
-            words(
-                msg(
-                    "{what}: {gap}; cannot tell yet: about {n} more games.",
-                    what=what,
-                    gap=gap,
-                    n=f"{change.more_games or 0:,}",
-                )
+            msg(
+                "{what}: {gap}; cannot tell yet: about {n} more games.",
+                what=what,
+                gap=gap,
+                n=f"{change.more_games or 0:,}",
             )
         )
 
@@ -107,8 +103,8 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
     ]
     sure = [sentence(change) for change in changes if change.verdict == "changed"]
     yield Group(
-        words(msg_in("report", "What changed")),
-        [Points(sure) if sure else Paragraph(words(common.NOTHING_FOUND))],
+        msg_in("report", "What changed"),
+        [Points(sure) if sure else Paragraph(common.NOTHING_FOUND)],
         "plain",
     )
     if unsure := [sentence(change) for change in changes if change.verdict == "cannot_tell"]:
@@ -116,19 +112,17 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
         if any(c.difference.least_size for c in changes if c.verdict == "cannot_tell"):
             blocks.append(
                 Paragraph(
-                    words(
-                        msg(
-                            "With {n} measures compared, a range can leave out 0 by "
-                            "chance, so that alone is not enough.",
-                            n=len(found.changes),
-                        )
+                    msg(
+                        "With {n} measures compared, a range can leave out 0 by "
+                        "chance, so that alone is not enough.",
+                        n=len(found.changes),
                     ),
                     "fine",
                 )
             )
-        yield Group(words(msg("Not sure yet")), blocks, "plain")
+        yield Group(msg("Not sure yet"), blocks, "plain")
     if same := [words.measure(c.measure) for c in changes if c.verdict == "unchanged"]:
-        yield Group(words(msg("No noticeable change")), [Paragraph(words.listed(same))], "plain")
+        yield Group(msg("No noticeable change"), [Paragraph(words.listed(same))], "plain")
 
     def with_figures(side: Summary, own: Sequence[str]) -> str:
         return words.listed(
@@ -136,6 +130,6 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
         )
 
     if measures := with_figures(found.a, found.only_in_a):
-        yield Paragraph(words(msg("Only before: {measures}.", measures=measures)), "fine")
+        yield Paragraph(msg("Only before: {measures}.", measures=measures), "fine")
     if measures := with_figures(found.b, found.only_in_b):
-        yield Paragraph(words(msg("Only after: {measures}.", measures=measures)), "fine")
+        yield Paragraph(msg("Only after: {measures}.", measures=measures), "fine")

@@ -7,6 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 
 from ruleengine.diagnostics import printable
+from ruleengine.i18n import speaking
 from ruleengine.lab.pages.blocks import Page
 
 
@@ -14,4 +15,5 @@ def html(page: Page) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["kind"] = lambda block: type(block).__name__
     text = (files("ruleengine.lab.pages") / "page.html.jinja").read_text(encoding="utf-8")
-    return printable(environment.from_string(text).render(page=page))
+    with speaking(page.lang):
+        return printable(environment.from_string(text).render(page=page))

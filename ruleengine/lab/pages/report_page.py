@@ -1,4 +1,4 @@
-"""The balance report: its findings, and then a section for each question."""
+"""The balance report's page, and the findings at its top."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from ruleengine.lab.findings import Finding
 from ruleengine.lab.measures import Summary
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Points
-from ruleengine.lab.pages.report_sections import barred_result, is_underpowered, report_sections
+from ruleengine.lab.pages.report_sections import is_underpowered, report_sections
+from ruleengine.lab.pages.winning_section import barred_result
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import Report, word_of
 from ruleengine.lab.runs import Run
@@ -21,8 +22,8 @@ def report_page(
     points = [_finding(words, found, report) for found in findings]
     summary: list[Block] = [
         Group(
-            words(msg("What matters most")),
-            [Points(points) if points else Paragraph(words(common.NOTHING_FOUND))],
+            msg("What matters most"),
+            [Points(points) if points else Paragraph(common.NOTHING_FOUND)],
             "plain",
         ),
         *_other_bars(words, report, findings),
@@ -39,23 +40,21 @@ def _finding(words: PageWording, found: Finding, report: Report) -> Point:
     kind, code = found.kind, ""
     is_gap, is_payoff = kind in ("card", "answer"), kind == "skill_payoff"
     figure = words.inline(found.figure, not is_payoff, signed=is_gap or is_payoff)
-    text = words(_headline(words, found, figure))
-    text = text if found.is_main else words(msg("In random play: {finding}", finding=text))
+    text = _headline(words, found, figure)
+    text = text if found.is_main else msg("In random play: {finding}", finding=text)
     basis = words.basis(found.figure.games, found.bots)
     if kind in ("luck", "skill", "skill_payoff"):
         basis = words.games(found.figure.games)
-    fine = [
-        words(msg("{sentence}.", sentence=words.listed([_counts(words, found, report), basis])))
-    ]
+    basis = words.listed([_counts(words, found, report), basis])
+    fine: list[Message | str] = [msg("{sentence}.", sentence=basis)]
     if found.also:
-        fine.append(words(msg("Also with {counts} players.", counts=words.listed(found.also))))
+        fine.append(msg("Also with {counts} players.", counts=words.listed(found.also)))
     if other := found.other_figure:
-        basis = words.basis(other.games, found.other_bots)
-        fine.append(
-            words(
-                msg("In {basis}: {figure}.", basis=basis, figure=words.inline(other, signed=is_gap))
-            )
+        basis, figure = (
+            words.basis(other.games, found.other_bots),
+            words.inline(other, signed=is_gap),
         )
+        fine.append(msg("In {basis}: {figure}.", basis=basis, figure=figure))
     if is_gap and (barred := report.barred.get(word_of(found.subject))):
         fine.append(barred_result(words, word_of(found.subject), barred))
     if kind in ("fault", "cut_off"):
@@ -63,7 +62,7 @@ def _finding(words: PageWording, found: Finding, report: Report) -> Point:
         example = next((e for lv in levels for e in lv.summary.examples if e.why == kind), None)
         code = example.code if example else ""
     return Point(
-        text, " ".join(fine), words(common.VARIES) if found.changes_with_bots else "", code
+        text, common.sentences(*fine), common.VARIES if found.changes_with_bots else "", code
     )
 
 
@@ -191,12 +190,9 @@ def _counts(words: PageWording, found: Finding, report: Report) -> str:
     ]
     if len(counts) == 1:
         return words.players(*counts)
-    is_all = len(counts) == len(report.counts)
-    return (
-        words(msg("All player counts"))
-        if is_all
-        else words(msg_in("report", "{counts} players", counts=words.listed(counts)))
-    )
+    if len(counts) == len(report.counts):
+        return words(msg("All player counts"))
+    return words(msg_in("report", "{counts} players", counts=words.listed(counts)))
 
 
 def _other_bars(
@@ -213,7 +209,7 @@ def _beside_wins(words: PageWording, report: Report) -> Iterator[Paragraph]:
     """Notes for when the seats' wins alone would mislead: mixed bots, payoffs or no questions."""
     summaries = [count.levels[0].summary for count in report.counts]
 
-    def by_seat(summary: Summary, kind: str) -> str:
+    def by_seat(summary: Summary, kind: str) -> Message:
         figures = [
             f"{name.partition('.')[2]} {words.inline(figure, kind == 'seat', kind != 'seat')}"
             for name, figure in summary.figures.items()
@@ -221,47 +217,24 @@ def _beside_wins(words: PageWording, report: Report) -> Iterator[Paragraph]:
         ]
         basis = words.basis(summary.finished, summary.bots)
         players = words.players(summary.players)
-        return words(
-            msg(
-                "{players}, {basis}: {figures}.",
-                players=players,
-                basis=basis,
-                figures=words.listed(figures),
-            )
+        return msg(
+            "{players}, {basis}: {figures}.",
+            players=players,
+            basis=basis,
+            figures=words.listed(figures),
         )
 
     if mixed := [by_seat(s, "seat") for s in summaries if s.has_mixed_bots and s.finished]:
-        yield Paragraph(
-            " ".join(
-                [
-                    words(
-                        msg(
-                            "The seats have different bots, so their wins "
-                            "cannot show a seat's edge."
-                        )
-                    ),
-                    *mixed,
-                ]
-            ),
-            "fine",
-        )
+        caution = msg("The seats have different bots, so their wins cannot show a seat's edge.")
+        yield Paragraph(common.sentences(caution, *mixed), "fine")
     if payoffs := [by_seat(s, "payoff") for s in summaries if "payoff.A" in s.figures]:
-        yield Paragraph(
-            " ".join(
-                [
-                    words(
-                        msg(
-                            "Bots play for this game's `payoff`, so the seat that wins most "
-                            "often may not do best. Here is each seat's mean payoff."
-                        )
-                    ),
-                    *payoffs,
-                ]
-            ),
-            "fine",
+        caution = msg(
+            "Bots play for this game's `payoff`, so the seat that wins most often may not do best. "
+            "Here is each seat's mean payoff."
         )
+        yield Paragraph(common.sentences(caution, *payoffs), "fine")
     if {length for summary in summaries for length in summary.lengths} == {0}:
-        yield Paragraph(words(msg("No finished game had a question.")), "fine")
+        yield Paragraph(msg("No finished game had a question."), "fine")
 
 
 def _sensitivity(words: PageWording, report: Report) -> Iterator[Paragraph]:
@@ -272,12 +245,10 @@ def _sensitivity(words: PageWording, report: Report) -> Iterator[Paragraph]:
             size, bots = f"{max(sizes) * 100:.1f}", words.bots(levels[0].summary.bots)
             if any(map(is_underpowered, levels)):
                 yield Paragraph(
-                    words(
-                        msg(
-                            "With {bots}, too few games were finished "
-                            "to rule out a seat edge of any size.",
-                            bots=bots,
-                        )
+                    msg(
+                        "With {bots}, too few games were finished "
+                        "to rule out a seat edge of any size.",
+                        bots=bots,
                     ),
                     "fine",
                 )
@@ -286,13 +257,11 @@ def _sensitivity(words: PageWording, report: Report) -> Iterator[Paragraph]:
     if edges:
         levels = tuple(level for count in report.counts for level in count.levels)
         is_even = not any(edge.is_sure for level in levels for edge in level.edges)
-        text = words(
-            msg(
-                "The smallest seat edge that this report could detect is {edges}. A longer "
-                "--seconds finds smaller ones.",
-                edges=words.listed(edges),
-            )
+        text = msg(
+            "The smallest seat edge that this report could detect is {edges}. "
+            "A longer --seconds finds smaller ones.",
+            edges=words.listed(edges),
         )
-        yield Paragraph(
-            words(msg("No seat shows an edge.")) + " " + text if is_even else text, "fine"
-        )
+        if is_even:
+            text = common.sentences(msg("No seat shows an edge."), text)
+        yield Paragraph(text, "fine")

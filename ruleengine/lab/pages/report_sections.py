@@ -6,23 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.measures import Summary, command
+from ruleengine.lab.measures import Summary
 from ruleengine.lab.pages import charts, common
-from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, Points, TableBlock
+from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, TableBlock
+from ruleengine.lab.pages.choices_section import choices_blocks
+from ruleengine.lab.pages.winning_section import winning_blocks
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import (
-    Association,
     Duel,
     PlayerCountReport,
     Report,
     StrengthLevel,
-    word_of,
 )
-from ruleengine.lab.tracing import STAGES, is_answer
+from ruleengine.lab.tracing import STAGES
 
-_IN_THE_CHART = 10
-_MOST_LISTED = 12
-_MOST_ROWS = 200
 _HOW_IT_GOES = ("ending", "shared", "no_winner", "length", "score", "margin", "cut_off", "fault")
 
 
@@ -37,7 +34,7 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
     ) -> Group:
         cards = [Group(words.players(c.players), list(make(words, c))) for c in report.counts]
         if if_empty and not any(card.blocks for card in cards):
-            return common.section(words, title, about, Paragraph(words(if_empty), "fine"))
+            return common.section(words, title, about, Paragraph(if_empty, "fine"))
         return common.section(words, title, about, Group("", cards, "grid"))
 
     summaries = {
@@ -80,7 +77,7 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
                 "An answer that bots always take, or never take, may be no real choice. One "
                 "that is never offered may be a dead rule, or may be meant."
             ),
-            _choices,
+            choices_blocks,
             msg("No finished game had a question."),
         ),
         common.section(
@@ -92,7 +89,7 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
                 "length, and a finding must stand after allowing for how many things were "
                 "compared."
             ),
-            *_winning(words, report),
+            *winning_blocks(words, report),
         ),
         by_count(
             msg("Luck or skill?"),
@@ -123,40 +120,6 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
             ),
         ),
     ]
-
-
-def barred_result(words: PageWording, word: str, duel: Duel) -> str:
-    """Says how a bot did when barred from `word`. Empty if too few games finished."""
-    if duel.edge is None or duel.share is None:
-        return ""
-    verdict = msg("these games show no effect")
-    if duel.edge.high < 0:
-        verdict = msg("going without it costs wins")
-    elif duel.edge.low > 0:
-        verdict = msg("going without it gains wins")
-    facts = {
-        "word": word,
-        "share": words.inline(duel.share),
-        "edge": words.inline(duel.edge, signed=True),
-        "players": words.players(duel.players),
-        "basis": words.basis(duel.share.games, [duel.others]),
-        "verdict": verdict,
-    }
-    if duel.players == 1:
-        return words(
-            msg(
-                "A bot barred from `{word}` wins {share}, a change of {edge} ({players}, "
-                "{basis}): {verdict}.",
-                **facts,
-            )
-        )
-    return words(
-        msg(
-            "A bot barred from `{word}` wins {share}, which is {edge} against each bot that"
-            " is not ({players}, {basis}): {verdict}.",
-            **facts,
-        )
-    )
 
 
 def is_underpowered(level: StrengthLevel) -> bool:
@@ -191,7 +154,7 @@ def _seats(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
                     size=size,
                     bots=bots,
                 )
-            yield Paragraph(words(verdict), "fine")
+            yield Paragraph(verdict, "fine")
 
 
 def _course(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
@@ -212,162 +175,6 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
         yield table
 
 
-def _choices(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
-    level = count.levels[0]
-    choices, bots = level.choices, level.summary.bots
-    if choices.forced is None:
-        return
-    yield Paragraph(
-        words(
-            msg("{figure} of questions have only one answer.", figure=words.inline(choices.forced))
-        )
-    )
-    yield Paragraph(words.basis(choices.forced.games, bots), "fine")
-    never_taken = [name for name, figure in choices.taken.items() if figure.value == 0]
-    always_taken = [name for name, figure in choices.taken.items() if figure.value == 1]
-    never_asked = [Point(words.question(name)) for name in choices.never_asked]
-    for title, points in (
-        (msg("Questions never asked"), never_asked),
-        (msg("Questions with answers never offered"), _by_question(words, choices.never_offered)),
-    ):
-        if points:
-            yield Group(
-                words(msg_in("heading", "{what}: {n}", what=title, n=len(points))),
-                [Points(points)],
-                "folded",
-            )
-    for title, names in (
-        (msg("Answers never taken"), never_taken),
-        (msg("Answers always taken"), always_taken),
-        (msg_in("report", "All answers"), list(choices.taken)),
-    ):
-        rows = [
-            [_answer_cell(words, name), words.measured("shared", choices.taken[name], 0)]
-            for name in names[:_MOST_ROWS]
-        ]
-        heading = words(msg_in("heading", "{what}: {n}", what=title, n=len(names)))
-        yield Group(
-            heading,
-            [TableBlock(["", words(msg("Taken when offered"))], rows)] if rows else [],
-            "folded",
-        )
-    rows = [
-        [words.question(name), words.measured("shared", figure, 0)]
-        for name, figure in choices.forced_by_question.items()
-    ]
-    yield Group(
-        words(msg("How often each question is forced")),
-        [TableBlock(["", words(msg("Only one answer"))], rows)],
-        "folded",
-    )
-
-
-def _answer_cell(words: PageWording, name: str) -> str:
-    return f"{words.answer(name)}\n{words.question(name.partition('|')[0])}"
-
-
-def _by_question(words: PageWording, names: Sequence[str]) -> list[Point]:
-    grouped: dict[str, list[str]] = {}
-    for name in names:
-        grouped.setdefault(name.partition("|")[0], []).append(words.answer(name))
-    return [
-        Point(
-            words.listed(answers[:_MOST_LISTED] + ["…"] * (len(answers) > _MOST_LISTED)),
-            words.question(question),
-        )
-        for question, answers in grouped.items()
-    ]
-
-
-def _winning(words: PageWording, report: Report) -> Iterator[Block]:
-    tables = [table for table in report.associations if table]
-    if not tables:
-        yield Paragraph(words(msg("No card or answer varied enough to compare.")), "fine")
-    else:
-        sure = [found for table in tables for found in table if found.is_sure]
-        leading = sorted(sure, key=lambda found: -found.figure.least_size) + tables[0]
-        names = list(dict.fromkeys(found.name for found in leading))[:_IN_THE_CHART]
-        by_name = {words.bots(t[0].bots): {found.name: found for found in t} for t in tables}
-        lines = {
-            bots: [table[name].figure if name in table else None for name in names]
-            for bots, table in by_name.items()
-        }
-        starred, axis = (
-            {found.name for found in sure},
-            words(msg("Wins of the seats that do it more than usual, less those of the rest")),
-        )
-        labels = [("★ " if name in starred else "") + words.thing(name) for name in names]
-        chart = Chart(axis, partial(charts.intervals, labels, lines, axis, 0, wide=True))
-        folds = [_evidence(words, report, at, t) for at, t in enumerate(report.associations) if t]
-        yield Group(
-            "",
-            [
-                chart,
-                Paragraph(
-                    words(
-                        msg(
-                            "★ stands after allowing for the many comparisons. "
-                            "The rest may well be chance."
-                        )
-                    ),
-                    "fine",
-                ),
-                *folds,
-            ],
-        )
-    yield Group(words(msg("The real experiment")), list(_experiment(words, report)))
-
-
-def _evidence(words: PageWording, report: Report, strength: int, table: list[Association]) -> Group:
-    levels = [count.levels[strength] for count in report.counts]
-    apart = levels if len(levels) > 1 else []
-    headings = [
-        f"{words.players(v.summary.players)}\n{words.games(v.watched.finished)}" for v in apart
-    ]
-    rows = [
-        [
-            words.thing(found.name)
-            + (
-                "\n" + words(msg("stands after allowing for the many comparisons"))
-                if found.is_sure
-                else ""
-            ),
-            f"{words.cell(found.figure, signed=True)}\n{words.games(found.figure.games)}",
-            *(
-                words.cell(part.figure if part else None, signed=True)
-                for part in (level.associations.get(found.name) for level in apart)
-            ),
-        ]
-        for found in table[:_MOST_ROWS]
-    ]
-    title = words(msg("All the figures, with {bots}", bots=words.bots(table[0].bots)))
-    return Group(
-        title, [TableBlock(["", words(msg("All player counts")), *headings], rows)], "folded"
-    )
-
-
-def _experiment(words: PageWording, report: Report) -> Iterator[Block]:
-    for word, duel in report.barred.items():
-        yield Paragraph(barred_result(words, word, duel))
-    answers = (a.name for table in report.associations for a in table if is_answer(a.name))
-    here = {name for level in report.counts[0].levels for name in level.associations}
-    ids = (word_of(name) for name in answers if name in here and word_of(name).isidentifier())
-    word = next(iter(report.barred), None) or next(ids, "ID")
-    bot = report.counts[0].levels[0].summary.bots[0]
-    bots = ",".join([f"{bot}+never:{word}"] + [bot] * (words.game.players - 1))
-    yield Paragraph(
-        words(
-            msg(
-                "To learn whether something causes wins, bar one bot from choosing it. Give the"
-                " report --bar ID, or run this for more games."
-            )
-        ),
-        "fine",
-    )
-    flags = "--games", "1000", "--rotate", "--bots", bots
-    yield Paragraph(command("simulate", words.game, *flags), "code")
-
-
 def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     if count.ladder:
         labels, axis = [duel.bot for duel in count.ladder], words.axis("seat")
@@ -376,9 +183,7 @@ def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
         yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
         yield _duels(words, count.ladder)
     if count.strategies:
-        yield Group(
-            words(msg_in("report", "Strategies")), [_duels(words, count.strategies)], "plain"
-        )
+        yield Group(msg_in("report", "Strategies"), [_duels(words, count.strategies)], "plain")
 
 
 def _heading(words: PageWording, duel: Duel) -> str:

@@ -41,9 +41,7 @@ def tuning_page(
     if found.trials:
         best = named(found.trials[0].settings)
         summary.append(
-            Paragraph(
-                words(msg("The best of {n} tried: {settings}", settings=best, n=len(found.trials)))
-            )
+            Paragraph(msg("The best of {n} tried: {settings}", settings=best, n=len(found.trials)))
         )
     if confirmed := found.confirmation:
         basis = common.basis(words, confirmed)
@@ -55,9 +53,7 @@ def tuning_page(
             ]
             for result in found.results
         ]
-        summary.append(
-            Paragraph(words(msg("Tested again on fresh seeds: {basis}.", basis=basis)), "fine")
-        )
+        summary.append(Paragraph(msg("Tested again on fresh seeds: {basis}.", basis=basis), "fine"))
         summary.append(
             TableBlock([words(msg_in("report", "Target")), words(msg("On fresh seeds")), ""], rows)
         )
@@ -78,16 +74,14 @@ def tuning_page(
         )
         summary.append(Paragraph(text, "warning"))
     if run.is_stopped:
-        summary.append(Paragraph(words(msg("No variant was written.")), "warning"))
+        summary.append(Paragraph(msg("No variant was written."), "warning"))
     summary += common.cautions(words, run, stand_ins)
     tried = {named(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]}
     kinds = [target.measure.partition(".")[0] for target in targets] + ["cut_off", "fault"]
     about = Paragraph(
-        words(
-            msg(
-                "Each row is played by {bots} bots, on matched seeds.",
-                bots=words.bots(found.as_it_is.bots),
-            )
+        msg(
+            "Each row is played by {bots} bots, on matched seeds.",
+            bots=words.bots(found.as_it_is.bots),
         ),
         "fine",
     )
