@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from ruleengine.i18n import msg
+
 
 def missing(package: str, extra: str) -> ModuleNotFoundError:
-    return ModuleNotFoundError(
-        f"this adapter needs {package}: run `pip install {package}`, "
-        f'or `pip install ".[{extra}]"` in ruleengine\'s folder'
+    message = msg(
+        "this adapter needs {package}: run `pip install {package}`, "
+        'or `pip install ".[{extra}]"` in ruleengine\'s folder',
+        package=package,
+        extra=extra,
     )
+    return ModuleNotFoundError(str(message))

@@ -16,6 +16,7 @@ from ruleengine.adapters.observations import Encoder
 from ruleengine.adapters.tree import Chance, Move, Node, Rest, Tree
 from ruleengine.definition import Document, read_game
 from ruleengine.engine import view_json
+from ruleengine.i18n import msg
 from ruleengine.lab.exploration import has_secrets
 from ruleengine.language import player_counts
 from ruleengine.loading import build
@@ -51,7 +52,11 @@ def register(
     if name is None:
         name = "ruleengine_" + re.sub(r"\W", "_", document.name)
     elif not re.fullmatch(r"\w+", name):
-        raise ValueError(f"a name for OpenSpiel has only letters, digits and `_`, not {name!r}")
+        raise ValueError(
+            msg(
+                "a name for OpenSpiel has only letters, digits and `_`, not {name}", name=repr(name)
+            )
+        )
     entry = _Entry(document, name, utility_sum, lang)
     # OpenSpiel lets go of its factories after Python has shut down, which only a class survives.
     pyspiel.register_game(entry.rules({}).type, type("Game", (_Game,), {"_entry": entry}))
@@ -159,7 +164,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
         is_own = kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if parameters or not is_own:
-            raise ValueError("only what one seat knows can be observed, with no parameters")
+            raise ValueError(msg("only what one seat knows can be observed, with no parameters"))
         return _Observer(None if kind.perfect_recall else self._rules.encoder)
 
 
@@ -201,12 +206,18 @@ class _State(pyspiel.State):  # type: ignore[misc]
             return [0.0] * node.tree.game.players
         promised = self.get_game()._rules.utility_sum
         if promised is not None and not isclose(sum(payoffs), promised, abs_tol=1e-9):
-            raise ValueError(f"`utility_sum` is {promised}, but a game has the payoffs {payoffs}")
+            raise ValueError(
+                msg(
+                    "`utility_sum` is {promised}, but a game has the payoffs {payoffs}",
+                    promised=promised,
+                    payoffs=str(payoffs),
+                )
+            )
         return payoffs
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
         if not isinstance(node := self._node, Rest):
-            raise ValueError("a chance node cannot be resampled")
+            raise ValueError(msg("a chance node cannot be resampled"))
         twin: _State = self.clone()
         twin._at = node.resampled(player, int(sampler() * 2**53))
         return twin

@@ -13,6 +13,7 @@ from ruleengine.adapters.extras import missing
 from ruleengine.adapters.observations import Encoder, look
 from ruleengine.definition import Document, read_game
 from ruleengine.engine import IllegalAction, State, derive
+from ruleengine.i18n import msg
 from ruleengine.loading import build
 from ruleengine.program.limits import LARGEST_NUMBER
 
@@ -38,7 +39,9 @@ def env(
 ) -> AECEnv:
     """Takes what `ruleengine.load` does. Raises `DefinitionError` if an answer has no bounds."""
     if render_mode not in (None, *_RENDER_MODES):
-        raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
+        raise ValueError(
+            msg("render_mode is 'ansi', 'human' or None, not {mode}", mode=repr(render_mode))
+        )
     rules = (read_game(game), players, dict(options or {}), lang)
     return OrderEnforcingWrapper(_Environment(rules, render_mode))
 
@@ -110,7 +113,13 @@ class _Environment(AECEnv):  # type: ignore[misc]
         seat = state.to_act[0]
         ids = state.action_ids(seat)
         if action not in ids:
-            raise IllegalAction(f"{action} is not in the action mask of {self.agent_selection}")
+            raise IllegalAction(
+                msg(
+                    "{action} is not in the action mask of {agent}",
+                    action=str(action),
+                    agent=self.agent_selection,
+                )
+            )
         state.apply(seat, state.legal_actions(seat)[ids.index(action)])
         self._move_on()
 

@@ -9,9 +9,10 @@ from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
 from ruleengine.bots.strategy import Barred, StrategyBot
-from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Action, Game
 from ruleengine.engine.lowlevel import below
+from ruleengine.i18n import msg
 
 __all__ = ["Bot", "Seat", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
 
@@ -25,7 +26,7 @@ class RandomBot:
 
 def _random(game: Game, budget: int | None, engine: str) -> Bot:
     if budget is not None:
-        raise UsageError("the bot `random` takes no number")
+        raise UsageError(msg("the bot `{name}` takes no number", name="random"))
     return RandomBot()
 
 
@@ -45,7 +46,9 @@ def make_bot(name: str, game: Game, engine: str = "auto") -> Bot:
     choosers = [part for part in parts if part not in narrowing] or ["random"]
     bot, *others = (_chooser(part, game, engine, list(strategies)) for part in choosers)
     if others:
-        raise UsageError(f"`{name}` joins two bots: only strategies and `never:` can be added")
+        raise UsageError(
+            msg("`{name}` joins two bots: only strategies and `never:` can be added", name=name)
+        )
     for part in reversed(narrowing):
         if part in strategies:
             bot = StrategyBot(strategies[part], bot)
@@ -64,17 +67,26 @@ def _chooser(name: str, game: Game, engine: str, strategies: list[str]) -> Bot:
     kind, colon, budget = name.partition(":")
     if kind in _BUILT_IN:
         if colon and not (budget.isascii() and budget.isdigit() and 0 < int(budget[:9]) < 10**8):
-            raise UsageError(f"in `{name}`, expected a number from 1 up after the colon")
+            raise UsageError(
+                msg("in `{name}`, expected a number from 1 up after the colon", name=name)
+            )
         return _BUILT_IN[kind](game, int(budget) if colon else None, engine)
     if colon and not budget.isdigit():
         return PluggedBot(name)
-    raise UsageError(f"there is no bot `{kind}`: {suggest(kind, [*_BUILT_IN, *strategies])}")
+    if hint := suggestion(kind, [*_BUILT_IN, *strategies]):
+        raise UsageError(msg("there is no bot `{name}`: {hint}", name=kind, hint=hint))
+    raise UsageError(msg("there is no bot `{name}`", name=kind))
 
 
 def seat_bots(listed: str, game: Game) -> list[str]:
     """One name for each seat, from one name for all of them or a list with commas."""
     names = [name.strip() for name in listed.split(",")]
     if len(names) not in (1, game.players):
-        seats = f"one for each of the {game.players} seats"
-        raise UsageError(f"name one bot, or {seats}, not {len(names)}")
+        raise UsageError(
+            msg(
+                "name one bot, or one for each of the {players} seats, not {count}",
+                players=game.players,
+                count=len(names),
+            )
+        )
     return names * game.players if len(names) == 1 else names

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ruleengine.bots.mcts import MctsBot
+from ruleengine.bots.search_terms import Method
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
-from ruleengine.engine.lowlevel import Decision, Method
+from ruleengine.engine.lowlevel import InformationSet
+from ruleengine.i18n import msg
 
 _PLAYOUTS = 4
 
@@ -18,8 +20,8 @@ class GreedyBot(MctsBot):
 
     def __init__(self, game: Game, budget: int | None, engine: str) -> None:
         if budget is not None:
-            raise UsageError("the bot `greedy` takes no number")
+            raise UsageError(msg("the bot `{name}` takes no number", name="greedy"))
         super().__init__(game, _PLAYOUTS, engine)
 
-    def method(self, decision: Decision, seed: int) -> Method:
-        return Method(_PLAYOUTS * len(decision.choices), 0, 0.0)
+    def method(self, infoset: InformationSet, seed: int) -> Method:
+        return Method(_PLAYOUTS * len(infoset.choices), 0, 0.0)

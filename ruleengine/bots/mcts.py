@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from ruleengine.bots.mcts_tree import Search
+from ruleengine.bots.search_terms import Method, Tally
 from ruleengine.bots.seat import Seat
 from ruleengine.engine import Action, Game, RuleFault
-from ruleengine.engine.lowlevel import Decision, Fault, Method, Tally, below, mix
+from ruleengine.engine.lowlevel import Fault, InformationSet, below, mix
+from ruleengine.i18n import Message, msg
 
 _ROOM = 2**21
 _CURIOSITY = 0.5 * 0.693 / 65536
@@ -41,8 +43,8 @@ class MctsBot:
         # Compiling would take longer than a plain search, and gain it nothing.
         self.engine = "interpreter" if iterations is None and engine == "auto" else engine
 
-    def method(self, decision: Decision, seed: int) -> Method:
-        return Method(self.iterations or _affordable(decision, seed), _ROOM, _CURIOSITY)
+    def method(self, infoset: InformationSet, seed: int) -> Method:
+        return Method(self.iterations or _affordable(infoset, seed), _ROOM, _CURIOSITY)
 
     def choose(self, seat: Seat) -> Action:
         found = self.tally(seat) if len(seat.actions) > 1 else None
@@ -58,21 +60,25 @@ class MctsBot:
             sample = seat.sample(seat.seed)
             allowed = _indexes(seat.actions, sample.legal_actions(seat.number))
             with game.locating(None, seat.seed):
-                decision = Decision(game.machine, sample.position, seat.number, allowed)
+                infoset = InformationSet(game.machine, sample.position, seat.number, allowed)
         except RuleFault as fault:
             first = fault.diagnostics[0]
-            _warn(experience, first.place, f"{first.message}, so a bot answers at random here")
+            _warn(
+                experience,
+                first.place,
+                msg("{fault}, so a bot answers at random here", fault=first.message),
+            )
             return None
-        method = self.method(decision, seed)
+        method = self.method(infoset, seed)
         experience.seconds += method.iterations * _guessed_seconds(game)
         if self.engine != "interpreter":
             # Imported late, so that a game against plain `mcts` starts sooner.
             from ruleengine.native.search import search
 
-            found = search(game.program, decision, method, seed, self.engine, experience.seconds)
-            if found is not None:
-                return found
-        interpreted = Search(decision, method, seed)
+            sums = search(game.program, infoset, method, seed, self.engine, experience.seconds)
+            if sums is not None:
+                return Tally(*sums)
+        interpreted = Search(infoset, method, seed)
         found = interpreted.run()
         for met in interpreted.faults:
             _warn_of_fault(experience, met)
@@ -103,10 +109,10 @@ def _guessed_seconds(game: Game) -> float:
     return 3e-6 * game.machine.entries[-1]
 
 
-def _affordable(decision: Decision, seed: int) -> int:
+def _affordable(infoset: InformationSet, seed: int) -> int:
     """Counts the work of a few playouts, and never the time, so a seed repeats the game."""
-    pilot, root = Search(decision, Method(0, 0, 0.0), seed), decision.root
-    size = len(root.values) + len(root.zones) + sum(map(len, decision.pools))
+    pilot, root = Search(infoset, Method(0, 0, 0.0), seed), infoset.root
+    size = len(root.values) + len(root.zones) + sum(len(p.pieces) for p in infoset.dealer.pools)
     effort = 0
     while effort < _PILOT_EFFORT and not pilot.faults:
         pilot.iterate()
@@ -116,12 +122,16 @@ def _affordable(decision: Decision, seed: int) -> int:
 
 
 def _warn_of_fault(experience: _Experience, fault: Fault) -> None:
-    effect = "A bot met this while thinking, and counts such games as lost by everyone"
-    _warn(experience, fault.place, f"{fault.message}. {effect}")
+    message = msg(
+        "{fault}. A bot met this while thinking, and counts such games as lost by everyone",
+        fault=fault.message,
+    )
+    _warn(experience, fault.place, message)
 
 
-def _warn(experience: _Experience, place: object, message: str) -> None:
+def _warn(experience: _Experience, place: object, message: Message) -> None:
     if place not in experience.said:
         experience.said.add(place)
-        line = "".join(c if c.isprintable() else "?" for c in f"{place}: warning: {message}")
+        text = str(msg("{place}: warning: {message}", place=str(place), message=message))
+        line = "".join(c if c.isprintable() else "?" for c in text)
         logging.getLogger("ruleengine").warning("%s", line)

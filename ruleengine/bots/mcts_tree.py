@@ -13,26 +13,26 @@ from __future__ import annotations
 from collections.abc import Hashable
 from math import inf, sqrt
 
+from ruleengine.bots.search_terms import Method, Tally
 from ruleengine.engine import Outcome, Stream
 from ruleengine.engine.lowlevel import (
     GAMMA,
-    ROOM_PER_NODE,
-    STRIDE,
-    WHOLE_WIN,
     Answer,
-    Decision,
     Fault,
-    Method,
+    InformationSet,
+    KnownAnswer,
     Position,
-    Tally,
-    Told,
-    astray,
     below,
     mix,
-    visible_slots,
 )
 from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 
+WHOLE_WIN = 720720
+"""The payoff of a win, in units that up to 16 winners share exactly."""
+ROOM_PER_NODE = 8
+"""What a node takes of the method's `room`, beside one for each of its answers."""
+STRIDE = 1_000_003
+"""A prime above any number of answers, so steps of it try each answer once."""
 _FAULTS_BORNE = 16
 
 
@@ -51,10 +51,12 @@ def rough_log(number: int) -> int:
 
 
 class Search:
-    def __init__(self, decision: Decision, method: Method, seed: int) -> None:
-        self.decision, self.method, self.seed = decision, method, seed
-        self.machine, self.layout = decision.machine, decision.machine.layout
-        count = len(decision.choices)
+    """One search. `run` does all its iterations, and `iterate` one determinization's playout."""
+
+    def __init__(self, infoset: InformationSet, method: Method, seed: int) -> None:
+        self.infoset, self.method, self.seed = infoset, method, seed
+        self.machine, self.layout = infoset.machine, infoset.machine.layout
+        count = len(infoset.choices)
         self.root, self.lengths = Node(count, below(mix(seed), count)), [0] * count
         self.nodes: dict[Hashable, Node] = {}
         self.room = method.room
@@ -63,7 +65,7 @@ class Search:
         self.work = 0
         """What the rules spent in all the playouts, by the interpreter's own count."""
         self.answers_together = 0
-        self._slots = [visible_slots(self.layout, seat) for seat in self.layout.seats]
+        self._slots = [self.layout.visible_slots(seat) for seat in self.layout.seats]
         self._stream = Stream(seed, "guess")
 
     def run(self) -> Tally:
@@ -81,8 +83,8 @@ class Search:
         has_surveyed = root.total**2 >= self.method.iterations * len(root.visits)
         choice = self._select(root, root.first, has_surveyed and self.method.room > 0)
         self._stream.state = mix(self.seed + (root.visits[choice] + 1) * GAMMA)
-        position = self.decision.guess(self._stream)
-        path = [(root, choice, self.decision.seat)]
+        position = self.infoset.determinize(self._stream)
+        path = [(root, choice, self.infoset.seat)]
         try:
             payoffs = _payoffs(self._play(position, choice, path))
             self.lowest, self.highest = min(self.lowest, *payoffs), max(self.highest, *payoffs)
@@ -111,16 +113,16 @@ class Search:
         return bounds.index(most, start if most in bounds[start:] else 0)
 
     def _play(self, position: Position, choice: int, path: list[tuple[Node, int, int]]) -> Outcome:
-        decision, machine, seats = self.decision, self.machine, self.layout.seats
+        infoset, machine, seats = self.infoset, self.machine, self.layout.seats
         bits = [self._stream.bits() for _ in seats]
-        script = [decision.choices[choice], *reversed(decision.earlier)]
+        script = [infoset.choices[choice], *reversed(infoset.earlier)]
         heard: list[Hashable] = []
         # For each seat still in its tree: its last choice there, and how much it had heard by then.
         trails: dict[int, tuple[Hashable, int]] = {seat: (seat, 0) for seat in seats}
-        trails[decision.seat] = (self.root, choice), 0
+        trails[infoset.seat] = (self.root, choice), 0
         if not self.method.room:
             trails.clear()
-        if decision.is_together:
+        if infoset.is_together:
             machine.run(position, position.pc)
         else:
             position.answers = [script[0].answer]
@@ -128,7 +130,7 @@ class Search:
             seat = position.waiting()[0] if position.forks else position.asked
             thread = position.thread(seat)
             assert thread.answers is not None
-            if script and seat == decision.seat:
+            if script and seat == infoset.seat:
                 thread.answers, pick = [self._told(script.pop(), thread)], 0
             else:
                 bits[seat] += GAMMA
@@ -150,12 +152,12 @@ class Search:
             self.work += WORK_BETWEEN_ANSWERS - min(position.work, thread.work)
             self.answers_together += thread is not position
         if script:
-            raise astray(machine, script[-1].pc)
+            raise infoset.astray(script[-1].pc)
         return position.outcome
 
-    def _told(self, told: Told, thread: Position) -> Answer:
-        if told.pc != thread.pc or (self.decision.is_together and thread.seat is None):
-            raise astray(self.machine, told.pc)
+    def _told(self, told: KnownAnswer, thread: Position) -> Answer:
+        if told.pc != thread.pc or (self.infoset.is_together and thread.seat is None):
+            raise self.infoset.astray(told.pc)
         return told.answer
 
     def _view(self, thread: Position, seat: int) -> Hashable:

@@ -10,6 +10,7 @@ from typing import Any
 from ruleengine.bots.seat import Bot, Seat
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Action
+from ruleengine.i18n import msg
 
 
 @cache
@@ -21,7 +22,9 @@ def _names_in(source: str) -> dict[str, Any]:
             else vars(importlib.import_module(source))
         )
     except (ImportError, OSError, SyntaxError, TypeError, ValueError) as fault:
-        raise UsageError(f"cannot load a bot from `{source}`: {fault}") from None
+        raise UsageError(
+            msg("cannot load a bot from `{source}`: {reason}", source=source, reason=str(fault))
+        ) from None
 
 
 class PluggedBot:
@@ -29,7 +32,13 @@ class PluggedBot:
         source, _, class_name = name.rpartition(":")
         found = _names_in(source).get(class_name)
         if found is None or not hasattr(found, "choose"):
-            raise UsageError(f"`{source}` has no class `{class_name}` with a `choose` method")
+            raise UsageError(
+                msg(
+                    "`{source}` has no class `{name}` with a `choose` method",
+                    source=source,
+                    name=class_name,
+                )
+            )
         self._name = name
         self._bot: Bot = found()
 
@@ -37,5 +46,11 @@ class PluggedBot:
         allowed = list(seat.actions)
         action = self._bot.choose(seat)
         if action not in allowed:
-            raise UsageError(f"the bot `{self._name}` chose {action!r}, not one of `seat.actions`")
+            raise UsageError(
+                msg(
+                    "the bot `{name}` chose {action}, not one of `seat.actions`",
+                    name=self._name,
+                    action=repr(action),
+                )
+            )
         return action

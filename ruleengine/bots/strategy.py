@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ruleengine.bots.seat import Bot, Seat
-from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Action, Game, State
+from ruleengine.i18n import msg
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Preference, Strategy
 from ruleengine.program.ir.values import NONE
@@ -54,9 +55,11 @@ class Barred:
             asks = (step for step in routine.code if isinstance(step, ins.Ask))
             known.update(branch.name for ask in asks for branch in ask.branches if branch.name)
         if word not in known and not word.lstrip("-").isdigit():
-            raise UsageError(
-                f"the game has no answer or id `{word}`: {suggest(word, sorted(known))}"
-            )
+            if hint := suggestion(word, sorted(known)):
+                raise UsageError(
+                    msg("the game has no answer or id `{word}`: {hint}", word=word, hint=hint)
+                )
+            raise UsageError(msg("the game has no answer or id `{word}`", word=word))
         self._word, self._then = word, then
 
     def choose(self, seat: Seat) -> Action:

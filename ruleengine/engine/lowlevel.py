@@ -4,17 +4,7 @@ A position holds every secret, so nothing that draws for a player may import thi
 """
 
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.determinization.decisions import (
-    ROOM_PER_NODE,
-    STRIDE,
-    WHOLE_WIN,
-    Decision,
-    Method,
-    Tally,
-    Told,
-    astray,
-    visible_slots,
-)
+from ruleengine.engine.determinization.information_set import InformationSet, KnownAnswer
 from ruleengine.engine.faults import Fault, OutOfWork
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.actions import log_answer
@@ -40,26 +30,20 @@ __all__ = [
     "LANGUAGES",
     "MASK",
     "NOBODY",
-    "ROOM_PER_NODE",
-    "STRIDE",
     "WAIT",
-    "WHOLE_WIN",
     "Answer",
     "Closure",
-    "Decision",
     "Fault",
     "Frame",
+    "InformationSet",
     "Knowledge",
+    "KnownAnswer",
     "Layout",
     "Machine",
-    "Method",
     "OutOfWork",
     "Position",
     "Spot",
-    "Tally",
-    "Told",
     "Watcher",
-    "astray",
     "below",
     "describe",
     "event_data",
@@ -74,6 +58,5 @@ __all__ = [
     "spot",
     "stream_key",
     "top",
-    "visible_slots",
     "zone_spot",
 ]

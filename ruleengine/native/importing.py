@@ -1,4 +1,4 @@
-"""Writes a decision from the interpreter as the words that `search.h` reads."""
+"""Writes an information set from the interpreter as the words that `search.h` reads."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any
 
-from ruleengine.engine.lowlevel import Decision, Machine, Method, visible_slots
+from ruleengine.engine.lowlevel import InformationSet, Machine
 from ruleengine.native.questions import question_number
 from ruleengine.native.unit import Unit
 from ruleengine.program.ir import instructions as ins
@@ -20,7 +20,7 @@ class DoesNotFit(Exception):
 
 
 class Importer:
-    """It holds what can be worked out once for a library."""
+    """Writes information sets for one compiled library, and keeps what they all share."""
 
     def __init__(self, unit: Unit) -> None:
         self.unit, families = unit, unit.layout.slot_family
@@ -28,7 +28,7 @@ class Importer:
         parts = [
             [
                 unit.slot_words[slot]
-                for slot in visible_slots(unit.layout, seat)
+                for slot in unit.layout.visible_slots(seat)
                 if families[slot].type.is_list == are_lists
             ]
             for seat in unit.layout.seats
@@ -37,30 +37,30 @@ class Importer:
         starts = accumulate(map(len, parts), initial=len(parts) + 1)
         self.sights = array("i", chain(starts, *parts))
 
-    def heading(self, decision: Decision, method: Method) -> array[int]:
+    def heading(self, infoset: InformationSet, iterations: int, room: int) -> array[int]:
         """The seat's earlier answers, latest first, and then its choices."""
-        machine, script = decision.machine, [*reversed(decision.earlier), *decision.choices]
+        machine, script = infoset.machine, [*reversed(infoset.earlier), *infoset.choices]
         width = 1 + max(len(told.answer) for told in script)
-        words = [decision.seat, decision.is_together, method.iterations, method.room, width]
-        words += len(decision.earlier), len(decision.choices)
+        words = [infoset.seat, infoset.is_together, iterations, room, width]
+        words += len(infoset.earlier), len(infoset.choices)
         for pc, answer in script:
             words.append(question_number(self.unit.program, *_split(machine, pc)))
             words += *answer, *[0] * (width - 1 - len(answer))
         return array("i", words)
 
-    def position(self, decision: Decision) -> array[int]:
-        """Values, faces, zones, stack and journal, and then what a guess redraws."""
-        root, unit = decision.root, self.unit
+    def position(self, infoset: InformationSet) -> array[int]:
+        """Values, faces, zones, stack and journal, and then the dealer's pools and secrets."""
+        root, unit = infoset.root, self.unit
         words = [unit.slot_words[-1], *self._values(root.values), len(root.faces), *root.faces]
         words += map(len, root.zones)
         words += chain.from_iterable(root.zones)
-        for part in self._stack_and_journal(decision):
+        for part in self._stack_and_journal(infoset):
             words += len(part), *part
-        words.append(len(decision.pools))
-        for pool in decision.pools:
-            words += len(pool), *pool
-        words.append(len(decision.secrets))
-        for slot in decision.secrets:
+        words.append(len(infoset.dealer.pools))
+        for pieces, pack in infoset.dealer.pools:
+            words += len(pieces), *pieces, len(pack), *pack
+        words.append(len(infoset.dealer.secrets))
+        for slot in infoset.dealer.secrets:
             family = unit.layout.slot_family[slot]
             words += unit.slot_words[slot], family.type.is_list, len(family.redraw), *family.redraw
         return array("i", words)
@@ -74,8 +74,8 @@ class Importer:
             done = slot + 1
         return words + values[done:]
 
-    def _stack_and_journal(self, decision: Decision) -> tuple[list[int], list[int]]:
-        machine, root = decision.machine, decision.root
+    def _stack_and_journal(self, infoset: InformationSet) -> tuple[list[int], list[int]]:
+        machine, root = infoset.machine, infoset.root
         running = [*((pc, frame) for pc, frame, _ in root.stack), (root.pc, root.frame)]
         stack: list[int] = []
         journal: list[int] = []

@@ -1,5 +1,5 @@
 /* A search from a position that `importing.py` wrote out as words. It is the twin of
-   `Search` in `bots/mcts_tree.py`, and of `Decision.guess`. */
+   `Search` in `bots/mcts_tree.py`, and of `Dealer.deal`. */
 enum { WHOLE_WIN = 720720 };
 
 static State search_root, search_state;
@@ -32,11 +32,13 @@ static const int32_t *import_root(State *s, const int32_t *options, const int32_
   return read_words(s->journal, JOURNAL_WORDS, words);
 }
 
-static void guess(State *s, uint64_t *stream) {
+/* `recipe` lists each pool's pieces and its pack, and then the secret variables. */
+static void deal(State *s, uint64_t *stream) {
   static int32_t sources[SOME(PIECES)];
   const int32_t *at = recipe;
   for (int32_t pools = *at++; pools--; at += 1 + *at) {
     const int32_t *pool = at + 1;
+    at += 1 + *at;
     read_words(sources, PIECES, at);
     for (int32_t last = *at - 1; last >= 0; last--) {
       int32_t other = last ? below(draw(stream), last + 1) : 0;
@@ -112,7 +114,7 @@ static void iterate(const int32_t *heading, uint64_t seed, double *lengths) {
   int32_t choice = select_edge(root, root->first, has_surveyed && heading[TREE_ROOM]);
   uint64_t stream = mix(seed + ((uint64_t)root->edges[choice].visits + 1) * GAMMA);
   clone(s, &search_root);
-  guess(s, &stream);
+  deal(s, &stream);
   for (int seat = 0; seat < PLAYERS; seat++) {
     s->bots[seat] = draw(&stream);
     tree.trails[seat] = mix((uint64_t)seat);

@@ -114,7 +114,7 @@ static int take_told(State *s, int32_t question) {
   return 1;
 }
 
-/* True at the root's own question, whose offer is not made again: a guess could change it. */
+/* True at the root's own question, whose offer is not made again: a determinization could change it. */
 __attribute__((noinline)) static int is_root(State *s, int32_t question) {
   return tree.script_left && !tree.is_together && take_told(s, question);
 }

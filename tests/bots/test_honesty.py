@@ -10,7 +10,7 @@ from helpers import game, play_randomly
 import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.engine import Stream
-from ruleengine.engine.lowlevel import Decision
+from ruleengine.engine.lowlevel import InformationSet
 
 GAMES = ["goofspiel", "hearts", "kungfu_hedgehog", "kungfu_king", "night_ferry", "wreckers_cove"]
 
@@ -80,11 +80,11 @@ SECRETS = """
 def test_guesses_are_uniform_over_what_the_seat_does_not_know():
     state = game(SECRETS).start(1)
     real = state.position
-    decision = Decision(state.game.machine, state.sample(0, 1).position, 0, [0, 1])
+    infoset = InformationSet(state.game.machine, state.sample(0, 1).position, 0, [0, 1])
     deck, own, other = real.zones
     stream, counts = Stream(1, "test"), Counter()
     for _ in range(6000):
-        guess = decision.guess(stream)
+        guess = infoset.determinize(stream)
         faces = [tuple(guess.faces[piece] for piece in zone) for zone in guess.zones]
         assert (faces[1], guess.values[0]) == ((real.faces[own[0]],), real.values[0])
         counts[faces[0] + faces[2], guess.values[1]] += 1

@@ -1,4 +1,4 @@
-"""Redraws all that one seat does not know.
+"""Makes a whole position that one seat cannot tell from the real one, for `State.sample`.
 
 The result depends on the seed and on what the seat knows, and on nothing else. It infers
 nothing from how the others have played.
@@ -6,8 +6,7 @@ nothing from how the others have played.
 
 from __future__ import annotations
 
-from functools import partial
-
+from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.runtime import operations as table
 from ruleengine.engine.runtime import simultaneous as together
@@ -15,8 +14,8 @@ from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
 from ruleengine.engine.state.position import Position
+from ruleengine.i18n import problem
 from ruleengine.program import limits
-from ruleengine.program.ir.values import Value
 
 _ATTEMPTS = 200
 
@@ -38,35 +37,40 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     if position.forks:
         position.forks = {seat: own} if own is not position else {}
     copies = [position] if own is position else [position, own]
-    replaced = _redraw_pieces(copies, seat, stream)
+    _forget_shuffles(copies)
+    hands = _other_hands(own, seat)
+    dealer = Dealer(own, seat, [hands.get(zone, pieces) for zone, pieces in enumerate(own.zones)])
+    replaced = _reorder(copies, hands, stream)
     if own.answers is not None and own.asked == seat:
         _keep_slots(machine, own, replaced)
-    _redraw_values(copies, seat, stream)
-    future = stream.bits()
+    dealer.deal(copies, stream)
     own_events = events.since(own.log, position.log)
     position.record(events.Sampled(0, seat))
     for copy in copies:
-        copy.seed, copy.oracle, copy.turns, copy.log = future, None, {}, position.log
+        copy.oracle, copy.turns, copy.log = None, {}, position.log
         copy.work, copy.answered = limits.WORK_BETWEEN_ANSWERS, 0
     for event in own_events:
         own.record(event)
     if position.forks is not None:
         together.start(machine, position, others)
         if not position.waiting():
-            raise Fault(machine.instruction(position.pc).place, "nobody is left to answer")
+            raise Fault(
+                machine.instruction(position.pc).place,
+                problem("sample-nobody-left", "nobody is left to answer"),
+            )
     elif position.answers is not None and position.asked != seat:
         question = machine.questions[position.pc]
         position.answers = question.offer(position, position.frame, position.asked)
         if not position.answers:
-            raise Fault(question.step.place, "no guess at the secrets lets this be answered")
+            raise Fault(
+                question.step.place,
+                problem("sample-unanswerable", "no guess at the secrets lets this be answered"),
+            )
     return position
 
 
-def _redraw_pieces(copies: list[Position], seat: int, stream: Stream) -> dict[int, int]:
-    """Gives, for each piece in another's hand, the piece that is now in its slot."""
-    own = copies[-1]
-    assert own.knowledge is not None
-    layout, pool, faces = own.layout, own.knowledge.pools[seat], list(own.faces)
+def _forget_shuffles(copies: list[Position]) -> None:
+    """The order of a pile is about to be dealt again, so what is left of a shuffle is dropped."""
     for copy in copies:
         if len(copies) > 1:  # The copies must agree on where each piece is.
             knowledge, copy.knowledge, copy.oracle = copy.knowledge, None, None  # Logs no draws.
@@ -74,42 +78,31 @@ def _redraw_pieces(copies: list[Position], seat: int, stream: Stream) -> dict[in
                 table.settle(copy, zone)
             copy.knowledge = knowledge
         copy.unsettled = {}
+
+
+def _other_hands(own: Position, seat: int) -> dict[int, tuple[int, ...]]:
+    """By zone, the others' hands, sorted by what the seat knows: their true order is secret."""
+    assert own.knowledge is not None
+    pool, faces = own.knowledge.pools[seat], own.faces
+    return {
+        zone: tuple(sorted(own.zones[zone], key=lambda p: (pool[p], 0 if pool[p] else faces[p])))
+        for zone, viewers in enumerate(own.layout.zone_viewers)
+        if viewers and not viewers >> seat & 1
+    }
+
+
+def _reorder(
+    copies: list[Position], hands: dict[int, tuple[int, ...]], stream: Stream
+) -> dict[int, int]:
+    """Shuffles each hand. Gives, for each piece in one, the piece that is now in its slot."""
     replaced: dict[int, int] = {}
-    members: dict[int, list[int]] = {}
-    for zone, pieces in enumerate(own.zones):
-        viewers = layout.zone_viewers[zone]
-        is_others_hand = viewers and not viewers >> seat & 1
-        if is_others_hand:
-            pieces = tuple(sorted(pieces, key=lambda p: (pool[p], 0 if pool[p] else faces[p])))
-        for piece in pieces:
-            if pool[piece]:
-                members.setdefault(pool[piece], []).append(piece)
-        if is_others_hand:
-            order = list(pieces)
-            stream.shuffle(order)
-            replaced.update(zip(own.zones[zone], order, strict=True))
-            for copy in copies:
-                copy.zones[zone] = tuple(order)
-    for pieces_in_pool in members.values():
-        has_fields = not layout.piece_slots.keys().isdisjoint(pieces_in_pool)
-        by_fields = sorted(pieces_in_pool, key=partial(_fields, own)) if has_fields else None
-        drawn = sorted(by_fields or pieces_in_pool, key=faces.__getitem__)
-        stream.shuffle(drawn)
-        for piece, source in zip(pieces_in_pool, drawn, strict=True):
-            faces[piece] = own.faces[source]
-        # A piece's changing fields are as hidden as its face, and go with it.
-        for copy in copies if has_fields else ():
-            carried = [_fields(copy, source) for source in drawn]
-            for piece, values in zip(pieces_in_pool, carried, strict=True):
-                for slot, value in zip(layout.piece_slots.get(piece, ()), values, strict=True):
-                    copy.values[slot] = value
-    for copy in copies:
-        copy.faces = tuple(faces)
+    for zone, pieces in hands.items():
+        order = list(pieces)
+        stream.shuffle(order)
+        replaced.update(zip(copies[-1].zones[zone], order, strict=True))
+        for copy in copies:
+            copy.zones[zone] = tuple(order)
     return replaced
-
-
-def _fields(position: Position, piece: int) -> list[Value]:
-    return [position.values[slot] for slot in position.layout.piece_slots.get(piece, ())]
 
 
 def _keep_slots(machine: Machine, own: Position, replaced: dict[int, int]) -> None:
@@ -127,19 +120,3 @@ def _keep_slots(machine: Machine, own: Position, replaced: dict[int, int]) -> No
         )
         for number, *values in own.answers
     ]
-
-
-def _redraw_values(copies: list[Position], seat: int, stream: Stream) -> None:
-    own = copies[-1]
-    assert own.knowledge is not None
-    for slot, viewers in sorted(own.knowledge.secret_viewers.items()):
-        if viewers >> seat & 1:
-            continue
-        family, old = own.layout.slot_family[slot], own.values[slot]
-        choices = family.redraw
-        if isinstance(old, tuple):
-            new: int | tuple[int, ...] = tuple(choices[stream.below(len(choices))] for _ in old)
-        else:
-            new = choices[stream.below(len(choices))]
-        for copy in copies:
-            copy.values[slot] = new

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.copies import identity, is_visible
 from ruleengine.engine.presentation.actions import actions, numbered
 from ruleengine.engine.presentation.piece_names import name_pieces, offered_pieces, rival_copies
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.observations import describe
-from ruleengine.engine.state.position import Position
+from ruleengine.engine.state.position import Answer, Position
 from ruleengine.engine.view import NOT_OFFERED, AnswerView, Name, Part, PieceView
+from ruleengine.program import limits
 from ruleengine.program.ir.instructions import Field
 
 
@@ -58,9 +61,11 @@ class Offer:
         if len({position.faces[piece] for piece in choices}) == len(choices):
             return choices
         groups = rival_copies(position, step, self._answers)
-        merged = (
-            self.machine.questions[position.pc].copies(position, position.frame) if groups else {}
-        )
+        merged: dict[Answer, list[int]] = {}
+        if groups:
+            position.work = limits.WORK_BETWEEN_ANSWERS
+            with suppress(Fault):  # With no copies merged, a question may be over a limit.
+                merged = self.machine.questions[position.pc].copies(position, position.frame)
         for start, rivals in groups:
             choices.update({piece: self.pieces[piece] for piece in rivals})
             if is_visible(position, rivals[0], seat):

@@ -84,9 +84,10 @@ class Impossible(Exception):
     """An oracle's answer is not among the outcomes."""
 
     def __init__(self, draw: Draw, answer: str) -> None:
-        super().__init__(
-            msg("chance cannot give `{answer}` for `{draw}`", answer=answer, draw=str(draw))
+        self.message = msg(
+            "chance cannot give `{answer}` for `{draw}`", answer=answer, draw=str(draw)
         )
+        super().__init__(self.message)
         self.draw, self.answer = draw, answer
 
 

@@ -51,7 +51,18 @@ class Layout:
     def slot_owner(self) -> list[int]:
         return [_owner(family, slot) for slot, family in enumerate(self.slot_family)]
 
+    def visible_slots(self, seat: int) -> list[int]:
+        """The variables on the table that the seat sees, leaving out the fields of pieces."""
+        return [
+            slot
+            for family in self.program.variables
+            if family.name and family.shown and not has_piece_axis(family)
+            for slot in family.slots
+            if self.viewers(family, slot) >> seat & 1
+        ]
+
     def viewers(self, family: Family, slot: int) -> int:
+        """The seats that see this zone or variable by its `seen_by`."""
         if family.seen_by == "owner":
             return 1 << (family.owner(slot, "player") or 0)
         return self.everyone if family.seen_by == "everyone" else 0
