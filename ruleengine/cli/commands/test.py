@@ -7,8 +7,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.cli.arguments import add_common, at_least
-from ruleengine.cli.common import note, print_json, progress_bar
+from ruleengine.cli.arguments import add_common, at_least, help_text
+from ruleengine.cli.common import note, print_json, progress_bar, say
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error, printable
 from ruleengine.i18n import Message, msg, plural, problem
 
@@ -33,32 +33,34 @@ def add_arguments(parser: ArgumentParser) -> None:
         "games",
         nargs="+",
         metavar="GAME",
-        help=str(msg("a game file, or the name of a bundled game, or a scenario file")),
+        help=help_text(msg("a game file, or the name of a bundled game, or a scenario file")),
     )
     add_common(parser, "players", "set", "lang", "json")
     parser.add_argument(
-        "--coverage", action="store_true", help=str(msg("list the rules that no scenario reaches"))
+        "--coverage",
+        action="store_true",
+        help=help_text(msg("list the rules that no scenario reaches")),
     )
     parser.add_argument(
         "--mutate",
         action="store_true",
-        help=str(msg("change one rule at a time, and list the changes that nothing notices")),
+        help=help_text(msg("change one rule at a time, and list the changes that nothing notices")),
     )
     mutating = parser.add_argument_group(str(msg("with --mutate")))
     mutating.add_argument(
         "--at-least",
         type=_percent,
         metavar="PERCENT",
-        help=str(msg("fail if fewer changes are noticed")),
+        help=help_text(msg("fail if fewer changes are noticed")),
     )
     mutating.add_argument(
-        "--jobs", type=at_least(1), metavar="J", help=str(msg("processes to use (1)"))
+        "--jobs", type=at_least(1), metavar="J", help=help_text(msg("processes to use (1)"))
     )
     mutating.add_argument(
         "--seconds",
         type=at_least(1),
         metavar="S",
-        help=str(msg("stop each game after about this long")),
+        help=help_text(msg("stop each game after about this long")),
     )
 
 
@@ -99,7 +101,7 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
         heading = msg("FAILED {scenario}", scenario=scenario.name)
         print(printable(str(heading)), *faults, "", sep="\n", file=sys.stderr)
     if not arguments.json:
-        _show(
+        say(
             plural(
                 "{game}: {n:,} scenario passed, {failed} failed",
                 "{game}: {n:,} scenarios passed, {failed} failed",
@@ -120,12 +122,12 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
         report["coverage"] = coverage.to_json()
         if not arguments.json:
             _print_by_place([(point.place, point.message) for point in coverage.missed()])
-            _show(msg("{game}: reached {shares}", game=game.name, shares=coverage.summary()))
+            say(msg("{game}: reached {shares}", game=game.name, shares=coverage.summary()))
     if arguments.mutate and failed:
         skipped = msg(
             "{game}: no changes were tried, since its scenarios must pass first", game=game.name
         )
-        note(str(skipped))
+        note(skipped)
     elif arguments.mutate:
         findings = _mutate(game, scenarios, arguments)
         report["mutation"] = findings.to_json()
@@ -137,12 +139,8 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
                 percent=findings.percent,
                 least=arguments.at_least,
             )
-            note(str(shortfall))
+            note(shortfall)
     return report
-
-
-def _show(message: Message, indent: str = "") -> None:
-    print(printable(f"{indent}{message}"))
 
 
 def _print_by_place(messages: list[tuple[Place, Message]]) -> None:
@@ -158,7 +156,7 @@ def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> Mu
     from ruleengine.verify import Judge, Verdict, try_mutants
 
     judge = Judge(game, scenarios)
-    with progress_bar(str(msg("Changing rules")), len(judge.mutants)) as progress:
+    with progress_bar(msg("Changing rules"), len(judge.mutants)) as progress:
         findings = try_mutants(judge, arguments.jobs or 1, arguments.seconds, progress)
     if arguments.json:
         return findings
@@ -173,7 +171,7 @@ def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> Mu
             for mutant, verdict in findings.survivors
         ]
     )
-    _show(
+    say(
         plural(
             "{game}: {noticed:,} of {n:,} change noticed ({percent:g}%)",
             "{game}: {noticed:,} of {n:,} changes noticed ({percent:g}%)",
@@ -183,10 +181,13 @@ def _mutate(game: Document, scenarios: ScenarioFile, arguments: Namespace) -> Mu
             percent=findings.percent,
         )
     )
+    notes = []
     if n := findings.count(Verdict.INVARIANT):
-        _show(msg("{n:,} noticed only by an invariant in a random game", n=n), "  ")
+        notes.append(msg("{n:,} noticed only by an invariant in a random game", n=n))
     if n := findings.count(Verdict.UNTRIED):
-        _show(msg("{n:,} not tried in time, and counted as unnoticed", n=n), "  ")
+        notes.append(msg("{n:,} not tried in time, and counted as unnoticed", n=n))
     if n := findings.count(Verdict.DOES_NOT_LOAD):
-        _show(msg("{n:,} more left out, as the game would not load", n=n), "  ")
+        notes.append(msg("{n:,} more left out, as the game would not load", n=n))
+    for line in notes:
+        say(f"  {line}")
     return findings

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ruleengine.cli.arguments import GAME_HELP, add_common, at_least
+from ruleengine.cli.arguments import GAME, add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
 from ruleengine.i18n import Message, joined, msg, plural
@@ -24,24 +24,24 @@ _STOPS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("games", nargs="+", metavar="GAME", help=str(GAME_HELP))
+    parser.add_argument("games", nargs="+", metavar="GAME", help=help_text(GAME))
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument(
         "--seconds",
         type=at_least(1),
         default=30,
         metavar="S",
-        help=str(msg("the time for each (30)")),
+        help=help_text(msg("the time for each (30)")),
     )
     budget.add_argument(
         "--games",
         dest="most_games",
         type=at_least(1),
         metavar="N",
-        help=str(msg("play this many instead, with the same result for the same seed")),
+        help=help_text(msg("play this many instead, with the same result for the same seed")),
     )
     parser.add_argument(
-        "--out", default=".", metavar="FOLDER", help=str(msg("where to save failing games"))
+        "--out", default=".", metavar="FOLDER", help=help_text(msg("where to save failing games"))
     )
     add_common(parser)
 
@@ -74,7 +74,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         document = read_game(game)
         name = document.name
         if sys.stderr.isatty():
-            note(str(msg("Verifying {game}...", game=name)))
+            note(msg("Verifying {game}...", game=name))
         options = dict(arguments.set)
         report = verify(document, seed, budget, arguments.players, options, arguments.lang)
     except UsageError:
