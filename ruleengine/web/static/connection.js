@@ -58,7 +58,11 @@ export class Connection {
 /** A request under this page's link, answered in the same form as one on the socket. */
 export async function request(path, options) {
   try {
-    const response = await fetch(`${location.pathname}/${path}`, options);
+    const address = new URL(`${location.pathname}/${path}`, location.href);
+    if (!address.searchParams.has("lang")) {
+      address.searchParams.set("lang", document.documentElement.lang);
+    }
+    const response = await fetch(address, options);
     return response.ok ? { type: "ok", response } : { type: "refused", ...(await response.json()) };
   } catch {
     return OFFLINE;

@@ -4,7 +4,7 @@ export const byId = (id) => document.getElementById(id);
 
 /** `el("p.note", {lang: "en", onclick}, "text", child)`. Absent values and children are left out. */
 export function el(spec, attributes = {}, ...children) {
-  const [tag, ...classes] = spec.split(".");
+  const [tag, ...classes] = spec.split(".").filter(Boolean);
   const node = document.createElement(tag);
   if (classes.length) node.className = classes.join(" ");
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,6 +14,14 @@ export function el(spec, attributes = {}, ...children) {
   }
   node.append(...present(children));
   return node;
+}
+
+/** Names an element for screen readers and for a hovering pointer. */
+export function named(element, name) {
+  if (element.tagName !== "BUTTON") element.setAttribute("role", "img");
+  element.setAttribute("aria-label", name);
+  element.title = name;
+  return element;
 }
 
 const present = (children) => children.flat(Infinity).filter(Boolean);

@@ -1,10 +1,10 @@
 // The bar at the top of the page.
 
 import { button, byId, el, fill, outdated, select } from "./dom.js";
+import { hasCatalogue, msg, msgIn, pageLanguages } from "./i18n.js";
 import { openRules } from "./rules.js";
 import { openSeats } from "./seats.js";
 import { openTools } from "./tools.js";
-import { LANGUAGES, ownLanguage, t } from "./words.js";
 
 const root = byId("top");
 
@@ -12,11 +12,13 @@ export function drawHeader(page) {
   const { title, lang, languages, host } = page.table;
   const playing = !page.welcome;
   if (!outdated(root, title, lang, languages, playing, page.lang)) return;
-  const tags = [...LANGUAGES, ...languages.filter((tag) => !ownLanguage(tag))];
-  const wanted = page.lang ?? lang;
-  const chosen = tags.includes(wanted) ? wanted : document.documentElement.lang;
-  const choices = tags.map((tag) => [tag, nameOf(tag)]);
-  const about = { "aria-label": t("language") };
+  // A game may be written in a language that the page has no catalogue for.
+  const onlyTheGames = languages.filter((tag) => !hasCatalogue(tag));
+  const choices = [...pageLanguages(), ...onlyTheGames.map((tag) => [tag, nameOf(tag)])];
+  const wanted = page.lang ?? (onlyTheGames.includes(lang) ? lang : page.table.page_lang);
+  const chosen = choices.some(([tag]) => tag === wanted) ? wanted : document.documentElement.lang;
+  const players = host ? msg("Players and links") : msgIn("web page", "Players");
+  const about = { "aria-label": msgIn("web page", "Language") };
   fill(
     root,
     el("h1", { lang }, title),
@@ -24,9 +26,9 @@ export function drawHeader(page) {
     el(
       "nav",
       {},
-      button("rules", t("rules"), () => openRules(page)),
-      playing && button("players", t(host ? "players_links" : "players"), () => openSeats(page)),
-      host && button("tools", t("tools"), () => openTools(page)),
+      button("rules", msgIn("web page", "Rules"), () => openRules(page)),
+      playing && button("players", players, () => openSeats(page)),
+      host && button("tools", msg("Host’s tools"), () => openTools(page)),
     ),
   );
 }

@@ -1,26 +1,38 @@
 // The page: it keeps the last table that the server sent, and has each part draw it.
 
-import { Ask } from "./ask.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
-import { Eyes, inspectedSeat } from "./eyes.js";
 import { drawHeader } from "./header.js";
+import { HotSeat, inspectedSeat } from "./hot_seat.js";
+import { browsersLanguage, isLoaded, loadLanguage, msg } from "./i18n.js";
 import { drawInspector } from "./inspector.js";
-import { EVERYWHERE, recall, remember } from "./memory.js";
 import { drawNotices } from "./notices.js";
 import { accepted, hush, refreshDialog, tell } from "./overlays.js";
+import { QuestionPanel } from "./question_panel.js";
 import { openSeats } from "./seats.js";
+import { EVERYWHERE, recall, remember } from "./storage.js";
 import { Story } from "./story.js";
 import { Welcome } from "./welcome.js";
-import { knows, ownLanguage, t, useLanguage } from "./words.js";
 
 const FIRST_LOOK = JSON.stringify({ type: "look", seat: null });
 // The server sends an empty scene when a fault in the rules keeps it from drawing one.
 const NO_SCENE = { players: null, answers: [], phase: [], waiting_for: [], result: null };
+const CONNECTION_STATES = {
+  connecting: () => msg("Connecting…"),
+  open: () => "",
+  lost: () => msg("The connection is lost. Trying again… Every move so far is saved."),
+  gone: () => msg("This table is closed. Ask the host for a new link."),
+};
+const REPLACED_BECAUSE = {
+  reload: () => msg("The rules were reloaded."),
+  branch: () => msg("The game went back to an earlier move."),
+  again: () => msg("A new game has begun."),
+  restore: () => msg("An earlier game is back on the table."),
+};
 
 class Page {
   table = null;
-  /** What `Eyes` chose to show. */
+  /** What `HotSeat` chose to show. */
   view = {};
   /** Whether the last table sent is the one on show, and not on its way to another's view. */
   settled = false;
@@ -32,11 +44,11 @@ class Page {
   /** While inspecting: how many moves into the game to look, or null for the present. */
   at = null;
   /** Null leaves it to the server, which is told a language when it is started. */
-  lang = recall("lang", null, EVERYWHERE) ?? browsersLanguage();
+  lang = recall("lang", null, EVERYWHERE);
   story = new Story();
 
-  #eyes = new Eyes();
-  #ask = new Ask(this);
+  #hotSeat = new HotSeat();
+  #panel = new QuestionPanel(this);
   #look = FIRST_LOOK;
   #connection = new Connection({
     lang: () => this.lang,
@@ -44,9 +56,11 @@ class Page {
     onState: (state) => this.#showConnection(state),
   });
 
-  open() {
-    useLanguage(this.lang);
-    byId("connection").textContent = t("connecting");
+  async open() {
+    await loadLanguage(this.lang);
+    this.lang ??= browsersLanguage();
+    await loadLanguage(this.lang);
+    this.#showConnection("connecting");
     this.#connection.open();
   }
 
@@ -59,24 +73,24 @@ class Page {
     const { ask, seat } = this.table;
     hush();
     const unmark = this.story.mark();
-    this.#eyes.answered(seat);
+    this.#hotSeat.answered(seat);
     if (!(await this.send({ type: "answer", ask, key }))) unmark();
   }
 
   uncover() {
-    if (this.settled) this.#eyes.handTo(this.view.cover);
+    if (this.settled) this.#hotSeat.handTo(this.view.cover);
     this.#draw();
   }
 
   finishVisit() {
-    if (this.settled) this.#eyes.finish(this.table.seat);
+    if (this.settled) this.#hotSeat.finish(this.table.seat);
     this.#draw();
   }
 
   inspect(inspecting, at = null) {
     if (this.welcome) this.sitDown();
     // Whoever saw everything may not be the person who last held the screen.
-    this.#eyes.reset();
+    this.#hotSeat.reset();
     Object.assign(this, { inspecting, at });
     this.#draw();
   }
@@ -105,7 +119,7 @@ class Page {
     this.welcome = null;
     remember("seated", true);
     this.#draw();
-    this.#ask.focus();
+    this.#panel.focus();
   }
 
   goTo(link) {
@@ -116,7 +130,7 @@ class Page {
   #showConnection(state) {
     this.#look = FIRST_LOOK;
     document.body.dataset.connection = state;
-    byId("connection").textContent = state === "open" ? "" : t(`connection_${state}`);
+    byId("connection").textContent = CONNECTION_STATES[state]();
   }
 
   #receive(table) {
@@ -130,7 +144,7 @@ class Page {
       this.welcome = new Welcome(this, false);
     }
     this.#draw();
-    if (replaced && knows(`after_${table.why}`)) tell(t(`after_${table.why}`));
+    if (replaced && table.why in REPLACED_BECAUSE) tell(REPLACED_BECAUSE[table.why]());
     if (first) this.welcome?.focus();
     if (first && recall("inviting", false)) {
       remember("inviting", false);
@@ -139,9 +153,10 @@ class Page {
   }
 
   #draw() {
-    useLanguage(this.lang ?? this.table.lang);
+    const lang = this.lang ?? this.table.page_lang;
+    if (!isLoaded(lang)) loadLanguage(lang).then((isNew) => isNew && this.#draw());
     this.settled = this.#lookAsWanted();
-    this.#ask.showBusy();
+    this.#panel.showBusy();
     drawHeader(this);
     drawNotices(this);
     refreshDialog();
@@ -155,7 +170,7 @@ class Page {
       byId("game").classList.toggle("blank", Boolean(this.view.blank));
       drawInspector(this);
       this.story.draw(this.table);
-      this.#ask.draw();
+      this.#panel.draw();
     }
   }
 
@@ -167,7 +182,7 @@ class Page {
     const people = [...seats.keys()].filter(here);
     this.view = this.inspecting
       ? { seat: inspectedSeat(this.table, people) }
-      : this.#eyes.choose(this.table, people);
+      : this.#hotSeat.choose(this.table, people);
     const everything = this.inspecting && { everything: true, at: this.at };
     const look = { type: "look", seat: this.view.seat, ...everything };
     if (JSON.stringify(look) !== this.#look) {
@@ -176,12 +191,6 @@ class Page {
     }
     return seat === this.view.seat && Boolean(host?.everything) === this.inspecting;
   }
-}
-
-/** English is most browsers' default, so it is not taken as a wish. */
-function browsersLanguage() {
-  const own = ownLanguage(navigator.language);
-  return own === "en" ? null : (own ?? navigator.language);
 }
 
 new Page().open();

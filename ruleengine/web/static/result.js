@@ -1,15 +1,19 @@
 // How the game ended.
 
 import { button, el } from "./dom.js";
+import { joined, msg, msgIn } from "./i18n.js";
 import { download } from "./tools.js";
-import { joined, t } from "./words.js";
+
+function headline(winners, own, who) {
+  if (!winners.length) return msg("Nobody wins.");
+  if (winners.length > 1) return msg("{who} share the win.", { who });
+  return winners[0] === own ? msg("You win, {who}!", { who }) : msg("{who} wins!", { who });
+}
 
 export function resultOf(page) {
   const { scene, seats, seat: own, seed, host } = page.table;
   const { winners, scores } = scene.result;
-  const who = joined(winners.map((seat) => seats[seat].name));
-  const alone = winners[0] === own ? "you_win" : "wins";
-  const title = t(["nobody_wins", alone][winners.length] ?? "share_win", { who });
+  const title = headline(winners, own, joined(winners.map((seat) => seats[seat].name)));
   // The highest score need not win, so the winners lead and the rest keep their seats' order.
   const order = [...winners, ...[...seats.keys()].filter((seat) => !winners.includes(seat))];
   const row = (seat) =>
@@ -17,20 +21,21 @@ export function resultOf(page) {
       "tr",
       {},
       el("th", { scope: "row" }, seats[seat].name),
-      el("td", {}, winners.includes(seat) && t("winner")),
+      el("td", {}, winners.includes(seat) && msg("★ winner")),
       el("td", {}, String(scores[seat])),
     );
-  const head = el("tr", {}, el("th", { colspan: 2 }, t("player")), el("th", {}, t("score")));
+  const head = el("tr", {}, el("th", { colspan: 2 }, msgIn("web page", "Player")), el("th", {}, msgIn("web page", "Score")));
   const body = [
     scores.some(Boolean) &&
       el("table.scores", {}, el("thead", {}, head), el("tbody", {}, order.map(row))),
     el(
       "div.row",
       {},
-      host && button("again", t("play_again"), () => page.send({ type: "again" }), ".primary"),
-      button("record", t("save_record"), () => download("record")),
+      host && button("again", msg("Play again"), () => page.send({ type: "again" }), ".primary"),
+      button("record", msg("Save the record"), () => download("record")),
     ),
-    seed && el("p.hint", {}, t("seed", { seed })),
+    seed && el("p.hint", {}, msg("Seed: {seed}", { seed })),
   ];
-  return { state: "over", status: `${t("game_over")} · ${scene.result.label}`, title, body };
+  const status = [msgIn("web page", "Game over"), scene.result.label].join(" · ");
+  return { state: "over", status, title, body };
 }

@@ -2,8 +2,8 @@
 
 import { request } from "./connection.js";
 import { el, fill, outdated } from "./dom.js";
+import { msg, msgIn } from "./i18n.js";
 import { accepted, openDialog } from "./overlays.js";
-import { t } from "./words.js";
 
 // A player needs these. The rest starts folded.
 const OPEN_AT_FIRST = ["components", "play", "endings"];
@@ -11,10 +11,10 @@ const OPEN_AT_FIRST = ["components", "play", "endings"];
 const CARD_DEPTH = 2;
 
 export function openRules(page) {
-  openDialog(t("rules"), async (body) => {
+  openDialog(msgIn("web page", "Rules"), async (body) => {
     const { edition, lang } = page.table;
     if (!outdated(body, edition, lang)) return;
-    const asked = new URLSearchParams({ lang: page.lang ?? lang });
+    const asked = new URLSearchParams({ lang: page.lang ?? page.table.page_lang });
     const reply = accepted(await request(`rules?${asked}`));
     if (reply) fill(body, drawSheet(await reply.response.json(), lang));
   });
@@ -42,7 +42,7 @@ function list(items, depth) {
       rule && el("small", {}, ` [${rule}]`),
       about && el("p.hint", {}, withNames(about)),
       depth === 1 && inner.length > 0
-        ? el("details", {}, el("summary.hint", {}, t("exactly")), list(inner, Infinity))
+        ? el("details", {}, el("summary.hint", {}, msg("The exact rule")), list(inner, Infinity))
         : list(inner, depth - 1),
     );
   return items.length > 0 && el("ul", {}, items.map(item));

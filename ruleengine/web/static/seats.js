@@ -1,8 +1,8 @@
 // Who sits where, and the links that let them in.
 
 import { button, el, fill, outdated, select } from "./dom.js";
+import { msg, msgIn } from "./i18n.js";
 import { openDialog, tell } from "./overlays.js";
-import { t } from "./words.js";
 
 const LONGEST_NAME = 40;
 
@@ -22,9 +22,9 @@ function nameBox(seat, name, onchange) {
   return el("input", {
     value: name,
     maxlength: LONGEST_NAME,
-    placeholder: t("name"),
+    placeholder: msg("Name (optional)"),
     autocomplete: "off",
-    "aria-label": t("name_of", { seat: letter(seat) }),
+    "aria-label": msg("Name for seat {seat}", { seat: letter(seat) }),
     "data-key": `name ${seat}`,
     // Half-composed Chinese is not a name yet.
     oninput: (event) => event.isComposing || typed(event),
@@ -36,16 +36,16 @@ function nameBox(seat, name, onchange) {
 export function seatRow(host, seat, sitter, link, change) {
   const bots = [...new Set([...host.setup.bots, sitter.bot].filter(Boolean))];
   const kinds = [
-    [{ bot: null, away: false }, t("person_here")],
-    [{ bot: null, away: true }, t("person_away")],
+    [{ bot: null, away: false }, msg("Person, on this screen")],
+    [{ bot: null, away: true }, msg("Person, with own link")],
     ...bots.map((bot) => [{ bot, away: false }, botName(bot)]),
   ];
   const [chosen] = kinds.find(([k]) => k.bot === sitter.bot && (k.bot || k.away === sitter.away));
-  const about = { "aria-label": t("who_plays", { seat: letter(seat) }) };
+  const about = { "aria-label": msg("Who plays seat {seat}", { seat: letter(seat) }) };
   const invite = () =>
     link
-      ? linkBox(host, link, t("link_for", { who: sitter.name || letter(seat) }))
-      : el("p.hint", {}, t("link_later"));
+      ? linkBox(host, link, msg("Private link for {who}", { who: sitter.name || letter(seat) }))
+      : el("p.hint", {}, msg("You get this link when you press Play."));
   return el(
     "li.sitter",
     {},
@@ -57,8 +57,10 @@ export function seatRow(host, seat, sitter, link, change) {
 }
 
 function botName(bot) {
-  const known = ["random", "greedy", "mcts"].includes(bot);
-  return known ? t(`bot_${bot}`) : t("bot_named", { bot });
+  if (bot === "random") return msg("Bot: plays at random");
+  if (bot === "greedy") return msg("Bot: greedy");
+  if (bot === "mcts") return msg("Bot: thinks ahead");
+  return msg("Bot: {bot}", { bot });
 }
 
 function linkBox(host, path, label) {
@@ -68,16 +70,17 @@ function linkBox(host, path, label) {
     // Pages served over plain HTTP to another machine have no `navigator.clipboard`.
     box.select();
     const copied = await navigator.clipboard?.writeText(value).then(() => true, () => false);
-    tell(t(copied || document.execCommand("copy") ? "copied" : "copy_by_hand"));
+    if (copied || document.execCommand("copy")) tell(msg("The link is copied."));
+    else tell(msg("The link is selected: copy it now."));
   };
   const labelled = el("label.field", {}, el("span", {}, label), box);
-  return el("div.copyable", {}, labelled, button(`copy ${path}`, t("copy"), copy));
+  return el("div.copyable", {}, labelled, button(`copy ${path}`, msgIn("button", "Copy"), copy));
 }
 
-export const reachHint = (host) => !host.origin && el("p.hint", {}, t("only_this_computer"));
+export const reachHint = (host) => !host.origin && el("p.hint", {}, msg("Links work on this computer only. For other devices, start the server with --host\u00a00.0.0.0."));
 
 export function openSeats(page) {
-  openDialog(t("players"), (body) => {
+  openDialog(msgIn("web page", "Players"), (body) => {
     const { seats, host } = page.table;
     // Names are left out, so that the box being typed in, and the next, stay where they are.
     if (!outdated(body, seats.map((seat) => seat.bot), page.away, host?.links)) return;
@@ -97,15 +100,17 @@ function hostsSeats(page) {
     });
   return [
     el("ol.sitters", {}, seating(page).map(row)),
-    el("h3", {}, t("other_links")),
-    linkBox(host, host.links.watch, t("link_watch")),
-    linkBox(host, host.links.screen, t("link_screen")),
+    el("h3", {}, msg("Other links")),
+    linkBox(host, host.links.watch, msg("To watch, seeing no secrets")),
+    linkBox(host, host.links.screen, msg("One screen for all the people, without the host’s tools")),
     reachHint(host),
   ];
 }
 
 function guestsSeats(page) {
   const { role, seat: own } = page.table;
+  const personName = (seat) =>
+    role === "seat" && seat === own ? msgIn("web page", "You") : msgIn("web page", "Person");
   const row = ({ name, bot }, seat) =>
     el(
       "li.sitter",
@@ -114,7 +119,7 @@ function guestsSeats(page) {
       role === "screen" || seat === own
         ? nameBox(seat, name, (typed) => page.send({ type: "name", seat, name: typed }))
         : el("span", {}, name),
-      el("span.hint", {}, bot ? botName(bot) : t(role === "seat" && seat === own ? "you" : "person")),
+      el("span.hint", {}, bot ? botName(bot) : personName(seat)),
     );
   return el("ol.sitters", {}, seating(page).map(row));
 }

@@ -1,8 +1,8 @@
 // The story so far, what is new in it since the viewer's last move, and what is read aloud.
 
 import { byId, el, fill, outdated } from "./dom.js";
-import { recall, remember } from "./memory.js";
-import { t } from "./words.js";
+import { msg } from "./i18n.js";
+import { recall, remember } from "./storage.js";
 
 const root = byId("story");
 const announcer = byId("announcer");
@@ -64,18 +64,18 @@ export class Story {
     this.#viewer = viewer;
     // A story that has shrunk was rewound, or is a new game's.
     if (this.#marks[viewer] > this.#lines.length) this.#setMarks({ ...this.#marks, [viewer]: 0 });
-    if (outdated(root)) fill(root, el("h2", { id: "story-title" }, t("story")), this.#list);
+    if (outdated(root)) fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list);
 
     const list = this.#list;
     const added = this.#extend();
     const firstNew = this.#marks[viewer] ?? Infinity;
     for (const [index, item] of [...list.children].entries()) {
       item.classList.toggle("new", index >= firstNew);
-      if (index === firstNew) item.dataset.heading = t("since_your_move");
+      if (index === firstNew) item.dataset.heading = msg("New since your last move");
       else delete item.dataset.heading;
     }
     list.lang = table.lang;
-    list.dataset.empty = t("no_story");
+    list.dataset.empty = msg("Nothing has happened yet.");
     this.#following ||= !sameViewer;
     requestAnimationFrame(() => this.#follow());
 

@@ -2,8 +2,8 @@
 
 import { request } from "./connection.js";
 import { button, el, field, fill, outdated } from "./dom.js";
+import { joined, msg, msgIn } from "./i18n.js";
 import { accepted, closeDialog, openDialog, tell } from "./overlays.js";
-import { joined, t } from "./words.js";
 
 /** Fetched first, so that a refusal is shown on the page and not saved as a file. */
 export async function download(path) {
@@ -17,33 +17,58 @@ export async function download(path) {
   URL.revokeObjectURL(href);
 }
 
+const KEPT_BECAUSE = {
+  branch: () => msg("Before going back"),
+  reload: () => msg("Before the rules changed"),
+  again: () => msg("Before starting again"),
+  restore: () => msg("Before returning to another"),
+};
+
 export function openTools(page) {
-  openDialog(t("tools"), (body) => {
+  openDialog(msg("Host’s tools"), (body) => {
     const { kept, tables } = page.table.host;
     if (!outdated(body, kept, tables, page.inspecting)) return;
-    const tool = (control, hint) => el("div.tool", {}, control, el("p.hint", {}, t(hint)));
-    const leaving = (key, act) =>
-      button(key, t(key), () => {
+    const tool = (control, hint) => el("div.tool", {}, control, el("p.hint", {}, hint));
+    const leaving = (key, label, act) =>
+      button(key, label, () => {
         closeDialog();
         act();
       });
-    const seeing = page.inspecting ? "stop_seeing" : "see_everything";
+    const seeing = page.inspecting ? msg("Hide secrets") : msg("See everything");
     fill(
       body,
-      tool(leaving(seeing, () => page.inspect(!page.inspecting)), "see_everything_hint"),
-      tool(button("record", t("save_record"), () => download("record")), "save_record_hint"),
-      tool(recordOpener(page), "open_record_hint"),
-      tool(button("scenario", t("save_scenario"), () => openScenario(page)), "scenario_hint"),
-      tool(leaving("deal_again", () => page.send({ type: "again" })), "deal_again_hint"),
-      tool(leaving("new_game", () => page.setUpAnother()), "new_game_hint"),
-      listing("kept", kept.map((course) => keptCourse(page, course))),
-      listing("other_tables", tables.map((table) => otherTable(page, table)).filter(Boolean)),
+      tool(
+        leaving("inspect", seeing, () => page.inspect(!page.inspecting)),
+        msg("Every secret, and the line of the rule that is asking. Step back and forward, and play on from any move."),
+      ),
+      tool(
+        button("record", msg("Save the record"), () => download("record")),
+        msg("The whole game in one file. It holds every secret."),
+      ),
+      tool(
+        recordOpener(page),
+        msg("It opens at a table of its own. This game is kept."),
+      ),
+      tool(
+        button("scenario", msg("Save as a scenario…"), () => openScenario(page)),
+        msg("The position on show becomes a test of the rules, which “ruleengine test” runs."),
+      ),
+      tool(
+        leaving("deal_again", msg("Start again"), () => page.send({ type: "again" })),
+        msg("A new deal, with the same seats and links. You can come back to this one."),
+      ),
+      tool(
+        leaving("new_game", msg("New table"), () => page.setUpAnother()),
+        msg("With other players or options."),
+      ),
+      listing(msg("Earlier games at this table"), kept.map((course) => keptCourse(page, course))),
+      listing(msg("Other tables"), tables.map((table) => otherTable(page, table)).filter(Boolean)),
     );
   });
 }
 
 function listing(title, items) {
-  return items.length > 0 && [el("h3", {}, t(title)), el("ul.listing", {}, items)];
+  return items.length > 0 && [el("h3", {}, title), el("ul.listing", {}, items)];
 }
 
 function recordOpener(page) {
@@ -54,7 +79,7 @@ function recordOpener(page) {
     if (reply) page.goTo((await reply.response.json()).link);
   };
   const input = el("input", { type: "file", hidden: true, onchange });
-  return [button("open", t("open_record"), () => input.click()), input];
+  return [button("open", msg("Open a record…"), () => input.click()), input];
 }
 
 function keptCourse(page, { id, why, time }) {
@@ -63,9 +88,9 @@ function keptCourse(page, { id, why, time }) {
   return el(
     "li.row",
     {},
-    el("span", {}, t(`kept_${why}`), " ", el("small", {}, when)),
-    button(`restore ${id}`, t("restore"), restore),
-    button(`save ${id}`, t("download"), () => download(`record?kept=${id}`)),
+    el("span", {}, KEPT_BECAUSE[why](), " ", el("small", {}, when)),
+    button(`restore ${id}`, msg("Return to it"), restore),
+    button(`save ${id}`, msgIn("button", "Download"), () => download(`record?kept=${id}`)),
   );
 }
 
@@ -74,9 +99,9 @@ function otherTable(page, { id, link, title, names, over }) {
   return el(
     "li.row",
     {},
-    el("span", {}, `${id}. ${title} · ${joined(names)}`, over && ` · ${t("game_over")}`),
-    button(`go ${id}`, t("go_there"), () => page.goTo(link)),
-    button(`close ${id}`, t("close_table"), () => page.send({ type: "close", table: id })),
+    el("span", {}, `${id}. ${title} · ${joined(names)}`, over && [" · ", msgIn("web page", "Game over")]),
+    button(`go ${id}`, msgIn("button", "Go there"), () => page.goTo(link)),
+    button(`close ${id}`, msg("Close the table"), () => page.send({ type: "close", table: id })),
   );
 }
 
@@ -89,12 +114,12 @@ export function openScenario(page) {
     const reply = await page.send({ type: "scenario", at: null, ...asked });
     if (!reply) return;
     closeDialog();
-    tell(t("saved_in", { file: reply.file }));
+    tell(msg("Saved in {file}", { file: reply.file }));
   };
-  const copy = el("button", {}, t("download"));
-  const buttons = el("div.row", {}, el("button.primary", {}, t("save_with_game")), copy);
-  const hint = el("p.hint", {}, t("scenario_hint"));
-  const form = el("form.stack", { onsubmit }, hint, field(t("scenario_name"), name), buttons);
-  openDialog(t("save_scenario"), (body) => outdated(body) && fill(body, form));
+  const copy = el("button", {}, msgIn("button", "Download"));
+  const buttons = el("div.row", {}, el("button.primary", {}, msg("Save beside the game")), copy);
+  const hint = el("p.hint", {}, msg("The position on show becomes a test of the rules, which “ruleengine test” runs."));
+  const form = el("form.stack", { onsubmit }, hint, field(msg("Name of the scenario"), name), buttons);
+  openDialog(msg("Save as a scenario…"), (body) => outdated(body) && fill(body, form));
   name.focus();
 }

@@ -1,9 +1,9 @@
 // The host's first screen, and the same form for every later game.
 
 import { button, byId, el, field, fill, outdated, select } from "./dom.js";
-import { remember } from "./memory.js";
+import { msg, msgIn, plural } from "./i18n.js";
 import { reachHint, seatRow, seating } from "./seats.js";
-import { t } from "./words.js";
+import { remember } from "./storage.js";
 
 const root = byId("welcome");
 
@@ -43,18 +43,18 @@ export class Welcome {
         Object.assign(sitter, changes);
         this.draw();
       });
-    const start = el("button.primary", { "data-key": "start" }, t("start"));
-    const cancel = this.#another && button("cancel", t("back_to_game"), () => this.#page.sitDown());
+    const start = el("button.primary", { "data-key": "start" }, msgIn("button", "Play"));
+    const cancel = this.#another && button("cancel", msg("Back to the game"), () => this.#page.sitDown());
     const form = el(
       "form",
       { onsubmit: (event) => this.#submit(event) },
-      el("div.heading", {}, el("h3", {}, t("who_is_playing")), this.#count(host.setup.players)),
+      el("div.heading", {}, el("h3", {}, msg("Who is playing?")), this.#count(host.setup.players)),
       el("ol.sitters", {}, this.#sitters.map(row)),
       this.#sitters.some((sitter) => sitter.away) && reachHint(host),
       this.#optionsPart(host.setup.options),
       el("div.row.start", {}, start, cancel),
     );
-    const heading = this.#another ? el("h2", {}, t("new_game")) : el("h2", { lang }, title);
+    const heading = this.#another ? el("h2", {}, msg("New table")) : el("h2", { lang }, title);
     fill(root, heading, about && el("p.about", { lang }, about), form);
   }
 
@@ -71,7 +71,7 @@ export class Welcome {
   #count({ min, max }) {
     if (min === max) return null;
     const counts = Array.from({ length: max - min + 1 }, (_, index) => min + index);
-    const choices = counts.map((count) => [count, t("player_count", { count })]);
+    const choices = counts.map((count) => [count, plural("{n} player", "{n} players", count)]);
     const change = (count) => {
       const { bots } = this.#page.table.host.setup;
       const bot = this.#sitters.findLast((sitter) => sitter.bot)?.bot ?? bots.at(-1);
@@ -79,7 +79,7 @@ export class Welcome {
       this.#sitters = Array.from({ length: count }, sitter);
       this.draw();
     };
-    return select("count", choices, this.#sitters.length, change, { "aria-label": t("how_many") });
+    return select("count", choices, this.#sitters.length, change, { "aria-label": msg("Number of players") });
   }
 
   #optionsPart(options) {
@@ -90,7 +90,7 @@ export class Welcome {
       value: this.#seed,
       inputmode: "numeric",
       pattern: "[0-9]{1,15}",
-      placeholder: t("seed_random"),
+      placeholder: msgIn("web page", "Random"),
       "data-key": "seed",
       oninput: (event) => {
         this.#seed = event.target.value;
@@ -98,8 +98,8 @@ export class Welcome {
       },
     });
     const ontoggle = (event) => (this.#unfolded = event.target.open);
-    const summary = el("summary", {}, t("options"));
-    const fields = el("div.options", {}, options.map(option), field(t("seed_field"), seed));
+    const summary = el("summary", {}, msgIn("web page", "Options"));
+    const fields = el("div.options", {}, options.map(option), field(msg("Seed: the same number gives the same deal"), seed));
     const part = el("details", { open: this.#unfolded, ontoggle }, summary, fields);
     // The browser can only point at a wrong value that is on show.
     part.addEventListener("invalid", () => (part.open = true), true);
@@ -114,7 +114,7 @@ export class Welcome {
       this.draw();
     };
     if (typeof usual === "boolean") {
-      return select(key, [[true, t("yes")], [false, t("no")]], value, set);
+      return select(key, [[true, msgIn("web page", "Yes")], [false, msgIn("web page", "No")]], value, set);
     }
     if (choices) {
       const label = (choice, index) => labels?.[index] ?? String(choice).replaceAll("_", " ");

@@ -1,18 +1,19 @@
 // The table: the other players above, what is shared in the middle, and the viewer's own place below.
 
+import { el, named } from "../dom.js";
+import { msgIn } from "../i18n.js";
 import { showChanges, survey } from "./changes.js";
-import { make, named, tint } from "./dom.js";
+import { tint } from "./colours.js";
 import { die, symbol } from "./symbols.js";
 import { drawEmpty, drawThing, pickable, seatBadge, seatColour, tracked } from "./things.js";
-import { wordsFor } from "./words.js";
 
 const lastSeat = new WeakMap();
 
 /** Draws a scene in `root`. Called again, it shows what has changed and keeps the focus. */
-export function drawBoard(root, scene, { pickable = new Set(), picked = new Set(), onPick = () => {}, lang } = {}) {
+export function drawBoard(root, scene, { pickable = new Set(), picked = new Set(), onPick = () => {} } = {}) {
   const everything = [...Object.values(scene.table), ...scene.players.map((player) => player.things)].flat();
   const hasGrid = everything.some((thing) => thing.kind === "grid");
-  const table = { scene, pickable, picked, onPick, hasGrid, claimed: new Set(), word: wordsFor(lang ?? scene.lang) };
+  const table = { scene, pickable, picked, onPick, hasGrid, claimed: new Set() };
   const before = survey(root);
   const focused = root.contains(document.activeElement) ? document.activeElement.dataset.target : null;
   const opened = new Set([...root.querySelectorAll("details[open]")].map((details) => details.dataset.details));
@@ -35,14 +36,14 @@ function drawTable(table) {
   const bands = Object.entries(table.scene.table).map(([place, things]) => {
     const drawn = things.map((thing) => drawThing(table, thing));
     if (place === "top" && roll) drawn.push(drawRoll(table, roll));
-    return drawn.length > 0 && make("div", `band ${place}`, drawn);
+    return drawn.length > 0 && el(`div.b-band.b-${place}`, {}, drawn);
   });
-  const felt = make(
-    "div",
-    "table",
-    make("div", "seats", others.map((player) => drawPlayer(table, player))),
-    bands.some(Boolean) && make("div", "shared", bands),
-    hasOwnPlace && make("div", "seats own", drawPlayer(table, players[seat])),
+  const felt = el(
+    "div.b-table",
+    {},
+    el("div.b-seats", {}, others.map((player) => drawPlayer(table, player))),
+    bands.some(Boolean) && el("div.b-shared", {}, bands),
+    hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat])),
   );
   felt.addEventListener("keydown", moveFocus);
   felt.addEventListener("click", showCaption);
@@ -50,8 +51,8 @@ function drawTable(table) {
 }
 
 function drawRoll(table, roll) {
-  const dice = named(make("span", "dice-row", roll.dice.map(die)), roll.dice.join(", "));
-  const tile = make("div", "value dice", make("span", "label", table.word("roll")), make("span", "amount", dice));
+  const dice = named(el("span.b-dice-row", {}, roll.dice.map(die)), roll.dice.join(", "));
+  const tile = el("div.b-value.b-dice", {}, el("span.b-label", {}, msgIn("board", "last roll")), el("span.b-amount", {}, dice));
   return tracked(tile, "roll", roll.count);
 }
 
@@ -62,18 +63,18 @@ function drawPlayer(table, player) {
   const name = pickable(
     table,
     player.id,
-    "name",
+    "b-name",
     seatBadge(table, player.seat),
-    (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) && make("span", "word", player.name),
-    player.seat === seat && make("span", "you", table.word("you")),
+    (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) && el("span.b-word", {}, player.name),
+    player.seat === seat && el("span.b-you", {}, msgIn("board", "you")),
   );
-  const status = isWinner ? [symbol("crown"), table.word("winner")] : isAsked && [symbol("arrow"), table.word("toPlay")];
-  const score = player.score !== null && make("span", "score", make("span", "label", table.word("score")), String(player.score));
-  const header = make(
-    "div",
-    "header",
+  const status = isWinner ? [symbol("crown"), msgIn("board", "winner")] : isAsked && [symbol("arrow"), msgIn("board", "to play")];
+  const score = player.score !== null && el("span.b-score", {}, el("span.b-label", {}, msgIn("board", "score")), String(player.score));
+  const header = el(
+    "div.b-header",
+    {},
     name,
-    status && make("span", "status", status),
+    status && el("span.b-status", {}, status),
     score && tracked(score, `${player.id}/score`, player.score),
   );
   const values = [];
@@ -84,12 +85,13 @@ function drawPlayer(table, player) {
     else (thing.kind === "value" ? values : rest).push(drawThing(table, thing));
   }
   values.sort((one, other) => one.matches(".b-vacant") - other.matches(".b-vacant"));
-  const mat = make(
-    "div",
-    `player ${isAsked || isWinner ? "active" : ""}`,
+  const mat = el(
+    "div.b-player",
+    {},
     header,
-    player.things.length > 0 && make("div", "holdings", values.length > 0 && make("div", "values", values), rest),
+    player.things.length > 0 && el("div.b-holdings", {}, values.length > 0 && el("div.b-values", {}, values), rest),
   );
+  mat.classList.toggle("b-active", Boolean(isAsked || isWinner));
   mat.setAttribute("role", "group");
   mat.setAttribute("aria-label", player.name);
   return tint(mat, seatColour(table, player.seat), "seat");
@@ -100,7 +102,7 @@ function showCaption({ target, currentTarget: felt }) {
   felt.querySelector(".b-caption")?.remove();
   const piece = target.closest(".b-face:not(.b-pick), .b-post:not(.b-pick)");
   if (!piece) return;
-  const caption = felt.appendChild(make("div", "caption", piece.title));
+  const caption = felt.appendChild(el("div.b-caption", {}, piece.title));
   const [from, box] = [felt.getBoundingClientRect(), piece.getBoundingClientRect()];
   const left = Math.min(box.left - from.left, from.width - caption.offsetWidth);
   caption.style.setProperty("left", `${Math.max(0, left)}px`);

@@ -1,6 +1,6 @@
 // Pictures, drawn here so that none depends on a font. Each is a filled path in a 24 × 24 box.
 
-import { make } from "./dom.js";
+import { el } from "../dom.js";
 
 const dot = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
 const hole = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
@@ -56,10 +56,10 @@ function picture(outline) {
 export const isPicture = (name) => Object.hasOwn(PATHS, name);
 
 export function symbol(name) {
-  return isPicture(name) ? picture(PATHS[name]) : make("span", "letters", name);
+  return isPicture(name) ? picture(PATHS[name]) : el("span.b-letters", {}, name);
 }
 
 export function die(value) {
   const pips = PIPS[value]?.map((at) => dot(6 + 6 * (at % 3), 6 + 6 * Math.floor(at / 3), 2.3));
-  return make("span", "die", pips ? picture(pips.join("")) : String(value));
+  return el("span.b-die", {}, pips ? picture(pips.join("")) : String(value));
 }

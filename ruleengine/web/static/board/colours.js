@@ -1,13 +1,6 @@
-// Small makers of elements. Text only ever goes in as text.
+// Colours from a game's layout hints.
 
 const HEX = /^#[0-9a-f]{6}$/;
-
-export function make(tag, classes, ...children) {
-  const element = document.createElement(tag);
-  if (classes) element.className = classes.split(" ").filter(Boolean).map((c) => `b-${c}`).join(" ");
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
 
 /** Gives an element a colour, and an ink that can be read on it. */
 export function tint(element, colour, property = "tint") {
@@ -18,13 +11,5 @@ export function tint(element, colour, property = "tint") {
   element.style.setProperty(`--${property}-ink`, isLight ? "#14110c" : "#ffffff");
   element.style.setProperty(`--${property}-deep`, isLight ? `color-mix(in srgb, ${colour} 58%, black)` : colour);
   element.classList.add(`b-has-${property}`);
-  return element;
-}
-
-/** Names an element for screen readers and for a hovering pointer. */
-export function named(element, name) {
-  if (element.tagName !== "BUTTON") element.setAttribute("role", "img");
-  element.setAttribute("aria-label", name);
-  element.title = name;
   return element;
 }

@@ -1,6 +1,6 @@
-// Whose view a shared screen shows, and when it must be handed over first.
+// Hot-seat play: whose view a shared screen shows, and when it must be handed over first.
 
-export class Eyes {
+export class HotSeat {
   /** The person who said that only they can see the screen. */
   #holder = null;
   #edition = null;

@@ -3,11 +3,11 @@
 
 import { drawBoard } from "./board/board.js";
 import { button, byId, el, fill, keepingFocus, outdated } from "./dom.js";
-import { EVERYWHERE, recall, remember } from "./memory.js";
+import { joined, msg, msgIn } from "./i18n.js";
 import { dialogIsOpen } from "./overlays.js";
 import { Picking } from "./picking.js";
 import { resultOf } from "./result.js";
-import { joined, t } from "./words.js";
+import { EVERYWHERE, recall, remember } from "./storage.js";
 
 const root = byId("ask");
 const board = byId("board");
@@ -20,7 +20,7 @@ function fitPageToPanel() {
   }
 }
 
-export class Ask {
+export class QuestionPanel {
   #page;
   #question;
   #picking;
@@ -57,7 +57,7 @@ export class Ask {
       root.querySelector(".news")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
       this.#bringChoicesIntoView();
     }
-    document.title = `${table.ask ? `● ${t("your_turn")} · ` : ""}${table.title}`;
+    document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
     story.announceStatus([panel.status, panel.title].filter(Boolean).join(" · "));
     // When the control that had the focus is gone, Tab starts again from the question.
     if (focused !== document.body && document.activeElement === document.body) this.focus();
@@ -98,8 +98,7 @@ export class Ask {
     const picked = new Set(this.#picking.settled.map((part) => part.target).filter(Boolean));
     if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
       const onPick = (target) => this.#pick(this.#picking.choices.find((c) => c.target === target));
-      const how = { pickable, picked, onPick, lang: document.documentElement.lang };
-      keepingFocus(board, () => drawBoard(board, table.scene, how));
+      keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, onPick }));
     }
     const drawn = [...board.querySelectorAll("button[data-target]")];
     return new Set(drawn.map((each) => byTarget.get(each.dataset.target)).filter(Boolean));
@@ -109,37 +108,39 @@ export class Ask {
     const page = this.#page;
     const { table, view } = page;
     const { scene, seats, seat } = table;
-    const you = seat === null ? "" : t("you_are", { who: seats[seat].name });
+    const you = seat === null ? "" : msg("You are {who}", { who: seats[seat].name });
     const everything = table.host?.everything;
     if (view.cover !== undefined) {
       const who = seats[view.cover].name;
-      const show = button("uncover", t("uncover", { who }), () => page.uncover(), ".primary");
-      const body = [el("p.hint", {}, t("cover_hint", { who })), show];
-      return { state: "cover", status: t("shared_screen"), title: t("pass_to", { who }), body };
+      const show = button("uncover", msg("I am {who}: show my view", { who }), () => page.uncover(), ".primary");
+      const body = [el("p.hint", {}, msg("Secrets are hidden now. Go on when only {who} can see.", { who })), show];
+      return { state: "cover", status: msg("Shared screen"), title: msg("Pass the screen to {who}", { who }), body };
     }
     if (view.idle) {
-      const body = button("done", t("done"), () => page.finishVisit(), ".primary");
-      return { state: "idle", status: you, title: t("nothing_to_decide"), body };
+      const body = button("done", msgIn("button", "Go on"), () => page.finishVisit(), ".primary");
+      return { state: "idle", status: you, title: msg("You have nothing to decide this time."), body };
     }
     if (scene.result) return resultOf(page);
     if (choices.length) {
       return {
         state: "asked",
-        status: `▶ ${t("your_turn_named", { who: seats[seat].name })}`,
-        title: scene.prompt ?? t("choose"),
+        status: "▶ " + msg("Your turn, {who}", { who: seats[seat].name }),
+        title: scene.prompt ?? msg("Your choice?"),
         lang: scene.prompt ? table.lang : null,
         body: this.#answers(choices, onBoard),
       };
     }
     if (everything && everything.at < everything.length) {
-      return { state: "past", status: t("looking_back"), title: t("past_hint") };
+      return { state: "past", status: msg("Looking back"), title: msg("Only you see this. “Play on from here” brings everyone back to it.") };
     }
-    const status = seat === null ? t("watching") : seats[seat].bot ? t("bot_has_seat") : you;
+    const status = seat === null ? msgIn("web page", "Watching") : seats[seat].bot ? msg("A bot is playing this seat") : you;
     // In simultaneous play nobody is told who has finished.
     const others = scene.waiting_for.filter((each) => each !== seat || !table.together);
     const who = joined(others.map((each) => seats[each].name));
-    const title = t(table.together ? "waiting_together" : "waiting_for", { who });
-    return { state: "waiting", status, title: others.length ? title : t("halted") };
+    const title = table.together
+      ? msg("Waiting for {who} to choose in secret…", { who })
+      : msg("Waiting for {who}…", { who });
+    return { state: "waiting", status, title: others.length ? title : msg("The game is paused.") };
   }
 
   #heading({ status, title, lang }) {
@@ -172,13 +173,14 @@ export class Ask {
     const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
     const field = named && el("span.hint", {}, named.field);
     const listable = [...onBoard].some((choice) => !choice.shortcut);
-    const toggle = button("list", t(this.#listing ? "unlist" : "list"), () => this.#list(), ".link");
-    const sofar = t("so_far", { what: settled.map((part) => part.label).join(" › ") });
-    const back = el("button.back", { type: "button", onclick: () => this.#back() }, t("back"));
+    const toggleLabel = this.#listing ? msg("Hide the list") : msgIn("button", "List them");
+    const toggle = button("list", toggleLabel, () => this.#list(), ".link");
+    const sofar = msg("So far: {what}", { what: settled.map((part) => part.label).join(" › ") });
+    const back = el("button.back", { type: "button", onclick: () => this.#back() }, msgIn("button", "← Back"));
     return [
-      table.together && el("p.hint.aside", {}, t("together_hint")),
+      table.together && el("p.hint.aside", {}, msg("Nobody sees your choice until all have chosen.")),
       settled.length > 0 && el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
-      onBoard.size > 0 && el("p.hint", {}, t("pick_on_table"), " ", listable && toggle),
+      onBoard.size > 0 && el("p.hint", {}, msg("On the table, pick what has a gold ring or dot."), " ", listable && toggle),
       listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
     ];
   }
