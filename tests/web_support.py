@@ -11,19 +11,28 @@ import httpx
 from websockets.sync.client import connect
 
 PATIENCE = 60
+_WITH_LOCALES = """\
+import pathlib, sys
+from ruleengine.i18n import catalogue
+catalogue.LOCALES = pathlib.Path(sys.argv.pop(1))
+from ruleengine.cli import main
+sys.exit(main(sys.argv[1:]))
+"""
 
 
 class Server:
     """`ruleengine serve` in a process of its own. `links` is what it printed."""
 
-    def __init__(self, game, *flags, folder):
+    def __init__(self, game, *flags, folder, locales=None):
+        """`locales` is a folder of catalogues to use in place of the program's own."""
+        self.program = ["-m", "ruleengine"] if locales is None else ["-c", _WITH_LOCALES, locales]
         self.folder, self.links, self.process = Path(folder), None, None
         self.arguments = [game, "--json", "--pace", 0, "--tables", folder, *flags]
 
     def start(self):
         """Started again, it has the same port."""
         port = ["--port", 0 if self.links is None else self.links["port"]]
-        command = [sys.executable, "-m", "ruleengine", "serve", *self.arguments, *port]
+        command = [sys.executable, *self.program, "serve", *self.arguments, *port]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             list(map(str, command)), stdout=subprocess.PIPE, stderr=self._log
@@ -157,6 +166,55 @@ score: p.gold
 endings:
   richest: {rank: [most: p.gold]}
 """
+
+
+POLISH = """\
+msgid ""
+msgstr ""
+"Language: pl\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && "
+"(n%100<10 || n%100>=20) ? 1 : 2);\\n"
+
+msgid "{n} player"
+msgid_plural "{n} players"
+msgstr[0] "{n} gracz"
+msgstr[1] "{n} gracze"
+msgstr[2] "{n} graczy"
+
+msgctxt "web page"
+msgid "Rules"
+msgstr "Zasady {{gry}}"
+
+#, fuzzy
+msgctxt "button"
+msgid "Play"
+msgstr "Sztuka"
+
+msgid "A name has at most {most} characters."
+msgstr "Najwyżej {most} znaków."
+
+msgid "Only the host can do that."
+msgstr "Tylko gospodarz."
+
+msgid "No table has this link. Ask the host for yours."
+msgstr "Nie ma stołu."
+
+msgid "in phase {phase}"
+msgstr "w fazie {phase}"
+"""
+UNKNOWN_TO_BABEL = """\
+msgctxt "the name of this catalogue's language"
+msgid "English"
+msgstr "Gamish"
+"""
+
+
+def write_catalogues(folder):
+    """Two small made-up catalogues."""
+    folder.mkdir()
+    (folder / "pl.po").write_text(POLISH, encoding="utf-8")
+    (folder / "qaa.po").write_text(UNKNOWN_TO_BABEL, encoding="utf-8")
 
 
 def line_of(words, text=ENVOYS):

@@ -19,21 +19,24 @@ import platformdirs
 import uvicorn
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.web import store
-from ruleengine.web.app import make_app
-from ruleengine.web.faults import Refusal
-from ruleengine.web.guard import Guard
-from ruleengine.web.room import Room
-from ruleengine.web.rulebook import Rulebook
-from ruleengine.web.table import Table
-from ruleengine.web.thinkers import Thinkers
+from ruleengine.i18n import msg
+from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.refusals import Refusal
+from ruleengine.web.routes.app import make_app
+from ruleengine.web.routes.origin_check import OriginCheck
+from ruleengine.web.tables import store
+from ruleengine.web.tables.game_file import GameFile
+from ruleengine.web.tables.lobby import Lobby
+from ruleengine.web.tables.session import TableSession
 
 _USUAL_PORT = 8642
 _LARGEST_FRAME = 2**20
 
 
 @dataclass(frozen=True)
-class Call:
+class ServerOptions:
+    """What the command line asks for. `bots` and `seed` are for the first table."""
+
     bots: Sequence[str | None]
     seed: int | None
     host: str
@@ -46,16 +49,16 @@ class Call:
 Announce = Callable[[dict[str, Any]], None]
 
 
-def serve(rulebook: Rulebook, call: Call, announce: Announce) -> None:
+def serve(game_file: GameFile, options: ServerOptions, announce: Announce) -> None:
     """Runs until Ctrl-C. Once the server listens, `announce` gets the first table's links."""
-    folder = call.folder or _usual_folder(rulebook.path)
+    folder = options.folder or _usual_folder(game_file.path)
     with (
-        closing(store.Store(folder / f"{rulebook.document.name}.tables")) as saved,
-        _listen(call.host, call.port, saved.notes.get("port", _USUAL_PORT)) as listener,
+        closing(store.Store(folder / f"{game_file.document.name}.tables")) as saved,
+        _listen(options.host, options.port, saved.notes.get("port", _USUAL_PORT)) as listener,
     ):
         sys.setswitchinterval(0.001)  # The store's thread must not wait long for the event loop.
         try:
-            asyncio.run(_run(rulebook, saved, listener, call, announce))
+            asyncio.run(_run(game_file, saved, listener, options, announce))
         except Refusal as refusal:
             raise UsageError(refusal.message) from None
 
@@ -66,7 +69,7 @@ def _usual_folder(game: Path) -> Path:
 
 
 def _listen(host: str, port: int | None, usual: int) -> socket.socket:
-    """With no port given, the one in the links that were handed out, if it is free."""
+    """A listening socket. With no `port`, the `usual` one if it is free, so that old links work."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with suppress(OSError, TypeError, UnicodeError):
@@ -74,8 +77,16 @@ def _listen(host: str, port: int | None, usual: int) -> socket.socket:
     try:
         return socket.create_server((host, port or 0), family=family)
     except (OSError, TypeError, UnicodeError) as fault:
-        reason = str(getattr(fault, "strerror", None) or fault).partition(" (while")[0]
-        raise UsageError(f"cannot listen on `{host}`, port {port or 0}: {reason}") from None
+        cause = fault.__context__ or fault  # `create_server` repeats the address in its own error.
+        reason = getattr(cause, "strerror", None) or str(cause)
+        raise UsageError(
+            msg(
+                "cannot listen on `{host}`, port {port}: {reason}",
+                host=host,
+                port=port or 0,
+                reason=reason,
+            )
+        ) from None
 
 
 def _origin(host: str, port: int) -> str:
@@ -83,7 +94,7 @@ def _origin(host: str, port: int) -> str:
 
 
 def _network_address(family: int) -> str | None:
-    """This machine's, on the kind of network that a home has if there is one."""
+    """An address of this machine that other devices can reach, preferring a home network's."""
     import psutil
 
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
@@ -97,34 +108,40 @@ def _network_address(family: int) -> str | None:
     return min(usable, key=lambda a: (not a.startswith("192.168."), a[:3] != "10."), default=None)
 
 
-async def _first_table(room: Room, call: Call) -> Table:
+async def _first_table(lobby: Lobby, options: ServerOptions) -> TableSession:
     """The same command goes back to its table, and other flags open another beside it."""
-    game = room.rulebook.usual
-    options = room.rulebook.changed(game.options)
-    flags = [list(call.bots), options, call.seed]
-    earlier, number = room.store.notes.get("first", (None, None))
-    if earlier == flags and not room.settings[number].closed:
+    game = lobby.game_file.usual
+    changed = lobby.game_file.changed(game.options)
+    flags = [list(options.bots), changed, options.seed]
+    earlier, number = lobby.store.notes.get("first", (None, None))
+    if earlier == flags and not lobby.settings[number].closed:
         with suppress(Refusal):
-            return await room.table(number)
-    table = await room.new_table([""] * game.players, call.bots, options, call.seed)
-    await room.store.write(store.put_note("first", [flags, table.number]))
+            return await lobby.table(number)
+    table = await lobby.new_table([""] * game.players, options.bots, changed, options.seed)
+    await lobby.store.write(store.put_note("first", [flags, table.number]))
     return table
 
 
 async def _run(
-    rulebook: Rulebook, saved: store.Store, listener: socket.socket, call: Call, announce: Announce
+    game_file: GameFile,
+    saved: store.Store,
+    listener: socket.socket,
+    options: ServerOptions,
+    announce: Announce,
 ) -> None:
-    room = Room(rulebook, saved, Thinkers([bot for bot in call.bots if bot]), call.pace)
+    lobby = Lobby(game_file, saved, BotPool([bot for bot in options.bots if bot]), options.pace)
     bound, port = listener.getsockname()[:2]
-    address, own = ipaddress.ip_address(bound), _origin(call.host, port)
+    address, own = ipaddress.ip_address(bound), _origin(options.host, port)
     if address.is_unspecified:
         own = _origin("::1" if address.version == 6 else "127.0.0.1", port)
         found = _network_address(listener.family)
-        room.origin = found and _origin(found, port)
+        lobby.origin = found and _origin(found, port)
     elif not address.is_loopback:
-        room.origin = own
+        lobby.origin = own
     config = uvicorn.Config(
-        Guard(make_app(room), [call.host, *call.allowed_hosts], not address.is_loopback),
+        OriginCheck(
+            make_app(lobby), [options.host, *options.allowed_hosts], not address.is_loopback
+        ),
         lifespan="off",
         log_level="error",
         access_log=False,  # It would hold the links.
@@ -135,11 +152,11 @@ async def _run(
         timeout_graceful_shutdown=2,
     )
     config.load()
-    following = asyncio.create_task(room.follow_file())
+    following = asyncio.create_task(lobby.follow_file())
     try:
-        settings = (await _first_table(room, call)).settings
+        settings = (await _first_table(lobby, options)).settings
         await saved.write(store.put_note("port", port))
-        links, shared = settings.links(), room.origin or own
+        links, shared = settings.links(), lobby.origin or own
         seats = zip(links["seats"], settings.bots, strict=True)
         gc.freeze()
         announce(
@@ -155,4 +172,4 @@ async def _run(
         await uvicorn.Server(config).serve([listener])
     finally:
         following.cancel()
-        await room.close()
+        await lobby.close()

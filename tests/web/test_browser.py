@@ -1,15 +1,15 @@
 """The page, in Chromium, against real servers. Any error on a console fails its test."""
 
+import gettext
 import json
 import random
 import re
-from importlib.resources import files
-from urllib.parse import quote
 
 import pytest
+from babel.messages.plurals import PLURALS
 from browser_support import PHONE, Person, launch, needs_chromium
 from playwright.sync_api import expect, sync_playwright
-from web_support import Server
+from web_support import Server, write_catalogues
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
@@ -78,14 +78,16 @@ class Room:
 
     def __init__(self, browser, folder):
         self.browser, self.folder, self.file = browser, folder, folder / "game.yaml"
-        self.server, self.people = None, []
+        self.server, self.people, self.locales = None, [], None
 
     def serve(self, game, *flags):
         """`game` is a bundled game's name, or the text of a file."""
         if "\n" in game:
             self.save(game)
             game = self.file
-        self.server = Server(game, *flags, folder=self.folder / "tables").start()
+        self.server = Server(
+            game, *flags, folder=self.folder / "tables", locales=self.locales
+        ).start()
         return self.server.links
 
     def save(self, text):
@@ -206,6 +208,21 @@ play:
     page.locator("#board button[data-target]").first.click()
     expect(host.prompt).to_have_text(f"You win, {MARKUP}!")
     assert injected.count() == 0
+
+
+def test_a_token_with_a_picture_shows_its_name(room):
+    links = room.serve("""\
+format: 1
+name: Pawns
+players: 2
+pieces: {pawn: {rows: [{id: knight, text: Leaps}]}}
+zones: {yard: pawn}
+layout: {yard: {shape: token}, knight: {symbol: crown}}
+play: ["move(pawns, yard)", {ask: players.first}]
+""")
+    piece = room.enter(links["watch"]).page.locator(".b-piece.b-token")
+    expect(piece).to_have_text("knight")
+    expect(piece.locator("svg")).to_be_visible()
 
 
 def test_a_card_is_clicked_at_once_unless_two_things_can_be_done_with_it(room):
@@ -388,14 +405,38 @@ def test_the_host_steps_back_branches_and_saves(room):
     expect(host.prompt).to_have_text("Add how many to 6?")
 
 
-def test_every_word_of_the_page_is_in_all_three_languages(browser):
-    source = (files("ruleengine.web") / "static/words.js").read_text(encoding="utf-8")
-    with browser.new_page() as page:
-        address = f"data:text/javascript;charset=utf-8,{quote(source)}"
-        words = page.evaluate("async (address) => (await import(address)).WORDS", address)
-    assert words["rules"] == ["Rules", "规则", "規則"]
-    for name, (english, *chinese) in words.items():
-        assert len(chinese) == 2, name
-        for text in chinese:
-            assert not text.isascii(), name
-            assert sorted(re.findall(r"{\w+}", text)) == sorted(set(re.findall(r"{\w+}", english)))
+def test_a_new_language_needs_only_its_catalogue(room):
+    room.locales = room.folder / "locales"
+    write_catalogues(room.locales)
+    host = room.enter(
+        room.serve("format: 1\nname: Few\nplayers: {min: 1, max: 5}\nplay: {ask: players.first}\n")[
+            "host"
+        ]
+    )
+    counts = host.page.get_by_label("Number of players").locator("option")
+    expect(counts).to_have_text(["1 player", *(f"{n} players" for n in range(2, 6))])
+    host.page.get_by_label("Language").select_option(label="polski")
+    expect(counts).to_have_text(["1 gracz", "2 gracze", "3 gracze", "4 gracze", "5 graczy"])
+    expect(host.button("Zasady {gry}")).to_be_visible()
+    expect(host.button("Play")).to_be_visible()  # Its translation is marked as a guess.
+
+
+def test_the_page_reads_plural_rules_as_gettext_does(room):
+    page = room.enter(room.serve(COUNTING, "--bots", "human")["watch"]).page
+    rules = sorted({rule for _, rule in PLURALS.values()} | {"!(n / 2 * 2 - n + 1)"})
+    counts = [*range(230), 1000, 1011, 1_000_000]
+    forms = page.evaluate(
+        """async ([rules, counts]) => {
+            const { pluralRule } = await import("/static/plural_rule.js");
+            return rules.map((rule) => counts.map(pluralRule(rule)));
+        }""",
+        [rules, counts],
+    )
+    assert forms == [list(map(gettext.c2py(rule), counts)) for rule in rules]
+
+
+def test_a_browser_s_region_picks_its_script(room):
+    person = room.enter(room.serve(COUNTING, "--bots", "human")["watch"], locale="zh-MO")
+    expect(person.button("規則")).to_be_visible()
+    person.page.get_by_label("語言").select_option(label="简体中文")
+    expect(person.button("规则")).to_be_visible()

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ruleengine
 from ruleengine.records import make_record
-from ruleengine.web.guard import Guard
+from ruleengine.web.routes.origin_check import OriginCheck
 
 ROUND = "A 0, B 0, A boast, B wait"
 
@@ -245,7 +245,7 @@ def test_a_request_must_name_this_server_and_come_from_its_page(server, headers,
 
 def test_a_server_for_other_devices_answers_to_addresses_but_not_to_strange_names():
     async def status(host):
-        guard = Guard(PlainTextResponse("in"), ["0.0.0.0"], is_shared=True)
+        guard = OriginCheck(PlainTextResponse("in"), ["0.0.0.0"], is_shared=True)
         async with httpx.AsyncClient(transport=httpx.ASGITransport(guard)) as client:
             return (await client.get("http://localhost/", headers={"host": host})).status_code
 
@@ -363,6 +363,14 @@ def test_an_opened_record_keeps_its_own_rules_until_told_to_follow(tables, game)
     table.host.do("follow")
     assert table.gold() == [1, 0]
     assert "90210" not in fetch(f"{table.host.url}/rules").text
+
+
+def test_a_lone_surrogate_in_a_record_is_replaced_and_a_huge_seed_is_kept(tables, game):
+    record = make_record(ruleengine.load(game).start(10**30))
+    table = tables.open({**record, "rules": {**record["rules"], "name": "odd \ud800"}})
+    table.everything()
+    assert (table.host.table["title"], table.host.table["seed"]) == ("odd \ufffd", str(10**30))
+    assert tables.upload({**record, "\ud800": 1}).status_code == 400
 
 
 def test_neither_a_record_nor_a_page_can_run_python(tables, game, tmp_path):

@@ -13,18 +13,19 @@ from web_support import ENVOYS, PATIENCE, Server, Tables, line_of
 
 PLAYED = "A 0, B 0, A boast, B gamble, A 2, A north"
 GATED_BOT = """\
-import pathlib, time
+import os, pathlib, time
 
 HERE = pathlib.Path(__file__).parent
 
 class Bot:
     def choose(self, seat):
         print("thinking")
+        (HERE / "pid").write_text(str(os.getpid()))
         (HERE / "thinking").touch()
         while not (HERE / "gate").exists():
             time.sleep(0.02)
         if (HERE / "gate").read_text():
-            raise ValueError("no idea")
+            raise SystemExit("no idea")
         return seat.actions[0]
 """
 
@@ -91,6 +92,19 @@ def test_what_new_rules_do_not_allow_is_kept_and_comes_back(home, tables):
     assert "987654321987" not in "".join(table.page(0).wire)
     save(home, table, ENVOYS)
     assert (table.answers(), table.page(0).synced()["scene"]) == (PLAYED, before)
+
+
+def test_why_a_game_was_cut_short_is_still_told_after_a_restart(home, server, tables):
+    table = tables.new()
+    table.play(PLAYED)
+    save(home, table, ENVOYS.replace("gamble:", "wager:"))
+    why = table.everything()["parted"]
+    server.kill()
+    server.start()
+    table = tables.at(table.links["host"])
+    assert table.everything()["parted"] == why
+    save(home, table, ENVOYS)
+    assert (table.answers(), table.everything()["parted"]) == (PLAYED, None)
 
 
 def test_playing_on_under_new_rules_leaves_the_old_game_kept(home, tables):
@@ -170,10 +184,23 @@ def test_a_thinking_bot_blocks_nobody_and_ends_with_the_server(home, server, tab
         (home / name).unlink()
     slow.play("A wait")
     wait_until((home / "thinking").exists)
-    thinkers = psutil.Process(server.process.pid).children()
+    unseated = psutil.Process(int((home / "pid").read_text("utf-8")))
+    bot = slow.host.table["seats"][1]["bot"]
+    slow.host.do("seat", seat=1, bot=None)
+    wait_until(lambda: not is_alive(unseated))
+    (home / "thinking").unlink()
+    slow.host.do("seat", seat=1, bot=bot)
+    wait_until((home / "thinking").exists)
+    psutil.Process(int((home / "pid").read_text("utf-8"))).kill()
+    assert slow.page(0).until(lambda now: now["notices"])["notices"] == ["bot_fault"]
+    assert "stopped" in slow.everything()["fault"]["message"]
+    (home / "thinking").unlink()
+    slow.host.do("seat", seat=1, bot=bot)
+    wait_until((home / "thinking").exists)
+    workers = psutil.Process(server.process.pid).children()
     server.kill()
-    assert thinkers
-    wait_until(lambda: not any(map(is_alive, thinkers)))
+    assert workers
+    wait_until(lambda: not any(map(is_alive, workers)))
     server.start()
 
 
@@ -190,7 +217,7 @@ def test_ctrl_c_stops_it_quietly_and_a_newer_format_is_left_alone(home, server, 
     assert server.log.splitlines()[-1].startswith("Stopped.")
     file = server.folder / "envoys.tables"
     with contextlib.closing(sqlite3.connect(file)) as saved:
-        saved.execute("PRAGMA user_version = 2")
+        saved.execute("PRAGMA user_version = 99")
     before, result = file.read_bytes(), run("serve", home / "envoys.yaml", "--tables", file.parent)
     assert (result.status, file.read_bytes()) == (2, before)
     assert "needs a newer ruleengine" in result.err

@@ -11,66 +11,86 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ruleengine.cli.arguments import GAME_HELP, add_common
+from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, note_language, seated
 from ruleengine.diagnostics import printable
+from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 
 
 def _port(text: str) -> int:
     if text.isascii() and text.isdigit() and int(text[:6]) < 2**16:
         return int(text)
-    raise ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
+    raise ArgumentTypeError(msg("expected a port from 0 to 65535, not {text!r}", text=text))
 
 
 def _seconds(text: str) -> float:
     with suppress(ValueError):
         if 0 <= float(text) <= 60:
             return float(text)
-    raise ArgumentTypeError(f"expected seconds from 0 to 60, not {text!r}")
+    raise ArgumentTypeError(msg("expected seconds from 0 to 60, not {text!r}", text=text))
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", metavar="GAME", help=GAME_HELP)
+    add("game", metavar="GAME", help=help_text(GAME))
     add_common(parser)
     add(
         "--bots",
         metavar="B,...",
-        help="one for all seats, or one each; `human` is a person (you, then `mcts` bots)",
+        help=help_text(
+            msg("one for all seats, or one each; `human` is a person (you, then `mcts` bots)")
+        ),
     )
-    add("--port", type=_port, metavar="P", help="the same as last time by default; 0 is any")
+    add(
+        "--port",
+        type=_port,
+        metavar="P",
+        help=help_text(msg("the same as last time by default; 0 is any")),
+    )
     add(
         "--host",
         default="127.0.0.1",
         metavar="ADDRESS",
-        help="where to listen; 0.0.0.0 lets other devices join (only this machine)",
+        help=help_text(msg("where to listen; 0.0.0.0 lets other devices join (only this machine)")),
     )
     add(
         "--allow-host",
         action="append",
         default=[],
         metavar="NAME",
-        help="also answer to this name, such as a proxy's (repeatable)",
+        help=help_text(msg("also answer to this name, such as a proxy's (repeatable)")),
     )
-    add("--tables", type=Path, metavar="FOLDER", help="keep the tables here (your data folder)")
-    add("--pace", type=_seconds, default=0.6, metavar="S", help="seconds between bots' moves (0.6)")
-    add("--no-browser", action="store_true", help="do not open the host's page")
+    add(
+        "--tables",
+        type=Path,
+        metavar="FOLDER",
+        help=help_text(msg("keep the tables here (your data folder)")),
+    )
+    add(
+        "--pace",
+        type=_seconds,
+        default=0.6,
+        metavar="S",
+        help=help_text(msg("seconds between bots' moves (0.6)")),
+    )
+    add("--no-browser", action="store_true", help=help_text(msg("do not open the host's page")))
 
 
 def run(arguments: Namespace) -> int:
     from ruleengine.bots import make_bot
     from ruleengine.records import HUMAN
-    from ruleengine.web.rulebook import Rulebook
-    from ruleengine.web.server import Call, serve
+    from ruleengine.web.server import ServerOptions, serve
+    from ruleengine.web.tables.game_file import GameFile
 
-    rulebook = Rulebook(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
-    game = rulebook.usual
+    lang = arguments.lang and printable(arguments.lang)
+    game_file = GameFile(arguments.game, arguments.players, dict(arguments.set), lang)
+    game = game_file.usual
     note_language(game)
     bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
     for bot in filter(None, bots):
         make_bot(bot, game)
-    call = Call(
+    options = ServerOptions(
         bots=bots,
         seed=arguments.seed,
         host=arguments.host,
@@ -80,8 +100,8 @@ def run(arguments: Namespace) -> int:
         pace=arguments.pace,
     )
     with suppress(KeyboardInterrupt):
-        serve(rulebook, call, lambda links: _announce(links, game.title, arguments))
-    note("Stopped. The same command takes the games up again.")
+        serve(game_file, options, lambda links: _announce(links, game.title, arguments))
+    note(msg("Stopped. The same command takes the games up again."))
     return 0
 
 
@@ -89,12 +109,17 @@ def _announce(links: dict[str, Any], title: str, arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(links), flush=True)
         return
-    rows = {"Host (keep this one)": links["host"], "Shared screen": links["screen"]}
-    rows |= {f"Seat {seat_letter(n)}": seat for n, seat in enumerate(links["seats"]) if seat}
-    rows["Watch"] = links["watch"]
-    lines = (f"  {label:<22}{address}" for label, address in rows.items())
+    from rich.cells import cell_len, set_cell_size
+
+    rows = {msg("Host (keep this one)"): links["host"], msg("Shared screen"): links["screen"]}
+    for seat, link in enumerate(links["seats"]):
+        if link:
+            rows[msg("Seat {seat}", seat=seat_letter(seat))] = link
+    rows[msg_in("link", "Watch")] = links["watch"]
+    width = max(cell_len(str(label)) for label in rows) + 2
+    lines = (f"  {set_cell_size(str(label), width)}{address}" for label, address in rows.items())
     print(printable(title), *lines, sep="\n", flush=True)
-    note(f"Every move is kept in {links['folder']}. Ctrl-C stops.")
+    note(msg("Every move is kept in {folder}. Ctrl-C stops.", folder=links["folder"]))
     if sys.stdout.isatty() and sys.stdin and sys.stdin.isatty() and not arguments.no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(links["host"],), daemon=True).start()

@@ -24,7 +24,9 @@ export class HotSeat {
     const due = table.together ? [] : waiting.filter((seat) => people.includes(seat));
     if (result || !table.secrets) {
       this.#holder = null;
-      return { seat: result ? null : (due[0] ?? (people.includes(table.seat) ? table.seat : null)) };
+      return {
+        seat: result ? null : (due[0] ?? (people.includes(table.seat) ? table.seat : null)),
+      };
     }
     if (!due.length || due.includes(this.#holder)) return { seat: this.#holder };
     return this.#coverFor(due[0], false);

@@ -59,7 +59,9 @@ export function browsersLanguage() {
 
 /** Fills each `{name}`. Doubled braces stand for one, as in Python. */
 function filled(template, values) {
-  return template.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? values[name] : found[0]));
+  return template.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) =>
+    name ? values[name] : found[0],
+  );
 }
 
 export function msg(english, values = {}) {

@@ -24,7 +24,8 @@ export function drawInspector(page) {
   for (const [key, off] of Object.entries({ ...idle, branch: at === length })) {
     root.querySelector(`[data-key="${key}"]`).setAttribute("aria-disabled", off);
   }
-  const place = ({ file, line }) => msg("{file}, line {line}", { file: file.split(/[\\/]/).at(-1), line });
+  const place = ({ file, line }) =>
+    msg("{file}, line {line}", { file: file.split(/[\\/]/).at(-1), line });
   const places = new Map(rules.map((rule) => [place(rule), rule.source]));
   const line = ([where, source]) => el("p", {}, `${where} `, el("code", {}, source.trim()));
   fill(root.querySelector(".rule"), [...places].map(line));

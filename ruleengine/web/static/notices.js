@@ -8,7 +8,10 @@ const root = byId("notices");
 const TOLD_UNDER_EVERYTHING = { rule_fault: "fault", bot_fault: "fault", parted: "parted" };
 const HEADLINES = {
   file_fault: () => msg("The saved game file has a fault. Play goes on under the last good rules."),
-  parted: () => msg("The rules changed, and the game was replayed as far as they allow. The host can save the old game."),
+  parted: () =>
+    msg(
+      "The rules changed, and the game was replayed as far as they allow. The host can save the old game.",
+    ),
   rule_fault: () => msg("A rule failed. The game is kept as it was just before."),
   bot_fault: () => msg("A bot cannot move. The host can give its seat to another player."),
   disk_fault: () => msg("The game cannot be saved on the host’s disk, so no move can be made."),
@@ -20,11 +23,20 @@ export function drawNotices(page) {
   const shown = notices.filter((code) => code !== "parted" || dismissed !== edition);
   const { fault, parted } = host?.everything ?? {};
   if (!outdated(root, shown, host?.faults, host?.follows, fault, parted, page.inspecting)) return;
-  const follow = button("follow", msg("Use the game file’s rules"), () => page.send({ type: "follow" }));
+  const follow = button("follow", msg("Use the game file’s rules"), () =>
+    page.send({ type: "follow" }),
+  );
   fill(
     root,
     shown.map((code) => notice(page, code)),
-    host && !host.follows && el("div.notice.mild", {}, el("p", {}, msg("This record is playing by the rules saved in it.")), follow),
+    host &&
+      !host.follows &&
+      el(
+        "div.notice.mild",
+        {},
+        el("p", {}, msg("This record is playing by the rules saved in it.")),
+        follow,
+      ),
   );
 }
 
@@ -49,7 +61,8 @@ function details(page, code) {
   const name = TOLD_UNDER_EVERYTHING[code];
   if (!name) return null;
   // Why a rule failed can give a card away, so the host has to ask.
-  if (!everything) return button(`why ${code}`, msg("Show why (reveals every secret)"), () => page.inspect(true));
+  if (!everything)
+    return button(`why ${code}`, msg("Show why (reveals every secret)"), () => page.inspect(true));
   const told = everything[name];
   if (!told) return null;
   const said = name === "fault" ? drawFault(told) : el("p", {}, withNames(told));
@@ -57,7 +70,8 @@ function details(page, code) {
 }
 
 function drawFault({ file, line, message, hint, excerpt }) {
-  const place = file && el("strong", {}, line ? msg("{file}, line {line}", { file, line }) : file, ": ");
+  const place =
+    file && el("strong", {}, line ? msg("{file}, line {line}", { file, line }) : file, ": ");
   return [
     el("p", {}, place, el("span", {}, withNames(message))),
     excerpt && el("pre", { tabindex: 0 }, excerpt),

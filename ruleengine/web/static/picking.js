@@ -28,7 +28,8 @@ export class Picking {
     const branches = direct.filter((each) => !each.completes && !each.target && !each.field);
     const further = branches.flatMap((branch) => choicesAt(nextStep(branch)));
     const targets = [...direct, ...further].map((each) => each.target);
-    const isPlain = ({ target }) => target && targets.indexOf(target) === targets.lastIndexOf(target);
+    const isPlain = ({ target }) =>
+      target && targets.indexOf(target) === targets.lastIndexOf(target);
     return [...direct, ...further.filter(isPlain).map((each) => ({ ...each, shortcut: true }))];
   }
 

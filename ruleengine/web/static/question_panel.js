@@ -112,13 +112,31 @@ export class QuestionPanel {
     const everything = table.host?.everything;
     if (view.cover !== undefined) {
       const who = seats[view.cover].name;
-      const show = button("uncover", msg("I am {who}: show my view", { who }), () => page.uncover(), ".primary");
-      const body = [el("p.hint", {}, msg("Secrets are hidden now. Go on when only {who} can see.", { who })), show];
-      return { state: "cover", status: msg("Shared screen"), title: msg("Pass the screen to {who}", { who }), body };
+      const show = button(
+        "uncover",
+        msg("I am {who}: show my view", { who }),
+        () => page.uncover(),
+        ".primary",
+      );
+      const body = [
+        el("p.hint", {}, msg("Secrets are hidden now. Go on when only {who} can see.", { who })),
+        show,
+      ];
+      return {
+        state: "cover",
+        status: msg("Shared screen"),
+        title: msg("Pass the screen to {who}", { who }),
+        body,
+      };
     }
     if (view.idle) {
       const body = button("done", msgIn("button", "Go on"), () => page.finishVisit(), ".primary");
-      return { state: "idle", status: you, title: msg("You have nothing to decide this time."), body };
+      return {
+        state: "idle",
+        status: you,
+        title: msg("You have nothing to decide this time."),
+        body,
+      };
     }
     if (scene.result) return resultOf(page);
     if (choices.length) {
@@ -131,9 +149,18 @@ export class QuestionPanel {
       };
     }
     if (everything && everything.at < everything.length) {
-      return { state: "past", status: msg("Looking back"), title: msg("Only you see this. “Play on from here” brings everyone back to it.") };
+      return {
+        state: "past",
+        status: msg("Looking back"),
+        title: msg("Only you see this. “Play on from here” brings everyone back to it."),
+      };
     }
-    const status = seat === null ? msgIn("web page", "Watching") : seats[seat].bot ? msg("A bot is playing this seat") : you;
+    const status =
+      seat === null
+        ? msgIn("web page", "Watching")
+        : seats[seat].bot
+          ? msg("A bot is playing this seat")
+          : you;
     // In simultaneous play nobody is told who has finished.
     const others = scene.waiting_for.filter((each) => each !== seat || !table.together);
     const who = joined(others.map((each) => seats[each].name));
@@ -156,7 +183,11 @@ export class QuestionPanel {
   #news(lines) {
     if (!lines.length) return null;
     const about = { lang: this.#page.table.lang, "aria-hidden": "true", tabindex: -1 };
-    return el("p.news", about, lines.map((line) => el("span", {}, line, " ")));
+    return el(
+      "p.news",
+      about,
+      lines.map((line) => el("span", {}, line, " ")),
+    );
   }
 
   #answers(choices, onBoard) {
@@ -168,7 +199,9 @@ export class QuestionPanel {
       const onclick = () => this.#pick(choice);
       return el("button.answer", { type: "button", onclick }, label, more);
     };
-    const listed = choices.filter((each) => !each.shortcut && (this.#listing || !onBoard.has(each)));
+    const listed = choices.filter(
+      (each) => !each.shortcut && (this.#listing || !onBoard.has(each)),
+    );
     // Among an answer's several parts, a bare `2` or `left` needs to say which part it is.
     const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
     const field = named && el("span.hint", {}, named.field);
@@ -176,11 +209,23 @@ export class QuestionPanel {
     const toggleLabel = this.#listing ? msg("Hide the list") : msgIn("button", "List them");
     const toggle = button("list", toggleLabel, () => this.#list(), ".link");
     const sofar = msg("So far: {what}", { what: settled.map((part) => part.label).join(" › ") });
-    const back = el("button.back", { type: "button", onclick: () => this.#back() }, msgIn("button", "← Back"));
+    const back = el(
+      "button.back",
+      { type: "button", onclick: () => this.#back() },
+      msgIn("button", "← Back"),
+    );
     return [
-      table.together && el("p.hint.aside", {}, msg("Nobody sees your choice until all have chosen.")),
+      table.together &&
+        el("p.hint.aside", {}, msg("Nobody sees your choice until all have chosen.")),
       settled.length > 0 && el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
-      onBoard.size > 0 && el("p.hint", {}, msg("On the table, pick what has a gold ring or dot."), " ", listable && toggle),
+      onBoard.size > 0 &&
+        el(
+          "p.hint",
+          {},
+          msg("On the table, pick what has a gold ring or dot."),
+          " ",
+          listable && toggle,
+        ),
       listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
     ];
   }

@@ -24,7 +24,12 @@ export function resultOf(page) {
       el("td", {}, winners.includes(seat) && msg("★ winner")),
       el("td", {}, String(scores[seat])),
     );
-  const head = el("tr", {}, el("th", { colspan: 2 }, msgIn("web page", "Player")), el("th", {}, msgIn("web page", "Score")));
+  const head = el(
+    "tr",
+    {},
+    el("th", { colspan: 2 }, msgIn("web page", "Player")),
+    el("th", {}, msgIn("web page", "Score")),
+  );
   const body = [
     scores.some(Boolean) &&
       el("table.scores", {}, el("thead", {}, head), el("tbody", {}, order.map(row))),

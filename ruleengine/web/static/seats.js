@@ -69,7 +69,10 @@ function linkBox(host, path, label) {
   const copy = async () => {
     // Pages served over plain HTTP to another machine have no `navigator.clipboard`.
     box.select();
-    const copied = await navigator.clipboard?.writeText(value).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(value).then(
+      () => true,
+      () => false,
+    );
     if (copied || document.execCommand("copy")) tell(msg("The link is copied."));
     else tell(msg("The link is selected: copy it now."));
   };
@@ -77,13 +80,29 @@ function linkBox(host, path, label) {
   return el("div.copyable", {}, labelled, button(`copy ${path}`, msgIn("button", "Copy"), copy));
 }
 
-export const reachHint = (host) => !host.origin && el("p.hint", {}, msg("Links work on this computer only. For other devices, start the server with --host\u00a00.0.0.0."));
+export const reachHint = (host) =>
+  !host.origin &&
+  el(
+    "p.hint",
+    {},
+    msg(
+      "Links work on this computer only. For other devices, start the server with --host\u00a00.0.0.0.",
+    ),
+  );
 
 export function openSeats(page) {
   openDialog(msgIn("web page", "Players"), (body) => {
     const { seats, host } = page.table;
     // Names are left out, so that the box being typed in, and the next, stay where they are.
-    if (!outdated(body, seats.map((seat) => seat.bot), page.away, host?.links)) return;
+    if (
+      !outdated(
+        body,
+        seats.map((seat) => seat.bot),
+        page.away,
+        host?.links,
+      )
+    )
+      return;
     fill(body, host ? hostsSeats(page) : guestsSeats(page));
   });
 }
@@ -102,7 +121,11 @@ function hostsSeats(page) {
     el("ol.sitters", {}, seating(page).map(row)),
     el("h3", {}, msg("Other links")),
     linkBox(host, host.links.watch, msg("To watch, seeing no secrets")),
-    linkBox(host, host.links.screen, msg("One screen for all the people, without the host’s tools")),
+    linkBox(
+      host,
+      host.links.screen,
+      msg("One screen for all the people, without the host’s tools"),
+    ),
     reachHint(host),
   ];
 }

@@ -64,7 +64,8 @@ export class Story {
     this.#viewer = viewer;
     // A story that has shrunk was rewound, or is a new game's.
     if (this.#marks[viewer] > this.#lines.length) this.#setMarks({ ...this.#marks, [viewer]: 0 });
-    if (outdated(root)) fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list);
+    if (outdated(root))
+      fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list);
 
     const list = this.#list;
     const added = this.#extend();

@@ -39,16 +39,15 @@ export function openTools(page) {
       body,
       tool(
         leaving("inspect", seeing, () => page.inspect(!page.inspecting)),
-        msg("Every secret, and the line of the rule that is asking. Step back and forward, and play on from any move."),
+        msg(
+          "Every secret, and the line of the rule that is asking. Step back and forward, and play on from any move.",
+        ),
       ),
       tool(
         button("record", msg("Save the record"), () => download("record")),
         msg("The whole game in one file. It holds every secret."),
       ),
-      tool(
-        recordOpener(page),
-        msg("It opens at a table of its own. This game is kept."),
-      ),
+      tool(recordOpener(page), msg("It opens at a table of its own. This game is kept.")),
       tool(
         button("scenario", msg("Save as a scenario…"), () => openScenario(page)),
         msg("The position on show becomes a test of the rules, which “ruleengine test” runs."),
@@ -61,7 +60,10 @@ export function openTools(page) {
         leaving("new_game", msg("New table"), () => page.setUpAnother()),
         msg("With other players or options."),
       ),
-      listing(msg("Earlier games at this table"), kept.map((course) => keptCourse(page, course))),
+      listing(
+        msg("Earlier games at this table"),
+        kept.map((course) => keptCourse(page, course)),
+      ),
       listing(msg("Other tables"), tables.map((table) => otherTable(page, table)).filter(Boolean)),
     );
   });
@@ -99,7 +101,12 @@ function otherTable(page, { id, link, title, names, over }) {
   return el(
     "li.row",
     {},
-    el("span", {}, `${id}. ${title} · ${joined(names)}`, over && [" · ", msgIn("web page", "Game over")]),
+    el(
+      "span",
+      {},
+      `${id}. ${title} · ${joined(names)}`,
+      over && [" · ", msgIn("web page", "Game over")],
+    ),
     button(`go ${id}`, msgIn("button", "Go there"), () => page.goTo(link)),
     button(`close ${id}`, msg("Close the table"), () => page.send({ type: "close", table: id })),
   );
@@ -118,8 +125,18 @@ export function openScenario(page) {
   };
   const copy = el("button", {}, msgIn("button", "Download"));
   const buttons = el("div.row", {}, el("button.primary", {}, msg("Save beside the game")), copy);
-  const hint = el("p.hint", {}, msg("The position on show becomes a test of the rules, which “ruleengine test” runs."));
-  const form = el("form.stack", { onsubmit }, hint, field(msg("Name of the scenario"), name), buttons);
+  const hint = el(
+    "p.hint",
+    {},
+    msg("The position on show becomes a test of the rules, which “ruleengine test” runs."),
+  );
+  const form = el(
+    "form.stack",
+    { onsubmit },
+    hint,
+    field(msg("Name of the scenario"), name),
+    buttons,
+  );
   openDialog(msg("Save as a scenario…"), (body) => outdated(body) && fill(body, form));
   name.focus();
 }

@@ -44,7 +44,8 @@ export class Welcome {
         this.draw();
       });
     const start = el("button.primary", { "data-key": "start" }, msgIn("button", "Play"));
-    const cancel = this.#another && button("cancel", msg("Back to the game"), () => this.#page.sitDown());
+    const cancel =
+      this.#another && button("cancel", msg("Back to the game"), () => this.#page.sitDown());
     const form = el(
       "form",
       { onsubmit: (event) => this.#submit(event) },
@@ -79,7 +80,9 @@ export class Welcome {
       this.#sitters = Array.from({ length: count }, sitter);
       this.draw();
     };
-    return select("count", choices, this.#sitters.length, change, { "aria-label": msg("Number of players") });
+    return select("count", choices, this.#sitters.length, change, {
+      "aria-label": msg("Number of players"),
+    });
   }
 
   #optionsPart(options) {
@@ -99,7 +102,12 @@ export class Welcome {
     });
     const ontoggle = (event) => (this.#unfolded = event.target.open);
     const summary = el("summary", {}, msgIn("web page", "Options"));
-    const fields = el("div.options", {}, options.map(option), field(msg("Seed: the same number gives the same deal"), seed));
+    const fields = el(
+      "div.options",
+      {},
+      options.map(option),
+      field(msg("Seed: the same number gives the same deal"), seed),
+    );
     const part = el("details", { open: this.#unfolded, ontoggle }, summary, fields);
     // The browser can only point at a wrong value that is on show.
     part.addEventListener("invalid", () => (part.open = true), true);
@@ -114,11 +122,24 @@ export class Welcome {
       this.draw();
     };
     if (typeof usual === "boolean") {
-      return select(key, [[true, msgIn("web page", "Yes")], [false, msgIn("web page", "No")]], value, set);
+      return select(
+        key,
+        [
+          [true, msgIn("web page", "Yes")],
+          [false, msgIn("web page", "No")],
+        ],
+        value,
+        set,
+      );
     }
     if (choices) {
       const label = (choice, index) => labels?.[index] ?? String(choice).replaceAll("_", " ");
-      return select(key, choices.map((each, index) => [each, label(each, index)]), value, set);
+      return select(
+        key,
+        choices.map((each, index) => [each, label(each, index)]),
+        value,
+        set,
+      );
     }
     const oninput = (event) => event.target.value && set(event.target.valueAsNumber);
     const limits = { type: "number", min, max, required: true };

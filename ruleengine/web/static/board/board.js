@@ -4,25 +4,38 @@ import { el, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
 import { showChanges, survey } from "./changes.js";
 import { tint } from "./colours.js";
+import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { die, symbol } from "./symbols.js";
-import { drawEmpty, drawThing, pickable, seatBadge, seatColour, tracked } from "./things.js";
+import { drawEmpty, drawThing } from "./things.js";
 
 const lastSeat = new WeakMap();
 
 /** Draws a scene in `root`. Called again, it shows what has changed and keeps the focus. */
-export function drawBoard(root, scene, { pickable = new Set(), picked = new Set(), onPick = () => {} } = {}) {
-  const everything = [...Object.values(scene.table), ...scene.players.map((player) => player.things)].flat();
+export function drawBoard(
+  root,
+  scene,
+  { pickable = new Set(), picked = new Set(), onPick = () => {} } = {},
+) {
+  const everything = [
+    ...Object.values(scene.table),
+    ...scene.players.map((player) => player.things),
+  ].flat();
   const hasGrid = everything.some((thing) => thing.kind === "grid");
   const table = { scene, pickable, picked, onPick, hasGrid, claimed: new Set() };
   const before = survey(root);
-  const focused = root.contains(document.activeElement) ? document.activeElement.dataset.target : null;
-  const opened = new Set([...root.querySelectorAll("details[open]")].map((details) => details.dataset.details));
+  const focused = root.contains(document.activeElement)
+    ? document.activeElement.dataset.target
+    : null;
+  const opened = new Set(
+    [...root.querySelectorAll("details[open]")].map((details) => details.dataset.details),
+  );
 
   const felt = drawTable(table);
   felt.lang = scene.lang;
   root.replaceChildren(felt);
 
-  for (const details of root.querySelectorAll("details")) details.open = opened.has(details.dataset.details);
+  for (const details of root.querySelectorAll("details"))
+    details.open = opened.has(details.dataset.details);
   const buttons = [...root.querySelectorAll("[data-target]")];
   buttons.find((button) => button.dataset.target === focused)?.focus({ preventScroll: true });
   if (before.size && lastSeat.get(root) === scene.seat) showChanges(root, before);
@@ -41,7 +54,11 @@ function drawTable(table) {
   const felt = el(
     "div.b-table",
     {},
-    el("div.b-seats", {}, others.map((player) => drawPlayer(table, player))),
+    el(
+      "div.b-seats",
+      {},
+      others.map((player) => drawPlayer(table, player)),
+    ),
     bands.some(Boolean) && el("div.b-shared", {}, bands),
     hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat])),
   );
@@ -52,7 +69,12 @@ function drawTable(table) {
 
 function drawRoll(table, roll) {
   const dice = named(el("span.b-dice-row", {}, roll.dice.map(die)), roll.dice.join(", "));
-  const tile = el("div.b-value.b-dice", {}, el("span.b-label", {}, msgIn("board", "last roll")), el("span.b-amount", {}, dice));
+  const tile = el(
+    "div.b-value.b-dice",
+    {},
+    el("span.b-label", {}, msgIn("board", "last roll")),
+    el("span.b-amount", {}, dice),
+  );
   return tracked(tile, "roll", roll.count);
 }
 
@@ -65,11 +87,16 @@ function drawPlayer(table, player) {
     player.id,
     "b-name",
     seatBadge(table, player.seat),
-    (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) && el("span.b-word", {}, player.name),
+    (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) &&
+      el("span.b-word", {}, player.name),
     player.seat === seat && el("span.b-you", {}, msgIn("board", "you")),
   );
-  const status = isWinner ? [symbol("crown"), msgIn("board", "winner")] : isAsked && [symbol("arrow"), msgIn("board", "to play")];
-  const score = player.score !== null && el("span.b-score", {}, el("span.b-label", {}, msgIn("board", "score")), String(player.score));
+  const status = isWinner
+    ? [symbol("crown"), msgIn("board", "winner")]
+    : isAsked && [symbol("arrow"), msgIn("board", "to play")];
+  const score =
+    player.score !== null &&
+    el("span.b-score", {}, el("span.b-label", {}, msgIn("board", "score")), String(player.score));
   const header = el(
     "div.b-header",
     {},
@@ -89,7 +116,8 @@ function drawPlayer(table, player) {
     "div.b-player",
     {},
     header,
-    player.things.length > 0 && el("div.b-holdings", {}, values.length > 0 && el("div.b-values", {}, values), rest),
+    player.things.length > 0 &&
+      el("div.b-holdings", {}, values.length > 0 && el("div.b-values", {}, values), rest),
   );
   mat.classList.toggle("b-active", Boolean(isAsked || isWinner));
   mat.setAttribute("role", "group");
@@ -106,7 +134,10 @@ function showCaption({ target, currentTarget: felt }) {
   const [from, box] = [felt.getBoundingClientRect(), piece.getBoundingClientRect()];
   const left = Math.min(box.left - from.left, from.width - caption.offsetWidth);
   caption.style.setProperty("left", `${Math.max(0, left)}px`);
-  caption.style.setProperty("top", `${Math.max(0, box.top - from.top - caption.offsetHeight - 6)}px`);
+  caption.style.setProperty(
+    "top",
+    `${Math.max(0, box.top - from.top - caption.offsetHeight - 6)}px`,
+  );
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -114,7 +145,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** An arrow key goes to the nearest thing that can be picked in that direction. */
 function moveFocus(event) {
   const way = ARROWS[event.key];
-  if (!way || event.altKey || event.ctrlKey || event.metaKey || !event.target.matches(".b-pick")) return;
+  if (!way || event.altKey || event.ctrlKey || event.metaKey || !event.target.matches(".b-pick"))
+    return;
   const centre = (element) => {
     const box = element.getBoundingClientRect();
     return [box.left + box.width / 2, box.top + box.height / 2];
@@ -126,7 +158,9 @@ function moveFocus(event) {
     const across = Math.abs((toX - x) * way[1] + (toY - y) * way[0]);
     return along > 12 ? along + 3 * across : Infinity;
   };
-  const ahead = [...event.currentTarget.querySelectorAll(".b-pick")].filter((button) => distance(button) < Infinity);
+  const ahead = [...event.currentTarget.querySelectorAll(".b-pick")].filter(
+    (button) => distance(button) < Infinity,
+  );
   ahead.sort((one, other) => distance(one) - distance(other))[0]?.focus();
   if (ahead.length) event.preventDefault();
 }

@@ -1,4 +1,4 @@
-"""The tables on disk. When a write returns, it has been synced, and all of it or none is there."""
+"""The tables on disk. A write is one transaction, and has been synced when it returns."""
 
 from __future__ import annotations
 
@@ -11,10 +11,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ruleengine.diagnostics import UsageError
+from ruleengine.i18n import msg
 from ruleengine.records import Record
-from ruleengine.web.faults import Refusal
+from ruleengine.web.encoding import well_formed
+from ruleengine.web.refusals import Refusal
 
-FORMAT = 1
+FORMAT = 2
+"""The newest `user_version` that is known. Format 1 differs only in that all its records are of
+format 1. A file stays in it until a newer record is written, which earlier releases would misread.
+"""
+_STAMP = f"PRAGMA user_version = {FORMAT}"
 _SCHEMA = (
     "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
     "CREATE TABLE tables (id INTEGER PRIMARY KEY, settings TEXT)",
@@ -22,7 +28,7 @@ _SCHEMA = (
     "CREATE TABLE records (at_table INTEGER PRIMARY KEY, record TEXT)",
     "CREATE TABLE moves (id INTEGER PRIMARY KEY, at_table INTEGER, move TEXT)",
     "CREATE TABLE kept (at_table INTEGER, id INTEGER, record TEXT, PRIMARY KEY (at_table, id))",
-    f"PRAGMA user_version = {FORMAT}",
+    _STAMP,
 )
 Write: TypeAlias = tuple[str, tuple[object, ...]]
 
@@ -39,6 +45,7 @@ def put_record(table: int, record: Record) -> list[Write]:
     return [
         ("REPLACE INTO records VALUES (?, ?)", (table, json.dumps(record))),
         ("DELETE FROM moves WHERE at_table = ?", (table,)),
+        *_stamp_for(record),
     ]
 
 
@@ -46,8 +53,25 @@ def put_move(table: int, move: dict[str, Any]) -> Write:
     return "INSERT INTO moves VALUES (NULL, ?, ?)", (table, json.dumps(move))
 
 
-def put_kept(table: int, number: int, record: Record) -> Write:
-    return "INSERT INTO kept VALUES (?, ?, ?)", (table, number, json.dumps(record))
+def put_kept(table: int, number: int, record: Record) -> list[Write]:
+    insert = "INSERT INTO kept VALUES (?, ?, ?)", (table, number, json.dumps(record))
+    return [insert, *_stamp_for(record)]
+
+
+def _stamp_for(record: Record) -> list[Write]:
+    return [(_STAMP, ())] if record["format"] > 1 else []
+
+
+class _Unusable(Exception):
+    """The file is sound, but not ours to write. The argument says why."""
+
+
+def _reason(fault: Exception) -> object:
+    if isinstance(fault, _Unusable):
+        return fault.args[0]
+    if getattr(fault, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+        return msg("another server is using it")
+    return getattr(fault, "strerror", None) or str(fault)
 
 
 class Store:
@@ -65,27 +89,31 @@ class Store:
             self._prepare()
             self.notes = self._decoded("SELECT name, value FROM notes")
             self.settings = self._decoded("SELECT id, settings FROM tables ORDER BY id")
-            """Of each table, as they were when the file was opened."""
-        except (OSError, sqlite3.Error, ValueError) as fault:
-            if getattr(fault, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                fault = OSError("another server is using it")
-            reason = getattr(fault, "strerror", None) or fault
-            message = f"cannot keep tables in `{path}`: {reason}; name another folder with --tables"
+            """Each table's settings by its number, as they were when the file was opened."""
+        except (OSError, sqlite3.Error, ValueError, _Unusable) as fault:
+            message = msg(
+                "cannot keep tables in `{path}`: {reason}; name another folder with --tables",
+                path=path,
+                reason=_reason(fault),
+            )
             raise UsageError(message) from None
 
     def _prepare(self) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise ValueError(f"it has format {version}, which needs a newer ruleengine")
+            raise _Unusable(
+                msg("it has format {version}, which needs a newer ruleengine", version=version)
+            )
         if not version and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise ValueError("it belongs to another program")
+            raise _Unusable(msg("it belongs to another program"))
         for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
             self._db.execute(f"PRAGMA {setting}")
         self._write([] if version else [(statement, ()) for statement in _SCHEMA])
 
     def _decoded(self, query: str, *values: object) -> dict[Any, Any]:
-        return {key: json.loads(text) for key, text in self._db.execute(query, values)}
+        rows = self._db.execute(query, values)
+        return {key: well_formed(json.loads(text)) for key, text in rows}
 
     def _write(self, writes: Sequence[Write]) -> None:
         with self._db:
@@ -97,7 +125,9 @@ class Store:
         try:
             await asyncio.wrap_future(self._thread.submit(self._write, writes))
         except sqlite3.Error as fault:
-            message = f"This could not be saved, so it has not happened: {fault}."
+            message = msg(
+                "This could not be saved, so it has not happened: {reason}.", reason=str(fault)
+            )
             raise Refusal("not_saved", message) from None
 
     async def _read(self, query: str, *values: object) -> list[Any]:
@@ -105,7 +135,7 @@ class Store:
         return list(found.values())
 
     async def record(self, table: int) -> Record:
-        """With every answer. Its `chance` and `result` stop short of the later ones."""
+        """The table's game with every answer. `chance` and `result` may omit the latest moves."""
         (record,) = await self._read("SELECT 0, record FROM records WHERE at_table = ?", table)
         moves = await self._read("SELECT id, move FROM moves WHERE at_table = ? ORDER BY id", table)
         return {**record, "answers": record["answers"] + moves}

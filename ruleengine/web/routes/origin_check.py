@@ -1,4 +1,7 @@
-"""Keeps other sites out: a request must name this server, and come from its own page."""
+"""ASGI middleware against DNS rebinding and cross-site requests.
+
+`Host` must name this server, and any `Origin` must be its own. Responses get security headers.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,11 @@ from collections.abc import Iterable
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
+
+from ruleengine.i18n import Message, msg
+from ruleengine.web.routes.catalogue import browser_language
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 _HEADERS = {
@@ -22,35 +29,39 @@ _HEADERS = {
 }
 
 
-class Guard:
+class OriginCheck:
     def __init__(self, app: ASGIApp, names: Iterable[str], is_shared: bool) -> None:
         """A shared server also answers to any numeric address: only a name can be rebound."""
         self._app, self._is_shared = app, is_shared
         self._names = {"localhost", *(name.lower() for name in names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 keep = "no-cache" if scope["path"].startswith("/static/") else "no-store"
                 MutableHeaders(scope=message).update({**_HEADERS, "cache-control": keep})
             await send(message)
 
-        objection = self._objection(Headers(scope=scope))
+        headers = Headers(scope=scope)
+        objection = self._objection(headers)
         if objection is None:
             await self._app(scope, receive, send_with_headers)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
-            await PlainTextResponse(objection, 403)(scope, receive, send_with_headers)
+            text = objection.text(browser_language(headers))
+            await PlainTextResponse(text, 403)(scope, receive, send_with_headers)
 
-    def _objection(self, headers: Headers) -> str | None:
+    def _objection(self, headers: Headers) -> Message | None:
         host = headers.get("host", "").lower()
         named = _HOST.fullmatch(host)
         if not named or not self._answers_to(named[1] or named[2]):
-            return "This server does not answer to that name. Its host can add --allow-host NAME."
+            return msg(
+                "This server does not answer to that name. Its host can add --allow-host NAME."
+            )
         own = (f"http://{host}", f"https://{host}")
         if any(origin.lower() not in own for origin in headers.getlist("origin")):
-            return "This server takes requests only from its own page."
+            return msg("This server takes requests only from its own page.")
         return None
 
     def _answers_to(self, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""All that is kept about a table, apart from its game."""
+"""A table's seats, links and bookkeeping: all that is saved about it, apart from its moves."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ruleengine.i18n import msg
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.web.faults import Refusal
+from ruleengine.web.refusals import Refusal
 
 Role = Literal["host", "screen", "watch", "seat"]
-_TURNS_TEXT = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+_BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 def new_token() -> str:
@@ -23,26 +24,30 @@ def link(token: str) -> str:
 
 
 def checked_name(name: str, longest: int = 40) -> str:
+    """The name with its spaces tidied. Raises `Refusal` if it is too long or could mislead."""
     if len(name := " ".join(name.split())) > longest:
-        raise Refusal("invalid", f"A name has at most {longest} characters.")
+        raise Refusal("invalid", msg("A name has at most {most} characters.", most=longest))
     for char in name:
         if unicodedata.category(char) in ("Cc", "Cs") or (
-            unicodedata.bidirectional(char) in _TURNS_TEXT
+            unicodedata.bidirectional(char) in _BIDI_CONTROLS
         ):
-            raise Refusal("invalid", "A name cannot hold control characters.")
+            raise Refusal("invalid", msg("A name cannot hold control characters."))
     return name
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Never changed in place: new settings take effect once they are on disk."""
+class TableSettings:
+    """Never changed in place: new settings take effect once they are on disk.
+
+    The fields' names are keys in the tables file, so they stay as they are.
+    """
 
     title: str
     names: list[str]
     bots: list[str | None]
     """`None` is a person."""
     options: dict[str, object]
-    """Only those that were chosen."""
+    """Only those that differ from the game file's defaults."""
     seat_tokens: list[str]
     host_token: str = field(default_factory=new_token)
     screen_token: str = field(default_factory=new_token)
@@ -52,13 +57,15 @@ class Settings:
     edition: int = 0
     """Counts the times that the game has been replaced, which makes earlier questions stale."""
     why: str | None = None
-    """What began this edition."""
+    """What began this edition: `branch`, `reload`, `again` or `restore`."""
     begun_at: int | None = None
     """How many answers came before the first that a person gave."""
     kept: list[dict[str, Any]] = field(default_factory=list)
+    """The `id`, `why` and `time` of each earlier game that the host can return to."""
     resume: int | None = None
     """A kept game that new rules cut short. Each reload tries it again, until a person plays on."""
     parted: str | None = None
+    """Set while new rules cut the game short. Pages get the reason from `TableSession.parted`."""
     over: bool = False
     closed: bool = False
 
@@ -66,7 +73,7 @@ class Settings:
     def shown_names(self) -> list[str]:
         return [name or seat_letter(seat) for seat, name in enumerate(self.names)]
 
-    def doors(self) -> dict[str, tuple[Role, int | None]]:
+    def access_by_token(self) -> dict[str, tuple[Role, int | None]]:
         """The role and the seat that each token gives."""
         return {
             self.host_token: ("host", None),

@@ -1,4 +1,4 @@
-"""Plays a record again, as far as some rules allow."""
+"""Plays a record again, as far as the given rules allow."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ruleengine.engine import Draw, Fixed, Game, RuleFault, State
+from ruleengine.i18n import msg
 from ruleengine.records import Parted, Record, replay_steps
 
 
@@ -27,7 +28,10 @@ class _WherePossible(Fixed):
 
 
 async def replayed(record: Record, game: Game, *, is_changed: bool = False) -> Replay:
-    """Other tables get their turn between any two answers."""
+    """Raises no fault: the result says where and why it stopped. It yields after each answer.
+
+    With `is_changed`, the rules are not the record's own, and draws that they lack are made anew.
+    """
     replay, oracle = Replay(), _WherePossible(record["chance"]) if is_changed else None
     try:
         for state in replay_steps(record, game, oracle):
@@ -37,5 +41,5 @@ async def replayed(record: Record, game: Game, *, is_changed: bool = False) -> R
         replay.parted = parted
     except RuleFault as fault:
         replay.fault = fault
-        replay.parted = Parted(max(0, len(replay.states) - 1), "a rule fails")
+        replay.parted = Parted(max(0, len(replay.states) - 1), msg("a rule fails"))
     return replay

@@ -2,41 +2,40 @@
 
 from __future__ import annotations
 
-import copy
-import json
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-import orjson
-
-from ruleengine.engine import Game, RuleFault, State, Wording
+from ruleengine.diagnostics import printable
+from ruleengine.engine import Game, RuleFault, State, Story, Wording
+from ruleengine.i18n import speaking
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.web.faults import fault_json
-from ruleengine.web.room import Room
+from ruleengine.web.encoding import encoded
+from ruleengine.web.refusals import fault_json
+from ruleengine.web.routes.catalogue import page_language
 from ruleengine.web.scene.drawing import scene
-from ruleengine.web.settings import Role
-from ruleengine.web.story import Story
-from ruleengine.web.table import Table
+from ruleengine.web.tables.lobby import Lobby
+from ruleengine.web.tables.session import TableSession
+from ruleengine.web.tables.settings import Role
 
 Data = dict[str, Any]
 
 
-def encoded(message: Data) -> str:
-    try:
-        return orjson.dumps(message).decode()
-    except orjson.JSONEncodeError:  # A lone surrogate, or a number beyond 64 bits.
-        return json.dumps(message, separators=(",", ":"))
+class Client:
+    """One page's connection: its role, the seat that it looks from, and what it was last sent."""
 
-
-class Viewer:
     def __init__(
-        self, room: Room, table: Table, role: Role, seat: int | None, send: Callable[[str], None]
+        self,
+        lobby: Lobby,
+        table: TableSession,
+        role: Role,
+        seat: int | None,
+        send: Callable[[str], None],
     ) -> None:
-        self.room, self.table, self.role, self.seat, self.send = room, table, role, seat, send
-        self.lang = room.rulebook.lang
+        self.lobby, self.table, self.role, self.seat, self.send = lobby, table, role, seat, send
+        self.lang = lobby.game_file.lang
         self.everything = False
         self.at: int | None = None
         """A position in the past, for a host who sees everything."""
@@ -46,17 +45,20 @@ class Viewer:
         self._secrets: tuple[Game, bool] | None = None
         self._labels: tuple[object, list[Data]] = None, []
 
+    @property
+    def page_lang(self) -> str:
+        """The language of the page's own words, and of the refusals and faults that it is sent."""
+        return page_language(self.lang or self.table.state.game.program.languages[0])
+
     def show(self) -> None:
-        """Sends nothing unless something has changed, since a message's arrival tells too."""
+        """Sends the table if it looks different. A needless message would betray a secret move."""
         table = self.table
         if self.at is not None and self.at >= len(table.states):
             self.at = None
         if self.role != "seat" and not self.everything and not self._is_person():
             self.seat = None
         state, names = table.state_at(self.at), table.settings.shown_names
-        everyone = state.position.layout.everyone
-        viewers = 0 if self.everything else everyone if self.seat is None else 1 << self.seat
-        wording = Wording(state.game.program, self.lang, viewers, names)
+        wording = state.in_language(self.lang).wording(self.seat, names, self.everything)
         message, lines = self._message(state, wording), self._story.lines(state, self.seat, wording)
         if message != self._shown or lines != self._lines:
             same = _common_length(self._lines, lines)
@@ -73,19 +75,20 @@ class Viewer:
             "type": "table",
             "role": self.role,
             "title": program.title.plain(self.lang),
-            "about": self.room.rulebook.about(self.lang) if settings.follows else "",
+            "about": self.lobby.game_file.about(self.lang) if settings.follows else "",
             "lang": wording.lang if wording.lang in program.languages else program.languages[0],
             "languages": program.languages,
+            "page_lang": self.page_lang,
             "seats": [
-                {"name": name, "bot": bot}
+                {"name": name, "bot": bot and printable(bot)}
                 for name, bot in zip(wording.names, settings.bots, strict=True)
             ],
             "seat": self.seat,
             "secrets": self._has_secrets(state.game),
-            "together": self._round() if state.position.forks else None,
+            "together": self._round() if state.is_simultaneous else None,
             "ask": None if seat is None else table.ask(seat),
             "scene": self._drawn(state, tuple(wording.names)),
-            "seed": str(state.seed) if table.is_open_book or self.everything else None,
+            "seed": str(state.seed) if table.is_deal_public or self.everything else None,
             "edition": settings.edition,
             "why": settings.why,
             "notices": self._notices(),
@@ -106,66 +109,79 @@ class Viewer:
         return self._secrets[1]
 
     def _round(self) -> str:
-        """Only a screen that is passed around needs to tell one round from the next."""
+        """An id for this round of simultaneous play. Only a shared screen gets distinct ones."""
         if self.role not in ("screen", "host"):
             return "now"
         states = self.table.states[: None if self.at is None else self.at + 1]
-        moments = sum(a.position.log is not b.position.log for a, b in pairwise(states))
+        moments = sum(not b.looks_unchanged_since(a) for a, b in pairwise(states))
         return f"{self.table.settings.edition}.{moments}"
 
     def _notices(self) -> list[str]:
         table, bots = self.table, self.table.settings.bots
         notices = {
-            "file_fault": self.room.rulebook.faults or table.misfits,
+            "file_fault": self.lobby.game_file.faults or table.build_faults,
             "parted": table.settings.parted,
             "disk_fault": table.cannot_save,
         }
         for seat in table.failures:
             if seat is not None and bots[seat]:
                 notices["bot_fault"] = True
-            elif seat in (None, self.seat) or self.role == "host" or not table.state.position.forks:
+            elif (
+                seat in (None, self.seat) or self.role == "host" or not table.state.is_simultaneous
+            ):
                 notices["rule_fault"] = True
         return [notice for notice, holds in notices.items() if holds]
 
     def _for_host(self, state: State) -> Data:
-        room, table, settings = self.room, self.table, self.table.settings
-        setup = room.rulebook.setup(settings.options, self.lang)
-        setup["bots"] = list(dict.fromkeys([*setup["bots"], *room.thinkers.trusted]))
+        lobby, table, settings = self.lobby, self.table, self.table.settings
+        faults = lobby.game_file.faults or table.build_faults
+        setup = lobby.game_file.setup(settings.options, self.lang)
+        setup["bots"] = list(
+            dict.fromkeys([*setup["bots"], *map(printable, lobby.bot_pool.trusted)])
+        )
         return {
             "table": table.number,
             "links": settings.links(),
-            "origin": room.origin,
-            "tables": room.listing(),
+            "origin": lobby.origin,
+            "tables": lobby.listing(),
             "setup": setup,
-            "faults": list(map(fault_json, room.rulebook.faults or table.misfits)),
+            "faults": [fault_json(fault, self.page_lang) for fault in faults],
             "follows": settings.follows,
             "begun": self._has_begun(),
             "kept": settings.kept,
-            "everything": self._behind_the_scenes(state) if self.everything else None,
+            "everything": self._inspection(state) if self.everything else None,
         }
 
     def _has_begun(self) -> bool:
-        """Another person's secret answer does not count until the round is over."""
+        """Whether a person has answered. Another's secret answer counts once its round is over."""
         at, states, now = self.table.settings.begun_at, self.table.states, self.table.state
         if at is None or at >= len(states):
             return False
         is_own = self.seat is not None and now.answer_counts[self.seat] > 0
-        return is_own or not now.position.forks or states[at].position.log is not now.position.log
+        return is_own or not now.is_simultaneous or not now.looks_unchanged_since(states[at])
 
-    def _behind_the_scenes(self, state: State) -> Data:
-        table, questions = self.table, state.game.machine.questions
-        places = {s: questions[state.position.thread(s).pc].step.place for s in state.to_act}
+    def _inspection(self, state: State) -> Data:
+        """What only the view of everything has: the moves, the rules that ask, and any fault."""
+        table = self.table
+        places = {seat: ask.place for seat in state.to_act if (ask := state.question(seat))}
+        with speaking(self.page_lang):
+            parted = table.settings.parted and str(table.parted or table.settings.parted)
         fault = next(iter(table.failures.values()), None)
         return {
             "at": len(table.states) - 1 if self.at is None else self.at,
             "length": len(table.states) - 1,
             "moves": self._moves(),
             "rules": [
-                {"seat": seat, "file": place.file, "line": place.line, "source": place.source}
+                {
+                    "seat": seat,
+                    "file": printable(place.file),
+                    "line": place.line,
+                    "source": place.source,
+                }
                 for seat, place in places.items()
             ],
-            "fault": fault and fault_json(fault),
-            "parted": table.settings.parted,
+            "fault": fault and fault_json(fault, self.page_lang),
+            "parted": parted,
         }
 
     def _moves(self) -> list[Data]:
@@ -175,7 +191,7 @@ class Viewer:
         for before, (seat, action) in zip(
             table.states[done:], table.state.answers[done:], strict=False
         ):
-            legal = _in_language(before, self.lang).legal_actions(seat)
+            legal = before.in_language(self.lang).legal_actions(seat)
             moves.append({"seat": seat, "label": legal[legal.index(action)].label})
         self._labels = subject, moves
         return moves
@@ -185,21 +201,11 @@ class Viewer:
 def _scene(
     state: State, seat: int | None, lang: str | None, names: tuple[str, ...], everything: bool
 ) -> Data:
-    return scene(_in_language(state, lang), seat, names, everything)
-
-
-def _in_language(state: State, lang: str | None) -> State:
-    twin = state.clone()
-    if lang != state.game.lang:
-        twin.game = copy.copy(state.game)
-        twin.game.lang = lang
-        for position in twin.position.with_forks():
-            position.actions = None
-    return twin
+    return scene(state.in_language(lang), seat, names, everything)
 
 
 def _allows_secrets(program: Program) -> bool:
-    """Read from the rules alone: whether a seat has a secret just now can itself be one."""
+    """Whether one seat can ever know more than another. Whether it does now may be a secret."""
     return any(f.seen_by == "owner" for f in (*program.zones, *program.variables)) or any(
         isinstance(step, ins.Fork)
         or (isinstance(step, ins.Ask) and (step.secret or step.look))

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from textwrap import indent
@@ -14,43 +12,46 @@ import yaml
 
 from ruleengine.definition import Document, plain, read_yaml
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine import State, Wording
-from ruleengine.engine.lowlevel import describe, events, spot, zone_spot
+from ruleengine.engine import State, scenario_chance, scenario_numbers
 from ruleengine.files import replacing
+from ruleengine.i18n import msg
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.verify.scenarios.reading import ScenarioFile, scenario_path
-from ruleengine.verify.scenarios.running import run_all
-from ruleengine.web.faults import Refusal
-from ruleengine.web.rulebook import Rulebook
-from ruleengine.web.settings import checked_name
+from ruleengine.verify import ScenarioFile, run_all, scenario_path
+from ruleengine.web.refusals import Refusal, cannot_write
+from ruleengine.web.tables.game_file import GameFile
+from ruleengine.web.tables.settings import checked_name
 
 Data = dict[str, Any]
 _LONGEST_NAME = 200
 _HEAD = "scenarios:\n"
 
 
-async def text(rulebook: Rulebook, state: State, name: str) -> str:
-    """A whole file, for the rules that the state is played by."""
-    name = _title(name)
-    entry = await rulebook.aside(lambda: _entry(rulebook.document_of(state.game), state, name))
+async def text(game_file: GameFile, state: State, name: str, lang: str | None) -> str:
+    """A scenario file that holds only this position, for the rules that it is played by."""
+    name = _title(name, lang)
+    entry = await game_file.in_thread(
+        lambda: _entry(game_file.document_of(state.game), state, name)
+    )
     return _HEAD + indent(entry, "  ")
 
 
-async def save(rulebook: Rulebook, state: State, name: str) -> Path:
-    """Adds it to the game's scenarios, and leaves the rest of that file as it is."""
-    if rulebook.is_bundled:
-        raise Refusal("invalid", "A bundled game's files are left alone: download the scenario.")
-    path = scenario_path(rulebook.document)
+async def save(game_file: GameFile, state: State, name: str, lang: str | None) -> Path:
+    """Adds the position to the game's scenarios, and leaves the rest of that file as it is."""
+    if game_file.is_bundled:
+        raise Refusal(
+            "invalid", msg("A bundled game's files are left alone: download the scenario.")
+        )
+    path = scenario_path(game_file.document)
     assert path is not None
     try:
-        await rulebook.aside(_add, rulebook.document, state, _title(name), path)
+        await game_file.in_thread(_add, game_file.document, state, _title(name, lang), path)
     except OSError as fault:
-        raise Refusal("not_saved", f"Cannot write `{path}`: {fault.strerror}.") from None
+        raise cannot_write(path, fault) from None
     return path
 
 
-def _title(name: str) -> str:
-    return checked_name(name, _LONGEST_NAME) or "A position from the table"
+def _title(name: str, lang: str | None) -> str:
+    return checked_name(name, _LONGEST_NAME) or msg("A position from the table").text(lang)
 
 
 def _add(document: Document, state: State, name: str, path: Path) -> None:
@@ -61,7 +62,9 @@ def _add(document: Document, state: State, name: str, path: Path) -> None:
         ScenarioFile(path)
         old = path.read_bytes().decode("utf-8", "replace")
         if name in before["scenarios"]:
-            raise Refusal("invalid", f"`{path}` already has a scenario of that name.")
+            raise Refusal(
+                "invalid", msg("`{path}` already has a scenario of that name.", path=path)
+            )
     new = _inserted(old, _entry(document, state, name))
     try:
         after, passes = _tried(document, new, name)
@@ -70,7 +73,8 @@ def _add(document: Document, state: State, name: str, path: Path) -> None:
         after, passes = {}, False
     if after != before or not passes or "\ufffd" in old:
         raise Refusal(
-            "invalid", f"It cannot be added to `{path}` as that is laid out: download it."
+            "invalid",
+            msg("It cannot be added to `{path}` as that is laid out: download it.", path=path),
         )
     path.parent.mkdir(exist_ok=True)
     with replacing(path) as file:
@@ -78,7 +82,7 @@ def _add(document: Document, state: State, name: str, path: Path) -> None:
 
 
 def _inserted(old: str, entry: str) -> str:
-    """After the last scenario, with the file's own indentation and line ends."""
+    """The file's text with the entry after its last scenario, in its own indentation and EOLs."""
     lines = old.removesuffix("\n").split("\n")
     try:
         root: Any = yaml.compose(old, yaml.BaseLoader)
@@ -104,10 +108,11 @@ def _tried(document: Document, content: str, name: str) -> tuple[Data, bool]:
 
 
 def _entry(document: Document, state: State, name: str) -> str:
-    """The fullest form that passes. Some zones and values have no name that a scenario can use."""
+    """The scenario as YAML, with as many checks as pass: some values have no name to check by."""
     start = {"players": state.game.players, "options": state.game.options, "seed": state.seed}
     answers = [{seat_letter(seat): action.key} for seat, action in state.answers]
-    for chance, values in product((_chance(state), {}), (list(_values(state)), [])):
+    # Spelt-out chance keeps the deal when cards are added to the game.
+    for chance, values in product((scenario_chance(state), {}), (_values(state), [])):
         script = [*answers, *_checks(state), *({"expect": value} for value in values)]
         written = {key: value for key, value in {**start, **chance}.items() if value != {}}
         head = _dumped({name: {**written, "script": []}}).removesuffix(" []\n")
@@ -117,7 +122,7 @@ def _entry(document: Document, state: State, name: str) -> str:
                 return entry
         except DefinitionError:
             continue
-    raise Refusal("invalid", "The game file's rules do not lead to this position.")
+    raise Refusal("invalid", msg("The game file's rules do not lead to this position."))
 
 
 def _dumped(data: object, flow: bool | None = None) -> str:
@@ -131,24 +136,6 @@ def _line(line: Data) -> str:
     return _dumped([line], False if is_plain else None)
 
 
-def _chance(state: State) -> Data:
-    """Spelt out, so that the scenario keeps its deal when cards are added to the game."""
-    position, wording = state.position, Wording(state.game.program)
-    dice, piles = [], defaultdict[str, dict[int, list[str]]](dict)
-    for event in events.since(position.log):
-        if isinstance(event, events.Drawn) and event.draw.depth:
-            zone = position.layout.zone_stream.index(event.draw.stream)
-            shuffles = piles[wording.spot_key(zone_spot(position, zone))]
-            shuffles.setdefault(event.draw.turn, []).append(event.outcome)
-        elif isinstance(event, events.Drawn):
-            dice.append(int(event.outcome) if event.outcome.isdecimal() else event.outcome)
-    cards = {
-        zone: turns[1] if max(turns) == 1 else [turns.get(n + 1, []) for n in range(max(turns))]
-        for zone, turns in piles.items()
-    }
-    return {"dice": dice or {}, "cards": cards}
-
-
 def _checks(state: State) -> list[Data]:
     if state.winners is not None:
         winners = list(map(seat_letter, state.winners))
@@ -157,16 +144,8 @@ def _checks(state: State) -> list[Data]:
     return [{"asked": list(legal)}, {"legal": legal}]
 
 
-def _values(state: State) -> Iterator[str]:
-    """The numbers on the table and in front of each player."""
-    position, wording = state.position, Wording(state.game.program)
+def _values(state: State) -> list[str]:
+    """An expectation for each number on the table and in front of each player."""
     if len(state.to_act) == 1 and len(state.legal_actions(state.to_act[0])) == 1:
-        return  # A script would take that answer before it checked anything.
-    for family in state.game.program.variables:
-        is_simple = [axis.type.base for axis in family.axes] in ([], ["player"])
-        if family.shown and is_simple and family.type.base == "number" and not family.type.is_list:
-            for slot in family.slots:
-                value = wording.key(
-                    family.type, describe(position, family.type, position.values[slot])
-                )
-                yield f"{wording.spot_key(spot(position, family, slot))} == {value}"
+        return []  # A script would take that answer before it checked anything.
+    return [f"{name} == {value}" for name, value in scenario_numbers(state).items()]

@@ -9,39 +9,44 @@ from pathlib import Path
 from urllib.parse import quote
 
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ruleengine.diagnostics import DefinitionError
+from ruleengine.i18n import msg
 from ruleengine.records import record_text
-from ruleengine.web import scenarios
-from ruleengine.web.faults import Refusal
-from ruleengine.web.painter import Painter
-from ruleengine.web.requests import checked_language, refusal_of, reply_to
-from ruleengine.web.room import Room
-from ruleengine.web.settings import Role, link
-from ruleengine.web.table import Table
-from ruleengine.web.viewer import Viewer, encoded
+from ruleengine.web.encoding import encoded
+from ruleengine.web.refusals import Refusal, refusal_of
+from ruleengine.web.routes.catalogue import browser_language, page_catalogue, page_language
+from ruleengine.web.routes.client import Client
+from ruleengine.web.routes.redraws import RedrawQueue
+from ruleengine.web.routes.requests import checked_language, reply_to
+from ruleengine.web.tables import scenarios
+from ruleengine.web.tables.lobby import Lobby
+from ruleengine.web.tables.session import TableSession
+from ruleengine.web.tables.settings import Role, link
 
 _STATIC = Path(__file__).parent / "static"
 _LARGEST_RECORD = 10_000_000
 _LONGEST_BACKLOG = 1000
 _NO_TABLE, _TRY_AGAIN = 4404, 1013
-_UNKNOWN = "No table has this link. Ask the host for yours."
+_UNKNOWN = msg("No table has this link. Ask the host for yours.")
 _STATUS = {"forbidden": 403, "too_large": 413, "not_saved": 507}
 
 
-def make_app(room: Room) -> Starlette:
+def make_app(lobby: Lobby) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app = Starlette(
         routes=[
-            Route("/", PlainTextResponse("Open the link that the host gave you.")),
+            Route("/", _no_link),
             Mount("/static", StaticFiles(directory=_STATIC)),
             Route("/t/{token}", _page),
+            Route("/t/{token}/catalogue", _catalogue),
             Route("/t/{token}/rules", _rules),
             Route("/t/{token}/record", _record),
             Route("/t/{token}/scenario", _scenario),
@@ -50,40 +55,44 @@ def make_app(room: Room) -> Starlette:
         ],
         exception_handlers={Refusal: _refused, DefinitionError: _refused},
     )
-    app.state.room, app.state.painter = room, Painter()
+    app.state.lobby, app.state.redraws = lobby, RedrawQueue()
     return app
 
 
-def _room(connection: HTTPConnection) -> Room:
-    room: Room = connection.app.state.room
-    return room
+def _lobby(connection: HTTPConnection) -> Lobby:
+    lobby: Lobby = connection.app.state.lobby
+    return lobby
 
 
-async def _enter(connection: HTTPConnection) -> tuple[Table, Role, int | None]:
-    door = _room(connection).door(connection.path_params["token"])
-    if door is None:
-        raise HTTPException(404, _UNKNOWN)
-    return await _room(connection).table(door[0]), door[1], door[2]
+async def _authorized(connection: HTTPConnection) -> tuple[TableSession, Role, int | None]:
+    access = _lobby(connection).access(connection.path_params["token"])
+    if access is None:
+        raise HTTPException(404, _UNKNOWN.text(browser_language(connection.headers)))
+    return await _lobby(connection).table(access[0]), access[1], access[2]
 
 
-async def _as_host(request: Request) -> Table:
-    table, role, _ = await _enter(request)
+async def _as_host(request: Request) -> TableSession:
+    table, role, _ = await _authorized(request)
     if role != "host":
-        raise Refusal("forbidden", "Only the host can do that.")
+        raise Refusal("forbidden", msg("Only the host can do that."))
     return table
 
 
 def _language(connection: HTTPConnection) -> str | None:
     with suppress(Refusal):
         return checked_language(connection.query_params.get("lang", ""))
-    return _room(connection).rulebook.lang
+    return _lobby(connection).game_file.lang
 
 
 def _number(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text and not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise Refusal("malformed", f"`{name}` must be a whole number.")
+        raise Refusal("malformed", msg("`{name}` must be a whole number.", name=name))
     return int(text) if text else None
+
+
+def _json(data: object, status: int = 200) -> Response:
+    return Response(encoded(data), status, media_type="application/json")
 
 
 def _download(text: str, name: str, kind: str) -> Response:
@@ -96,24 +105,37 @@ async def _refused(request: Request, fault: Exception) -> Response:
     refusal = refusal_of(fault) if isinstance(fault, DefinitionError) else fault
     assert isinstance(refusal, Refusal)
     status = _STATUS.get(refusal.reason, 400)
-    return Response(encoded(refusal.to_json()), status, media_type="application/json")
+    return _json(refusal.to_json(_language(request)), status)
+
+
+async def _no_link(request: Request) -> Response:
+    advice = msg("Open the link that the host gave you.")
+    return PlainTextResponse(advice.text(browser_language(request.headers)))
+
+
+async def _catalogue(request: Request) -> Response:
+    table, _, _ = await _authorized(request)
+    tag = page_language(_language(request) or table.state.game.program.languages[0])
+    return _json(await run_in_threadpool(page_catalogue, tag))
 
 
 async def _page(request: Request) -> Response:
-    await _enter(request)
+    await _authorized(request)
     return FileResponse(_STATIC / "index.html")
 
 
 async def _rules(request: Request) -> Response:
-    table, _, _ = await _enter(request)
-    sheet = await _room(request).rulebook.sheet(table.state.game, _language(request))
-    return Response(encoded(sheet), media_type="application/json")
+    table, _, _ = await _authorized(request)
+    sheet = await _lobby(request).game_file.sheet(table.state.game, _language(request))
+    return _json(sheet)
 
 
 async def _record(request: Request) -> Response:
-    (table, role, _), kept = await _enter(request), _number(request, "kept")
-    if role != "host" and (kept is not None or not table.is_open_book):
-        raise Refusal("forbidden", "A record holds every secret, so it waits for the game's end.")
+    (table, role, _), kept = await _authorized(request), _number(request, "kept")
+    if role != "host" and (kept is not None or not table.is_deal_public):
+        raise Refusal(
+            "forbidden", msg("A record holds every secret, so it waits for the game's end.")
+        )
     record = table.record() if kept is None else await table.kept(kept)
     name = f"{record['game']}-{table.number}{f'-{kept}' if kept else ''}.json"
     return _download(record_text(record), name, "application/json")
@@ -122,7 +144,7 @@ async def _record(request: Request) -> Response:
 async def _scenario(request: Request) -> Response:
     state = (await _as_host(request)).state_at(_number(request, "at"))
     name = request.query_params.get("name", "")
-    text = await scenarios.text(_room(request).rulebook, state, name)
+    text = await scenarios.text(_lobby(request).game_file, state, name, _language(request))
     return _download(text, f"{state.game.name}.yaml", "application/yaml")
 
 
@@ -133,48 +155,51 @@ async def _open(request: Request) -> Response:
         async for chunk in request.stream():
             content += chunk
             if len(content) > _LARGEST_RECORD:
-                raise Refusal("too_large", f"A record has at most {_LARGEST_RECORD:,} bytes here.")
+                raise Refusal(
+                    "too_large",
+                    msg("A record has at most {most:,} bytes here.", most=_LARGEST_RECORD),
+                )
     except ClientDisconnect:
-        raise Refusal("malformed", "The record was cut short.") from None
-    table = await _room(request).open_record(bytes(content))
-    return JSONResponse({"link": link(table.settings.host_token)})
+        raise Refusal("malformed", msg("The record was cut short.")) from None
+    table = await _lobby(request).open_record(bytes(content))
+    return _json({"link": link(table.settings.host_token)})
 
 
 async def _socket(socket: WebSocket) -> None:
     await socket.accept()
     try:
-        table, role, seat = await _enter(socket)
+        table, role, seat = await _authorized(socket)
     except (HTTPException, Refusal):
         await socket.close(_NO_TABLE)
         return
     # Messages queue here, so that a slow page holds up nobody else. A number closes the socket.
     outbox: asyncio.Queue[str | int] = asyncio.Queue()
-    viewer = Viewer(_room(socket), table, role, seat, outbox.put_nowait)
-    viewer.lang = _language(socket)
-    painter: Painter = socket.app.state.painter
+    client = Client(_lobby(socket), table, role, seat, outbox.put_nowait)
+    client.lang = _language(socket)
+    redraws: RedrawQueue = socket.app.state.redraws
 
     def listen(only_seat: int | None) -> None:
         if table.settings.closed or outbox.qsize() > _LONGEST_BACKLOG:
             table.listeners.remove(listen)
             outbox.put_nowait(_NO_TABLE if table.settings.closed else _TRY_AGAIN)
-        elif only_seat in (None, viewer.seat) or viewer.everything:
-            painter.soon(viewer)
+        elif only_seat in (None, client.seat) or client.everything:
+            redraws.soon(client)
 
     sending = asyncio.create_task(_send_all(socket, outbox))
     table.listeners.append(listen)
     try:
         listen(None)
-        painter.now(viewer)
+        redraws.now(client)
         while (message := await socket.receive())["type"] == "websocket.receive":
             if listen not in table.listeners or outbox.qsize() > _LONGEST_BACKLOG:
                 break
-            reply = await reply_to(viewer, message.get("text"))
-            painter.now(viewer)
+            reply = await reply_to(client, message.get("text"))
+            redraws.now(client)
             outbox.put_nowait(encoded(reply))
             await asyncio.sleep(0)
     finally:
         sending.cancel()
-        painter.forget(viewer)
+        redraws.forget(client)
         if listen in table.listeners:
             table.listeners.remove(listen)
 

@@ -1,4 +1,4 @@
-"""One game with someone in each seat. Each change goes to disk first, and is then shown."""
+"""One table's game in progress. Each change is saved first, and only then applied and shown."""
 
 from __future__ import annotations
 
@@ -12,13 +12,15 @@ from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import Game, RuleFault, State
-from ruleengine.records import HUMAN, Record, chance_of, make_record, write_record
-from ruleengine.web import store
-from ruleengine.web.faults import Refusal, diagnostics, report
-from ruleengine.web.replaying import replayed
-from ruleengine.web.rulebook import Rulebook
-from ruleengine.web.settings import Settings, checked_name
-from ruleengine.web.thinkers import Thinkers
+from ruleengine.i18n import msg
+from ruleengine.program.ir.model import FORMAT
+from ruleengine.records import HUMAN, Parted, Record, chance_of, make_record, write_record
+from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.refusals import Refusal, cannot_write, diagnostics, report
+from ruleengine.web.tables import store
+from ruleengine.web.tables.game_file import GameFile
+from ruleengine.web.tables.replaying import replayed
+from ruleengine.web.tables.settings import TableSettings, checked_name
 
 _DISK_RETRY = 2.0
 
@@ -28,23 +30,33 @@ class Services:
     """What the tables of one server share."""
 
     store: store.Store
-    rulebook: Rulebook
-    thinkers: Thinkers
+    game_file: GameFile
+    bot_pool: BotPool
     pace: float
-    on_settings: Callable[[int, Settings], None]
+    on_settings: Callable[[int, TableSettings], None]
 
 
-class Table:
-    def __init__(self, number: int, settings: Settings, states: list[State], services: Services):
+class TableSession:
+    """Changes take turns under a lock. One that raises `Refusal` has changed nothing.
+
+    A game keeps the record format that it began in, through reloads and branches, since a later
+    format may ask other questions. Only a new deal takes the current format.
+    """
+
+    def __init__(
+        self, number: int, settings: TableSettings, states: list[State], services: Services
+    ):
         self.number, self.settings, self._services = number, settings, services
         self.states = states
         """The first, and the one after each answer. None of them is ever changed."""
         self.listeners: list[Callable[[int | None], None]] = []
-        """Each hears of every change, with the seat if only that seat can tell."""
-        self.misfits: list[Diagnostic] = []
+        """Called after each change, with the one seat that may notice it, or `None` for all."""
+        self.build_faults: list[Diagnostic] = []
         """Why the file's rules cannot be built for this table's players and options."""
         self.failures: dict[int | None, Diagnostic] = {}
         """Rules and bots that failed in play, by the seat that was to answer, if any."""
+        self.parted: Parted | None = None
+        """Why the file's rules cut the game short, while `settings.parted` says they do."""
         self.cannot_save = False
         self._lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
@@ -55,12 +67,12 @@ class Table:
         return self.states[-1]
 
     @property
-    def is_open_book(self) -> bool:
+    def is_deal_public(self) -> bool:
         """The game is over, and no reload can take it up again, so anyone may know the deal."""
         return self.state.is_over and self.settings.parted is None
 
     def ask(self, seat: int) -> str | None:
-        """Names the question that a seat has now. Nothing in it counts another seat's answers."""
+        """An id for the seat's present question, if it has one. It tells nothing of other seats."""
         if seat not in self.state.to_act:
             return None
         return f"{self.settings.edition}.{seat}.{self.state.answer_counts[seat]}"
@@ -70,33 +82,35 @@ class Table:
 
     async def kept(self, number: int) -> Record:
         if not 1 <= number <= len(self.settings.kept):
-            raise Refusal("invalid", "This table has no such kept game.")
+            raise Refusal("invalid", msg("This table has no such kept game."))
         return await self._services.store.kept(self.number, number)
 
     def state_at(self, at: int | None) -> State:
         if at is not None and not 0 <= at < len(self.states):
-            raise Refusal("invalid", "The game has no such position.")
+            raise Refusal("invalid", msg("The game has no such position."))
         return self.states[-1 if at is None else at]
 
     async def answer(self, seat: int, ask: str, key: str) -> None:
         """A person's answer."""
         async with self._lock:
             if self.settings.bots[seat]:
-                raise Refusal("forbidden", "A bot plays this seat.")
+                raise Refusal("forbidden", msg("A bot plays this seat."))
             await self._move(seat, ask, key)
 
     async def _move(self, seat: int, ask: str, key: str) -> None:
         if ask != self.ask(seat):
-            raise Refusal("stale", "That question has been answered, or the game has moved on.")
+            raise Refusal(
+                "stale", msg("That question has been answered, or the game has moved on.")
+            )
         before, after, settings = self.state, self.state.clone(), self.settings
         action = next((legal for legal in before.legal_actions(seat) if legal.key == key), None)
         if action is None:
-            raise Refusal("illegal", "That is not one of the answers on offer.")
+            raise Refusal("illegal", msg("That is not one of the answers on offer."))
         try:
             after.apply(seat, action)
         except RuleFault as fault:
             self.fail(seat, fault)
-            message = (
+            message = msg(
                 "A rule failed on that answer. The game is as it was, and the host can see why."
             )
             raise Refusal("rule_fault", message) from None
@@ -113,10 +127,10 @@ class Table:
             other: f for other, f in self.failures.items() if other not in (seat, None)
         }
         self._moved_at = time.monotonic()
-        is_unseen = after.position.forks and after.position.log is before.position.log
+        is_unseen = after.is_simultaneous and after.looks_unchanged_since(before)
         self.changed(seat if is_plain and is_unseen else None)
 
-    async def _save(self, settings: Settings, *writes: store.Write) -> None:
+    async def _save(self, settings: TableSettings, *writes: store.Write) -> None:
         is_new = settings is not self.settings
         extra = [store.put_settings(self.number, asdict(settings))] if is_new else []
         await self._services.store.write(*writes, *extra)
@@ -125,11 +139,13 @@ class Table:
             self._services.on_settings(self.number, settings)
 
     def fail(self, seat: int | None, fault: DefinitionError) -> None:
-        self.failures[seat] = found = diagnostics(fault, str(self._services.rulebook.path))[0]
-        report(f"Table {self.number}:", found)
+        """Notes that a rule or a bot failed, and tells the pages and the server's terminal."""
+        self.failures[seat] = found = diagnostics(fault, str(self._services.game_file.path))[0]
+        report(msg("Table {number}:", number=self.number), found)
         self.changed()
 
     def changed(self, only_seat: int | None = None) -> None:
+        """Tells the listeners, and starts each bot that has a question."""
         for listener in tuple(self.listeners):
             listener(only_seat)
         for seat in () if self.settings.closed else self.state.to_act:
@@ -139,11 +155,11 @@ class Table:
     async def _play_bot(self, seat: int) -> None:
         state, ask, bot = self.state, self.ask(seat), self.settings.bots[seat]
         assert ask is not None and bot is not None
-        course = self.number, self.settings.edition
+        playthrough = self.number, self.settings.edition
         try:
-            key = await self._services.thinkers.choose(course, state, seat, bot)
+            key = await self._services.bot_pool.choose(playthrough, state, seat, bot)
             # A pause for each secret answer would let the others count them.
-            pace = 0 if state.position.forks else self._services.pace
+            pace = 0 if state.is_simultaneous else self._services.pace
             await asyncio.sleep(self._moved_at + pace - time.monotonic())
             async with self._lock:
                 await self._move(seat, ask, key)
@@ -158,7 +174,7 @@ class Table:
         self.changed(seat)
 
     async def stop(self) -> None:
-        """For good: the lock is never given back."""
+        """Stops the bots, and holds the lock so that nothing changes again."""
         await self._lock.acquire()
         thinking = tuple(self._thinking.values())
         self._stop_bots()
@@ -177,7 +193,7 @@ class Table:
     async def reseat(self, seat: int, bot: str | None) -> None:
         async with self._lock:
             bots = _with(self.settings.bots, seat, bot)
-            self._services.thinkers.check(bot, self.state.game)
+            self._services.bot_pool.check(bot, self.state.game)
             await self._save(replace(self.settings, bots=bots))
             if thinking := self._thinking.pop(seat, None):
                 thinking.cancel()
@@ -189,12 +205,13 @@ class Table:
             try:
                 await asyncio.to_thread(write_record, self.record(), path)
             except OSError as fault:
-                raise Refusal("not_saved", f"Cannot write `{path}`: {fault.strerror}.") from None
+                raise cannot_write(path, fault) from None
             await self._save(replace(self.settings, closed=True))
             self._stop_bots()
             self.changed()
 
     async def branch(self, at: int) -> None:
+        """Goes back to the position after `at` answers, and keeps the game that is left."""
         async with self._lock:
             self.state_at(at)
             begun_at, settings = self.settings.begun_at, self.settings
@@ -207,42 +224,52 @@ class Table:
 
     async def deal_again(self) -> None:
         async with self._lock:
+            game = await self._services.game_file.in_thread(self.state.game.in_format, FORMAT)
             try:
-                states = [self.state.game.start()]
+                states = [game.start()]
             except RuleFault as fault:
                 self.fail(None, fault)
-                raise Refusal("rule_fault", "A rule failed while setting up.") from None
+                raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
             await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
 
     async def restore(self, kept: int) -> None:
         """Takes up a kept game, by the rules that it was played by."""
         async with self._lock:
             record = await self.kept(kept)
-            game, follows = await self._services.rulebook.game_of(record)
+            game, follows = await self._services.game_file.game_of(record)
             replay = await replayed(record, game)
             if replay.parted:
-                raise Refusal("invalid", "That game no longer follows its own rules.")
+                raise Refusal("invalid", msg("That game no longer follows its own rules."))
             settings = replace(_settled(self.settings), follows=follows, begun_at=0)
             await self._replace(replay.states, settings, "restore")
 
     async def reload(self, *, adopt: bool = False) -> None:
-        """Replays the game by the file's rules. Whatever they do not allow is kept."""
+        """Replays the game by the file's rules, if it follows them or is to `adopt` them.
+
+        If they do not allow all of it, the whole game is kept, to be tried at the next reload.
+        """
         async with self._lock:
             if adopt or self.settings.follows:
-                rulebook, players = self._services.rulebook, self.state.game.players
+                game_file, old = self._services.game_file, self.state.game
                 try:
-                    game = await rulebook.game_for(players, self.settings.options)
+                    game = await game_file.game_for(
+                        old.players, self.settings.options, old.program.format
+                    )
                 except DefinitionError as fault:
-                    self.misfits = diagnostics(fault, str(rulebook.path))
+                    self.build_faults = diagnostics(fault, str(game_file.path))
                 else:
                     await self._replay_by(game)
             self.changed()
 
     async def _replay_by(self, game: Game) -> None:
-        settings, self.misfits = replace(self.settings, follows=True), []
-        if game is self.state.game and self.settings.follows:
-            return
+        settings, self.build_faults = replace(self.settings, follows=True), []
         resume = settings.resume
+        if game is self.state.game and self.settings.follows:
+            if resume and settings.parted and not self.parted:  # The server has been restarted.
+                self.parted = (
+                    await replayed(await self.kept(resume), game, is_changed=True)
+                ).parted
+            return
         record = await self.kept(resume) if resume else self.record()
         replay = await replayed(record, game, is_changed=True)
         if replay.states:
@@ -256,33 +283,34 @@ class Table:
                 parted=str(parted) if is_cut else None,
             )
             await self._replace(states, settings, "reload", keep=bool(is_lost and not resume))
+            self.parted = parted
         if replay.fault:
             self.fail(None, replay.fault)
 
     async def _replace(
-        self, states: list[State], settings: Settings, why: str | None, *, keep: bool = True
+        self, states: list[State], settings: TableSettings, why: str | None, *, keep: bool = True
     ) -> None:
         """Puts another game on the table. With `keep`, the host can return to the present one."""
         writes = store.put_record(self.number, self.record(states[-1]))
         if keep:
             number, now = len(settings.kept) + 1, datetime.now(UTC).isoformat(timespec="seconds")
-            writes.append(store.put_kept(self.number, number, self.record()))
+            writes += store.put_kept(self.number, number, self.record())
             kept = [*settings.kept, {"id": number, "why": why, "time": now}]
             settings = replace(settings, kept=kept)
         settings = replace(settings, edition=settings.edition + 1, why=why)
         settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
         await self._save(settings, *writes)
         self._stop_bots()
-        self.states, self.failures, self.misfits = states, {}, []
+        self.states, self.failures, self.build_faults = states, {}, []
         self._moved_at = time.monotonic()
         self.changed()
 
 
-def _settled(settings: Settings) -> Settings:
+def _settled(settings: TableSettings) -> TableSettings:
     return replace(settings, resume=None, parted=None)
 
 
 def _with(values: list[Any], seat: int, value: object) -> list[Any]:
     if not 0 <= seat < len(values):
-        raise Refusal("invalid", "There is no such seat.")
+        raise Refusal("invalid", msg("There is no such seat."))
     return [*values[:seat], value, *values[seat + 1 :]]

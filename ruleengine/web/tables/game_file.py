@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from typing import Any, TypeVar
 
 from ruleengine.definition import Document, bundled_games, from_data, read_game
@@ -16,17 +17,20 @@ from ruleengine.engine import Game
 from ruleengine.file_watcher import PAUSE, Watched
 from ruleengine.language import option_specs, player_counts
 from ruleengine.loading import build
+from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, recorded_game
 from ruleengine.sheet import rules_sheet
 from ruleengine.sheet.texts import Texts
-from ruleengine.web.faults import diagnostics
+from ruleengine.web.refusals import diagnostics
 
 T = TypeVar("T")
 Options = Mapping[str, object]
 _BOTS = ("mcts", "greedy", "random")
 
 
-class Rulebook:
+class GameFile:
+    """Watches the file, and caches a `Game` for each player count, options and record format."""
+
     def __init__(self, game: str, players: int | None, options: Options, lang: str | None) -> None:
         """`players` and `options` are the command line's. Raises `DefinitionError`."""
         self._watched, self._thread = Watched(), ThreadPoolExecutor(1)
@@ -35,16 +39,16 @@ class Rulebook:
         self.path, self.lang = self.document.path, lang
         self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
         self.faults: list[Diagnostic] = []
-        """Of the file as it is now."""
+        """What is wrong with the file as it is now. `document` is then an earlier, sound one."""
         self.usual = build(self.document, players, options, lang)
         self._games = {self._key(self.usual.players, self.changed(self.usual.options)): self.usual}
 
-    async def aside(self, work: Callable[..., T], *arguments: object) -> T:
+    async def in_thread(self, work: Callable[..., T], *arguments: object) -> T:
         """Runs slow work, such as reading rules, off the event loop and one piece at a time."""
         return await asyncio.wrap_future(self._thread.submit(work, *arguments))
 
     def changed(self, options: Options) -> dict[str, object]:
-        """Those that differ from the file's defaults. The rest follow the file when it changes."""
+        """The options that differ from the file's defaults. The rest follow it when it changes."""
         specs = option_specs(self.document.root)
         return {
             name: value
@@ -52,33 +56,37 @@ class Rulebook:
             if name not in specs or specs[name].read(value) != specs[name].default
         }
 
-    def _key(self, players: int, options: Options) -> str:
-        return json.dumps([players, options], sort_keys=True)
+    def _key(self, players: int, options: Options, format: int = FORMAT) -> str:
+        return json.dumps([players, options, format], sort_keys=True)
 
-    async def game(self, players: int, options: Options) -> Game:
-        """Raises `DefinitionError`."""
-        games, key = self._games, self._key(players, options)
+    async def game(self, players: int, options: Options, format: int = FORMAT) -> Game:
+        """The file's rules, as records of that format mean them. Raises `DefinitionError`."""
+        games, key = self._games, self._key(players, options, format)
         if key not in games:
-            built = await self.aside(build, self.document, players, options, self.lang)
-            games.setdefault(key, built)
+            work = partial(build, self.document, players, options, self.lang, format=format)
+            games.setdefault(key, await self.in_thread(work))
         return games[key]
 
-    async def game_for(self, players: int, options: Options) -> Game:
-        """For a table that is under way, whose options the file may no longer have."""
+    async def game_for(self, players: int, options: Options, format: int) -> Game:
+        """As `game`, for a table under way: options that the file no longer has are dropped."""
         specs = option_specs(self.document.root)
-        return await self.game(players, {k: v for k, v in options.items() if k in specs})
+        return await self.game(players, {k: v for k, v in options.items() if k in specs}, format)
 
     async def game_of(self, record: Record, file: str = "record") -> tuple[Game, bool]:
-        """The record's own rules, and whether they are the file's. Raises `DefinitionError`."""
+        """The record's own rules in its own format, and whether they are the file's rules too.
+
+        Raises `DefinitionError`.
+        """
         if record["rules"] == self.usual.rules:
             try:
-                game = await self.game(record["players"], self.changed(record["options"]))
+                options = self.changed(record["options"])
+                game = await self.game(record["players"], options, record["format"])
                 # The order of keys counts in rules, and `==` has ignored it.
                 if json.dumps(game.rules) == json.dumps(record["rules"]):
                     return game, True
             except UsageError:
                 pass
-        return await self.aside(recorded_game, record, file, None, self.lang), False
+        return await self.in_thread(recorded_game, record, file, None, self.lang), False
 
     async def next_save(self) -> bool:
         """Waits for a save, and says whether it brought sound rules."""
@@ -86,7 +94,7 @@ class Rulebook:
             await asyncio.sleep(PAUSE)
         self._watched = Watched()
         try:
-            self.document, self.usual = await self.aside(self._read)
+            self.document, self.usual = await self.in_thread(self._read)
         except DefinitionError as fault:
             self.faults = diagnostics(fault, str(self.path))
             return False
@@ -101,12 +109,14 @@ class Rulebook:
         return document, build(document, None, None, self.lang)
 
     def document_of(self, game: Game) -> Document:
+        """The file's, if the game was built from it, or else one made from the game's rules."""
         if any(game is built for built in tuple(self._games.values())):
             return self.document
         return from_data(game.rules, game.name)
 
     async def sheet(self, game: Game, lang: str | None) -> dict[str, Any]:
-        return await self.aside(
+        """The rules sheet, as JSON-ready data."""
+        return await self.in_thread(
             lambda: asdict(rules_sheet(self.document_of(game), game.program, lang))
         )
 

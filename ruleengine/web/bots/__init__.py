@@ -1,0 +1,1 @@
+"""Runs the bots of every table in worker processes."""

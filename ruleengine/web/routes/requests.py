@@ -1,0 +1,182 @@
+"""The messages that a page may send: their shapes, who may send each, and what it does."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ruleengine.diagnostics import DefinitionError, printable
+from ruleengine.i18n import joined, msg
+from ruleengine.web.encoding import encoded
+from ruleengine.web.refusals import Refusal, refusal_of
+from ruleengine.web.routes.client import Client, Data
+from ruleengine.web.tables import scenarios
+from ruleengine.web.tables.settings import Role, link
+
+LARGEST_MESSAGE = 16 * 1024
+_NOTHING = type(None)
+Shape = dict[str, tuple[type, ...]]
+"""The types that each key may have. A key that may be null may be left out."""
+Handler = Callable[..., Awaitable[Data | None]]
+
+
+@dataclass(frozen=True)
+class _Request:
+    roles: tuple[Role, ...]
+    shape: Shape
+    handler: Handler
+
+
+_REQUESTS: dict[str, _Request] = {}
+
+
+def _request(*roles: Role, **shape: tuple[type, ...]) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _REQUESTS[handler.__name__.removeprefix("_")] = _Request(("host", *roles), shape, handler)
+        return handler
+
+    return register
+
+
+async def reply_to(client: Client, text: str | None) -> Data:
+    """Does what the message asks and gives an `ok` reply, or changes nothing and refuses."""
+    number = None
+    try:
+        message = _parsed(text)
+        number = _fitted({"id": message.pop("id", None)}, {"id": (int, _NOTHING)})["id"]
+        kind = message.pop("type", None)
+        if not isinstance(kind, str) or kind not in _REQUESTS:
+            raise Refusal(
+                "malformed", msg("`type` must be one of: {types}.", types=joined(_REQUESTS))
+            )
+        request = _REQUESTS[kind]
+        if client.role not in request.roles:
+            raise Refusal("forbidden", msg("This link does not allow that."))
+        done = await request.handler(client, **_fitted(message, request.shape))
+        return {"type": "ok", "id": number, **(done or {})}
+    except DefinitionError as fault:
+        return {"type": "refused", "id": number, **refusal_of(fault).to_json(client.page_lang)}
+    except Refusal as refusal:
+        return {"type": "refused", "id": number, **refusal.to_json(client.page_lang)}
+
+
+def _parsed(text: str | None) -> Data:
+    if text is not None and len(text.encode()) > LARGEST_MESSAGE:
+        raise Refusal(
+            "too_large", msg("A message has at most {most:,} bytes.", most=LARGEST_MESSAGE)
+        )
+    try:
+        message = json.loads(text or "")
+        encoded(message)
+    except UnicodeEncodeError:
+        raise Refusal("invalid", msg("A message must be valid Unicode text.")) from None
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise Refusal("malformed", msg("A message is one JSON object, sent as text."))
+    return message
+
+
+def _fitted(given: object, shape: Shape) -> Data:
+    if not isinstance(given, dict) or not given.keys() <= shape.keys():
+        if not shape:
+            raise Refusal("malformed", msg("Expected no other keys."))
+        raise Refusal("malformed", msg("Expected only these keys: {keys}.", keys=joined(shape)))
+    for key, types in shape.items():
+        if type(given.get(key)) not in types:
+            raise Refusal("malformed", msg("`{key}` is missing, or has the wrong type.", key=key))
+    return {key: given.get(key) for key in shape}
+
+
+def checked_language(lang: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,35}", lang):
+        raise Refusal("invalid", msg("That is not a language tag."))
+    return lang
+
+
+@_request("screen", "seat", ask=(str,), key=(str,))
+async def _answer(client: Client, ask: str, key: str) -> None:
+    if client.seat is None:
+        raise Refusal("forbidden", msg("Choose a seat first."))
+    await client.table.answer(client.seat, ask, key)
+
+
+@_request("screen", "seat", "watch", lang=(str,))
+async def _lang(client: Client, lang: str) -> None:
+    client.lang = checked_language(lang)
+    client.show()
+
+
+@_request("screen", "seat", seat=(int,), name=(str,))
+async def _name(client: Client, seat: int, name: str) -> None:
+    if client.role == "seat" and seat != client.seat:
+        raise Refusal("forbidden", msg("You can name only your own seat."))
+    await client.table.rename(seat, name)
+
+
+@_request("screen", seat=(int, _NOTHING), everything=(bool, _NOTHING), at=(int, _NOTHING))
+async def _look(client: Client, seat: int | None, everything: bool | None, at: int | None) -> None:
+    bots = client.table.settings.bots
+    if everything and client.role != "host":
+        raise Refusal("forbidden", msg("Only the host can see everything."))
+    if seat is not None and not 0 <= seat < len(bots):
+        raise Refusal("invalid", msg("There is no such seat."))
+    if not everything and (at is not None or (seat is not None and bots[seat])):
+        raise Refusal("forbidden", msg("The past and the bots' seats need the view of everything."))
+    client.table.state_at(at)
+    client.seat, client.everything, client.at = seat, bool(everything), at
+    client.show()
+
+
+@_request(seat=(int,), bot=(str, _NOTHING))
+async def _seat(client: Client, seat: int, bot: str | None) -> None:
+    await client.table.reseat(seat, bot)
+
+
+@_request(at=(int,))
+async def _branch(client: Client, at: int) -> None:
+    await client.table.branch(at)
+    client.at = None
+
+
+@_request(kept=(int,))
+async def _restore(client: Client, kept: int) -> None:
+    await client.table.restore(kept)
+    client.at = None
+
+
+@_request()
+async def _again(client: Client) -> None:
+    await client.table.deal_again()
+    client.at = None
+
+
+@_request()
+async def _follow(client: Client) -> None:
+    await client.table.reload(adopt=True)
+
+
+@_request(name=(str,), at=(int, _NOTHING))
+async def _scenario(client: Client, name: str, at: int | None) -> Data:
+    state = client.table.state_at(at)
+    path = await scenarios.save(client.lobby.game_file, state, name, client.page_lang)
+    return {"file": printable(str(path))}
+
+
+@_request(seats=(list,), options=(dict, _NOTHING), seed=(int, _NOTHING))
+async def _new(client: Client, seats: list[Any], options: Data | None, seed: int | None) -> Data:
+    fitted = [_fitted(seat, {"name": (str, _NOTHING), "bot": (str, _NOTHING)}) for seat in seats]
+    options = _fitted(options or {}, dict.fromkeys(options or (), (int, bool, str)))
+    names, bots = [seat["name"] or "" for seat in fitted], [seat["bot"] for seat in fitted]
+    table = await client.lobby.new_table(names, bots, options, seed)
+    return {"link": link(table.settings.host_token)}
+
+
+@_request(table=(int,))
+async def _close(client: Client, table: int) -> Data:
+    if table == client.table.number:
+        raise Refusal("invalid", msg("A table can be closed only from another."))
+    return {"file": printable(str(await client.lobby.close_table(table)))}

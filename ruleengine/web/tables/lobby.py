@@ -1,0 +1,193 @@
+"""All the tables of one server, and the links that lead to them."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
+from ruleengine.engine import State
+from ruleengine.i18n import msg, problem
+from ruleengine.records import HUMAN, parse_record
+from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.encoding import well_formed
+from ruleengine.web.refusals import Refusal, report
+from ruleengine.web.tables import store
+from ruleengine.web.tables.game_file import GameFile, Options
+from ruleengine.web.tables.replaying import replayed
+from ruleengine.web.tables.session import Services, TableSession
+from ruleengine.web.tables.settings import Role, TableSettings, checked_name, link, new_token
+
+
+class Lobby:
+    def __init__(
+        self, game_file: GameFile, saved: store.Store, bot_pool: BotPool, pace: float
+    ) -> None:
+        self.game_file, self.store, self.bot_pool = game_file, saved, bot_pool
+        self.origin: str | None = None
+        """Where other devices find this server."""
+        self.settings: dict[int, TableSettings] = {}
+        self._services = Services(saved, game_file, bot_pool, pace, self._note)
+        self._access: dict[str, tuple[int, Role, int | None]] = {}
+        self._tables: dict[int, TableSession] = {}
+        """A saved table is replayed only when someone comes to it."""
+        self._loading: dict[int, asyncio.Lock] = {}
+        self._last_number = max(saved.settings, default=0)
+        try:
+            for number, written in saved.settings.items():
+                self._note(number, TableSettings(**written))
+        except TypeError:
+            message = msg("`{path}` is damaged; name another folder with --tables", path=saved.path)
+            raise UsageError(message) from None
+
+    def _note(self, number: int, settings: TableSettings) -> None:
+        before, self.settings[number] = self.settings.get(number), settings
+        self._access |= {
+            token: (number, *access) for token, access in settings.access_by_token().items()
+        }
+        if before is None or _listed(number, before) != _listed(number, settings):
+            for table in self._tables.values():
+                if table.number != number:
+                    table.changed()
+
+    def listing(self) -> list[dict[str, Any]]:
+        return [entry for pair in self.settings.items() if (entry := _listed(*pair))]
+
+    def access(self, token: str) -> tuple[int, Role, int | None] | None:
+        """The table, role and seat that a link's token gives, or `None` if it opens no table."""
+        access = self._access.get(token)
+        return access if access and not self.settings[access[0]].closed else None
+
+    async def table(self, number: int) -> TableSession:
+        async with self._loading.setdefault(number, asyncio.Lock()):
+            if number not in self._tables:
+                table = TableSession(
+                    number, self.settings[number], await self._saved(number), self._services
+                )
+                self._tables[number] = table
+                await table.reload()
+        return self._tables[number]
+
+    async def _saved(self, number: int) -> list[State]:
+        try:
+            record = await self.store.record(number)
+            replay = await replayed(record, (await self.game_file.game_of(record))[0])
+            if len(replay.states) > len(record["answers"]):
+                return replay.states
+            reason: object = replay.parted
+        except (DefinitionError, sqlite3.Error, ValueError, KeyError, TypeError) as fault:
+            reason = fault
+        report(
+            msg(
+                "Table {number} in `{path}` cannot be replayed, and is left alone: {reason}",
+                number=number,
+                path=self.store.path,
+                reason=reason,
+            )
+        )
+        raise Refusal("invalid", msg("This table's saved game is damaged."))
+
+    async def new_table(
+        self, names: Sequence[str], bots: Sequence[str | None], options: Options, seed: int | None
+    ) -> TableSession:
+        """Deals a new game by the file's rules. Raises `Refusal` or `DefinitionError`."""
+        names, options = list(map(checked_name, names)), self.game_file.changed(options)
+        game = await self.game_file.game(len(bots), options)
+        for bot in bots:
+            self.bot_pool.check(bot, game)
+        settings = TableSettings(
+            game.title, names, list(bots), options, [new_token() for _ in bots]
+        )
+        return await self._add(settings, [game.start(seed)])
+
+    async def open_record(self, content: bytes) -> TableSession:
+        """Seats an uploaded record at a new table. Raises `DefinitionError`.
+
+        A seat whose bot is unknown, or would run Python, goes to a person.
+        """
+        place = Place("record")
+        record = await self.game_file.in_thread(lambda: well_formed(parse_record(content, place)))
+        game, follows = await self.game_file.game_of(record)
+        replay = await replayed(record, game)
+        if not replay.states and replay.fault:
+            raise replay.fault
+        if replay.parted and not replay.fault:
+            raise error(
+                place,
+                problem(
+                    "record-parted",
+                    "this record does not follow its own rules: {reason}",
+                    reason=replay.parted,
+                ),
+            )
+        bots: list[str | None] = []
+        for bot in record.get("bots") or [HUMAN] * game.players:
+            bots.append(bot if bot != HUMAN and self.bot_pool.is_built_in(bot, game) else None)
+        options, tokens = self.game_file.changed(game.options), [new_token() for _ in bots]
+        settings = TableSettings(game.title, [""] * game.players, bots, options, tokens)
+        table = await self._add(replace(settings, follows=follows, begun_at=0), replay.states)
+        if replay.fault:
+            table.fail(None, replay.fault)
+        return table
+
+    async def _add(self, settings: TableSettings, states: list[State]) -> TableSession:
+        self._last_number = number = self._last_number + 1
+        settings = replace(settings, over=states[-1].is_over)
+        table = TableSession(number, settings, states, self._services)
+        await self.store.write(
+            store.put_settings(number, asdict(settings)), *store.put_record(number, table.record())
+        )
+        self._tables[number] = table
+        self._note(number, settings)
+        await table.reload()  # The file may have been saved meanwhile.
+        return table
+
+    async def close_table(self, number: int) -> Path:
+        """Stops the table's links from working, and gives the file that its record is left in."""
+        if number not in self.settings or self.settings[number].closed:
+            raise Refusal("invalid", msg("There is no such table."))
+        table = await self.table(number)
+        path = self.store.path.with_name(f"{self.store.path.stem}-table-{number}.json")
+        await table.close(path)
+        return path
+
+    async def follow_file(self) -> None:
+        """Reloads every table on each save, for ever."""
+        while True:
+            is_sound = await self.game_file.next_save()
+            if is_sound:
+                report(msg("Reloaded {path}.", path=self.game_file.path))
+            report(*self.game_file.faults)
+            for table in tuple(self._tables.values()):
+                try:
+                    if is_sound and not table.settings.closed:
+                        await table.reload()
+                except Refusal as refusal:
+                    report(
+                        msg(
+                            "Table {number} keeps its rules. {reason}",
+                            number=table.number,
+                            reason=refusal.message,
+                        )
+                    )
+                    table.cannot_save = True
+                table.changed()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(table.stop() for table in self._tables.values()))
+        self.bot_pool.close()
+
+
+def _listed(number: int, settings: TableSettings) -> dict[str, Any] | None:
+    entry = {
+        "id": number,
+        "link": link(settings.host_token),
+        "title": settings.title,
+        "names": settings.shown_names,
+        "over": settings.over,
+    }
+    return None if settings.closed else entry
