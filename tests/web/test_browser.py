@@ -217,7 +217,7 @@ name: Pawns
 players: 2
 pieces: {pawn: {rows: [{id: knight, text: Leaps}]}}
 zones: {yard: pawn}
-layout: {yard: {shape: token}, knight: {symbol: crown}}
+layout: {pawn: {as: token}, knight: {symbol: crown}}
 play: ["move(pawns, yard)", {ask: players.first}]
 """)
     piece = room.enter(links["watch"]).page.locator(".b-piece.b-token")

@@ -31,7 +31,7 @@ from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
 from ruleengine.web.tables.settings import Role, link
 
-_STATIC = Path(__file__).parent / "static"
+_STATIC = Path(__file__).parents[1] / "static"
 _LARGEST_RECORD = 10_000_000
 _LONGEST_BACKLOG = 1000
 _NO_TABLE, _TRY_AGAIN = 4404, 1013
