@@ -9,11 +9,11 @@ import pytest
 
 from ruleengine.bots import bot_stream
 from ruleengine.engine.lowlevel import Fault
-from ruleengine.engine.lowlevel import operations as table
+from ruleengine.engine.operations import table
+from ruleengine.native.codegen.emit import emit
+from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.compilers import compilers
-from ruleengine.native.emit import emit
-from ruleengine.native.game import CRAMPED, FAULTED, OVER, WAITING, pointer
-from ruleengine.native.unit import Unit
+from ruleengine.native.game import FAULTED, OUT_OF_ROOM, OVER, WAITING, pointer
 
 TOOLS_ARE_REQUIRED = bool(os.environ.get("CI") or os.environ.get("RULEENGINE_REQUIRE_TOOLS"))
 FUZZ = int(os.environ.get("RULEENGINE_FUZZ", 0))
@@ -31,7 +31,7 @@ def unoptimised(monkeypatch):
 
 
 def source_of(game):
-    return emit(Unit(game.program))
+    return emit(TranslationUnit(game.program))
 
 
 def native_table(native, state):
@@ -61,6 +61,22 @@ def interpreted_table(position):
     return settled.values, settled.zones, settled.where
 
 
+def course(game, seed):
+    """A random game on the interpreter: the answers on offer and the work left, up to its end."""
+    machine, stream, seen = game.machine, bot_stream(seed, 0), []
+    try:
+        position = machine.new_position(seed, tracked=False)
+        machine.enter(position, game.program.main)
+        while position.outcome is None:
+            seat = position.waiting()[0]
+            thread = position.thread(seat)
+            seen.append((seat, thread.answers, thread.work, dict(thread.unsettled)))
+            machine.answer(position, seat, stream.below(len(thread.answers)))
+    except Fault as fault:
+        return [*seen, (fault.place, fault.message)]
+    return [*seen, (position.outcome, position.work)]
+
+
 def play_in_step(game, native, seed):
     """Compares the states after each answer. Gives the result, or `None` if a rule failed."""
     machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]
@@ -68,7 +84,7 @@ def play_in_step(game, native, seed):
     try:
         position = machine.new_position(seed, tracked=False)
         machine.enter(position, game.program.main)
-        while position.outcome is None and status != CRAMPED:
+        while position.outcome is None and status != OUT_OF_ROOM:
             seat = position.waiting()[0]
             thread = position.thread(seat)
             assert (status, native.question(state)) == (WAITING, (seat, len(thread.answers)))
@@ -81,9 +97,9 @@ def play_in_step(game, native, seed):
         while status == WAITING:
             seat, count = native.question(state)
             status = native.answer(state, streams[seat].below(count))
-        assert status in (FAULTED, CRAMPED)
+        assert status in (FAULTED, OUT_OF_ROOM)
         return None
-    if status == CRAMPED:
+    if status == OUT_OF_ROOM:
         return play_in_step(game, native.larger(), seed)
     assert status == OVER
     assert native_table(native, state) == interpreted_table(position)

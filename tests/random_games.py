@@ -34,6 +34,7 @@ _FORMS = {
         *("<card>.value", "<card>.wear", "<player>.gold", "<player>.bid", "tally[<colour>]"),
         *("position(<card>)", "count(<zone>)", "<card>.points", "weigh(<player>)"),
         *("fold_up(<nums>, <num> % 4)", "count(lines(cell[1 + <num> % 3, 2], 2))"),
+        *("twice(<num>)", "sign(<num>)", "owned(<player>)", "next_up(<nums>, <num>)"),
     ],
     "bool": [
         *("(<num> < <num>)", "(<num> <= <num>)", "(<num> > <num>)", "(<num> >= <num>)"),
@@ -41,7 +42,8 @@ _FORMS = {
         *("(<bool> and <bool>)", "(<bool> or <bool>)", "(not <bool>)", "(<num> in <nums>)"),
         *("any(<bool $c> for $c in <cards>)", "all(<bool $n> for $n in <nums>)"),
         *("(<card> in <zone>)", "(holder(<card>) == <player>)", "(<nums> != <nums>)"),
-        "(<zone>.top != none and true)",
+        *("(<zone>.top != none and true)", "(<card> not in <zone>)", "(<zone>.top in pile)"),
+        *("(<zone>.top not in chief.hand)", "holds(<player>, <card>)"),
     ],
     "player": [
         *("(<player> + <num>)", "(holder(<card>) or <player>)", "owner(pawns.last)"),
@@ -70,7 +72,7 @@ _FORMS = {
     ],
     "players": ["players_from(<player>)", "[$p for $p in <players> if <bool $p>]"],
 }
-_CALLS = re.compile(r"points|weigh|fold_up|ranks|evens")
+_CALLS = re.compile(r"points|weigh|fold_up|ranks|evens|twice|sign|owned|next_up|holds")
 _SIMPLE_STEPS = [
     *("pot = <num> % 100", "flag = <bool>", "chief = <player>", "trump = <colour>"),
     *("log = take(<nums>, 6)", "let $p = <player>; $p.notes = take(<nums $p>, 4)"),
@@ -89,6 +91,8 @@ _SIMPLE_STEPS = [
     "let $l = <nums>; log = take(<nums $l>, 3); $l = <nums $l>; pot = sum($l) % 30",
     "let $n = <num>; pot = 3; $n = <num $n>; pot += $n % 7",
     "move(choose_some(<player>, <zone>, 0, 2), pile)",
+    "pot = (owned(<player>) + next_up(<nums>, pot % 4) + sign(<num>)) % 30",
+    "flag = holds(<player>, <card>) or weigh(<player>) > weigh(chief)",
     {"say": "{<num>}"},
 ]
 _OWN_STEPS = [
@@ -103,6 +107,7 @@ _COMPOUND_STEPS = [
     {"repeat": 2, "do": [{"do": "<steps>"}, "break if <bool>", "continue if <bool>", "pot += 1"]},
     {"together": "me in <players>", "do": "<own me>"},
     {"together": "me in players", "do": "<own me>"},
+    {"ask": "<player>", "choose": {"$n": "<nums>"}, "where": "<bool $n>", "optional": True},
     {"ask": "<player>", "then": "<steps>", "else": "<steps>", "secret": True},
     {"ask": "<player>", "choose": {"$c": "<zone>"}, "look": True, "optional": True},
     {
@@ -174,6 +179,11 @@ _FUNCTIONS = {
     "ranks(p1)": "[<num $c p1> for $c in p1.hand]",
     "evens(l1)": ["let l2 = take(l1, 0)", "l2 += $n for $n in l1 if $n % 2 == 0", "return l2"],
     "fold_up(l1, n1)": ["return sum(l1) if n1 <= 0", "return fold_up(l1 + [<num n1>], n1 - 1)"],
+    "twice(n1)": "n1 % 50 + sum(<num $n n1> % 9 for $n in [n1, 1])",
+    "sign(n1)": ["return -1 if n1 < 0", "return 1 if <bool n1>", "return 0"],
+    "owned(p1)": "count(w for w in pawns if owner(w) == p1 and w in chief.home)",
+    "next_up(l1, n1)": "min(n2 for n2 in l1 if n2 >= n1) or 0",
+    "holds(p1, c1)": "c1 in p1.hand or twice(c1.value) > 9",
     "partial(n1)": ["return n1 % 9 if n1 != 2"],
     "gain(p1, n1)": "p1.gold += n1",
     "dive(p1, l1)": [

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
-from ruleengine.i18n import Message, Problem, msg
+from ruleengine.i18n import Message, Problem, msg, problem
+from ruleengine.program.ir.values import seat_letter
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH
 
 
@@ -41,6 +42,7 @@ class Fault(Exception):
         self.place, self.message, self.hint = place, message, hint
 
     def located(self, phases: Sequence[str], players: int, seed: int) -> RuleFault:
+        """The public form of this fault, with what is needed to play the game again."""
         circumstances = msg(
             "in phase {phase}, {players} players, seed {seed}",
             phase=" > ".join(phases[-6:] or ["play"]),
@@ -51,24 +53,79 @@ class Fault(Exception):
 
 
 class OutOfWork(Fault):
+    """The rules have done more work than is allowed between two answers."""
+
     def __init__(self, place: Place) -> None:
-        message = "this goes on and on without asking anyone anything"
-        super().__init__(place, message, "check that the loop can end")
+        message = problem("endless-loop", "this goes on and on without asking anyone anything")
+        super().__init__(place, message, msg("check that the loop can end"))
 
 
 def overflow(place: Place) -> Fault:
-    return Fault(place, f"this number is beyond the limit of {LARGEST_NUMBER:,}")
+    message = problem(
+        "number-overflow", "this number is beyond the limit of {limit:,}", limit=LARGEST_NUMBER
+    )
+    return Fault(place, message)
+
+
+def division_by_zero(place: Place) -> Fault:
+    return Fault(place, problem("division-by-zero", "this divides by zero"))
 
 
 def too_long(place: Place) -> Fault:
-    return Fault(place, f"this list is longer than the limit of {LIST_LENGTH:,} items")
+    message = problem(
+        "list-too-long", "this list is longer than the limit of {limit:,} items", limit=LIST_LENGTH
+    )
+    return Fault(place, message)
 
 
 def too_deep(place: Place) -> Fault:
-    hint = "does a function or a trigger keep setting itself off?"
-    return Fault(place, f"calls are nested more than {CALL_DEPTH} deep", hint)
+    message = problem("calls-too-deep", "calls are nested more than {limit} deep", limit=CALL_DEPTH)
+    return Fault(place, message, msg("does a function or a trigger keep setting itself off?"))
+
+
+def nothing_to_roll(place: Place) -> Fault:
+    message = problem("nothing-to-roll", "there is nothing to roll: the list of outcomes is empty")
+    return Fault(place, message)
 
 
 def too_many_answers(place: Place) -> Fault:
-    message = f"this question has more than {ANSWERS_PER_QUESTION:,} answers"
-    return Fault(place, message, "ask for one thing at a time")
+    message = problem(
+        "too-many-answers",
+        "this question has more than {limit:,} answers",
+        limit=ANSWERS_PER_QUESTION,
+    )
+    return Fault(place, message, msg("ask for one thing at a time"))
+
+
+def no_answer(place: Place, seat: int) -> Fault:
+    message = problem("no-answer", "{seat} has no answer to this question", seat=seat_letter(seat))
+    return Fault(place, message, msg("guard it with `if`, or let them pass with `optional: true`"))
+
+
+def outside_range(place: Place, name: str, value: int, bounds: tuple[int, int]) -> Fault:
+    message = problem(
+        "offer-outside-range",
+        "`{name}` offers {value}, outside its `range` of {low}..{high}",
+        name=name,
+        value=value,
+        low=bounds[0],
+        high=bounds[1],
+    )
+    return Fault(place, message)
+
+
+def asks_another_seat(place: Place, own: int, asked: int) -> Fault:
+    message = problem(
+        "together-asks-another",
+        "inside `together`, {seat}'s steps ask {other}",
+        seat=seat_letter(own),
+        other=seat_letter(asked),
+    )
+    return Fault(place, message, msg("ask only the player whose steps these are"))
+
+
+def endless_game(place: Place, answers: int) -> Fault:
+    message = problem(
+        "endless-game", "the game has not ended after {limit:,} answers", limit=answers
+    )
+    return Fault(place, message, msg("can the players keep it going for ever?"))

@@ -20,6 +20,7 @@ from functools import cache
 from pathlib import Path
 
 from ruleengine.files import cache_folder
+from ruleengine.i18n import msg
 from ruleengine.native.compilers import Unavailable, compile_library, flags
 
 ENTRIES_KEPT = 300
@@ -29,6 +30,7 @@ _ANY_DIGEST = "[0-9a-f]" * _DIGEST_LENGTH
 
 
 def holds(source: str) -> bool:
+    """Whether `load` would need no compiler."""
     return any(_entries(cache_folder(), _key(source)))
 
 
@@ -39,8 +41,12 @@ def load(source: str) -> ctypes.PyDLL:
     try:
         return _load_from(_temporary_folder(), source)
     except OSError as failure:
-        hint = "set RULEENGINE_CACHE to a folder that you can write to and run programs from"
-        raise Unavailable(f"the compiled game cannot be used ({failure}): {hint}") from None
+        reason = msg(
+            "the compiled game cannot be used ({reason}): "
+            "set RULEENGINE_CACHE to a folder that you can write to and run programs from",
+            reason=str(failure),
+        )
+        raise Unavailable(reason) from None
 
 
 def _load_from(place: Path, source: str) -> ctypes.PyDLL:

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
+from ruleengine.i18n import Message, msg
+
 _FLAGS = (
     *("-std=c11", "-O2", "-w", "-fno-tree-vectorize", "-shared", "-fPIC"),
     # Search must round as Python does, so a multiply and an add are never fused.
@@ -23,11 +25,15 @@ _GCC_FLAGS = (
     *("-fno-expensive-optimizations", "-fno-inline-functions", "-fno-rerun-cse-after-loop"),
 )
 _CLANG_FLAGS = ("-fno-slp-vectorize", "-fno-unroll-loops", "-fno-builtin-memcpy", "-g0")
-_INSTALL = f"install a C compiler, or run `{sys.executable} -m pip install ziglang`"
+_LONGEST_REASON = 200
 
 
 class Unavailable(Exception):
     """The game cannot run as C here. The message is one line, with the remedy if there is one."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 def compilers() -> Iterator[tuple[str, ...]]:
@@ -48,23 +54,37 @@ def flags() -> tuple[str, ...]:
 
 
 def compile_library(source: Path, library: Path) -> None:
-    problem = ""
+    """Builds a shared library with the first compiler that can. Raises `Unavailable`."""
+    failures: list[Message] = []
     for compiler in compilers():
         try:
             is_gcc = "Free Software Foundation" in _run(*compiler, "--version")
             extra = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
             _run(*compiler, *extra, *flags(), "-o", str(library), str(source), "-lm")
         except subprocess.CalledProcessError as failure:
-            lines = failure.stdout.strip().splitlines() or [f"status {failure.returncode}"]
-            reason = next((line for line in lines if "error" in line), lines[0])
+            reason = _first_error(failure)
         except OSError as failure:
-            reason = str(failure)
+            reason = str(failure)[-_LONGEST_REASON:]
         else:
             if library.is_file():
                 return
-            reason = "it wrote nothing"
-        problem = problem or f"`{' '.join(compiler)}` failed ({reason[-200:]})"
-    raise Unavailable(f"{problem or 'there is no C compiler'}: {_INSTALL}")
+            reason = msg("it wrote nothing")
+        command = " ".join(compiler)
+        failures.append(msg("`{command}` failed ({reason})", command=command, reason=reason))
+    raise Unavailable(
+        msg(
+            "{reason}: install a C compiler, or run `{python} -m pip install ziglang`",
+            reason=failures[0] if failures else msg("there is no C compiler"),
+            python=sys.executable,
+        )
+    )
+
+
+def _first_error(failure: subprocess.CalledProcessError) -> Message | str:
+    lines: list[str] = failure.stdout.strip().splitlines()
+    if not lines:
+        return msg("status {status}", status=failure.returncode)
+    return next((line for line in lines if "error" in line), lines[0])[-_LONGEST_REASON:]
 
 
 def _run(*command: str) -> str:

@@ -7,7 +7,8 @@ from collections import OrderedDict
 from functools import cache
 from math import inf
 
-from ruleengine.diagnostics import UsageError, suggest
+from ruleengine.diagnostics import UsageError, suggestion
+from ruleengine.i18n import Message, msg
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import NativeGame
 from ruleengine.program.ir.model import Program
@@ -26,7 +27,8 @@ _known: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict
 def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGame | None:
     """The game as C, or `None` for the interpreter, on which the work would take `seconds`."""
     if engine not in ENGINES:
-        raise UsageError(f"there is no engine `{engine}`: {suggest(engine, ENGINES)}")
+        hint = suggestion(engine, ENGINES)
+        raise UsageError(msg("there is no engine `{name}`: {hint}", name=engine, hint=hint))
     if engine == "interpreter":
         return None
     if id(program) not in _known:
@@ -40,8 +42,10 @@ def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGa
     if isinstance(found, NativeGame):
         return found
     if engine == "native":
-        raise UsageError(f"the native engine is not available, as {found}")
-    _say_once(f"Using the interpreter, which is far slower, as {found}.")
+        raise UsageError(
+            msg("the native engine is not available, as {reason}", reason=found.reason)
+        )
+    _say_once(msg("Using the interpreter, which is far slower, as {reason}.", reason=found.reason))
     return None
 
 
@@ -57,5 +61,5 @@ def _build(program: Program, seconds: float) -> NativeGame | Unavailable | None:
 
 
 @cache
-def _say_once(message: str) -> None:
-    logging.getLogger("ruleengine").warning(message)
+def _say_once(message: Message) -> None:
+    logging.getLogger("ruleengine").warning("%s", message)

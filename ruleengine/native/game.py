@@ -14,13 +14,14 @@ from typing import ClassVar, TypeAlias
 from ruleengine.engine import Outcome
 from ruleengine.engine.lowlevel import MASK
 from ruleengine.native import cache
+from ruleengine.native.codegen.emit import emit
+from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.compilers import Unavailable
-from ruleengine.native.emit import emit
-from ruleengine.native.unit import Unit
 from ruleengine.program.ir.model import Program
 
-WAITING, OVER, FAULTED, CRAMPED = range(4)
-"""`FAULTED`: only the interpreter can say what happens. `CRAMPED`: `larger` may help."""
+WAITING, OVER, FAULTED, OUT_OF_ROOM = range(4)
+"""`FAULTED`: only the interpreter can say what happens. `OUT_OF_ROOM`: `larger` may help."""
+CRAMPED = OUT_OF_ROOM  # Its old name.
 
 Result: TypeAlias = tuple[Outcome, int]
 """How a game came out, and how many answers were given."""
@@ -41,7 +42,7 @@ class NativeGame:
 
     def __init__(self, program: Program, room: int = 1) -> None:
         with _building():
-            self.program, self.unit = program, Unit(program, room)
+            self.program, self.unit = program, TranslationUnit(program, room)
             self._c = cache.load(emit(self.unit))
         self.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
         self.state_size = self.call("state_size")
@@ -51,7 +52,7 @@ class NativeGame:
     @classmethod
     def if_cached(cls, program: Program) -> NativeGame | None:
         with _building():
-            is_cached = cache.holds(emit(Unit(program)))
+            is_cached = cache.holds(emit(TranslationUnit(program)))
         return cls(program) if is_cached else None
 
     def larger(self) -> NativeGame | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.engine.lowlevel import MASK
-from ruleengine.native.game import CRAMPED, NativeGame, Result, pointer
+from ruleengine.native.game import OUT_OF_ROOM, NativeGame, Result, pointer
 
 
 class Totals(NamedTuple):
@@ -28,7 +28,7 @@ class Playouts:
         self._numbers = numbers
         self._rows = (c_int32 * (native.outcome_words * len(numbers)))()
         self._play(native, seed)
-        while -CRAMPED in self._endings and (larger := self.native.larger()):
+        while -OUT_OF_ROOM in self._endings and (larger := self.native.larger()):
             self._play(larger, seed)
 
     def _play(self, native: NativeGame, seed: int) -> None:

@@ -21,7 +21,7 @@ typedef struct {
   int32_t journal_end;
   int64_t work, entry_work; /* Never more than the interpreter has left. */
   uint64_t seed, bots[PLAYERS];
-  uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* They date the memos. */
+  uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* Counters that show when a memo is stale. */
   uint32_t turns[SOME(STREAMS)];
   int32_t options[SOME(OPTIONS)], result[RESULT_WORDS];
   Outcome outcome;
@@ -89,11 +89,6 @@ static inline uint64_t next_key(State *s, int32_t stream) {
 static inline int32_t top(const State *s, int32_t zone) {
   int32_t size = s->table.sizes[within(zone, ZONES)];
   return size ? s->table.cells[ZONE_START[zone] + size - 1] : NONE;
-}
-
-static inline int lies_in(const State *s, int32_t piece, int32_t zone) {
-  within(zone, ZONES);
-  return (uint32_t)piece < PIECES && s->table.where[piece] == zone;
 }
 
 /* Takes a piece out of its zone, and gives how many lay above it. */

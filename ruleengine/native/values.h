@@ -5,7 +5,7 @@
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) fault(); } while (0)
-#define REQUIRE_ROOM(condition) do { if (UNLIKELY(!(condition))) stop(CRAMPED); } while (0)
+#define REQUIRE_ROOM(condition) do { if (UNLIKELY(!(condition))) stop(OUT_OF_ROOM); } while (0)
 #define APART __attribute__((noinline)) static /* Inlining it would only slow the compiler. */
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
@@ -16,7 +16,7 @@
 
 typedef struct { const int32_t *start; int32_t count; } List;
 
-enum { WAITING, OVER, FAULTED, CRAMPED, INTERRUPTED };
+enum { WAITING, OVER, FAULTED, OUT_OF_ROOM, INTERRUPTED };
 
 static jmp_buf on_fault;
 static int stopped_by;

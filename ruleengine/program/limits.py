@@ -7,6 +7,8 @@ SLOTS = 200_000
 LIST_LENGTH = 20_000
 ANSWERS_PER_QUESTION = 20_000
 CALL_DEPTH = 100
+DEPTH_PER_CALL = 5
+"""Depth inside expressions is counted in fifths of a call, as some calls count for less."""
 ANSWERS_PER_GAME = 50_000
 WORK_BETWEEN_ANSWERS = 2_000_000
 """Each item that an expression looks at costs 1."""

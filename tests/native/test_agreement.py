@@ -13,7 +13,7 @@ from ruleengine.lab.batches import Batches, processes
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native.engines import native_game
-from ruleengine.native.game import CRAMPED, FAULTED, NativeGame
+from ruleengine.native.game import FAULTED, OUT_OF_ROOM, NativeGame
 from ruleengine.native.playouts import Playouts
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -146,7 +146,7 @@ def test_a_game_that_outgrows_its_room_gets_more(steps):
         f"play:\n  - {steps}\nscore: count(log) + p.x" + RANKED
     )
     native = native_game(game.program, "native")
-    assert native.start(1)[1] == CRAMPED
+    assert native.start(1)[1] == OUT_OF_ROOM
     played = Playouts(native, 1, range(2))
     assert list(played.results()) == list(results(game, plan(game, 2, "interpreter")))
 
@@ -223,7 +223,8 @@ def test_an_index_out_of_range_is_caught_even_if_the_language_lets_it_through():
         ins.Move(place, ex.Const(0), ex.Const(1)),
         ins.Shuffle(place, wild),
     ]
-    end = ins.End(place, 0, ex.Const(()), ex.Const((0, 0)), None, ())
+    nobody, zeros = (ex.Const(items, wild.type.listed) for items in ((), (0, 0)))
+    end = ins.End(place, 0, nobody, zeros, None, ())
     code = [ins.Switch(place, ex.Option(0, wild.type), tuple(range(1, 2 * len(steps), 2)))]
     code += [part for step in steps for part in (step, end)]
     routines = list(program.routines)

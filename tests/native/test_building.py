@@ -15,7 +15,8 @@ from native_support import needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.lab.simulation import Plan, simulate
-from ruleengine.native import cache, compilers, emit
+from ruleengine.native import cache, compilers
+from ruleengine.native.codegen import emit
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import NativeGame, pointer
 

@@ -46,8 +46,12 @@ def test_keys_see_the_piece_and_the_earlier_fields():
     position = rules.start(1).position
     copies = rules.machine.questions[position.pc].copies(position, position.frame)
     assert {answer[1:]: pieces for answer, pieces in copies.items()} == {
-        **{(1, 0): [0, 1, 2, 3], (2, 0): [0, 2], (2, 1): [1, 3]},
-        **{(3, 0): [0, 3], (3, 1): [1], (3, 2): [2]},
+        (1, 0): [0, 1, 2, 3],
+        (2, 0): [0, 2],
+        (2, 1): [1, 3],
+        (3, 0): [0, 3],
+        (3, 1): [1],
+        (3, 2): [2],
         **{(step, 4): [4] for step in (1, 2, 3)},
     }
     assert position.answers == list(copies)

@@ -5,7 +5,7 @@ from typing import get_args
 import helpers
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.engine import Game, derive
 from ruleengine.native.game import NativeGame
@@ -36,8 +36,16 @@ def watched(program, ran):
     return game
 
 
+def optimisations_in(program):
+    for routine in program.routines:
+        if routine.memo:
+            yield "memo"
+        for part in (part for step in routine.code for part in ex.walk(step)):
+            yield from (mark for mark in ("work", "is_copy", "stop_at") if getattr(part, mark, 0))
+
+
 def test_random_programs_agree_and_use_the_whole_core():
-    ran, finished = [], []
+    ran, finished, rewritten = [], [], set()
 
     @settings(
         max_examples=FUZZ or 7,
@@ -49,16 +57,23 @@ def test_random_programs_agree_and_use_the_whole_core():
     )
     @given(random_games.games())
     def agree(text):
-        game = watched(helpers.game(text).program, ran)
-        native = NativeGame(game.program)
-        results = [play_in_step(game, native, derive(1, number)) for number in range(SEEDS)]
+        plain, fast = helpers.game(text, optimise=False), helpers.game(text)
+        native = NativeGame(fast.program)
+        seeds = [derive(1, number) for number in range(SEEDS)]
+        results = [play_in_step(fast, native, seed) for seed in seeds]
         assert list(Playouts(native, 1, range(SEEDS)).results()) == results
-        unwatched = Game(game.program)  # Only it uses the interpreter's memos and long blocks.
-        assert [play_in_step(unwatched, native, derive(1, n)) for n in range(4)] == results[:4]
+        # Each engine runs each form of the program, and is compared with the other form.
+        plain_native, game = NativeGame(plain.program), watched(plain.program, ran)
+        assert [play_in_step(game, native, seed) for seed in seeds] == results
+        assert [play_in_step(fast, plain_native, seed) for seed in seeds[:4]] == results[:4]
+        for seed in seeds[:4]:
+            assert course(fast, seed) == course(plain, seed)
+        rewritten.update(optimisations_in(fast.program))
         finished.extend(result is not None for result in results)
 
     agree()
     parts = [part for step in ran for part in (step, *ex.walk(step))]
     used = {*map(type, parts), *((type(part), part.op) for part in parts if hasattr(part, "op"))}
     assert CORE - used == {ex.Pickup}, "a pass replaces that one"
+    assert rewritten == {"memo", "work", "is_copy", "stop_at"}
     assert sum(finished) > len(finished) / 2

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ruleengine.engine import faults
-from ruleengine.engine.codegen.closures import Executor
-from ruleengine.engine.codegen.expressions import Evaluator
+from ruleengine.engine.codegen.closures import ClosureMaker
+from ruleengine.engine.codegen.context import Context
+from ruleengine.engine.codegen.expressions import ExpressionWriter
+from ruleengine.engine.codegen.questions import write_ask
 from ruleengine.engine.codegen.writer import Closure, Writer
-from ruleengine.engine.runtime import operations as table
-from ruleengine.engine.runtime import simultaneous as together
+from ruleengine.engine.operations import table, together
 from ruleengine.engine.state.position import WAIT
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 
-if TYPE_CHECKING:
-    from ruleengine.engine.runtime.machine import Machine
 
-
-def block(machine: Machine, pc: int, is_pure: bool, longest: int) -> Closure:
+def block(context: Context, pc: int, is_pure: bool, longest: int) -> Closure:
     """Runs on from `pc` until an instruction leaves, or `longest` of them have run.
 
     Unless `longest` is 1, it follows forward jumps, and a loop back to `pc` turns inside it.
     """
-    base = machine.entries[machine.routine_at[pc]]
-    writer = _BlockWriter(machine, base, is_pure, pc if longest > 1 else None)
+    base = context.entries[context.routine_at[pc]]
+    writer = _BlockWriter(context, base, is_pure, pc if longest > 1 else None)
     with writer.out.under("while True"):
         for _ in range(longest):
-            step, pc = machine.instruction(pc), pc + 1
+            step, pc = context.instruction(pc), pc + 1
             if isinstance(step, ins.Jump) and base + step.target >= pc:
                 pc = base + step.target
                 continue
@@ -39,16 +35,18 @@ def block(machine: Machine, pc: int, is_pure: bool, longest: int) -> Closure:
 
 
 class _BlockWriter:
-    """The commonest instructions are written out. The rest call a closure of the `Executor`."""
+    """The commonest instructions are written out. The rest call a closure of the `ClosureMaker`."""
 
-    def __init__(self, machine: Machine, base: int, is_pure: bool, start: int | None) -> None:
-        self.machine, self.base, self.is_pure, self.start = machine, base, is_pure, start
+    def __init__(self, context: Context, base: int, is_pure: bool, start: int | None) -> None:
+        self.context, self.base, self.is_pure, self.start = context, base, is_pure, start
         self.out = Writer()
-        self.evaluator = Evaluator(machine, self.out)
-        self.value, self.kept = self.evaluator.value, self.evaluator.kept
+        self.expressions = ExpressionWriter(context, self.out)
+        self.value, self.kept = self.expressions.value, self.expressions.kept
 
     def by_closure(self, step: ins.Instruction, after: int) -> None:
-        call = f"{self.out.object(Executor(self.machine, self.base).closure(step, after))}(s, f)"
+        call = (
+            f"{self.out.object(ClosureMaker(self.context, self.base).closure(step, after))}(s, f)"
+        )
         if isinstance(step, ins.Say):
             self.out.line(f"if s.knowledge is not None: {call}")
         elif isinstance(step, ins.Fork | ins.Join | ins.End):
@@ -60,21 +58,21 @@ class _BlockWriter:
         return "continue" if self.base + target == self.start else f"return {self.base + target}"
 
     def _ask(self, step: ins.Ask, after: int) -> None:
-        self.machine.question(after - 1).write(self.out)
+        write_ask(self.context, self.out, self.context.question(after - 1))
 
     def _setlocal(self, step: ins.SetLocal, after: int) -> None:
         self.out.line(f"f[{step.slot}] = {self.value(step.value)}")
 
     def _store(self, step: ins.Store, after: int) -> None:
         out, slot, value = self.out, self.kept(step.address), self.kept(step.value)
-        if self.machine.program.variables[step.variable].name:
+        if self.context.program.variables[step.variable].name:
             note = out.object(together.note_store)
             out.line(f"if s.seat is not None: {note}(s, {slot}, {out.object(step)})")
         out.line(f"if s.knowledge is None: s.values[{slot}] = {value}")
         out.line(f"else: {out.object(table.store)}(s, {slot}, {value}, {bool(step.obvious)})")
 
     def _jump(self, step: ins.Jump, after: int) -> None:
-        self.evaluator.spend(WORK_PER_TURN, step.place)
+        self.expressions.spend(WORK_PER_TURN, step.place)
         self.out.line(self._go_to(step.target))
 
     def _jumpunless(self, step: ins.JumpUnless, after: int) -> None:
@@ -91,15 +89,15 @@ class _BlockWriter:
         out.line(f"f[{step.slot}], f[{step.cursor}] = f[{step.items}][{cursor}], {cursor} + 1")
 
     def _invoke(self, step: ins.Invoke, after: int) -> None:
-        out, entry = self.out, self.machine.entries[step.routine]
+        out, entry = self.out, self.context.entries[step.routine]
         arguments = [self.value(argument) for argument in step.arguments]
-        blank = out.object(self.machine.blank_frame(step.routine)[len(arguments) :])
+        blank = out.object(self.context.blank_frame(step.routine)[len(arguments) :])
         frame = out.keep(f"[{', '.join([*arguments, '*' + blank])}]")
         if step.waits_for_join:
             with out.under("if s.seat is not None"):
                 out.line(f"s.put_off += (({out.object('call')}, {entry}, tuple({frame})),)")
                 out.line(f"return {after}")
-        self.evaluator.spend(WORK_PER_TURN, step.place)
+        self.expressions.spend(WORK_PER_TURN, step.place)
         out.fail_if(f"len(s.stack) >= {CALL_DEPTH}", faults.too_deep, step.place)
         out.line(f"s.stack.append(({after}, f, {step.result}))")
         out.line(f"s.frame = {frame}")

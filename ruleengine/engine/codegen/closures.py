@@ -3,37 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
+from ruleengine.engine.codegen.context import Context
+from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import Fault
-from ruleengine.engine.presentation.wording import Wording
-from ruleengine.engine.runtime import operations as table
-from ruleengine.engine.runtime import simultaneous as together
+from ruleengine.engine.faults import nothing_to_roll
+from ruleengine.engine.operations import table, together
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Draw, below, consult, stream_key
+from ruleengine.engine.state.keys import value_key
 from ruleengine.engine.state.layout import mask_of
 from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import WAIT, Frame, Outcome, Position
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 
-if TYPE_CHECKING:
-    from ruleengine.engine.runtime.machine import Machine
 
-
-class Executor:
+class ClosureMaker:
     """For the routine that starts at `base`. A closure gives the next program counter."""
 
-    def __init__(self, machine: Machine, base: int) -> None:
-        self.machine, self.base, self.value = machine, base, machine.closure
+    def __init__(self, context: Context, base: int) -> None:
+        self.context, self.base, self.value = context, base, partial(function_of, context)
 
     def closure(self, step: ins.Instruction, after: int) -> Closure:
         make: Callable[[Any, int], Closure] = getattr(self, "_" + type(step).__name__.lower())
         return make(step, after)
 
     def _audience(self, seats: ex.Expr | None) -> Closure:
-        everyone = self.machine.layout.everyone
+        everyone = self.context.layout.everyone
         if seats is None:
             return lambda s, f: everyone
         listed = self.value(seats)
@@ -70,14 +69,14 @@ class Executor:
 
     def _roll(self, step: ins.Roll, after: int) -> Closure:
         outcomes, audience = self.value(step.outcomes), self._audience(step.audience)
-        program = self.machine.program
+        program = self.context.program
         name = f"roll in {program.dice[step.die]}"
-        stream, key = stream_key(name), Wording(program).key
+        stream, key = stream_key(name), partial(value_key, program)
 
         def roll(s: Position, f: Frame) -> int:
             sides = outcomes(s, f)
             if not sides:
-                raise Fault(step.place, "there is nothing to roll: the list of outcomes is empty")
+                raise nothing_to_roll(step.place)
             turn, bits = table.next_key(s, stream)
             pick = below(bits, len(sides))
             if s.oracle is not None or s.knowledge is not None:
@@ -99,7 +98,7 @@ class Executor:
         arguments = list(
             zip(step.phrase.types, map(self.value, step.phrase.arguments), strict=True)
         )
-        audience, everyone = self._audience(step.audience), self.machine.layout.everyone
+        audience, everyone = self._audience(step.audience), self.context.layout.everyone
 
         def say(s: Position, f: Frame) -> int:
             if s.knowledge is not None:
@@ -113,14 +112,14 @@ class Executor:
         return say
 
     def _fork(self, step: ins.Fork, after: int) -> Closure:
-        players, join, machine = self.value(step.players), self.base + step.target, self.machine
+        players, join, context = self.value(step.players), self.base + step.target, self.context
 
         def fork(s: Position, f: Frame) -> int:
             s.pc = join
-            together.start(machine, s, sorted(set(players(s, f))))
+            context.start_together(s, sorted(set(players(s, f))))
             return WAIT if s.waiting() else join
 
-        machine.forks[join] = (after, step.slot)
+        context.forks[join] = (after, step.slot)
         return fork
 
     def _join(self, step: ins.Join, after: int) -> Closure:

@@ -2,45 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
+from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.writer import Writer
-from ruleengine.engine.runtime import operations as table
+from ruleengine.engine.operations import table
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE
-from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, WORK_PER_TURN
-from ruleengine.program.passes.peepholes import best_possible, is_copy
-
-if TYPE_CHECKING:
-    from ruleengine.engine.runtime.machine import Machine
+from ruleengine.program.limits import CALL_DEPTH, DEPTH_PER_CALL, LARGEST_NUMBER, LIST_LENGTH
 
 # Python limits how deeply one function may nest blocks and brackets.
 _DEEPEST_BLOCK = 12
 _LONGEST_VALUE = 150
-DEEPEST_INLINING = 4
-_MOST_GROUPED = 256
 # Python compares small numbers faster, so a test against a large one comes second.
 _LARGEST_QUICK = 2**30 - 1
 
 
-class Evaluator:
+def function_of(context: Context, node: ex.Expr, slots: Iterable[int] = ()) -> Callable[..., Any]:
+    """The expression as a function of a position, a frame, and the locals in `slots`."""
+    names = {slot: f"p{slot}" for slot in slots}
+    out = Writer(*names.values())
+    out.line(f"return {ExpressionWriter(context, out, names).value(node)}")
+    return out.finish()
+
+
+class ExpressionWriter:
     """`value` gives Python that cannot fail. Whatever can is written on lines before it."""
 
     def __init__(
-        self,
-        machine: Machine,
-        out: Writer,
-        bound: Mapping[int, str] | None = None,
-        inlined: int = 0,
+        self, context: Context, out: Writer, bound: Mapping[int, str] | None = None
     ) -> None:
-        self.machine, self.program, self.out = machine, machine.program, out
+        self.context, self.program, self.out = context, context.program, out
         self.bound = dict(bound or {})
         """The locals that are Python variables here, not entries of the frame."""
-        self.inlined = inlined
 
     def value(self, node: ex.Expr) -> str:
         if self.out.depth > _DEEPEST_BLOCK:
@@ -49,18 +47,17 @@ class Evaluator:
         return self.out.keep(text) if len(text) > _LONGEST_VALUE else text
 
     def kept(self, node: ex.Expr) -> str:
+        """A name or a literal for the value, which may be used many times."""
         return self.out.keep(self.value(node))
 
     def spend(self, amount: str | int, place: Place) -> None:
+        """Charges work, and fails at `place` if there is none left."""
         self.out.line(f"s.work -= {amount}")
         self.out.fail_if("s.work < 0", faults.OutOfWork, place)
 
     def _in_own_function(self, node: ex.Expr) -> str:
-        names = {slot: f"p{slot}" for slot in self.bound}
-        inner = Writer(*names.values())
-        inner.line(f"return {Evaluator(self.machine, inner, names, self.inlined).value(node)}")
-        arguments = ", ".join(("s", "f", *self.bound.values()))
-        return self.out.keep(f"{self.out.object(inner.finish())}({arguments})")
+        function = self.out.object(function_of(self.context, node, self.bound))
+        return self.out.keep(f"{function}({', '.join(('s', 'f', *self.bound.values()))})")
 
     def _const(self, node: ex.Const) -> str:
         return self.out.object(node.value) if isinstance(node.value, tuple) else _number(node.value)
@@ -74,7 +71,8 @@ class Evaluator:
     def _address(self, node: ex.Address) -> str:
         pairs = zip(map(self.value, node.terms), node.strides, strict=True)
         terms = [term if stride == 1 else f"{term} * {stride}" for term, stride in pairs]
-        return f"({' + '.join([_number(node.offset), *terms])})"
+        offset = [_number(node.offset)] if node.offset or not terms else []
+        return f"({' + '.join(offset + terms)})"
 
     def _load(self, node: ex.Load) -> str:
         return f"s.values[{self.value(node.address)}]"
@@ -89,7 +87,7 @@ class Evaluator:
         return f"s.where[{self.value(node.piece)}]"
 
     def _contents(self, node: ex.Contents) -> str:
-        if not node.ordered or node.table not in self.machine.layout.kinds_in_piles:
+        if not node.ordered or node.table not in self.context.layout.kinds_in_piles:
             return f"s.zones[{self.value(node.zone)}]"
         zone = self.kept(node.zone)
         self.out.line(f"if {zone} in s.unsettled: {self.out.object(table.settle)}(s, {zone})")
@@ -116,7 +114,7 @@ class Evaluator:
         left = self.value(node.left)
         if node.op in ("//", "%"):
             right = self.kept(node.right)
-            self.out.fail_if(f"{right} == 0", faults.Fault, node.place, "this divides by zero")
+            self.out.fail_if(f"{right} == 0", faults.division_by_zero, node.place)
             return f"({left} {node.op} {right})"
         return self._in_range(
             self.out.keep(f"{left} {node.op} {self.value(node.right)}"), node.place
@@ -130,7 +128,7 @@ class Evaluator:
 
     def _compare(self, node: ex.Compare) -> str:
         assert node.op in COMPARISONS
-        if isinstance(found := node.left, ex.Position) and node.right == ex.Const(0):
+        if isinstance(found := node.left, ex.Position) and _is_zero(node.right):
             if node.op in (">", "!="):
                 return f"({self.value(found.item)} in {self.value(found.items)})"
             if node.op in ("<=", "=="):
@@ -190,66 +188,66 @@ class Evaluator:
 
     def _let(self, node: ex.Let) -> str:
         bound = {**self.bound, node.slot: self.kept(node.value)}
-        return Evaluator(self.machine, self.out, bound, self.inlined).value(node.body)
+        return ExpressionWriter(self.context, self.out, bound).value(node.body)
 
     def _fold(self, node: ex.Fold) -> str:
-        out, items = self.out, self._looked_at(node)
-        if is_copy(node):
+        out, items = self.out, self._charged_source(node)
+        if node.is_copy:
             return f"tuple({items})" if isinstance(node.source, ex.Range) else items
         start, step, finish = _FOLDS[node.op]
         result, item = out.name(), out.name()
         out.line(f"{result} = {start}")
         if node.op in ("least", "most"):
             out.line(f"{result}_key = None")
-        inner = Evaluator(self.machine, out, {**self.bound, node.slot: item}, self.inlined)
+        inner = ExpressionWriter(self.context, out, {**self.bound, node.slot: item})
         with out.under(f"for {item} in {items}"):
             if node.condition is not None:
                 out.line(f"if not {inner.value(node.condition)}: continue")
             body = inner.kept(node.body) if step.count("{body}") > 1 else inner.value(node.body)
             out.line(step.format(result=result, item=item, body=body))
-            if bound := best_possible(node):
-                out.line(f"if {body} == {self.value(bound)}: break")
+            if node.stop_at is not None:
+                out.line(f"if {body} == {self.value(node.stop_at)}: break")
             if node.op == "flat":
                 self._short_enough(result, node.place)
         if node.op == "sum":
             return self._in_range(result, node.place)
         return out.keep(f"{out.object(finish)}({result})") if finish else result
 
-    def _looked_at(self, node: ex.Fold) -> str:
-        """Charges for a fold's source, and gives it, less any items known to fail the condition."""
-        out, source = self.out, node.source
+    def _charged_source(self, node: ex.Fold) -> str:
+        """Charges for a fold, and gives its source."""
+        source = node.source
         items = self._span(source) if isinstance(source, ex.Range) else self.kept(source)
-        if not isinstance(source, ex.Const) or not isinstance(source.value, tuple):
-            self.spend(f"len({items})", node.place)
-            return items
-        self.spend(len(source.value), node.place)
-        if len(source.value) > _MOST_GROUPED or not (grouped := self.machine.printed.groups(node)):
-            return items
-        key, groups = self.value(grouped[0]), out.object(dict(enumerate(grouped[1])))
-        return (
-            f"{groups}.get({key}, ()) if s.faces is {out.object(self.program.faces)} else {items}"
-        )
+        self.spend(f"len({items})" if node.work is None else node.work, node.place)
+        return items
 
     def _call(self, node: ex.Call) -> str:
         out, arguments = self.out, [self.kept(argument) for argument in node.arguments]
-        if self.inlined < DEEPEST_INLINING and (memo := self.machine.remembered(node.routine)):
-            return out.keep(f"{out.object(memo)}({', '.join(['s', 'f', *arguments])})")
-        short = self.machine.short_result(node.routine)
-        if short is not None and self.inlined < DEEPEST_INLINING:
-            return Evaluator(self.machine, out, dict(enumerate(arguments)), self.inlined + 1).value(
-                short
-            )
-        self.spend(WORK_PER_TURN, node.place)
-        out.line("s.depth += 1")
-        out.fail_if(f"s.depth > {CALL_DEPTH}", faults.too_deep, node.place)
-        if direct := self.machine.direct(node.routine):
-            result = out.keep(f"{out.object(direct)}({', '.join(['s', 'f', *arguments])})")
+        callee = self.program.routines[node.routine]
+        cost = callee.call_cost
+        if cost.work:
+            self.spend(cost.work, node.place)
+        if cost.depth:
+            out.line(f"s.depth += {cost.depth}")
+            out.fail_if(f"s.depth > {CALL_DEPTH * DEPTH_PER_CALL}", faults.too_deep, node.place)
+        if self.context.watcher is None and (callee.formula or callee.memo):
+            cell = out.object(self.context.function_cell(node.routine))
+            result = out.keep(f"{cell}[0]({', '.join(['s', 'f', *arguments])})")
         else:
-            blank = out.object(self.machine.blank_frame(node.routine)[len(arguments) :])
-            run, entry = out.object(self.machine.run_pure), self.machine.entries[node.routine]
-            result = out.keep(f"{run}(s, [{', '.join(arguments)}] + {blank}, {entry})")
-        out.line("s.depth -= 1")
+            result = self.run_in_frame(node.routine, arguments)
+        if cost.depth:
+            out.line(f"s.depth -= {cost.depth}")
         return result
+
+    def run_in_frame(self, routine: int, arguments: Sequence[str]) -> str:
+        """Runs a pure routine's instructions in a new frame, and gives a name for the result."""
+        context, out = self.context, self.out
+        blank = out.object(context.blank_frame(routine)[len(arguments) :])
+        run, entry = out.object(context.run_pure), context.entries[routine]
+        return out.keep(f"{run}(s, [{', '.join(arguments)}] + {blank}, {entry})")
+
+
+def _is_zero(node: ex.Expr) -> bool:
+    return isinstance(node, ex.Const) and node.value == 0
 
 
 def _number(value: int) -> str:

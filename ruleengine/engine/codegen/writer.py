@@ -58,11 +58,13 @@ class Writer:
         return name
 
     def object(self, value: object) -> str:
+        """A name by which the function can reach the object."""
         name = f"k{len(self.objects)}"
         self.objects[name] = value
         return name
 
     def fail_if(self, condition: str, fault: Callable[..., Exception], *details: Any) -> None:
+        """Writes a line that raises `fault(*details)` if the condition holds."""
         self.line(f"if {condition}: raise {self.object(fault)}(*{self.object(details)})")
 
     def finish(self) -> Callable[..., Any]:

@@ -6,98 +6,84 @@ thousands of cards starts at once, and none is translated until it is played.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any
 
 from ruleengine.engine.codegen.blocks import block
-from ruleengine.engine.codegen.expressions import DEEPEST_INLINING, Evaluator
-from ruleengine.engine.codegen.memoization import remembering
-from ruleengine.engine.codegen.writer import Closure, Writer
-from ruleengine.engine.faults import Fault, OutOfWork, too_deep
+from ruleengine.engine.codegen.context import ForcedListener, Watcher
+from ruleengine.engine.codegen.expressions import function_of
+from ruleengine.engine.codegen.functions import routine_function
+from ruleengine.engine.codegen.writer import Closure
+from ruleengine.engine.faults import Fault, OutOfWork, endless_game, too_deep
 from ruleengine.engine.runtime.questions import Question
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import Layout
-from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.engine.state.position import WAIT, Frame, Position
 from ruleengine.program import limits
-from ruleengine.program.analysis.effects import Reading
 from ruleengine.program.analysis.secret_stores import secret_slots
-from ruleengine.program.analysis.static_columns import Printed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.passes.peepholes import as_expression
 
-Watcher: TypeAlias = Callable[[int, Closure], Closure]
-"""Wraps the closure of the instruction at a program counter, to see it run."""
+__all__ = ["Machine", "Watcher"]
 
 _LONGEST_BLOCK = 16
-_LONGEST_INLINED = 40
 
 
 class Machine:
+    """Runs one program, exactly as given, on any number of positions.
+
+    A program counter numbers the instructions of all routines, one routine after another. With a
+    `watcher`, instructions run one at a time, and no result is cached.
+    """
+
     def __init__(self, program: Program, watcher: Watcher | None = None) -> None:
         self.program, self.watcher = program, watcher
         self.layout = Layout(program)
-        self.printed, self.reading = Printed(program), Reading(program)
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
+        """The program counter at which each routine starts."""
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
         self.questions: dict[int, Question] = {}
-        self.on_forced: Callable[[Position, ins.Ask, int, Answer], None] | None = None
-        """Is told of each question that is skipped, with the seat and its one answer."""
+        """By program counter, those that have been reached."""
+        self.on_forced: ForcedListener | None = None
         self.forks: dict[int, tuple[int, int]] = {}
         """For each join, where its copies start and the slot of their seat."""
         self._shows: dict[int, list[Closure]] = {}
-        self._remembered: dict[int, Callable[..., Any] | None] = {}
-        self._direct: dict[int, Callable[..., Any] | None] = {}
+        self._cells: dict[int, list[Callable[..., Any]]] = {}
         longest = 1 if watcher else _LONGEST_BLOCK
         self._steps = _Blocks(self, False, longest)
         self._pure_steps = _Blocks(self, True, longest)
         self._single_steps = _Blocks(self, False, 1)
 
     def closure(self, expression: ex.Expr) -> Closure:
-        out = Writer()
-        out.line(f"return {Evaluator(self, out).value(expression)}")
-        return out.finish()
+        """The expression as a function of a position and a frame."""
+        return function_of(self, expression)
 
     def instruction(self, pc: int) -> ins.Instruction:
         routine = self.routine_at[pc]
         return self.program.routines[routine].code[pc - self.entries[routine]]
 
     def secret_slots(self, pc: int, seat: int) -> list[int]:
+        """The secret variables that the seat may go on to set from the `Ask` or `Fork` at `pc`."""
         routine = self.routine_at[pc]
         return secret_slots(self.program, routine, pc - self.entries[routine], seat)
 
     def blank_frame(self, routine: int) -> Frame:
         return [0] * (len(self.program.routines[routine].locals) + 1)
 
-    def short_result(self, routine: int) -> ex.Expr | None:
-        """The one small expression that a pure routine gives, if it may replace a call."""
-        first = self.program.routines[routine].code[0]
-        if self.watcher is not None or not isinstance(first, ins.Return) or first.value is None:
-            return None
-        is_small = sum(1 for _ in ex.walk(first.value)) <= _LONGEST_INLINED
-        return first.value if is_small else None
+    def function_cell(self, routine: int) -> list[Callable[..., Any]]:
+        """A list whose one item is the pure routine as a function, written on its first call."""
+        if routine not in self._cells:
 
-    def remembered(self, routine: int) -> Callable[..., Any] | None:
-        """A function to call in the routine's place, if it has one."""
-        if routine not in self._remembered:
-            self._remembered[routine] = remembering(self, routine)
-        return self._remembered[routine]
+            def translate_and_call(*arguments: Any) -> Any:
+                cell[0] = routine_function(self, routine)
+                return cell[0](*arguments)
 
-    def direct(self, routine: int) -> Callable[..., Any] | None:
-        """A pure routine as a function of its arguments, if it needs no frame of its own."""
-        if routine not in self._direct:
-            self._direct[routine], called = None, self.program.routines[routine]
-            result = None if self.watcher else as_expression(called)
-            if result and (reads := self.reading.of(routine)) and reads.height <= DEEPEST_INLINING:
-                names = {slot: f"p{slot}" for slot in range(called.parameters)}
-                out = Writer(*names.values())
-                out.line(f"return {Evaluator(self, out, names).value(result)}")
-                self._direct[routine] = out.finish()
-        return self._direct[routine]
+            cell = self._cells[routine] = [translate_and_call]
+        return self._cells[routine]
 
     def question(self, pc: int) -> Question:
         if pc not in self.questions:
@@ -107,9 +93,13 @@ class Machine:
         return self.questions[pc]
 
     def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
+        """Runs a pure routine from `pc` in `frame`, and gives its result."""
         made, make = self._pure_steps.made, self._pure_steps.at
-        while pc != WAIT:
-            pc = (made[pc] or make(pc))(position, frame)
+        try:
+            while pc != WAIT:
+                pc = (made[pc] or make(pc))(position, frame)
+        except RecursionError:
+            raise too_deep(self.instruction(pc).place) from None
         return frame[-1]
 
     def shows(self, table: int) -> list[Closure]:
@@ -134,6 +124,7 @@ class Machine:
         return position
 
     def enter(self, position: Position, routine: int) -> None:
+        """Runs a routine from its start, with an empty stack."""
         position.frame, position.stack = self.blank_frame(routine), []
         position.work = limits.WORK_BETWEEN_ANSWERS
         self.run(position, self.entries[routine])
@@ -145,8 +136,7 @@ class Machine:
         assert answers is not None
         position.answered += 1
         if position.answered > limits.ANSWERS_PER_GAME:
-            message = f"the game has not ended after {limits.ANSWERS_PER_GAME:,} answers"
-            raise Fault(question.step.place, message, "can the players keep it going for ever?")
+            raise endless_game(question.step.place, limits.ANSWERS_PER_GAME)
         thread.answers = thread.actions = None
         thread.work = position.work = limits.WORK_BETWEEN_ANSWERS
         try:
@@ -157,7 +147,21 @@ class Machine:
         if thread is not position and thread.answers is None and not position.waiting():
             self.run(position, position.pc)
 
+    def start_together(self, position: Position, seats: Iterable[int]) -> None:
+        """Runs a copy for each seat up to its first question. The position is at the join."""
+        kept, position.forks = position.forks or {}, None
+        entry, slot = self.forks[position.pc]
+        forks = {}
+        for seat in seats:
+            fork = forks[seat] = position.clone()
+            fork.seat, fork.stored, fork.frame[slot] = seat, {}, seat
+            if position.knowledge is not None:
+                fork.stored = dict.fromkeys(self.secret_slots(entry - 1, seat), False)
+            self.run(fork, entry)
+        position.forks = dict(sorted({**kept, **forks}.items()))
+
     def run(self, position: Position, pc: int) -> None:
+        """Runs from `pc` to the next question or the end. A fault leaves `position.pc` there."""
         made = self._steps.made
         try:
             while pc != WAIT:

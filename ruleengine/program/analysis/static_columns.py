@@ -1,55 +1,48 @@
-"""What is printed on pieces that no search can deal anew, and so is known when code is written."""
+"""Finds the expressions whose value is fixed for each piece, such as a pawn's `owner`.
+
+A piece's face can change only when hidden pieces are dealt anew for a sample or a search. So if
+a kind of piece never lies in a hidden zone, each column of it is known before play starts.
+"""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
 
 
-class Column(NamedTuple):
+class StaticColumn(NamedTuple):
     piece: ex.Expr
-    first: int
-    values: list[int]
-    """For each piece of the kind, from the `first`."""
+    table: int
+    arrays: tuple[int, ...]
+    """The constant arrays that the piece's face is passed through, in order."""
 
 
-class Printed:
+class StaticColumns:
     def __init__(self, program: Program) -> None:
         self._program = program
         shown = ("everyone", "owner") if program.players == 1 else ("everyone",)
-        self._hidden = {f.type.table for f in program.zones if f.seen_by not in shown and f.slots}
+        hidden = {f.type.table for f in program.zones if f.seen_by not in shown and f.slots}
+        self.kinds = {n for n, table in enumerate(program.tables) if table.pieces} - hidden
+        """The kinds of piece whose faces never change."""
 
-    def column(self, node: ex.Expr) -> Column | None:
-        """The expression as one table, if it depends only on such a piece's face."""
-        program = self._program
-        if isinstance(node, ex.Face) and node.table not in self._hidden:
-            if pieces := program.tables[node.table].pieces:
-                return Column(node.piece, pieces[0], [program.faces[piece] for piece in pieces])
-        elif isinstance(node, ex.Lookup) and (inner := self.column(node.index)):
-            entries = (program.arrays[node.array][index] for index in inner.values)
-            values = [entry for entry in entries if isinstance(entry, int)]
-            return inner._replace(values=values) if len(values) == len(inner.values) else None
+    def match(self, node: ex.Expr) -> StaticColumn | None:
+        """The column that `node` reads, if it is a single value fixed by such a piece's face."""
+        if isinstance(node, ex.Face) and node.table in self.kinds:
+            return StaticColumn(node.piece, node.table, ())
+        if isinstance(node, ex.Lookup) and not node.type.is_list:
+            inner = self.match(node.index)
+            return inner and inner._replace(arrays=(*inner.arrays, node.array))
         return None
 
-    def groups(self, fold: ex.Fold) -> tuple[ex.Local, list[list[int]]] | None:
-        """For `p in pieces if p.field == key and ...`, the key, and the pieces for each key."""
-        test = fold.condition
-        while isinstance(test, ex.Logic) and test.op == "and":
-            test = test.left
-        match fold.source, test:
-            case ex.Const(tuple() as pieces), ex.Compare("==", field, ex.Local() as key):
-                column = self.column(field)
-            case _:
+    def values(self, column: StaticColumn) -> tuple[int, ...] | None:
+        """Its value for each piece of the kind, in order. `None` if some piece has no entry."""
+        program = self._program
+        found = [program.faces[piece] for piece in program.tables[column.table].pieces]
+        for number in column.arrays:
+            array = program.arrays[number]
+            if min(found) < 0 or max(found) >= len(array):
                 return None
-        if column is None or not ex.is_local(column.piece, fold.slot) or key == column.piece:
-            return None
-        if min(column.values) < 0 or max(column.values) >= len(pieces):
-            return None
-        if not all(0 <= piece - column.first < len(column.values) for piece in pieces):
-            return None
-        groups: list[list[int]] = [[] for _ in range(1 + max(column.values))]
-        for piece in pieces:
-            groups[column.values[piece - column.first]].append(piece)
-        return key, groups
+            found = cast("list[int]", [array[index] for index in found])
+        return tuple(found)

@@ -266,13 +266,19 @@ class Fold(Node, frozen=True):
     items, `first`, `min`, `max`, `least` and `most` give `NONE`.
     """
 
-    CHILDREN = ("source", "condition", "body")
+    CHILDREN = ("source", "condition", "body", "stop_at")
     op: FoldOp
     source: Expr
     slot: int
     condition: Expr | None
     body: Expr
     place: Place
+    work: int | None = None
+    """The work to charge, if that is not one for each item of `source`. Set by `grouping`."""
+    is_copy: bool = False
+    """It gives `source` unchanged, so no loop is needed. Set by `peepholes`."""
+    stop_at: Expr | None = None
+    """No `body` can beat this value, so the loop may stop on reaching it. Set by `peepholes`."""
 
     @property
     def type(self) -> Type:
@@ -349,6 +355,11 @@ def is_local(node: Expr | None, slot: int) -> bool:
     return isinstance(node, Local) and node.slot == slot
 
 
+def is_plain(*nodes: Expr | None) -> bool:
+    """Whether none of them can fail or cost work, so that no rule can tell if they are skipped."""
+    return not any(type(part) in _COSTLY for node in nodes for part in walk(node))
+
+
 def _common(first: Type, second: Type) -> Type:
     return join(first, second) or first
 
@@ -378,4 +389,5 @@ def walk(node: Node | None) -> Iterator[Expr]:
             pending += operands(expression)
 
 
+_COSTLY = frozenset((Fold, Call, Need, Arithmetic, Range, Concat))
 _EXPRESSIONS = frozenset(Expr.__args__)

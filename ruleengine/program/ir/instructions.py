@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
-from ruleengine.program.ir.expressions import FALSE, Expr
+from ruleengine.program.ir.expressions import FALSE, Expr, Fold, Local
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.origins import Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
+from ruleengine.program.limits import DEPTH_PER_CALL, WORK_PER_TURN
 
 
 class Located(Node, frozen=True):
@@ -158,6 +161,14 @@ class Branch(Located, frozen=True):
     narrated: bool = False
     """The rules tell of this answer in their own words."""
 
+    def offered(self, index: int) -> Expr:
+        """The values of that field. The last field's are filtered by `where` before any merge."""
+        field = self.fields[index]
+        if self.where is None or index < len(self.fields) - 1:
+            return field.source
+        item = Local(field.slot, field.type)
+        return Fold("list", field.source, field.slot, self.where, item, self.place)
+
 
 class Ask(Located, frozen=True):
     """Answers are offered branch by branch, each in the order of its sources."""
@@ -233,6 +244,31 @@ Instruction: TypeAlias = (
 PURE_INSTRUCTIONS = (SetLocal, Jump, JumpUnless, Switch, Next, Return, Assert)
 
 
+class CallCost(Struct, frozen=True):
+    """What a `Call` adds to the work done and to the depth of calls. Both have limits."""
+
+    work: int
+    depth: int
+
+
+FULL_CALL = CallCost(WORK_PER_TURN, DEPTH_PER_CALL)
+LIGHT_CALL = CallCost(1, 1)
+FREE_CALL = CallCost(0, 0)
+
+
+class Memo(Struct, frozen=True):
+    """All that a pure routine, with those that it calls, can read apart from pieces' faces."""
+
+    variables: frozenset[int]
+    """Indexes in `Program.variables`."""
+    zones: frozenset[int]
+    """Indexes in `Program.zones` of those whose contents it reads."""
+    located: frozenset[int]
+    """The kinds of piece for which it asks where one lies."""
+    height: int
+    """The length of the longest chain of calls, counting the routine itself."""
+
+
 class Routine(Located, frozen=True):
     name: str
     parameters: int
@@ -243,6 +279,15 @@ class Routine(Located, frozen=True):
     kind: RoutineKind
     is_phase: bool = False
     """Views name it as the phase. Of a phase with triggers, that is its `event` routine."""
+    call_cost: CallCost = FULL_CALL
+    """Set by `call_costs`."""
+    memo: Memo | None = None
+    """Present if its results are worth caching. Set by `memoization`."""
+
+    @property
+    def formula(self) -> Expr | None:
+        """The expression that it returns, if it does nothing else."""
+        return self.code[0].value if self.code and isinstance(self.code[0], Return) else None
 
     @property
     def is_pure(self) -> bool:

@@ -1,51 +1,81 @@
-"""What a back end may leave undone, because no rule could tell."""
+"""Peephole optimisations: each looks at one small pattern in an expression."""
 
 from __future__ import annotations
+
+from msgspec.structs import replace
 
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NONE
+from ruleengine.program.ir.visitor import Transformer
 
-_LONGEST_RUN = 16
-_COSTLY = (ex.Fold, ex.Call, ex.Need, ex.Arithmetic, ex.Range, ex.Concat)
-
-
-def is_plain(*nodes: ex.Expr | None) -> bool:
-    """Cannot fail and costs no work, so nobody can tell whether it was worked out."""
-    return not any(isinstance(part, _COSTLY) for n in nodes if n for part in ex.walk(n))
+_MEMBERSHIP = {">": "==", "!=": "==", "<=": "!=", "==": "!="}
+"""For a comparison of a position with 0, the comparison of two zones that means the same."""
+_BOUNDING_TEST = {"min": ">=", "least": ">=", "max": "<=", "most": "<="}
 
 
-def is_copy(node: ex.Fold) -> bool:
-    """It gives the items of its source, all of them and in order."""
-    return node.op == "list" and node.condition is None and ex.is_local(node.body, node.slot)
+def simplify(program: Program) -> Program:
+    return _Simplifier(program).run()
 
 
-def as_expression(routine: ins.Routine, at: int = 0) -> ex.Expr | None:
-    """What a routine gives, if it is a short run of `return a if test` and then `return b`."""
-    match routine.code[at : at + 2]:
-        case (ins.Return(_, value), *_):
-            return value
-        case (ins.JumpUnless(_, test, target), ins.Return(_, then)) if at < target <= _LONGEST_RUN:
-            otherwise = as_expression(routine, target)
-            return ex.Either(test, then, otherwise) if then and otherwise else None
-    return None
+class _Simplifier(Transformer):
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self._kinds_in_piles = {z.type.table for z in program.zones if z.seen_by == "nobody"}
+
+    def visit_compare(self, node: ex.Compare) -> ex.Expr:
+        """`piece in zone` and `piece not in zone` ask where the piece is, and scan nothing."""
+        node = self.generic_visit(node)
+        match node:
+            case ex.Compare(op, ex.Position(piece, ex.Contents() as contents), ex.Const(0)):
+                may_settle = contents.ordered and contents.table in self._kinds_in_piles
+                is_own_kind = (piece.type.base, piece.type.table) == ("piece", contents.table)
+                if op in _MEMBERSHIP and is_own_kind and not may_settle:
+                    return self._lies_in(_MEMBERSHIP[op], piece, contents) or node
+        return node
+
+    def _lies_in(self, op: str, piece: ex.Expr, contents: ex.Contents) -> ex.Expr | None:
+        if not piece.type.optional:
+            return ex.Compare(op, ex.Where(piece, contents.table), contents.zone)
+        if not ex.is_plain(contents.zone) or _may_settle(contents.zone):
+            return None  # It would be skipped for a missing piece, and that could be noticed.
+        local = self.fresh_local(piece.type)
+        exists = ex.Compare("!=", local, ex.Const(NONE, piece.type))
+        where = ex.Where(replace(local, type=piece.type.sure), contents.table)
+        found = ex.Logic("and", exists, ex.Compare("==", where, contents.zone))
+        return ex.Let(local.slot, piece, found if op == "==" else ex.Not(found))
+
+    def visit_fold(self, node: ex.Fold) -> ex.Expr:
+        node = self.generic_visit(node)
+        if node.op == "list" and node.condition is None and ex.is_local(node.body, node.slot):
+            return replace(node, is_copy=True)
+        bound = _best_possible(node)
+        return node if bound is None else replace(node, stop_at=bound)
 
 
-def best_possible(node: ex.Fold) -> ex.Expr | None:
-    """In `min(x for ... if x >= bound)` and its like, nothing after the bound can be better."""
-    test = {"min": ">=", "least": ">=", "max": "<=", "most": "<="}.get(node.op)
+def _best_possible(node: ex.Fold) -> ex.Expr | None:
+    """In `min(x for ... if x >= bound)` and its like, the bound: no later item can beat it."""
     match node.condition:
-        case ex.Compare(op, left, ex.Local() | ex.Const() as bound) if op == test:
-            is_free = not isinstance(node.source, ex.Fold) and is_plain(left)
-            may_settle = any(isinstance(part, ex.Contents | ex.Top) for part in ex.walk(left))
-            if (
-                is_free
-                and not may_settle
-                and left == node.body
-                and not ex.is_local(bound, node.slot)
-            ):
-                return bound
+        case ex.Compare(op, left, ex.Local() | ex.Const() as bound):
+            if op != _BOUNDING_TEST.get(node.op) or left != node.body:
+                return None
+            is_skippable = ex.is_plain(left) and not _may_settle(left)
+            return bound if is_skippable and not ex.is_local(bound, node.slot) else None
     return None
+
+
+def _may_settle(node: ex.Expr) -> bool:
+    return any(isinstance(part, ex.Contents | ex.Top) for part in ex.walk(node))
+
+
+def drop_needless_merges(program: Program) -> Program:
+    class Dropper(Transformer):
+        def visit_field(self, field: ins.Field) -> ins.Field:
+            is_needless = field.may_repeat and are_unlike_pieces(program, field)
+            return replace(field, may_repeat=False) if is_needless else field
+
+    return Dropper(program).run()
 
 
 def are_unlike_pieces(program: Program, field: ins.Field) -> bool:

@@ -1,14 +1,18 @@
-"""Remembers what a pure routine gave, until something that it reads changes."""
+"""Writes the cache of a memoized routine.
+
+The state counts the stores to each variable and the moves of each kind of piece. A cached result
+holds while the counts of all that the routine reads stay the same.
+"""
 
 from __future__ import annotations
 
-from ruleengine.program.analysis.effects import Reads
+from ruleengine.program.ir.instructions import Memo
 from ruleengine.program.ir.model import Program
 
-_ARGUMENTS_REMEMBERED = 32
+_ARGUMENTS_CACHED = 32
 
 
-def wrapper(program: Program, number: int, reads: Reads, capacity: int) -> str:
+def wrapper(program: Program, number: int, reads: Memo, capacity: int) -> str:
     """C for `pureN`, around `freshN`. A hit is charged the work that the first call cost."""
     routine = program.routines[number]
     gives_list = routine.returns is not None and routine.returns.is_list
@@ -16,10 +20,11 @@ def wrapper(program: Program, number: int, reads: Reads, capacity: int) -> str:
     parameter, argument, key = (
         (", int32_t l0", ", l0", "l0") if routine.parameters else ("", "", "0")
     )
-    size = _ARGUMENTS_REMEMBERED if routine.parameters else 1
-    dates = [f"s->stores[{n}]" for n in sorted(reads.variables)]
-    dates += [f"s->moves[{n}]" for n in sorted(reads.kinds)]
-    changes = " + ".join(dates) or "0"
+    size = _ARGUMENTS_CACHED if routine.parameters else 1
+    counters = [f"s->stores[{n}]" for n in sorted(reads.variables)]
+    kinds = reads.located | {program.zones[zone].type.table for zone in reads.zones}
+    counters += [f"s->moves[{n}]" for n in sorted(kinds)]
+    changes = " + ".join(counters) or "0"
     result, into = (", result", ", is_kept ? memo->room : result") if gives_list else ("", "")
     return f"""
 static struct Memo{number} {{

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-
-from ruleengine.native import lists
-from ruleengine.native.unit import Unit
-from ruleengine.native.writer import Items, Room, Writer, number
+from ruleengine.native.codegen.lists import ListWriter
+from ruleengine.native.codegen.writer import number
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import COMPARISONS
-from ruleengine.program.limits import WORK_PER_TURN
-from ruleengine.program.passes.peepholes import best_possible, is_plain
 
 _ARITHMETIC = {
     "+": "in_range((int64_t){} + {})",
@@ -41,55 +36,12 @@ _UNBRANCHED = {
 _LONGEST_UNBRANCHED = 9
 
 
-@dataclass(frozen=True)
-class Scope:
-    """`value` gives C that only checks indexes. What else can fail goes on lines before it."""
-
-    unit: Unit
-    out: Writer
-    routine: int
-    depth: str
-    """C for how deep the calls inside expressions are."""
-    lists: dict[int, Items] = field(default_factory=dict)
-    bound: dict[int, str] = field(default_factory=dict)
-
-    def binding(self, slot: int, item: str) -> Scope:
-        return replace(self, bound={**self.bound, slot: item})
-
-    def letting(self, node: ex.Let) -> Scope:
-        """Works the value out, and gives the scope of the body."""
-        if not self.is_list(node.value):
-            return self.binding(node.slot, self.kept(node.value))
-        start, length = self.items(node.value)
-        return replace(self, lists={**self.lists, node.slot: Items(start, self.out.keep(length))})
-
-    def capacity(self, node: ex.Expr) -> int:
-        return self.unit.capacities.of(self.routine, node)
-
-    def is_list(self, node: ex.Expr) -> bool:
-        return self.unit.capacities.is_list(self.routine, node)
-
-    def items(self, node: ex.Expr, room: Room | None = None) -> Items:
-        return lists.items(self, node, room)
+class ExpressionWriter(ListWriter):
+    """Writes the expressions of one routine: `value` for a single value, `items` for a list."""
 
     def value(self, node: ex.Expr) -> str:
-        if column := self.unit.printed.column(node):
-            index = f"(int64_t){self.value(column.piece)} - {column.first}"
-            return f"{self.unit.constant(column.values)}[within({index}, {len(column.values)})]"
         text: str = getattr(self, "_" + type(node).__name__.lower())(node)
         return text
-
-    def kept(self, node: ex.Expr) -> str:
-        return self.out.keep(self.value(node))
-
-    def call(self, node: ex.Call, room: Room | None = None) -> str:
-        arguments = ["s", f"{self.depth} + 1", *([room.start] if room else [])]
-        for argument in node.arguments:
-            arguments += self.items(argument) if self.is_list(argument) else [self.value(argument)]
-        if room:
-            self.out.require_room(f"{self.unit.capacities.result(node.routine)} <= {room.capacity}")
-        self.out.line(f"spend(s, {WORK_PER_TURN});")
-        return f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
 
     def _const(self, node: ex.Const) -> str:
         assert isinstance(node.value, int)
@@ -110,8 +62,8 @@ class Scope:
         return f"s->table.values[{self.unit.word(node.variable, self.value(node.address))}]"
 
     def _lookup(self, node: ex.Lookup) -> str:
-        values = [v for v in self.unit.program.arrays[node.array] if isinstance(v, int)]
-        return f"{self.unit.constant(values)}[within({self.value(node.index)}, {len(values)})]"
+        name, length = self.unit.array(node.array)
+        return f"{name}[within({self.value(node.index)}, {length})]"
 
     def _face(self, node: ex.Face) -> str:
         return f"FACES[within({self.value(node.piece)}, PIECES)]"
@@ -136,16 +88,13 @@ class Scope:
 
     def _compare(self, node: ex.Compare) -> str:
         assert node.op in COMPARISONS
-        match node:
-            case ex.Compare(">", ex.Position(piece, ex.Contents(zone)), ex.Const(0)):
-                return f"lies_in(s, {self.value(piece)}, {self.value(zone)})"
-        if self.is_list(node.left):
+        if node.left.type.is_list:
             both = ", ".join((*self.items(node.left), *self.items(node.right)))
             return f"(same_items({both}) {node.op} 1)"
         return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
 
     def _logic(self, node: ex.Logic) -> str:
-        if is_plain(node.right) and self._needs_no_guard(node.right):
+        if ex.is_plain(node.right) and self._needs_no_guard(node.right):
             left, right = self.value(node.left), self.value(node.right)
             return f"(!!{left} {'&' if node.op == 'and' else '|'} !!{right})"
         result = self.out.variable(self.value(node.left))
@@ -191,7 +140,7 @@ class Scope:
         return self.out.variable(self.call(node))
 
     def _is_better_unbranched(self, node: ex.Fold) -> bool:
-        if node.op not in _UNBRANCHED or not is_plain(node.condition, node.body):
+        if node.op not in _UNBRANCHED or not ex.is_plain(node.condition, node.body):
             return False
         if node.condition is not None and not self._needs_no_guard(node.body):
             return False
@@ -203,7 +152,7 @@ class Scope:
         out = self.out
         if node.op == "count":
             result = out.variable("0")
-            with lists.all_items(self, node) as (inner, _):
+            with self.all_items(node) as (inner, _):
                 out.line(f"{result} += {inner.value(node.condition or ex.TRUE)} != 0;")
             return result
         start, step = _FOLDS[node.op]
@@ -211,13 +160,13 @@ class Scope:
         if node.op in ("least", "most"):
             key = out.variable("INT64_MAX" if node.op == "least" else "INT64_MIN", "int64_t")
         if self._is_better_unbranched(node):
-            with lists.all_items(self, node) as (inner, _):
+            with self.all_items(node) as (inner, _):
                 wanted, body = inner.value(node.condition or ex.TRUE), inner.value(node.body)
                 out.line(_UNBRANCHED[node.op].format(result=result, wanted=wanted, body=body))
         else:
-            with lists.kept_items(self, node, may_stop="break" in step) as (inner, item):
+            with self.kept_items(node, may_stop="break" in step) as (inner, item):
                 body = inner.kept(node.body)
                 out.line(step.format(result=result, item=item, key=key, body=body))
-                if bound := best_possible(node):
-                    out.line(f"if ({body} == {self.value(bound)}) break;")
+                if node.stop_at is not None:
+                    out.line(f"if ({body} == {self.value(node.stop_at)}) break;")
         return out.variable(f"in_range({result})") if node.op == "sum" else result

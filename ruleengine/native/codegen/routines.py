@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ruleengine.native import memos, questions
+from ruleengine.i18n import msg
+from ruleengine.native.codegen import memos, questions
+from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.native.compilers import Unavailable
-from ruleengine.native.scalars import Scope
-from ruleengine.native.unit import Unit
-from ruleengine.native.writer import Items, Room, Writer
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
-from ruleengine.program.passes.peepholes import is_plain
 
 _C_STACK_WORDS = 100_000
 
@@ -20,13 +20,13 @@ _C_STACK_WORDS = 100_000
 class _Function:
     """The instructions that both sorts of function have. A number local is a C variable."""
 
-    def __init__(self, unit: Unit, number: int, depth: str) -> None:
+    def __init__(self, unit: TranslationUnit, number: int, depth: str) -> None:
         self.unit, self.number, self.routine = unit, number, unit.program.routines[number]
         self.frame, self.out = unit.frames[number], Writer()
-        self.scope = Scope(unit, self.out, number, depth)
-        self.value = self.scope.value
+        self.expressions = ExpressionWriter(unit, self.out, number, depth)
+        self.value = self.expressions.value
         self.scalars = [s for s in self.frame.words if not self.routine.locals[s].is_list]
-        self.rooms: dict[int, Room] = {}
+        self.buffers: dict[int, Buffer] = {}
         sets = [step for step in self.routine.code if isinstance(step, ins.SetLocal)]
         writes = Counter(step.slot for step in sets)
         writes.update(range(self.routine.parameters))
@@ -39,25 +39,25 @@ class _Function:
         for step in sets:
             is_constant = isinstance(step.value, ex.Const) and isinstance(step.value.value, tuple)
             if is_constant and writes[step.slot] == 1:
-                self.scope.lists[step.slot] = self.scope.items(step.value)
+                self.expressions.lists[step.slot] = self.expressions.items(step.value)
 
     def unplaced_lists(self) -> list[int]:
-        placed = {*self.scalars, *self.scope.lists}
+        placed = {*self.scalars, *self.expressions.lists}
         return [slot for slot in self.frame.words if slot not in placed]
 
     def place_list(self, slot: int, start: str, count: str) -> None:
-        self.scope.lists[slot] = Items(start, count)
-        self.rooms[slot] = Room(start, self.unit.capacities.local(self.number, slot))
+        self.expressions.lists[slot] = Items(start, count)
+        self.buffers[slot] = Buffer(start, self.unit.capacities.local(self.number, slot))
 
     def set_list(self, slot: int, items: Items) -> None:
-        self.out.copy(items, self.rooms[slot])
-        self.out.line(f"{self.scope.lists[slot].length} = {items.length};")
+        self.out.copy(items, self.buffers[slot])
+        self.out.line(f"{self.expressions.lists[slot].length} = {items.length};")
 
     def limit_depth(self, own_words: int = 0) -> None:
         """Opens the function with a test: the more C stack it takes, the less deep it runs."""
         words = self.out.most_words + own_words
         if words > _C_STACK_WORDS:
-            raise Unavailable("this game's lists are too long for C")
+            raise Unavailable(msg("this game's lists are too long for C"))
         deepest = min(CALL_DEPTH, _C_STACK_WORDS // max(1, words))
         self.out.lines.insert(1, f"  REQUIRE(depth <= {deepest});")
 
@@ -70,10 +70,10 @@ class _Function:
     def _setlocal(self, step: ins.SetLocal, at: int) -> None:
         if step.slot in self.scalars:
             self.out.line(f"l{step.slot} = {self.value(step.value)};")
-        elif step.slot in self.rooms:
+        elif step.slot in self.buffers:
             reads_itself = any(ex.is_local(part, step.slot) for part in ex.walk(step.value))
-            room = None if reads_itself else self.rooms[step.slot]
-            self.set_list(step.slot, self.scope.items(step.value, room))
+            buffer = None if reads_itself else self.buffers[step.slot]
+            self.set_list(step.slot, self.expressions.items(step.value, buffer))
 
     def _jump(self, step: ins.Jump, at: int) -> None:
         if step.target <= at:
@@ -90,7 +90,7 @@ class _Function:
             self.out.line("default: fault();")
 
     def _next(self, step: ins.Next, at: int) -> None:
-        items = self.scope.lists[step.items]
+        items = self.expressions.lists[step.items]
         self.out.line(f"if (l{step.cursor} >= {items.length}) goto at{step.target};")
         self.out.require(f"l{step.cursor} >= 0")
         self.out.line(f"l{step.slot} = {items.start}[l{step.cursor}++];")
@@ -103,7 +103,7 @@ class _Function:
 class PureFunction(_Function):
     """A list that it returns lies in `result`, in the state or in a constant."""
 
-    def __init__(self, unit: Unit, number: int) -> None:
+    def __init__(self, unit: TranslationUnit, number: int) -> None:
         super().__init__(unit, number, "depth")
         routine, out = self.routine, self.out
         self.gives_list = routine.returns is not None and routine.returns.is_list
@@ -114,41 +114,42 @@ class PureFunction(_Function):
             else:
                 parameters.append(f"const int32_t *given{slot}, int32_t n{slot}")
                 if self.writes[slot] == 1:
-                    self.scope.lists[slot] = Items(f"given{slot}", f"n{slot}")
+                    self.expressions.lists[slot] = Items(f"given{slot}", f"n{slot}")
         kind = "List" if self.gives_list else "int32_t"
         self.heading = f"static inline {kind} pure{number}({', '.join(parameters)})"
-        reads = unit.remembered.get(number)
-        with out.under(self.heading.replace("pure", "fresh") if reads else self.heading):
+        with out.under(self.heading.replace("pure", "fresh") if routine.memo else self.heading):
             for slot in self.scalars:
                 if slot >= routine.parameters:
                     out.line(f"int32_t l{slot} = 0;")
             for slot in self.unplaced_lists():
                 self.place_list(slot, f"l{slot}", f"n{slot}")
-                out.line(f"int32_t l{slot}[{max(1, self.rooms[slot].capacity)}];")
+                out.line(f"int32_t l{slot}[{max(1, self.buffers[slot].capacity)}];")
                 if slot < routine.parameters:
-                    out.copy(Items(f"given{slot}", f"n{slot}"), self.rooms[slot])
+                    out.copy(Items(f"given{slot}", f"n{slot}"), self.buffers[slot])
                 else:
                     out.line(f"int32_t n{slot} = 0;")
             self.write_code()
-        self.limit_depth(sum(room.capacity for room in self.rooms.values()))
-        if reads:
-            out.line(memos.wrapper(unit.program, number, reads, unit.capacities.result(number)))
+        self.limit_depth(sum(buffer.capacity for buffer in self.buffers.values()))
+        if routine.memo:
+            out.line(
+                memos.wrapper(unit.program, number, routine.memo, unit.capacities.result(number))
+            )
 
     def _return(self, step: ins.Return, at: int) -> None:
         if step.value is None or not self.gives_list:
             self.out.line(f"return {self.value(step.value or ex.Const(0))};")
             return
-        room = Room("result", self.unit.capacities.result(self.number))
-        items = self.scope.items(step.value, room)
+        buffer = Buffer("result", self.unit.capacities.result(self.number))
+        items = self.expressions.items(step.value, buffer)
         if not isinstance(step.value, ex.Const | ex.Lookup | ex.Contents | ex.Load | ex.Call):
-            items = self.out.copy(items, room)
+            items = self.out.copy(items, buffer)
         self.out.line(f"return (List){{{items.start}, {items.length}}};")
 
 
 class StepsFunction(_Function):
     """Gives true if play has stopped. Its frame then says how to get back to where it was."""
 
-    def __init__(self, unit: Unit, number: int) -> None:
+    def __init__(self, unit: TranslationUnit, number: int) -> None:
         super().__init__(unit, number, "0")
         out, words = self.out, self.frame.words
         self.heading = f"static int steps{number}(State *s, int32_t *f, int depth)"
@@ -166,7 +167,7 @@ class StepsFunction(_Function):
                     if isinstance(step, ins.Ask | ins.Fork | ins.Invoke | ins.Join):
                         label = "at" if isinstance(step, ins.Ask | ins.Fork) else "resume"
                         out.line(f"if (f[0] == {at + 1}) goto {label}{at};")
-            for slot in self.rooms:
+            for slot in self.buffers:
                 if slot >= self.routine.parameters:
                     out.line(f"f[{words[slot]}] = 0;")
             self.write_code()
@@ -181,21 +182,21 @@ class StepsFunction(_Function):
 
     def _put(self, start: str, value: ex.Expr, capacity: int) -> None:
         """Writes a value, or a list after its length."""
-        if not self.scope.is_list(value):
+        if not value.type.is_list:
             self.out.line(f"*({start}) = {self.value(value)};")
             return
-        items = self.scope.items(value)
-        self.out.copy(items, Room(f"{start} + 1", capacity))
+        items = self.expressions.items(value)
+        self.out.copy(items, Buffer(f"{start} + 1", capacity))
         self.out.line(f"*({start}) = {items.length};")
 
     def _store(self, step: ins.Store, at: int) -> None:
-        unit, slot = self.unit, self.scope.kept(step.address)
+        unit, slot = self.unit, self.expressions.kept(step.address)
         word = self.out.keep(unit.word(step.variable, slot))
         capacity = unit.capacities.variable(step.variable)
         claimed = slot if unit.program.variables[step.variable].name else "-1"
         self.out.line(f"if (IN_TOGETHER(s)) note_store(s, {claimed}, {word}, {1 + capacity});")
         self._put(f"s->table.values + {word}", step.value, capacity)
-        if any(step.variable in reads.variables for reads in unit.remembered.values()):
+        if step.variable in unit.watched_variables:
             self.out.line(f"s->stores[{step.variable}]++;")
 
     def _invoke(self, step: ins.Invoke, at: int) -> None:
@@ -210,7 +211,7 @@ class StepsFunction(_Function):
             out.line(f"if (IN_TOGETHER(s)) {{ {noted} goto at{at + 1}; }}")
         call = f"{unit.function(step.routine, False)}(s, callee, depth + 1)"
         out.line(f"resume{at}: if (UNLIKELY({call})) {self._suspend(at)}")
-        if step.result in self.rooms:
+        if step.result in self.buffers:
             self.set_list(step.result, Items("s->result + 1", "s->result[0]"))
         elif step.result is not None:
             out.line(f"l{step.result} = s->result[0];")
@@ -221,9 +222,8 @@ class StepsFunction(_Function):
         self.out.line("return 0;")
 
     def _move(self, step: ins.Move, at: int) -> None:
-        moved = (
-            f"s, {self.scope.kept(step.piece)}, {self.scope.kept(step.zone)}, {int(step.bottom)}"
-        )
+        piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
+        moved = f"s, {piece}, {zone}, {int(step.bottom)}"
         self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
         self.out.line(f"else move({moved});")
 
@@ -233,8 +233,8 @@ class StepsFunction(_Function):
     def _show(self, step: ins.Show | ins.Disclose, at: int) -> None:
         """Nothing is tracked, but the operands can still fail."""
         for operand in ex.operands(step):
-            if not is_plain(operand):
-                (self.scope.items if self.scope.is_list(operand) else self.value)(operand)
+            if not ex.is_plain(operand):
+                (self.expressions.items if operand.type.is_list else self.value)(operand)
 
     _disclose = _show
 
@@ -243,7 +243,7 @@ class StepsFunction(_Function):
 
     def _roll(self, step: ins.Roll, at: int) -> None:
         sides, stream = (
-            self.scope.items(step.outcomes),
+            self.expressions.items(step.outcomes),
             self.unit.streams[self.unit.die_keys[step.die]],
         )
         self.out.require(f"{sides.length} > 0")
@@ -252,10 +252,10 @@ class StepsFunction(_Function):
         )
 
     def _ask(self, step: ins.Ask, at: int) -> None:
-        questions.ask(self.scope, step, self._suspend(at))
+        questions.ask(self.expressions, step, self._suspend(at))
 
     def _fork(self, step: ins.Fork, at: int) -> None:
-        players = self.scope.items(step.players)
+        players = self.expressions.items(step.players)
         self.out.line(f"begin_together(s, f + {self.frame.join}, {', '.join(players)});")
         self.out.line(f"goto at{step.target};")
 
@@ -269,7 +269,7 @@ class StepsFunction(_Function):
             out.under(f"while (repeat_until_call(s, {join}, callee, depth))"),
             out.under(f"resume{at}: switch (({join})[JOIN_ROUTINE])"),
         ):
-            for routine in self.unit.put_off:
+            for routine in self.unit.deferred_routines:
                 call = f"{self.unit.function(routine, False)}(s, callee, depth + 1)"
                 out.line(f"case {routine}: if ({call}) {self._suspend(at)} break;")
 

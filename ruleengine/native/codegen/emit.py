@@ -7,10 +7,11 @@ from importlib.resources import files
 from itertools import accumulate
 
 from ruleengine.engine.lowlevel import NOBODY, stream_key
+from ruleengine.i18n import msg
+from ruleengine.native.codegen.routines import PureFunction, StepsFunction
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.codegen.writer import initializer
 from ruleengine.native.compilers import Unavailable
-from ruleengine.native.routines import PureFunction, StepsFunction
-from ruleengine.native.unit import Unit
-from ruleengine.native.writer import initializer
 from ruleengine.program import limits
 from ruleengine.program.ir import instructions as ins
 
@@ -21,7 +22,7 @@ _STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
 _LARGEST_STATE_WORDS = 8_000_000
 
 
-def emit(unit: Unit) -> str:
+def emit(unit: TranslationUnit) -> str:
     """Fills the unit in as it goes, so each is emitted once. Raises `Unavailable` if too large."""
     program = unit.program
     entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
@@ -29,7 +30,7 @@ def emit(unit: Unit) -> str:
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
     sizes = _sizes(unit)
     if sum(sizes[name] for name in _STATE_PARTS) > _LARGEST_STATE_WORDS:
-        raise Unavailable("this game's state is too large for C")
+        raise Unavailable(msg("this game's state is too large for C"))
     return "\n".join(
         [
             "#include <stdint.h>",
@@ -57,12 +58,12 @@ def _keys(name: str, keys: list[int]) -> str:
     return f"static const uint64_t {name}[] = {{{', '.join(f'{key}u' for key in keys or [0])}}};"
 
 
-def _zone_starts(unit: Unit) -> list[int]:
+def _zone_starts(unit: TranslationUnit) -> list[int]:
     kinds = (unit.program.tables[family.type.table] for family in unit.layout.zone_family)
     return list(accumulate((len(kind.pieces) for kind in kinds), initial=0))
 
 
-def _sizes(unit: Unit) -> dict[str, int]:
+def _sizes(unit: TranslationUnit) -> dict[str, int]:
     program = unit.program
     results = map(unit.capacities.result, (n for n, pure in unit.wanted if not pure))
     return {
@@ -73,7 +74,7 @@ def _sizes(unit: Unit) -> dict[str, int]:
         "VALUE_WORDS": unit.slot_words[-1],
         "STREAMS": len(unit.streams),
         "OPTIONS": len(program.option_values),
-        "HAS_MEMOS": int(bool(unit.remembered)),
+        "HAS_MEMOS": int(bool(unit.memos)),
         "VARIABLES": len(program.variables),
         "KINDS": len(program.tables),
         "ENDINGS": len(program.endings),
@@ -90,14 +91,14 @@ def _sizes(unit: Unit) -> dict[str, int]:
     }
 
 
-def _journal_words(unit: Unit) -> int:
+def _journal_words(unit: TranslationUnit) -> int:
     """A guess, which every entry checks. A list that is stored takes its whole capacity."""
     longest = max(map(unit.capacities.variable, range(len(unit.program.variables))), default=0)
     each = (_JOURNAL_WORDS_PER_SEAT + _LISTS_STORED_PER_SEAT * longest) * unit.room
     return each * unit.program.players if unit.has_together else 0
 
 
-def _stack_words(unit: Unit) -> int:
+def _stack_words(unit: TranslationUnit) -> int:
     """Exact without recursion. With it, a guess that every call checks."""
     running: set[int] = set()
     frames = min(limits.CALL_DEPTH, _RECURSIVE_FRAMES * unit.room)
@@ -107,7 +108,9 @@ def _stack_words(unit: Unit) -> int:
     def deepest(routine: int) -> int:
         code = unit.program.routines[routine].code
         called = {step.routine for step in code if isinstance(step, ins.Invoke)}
-        called.update(unit.put_off if any(isinstance(step, ins.Fork) for step in code) else ())
+        called.update(
+            unit.deferred_routines if any(isinstance(step, ins.Fork) for step in code) else ()
+        )
         running.add(routine)
         below = max((spare if n in running else deepest(n) for n in sorted(called)), default=0)
         running.remove(routine)
@@ -116,7 +119,7 @@ def _stack_words(unit: Unit) -> int:
     return max(deepest(unit.program.setup), deepest(unit.program.main))
 
 
-def _tables(unit: Unit) -> dict[str, list[int]]:
+def _tables(unit: TranslationUnit) -> dict[str, list[int]]:
     program, layout = unit.program, unit.layout
     pieces, zones = range(len(program.faces)), list(enumerate(layout.zone_family))
     fields = [layout.piece_slots.get(piece, []) for piece in pieces]

@@ -16,7 +16,7 @@ class Items(NamedTuple):
     length: str
 
 
-class Room(NamedTuple):
+class Buffer(NamedTuple):
     """C for memory that a list may be built in."""
 
     start: str
@@ -51,7 +51,7 @@ class Writer:
 
     @contextmanager
     def statement(self, label: str) -> Iterator[None]:
-        """A labelled block. Room made anywhere inside it lasts until its end."""
+        """A labelled block. A buffer made anywhere inside it lasts until its end."""
         with self.under(f"{label}:"):
             self._statement_start, self._statement_words = len(self.lines), 0
             yield
@@ -69,12 +69,13 @@ class Writer:
         """A name for the value, so that it is worked out once."""
         return value if value.isidentifier() or value.isdigit() else self.variable(value)
 
-    def room(self, capacity: int) -> Room:
+    def buffer(self, capacity: int) -> Buffer:
+        """Declares an array at the start of the current statement."""
         name = self.name()
         self.lines.insert(self._statement_start, f"    int32_t {name}[{max(1, capacity)}];")
         self._statement_words += capacity
         self.most_words = max(self.most_words, self._statement_words)
-        return Room(name, capacity)
+        return Buffer(name, capacity)
 
     def require(self, condition: str) -> None:
         self.line(f"REQUIRE({condition});")
@@ -82,7 +83,7 @@ class Writer:
     def require_room(self, condition: str) -> None:
         self.line(f"REQUIRE_ROOM({condition});")
 
-    def copy(self, items: Items, room: Room) -> Items:
-        if items.start != room.start:
-            self.line(f"copy({room.start}, {room.capacity}, {items.start}, {items.length});")
-        return Items(room.start, items.length)
+    def copy(self, items: Items, buffer: Buffer) -> Items:
+        if items.start != buffer.start:
+            self.line(f"copy({buffer.start}, {buffer.capacity}, {items.start}, {items.length});")
+        return Items(buffer.start, items.length)

@@ -1,0 +1,162 @@
+"""Changes to what is on the table: moves, shuffles, looks and variables.
+
+Shuffles are lazy. `shuffle` only marks a zone as unsettled, and `settle` draws the order when a
+rule needs it. The order comes out the same whenever that is.
+"""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from ruleengine.engine.state import events
+from ruleengine.engine.state.chance import GAMMA, Draw, below, consult, mix
+from ruleengine.engine.state.keys import face_key
+from ruleengine.engine.state.observations import describe, sight, spot, zone_spot
+from ruleengine.engine.state.position import Position, Unsettled
+from ruleengine.program.ir.values import NONE, Value
+
+
+def next_key(position: Position, stream: int) -> tuple[int, int]:
+    """Uses a stream of chance once more. Gives that turn's number and random bits."""
+    position.turns[stream] = turn = position.turns.get(stream, 0) + 1
+    return turn, mix(position.seed + stream + turn * GAMMA)
+
+
+def shuffle(position: Position, zone: int) -> None:
+    layout, faces = position.layout, position.faces
+    pieces = position.zones[zone] = tuple(
+        sorted(sorted(position.zones[zone]), key=faces.__getitem__)
+    )
+    turn, key = next_key(position, layout.zone_key[zone])
+    position.unsettled.pop(zone, None)
+    viewers = layout.zone_viewers[zone]
+    if len(pieces) > 1:
+        position.unsettled[zone] = Unsettled(0, len(pieces), key, turn, 0)
+        if viewers:
+            settle(position, zone)
+    if (knowledge := position.knowledge) is not None:
+        for seat in layout.seats:
+            if pieces and not viewers >> seat & 1:
+                knowledge.mix(seat, pieces, faces)
+        for piece in pieces:
+            knowledge.on_show.pop(piece, None)
+        knowledge.disclosures += bool(viewers)
+        order = tuple(sight(position, p, viewers) for p in position.zones[zone]) if viewers else ()
+        position.record(events.Shuffled(layout.everyone, zone_spot(position, zone), order))
+
+
+def settle(position: Position, zone: int, only_top: bool = False) -> None:
+    """Carries a shuffle on from the top down, as a Fisher-Yates shuffle."""
+    low, high, key, turn, depth = position.unsettled[zone]
+    pieces, layout, faces = list(position.zones[zone]), position.layout, position.faces
+    while high - low > 1:
+        depth += 1
+        pick = below(mix(key + depth * GAMMA), high - low)
+        if position.oracle is not None or position.knowledge is not None:
+            draw = Draw(layout.zone_stream[zone], turn, depth)
+            table = layout.program.tables[layout.zone_family[zone].type.table]
+            if position.oracle is not None:
+                outcomes = [face_key(table, faces[piece]) for piece in pieces[low:high]]
+                pick = consult(position.oracle, draw, outcomes, pick)
+            if position.knowledge is not None:
+                position.record(events.Drawn(0, draw, face_key(table, faces[pieces[low + pick]])))
+        high -= 1
+        pieces[high], pieces[low + pick] = pieces[low + pick], pieces[high]
+        if only_top:
+            break
+    position.zones[zone] = tuple(pieces)
+    if high - low > 1:
+        position.unsettled[zone] = Unsettled(low, high, key, turn, depth)
+    else:
+        del position.unsettled[zone]
+
+
+def top(position: Position, zone: int) -> int:
+    """The zone's top piece, or `NONE`. Settles that piece alone."""
+    rest = position.unsettled.get(zone)
+    if rest is not None and rest.high == len(position.zones[zone]):
+        settle(position, zone, only_top=True)
+    return position.zones[zone][-1] if position.zones[zone] else NONE
+
+
+def settle_piece(position: Position, piece: int) -> None:
+    """Settles the piece's zone, if the piece is in the part that is still unsettled."""
+    zone = position.where[piece]
+    rest = position.unsettled.get(zone)
+    if rest is not None and rest.low <= position.zones[zone].index(piece) < rest.high:
+        settle(position, zone)
+
+
+def move(
+    position: Position, piece: int, to: int, bottom: bool, with_the_rest: bool = False
+) -> None:
+    zones, origin, unsettled = position.zones, position.where[piece], position.unsettled
+    if origin in unsettled:
+        settle_piece(position, piece)
+    if (knowledge := position.knowledge) is not None:
+        viewers = knowledge.follow_move(position, piece, to, with_the_rest)
+        if position.seat is None:
+            ends = (zone_spot(position, zone) for zone in (origin, to))
+            seen = sight(position, piece, viewers)
+            position.record(
+                events.Moved(position.layout.everyone, seen, next(ends), next(ends), bottom)
+            )
+    pieces = zones[origin]
+    index = pieces.index(piece)
+    zones[origin] = pieces[:index] + pieces[index + 1 :]
+    zones[to] = (piece, *zones[to]) if bottom else (*zones[to], piece)
+    position.where[piece] = to
+    if not unsettled:
+        return
+    if (rest := unsettled.get(origin)) and index < rest.low:
+        unsettled[origin] = rest._replace(low=rest.low - 1, high=rest.high - 1)
+    if bottom and (rest := unsettled.get(to)):
+        unsettled[to] = rest._replace(low=rest.low + 1, high=rest.high + 1)
+
+
+def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: int) -> None:
+    """`viewers` see the pieces, and `audience` sees that they do."""
+    knowledge = position.knowledge
+    if knowledge is None:
+        return
+    for piece in pieces:
+        settle_piece(position, piece)
+        for seat in position.layout.seats:
+            if viewers >> seat & 1:
+                knowledge.learn(position, seat, piece, pieces)
+        knowledge.on_show[piece] = knowledge.on_show.get(piece, 0) | viewers
+    for zone, group in groupby(pieces, position.where.__getitem__) if audience else ():
+        seen = tuple(sight(position, piece, viewers) for piece in group)
+        position.record(events.Shown(audience, seen, zone_spot(position, zone), viewers))
+
+
+def store(position: Position, slot: int, value: Value, obvious: bool) -> None:
+    """Sets a variable, and tells those who can see it."""
+    old, position.values[slot] = position.values[slot], value
+    knowledge, layout = position.knowledge, position.layout
+    family = layout.slot_family[slot]
+    if knowledge is None or not family.name:
+        return
+    viewers = layout.everyone if obvious else layout.viewers(family, slot)
+    if viewers == layout.everyone:
+        was_secret = knowledge.secret_viewers.pop(slot, None) is not None
+        if old == value and not was_secret and family.type.base != "piece":
+            return
+    else:
+        knowledge.secret_viewers[slot] = viewers
+    if position.seat is None:
+        where = spot(position, family, slot)
+        for host in where.coordinates:
+            viewers &= host.viewers if isinstance(host, events.Sight) else viewers
+        position.record(events.Changed(viewers, where, describe(position, family.type, value)))
+
+
+def disclose(position: Position, slot: int, viewers: int, audience: int) -> None:
+    knowledge, family = position.knowledge, position.layout.slot_family[slot]
+    if knowledge is None:
+        return
+    if slot in knowledge.secret_viewers:
+        knowledge.secret_viewers[slot] |= viewers
+        knowledge.disclosures += 1
+    value = describe(position, family.type, position.values[slot])
+    position.record(events.Changed(viewers & audience, spot(position, family, slot), value, True))

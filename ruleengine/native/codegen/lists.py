@@ -1,0 +1,210 @@
+"""Writes the C for expressions that give lists, and for loops over them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain
+from typing import Self
+
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.codegen.writer import Buffer, Items, Writer
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.limits import LIST_LENGTH
+
+_LONGEST_UNROLLED = 16
+
+
+@dataclass(frozen=True)
+class ListWriter(ABC):
+    """The half of `ExpressionWriter` that deals with lists, and the locals that are in scope."""
+
+    unit: TranslationUnit
+    out: Writer
+    routine: int
+    depth: str
+    """C for how deep the calls inside expressions are."""
+    lists: dict[int, Items] = field(default_factory=dict)
+    """C for each local that is a list."""
+    bound: dict[int, str] = field(default_factory=dict)
+    """C for each single value that a fold, a `Let` or a field has bound."""
+
+    @abstractmethod
+    def value(self, node: ex.Expr) -> str:
+        """C for a single value. It checks only indexes: what else can fail is on earlier lines."""
+
+    def kept(self, node: ex.Expr) -> str:
+        """A name or a literal for the value, which may be used many times."""
+        return self.out.keep(self.value(node))
+
+    def binding(self, slot: int, item: str) -> Self:
+        """A writer in which that local is `item`."""
+        return replace(self, bound={**self.bound, slot: item})
+
+    def letting(self, node: ex.Let) -> Self:
+        """Works the value out, and gives the writer for the body."""
+        if not node.value.type.is_list:
+            return self.binding(node.slot, self.kept(node.value))
+        start, length = self.items(node.value)
+        return replace(self, lists={**self.lists, node.slot: Items(start, self.out.keep(length))})
+
+    def capacity(self, node: ex.Expr) -> int:
+        """The most items that the list is expected to have."""
+        return self.unit.capacities.of(self.routine, node)
+
+    def call(self, node: ex.Call, buffer: Buffer | None = None) -> str:
+        """Charges for a call, and gives the C that makes it. A list may be built in `buffer`."""
+        arguments = ["s", f"{self.depth} + 1", *([buffer.start] if buffer else [])]
+        for argument in node.arguments:
+            arguments += self.items(argument) if argument.type.is_list else [self.value(argument)]
+        if buffer:
+            longest = self.unit.capacities.result(node.routine)
+            self.out.require_room(f"{longest} <= {buffer.capacity}")
+        if work := self.unit.program.routines[node.routine].call_cost.work:
+            self.out.line(f"spend(s, {work});")
+        return f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
+
+    def items(self, node: ex.Expr, buffer: Buffer | None = None) -> Items:
+        """A list that has to be built goes in `buffer`. Any other is left where it lies."""
+        out, unit = self.out, self.unit
+        match node:
+            case ex.Const(tuple() as values):
+                return Items(unit.constant(values), str(len(values)))
+            case ex.Local():
+                return self.lists[node.slot]
+            case ex.Load():
+                word = out.keep(unit.word(node.variable, self.value(node.address)))
+                return Items(f"(s->table.values + {word} + 1)", f"s->table.values[{word}]")
+            case ex.Lookup():
+                return self._row(node)
+            case ex.Contents():
+                zone = out.keep(f"within({self.value(node.zone)}, ZONES)")
+                return Items(f"(s->table.cells + ZONE_START[{zone}])", f"s->table.sizes[{zone}]")
+            case ex.Either():
+                return self._either_list(node, buffer)
+            case ex.Let():
+                return self.letting(node).items(node.body, buffer)
+        buffer = buffer or out.buffer(self.capacity(node))
+        if isinstance(node, ex.Call):
+            given = out.variable(self.call(node, buffer), "List")
+            return Items(f"{given}.start", f"{given}.count")
+        count = out.variable("0")
+        if isinstance(node, ex.Fold) and node.op == "sort":
+            keys = out.buffer(buffer.capacity)
+            with self.kept_items(node) as (inner, item):
+                key = inner.value(node.body)
+                out.require_room(f"{count} < {buffer.capacity}")
+                out.line(f"insert({buffer.start}, {keys.start}, {count}++, {item}, {key});")
+        else:
+            self._append(node, buffer, count)
+        return Items(buffer.start, count)
+
+    @contextmanager
+    def each(
+        self, node: ex.Expr, may_stop: bool = False, is_small: bool = False, work: int | None = None
+    ) -> Iterator[str]:
+        """One C loop over a list, which is not built if that can be helped. Gives the item.
+
+        It charges `work`, or else one for each item. A loop that `may_stop` must not skip a fault
+        in its source. One whose body `is_small` is unrolled if its length is fixed.
+        """
+        out = self.out
+        match node:
+            case ex.Range() if work is None:
+                low, high = self.kept(node.low), self.kept(node.high)
+                length = out.variable(
+                    f"{high} < {low} ? 0 : (int64_t){high} - {low} + 1", "int64_t"
+                )
+                out.require(f"{length} <= {LIST_LENGTH}")
+                out.line(f"spend(s, {length} + ({length} >> 4));")
+                index = out.name()
+                with out.under(f"for (int32_t {index} = 0; {index} < {length}; {index}++)"):
+                    yield out.variable(f"{low} + {index}")
+            case ex.Fold("list") if not may_stop and work is None:
+                with self.kept_items(node) as (inner, _):
+                    out.line("spend(s, 1);")
+                    yield inner.kept(node.body)
+            case _:
+                source, index = self.items(node), out.name()
+                count = out.keep(source.length)
+                out.line(f"spend(s, {count if work is None else work});")
+                if is_small and count.isdigit() and int(count) <= _LONGEST_UNROLLED:
+                    out.line(f"#pragma GCC unroll {_LONGEST_UNROLLED}")
+                with out.under(f"for (int32_t {index} = 0; {index} < {count}; {index}++)"):
+                    yield out.variable(f"{source.start}[{index}]")
+
+    @contextmanager
+    def all_items(self, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Self, str]]:
+        """A loop over a fold's source. Gives the writer for its body, and the item."""
+        is_small = ex.is_plain(node.condition, node.body)
+        with self.each(node.source, may_stop, is_small, node.work) as item:
+            yield self.binding(node.slot, item), item
+
+    @contextmanager
+    def kept_items(self, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Self, str]]:
+        """A loop over the items that pass a fold's condition."""
+        with self.all_items(node, may_stop) as (inner, item):
+            if node.condition is not None:
+                self.out.line(f"if (!{inner.value(node.condition)}) continue;")
+            yield inner, item
+
+    def _append(self, node: ex.Expr, buffer: Buffer, count: str) -> None:
+        out = self.out
+
+        def push(value: str, wanted: str = "1") -> None:
+            out.require_room(f"{count} < {buffer.capacity}")
+            out.line(f"{buffer.start}[{count}] = {value}; {count} += {wanted};")
+
+        match node:
+            case ex.MakeList():
+                for part in node.items:
+                    push(self.value(part))
+            case ex.Concat():
+                self._append(node.left, buffer, count)
+                self._append(node.right, buffer, count)
+            case ex.Fold("flat"):
+                with self.kept_items(node) as (inner, _):
+                    inner._append(node.body, buffer, count)
+            case ex.Fold("list") if node.is_copy and isinstance(node.source, ex.Contents):
+                start, length = self.items(node.source)
+                length = out.keep(length)
+                out.line(f"spend(s, {length});")
+                rest = f"{buffer.start} + {count}, {buffer.capacity} - {count}"
+                out.line(f"copy({rest}, {start}, {length});")
+                out.line(f"{count} += {length};")
+            case ex.Fold("list") if isinstance(node.body, ex.Local | ex.Const):
+                # Writing every item and counting only some leaves no branch to mispredict.
+                with self.all_items(node) as (inner, _):
+                    wanted = inner.kept(node.condition) if node.condition else "1"
+                    push(inner.value(node.body), f"{wanted} != 0")
+            case _:
+                with self.each(node) as item:
+                    push(item)
+
+    def _row(self, node: ex.Lookup) -> Items:
+        unit = self.unit
+        rows = [row if isinstance(row, tuple) else () for row in unit.program.arrays[node.array]]
+        index = self.out.keep(f"within({self.value(node.index)}, {len(rows)})")
+        flat = unit.constant(chain.from_iterable(rows))
+        if len({len(row) for row in rows}) == 1:
+            return Items(f"({flat} + {index} * {len(rows[0])})", str(len(rows[0])))
+        starts = unit.constant(accumulate(map(len, rows), initial=0))
+        return Items(
+            f"({flat} + {starts}[{index}])", f"({starts}[{index} + 1] - {starts}[{index}])"
+        )
+
+    def _either_list(self, node: ex.Either, buffer: Buffer | None) -> Items:
+        out = self.out
+        start, count = out.variable("0", "const int32_t *"), out.variable("0")
+
+        def take(arm: ex.Expr) -> None:
+            given = self.items(arm, buffer)
+            out.line(f"{start} = {given.start}; {count} = {given.length};")
+
+        with out.under(f"if ({self.value(node.condition)})"):
+            take(node.then)
+        with out.under("else"):
+            take(node.otherwise)
+        return Items(start, count)

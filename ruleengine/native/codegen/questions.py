@@ -1,0 +1,149 @@
+"""Writes the C for a question. The offer is pure, so a resumed question just makes it again."""
+
+from __future__ import annotations
+
+from math import prod
+
+from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.writer import Buffer, Items, number
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_BETWEEN_ANSWERS
+
+_MOST_COMBINATIONS = 4096
+
+
+def question_number(program: Program, routine: int, at: int) -> int:
+    """The number by which the C knows the `Ask` at that place in a routine."""
+    return at * len(program.routines) + routine
+
+
+def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
+    """In a search, `guided` is set, and an answer may be told by its values."""
+    out, program, label = expressions.out, expressions.unit.program, expressions.out.name()
+    at = next(
+        n for n, each in enumerate(program.routines[expressions.routine].code) if each is step
+    )
+    question = question_number(program, expressions.routine, at)
+    values = out.variable("0", "const int32_t *")
+    out.line(f"if (UNLIKELY(guided) && is_root(s, {question})) goto {label}_told;")
+    seat = expressions.kept(step.player)
+    offers = [_offer(expressions, step, branch, seat) for branch in step.branches]
+    total = out.variable(" + ".join(offer.length for offer in offers) or "0")
+    out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    asked = f"{seat}, {total}, {int(step.even_if_forced)}"
+    out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
+    pick = out.variable(f"choose(s, {asked})")
+    out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
+    for n, (branch, offer) in enumerate(zip(step.branches, offers, strict=True)):
+        fields = branch.fields
+        with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
+            if fields:
+                out.line(f"{values} = {offer.start} + {pick} * {len(fields)};")
+            out.line(f"{label}_{n}:;")
+            if not step.secret:
+                pieces = sum(1 << i for i, field in enumerate(fields) if field.type.base == "piece")
+                heard = f"{question}, {n}, {values}, {len(fields)}, {pieces}"
+                out.line(f"if (UNLIKELY(guided)) hear(s, {heard});")
+            for index, field in enumerate(fields):
+                out.line(f"l{field.slot} = {values}[{index}];")
+            out.line(f"goto at{branch.target};")
+        out.line(f"{pick} -= {offer.length};")
+    out.line(f"{label}_told: {values} = told + TOLD_VALUES;")
+    with out.under("switch (told[TOLD_BRANCH])"):
+        for n in range(len(step.branches)):
+            out.line(f"case {n}: goto {label}_{n};")
+        out.line("default: fault();")
+
+
+def _offer(expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:
+    """The branch's answers, each as one value for each field."""
+    out, fields = expressions.out, branch.fields
+    start, count = out.variable("0", "const int32_t *"), out.variable("0")
+    with out.under(f"if ({expressions.value(branch.condition or ex.TRUE)})"):
+        if not fields:
+            out.line(f"{count} = {expressions.value(branch.where or ex.TRUE)} != 0;")
+        elif len(fields) == 1:
+            values = _values(expressions, step, branch, 0, seat)
+            out.line(f"{start} = {values.start}; {count} = {values.length};")
+        else:
+            guess = min(ANSWERS_PER_QUESTION, _MOST_COMBINATIONS * expressions.unit.room)
+            most = min(guess, prod(expressions.capacity(field.source) for field in fields))
+            buffer = out.buffer(most * len(fields))
+            out.line(f"{start} = {buffer.start};")
+            _combine(expressions, step, branch, seat, [], Buffer(buffer.start, most), count)
+    return Items(start, count)
+
+
+def _combine(
+    expressions: ExpressionWriter,
+    step: ins.Ask,
+    branch: ins.Branch,
+    seat: str,
+    chosen: list[str],
+    buffer: Buffer,
+    count: str,
+) -> None:
+    out = expressions.out
+    if len(chosen) == len(branch.fields):
+        out.require_room(f"{count} < {buffer.capacity}")
+        for index, value in enumerate(chosen):
+            out.line(f"{buffer.start}[{count} * {len(chosen)} + {index}] = {value};")
+        out.line(f"{count}++;")
+        return
+    values, at = _values(expressions, step, branch, len(chosen), seat), out.name()
+    with out.under(f"for (int32_t {at} = 0; {at} < {values.length}; {at}++)"):
+        value = out.variable(f"{values.start}[{at}]")
+        inner = expressions.binding(branch.fields[len(chosen)].slot, value)
+        _combine(inner, step, branch, seat, [*chosen, value], buffer, count)
+
+
+def _values(
+    expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, index: int, seat: str
+) -> Items:
+    out, field = expressions.out, branch.fields[index]
+    source = branch.offered(index)
+    values = expressions.items(source)
+    if field.bounds:
+        out.line(f"require_between({', '.join((*values, *map(number, field.bounds)))});")
+    if field.may_repeat or field.bounds or step.look:
+        buffer = out.buffer(expressions.capacity(source))
+        out.require_room(f"{values.length} <= {buffer.capacity}")
+        arguments = f"{buffer.start}, {values.start}, {values.length}"
+        if field.type.base == "piece":
+            merged = f"distinct_pieces(s, {arguments}, {seat}, {int(step.look)})"
+        else:
+            merged = f"distinct({arguments})"
+        count = out.variable(merged)
+        if field.copy_keys:
+            with out.under(f"if ({count} < {values.length})"):
+                _merge_by_keys(
+                    expressions, field, values, buffer, count, f"{seat}, {int(step.look)}"
+                )
+        values = Items(buffer.start, count)
+    out.line(f"spend(s, {values.length});")
+    return values
+
+
+def _merge_by_keys(
+    expressions: ExpressionWriter,
+    field: ins.Field,
+    pieces: Items,
+    buffer: Buffer,
+    count: str,
+    viewer: str,
+) -> None:
+    """Merges the pieces into `buffer` again, keeping apart copies whose `copy_keys` differ."""
+    out, width, at = expressions.out, len(field.copy_keys), expressions.out.name()
+    keys, work = out.buffer(buffer.capacity * width), out.variable("s->work", "int64_t")
+    with out.under(f"for (int32_t {at} = 0; {at} < {pieces.length}; {at}++)"):
+        piece = out.variable(f"{pieces.start}[{at}]")
+        out.line(f"if (!has_copy(s, {', '.join(pieces)}, {piece}, {viewer})) continue;")
+        out.line(f"s->work = {WORK_BETWEEN_ANSWERS};")
+        for index, key in enumerate(field.copy_keys):
+            value = expressions.binding(field.slot, piece).value(key)
+            out.line(f"{keys.start}[{at} * {width} + {index}] = {value};")
+    out.line(f"s->work = {work};")
+    arguments = f"{buffer.start}, {', '.join(pieces)}, {keys.start}, {width}, {viewer}"
+    out.line(f"{count} = distinct_by_keys(s, {arguments});")

@@ -1,0 +1,100 @@
+"""What the routines of one C file share: where things lie in the state, and constant tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from ruleengine.engine.lowlevel import Layout, stream_key
+from ruleengine.native.codegen.writer import Items, initializer
+from ruleengine.program.analysis.list_lengths import Capacities
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
+
+_JOIN_WORDS = 4
+
+
+class FrameLayout:
+    """Where a routine's locals lie on the stack. Word 0 says where to resume, or is 0.
+
+    A list takes a word for its length, and then its capacity.
+    """
+
+    def __init__(self, routine: ins.Routine, capacities: list[int]) -> None:
+        kept = set(range(routine.parameters))
+        for step in routine.code:
+            match step:
+                case ins.SetLocal() | ins.Next() | ins.Roll() | ins.Fork():
+                    kept.add(step.slot)
+                case ins.Invoke() if step.result is not None:
+                    kept.add(step.result)
+                case ins.Ask():
+                    kept.update(field.slot for branch in step.branches for field in branch.fields)
+        kept.update(slot for slot, type_ in enumerate(routine.locals) if type_.is_list)
+        kept -= {p.slot for step in routine.code for p in ex.walk(step) if isinstance(p, ex.Let)}
+        starts = list(accumulate((1 + capacities[slot] for slot in sorted(kept)), initial=1))
+        self.words = dict(zip(sorted(kept), starts, strict=False))
+        self.parameters_end, self.join = starts[routine.parameters], starts[-1]
+        self.size = self.join + _JOIN_WORDS * any(isinstance(s, ins.Fork) for s in routine.code)
+
+
+class TranslationUnit:
+    """One C file in the making. `room` multiplies each size that has to be guessed."""
+
+    def __init__(self, program: Program, room: int = 1) -> None:
+        self.program, self.layout, self.room = program, Layout(program), room
+        self.capacities = capacities = Capacities(program, room)
+        self.frames = [
+            FrameLayout(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
+            for n, routine in enumerate(program.routines)
+        ]
+        self.memos = [routine.memo for routine in program.routines if routine.memo]
+        self.watched_variables = {variable for memo in self.memos for variable in memo.variables}
+        """A store to one of these can make a memo stale."""
+        self.steps = [step for routine in program.routines for step in routine.code]
+        self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)
+        self.deferred_routines = sorted(
+            {s.routine for s in self.steps if isinstance(s, ins.Invoke) and s.waits_for_join}
+        )
+        """Those whose calls inside `together` wait for the join."""
+        widths = (
+            1 + capacities.variable(n) for n, v in enumerate(program.variables) for _ in v.slots
+        )
+        self.slot_words = list(accumulate(widths, initial=0))
+        self.die_keys = [stream_key(f"roll in {name}") for name in program.dice]
+        keys = dict.fromkeys([*self.die_keys, *self.layout.zone_key])
+        self.streams = {key: index for index, key in enumerate(keys)}
+        self.declarations: list[str] = []
+        self.wanted: list[tuple[int, bool]] = []
+        """The routines called so far, and whether from an expression."""
+        self._constants: dict[tuple[int, ...], str] = {}
+        self._arrays: dict[int, Items] = {}
+
+    def array(self, number: int) -> Items:
+        """C for one of the program's arrays of single values."""
+        if number not in self._arrays:
+            values = [value for value in self.program.arrays[number] if isinstance(value, int)]
+            self._arrays[number] = Items(self.constant(values), str(len(values)))
+        return self._arrays[number]
+
+    def constant(self, values: Iterable[int]) -> str:
+        """The name of a constant array. Equal arrays are declared once."""
+        key = tuple(values)
+        if key not in self._constants:
+            name = self._constants[key] = f"k{len(self._constants)}"
+            self.declarations.append(f"static const int32_t {name}[] = {initializer(key)};")
+        return self._constants[key]
+
+    def function(self, routine: int, is_pure: bool) -> str:
+        """The name of a routine's C function, which `emit` will then write."""
+        if (routine, is_pure) not in self.wanted:
+            self.wanted.append((routine, is_pure))
+        return f"{'pure' if is_pure else 'steps'}{routine}"
+
+    def word(self, variable: int, address: str) -> str:
+        """C for the first word of a variable's slot."""
+        slots = self.program.variables[variable].slots
+        width = 1 + self.capacities.variable(variable)
+        index = f"within((int64_t){address} - {slots.start}, {len(slots)})"
+        return f"{self.slot_words[slots.start]} + {index} * {width}"
