@@ -16,7 +16,6 @@ from importlib import import_module
 
 from ruleengine import __version__
 from ruleengine.cli.arguments import help_text
-from ruleengine.diagnostics import DefinitionError, UsageError, printable
 from ruleengine.i18n import msg, speaking
 
 COMMANDS = {
@@ -77,6 +76,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     """Runs the command, and turns what it raises into a message and an exit status."""
+    from ruleengine.diagnostics import DefinitionError, UsageError, printable
+
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

@@ -10,10 +10,11 @@ from typing import Any
 import yaml
 
 from ruleengine.definition import Document, plain
-from ruleengine.definition.steps import TABLE_SECTIONS, all_steps
-from ruleengine.document.nodes import entries_of, items_of, text_of
+from ruleengine.document.nodes import entries_of, items_of
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.language import OptionSpec, option_specs, player_counts
+from ruleengine.syntax import steps, walk
+from ruleengine.syntax.game_code import TABLE_SECTIONS
 
 Change = dict[str, Any]
 _TRIES = 4
@@ -27,8 +28,9 @@ def examples(base: Document, passes: Callable[[str], bool]) -> str:
     """
     options = option_specs(base.root)
     rows = [row["id"] for _, _, row in _rows(base)]
-    found = (text_of(entries_of(step).get("id")) for _, step in all_steps(base.root))
-    step_ids = list(filter(None, found))
+    nodes = (node for site in base.code.sites for node in walk(base.code.tree(site)))
+    ids = (node.id for node in nodes if isinstance(node, steps.Step | steps.Arm))
+    step_ids = list(dict.fromkeys(filter(None, ids)))
     added_steps = (
         {"steps": {name: {"after": [{"say": str(msg("Something happens."))}]}}} for name in step_ids
     )

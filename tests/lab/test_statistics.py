@@ -1,13 +1,14 @@
 """The lab's statistics, tested as statistics."""
 
 import random
+from functools import cache
 
 import pytest
 from helpers import game
 from scipy import stats
 
 import ruleengine
-from ruleengine.lab import statistics
+from ruleengine.lab import budget, statistics
 from ruleengine.lab.budget import Request
 from ruleengine.lab.comparison import compare
 from ruleengine.lab.findings import findings
@@ -65,7 +66,8 @@ def test_intervals_cover_a_known_share_19_times_in_20(name, known):
     assert likely(covered, 300, 0.95)
 
 
-def test_a_game_against_itself_raises_few_false_alarms():
+def test_a_game_against_itself_raises_few_false_alarms(monkeypatch):
+    monkeypatch.setattr(budget, "Costs", cache(budget.Costs))  # The pilot games never vary.
     rules, request = game(DRAFT), Request(games=40, bots="random")
     alarms = 0
     for seed in range(120):
