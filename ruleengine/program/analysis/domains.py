@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import inf, prod
 
-from msgspec.structs import replace
-
 from ruleengine.diagnostics import error
+from ruleengine.i18n import msg, problem
+from ruleengine.program.analysis.control_flow import ENTRY
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope, union
+from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Family, Program, family_at
-from ruleengine.program.ir.values import NUMBER
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +41,12 @@ class Domains:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._intervals = Intervals(program)
+        self._flow = ValueFlow(program)
+        self._intervals = Intervals(program, self._flow)
         uses: dict[Hashable, list[tuple[int, ins.Ask, ins.Branch]]] = {}
-        for index, routine in enumerate(program.routines):
-            for step in routine.code:
-                if isinstance(step, ins.Ask):
-                    for branch in step.branches:
-                        uses.setdefault(_kind(step, branch), []).append((index, step, branch))
+        for routine, _, step in self._flow.questions:
+            for branch in step.branches:
+                uses.setdefault(_kind(step, branch), []).append((routine, step, branch))
         fields = [
             tuple(self._domain(used, number) for number in range(len(used[0][2].fields)))
             for used in uses.values()
@@ -76,10 +75,10 @@ class Domains:
             case "piece":
                 blind = {
                     zone
-                    for _, step, branch in uses
+                    for routine, step, branch in uses
                     if not step.look
                     for family in self._unseen(
-                        branch.fields[number].source, table, {_untyped(step.player)}
+                        Use(routine, 0, branch.fields[number].source), table, (step.player,)
                     )
                     for zone in family.slots
                 }
@@ -89,12 +88,20 @@ class Domains:
         if bounds.is_empty:
             return Domain(range(0))
         if bounds.low == -inf or bounds.high == inf:
-            size = "large" if bounds.high == inf else "small"
-            raise error(
-                first.place,
-                f"cannot number the answers: nothing says how {size} `{field.name}` can be",
-                f"give this `ask` its bounds, such as `range: {{{field.name}: 0..20}}`",
+            too_large = problem(
+                "unbounded-answer",
+                "cannot number the answers: nothing says how large `{name}` can be",
+                name=field.name,
             )
+            too_small = problem(
+                "unbounded-answer",
+                "cannot number the answers: nothing says how small `{name}` can be",
+                name=field.name,
+            )
+            hint = msg(
+                "give this `ask` its bounds, such as `range: {{{name}: 0..20}}`", name=field.name
+            )
+            raise error(first.place, too_large if bounds.high == inf else too_small, hint)
         return Domain(range(int(bounds.low), int(bounds.high) + 1))
 
     def _bounds(self, routine: int, branch: ins.Branch, number: int) -> Interval:
@@ -109,77 +116,64 @@ class Domains:
         return [family for family in self.program.zones if family.type.table == table]
 
     def _unseen(
-        self, node: ex.Expr, table: int, asked: set[ex.Expr], inside: tuple[int, ...] = ()
+        self, use: Use, table: int, own: tuple[ex.Expr, ...], inside: tuple[int, ...] = ()
     ) -> Iterator[Family]:
-        """The zones where these pieces may lie unseen. Each of `asked` is the player who picks."""
-        parts: list[ex.Expr] | None = None
-        match node:
+        """The zones where these pieces may lie unseen by the player who picks.
+
+        Each of `own` is that player, or a name whose pieces are already counted. `inside` lists the
+        calls that led here. Action ids depend on the result, so it must not be made tighter.
+        """
+        parts: list[Use] | None = None
+        match node := use.node:
             case ex.Contents() | ex.Top() if family := family_at(self.program.zones, node.zone):
-                if family.seen_by != "everyone" and not _is_hand_of(family, node.zone, asked):
+                if family.seen_by != "everyone" and not _is_hand_of(family, node.zone, own):
                     yield family
                 return
-            case ex.Fold() if node.op in ("sort", "least", "most") or ex.is_local(
-                node.body, node.slot
-            ):
-                parts = [node.source]
-            case ex.Fold():
-                parts = [node.body]
+            case ex.Fold() if ex.is_local(node.body, node.slot):
+                parts = [use.part(node.source)]
             case ex.Let():
-                parts = [node.value, node.body]
-                asked = asked | {ex.Local(node.slot, NUMBER)}  # Its pieces are those of the value.
-            case ex.Local() if _untyped(node) in asked:
+                parts = [use.part(node.value), use.part(node.body)]
+                own = (*own, ex.Local(node.slot, node.value.type))
+            case ex.Local() if _is_among(node, own):
                 return
-            case ex.Either():
-                parts = [node.then, node.otherwise]
-            case ex.Item():
-                parts = [node.items]
-            case ex.Concat() | ex.MakeList() | ex.Need():
-                parts = list(ex.operands(node))
             case ex.Local() if inside:
                 # A pure routine's own locals are worked out afresh, so no piece has moved since.
-                routine = self.program.routines[inside[-1]]
-                sets = [
-                    s for s in routine.code if isinstance(s, ins.SetLocal) and s.slot == node.slot
-                ]
-                if len(sets) == 1 and _is_fresh(routine, node.slot):
-                    parts = [sets[0].value]
+                graph = self._flow.graph(use.routine)
+                match graph.writers(node.slot):
+                    case [at] if at != ENTRY and isinstance(graph.code[at], ins.SetLocal):
+                        parts = self._flow.assigned(use.routine, at, node.slot)
             case ex.Call() if node.routine not in inside:
-                code = self.program.routines[node.routine].code
-                changed = {s.slot for s in code if isinstance(s, ins.SetLocal)}
-                asked = {
-                    ex.Local(slot, NUMBER)
+                graph = self._flow.graph(node.routine)
+                own = tuple(
+                    ex.Local(slot, argument.type)
                     for slot, argument in enumerate(node.arguments)
-                    if _untyped(argument) in asked and slot not in changed
-                }
-                inside = (*inside, node.routine)
-                parts = [s.value for s in code if isinstance(s, ins.Return) and s.value]
+                    if _is_among(argument, own) and graph.writers(slot) == [ENTRY]
+                )
+                inside, parts = (*inside, node.routine), self._flow.results(node.routine)
+            case ex.Fold() | ex.Either() | ex.Item() | ex.Concat() | ex.MakeList() | ex.Need():
+                parts = list(self._flow.inputs(use))
         if parts is None:
             yield from (f for f in self._holding(table) if f.seen_by != "everyone")
         for part in parts or ():
-            yield from self._unseen(part, table, asked, inside)
+            yield from self._unseen(part, table, own, inside)
 
 
 def _kind(step: ins.Ask, branch: ins.Branch) -> Hashable:
     return step.id, branch.name, tuple(field.type for field in branch.fields)
 
 
-def _untyped(node: ex.Expr) -> ex.Expr:
-    return replace(node, type=NUMBER) if isinstance(node, ex.Local | ex.Const) else node
+def _is_among(node: ex.Expr, others: tuple[ex.Expr, ...]) -> bool:
+    return any(is_same(node, other) for other in others)
 
 
-def _is_fresh(routine: ins.Routine, slot: int) -> bool:
-    looped = any(isinstance(step, ins.Next) and step.slot == slot for step in routine.code)
-    return slot >= routine.parameters and not looped
-
-
-def _is_hand_of(family: Family, zone: ex.Expr, asked: set[ex.Expr]) -> bool:
+def _is_hand_of(family: Family, zone: ex.Expr, players: tuple[ex.Expr, ...]) -> bool:
     if family.seen_by != "owner":
         return False
     if isinstance(zone, ex.Const) and isinstance(zone.value, int):
-        return ex.Const(family.owner(zone.value, "player") or 0) in asked
+        return _is_among(ex.Const(family.owner(zone.value, "player") or 0), players)
     return (
         isinstance(zone, ex.Address)
         and len(zone.terms) == len(family.axes)
         and family.axes[0].type.base == "player"
-        and _untyped(zone.terms[0]) in asked
+        and _is_among(zone.terms[0], players)
     )

@@ -6,12 +6,12 @@ a running total, has only the bounds that a `min`, a `max` or a `%` gives it.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
 from math import inf
 from typing import NamedTuple
 
+from ruleengine.program.analysis.list_lengths import longest
+from ruleengine.program.analysis.value_flow import ValueFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -32,6 +32,8 @@ class Interval(NamedTuple):
 
 ANY = Interval(-inf, inf, inf)
 NOTHING = Interval(inf, -inf)
+_BUILDERS = (ex.Contents, ex.MakeList, ex.Concat, ex.Fold)
+"""Expressions that make a new list, whose length `longest` gives."""
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
@@ -83,19 +85,12 @@ def _arithmetic(op: str, a: Interval, b: Interval) -> Interval:
 
 
 class Intervals:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    """An abstract interpretation over intervals. Action ids are numbered by these bounds."""
+
+    def __init__(self, program: Program, flow: ValueFlow | None = None) -> None:
+        self.program, self._flow = program, flow or ValueFlow(program)
         self._known: dict[Hashable, Interval] = {}
         self._running: set[int] = set()
-        self._stores: dict[int, list[tuple[int, ex.Expr]]] = defaultdict(list)
-        self._calls: dict[int, list[tuple[int, tuple[ex.Expr, ...]]]] = defaultdict(list)
-        for index, routine in enumerate(program.routines):
-            for step in routine.code:
-                if isinstance(step, ins.Store):
-                    self._stores[step.variable].append((index, step.value))
-                for node in (step, *ex.walk(step)):
-                    if isinstance(node, ins.Invoke | ex.Call):
-                        self._calls[node.routine].append((index, node.arguments))
 
     def fields(self, branch: ins.Branch, scope: Scope) -> list[Interval]:
         found = []
@@ -109,7 +104,20 @@ class Intervals:
         ]
 
     def of(self, node: ex.Expr, scope: Scope) -> Interval:
-        of = partial(self.of, scope=scope)
+        """Holds every value that the expression can have in that scope."""
+        lengths: dict[int, float] = {}
+
+        def of(part: ex.Expr, inner: Scope = scope) -> Interval:
+            found = self.of(part, inner)
+            lengths[id(part)] = found.length
+            return found
+
+        found = self._bounds(node, scope, of)
+        if isinstance(node, _BUILDERS) and node.type.is_list:
+            return found._replace(length=longest(self.program, node, lambda p: lengths[id(p)]))
+        return found
+
+    def _bounds(self, node: ex.Expr, scope: Scope, of: Callable[..., Interval]) -> Interval:
         match node:
             case ex.Const():
                 return _constant(node.value)
@@ -118,15 +126,13 @@ class Intervals:
             case ex.Local():
                 return self._local(node.slot, scope)
             case ex.Load():
-                stores = self._stores[node.variable]
-                values = (self.of(value, Scope(routine)) for routine, value in stores)
+                stores = self._flow.stores(node.variable)
+                values = (self.of(store.value, Scope(routine)) for routine, _, store in stores)
                 redrawn = _constant(self.program.variables[node.variable].redraw)
                 guesses = redrawn._replace(length=0)
                 return self._once(node.variable, lambda: union((guesses, *values)))
             case ex.Lookup():
                 return union(map(_constant, self.program.arrays[node.array]))
-            case ex.Contents():
-                return ANY._replace(length=len(self.program.tables[node.table].pieces))
             case ex.Length() | ex.Position():
                 return Interval(0, of(node.items).length)
             case ex.Need():
@@ -140,17 +146,16 @@ class Intervals:
             case ex.Either():
                 return union((of(node.then), of(node.otherwise)))
             case ex.MakeList():
-                return union(map(of, node.items))._replace(length=len(node.items))
+                return union(map(of, node.items))
             case ex.Range():
                 low, high = of(node.low).low, of(node.high).high
                 return NOTHING if low > high else Interval(low, high, high - low + 1)
             case ex.Concat():
-                left, right = of(node.left), of(node.right)
-                return union((left, right))._replace(length=left.length + right.length)
+                return union((of(node.left), of(node.right)))
             case ex.Let():
                 return self.of(node.body, scope.binding(node.slot, of(node.value)))
             case ex.Fold():
-                return self._fold(node, scope)
+                return self._fold(node, scope, of)
             case ex.Call():
                 return self._result(node.routine, tuple(map(of, node.arguments)))
         return ANY
@@ -161,19 +166,13 @@ class Intervals:
             self._known[key] = work()
         return self._known[key]
 
-    def _fold(self, node: ex.Fold, scope: Scope) -> Interval:
-        source = self.of(node.source, scope)
+    def _fold(self, node: ex.Fold, scope: Scope, of: Callable[..., Interval]) -> Interval:
+        source = of(node.source)
         item = source._replace(length=0)
         item = self._narrowed(item, node.slot, node.condition, scope.binding(node.slot, item))
-        body, most = self.of(node.body, scope.binding(node.slot, item)), source.length
+        body, most = of(node.body, scope.binding(node.slot, item)), source.length
         match node.op:
-            case "list":
-                return body._replace(length=most)
-            case "flat":
-                return body._replace(length=_times(most, body.length))
-            case "sort":
-                return item._replace(length=most)
-            case "least" | "most":
+            case "sort" | "least" | "most":
                 return item
             case "count":
                 return Interval(0, most)
@@ -224,8 +223,8 @@ class Intervals:
             if scope.arguments is not None:
                 yield scope.arguments[slot]
             else:
-                for caller, arguments in self._calls[scope.routine]:
-                    yield self.of(arguments[slot], Scope(caller))
+                for use in self._flow.arguments(scope.routine, slot):
+                    yield self.of(use.node, Scope(use.routine))
         for step in routine.code:
             match step:
                 case ins.SetLocal() if step.slot == slot:

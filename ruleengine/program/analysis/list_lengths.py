@@ -1,104 +1,110 @@
-"""How long each list can get. The C checks every write, so a low figure only costs a rebuild."""
+"""How long each list can get."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from math import inf
 from typing import TypeAlias
 
+from ruleengine.program.analysis.dataflow import FixedPoint
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.limits import LIST_LENGTH
 
 _Key: TypeAlias = tuple[str, int, int]
+"""A local, a routine's result or a variable."""
 _FALLBACK = 256
 _RISES_BEFORE_FALLBACK = 8
 
 
+def longest(program: Program, node: ex.Expr, of: Callable[[ex.Expr], float]) -> float:
+    """The most items in the list that an expression builds, given `of` for its operands.
+
+    Infinite for a name, a call or a range, whose lengths the caller must bound in its own way.
+    """
+    match node:
+        case ex.Const(tuple() as items) | ex.MakeList(items):
+            return len(items)
+        case ex.Lookup():
+            rows = program.arrays[node.array]
+            return max((len(row) for row in rows if isinstance(row, tuple)), default=0)
+        case ex.Contents():
+            return len(program.tables[node.table].pieces)
+        case ex.Either():
+            return max(of(node.then), of(node.otherwise))
+        case ex.Let():
+            return of(node.body)
+        case ex.Concat():
+            return of(node.left) + of(node.right)
+        case ex.Fold("flat"):
+            outer, inner = of(node.source), of(node.body)
+            return outer * inner if outer and inner else 0
+        case ex.Fold():
+            return of(node.source)
+    return inf
+
+
 class Capacities:
-    """The least fixed point over locals, results and variables, or else a fallback."""
+    """The room that generated C gives each list: a least fixed point, widened to a fallback.
+
+    The C checks every write, so a figure that is too low only costs a rebuild with more `room`.
+    No figure depends on an option's value, since one build serves them all.
+    """
 
     def __init__(self, program: Program, room: int = 1) -> None:
         self.program = program
         sizes = [max(len(table.ids), len(table.pieces)) for table in program.tables]
         self.fallback = min(LIST_LENGTH, max([_FALLBACK, *sizes]) * room)
-        self._known: Counter[_Key] = Counter()
         self._rises: Counter[_Key] = Counter()
-        flows = [flow for number in range(len(program.routines)) for flow in self._flows(number)]
-        while sum(self._raise(key, self.of(routine, value)) for key, routine, value in flows):
-            pass
+        self._lengths: FixedPoint[_Key, int] = FixedPoint(self._equation, 0)
+        self._inflows: defaultdict[_Key, list[tuple[int, ex.Expr]]] = defaultdict(list)
+        for number in range(len(program.routines)):
+            for key, value in self._flows(number):
+                if value.type.is_list:
+                    self._inflows[key].append((number, value))
 
     def local(self, routine: int, slot: int) -> int:
-        return self._known["local", routine, slot]
+        return self._length(("local", routine, slot))
 
     def result(self, routine: int) -> int:
-        return self._known["result", routine, 0]
+        return self._length(("result", routine, 0))
 
     def variable(self, variable: int) -> int:
-        return self._known["variable", variable, 0]
+        return self._length(("variable", variable, 0))
 
-    def of(self, routine: int, node: ex.Expr | int) -> int:
-        """For a list in that routine. A number stands for the result of the routine it names."""
+    def of(self, routine: int, node: ex.Expr) -> int:
+        """For a list in that routine."""
         match node:
-            case int():
-                return self.result(node)
-            case ex.Const(tuple() as items) | ex.MakeList(items):
-                return len(items)
             case ex.Local():
                 return self.local(routine, node.slot)
             case ex.Load():
                 return self.variable(node.variable)
             case ex.Call():
                 return self.result(node.routine)
-            case ex.Lookup():
-                rows = self.program.arrays[node.array]
-                return max((len(row) for row in rows if isinstance(row, tuple)), default=0)
-            case ex.Contents():
-                return len(self.program.tables[node.table].pieces)
-            case ex.Either():
-                return max(self.of(routine, node.then), self.of(routine, node.otherwise))
-            case ex.Let():
-                return self.of(routine, node.body)
-            case ex.Concat():
-                return min(
-                    self.fallback, self.of(routine, node.left) + self.of(routine, node.right)
-                )
             case ex.Range(ex.Const(int() as low), high):
-                highest = self._highest(routine, high)
-                return (
-                    self.fallback
-                    if highest is None
-                    else min(LIST_LENGTH, max(0, highest - low + 1))
-                )
-            case ex.Fold("flat"):
-                return min(
-                    self.fallback, self.of(routine, node.source) * self.of(routine, node.body)
-                )
-            case ex.Fold():
-                return self.of(routine, node.source)
-        return self.fallback
+                if (highest := self._highest(routine, high)) is not None:
+                    return min(LIST_LENGTH, max(0, highest - low + 1))
+        length = longest(self.program, node, lambda part: self.of(routine, part))
+        may_grow = isinstance(node, ex.Concat) or (isinstance(node, ex.Fold) and node.op == "flat")
+        return int(min(self.fallback, length) if may_grow or length == inf else length)
 
     def is_list(self, routine: int, node: ex.Expr) -> bool:
-        program = self.program
-        match node:
-            case ex.Const():
-                return isinstance(node.value, tuple)
-            case ex.Local():
-                return program.routines[routine].locals[node.slot].is_list
-            case ex.Load():
-                return program.variables[node.variable].type.is_list
-            case ex.Lookup():
-                return any(isinstance(row, tuple) for row in program.arrays[node.array])
-            case ex.Call():
-                returns = program.routines[node.routine].returns
-                return returns is not None and returns.is_list
-            case ex.Either():
-                return self.is_list(routine, node.then)
-            case ex.Let():
-                return self.is_list(routine, node.body)
-            case ex.Fold():
-                return node.op in ("list", "flat", "sort")
-        return isinstance(node, ex.Contents | ex.MakeList | ex.Range | ex.Concat)
+        return node.type.is_list
+
+    def _length(self, key: _Key) -> int:
+        return self._lengths[key] if key in self._inflows else 0
+
+    def _equation(self, key: _Key) -> int:
+        known = self._lengths.so_far(key)
+        length = max(self.of(routine, value) for routine, value in self._inflows[key])
+        if length <= known:
+            return known
+        self._rises[key] += 1
+        if self._rises[key] <= _RISES_BEFORE_FALLBACK:
+            return length
+        return known if known >= self.fallback else max(length, self.fallback)
 
     def _highest(self, routine: int, node: ex.Expr) -> int | None:
         match node:
@@ -111,32 +117,22 @@ class Capacities:
                 return None if highest is None else highest + step
         return None
 
-    def _flows(self, number: int) -> list[tuple[_Key, int, ex.Expr | int]]:
-        """Each place in the routine where a list is handed on, and what it is handed to."""
-        flows: list[tuple[_Key, ex.Expr | int]] = []
-        for step in self.program.routines[number].code:
+    def _flows(self, number: int) -> Iterator[tuple[_Key, ex.Expr]]:
+        """Each place in the routine where a value is handed on, and what it is handed to."""
+        routine = self.program.routines[number]
+        for step in routine.code:
             match step:
                 case ins.SetLocal():
-                    flows.append((("local", number, step.slot), step.value))
+                    yield ("local", number, step.slot), step.value
                 case ins.Store():
-                    flows.append((("variable", step.variable, 0), step.value))
+                    yield ("variable", step.variable, 0), step.value
                 case ins.Return() if step.value is not None:
-                    flows.append((("result", number, 0), step.value))
+                    yield ("result", number, 0), step.value
                 case ins.Invoke() if step.result is not None:
-                    flows.append((("local", number, step.result), step.routine))
-            for call in (step, *ex.walk(step)):
-                if isinstance(call, ex.Call | ins.Invoke):
-                    flows += [(("local", call.routine, n), a) for n, a in enumerate(call.arguments)]
-                elif isinstance(call, ex.Let):
-                    flows.append((("local", number, call.slot), call.value))
-        return [(k, number, v) for k, v in flows if isinstance(v, int) or self.is_list(number, v)]
-
-    def _raise(self, key: _Key, length: int) -> bool:
-        if length <= self._known[key]:
-            return False
-        self._rises[key] += 1
-        keeps_growing = self._rises[key] > _RISES_BEFORE_FALLBACK
-        if keeps_growing and self._known[key] >= self.fallback:
-            return False
-        self._known[key] = max(length, self.fallback) if keeps_growing else length
-        return True
+                    result = ex.Call(step.routine, (), step.place, routine.locals[step.result])
+                    yield ("local", number, step.result), result
+            for part in (step, *ex.walk(step)):
+                if isinstance(part, ex.Call | ins.Invoke):
+                    yield from ((("local", part.routine, n), a) for n, a in enumerate(part.arguments))
+                elif isinstance(part, ex.Let):
+                    yield ("local", number, part.slot), part.value

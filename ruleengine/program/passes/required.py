@@ -6,10 +6,6 @@ from collections.abc import Callable
 
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.move_order import order_moves
-from ruleengine.program.passes.secrecy import mark_secret_questions, mark_secret_stores
+from ruleengine.program.passes.secrecy import keep_secrets
 
-REQUIRED: tuple[Callable[[Program], Program], ...] = (
-    order_moves,
-    mark_secret_questions,
-    mark_secret_stores,
-)
+REQUIRED: tuple[Callable[[Program], Program], ...] = (order_moves, keep_secrets)
