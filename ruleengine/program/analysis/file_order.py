@@ -48,7 +48,7 @@ def _joined(order: Order) -> Order:
 
 
 class FileOrder:
-    """Follows a list through names, variables, arguments and results, with a summary per routine."""
+    """Follows a list through names, variables, arguments and results."""
 
     def __init__(self, flow: ValueFlow) -> None:
         self._flow, self._program = flow, flow.program

@@ -133,6 +133,8 @@ class Capacities:
                     yield ("local", number, step.result), result
             for part in (step, *ex.walk(step)):
                 if isinstance(part, ex.Call | ins.Invoke):
-                    yield from ((("local", part.routine, n), a) for n, a in enumerate(part.arguments))
+                    yield from (
+                        (("local", part.routine, n), a) for n, a in enumerate(part.arguments)
+                    )
                 elif isinstance(part, ex.Let):
                     yield ("local", number, part.slot), part.value

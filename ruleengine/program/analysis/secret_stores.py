@@ -15,7 +15,7 @@ from ruleengine.program.ir.origins import StepRef
 
 
 def secret_slots(program: Program, routine: int, at: int, seat: int) -> list[int]:
-    """The seat's own slots and the table's, that the `Fork` or the `Ask` at `at` may go on to set."""
+    """The seat's and the table's slots that the `Fork` or the `Ask` at `at` may go on to set."""
     if all(family.seen_by == "everyone" for family in program.variables):
         return []
     steps = (site.step for site in secret_stores(ValueFlow(program), routine, at))

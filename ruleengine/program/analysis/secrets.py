@@ -63,7 +63,7 @@ class Secrets:
         self._tainted: FixedPoint[_Node, bool] = FixedPoint(self._equation, False)
 
     def reads_secret(self, routine: int, node: object) -> bool:
-        """Whether an expression or an instruction, anywhere in that routine, depends on a secret."""
+        """Whether an expression or an instruction of that routine may depend on a secret."""
         has_locals = any(isinstance(part, ex.Local) for part in ex.walk(node))
         places = range(len(self._program.routines[routine].code) if has_locals else 1)
         points = [_Point(routine, 0, False), *(_Point(routine, at, True) for at in places)]

@@ -154,12 +154,17 @@ class _Together:
 
     def _targets(self, step: ins.Instruction) -> Iterator[tuple[Family | None, ex.Expr]]:
         """What the step changes: an address with its family if that is plain, or a piece."""
-        if isinstance(step, ins.Store) and (variable := self._program.variables[step.variable]).name:
+        if (
+            isinstance(step, ins.Store)
+            and (variable := self._program.variables[step.variable]).name
+        ):
             yield variable, step.address
         elif isinstance(step, ins.Move):
             yield self._zone(step.zone), step.zone
             piece = unwrapped(step.piece)
-            yield (self._zone(piece.zone), piece.zone) if isinstance(piece, ex.Top) else (None, piece)
+            yield (
+                (self._zone(piece.zone), piece.zone) if isinstance(piece, ex.Top) else (None, piece)
+            )
 
     def _in_place(self, family: Family, step: ins.Instruction) -> Diagnostic:
         fault = problem(

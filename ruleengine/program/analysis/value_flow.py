@@ -48,7 +48,9 @@ def filtered(node: ex.Expr) -> ex.Expr | None:
     match node:
         case ex.Fold("list") if ex.is_local(unwrapped(node.body), node.slot):
             return node.source
-        case ex.Fold("list", ex.Range(ex.Const(1), ex.Length(whole)), slot, test, ex.Item() as item):
+        case ex.Fold(
+            "list", ex.Range(ex.Const(1), ex.Length(whole)), slot, test, ex.Item() as item
+        ):
             if item.items == whole and ex.is_local(item.position, slot) and _finds_an_item(test):
                 return whole
     return None
@@ -101,7 +103,9 @@ class ValueFlow:
     def results(self, routine: int) -> list[Use]:
         """What the routine may return."""
         steps = enumerate(self.program.routines[routine].code)
-        return [Use(routine, at, s.value) for at, s in steps if isinstance(s, ins.Return) and s.value]
+        return [
+            Use(routine, at, s.value) for at, s in steps if isinstance(s, ins.Return) and s.value
+        ]
 
     def arguments(self, routine: int, slot: int) -> list[Use]:
         """What any caller passes for the parameter."""

@@ -72,7 +72,9 @@ class _Orderer(Transformer):
         return replace(self.program, routines=tuple(routines[n] for n in range(len(routines))))
 
     def visit_invoke(self, step: ins.Invoke) -> ins.Invoke:
-        given = tuple((slot, self._order(step.arguments[slot])) for slot in self._slots(step.routine))
+        given = tuple(
+            (slot, self._order(step.arguments[slot])) for slot in self._slots(step.routine)
+        )
         return replace(step, routine=self._number_of((step.routine, given))) if given else step
 
     def visit_set_local(self, step: ins.SetLocal) -> ins.SetLocal:
@@ -95,7 +97,9 @@ class _Orderer(Transformer):
         items, each = self.fresh_local(type_.listed), self.fresh_local(type_)
         rising = ex.Fold("sort", items, each.slot, None, replace(each, type=NUMBER), place)
         by_zone = self._by_zone(items, type_, place)
-        return ex.Let(items.slot, pieces, ex.Either(ex.Compare("==", items, rising), by_zone, items))
+        return ex.Let(
+            items.slot, pieces, ex.Either(ex.Compare("==", items, rising), by_zone, items)
+        )
 
     def _by_zone(self, pieces: ex.Expr, type_: Type, place: Place) -> ex.Expr:
         piece = self.fresh_local(type_)
