@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from ruleengine.definition import limits, steps
-from ruleengine.definition.schema import schema_faults
-from ruleengine.definition.schema_messages import Fault, Path
+from ruleengine.definition import limits
+from ruleengine.definition.schema.messages import Violation
+from ruleengine.definition.schema.validation import schema_faults
 from ruleengine.diagnostics import Diagnostic, error
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, entries_of, text_of
+from ruleengine.document.paths import Path, nodes_along, replaced
+from ruleengine.i18n import msg, problem
+from ruleengine.syntax import (
+    TABLE_SECTIONS,
+    GameCode,
+    NodeTransformer,
+    OutlineParser,
+    Site,
+    steps,
+    walk,
+)
 
 FORMAT = 1
 
@@ -17,8 +27,8 @@ FORMAT = 1
 def game_mapping(node: Node) -> Mapping:
     """The top level of a game or variant that this version can read."""
     if not isinstance(node, Mapping):
-        hint = "a game starts with `format: 1`, and a variant with `extends: GAME`"
-        raise error(node.place, "this file does not hold a game", hint)
+        hint = msg("a game starts with `format: 1`, and a variant with `extends: GAME`")
+        raise error(node.place, problem("not-a-game", "this file does not hold a game"), hint)
     refuse_newer(node)
     return node
 
@@ -26,8 +36,16 @@ def game_mapping(node: Node) -> Mapping:
 def refuse_newer(node: Node) -> None:
     version = entries_of(node).get("format")
     if isinstance(version, Scalar) and isinstance(version.value, int) and version.value > FORMAT:
-        message = f"this file is in a newer format ({version.value}) than this ruleengine reads"
-        raise error(version.place, message, f"upgrade ruleengine; this one reads format {FORMAT}")
+        message = problem(
+            "newer-format",
+            "this file is in a newer format ({version}) than this ruleengine reads",
+            version=version.value,
+        )
+        raise error(
+            version.place,
+            message,
+            msg("upgrade ruleengine; this one reads format {known}", known=FORMAT),
+        )
 
 
 def within_limits(root: Mapping) -> None:
@@ -37,76 +55,128 @@ def within_limits(root: Mapping) -> None:
     for _ in range(limits.NESTING + 1):
         values += sum(1 + len(entries_of(node)) for node in level)
         if values > limits.VALUES:
-            raise error(root.place, f"the game is over the limit of {limits.VALUES:,} values")
+            raise error(
+                root.place,
+                problem(
+                    "over-limit",
+                    "the game is over the limit of {limit:,} values",
+                    limit=limits.VALUES,
+                ),
+            )
         level = [
             inner
             for node in level
             for inner in (node.items if isinstance(node, Sequence) else entries_of(node).values())
         ]
     if level:
-        message = f"this is nested deeper than the limit of {limits.NESTING} levels"
+        message = problem(
+            "over-limit",
+            "this is nested deeper than the limit of {limit} levels",
+            limit=limits.NESTING,
+        )
         raise error(level[0].place, message)
 
 
 def unread_lists(root: Mapping) -> Iterator[Diagnostic]:
-    """For rules that must stand alone."""
-    for section in steps.TABLE_SECTIONS:
+    """A fault for each table that names a card list, which a record's rules may not do."""
+    for section in TABLE_SECTIONS:
         for table in entries_of(root.entries.get(section)).values():
             if source := entries_of(table).get("from"):
-                yield Diagnostic(source.place, "stored rules cannot take their rows `from` a file")
+                yield Diagnostic(
+                    source.place,
+                    problem(
+                        "stored-card-list", "stored rules cannot take their rows `from` a file"
+                    ),
+                )
 
 
 def check(root: Mapping) -> tuple[Mapping | None, list[Diagnostic]]:
     """The game with each faulty step `Broken`, or None if it has any other fault."""
-    faults = schema_faults(root, "game")
-    for path, body in steps.code_cells(root):
-        if not text_of(body):
-            cell = Mapping({"do": body}, body.place)
-            faults += [
-                Fault((*path, *fault.path[1:]), _renamed(fault.diagnostic, str(path[-1])))
-                for fault in schema_faults(cell, "game", "step")
-            ]
-    found = dict(steps.all_steps(root))
-    faults += _repeated_ids(found)
-    diagnostics = [fault.diagnostic for fault in faults]
-    broken: dict[Path, steps.Rewrite] = {}
-    for fault in faults:
-        outward = (fault.path[:length] for length in range(len(fault.path), 0, -1))
-        step = next((path for path in outward if path in found), None)
-        if step is None:
-            return None, diagnostics
-        broken[step] = lambda node: [Broken(node.place)]
-    mended = steps.rewrite(root, broken)
-    assert isinstance(mended, Mapping)
-    return mended, diagnostics
+    code = GameCode(root, OutlineParser())
+    violations = [*schema_faults(root, "game"), *_code_cell_violations(code)]
+    diagnostics = [violation.diagnostic for violation in violations]
+    faulty: set[int] = set()
+    sites = dict.fromkeys(code.nested_sites)
+    for violation in violations:
+        site = code.site_at(violation.path)
+        step = _innermost_step(code, site, violation.path) if site else None
+        if site is None or step is None:
+            return None, diagnostics + [fault for _, fault in _repeated_ids(code)]
+        faulty.add(id(step))
+        sites[site] = None
+    strays = [pair for pair in _stray_branches(code) if id(pair[0].source) not in faulty]
+    for written, fault in (*strays, *_repeated_ids(code)):
+        faulty.add(id(written.source))
+        diagnostics.append(fault)
+    return code.transformed(_SetAside(faulty), sites) if faulty else root, diagnostics
 
 
-def _renamed(diagnostic: Diagnostic, column: str) -> Diagnostic:
-    if str(diagnostic.message).startswith("`do` is empty"):
-        return replace(diagnostic, message=str(diagnostic.message).replace("do", column, 1))
-    return diagnostic
+class _SetAside(NodeTransformer):
+    """Puts `Broken` in place of each step whose document node has one of these identities."""
+
+    def __init__(self, faulty: set[int]) -> None:
+        self._faulty = faulty
+
+    def visit_Step(self, node: steps.Step) -> steps.Step:
+        written = (node, *node.arms) if isinstance(node, steps.If) else (node,)
+        if any(id(part.source) in self._faulty and not part.is_part for part in written):
+            return steps.Invalid(source=Broken(node.place))
+        step: steps.Step = self.generic_visit(node)
+        return step
 
 
-def _repeated_ids(found: dict[Path, Node]) -> Iterator[Fault]:
-    first: dict[str, Node] = {}
-    for path, step in found.items():
-        node = entries_of(step).get("id")
-        if node is None or not (name := text_of(node)):
-            continue
+def _code_cell_violations(code: GameCode) -> Iterator[Violation]:
+    """The schema cannot tell which of a row's cells hold steps, since `fields` says that."""
+    for site in code.sites:
+        if site.kind == "steps" and site.row is not None and not text_of(site.node):
+            for found in schema_faults(site.node, "game", "steps", key=site.name):
+                yield Violation((*site.path, *found.path), found.diagnostic)
+
+
+def _innermost_step(code: GameCode, site: Site, path: Path) -> Node | None:
+    tree = code.tree(site)
+    bodies = [tree]
+    if isinstance(tree, steps.TriggerList):
+        bodies = [each for each in tree.triggers if isinstance(each, steps.Trigger)]
+    sources = {
+        id(node.source)
+        for body in bodies
+        for node in walk(body)
+        if isinstance(node, steps.Step | steps.Arm) and not node.is_part
+    }
+    on_the_way = nodes_along(site.node, path[len(site.path) :])
+    return next((node for node in reversed(list(on_the_way)) if id(node) in sources), None)
+
+
+def _stray_branches(code: GameCode) -> Iterator[tuple[steps.Written, Diagnostic]]:
+    """An `elif` or `else` with no `if` before it. A schema sees only one list item at a time."""
+    for site in code.nested_sites:
+        for node in walk(code.tree(site)):
+            if isinstance(node, steps.Invalid):
+                yield from ((node, fault) for fault in node.diagnostics)
+
+
+def _repeated_ids(code: GameCode) -> Iterator[tuple[steps.Written, Diagnostic]]:
+    first: dict[str, steps.Written] = {}
+    for name, step in code.named_steps():
         if name in first:
-            message = f"the step at {first[name].place} already has the id `{name}`"
-            yield Fault(path, Diagnostic(node.place, message, "give each step its own id"))
-        first.setdefault(name, node)
+            message = problem(
+                "repeated-step-id",
+                "the step at {place} already has the id `{name}`",
+                place=str(first[name].place_of("id")),
+                name=name,
+            )
+            yield step, Diagnostic(step.place_of("id"), message, msg("give each step its own id"))
+        first.setdefault(name, step)
 
 
 def settle_switches(root: Mapping) -> Mapping:
     """Reads `yes` and `no` as true and false in an option that lists no words of its own."""
-    changes: dict[Path, steps.Rewrite] = {}
+    changes: dict[Path, Node] = {}
     for name, option in entries_of(root.entries.get("options")).items():
         long = entries_of(option)
-        if "values" not in long and text_of(long.get("default", option)).lower() in ("yes", "no"):
+        default = long.get("default", option)
+        if "values" not in long and (word := text_of(default).lower()) in ("yes", "no"):
             path = ("options", name, "default") if long else ("options", name)
-            changes[path] = lambda node: [Scalar(text_of(node).lower() == "yes", node.place)]
-    settled = steps.rewrite(root, changes)
-    assert isinstance(settled, Mapping)
-    return settled
+            changes[path] = Scalar(word == "yes", default.place)
+    return replaced(root, changes)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ruleengine.definition import steps
-from ruleengine.definition.schema_messages import Path
 from ruleengine.diagnostics import Place
-from ruleengine.document.nodes import Mapping, Node, entries_of, items_of, text_of
+from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of, items_of, text_of
+from ruleengine.document.paths import Path, matching
+from ruleengine.syntax import TABLE_SECTIONS, GameCode, OutlineParser, SyntaxNode, children, steps
 
 _NAMED = ("options", "tables", "pieces", "grids", "zones", "state", "endings", "invariants")
-_UNSAID = ("rows", "fields", "do", "then", "else", "answers")
+_ROWS = tuple(f"{section}.*.rows.#" for section in TABLE_SECTIONS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,43 +25,50 @@ class Note:
 def notes(root: Mapping, kind: str) -> list[Note]:
     """Each `reading` or each `stand_in`, by file and line. A list gives one for each entry."""
     found: dict[tuple[Place, str], Note] = {}
-    for path, owner in _owners(root):
-        for node in items_of(entries_of(owner).get(kind)):
+    for subject, written in (*_declared(root, kind), *_in_code(root, kind)):
+        for node in items_of(written):
             if text := text_of(node).strip():
                 # An alias repeats a note that was written once.
-                found.setdefault((node.place, text), Note(text, _subject(root, path), node.place))
+                note = Note(text, " > ".join(filter(None, subject)), node.place)
+                found.setdefault((node.place, text), note)
     return sorted(found.values(), key=lambda n: (n.place.file, n.place.line, n.place.column))
 
 
-def _owners(root: Mapping) -> Iterator[tuple[Path, Node]]:
-    """All that can carry a note. Elsewhere `reading` is the designer's own name for something."""
-    yield (), root
-    yield ("players",), root.entries["players"]
-    yield from _listed(root, (), "triggers")
-    for section in _NAMED:
-        for name, thing in entries_of(root.entries.get(section)).items():
-            yield (section, name), thing
-            if section in steps.TABLE_SECTIONS:
-                for path, row in _listed(thing, (section, name), "rows"):
-                    yield path, row
-                    yield from _listed(row, path, "triggers")
-    for path, step in steps.all_steps(root):
-        yield path, step
-        for name, answer in entries_of(entries_of(step).get("answers")).items():
-            yield (*path, "answers", name), answer
+def _declared(root: Mapping, kind: str) -> Iterator[tuple[list[str], Node]]:
+    """The notes outside steps. Anywhere else, `reading` is a name that the designer chose."""
+    owners = ("players", *(f"{section}.*" for section in _NAMED), *_ROWS)
+    for pattern in (kind, *(f"{owner}.{kind}" for owner in owners)):
+        for path, node in matching(root, pattern):
+            yield _subject(root, path[:-1]), node
 
 
-def _listed(owner: Node, path: Path, key: str) -> Iterator[tuple[Path, Node]]:
-    for index, item in enumerate(items_of(entries_of(owner).get(key))):
-        yield (*path, key, index), item
+def _in_code(root: Mapping, kind: str) -> Iterator[tuple[list[str], Node]]:
+    """The notes on steps, branches, answers and triggers."""
+
+    def inside(node: SyntaxNode, subject: list[str]) -> Iterator[tuple[list[str], Node]]:
+        if not isinstance(node, steps.Written):
+            return
+        if isinstance(node, steps.Answer) and not node.is_part:
+            subject = [*subject, node.name.text]
+        if not node.is_part and (written := node.entry(kind)):
+            yield subject, written
+        is_list = isinstance(node.source, Sequence) or isinstance(node, steps.If)
+        for child in children(node):
+            name = child.id if is_list and isinstance(child, steps.Written) else None
+            yield from inside(child, [*subject, name] if name else subject)
+
+    code = GameCode(root, OutlineParser())
+    for site in code.nested_sites:
+        yield from inside(code.tree(site), _subject(root, site.path))
 
 
-def _subject(node: Node, path: Path) -> str:
+def _subject(node: Node, path: Path) -> list[str]:
+    """The keys on the way, with a row's `id` for its index, and without `rows` and `fields`."""
     names = []
     for depth, key in enumerate(path):
         node = items_of(node)[key] if isinstance(key, int) else entries_of(node)[key]
         if isinstance(key, int):
             names.append(text_of(entries_of(node).get("id")))
-        elif depth == 0 or key not in _UNSAID or (depth == 1 and path[0] != "play"):
+        elif depth != 2 or key not in ("rows", "fields"):
             names.append(key)
-    return " > ".join(filter(None, names))
+    return names

@@ -8,12 +8,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from ruleengine.definition import checks, limits, yaml_reader
+from ruleengine.definition import checks, limits
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.sources import Sources
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError, suggest
+from ruleengine.definition.yaml import reader as yaml_reader
+from ruleengine.diagnostics import (
+    DefinitionError,
+    Diagnostic,
+    Place,
+    UsageError,
+    suggestion,
+)
 from ruleengine.document.nodes import Mapping, Node
+from ruleengine.i18n import msg, problem
 from ruleengine.syntax import GameCode
 
 
@@ -50,8 +58,11 @@ def read_game(
     if not os.path.isfile(path):
         bundled = bundled_games()
         if os.fspath(game) not in bundled:
-            hint = suggest(path.stem, bundled)
-            raise UsageError(f"there is no game or file `{game}`" + (f": {hint}" if hint else ""))
+            message = msg("there is no game or file `{name}`", name=os.fspath(game))
+            hint = suggestion(path.stem, bundled)
+            raise UsageError(
+                msg("{message}: {hint}", message=message, hint=hint) if hint else message
+            )
         path = bundled[os.fspath(game)]
     sources = Sources(on_file)
     document = _finish(
@@ -121,6 +132,8 @@ def _report(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     report = sorted(unique[: limits.FAULTS], key=lambda d: (*_line(d)[:2], d.place.column))
     if len(unique) > limits.FAULTS:
         cut = unique[limits.FAULTS]
-        message = f"only the first {limits.FAULTS} messages are shown"
+        message = problem(
+            "too-many-faults", "only the first {limit} messages are shown", limit=limits.FAULTS
+        )
         report.append(Diagnostic(cut.place, message, severity=cut.severity))
     return report

@@ -6,13 +6,22 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ruleengine.definition import checks, files, limits, sheets, steps, yaml_reader
+from ruleengine.definition import checks, files, limits
 from ruleengine.definition.bundled import bundled_games
-from ruleengine.definition.card_lists import CardList
-from ruleengine.definition.headings import Headings
-from ruleengine.definition.schema import schema_faults
-from ruleengine.definition.variants import apply_variant
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggest
+from ruleengine.definition.schema.validation import schema_faults
+from ruleengine.definition.spreadsheets import sheets
+from ruleengine.definition.spreadsheets.card_lists import CardList
+from ruleengine.definition.spreadsheets.headings import Headings
+from ruleengine.definition.variants.merge import apply_variant
+from ruleengine.definition.variants.step_edits import is_in_steps
+from ruleengine.definition.yaml import reader as yaml_reader
+from ruleengine.diagnostics import (
+    DefinitionError,
+    Diagnostic,
+    Place,
+    error,
+    suggestion,
+)
 from ruleengine.document.nodes import (
     Mapping,
     Node,
@@ -23,6 +32,8 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
+from ruleengine.i18n import msg, problem
+from ruleengine.syntax import TABLE_SECTIONS
 
 _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _LIST_KEYS = ("from", "sheet", "encoding")
@@ -62,7 +73,7 @@ class Sources:
         faults = [
             fault.diagnostic
             for fault in schema_faults(game, "variant")
-            if not steps.is_in_variant_step(game, fault.path)
+            if not is_in_steps(game, fault.path)
         ]
         if faults:
             raise DefinitionError(*faults)
@@ -82,12 +93,26 @@ class Sources:
     def _base_path(self, extends: Node, variant: Path) -> Path:
         name, place = text_of(extends), extends.place
         if len(self._chain) > limits.EXTENDS_DEPTH:
-            raise error(place, f"`extends` goes deeper than the limit of {limits.EXTENDS_DEPTH}")
+            raise error(
+                place,
+                problem(
+                    "over-limit",
+                    "`extends` goes deeper than the limit of {limit}",
+                    limit=limits.EXTENDS_DEPTH,
+                ),
+            )
         path = files.beside(variant, name, place)
         if not path.suffix:
             path = self._named_game(name, variant, place)
         if os.path.isfile(path) and os.path.realpath(path) in self._chain:
-            raise error(place, f"`{name}` leads back to this file, so it would extend itself")
+            raise error(
+                place,
+                problem(
+                    "extends-itself",
+                    "`{name}` leads back to this file, so it would extend itself",
+                    name=name,
+                ),
+            )
         return path
 
     def _named_game(self, name: str, variant: Path, place: Place) -> Path:
@@ -99,13 +124,22 @@ class Sources:
             if local is None:
                 for path in nearby:
                     self._need(path)
-                hint = suggest(name, bundled) or "give the path of a .yaml file"
-                raise error(place, f"there is no bundled game or file `{name}`", hint)
+                hint = suggestion(name, bundled) or msg("give the path of a .yaml file")
+                raise error(
+                    place,
+                    problem("missing-file", "there is no bundled game or file `{name}`", name=name),
+                    hint,
+                )
             return local
         known = (*self._chain, os.path.realpath(bundled[name]))
         if local is not None and os.path.realpath(local) not in known:
-            message = f"this extends the bundled `{name}`, not the file `{local.name}` beside it"
-            hint = f"for that file, write `extends: {local.name}`"
+            message = problem(
+                "shadowed-base",
+                "this extends the bundled `{name}`, not the file `{other}` beside it",
+                name=name,
+                other=local.name,
+            )
+            hint = msg("for that file, write `extends: {name}`", name=local.name)
             self.diagnostics.append(Diagnostic(place, message, hint, "warning"))
         return bundled[name]
 
@@ -118,7 +152,7 @@ class Sources:
         """
         languages = (text_of(entries_of(owner).get("language")) for owner in reversed(owners))
         language = next(filter(None, languages), "en")
-        for section in steps.TABLE_SECTIONS:
+        for section in TABLE_SECTIONS:
             tables = game.entries.get(section)
             for name, table in entries_of(tables).items():
                 if not isinstance(table, Mapping) or not _names_a_list(table):
@@ -142,8 +176,13 @@ class Sources:
     def _count_list(self, place: Place) -> None:
         self._lists += 1
         if self._lists > limits.CARD_LISTS or self._cells * 2 > limits.VALUES:
-            limit = f"{limits.CARD_LISTS} card lists or {limits.VALUES // 2:,} cells"
-            raise error(place, f"the game is over the limit of {limit}")
+            message = problem(
+                "over-limit",
+                "the game is over the limit of {lists} card lists or {cells:,} cells",
+                lists=limits.CARD_LISTS,
+                cells=limits.VALUES // 2,
+            )
+            raise error(place, message)
 
     def _read_list(
         self, table: Mapping, beside: Path, headings: Headings, name: str, language: str
@@ -155,10 +194,16 @@ class Sources:
         data = files.read_bytes(path, _LIST_SUFFIXES, limits.CARD_LIST_BYTES, source.place)
         is_workbook = path.suffix.lower() == ".xlsx"
         if needless := encoding if is_workbook else sheet:
-            message = f"a {path.suffix} file has no {'encoding' if is_workbook else 'sheets'}"
-            self.diagnostics.append(Diagnostic(needless.place, message, "delete this", "warning"))
+            message = (
+                problem("needless-key", "a {suffix} file has no encoding", suffix=path.suffix)
+                if is_workbook
+                else problem("needless-key", "a {suffix} file has no sheets", suffix=path.suffix)
+            )
+            self.diagnostics.append(
+                Diagnostic(needless.place, message, msg("delete this"), "warning")
+            )
         if is_workbook:
-            from ruleengine.definition.workbooks import read_workbook  # openpyxl is slow to import
+            from ruleengine.definition.spreadsheets.workbooks import read_workbook
 
             rows = read_workbook(data, str(path), sheet, source.place, headings.score)
         else:

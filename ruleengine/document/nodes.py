@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias
 from ruleengine.diagnostics import Place
 
 
-class Origin(Protocol):
+class Locator(Protocol):
     """Finds a span of a value that is not written character for character at its place."""
 
     def locate(self, scalar: Scalar, start: int, end: int) -> Place: ...
@@ -18,7 +18,7 @@ class Origin(Protocol):
 class Scalar:
     value: str | int | bool | None
     place: Place
-    origin: Origin | None = field(default=None, compare=False, repr=False)
+    locator: Locator | None = field(default=None, compare=False, repr=False)
 
     @property
     def text(self) -> str:
@@ -29,8 +29,8 @@ class Scalar:
 
     def place_at(self, start: int, end: int) -> Place:
         """The place of `text[start:end]`."""
-        if self.origin is not None:
-            return self.origin.locate(self, start, end)
+        if self.locator is not None:
+            return self.locator.locate(self, start, end)
         at, width = self.place, max(1, end - start)
         return Place(at.file, at.line, at.column + start, at.source, at.caret, width, at.cell)
 

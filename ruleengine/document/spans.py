@@ -26,7 +26,7 @@ def _stands_for_blank(written: str) -> bool:
     return len(written) == 1 or written[1] in _BLANK_ESCAPES
 
 
-class YamlOrigin:
+class YamlLocator:
     """A quoted, folded or block scalar.
 
     YAML changes only white space and escapes, so the n-th visible character of the value is the
@@ -74,7 +74,7 @@ class YamlOrigin:
 
 
 @dataclass(frozen=True, slots=True)
-class CellOrigin:
+class CellLocator:
     """A spreadsheet cell: the row and column stay, and the caret moves within its text."""
 
     text: str
@@ -89,7 +89,7 @@ class CellOrigin:
         return replace(scalar.place, source=source, caret=caret, width=width)
 
 
-class WholeOrigin:
+class WholeLocator:
     """A value with no text of its own in a file, so every span of it has the same place."""
 
     def locate(self, scalar: Scalar, start: int, end: int) -> Place:

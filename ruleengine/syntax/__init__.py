@@ -28,7 +28,7 @@ from ruleengine.syntax import expressions, steps
 from ruleengine.syntax.expressions import SyntaxNode
 from ruleengine.syntax.game_code import TABLE_SECTIONS, GameCode, Site
 from ruleengine.syntax.printer import expression_text, statement_text
-from ruleengine.syntax.step_parser import Parser
+from ruleengine.syntax.step_parser import OutlineParser, Parser
 from ruleengine.syntax.unparser import step_items, unparse
 from ruleengine.syntax.visitor import NodeTransformer, NodeVisitor, children, walk
 
@@ -37,6 +37,7 @@ __all__ = [
     "GameCode",
     "NodeTransformer",
     "NodeVisitor",
+    "OutlineParser",
     "Parser",
     "Site",
     "SyntaxNode",

@@ -8,12 +8,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ruleengine.document.nodes import Mapping, Node, bare_name, entries_of, text_of
+from ruleengine.document.nodes import Mapping, Node, Scalar, bare_name, entries_of, text_of
 from ruleengine.document.paths import Path, matching, replaced
 from ruleengine.syntax.expressions import SyntaxNode
 from ruleengine.syntax.step_parser import Parser
+from ruleengine.syntax.steps import Arm, Step
 from ruleengine.syntax.unparser import unparse
-from ruleengine.syntax.visitor import NodeTransformer
+from ruleengine.syntax.visitor import NodeTransformer, walk
 
 TABLE_SECTIONS = ("tables", "pieces")
 
@@ -67,6 +68,27 @@ class GameCode:
             for path, node in matching(self.root, pattern)
             if not isinstance(node, Mapping)
         ]
+
+    @cached_property
+    def nested_sites(self) -> list[Site]:
+        """Those of `sites` that are more than text, and so can hold ids and notes."""
+        return [site for site in self.sites if not isinstance(site.node, Scalar)]
+
+    @cached_property
+    def _by_path(self) -> dict[Path, Site]:
+        return {site.path: site for site in self.sites}
+
+    def site_at(self, path: Path) -> Site | None:
+        """The one of `sites` that a path leads to or into."""
+        starts = (path[:length] for length in range(len(path) + 1))
+        return next((self._by_path[start] for start in starts if start in self._by_path), None)
+
+    def named_steps(self) -> Iterator[tuple[str, Step | Arm]]:
+        """Each step and branch that has an `id`, with that id, outer ones first."""
+        for site in self.nested_sites:
+            for node in walk(self.tree(site)):
+                if isinstance(node, Step | Arm) and (name := node.id):
+                    yield name, node
 
     def tree(self, site: Site) -> SyntaxNode:
         """A `Block`, a `TriggerList` or an expression, by the site's kind."""

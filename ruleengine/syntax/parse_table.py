@@ -16,7 +16,7 @@ from pathlib import Path
 
 import lark
 
-from ruleengine.files import cache_folder
+from ruleengine.files import cache_folder, replacing_bytes
 
 _OPTIONS = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
 _SEAL_BYTES = hashlib.sha256().digest_size
@@ -38,7 +38,8 @@ def parser() -> lark.Lark:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if _is_private(folder.stat()):
             built.save(written := io.BytesIO())
-            _write(kept, _seal(recipe, written.getvalue()) + written.getvalue())
+            with replacing_bytes(kept, mode=0o600) as draft:
+                draft.write(_seal(recipe, written.getvalue()) + written.getvalue())
     return built
 
 
@@ -51,15 +52,3 @@ def _is_private(status: os.stat_result) -> bool:
     if sys.platform == "win32":
         return "RULEENGINE_CACHE" not in os.environ
     return status.st_uid == os.getuid() and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-
-
-def _write(target: Path, content: bytes) -> None:
-    from tempfile import mkstemp
-
-    handle, draft = mkstemp(dir=target.parent)
-    try:
-        with open(handle, "wb") as file:
-            file.write(content)
-        os.replace(draft, target)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Turns one-line text into syntax, and lark's errors into advice."""
+"""Parses text with `grammar.lark` to expression nodes, and turns lark's errors into advice."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.document.nodes import Node, Scalar
+from ruleengine.i18n import Message, Problem, msg, problem
 from ruleengine.program.limits import LARGEST_NUMBER
 from ruleengine.syntax import brackets
 from ruleengine.syntax import expressions as syntax
@@ -23,26 +24,22 @@ RESERVED = frozenset(
     {"and", "or", "not", "in", "if", "else", "for", "let", "return", "true", "false", "none"}
 )
 _NAME = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff]*")
+_INSTEAD = dict(
+    zip(
+        "×≥≤≠−–。、!&|",
+        ("*", ">=", "<=", "!=", "-", "-", ".", ",", "not", "and", "or"),
+        strict=True,
+    )
+)
+_IF_ADVICE = msg("write `step if condition`, or use an `if:` step with `then:`")
 _CHARACTER_ADVICE = {
-    "/": "numbers are whole: write `//`, which rounds down",
-    "!": "write `not`",
-    "&": "write `and`",
-    "|": "write `or`",
-    "?": "write `a if condition else b`",
-    ":": "write `step if condition`, or use an `if:` step with `then:`",
-    "{": "braces belong in narration; here, write the expression alone",
-    '"': "this quotation is not closed",
-    "'": "this quotation is not closed",
-    "×": "write `*`",
-    "≥": "write `>=`",
-    "≤": "write `<=`",
-    "≠": "write `!=`",
-    "−": "write `-`",
-    "–": "write `-`",
-    "“": 'write a straight quote, `"`',
-    "”": 'write a straight quote, `"`',
-    "。": "write `.`",
-    "、": "write `,`",
+    **{char: msg("write `{text}`", text=text) for char, text in _INSTEAD.items()},
+    **dict.fromkeys("\"'", msg("this quotation is not closed")),
+    **dict.fromkeys("“”", msg('write a straight quote, `"`')),
+    "/": msg("numbers are whole: write `//`, which rounds down"),
+    "?": msg("write `a if condition else b`"),
+    ":": _IF_ADVICE,
+    "{": msg("braces belong in narration; here, write the expression alone"),
 }
 
 
@@ -54,7 +51,10 @@ def parse_steps(scalar: Scalar, start: int = 0, end: int | None = None) -> list[
     """The steps, separated by `;` or line breaks, in a span of the scalar."""
     text = scalar.text[start:end]
     if not text.strip():
-        raise error(scalar.place_at(start, start + 1), "something is missing here")
+        raise error(
+            scalar.place_at(start, start + 1),
+            problem("missing-expression", "something is missing here"),
+        )
     try:
         tree = _tree(text)
     except UnexpectedInput as fault:
@@ -65,10 +65,13 @@ def parse_steps(scalar: Scalar, start: int = 0, end: int | None = None) -> list[
 
 def parse_expression(node: Node, start: int = 0, end: int | None = None) -> Syntax:
     if not isinstance(node, Scalar):
-        raise error(node.place, "expected one expression here")
+        raise error(node.place, problem("not-one-expression", "expected one expression here"))
     first, *rest = parse_steps(node, start, end)
     if rest:
-        raise error(rest[0].at.place, "expected one expression here, but a second begins")
+        raise error(
+            rest[0].at.place,
+            problem("not-one-expression", "expected one expression here, but a second begins"),
+        )
     return first
 
 
@@ -97,13 +100,20 @@ class _Builder:
             return tuple(self.build(child, depth) for child in tree.children)
         at = self.span(tree.meta.start_pos, tree.meta.end_pos)
         if depth > DEEPEST_EXPRESSION:
-            message = f"this expression nests more than {DEEPEST_EXPRESSION} deep"
-            raise error(at.place, message, "name its parts with `let` or with functions")
+            message = problem(
+                "over-limit",
+                "this expression nests more than {limit} deep",
+                limit=DEEPEST_EXPRESSION,
+            )
+            raise error(at.place, message, msg("name its parts with `let` or with functions"))
         parts = [self.build(child, depth + 1) for child in tree.children]
         match tree.data:
             case "number":
                 if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
-                    raise error(at.place, f"numbers go up to {LARGEST_NUMBER:,}")
+                    raise error(
+                        at.place,
+                        problem("over-limit", "numbers go up to {limit:,}", limit=LARGEST_NUMBER),
+                    )
                 return syntax.Number(at, int(at.text))
             case "quoted":
                 return syntax.Quoted(at)
@@ -131,9 +141,13 @@ class _Builder:
     ) -> Syntax:
         if not isinstance(middle, syntax.Conditional) or middle.otherwise is None:
             start = middle.at.end + at.scalar.text[middle.at.end :].index(second_op)
-            hint = "did you mean `==`?" if second_op == "=" else "separate steps with `;`"
+            hint = msg("did you mean `==`?") if second_op == "=" else msg("separate steps with `;`")
             place = at.scalar.place_at(start, start + len(second_op))
-            raise error(place, f"did not expect `{second_op}` here", hint)
+            raise error(
+                place,
+                problem("unexpected-token", "did not expect `{word}` here", word=second_op),
+                hint,
+            )
         first = self.assignment(replace(at, end=middle.then.at.end), target, op, middle.then)
         return self.assignment(at, replace(middle, then=first), second_op, value)
 
@@ -154,46 +168,79 @@ _NODES: dict[str, Any] = {
 
 
 def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> DefinitionError:
-    def at(start: int, width: int, message: str, hint: str) -> DefinitionError:
+    def at(start: int, width: int, message: Problem, hint: Message | None) -> DefinitionError:
         return error(scalar.place_at(offset + start, offset + start + width), message, hint)
 
     if isinstance(fault, UnexpectedCharacters):
         index: int = fault.pos_in_stream or 0
         char = text[index]
         plain = unicodedata.normalize("NFKC", char)
-        hint = _CHARACTER_ADVICE.get(char, "")
+        hint = _CHARACTER_ADVICE.get(char)
         if not hint and plain != char and plain.isascii():
-            hint = "write a plain space" if plain.isspace() else f"write the plain `{plain}`"
-        name = "" if char.isascii() else f" (U+{ord(char):04X} {unicodedata.name(char, '')})"
-        return at(index, 1, f"`{char}`{name} has no meaning in an expression", hint)
+            hint = (
+                msg("write a plain space")
+                if plain.isspace()
+                else msg("write the plain `{plain}`", plain=plain)
+            )
+        shown = f"`{char}`"
+        if not char.isascii():
+            shown += f" (U+{ord(char):04X} {unicodedata.name(char, '')})"
+        message = problem(
+            "unexpected-character", "{character} has no meaning in an expression", character=shown
+        )
+        return at(index, 1, message, hint)
     assert isinstance(fault, UnexpectedToken)
     if fault.token.type == "$END":
         if opened := brackets.unclosed(text):
-            hint = "inside a YAML [list] or {mapping}, quote any expression that has a comma"
-            return at(opened[-1], 1, f"this `{text[opened[-1]]}` is never closed", hint)
-        return at(len(text.rstrip()) - 1, 1, "the expression stops too soon", "")
+            hint = msg("inside a YAML [list] or {{mapping}}, quote any expression that has a comma")
+            return at(
+                opened[-1],
+                1,
+                problem(
+                    "unmatched-bracket", "this `{mark}` is never closed", mark=text[opened[-1]]
+                ),
+                hint,
+            )
+        return at(
+            len(text.rstrip()) - 1,
+            1,
+            problem("missing-expression", "the expression stops too soon"),
+            None,
+        )
     word, start = str(fault.token), fault.token.start_pos or 0
     before = text[:start].rstrip()
-    hint = ""
+    hint = None
     if word == "=":
-        hint = "did you mean `==`?"
+        hint = msg("did you mean `==`?")
         if before.endswith(("+", "-", "*", "<", ">", "=", "/", "%")):
-            hint = "the operators are `=`, `+=`, `-=`, `*=`, `==`, `!=`, `<=` and `>=`"
+            hint = msg("the operators are `=`, `+=`, `-=`, `*=`, `==`, `!=`, `<=` and `>=`")
     elif word in ("<", ">", "<=", ">=", "==", "!="):
-        hint = "compare two things at a time, as in `1 <= x and x <= 3`"
+        hint = msg("compare two things at a time, as in `1 <= x and x <= 3`")
     elif fault.token.type == "NUMBER" and before.endswith("."):
-        hint = "numbers are whole; a range is written `1..3`"
+        hint = msg("numbers are whole; a range is written `1..3`")
     elif fault.token.type == "NUMBER" and (called := re.search(r"\w+$", before)):
-        hint = f"an operator or brackets are missing, as in `{called[0]}({word})`"
+        hint = msg(
+            "an operator or brackets are missing, as in `{function}({word})`",
+            function=called[0],
+            word=word,
+        )
     elif fault.token.type in ("NAME", "NUMBER", "QUOTED"):
-        hint = "an operator or a comma is missing before it"
+        hint = msg("an operator or a comma is missing before it")
     elif word == "if" and not before:
-        hint = "write `step if condition`, or use an `if:` step with `then:`"
+        hint = _IF_ADVICE
     elif word in RESERVED:
-        hint = f"`{word}` is a word of the language, and cannot be a name"
+        hint = msg("`{word}` is a word of the language, and cannot be a name", word=word)
     elif word == "*" and before.endswith("*"):
-        hint = "there are no powers: write `n * n`"
+        hint = msg("there are no powers: write `n * n`")
     elif word == ",":
-        hint = "separate steps with `;`, and put a list in [brackets]"
-    shown = word.strip() or "a line break"
-    return at(start, len(word), f"did not expect `{shown}` here", hint)
+        hint = msg("separate steps with `;`, and put a list in [brackets]")
+    if not word.strip():
+        return at(
+            start, len(word), problem("unexpected-token", "did not expect a line break here"), hint
+        )
+    return at(
+        start,
+        len(word),
+        problem("unexpected-token", "did not expect `{word}` here", word=word.strip()),
+        hint,
+    )

@@ -53,7 +53,7 @@ class Parser:
         self._known: dict[tuple[str, int], tuple[Node, object]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parser, ()  # Identities mean nothing in another process.
+        return type(self), ()  # Identities mean nothing in another process.
 
     def block(self, node: Node) -> steps.Block:
         """A body: a list of steps, one step, or one expression (see `Block.value`)."""
@@ -65,7 +65,7 @@ class Parser:
 
     def expression(self, node: Node) -> sx.Syntax:
         """One expression, or a YAML list of them as a `ListOf`."""
-        return self._once("expression", node, line_parser.expression)
+        return self._once("expression", node, self._expression)
 
     def _once(self, kind: str, node: Node, parse: Callable[[Any], _Tree]) -> _Tree:
         key = kind, id(node)
@@ -75,7 +75,7 @@ class Parser:
 
     def _block(self, node: Node) -> steps.Block:
         if isinstance(node, Scalar):
-            return line_parser.line(node)
+            return self._line(node)
         found: list[steps.Step] = []
         for item in items_of(node):
             if key := steps.branch_key(item):
@@ -187,7 +187,7 @@ class Parser:
         found: list[steps.Trigger | steps.Invalid] = []
         for item in node.items if isinstance(node, Sequence) else [node]:
             if isinstance(item, Scalar):
-                found += self._once("lines", item, line_parser.triggers)
+                found += self._once("lines", item, self._trigger_lines)
             else:
                 found.append(self._once("trigger", item, self._trigger))
         return steps.TriggerList(tuple(found), source=node, is_part=True)
@@ -218,8 +218,37 @@ class Parser:
     def _clause(self, node: Node) -> steps.Each:
         return self._once("clause", node, line_parser.clause)
 
+    def _expression(self, node: Node) -> sx.Syntax:
+        return line_parser.expression(node)
+
+    def _line(self, node: Scalar) -> steps.Block:
+        return line_parser.line(node)
+
+    def _trigger_lines(self, node: Scalar) -> list[steps.Trigger | steps.Invalid]:
+        return line_parser.triggers(node)
+
     def _bindings(self, node: Node | None) -> tuple[steps.Binding, ...]:
         return tuple(steps.Binding(key, self.expression(value)) for key, value in _pairs(node))
+
+
+class OutlineParser(Parser):
+    """Reads only what is written as YAML, which is all that ids, notes and variants need.
+
+    It is much quicker, since it leaves each line of text as an `Unparsed` step, and each
+    expression and one-line trigger as an invalid one with no diagnostics.
+    """
+
+    def _expression(self, node: Node) -> sx.InvalidExpression:
+        return sx.InvalidExpression(sx.Span(_scalar(node), 0, 0), ())
+
+    def _clause(self, node: Node) -> steps.Each:
+        return self._expression(node)
+
+    def _line(self, node: Scalar) -> steps.Block:
+        return steps.Block((steps.Unparsed(source=node),), source=node, is_part=True)
+
+    def _trigger_lines(self, node: Scalar) -> list[steps.Trigger | steps.Invalid]:
+        return [steps.Invalid(source=node)]
 
 
 def _pairs(node: Node | None) -> list[tuple[Scalar, Node]]:

@@ -93,6 +93,10 @@ class Invalid(Step, frozen=True):
     """If so, a name that is unknown after it is no new fault."""
 
 
+class Unparsed(Step, frozen=True):
+    """A line of text that an `OutlineParser` left as it was. No other parser gives one."""
+
+
 class Block(Step, frozen=True):
     """Steps in order: a list, a single mapping, or a step in (brackets). It opens no scope."""
 

@@ -107,7 +107,7 @@ def test_a_span_in_a_cell_names_its_row_and_heading(game):
     path = game('Title\nname,Effect\nScout,"a = 1\nb = gold"\nSpy,x\n')
     scout, spy = read_game(path).root.entries["pieces"].entries["card"].entries["rows"].items
     place = scout.entries["effect"].place_at(10, 14)
-    assert (place.line, place.column, place.cell) == (3, 2, "row 3, column `Effect`")
+    assert (place.line, place.column, str(place.cell)) == (3, 2, "row 3, column `Effect`")
     assert place.excerpt() == "    b = gold\n        ^^^^"
     assert spy.place.line == 4
 
@@ -228,7 +228,7 @@ def test_merged_cells_and_an_unused_column_of_dates(game):
 def test_faulty_workbook_cell(game, cell, words):
     (found,) = faults(game(workbook(Cards=[*SHEET, ["Spy", 1, cell]]), name="cards.xlsx"))
     assert_says(found, 4, 3, words)
-    assert found.place.cell == "row 4, column `Cost`"
+    assert str(found.place.cell) == "row 4, column `Cost`"
 
 
 @pytest.mark.parametrize(

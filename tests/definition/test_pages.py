@@ -6,7 +6,7 @@ from pathlib import Path
 from definition.support import HEAD, write
 
 from ruleengine.definition import plain, read_game
-from ruleengine.definition.yaml_reader import parse
+from ruleengine.definition.yaml.reader import parse
 from ruleengine.diagnostics import DefinitionError
 
 DOCS = Path(__file__).parents[2] / "docs"

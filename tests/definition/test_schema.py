@@ -13,12 +13,12 @@ from ruleengine.definition import (
     plain,
     read_game,
     read_game_text,
-    schema,
     schema_path,
     validate,
 )
-from ruleengine.definition.variant_schema import variant_schema
-from ruleengine.definition.yaml_reader import parse
+from ruleengine.definition.schema import validation as schema
+from ruleengine.definition.variants.schema import variant_schema
+from ruleengine.definition.yaml.reader import parse
 from ruleengine.diagnostics import DefinitionError, UsageError
 
 
@@ -51,7 +51,9 @@ def test_every_key_is_described_with_valid_examples(name):
 
 
 def test_the_variant_schema_is_in_step():
-    assert load("variant") == variant_schema(), "run python -m ruleengine.definition.variant_schema"
+    assert load("variant") == variant_schema(), (
+        "run python -m ruleengine.definition.variants.schema"
+    )
 
 
 def test_an_editor_accepts_what_the_loader_does():
@@ -140,7 +142,7 @@ def test_all_faults_come_in_one_error():
 def test_a_game_with_too_many_faults_to_set_aside_is_refused():
     found = faults(f"{HEAD}play:\n" + "- end:\n" * 900)
     assert len(found) == 201
-    assert "first 200" in found[-1].message
+    assert "first 200" in str(found[-1].message)
 
 
 def test_step_ids_are_unique():
@@ -209,7 +211,7 @@ def test_messages_are_made_for_any_schema(tmp_path, monkeypatch):
     path = write(tmp_path, "other.json", json.dumps(forms))
     monkeypatch.setattr(schema, "schema_path", lambda name: path)
     node, _ = parse("- fine\n- roll: six\n- {expect: 1, saet: 2}\n- [a]", "a.yaml")
-    assert [(found.place.line, found.message) for found in validate(node, "other")] == [
+    assert [(found.place.line, str(found.message)) for found in validate(node, "other")] == [
         (2, "`roll` must be a whole number, not `six`"),
         (3, "unknown key `saet` in an item of the file"),
         (4, "an item of the file must be text or keys and values, not a list"),

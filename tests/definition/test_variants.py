@@ -167,7 +167,7 @@ def test_a_bundled_base_is_found_by_name(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "bundled_games", lambda: {"gems": base})
     assert merged(write(tmp_path, "gems.yaml", "extends: gems")) == data(BASE)
     (shadowed,) = read_game(write(tmp_path, "a.yaml", "extends: gems")).diagnostics
-    assert "extends: gems.yaml" in shadowed.hint
+    assert "extends: gems.yaml" in str(shadowed.hint)
     assert_says(faults(write(tmp_path, "a.yaml", "extends: gem"))[0], 1, 10, "`gems`?")
 
 
@@ -193,14 +193,14 @@ def test_a_link_counts_as_the_file_behind_it(tmp_path):
         (tmp_path / "link.yaml").symlink_to(write(tmp_path, "notes.txt", BASE))
     except OSError:
         pytest.skip("this account cannot make links")
-    assert "not a .yaml" in faults(write(tmp_path, "a.yaml", "extends: link.yaml"))[0].message
+    assert "not a .yaml" in str(faults(write(tmp_path, "a.yaml", "extends: link.yaml"))[0].message)
 
 
 def test_a_network_path_is_refused_before_it_is_opened(tmp_path):
     # On POSIX a doubled slash names the same local file, so only the guard can refuse it.
     base = write(tmp_path, "base.yaml", BASE)
     path = write(tmp_path, "a.yaml", f"extends: //{base.as_posix().lstrip('/')}")
-    assert "only local files" in faults(path)[0].message
+    assert "only local files" in str(faults(path)[0].message)
 
 
 def test_the_depth_of_extends_is_limited(tmp_path):
@@ -208,4 +208,4 @@ def test_the_depth_of_extends_is_limited(tmp_path):
     for number in range(1, limits.EXTENDS_DEPTH + 2):
         path = write(tmp_path, f"{number}.yaml", f"extends: {number - 1}.yaml")
     assert merged(tmp_path / f"{limits.EXTENDS_DEPTH}.yaml") == data(BASE)
-    assert "limit of 16" in faults(path)[0].message
+    assert "limit of 16" in str(faults(path)[0].message)

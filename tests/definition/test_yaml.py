@@ -1,19 +1,11 @@
-"""YAML as designers type it, with both of PyYAML's parsers."""
+"""YAML as designers type it."""
 
 import pytest
-import yaml
 from definition.support import BASE, HEAD, assert_says, data, faults, write
 
-from ruleengine.definition import limits, plain, read_game, read_yaml, yaml_events
-from ruleengine.definition.yaml_reader import parse
+from ruleengine.definition import limits, plain, read_game, read_yaml
+from ruleengine.definition.yaml.reader import parse
 from ruleengine.diagnostics import DefinitionError
-
-
-@pytest.fixture(autouse=True, params=[True, False], ids=["c", "python"])
-def parser(request, monkeypatch):
-    if request.param and not yaml.__with_libyaml__:
-        pytest.skip("PyYAML was built without its C parser")
-    monkeypatch.setattr(yaml_events, "USE_C_PARSER", request.param)
 
 
 def reported(text):
@@ -141,18 +133,18 @@ def test_every_syntax_error_is_reported_in_one_run():
 def test_aliases_that_expand_to_millions_are_refused():
     levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 9)]
     (found,) = reported("\n".join(["a0: &a0 [x]", *levels]))
-    assert "limit of 50,000" in found.message
+    assert "limit of 50,000" in str(found.message)
 
 
 def test_endless_brackets_are_refused():
     (found,) = reported("[" * 100_000)
-    assert "limit of 50 levels" in found.message
+    assert "limit of 50 levels" in str(found.message)
 
 
 def test_aliases_cannot_nest_past_the_limit():
     levels = [f"a{n}: &a{n} [*a{n - 1}]" for n in range(1, 200)]
     (found,) = reported("\n".join(["a0: &a0 [x]", *levels]))
-    assert "limit of 50 levels" in found.message
+    assert "limit of 50 levels" in str(found.message)
 
 
 @pytest.mark.parametrize(
@@ -179,12 +171,12 @@ def test_every_way_to_save_gives_the_same_game(tmp_path, content):
 def test_legacy_encodings_are_refused(tmp_path, word, encoding):
     (found,) = faults(write(tmp_path, "game.yaml", f"{HEAD}about: {word}\n".encode(encoding)))
     assert found.place.line == 4
-    assert "UTF-8" in found.hint
+    assert "UTF-8" in str(found.hint)
 
 
 def test_an_oversized_file_is_refused(tmp_path):
     (found,) = faults(write(tmp_path, "game.yaml", b"#" * (limits.YAML_BYTES + 1)))
-    assert "limit of 4 MB" in found.message
+    assert "limit of 4 MB" in str(found.message)
 
 
 def test_read_yaml_returns_warnings_and_raises_errors(tmp_path):

@@ -7,12 +7,13 @@ import unicodedata
 from collections import Counter
 
 from ruleengine.definition import limits
-from ruleengine.definition.cells import cell_place, cell_value, whole_number
-from ruleengine.definition.headings import Column, Headings
-from ruleengine.definition.sheets import HEADER_SEARCH_ROWS, Row
+from ruleengine.definition.spreadsheets.cells import cell_place, cell_value, whole_number
+from ruleengine.definition.spreadsheets.headings import Column, Headings
+from ruleengine.definition.spreadsheets.sheets import HEADER_SEARCH_ROWS, Row
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, entries_of, text_of
-from ruleengine.document.spans import WholeOrigin
+from ruleengine.document.spans import WholeLocator
+from ruleengine.i18n import Message, Problem, msg, problem
 
 _TOTAL = re.compile(
     r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum)(?: (?:cards|copies))?[:：]?"
@@ -28,7 +29,11 @@ class CardList:
         self, sheet: list[Row], file: str, headings: Headings, table: str, language: str
     ) -> None:
         if not sheet:
-            raise error(Place(file), "this list is empty", "its first row should be the headings")
+            raise error(
+                Place(file),
+                problem("empty-card-list", "this list is empty"),
+                msg("its first row should be the headings"),
+            )
         self._file, self._table, self._language = file, table, language
         start = _header_index(sheet[:HEADER_SEARCH_ROWS], headings)
         self._header, body = sheet[start], sheet[start + 1 :]
@@ -37,10 +42,23 @@ class CardList:
         self._check_titles(sheet[:start])
         cards = self._cards(body)
         if sum(map(_filled, cards)) * 2 > limits.VALUES:
-            raise error(Place(file), f"this list is over the limit of {limits.VALUES // 2:,} cells")
+            raise error(
+                Place(file),
+                problem(
+                    "over-limit",
+                    "this list is over the limit of {limit:,} cells",
+                    limit=limits.VALUES // 2,
+                ),
+            )
         if not cards:
-            hint = "put the cards below them"
-            self._say(self._header, 0, "no rows follow these headings", hint, warn=True)
+            hint = msg("put the cards below them")
+            self._report(
+                self._header,
+                0,
+                problem("empty-card-list", "no rows follow these headings"),
+                hint,
+                warn=True,
+            )
         self._check_unheaded(cards)
         self._date_columns = {
             column.index
@@ -50,7 +68,9 @@ class CardList:
         self._ids: dict[str, int] = {}
         self.rows: list[Node] = [self._row(row) for row in cards]
 
-    def _say(self, row: Row, index: int, message: str, hint: str, warn: bool = False) -> None:
+    def _report(
+        self, row: Row, index: int, message: Problem, hint: Message, warn: bool = False
+    ) -> None:
         heading = next((c.heading.text for c in self._columns if c.index == index), "")
         place = cell_place(self._file, row, index, heading)
         self.diagnostics.append(Diagnostic(place, message, hint, "warning" if warn else "error"))
@@ -58,9 +78,13 @@ class CardList:
     def _check_titles(self, above: list[Row]) -> None:
         for row in above:
             if _filled(row) >= max(2, min(3, _filled(self._header))):
-                message = f"this row is above the headings in row {self._header.number}"
-                hint = "if it is a card, move it below them"
-                self._say(row, _first(row), f"{message}, so it is left out", hint, warn=True)
+                message = problem(
+                    "row-above-headings",
+                    "this row is above the headings in row {row}, so it is left out",
+                    row=self._header.number,
+                )
+                hint = msg("if it is a card, move it below them")
+                self._report(row, _first(row), message, hint, warn=True)
 
     def _cards(self, body: list[Row]) -> list[Row]:
         """The rows without repeated headings and totals."""
@@ -101,26 +125,40 @@ class CardList:
         named = any(row.cell(column.index) for column in self._naming)
         if not labelled:
             if not self._naming and last and above > 1 and adds_up and all(adds_up):
-                message = "this row is the sum of those above it, and is read like any other"
-                self._say(row, _first(row), message, "if it is a total, label it `Total`", True)
+                message = problem(
+                    "doubtful-total",
+                    "this row is the sum of those above it, and is read like any other",
+                )
+                self._report(
+                    row, _first(row), message, msg("if it is a total, label it `Total`"), True
+                )
             return bool(self._naming) and not named and (any(adds_up) or bool(row.unsaved))
         if named and not all(adds_up) and sum(adds_up) < 2:
-            message = "this looks like a row of totals, but its numbers are not the sums above it"
-            hint = "mend or delete it; if it is a card, give it both an `id` and a `name`"
-            self._say(row, words[0], message, hint)
+            message = problem(
+                "doubtful-total",
+                "this looks like a row of totals, but its numbers are not the sums above it",
+            )
+            hint = msg("mend or delete it; if it is a card, give it both an `id` and a `name`")
+            self._report(row, words[0], message, hint)
         elif named and above < 2:
-            message = "this row is left out as a total"
-            hint = "if it is a card, give it both an `id` and a `name`"
-            self._say(row, words[0], message, hint, warn=True)
+            message = problem("doubtful-total", "this row is left out as a total")
+            hint = msg("if it is a card, give it both an `id` and a `name`")
+            self._report(row, words[0], message, hint, warn=True)
         return True
 
     def _check_lone_names(self, cards: list[Row]) -> None:
         lone = [row for row in cards if _filled(row) == 1]
         for row in lone if len(lone) * 2 < len(cards) and len(self._columns) > 2 else ():
             if any(row.cell(column.index) for column in self._naming):
-                message = f"`{row.cells[_first(row)]}` is alone in its row, and is read as a card"
-                hint = "if it is a heading or a note, delete the row; if not, fill in another cell"
-                self._say(row, _first(row), message, hint, warn=True)
+                message = problem(
+                    "lone-name",
+                    "`{name}` is alone in its row, and is read as a card",
+                    name=row.cells[_first(row)],
+                )
+                hint = msg(
+                    "if it is a heading or a note, delete the row; if not, fill in another cell"
+                )
+                self._report(row, _first(row), message, hint, warn=True)
 
     def _check_unheaded(self, cards: list[Row]) -> None:
         """A cell past the last heading often means that a comma has pushed the row along."""
@@ -131,19 +169,26 @@ class CardList:
                 if not cell or self._header.cell(index):
                     continue
                 if index > last and index >= len(self._header.cells) and self._is_text_file():
-                    hint = "put quotes around a cell that has a comma in it, or add a heading"
-                    self._say(row, index, "this row has more cells than there are headings", hint)
+                    hint = msg("put quotes around a cell that has a comma in it, or add a heading")
+                    self._report(
+                        row,
+                        index,
+                        problem("unheaded-cell", "this row has more cells than there are headings"),
+                        hint,
+                    )
                     break
                 if index not in reported:
-                    message = "this column has no heading, so it is left out"
-                    self._say(row, index, message, "give it a heading", warn=True)
+                    message = problem(
+                        "unheaded-cell", "this column has no heading, so it is left out"
+                    )
+                    self._report(row, index, message, msg("give it a heading"), warn=True)
                     reported.add(index)
 
     def _is_text_file(self) -> bool:
         return not self._file.lower().endswith(".xlsx")
 
     def _row(self, row: Row) -> Mapping:
-        place = Place(self._file, row.number, cell=f"row {row.number}")
+        place = Place(self._file, row.number, cell=msg("row {row}", row=row.number))
         result = Mapping({}, place)
         texts: dict[str, list[tuple[Column, Node]]] = {}
         for column in self._columns:
@@ -155,7 +200,7 @@ class CardList:
                 self.diagnostics += fault.diagnostics
                 continue
             result.entries[column.key.text] = value
-            result.keys[column.key.text] = Scalar(column.key.text, value.place, WholeOrigin())
+            result.keys[column.key.text] = Scalar(column.key.text, value.place, WholeLocator())
             texts.setdefault(column.key.text, []).append((column, value))
         for key, versions in texts.items():
             if any(column.language for column, _ in versions):
@@ -170,19 +215,26 @@ class CardList:
         source = given or name
         if source is None:
             if not any(row.cell(column.index) for column in self._naming):
-                hint = "name it, or delete the row if it is a note"
-                self._say(row, _first(row), "this row has no `id` or `name`", hint)
+                hint = msg("name it, or delete the row if it is a note")
+                self._report(
+                    row, _first(row), problem("unnamed-row", "this row has no `id` or `name`"), hint
+                )
             return card
         word = text_of(given) or _id_from(text_of(name), self._table)
         if (number := whole_number(word)) is not None:
             word = f"{self._table}_{number}"
         if word in self._ids:
-            message = f"row {self._ids[word]} already has the id `{word}`"
-            hint = "give each row its own `id`; for several of one card, use `copies`"
+            message = problem(
+                "repeated-row-id",
+                "row {row} already has the id `{word}`",
+                row=self._ids[word],
+                word=word,
+            )
+            hint = msg("give each row its own `id`; for several of one card, use `copies`")
             self.diagnostics.append(Diagnostic(source.place, message, hint))
         self._ids.setdefault(word, row.number)
-        identity = Scalar(word, source.place, WholeOrigin())
-        keys = {**card.keys, "id": Scalar("id", source.place, WholeOrigin())}
+        identity = Scalar(word, source.place, WholeLocator())
+        keys = {**card.keys, "id": Scalar("id", source.place, WholeLocator())}
         return Mapping({"id": identity, **card.without("id").entries}, card.place, keys)
 
 

@@ -1,6 +1,6 @@
 """Derives the variant schema from the game schema, since editors need each in one file.
 
-After changing `game.schema.json`, run `python -m ruleengine.definition.variant_schema`.
+After changing `game.schema.json`, run `python -m ruleengine.definition.variants.schema`.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import json
 from typing import Any
 
 from ruleengine.definition.bundled import schema_path
-from ruleengine.definition.variants import MERGED_SECTIONS, NAMED_SECTIONS
+from ruleengine.definition.variants.merge import MERGED_SECTIONS, NAMED_SECTIONS
 
 _PARTLY_GIVEN = ("players", "option", "grid", "zone", "variable", "invariant")
 

@@ -9,22 +9,30 @@ from typing import Any
 import yaml
 
 from ruleengine.definition import limits
-from ruleengine.definition import yaml_traps as traps
-from ruleengine.definition.yaml_events import events
+from ruleengine.definition.yaml import traps
+from ruleengine.definition.yaml.events import events
 from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.i18n import msg, problem
 
 _DASHES = re.compile(r" *(?:- +)*")
 _KEY = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s"'\[{#](?:(?! #).)*?) *:(?:[ \t]+|$)""")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'""")
 _COMMENT = re.compile(r"\s+#(?:\s.*)?$")
 _OPENERS = {
-    "{": "YAML reads a value that starts with `{` as keys and values",
-    "[": "YAML reads a value that starts with `[` as a list",
-    "*": "YAML reads a value that starts with `*` as a reference to an anchor",
-    "&": "YAML reads a value that starts with `&` as an anchor",
-    "- ": "YAML reads `- ` as the start of a list, which needs a line of its own",
-    **{char: f"a value cannot start with `{char}`" for char in "|>%@`,]}"},
-    "? ": "a value cannot start with `?`",
+    "{": traps.STARTS_WITH_BRACE,
+    "[": problem("needs-quotes", "YAML reads a value that starts with `[` as a list"),
+    "*": problem(
+        "needs-quotes", "YAML reads a value that starts with `*` as a reference to an anchor"
+    ),
+    "&": problem("needs-quotes", "YAML reads a value that starts with `&` as an anchor"),
+    "- ": problem(
+        "needs-quotes", "YAML reads `- ` as the start of a list, which needs a line of its own"
+    ),
+    **{
+        char: problem("needs-quotes", "a value cannot start with `{char}`", char=char)
+        for char in "|>%@`,]}"
+    },
+    "? ": problem("needs-quotes", "a value cannot start with `{char}`", char="?"),
 }
 _LOOK_BACK = 30
 
@@ -43,7 +51,11 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
     number = min(mark.line, last)
     context = fault.context or ""
     if "nesting" in fault.problem:
-        message = f"this is nested deeper than the limit of {limits.NESTING} levels"
+        message = problem(
+            "over-limit",
+            "this is nested deeper than the limit of {limit} levels",
+            limit=limits.NESTING,
+        )
         return Explanation(Diagnostic(Place(file, number + 1, 1, lines[number]), message))
     in_value = any(word in context for word in ("flow", "quoted", "simple key"))
     opened = min(fault.context_mark.line, last) if in_value else number
@@ -67,8 +79,10 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
             return _explain_line(Place(file, at + 1, 1, lines[at])) or _misaligned(here)
     if _is_valid(lines[number].lstrip()):
         return _misaligned(here, lines[previous] if previous != number else "")
-    hint = "if this is text, put it in quotes"
-    return Explanation(Diagnostic(here, "YAML cannot read this line", hint))
+    hint = msg("if this is text, put it in quotes")
+    return Explanation(
+        Diagnostic(here, problem("unreadable-yaml", "YAML cannot read this line"), hint)
+    )
 
 
 def _is_valid(text: str) -> bool:
@@ -113,7 +127,13 @@ def _explain_line(place: Place) -> Explanation | None:
     if found := traps.WIDE_KEY.match(head) or re.match(f"-?([－–—•＃{traps.ODD_SPACES}])", head):
         return Explanation(traps.lookalike(at(start + found.start(1)), found[1]), stand_in)
     if re.match(r"-[^\s-]", head):
-        return Explanation(Diagnostic(at(start), "`-` needs a space after it", "add a space"))
+        return Explanation(
+            Diagnostic(
+                at(start),
+                problem("missing-space", "`-` needs a space after it"),
+                msg("add a space"),
+            )
+        )
     if not value or _is_valid(f"key: {value}"):
         return None
     return Explanation(_explain_value(value, at(split, len(value))), f"{line[:split]}x")
@@ -125,11 +145,19 @@ def _explain_value(value: str, place: Place) -> Diagnostic:
         return traps.tag_fault(place, value)
     if value[0] in "\"'":
         if value.count(value[0]) == 1:
-            return Diagnostic(place, "this quote is never closed", f"end it with {value[0]}")
+            return Diagnostic(
+                place,
+                problem("unclosed-quote", "this quote is never closed"),
+                msg("end it with {mark}", mark=value[0]),
+            )
         if _QUOTED.fullmatch(value) and "\\" in value:
-            message = "in double quotes, `\\` starts a special character"
-            return Diagnostic(place, message, f"use single quotes: {traps.quoted(value[1:-1])}")
-        return Diagnostic(place, "the text goes on after its closing quote", hint)
+            message = problem("bad-escape", "in double quotes, `\\` starts a special character")
+            return Diagnostic(
+                place, message, msg("use single quotes: {quoted}", quoted=traps.quoted(value[1:-1]))
+            )
+        return Diagnostic(
+            place, problem("needs-quotes", "the text goes on after its closing quote"), hint
+        )
     if value[0] in "[{" and (inside := _inside_brackets(value, place)):
         return inside
     for opener, message in _OPENERS.items():
@@ -137,9 +165,11 @@ def _explain_value(value: str, place: Place) -> Diagnostic:
             return Diagnostic(place, message, hint)
     if (colon := f"{value} ".find(": ")) >= 0:
         place = replace(place, column=place.column + colon, width=1)
-        hint += "; if it is another key, give it a line of its own"
-        return Diagnostic(place, "YAML reads this colon as the end of another key", hint)
-    return Diagnostic(place, "YAML cannot read this value", hint)
+        hint = msg("{hint}; if it is another key, give it a line of its own", hint=hint)
+        return Diagnostic(
+            place, problem("needs-quotes", "YAML reads this colon as the end of another key"), hint
+        )
+    return Diagnostic(place, problem("unreadable-yaml", "YAML cannot read this value"), hint)
 
 
 def _inside_brackets(value: str, place: Place) -> Diagnostic | None:
@@ -157,35 +187,65 @@ def _inside_brackets(value: str, place: Place) -> Diagnostic | None:
     if found := re.search(r"，(?=\s*\w+:)|：(?=\s*[\[{])|[］】｝]$", bare):
         return traps.lookalike(at(found.start()), found[0])
     if found := re.search(r"[^\s:,\[{] *([\[{])|[\]}] *([^\s,\]}])", bare):
-        message = "inside `[...]` or `{...}`, a bracket or brace ends the value before it"
-        hint = "put that value in quotes, or add the comma that is missing"
+        message = problem(
+            "needs-quotes",
+            "inside `[...]` or `{{...}}`, a bracket or brace ends the value before it",
+        )
+        hint = msg("put that value in quotes, or add the comma that is missing")
         return Diagnostic(at(found.end() - 1), message, hint)
     if depth:
-        problem = "is never closed" if depth > 0 else "is closed twice"
-        return Diagnostic(at(0), f"this `{value[0]}` {problem}", "make the brackets match")
-    hint = "separate the entries with commas, and put any text with `:` or `,` in quotes"
-    return Diagnostic(place, "YAML cannot read what is in these brackets", hint)
+        unmatched = (
+            problem("unmatched-bracket", "this `{mark}` is never closed", mark=value[0])
+            if depth > 0
+            else problem("unmatched-bracket", "this `{mark}` is closed twice", mark=value[0])
+        )
+        return Diagnostic(at(0), unmatched, msg("make the brackets match"))
+    hint = msg("separate the entries with commas, and put any text with `:` or `,` in quotes")
+    return Diagnostic(
+        place, problem("unreadable-yaml", "YAML cannot read what is in these brackets"), hint
+    )
 
 
 def _unfinished(context: str, start: Place, here: Place) -> Diagnostic:
     if "simple key" in context:
-        hint = "write `key: value`, or start a list item with `- `; check the indentation too"
-        return Diagnostic(start, "this line has no `key:`", hint)
+        hint = msg("write `key: value`, or start a list item with `- `; check the indentation too")
+        return Diagnostic(start, problem("unreadable-yaml", "this line has no `key:`"), hint)
     if "quoted" in context:
-        hint = "close the quote, and use single quotes around text that has a `\\`"
-        return Diagnostic(start, "YAML cannot find the end of this quoted text", hint)
+        hint = msg("close the quote, and use single quotes around text that has a `\\`")
+        return Diagnostic(
+            start, problem("unclosed-quote", "YAML cannot find the end of this quoted text"), hint
+        )
     if start.source[start.column - 1 : start.column] not in ("[", "{"):
-        hint = "close any `[` or `{` before this, and put text with punctuation in quotes"
-        return Diagnostic(here, "a value is missing inside brackets", hint)
-    hint = "close it, separate its entries with commas, and put text with punctuation in quotes"
+        hint = msg("close any `[` or `{{` before this, and put text with punctuation in quotes")
+        return Diagnostic(
+            here, problem("unreadable-yaml", "a value is missing inside brackets"), hint
+        )
+    hint = msg(
+        "close it, separate its entries with commas, and put text with punctuation in quotes"
+    )
     opener = start.source[start.column - 1]
-    return Diagnostic(start, f"this `{opener}` is still open at line {here.line}", hint)
+    return Diagnostic(
+        start,
+        problem(
+            "unmatched-bracket",
+            "this `{opener}` is still open at line {line}",
+            opener=opener,
+            line=here.line,
+        ),
+        hint,
+    )
 
 
 def _misaligned(here: Place, above: str = "") -> Explanation:
     start = len(here.source) - len(here.source.lstrip())
-    hint = "keys of one thing start in the same column, and so do the dashes of one list"
+    hint = msg("keys of one thing start in the same column, and so do the dashes of one list")
     if above.strip() and ":" not in above:
-        hint += "; or a colon is missing from the line above"
+        hint = msg("{hint}; or a colon is missing from the line above", hint=hint)
     place = replace(here, column=start + 1)
-    return Explanation(Diagnostic(place, "this line does not line up with those above it", hint))
+    return Explanation(
+        Diagnostic(
+            place,
+            problem("bad-indentation", "this line does not line up with those above it"),
+            hint,
+        )
+    )

@@ -13,9 +13,10 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from ruleengine.definition import limits
 from ruleengine.definition.bundled import schema_path
-from ruleengine.definition.schema_messages import Fault, translate
+from ruleengine.definition.schema.messages import Violation, translate
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.document.nodes import Node, plain
+from ruleengine.i18n import problem
 
 
 def validate(node: Node, schema_name: str) -> list[Diagnostic]:
@@ -23,12 +24,21 @@ def validate(node: Node, schema_name: str) -> list[Diagnostic]:
     return list(dict.fromkeys(fault.diagnostic for fault in schema_faults(node, schema_name)))
 
 
-def schema_faults(node: Node, schema_name: str, definition: str = "") -> list[Fault]:
-    """Checks against the whole schema, or against one of its definitions."""
+def schema_faults(
+    node: Node, schema_name: str, definition: str = "", key: str = ""
+) -> list[Violation]:
+    """Checks against the whole schema, or one of its definitions. `key` is what `node` is under."""
     errors = _validator(schema_name, definition).iter_errors(plain(node))
-    faults = translate(islice(errors, 4 * limits.FAULTS), node)
+    faults = translate(islice(errors, 4 * limits.FAULTS), node, key)
     if next(errors, None):
-        faults.append(Fault((), Diagnostic(node.place, "there are too many faults to list")))
+        faults.append(
+            Violation(
+                (),
+                Diagnostic(
+                    node.place, problem("too-many-faults", "there are too many faults to list")
+                ),
+            )
+        )
     return faults
 
 
@@ -71,7 +81,7 @@ def _type(validator: Any, types: Any, instance: Any, schema: Any) -> Iterator[Va
     for name in [types] if isinstance(types, str) else types:
         if validator.is_type(instance, name):
             return
-    yield ValidationError("wrong type")
+    yield ValidationError("type")
 
 
 def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> Iterator[ValidationError]:
@@ -79,4 +89,4 @@ def _pattern(validator: Any, pattern: str, instance: Any, schema: Any) -> Iterat
     if pattern.endswith("$") and not pattern.endswith("\\$"):
         pattern = pattern[:-1] + r"\Z"
     if isinstance(instance, str) and not re.search(pattern, instance):
-        yield ValidationError("wrong form")
+        yield ValidationError("pattern")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from ruleengine.definition.sheets import Row
-from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.definition.spreadsheets.sheets import Row
+from ruleengine.diagnostics import Diagnostic, Place, closest
 from ruleengine.document.nodes import Node, Scalar, Sequence, bare_name
+from ruleengine.i18n import msg, problem
 
 Kind = Literal["text", "list", "switch", "value", "extra"]
 
@@ -84,45 +86,57 @@ class Headings:
         for index, text in enumerate(header.cells):
             if not text:
                 continue
-            line, where = text.partition("\n")[0], f"row {header.number}, the headings"
+            line, where = text.partition("\n")[0], msg("row {row}, the headings", row=header.number)
             place = Place(file, header.number, index + 1, line, 0, len(line), where)
             key, language = self._match(text) or (_folded(text), "")
             if key not in self._kinds and "copies" in missing and key in self._aliases:
                 key = "copies"
-            elif key not in self._kinds and (meant := self._nearly(key, missing)):
-                message = f"there is a column `{text}`, but none called `{meant}`"
-                hint = f"rename it `{meant}`; if it is something else, list it under `fields`"
-                faults.append(Diagnostic(place, message, hint))
+            elif key not in self._kinds and (near := self._nearly(key, missing)):
+                meant, is_sure = near
+                message = problem(
+                    "misspelt-heading",
+                    "there is a column `{text}`, but none called `{meant}`",
+                    text=text,
+                    meant=meant,
+                )
+                hint = msg(
+                    "rename it `{meant}`; if it is something else, list it under `fields`",
+                    meant=meant,
+                )
+                faults.append(Diagnostic(place, message, hint, "error" if is_sure else "warning"))
             if twin := columns.get((key, language)):
-                message = f"`{text}` and `{twin.heading.text}` (column {twin.index + 1})"
-                hint = "rename or delete one of them"
-                faults.append(Diagnostic(place, f"{message} are both the column `{key}`", hint))
+                message = problem(
+                    "repeated-heading",
+                    "`{text}` and `{other}` (column {column}) are both the column `{key}`",
+                    text=text,
+                    other=twin.heading.text,
+                    column=twin.index + 1,
+                    key=key,
+                )
+                hint = msg("rename or delete one of them")
+                faults.append(Diagnostic(place, message, hint))
                 continue
             kind = self._kinds.get(key, "extra")
             heading = Scalar(" ".join(text.split()), place)
             columns[key, language] = Column(index, heading, Scalar(key, place), kind, language)
         return list(columns.values()), faults
 
-    def _nearly(self, heading: str, missing: list[str]) -> str | None:
+    def _nearly(self, heading: str, missing: list[str]) -> tuple[str, bool] | None:
+        """The missing column that a heading seems to mean, and whether that is beyond doubt."""
         core = re.sub(rf"^(?:card|{re.escape(self._table)})_|_?\(.*\)$", "", heading)
         core = re.sub(r"[\W_]", "", core)
-        for key in missing:
-            name = re.sub(r"[\W_]", "", _folded(key))
+        keys = {re.sub(r"[\W_]", "", _folded(key)): key for key in missing}
+        for name, key in keys.items():
             if core in (name, f"{name}s") or f"{core}s" == name:
-                return key
+                return key, True
             if key == "copies" and self._aliases and re.search("cop(y|ies)$|^(qty|quantity)", core):
-                return key
-            if len(name) >= 4 and _one_slip(core, name):
-                return key
-        return None
-
-
-def _one_slip(typed: str, word: str) -> bool:
-    """Whether one letter is added, lost or changed, or two neighbours are swapped."""
-    same = next(
-        (at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b),
-        min(len(typed), len(word)),
-    )
-    typed, word = typed[same:], word[same:]
-    swapped = typed[:2] == word[:2][::-1] and typed[2:] == word[2:]
-    return swapped or typed[1:] == word[1:] or typed[1:] == word or typed == word[1:]
+                return key, True
+        # Sheets have many harmless extra columns, so all but one of the letters must agree.
+        letters = Counter(core)
+        alike = [
+            name
+            for name in keys
+            if len(name) >= 4 and (letters & Counter(name)).total() >= max(len(name), len(core)) - 1
+        ]
+        match = closest(core, alike)
+        return (keys[match], match[0] == core[0]) if match else None

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ruleengine.definition.step_edits import edit_steps
-from ruleengine.definition.steps import TABLE_SECTIONS
-from ruleengine.diagnostics import Diagnostic, Place, suggest
+from ruleengine.definition.variants.step_edits import edit_steps
+from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.nodes import (
     Mapping,
     Node,
@@ -22,23 +21,25 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
+from ruleengine.i18n import Message, msg, msg_in, problem
+from ruleengine.syntax import TABLE_SECTIONS
 
 NAMED_SECTIONS = {
-    "options": "option",
-    "constants": "constant",
-    "enums": "enum",
-    "tables": "table",
-    "pieces": "kind of piece",
-    "grids": "grid",
-    "zones": "zone",
-    "state": "value in `state`",
-    "functions": "function",
-    "phases": "phase",
-    "endings": "ending",
-    "metrics": "metric",
-    "invariants": "invariant",
-    "possible": "entry in `possible`",
-    "strategies": "strategy",
+    "options": msg_in("part of a game", "option"),
+    "constants": msg_in("part of a game", "constant"),
+    "enums": msg_in("part of a game", "enum"),
+    "tables": msg_in("part of a game", "table"),
+    "pieces": msg_in("part of a game", "kind of piece"),
+    "grids": msg_in("part of a game", "grid"),
+    "zones": msg_in("part of a game", "zone"),
+    "state": msg_in("part of a game", "value in `state`"),
+    "functions": msg_in("part of a game", "function"),
+    "phases": msg_in("part of a game", "phase"),
+    "endings": msg_in("part of a game", "ending"),
+    "metrics": msg_in("part of a game", "metric"),
+    "invariants": msg_in("part of a game", "invariant"),
+    "possible": msg_in("part of a game", "entry in `possible`"),
+    "strategies": msg_in("part of a game", "strategy"),
 }
 """The sections that hold things by name, each with what one such thing is called."""
 
@@ -50,12 +51,15 @@ _DIRECTIVES = ("extends", "add", "remove", "steps")
 _SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
 _WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
 _COLUMNS = ("fields", "every")
+_ROW, _COLUMN = msg_in("part of a game", "row"), msg_in("part of a game", "column")
+_ENTRY, _SETTING = msg_in("part of a game", "entry"), msg_in("part of a game", "setting")
+_TRIGGER, _VALUE = msg_in("part of a game", "trigger"), msg_in("part of a game", "value")
 _REMOVED_NOUNS = {
-    "": "section",
-    "rows": "row",
-    "fields": "column",
-    "every": "column",
-    "triggers": "trigger with the id",
+    "": msg_in("part of a game", "section"),
+    "rows": _ROW,
+    "fields": _COLUMN,
+    "every": _COLUMN,
+    "triggers": msg_in("part of a game", "trigger with the id"),
 }
 
 
@@ -116,15 +120,24 @@ class _Merger:
     def __init__(self) -> None:
         self.faults: list[Diagnostic] = []
 
-    def _lacks(self, name: Node, noun: str, known: Iterable[str], addable: bool = True) -> None:
-        hints = [suggest(text_of(name), filter(None, known)) if len(self.faults) < 20 else ""]
-        hints += ["to add a new one, put it under `add`"] * addable
-        message = f"the base game has no {noun} `{text_of(name)}`"
-        self.faults.append(Diagnostic(name.place, message, "; ".join(filter(None, hints))))
+    def _lacks(self, name: Node, noun: Message, known: Iterable[str], addable: bool = True) -> None:
+        hint = suggestion(text_of(name), filter(None, known)) if len(self.faults) < 20 else None
+        if addable:
+            add = msg("to add a new one, put it under `add`")
+            hint = msg("{hint}; {further}", hint=hint, further=add) if hint else add
+        message = problem(
+            "not-in-base", "the base game has no {noun} `{name}`", noun=noun, name=text_of(name)
+        )
+        self.faults.append(Diagnostic(name.place, message, hint))
 
-    def _exists(self, name: Node, noun: str) -> None:
-        message = f"the base game already has the {noun} `{text_of(name)}`"
-        hint = "to change it, move it out of `add`"
+    def _exists(self, name: Node, noun: Message) -> None:
+        message = problem(
+            "already-in-base",
+            "the base game already has the {noun} `{name}`",
+            noun=noun,
+            name=text_of(name),
+        )
+        hint = msg("to change it, move it out of `add`")
         self.faults.append(Diagnostic(name.place, message, hint))
 
     def change(self, section: str, old: Node | None, new: Node) -> Node:
@@ -141,7 +154,7 @@ class _Merger:
         for key, value in _pairs(new):
             name = named.name(key)
             if name not in named.things:
-                self._lacks(key, NAMED_SECTIONS.get(section, "column"), named.things)
+                self._lacks(key, NAMED_SECTIONS.get(section, _COLUMN), named.things)
                 continue
             old_key, old_value = named.things[name]
             # Without brackets of its own, a change keeps the base's inputs or indexes.
@@ -182,26 +195,30 @@ class _Merger:
         for change in items_of(changes):
             name = entries_of(change).get("id")
             if name is None or not isinstance(change, Mapping):
-                hint = "give the `id` of the row to change, or put a new row under `add`"
-                self.faults.append(Diagnostic(change.place, "this row has no `id`", hint))
+                hint = msg("give the `id` of the row to change, or put a new row under `add`")
+                self.faults.append(
+                    Diagnostic(change.place, problem("unnamed-row", "this row has no `id`"), hint)
+                )
             elif (word := text_of(name)) not in index:
-                self._lacks(name, "row", index)
+                self._lacks(name, _ROW, index)
             elif word in changed:
-                message = f"the row `{word}` is changed twice"
-                self.faults.append(Diagnostic(name.place, message, "join the two entries"))
+                message = problem(
+                    "row-changed-twice", "the row `{word}` is changed twice", word=word
+                )
+                self.faults.append(Diagnostic(name.place, message, msg("join the two entries")))
             else:
                 changed.add(word)
                 rows[index[word]] = _overlay(_mapping(rows[index[word]], change.place), change)
                 for key, _ in _pairs(change):
                     if key.text not in columns and key.text not in _ROW_KEYS:
-                        self._lacks(key, "column", [*columns, *_ROW_KEYS])
+                        self._lacks(key, _COLUMN, [*columns, *_ROW_KEYS])
         return Sequence(rows, changes.place)
 
     def add(self, section: str, old: Node | None, new: Node) -> Node:
         if section in MERGED_SECTIONS:
             return _merge_entries(old, new)
         if section in ("triggers", "rows"):
-            return self._append(old, new, section.removesuffix("s"))
+            return self._append(old, new, _ROW if section == "rows" else _TRIGGER)
         named = _Named(section, old, new.place)
         for key, value in _pairs(new):
             name = named.name(key)
@@ -211,9 +228,9 @@ class _Merger:
             elif section == "constants" and entries_of(old_value) and isinstance(value, Mapping):
                 value = self.add(section, old_value, value)
             elif isinstance(old_value, Sequence) and section in ("enums", "every"):
-                value = self._append(old_value, value, "value")
+                value = self._append(old_value, value, _VALUE)
             elif old_value is not None:
-                self._exists(key, NAMED_SECTIONS.get(section, "column"))
+                self._exists(key, NAMED_SECTIONS.get(section, _COLUMN))
                 continue
             named.things[name] = old_key, value
         return named.mapping()
@@ -224,12 +241,12 @@ class _Merger:
             if key.text in (*_COLUMNS, "rows"):
                 table = table.with_entry(key, self.add(key.text, old, value))
             elif old is not None:
-                self._exists(key, "setting")
+                self._exists(key, _SETTING)
             else:
                 table = table.with_entry(key, value)
         return table
 
-    def _append(self, old: Node | None, new: Node, noun: str) -> Sequence:
+    def _append(self, old: Node | None, new: Node, noun: Message) -> Sequence:
         taken = set(map(_identity, items_of(old))) - {""}
         for item in items_of(new):
             if _identity(item) in taken:
@@ -238,7 +255,7 @@ class _Merger:
 
     def remove(self, old: Node, request: Node, section: str) -> Node:
         """`request` is a list of names to take out of `old`, or a mapping that goes further in."""
-        noun = NAMED_SECTIONS.get(section) or _REMOVED_NOUNS.get(section, "entry")
+        noun = NAMED_SECTIONS.get(section) or _REMOVED_NOUNS.get(section, _ENTRY)
         wanted: list[tuple[Scalar, Node | None]] = [*_pairs(request)]
         wanted += [(name, None) for name in items_of(request) if isinstance(name, Scalar)]
         if not isinstance(old, Mapping):
@@ -249,8 +266,14 @@ class _Merger:
             if name not in named.things:
                 rows = map(_identity, items_of(old.entries.get("rows")))
                 if name in rows:
-                    hint = f"write `rows: [{name}]` here"
-                    self.faults.append(Diagnostic(key.place, f"`{name}` is a row", hint))
+                    hint = msg("write `rows: [{name}]` here", name=name)
+                    self.faults.append(
+                        Diagnostic(
+                            key.place,
+                            problem("misplaced-row", "`{name}` is a row", name=name),
+                            hint,
+                        )
+                    )
                 else:
                     self._lacks(key, noun, named.things, addable=False)
             elif inner is None:
@@ -260,7 +283,9 @@ class _Merger:
                 named.things[name] = old_key, self.remove(value, inner, name)
         return named.mapping()
 
-    def _remove_items(self, old: Node, wanted: list[tuple[Scalar, Node | None]], noun: str) -> Node:
+    def _remove_items(
+        self, old: Node, wanted: list[tuple[Scalar, Node | None]], noun: Message
+    ) -> Node:
         items = dict(enumerate(items_of(old)))
         index = {_identity(item): at for at, item in items.items()}
         for key, inner in wanted:

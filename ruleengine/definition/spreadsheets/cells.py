@@ -7,11 +7,12 @@ import unicodedata
 from dataclasses import replace
 from fractions import Fraction
 
-from ruleengine.definition.headings import Column
-from ruleengine.definition.sheets import Row
+from ruleengine.definition.spreadsheets.headings import Column
+from ruleengine.definition.spreadsheets.sheets import Row
 from ruleengine.diagnostics import Place, error
 from ruleengine.document.nodes import Node, Scalar, Sequence
-from ruleengine.document.spans import CellOrigin
+from ruleengine.document.spans import CellLocator
+from ruleengine.i18n import msg, problem
 
 _WHOLE = re.compile(r"([-+]?[0-9]{1,30})(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]{1,15})?[Ee]\+[0-9]{1,2}")
@@ -26,9 +27,8 @@ _SWITCHES = {**_TRUTHS, "yes": True, "no": False, "y": True, "n": False, "1": Tr
 def cell_place(file: str, row: Row, index: int, heading: str = "") -> Place:
     line = row.cell(index).partition("\n")[0]
     column = f"`{heading}`" if heading else index + 1
-    return Place(
-        file, row.number, index + 1, line, 0, len(line), f"row {row.number}, column {column}"
-    )
+    cell = msg("row {row}, column {column}", row=row.number, column=column)
+    return Place(file, row.number, index + 1, line, 0, len(line), cell)
 
 
 def whole_number(text: str) -> int | None:
@@ -50,35 +50,57 @@ def cell_value(file: str, row: Row, column: Column, holds_dates: bool) -> Node:
     text = row.cell(column.index)
     place = cell_place(file, row, column.index, column.heading.text)
     if column.index in row.unsaved:
-        hint = "open the file in a spreadsheet program, and save it again"
-        raise error(place, "this formula has no saved result", hint)
+        hint = msg("open the file in a spreadsheet program, and save it again")
+        raise error(place, problem("unsaved-formula", "this formula has no saved result"), hint)
     if column.index in row.dates and not (holds_dates and column.kind == "extra"):
-        hint = "format the column as Text, and type the value again"
-        raise error(place, "the spreadsheet has turned this cell into a date or a time", hint)
+        hint = msg("format the column as Text, and type the value again")
+        raise error(
+            place,
+            problem("cell-is-date", "the spreadsheet has turned this cell into a date or a time"),
+            hint,
+        )
     if _ERROR_VALUE.fullmatch(text):
-        hint = "mend the formula; for text that starts with `=`, `+` or `-`, format it as Text"
-        raise error(place, f"this cell holds the spreadsheet error `{text}`", hint)
+        hint = msg("mend the formula; for text that starts with `=`, `+` or `-`, format it as Text")
+        raise error(
+            place,
+            problem("cell-error", "this cell holds the spreadsheet error `{text}`", text=text),
+            hint,
+        )
     if column.kind == "text":
-        return Scalar(text, place, CellOrigin(text))
+        return Scalar(text, place, CellLocator(text))
     if column.kind == "list":
         items = [_scalar(item[0], text, item.start(), place) for item in _LIST_ITEM.finditer(text)]
         return Sequence(list(items), place)
     if column.kind == "switch" and text.lower() in _SWITCHES:
-        return Scalar(_SWITCHES[text.lower()], place, CellOrigin(text))
+        return Scalar(_SWITCHES[text.lower()], place, CellLocator(text))
     if found := _BRACKETED.fullmatch(text):
-        hint = f"write `-{found[1]}` or `{found[1]}`"
-        raise error(place, f"`{text}` is how some spreadsheets show a negative number", hint)
+        hint = msg("write `-{number}` or `{number}`", number=found[1])
+        raise error(
+            place,
+            problem(
+                "ambiguous-number",
+                "`{text}` is how some spreadsheets show a negative number",
+                text=text,
+            ),
+            hint,
+        )
     if _GROUPED.fullmatch(digits := _narrowed(text)):
         if column.kind == "extra":
-            return Scalar(text, place, CellOrigin(text))
-        message = f"`{text}` is a different number in different countries"
+            return Scalar(text, place, CellLocator(text))
+        message = problem(
+            "ambiguous-number", "`{text}` is a different number in different countries", text=text
+        )
         plain = re.sub(r"[.,' ]", "", digits)
-        raise error(place, message, f"write a whole number with no separator, such as `{plain}`")
+        raise error(
+            place,
+            message,
+            msg("write a whole number with no separator, such as `{plain}`", plain=plain),
+        )
     return _scalar(text, text, 0, place)
 
 
 def _scalar(text: str, cell: str, offset: int, place: Place) -> Scalar:
     number = whole_number(text)
     value = _TRUTHS.get(text.lower(), text) if number is None else number
-    scalar = Scalar(value, place, CellOrigin(cell, offset))
+    scalar = Scalar(value, place, CellLocator(cell, offset))
     return scalar if text is cell else replace(scalar, place=scalar.place_at(0, len(text)))

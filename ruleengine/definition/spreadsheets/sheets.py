@@ -14,15 +14,17 @@ from typing import TypeAlias
 from ruleengine.definition import files, limits
 from ruleengine.diagnostics import Diagnostic, Place, error
 from ruleengine.document.nodes import Scalar
+from ruleengine.i18n import msg, problem
 
 HEADER_SEARCH_ROWS = 30
 """The headings are looked for among this many filled rows."""
 
 _DELIMITERS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
-_ENCODING_HINT = (
-    'save it as "CSV UTF-8", or name its encoding beside `from`: `encoding: gbk` (simplified '
-    "Chinese), `big5` (traditional Chinese), `cp932` (Japanese) or `windows-1252` (Western)"
+_ENCODING_HINT = msg(
+    'save it as "CSV UTF-8", or name its encoding beside `from`: `encoding: '
+    "gbk` (simplified Chinese), `big5` (traditional Chinese), `cp932` (Japanese) "
+    "or `windows-1252` (Western)"
 )
 _NOT_CHARACTER_SETS = ("unicode-escape", "raw-unicode-escape", "punycode", "idna", "undefined")
 # Windows writes these supersets under the names of the standards.
@@ -52,9 +54,23 @@ def check_size(rows: list[Row], file: str) -> None:
     """Call after adding each row."""
     place = Place(file, rows[-1].number)
     if len(rows) > limits.CARD_LIST_ROWS:
-        raise error(place, f"this list is over the limit of {limits.CARD_LIST_ROWS:,} rows")
+        raise error(
+            place,
+            problem(
+                "over-limit",
+                "this list is over the limit of {limit:,} rows",
+                limit=limits.CARD_LIST_ROWS,
+            ),
+        )
     if any(rows[-1].cells[limits.CARD_LIST_COLUMNS :]):
-        raise error(place, f"this row is over the limit of {limits.CARD_LIST_COLUMNS} columns")
+        raise error(
+            place,
+            problem(
+                "over-limit",
+                "this row is over the limit of {limit} columns",
+                limit=limits.CARD_LIST_COLUMNS,
+            ),
+        )
 
 
 def read_delimited(
@@ -62,7 +78,11 @@ def read_delimited(
 ) -> tuple[list[Row], list[Diagnostic]]:
     """The separator is the one under which the most headings are recognised."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise error(Place(file), "this is a workbook, not a text file", "save it as .xlsx or CSV")
+        raise error(
+            Place(file),
+            problem("wrong-file-kind", "this is a workbook, not a text file"),
+            msg("save it as .xlsx or CSV"),
+        )
     text, warnings = _decode(data, file, encoding)
     text = files.tidy(text.replace("\x0b", " "), file)
     if declared := _SEPARATOR_LINE.match(text):
@@ -80,12 +100,22 @@ def read_delimited(
                 rows.append(Row(number, cells))
                 check_size(rows, file)
     except csv.Error as fault:
-        place = Place(file, number + 1, 1, text.split("\n")[line], cell=f"row {number + 1}")
+        place = Place(
+            file, number + 1, 1, text.split("\n")[line], cell=msg("row {row}", row=number + 1)
+        )
         if "limit" in str(fault):
-            message = f"a cell is over the limit of {csv.field_size_limit():,} characters"
-            raise error(place, message, "look for a quote that is never closed") from None
-        hint = 'put the whole cell in quotes, and double each quote inside it: "a ""big"" card"'
-        raise error(place, "a quote is never closed, or has text after it", hint) from None
+            message = problem(
+                "over-limit",
+                "a cell is over the limit of {limit:,} characters",
+                limit=csv.field_size_limit(),
+            )
+            raise error(place, message, msg("look for a quote that is never closed")) from None
+        hint = msg(
+            'put the whole cell in quotes, and double each quote inside it: "a ""big"" card"'
+        )
+        raise error(
+            place, problem("unclosed-quote", "a quote is never closed, or has text after it"), hint
+        ) from None
     return rows, warnings
 
 
@@ -110,11 +140,18 @@ def _decode(data: bytes, file: str, encoding: Scalar | None) -> tuple[str, list[
             raise LookupError(name)
         b"test".decode(name, "replace")
     except (LookupError, ValueError):
-        message = f"`{encoding.text}` is not an encoding"
+        message = problem(
+            "unknown-encoding", "`{encoding}` is not an encoding", encoding=encoding.text
+        )
         raise error(encoding.place, message, _ENCODING_HINT) from None
     if not name.startswith("utf") and not data.isascii() and _is_utf8(data):
-        message = f"`{file}` is saved as UTF-8, so it is not read as `{encoding.text}`"
-        warning = Diagnostic(encoding.place, message, "delete this line", "warning")
+        message = problem(
+            "needless-key",
+            "`{file}` is saved as UTF-8, so it is not read as `{encoding}`",
+            file=file,
+            encoding=encoding.text,
+        )
+        warning = Diagnostic(encoding.place, message, msg("delete this line"), "warning")
         return data.decode(), [warning]
     return files.decode(data, file, _ENCODING_HINT, _SUPERSETS.get(name, name)), []
 

@@ -16,9 +16,10 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from ruleengine.definition import limits
-from ruleengine.definition.sheets import HEADER_SEARCH_ROWS, Row, Score, check_size
-from ruleengine.diagnostics import DefinitionError, Place, error, suggest
+from ruleengine.definition.spreadsheets.sheets import HEADER_SEARCH_ROWS, Row, Score, check_size
+from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
 from ruleengine.document.nodes import Scalar
+from ruleengine.i18n import joined, msg, problem, quoted
 
 _MOST_CELLS = 5_000_000
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
@@ -36,8 +37,12 @@ def read_workbook(
     except DefinitionError:
         raise
     except Exception:  # openpyxl lets almost any exception through on a damaged file.
-        hint = "open it in a spreadsheet program, and save it as .xlsx with no password"
-        raise error(at, f"`{file}` is not a workbook that can be read", hint) from None
+        hint = msg("open it in a spreadsheet program, and save it as .xlsx with no password")
+        raise error(
+            at,
+            problem("unreadable-file", "`{file}` is not a workbook that can be read", file=file),
+            hint,
+        ) from None
 
 
 def _read(data: bytes, file: str, sheet: Scalar | None, at: Place, score: Score) -> list[Row]:
@@ -45,7 +50,15 @@ def _read(data: bytes, file: str, sheet: Scalar | None, at: Place, score: Score)
         parts = [part for part in archive.infolist() if "/media/" not in part.filename]
     if sum(part.file_size for part in parts) > limits.WORKBOOK_UNPACKED_BYTES:
         limit = limits.WORKBOOK_UNPACKED_BYTES // 1_000_000
-        raise error(at, f"`{file}` unpacks to more than the size limit of {limit} MB")
+        raise error(
+            at,
+            problem(
+                "over-limit",
+                "`{file}` unpacks to more than the size limit of {limit} MB",
+                file=file,
+                limit=limit,
+            ),
+        )
     values = _choose(_open(data, data_only=True), file, sheet, at, score)
     with values._get_source() as stream:
         xml = stream.read()
@@ -69,8 +82,10 @@ def _choose(book: Any, file: str, sheet: Scalar | None, at: Place, score: Score)
         for page in book.worksheets:
             if _folded(page.title) == _folded(sheet.text):
                 return page
-        message = f"`{file}` has no sheet `{sheet.text}`"
-        raise error(sheet.place, message, suggest(sheet.text, titles))
+        message = problem(
+            "unknown-sheet", "`{file}` has no sheet `{sheet}`", file=file, sheet=sheet.text
+        )
+        raise error(sheet.place, message, suggestion(sheet.text, titles))
     if len(titles) == 1:
         return book.worksheets[0]
     heads = [
@@ -81,9 +96,18 @@ def _choose(book: Any, file: str, sheet: Scalar | None, at: Place, score: Score)
     filled = [page for page, head in heads if head]
     likely = [page for page, head in heads if any(map(score, head))] or filled
     if len(likely) > 1:
-        names = ", ".join(f"`{page.title}`" for page in likely)
-        hint = f"say which, as in `sheet: {likely[0].title}`"
-        raise error(at, f"`{file}` has several sheets that could be the list: {names}", hint)
+        names = joined(quoted(page.title for page in likely))
+        hint = msg("say which, as in `sheet: {sheet}`", sheet=likely[0].title)
+        raise error(
+            at,
+            problem(
+                "ambiguous-sheet",
+                "`{file}` has several sheets that could be the list: {names}",
+                file=file,
+                names=names,
+            ),
+            hint,
+        )
     return (likely or book.worksheets)[0]
 
 
@@ -103,8 +127,10 @@ def _rows(values: Any, formulas: Any, file: str) -> Iterator[Row]:
     for number, cells in enumerate(_cells(values), 1):
         seen += len(cells) + 4
         if seen > _MOST_CELLS:
-            message = f"this sheet is over the limit of {_MOST_CELLS:,} cells"
-            raise error(Place(file, number), message, "delete its empty rows and columns")
+            message = problem(
+                "over-limit", "this sheet is over the limit of {limit:,} cells", limit=_MOST_CELLS
+            )
+            raise error(Place(file, number), message, msg("delete its empty rows and columns"))
         row = Row(number, [_text(cell.value) for cell in cells])
         for column, cell in enumerate(cells):
             if isinstance(cell.value, datetime.date | datetime.time | datetime.timedelta):

@@ -1,0 +1,1 @@
+"""Reads a card list, from CSV, TSV or XLSX, to the rows of a table."""

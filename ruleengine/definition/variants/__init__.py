@@ -1,0 +1,1 @@
+"""Applies a variant to the game that it extends."""
