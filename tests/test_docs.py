@@ -15,8 +15,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Scalar
 from ruleengine.engine import Game, Wording
 from ruleengine.engine.lowlevel import describe
-from ruleengine.language import Compiler, check, player_counts
-from ruleengine.language.calls import BUILT_IN
+from ruleengine.language import BUILT_IN, Compiler, check, player_counts
 from ruleengine.loading import build
 
 ROOT = Path(__file__).parent.parent

@@ -1,7 +1,31 @@
-"""The grammar, names and types: turns a document into a program."""
+"""The compiler's front end: checks a game's names and types, and lowers it to a program.
 
-from ruleengine.language import builtin_steps, builtin_values  # noqa: F401  (they register)
+Other packages import only this module. Inside, each folder imports only those after it:
+`declarations`, `builtins`, `lowering`, `builders`, `symbols`.
+"""
+
+from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.compiler import Compiler, check
-from ruleengine.language.settings import OptionSpec, option_specs, player_counts
+from ruleengine.language.declarations.settings import (
+    OptionSpec,
+    Setting,
+    option_specs,
+    player_counts,
+)
+from ruleengine.language.declarations.tables import BUILT_IN_COLUMNS
+from ruleengine.language.lowering.endings import is_counter
+from ruleengine.language.scenario_code import Extras, Probe
 
-__all__ = ["Compiler", "OptionSpec", "check", "option_specs", "player_counts"]
+__all__ = [
+    "BUILT_IN",
+    "BUILT_IN_COLUMNS",
+    "Compiler",
+    "Extras",
+    "OptionSpec",
+    "Probe",
+    "Setting",
+    "check",
+    "is_counter",
+    "option_specs",
+    "player_counts",
+]

@@ -3,42 +3,38 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from collections.abc import Mapping as Settings
 
 from msgspec.structs import replace
 
 from ruleengine.definition import Document
-from ruleengine.definition.notes import notes
-from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error, suggest
-from ruleengine.i18n import msg, one_of
-from ruleengine.language import (
-    columns,
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error
+from ruleengine.i18n import msg, one_of, plural, problem
+from ruleengine.language.builtins import BUILT_IN
+from ruleengine.language.declarations import (
+    callables,
+    column_types,
     endings,
     families,
-    functions,
     grids,
-    hints,
+    layout,
     settings,
-    steps,
     strategies,
     tables,
-    texts,
     triggers,
+    unused,
 )
-from ruleengine.language.body import Body
-from ruleengine.language.catalog import (
-    Catalog,
-    TableDraft,
-    entries,
-    get,
-    items,
-    scalar,
-)
-from ruleengine.language.extras import Extras
+from ruleengine.language.errors import in_order
+from ruleengine.language.lowering.body import Context
+from ruleengine.language.lowering.endings import claims, run_out, score_routine
+from ruleengine.language.lowering.texts import label, phrase
+from ruleengine.language.lowering.visitor import LoweringBody
+from ruleengine.language.reading import entries, get, items, scalar
+from ruleengine.language.scenario_code import Extras
+from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program import passes
 from ruleengine.program.analysis.simultaneous import check_together
-from ruleengine.program.ir.instructions import Routine
 from ruleengine.program.ir.model import FORMAT, Program, Table
 from ruleengine.program.ir.texts import Phrase
 
@@ -57,112 +53,110 @@ class Compiler:
     ) -> None:
         allowed, usual = settings.player_counts(document.root)
         if players is not None and (type(players) is not int or players not in allowed):
-            span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else f"{allowed[0]}"
-            raise UsageError(f"{document.name} is for {span} players, not {players}")
+            game, low, high, given = document.name, allowed[0], allowed[-1], str(players)
+            if low == high:
+                raise UsageError(
+                    plural(
+                        "{game} is for {n} player, not {given}",
+                        "{game} is for {n} players, not {given}",
+                        low,
+                        game=game,
+                        given=given,
+                    )
+                )
+            raise UsageError(
+                msg(
+                    "{game} is for {low} to {high} players, not {given}",
+                    game=game,
+                    low=low,
+                    high=high,
+                    given=given,
+                )
+            )
         self._document = document
-        self._catalog = catalog = Catalog(document.root, players or usual)
-        catalog.variants = document.variants
-        self.extras = Extras(catalog)
+        self._context = context = Context(document, players or usual, BUILT_IN, LoweringBody)
+        self._built: tuple[Program, list[Diagnostic]] | None = None
+        self.extras = Extras(context)
         self._shows: dict[int, tuple[Phrase, int]] = {}
-        catalog.diagnostics += document.diagnostics
-        catalog.languages.update({tag.text: None for tag, _ in catalog.section("translations")})
+        context.report.diagnostics += document.diagnostics
+        context.program.languages.update(
+            {tag.text: None for tag, _ in context.section("translations")}
+        )
         try:
             self._declare(options or {})
             self._lower()
         except RecursionError:
             place = document.root.entries["play"].place
-            raise error(place, "phases and functions call one another too deeply") from None
+            raise error(
+                place, problem("calls-too-deep", "phases and functions call one another too deeply")
+            ) from None
 
     def _declare(self, options: Settings[str, object]) -> None:
-        catalog = self._catalog
-        tables.declare_enums(catalog)
-        settings.declare(catalog, options)
-        grids.declare(catalog)
-        tables.declare_tables(catalog)
-        columns.infer_types(catalog)
-        kinds = [table for table in catalog.tables if table.is_kind]
+        context = self._context
+        tables.declare_enums(context)
+        settings.declare_options(context, options)
+        settings.declare_constants(context)
+        grids.declare(context)
+        tables.declare_tables(context)
+        column_types.infer_types(context)
+        kinds = [table for table in context.symbols.tables if table.is_kind]
         for kind in kinds:
-            with catalog.reporting():
-                tables.make_pieces(catalog, kind)
-        families.declare_zones(catalog)
+            with context.report.recovering():
+                tables.make_pieces(context, kind)
+        families.declare_zones(context)
         for kind in kinds:
-            with catalog.reporting():
-                families.place_pieces(catalog, kind)
-        functions.declare(catalog)
-        triggers.declare(catalog)
-        setup = Body(catalog, "state", catalog.root.place, "setup")
-        families.declare_variables(catalog, setup)
-        if catalog.triggers:
-            families.add_bookkeeping(catalog, setup)
-        self._setup = self._add(setup)
-        endings.declare(catalog)
+            with context.report.recovering():
+                families.place_pieces(context, kind)
+        settings.check_constants(context)
+        callables.declare(context)
+        triggers.declare(context)
+        setup = context.body("state", context.root.place, "setup")
+        families.declare_variables(context, setup)
+        if context.symbols.triggers:
+            families.add_bookkeeping(context, setup)
+        self._setup = context.program.add_routine(setup.finish())
+        endings.declare(context)
 
     def _lower(self) -> None:
-        catalog = self._catalog
-        play = catalog.root.entries["play"]
-        main = Body(catalog, "play", catalog.root.keys.get("play", play).place, "play")
-        main.is_main = True
-        steps.lower(main, play)
+        context = self._context
+        play = context.root.entries["play"]
+        main = context.body("play", context.root.keys.get("play", play).place, "play")
+        main.steps(context.parser.block(play))
         if main.reaches_end():
-            with catalog.reporting():
-                endings.run_out(main, main.place)
-        self._main = self._add(main)
-        self._invariants = endings.claims(catalog, "invariants")
-        self._possible = endings.claims(catalog, "possible")
-        self._strategies = strategies.lower(catalog)
+            with context.report.recovering():
+                run_out(main, main.place)
+        self._main = context.program.add_routine(main.finish())
+        self._invariants = claims(context, "invariants")
+        self._possible = claims(context, "possible")
+        self._strategies = strategies.lower(context)
         self._score = self._lead = None
-        with catalog.reporting():
-            self._lead = endings.lead_routine(catalog)
-        with catalog.reporting():
-            self._score = endings.score_routine(catalog)
-        for table in list(catalog.tables):
+        with context.report.recovering():
+            self._lead = endings.lead_routine(context)
+        with context.report.recovering():
+            self._score = score_routine(context)
+        for table in list(context.symbols.tables):
             if show := get(table.node, "show"):
-                with catalog.reporting():
-                    body = Body(catalog, "show", show.place)
+                with context.report.recovering():
+                    body = context.body("show", show.place)
                     body.parameter("this", table.type)
-                    self._shows[table.index] = (texts.phrase(body, show), len(body.locals))
-        self._title = texts.label(catalog, catalog.root.entries["name"])
-        endings.check_sections(catalog)
-        self._hints = hints.read(catalog, lambda place: place.file == self._document.file)
-        self._report_unused()
-
-    def _report_unused(self) -> None:
-        catalog, root = self._catalog, self._catalog.root
-        # After a fault, a name may only seem unused.
-        is_sound = not any(fault.severity == "error" for fault in catalog.diagnostics)
-        unused = [key for key in catalog.declared if key not in catalog.used]
-        for owner, name in unused:
-            what, place = catalog.declared[owner, name]
-            if owner is None and (function := catalog.functions.get(name)):
-                functions.check_unreached(catalog, function)
-            if is_sound:
-                verb = "reaches" if what == "phase" else "uses"
-                catalog.warn(place, f"nothing {verb} the {what} `{name}`")
-        for table in catalog.tables if is_sound and not self._document.is_stored else ():
-            columns.report_unread(catalog, table)
-        if is_sound:
-            triggers.report_idle(catalog)
-        known = catalog.used_texts | {name for _, name in catalog.declared} | {"play"}
-        known |= {name for table in catalog.tables for name in (table.name, *table.headings)}
-        for section in ("metrics", "invariants"):
-            known |= {key.text for key, _ in catalog.section(section)}
-        for kind in ("about", "reading", "stand_in") if "translations" in root.entries else ():
-            known |= {note.text for note in notes(root, kind)}
-        for _, translated in catalog.section("translations") if is_sound and not unused else ():
-            for key, _ in entries(translated):
-                if key.text not in known and key.text.strip() not in known:
-                    message = "the game has no such text or name to translate"
-                    catalog.warn(key.place, message, suggest(key.text, sorted(known)))
-
-    def _add(self, body: Body) -> int:
-        self._catalog.routines.append(body.finish())
-        return len(self._catalog.routines) - 1
-
-    def _routines(self) -> list[Routine]:
-        return [routine for routine in self._catalog.routines if routine is not None]
+                    self._shows[table.index] = (phrase(body, show), len(body.locals))
+        self._title = label(context, context.root.entries["name"])
+        endings.check_sections(context)
+        self._hints = layout.read(context, lambda place: place.file == self._document.file)
+        unused.report(context, self._document.is_stored)
 
     def diagnostics(self) -> list[Diagnostic]:
-        return in_order([*self._catalog.diagnostics, *check_together(self._lowered())])
+        """Every fault and warning, by file and line."""
+        return in_order([*self._context.report.diagnostics, *self._checked()[1]])
+
+    def _checked(self) -> tuple[Program, list[Diagnostic]]:
+        """The program and its analyses' faults. It is built again only if `extras` has grown."""
+        if self._built is None or len(self._built[0].routines) != len(
+            self._context.program.routines
+        ):
+            program = self._lowered()
+            self._built = program, list(check_together(program))
+        return self._built
 
     def program(self, format: int = FORMAT, optimise: bool = True) -> Program:
         """The program, with the meaning that it has in records of that format.
@@ -172,12 +166,12 @@ class Compiler:
         """
         if faults := [fault for fault in self.diagnostics() if fault.severity == "error"]:
             raise DefinitionError(*faults)
-        program = passes.complete(replace(self._lowered(), format=format))
+        program = passes.complete(replace(self._checked()[0], format=format))
         return passes.optimise(program) if optimise else program
 
     def _lowered(self) -> Program:
-        catalog = self._catalog
-        narrate = catalog.root.entries.get("narrate")
+        context = self._context
+        narrate = context.root.entries.get("narrate")
         told = (
             [scalar(n).text for n in items(narrate)]
             if narrate
@@ -186,29 +180,29 @@ class Compiler:
         return Program(
             name=self._document.name,
             title=self._title,
-            languages=tuple(catalog.languages),
+            languages=tuple(context.program.languages),
             translations={
                 tag.text: {key.text: scalar(text).text for key, text in entries(known)}
-                for tag, known in catalog.section("translations")
+                for tag, known in context.section("translations")
             },
-            players=catalog.players,
-            options=dict(catalog.option_settings),
-            option_values=tuple(catalog.option_values),
-            tables=tuple(self._table(draft) for draft in catalog.tables),
-            arrays=tuple(catalog.arrays),
-            texts=tuple(catalog.texts),
-            variables=tuple(catalog.variables),
-            zones=tuple(catalog.zones),
-            faces=tuple(catalog.faces),
-            homes=tuple(catalog.homes),
-            dice=tuple(catalog.dice),
-            routines=tuple(self._routines()),
+            players=context.players,
+            options=dict(context.program.option_settings),
+            option_values=tuple(context.program.option_values),
+            tables=tuple(self._table(draft) for draft in context.symbols.tables),
+            arrays=tuple(context.program.arrays),
+            texts=tuple(context.program.texts),
+            variables=tuple(context.program.variables),
+            zones=tuple(context.program.zones),
+            faces=tuple(context.program.faces),
+            homes=tuple(context.program.homes),
+            dice=tuple(context.program.dice),
+            routines=tuple(routine for routine in context.program.routines if routine is not None),
             setup=self._setup,
             main=self._main,
             score=self._score,
             lead=self._lead,
-            endings=tuple(catalog.endings),
-            metrics=tuple(key.text for key, _ in catalog.section("metrics")),
+            endings=tuple(context.program.endings),
+            metrics=tuple(key.text for key, _ in context.section("metrics")),
             invariants=self._invariants,
             possible=self._possible,
             narrate=frozenset(told),
@@ -216,7 +210,7 @@ class Compiler:
             hints=self._hints,
         )
 
-    def _table(self, draft: TableDraft) -> Table:
+    def _table(self, draft: TableSymbol) -> Table:
         show, show_locals = self._shows.get(draft.index, (None, 0))
         return Table(
             draft.name,
@@ -230,12 +224,6 @@ class Compiler:
             show,
             show_locals,
         )
-
-
-def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each fault once, by file and line."""
-    unique = {(fault.place, fault.message): fault for fault in reversed(list(diagnostics))}
-    return sorted(unique.values(), key=lambda d: (d.place.file, d.place.line, d.place.column))
 
 
 def check(

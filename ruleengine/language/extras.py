@@ -1,74 +1,7 @@
-"""Steps and expressions from outside the game file, in which `A`, `B`, ... are the players."""
+"""An old import path. Use `ruleengine.language`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from ruleengine.language.scenario_code import Extras, Probe
 
-from ruleengine.document.nodes import Node, Scalar
-from ruleengine.language import expressions, functions, names, statements, steps
-from ruleengine.language.body import Body
-from ruleengine.language.catalog import Catalog, Function, Typed
-from ruleengine.program.ir.expressions import Const
-from ruleengine.program.ir.values import BOOL, COMPARISONS, PLAYER, Type, seat_letter
-from ruleengine.syntax import expressions as sx
-
-
-class Probe(NamedTuple):
-    """A pure routine that gives an expression's value. `type` is `None` if it was faulty."""
-
-    text: str
-    routine: int
-    type: Type | None
-
-
-class Extras:
-    """Faults are reported with the game's own, when its program is asked for."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-
-    def _add(self, node: Node, lower: Callable[[Body], None]) -> tuple[int, Type | None]:
-        def build(body: Body) -> None:
-            seats = range(self._catalog.players)
-            body.scopes.insert(0, {seat_letter(seat): Typed(Const(seat), PLAYER) for seat in seats})
-            lower(body)
-
-        function = Function("scenario", node.place, (), build, kind="scenario")
-        found = functions.instance(self._catalog, function, (), node.place)
-        return found.routine, found.returns
-
-    def steps(self, node: Node) -> int:
-        return self._add(node, lambda body: steps.lower(body, node))[0]
-
-    def assignment(self, target: Scalar, value: Node) -> int:
-        def lower(body: Body) -> None:
-            name = expressions.read(target)
-            statements.lower(
-                body, sx.Assign(name.at, name, "=", sx.Group(name.at, expressions.read(value)))
-            )
-
-        return self._add(target, lower)[0]
-
-    def value(self, node: Scalar) -> Probe:
-        return self._probe(node, None, None)
-
-    def test(self, node: Scalar) -> tuple[Probe, list[Probe]]:
-        """A condition and, if it compares, the sides whose values would explain a failure."""
-        whole = self._probe(node, None, BOOL)
-        syntax = expressions.read(node) if whole.type else None
-        if not isinstance(syntax, sx.Binary) or syntax.op not in (*COMPARISONS, "in", "not in"):
-            return whole, []
-        empty = Body(self._catalog, "", node.place)
-        return whole, [
-            self._probe(node, side, None)
-            for side in (syntax.left, syntax.right)
-            if not isinstance(side, sx.Number | sx.ListOf) and not names.is_word(empty, side)
-        ]
-
-    def _probe(self, node: Scalar, part: sx.Syntax | None, wanted: Type | None) -> Probe:
-        def lower(body: Body) -> None:
-            syntax = part or expressions.read(node)
-            statements.give(body, expressions.stepless(body, syntax, wanted), syntax.at)
-
-        return Probe(part.at.text if part else node.text, *self._add(node, lower))
+__all__ = ["Extras", "Probe"]

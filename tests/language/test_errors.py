@@ -116,7 +116,7 @@ def test_a_faulty_declaration(right, wrong, line, told):
 def test_a_misspelt_column_with_a_default_is_an_error():
     text = BASE.replace("{effect", "{cost: 0, effect").replace("cost: 2", "cots: 2")
     (fault,) = errors(text.replace("STEP", "pot = deck.top.cost"))
-    assert (culprit(fault), fault.hint) == ("cots", "did you mean `cost`?")
+    assert (culprit(fault), str(fault.hint)) == ("cots", "did you mean `cost`?")
 
 
 def test_all_faults_are_reported_in_one_run():
@@ -141,7 +141,7 @@ def test_unused_names_and_unreached_phases_are_warnings():
         phases: {lost: nothing}
         play: nothing
     """)
-    assert [(fault.severity, fault.message) for fault in found] == [
+    assert [(fault.severity, str(fault.message)) for fault in found] == [
         ("warning", "nothing uses the option `speed`"),
         ("warning", "nothing uses the variable `pot`"),
         ("warning", "nothing reaches the phase `lost`"),

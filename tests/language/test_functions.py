@@ -143,13 +143,13 @@ def test_each_row_has_its_own_code(play, answers, expected):
 
 def test_a_fault_on_one_card_is_found_without_drawing_it():
     (fault,) = errors("deck.top.effect(a)", more=CARDS.replace("note(4)", "note(p.lfe)"))
-    assert "no `lfe`" in fault.message
+    assert "no `lfe`" in str(fault.message)
     assert "id: gem" in text("", more=CARDS).splitlines()[fault.place.line - 1]
 
 
 def test_a_row_must_give_the_type_of_its_column():
     (fault,) = errors("n = deck.top.worth(1)", more=CARDS.replace("worth: 9", "worth: players"))
-    assert "expected a number" in fault.message
+    assert "expected a number" in str(fault.message)
 
 
 @pytest.mark.parametrize(
@@ -206,23 +206,23 @@ def test_host_is_the_piece_that_a_piece_rides_on():
 
 def test_host_needs_one_kind_of_host():
     (fault,) = errors("n = host(sloop).size", more=SHIPS)
-    assert "holder" in fault.hint
+    assert "holder" in str(fault.hint)
     (fault,) = errors(
         "let s = host(quay.top)", more=SHIPS.replace("sea:", "'bay[1..2]': crate, sea:")
     )
-    assert "a number or a `ship`" in fault.message
+    assert "a number or a `ship`" in str(fault.message)
 
 
 def test_one_answer_chooses_at_most_eight_things():
     fields = ", ".join(f"x{number}: 1..2" for number in range(9))
     (fault,) = helpers.diagnostics(f"play: {{ask: players.first, choose: {{{fields}}}}}")
-    assert "at most 8" in fault.message
+    assert "at most 8" in str(fault.message)
 
 
 @pytest.mark.parametrize("play", ["return", "return if n == 0", "return 3"])
 def test_return_cannot_leave_play(play):
     (fault,) = errors(play)
-    assert "`end NAME`" in fault.hint
+    assert "`end NAME`" in str(fault.hint)
 
 
 def test_announce_reveals_a_piece_that_might_have_been_none():

@@ -27,7 +27,7 @@ def test_a_step_or_else_another(step, first, second):
           do: {step}
     """
     if first is None:
-        assert "gives no value" in diagnostics(text)[0].message
+        assert "gives no value" in str(diagnostics(text)[0].message)
     else:
         assert scores(text) == [first, second]
 

@@ -138,7 +138,7 @@ def test_a_trigger_that_nothing_sets_off_gets_a_warning():
 def test_a_move_with_triggers_is_still_checked_inside_together():
     play = "- {together: p in players, do: 'move(p.field, bin)'}"
     (fault,) = errors(table(card("x", "after move in bin do note(1)"), play=play))
-    assert "changes `bin`" in fault.message
+    assert "changes `bin`" in str(fault.message)
     assert "together" in fault.place.source
 
 
@@ -244,7 +244,7 @@ def test_a_runaway_trigger_is_a_fault_at_the_trigger_or_its_event(trigger):
         helpers.game(text).start(seed=1)
     (fault,) = caught.value.diagnostics
     assert fault.place.source.strip(" -") in (trigger, "gain(amount): n += amount", "size(): 1")
-    assert "setting itself off" in fault.hint
+    assert "setting itself off" in str(fault.hint)
 
 
 def test_a_cell_holds_one_trigger_on_each_line(tmp_path):
@@ -284,8 +284,8 @@ def test_a_cell_holds_one_trigger_on_each_line(tmp_path):
 def test_a_faulty_trigger_says_what_to_write(trigger, message, hint):
     (fault,) = errors(table(card("x", trigger), play="- gain(1)"))
     assert fault.place.line == 4
-    assert message in fault.message
-    assert hint in fault.hint
+    assert message in str(fault.message)
+    assert hint in str(fault.hint)
 
 
 def test_the_example_in_the_manual():

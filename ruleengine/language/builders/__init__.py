@@ -1,0 +1,1 @@
+"""Mutable builders of the program and of its routines. They know nothing of syntax."""

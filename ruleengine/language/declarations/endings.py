@@ -1,0 +1,92 @@
+"""The `score`, `lead`, `endings` and `invariants` sections."""
+
+from __future__ import annotations
+
+from ruleengine.diagnostics import error, suggestion
+from ruleengine.i18n import problem
+from ruleengine.language.lowering import names
+from ruleengine.language.lowering.body import Body, Context, Generated
+from ruleengine.language.lowering.endings import end, for_each_player, per_player, score_routine
+from ruleengine.language.lowering.functions import reader, rule
+from ruleengine.language.reading import check_name, entries, get, items, scalar, text_at
+from ruleengine.language.symbols.entries import Event
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import NUMBER, PLAYER
+
+
+def declare(context: Context) -> None:
+    """Rules may call the game's `score` as a function. A `player.score` is the default."""
+    node = context.root.entries.get("score")
+    variable = context.symbols.families.get((PLAYER, "score"))
+    if node is not None:
+        score = context.symbols.score = reader("score", node, NUMBER, "p", kind="score")
+        score.event = None if "score" in context.symbols.functions else Event("call", "score")
+    elif variable is not None and variable[1].type == NUMBER and len(variable[1].axes) == 1:
+        index, family = variable
+        context.symbols.used.add((PLAYER, "score"))
+
+        def build(body: Body) -> None:
+            body.returns = NUMBER
+            address = names.address(family, [body.parameters[0].expr])
+            body.emit(ins.Return(body.origin(family.place), ex.Load(index, address, NUMBER)))
+
+        context.symbols.score = Generated("score", family.place, ("p",), build=build, kind="score")
+    if context.symbols.score:
+        context.symbols.functions.setdefault("score", context.symbols.score)
+    for key, _ in context.section("endings"):
+        with context.report.recovering():
+            check_name(key.text, key.place)
+            context.program.endings[key.text] = len(context.program.endings)
+
+
+def lead_routine(context: Context) -> int | None:
+    """From `lead`, or else from what every ending ranks by first, which may be the score."""
+    firsts = {
+        (word.text, scalar(key).text): key
+        for _, ending in context.section("endings")
+        for rank in items(get(ending, "rank"))[:1]
+        for word, key in entries(rank)
+    }
+    sign, place = 1, context.root.place
+    if node := context.root.entries.get("lead"):
+        standing = per_player(context, "lead", node, "lead")
+    elif len(firsts) == 1:
+        (((word, _), node),) = firsts.items()
+        sign, standing = -1 if word == "fewest" else 1, per_player(context, "lead", node, "lead")
+    elif not firsts and (score := score_routine(context)) is not None:
+        standing = score
+    else:
+        return None
+
+    def signed(seat: ex.Expr) -> ex.Expr:
+        return ex.Arithmetic("*", ex.Const(sign), ex.Call(standing, (seat,), place, NUMBER), place)
+
+    def build(body: Body) -> None:
+        body.returns = NUMBER.listed
+        body.emit(ins.Return(body.origin(place), for_each_player(body, signed, place)))
+
+    return rule(context, Generated("lead", place, (), build=build, kind="lead"))
+
+
+def check_sections(context: Context) -> None:
+    """Checks the endings and invariants that no step led to."""
+    phases = [name for name, function in context.symbols.functions.items() if function.is_phase]
+    for _, node in context.section("invariants"):
+        after = text_at(node, "after")
+        if after is not None and after not in (*phases, "end", *context.report.poisoned):
+            with context.report.recovering():
+                place = (get(node, "after") or node).place
+                raise error(
+                    place,
+                    problem("unknown-phase", "unknown phase `{after}`", after=after),
+                    suggestion(after, [*phases, "end"]),
+                )
+    for key, _ in context.section("endings"):
+        if key.text not in context.symbols.used_endings and not context.report.has_errors:
+            context.report.warn(
+                key.place,
+                problem("unused-ending", "no step ends the game with `{name}`", name=key.text),
+            )
+        with context.report.recovering():
+            end(context.body(key.text, key.place), key.text, key.place)

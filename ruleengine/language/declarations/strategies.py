@@ -1,0 +1,139 @@
+"""A designer's strategies: for each preference, a test of each kind of answer that it speaks of."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from ruleengine.diagnostics import DefinitionError, error, suggestion
+from ruleengine.document.nodes import Mapping
+from ruleengine.i18n import joined, msg, problem
+from ruleengine.language.lowering import functions
+from ruleengine.language.lowering.body import Body, Context, Generated
+from ruleengine.language.reading import check_name, get, items, read_expression, scalar
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Preference, Strategy
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.visitor import children
+
+_NOT_ASKED = ("unknown-question", "unknown-answer")
+_BOT_NAMES = ("human", "random", "greedy", "mcts", "never")
+
+
+def lower(context: Context) -> tuple[Strategy, ...]:
+    steps = (step for routine in context.program.routines if routine for step in routine.code)
+    asks = {step.id: step for step in steps if isinstance(step, ins.Ask)}
+    may_have_lost_questions = context.report.has_errors
+    found = []
+    for key, node in context.section("strategies"):
+        preferences = []
+        with context.report.recovering():
+            check_name(key.text, key.place)
+            if key.text in _BOT_NAMES:
+                raise error(
+                    key.place,
+                    problem("built-in-name", "`{name}` is a built-in bot", name=key.text),
+                    msg("choose another name"),
+                )
+        for preference in items(node):
+            with context.report.recovering():
+                try:
+                    preferences.append(_preference(context, cast(Mapping, preference), asks))
+                except DefinitionError as fault:
+                    if not may_have_lost_questions or fault.diagnostics[0].code not in _NOT_ASKED:
+                        raise
+        found.append(Strategy(key.text, tuple(preferences)))
+    return tuple(found)
+
+
+def _preference(context: Context, node: Mapping, asks: dict[str, ins.Ask]) -> Preference:
+    kind = next(key for key in ("prefer", "avoid", "most", "fewest") if key in node.entries)
+    written, guard = scalar(node.entries[kind]), get(node, "if")
+    if where := get(node, "question"):
+        name = scalar(where).text
+        known = [part for key in asks for part in (key, key.rpartition(".")[0] or key)]
+        asks = {key: ask for key, ask in asks.items() if name in (key, key.rpartition(".")[0])}
+        if not asks:
+            raise error(
+                where.place,
+                problem("unknown-question", "no question or phase `{name}` asks", name=name),
+                suggestion(name, known),
+            )
+    branches = [(ask.id, *entry) for ask in asks.values() for entry in enumerate(ask.branches)]
+    answers = {branch.name for _, _, branch in branches}
+    is_answer = kind in ("prefer", "avoid") and written.text in answers
+    value = None if is_answer else read_expression(written)
+    test = read_expression(guard) if guard else None
+    named = {name for part in (value, test) if part for name in _free_names(part)}
+    picks = {field.name for _, _, branch in branches for field in branch.fields}
+    needed = picks & named
+    if not is_answer and not needed:
+        hint = suggestion(
+            min(_free_names(value) if value else (), default=written.text),
+            sorted((answers | picks) - {""}),
+        )
+        raise error(
+            written.place,
+            problem("unknown-answer", "this names no answer, and nothing that a question chooses"),
+            hint,
+        )
+    tests: dict[str, dict[int, int]] = {}
+    for question, number, branch in branches:
+        is_named = not is_answer or branch.name == written.text
+        if is_named and needed <= {field.name for field in branch.fields}:
+            routine = _test(context, kind, value, test, branch)
+            tests.setdefault(question, {})[number] = routine
+    if not tests:
+        raise error(
+            written.place,
+            problem(
+                "unknown-answer", "no one answer has all of {names}", names=joined(sorted(needed))
+            ),
+        )
+    return Preference(kind, tests)
+
+
+def _test(
+    context: Context,
+    kind: str,
+    written: sx.Syntax | None,
+    guard: sx.Syntax | None,
+    branch: ins.Branch,
+) -> int:
+    """A pure routine of the player and the answer's fields. It is none if the `if` fails."""
+    place = part.at.scalar.place if (part := written or guard) else branch.place
+
+    def build(body: Body) -> None:
+        body.returns = BOOL if kind in ("prefer", "avoid") else NUMBER
+        value: ex.Expr = ex.TRUE
+        if written is not None:
+            value = body.stepless(written, body.returns).expr
+        if guard is not None:
+            holds = body.stepless(guard, BOOL).expr
+            value = ex.Either(holds, value, ex.Const(NONE, body.returns.maybe))
+            body.returns = body.returns.maybe
+        body.emit(ins.Return(body.origin(place), value))
+
+    function = Generated(
+        "strategy", place, ("me", *(f.name for f in branch.fields)), build=build, kind="strategy"
+    )
+    return functions.rule(context, function, PLAYER, *(field.type for field in branch.fields))
+
+
+def _free_names(node: sx.SyntaxNode) -> set[str]:
+    """The names that an expression reads from outside: not members, functions or its own `for`s."""
+    match node:
+        case sx.Name():
+            return {node.name}
+        case sx.Member():
+            return _free_names(node.owner)
+    parts = (
+        node.arguments
+        if isinstance(node, sx.Call) and isinstance(node.callee, sx.Name)
+        else children(node)
+    )
+    clauses = node.clauses if isinstance(node, sx.Comprehension) else ()
+    if isinstance(node, sx.Conditional) and (clause := sx.as_clause(node)):
+        clauses = (clause,)
+    return {name for part in parts for name in _free_names(part)} - {c.name.name for c in clauses}

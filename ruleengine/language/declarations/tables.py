@@ -1,0 +1,241 @@
+"""Enums, tables and kinds of piece: their rows, ids and labels."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from contextlib import suppress
+
+from ruleengine.diagnostics import DefinitionError, error, suggestion
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
+from ruleengine.i18n import msg, problem
+from ruleengine.language.declarations.signatures import signature
+from ruleengine.language.lowering import evaluation, texts
+from ruleengine.language.lowering.body import Context
+from ruleengine.language.lowering.enums import add_enum, check_ids
+from ruleengine.language.lowering.functions import code_column
+from ruleengine.language.reading import check_name, entries, get, items, read_expression, scalar
+from ruleengine.language.symbols.entries import Row, TableSymbol
+from ruleengine.program import limits
+from ruleengine.program.ir.texts import Text
+from ruleengine.syntax.parser import is_name
+
+BUILT_IN_COLUMNS = (
+    "id",
+    "name",
+    "text",
+    "copies",
+    "triggers",
+    "about",
+    "rule",
+    "reading",
+    "stand_in",
+)
+
+
+def claim_type_name(context: Context, key: Scalar) -> None:
+    check_name(key.text, key.place)
+    context.symbols.used_texts.add(key.text)
+    if key.text in ("player", "players", "number"):
+        raise error(
+            key.place,
+            problem("built-in-name", "`{name}` is built in", name=key.text),
+            msg("choose another name"),
+        )
+    if earlier := context.symbols.table_named.get(key.text):
+        raise error(
+            key.place,
+            problem(
+                "duplicate-name",
+                "`{name}` is declared already, at {where}",
+                name=key.text,
+                where=earlier.place,
+            ),
+        )
+
+
+def declare_enums(context: Context) -> None:
+    for key, node in context.section("enums"):
+        words = [word.text for word in items(node) if isinstance(word, Scalar)]
+        with context.report.recovering(key.text, *words):
+            claim_type_name(context, key)
+            add_enum(context, key.text, key.place, [scalar(word) for word in items(node)])
+
+
+def declare_tables(context: Context) -> None:
+    for section in ("tables", "pieces"):
+        for key, node in context.section(section):
+            with context.report.recovering(key.text):
+                claim_type_name(context, key)
+                _table(context, key, node, section == "pieces")
+            if key.text in context.report.poisoned:
+                _poison_ids(context, key.text, node)
+
+
+def _poison_ids(context: Context, name: str, node: Node) -> None:
+    """A table has failed, so the rules that name its rows must not be blamed."""
+    context.report.has_lost_ids |= get(node, "every") is not None
+    for number, row in enumerate(items(get(node, "rows")), 1):
+        if isinstance(row, Mapping):
+            with suppress(DefinitionError):
+                context.report.poisoned.add(_row_id(name, Row(row.entries, row.place), number).text)
+
+
+def _table(context: Context, key: Scalar, node: Node, is_kind: bool) -> None:
+    rows = _product(context, key.text, get(node, "every"))
+    made = len(rows)
+    rows += [
+        Row(dict(r.entries), r.place, r.keys)
+        for r in items(get(node, "rows"))
+        if isinstance(r, Mapping)
+    ]
+    if not rows and is_kind:
+        rows = [Row({"id": key}, key.place)]
+    if not rows:
+        raise error(key.place, problem("no-rows", "`{name}` has no rows", name=key.text))
+    ids = [_row_id(key.text, row, number) for number, row in enumerate(rows, 1)]
+    check_ids(ids)
+    table = context.symbols.add_table(key.text, key.place, [word.text for word in ids])
+    table.rows, table.is_kind = rows, is_kind
+    table.node = node if isinstance(node, Mapping) else None
+    table.owned = get(node, "per") is not None
+    for heading, default in entries(get(node, "fields")):
+        with context.report.recovering(bare_name(heading.text)):
+            _field(context, table, heading, default)
+    for number, row in enumerate(rows):
+        for name, cell in row.cells.items():
+            if "(" in name and not cell.place.cell:
+                bare = name.split("(")[0]
+                hint = msg(
+                    "write `{bare}` here, and `{name}` with a default under `fields`",
+                    bare=bare,
+                    name=name,
+                )
+                with context.report.recovering(bare):
+                    raise error(
+                        row.keys.get(name, cell).place,
+                        problem("brackets-in-key", "a row's key has no brackets"),
+                        hint,
+                    )
+                continue
+            if name not in BUILT_IN_COLUMNS and name not in table.code:
+                table.headings.setdefault(name, row.keys.get(name, cell).place)
+        table.labels.append(_label(context, table, number, number < made))
+        text = row.cells.get("text")
+        table.descriptions.append(texts.label(context, text) if text else None)
+
+
+def _field(context: Context, table: TableSymbol, heading: Scalar, default: Node) -> None:
+    name, parameters = signature(heading)
+    if name in BUILT_IN_COLUMNS or name in table.code or name in table.defaults:
+        raise error(
+            heading.place,
+            problem(
+                "duplicate-name",
+                "every `{table}` has a `{name}` already",
+                table=table.name,
+                name=name,
+            ),
+        )
+    if "(" not in heading.text:
+        table.defaults[name] = default
+        table.headings[name] = heading.place
+        return
+    context.symbols.declare(name, "field", heading.place, table.type)
+    table.code[name] = code_column(table, name, heading.place, parameters, default)
+
+
+def _row_id(table: str, row: Row, number: int) -> Scalar:
+    if "id" in row.cells:
+        return scalar(row.cells["id"])
+    name = row.cells.get("name")
+    if isinstance(name, Mapping):
+        name = next(iter(name.entries.values()), None)
+    word = re.sub(r"\W+", "_", name.text.lower()).strip("_") if isinstance(name, Scalar) else ""
+    return Scalar(word if is_name(word) else f"{table}_{number}", (name or row).place)
+
+
+def _product(context: Context, name: str, every: Node | None) -> list[Row]:
+    """One row for each combination, with an id such as `spades_12`."""
+    if every is None:
+        return []
+    axes = {key.text: _axis(context, node) for key, node in entries(every)}
+    if math.prod(len(values) for values in axes.values()) > limits.PIECES:
+        raise error(
+            every.place,
+            problem("too-many-rows", "a table holds at most {limit:,} rows", limit=limits.PIECES),
+        )
+    rows = []
+    for cells in itertools.product(*axes.values()):
+        word = "_".join(cell.text.replace("-", "minus_") for cell in cells)
+        row_id = Scalar(word if is_name(word) else f"{name}_{word}", every.place)
+        rows.append(Row({**dict(zip(axes, cells, strict=True)), "id": row_id}, every.place))
+    return rows
+
+
+def _axis(context: Context, node: Node) -> list[Scalar]:
+    if isinstance(node, Sequence):
+        return [scalar(item) for item in node.items]
+    if table := context.symbols.table_called(scalar(node).text):
+        return [Scalar(word, node.place) for word in table.ids]
+    return [
+        Scalar(number, node.place) for number in evaluation.numbers(context, read_expression(node))
+    ]
+
+
+def _label(context: Context, table: TableSymbol, number: int, is_product: bool) -> Text:
+    row = table.rows[number]
+    if "name" in row.cells:
+        return texts.label(context, row.cells["name"])
+    template = get(table.node, "label")
+    if template is None and not is_product:
+        return texts.word_label(context, table.ids[number])
+    cells = {**table.defaults, **row.cells}
+
+    def cell(name: str, tag: str) -> str:
+        word = scalar(cells[name]).text
+        rows = context.symbols.words.get(word, {})
+        source = next((context.symbols.tables[i] for i in rows if i != table.index), None)
+        found = source.labels[rows[source.index]] if source else texts.word_label(context, word)
+        return found.plain(tag)
+
+    if template is None:
+        names = [name for name in row.cells if name != "id"]
+        return Text(
+            {tag: (" ".join(cell(n, tag) for n in names),) for tag in context.program.languages}
+        )
+    spans = texts.versions(context, template)
+    versions: dict[str, tuple[str | int, ...]] = {}
+    for tag in dict.fromkeys([*spans, *context.program.languages]):
+        parts = list(texts.split(spans.get(tag) or next(iter(spans.values()))))
+        for part in parts:
+            if not isinstance(part, str) and part.text not in cells:
+                message = problem(
+                    "unknown-column",
+                    "`{table}` has no column `{name}`",
+                    table=table.ids[number],
+                    name=part.text,
+                )
+                raise error(part.place, message, suggestion(part.text, cells))
+        versions[tag] = ("".join(p if isinstance(p, str) else cell(p.text, tag) for p in parts),)
+    return Text(versions)
+
+
+def make_pieces(context: Context, table: TableSymbol) -> None:
+    usual = get(table.node, "copies")
+    for row in table.rows:
+        copies = row.cells.get("copies", usual)
+        table.copies.append(1)
+        if copies is not None:
+            with context.report.recovering():
+                table.copies[-1] = evaluation.number(context, copies, 0, limits.PIECES)
+    owners, first = context.players if table.owned else 1, len(context.program.faces)
+    if first + owners * sum(table.copies) > limits.PIECES:
+        raise error(
+            table.place,
+            problem("too-many-pieces", "a game has at most {limit:,} pieces", limit=limits.PIECES),
+        )
+    for face, copies_of_face in enumerate(table.copies * owners):
+        context.program.faces += [face] * copies_of_face
+    table.pieces = range(first, len(context.program.faces))

@@ -1,0 +1,56 @@
+"""Warnings of what a game declares or translates, but never uses."""
+
+from __future__ import annotations
+
+from ruleengine.definition.notes import notes
+from ruleengine.diagnostics import suggestion
+from ruleengine.i18n import problem
+from ruleengine.language.declarations import callables, column_types, triggers
+from ruleengine.language.lowering.body import Context
+from ruleengine.language.reading import entries
+from ruleengine.language.symbols.table import NOUNS
+
+
+def report(context: Context, is_stored: bool) -> None:
+    """`is_stored` is for rules read from a record, whose card lists are no longer in files."""
+    symbols = context.symbols
+    is_sound = not context.report.has_errors  # After a fault, a name may only seem unused.
+    unused = [key for key in symbols.declared if key not in symbols.used]
+    for owner, name in unused:
+        what, place = symbols.declared[owner, name]
+        if owner is None and (function := symbols.functions.get(name)):
+            callables.check_unreached(context, function)
+        if is_sound and what == "phase":
+            context.report.warn(
+                place, problem("unreached-phase", "nothing reaches the phase `{name}`", name=name)
+            )
+        elif is_sound:
+            context.report.warn(
+                place,
+                problem(
+                    "unused-name", "nothing uses the {kind} `{name}`", kind=NOUNS[what], name=name
+                ),
+            )
+    if not is_sound:
+        return
+    for table in () if is_stored else symbols.tables:
+        column_types.report_unread(context, table)
+    triggers.report_idle(context)
+    if not unused and "translations" in context.root.entries:
+        _report_translations(context)
+
+
+def _report_translations(context: Context) -> None:
+    known = context.symbols.used_texts | {name for _, name in context.symbols.declared} | {"play"}
+    known |= {name for table in context.symbols.tables for name in (table.name, *table.headings)}
+    for section in ("metrics", "invariants"):
+        known |= {key.text for key, _ in context.section(section)}
+    for kind in ("about", "reading", "stand_in"):
+        known |= {note.text for note in notes(context.root, kind)}
+    for _, translated in context.section("translations"):
+        for key, _ in entries(translated):
+            if key.text not in known and key.text.strip() not in known:
+                message = problem(
+                    "unused-translation", "the game has no such text or name to translate"
+                )
+                context.report.warn(key.place, message, suggestion(key.text, sorted(known)))

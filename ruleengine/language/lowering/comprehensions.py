@@ -1,0 +1,200 @@
+"""`f(x) for x in items if test`, and the folds that combine its results."""
+
+from __future__ import annotations
+
+from ruleengine.diagnostics import Place, error
+from ruleengine.i18n import msg, problem
+from ruleengine.language.errors import Pending
+from ruleengine.language.lowering import sorting
+from ruleengine.language.lowering.body import Body, Lowered
+from ruleengine.language.lowering.coercion import as_list, coerce, ordinal, truth
+from ruleengine.language.symbols.entries import Typed, literal, typed
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NUMBER, Type
+from ruleengine.syntax import expressions as sx
+
+_ORDER_FREE = ("sum", "count", "any", "all", "min", "max")
+_KEYED = ("sort", "least", "most")
+
+
+def is_comprehension(node: sx.Syntax) -> bool:
+    filtered = isinstance(node, sx.Conditional) and sx.as_clause(node) is not None
+    return filtered or isinstance(node, sx.Comprehension)
+
+
+def fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
+    """Combines a comprehension's results, or the items of any other list."""
+    try:
+        return _fold(body, op, node)
+    except Pending:
+        if op not in ("sum", "count"):
+            raise
+        return Typed(ex.Const(0), NUMBER)  # Only a draft: it is checked again with types known.
+
+
+def _fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
+    if isinstance(node, sx.Comprehension):
+        if op in _KEYED and len(node.clauses) > 1:
+            raise error(
+                node.clauses[1].at.place,
+                problem("several-for-clauses", "only one `for` can say what to pick from"),
+            )
+        if len(node.clauses) == 1 or op == "list":
+            return _clauses(body, op, node.item, node.clauses, True)
+    elif is_comprehension(node) and (clause := sx.as_clause(node)):
+        return _clauses(body, op, clause.name, (clause,), False)
+    return _fold_list(body, op, body.items(node, None, op not in _ORDER_FREE), node.at)
+
+
+def _fold_list(body: Body, op: ex.FoldOp, source: Typed, at: sx.Span) -> Typed:
+    if op == "count":
+        return Typed(length(source.expr), NUMBER)
+    each = body.local(source.type.item)
+    if op in ("min", "max") and each.type.base == "piece":
+        return sorting.extreme_piece(body, op, source, at)
+    if op in _KEYED:
+        keys = [ordinal(body, typed(each), at).expr]
+        return sorting.by_keys(op, source, each.slot, None, keys, at.place)
+    result, type_ = _combined(body, op, typed(each), at, False)
+    return Typed(ex.Fold(op, source.expr, each.slot, None, result, at.place), type_)
+
+
+def fold_matching(
+    body: Body, op: ex.FoldOp, items: sx.Syntax, wanted: sx.Syntax, at: sx.Span
+) -> Typed:
+    """`count(hand, scout)`, which is short for `count(x in hand if x == scout)`."""
+    source = body.items(items, ordered=op not in _ORDER_FREE)
+    each = body.local(source.type.item)
+    item = Lowered(items.at, items, typed(each))
+    test = sx.Binary(at, item, "==", wanted)
+    return _over(body, op, source, each.slot, test, item, (), False, at.place)
+
+
+def length(items: ex.Expr) -> ex.Expr:
+    if isinstance(items, ex.Const) and isinstance(items.value, tuple):
+        return ex.Const(len(items.value))
+    return ex.Length(items)
+
+
+def _clauses(
+    body: Body, op: ex.FoldOp, item: sx.Syntax, clauses: tuple[sx.Clause, ...], mapped: bool
+) -> Typed:
+    """`mapped` is false for `x in items if test`, which gives the items themselves."""
+    clause, head = clauses[0], clauses[0].source
+    while isinstance(head, sx.Member):
+        head = head.owner
+    later = [other.name.name for other in clauses[1:]]
+    if isinstance(head, sx.Name) and head.name in later and body.scope_of(head.name) is None:
+        hint = msg("swap them, so that `for {name}` comes first", name=head.name)
+        raise error(
+            clause.source.at.place,
+            problem("for-clause-order", "`{name}` is named only by a later `for`", name=head.name),
+            hint,
+        )
+    source = body.items(clause.source, ordered=op not in _ORDER_FREE)
+    with body.scope():
+        slot = body.bind(clause.name.name, source.type.item)
+        return _over(
+            body, op, source, slot, clause.condition, item, clauses[1:], mapped, clause.at.place
+        )
+
+
+def _over(
+    body: Body,
+    op: ex.FoldOp,
+    source: Typed,
+    slot: int,
+    condition: sx.Syntax | None,
+    item: sx.Syntax,
+    inner: tuple[sx.Clause, ...],
+    mapped: bool,
+    place: Place,
+) -> Typed:
+    """One `Fold` if the test and the item only read the game, and otherwise a loop."""
+    with body.aside() as test_steps:
+        test = body.condition(condition) if condition else None
+    if op in _KEYED:
+        with body.aside() as steps:
+            keys = sorting.keys(body, item)
+        if steps or test_steps:
+            hint = msg("work the values out in earlier steps")
+            raise error(
+                item.at.place,
+                problem("steps-not-allowed", "a key may only read the game: no rolls or questions"),
+                hint,
+            )
+        return sorting.by_keys(op, source, slot, test, keys, place)
+    with body.aside() as steps:
+        if inner:
+            op, result = "flat", _clauses(body, "list", item, inner, mapped)
+        elif mapped and op in ("any", "all"):
+            result = Typed(body.condition(item), BOOL)
+        else:
+            result = body.value(item)
+    if op == "list" and result.type.is_list:
+        op = "flat"
+    if not steps and not test_steps:
+        if op in ("min", "max") and result.type.base == "piece" and not result.type.is_list:
+            pieces = ex.Fold("list", sorting.settled(source.expr), slot, test, result.expr, place)
+            return sorting.extreme_piece(body, op, Typed(pieces, result.type.listed), item.at)
+        combined, type_ = _combined(body, op, result, item.at, mapped)
+        return Typed(ex.Fold(op, source.expr, slot, test, combined, place), type_)
+    so_far = body.store(literal((), result.type.listed), place)
+    gathered = typed(so_far)
+    with body.each(source, slot, place) as loop:
+        body.code += test_steps
+        if test is not None:
+            body.emit(ins.JumpUnless(body.origin(place), test, loop.again))
+        more = result.expr if result.type.is_list else ex.MakeList((result.expr,))
+        body.code += [
+            *steps,
+            ins.SetLocal(body.origin(place), so_far.slot, ex.Concat(so_far, more, place)),
+        ]
+        if op == "first":
+            body.emit(ins.Jump(body.origin(place), loop.done))
+        elif op in ("any", "all"):
+            holds = _fold_list(body, op, gathered, item.at).expr
+            undecided = ex.Not(holds) if op == "any" else holds
+            body.emit(ins.JumpUnless(body.origin(place), undecided, loop.done))
+    if op in ("list", "flat"):
+        return gathered
+    if op == "count":
+        _combined(body, op, result, item.at, mapped)
+    return _fold_list(body, op, gathered, item.at)
+
+
+def _combined(
+    body: Body, op: ex.FoldOp, result: Typed, at: sx.Span, mapped: bool
+) -> tuple[ex.Expr, Type]:
+    """The body that the fold takes, and the fold's type."""
+    if op == "flat":
+        result = as_list(body, result, at)
+        return result.expr, result.type
+    if op == "list":
+        return result.expr, result.type.listed
+    if op == "count":
+        if mapped and result.type == BOOL:
+            hint = msg("put the test last, as in `count(x in items if test)`")
+            raise error(
+                at.place,
+                problem("misplaced-test", "this counts every item, whether the test holds or not"),
+                hint,
+            )
+        return ex.Const(1), NUMBER
+    if op in ("any", "all"):
+        is_thing = result.type.base != "bool" and not result.type.optional and not mapped
+        if is_thing and op == "all":
+            hint = msg("put the test first, as in `all(test for x in items)`")
+            raise error(
+                at.place, problem("misplaced-test", "there is no test here for `all` to make"), hint
+            )
+        return ex.TRUE if is_thing else truth(body, result, at), BOOL
+    if op == "sum":
+        return coerce(body, result, NUMBER, at).expr, NUMBER
+    if op == "first":
+        if result.type.is_list:
+            raise error(at.place, problem("nested-list", "a list cannot hold lists"))
+        return result.expr, result.type.maybe
+    key = ordinal(body, result, at)
+    return key.expr, key.type.maybe

@@ -1,0 +1,275 @@
+"""How a game ends: who wins, the scores, the metrics, and the invariants on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from ruleengine.diagnostics import Place, error, suggestion
+from ruleengine.document.nodes import Node, Scalar
+from ruleengine.i18n import msg, problem
+from ruleengine.language.errors import Reported
+from ruleengine.language.lowering import functions, texts
+from ruleengine.language.lowering.body import Body, Context, Generated, Lowered
+from ruleengine.language.lowering.coercion import as_players, coerce, truth
+from ruleengine.language.reading import check_name, entries, get, items, read_expression, text_at
+from ruleengine.language.symbols.entries import Function, Typed, typed
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Claim
+from ruleengine.program.ir.origins import RoutineKind
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
+from ruleengine.syntax import expressions as sx
+
+
+def _rule(context: Context, key: Hashable, make: Callable[[], Function], *types: Type) -> int:
+    return functions.rule(context, context.generated(key, make), *types)
+
+
+def for_each_player(body: Body, value: Callable[[ex.Expr], ex.Expr], place: Place) -> ex.Expr:
+    seat = body.local(PLAYER)
+    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
+    return ex.Fold("list", everyone, seat.slot, None, value(seat), place)
+
+
+def per_player(context: Context, name: str, node: Node, kind: RoutineKind) -> int:
+    return _rule(
+        context, (kind, name), lambda: functions.reader(name, node, NUMBER, "p", kind=kind), PLAYER
+    )
+
+
+def score_routine(context: Context, ending: Node | None = None, name: str = "") -> int | None:
+    if own := get(ending, "score"):
+        return per_player(context, f"{name}.score", own, "score")
+    if context.symbols.score:
+        return functions.rule(context, context.symbols.score, PLAYER)
+    return None
+
+
+def _declared(context: Context, name: str, place: Place) -> Node:
+    node = get(context.root.entries.get("endings"), name)
+    if node is None:
+        near = suggestion(name, [key.text for key, _ in context.section("endings")])
+        raise error(
+            place,
+            problem("unknown-ending", "unknown ending `{name}`", name=name),
+            near or msg("declare it under `endings`"),
+        )
+    context.symbols.used_endings.add(name)
+    return node
+
+
+def winners(body: Body, name: str, place: Place) -> Typed:
+    """Who would win if the game ended that way now."""
+    return Typed(
+        _winners(body.context, name, _declared(body.context, name, place), place), PLAYER.listed
+    )
+
+
+def _winners(context: Context, name: str, node: Node | None, place: Place) -> ex.Expr:
+    at = node.place if node else place
+
+    def build(body: Body) -> None:
+        body.returns = PLAYER.listed
+        among, ranks = get(node, "among"), items(get(node, "rank"))
+        seat = body.bind("p", PLAYER)
+        left = body.store(Typed(_among(body, among, seat), PLAYER.listed), at)
+        keys: list[tuple[ex.FoldOp, ex.Expr, Place]] = []
+        for word, key in (entry for rank in ranks for entry in entries(rank)):
+            with context.report.recovering():
+                number = body.stepless(read_expression(key), NUMBER).expr
+                keys.append(("max" if word.text == "most" else "min", number, key.place))
+        if among is None and not ranks:
+            score = score_routine(context, node, name)
+            if score is None:
+                body.emit(ins.Return(body.origin(at), ex.Const((), PLAYER.listed)))
+                return
+            keys.append(("max", ex.Call(score, (body.read(seat),), at, NUMBER), at))
+        for op, number, where in keys:
+            _keep_best(body, left, seat, op, number, where)
+        body.emit(ins.Return(body.origin(at), left))
+
+    return ex.Call(
+        _rule(
+            context, ("winners", name), lambda: Generated(name, at, (), build=build, kind="winners")
+        ),
+        (),
+        place,
+        PLAYER.listed,
+    )
+
+
+def _among(body: Body, node: Node | None, seat: int) -> ex.Expr:
+    """The players who can win, from a condition on `p` or from the players themselves."""
+    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
+    if node is None:
+        return everyone
+    syntax = read_expression(node)
+    found = body.stepless(syntax)
+    if found.type.base == "player" and (found.type.is_list or not isinstance(syntax, sx.Member)):
+        listed = ex.Position(body.read(seat), as_players(body, Lowered(syntax.at, syntax, found)))
+        test: ex.Expr = ex.Compare(">", listed, ex.Const(0))
+    else:
+        test = truth(body, found, syntax.at)
+    return ex.Fold("list", everyone, seat, test, body.read(seat), node.place)
+
+
+def _keep_best(
+    body: Body, left: ex.Local, seat: int, op: ex.FoldOp, key: ex.Expr, place: Place
+) -> None:
+    """Narrows the players in `left` to those with the highest, or the lowest, key."""
+    keys = body.store(Typed(ex.Fold("list", left, seat, None, key, place), NUMBER.listed), place)
+    number, index = body.local(NUMBER), body.local(NUMBER)
+    best = body.store(typed(ex.Fold(op, keys, number.slot, None, number, place)), place)
+    positions = ex.Range(ex.Const(1), ex.Length(left), place)
+    is_best = ex.Compare("==", ex.Item(keys, index), best)
+    tied = ex.Fold("list", positions, index.slot, is_best, ex.Item(left, index), place)
+    body.emit(ins.SetLocal(body.origin(place), left.slot, tied))
+
+
+def end(body: Body, name: str, place: Place) -> None:
+    node = _declared(body.context, name, place)
+    _finish(body, name, node, _winners(body.context, name, node, place), place)
+
+
+def win(body: Body, players: ex.Expr, place: Place) -> None:
+    body.symbols.used_endings.add("win")
+    seat = body.local(PLAYER)
+    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
+
+    def in_seat_order(named: Typed) -> ex.Expr:
+        listed = ex.Compare(">", ex.Position(seat, named.expr), ex.Const(0))
+        return ex.Fold("list", everyone, seat.slot, listed, seat, place)
+
+    who = body.once(Typed(players, PLAYER.listed), in_seat_order)
+    _finish(body, "win", get(body.context.root.entries.get("endings"), "win"), who, place)
+
+
+def run_out(body: Body, place: Place) -> None:
+    """When the steps of `play` are over, the one ending that no step names applies."""
+    context = body.context
+    declared = [key.text for key, _ in context.section("endings")]
+    spare = [name for name in declared if name not in context.symbols.used_endings]
+    if len(spare) == 1:
+        end(body, spare[0], place)
+    elif not set(declared) - {"win"}:
+        name = "end" if context.symbols.score else "draw"
+        _finish(body, name, None, _winners(context, name, None, place), place)
+    else:
+        message = problem(
+            "no-ending-reached", "the steps of `play` ran out before any `end` step was reached"
+        )
+        body.emit(ins.Assert(body.origin(place), ex.FALSE, message))
+
+
+def _finish(body: Body, name: str, node: Node | None, who: ex.Expr, place: Place) -> None:
+    context = body.context
+    context.symbols.used_texts.add(name)
+    check_invariants(body, "end")
+    won = body.store(Typed(who, PLAYER.listed), place)
+    if say := get(node, "say"):
+        outer, body.scopes = body.scopes, [{"winners": Typed(won, PLAYER.listed)}]
+        with context.report.recovering():
+            body.emit(ins.Say(body.action(say.place), texts.phrase(body, say)))
+        body.scopes = outer
+    score = score_routine(context, node, name)
+    if score is None:
+        scores = for_each_player(body, lambda seat: _net_result(context, won, seat), place)
+    else:
+        scores = for_each_player(body, lambda seat: ex.Call(score, (seat,), place, NUMBER), place)
+    payoffs = None
+    if payoff := context.root.entries.get("payoff"):
+        if text_at(context.root, "payoff") == "score":
+            payoffs = scores
+        else:
+            routine = per_player(context, "payoff", payoff, "payoff")
+            payoffs = for_each_player(
+                body, lambda seat: ex.Call(routine, (seat,), place, NUMBER), place
+            )
+    index = context.program.endings.setdefault(name, len(context.program.endings))
+    body.emit(ins.End(body.action(place), index, won, scores, payoffs, _metrics(context)))
+
+
+def _net_result(context: Context, won: ex.Expr, seat: ex.Expr) -> ex.Expr:
+    """With no score: 1 for a win and -1 for a loss, or 0 for all if nobody beat anybody."""
+    level = ex.Position(
+        ex.Length(won),
+        ex.Const((0, context.players) if context.players > 1 else (0,), NUMBER.listed),
+    )
+    result = ex.Either(
+        ex.Compare(">", ex.Position(seat, won), ex.Const(0)), ex.Const(1), ex.Const(-1)
+    )
+    return ex.Either(ex.Compare(">", level, ex.Const(0)), ex.Const(0), result)
+
+
+def _metrics(context: Context) -> tuple[ex.Expr, ...]:
+    found: list[ex.Expr] = []
+    for key, node in context.section("metrics"):
+        with context.report.recovering():
+            check_name(key.text, key.place)
+            if not is_counter(node):
+                found.append(ex.Call(_metric(context, key.text, node), (), key.place, NUMBER))
+            elif entry := context.symbols.families.get((None, key.text)):
+                found.append(ex.Load(entry[0], ex.Const(entry[1].base), NUMBER))
+    return tuple(found)
+
+
+def _metric(context: Context, name: str, node: Node) -> int:
+    def build(body: Body) -> None:
+        syntax = read_expression(node)
+        found = body.stepless(syntax)
+        if found.type == BOOL:
+            value: ex.Expr = ex.Either(found.expr, ex.Const(1), ex.Const(0))
+        else:
+            value = coerce(body, found, NUMBER, syntax.at).expr
+        body.returns = NUMBER
+        body.emit(ins.Return(body.origin(node.place), value))
+
+    return _rule(
+        context,
+        ("metric", name),
+        lambda: Generated(name, node.place, (), build=build, kind="metric"),
+    )
+
+
+def claims(context: Context, section: str) -> tuple[Claim, ...]:
+    found = []
+    for key, node in context.section(section):
+        test = get(node, "holds") or (Scalar(True, node.place) if get(node, "ending") else node)
+        with context.report.recovering():
+            make = partial(functions.reader, key.text, test, BOOL, kind="claim")
+            routine = _rule(context, (section, key.text), make)
+            found.append(Claim(key.text, test.place, routine, _claimed_ending(context, node)))
+    return tuple(found)
+
+
+def _claimed_ending(context: Context, claim: Node) -> int | None:
+    named = get(claim, "ending")
+    if not isinstance(named, Scalar):
+        return None
+    if named.text not in context.program.endings:
+        if context.report.failures and named.text in ("win", "end", "draw"):
+            raise Reported  # The step that gives this ending may be the faulty one.
+        hint = suggestion(named.text, context.program.endings)
+        raise error(
+            named.place, problem("unknown-ending", "unknown ending `{name}`", name=named.text), hint
+        )
+    return context.program.endings[named.text]
+
+
+def check_invariants(body: Body, after: str) -> None:
+    """Tests those that hold after this phase. Those for the end are tested in every game."""
+    context = body.context
+    section = context.root.entries.get("invariants")
+    for claim in claims(context, "invariants"):
+        if text_at(get(section, claim.text), "after") in (None, after):
+            test = ex.Call(claim.routine, (), claim.place, BOOL)
+            message = problem(
+                "broken-invariant", "the invariant `{sentence}` is false", sentence=claim.text
+            )
+            origin, thorough = body.origin(claim.place), after != "end"
+            body.emit(ins.Assert(origin, test, message, thorough=thorough, invariant=claim.text))
+
+
+def is_counter(metric: Node) -> bool:
+    return isinstance(metric, Scalar) and metric.text == "0"

@@ -1,0 +1,195 @@
+"""`ask` and `react`: the answers on offer, and what follows each."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
+from ruleengine.document.nodes import Scalar
+from ruleengine.i18n import msg, problem
+from ruleengine.language.errors import Reported
+from ruleengine.language.lowering import control, evaluation, texts
+from ruleengine.language.lowering.body import Body
+from ruleengine.language.lowering.coercion import as_list, coerce
+from ruleengine.language.lowering.enums import add_enum
+from ruleengine.language.reading import check_name
+from ruleengine.language.symbols.entries import Typed, typed
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax import steps as st
+
+MOST_FIELDS = 8
+
+
+def ask(body: Body, step: st.Ask) -> None:
+    try:
+        with body.in_header():
+            player = body.expect(step.player, PLAYER)
+        _question(body, step, step.place_of("ask"), player, None)
+    except (DefinitionError, Reported):
+        body.lost_names = True
+        raise
+
+
+def react(body: Body, step: st.React) -> None:
+    """Goes round, asking each player, until all have passed in a row."""
+    with control.rounds(body, step) as (player, busy):
+        _question(body, step, step.place_of("react"), body.expect(player, PLAYER), busy)
+
+
+def _question(
+    body: Body, step: st.Question, place: Place, player: ex.Expr, on_answer: ins.Instruction | None
+) -> None:
+    prompt = texts.phrase(body, step.prompt) if step.prompt else None
+    decline, done = step.decline, body.label()
+    if decline is not None:
+        check_name(decline, step.place_of("optional"))
+    branches: list[ins.Branch] = []
+    with body.aside() as following:
+        for answer in step.answers:
+            with body.scope():
+                branches.append(_branch(body, answer))
+                body.code += [branches[-1].target] + ([on_answer] if on_answer else [])
+                if say := answer.say:
+                    audience = ex.MakeList((player,)) if step.secret else None
+                    body.emit(ins.Say(body.action(say.place), texts.phrase(body, say), audience))
+                body.steps(answer.body)
+                body.emit(ins.Jump(body.origin(answer.name.place), done))
+        fields = () if step.has_named_answers else branches[0].fields
+        if decline is not None:
+            if decline in (branch.name for branch in branches):
+                raise error(
+                    place,
+                    problem(
+                        "duplicate-name",
+                        "this question has two answers called `{name}`",
+                        name=decline,
+                    ),
+                )
+            branches.append(ins.Branch(body.action(place), decline, body.label()))
+            body.mark(branches[-1].target)
+            for chosen in fields:
+                body.emit(
+                    ins.SetLocal(body.origin(place), chosen.slot, ex.Const(NONE, chosen.type.maybe))
+                )
+            if step.otherwise is not None:
+                with body.scope():
+                    body.steps(step.otherwise)
+        elif step.otherwise is not None:
+            hint = msg("add `optional: true`")
+            raise error(
+                step.place_of("else"),
+                problem("else-without-pass", "`else` runs when the player passes, but they cannot"),
+                hint,
+            )
+    id_ = step.question_id or question_id(body, place, branches)
+    question = ins.Ask(
+        body.action(place), id_, player, tuple(branches), prompt, look=step.look, secret=step.secret
+    )
+    body.code += [question, *following, done]
+    for chosen in fields:
+        body.locals[chosen.slot] = chosen.type.maybe if decline else chosen.type
+        body.scopes[-1][chosen.name] = typed(body.read(chosen.slot))
+
+
+def question_id(body: Body, place: Place, branches: list[ins.Branch]) -> str:
+    """Named after its phase and first answer, so that it survives edits elsewhere."""
+    body.symbols.used_texts.update(branch.name for branch in branches)
+    first = branches[0]
+    return body.program.question_id(place, f"{body.name}.{first.name or first.fields[0].name}")
+
+
+def _branch(body: Body, answer: st.Answer) -> ins.Branch:
+    def test(node: sx.Syntax | None) -> ex.Expr | None:
+        return body.stepless(node, BOOL).expr if node else None
+
+    name, place = answer.name.text, answer.name.place
+    if not answer.is_part:
+        check_name(name, place)
+    body.symbols.used_texts.add(name)
+    condition = test(answer.condition)
+    fields = {choice.name.text: _field(body, choice) for choice in answer.choices}
+    if len(fields) > MOST_FIELDS:
+        message = problem(
+            "too-many-choices", "one answer can choose at most {limit} things", limit=MOST_FIELDS
+        )
+        raise error(place, message, msg("ask for the rest in a second question"))
+    if not name and not fields:
+        raise error(place, problem("nothing-to-choose", "`choose` lists nothing to choose"))
+    for bounds in answer.ranges:
+        key = bounds.name
+        if key.text not in fields or fields[key.text].type != NUMBER:
+            message = problem(
+                "unknown-choice", "`{name}` is not a number that this answer chooses", name=key.text
+            )
+            raise error(key.place, message, suggestion(key.text, fields))
+        values = evaluation.numbers(body.context, bounds.value)
+        fields[key.text] = replace(fields[key.text], bounds=(min(values), max(values)))
+    return ins.Branch(
+        body.action(place),
+        name,
+        body.label(),
+        condition,
+        tuple(fields.values()),
+        test(answer.where),
+        narrated=answer.say is not None,
+    )
+
+
+def _field(body: Body, choice: st.Binding) -> ins.Field:
+    key, syntax = choice.name, choice.value
+    check_name(key.text, key.place)
+    body.symbols.used_texts.add(key.text)
+    if isinstance(syntax, sx.ListOf) and _are_new_words(body, syntax):
+        words = [Scalar(item.at.text, item.at.place) for item in syntax.items]
+        add_enum(body.context, key.text, key.place, words)
+    if (each := sx.as_clause(syntax)) and each.condition is None:
+        syntax = each.source
+    return field(body, key.text, body.stepless(syntax), syntax.at)
+
+
+def _are_new_words(body: Body, syntax: sx.ListOf) -> bool:
+    """A list of words that mean nothing yet declares them."""
+    context = body.context
+    return bool(syntax.items) and all(
+        isinstance(item, sx.Name)
+        and item.name not in ("true", "false", "none")
+        and item.name not in context.symbols.words
+        and not context.symbols.is_global(item.name)
+        and item.name not in context.report.poisoned
+        and body.scope_of(item.name) is None
+        for item in syntax.items
+    )
+
+
+def field(body: Body, name: str, source: Typed, at: sx.Span) -> ins.Field:
+    source = as_list(body, source, at)
+    if source.type.base in ("text", "unknown"):
+        noun = body.symbols.describe(source.type)
+        raise error(
+            at.place,
+            problem("nothing-to-choose", "cannot choose from {type}", type=noun),
+            msg("list ids, unquoted"),
+        )
+    source = coerce(body, source, source.type.sure, at)
+    type_ = source.type.item
+    twins = type_.base == "piece" and any(n > 1 for n in body.symbols.tables[type_.table].copies)
+    may_repeat = twins or not _is_distinct(source.expr)
+    return ins.Field(name, body.bind(name, type_), type_, source.expr, may_repeat)
+
+
+def _is_distinct(source: ex.Expr) -> bool:
+    match source:
+        case ex.Const(value=tuple() as values):
+            return len(set(values)) == len(values)
+        case ex.Range() | ex.Contents():
+            return True
+        case ex.Fold(op="list"):
+            return ex.is_local(source.body, source.slot) and _is_distinct(source.source)
+        case ex.Fold(op="sort"):
+            return _is_distinct(source.source)
+        case ex.Either():
+            return _is_distinct(source.then) and _is_distinct(source.otherwise)
+    return False

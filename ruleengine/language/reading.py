@@ -1,0 +1,70 @@
+"""Small readers of a validated document's nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruleengine.diagnostics import DefinitionError, Place, error
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.i18n import msg, problem
+from ruleengine.language.errors import Reported
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax import line_parser
+from ruleengine.syntax import steps as st
+from ruleengine.syntax.parser import RESERVED, is_name
+
+
+def entries(node: Node | None) -> Iterator[tuple[Scalar, Node]]:
+    if isinstance(node, Mapping):
+        for key, value in node.entries.items():
+            yield node.keys.get(key) or Scalar(key, value.place), value
+
+
+def items(node: Node | None) -> list[Node]:
+    """A list's items; one value counts as a list of one."""
+    if node is None:
+        return []
+    return node.items if isinstance(node, Sequence) else [node]
+
+
+def scalar(node: Node) -> Scalar:
+    if not isinstance(node, Scalar):
+        raise error(node.place, problem("expected-single-value", "expected a single value here"))
+    return node
+
+
+def get(node: Node | None, key: str) -> Node | None:
+    return node.entries.get(key) if isinstance(node, Mapping) else None
+
+
+def text_at(node: Node | None, key: str) -> str | None:
+    found = get(node, key)
+    return found.text if isinstance(found, Scalar) else None
+
+
+def fault_of(invalid: sx.InvalidExpression | st.Invalid) -> DefinitionError | Reported:
+    """What to raise on meeting syntax that could not be parsed."""
+    return DefinitionError(*invalid.diagnostics) if invalid.diagnostics else Reported()
+
+
+def read_expression(node: Node) -> sx.Syntax:
+    """The expression in a scalar, or the list that a YAML list of them spells."""
+    found = line_parser.expression(node)
+    if isinstance(found, sx.InvalidExpression):
+        raise fault_of(found)
+    return found
+
+
+def check_name(name: str, place: Place) -> None:
+    if name in RESERVED:
+        raise error(
+            place,
+            problem(
+                "reserved-word",
+                "`{name}` is a word of the language, and cannot be a name",
+                name=name,
+            ),
+        )
+    if not is_name(name):
+        hint = msg("a name is letters, digits and `_`, and does not start with a digit")
+        raise error(place, problem("invalid-name", "`{name}` cannot be a name", name=name), hint)
