@@ -15,7 +15,6 @@ from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, note_language, seated
 from ruleengine.diagnostics import printable
 from ruleengine.i18n import msg, msg_in
-from ruleengine.program.ir.values import seat_letter
 
 
 def _port(text: str) -> int:
@@ -110,6 +109,8 @@ def _announce(links: dict[str, Any], title: str, arguments: Namespace) -> None:
         print(json.dumps(links), flush=True)
         return
     from rich.cells import cell_len, set_cell_size
+
+    from ruleengine.program.ir.values import seat_letter
 
     rows = {msg("Host (keep this one)"): links["host"], msg("Shared screen"): links["screen"]}
     for seat, link in enumerate(links["seats"]):

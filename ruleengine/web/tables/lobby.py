@@ -121,7 +121,7 @@ class Lobby:
                 problem(
                     "record-parted",
                     "this record does not follow its own rules: {reason}",
-                    reason=replay.parted,
+                    reason=replay.parted.message,
                 ),
             )
         bots: list[str | None] = []
