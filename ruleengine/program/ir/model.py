@@ -159,6 +159,12 @@ class Program(Struct, frozen=True):
     hints: Hints = field(default_factory=Hints)
     format: int = FORMAT
     """The record format whose meaning it has. An older record is replayed by its own."""
+    unoptimised: Program | None = None
+    """If it has been optimised, the program as it was.
+
+    What an analysis can prove depends on how the code is written, so anything that must never
+    change, such as the numbers of actions, is worked out from this one.
+    """
 
     def language(self, wanted: str | None) -> str:
         """The game's nearest, or else the one wanted, for the words that are not the game's."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.call_costs import set_call_costs
 from ruleengine.program.passes.constant_tables import tabulate_columns
@@ -40,6 +42,7 @@ def complete(program: Program) -> Program:
 
 def optimise(program: Program) -> Program:
     """The same game, faster. Some calls and instructions are gone, so a watcher misses them."""
+    optimised = program
     for rewrite in OPTIMISATIONS:
-        program = rewrite(program)
-    return program
+        optimised = rewrite(optimised)
+    return replace(optimised, unoptimised=program)

@@ -9,36 +9,45 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from ruleengine.program.analysis.effects import Reading, Reads
+from ruleengine.program.analysis.call_graph import CallGraph
+from ruleengine.program.analysis.dataflow import FixedPoint
+from ruleengine.program.analysis.effects import Effects, Footprint
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.instructions import Memo
 from ruleengine.program.ir.model import Program, family_at
+from ruleengine.program.limits import CALL_DEPTH
 
 
 def memoize(program: Program) -> Program:
-    """Marks each routine that has a loop, several callers, and at most one single argument.
+    """Marks each routine that has a loop, several callers, and no argument or one single value.
 
-    A recursive routine is never marked.
+    A routine that may recur, or call too deeply, is never marked.
     """
-    routines, reading = list(program.routines), Reading(program)
-    callers = Counter(
-        part.routine
-        for routine in routines
-        for instruction in routine.code
-        for part in ex.walk(instruction)
-        if type(part) is ex.Call
-    )
+    routines, calls = list(program.routines), CallGraph(program)
+    effects = Effects(program, calls)
+
+    def height(number: int) -> int:
+        below = max((heights[callee] for callee in calls.callees(number)), default=0)
+        return min(CALL_DEPTH, below) + 1
+
+    heights: FixedPoint[int, int] = FixedPoint(height, 1)
+    sites = (site for number in range(len(routines)) for site in calls.sites(number))
+    callers = Counter(site.call.routine for site in sites if isinstance(site.call, ex.Call))
     for number, count in callers.items():
         routine = routines[number]
         parameters = routine.locals[: routine.parameters]
         if count == 1 or len(parameters) > 1 or any(type_.is_list for type_ in parameters):
             continue
-        if (reads := reading.of(number)) and reads.has_loop:
-            routines[number] = replace(routine, memo=_memo(program, reads))
+        if heights[number] <= CALL_DEPTH and _has_loop(reads := effects.of_routine(number)):
+            routines[number] = replace(routine, memo=_memo(program, reads, heights[number]))
     return replace(program, routines=tuple(routines))
 
 
-def _memo(program: Program, reads: Reads) -> Memo:
+def _has_loop(code: Footprint) -> bool:
+    return any(isinstance(part, ex.Fold) for site in code.sites for part in ex.walk(site.step))
+
+
+def _memo(program: Program, reads: Footprint, height: int) -> Memo:
     zones: set[int] = set()
     for part in reads.readers:
         if isinstance(part, ex.Contents | ex.Top):
@@ -49,4 +58,4 @@ def _memo(program: Program, reads: Reads) -> Memo:
                 if (family is known if known else family.type.table == part.table)
             )
     located = frozenset(part.table for part in reads.readers if isinstance(part, ex.Where))
-    return Memo(frozenset(reads.variables), frozenset(zones), located, reads.height)
+    return Memo(frozenset(reads.variables_read), frozenset(zones), located, height)
