@@ -2,6 +2,9 @@
 
 import pytest
 
+# Pytester forgets the modules that a run imports, so import the engine once, beforehand.
+import ruleengine.verify.scenarios.running  # noqa: F401
+
 pytest_plugins = ["pytester"]
 
 GAME = "format: 1\nname: Die\nplayers: 1\nstate: {n: 0}\nplay: n = roll(6)\n"
@@ -13,11 +16,11 @@ SCENARIOS = """scenarios:
 
 @pytest.fixture
 def run(pytester):
-    def run(files, *flags):
+    def run(files, *flags, runner=pytester.runpytest_inprocess):
         for name, text in files.items():
             (pytester.path / name).parent.mkdir(exist_ok=True)
             (pytester.path / name).write_text(text, encoding="utf-8")
-        return pytester.runpytest_subprocess("-p", "no:hypothesispytest", *flags)
+        return runner("-p", "no:hypothesispytest", *flags)
 
     return run
 
@@ -43,7 +46,7 @@ def test_a_faulty_game_is_a_located_collection_error(run):
     result.stdout.no_fnmatch_line("*.py:*")
 
 
-def test_another_tools_files_are_left_alone_and_the_engine_is_not_imported(run):
+def test_another_tools_files_are_left_alone_and_the_engine_is_not_imported(run, pytester):
     files = {
         "scenarios/load.yaml": "scenarios:\n  - flow: [get: /]\n",
         "load.yaml": "target: staging\n",
@@ -52,4 +55,4 @@ def test_another_tools_files_are_left_alone_and_the_engine_is_not_imported(run):
         "    assert 'ruleengine.verify.pytest_plugin' in sys.modules\n"
         "    assert 'ruleengine.diagnostics' not in sys.modules\n",
     }
-    run(files).assert_outcomes(passed=1)
+    run(files, runner=pytester.runpytest_subprocess).assert_outcomes(passed=1)
