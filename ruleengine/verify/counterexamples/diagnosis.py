@@ -10,6 +10,7 @@ from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import Wording
 from ruleengine.engine.lowlevel import Fault, Position, describe, spot, zone_spot
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
+from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim, Family, Program, family_at
@@ -115,8 +116,7 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
     game, position = run.traced.game, run.position
     wording = Wording(game.program, game.lang)
     found: list[Message | str] = []
-    read = (each for step in steps for each in read_by(game.program, step, set()))
-    for family, is_zone in dict.fromkeys(read):
+    for family, is_zone in dict.fromkeys(_families_read(game.program, steps)):
         for slot in family.slots[:_MOST_VALUES]:
             if is_zone:
                 pieces = position.zones[slot]
@@ -138,22 +138,14 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
     return [msg("At that point: {values}", values=values)] if found else []
 
 
-def read_by(program: Program, node: object, called: set[int]) -> Iterator[tuple[Family, bool]]:
-    """The variables and the zones that it reads, each with whether it is a zone."""
-    for part in ex.walk(node):
-        if isinstance(part, ex.Load):
-            yield program.variables[part.variable], False
-        elif isinstance(part, ex.Contents | ex.Top):
-            if family := family_at(program.zones, part.zone):
-                yield family, True
-        elif isinstance(part, ex.Call) and part.routine not in called:
-            called.add(part.routine)
-            for step in program.routines[part.routine].code:
-                yield from read_by(program, step, called)
-
-
-def reads_a_secret(program: Program, node: object) -> bool:
-    return any(family.seen_by != "everyone" for family, _ in read_by(program, node, set()))
+def _families_read(program: Program, steps: list[ins.Instruction]) -> Iterator[tuple[Family, bool]]:
+    """The variables and the zones that they read, each with whether it is a zone."""
+    effects = Effects(program)
+    for reader in (reader for step in steps for reader in effects.readers(step)):
+        if isinstance(reader, ex.Load):
+            yield program.variables[reader.variable], False
+        elif not isinstance(reader, ex.Where) and (family := family_at(program.zones, reader.zone)):
+            yield family, True
 
 
 def same_deal(program: Program) -> Iterator[Finding]:

@@ -13,12 +13,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
+from ruleengine.program.analysis.effects import Effects
+from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import BOOL, COMPARISONS, NONE, Type, Value
 from ruleengine.program.ir.visitor import Transformer
-from ruleengine.verify.counterexamples.diagnosis import reads_a_secret
 from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.silent_loops import resources_by_test
 
@@ -37,12 +38,12 @@ class _Instrumenter(Transformer):
     def __init__(self, program: Program, feedback: Feedback) -> None:
         super().__init__(program)
         self.arrays: list[Any] = list(program.arrays)
-        self._feedback = feedback
+        self._feedback, self._secrets, self._effects = feedback, Secrets(program), Effects(program)
         self._sites_at: Counter[Place] = Counter()
         self._loop_resources: dict[int, list[ex.Expr]] = {}
 
     def rewrite_routine(self, number: int) -> ins.Routine:
-        self._loop_resources = resources_by_test(self.program, self.program.routines[number])
+        self._loop_resources = resources_by_test(self.program, self._effects, number)
         return super().rewrite_routine(number)
 
     @property
@@ -77,7 +78,7 @@ class _Instrumenter(Transformer):
         hidden = [
             (type_.base == "piece", value)
             for type_, value in zip(step.phrase.types, step.phrase.arguments, strict=True)
-            if reads_a_secret(self.program, value)
+            if self._secrets.reads_secret(self.routine_number, value)
         ]
         if step.announced or not hidden:
             return step

@@ -2,39 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from ruleengine.program.analysis.effects import Effects, Footprint
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NUMBER
 
 
-def resources_by_test(program: Program, routine: ins.Routine) -> dict[int, list[ex.Expr]]:
+def resources_by_test(program: Program, effects: Effects, routine: int) -> dict[int, list[ex.Expr]]:
     """By the index of each such loop's test: the shared numbers and pile sizes that it reads."""
-    found = {}
-    for end, step in enumerate(routine.code):
-        if isinstance(step, ins.Jump) and step.target <= end:
-            head, *body = routine.code[step.target : end + 1]
-            if isinstance(head, ins.JumpUnless):
-                steps = list(_with_callees(program, body))
-                if not any(isinstance(each, ins.Ask) for each in steps):
-                    found[step.target] = list(dict.fromkeys(_resources(program, steps)))
+    code, found = program.routines[routine].code, {}
+    for end, step in enumerate(code):
+        is_back_edge = isinstance(step, ins.Jump) and step.target <= end
+        if is_back_edge and isinstance(code[head := ins.targets(step)[0]], ins.JumpUnless):
+            body = effects.of_code(routine, range(head + 1, end + 1))
+            if not body.asks:
+                found[head] = list(dict.fromkeys(_resources(program, body)))
     return found
 
 
-def _with_callees(program: Program, body: Sequence[ins.Instruction]) -> Iterator[ins.Instruction]:
-    pending, seen = list(body), set()
-    while pending:
-        yield (step := pending.pop())
-        for node in (step, *ex.walk(step)):
-            if isinstance(node, ins.Invoke | ex.Call) and node.routine not in seen:
-                seen.add(node.routine)
-                pending += program.routines[node.routine].code
-
-
-def _resources(program: Program, steps: Sequence[ins.Instruction]) -> Iterator[ex.Expr]:
-    for node in (node for step in steps for node in ex.walk(step)):
+def _resources(program: Program, body: Footprint) -> Iterator[ex.Expr]:
+    for node in body.readers:
         match node:
             case ex.Load(variable, ex.Const()) if program.variables[variable].type == NUMBER:
                 yield node

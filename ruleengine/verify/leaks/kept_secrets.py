@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine.lowlevel import Frame, Position
 from ruleengine.i18n import msg, problem
+from ruleengine.program.analysis.control_flow import ENTRY, ControlFlow, written_slots
+from ruleengine.program.analysis.dataflow import reachable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
@@ -26,10 +28,11 @@ def kept_secrets(first: Asked, second: Asked) -> Iterator[Finding]:
             continue
         number = machine.routine_at[pc]
         routine, at = machine.program.routines[number], pc - machine.entries[number]
+        flow = ControlFlow(routine)
         for slot, type_ in enumerate(routine.locals):
             is_secret = ours[slot] != theirs[slot] and type_.base not in ("piece", "zone")
-            if is_secret and _is_read_later(routine, at, slot):
-                setters = [step.place for step in routine.code[:at] if _sets(step, slot)]
+            if is_secret and _is_live(flow, at, slot):
+                setters = [routine.code[n].place for n in flow.reaching(at, slot) if ENTRY < n < at]
                 message = problem(
                     "kept-secret",
                     "this name holds a secret while {seat} is asked `{question}`,"
@@ -47,28 +50,15 @@ def _frames(position: Position) -> list[tuple[int, Frame]]:
     return [*((pc - 1, frame) for pc, frame, _ in position.stack), (position.pc, position.frame)]
 
 
-def _sets(step: ins.Instruction, slot: int) -> bool:
-    match step:
-        case ins.SetLocal() | ins.Roll() | ins.Next():
-            return step.slot == slot
-        case ins.Invoke():
-            return step.result == slot
-        case ins.Ask():
-            return any(field.slot == slot for branch in step.branches for field in branch.fields)
-    return False
+def _is_live(flow: ControlFlow, at: int, slot: int) -> bool:
+    """Whether the value that the local has at that instruction may be read after it."""
 
+    def onward(node: int) -> tuple[int, ...]:
+        is_overwritten = node != flow.exit and slot in written_slots(flow.code[node])
+        return () if is_overwritten else flow.successors[node]
 
-def _is_read_later(routine: ins.Routine, at: int, slot: int) -> bool:
-    pending = [at]
-    visited: set[int] = set()
-    while pending:
-        here = pending.pop()
-        step = routine.code[here]
-        is_read = any(ex.is_local(part, slot) for part in ex.walk(step))
-        if here != at and is_read and not (isinstance(step, ins.Ask) and _sets(step, slot)):
-            return True
-        if not _sets(step, slot):
-            following = {*ins.targets(step), *([here + 1] if ins.falls_through(step) else ())}
-            pending += following - visited
-            visited |= following
-    return False
+    def reads(step: ins.Instruction) -> bool:
+        is_own_field = isinstance(step, ins.Ask) and slot in written_slots(step)
+        return not is_own_field and any(ex.is_local(part, slot) for part in ex.walk(step))
+
+    return any(reads(flow.code[n]) for n in reachable([at], onward) if n not in (at, flow.exit))

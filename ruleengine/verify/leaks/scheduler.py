@@ -11,10 +11,8 @@ from ruleengine.diagnostics import Place
 from ruleengine.engine import IllegalAction, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import event_data, events
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Program
-from ruleengine.verify.counterexamples.diagnosis import reads_a_secret
 from ruleengine.verify.counterexamples.plans import Plan
-from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
+from ruleengine.verify.counterexamples.playthrough import Playthrough, Round, TracedGame
 
 _TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End, ins.JumpUnless)
 _ANSWERS_PAST_STEP = 4
@@ -83,7 +81,7 @@ class LeakScheduler:
             if isinstance(step := machine.instruction(pc), _TELLING):
                 rounds.setdefault(step.place, []).extend(numbers)
                 if (kind := (step.place, type(step))) not in self._shares:
-                    share = self._shares[kind] = _share(machine.program, step)
+                    share = self._shares[kind] = _share(run.traced, pc)
                     self._share_at[step.place] = max(share, self._share_at.get(step.place, 1))
         self._keep_examples(run, rounds)
         return rounds
@@ -98,8 +96,11 @@ class LeakScheduler:
             self._examples[place] = [*others[-5:], replace(run.plan, picks=picks)]
 
 
-def _share(program: Program, step: ins.Instruction) -> int:
-    if not reads_a_secret(program, step):
+def _share(traced: TracedGame, pc: int) -> int:
+    """The weight of the instruction: highest if it tells or asks, and reads a secret."""
+    machine = traced.game.machine
+    step = machine.instruction(pc)
+    if not traced.secrets.reads_secret(machine.routine_at[pc], step):
         return 1
     return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
 
