@@ -4,7 +4,7 @@ import pytest
 from helpers import document
 
 from ruleengine.engine import State
-from ruleengine.engine.lowlevel import operations as table
+from ruleengine.engine.operations import table
 from ruleengine.verify import Budget, verify
 from ruleengine.verify.fuzzing import engine_checks as engine_checks
 

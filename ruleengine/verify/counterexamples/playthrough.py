@@ -55,7 +55,7 @@ class Deal(NamedTuple):
 
 
 class TracedGame:
-    """An unoptimised game in two forms with the same instruction numbers.
+    """A watchable game in two forms with the same instruction numbers.
 
     `game` reports each instruction to the playthrough that is running, and to the watcher `inner`.
     `plain` reports nothing, and is faster.

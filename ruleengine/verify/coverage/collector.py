@@ -35,7 +35,7 @@ class _Site:
 
 
 class Coverage:
-    """Play the games that `watch` gives, then read `missed`. Their programs must be unoptimised.
+    """Play the games that `watch` gives, then read `missed`. Load them with `optimise=False`.
 
     `count` only grows, so a run reached something new if `count` is higher after it.
     """

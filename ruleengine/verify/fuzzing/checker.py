@@ -13,7 +13,8 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import RuleFault
 from ruleengine.engine.lowlevel import OutOfWork
 from ruleengine.i18n import msg
-from ruleengine.loading import build
+from ruleengine.language import Compiler
+from ruleengine.loading import game_of
 from ruleengine.program.limits import ANSWERS_PER_GAME
 from ruleengine.verify.counterexamples.diagnosis import endless, failed_rule
 from ruleengine.verify.counterexamples.findings import Finding, record, story
@@ -30,6 +31,7 @@ from ruleengine.verify.fuzzing.policies import Policy
 from ruleengine.verify.leaks.comparison import Comparison, NeedsTrace
 from ruleengine.verify.leaks.counterfactuals import Counterfactual, Counterfactuals
 from ruleengine.verify.leaks.scheduler import LeakScheduler
+from ruleengine.verify.watchable import watchable_program
 
 Focus = Literal["neglected", "new", "end"]
 """Which steps are tested for leaks: those tested least, those never tested, or the last."""
@@ -58,9 +60,8 @@ class Checker:
     def executor(self, setup: Setup) -> Executor:
         """The fast player for that set-up. Raises `DefinitionError` if it does not load."""
         if setup not in self._executors:
-            game = build(
-                self._document, setup.players, dict(setup.options), self._lang, optimise=False
-            )
+            compiler = Compiler(self._document, setup.players, dict(setup.options))
+            game = game_of(self._document, watchable_program(compiler), self._lang)
             self.traced[setup] = TracedGame(game, self.coverage.watcher(game.program))
             self._executors[setup] = Executor(game.program, self.feedback)
         return self._executors[setup]

@@ -25,7 +25,7 @@ from ruleengine.verify.fuzzing.silent_loops import resources_by_test
 
 
 def instrumented(program: Program, feedback: Feedback) -> Program:
-    """An unoptimised program, made to play the same game and report to `feedback`.
+    """A watchable program, made to play the same game and report to `feedback`.
 
     It also tests every invariant, which an untracked position otherwise leaves out. The result
     must not be optimised: its look-ups have effects, which a pass would take to be pure.
@@ -75,15 +75,10 @@ class _Instrumenter(Transformer):
 
     def visit_say(self, step: ins.Say) -> ins.Instruction:
         """An untracked position skips narration, so the secret that it tells is only noted."""
-        hidden = [
-            (type_.base == "piece", value)
-            for type_, value in zip(step.phrase.types, step.phrase.arguments, strict=True)
-            if self._secrets.reads_secret(self.routine_number, value)
-        ]
-        if step.announced or not hidden:
+        if step.announced or (secret := self._secret_argument(step)) is None:
             return step
         site, feedback, faces = self._site(), self._feedback, self.program.faces
-        is_piece, value = hidden[0]
+        is_piece, value = step.phrase.types[secret].base == "piece", step.phrase.arguments[secret]
 
         def notice(told: Value) -> bool:
             pieces = told if isinstance(told, tuple) else (told,)
@@ -94,6 +89,17 @@ class _Instrumenter(Transformer):
 
         noted = self._table(site, notice, value, BOOL)
         return ins.SetLocal(step.origin, self.fresh_local(BOOL).slot, noted)
+
+    def _secret_argument(self, step: ins.Say) -> int | None:
+        known = self._feedback.secret_arguments
+        if (key := (step.place, step.place.caret, step.phrase.types)) not in known:
+            secret = (
+                number
+                for number, value in enumerate(step.phrase.arguments)
+                if self._secrets.reads_secret(self.routine_number, value)
+            )
+            known[key] = next(secret, None)
+        return known[key]
 
     def visit_ask(self, step: ins.Ask) -> ins.Ask:
         """Its prompt is left alone, since only a view works that out."""

@@ -21,6 +21,7 @@ from ruleengine.verify.counterexamples.diagnosis import broken_invariant
 from ruleengine.verify.mutation.mutants import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
 from ruleengine.verify.scenarios.running import run_all
+from ruleengine.verify.watchable import watchable_program
 from ruleengine.workers import PerWorker, ProcessPool, pool_size
 
 RANDOM_GAMES = 3
@@ -110,8 +111,8 @@ class Judge:
         return Verdict.CRASHES if faults else Verdict.UNNOTICED
 
     def _program(self, game: Document, players: int | None) -> Program:
-        """Unoptimised, since a mutant plays too few games to repay the passes."""
-        return Compiler(game, players, self.scenarios.options).program(optimise=False)
+        """Not fully optimised, since a mutant plays too few games to repay the other passes."""
+        return watchable_program(Compiler(game, players, self.scenarios.options))
 
     def _a_scenario_fails(self, changed: Document) -> bool:
         for names in (list(self._lately), *self._groups):

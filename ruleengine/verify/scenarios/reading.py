@@ -16,6 +16,7 @@ from ruleengine.language import Compiler
 from ruleengine.language.catalog import entries, get, items, scalar, text_at
 from ruleengine.language.extras import Extras, Probe
 from ruleengine.program.ir.model import Program
+from ruleengine.verify.watchable import watchable_program
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class ScenarioFile:
     def compile(self, game: Document, names: Iterable[str] | None = None) -> list[Scenario]:
         """The scenarios named, or else all, in that order.
 
-        Their programs are unoptimised, so that coverage can watch them.
+        Coverage can watch their programs.
         """
         names, before = list(self._written if names is None else names), get(self._root, "before")
         scenarios: dict[str, Scenario] = {}
@@ -131,7 +132,7 @@ class ScenarioFile:
                 raise error(self._written[group[0]][0].place, message) from None
             for name in group:
                 scenarios[name] = _scenario(compiler.extras, *self._written[name], before)
-            program = compiler.program(optimise=False)
+            program = watchable_program(compiler)
             for name in group:
                 scenarios[name].program = program
         return [scenarios[name] for name in names]
