@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ruleengine.engine import Wording
-from ruleengine.engine.lowlevel import Spot, face_key, has_piece_axis
+from ruleengine.engine.lowlevel import events, keys
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.model import Program, Table
@@ -75,12 +74,12 @@ def _choices(program: Program, type_: Type, interval: Interval) -> Iterable[int 
             return program.tables[type_.table].ids
         case "piece":
             kind = program.tables[type_.table]
-            return [face_key(kind, face) for face in range(face_count(program, kind))]
+            return [keys.face_key(kind, face) for face in range(face_count(program, kind))]
         case "zone":
             return [
-                Wording(program).spot_key(Spot(family, family.coordinates(zone)))
+                keys.spot_key(program, events.Spot(family, family.coordinates(zone)))
                 for family in program.zones
-                if family.type.table == type_.table and not has_piece_axis(family)
+                if family.type.table == type_.table and not family.is_on_pieces
                 for zone in family.slots
             ]
         case "text":

@@ -11,7 +11,7 @@ from ruleengine.bots.seat import Bot, Seat, bot_stream
 from ruleengine.bots.strategy import Barred, StrategyBot
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Action, Game
-from ruleengine.engine.lowlevel import below
+from ruleengine.engine.lowlevel import chance
 from ruleengine.i18n import msg
 
 __all__ = ["Bot", "Seat", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
@@ -21,7 +21,7 @@ class RandomBot:
     """Uniform over the legal answers."""
 
     def choose(self, seat: Seat) -> Action:
-        return seat.actions[below(seat.seed, len(seat.actions))]
+        return seat.actions[chance.below(seat.seed, len(seat.actions))]
 
 
 def _random(game: Game, budget: int | None, engine: str) -> Bot:

@@ -10,7 +10,7 @@ from ruleengine.bots.mcts_tree import Search
 from ruleengine.bots.search_terms import Method, Tally
 from ruleengine.bots.seat import Seat
 from ruleengine.engine import Action, Game, RuleFault
-from ruleengine.engine.lowlevel import Fault, InformationSet, below, mix
+from ruleengine.engine.lowlevel import Fault, InformationSet, chance
 from ruleengine.i18n import Message, msg
 
 _ROOM = 2**21
@@ -49,12 +49,12 @@ class MctsBot:
     def choose(self, seat: Seat) -> Action:
         found = self.tally(seat) if len(seat.actions) > 1 else None
         if found is None:
-            return seat.actions[below(seat.seed, len(seat.actions))]
+            return seat.actions[chance.below(seat.seed, len(seat.actions))]
         return seat.actions[_best(found, seat.seed)]
 
     def tally(self, seat: Seat) -> Tally | None:
         """The playouts of each of `seat.actions`. None if the rules allow no guess at all."""
-        game, seed = seat.game, mix(seat.seed)
+        game, seed = seat.game, chance.mix(seat.seed)
         experience = _experience.setdefault(game, _Experience())
         try:
             sample = seat.sample(seat.seed)
@@ -98,8 +98,8 @@ def _best(found: Tally, seed: int) -> int:
     def merit(choice: int) -> tuple[float, ...]:
         visits, payoff = found.visits[choice], found.payoffs[choice]
         if visits and found.highest > found.lowest and payoff == visits * found.highest:
-            return 1, -found.answers[choice] / visits, mix(seed + choice)
-        return 0, visits, payoff, mix(seed + choice)
+            return 1, -found.answers[choice] / visits, chance.mix(seed + choice)
+        return 0, visits, payoff, chance.mix(seed + choice)
 
     return max(range(len(found.visits)), key=merit)
 

@@ -15,16 +15,7 @@ from math import inf, sqrt
 
 from ruleengine.bots.search_terms import Method, Tally
 from ruleengine.engine import Outcome, Stream
-from ruleengine.engine.lowlevel import (
-    GAMMA,
-    Answer,
-    Fault,
-    InformationSet,
-    KnownAnswer,
-    Position,
-    below,
-    mix,
-)
+from ruleengine.engine.lowlevel import Answer, Fault, InformationSet, KnownAnswer, Position, chance
 from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 
 WHOLE_WIN = 720720
@@ -57,7 +48,7 @@ class Search:
         self.infoset, self.method, self.seed = infoset, method, seed
         self.machine, self.layout = infoset.machine, infoset.machine.layout
         count = len(infoset.choices)
-        self.root, self.lengths = Node(count, below(mix(seed), count)), [0] * count
+        self.root, self.lengths = Node(count, chance.below(chance.mix(seed), count)), [0] * count
         self.nodes: dict[Hashable, Node] = {}
         self.room = method.room
         self.lowest, self.highest = inf, -inf
@@ -82,7 +73,7 @@ class Search:
         # The choices take turns at first, or a little bad luck could bury the best for good.
         has_surveyed = root.total**2 >= self.method.iterations * len(root.visits)
         choice = self._select(root, root.first, has_surveyed and self.method.room > 0)
-        self._stream.state = mix(self.seed + (root.visits[choice] + 1) * GAMMA)
+        self._stream.state = chance.mix(self.seed + (root.visits[choice] + 1) * chance.GAMMA)
         position = self.infoset.determinize(self._stream)
         path = [(root, choice, self.infoset.seat)]
         try:
@@ -133,8 +124,8 @@ class Search:
             if script and seat == infoset.seat:
                 thread.answers, pick = [self._told(script.pop(), thread)], 0
             else:
-                bits[seat] += GAMMA
-                pick = below(mix(bits[seat]), len(thread.answers))
+                bits[seat] += chance.GAMMA
+                pick = chance.below(chance.mix(bits[seat]), len(thread.answers))
                 if seat in trails and len(thread.answers) > 1:
                     last, since = trails.pop(seat)
                     key = last, tuple(heard[since:]), len(thread.answers), self._view(thread, seat)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from ruleengine.engine import Action, State, Stream
-from ruleengine.engine.lowlevel import GAMMA, mix
+from ruleengine.engine.lowlevel import chance
 
 
 def bot_stream(seed: int, seat: int) -> Stream:
@@ -23,7 +23,7 @@ class Seat:
         self.actions = state.legal_actions(number) if actions is None else list(actions)
         """The answers to choose from. A strategy may have left out some of the legal ones."""
         draws = state.answer_counts[number] + 1
-        self.seed = mix(bot_stream(state.seed, number).state + draws * GAMMA)
+        self.seed = chance.mix(bot_stream(state.seed, number).state + draws * chance.GAMMA)
         """Random bits for this decision, so that a bot needs no memory to be repeatable."""
 
     def view(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.cli import main
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine.lowlevel import top
+from ruleengine.engine.lowlevel import operations
 from ruleengine.lab.simulation import Plan, simulate
 
 SHOP = """
@@ -63,7 +63,7 @@ def test_a_strategy_that_reads_a_secret_only_guesses():
     for seed in range(200):
         state = rules.start(seed)
         waits = bot.choose(Seat(state, 0)).key == "wait"
-        tops = top(state.position, 1)
+        tops = operations.top(state.position, 1)
         right += waits == (state.position.faces[tops] == 0)
     assert 70 < right < 130
 

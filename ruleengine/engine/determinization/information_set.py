@@ -12,7 +12,6 @@ from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.presentation.actions import actions
 from ruleengine.engine.presentation.wording import Wording
-from ruleengine.engine.runtime import simultaneous as together
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
@@ -69,7 +68,7 @@ def _earlier(
     if not keys:
         return []
     position, wording, told = entry.clone(), Wording(machine.program, None, 1 << seat), []
-    together.start(machine, position, [seat])
+    machine.start_together(position, [seat])
     thread = position.thread(seat)
     for key in keys:
         answers = thread.answers or []

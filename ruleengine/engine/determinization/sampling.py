@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.faults import Fault
-from ruleengine.engine.runtime import operations as table
-from ruleengine.engine.runtime import simultaneous as together
+from ruleengine.engine.operations import table
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
@@ -52,7 +51,7 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     for event in own_events:
         own.record(event)
     if position.forks is not None:
-        together.start(machine, position, others)
+        machine.start_together(position, others)
         if not position.waiting():
             raise Fault(
                 machine.instruction(position.pc).place,

@@ -136,7 +136,7 @@ def _pieces(pieces: Sequence[ev.Sight], wording: Wording) -> str:
 
 
 def _answer(event: ev.Answered, wording: Wording) -> str:
-    """A bare number, yes or no means little, so it comes with what was asked."""
+    """The sentence for an answer. A bare number gets its field's name, and yes or no the prompt."""
     branch, prompt = event.branch, event.question.prompt
     values = [wording.label(f.type, v) for f, v in zip(branch.fields, event.values, strict=True)]
     answer = answer_label(branch, values, wording)

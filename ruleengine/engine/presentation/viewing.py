@@ -8,13 +8,12 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from ruleengine.engine.faults import Fault
+from ruleengine.engine.operations import table as operations
 from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.wording import Wording
-from ruleengine.engine.runtime import operations
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
-from ruleengine.engine.state.layout import has_piece_axis
 from ruleengine.engine.state.observations import describe, sight, spot
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import (
@@ -29,8 +28,8 @@ from ruleengine.engine.view import (
     View,
     ZoneView,
 )
-from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.model import Family, Program
+from ruleengine.program.analysis.secrets import Secrets
+from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NUMBER
 
 _DEEPEST_NESTING = 8
@@ -87,8 +86,8 @@ class _Fixed:
 
     def __init__(self, machine: Machine) -> None:
         program = machine.program
-        self.zones = [z for f in program.zones if not has_piece_axis(f) for z in f.slots]
-        self.slots = [s for f in program.variables if not has_piece_axis(f) for s in f.slots]
+        self.zones = [z for f in program.zones if not f.is_on_pieces for z in f.slots]
+        self.slots = [s for f in program.variables if not f.is_on_pieces for s in f.slots]
         self.headings: dict[tuple[int, int, int | None], Heading] = {}
         """By family, slot, and the face that is seen of the piece that it rides on."""
         self.faces: dict[tuple[int, int], PieceView] = {}
@@ -232,7 +231,7 @@ def _scores_so_far(machine: Machine, position: Position) -> tuple[int, ...] | No
     if routine is None:
         return None
     if machine not in _has_open_score:
-        _has_open_score[machine] = _is_public(machine.program, routine)
+        _has_open_score[machine] = not Secrets(machine.program).gives_secret(routine)
     if not _has_open_score[machine]:
         return None
     try:
@@ -255,25 +254,3 @@ def _latest_rolls(position: Position) -> Rolls | None:
             if not is_complete and len(latest) < _MOST_ROLLS and isinstance(event.value, int):
                 latest.insert(0, event.value)
     return Rolls(tuple(latest), count) if latest else None
-
-
-def _is_public(program: Program, routine: int) -> bool:
-    """Errs towards no: in a game with any hidden zone, the routine may look at no piece."""
-    hides_pieces = any(zone.seen_by != "everyone" for zone in program.zones)
-    called = {routine}
-    pending: list[object] = list(program.routines[routine].code)
-    while pending:
-        match node := pending.pop():
-            case ex.Contents() | ex.Top() | ex.Where() | ex.Face() if hides_pieces:
-                return False
-            case ex.Load():
-                family = program.variables[node.variable]
-                on_pieces = any(axis.type.base == "piece" for axis in family.axes)
-                if family.seen_by != "everyone" or (hides_pieces and on_pieces):
-                    return False
-        callee = getattr(node, "routine", None)
-        if callee is not None and callee not in called:
-            called.add(callee)
-            pending += program.routines[callee].code
-        pending += ex.operands(node)
-    return True

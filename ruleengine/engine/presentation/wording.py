@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ruleengine.engine.state.events import Described, Sight, Spot
-from ruleengine.engine.state.keys import face_key as face_key
 from ruleengine.engine.state.keys import spot_key, value_key
 from ruleengine.i18n import Message, msg_in
+from ruleengine.i18n.catalogue import translations
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 
-# Every label needs these few, so they are looked up in the catalogue only once.
+# Labels and sentences are made in great numbers, so the catalogue is asked only once for each.
+
+
+@lru_cache(maxsize=1024)
+def _template(context: str, english: str, lang: str) -> str:
+    return translations(lang).pgettext(context, english)
 
 
 @lru_cache(maxsize=64)
@@ -52,8 +57,9 @@ class Wording:
     ) -> None:
         self.program, self.viewers, self.names = program, viewers, names
         self.lang = program.language(lang)
+        self._spots: dict[tuple[int, tuple[int | Sight, ...]], str] = {}
 
-    @property
+    @cached_property
     def _words(self) -> dict[str, str]:
         return _common_words(self.lang)
 
@@ -68,8 +74,8 @@ class Wording:
         return piece.viewers & self.viewers == self.viewers
 
     def say(self, message: Message) -> str:
-        """One of the engine's own sentences, in this wording's language."""
-        return message.text(self.lang)
+        """One of the engine's own sentences, made by `msg_in` from plain values, in this language."""
+        return _template(message.context, message.english, self.lang).format_map(message.arguments)
 
     def word(self, name: str) -> str:
         """A name from the rules. The game's own translation comes before the engine's."""
@@ -137,6 +143,13 @@ class Wording:
         return _owned(self.lang, self.player(seat), thing)
 
     def spot(self, spot: Spot) -> str:
+        """The label of a zone or a variable. A story names the same few again and again."""
+        key = id(spot.family), spot.coordinates
+        if (label := self._spots.get(key)) is None:
+            label = self._spots[key] = self._spot(spot)
+        return label
+
+    def _spot(self, spot: Spot) -> str:
         family = spot.family
         labels = [self.label(a.type, v) for a, v in zip(family.axes, spot.coordinates, strict=True)]
         name = self.word(family.name)

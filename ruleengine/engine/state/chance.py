@@ -1,4 +1,4 @@
-"""Chance: questions put to nobody, answered by the seed unless an oracle knows better.
+"""Chance: a counter-based generator (SplitMix64), whose draws an oracle may override.
 
 Every draw is a pure function of the seed, its stream, and how often that stream has been used.
 So no draw disturbs another, and a shuffle comes out the same whenever its cards are read.

@@ -14,6 +14,8 @@ from ruleengine.program.ir.values import Type
 
 
 class Sight(Struct, frozen=True):
+    """A piece at one moment: its kind, its true face, and the mask of seats that saw that."""
+
     table: int
     face: int
     viewers: int
@@ -94,7 +96,7 @@ class Drawn(Struct, frozen=True):
 
 
 class Sampled(Struct, frozen=True):
-    """What came before this is true only as one seat saw it."""
+    """Marks where a sample was taken. Earlier events hold only as far as `seat` saw them."""
 
     audience: int
     seat: int
@@ -117,7 +119,11 @@ def since(log: Log, start: Log = None) -> list[Event]:
 
 
 def witnessed(log: Log, viewers: int, start: Log = None) -> Iterator[tuple[Event, int]]:
-    """The events that all these seats saw, each with the seats whose sight of it counts."""
+    """The events after `start` that every seat in the mask `viewers` saw, oldest first.
+
+    Each comes with the mask to word it for. Before a sample, that includes the sampling seat, as
+    what only others saw there has since been dealt again.
+    """
     found = []
     for event in reversed(since(log, start)):
         if isinstance(event, Sampled):

@@ -45,6 +45,7 @@ class Knowledge:
         return twin
 
     def knowers(self, piece: int) -> int:
+        """The mask of the seats that know this piece's face."""
         return sum(1 << seat for seat, pool in enumerate(self.pools) if not pool[piece])
 
     def mix(self, seat: int, pieces: Sequence[int], faces: Sequence[int]) -> None:
@@ -90,7 +91,11 @@ class Knowledge:
             self.disclosures += 1
 
     def follow_move(self, position: Placement, piece: int, to: int, with_the_rest: bool) -> int:
-        """Call before the piece moves. Gives the seats that can tell which piece it is."""
+        """Updates what each seat knows, just before a piece moves to the zone `to`.
+
+        Gives the mask of seats that can tell which piece it is. `with_the_rest` means that its
+        whole zone is moving, so that nobody loses track of it among the others.
+        """
         origin = position.where[piece]
         viewers = position.layout.zone_viewers
         watching = viewers[origin] | viewers[to] | self.on_show.get(piece, 0)

@@ -12,7 +12,7 @@ NOBODY = -1
 
 
 class Layout:
-    """Sets of seats are bit masks."""
+    """Lookup tables by zone, slot and piece number. A set of seats is a bit mask."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -38,7 +38,7 @@ class Layout:
             (program.zones, self.piece_zones),
         ):
             for family in families:
-                for slot in family.slots if has_piece_axis(family) else ():
+                for slot in family.slots if family.is_on_pieces else ():
                     host = family.owner(slot, "piece")
                     assert host is not None
                     hosted.setdefault(host, []).append(slot)
@@ -56,7 +56,7 @@ class Layout:
         return [
             slot
             for family in self.program.variables
-            if family.name and family.shown and not has_piece_axis(family)
+            if family.name and family.shown and not family.is_on_pieces
             for slot in family.slots
             if self.viewers(family, slot) >> seat & 1
         ]
@@ -76,9 +76,6 @@ def _owner(family: Family, slot: int) -> int:
     return -2 - host
 
 
-def has_piece_axis(family: Family) -> bool:
-    return any(axis.type.base == "piece" for axis in family.axes)
-
-
 def mask_of(seats: tuple[int, ...]) -> int:
+    """The seats as a bit mask."""
     return sum(1 << seat for seat in set(seats))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from ruleengine.engine.state.events import Described, Sight, Spot
-from ruleengine.engine.state.layout import has_piece_axis
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NONE, Type, Value
 
 
 def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
-    """Unless `viewers` says otherwise, those who can tell which piece it is see its face."""
+    """The piece's face, with the seats that see it: `viewers`, or else all that can tell it."""
     if viewers is None:
         knowledge, zone = position.knowledge, position.where[piece]
         viewers = position.layout.zone_viewers[zone]
@@ -24,6 +23,7 @@ def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
 
 
 def spot(position: Position, family: Family, slot: int) -> Spot:
+    """A zone or a variable, with any piece that it rides on as that is seen now."""
     pairs = zip(family.axes, family.coordinates(slot), strict=True)
     return Spot(
         family, tuple(sight(position, v) if a.type.base == "piece" else v for a, v in pairs)
@@ -34,7 +34,7 @@ def zone_spot(position: Position, zone: int) -> Spot:
     layout = position.layout
     if (found := layout.zone_spots.get(zone)) is None:
         found = spot(position, layout.zone_family[zone], zone)
-        if not has_piece_axis(found.family):
+        if not found.family.is_on_pieces:
             layout.zone_spots[zone] = found
     return found
 
@@ -42,6 +42,7 @@ def zone_spot(position: Position, zone: int) -> Spot:
 def describe(
     position: Position, type_: Type, value: Value, viewers: int | None = None
 ) -> Described:
+    """The value with each piece as a `Sight` and each zone as a `Spot`, so it keeps its meaning."""
     if isinstance(value, tuple):
         return tuple(describe(position, type_, item, viewers) for item in value)
     if value != NONE and type_.base == "piece":

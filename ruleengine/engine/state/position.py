@@ -39,7 +39,10 @@ class Outcome(NamedTuple):
 
 
 class Position:
-    """Without `knowledge`, nothing is tracked or logged, and the game plays the same."""
+    """The whole state of a game: variables, zones, the call stack and the question that waits.
+
+    With `knowledge` set to None, nothing is tracked or logged, and the game plays the same.
+    """
 
     __slots__ = (
         "actions",
@@ -140,6 +143,7 @@ class Position:
         return self, *(self.forks or {}).values()
 
     def waiting(self) -> list[int]:
+        """The seats that have a question to answer."""
         if self.forks:
             return [seat for seat, fork in self.forks.items() if fork.answers is not None]
         return [] if self.answers is None else [self.asked]

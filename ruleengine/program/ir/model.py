@@ -73,7 +73,13 @@ class Family(Struct, frozen=True):
     def slots(self) -> range:
         return range(self.base, self.base + prod(len(axis.values) for axis in self.axes))
 
+    @property
+    def is_on_pieces(self) -> bool:
+        """Whether its slots ride on pieces, as `card.damage` does."""
+        return any(axis.type.base == "piece" for axis in self.axes)
+
     def coordinates(self, slot: int) -> tuple[int, ...]:
+        """The value on each axis that leads to this slot."""
         rest, found = slot - self.base, []
         for axis in reversed(self.axes):
             rest, index = divmod(rest, len(axis.values))
