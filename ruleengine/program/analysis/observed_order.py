@@ -1,0 +1,168 @@
+"""The zones and the lists whose order some rule can observe.
+
+Order is observed by `top`, `[n]`, `position`, `first`, a tie in `with_most`, a comparison of
+lists, or a loop whose turns do not commute. From there a backward slice finds the zones that the
+list was made from, and then the zones whose pieces are moved into those and not shuffled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ruleengine.program.analysis.commutativity import Commutativity, Traces
+from ruleengine.program.analysis.dataflow import FixedPoint, reachable
+from ruleengine.program.analysis.faces import keeps_one_face
+from ruleengine.program.analysis.locations import EVENT_KINDS, NOWHERE, Locations, Zones
+from ruleengine.program.analysis.value_flow import Use, ValueFlow, filtered, move_made, unwrapped
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+
+
+class ObservedOrder:
+    """Only the rules count: not invariants, strategies, scenarios, narration or how a piece shows.
+
+    The order in which triggers run is left to `Commutativity.rival_triggers`.
+    """
+
+    def __init__(self, flow: ValueFlow, locations: Locations) -> None:
+        self._flow, self._program, self._locations = flow, flow.program, locations
+        self._made_from: FixedPoint[Use, Zones] = FixedPoint(self._zones_behind, NOWHERE)
+        self._lists: set[Use] = set()
+        self.zones: Zones = NOWHERE
+        rules = list(self._rules())
+        self._singled_out = self._kinds_singled_out(step for _, _, step in rules)
+        commutativity = Commutativity(flow, locations)
+        loops: list[tuple[Use, Traces]] = []
+        for number, at, step in rules:
+            self._observe(Use(number, at, part) for part in self._observed_in(step))
+            if isinstance(step, ins.Next):
+                type_ = self._program.routines[number].locals[step.items]
+                items = Use(number, at, ex.Local(step.items, type_))
+                if not self._made_from[items] and type_.base != "piece":
+                    continue
+                if traces := commutativity.of_loop(number, at):
+                    kept = traces.zones - self._shuffled_next(number, step.target, traces.zones)
+                    loops.append((items, traces._replace(zones=kept)))
+                else:
+                    self._observe([items])
+        while fresh := [
+            items
+            for items, traces in loops
+            if items not in self._lists
+            and (traces.zones & self.zones or traces.lists & self._lists)
+        ]:
+            self._observe(fresh)
+
+    def of_variable(self, variable: int) -> bool:
+        nodes = (use.node for use in self._lists)
+        return any(isinstance(node, ex.Load) and node.variable == variable for node in nodes)
+
+    def of_local(self, routine: int, slot: int) -> bool:
+        return any(use.routine == routine and ex.is_local(use.node, slot) for use in self._lists)
+
+    def _rules(self) -> Iterator[tuple[int, int, ins.Instruction]]:
+        routines = self._program.routines
+
+        def steps(number: int) -> Iterator[tuple[int, ins.Instruction]]:
+            for at, step in enumerate(routines[number].code):
+                if not isinstance(step, ins.Say | ins.Assert):
+                    yield at, step
+
+        def callees(number: int) -> Iterator[int]:
+            counted = dict(steps(number))
+            return (s.call.routine for s in self._flow.calls.sites(number) if s.at in counted)
+
+        for number in reachable([self._program.main], callees):
+            for at, step in steps(number):
+                # An event's own loops and searches are over its triggers.
+                if routines[number].kind not in EVENT_KINDS:
+                    yield number, at, step
+
+    def _observed_in(self, step: ins.Instruction) -> Iterator[ex.Expr]:
+        pending = list(ex.operands(step))
+        while pending:
+            match node := pending.pop():
+                case ex.Compare(_, ex.Position() as search, ex.Const(0)):
+                    pending += ex.operands(search)  # Only asks whether it is there.
+                    continue
+                case ex.Fold(source=ex.Range()) if whole := filtered(node):
+                    pending.append(whole)
+                    continue
+                case ex.Top():
+                    yield ex.Contents(node.zone, node.table)
+                case ex.Item() | ex.Position():
+                    yield node.items
+                case ex.Fold("first" | "least" | "most") if not self._finds_any_copy(node):
+                    yield node.source
+                case ex.Compare() if node.left.type.is_list:
+                    yield from (node.left, node.right)
+            pending += ex.operands(node)
+
+    def _kinds_singled_out(self, steps: Iterable[ins.Instruction]) -> set[int]:
+        """The kinds whose pieces have fields, or are compared, looked for or located."""
+        types = [axis.type for family in self._program.variables for axis in family.axes]
+        pending = [part for step in steps for part in ex.operands(step)]
+        while pending:
+            match node := pending.pop():
+                case ex.Fold(source=ex.Range()) if whole := filtered(node):
+                    pending.append(whole)
+                    continue
+                case ex.Compare() if not isinstance(node.right, ex.Const):
+                    types.append(node.left.type)
+                case ex.Position(piece) | ex.Where(piece):
+                    types.append(piece.type)
+            pending += ex.operands(node)
+        return {type_.table for type_ in types if type_.base == "piece"}
+
+    def _finds_any_copy(self, node: ex.Fold) -> bool:
+        """Whether it keeps only copies of one piece, and no rule could care which comes first."""
+        names_a_piece = node.op == "first" and isinstance(node.source, ex.Const)
+        is_alike = names_a_piece or node.source.type.table not in self._singled_out
+        return is_alike and keeps_one_face(self._program, node)
+
+    def _observe(self, lists: Iterable[Use]) -> None:
+        fresh = [use for use in lists if use not in self._lists]
+        self.zones = self.zones.union(*(self._made_from[use] for use in fresh))
+        self._lists.update(
+            reachable(fresh, lambda use: (u for u in self._ordered_by(use) if u not in self._lists))
+        )
+
+    def _zones_behind(self, use: Use) -> Zones:
+        is_pieces = isinstance(use.node, ex.Const) and use.node.type.base == "piece"
+        if is_pieces or isinstance(use.node, ex.Contents):
+            return self._locations.of(use)
+        return NOWHERE.union(*(self._made_from[each] for each in self._ordered_by(use)))
+
+    def _ordered_by(self, use: Use) -> list[Use]:
+        """The lists whose order this one takes over."""
+        match node := use.node:
+            case ex.Fold("list") if self._finds_any_copy(node):
+                return []
+            case ex.Fold() if whole := filtered(node):
+                return [use.part(whole)]
+            case ex.Fold("sort") if ex.is_local(unwrapped(node.body), node.slot):
+                return []
+            case ex.Fold():
+                return [use.part(part) for part in (node.source, node.body) if part.type.is_list]
+        return [each for each in self._flow.inputs(use) if each.node.type.is_list]
+
+    def _shuffled_next(self, routine: int, start: int, zones: Zones) -> Zones:
+        """Those of the zones that are sure to be shuffled from here, before anything looks."""
+        graph = self._flow.graph(routine)
+
+        def is_shuffled(zone: int) -> bool:
+            def shuffles(at: int) -> bool:
+                step = graph.code[at] if at < graph.exit else None
+                return isinstance(step, ins.Shuffle) and self._locations.of(
+                    Use(routine, at, step.zone)
+                ) == {zone}
+
+            before = reachable([start], lambda at: () if shuffles(at) else graph.successors[at])
+            return all(at < graph.exit and self._is_blind(graph.code[at]) for at in before)
+
+        return frozenset(filter(is_shuffled, zones))
+
+    def _is_blind(self, step: ins.Instruction) -> bool:
+        if isinstance(step, ins.Ask | ins.End | ins.Invoke) and not move_made(self._program, step):
+            return False
+        return next(self._observed_in(step), None) is None
