@@ -70,7 +70,9 @@ def test_a_list_that_the_designer_put_in_order_keeps_it():
 
 
 @pytest.mark.parametrize("own", ["[king, jack, ace]", "[ace, king, jack]"])
-@pytest.mark.parametrize("step", ["collect(OWN, box)", "move(same(OWN), box)"])
+@pytest.mark.parametrize(
+    "step", ["collect(OWN, box)", "move(OWN if flag else cards, box)", "move(same(OWN), box)"]
+)
 def test_a_function_that_is_given_both_sorts_of_list_moves_each_as_if_in_place(step, own):
     called = f"{step}; reveal(box); collect(same(cards), deck)".replace("OWN", own)
     in_place = f"move({own}, box); reveal(box); move(cards, deck)"

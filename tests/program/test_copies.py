@@ -48,8 +48,8 @@ DIFFER = [
     "let a = pick(); total = 1 if pick() == a else 0",
     "total = 1 if pick() == first(line, boar) else 0",
     "let a = pick(); drop; total = 1 if a in line else 0",
-    "let a = pick(); let b = choose(me, line); total = 1 if a == b else 0",
-    "{ask: me, choose: {a: line, b: line}, then: 'total = 1 if a == b and a == boar else 0'}",
+    "let a = pick(); let b = choose(me, line); total = b.n if a != b else 0",
+    "{ask: me, choose: {a: line, b: line}, then: 'total = a.n * b.n if a != b else 0'}",
     "{ask: me, choose: {a: line, b: line, k: 1..2}, where: a != b, then: total = a.n * b.n}",
 ]
 ALIKE = [
@@ -61,6 +61,7 @@ ALIKE = [
     "drop; move(first(line, boar), pile); total = count(line)",
     "drop; total = count(line - wolf) + count(distinct(line))",
     "drop; move(take(c in line if c.n == 1, 1), pile); total = count(pile)",
+    "drop; shuffle(line); deal(line, pile, 2); total = count(pile, wolf)",
     "drop; say('{line.top}')",
     "total = pick().n + line[1].n",
     "let a = pick(); drop; total = a.n",

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from ruleengine.program.analysis.control_flow import ENTRY
 from ruleengine.program.analysis.dataflow import FixedPoint
-from ruleengine.program.analysis.value_flow import Use, ValueFlow, filtered
+from ruleengine.program.analysis.value_flow import Use, ValueFlow, filtered, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 
@@ -47,6 +47,14 @@ def _joined(order: Order) -> Order:
     return parts | (JOINED if order & (FILE | JOINED) else order & OWN)
 
 
+def _converts(node: ex.Fold) -> bool:
+    """Whether it turns pieces into their ids or back, as happens where a list mixes the two."""
+    match unwrapped(node.body):
+        case ex.Face(item) | ex.Fold("first", ex.Const(), _, ex.Compare("==", ex.Face(), item)):
+            return ex.is_local(unwrapped(item), node.slot)
+    return False
+
+
 class FileOrder:
     """Follows a list through names, variables, arguments and results."""
 
@@ -68,13 +76,18 @@ class FileOrder:
             return bound(order, {n: self._union(uses, True) for n, uses in given.items()})
         node = use.node
         if isinstance(node, ex.Const) and isinstance(node.value, tuple):
-            whole = self._program.tables[node.type.table].pieces if node.value else ()
-            return NO_ORDER if not node.value else FILE if node.value == tuple(whole) else OWN
+            if not node.value:
+                return NO_ORDER
+            is_pieces = node.type.base == "piece"
+            whole = tuple(self._program.tables[node.type.table].pieces) if is_pieces else ()
+            return FILE if node.value == whole else OWN
         if self._program.format == 1:
             return self._in_format_1(use)
         match node:
             case ex.Fold() if part := filtered(node):
                 return self.of(use.part(part))
+            case ex.Fold("list") if _converts(node):
+                return self.of(use.part(node.source))
             case ex.Fold("flat"):
                 return _joined(self.of(use.part(node.body)))
             case ex.Concat():

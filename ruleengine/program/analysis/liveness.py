@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ruleengine.program.analysis.call_graph import CallSite
 from ruleengine.program.analysis.control_flow import written_slots
 from ruleengine.program.analysis.dataflow import FixedPoint
 from ruleengine.program.analysis.value_flow import ValueFlow, unwrapped
@@ -65,12 +66,20 @@ class IdentityLiveness:
             return False
         step = graph.code[at]
         is_written = slot in written_slots(step)
+        if isinstance(step, ins.Return) and step.value and _is(step.value, slot):
+            return any(map(self._needs_result, self._flow.calls.callers(routine)))
         if isinstance(step, ins.SetLocal) and _is(step.value, slot):
             if self._live[routine, at + 1, step.slot]:
                 return True
         elif not (is_written and isinstance(step, ins.Ask)) and self.is_used([step], slot):
             return True
         return not is_written and any(self._live[routine, n, slot] for n in graph.successors[at])
+
+    def _needs_result(self, site: CallSite) -> bool:
+        if isinstance(site.call, ex.Call):
+            return True
+        slot = site.call.result
+        return slot is not None and self._live[site.routine, site.at + 1, slot]
 
 
 def _is(node: ex.Expr, slot: int) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ruleengine.program.analysis.commutativity import Commutativity, Traces
+from ruleengine.program.analysis.control_flow import ENTRY
 from ruleengine.program.analysis.dataflow import FixedPoint, reachable
 from ruleengine.program.analysis.faces import keeps_one_face
 from ruleengine.program.analysis.locations import EVENT_KINDS, NOWHERE, Locations, Zones
@@ -34,7 +35,8 @@ class ObservedOrder:
         commutativity = Commutativity(flow, locations)
         loops: list[tuple[Use, Traces]] = []
         for number, at, step in rules:
-            self._observe(Use(number, at, part) for part in self._observed_in(step))
+            lists = (Use(number, at, part) for part in self._observed_in(step))
+            self._observe(use for use in lists if not self._is_just_shuffled(use))
             if isinstance(step, ins.Next):
                 type_ = self._program.routines[number].locals[step.items]
                 items = Use(number, at, ex.Local(step.items, type_))
@@ -145,6 +147,25 @@ class ObservedOrder:
             case ex.Fold():
                 return [use.part(part) for part in (node.source, node.body) if part.type.is_list]
         return [each for each in self._flow.inputs(use) if each.node.type.is_list]
+
+    def _is_just_shuffled(self, use: Use) -> bool:
+        """Whether it is a zone that has been shuffled since anyone was last asked anything."""
+        if not isinstance(use.node, ex.Contents):
+            return False
+        graph, zone = self._flow.graph(use.routine), use.node.zone
+        if isinstance(zone, ex.Local) and len(writers := graph.writers(zone.slot)) == 1:
+            setter = graph.code[writers[0]] if writers != [ENTRY] else None
+            zone = setter.value if isinstance(setter, ins.SetLocal) else zone
+
+        def shuffles(at: int) -> bool:
+            return isinstance(step := graph.code[at], ins.Shuffle) and step.zone == zone
+
+        def interrupts(at: int) -> bool:
+            step = graph.code[at]
+            return isinstance(step, ins.Ask | ins.Invoke) and not move_made(self._program, step)
+
+        since = reachable(graph.before(use.at), lambda n: () if shuffles(n) else graph.before(n))
+        return ENTRY not in since and not any(map(interrupts, since))
 
     def _shuffled_next(self, routine: int, start: int, zones: Zones) -> Zones:
         """Those of the zones that are sure to be shuffled from here, before anything looks."""

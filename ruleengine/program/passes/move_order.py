@@ -88,9 +88,9 @@ class _Orderer(Transformer):
         order = self._order(pieces)
         if order == OWN:
             return pieces
-        if "own" in order and isinstance(pieces, ex.Either):
-            arms = (self._picked(arm, type_, place) for arm in (pieces.then, pieces.otherwise))
-            return ex.Either(pieces.condition, *arms)
+        if "own" in order and (choice := _as_choice(pieces)):
+            arms = (self._picked(arm, type_, place) for arm in (choice.then, choice.otherwise))
+            return ex.Either(choice.condition, *arms)
         if order != FILE | OWN:
             return self._by_zone(pieces, type_, place)
         # Only play can tell which it is: one in the file's order has its pieces' numbers rising.
@@ -132,7 +132,7 @@ class _Orderer(Transformer):
         return any(self._is_hidden_list(type_) for type_ in routine.locals[: routine.parameters])
 
     def _is_hidden_list(self, type_: Type) -> bool:
-        return type_.is_list and type_.base == "piece" and type_.table in self._hidden
+        return type_.is_list and type_.base in ("piece", "row") and type_.table in self._hidden
 
     def _find_moved(self, number: int) -> frozenset[int]:
         """The parameters whose order decides a move, in the routine or in one that it calls."""
@@ -144,6 +144,14 @@ class _Orderer(Transformer):
             elif isinstance(step, ins.Invoke):
                 lists += [Use(number, at, step.arguments[n]) for n in self._slots(step.routine)]
         return frozenset(slot for use in lists for slot in parameters_in(self._orders.of(use)))
+
+
+def _as_choice(pieces: ex.Expr) -> ex.Either | None:
+    """The list as `a if test else b`, with any filter or conversion moved into both arms."""
+    if isinstance(pieces, ex.Fold) and pieces.op == "list" and (inner := _as_choice(pieces.source)):
+        arms = (replace(pieces, source=arm) for arm in (inner.then, inner.otherwise))
+        return ex.Either(inner.condition, *arms)
+    return pieces if isinstance(pieces, ex.Either) else None
 
 
 def _is_affected(step: ins.Instruction, movers: set[int]) -> bool:
