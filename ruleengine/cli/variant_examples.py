@@ -13,8 +13,7 @@ from ruleengine.definition import Document, plain
 from ruleengine.document.nodes import entries_of, items_of
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.language import OptionSpec, option_specs, player_counts
-from ruleengine.syntax import steps, walk
-from ruleengine.syntax.game_code import TABLE_SECTIONS
+from ruleengine.syntax import TABLE_SECTIONS, steps, walk
 
 Change = dict[str, Any]
 _TRIES = 4

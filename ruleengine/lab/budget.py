@@ -12,13 +12,10 @@ from functools import cached_property
 from typing import Any
 
 from ruleengine.bots import seat_bots
-from ruleengine.definition import from_data
 from ruleengine.engine import Game
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.simulation import Plan, playouts
-from ruleengine.loading import build
-from ruleengine.program.ir.model import Program
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 FEWEST_GAMES = 20
@@ -50,16 +47,6 @@ class Request:
         return self.seconds * _CORES * _SHARE_FOR_PLAY
 
 
-def _unoptimised(game: Game) -> Program:
-    """The program before any optimising pass.
-
-    Its step count depends on the rules alone. So a new pass neither upsets the fitted costs, nor
-    changes the bots and limits that a kept run was planned with.
-    """
-    rules, format = from_data(game.rules, game.name), game.program.format
-    return build(rules, game.players, game.options, format=format, optimise=False).program
-
-
 class Costs:
     """Estimates the seconds that one game takes, from the steps of a few random pilot games.
 
@@ -69,7 +56,9 @@ class Costs:
     def __init__(self, game: Game, request: Request, is_native: bool) -> None:
         self.game, self._request, self._is_native = game, request, is_native
         self._steps = 0.0
-        counted = Game(_unoptimised(game), watcher=self._counting)
+        # Steps are counted before optimising, so that a new pass neither upsets the fitted costs
+        # nor changes the bots and limits that a kept run was planned with.
+        counted = Game(game.program.unoptimised or game.program, watcher=self._counting)
         pilot = Match(("random",) * game.players, 0, limit=request.limit or _LIMITS[1])
         lengths: list[int] = []
         unfinished = 0

@@ -61,8 +61,9 @@ class Series:
 
 def _means_the_same(game: Game, format: int) -> bool:
     """Whether the rules compile to the same program in that record format as in their own."""
-    older = game.in_format(format).program
-    return structs.replace(older, format=game.program.format) == game.program
+    programs = game.in_format(format).program, game.program
+    older, own = (program.unoptimised or program for program in programs)
+    return structs.replace(older, format=own.format) == own
 
 
 class Run:

@@ -9,15 +9,14 @@ from itertools import product
 from math import prod
 from pathlib import Path
 
-from ruleengine.definition import Document
-from ruleengine.definition.notes import notes
+from ruleengine.definition import Document, notes
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Game
 from ruleengine.i18n import joined, msg
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable
-from ruleengine.language.settings import OptionSpec, Setting, option_specs, player_counts
+from ruleengine.language import OptionSpec, Setting, option_specs, player_counts
 from ruleengine.loading import build
 
 PLAYERS = "players"

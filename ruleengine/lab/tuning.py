@@ -15,7 +15,7 @@ from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.sweep import GameSetup, named
 from ruleengine.lab.targets import Result, Target, applicable, judge, shortfall
-from ruleengine.language.settings import Setting
+from ruleengine.language import Setting
 
 _CONFIRMING = 8
 """The confirmation has as many games as this many trials."""

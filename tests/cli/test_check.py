@@ -1,6 +1,7 @@
 import pytest
 from cli_support import run, write_game
 
+import ruleengine
 from ruleengine import file_watcher as watching
 
 SOUND = "state: {gold: 0}\nplay: gold += 1"
@@ -77,6 +78,10 @@ def test_trial_games_find_a_fault_that_shows_only_in_play(tmp_path):
     assert result.status == 1
     assert result.err.startswith(f"{game}:4:12: error: in play, ")
     assert "4 players, seed 1" in result.err
+    (fault,) = run("check", game, "--json").json["games"][0]["faults"]
+    with pytest.raises(ruleengine.RuleFault) as raised:
+        ruleengine.load(game, players=4).start(1)
+    assert fault["code"] == raised.value.diagnostics[0].code != ""
     assert run("check", game, "--players", 3).status == 0
     assert run("check", game, "--no-play").status == 0
 
@@ -139,12 +144,12 @@ def test_a_wrong_call(call):
     assert (result.status, result.out) == (2, "")
 
 
-@pytest.mark.parametrize(
-    ("step", "hint"),
-    [("{elif: true, then: nothing}", "under `else`"), ("else: nothing", "delete the `-`")],
-)
-def test_a_misplaced_branch_is_explained(tmp_path, step, hint):
-    text = f"play:\n  - {{if: false, then: nothing}}\n  - {step}"
-    result = run("check", write_game(tmp_path / "a.yaml", text), "--json")
-    [fault] = result.json["games"][0]["faults"]
-    assert fault["line"] == 3 and hint in fault["hint"]
+@pytest.mark.parametrize("step", ["{elif: true, then: nothing}", "else: nothing"])
+def test_a_branch_must_come_straight_after_an_if(tmp_path, step):
+    def faults(before):
+        game = write_game(tmp_path / "a.yaml", f"play:\n  - {before}\n  - {step}")
+        return run("check", game, "--json").json["games"][0]["faults"]
+
+    assert faults("{if: false, then: nothing}") == []
+    [fault] = faults("nothing")
+    assert fault["line"] == 3 and "straight after an `- if:`" in fault["hint"]

@@ -27,7 +27,7 @@ def test_help_imports_no_library_and_none_of_the_engine():
     assert "ruleengine.cli.commands.tune" in loaded
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"ruleengine"}
     parts = {name.split(".")[1] for name in loaded if name.startswith("ruleengine.")}
-    assert parts <= {"cli", "diagnostics", "files", "file_watcher", "i18n"}
+    assert parts <= {"cli", "diagnostics", "files", "file_watcher", "i18n", "shell"}
 
 
 def test_version():

@@ -151,8 +151,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
 
 
 def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
-    from ruleengine.definition import read_game
-    from ruleengine.definition.notes import notes
+    from ruleengine.definition import notes, read_game
     from ruleengine.language import check, player_counts
 
     report, options = _Report(game), dict(arguments.set)

@@ -75,7 +75,7 @@ def run(arguments: Namespace) -> int:
 
 def _title_and_path(name: str) -> tuple[str, Path]:
     """Splits `NAME` into the game's title and a path that is valid on every system."""
-    from ruleengine.definition.files import YAML_SUFFIXES
+    from ruleengine.definition import YAML_SUFFIXES
 
     if any(
         unicodedata.category(c) in ("Cc", "Cs", "Cn", "Zl", "Zp") or c == "\ufffd" for c in name

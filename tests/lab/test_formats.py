@@ -1,0 +1,46 @@
+"""Games that were kept under record format 1, in a run that goes on under today's format."""
+
+from contextlib import closing
+
+import pytest
+from cli_support import write_game
+
+from ruleengine.definition import read_game
+from ruleengine.lab.matches import Match
+from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.store import RunStore
+from ruleengine.loading import build
+
+# With a low card there is one answer. Format 1 skips the question, and format 2 always asks it.
+SECRET = """
+    pieces: {card: {every: {value: 1..9}}}
+    zones: {deck: {holds: card, seen_by: nobody}, player.hand: {holds: card, seen_by: owner}}
+    state: {player.score: 0}
+    play:
+      - shuffle(deck); deal(deck, players.first.hand)
+      - let limit = 1
+      - limit = 2 if players.first.hand.top.value == 9
+      - players.first.score += choose(players.first, 1..limit, "How much?")
+"""
+PLAIN = """
+    state: {player.score: 0}
+    play: players.first.score += choose(players.first, 1..6, "How many?")
+"""
+KEPT, WANTED = 4, 6
+
+
+@pytest.mark.parametrize(
+    ("rules", "stored", "is_outdated"), [(PLAIN, WANTED, False), (SECRET, KEPT, True)]
+)
+def test_kept_games_are_reused_only_if_the_rules_mean_the_same(
+    tmp_path, rules, stored, is_outdated
+):
+    document, match = read_game(write_game(tmp_path / "g.yaml", rules)), Match(("random",) * 2, 1)
+    old = Series("", build(document, format=1), match, KEPT)
+    new = Series("", build(document), match, WANTED)
+    with closing(RunStore()) as store:
+        Run(1, store, engine="interpreter").play([old])
+        run = Run(1, store, engine="interpreter")
+        run.play([new])
+        assert [game.answers for game in run.games(new)] == [1] * WANTED
+        assert (store.count(old.key), run.has_outdated_games) == (stored, is_outdated)
