@@ -49,11 +49,11 @@ def refuse_newer(node: Node) -> None:
 
 
 def within_limits(root: Mapping) -> None:
-    """Each file is within the limits, but several together may not be."""
+    """Raises if the merged game is too large or too deep, though each of its files was not."""
     level: list[Node] = [root]
     values = 0
     for _ in range(limits.NESTING + 1):
-        values += sum(1 + len(entries_of(node)) for node in level)
+        values += len(level) + sum(len(node.entries) for node in level if isinstance(node, Mapping))
         if values > limits.VALUES:
             raise error(
                 root.place,
@@ -66,6 +66,7 @@ def within_limits(root: Mapping) -> None:
         level = [
             inner
             for node in level
+            if not isinstance(node, Scalar)
             for inner in (node.items if isinstance(node, Sequence) else entries_of(node).values())
         ]
     if level:

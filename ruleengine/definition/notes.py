@@ -59,7 +59,15 @@ def _in_code(root: Mapping, kind: str) -> Iterator[tuple[list[str], Node]]:
 
     code = GameCode(root, OutlineParser())
     for site in code.nested_sites:
-        yield from inside(code.tree(site), _subject(root, site.path))
+        if _has_key(site.node, kind):
+            yield from inside(code.tree(site), _subject(root, site.path))
+
+
+def _has_key(node: Node, key: str) -> bool:
+    """Whether the key is anywhere inside. Most code has no notes, and need not be parsed."""
+    if isinstance(node, Mapping):
+        return key in node.entries or any(_has_key(inner, key) for inner in node.entries.values())
+    return isinstance(node, Sequence) and any(_has_key(item, key) for item in node.items)
 
 
 def _subject(node: Node, path: Path) -> list[str]:

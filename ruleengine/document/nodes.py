@@ -9,7 +9,7 @@ from ruleengine.diagnostics import Place
 
 
 class Locator(Protocol):
-    """Finds a span of a value that is not written character for character at its place."""
+    """Places part of a value whose text differs from what is in the file, such as quoted text."""
 
     def locate(self, scalar: Scalar, start: int, end: int) -> Place: ...
 
@@ -23,6 +23,8 @@ class Scalar:
     @property
     def text(self) -> str:
         """The value as it would be typed in an expression."""
+        if isinstance(self.value, str):
+            return self.value
         if isinstance(self.value, bool):
             return "true" if self.value else "false"
         return "none" if self.value is None else str(self.value)

@@ -25,16 +25,21 @@ def nodes_along(root: Node, path: Path) -> Iterator[Node]:
         yield node
 
 
-def matching(node: Node, pattern: str, path: Path = ()) -> Iterator[tuple[Path, Node]]:
-    """The nodes at a dotted pattern, in which `*` is any key and `#` is any list index."""
-    first, _, rest = pattern.partition(".")
-    found: list[tuple[str | int, Node]]
-    if first == "#":
-        found = list(enumerate(node.items)) if isinstance(node, Sequence) else []
-    else:
-        found = [pair for pair in entries_of(node).items() if first in ("*", pair[0])]
-    for key, inner in found:
-        yield from matching(inner, rest, (*path, key)) if rest else [((*path, key), inner)]
+def matching(node: Node, pattern: str, path: Path = ()) -> list[tuple[Path, Node]]:
+    """The nodes at a dotted pattern, in which `*` is any key and `#` is any list index.
+
+    Each comes with its path, which starts with `path`.
+    """
+    found = [(path, node)]
+    for part in pattern.split("."):
+        if part == "#":
+            lists = [(at, outer.items) for at, outer in found if isinstance(outer, Sequence)]
+            found = [((*at, n), item) for at, items in lists for n, item in enumerate(items)]
+        elif part == "*":
+            found = [((*at, k), v) for at, outer in found for k, v in entries_of(outer).items()]
+        else:
+            found = [((*at, part), v) for at, outer in found if (v := entries_of(outer).get(part))]
+    return found
 
 
 def replaced(root: Mapping, changes: dict[Path, Node]) -> Mapping:

@@ -13,10 +13,12 @@ import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-
-import lark
+from typing import TYPE_CHECKING
 
 from ruleengine.files import cache_folder, replacing_bytes
+
+if TYPE_CHECKING:
+    import lark
 
 _OPTIONS = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
 _SEAL_BYTES = hashlib.sha256().digest_size
@@ -24,6 +26,8 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 @cache
 def parser() -> lark.Lark:
+    import lark
+
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     recipe = repr((grammar, _OPTIONS, lark.__version__, sys.version_info[:2])).encode()
     folder = cache_folder()

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lark import Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
@@ -18,6 +17,9 @@ from ruleengine.syntax import brackets
 from ruleengine.syntax import expressions as syntax
 from ruleengine.syntax.expressions import Span, Syntax
 from ruleengine.syntax.parse_table import parser
+
+if TYPE_CHECKING:
+    from lark import Token, Tree, UnexpectedInput
 
 DEEPEST_EXPRESSION = 50
 RESERVED = frozenset(
@@ -49,6 +51,8 @@ def is_name(text: str) -> bool:
 
 def parse_steps(scalar: Scalar, start: int = 0, end: int | None = None) -> list[Syntax]:
     """The steps, separated by `;` or line breaks, in a span of the scalar."""
+    from lark import UnexpectedInput  # Slow to import, and reading a document does not need it.
+
     text = scalar.text[start:end]
     if not text.strip():
         raise error(
@@ -75,7 +79,7 @@ def parse_expression(node: Node, start: int = 0, end: int | None = None) -> Synt
     return first
 
 
-# Room for a whole large game, whose lines are read again for each player count.
+# The same line often recurs, in many rows of a card list or in each mutant of a game.
 @lru_cache(maxsize=65_536)
 def _tree(text: str) -> Tree[Token]:
     return parser().parse(brackets.lines_joined(text))
@@ -92,7 +96,7 @@ class _Builder:
     def build(self, tree: Any, depth: int) -> Any:
         if tree is None:
             return None
-        if isinstance(tree, Token):
+        if not hasattr(tree, "children"):  # A token.
             return syntax.Name(self.span(tree.start_pos, tree.end_pos), str(tree))
         if tree.data.endswith("_op"):
             return " ".join(tree.children)
@@ -168,6 +172,8 @@ _NODES: dict[str, Any] = {
 
 
 def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> DefinitionError:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
     def at(start: int, width: int, message: Problem, hint: Message | None) -> DefinitionError:
         return error(scalar.place_at(offset + start, offset + start + width), message, hint)
 

@@ -15,6 +15,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar, entries_of, text_of
 from ruleengine.document.spans import WholeLocator
 from ruleengine.i18n import Message, Problem, msg, problem
 
+_WHOLE = WholeLocator()
 _TOTAL = re.compile(
     r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum)(?: (?:cards|copies))?[:：]?"
     r"|summe|gesamt|totale?|[合总總小][计計][:：]?",
@@ -39,6 +40,7 @@ class CardList:
         self._header, body = sheet[start], sheet[start + 1 :]
         self._columns, self.diagnostics = headings.columns(self._header, file)
         self._naming = [column for column in self._columns if column.key.text in ("id", "name")]
+        self._translated = {column.key.text for column in self._columns if column.language}
         self._check_titles(sheet[:start])
         cards = self._cards(body)
         if sum(map(_filled, cards)) * 2 > limits.VALUES:
@@ -199,9 +201,11 @@ class CardList:
             except DefinitionError as fault:
                 self.diagnostics += fault.diagnostics
                 continue
-            result.entries[column.key.text] = value
-            result.keys[column.key.text] = Scalar(column.key.text, value.place, WholeLocator())
-            texts.setdefault(column.key.text, []).append((column, value))
+            key = column.key.text
+            result.entries[key] = value
+            result.keys[key] = Scalar(key, value.place, _WHOLE)
+            if key in self._translated:
+                texts.setdefault(key, []).append((column, value))
         for key, versions in texts.items():
             if any(column.language for column, _ in versions):
                 tagged = {column.language or self._language: text for column, text in versions}
@@ -233,9 +237,9 @@ class CardList:
             hint = msg("give each row its own `id`; for several of one card, use `copies`")
             self.diagnostics.append(Diagnostic(source.place, message, hint))
         self._ids.setdefault(word, row.number)
-        identity = Scalar(word, source.place, WholeLocator())
-        keys = {**card.keys, "id": Scalar("id", source.place, WholeLocator())}
-        return Mapping({"id": identity, **card.without("id").entries}, card.place, keys)
+        identity = Scalar(word, source.place, _WHOLE)
+        keys = {**card.keys, "id": Scalar("id", source.place, _WHOLE)}
+        return Mapping({"id": identity} | card.entries | {"id": identity}, card.place, keys)
 
 
 def _filled(row: Row) -> int:

@@ -6,13 +6,14 @@ import re
 import unicodedata
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from ruleengine.definition.spreadsheets.headings import Column
 from ruleengine.definition.spreadsheets.sheets import Row
 from ruleengine.diagnostics import Place, error
 from ruleengine.document.nodes import Node, Scalar, Sequence
 from ruleengine.document.spans import CellLocator
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import Message, msg, problem
 
 _WHOLE = re.compile(r"([-+]?[0-9]{1,30})(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]{1,15})?[Ee]\+[0-9]{1,2}")
@@ -20,14 +21,21 @@ _BRACKETED = re.compile(r"\(([0-9]+)\)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+")
 _ERROR_VALUE = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|Err:\d+|#{3,}")
 _LIST_ITEM = re.compile(r"[^,，、\s](?:[^,，、\n]*[^,，、\s])?")
+_CELL = msg("row {row}, column {column}")
 _TRUTHS = {"true": True, "false": False}
 _SWITCHES = {**_TRUTHS, "yes": True, "no": False, "y": True, "n": False, "1": True, "0": False}
+
+
+@lru_cache(maxsize=1024)
+def _argument(name: str, value: int | str) -> tuple[str, int | str]:
+    """Every cell has a message, so those of one row or one column share this part of it."""
+    return name, value
 
 
 def cell_place(file: str, row: Row, index: int, heading: str = "") -> Place:
     line = row.cell(index).partition("\n")[0]
     column = f"`{heading}`" if heading else index + 1
-    cell = msg("row {row}, column {column}", row=row.number, column=column)
+    cell = Message(_CELL.english, (_argument("row", row.number), _argument("column", column)))
     return Place(file, row.number, index + 1, line, 0, len(line), cell)
 
 
