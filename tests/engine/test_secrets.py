@@ -232,3 +232,25 @@ def test_a_view_and_a_sample_follow_from_the_history_however_cards_are_handled(n
             assert known_to(drawn, seat) == known_to(state, seat)
             told = state.view(seat), truth(drawn)
             assert first_with.setdefault((seat, str(state.history(seat))), told) == told
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "answers: {hide: me.bid = 1, wait: nothing}",
+        "answers: {wait: nothing, hide: [me.bid = 1, return]}",
+        "answers: {wait: return, hide: nothing}",
+        "choose: {n: 0..1}, then: me.bid = 1 if n == 1",
+    ],
+)
+def test_what_a_secret_answer_may_set_is_unknown_wherever_its_branches_meet(answers):
+    after_it = "me.bid = 1" if "wait: return" in answers else "nothing"
+    rules = game(f"""
+        state: {{player.bid: {{start: 0, seen_by: owner, values: 0..1}}}}
+        functions:
+          me(): players.first
+          decide(): [{{ask: me, secret: true, {answers}}}, {after_it}]
+        play: [decide, {{ask: players.last, choose: {{z: 1..2}}}}]
+    """)
+    first, second = (after(rules, key) for key in keys(rules.start(1), 0))
+    assert (first.view(1), first.history(1)) == (second.view(1), second.history(1))

@@ -41,7 +41,7 @@ DIFFER = [
     "drop; total = total * 3 + c.n for c in line",
     "drop; c.effect for c in line",
     "{do: [drop, {for: c in line, do: [break if c == wolf, total += 1]}]}",
-    "{do: [drop, {for: c in line, do: ['move(c, pile) if not pile']}, 'total = count(pile, wolf)']}",
+    "{do: [drop, {for: c in line, do: ['move(c, pile) if not pile']}, total = pile.top.n]}",
     "drop; kept += c for c in line; total = kept[1].n",
     "held = first(line, boar); drop; total = 1 if held in line else 0",
     "kept = [first(line, boar)]; drop; total = count(c in kept if c in line)",

@@ -17,6 +17,7 @@ functions:
   pay_if(q, flag): q.coins += 2 if flag
   pay_instead(me, q): q = me; q.coins += 2
   read(me, q): me.coins += q.coins
+  leads(q): q == leader
 play:
   together: p in players
   do:
@@ -33,6 +34,8 @@ def errors(step):
     [
         ("pay(p + 1)", "coins"),
         ("pay(leader) if p.coins == 77", "coins"),
+        ("leader.coins += 2 if p.coins == 77", "coins"),
+        ("(p + 1).coins += 2", "coins"),
         ("relay(p + 1)", "coins"),
         ("again(p + 1, 2)", "coins"),
         ("put(p.hand.top, deck) if p.hand", "deck"),
@@ -42,7 +45,7 @@ def errors(step):
 )
 def test_a_shared_write_is_reported_at_the_call(step, name):
     (fault,) = errors(step)
-    assert (fault.code, fault.place.line) == ("together-changes-shared", 17)
+    assert (fault.code, fault.place.line) == ("together-changes-shared", 18)
     assert f"`{name}`" in str(fault.message)
 
 
@@ -52,6 +55,8 @@ def test_a_shared_write_is_reported_at_the_call(step, name):
         "pay(p); relay(p); again(p, 2)",
         "stash(p, p.hand.top) if p.hand",
         "pay(leader) if p == leader",
+        "pay(leader) if leads(p)",
+        "leader.coins += 2 if p == leader",
         "pay_if_me(p, leader)",
         "pay_if(p + 1, false)",
         "pay_instead(p, p + 1)",

@@ -11,6 +11,7 @@ from ruleengine.program.analysis.dataflow import reachable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.nodes import Node
 
 
 class CallSite(NamedTuple):
@@ -20,7 +21,7 @@ class CallSite(NamedTuple):
     call: ins.Invoke | ex.Call
 
 
-def calls_in(step: object) -> list[ins.Invoke | ex.Call]:
+def calls_in(step: Node) -> list[ins.Invoke | ex.Call]:
     """The calls that an instruction or an expression makes itself."""
     inner = [part for part in ex.walk(step) if isinstance(part, ex.Call)]
     return [*inner, step] if isinstance(step, ins.Invoke) else [*inner]

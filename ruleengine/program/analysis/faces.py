@@ -48,7 +48,7 @@ def keeps_one_face(program: Program, node: ex.Fold) -> bool:
             return False
         values = [value_for_face(program, printed, node.slot, face) for face in faces]
         if isinstance(wanted, ex.Const) and None not in values:
-            return values.count(wanted.value) < 2
+            return sum(value == wanted.value for value in values) < 2
         return None not in values and len(set(values)) == len(values)
 
     return fixes_the_face(node.condition)

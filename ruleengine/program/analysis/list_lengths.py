@@ -90,9 +90,6 @@ class Capacities:
         may_grow = isinstance(node, ex.Concat) or (isinstance(node, ex.Fold) and node.op == "flat")
         return int(min(self.fallback, length) if may_grow or length == inf else length)
 
-    def is_list(self, routine: int, node: ex.Expr) -> bool:
-        return node.type.is_list
-
     def _length(self, key: _Key) -> int:
         return self._lengths[key] if key in self._inflows else 0
 

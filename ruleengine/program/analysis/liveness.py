@@ -13,6 +13,7 @@ from ruleengine.program.analysis.dataflow import FixedPoint
 from ruleengine.program.analysis.value_flow import ValueFlow, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import NONE
 
 
@@ -27,7 +28,7 @@ class IdentityLiveness:
         """Just before the instruction at that position."""
         return self._live[routine, at, slot]
 
-    def is_used(self, nodes: Iterable[object], slot: int) -> bool:
+    def is_used(self, nodes: Iterable[Node | None], slot: int) -> bool:
         """Whether any of these expressions or instructions cares which copy the local holds."""
         pending = [node for node in nodes if node is not None]
         while pending:

@@ -24,6 +24,7 @@ from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same, move
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program, family_at
+from ruleengine.program.ir.nodes import Node
 
 
 class _Point(NamedTuple):
@@ -44,7 +45,8 @@ class _Node(NamedTuple):
 
     what: Literal["secret", "local", "length", "result", "variable", "branch", "runs"]
     point: _Point
-    index: int = 0
+    number: int = 0
+    """The local's slot, or the variable."""
 
 
 _DEEPEST_CALL = 3
@@ -62,7 +64,7 @@ class Secrets:
         self._hidden_kinds = {program.zones[n].type.table for n in self.locations.hidden}
         self._tainted: FixedPoint[_Node, bool] = FixedPoint(self._equation, False)
 
-    def reads_secret(self, routine: int, node: object) -> bool:
+    def reads_secret(self, routine: int, node: Node) -> bool:
         """Whether an expression or an instruction of that routine may depend on a secret."""
         has_locals = any(isinstance(part, ex.Local) for part in ex.walk(node))
         places = range(len(self._program.routines[routine].code) if has_locals else 1)
@@ -96,9 +98,9 @@ class Secrets:
         return any(node is _SECRET or self._tainted[node] for node in nodes)
 
     def _equation(self, node: _Node) -> bool:
-        what, point, index = node
+        what, point, number = node
         if what == "variable":
-            return self._any(self._stored(index))
+            return self._any(self._stored(number))
         if what == "result":
             return self._any(self._returned(point))
         if what == "branch":
@@ -107,7 +109,7 @@ class Secrets:
             return self._any(self._reached(point))
         return self._any(self._held(node))
 
-    def _sources(self, point: _Point, node: object) -> Iterator[_Node]:
+    def _sources(self, point: _Point, node: Node) -> Iterator[_Node]:
         """What an expression, or the expressions of an instruction, are worked out from."""
         pending = [node]
         while pending:

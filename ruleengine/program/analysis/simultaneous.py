@@ -88,7 +88,7 @@ class _Together:
             if isinstance(step, ins.Invoke) and not step.waits_for_join:
                 callee = self._program.routines[step.routine]
                 given = tuple(
-                    self._passed(frame, at, step, unwrapped(value), type_.base)
+                    self._passed(frame, at, step, self._written(frame, value), type_.base)
                     for value, type_ in zip(step.arguments, callee.locals, strict=False)
                 )
                 yield _Frame(step.routine, range(len(callee.code)), given)
@@ -108,10 +108,7 @@ class _Together:
             return _Argument(node, call) if isinstance(node, ex.Const) else None
         else:
             is_shared = base == "player" and isinstance(node, _NOT_SIMPLY_NAMED)
-        if not is_shared or self._is_guarded(frame, at):
-            return None
-        picks_the_players = any(is_same(node, part) for part in self._singled_out)
-        return None if picks_the_players else _Argument(node, call)
+        return _Argument(node, call) if is_shared and self._is_another(frame, at, node) else None
 
     def _zone(self, node: ex.Expr) -> Family | None:
         return family_at(self._program.zones, node)
@@ -122,18 +119,32 @@ class _Together:
         return given if given and not self._is_guarded(frame, at) else None
 
     def _parameter(self, frame: _Frame, at: int, node: ex.Expr | None) -> _Argument | None:
-        node = unwrapped(node) if node else None
+        node = self._written(frame, node) if node else None
         if not isinstance(node, ex.Local) or node.slot >= len(frame.arguments):
             return None
         is_unchanged = self._flow.graph(frame.routine).reaching(at, node.slot) == [ENTRY]
         return frame.arguments[node.slot] if is_unchanged else None
 
+    def _written(self, frame: _Frame, node: ex.Expr) -> ex.Expr:
+        """What the designer wrote, without the checks and the temporaries that lowering adds."""
+        node, graph = unwrapped(node), self._flow.graph(frame.routine)
+        if isinstance(node, ex.Local) and len(writers := graph.writers(node.slot)) == 1:
+            setter = graph.code[writers[0]] if writers[0] in frame.stretch else None
+            if isinstance(setter, ins.SetLocal) and setter.origin.role == "support":
+                return unwrapped(setter.value)
+        return node
+
+    def _is_another(self, frame: _Frame, at: int, player: ex.Expr) -> bool:
+        """Whether nothing on the way suggests that it is the player whose steps these are."""
+        is_singled_out = any(is_same(player, part) for part in self._singled_out)
+        return not is_singled_out and not self._is_guarded(frame, at)
+
     def _is_guarded(self, frame: _Frame, at: int) -> bool:
-        """Whether a test on the way compares players, or may rule this call out by a constant."""
+        """Whether a test on the way may tell who the player is, or be a fixed flag."""
         graph = self._flow.graph(frame.routine)
         tests = (n for n in graph.controllers(at) if n in frame.stretch)
         for test, part in ((n, part) for n in tests for part in ex.walk(graph.code[n])):
-            if isinstance(part, ex.Compare) and part.left.type.base == "player":
+            if _tests_a_player(part):
                 return True
             given = self._parameter(frame, test, part) if isinstance(part, ex.Local) else None
             if given and part.type.base == "bool":
@@ -149,8 +160,12 @@ class _Together:
                         yield self._through_call(named, given, step)
             elif _is_shared(family, address):
                 yield self._in_place(family, step)
-            elif given := self._argument(frame, at, _owner(family, address)):
-                yield self._through_call(family, given, step)
+            elif owner := _owner(family, address):
+                player = self._written(frame, owner)
+                if given := self._argument(frame, at, owner):
+                    yield self._through_call(family, given, step)
+                elif isinstance(player, _NOT_SIMPLY_NAMED) and self._is_another(frame, at, player):
+                    yield self._in_place(family, step)
 
     def _targets(self, step: ins.Instruction) -> Iterator[tuple[Family | None, ex.Expr]]:
         """What the step changes: an address with its family if that is plain, or a piece."""
@@ -208,6 +223,16 @@ class _Together:
                     line=self._line,
                 )
         return None
+
+
+def _tests_a_player(node: ex.Expr) -> bool:
+    """As `p == leader`, `p in winners`, `is_leader(p)` and `p.leads` do."""
+    match node:
+        case ex.Compare(_, part) | ex.Position(part):
+            return part.type.base == "player"
+        case ex.Call() | ex.Load() if node.type.base == "bool":
+            return any(part.type.base == "player" for part in ex.walk(node))
+    return False
 
 
 def _owner(family: Family, address: ex.Expr) -> ex.Expr | None:
