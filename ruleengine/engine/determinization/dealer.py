@@ -36,7 +36,7 @@ class Dealer:
                 if numbers[piece]:
                     members.setdefault(numbers[piece], []).append(piece)
         self.pools = [Pool(m, _in_order(position, m)) for m in members.values() if len(m) > 1]
-        self.secrets = sorted(slot for slot in viewers if not viewers[slot] >> seat & 1)
+        self.secrets = [slot for slot in sorted(viewers) if not viewers[slot] >> seat & 1]
         """The slots of the variables whose values the seat does not know."""
 
     def deal(self, copies: Sequence[Position], stream: Stream) -> None:

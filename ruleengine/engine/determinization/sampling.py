@@ -38,7 +38,10 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     copies = [position] if own is position else [position, own]
     _forget_shuffles(copies)
     hands = _other_hands(own, seat)
-    dealer = Dealer(own, seat, [hands.get(zone, pieces) for zone, pieces in enumerate(own.zones)])
+    zones = own.zones[:]
+    for zone, pieces in hands.items():
+        zones[zone] = pieces
+    dealer = Dealer(own, seat, zones)
     replaced = _reorder(copies, hands, stream)
     if own.answers is not None and own.asked == seat:
         _keep_slots(machine, own, replaced)
@@ -85,8 +88,8 @@ def _other_hands(own: Position, seat: int) -> dict[int, tuple[int, ...]]:
     pool, faces = own.knowledge.pools[seat], own.faces
     return {
         zone: tuple(sorted(own.zones[zone], key=lambda p: (pool[p], 0 if pool[p] else faces[p])))
-        for zone, viewers in enumerate(own.layout.zone_viewers)
-        if viewers and not viewers >> seat & 1
+        for zone in own.layout.hands
+        if not own.layout.zone_viewers[zone] >> seat & 1
     }
 
 

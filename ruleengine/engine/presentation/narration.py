@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -110,16 +111,13 @@ def _run(kind: tuple[str, ...], pairs: list[tuple[ev.Event, Wording]]) -> str | 
         return None if kind[1] == kind[2] else told
     if kind[0] == "rolls":
         rolls = [w.label(e.type, e.value) for e, w in pairs if isinstance(e, ev.Rolled)]
-        return wording.say(msg_in("story", "Rolled: {value}.", value=wording.joined(rolls)))
+        return _rolled(wording.lang, wording.joined(rolls))
     latest = {
         seen.spot(event.variable): seen.label(event.variable.family.type, event.value)
         for event, seen in pairs
         if isinstance(event, ev.Changed) and event.variable.family.shown
     }
-    changes = [
-        wording.say(msg_in("story", "{name} is {value}", name=name, value=value))
-        for name, value in latest.items()
-    ]
+    changes = [_is_now(wording.lang, name, value) for name, value in latest.items()]
     return (
         wording.say(msg_in("story", "Now {what}.", what=wording.joined(changes)))
         if changes
@@ -142,9 +140,7 @@ def _answer(event: ev.Answered, wording: Wording) -> str:
     answer = answer_label(branch, values, wording)
     if not branch.name and [field.type.base for field in branch.fields] == ["number"]:
         answer = f"{wording.word(branch.fields[0].name)} {answer}"
-    told = wording.say(
-        msg_in("story", "{who} chooses: {answer}.", who=wording.player(event.seat), answer=answer)
-    )
+    told = _chooses(wording.lang, wording.player(event.seat), answer)
     # A prompt with values in it is only for the player who was asked.
     if branch.name in ("yes", "no", "pass") and prompt is not None and not prompt.arguments:
         return f"{wording.phrase(prompt, ())} {told}"
@@ -202,3 +198,21 @@ def _sentence(event: ev.Event, wording: Wording) -> str | None:
                 msg_in("story", "Game over ({ending}): {who} wins.", ending=ending, who=who)
             )
     return None
+
+
+# A long game says these same few things again and again, so they are kept once worded.
+
+
+@lru_cache(maxsize=1024)
+def _chooses(lang: str, who: str, answer: str) -> str:
+    return msg_in("story", "{who} chooses: {answer}.", who=who, answer=answer).text(lang)
+
+
+@lru_cache(maxsize=1024)
+def _is_now(lang: str, name: str, value: str) -> str:
+    return msg_in("story", "{name} is {value}", name=name, value=value).text(lang)
+
+
+@lru_cache(maxsize=256)
+def _rolled(lang: str, value: str) -> str:
+    return msg_in("story", "Rolled: {value}.", value=value).text(lang)

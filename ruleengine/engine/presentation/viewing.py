@@ -146,7 +146,8 @@ class _Viewer:
         heading = self._heading(family, zone, host)
         if offer is None:
             return ZoneView(heading, is_visible, tuple(seen))
-        has_picks, laid_out = zone in offer.zones_picked_from, ()
+        has_picks = zone in offer.zones_picked_from
+        laid_out: tuple[PieceView, ...] = ()
         if has_picks and is_visible:
             seen = [offer.tied(view, piece) for view, piece in zip(seen, pieces, strict=True)]
         elif has_picks:

@@ -57,6 +57,7 @@ class Wording:
     ) -> None:
         self.program, self.viewers, self.names = program, viewers, names
         self.lang = program.language(lang)
+        self._names: dict[str, str] = {}
         self._spots: dict[tuple[int, tuple[int | Sight, ...]], str] = {}
 
     @cached_property
@@ -74,13 +75,19 @@ class Wording:
         return piece.viewers & self.viewers == self.viewers
 
     def say(self, message: Message) -> str:
-        """One of the engine's own sentences, made by `msg_in` from plain values, in this language."""
-        return _template(message.context, message.english, self.lang).format_map(message.arguments)
+        """One of the engine's own sentences, which `msg_in` made from plain values."""
+        return _template(message.context, message.english, self.lang).format_map(
+            dict(message.values)
+        )
 
     def word(self, name: str) -> str:
         """A name from the rules. The game's own translation comes before the engine's."""
-        found = self.program.word(name, self.lang)
-        return self._words[name] if found == name and name in ("yes", "no", "pass") else found
+        if (found := self._names.get(name)) is None:
+            found = self.program.word(name, self.lang)
+            if found == name and name in ("yes", "no", "pass"):
+                found = self._words[name]
+            self._names[name] = found
+        return found
 
     def player(self, seat: int) -> str:
         return self.names[seat] if self.names else seat_letter(seat)

@@ -44,6 +44,11 @@ class Layout:
                     hosted.setdefault(host, []).append(slot)
 
     @cached_property
+    def hands(self) -> list[int]:
+        """The zones that some seats see and others do not."""
+        return [z for z, seats in enumerate(self.zone_viewers) if seats not in (0, self.everyone)]
+
+    @cached_property
     def zone_owner(self) -> list[int]:
         return [_owner(family, zone) for zone, family in enumerate(self.zone_family)]
 
