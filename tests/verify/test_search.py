@@ -8,6 +8,8 @@ from helpers import document
 
 from ruleengine.definition import read_game
 from ruleengine.loading import build
+from ruleengine.program.analysis.value_flow import Use
+from ruleengine.program.ir.instructions import Say
 from ruleengine.verify import verify
 from ruleengine.verify.counterexamples.plans import Plan, Setup, cut
 from ruleengine.verify.counterexamples.setups import Setups
@@ -16,6 +18,7 @@ from ruleengine.verify.fuzzing.checker import Checker
 from ruleengine.verify.fuzzing.executor import Executor, FuzzInput, branch_off, with_another_answer
 from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.policies import Policy
+from ruleengine.verify.leaks.suspects import Suspects
 
 STEPS_UP = """
     state: {n: 0, share: 0}
@@ -76,6 +79,23 @@ def test_narration_of_a_secret_is_noticed_in_a_fast_game(verb, told):
     executor = Executor(build(rules, optimise=False).program, feedback)
     executor.play(FuzzInput(Plan(Setup(2), 1, (), {})))
     assert list(feedback.told.values()) == told
+
+
+def test_narration_is_ranked_by_how_directly_it_reads_a_secret():
+    rules = document("""
+        pieces: {card: {every: {rank: 1..3}}}
+        zones: {deck: {holds: card, seen_by: nobody}}
+        play:
+          - shuffle(deck); let top_rank = deck.top.rank
+          - say: "There are {count(deck)}."
+          - say: "It is {top_rank}."
+          - say: "It is {deck.top}."
+    """)
+    program = build(rules, optimise=False).program
+    code, suspects = program.routines[program.main].code, Suspects(program)
+    uses = [(program.main, at, step) for at, step in enumerate(code) if isinstance(step, Say)]
+    assert [suspects.is_suspect(*use) for use in uses] == [False, True, True]
+    assert [suspects.is_prime_suspect(*use) for use in uses] == [False, False, True]
 
 
 def test_shrinking_stops_soon_after_the_time_is_up():

@@ -14,6 +14,7 @@ from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim, Family, Program, family_at
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
 from ruleengine.verify.counterexamples.findings import Finding, record, story
 from ruleengine.verify.counterexamples.plans import Plan
@@ -116,7 +117,9 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
     game, position = run.traced.game, run.position
     wording = Wording(game.program, game.lang)
     found: list[Message | str] = []
-    for family, is_zone in dict.fromkeys(_families_read(game.program, steps)):
+    effects = Effects(game.program)
+    read = (each for step in steps for each in families_read(game.program, effects, step))
+    for family, is_zone in dict.fromkeys(read):
         for slot in family.slots[:_MOST_VALUES]:
             if is_zone:
                 pieces = position.zones[slot]
@@ -138,10 +141,9 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
     return [msg("At that point: {values}", values=values)] if found else []
 
 
-def _families_read(program: Program, steps: list[ins.Instruction]) -> Iterator[tuple[Family, bool]]:
-    """The variables and the zones that they read, each with whether it is a zone."""
-    effects = Effects(program)
-    for reader in (reader for step in steps for reader in effects.readers(step)):
+def families_read(program: Program, effects: Effects, node: Node) -> Iterator[tuple[Family, bool]]:
+    """The variables and the zones that it names, also in calls, each with whether it is a zone."""
+    for reader in effects.readers(node):
         if isinstance(reader, ex.Load):
             yield program.variables[reader.variable], False
         elif not isinstance(reader, ex.Where) and (family := family_at(program.zones, reader.zone)):

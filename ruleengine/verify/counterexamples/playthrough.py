@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ruleengine.engine import Action, Draw, Game, RuleFault, State
 from ruleengine.engine.lowlevel import Closure, Frame, Position, Watcher, events
 from ruleengine.engine.lowlevel import operations as table
-from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.counterexamples.plans import Pick, Plan, Script, key
 
@@ -62,7 +61,6 @@ class TracedGame:
     """
 
     def __init__(self, game: Game, inner: Watcher) -> None:
-        self.secrets = Secrets(game.program)
         self.plain, self._inner = game, inner
         self.game = Game(game.program, game.rules, game.lang, self._watch)
         self.running: Playthrough | None = None

@@ -37,8 +37,6 @@ class Feedback:
         """For a comparison, the branch that it helps to decide."""
         self.told: dict[Hashable, set[Hashable]] = {}
         """For narration that reads something hidden, what it has told."""
-        self.secret_arguments: dict[Hashable, int | None] = {}
-        """For each `say`, its first argument that reads a secret. Finding that out is slow."""
         self._watched: Hashable = None
         self._watched_gap = math.inf
         self._tables: dict[Hashable, list[ProbeTable]] = {}

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.program.analysis.effects import Effects
-from ruleengine.program.analysis.secrets import Secrets
+from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -22,6 +22,7 @@ from ruleengine.program.ir.values import BOOL, COMPARISONS, NONE, Type, Value
 from ruleengine.program.ir.visitor import Transformer
 from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.silent_loops import resources_by_test
+from ruleengine.verify.leaks.suspects import Suspects
 
 
 def instrumented(program: Program, feedback: Feedback) -> Program:
@@ -38,7 +39,11 @@ class _Instrumenter(Transformer):
     def __init__(self, program: Program, feedback: Feedback) -> None:
         super().__init__(program)
         self.arrays: list[Any] = list(program.arrays)
-        self._feedback, self._secrets, self._effects = feedback, Secrets(program), Effects(program)
+        self._feedback, self._suspects, self._effects = (
+            feedback,
+            Suspects(program),
+            Effects(program),
+        )
         self._sites_at: Counter[Place] = Counter()
         self._loop_resources: dict[int, list[ex.Expr]] = {}
 
@@ -75,7 +80,12 @@ class _Instrumenter(Transformer):
 
     def visit_say(self, step: ins.Say) -> ins.Instruction:
         """An untracked position skips narration, so the secret that it tells is only noted."""
-        if step.announced or (secret := self._secret_argument(step)) is None:
+        secrets = (
+            number
+            for number, value in enumerate(step.phrase.arguments)
+            if self._suspects.is_prime_suspect(self.routine_number, self.position, value)
+        )
+        if step.announced or (secret := next(secrets, None)) is None:
             return step
         site, feedback, faces = self._site(), self._feedback, self.program.faces
         is_piece, value = step.phrase.types[secret].base == "piece", step.phrase.arguments[secret]
@@ -89,17 +99,6 @@ class _Instrumenter(Transformer):
 
         noted = self._table(site, notice, value, BOOL)
         return ins.SetLocal(step.origin, self.fresh_local(BOOL).slot, noted)
-
-    def _secret_argument(self, step: ins.Say) -> int | None:
-        known = self._feedback.secret_arguments
-        if (key := (step.place, step.place.caret, step.phrase.types)) not in known:
-            secret = (
-                number
-                for number, value in enumerate(step.phrase.arguments)
-                if self._secrets.reads_secret(self.routine_number, value)
-            )
-            known[key] = next(secret, None)
-        return known[key]
 
     def visit_ask(self, step: ins.Ask) -> ins.Ask:
         """Its prompt is left alone, since only a view works that out."""

@@ -9,10 +9,12 @@ from random import Random
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import IllegalAction, RuleFault, State, Wording
-from ruleengine.engine.lowlevel import event_data, events
+from ruleengine.engine.lowlevel import Machine, event_data, events
+from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.counterexamples.plans import Plan
-from ruleengine.verify.counterexamples.playthrough import Playthrough, Round, TracedGame
+from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
+from ruleengine.verify.leaks.suspects import Suspects
 
 _TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End, ins.JumpUnless)
 _ANSWERS_PAST_STEP = 4
@@ -77,11 +79,13 @@ class LeakScheduler:
             for pc in dict.fromkeys(run.trace[each.start : each.end]):
                 by_pc.setdefault(pc, []).append(number)
         rounds: dict[Place, list[int]] = {}
+        suspects = None
         for pc, numbers in by_pc.items():
             if isinstance(step := machine.instruction(pc), _TELLING):
                 rounds.setdefault(step.place, []).extend(numbers)
                 if (kind := (step.place, type(step))) not in self._shares:
-                    share = self._shares[kind] = _share(run.traced, pc)
+                    suspects = suspects or Suspects(machine.program)
+                    share = self._shares[kind] = _share(suspects, machine, pc)
                     self._share_at[step.place] = max(share, self._share_at.get(step.place, 1))
         self._keep_examples(run, rounds)
         return rounds
@@ -96,13 +100,13 @@ class LeakScheduler:
             self._examples[place] = [*others[-5:], replace(run.plan, picks=picks)]
 
 
-def _share(traced: TracedGame, pc: int) -> int:
-    """The weight of the instruction: highest if it tells or asks, and reads a secret."""
-    machine = traced.game.machine
-    step = machine.instruction(pc)
-    if not traced.secrets.reads_secret(machine.routine_at[pc], step):
-        return 1
-    return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
+def _share(suspects: Suspects, machine: Machine, pc: int) -> int:
+    """The weight of the instruction: highest for a prime suspect that tells or asks."""
+    step, routine = machine.instruction(pc), machine.routine_at[pc]
+    at, tells = pc - machine.entries[routine], isinstance(step, ins.Say | ins.Ask)
+    if suspects.is_prime_suspect(routine, at, step):
+        return _TOP_SHARE if tells else 4
+    return 2 if tells and suspects.is_suspect(routine, at, step) else 1
 
 
 def _differs_in_a_sample(each: Round, random: Random) -> bool:

@@ -10,8 +10,7 @@ from ruleengine.definition import Document, Mapping, Node, Scalar, Sequence
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import entries_of, items_of, text_of
 from ruleengine.i18n import Message
-from ruleengine.language.families import is_counter
-from ruleengine.language.tables import BUILT_IN_COLUMNS
+from ruleengine.language import BUILT_IN_COLUMNS, is_counter
 from ruleengine.syntax import TABLE_SECTIONS, GameCode, NodeTransformer, Site, SyntaxNode
 from ruleengine.verify.mutation.operators import Drop, Edit, became, cell_edits, code_changes
 
