@@ -8,7 +8,6 @@ from helpers import document
 
 from ruleengine.definition import read_game
 from ruleengine.loading import build
-from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir.instructions import Say
 from ruleengine.verify import verify
 from ruleengine.verify.counterexamples.plans import Plan, Setup, cut

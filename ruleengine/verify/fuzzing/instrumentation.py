@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.program.analysis.effects import Effects
-from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program

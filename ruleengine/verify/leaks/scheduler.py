@@ -10,7 +10,6 @@ from random import Random
 from ruleengine.diagnostics import Place
 from ruleengine.engine import IllegalAction, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import Machine, event_data, events
-from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.counterexamples.plans import Plan
 from ruleengine.verify.counterexamples.playthrough import Playthrough, Round

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.nodes import Node
 from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.analysis.value_flow import Use
+from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.nodes import Node
 from ruleengine.verify.counterexamples.diagnosis import families_read
 
 

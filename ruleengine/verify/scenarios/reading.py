@@ -13,7 +13,7 @@ from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.i18n import msg, problem
 from ruleengine.language import Compiler, Extras, Probe
-from ruleengine.language.catalog import entries, get, items, scalar, text_at
+from ruleengine.language.reading import entries, get, items, scalar, text_at
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.watchable import watchable_program
 

@@ -10,7 +10,7 @@ from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State,
 from ruleengine.engine.lowlevel import describe
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language import Probe
-from ruleengine.language.catalog import entries, items, scalar
+from ruleengine.language.reading import entries, items, scalar
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 from ruleengine.verify.coverage.collector import Coverage
 from ruleengine.verify.scenarios.arranging import arrange, unused_cards
