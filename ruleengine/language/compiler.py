@@ -107,7 +107,6 @@ class Compiler:
         for kind in kinds:
             with context.report.recovering():
                 families.place_pieces(context, kind)
-        settings.check_constants(context)
         callables.declare(context)
         triggers.declare(context)
         setup = context.body("state", context.root.place, "setup")
@@ -116,6 +115,7 @@ class Compiler:
             families.add_bookkeeping(context, setup)
         self._setup = context.program.add_routine(setup.finish())
         endings.declare(context)
+        settings.check_constants(context)
 
     def _lower(self) -> None:
         context = self._context

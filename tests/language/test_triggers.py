@@ -132,7 +132,7 @@ def test_the_score_can_be_modified():
 
 def test_a_trigger_that_nothing_sets_off_gets_a_warning():
     found = helpers.diagnostics(table(card("x", "after move in box do note(1)"), play="- gain(1)"))
-    assert [d.place.line for d in found if "nothing sets off" in d.message] == [4]
+    assert [d.place.line for d in found if d.code == "idle-trigger"] == [4]
 
 
 def test_a_move_with_triggers_is_still_checked_inside_together():

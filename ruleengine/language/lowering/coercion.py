@@ -158,7 +158,7 @@ def as_row(body: Body, piece: Typed) -> Typed:
         return Typed(row_of(body.context, piece.expr, type_.table), type_)
 
     def unless_none(known: Typed) -> ex.Expr:
-        row = row_of(body.context, known.expr, type_.table)
+        row = row_of(body.context, narrowed(known.expr), type_.table)
         return ex.Either(is_present(known.expr), row, ex.Const(NONE, type_))
 
     return Typed(body.once(piece, unless_none), type_)
@@ -187,6 +187,11 @@ def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.E
 
 def is_present(expr: ex.Expr) -> ex.Expr:
     return ex.Compare("!=", expr, ex.Const(NONE, expr.type.maybe))
+
+
+def narrowed(expr: ex.Expr) -> ex.Expr:
+    """A local, read where a test has shown that it is not `none`."""
+    return ex.Local(expr.slot, expr.type.sure) if isinstance(expr, ex.Local) else expr
 
 
 def negate(condition: ex.Expr) -> ex.Expr:

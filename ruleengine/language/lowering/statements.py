@@ -17,7 +17,13 @@ from ruleengine.language.lowering import (
     texts,
 )
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.lowering.coercion import as_players, check_known_type, coerce, is_present
+from ruleengine.language.lowering.coercion import (
+    as_players,
+    check_known_type,
+    coerce,
+    is_present,
+    narrowed,
+)
 from ruleengine.language.reading import check_name, fault_of
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
@@ -220,7 +226,7 @@ def say(body: Body, step: st.Say) -> None:
         pieces = named if type_.is_list else ex.MakeList((named,))
         if type_.optional:
             each = body.local(type_.item)
-            pieces = ex.Fold("list", pieces, each.slot, is_present(each), each, place)
+            pieces = ex.Fold("list", pieces, each.slot, is_present(each), narrowed(each), place)
         body.emit(ins.Show(body.action(place), pieces, audience, unnoticed=True))
     phrase = replace(phrase, arguments=tuple(arguments))
     body.emit(ins.Say(body.action(place), phrase, audience, step.is_announcement))

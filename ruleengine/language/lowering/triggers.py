@@ -17,7 +17,7 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import columns, functions
 from ruleengine.language.lowering.body import Body, Generated
-from ruleengine.language.lowering.coercion import row_of
+from ruleengine.language.lowering.coercion import narrowed, row_of
 from ruleengine.language.symbols.entries import Event, Function, Trigger, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -117,7 +117,7 @@ def wrap(body: Body, function: Function, event: Event) -> None:
         first = ex.Fold("first", handlers.live("instead"), found.slot, idle, found, place)
         code = body.store(Typed(first, NUMBER.maybe), place)
         with body.when(ex.Compare("!=", code, ex.Const(NONE, NUMBER.maybe)), place):
-            handlers.run("instead", code)
+            handlers.run("instead", narrowed(code))
             body.emit(ins.Return(body.origin(place)))
         # What the event itself causes is a new event, which any handler may replace.
         nobody = ex.Const((), NUMBER.listed)
