@@ -45,7 +45,7 @@ def test_no_leader_is_made_up(ending):
 
 def test_a_faulty_lead_is_located():
     (fault,) = (d for d in diagnostics(RACE + "    lead: p.stesp") if d.severity == "error")
-    assert (fault.place.line, fault.hint) == (11, "did you mean `steps`?")
+    assert (fault.place.line, str(fault.hint)) == (11, "did you mean `steps`?")
 
 
 @pytest.mark.parametrize("bot", ["random", "mcts:3"])
