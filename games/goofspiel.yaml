@@ -23,9 +23,13 @@ play:
       - together: p in players
         do: move(choose(p, p.hand, "Bid what for {turned.top}?"), p.spent)
       - for: p in players if p.spent.top.value > (p + 1).spent.top.value
-        do: [announce: "{p} bid more, and takes {turned.top}.", p.points += turned.top.value]
+        do:
+          - announce: "{p} bid more, and takes {turned.top}."
+          - p.points += turned.top.value
 endings:
-  prizes_gone: {rank: [most: p.points]}
+  prizes_gone:
+    rank:
+      - most: p.points
 payoff: score
 layout:
   prize: {symbol: gem, colour: purple}

@@ -13,7 +13,8 @@ pieces:
   card:
     every: {rank: ranks, suit: suits}
     label: "{rank} of {suit}"
-    fields: {points(): 13 if this == queen_spades else 1 if this.suit == hearts else 0}
+    fields:
+      points(): 13 if this == queen_spades else 1 if this.suit == hearts else 0
 zones:
   deck: {holds: card, seen_by: nobody}
   trick: card
@@ -25,16 +26,20 @@ state:
   broken: false
   player.taken: 0
 play:
-  - shuffle(deck); deal(deck, p.hand, 13) for p in players
+  - shuffle(deck)
+  - deal(deck, p.hand, 13) for p in players
   - pass_cards(roll(directions))
   - leader = first(p in players if two_clubs in p.hand)
   - announce: "{leader} holds the two of clubs, and leads."
-  - {repeat: 13, do: play_trick}
+  - repeat: 13
+    do: play_trick
 phases:
   pass_cards(direction):
     - return if direction == nowhere
     - together: p in players
-      do: {repeat: 3, do: 'move(choose(p, p.hand, "Pass which card {direction}?"), p.passing)'}
+      do:
+        repeat: 3
+        do: move(choose(p, p.hand, "Pass which card {direction}?"), p.passing)
     - move(p.passing, (p + (position(direction) - 1)).hand) for p in players
   play_trick:
     - for: p in players_from(leader)
@@ -42,21 +47,29 @@ phases:
     - let best = with_most(c.rank for c in trick if c.suit == trick.first.suit)
     - leader += position(best) - 1
     - let points = sum(c.points for c in trick)
-    - leader.taken += points; broken = broken or points > 0
+    - leader.taken += points
+    - broken = true if points > 0
     - say: "{leader} takes the trick, with {points|point|points}."
     - move(trick, played)
 functions:
   playable(p):
-    - return [c in p.hand if c == two_clubs] if not trick and not played
-    - return [c in p.hand if broken or c.suit != hearts] or p.hand if not trick
+    - if: not trick and not played # The first lead
+      then: return [c in p.hand if c == two_clubs]
+    - elif: not trick # Any other lead
+      then: return [c in p.hand if broken or c.suit != hearts] or p.hand
     - let led = trick.first.suit
     - let following = [c in p.hand if c.suit == led]
-    - return following or [c in p.hand if played or c.points == 0] or p.hand
+    - return following if following
+    # No points may be thrown on the first trick, unless the hand has nothing else.
+    - return [c in p.hand if played or c.points == 0] or p.hand
   moon(): any(p.taken == 26 for p in players)
 score: 26 - p.taken if moon else p.taken
 endings:
-  hand_over: {rank: [fewest: score(p)]}
-metrics: {moons: moon}
+  hand_over:
+    rank:
+      - fewest: score(p)
+metrics:
+  moons: moon
 layout:
   deck: {place: nowhere}
   clubs: {symbol: club, colour: black}

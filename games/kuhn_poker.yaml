@@ -12,18 +12,34 @@ state:
   player.stake: 1
   player.folded: false
 play:
-  - shuffle(deck); deal(deck, p.hand) for p in players
+  - shuffle(deck)
+  - deal(deck, p.hand) for p in players
   - for: p in players
-    do: {ask: p, answers: {pass: nothing, bet: p.stake += 1; respond(p); break}}
-  - reveal(p.hand) for p in still_in if count(still_in) > 1
+    do:
+      ask: p
+      answers:
+        pass: nothing
+        bet:
+          - p.stake += 1
+          - respond(p)
+          - break
+  - if: count(still_in) > 1
+    then: reveal(p.hand) for p in still_in
 phases:
   respond(bettor):
     for: p in others(bettor)
-    do: {ask: p, answers: {fold: p.folded = true, call: p.stake += 1}}
+    do:
+      ask: p
+      answers:
+        fold: p.folded = true
+        call: p.stake += 1
 functions:
   still_in(): p in players if not p.folded
 endings:
-  showdown: {among: still_in, rank: [most: p.hand.top.rank]}
+  showdown:
+    among: still_in
+    rank:
+      - most: p.hand.top.rank
 score: (sum(q.stake for q in players) if p in winners(showdown) else 0) - p.stake
 payoff: score
 layout:

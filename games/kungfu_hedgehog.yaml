@@ -9,13 +9,29 @@ players: {min: 2, max: 6, default: 3}
 narrate: []
 
 options:
-  deals: {default: 1, values: [1, 3, 4, 5], about: Deals in the match, rule: H17}
-  max_send: {default: 3, min: 1, max: 5, about: Most tokens the active player may send}
-  streak_prize: {default: 3, min: 0, max: 10, about: Tokens gained or paid for a third meadow}
-  gains_from: {default: first_player, values: [first_player, active], about: Who gains first,
-               reading: H7 Gains start from this deal's first player.}
+  deals:
+    about: Deals in the match
+    rule: H17
+    default: 1
+    values: [1, 3, 4, 5]
+  max_send:
+    about: Most tokens the active player may send
+    default: 3
+    min: 1
+    max: 5
+  streak_prize:
+    about: Tokens gained or paid for a third meadow
+    default: 3
+    min: 0
+    max: 10
+  gains_from:
+    about: Who gains first
+    reading: H7 Gains start from this deal's first player.
+    default: first_player
+    values: [first_player, active]
 
-enums: {face: [sheep, hedgehog]}
+enums:
+  face: [sheep, hedgehog]
 
 tables:
   allowance:
@@ -32,150 +48,342 @@ pieces:
   card:
     stand_in: H1, H13 The wolves' copies, names and effects are lost.
     reading: H1 One number is both a wolf's strength and its technique.
-    fields: {value: 0, reaction: false, rescues: false, used_up: false, effect(user): nothing}
+    fields:
+      value: 0
+      reaction: false # It may also be played just before a flip, on anyone's turn.
+      rescues: false # It may be played at once by a player whom it leaves with no tokens.
+      used_up: false # Once played, it goes to the box and not to the discard pile.
+      effect(user): nothing
     rows:
-      - {id: meadow, name: Meadow, copies: 13}
-      - {id: scout, name: Scout (1), copies: 3, value: 1, reaction: true,
-         text: Look at the top card of the deck., effect: "look(user, deck.top)"}
-      - {id: rest, name: Rest (2), copies: 3, value: 2,
-         text: Your turn ends with no adventure., effect: resting = true}
-      - {id: recall, name: Recall (3), copies: 2, value: 3, reaction: true, used_up: true,
-         text: You may take a wolf from the discard pile.,
-         effect: {ask: user, prompt: "Take a wolf from the discard pile?",
-                  choose: {wolf: c in discard if c != meadow}, look: true, optional: true,
-                  say: "{user} takes {wolf} back.", then: "move(wolf, user.techniques)"}}
-      - {id: feint, name: Feint (4), copies: 2, value: 4, reaction: true,
-         text: Put the top card of the deck at the bottom., effect: "move_under(deck.top, deck)"}
-      - {id: reinforce, name: Reinforce (5), copies: 2, value: 5, rescues: true,
-         text: Gain 3 tokens., effect: "gain(user, 3)"}
+      - id: meadow
+        name: Meadow
+        copies: 13
+      - id: scout
+        name: Scout (1)
+        copies: 3
+        value: 1
+        reaction: true
+        text: Look at the top card of the deck.
+        effect: look(user, deck.top)
+      - id: rest
+        name: Rest (2)
+        copies: 3
+        value: 2
+        text: Your turn ends with no adventure.
+        effect: resting = true
+      - id: recall
+        name: Recall (3)
+        copies: 2
+        value: 3
+        reaction: true
+        used_up: true
+        text: You may take a wolf from the discard pile.
+        effect:
+          ask: user
+          prompt: Take a wolf from the discard pile?
+          choose:
+            wolf: c in discard if c != meadow
+          look: true
+          optional: true
+          say: "{user} takes {wolf} back."
+          then: move(wolf, user.techniques)
+      - id: feint
+        name: Feint (4)
+        copies: 2
+        value: 4
+        reaction: true
+        text: Put the top card of the deck at the bottom.
+        effect: move_under(deck.top, deck)
+      - id: reinforce
+        name: Reinforce (5)
+        copies: 2
+        value: 5
+        rescues: true
+        text: Gain 3 tokens.
+        effect: gain(user, 3)
 
 zones:
   deck: {holds: card, seen_by: nobody}
   box: {holds: card, seen_by: nobody, covered: true}
   meadows: card
-  discard: {holds: card, seen_by: nobody, covered: true, reading: H12 All see cards come and go.}
+  discard:
+    reading: H12 All see cards come and go.
+    holds: card
+    seen_by: nobody
+    covered: true
   player.techniques: card
 
 state:
   supply: 0
   first: no player
   active: no player
-  resting: {start: false, shown: false}
+  resting: {start: false, shown: false} # Whether the active player's turn is over
   player.tokens: 0
-  player.sent: 0
-  player.face: no face
-  player.total: {start: 0, shown: deals > 1}
-
-functions:
-  start(): first(a in allowances if a.players == count(players))
-  gain(p, n):
-    reading: H7 Every gain goes only as far as the supply lasts.
-    do:
-      - let got = min(n, supply); supply -= got; p.tokens += got
-      - say: "{p} gains {got|token|tokens}."
-  pay(p, n):
-    reading: H7 A player pays at most what they hold.
-    do:
-      - let paid = min(n, p.tokens); p.tokens -= paid; supply += paid
-      - say: "{p} pays {paid|token|tokens}."
-  result(p, c): # What p gains or, below 0, pays
-    reading: H6 Gains are compulsory.
-    do:
-      - return (p.sent if p.face == sheep else -p.sent) if c == meadow
-      - return (-p.sent if p.face == sheep else p.sent) if p != active
-      - return -max(p.sent, c.value) if p.face == sheep else p.sent - c.value
-  use(p, c):
-    - {rule: H12, say: "{p} plays {c}: {c.text}"}
-    - techniques_played += 1; c.effect(p); move(c, box if c.used_up else discard)
-  take_back(): {for: p in players, do: p.sent = 0; p.face = none}
-  is_over(): not deck or any(p.tokens == 0 for p in players)
+  player.sent: 0 # How many tokens the player has sent on this adventure
+  player.face: no face # And with which side up
+  player.total: {start: 0, shown: deals > 1} # Points in a match of several deals
 
 play:
-  - for: number in 1..deals
+  - id: each_deal
     reading: H17 Each deal is a fresh set-up, and the first player moves one seat clockwise.
-    do: [set_up(players.first + (number - 1)), turn_after_turn, finish_deal]
-  - end match
+    for: number in 1..deals
+    do:
+      - set_up(players.first + (number - 1))
+      - turn_after_turn
+      - finish_deal
+  - id: final_scoring
+    end: match
 
 phases:
   set_up(starter):
-    - {id: shuffle_deck, rule: H1, do: "move(cards, deck); shuffle(deck); deal(deck, box)"}
-    - first = starter; supply = start.supply; p.tokens = start.each for p in players
+    - id: shuffle_deck
+      rule: H1
+      do:
+        - move(cards, deck)
+        - shuffle(deck)
+        - id: remove_one_card
+          do: deal(deck, box)
+    - first = starter
+    - id: hand_out_tokens
+      do:
+        - supply = start.supply
+        - p.tokens = start.each for p in players
     - say: "A new deal begins, and {first} goes first."
-  turn_after_turn: {rule: H3, turns: p in players_from(first), until: is_over, do: turn(p)}
+
+  turn_after_turn:
+    id: each_turn
+    rule: H3
+    turns: p in players_from(first)
+    until: is_over
+    do: turn(p)
+
   turn(p):
-    - active = p; resting = false; opening
-    - {id: adventures, repeat: 3, until: resting, do: adventure}
-    - {id: clear_meadows, rule: H9, do: "move(meadows, discard)"}
+    - active = p
+    - resting = false
+    - id: open_turn
+      do: opening
+    - id: adventures
+      repeat: 3
+      until: resting
+      do: adventure
+    - id: clear_meadows
+      rule: H9
+      do: move(meadows, discard)
+
   opening:
     reading: H10 There is one opening a turn, and only the active player plays in it.
     while: not resting
-    do: {ask: active, prompt: "Play a technique before you set out?", optional: true,
-         choose: {technique: active.techniques}, then: "use(active, technique)", else: break}
+    do:
+      ask: active
+      prompt: Play a technique before you set out?
+      choose:
+        technique: active.techniques
+      optional: true
+      then: use(active, technique)
+      else: break
+
   adventure:
     reading: H14 The end is checked after each adventure, before the player may go on.
     do:
-      - {id: decide, repeat: forever, do: [send, follow, break if not reactions(), take_back]}
-      - let c = deck.top; move(c, meadows if c == meadow else active.techniques); flips += 1
-      - {if: c == meadow, then: [say: The card is a meadow.], else: [say: "It is a wolf: {c}."]}
-      - {id: settle, rule: H7, do: settle(c); take_back}
-      - after_meadow if c == meadow else after_wolf(c)
+      - id: decide
+        repeat: forever
+        do:
+          - send
+          - follow
+          - break if not reactions()
+          - take_back # Someone played a technique, so everyone decides again.
+      - id: flip
+        do:
+          - let c = deck.top
+          - if: c == meadow
+            then: move(c, meadows)
+            else: move(c, active.techniques)
+          - flips += 1
+      - id: name_the_card
+        if: c == meadow
+        then:
+          - say: The card is a meadow.
+        else:
+          - say: "It is a wolf: {c}."
+      - id: settle
+        rule: H7
+        do:
+          - settle(c)
+          - take_back
+      - id: after_flip
+        if: c == meadow
+        then: after_meadow
+        else: after_wolf(c)
+
   send:
     ask: active
     prompt: Send how many, and with which side up?
-    choose: {number: "1..min(max_send, active.tokens)", face: faces}
+    choose:
+      number: 1..min(max_send, active.tokens)
+      face: faces
     say: "{active} sends {number} × {face}."
-    then: active.sent = number; active.face = face
+    then:
+      - active.sent = number
+      - active.face = face
+
   follow:
     reading: H5 The others decide unseen by each other.
     together: p in others(active)
-    do: {ask: p, prompt: "Follow {active}, who sent {active.sent} × {active.face}?",
-         choose: {face: faces}, optional: stay_out, say: "{p} follows with a {face}.",
-         then: p.sent = 1; p.face = face, else: [say: "{p} stays out."]}
-  reactions:
+    do:
+      ask: p
+      prompt: "Follow {active}, who sent {active.sent} × {active.face}?"
+      choose:
+        face: faces
+      optional: stay_out
+      say: "{p} follows with a {face}."
+      then:
+        - id: follower_stake
+          do: p.sent = 1
+        - p.face = face
+      else:
+        - say: "{p} stays out."
+
+  reactions: # Gives true if anyone played a technique.
     - let before = techniques_played
-    - reading: H11 From the active player on, each plays one or passes, until all pass in a row.
-      react: p in players_from(active)
-      prompt: Play a technique before the flip?
-      choose: {technique: c in p.techniques if c.reaction}
-      then: use(p, technique)
+    - id: reaction_round
+      reading: H11 From the active player on, each plays one or passes, until all pass in a row.
+      do:
+        react: p in players_from(active)
+        prompt: Play a technique before the flip?
+        choose:
+          technique: c in p.techniques if c.reaction
+        then: use(p, technique)
     - return techniques_played > before
+
   settle(c):
-    - pay(p, -result(p, c)) for p in players if result(p, c) < 0
+    - id: losers_pay
+      for: p in players if result(p, c) < 0
+      do: pay(p, -result(p, c))
     - let order = players_from(first if gains_from == first_player else active)
-    - gain(p, result(p, c)) for p in order if result(p, c) > 0
+    - id: winners_gain
+      for: p in order if result(p, c) > 0
+      do: gain(p, result(p, c))
+
   after_wolf(c):
-    - resting = true
-    - reading: H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.
+    - id: wolf_ends_turn
+      do: resting = true
+    - id: offer_rescue
+      reading: H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.
       if: c.rescues and active.tokens == 0
-      ask: active
-      prompt: "You have no tokens. Play {c} at once?"
-      then: rescues += 1; use(active, c)
+      then:
+        ask: active
+        prompt: "You have no tokens. Play {c} at once?"
+        then:
+          - rescues += 1
+          - use(active, c)
+
   after_meadow:
+    id: third_meadow
     reading: H9 After a third meadow the player must gain or pay, as far as tokens last.
     if: count(meadows) == 3
     then:
       - streaks += 1
       - ask: active
         prompt: "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?"
-        answers: {gain: "gain(active, streak_prize)", pay: "pay(active, streak_prize)"}
-    else: resting = is_over or not agrees(active, "Go on another adventure?")
+        answers:
+          gain: gain(active, streak_prize)
+          pay: pay(active, streak_prize)
+    else:
+      - id: offer_to_go_on
+        do: resting = is_over or not agrees(active, "Go on another adventure?")
+
   finish_deal:
-    - {rule: H15, if: deals == 1, then: end bust if deck else end deck}
-    - p.total += p.tokens for p in players if deck
-    - reading: H17 Each of several winners scores in full, and a deal nobody wins scores 0.
-      do: p.total += sum(q.tokens for q in others(p)) for p in winners(deck) if not deck
+    - id: end_single_deal
+      rule: H15
+      if: deals == 1
+      then:
+        - end bust if deck
+        - end deck
+    - id: score_deal
+      reading: H17 Each of several winners scores in full, and a deal nobody wins scores 0.
+      if: deck # Cards are left, so someone has run out of tokens.
+      then:
+        for: p in players
+        do: p.total += p.tokens
+      else:
+        for: p in winners(deck)
+        do: p.total += sum(q.tokens for q in others(p))
+
+functions:
+  start(): first(a in allowances if a.players == count(players))
+  is_over(): not deck or any(p.tokens == 0 for p in players)
+
+  gain(p, n):
+    reading: H7 Every gain goes only as far as the supply lasts.
+    do:
+      - let got = min(n, supply)
+      - supply -= got
+      - p.tokens += got
+      - say: "{p} gains {got|token|tokens}."
+
+  pay(p, n):
+    reading: H7 A player pays at most what they hold.
+    do:
+      - let paid = min(n, p.tokens)
+      - p.tokens -= paid
+      - supply += paid
+      - say: "{p} pays {paid|token|tokens}."
+
+  result(p, c): # What p gains when c is flipped or, below 0, pays
+    reading: H6 Gains are compulsory.
+    do:
+      - id: meadow_result
+        if: c == meadow
+        then: return p.sent if p.face == sheep else -p.sent
+      - elif: p != active
+        id: follower_wolf_result
+        then: return -p.sent if p.face == sheep else p.sent
+      - elif: p.face == sheep
+        id: sheep_wolf_result
+        then: return -max(p.sent, c.value)
+      - else: return p.sent - c.value
+        id: hedgehog_wolf_result
+
+  use(p, c):
+    - rule: H12
+      say: "{p} plays {c}: {c.text}"
+    - techniques_played += 1
+    - id: technique_effect
+      do: c.effect(p)
+    - id: discard_technique
+      if: c.used_up
+      then: move(c, box)
+      else: move(c, discard)
+
+  take_back():
+    for: p in players
+    do:
+      - p.sent = 0
+      - p.face = none
 
 score: p.tokens
 lead: p.total + p.tokens # For the balance report. Most deals go to the richest.
+
 endings:
   deck:
     reading: H16 A tie after techniques is shared. If nobody holds a token, nobody wins.
     among: p.tokens > 0
-    rank: [fewest: p.tokens, &techniques {most: sum(c.value for c in p.techniques)}]
-  bust: {rank: [most: p.tokens, *techniques]}
-  match: {score: p.total}
+    rank:
+      - fewest: p.tokens
+      - most: sum(c.value for c in p.techniques)
+  bust:
+    rank:
+      - most: p.tokens
+      - most: sum(c.value for c in p.techniques)
+  match:
+    score: p.total
 
-metrics: {flips: 0, techniques_played: 0, streaks: 0, rescues: 0}
+metrics:
+  flips: 0
+  techniques_played: 0
+  streaks: 0
+  rescues: 0
+
 invariants:
   tokens are conserved: supply + sum(p.tokens - start.each for p in players) == start.supply
   nobody is in debt: supply >= 0 and all(p.tokens >= 0 for p in players)

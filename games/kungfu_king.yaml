@@ -9,21 +9,35 @@ players: {min: 2, max: 4, default: 3}
 narrate: []
 
 options:
-  starting_honour: {default: 2, min: 0, max: 10, about: Honour tokens that each player starts with}
-  first_bonus: {default: 8, min: 0, max: 30, about: Points for the most honour}
-  second_bonus: {default: 6, min: 0, max: 30, about: Points for the second most honour}
+  starting_honour:
+    about: Honour tokens that each player starts with
+    default: 2
+    min: 0
+    max: 10
+  first_bonus:
+    about: Points for the most honour
+    default: 8
+    min: 0
+    max: 30
+  second_bonus:
+    about: Points for the second most honour
+    default: 6
+    min: 0
+    max: 30
   second_after_tie:
-    default: true
     about: Whether a tie for the most honour still leaves a second place
     reading: K21 Second is the second-highest distinct count, even if that is 0.
+    default: true
 
-enums: {side: [left, right]}
+enums:
+  side: [left, right]
 
 tables:
   round:
     stand_in: K4 The round cards' special rules are lost, so each `effect` is empty.
     reading: K4 Boxers still on the board count towards the limit.
-    fields: {effect(): nothing}
+    fields:
+      effect(): nothing
     rows:
       - {id: round_1, name: "Round 1: Fresh from the Hut", limit: 3}
       - {id: round_2, name: Round 2, limit: 3}
@@ -34,7 +48,8 @@ pieces:
   boxer:
     per: player
     stand_in: K1 The boxers' cards are lost, all but the name Tai Chi.
-    fields: {ability(here): nothing}
+    fields:
+      ability(here): nothing # `here` is all the boxers at the same gate.
     rows:
       - id: baji
         name: Baji
@@ -53,7 +68,8 @@ pieces:
         ability:
           ask: this.owner
           prompt: Send a weaker boxer home with Mantis?
-          choose: {target: b in here if b.owner != this.owner and b.power < this.power}
+          choose:
+            target: b in here if b.owner != this.owner and b.power < this.power
           optional: true
           say: "{this} sends {target} home."
           then: go_home(target)
@@ -64,10 +80,13 @@ pieces:
         ability:
           ask: this.owner
           prompt: Take 1 strength from a boxer with Tai Chi?
-          choose: {target: b in here if b.owner != this.owner and b.power > 0}
+          choose:
+            target: b in here if b.owner != this.owner and b.power > 0
           optional: true
           say: "{this} takes 1 strength from {target}."
-          then: target.power -= 1; this.power += 1
+          then:
+            - target.power -= 1
+            - this.power += 1
       - id: drunken
         name: Drunken
         strength: 1
@@ -75,21 +94,27 @@ pieces:
         ability:
           ask: this.owner
           prompt: Swap strengths with a boxer, using Drunken?
-          choose: {target: b in here if b.owner != this.owner}
+          choose:
+            target: b in here if b.owner != this.owner
           optional: true
           say: "{this} swaps strengths with {target}."
-          then: let own = this.power; this.power = target.power; target.power = own
+          then:
+            - let own = this.power
+            - this.power = target.power
+            - target.power = own
+
   location:
     stand_in: K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.
     reading: K2 A card's colour is on its right half.
     show: "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}"
-    rows: # Each side has its [left, right] guards and its colour.
+    rows: # Each side has its [left, right] guards. The colours are [front, back].
       - {id: huashan, name: Huashan, front: [1, 1], back: [2, 2], colours: [green, blue]}
       - {id: kongtong, name: Kongtong, front: [2, 1], back: [3, 2], colours: [green, blue]}
       - {id: emei, name: Emei, front: [1, 2], back: [2, 3], colours: [blue, yellow]}
       - {id: kunlun, name: Kunlun, front: [none, 1], back: [none, 2], colours: [blue, yellow]}
       - {id: wudang, name: Wudang, front: [1, none], back: [2, none], colours: [yellow, red]}
       - {id: shaolin, name: Shaolin, front: [2, 3], back: [3, 4], colours: [yellow, red]}
+
   token:
     stand_in: K3 The numbers of reputation tokens are lost. Honour never runs out.
     rows:
@@ -102,7 +127,7 @@ zones:
   row: location
   box: location
   supply: token
-  location.station: boxer
+  location.station: boxer # Boxers that have arrived, but have not picked a gate yet
   location.boxers[side]: boxer
   location.tokens[side]: token
   player.hand: boxer
@@ -112,19 +137,218 @@ state:
   round: round_1
   first: players.first
   player.honour: starting_honour
-  player.focus: true
-  player.bonus: {start: 0, shown: false} # From focus, for one fight
-  location.turned: {start: false, shown: false}
-  boxer.power: {start: this.strength, shown: false}
+  player.focus: true # Whether the player may still roll for focus this round
+  player.bonus: {start: 0, shown: false} # What focus adds, for one fight
+  location.turned: {start: false, shown: false} # Whether its back is up
+  boxer.power: {start: this.strength, shown: false} # Its strength, as abilities have changed it
   boxer.place: {start: no location, shown: false}
 
+play:
+  - id: prepare_table
+    do: set_up
+  - id: each_round
+    for: next_round in rounds
+    do:
+      - begin(next_round)
+      - dispatch
+      - travel
+      - combat
+      - id: rest_between_rounds
+        if: round != rounds.last
+        then: rest
+  - id: final_scoring
+    end: four_rounds
+
+phases:
+  set_up:
+    - id: lay_out
+      rule: K5
+      do:
+        - shuffle(row)
+        - deal(row, box) if count(players) == 2
+    - id: first_stock
+      rule: K8
+      do: stock(g) for g in gates
+    - id: read_round_cards
+      rule: K4
+      for: r in rounds
+      do:
+        - say: "{r.text}"
+
+  begin(next_round):
+    - round = next_round
+    - id: regain_focus
+      do: p.focus = true for p in players
+    - say: "{round}. {first} goes first."
+    - id: round_rule
+      rule: K4
+      do:
+        - say: "{round.text}"
+        - round.effect
+
+  dispatch:
+    reading: K9 A player may send none, or several to one location.
+    do:
+      - id: plan_in_secret
+        together: p in players
+        do:
+          id: send_each_boxer
+          for: b in sorted_by(-b.strength for b in p.hand) if count(out(p)) < round.limit
+          do:
+            ask: p
+            prompt: "Send {b.name} (strength {b.strength}) to which location?"
+            choose:
+              location: row
+            optional: stay
+            say: "{b} goes to {location}."
+            then: b.place = location
+      - id: boxers_arrive
+        for: b in boxers if b.place
+        do: move(b, b.place.station)
+
+  travel:
+    id: pick_gates
+    reading: K10 In turn, each player picks a gate for one boxer, new or old, until all have one.
+    turns: p in order if any(b in b.place.station for b in out(p))
+    do:
+      ask: p
+      prompt: Which boxer goes to which gate of its location?
+      choose:
+        boxer: b in out(p) if b in b.place.station
+        side: sides
+      say: "{boxer} takes the {side} gate of {boxer.place}."
+      then: move(boxer, boxer.place.boxers[side])
+
+  combat:
+    id: fight_at_each_gate
+    rule: K11
+    for: g in gates if boxers_at(g)
+    do: fight(g)
+
+  fight(g):
+    - let fighters = boxers_at(g)
+    - id: storm_gate
+      if: beat_guards(g)
+      then:
+        - id: share_spoils
+          if: count(present(g)) > 1
+          then: duel(g)
+          else: take_tokens(present(g).first, g)
+    - id: restore_strength
+      do: b.power = b.strength for b in fighters
+
+  beat_guards(g):
+    reading: K12 Each `?` is its own die, rolled afresh before focus, and doubled in a small gate.
+    do:
+      - let guards = 0
+      - let total = sum(b.strength for b in boxers_at(g))
+      - id: count_guards
+        for: h in halves(g)
+        do:
+          if: guard(card_of(g, h), h) == none
+          then: guards += roll(6)
+          else: guards += guard(card_of(g, h), h)
+      - id: double_small_gate
+        if: count(halves(g)) == 1
+        then: guards *= 2
+      - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
+      - id: focus_against_guards
+        for: p in present(g) if p.focus and total <= guards
+        do:
+          - offer_focus(p, g, total, guards)
+          - total += p.bonus
+          - p.bonus = 0
+      - id: guards_fall
+        if: total > guards
+        then: return true
+      - id: guards_hold
+        do:
+          - say: The guards hold, and the boxers go home.
+          - guard_wins += 1
+          - go_home(b) for b in boxers_at(g)
+      - return false
+
+  duel(g):
+    reading: K14 A player whose boxer was sent away gains honour too. The other boxers stay.
+    do:
+      - let rivals = present(g)
+      - duels += 1
+      - id: use_abilities
+        reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
+        for: b in sorted_by([b.strength, position(b.owner, order)] for b in boxers_at(g))
+        do: b.ability(boxers_at(g)) if b.place
+      - id: focus_in_duel
+        for: p in present(g) if p.focus and count(present(g)) > 1
+        do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
+      - id: find_duel_winner
+        do: let winner = with_most(might(p, g) for p in present(g))
+      - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."
+      - id: reward_winner
+        do: take_tokens(winner, g)
+      - id: honour_losers
+        for: p in rivals - winner
+        do: p.honour += 1
+      - p.bonus = 0 for p in rivals
+
+  take_tokens(p, g):
+    reading: K14 A player alone in a gate takes its tokens with no duel.
+    do:
+      - say: "{p} takes {tokens_at(g)}."
+      - move(tokens_at(g), p.reputation)
+
+  rest:
+    reading: K16 Boxers and tokens stay on their halves when a card turns or moves.
+    do:
+      - id: turn_cards
+        do:
+          for: card in row
+          do: card.turned = any(card.boxers[h] for h in sides)
+      - say: "The players rest. {row.last} moves to the far left."
+      - id: shift
+        rule: K17
+        do: move_under(row.last, row)
+      - id: restock
+        rule: K18
+        for: g in gates
+        do:
+          - stock(g)
+          - stock(g) if not boxers_at(g)
+      - id: retiring
+        rule: K19
+        do: retire(p) for p in order
+      - id: pick_first_player
+        reading: K20 The next first player may be anyone.
+        do:
+          ask: with_least(worth(p.reputation) for p in order)
+          prompt: You have the least reputation. Who goes first next round?
+          choose:
+            starter: players
+          then: first = starter
+
+  retire(p):
+    while: p.honour > 0
+    do:
+      ask: p
+      prompt: Take a boxer back, for 1 honour?
+      choose:
+        boxer: out(p)
+      optional: stop
+      say: "{p} pays 1 honour to take {boxer.name} back."
+      then:
+        - go_home(boxer)
+        - id: pay_to_retire
+          do: p.honour -= 1
+        - retirements += 1
+      else: break
+
 functions:
+  # Players and pieces
   order(): players_from(first)
   out(p): b in boxers if b.owner == p and b.place
   worth(tokens): sum(t.worth for t in tokens)
-  colour(place): place.colours[2 if place.turned else 1]
+  colour(place): place.colours[2] if place.turned else place.colours[1]
   guard(place, half): (place.back if place.turned else place.front)[position(half)]
-  go_home(b): move(b, b.owner.hand); b.place = none
+
   # Gate g lies between cards g - 1 and g. At either end of the row, one of those is missing.
   gates(): 1..count(row) + 1
   card_of(g, half): row[g - 1] if half == right else row[g]
@@ -133,127 +357,62 @@ functions:
   tokens_at(g): t for h in halves(g) for t in card_of(g, h).tokens[h]
   present(g): p in order if any(b.owner == p for b in boxers_at(g))
   might(p, g): p.bonus + sum(b.power for b in boxers_at(g) if b.owner == p)
+
+  go_home(b):
+    - move(b, b.owner.hand)
+    - b.place = none
+
   stock(g):
     reading: K7 Left to right. The right half sets the colour. With none as dear, place nothing.
     do:
-      - let place = row[max(g - 1, 1)]; let wanted = place.colour.worth
+      - let place = row[max(g - 1, 1)]
+      - let wanted = place.colour.worth
       - let token = with_least(t.worth for t in supply if t.worth >= wanted)
-      - move(token, place.tokens[left if g == 1 else right]) if token
+      - return if not token
+      - if: g == 1
+        then: move(token, place.tokens[left])
+        else: move(token, place.tokens[right])
+
   offer_focus(p, g, ours, theirs):
     reading: K15 Asked once a fight, even in vain, until the guards fall or no rival is left.
     ask: p
     prompt: "Gate {g}: your side has {ours} against {theirs}. Roll for focus?"
     then:
-      - let die = roll(6); p.bonus = die % 6; p.focus = false; focus_rolls += 1
+      - id: roll_for_focus
+        do:
+          - let die = roll(6)
+          - p.bonus = 0 if die == 6 else die
+      - id: spend_focus
+        do: p.focus = false
+      - focus_rolls += 1
       - say: "{p} focuses and rolls {die}, which adds {p.bonus}."
+
   honour_bonus(p):
     - let above = distinct(q.honour for q in players if q.honour > p.honour)
-    - return first_bonus if not above
     - let tie = count(q in players if q.honour > p.honour) > 1
-    - return second_bonus if count(above) == 1 and (second_after_tie or not tie) else 0
-
-play:
-  - set_up
-  - id: each_round
-    for: next_round in rounds
-    do: [begin(next_round), dispatch, travel, combat, rest if round != rounds.last]
-  - end four_rounds
-
-phases:
-  set_up:
-    - {id: lay_out, rule: K5, do: "shuffle(row); deal(row, box) if count(players) == 2"}
-    - {id: first_stock, rule: K8, do: stock(g) for g in gates}
-    - {rule: K4, for: r in rounds, do: [say: "{r.text}"]}
-  begin(next_round):
-    - round = next_round; p.focus = true for p in players
-    - say: "{round}. {first} goes first."
-    - {id: round_rule, rule: K4, do: [say: "{round.text}", round.effect]}
-  dispatch:
-    reading: K9 A player may send none, or several to one location.
-    do:
-      - together: p in players
-        do:
-          for: b in sorted_by(-b.strength for b in p.hand) if count(out(p)) < round.limit
-          do:
-            ask: p
-            prompt: "Send {b.name} (strength {b.strength}) to which location?"
-            choose: {location: row}
-            optional: stay
-            say: "{b} goes to {location}."
-            then: b.place = location
-      - move(b, b.place.station) for b in boxers if b.place
-  travel:
-    reading: K10 In turn, each player picks a gate for one boxer, new or old, until all have one.
-    turns: p in order if any(b in b.place.station for b in out(p))
-    do:
-      ask: p
-      prompt: Which boxer goes to which gate of its location?
-      choose: {boxer: b in out(p) if b in b.place.station, side: sides}
-      say: "{boxer} takes the {side} gate of {boxer.place}."
-      then: move(boxer, boxer.place.boxers[side])
-  combat: {rule: K11, for: g in gates if boxers_at(g), do: fight(g)}
-  fight(g):
-    - let fighters = boxers_at(g)
-    - if: beat_guards(g)
-      then: duel(g) if count(present(g)) > 1 else take_tokens(present(g).first, g)
-    - b.power = b.strength for b in fighters
-  beat_guards(g):
-    reading: K12 Each `?` is its own die, rolled afresh before focus, and doubled in a small gate.
-    do:
-      - let guards = 0; let total = sum(b.strength for b in boxers_at(g))
-      - guards += roll(6) if guard(card_of(g, h), h) == none else guard(card_of(g, h), h)
-          for h in halves(g)
-      - guards *= 2 if count(halves(g)) == 1
-      - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
-      - for: p in present(g) if p.focus and total <= guards
-        do: offer_focus(p, g, total, guards); total += p.bonus; p.bonus = 0
-      - return true if total > guards
-      - say: The guards hold, and the boxers go home.
-      - guard_wins += 1; go_home(b) for b in boxers_at(g); return false
-  duel(g):
-    reading: K14 A player whose boxer was sent away gains honour too. The other boxers stay.
-    do:
-      - let rivals = present(g); duels += 1
-      - reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
-        for: b in sorted_by(b.strength * 10 + position(b.owner, order) for b in boxers_at(g))
-        do: b.ability(boxers_at(g)) if b.place
-      - for: p in present(g) if p.focus and count(present(g)) > 1
-        do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
-      - let winner = with_most(might(p, g) for p in present(g))
-      - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."
-      - take_tokens(winner, g); p.honour += 1 for p in rivals - winner; p.bonus = 0 for p in rivals
-  take_tokens(p, g):
-    reading: K14 A player alone in a gate takes its tokens with no duel.
-    do: [say: "{p} takes {tokens_at(g)}.", "move(tokens_at(g), p.reputation)"]
-  rest:
-    reading: K16 Boxers and tokens stay on their halves when a card turns or moves.
-    do:
-      - {id: turn_cards, do: "card.turned = any(card.boxers[h] for h in sides) for card in row"}
-      - say: "The players rest. {row.last} moves to the far left."
-      - {id: shift, rule: K17, do: "move_under(row.last, row)"}
-      - {id: restock, rule: K18, for: g in gates, do: [stock(g), stock(g) if not boxers_at(g)]}
-      - {id: retiring, rule: K19, do: retire(p) for p in order}
-      - reading: K20 The next first player may be anyone.
-        ask: with_least(worth(p.reputation) for p in order)
-        prompt: You have the least reputation. Who goes first next round?
-        choose: {starter: players}
-        then: first = starter
-  retire(p):
-    while: p.honour > 0
-    do:
-      ask: p
-      prompt: Take a boxer back, for 1 honour?
-      choose: {boxer: out(p)}
-      optional: stop
-      say: "{p} pays 1 honour to take {boxer.name} back."
-      then: go_home(boxer); p.honour -= 1; retirements += 1
-      else: break
+    - if: count(above) == 0
+      then: return first_bonus
+    - elif: count(above) == 1 and (second_after_tie or not tie)
+      then: return second_bonus
+    - else: return 0
 
 score: worth(p.reputation) + honour_bonus(p)
-endings: {four_rounds: {rule: K22, rank: [most: score(p), fewest: "position(p, order)"]}}
 
-metrics: {guard_wins: 0, duels: 0, focus_rolls: 0, retirements: 0,
-          honour_held: sum(p.honour for p in players), tokens_left: count(supply)}
+endings:
+  four_rounds:
+    rule: K22
+    rank:
+      - most: score(p)
+      - fewest: position(p, order)
+
+metrics:
+  guard_wins: 0
+  duels: 0
+  focus_rolls: 0
+  retirements: 0
+  honour_held: sum(p.honour for p in players)
+  tokens_left: count(supply)
+
 invariants:
   nobody is over the limit: all(count(out(p)) <= round.limit for p in players)
   honour is never owed: all(p.honour >= 0 for p in players)

@@ -4,7 +4,9 @@ name: Leduc poker
 about: One card each and one on the table, with a round of betting before and after it is turned.
 players: 2
 pieces:
-  card: {every: {rank: [jack, queen, king], suit: [hearts, spades]}, label: "{rank} of {suit}"}
+  card:
+    every: {rank: [jack, queen, king], suit: [hearts, spades]}
+    label: "{rank} of {suit}"
 zones:
   deck: {holds: card, seen_by: nobody}
   board: card
@@ -12,7 +14,8 @@ zones:
 state:
   player.stake: 1
 play:
-  - shuffle(deck); deal(deck, p.hand) for p in players
+  - shuffle(deck)
+  - deal(deck, p.hand) for p in players
   - betting(2)
   - deal(deck, board)
   - betting(4)
@@ -20,25 +23,40 @@ play:
   - end showdown
 phases:
   betting(size):
-    - let raises = 0; let answered = 0
+    - let raises = 0
+    - let answered = 0
     - turns: p in players
       until: answered >= 2 and all(q.stake == highest for q in players)
       do:
         - answered += 1
         - ask: p
           answers:
-            fold: {if: p.stake < highest, do: end fold}
+            fold:
+              if: p.stake < highest
+              do: end fold
             call: p.stake = highest
-            raise: {if: raises < 2, do: p.stake = highest + size; raises += 1}
+            raise:
+              if: raises < 2
+              do:
+                - p.stake = highest + size
+                - raises += 1
 functions:
   highest(): max(p.stake for p in players)
-  net(p, best): 0 if count(best) == 2 else (p + 1).stake if p in best else -p.stake
+  net(p, best):
+    - if: count(best) == 2
+      then: return 0
+    - elif: p in best
+      then: return (p + 1).stake
+    - else: return -p.stake
 endings:
   fold:
-    rank: [most: p.stake]
+    rank:
+      - most: p.stake
     score: net(p, winners(fold))
   showdown:
-    rank: [most: count(c in p.hand if c.rank == board.top.rank), most: position(p.hand.top.rank)]
+    rank:
+      - most: count(c in p.hand if c.rank == board.top.rank) # A pair
+      - most: position(p.hand.top.rank)
     score: net(p, winners(showdown))
 payoff: score
 layout:

@@ -18,7 +18,9 @@ play:
         bid:
           choose: {quantity: 1..2 * dice_each, face: 1..6}
           where: quantity > bid_quantity or (quantity == bid_quantity and face > bid_face)
-          do: bid_quantity = quantity; bid_face = face
+          do:
+            - bid_quantity = quantity
+            - bid_face = face
         liar:
           if: bid_quantity > 0
           do:

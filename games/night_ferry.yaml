@@ -17,20 +17,39 @@ pieces:
       - {id: smuggler, name: Smuggler, copies: (count(players) - 1) // 2}
       - {id: crew, name: Crew, copies: count(players) // 2 + 1}
   card:
-    fields: {aimed: false, "effect(user, target)": nothing}
+    fields:
+      aimed: false # Whether it needs a target
+      effect(user, target): nothing
     rows:
-      - {id: shove, name: Shove, copies: 9, aimed: true,
-         text: The target slips., effect: slip(target)}
-      - {id: lantern, name: Lantern, copies: 5, aimed: true,
-         text: Look at the target's badge., effect: "look(user, target.role)"}
-      - {id: handrail, name: Handrail, copies: 4, text: Regain 1 footing.,
-         effect: "user.footing = min(user.footing + 1, full_footing)"}
+      - id: shove
+        name: Shove
+        copies: 9
+        aimed: true
+        text: The target slips.
+        effect: slip(target)
+      - id: lantern
+        name: Lantern
+        copies: 5
+        aimed: true
+        text: Look at the target's badge.
+        effect: look(user, target.role)
+      - id: handrail
+        name: Handrail
+        copies: 4
+        text: Regain 1 footing.
+        effect: user.footing = min(user.footing + 1, full_footing)
       - id: come_about
         name: Come About
         copies: 4
         text: The order of play reverses. Draw 2.
-        effect: clockwise = not clockwise; draw(user, 2); say("The order of play reverses.")
-      - {id: belay, name: Belay, copies: 8, text: "Cancel a claim, even another Belay."}
+        effect:
+          - clockwise = not clockwise
+          - draw(user, 2)
+          - say: The order of play reverses.
+      - id: belay
+        name: Belay
+        copies: 8
+        text: Cancel a claim, even another Belay.
 
 zones:
   badges: {holds: badge, seen_by: nobody}
@@ -51,15 +70,20 @@ functions:
   following(p): "[q in (others(p) if clockwise else reversed(others(p))) if q.is_aboard]"
   draw(p, n): deal_up_to(deck, p.hand, n, pile)
   slip(p):
-    - p.footing -= 1; say("{p} slips, and has {p.footing} footing left.")
+    - p.footing -= 1
+    - say: "{p} slips, and has {p.footing} footing left."
     - return if p.is_aboard
     - announce: "{p} goes overboard, wearing the {p.role.top} badge."
-    - move(p.hand, pile); overboard += 1
+    - move(p.hand, pile)
+    - overboard += 1
     - finish if all(q.is_smuggler != p.is_smuggler for q in following(p))
   finish():
     - reveal(p.role) for p in players
-    - end caught if not any(p.is_aboard and p.is_smuggler for p in players)
-    - end landed if turns_left == 0 else end seized
+    - if: not any(p.is_aboard and p.is_smuggler for p in players)
+      then: end caught
+    - elif: turns_left == 0
+      then: end landed
+    - else: end seized
   stands(p, claim): # Whether the claim survives. Anyone with a card may claim a Belay.
     - let card = choose(p, p.hand, "Lay which card face down, as your {claim}?")
     - move(card, laid)
@@ -71,25 +95,33 @@ functions:
           allow: nothing
           doubt:
             - announce: "{q} doubts it, and the card is {card}."
-            - doubts += 1; slip(q if card == claim else p)
+            - doubts += 1
+            - slip(q if card == claim else p)
             - return card == claim
           belay:
             if: q.hand
             say: "{q} claims Belay against {p}'s {claim}."
-            do: belays += 1; return not stands(q, belay)
+            do:
+              - belays += 1
+              - return not stands(q, belay)
     - return true
 
 play:
   - set_up
   - let p = players.first
   - while: turns_left > 0
-    do: [turn(p), turns_left -= 1, p = following(p).first]
+    do:
+      - turn(p)
+      - turns_left -= 1
+      - p = following(p).first
   - finish
 
 phases:
   set_up:
-    - shuffle(badges); deal(badges, p.role) for p in players
-    - shuffle(deck); draw(p, 3) for p in players
+    - shuffle(badges)
+    - deal(badges, p.role) for p in players
+    - shuffle(deck)
+    - draw(p, 3) for p in players
   turn(p):
     - draw(p, 1)
     - ask: p
@@ -97,18 +129,29 @@ phases:
       choose:
         claim: [shove, lantern, handrail, come_about]
     - let target = choose(p, following(p), "{claim} at whom?") if claim.aimed else p
-    - say("{p} claims {claim} at {target}.") if claim.aimed else say("{p} claims {claim}.")
+    - if: claim.aimed
+      then: say("{p} claims {claim} at {target}.")
+      else: say("{p} claims {claim}.")
     - if: stands(p, claim) and p.is_aboard and target.is_aboard
       then: claim.effect(p, target)
       else: say("The {claim} comes to nothing.")
     - move(laid, pile)
 
 endings:
-  caught: {among: not p.is_smuggler, say: Every smuggler is overboard.}
-  seized: {among: p.is_smuggler, say: "The crew are all overboard, and the smugglers sail on."}
-  landed: {among: p.is_smuggler, say: The ferry lands with a smuggler aboard.}
+  caught:
+    among: not p.is_smuggler
+    say: Every smuggler is overboard.
+  seized:
+    among: p.is_smuggler
+    say: The crew are all overboard, and the smugglers sail on.
+  landed:
+    among: p.is_smuggler
+    say: The ferry lands with a smuggler aboard.
 
-metrics: {doubts: 0, belays: 0, overboard: 0}
+metrics:
+  doubts: 0
+  belays: 0
+  overboard: 0
 invariants:
   footing stays in range: all(p.footing in 0..full_footing for p in players)
   nobody overboard holds cards: all(p.is_aboard or not p.hand for p in players)

@@ -18,15 +18,21 @@ play:
         answers:
           roll:
             if: p.banked + turn_total < goal
-            do: [let die = roll(6), break if die == 1, turn_total += die]
-          stop: [p.banked += turn_total, break]
+            do:
+              - let die = roll(6)
+              - break if die == 1
+              - turn_total += die
+          stop:
+            - p.banked += turn_total
+            - break
     - turn_total = 0
     - win(p) if p.banked >= goal
 payoff: score
 lead: p.banked
 strategies:
   hold_at_20:
-    - {prefer: stop, if: turn_total >= 20}
+    - prefer: stop
+      if: turn_total >= 20
     - prefer: roll
 layout:
   banked: {symbol: coin, colour: yellow}

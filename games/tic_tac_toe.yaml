@@ -11,6 +11,9 @@ play:
   turns: p in players
   until: all(c.mark for c in cells)
   do:
-    - {ask: p, prompt: Mark which cell?, choose: {cell: c in cells if not c.mark}}
+    - ask: p
+      prompt: Mark which cell?
+      choose:
+        cell: c in cells if not c.mark
     - cell.mark = p
     - win(p) if any(all(c.mark == p for c in line) for line in lines(cell, 3))

@@ -47,16 +47,24 @@ functions:
   owned(p): p.deck + p.hand + p.discard + p.harbour + [c in played if p == active]
   draw(p, n): deal_up_to(p.deck, p.hand, n, p.discard)
   restock(): deal_up_to(stock, market, stalls - count(market))
-  earn(p, n): p.pearls += n; say("{p} earns {n|pearl|pearls}.")
+  earn(p, n):
+    - p.pearls += n
+    - say: "{p} earns {n|pearl|pearls}."
   use(p, card):
     - move(card, p.harbour if card.kind == building else played)
-    - {if: card.kind != loot, say: "{p} plays {card}: {card.text}"}
+    - if: card.kind != loot
+      say: "{p} plays {card}: {card.text}"
     - card.effect(p)
-  acquire(p, card): say("{p} takes {card}."); move(card, p.discard); restock; cards_taken += 1
+  acquire(p, card):
+    - say: "{p} takes {card}."
+    - move(card, p.discard)
+    - restock
+    - cards_taken += 1
   raid_all(raider, card): raid(raider, victim, card) for victim in others(raider)
   raid(raider, victim, card):
     - say: "{raider}'s raid lands on {victim}."
-    - raids_landed += 1; card.strike(raider, victim)
+    - raids_landed += 1
+    - card.strike(raider, victim)
 
 triggers:
   - after move when to == scrap do say("{piece} is scrapped.")
@@ -64,18 +72,29 @@ triggers:
 play:
   - set_up
   - repeat: tides
-    do: [tide += 1, turn(p) for p in players]
+    do:
+      - tide += 1
+      - turn(p) for p in players
 
 phases:
   set_up:
-    - move(c in box if c.cost > 0, stock); shuffle(stock); restock
+    - move(c in box if c.cost > 0, stock)
+    - shuffle(stock)
+    - restock
     - move(c in box if c == barnacle, reef)
     - for: p in players
       do:
-        - move(take(c in box if c == penny, 8) + take(c in box if c == beachcomber, 2), p.deck)
-        - shuffle(p.deck); draw(p, hand_size)
-  turn(p): [dawn(p), trade(p), dusk(p)]
-  dawn(p): active = p; say("Tide {tide} of {tides}, and it is {p}'s turn.")
+        - move(take(c in box if c == penny, 8), p.deck)
+        - move(take(c in box if c == beachcomber, 2), p.deck)
+        - shuffle(p.deck)
+        - draw(p, hand_size)
+  turn(p):
+    - dawn(p)
+    - trade(p)
+    - dusk(p)
+  dawn(p):
+    - active = p
+    - say: "Tide {tide} of {tides}, and it is {p}'s turn."
   trade(p):
     repeat: forever
     do:
@@ -92,13 +111,22 @@ phases:
             - say: "{p} cashes their loot, and has {coins|coin|coins}."
         buy:
           choose: {card: c in market if c.cost <= coins}
-          do: coins -= card.cost; acquire(p, card)
+          do:
+            - coins -= card.cost
+            - acquire(p, card)
         end_turn: break
-  dusk(p): move(played, p.discard); move(p.hand, p.discard); coins = 0; draw(p, hand_size)
+  dusk(p):
+    - move(played, p.discard)
+    - move(p.hand, p.discard)
+    - coins = 0
+    - draw(p, hand_size)
 
 score: p.pearls + sum(c.worth(p) for c in owned(p))
 endings:
-  last_tide: {rank: [most: score(p), fewest: count(owned(p))]}
+  last_tide:
+    rank:
+      - most: score(p)
+      - fewest: count(owned(p))
 
 metrics:
   cards_taken: 0

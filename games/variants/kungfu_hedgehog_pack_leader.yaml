@@ -17,4 +17,7 @@ add:
             choose: {victim: others(user)}
             say: {en: "{user} swaps tokens with {victim}.",
                   zh-Hant: "{user}與{victim}交換標記。"}
-            then: let own = user.tokens; user.tokens = victim.tokens; victim.tokens = own
+            then:
+              - let own = user.tokens
+              - user.tokens = victim.tokens
+              - victim.tokens = own

@@ -13,7 +13,9 @@ tables:
       - id: round_2
         text: {en: "As round 2 begins, both small gates are stocked.",
                zh-Hans: 第二回开始时，两座小山门各补充一次。}
-        effect: stock(1); stock(gates.last)
+        effect:
+          - stock(1)
+          - stock(gates.last)
       - id: round_3
         text: {en: "As round 3 begins, every boxer goes home.",
                zh-Hans: 第三回开始时，所有拳师回到手中。}

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ruleengine.definition import Document
-from ruleengine.definition.notes import notes
+from ruleengine.definition import Document, notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
 from ruleengine.i18n import Message, msg, msg_in, speaking
 from ruleengine.language import player_counts

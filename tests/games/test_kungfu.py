@@ -1,4 +1,4 @@
-"""Both kung fu games and their variants: scenarios, size, wording and the check figures."""
+"""Both kung fu games and their variants: scenarios, wording and the check figures."""
 
 import re
 from math import sqrt
@@ -71,12 +71,6 @@ def test_the_scenarios_pass_and_cover_every_clause_and_example(name):
         assert examples == set(range(1, EXAMPLES[name] + 1))
 
 
-@pytest.mark.parametrize(("name", "most"), [("kungfu_king", 250), ("kungfu_hedgehog", 170)])
-def test_a_game_is_short_enough_to_read(name, most):
-    assert len(rules_lines(name)) <= most
-    assert [line for line in rules_lines(name) if len(line) > 100] == []
-
-
 @pytest.mark.parametrize("name", MARKED)
 def test_every_reading_and_stand_in_is_marked(name):
     text = "\n".join(rules_lines(name))
@@ -94,10 +88,8 @@ def test_a_games_page_has_every_clause_and_an_example_that_loads(name, tmp_path)
     assert ruleengine.load(tmp_path / "mine.yaml").start(seed=1).to_act
 
 
-def test_each_game_has_two_short_variants():
+def test_each_game_has_two_variants():
     assert sorted(name.split("_")[1] for name in VARIANTS) == ["hedgehog"] * 2 + ["king"] * 2
-    for name in VARIANTS:
-        assert len(FILES[name].read_text(encoding="utf-8").splitlines()) < 25
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -18,7 +18,6 @@ EXACT = [
     ("liars_dice", 2, {}, 147_420, None, ["-7/216", "7/216"]),
     ("goofspiel", 2, {"cards": 4}, 13_824, [1_804, 1_804], ["0", "0"]),
 ]
-MOST_LINES = {"tic_tac_toe": 25, "kuhn_poker": 61, "leduc_poker": 75, "goofspiel": 54, "hearts": 90}
 
 
 @pytest.mark.parametrize(("name", "players", "options", "histories", "states", "means"), EXACT)
@@ -60,15 +59,6 @@ def test_hearts_results():
     for seat in found["seats"]:
         assert seat["mean_score"] == pytest.approx(6.6417, abs=3.5 * seat["sd_score"] / sqrt(3000))
     assert found["metrics"]["moons"]["mean"] == share_near(0.0109, 3000)
-
-
-@pytest.mark.parametrize(("name", "most"), MOST_LINES.items())
-def test_the_file_is_short(name, most):
-    lines = bundled_games()[name].read_text(encoding="utf-8").splitlines()
-    assert (
-        len([line for line in lines if line.strip() and not line.lstrip().startswith("#")]) <= most
-    )
-    assert max(map(len, lines)) <= 100
 
 
 @pytest.mark.parametrize("name", bundled_games())

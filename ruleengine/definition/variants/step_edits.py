@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.diagnostics import Diagnostic, suggestion
-from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of, is_empty
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, is_empty
 from ruleengine.document.paths import Path
 from ruleengine.i18n import msg, problem
 from ruleengine.syntax import GameCode, NodeTransformer, OutlineParser, step_items, steps
@@ -57,6 +57,23 @@ def edit_steps(game: Mapping, edits: Node | None) -> tuple[Mapping, list[Diagnos
             accepted[name] = edit
     editor = _Editor({id(targets[name].source): edit for name, edit in accepted.items()})
     return code.transformed(editor, code.nested_sites), faults
+
+
+def take_over_ids(game: Mapping, file: str) -> Mapping:
+    """Where a step of the variant in `file` has the id of one in its base, the base's loses it.
+
+    So a base game can give more of its steps ids without breaking the variants that exist.
+    """
+    code = GameCode(game, OutlineParser())
+    named = [(name, step, step.place_of("id").file == file) for name, step in code.named_steps()]
+    own = {name for name, _, is_own in named if is_own}
+    no_id = Mapping({"id": Scalar(None, game.place)}, game.place)
+    edits: dict[int, Node] = {
+        id(step.source): Mapping({"change": no_id}, game.place)
+        for name, step, is_own in named
+        if name in own and not is_own
+    }
+    return code.transformed(_Editor(edits), code.nested_sites) if edits else game
 
 
 def is_in_steps(variant: Mapping, path: Path) -> bool:
