@@ -35,9 +35,7 @@ class RuleFault(DefinitionError):
 class Fault(Exception):
     """Raised inside the interpreter, which does not know the seed or the phase."""
 
-    def __init__(
-        self, place: Place, message: Problem | str, hint: Message | str | None = None
-    ) -> None:
+    def __init__(self, place: Place, message: Problem, hint: Message | None = None) -> None:
         super().__init__(place, message, hint)
         self.place, self.message, self.hint = place, message, hint
 

@@ -12,13 +12,11 @@ from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.questions import offer_function
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.operations import together
-from ruleengine.engine.operations.copies import first_copies, identity, is_visible
+from ruleengine.engine.operations.copies import first_copies
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.expressions import MakeList
 from ruleengine.program.limits import WORK_PER_TURN
-
-__all__ = ["Question", "identity", "is_visible"]
 
 
 class Question:

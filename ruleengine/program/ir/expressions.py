@@ -120,7 +120,7 @@ class Need(Node, frozen=True):
 
     CHILDREN = ("value",)
     value: Expr
-    message: Problem | str
+    message: Problem
     place: Place
 
     @property

@@ -201,7 +201,7 @@ class Join(Located, frozen=True):
 class Assert(Located, frozen=True):
     CHILDREN = ("condition",)
     condition: Expr
-    message: Problem | str
+    message: Problem
     thorough: bool = False
     """Left out of bulk simulation and search."""
     invariant: str | None = None

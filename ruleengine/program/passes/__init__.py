@@ -12,13 +12,12 @@ from ruleengine.program.passes.constant_tables import tabulate_columns
 from ruleengine.program.passes.grouping import group_folds, push_down_filters
 from ruleengine.program.passes.inlining import inline_calls, merge_returns
 from ruleengine.program.passes.memoization import memoize
-from ruleengine.program.passes.peepholes import drop_needless_merges, simplify
+from ruleengine.program.passes.peepholes import simplify
 from ruleengine.program.passes.required import REQUIRED
 
 Pass = Callable[[Program], Program]
 
 OPTIMISATIONS: tuple[Pass, ...] = (
-    drop_needless_merges,
     merge_returns,
     memoize,  # Before inlining, which leaves memoized routines alone.
     inline_calls,

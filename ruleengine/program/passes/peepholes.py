@@ -5,7 +5,6 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE
 from ruleengine.program.ir.visitor import Transformer
@@ -70,33 +69,5 @@ def _may_settle(node: ex.Expr) -> bool:
 
 
 def drop_needless_merges(program: Program) -> Program:
-    class Dropper(Transformer):
-        def visit_field(self, field: ins.Field) -> ins.Field:
-            is_needless = field.may_repeat and are_unlike_pieces(program, field)
-            return replace(field, may_repeat=False) if is_needless else field
-
-    return Dropper(program).run()
-
-
-def are_unlike_pieces(program: Program, field: ins.Field) -> bool:
-    """No two of the kind have one face, and the source names none twice."""
-    if field.type.base != "piece":
-        return False
-    pieces = program.tables[field.type.table].pieces
-
-    def has_no_repeats(node: ex.Expr | None, callers: tuple[int, ...]) -> bool:
-        match node:
-            case ex.Const(tuple() as values):
-                return len(set(values)) == len(values)
-            case ex.Fold("list") if ex.is_local(node.body, node.slot):
-                return has_no_repeats(node.source, callers)
-            case ex.Either():
-                return all(has_no_repeats(arm, callers) for arm in (node.then, node.otherwise))
-            case ex.Call() if node.routine not in callers:
-                code, callers = program.routines[node.routine].code, (*callers, node.routine)
-                returns = (step.value for step in code if isinstance(step, ins.Return))
-                return all(has_no_repeats(value, callers) for value in returns)
-        return isinstance(node, ex.Contents)
-
-    faces = {program.faces[piece] for piece in pieces}
-    return len(faces) == len(pieces) and has_no_repeats(field.source, ())
+    """Does nothing, as `copies` now decides `may_repeat`. Only `verify.watchable` calls it."""
+    return program
