@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
 
 from ruleengine.diagnostics import error
@@ -50,16 +49,16 @@ def _extreme(op: ex.FoldOp) -> None:
         if len(arguments) == 1:
             return comprehensions.fold(body, op, arguments[0])
         first = arguments[0]
-        with suppress(Pending):
+        try:
             found = body.value(first, names.shared_table(body, arguments))
-            first = Lowered(first.at, first, found)
-            if found.type.base in ("piece", "row", "player") and not found.type.is_list:
-                rest = [Lowered(a.at, a, body.value(a, found.type)) for a in arguments[1:]]
-                best = comprehensions.fold(body, op, sx.ListOf(at, (first, *rest)))
-                return Typed(best.expr, best.type.sure)
-        # A first value that is pending counts as 0 in this draft.
-        known = body.expect(first, NUMBER) if isinstance(first, Lowered) else ex.Const(0)
-        numbers = [known, *(body.expect(argument, NUMBER) for argument in arguments[1:])]
+        except Pending:
+            found = typed(ex.Const(0))  # Only a draft: it is lowered again with its type known.
+        first = Lowered(first.at, first, found)
+        if found.type.base in ("piece", "row", "player") and not found.type.is_list:
+            rest = [Lowered(a.at, a, body.value(a, found.type)) for a in arguments[1:]]
+            best = comprehensions.fold(body, op, sx.ListOf(at, (first, *rest)))
+            return Typed(best.expr, best.type.sure)
+        numbers = [body.expect(argument, NUMBER) for argument in (first, *arguments[1:])]
         return Typed(reduce(lambda a, b: ex.Arithmetic(op, a, b, at.place), numbers), NUMBER)
 
 

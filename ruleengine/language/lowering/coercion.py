@@ -222,7 +222,9 @@ def truth(body: Body, value: Typed, at: Span) -> ex.Expr:
     if type_.base == "bool":
         return coerce(body, value, BOOL, at).expr
     if type_.base == "number":
-        hint = f"write `{at.text} > 0`" + (f" or `{at.text} != none`" if type_.optional else "")
+        hint = msg("write `{text} > 0`", text=at.text)
+        if type_.optional:
+            hint = msg("write `{text} > 0` or `{text} != none`", text=at.text)
         raise error(
             at.place,
             problem("not-a-condition", "`{text}` is a number, not a condition", text=at.text),

@@ -109,6 +109,8 @@ def _among(body: Body, node: Node | None, seat: int) -> ex.Expr:
     if found.type.base == "player" and (found.type.is_list or not isinstance(syntax, sx.Member)):
         listed = ex.Position(body.read(seat), as_players(body, Lowered(syntax.at, syntax, found)))
         test: ex.Expr = ex.Compare(">", listed, ex.Const(0))
+    elif isinstance(syntax, sx.Binary) and syntax.op == "or":
+        test = body.stepless(syntax, BOOL).expr  # As a value, `or` would read its zones in order.
     else:
         test = truth(body, found, syntax.at)
     return ex.Fold("list", everyone, seat, test, body.read(seat), node.place)

@@ -27,7 +27,7 @@ def lower(body: Body, node: sx.Binary, left: Typed) -> Typed:
     if node.op == "+":
         return Typed(ex.Concat(first, second, node.at.place), type_)
     if right.type.base == "piece" and left.type.base == "piece":
-        return Typed(_without_pieces(body, left, second, node.at), left.type)
+        return Typed(_without_pieces(body, left, Typed(second, type_), node.at), left.type)
 
     def without(kept: Typed, taken: Typed) -> ex.Expr:
         """An item stays if more of its like come up to it than are taken."""
@@ -68,7 +68,7 @@ def lower(body: Body, node: sx.Binary, left: Typed) -> Typed:
     return Typed(body.once(left, lambda a: body.once(taken, lambda b: without(a, b))), left.type)
 
 
-def _without_pieces(body: Body, left: Typed, taken: ex.Expr, at: sx.Span) -> ex.Expr:
+def _without_pieces(body: Body, left: Typed, taken: Typed, at: sx.Span) -> ex.Expr:
     """A piece is only ever one thing, so there are no copies to count."""
     item = body.local(left.type.item)
 
@@ -76,4 +76,4 @@ def _without_pieces(body: Body, left: Typed, taken: ex.Expr, at: sx.Span) -> ex.
         absent = ex.Compare("==", ex.Position(item, listed.expr), ex.Const(0))
         return ex.Fold("list", left.expr, item.slot, absent, item, at.place)
 
-    return body.once(Typed(taken, left.type), keep)
+    return body.once(taken, keep)

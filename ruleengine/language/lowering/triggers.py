@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
-from ruleengine.language.errors import Reported
+from ruleengine.language.errors import Pending, Reported
 from ruleengine.language.lowering import columns, functions
 from ruleengine.language.lowering.body import Body, Generated
 from ruleengine.language.lowering.coercion import narrowed, row_of
@@ -85,7 +85,7 @@ def wrap(body: Body, function: Function, event: Event) -> None:
     handlers = _Handlers(body, function, event, returns)
     if (modifiers := handlers.of("modify")) and returns is None:
         if found_plain.has_faults or found_plain.is_draft:
-            raise Reported
+            raise Reported if found_plain.has_faults else Pending
         hint = msg(
             "to change what it does, write `instead of {name} ... do STEPS`", name=function.name
         )
