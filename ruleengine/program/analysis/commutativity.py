@@ -18,6 +18,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RowRef
 
+_READS = {ex.Load, ex.Local, ex.Contents, ex.Top}
 _UPDATES = {"+": "+", "-": "+", "*": "*", "min": "min", "max": "max"}
 """Operators that commute with those of the same group."""
 
@@ -35,6 +36,7 @@ class Commutativity:
     def __init__(self, flow: ValueFlow, locations: Locations) -> None:
         self._flow, self._program, self._locations = flow, flow.program, locations
         self._effects = Effects(flow.program, flow.calls)
+        self._read: dict[tuple[int, int], list[ex.Expr]] = {}
 
     def of_loop(self, routine: int, at: int) -> Traces | None:
         """For the loop whose `Next` is at that position. `None` if its order matters in itself."""
@@ -125,13 +127,20 @@ class Commutativity:
         for key, value, old in writes:
             ways[key].add(_update(value, old))
             reads[key] -= not isinstance(value, ex.Const)
-        for index, (_, _, step) in enumerate(footprint.sites):
-            for part in () if isinstance(step, ins.Say | ins.Assert) else ex.walk(step):
+        for index, site in enumerate(footprint.sites if ways else ()):
+            for part in self._reads(site):
                 if isinstance(part, ex.Load):
                     reads["variable", part.variable] += 1
                 elif isinstance(part, ex.Local) and index < own:
                     reads["local", part.slot] += 1
         return all(len(w) == 1 and None not in w and reads[key] <= 0 for key, w in ways.items())
+
+    def _reads(self, site: Site) -> list[ex.Expr]:
+        """The names and the zones that it looks at, unless it only narrates or checks."""
+        if site[:2] not in self._read:
+            parts = () if isinstance(site.step, ins.Say | ins.Assert) else ex.walk(site.step)
+            self._read[site[:2]] = [part for part in parts if type(part) in _READS]
+        return self._read[site[:2]]
 
     def _is_shared(self, variable: int) -> bool:
         """Not the language's own bookkeeping, nor a field, of which each piece has its own."""
@@ -141,11 +150,12 @@ class Commutativity:
     def _move_targets(self, footprint: Footprint) -> Zones | None:
         """`None` if it deals, or looks into a zone that it changes."""
         targets = changed = read = NOWHERE
-        for routine, at, step in footprint.sites:
+        for site in footprint.sites:
+            routine, at, step = site
             if move := move_made(self._program, step):
                 targets |= self._locations.of(Use(routine, at, move.zone))
                 changed |= targets | self._locations.of(Use(routine, at, move.piece))
-            for part in () if isinstance(step, ins.Say | ins.Assert) else ex.walk(step):
+            for part in self._reads(site):
                 if isinstance(part, ex.Contents | ex.Top):
                     read |= self._locations.of(Use(routine, at, part))
         return None if read & changed else targets

@@ -22,6 +22,7 @@ class IdentityLiveness:
 
     def __init__(self, flow: ValueFlow) -> None:
         self._flow = flow
+        self._reads: dict[tuple[int, int], set[int]] = {}
         self._live: FixedPoint[tuple[int, int, int], bool] = FixedPoint(self._equation, False)
 
     def is_live(self, routine: int, at: int, slot: int) -> bool:
@@ -66,15 +67,27 @@ class IdentityLiveness:
         if at == graph.exit:
             return False
         step = graph.code[at]
+        is_read = slot in self._read(routine, at)
         is_written = slot in written_slots(step)
-        if isinstance(step, ins.Return) and step.value and _is(step.value, slot):
+        if is_read and isinstance(step, ins.Return) and step.value and _is(step.value, slot):
             return any(map(self._needs_result, self._flow.calls.callers(routine)))
-        if isinstance(step, ins.SetLocal) and _is(step.value, slot):
+        if is_read and isinstance(step, ins.SetLocal) and _is(step.value, slot):
             if self._live[routine, at + 1, step.slot]:
                 return True
-        elif not (is_written and isinstance(step, ins.Ask)) and self.is_used([step], slot):
+        elif (
+            is_read
+            and not (is_written and isinstance(step, ins.Ask))
+            and self.is_used([step], slot)
+        ):
             return True
         return not is_written and any(self._live[routine, n, slot] for n in graph.successors[at])
+
+    def _read(self, routine: int, at: int) -> set[int]:
+        if (routine, at) not in self._reads:
+            step = self._flow.program.routines[routine].code[at]
+            slots = {part.slot for part in ex.walk(step) if isinstance(part, ex.Local)}
+            self._reads[routine, at] = {step.items} if isinstance(step, ins.Next) else slots
+        return self._reads[routine, at]
 
     def _needs_result(self, site: CallSite) -> bool:
         if isinstance(site.call, ex.Call):

@@ -8,6 +8,7 @@ list was made from, and then the zones whose pieces are moved into those and not
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ruleengine.program.analysis.commutativity import Commutativity, Traces
 from ruleengine.program.analysis.control_flow import ENTRY
@@ -29,37 +30,67 @@ class ObservedOrder:
         self._flow, self._program, self._locations = flow, flow.program, locations
         self._made_from: FixedPoint[Use, Zones] = FixedPoint(self._zones_behind, NOWHERE)
         self._lists: set[Use] = set()
-        self.zones: Zones = NOWHERE
-        rules = list(self._rules())
-        self._singled_out = self._kinds_singled_out(step for _, _, step in rules)
-        commutativity = Commutativity(flow, locations)
-        loops: list[tuple[Use, Traces]] = []
-        for number, at, step in rules:
-            lists = (Use(number, at, part) for part in self._observed_in(step))
-            self._observe(use for use in lists if not self._is_just_shuffled(use))
+        self._zones: Zones = NOWHERE
+        self._commutativity = Commutativity(flow, locations)
+        self._steps = list(self._rules())
+        self._unjudged: list[Use] = []
+        """The lists of the loops that have not been looked into yet."""
+        self._commuting: list[tuple[Use, Traces]] = []
+        for number, at, step in self._steps:
+            if lists := [Use(number, at, part) for part in self._observed_in(step)]:
+                self._observe(use for use in lists if not self._is_just_shuffled(use))
             if isinstance(step, ins.Next):
                 type_ = self._program.routines[number].locals[step.items]
-                items = Use(number, at, ex.Local(step.items, type_))
-                if not self._made_from[items] and type_.base != "piece":
-                    continue
-                if traces := commutativity.of_loop(number, at):
-                    kept = traces.zones - self._shuffled_next(number, step.target, traces.zones)
-                    loops.append((items, traces._replace(zones=kept)))
-                else:
+                self._unjudged.append(Use(number, at, ex.Local(step.items, type_)))
+
+    def among(self, zones: Zones) -> Zones:
+        """Those of the zones whose order is observed. Only loops that bear on them are judged."""
+        self._judge_loops(zones)
+        return zones & self._zones
+
+    def _judge_loops(self, zones: Zones | None) -> None:
+        """With `None`, every loop over pieces or over what was made from a zone."""
+
+        def bears(items: Use) -> bool:
+            if zones is None:
+                return items.node.type.base == "piece" or bool(self._made_from[items])
+            return bool(self._made_from[items] & zones - self._zones)
+
+        while True:
+            wider = self._widened(zones)
+            zones, is_steady = wider, wider == zones
+            if not (batch := list(filter(bears, self._unjudged))) and is_steady:
+                break
+            judged = set(batch)
+            self._unjudged = [items for items in self._unjudged if items not in judged]
+            for items in batch:
+                if (traces := self._commutativity.of_loop(items.routine, items.at)) is None:
                     self._observe([items])
+                    continue
+                kept = traces.zones - self._shuffled_next(items, traces.zones)
+                self._commuting.append((items, traces._replace(zones=kept)))
         while fresh := [
             items
-            for items, traces in loops
+            for items, traces in self._commuting
             if items not in self._lists
-            and (traces.zones & self.zones or traces.lists & self._lists)
+            and (traces.zones & self._zones or traces.lists & self._lists)
         ]:
             self._observe(fresh)
 
+    def _widened(self, zones: Zones | None) -> Zones | None:
+        """With the zones that loops move their pieces to. `None` if a loop lists those pieces."""
+        for items, traces in self._commuting:
+            if zones is not None and self._made_from[items] & zones:
+                zones = None if traces.lists else zones | traces.zones
+        return zones
+
     def of_variable(self, variable: int) -> bool:
+        self._judge_loops(None)
         nodes = (use.node for use in self._lists)
         return any(isinstance(node, ex.Load) and node.variable == variable for node in nodes)
 
     def of_local(self, routine: int, slot: int) -> bool:
+        self._judge_loops(None)
         return any(use.routine == routine and ex.is_local(use.node, slot) for use in self._lists)
 
     def _rules(self) -> Iterator[tuple[int, int, ins.Instruction]]:
@@ -100,10 +131,11 @@ class ObservedOrder:
                     yield from (node.left, node.right)
             pending += ex.operands(node)
 
-    def _kinds_singled_out(self, steps: Iterable[ins.Instruction]) -> set[int]:
+    @cached_property
+    def _singled_out(self) -> set[int]:
         """The kinds whose pieces have fields, or are compared, looked for or located."""
         types = [axis.type for family in self._program.variables for axis in family.axes]
-        pending = [part for step in steps for part in ex.operands(step)]
+        pending = [part for _, _, step in self._steps for part in ex.operands(step)]
         while pending:
             match node := pending.pop():
                 case ex.Fold(source=ex.Range()) if whole := filtered(node):
@@ -119,12 +151,13 @@ class ObservedOrder:
     def _finds_any_copy(self, node: ex.Fold) -> bool:
         """Whether it keeps only copies of one piece, and no rule could care which comes first."""
         names_a_piece = node.op == "first" and isinstance(node.source, ex.Const)
-        is_alike = names_a_piece or node.source.type.table not in self._singled_out
-        return is_alike and keeps_one_face(self._program, node)
+        if not keeps_one_face(self._program, node):
+            return False
+        return names_a_piece or node.source.type.table not in self._singled_out
 
     def _observe(self, lists: Iterable[Use]) -> None:
         fresh = [use for use in lists if use not in self._lists]
-        self.zones = self.zones.union(*(self._made_from[use] for use in fresh))
+        self._zones = self._zones.union(*(self._made_from[use] for use in fresh))
         self._lists.update(
             reachable(fresh, lambda use: (u for u in self._ordered_by(use) if u not in self._lists))
         )
@@ -167,9 +200,10 @@ class ObservedOrder:
         since = reachable(graph.before(use.at), lambda n: () if shuffles(n) else graph.before(n))
         return ENTRY not in since and not any(map(interrupts, since))
 
-    def _shuffled_next(self, routine: int, start: int, zones: Zones) -> Zones:
-        """Those of the zones that are sure to be shuffled from here, before anything looks."""
-        graph = self._flow.graph(routine)
+    def _shuffled_next(self, loop: Use, zones: Zones) -> Zones:
+        """Those of the zones that are sure to be shuffled after the loop, before any look."""
+        routine, graph = loop.routine, self._flow.graph(loop.routine)
+        (start,) = ins.targets(graph.code[loop.at])
 
         def is_shuffled(zone: int) -> bool:
             def shuffles(at: int) -> bool:

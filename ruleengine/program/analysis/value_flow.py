@@ -21,6 +21,11 @@ class Use(NamedTuple):
     at: int
     node: ex.Expr
 
+    def __hash__(self) -> int:
+        """Shallow, since hashing a whole tree at each of its nodes would be quadratic."""
+        node = self.node
+        return hash((self.routine, self.at, type(node), getattr(node, "slot", 0)))
+
     def part(self, node: ex.Expr) -> Use:
         return Use(self.routine, self.at, node)
 

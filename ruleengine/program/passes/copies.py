@@ -98,14 +98,15 @@ class _Keys(Transformer):
         field = branch.fields[index]
         piece = ex.Local(field.slot, field.type)
         offered = self._locations.of(self._here(field.source))
-        by_place = self._order.zones
+        offered = frozenset(n for n in offered if self.program.zones[n].seen_by != "nobody")
+        by_place = self._order.among(offered) if offered else NOWHERE
         for holder in (*self._locals_holding(step, branch, index), *self._callers_holding(field)):
             if not isinstance(holder, ex.Local):
                 by_place |= holder
             elif unseen := self._secretly_held(holder, step):
                 by_place |= unseen
             else:
-                is_ordered = self._order.of_local(self.routine_number, holder.slot)
+                is_ordered = holder.type.is_list and self._is_ordered(holder)
                 yield _is_held(piece, holder, is_ordered)
         for number, family in enumerate(self.program.variables):
             if not _holds(family.type, field.type):
@@ -114,19 +115,23 @@ class _Keys(Transformer):
                 by_place |= self._locations.holding(field.type.table)
             else:
                 loads = (ex.Load(number, ex.Const(slot), family.type) for slot in family.slots)
-                is_ordered = self._order.of_variable(number)
+                is_ordered = family.type.is_list and self._order.of_variable(number)
                 yield from (_is_held(piece, load, is_ordered) for load in loads)
         yield from self._where_seen(step, piece, offered & by_place, _place(piece))
-        for rows in self._rivals if (rest := offered - by_place) else ():
+        live = (offered - by_place) & self._locations.with_triggers
+        for rows in self._rivals if live else ():
             if rank := self._rank_among(piece, rows, step):
-                yield from self._where_seen(step, piece, rest & self._locations.with_triggers, rank)
+                yield from self._where_seen(step, piece, live, rank)
+
+    def _is_ordered(self, local: ex.Local) -> bool:
+        return self._order.of_local(self.routine_number, local.slot)
 
     def _locals_holding(self, step: ins.Ask, branch: ins.Branch, index: int) -> Iterator[ex.Local]:
         field = branch.fields[index]
         unset = set(written_slots(step)) - {earlier.slot for earlier in branch.fields[:index]}
         for local in self._piece_locals(self.routine_number, field.type):
             is_the_source = ex.is_local(field.source, local.slot)
-            if is_the_source and not self._order.of_local(self.routine_number, local.slot):
+            if is_the_source and not self._is_ordered(local):
                 continue
             if local.slot not in unset and self._matters(branch, index, local.slot):
                 yield local
@@ -172,14 +177,15 @@ class _Keys(Transformer):
     def _secretly_held(self, holder: ex.Local, step: ins.Ask) -> Zones:
         """The zones where the player may see the local's piece, and not know that it is the one."""
         use = self._here(holder)
-        if holder.slot in written_slots(step) or not self._secrets.is_secret(use):
+        if holder.slot in written_slots(step):
             return NOWHERE
         zones = self._locations.of(use)
-        origins = reachable([use], self._flow.inputs)
-        steps = (self.program.routines[each.routine].code[each.at] for each in origins)
-        if any(isinstance(s, ins.Ask) and s.secret and s.player != step.player for s in steps):
+        others = {
+            (r, at) for r, at, s in self._flow.questions if s.secret and s.player != step.player
+        }
+        if others and any(each[:2] in others for each in reachable([use], self._flow.inputs)):
             return zones
-        return zones if zones - self._locations.hidden else NOWHERE
+        return zones if zones - self._locations.hidden and self._secrets.is_secret(use) else NOWHERE
 
     def _rank_among(self, piece: ex.Local, rows: set[RowRef], step: ins.Ask) -> ex.Expr | None:
         """How many pieces of the other rows lie under it, if it is of one of the rows."""
