@@ -186,6 +186,18 @@ def test_the_steps_in_one_cell_of_a_card_list_are_counted_apart(tmp_path):
     ]
 
 
+def test_a_modifier_is_counted_and_a_score_that_nobody_wrote_is_not():
+    text = """
+        state: {player.score: 0}
+        functions: {prize(): 2}
+        triggers: [modify prize when count(players) > 5 to value + 1]
+        play: players.first.score = prize
+    """
+    coverage = Coverage()
+    assert play(coverage, text) == [(3, "this trigger was never set off")]
+    assert coverage.tally()["function"] == (1, 1)
+
+
 def test_watching_changes_no_game():
     plain = build(read_game("kungfu_king"), optimise=False)
     ends = [list(play_randomly(g.start(4)))[-1] for g in (plain, Coverage().watch(plain))]

@@ -11,15 +11,10 @@ from ruleengine.diagnostics import Place, printable
 from ruleengine.i18n import Problem, problem
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.origins import Role, RoutineKind
+from ruleengine.program.ir.origins import Role
 
 Kind = Literal["phase", "function", "effect", "step", "branch", "answer", "ending"]
 When = Literal["runs", "goes on", "jumps", "is answered"]
-
-_RULE_KINDS: frozenset[RoutineKind] = frozenset(
-    {"play", "phase", "function", "field", "trigger", "score", "payoff"}
-)
-"""The routines that hold rules. The others test the game, report on it, or dispatch."""
 
 _UNTAKEN: dict[Role, tuple[Problem, Problem]] = {
     "if": (
@@ -89,8 +84,7 @@ def _span(place: Place) -> Span:
 
 def marks(program: Program, routine: ins.Routine) -> Iterator[Mark]:
     """Every point in the routine, with each instruction that reaches it."""
-    roles = {step.origin.role for step in routine.code}
-    if routine.kind not in _RULE_KINDS or roles == {"support"}:
+    if not _holds_a_rule(program, routine):
         return
     whole = _routine_point(routine)
     if whole is not None:
@@ -113,6 +107,18 @@ def marks(program: Program, routine: ins.Routine) -> Iterator[Mark]:
                 yield Mark(at, "jumps", Point(step.place, "branch", jumped, whole))
             case ins.Ask() if len(step.branches) > 1:
                 yield from _answers(at, step, steps.get(at, whole))
+
+
+def _holds_a_rule(program: Program, routine: ins.Routine) -> bool:
+    """False for a routine that only tests the game, reports on it, dispatches, or does nothing."""
+    match routine.kind:
+        case "play" | "trigger" | "payoff":
+            return True
+        case "score":  # With no `score` section, the language reads the variable of that name.
+            return all(routine.place != variable.place for variable in program.variables)
+        case "phase" | "function" | "field":
+            return any(step.origin.role != "support" for step in routine.code)
+    return False
 
 
 def _routine_point(routine: ins.Routine) -> Point | None:
