@@ -10,7 +10,7 @@ HERD = """
     pieces:
       card:
         SHOW
-        rows: [{id: boar, copies: 3}]
+        rows: [{id: boar, copies: COPIES}]
     zones: {board: card}
     state: {card.attack: 1, dealt: 0}
     play:
@@ -20,8 +20,9 @@ HERD = """
 """
 
 
-def herd(show=""):
-    return game(HERD.replace("SHOW", show and f'show: "{show}"')).start(1)
+def herd(show, copies):
+    rules = HERD.replace("SHOW", show and f'show: "{show}"').replace("COPIES", str(copies))
+    return game(rules).start(1)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ def herd(show=""):
     ],
 )
 def test_labels_tell_copies_apart_and_keys_stay_plain(show, labels):
-    state = herd(show)
+    state = herd(show, 2)
     assert [action.label for action in state.legal_actions(0)] == labels
     assert keys(state, 0) == ["boar", "boar #2"]
     assert len(set(state.action_ids(0))) == 2
@@ -55,7 +56,19 @@ def attacks_by_click(state):
 
 @pytest.mark.parametrize("show", ["{this} {this.attack}", "wild {this}", ""])
 def test_clicking_a_copy_gives_that_copy_s_answer(show):
-    assert attacks_by_click(herd(show)) == [1, 6, 1]
+    assert attacks_by_click(herd(show, 3)) == [1, 6, 1]
+
+
+def test_clicking_works_when_only_a_rule_tells_the_copies_apart():
+    rules = """
+        players: 1
+        pieces: {card: {rows: [{id: boar, copies: 4}]}}
+        zones: {board: card}
+        state: {dealt: 0}
+        play: dealt = position(choose(players.first, board)) % 2
+        score: dealt
+    """
+    assert attacks_by_click(game(rules).start(1)) == [1, 0, 1, 0]
 
 
 def test_a_label_does_not_give_away_the_order_of_a_pile_that_is_looked_through():

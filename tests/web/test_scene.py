@@ -256,7 +256,9 @@ def test_an_option_may_leave_out_a_hinted_row(tmp_path):
 
 def test_a_column_that_is_only_drawn_counts_as_read():
     text = SKIRMISH.replace("knight, copies", "knight, rank: 1, copies")
-    assert "no rule reads the column `rank`" in [f.message for f in check(read_game_text(text))]
+    assert "no rule reads the column `rank`" in [
+        str(f.message) for f in check(read_game_text(text))
+    ]
     assert check(read_game_text(text + "  pawn: {corner: rank}\n")) == []
 
 
@@ -266,7 +268,8 @@ def test_hints_change_nothing_else_in_the_program(name):
     bare = {section: value for section, value in rules.items() if section != "layout"}
     with_hints, without = (build(from_data(data, name)).program for data in (rules, bare))
     assert with_hints.hints != without.hints
-    assert replace(with_hints, hints=without.hints) == without
+    unoptimised = replace(with_hints.unoptimised, hints=without.hints)
+    assert replace(with_hints, hints=without.hints, unoptimised=unoptimised) == without
 
 
 def test_every_picture_is_drawn_and_in_the_manual():
