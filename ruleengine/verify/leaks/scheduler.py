@@ -102,10 +102,9 @@ class LeakScheduler:
 def _share(suspects: Suspects, machine: Machine, pc: int) -> int:
     """The weight of the instruction: highest for a prime suspect that tells or asks."""
     step, routine = machine.instruction(pc), machine.routine_at[pc]
-    at, tells = pc - machine.entries[routine], isinstance(step, ins.Say | ins.Ask)
-    if suspects.is_prime_suspect(routine, at, step):
-        return _TOP_SHARE if tells else 4
-    return 2 if tells and suspects.is_suspect(routine, at, step) else 1
+    if not suspects.is_prime_suspect(routine, pc - machine.entries[routine], step):
+        return 1
+    return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
 
 
 def _differs_in_a_sample(each: Round, random: Random) -> bool:
