@@ -16,7 +16,6 @@ from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import Game
 from ruleengine.language import Compiler, player_counts
-from ruleengine.program.ir.model import Program
 from ruleengine.verify.counterexamples.diagnosis import broken_invariant
 from ruleengine.verify.mutation.mutants import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
@@ -99,9 +98,7 @@ class Judge:
 
     def verdict(self, number: int) -> Verdict:
         changed = self.mutants[number].applied(self.game)
-        try:
-            self._program(changed, self.scenarios.players)
-        except DefinitionError:
+        if not self._loads(changed):
             return Verdict.DOES_NOT_LOAD
         if self._a_scenario_fails(changed):
             return Verdict.SCENARIO
@@ -110,9 +107,13 @@ class Judge:
             return Verdict.INVARIANT
         return Verdict.CRASHES if faults else Verdict.UNNOTICED
 
-    def _program(self, game: Document, players: int | None) -> Program:
-        """Not fully optimised, since a mutant plays too few games to repay the other passes."""
-        return watchable_program(Compiler(game, players, self.scenarios.options))
+    def _loads(self, game: Document) -> bool:
+        """Only checks it. The passes that make a program are slow, and find no faults."""
+        try:
+            found = Compiler(game, self.scenarios.players, self.scenarios.options).diagnostics()
+        except DefinitionError:
+            return False
+        return all(diagnostic.severity != "error" for diagnostic in found)
 
     def _a_scenario_fails(self, changed: Document) -> bool:
         for names in (list(self._lately), *self._groups):
@@ -133,7 +134,7 @@ class Judge:
         given = self.scenarios.players
         for players in [given] if given else sorted({allowed[0], usual, allowed[-1]}):
             try:
-                built = Game(self._program(game, players))
+                built = Game(watchable_program(Compiler(game, players, self.scenarios.options)))
                 for seed in range(1, RANDOM_GAMES + 1):
                     _play(built, seed)
             except DefinitionError as fault:
