@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
-from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition import bundled_games
 from ruleengine.engine import derive
 from ruleengine.lab.simulation import play_out
 

@@ -25,7 +25,7 @@ class Place:
     caret: int | None = field(default=None, compare=False)
     """Where to point in `source`, from 0, when that is not `column - 1`."""
     width: int = field(default=1, compare=False)
-    cell: Message | str = field(default="", compare=False)
+    cell: Message | None = field(default=None, compare=False)
     """For a card list: the row and the column heading, in words."""
 
     def __str__(self) -> str:
@@ -48,20 +48,20 @@ class Diagnostic:
     """A fault or a warning: where it is, and its code and arguments. It is worded when shown."""
 
     place: Place
-    message: Problem | str
-    hint: Message | str | None = None
+    message: Problem
+    hint: Message | None = None
     severity: Literal["error", "warning"] = "error"
     circumstances: Message | None = None
     """When it happens, such as the player count. It is shown in brackets."""
 
     @property
     def code(self) -> str:
-        return self.message.code if isinstance(self.message, Problem) else ""
+        return self.message.code
 
     @property
     def summary(self) -> Message:
         """The message, with its cell and its circumstances."""
-        told = msg("{message}", message=self.message)
+        told: Message = self.message
         if self.circumstances:
             told = msg(
                 "{message} ({circumstances})", message=told, circumstances=self.circumstances
@@ -104,7 +104,7 @@ class DefinitionError(Exception):
 class UsageError(DefinitionError):
     """The call is wrong, not the game: no such game, option, player count or bot."""
 
-    def __init__(self, message: Message | str) -> None:
+    def __init__(self, message: Message) -> None:
         Exception.__init__(self, message)
         self.diagnostics = ()
 
@@ -112,9 +112,7 @@ class UsageError(DefinitionError):
         return str(self.args[0])
 
 
-def error(
-    place: Place, message: Problem | str, hint: Message | str | None = None
-) -> DefinitionError:
+def error(place: Place, message: Problem, hint: Message | None = None) -> DefinitionError:
     """One located fault, ready to raise."""
     return DefinitionError(Diagnostic(place, message, hint))
 
@@ -124,16 +122,6 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in candidates}
     matches = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)
     return by_folded[matches[0]] if matches else None
-
-
-def suggest(word: str, candidates: Iterable[str]) -> str:
-    """A hint for an unknown name: its nearest match, or else the choices if they are few."""
-    names = list(dict.fromkeys(candidates))
-    if match := closest(word, names):
-        return f"did you mean `{match}`?"
-    if 0 < len(names) <= 16:
-        return "the choices are " + ", ".join(f"`{name}`" for name in names)
-    return ""
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> Message | None:

@@ -14,7 +14,7 @@ from ruleengine.definition import read_game, read_game_text, schema_path
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Scalar
 from ruleengine.engine import Game, Wording
-from ruleengine.engine.lowlevel import describe
+from ruleengine.engine.lowlevel import observations
 from ruleengine.language import BUILT_IN, Compiler, check, player_counts
 from ruleengine.loading import build
 
@@ -71,7 +71,7 @@ def test_an_expression_has_the_value_given(text, value):
     probe = compiler.extras.value(Scalar(text, Place("expressions.md", source=text)))
     game = Game(compiler.program())
     position = game.start(1).position
-    found = describe(position, probe.type, game.machine.read(position, probe.routine))
+    found = observations.describe(position, probe.type, game.machine.read(position, probe.routine))
     assert Wording(game.program).key(probe.type, found) == value
 
 

@@ -10,7 +10,6 @@ from ruleengine.i18n import Message, msg
 
 ENGINES = ("auto", "interpreter", "native")
 GAME = msg("a game file, or the name of a bundled game")
-GAME_HELP = str(GAME)
 
 
 def help_text(message: Message) -> str:

@@ -22,6 +22,7 @@ from ruleengine.i18n import (
 
 if TYPE_CHECKING:
     from ruleengine.engine import Game
+    from ruleengine.program.ir.model import Program
     from ruleengine.records import Parted
 
 
@@ -30,19 +31,19 @@ def load_game(arguments: Namespace) -> Game:
     from ruleengine.loading import load
 
     game = load(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
-    note_language(game)
+    note_language(game.program, game.lang)
     return game
 
 
-def note_language(game: Game) -> None:
+def note_language(program: Program, lang: str | None) -> None:
     """Warns if the game has no text in the language that was asked for."""
-    languages = game.program.languages
-    if game.lang and best_language(game.lang, languages) is None:
+    languages = program.languages
+    if lang and best_language(lang, languages) is None:
         note(
             msg(
                 "{game} has no text in `{lang}`, only in {languages}.",
-                game=game.name,
-                lang=game.lang,
+                game=program.name,
+                lang=lang,
                 languages=joined(languages),
             )
         )

@@ -99,7 +99,7 @@ class Game:
 
     @cached_property
     def domains(self) -> Domains:
-        return Domains(self.program)
+        return Domains(self.program.unoptimised or self.program)
 
     @property
     def action_count(self) -> int:

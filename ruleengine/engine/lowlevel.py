@@ -16,18 +16,13 @@ from ruleengine.engine.operations import table as operations
 from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.actions import log_answer
-from ruleengine.engine.presentation.narration import event_data
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import chance, events, keys, observations
-from ruleengine.engine.state.chance import MASK, stream_key
-from ruleengine.engine.state.keys import face_key
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout
-from ruleengine.engine.state.observations import describe, spot, zone_spot
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 
 __all__ = [
-    "MASK",
     "NOBODY",
     "WAIT",
     "Answer",
@@ -43,17 +38,11 @@ __all__ = [
     "Position",
     "Watcher",
     "chance",
-    "describe",
-    "event_data",
     "events",
-    "face_key",
     "is_visible",
     "keys",
     "log_answer",
     "narration",
     "observations",
     "operations",
-    "spot",
-    "stream_key",
-    "zone_spot",
 ]

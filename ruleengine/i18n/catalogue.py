@@ -4,32 +4,31 @@ from __future__ import annotations
 
 import gettext
 import io
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
 
-LOCALES = Path(__file__).with_name("locales")
+LOCALES = os.path.join(os.path.dirname(__file__), "locales")  # `pathlib` would slow `--help`.
 """Holds one file for each language, named by its tag, such as `zh-Hans.po`."""
 ENGLISH = "en"
 
-_SCRIPT_OF_REGION = {
-    "zh-cn": "zh-hans",
-    "zh-sg": "zh-hans",
-    "zh-tw": "zh-hant",
-    "zh-hk": "zh-hant",
+_CHINESE_SCRIPTS = {
+    **dict.fromkeys(("hans", "cn", "sg", "my"), "zh-hans"),
+    **dict.fromkeys(("hant", "tw", "hk", "mo"), "zh-hant"),
 }
+"""By the part of a tag that follows `zh`."""
 _spoken: ContextVar[str] = ContextVar("language", default=ENGLISH)
 
 
 @cache
 def languages() -> tuple[str, ...]:
-    return ENGLISH, *sorted({path.name.split(".")[0] for path in LOCALES.glob("*.po")})
+    return ENGLISH, *sorted(name[:-3] for name in os.listdir(LOCALES) if name.endswith(".po"))
 
 
 def best_language(wanted: str | None, available: Iterable[str]) -> str | None:
@@ -40,7 +39,8 @@ def best_language(wanted: str | None, available: Iterable[str]) -> str | None:
 @lru_cache(maxsize=256)
 def _best_language(wanted: str, available: tuple[str, ...]) -> str | None:
     tag = wanted.lower().replace("_", "-")
-    tag = _SCRIPT_OF_REGION.get(tag, tag)
+    if tag.startswith("zh-"):
+        tag = _CHINESE_SCRIPTS.get(tag.split("-")[1], tag)
     related = [have for have in available if have.lower().split("-")[0] == tag.split("-")[0]]
     return next((have for have in related if have.lower() == tag), related[0] if related else None)
 
@@ -66,13 +66,10 @@ def read_catalogue(tag: str) -> Catalog:
     from babel.messages import Catalog  # Slow to import, and English does not need it.
     from babel.messages.pofile import read_po
 
-    whole = Catalog(tag.replace("-", "_"))
-    for path in LOCALES.glob(f"{tag}.*po"):
-        with path.open("rb") as file:
-            for entry in read_po(file):
-                if entry.id:
-                    whole[entry.id] = entry
-    return whole
+    if tag == ENGLISH:
+        return Catalog(ENGLISH)
+    with open(os.path.join(LOCALES, f"{tag}.po"), "rb") as file:
+        return read_po(file)
 
 
 @lru_cache(maxsize=64)

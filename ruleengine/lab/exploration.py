@@ -10,7 +10,7 @@ from math import log10, prod
 from typing import Any
 
 from ruleengine.engine import Fixed, Game, State, Stream, Undecided, Wording
-from ruleengine.engine.lowlevel import Position, event_data, events, log_answer
+from ruleengine.engine.lowlevel import Position, events, log_answer, narration
 from ruleengine.i18n import Message, msg
 from ruleengine.program.ir import instructions as ins
 
@@ -171,7 +171,9 @@ class _Walk:
                 yield chance, copy, histories
 
     def _extend(self, history: int, seat: int, fresh: list[events.Event]) -> int:
-        seen = [event_data(e, self.wordings[seat]) for e in fresh if e.audience >> seat & 1]
+        seen = [
+            narration.event_data(e, self.wordings[seat]) for e in fresh if e.audience >> seat & 1
+        ]
         return (
             self.histories.setdefault((history, repr(seen)), len(self.histories) + 1)
             if seen

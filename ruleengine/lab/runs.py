@@ -19,7 +19,7 @@ from msgspec import structs
 
 from ruleengine.bots import make_bot
 from ruleengine.engine import Game, derive
-from ruleengine.engine.lowlevel import stream_key
+from ruleengine.engine.lowlevel import chance
 from ruleengine.lab.batches import Batches, Workers
 from ruleengine.lab.matches import GameResult, Match, play
 from ruleengine.lab.store import RunStore
@@ -117,7 +117,7 @@ class Run:
 
     def seed_for(self, purpose: str) -> int:
         """A seed for one purpose, derived from the run's, so that purposes share no deals."""
-        return derive(self.seed, stream_key(purpose))
+        return derive(self.seed, chance.stream_key(purpose))
 
     def play(self, wanted: Sequence[Series], start: float = 0, stop: float = 1) -> None:
         """Plays the games of each series that the store lacks.

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error
+from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, one_of, plural, problem
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.declarations import (
@@ -30,7 +31,6 @@ from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.endings import claims, run_out, score_routine
 from ruleengine.language.lowering.texts import label, phrase
 from ruleengine.language.lowering.visitor import LoweringBody
-from ruleengine.language.reading import entries, get, items, scalar
 from ruleengine.language.scenario_code import Extras
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program import passes

@@ -1,45 +1,15 @@
-"""Small readers of a validated document's nodes."""
+"""Reads a document's expressions and names, and raises what is wrong with them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ruleengine.diagnostics import DefinitionError, Place, error
-from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.document.nodes import Node
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import line_parser
 from ruleengine.syntax import steps as st
 from ruleengine.syntax.parser import RESERVED, is_name
-
-
-def entries(node: Node | None) -> Iterator[tuple[Scalar, Node]]:
-    if isinstance(node, Mapping):
-        for key, value in node.entries.items():
-            yield node.keys.get(key) or Scalar(key, value.place), value
-
-
-def items(node: Node | None) -> list[Node]:
-    """A list's items; one value counts as a list of one."""
-    if node is None:
-        return []
-    return node.items if isinstance(node, Sequence) else [node]
-
-
-def scalar(node: Node) -> Scalar:
-    if not isinstance(node, Scalar):
-        raise error(node.place, problem("expected-single-value", "expected a single value here"))
-    return node
-
-
-def get(node: Node | None, key: str) -> Node | None:
-    return node.entries.get(key) if isinstance(node, Mapping) else None
-
-
-def text_at(node: Node | None, key: str) -> str | None:
-    found = get(node, key)
-    return found.text if isinstance(found, Scalar) else None
 
 
 def fault_of(invalid: sx.InvalidExpression | st.Invalid) -> DefinitionError | Reported:

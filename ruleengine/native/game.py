@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import ClassVar, TypeAlias
 
 from ruleengine.engine import Outcome
-from ruleengine.engine.lowlevel import MASK
+from ruleengine.engine.lowlevel import chance
 from ruleengine.native import cache
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.unit import TranslationUnit
@@ -21,7 +21,6 @@ from ruleengine.program.ir.model import Program
 
 WAITING, OVER, FAULTED, OUT_OF_ROOM = range(4)
 """`FAULTED`: only the interpreter can say what happens. `OUT_OF_ROOM`: `larger` may help."""
-CRAMPED = OUT_OF_ROOM  # Its old name.
 
 Result: TypeAlias = tuple[Outcome, int]
 """How a game came out, and how many answers were given."""
@@ -74,7 +73,7 @@ class NativeGame:
 
     def start(self, seed: int) -> tuple[bytearray, int]:
         state = bytearray(self.state_size)
-        return state, self.call("start", pointer(state), self.options, c_uint64(seed & MASK))
+        return state, self.call("start", pointer(state), self.options, c_uint64(seed & chance.MASK))
 
     def answer(self, state: bytearray, index: int) -> int:
         return self.call("answer", pointer(state), index)

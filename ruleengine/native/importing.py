@@ -8,8 +8,8 @@ from itertools import accumulate, chain
 from typing import Any
 
 from ruleengine.engine.lowlevel import InformationSet, Machine
-from ruleengine.native.questions import question_number
-from ruleengine.native.unit import Unit
+from ruleengine.native.codegen.questions import question_number
+from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.ir import instructions as ins
 
 _MOVED, _CALLED = 1, 2
@@ -22,7 +22,7 @@ class DoesNotFit(Exception):
 class Importer:
     """Writes information sets for one compiled library, and keeps what they all share."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: TranslationUnit) -> None:
         self.unit, families = unit, unit.layout.slot_family
         self.lists = [slot for slot, family in enumerate(families) if family.type.is_list]
         parts = [

@@ -7,7 +7,7 @@ from ctypes import c_int32, c_int64, c_uint64
 from itertools import islice
 from typing import NamedTuple
 
-from ruleengine.engine.lowlevel import MASK
+from ruleengine.engine.lowlevel import chance
 from ruleengine.native.game import OUT_OF_ROOM, NativeGame, Result, pointer
 
 
@@ -33,7 +33,7 @@ class Playouts:
 
     def _play(self, native: NativeGame, seed: int) -> None:
         self.native, state = native, pointer(bytearray(native.state_size))
-        run = c_uint64(seed & MASK), c_int64(self._numbers.start), len(self._numbers)
+        run = c_uint64(seed & chance.MASK), c_int64(self._numbers.start), len(self._numbers)
         unfinished = native.call("play_out", state, native.options, *run, self._rows)
         self._endings: list[int] = self._rows[:: native.outcome_words] if unfinished else []
 

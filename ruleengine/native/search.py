@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from ruleengine.engine.lowlevel import InformationSet
 from ruleengine.i18n import msg
 from ruleengine.native.engines import native_game
-from ruleengine.native.game import CRAMPED, OVER, NativeGame
+from ruleengine.native.game import OUT_OF_ROOM, OVER, NativeGame
 from ruleengine.native.importing import DoesNotFit, Importer
 from ruleengine.program.ir.model import Program
 
@@ -44,13 +44,13 @@ def search(
             status, found = _attempt(game, infoset, method, seed)
             if status == OVER:
                 return found
-            if status != CRAMPED or game.larger() is None:
+            if status != OUT_OF_ROOM or game.larger() is None:
                 break
             _outgrown.add(game)
         game = game.larger() or game
     if game not in _handed_back:
         _handed_back.add(game)
-        if status == CRAMPED:
+        if status == OUT_OF_ROOM:
             line = msg(
                 "A bot's search outgrew the room that C has. "
                 "Such searches run on the interpreter, which is far slower."
@@ -75,7 +75,7 @@ def _attempt(
         heading = importer.heading(infoset, iterations, room)
         words = importer.sights, heading, importer.position(infoset)
     except DoesNotFit:
-        return CRAMPED, None
+        return OUT_OF_ROOM, None
     sums = (c_double * (3 * count + 2))()
     numbers = c_uint64(seed), c_double(curiosity)
     status = game.call("search", game.options, *map(_address, words), *numbers, sums)

@@ -24,7 +24,7 @@ class Prose(NodeVisitor):
         self.names_a_winner = False
         """Whether any step put into words so far was a `win`."""
 
-    def steps(self, node: Node) -> list[Item]:
+    def of(self, node: Node) -> list[Item]:
         return self._body(self._parser.block(node))
 
     def definition(self, heading: str, node: Node) -> Item:

@@ -9,8 +9,7 @@ from pathlib import PurePath
 from ruleengine.definition import Document, notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
 from ruleengine.i18n import Message, msg, msg_in, speaking
-from ruleengine.language import player_counts
-from ruleengine.language.tables import BUILT_IN_COLUMNS
+from ruleengine.language import BUILT_IN_COLUMNS, player_counts
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.sheet.model import Item, Section, Sheet
 from ruleengine.sheet.prose import Prose, under
@@ -55,7 +54,7 @@ class _Sections:
         yield "constants", msg_in("sheet", "Fixed values"), self._constants()
         yield "zones", msg_in("sheet", "Zones"), self._zones()
         yield "state", msg_in("sheet", "State"), self._state()
-        yield "play", msg("How to play"), self._prose.steps(self._root.entries["play"])
+        yield "play", msg("How to play"), self._prose.of(self._root.entries["play"])
         yield "phases", msg_in("sheet", "Phases"), self._definitions("phases")
         yield "functions", msg("Terms used in the rules"), self._definitions("functions")
         yield (

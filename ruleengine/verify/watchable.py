@@ -5,7 +5,6 @@ from __future__ import annotations
 from ruleengine.language import Compiler
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.memoization import memoize
-from ruleengine.program.passes.peepholes import drop_needless_merges
 
 
 def watchable_program(compiler: Compiler) -> Program:
@@ -14,4 +13,4 @@ def watchable_program(compiler: Compiler) -> Program:
     A watched game caches no result, so these speed up just the unwatched games. Both kinds have
     the same instruction numbers and locals. Raises `DefinitionError` if the game is faulty.
     """
-    return memoize(drop_needless_merges(compiler.program(optimise=False)))
+    return memoize(compiler.program(optimise=False))

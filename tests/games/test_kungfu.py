@@ -7,8 +7,7 @@ import pytest
 from helpers import play_randomly
 
 import ruleengine
-from ruleengine.definition import read_game
-from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition import bundled_games, read_game
 from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.language import check
 from ruleengine.verify.scenarios.reading import find_scenarios, read_scenarios

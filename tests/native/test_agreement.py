@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from native_support import needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
 
 import ruleengine
-from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition import bundled_games
 from ruleengine.engine import Game, RuleFault, derive
 from ruleengine.lab.batches import Batches, processes
 from ruleengine.lab.matches import Match, play

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from native_support import FUZZ, TOOLS_ARE_REQUIRED, needs_compiler, play_sanitized, run_sanitized
 
 import ruleengine
-from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition import bundled_games
 from ruleengine.engine import RuleFault, derive
 from ruleengine.lab.simulation import play_out
 

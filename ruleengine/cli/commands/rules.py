@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ruleengine.cli.arguments import GAME_HELP, add_common
-from ruleengine.cli.common import note, print_json
+from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.cli.common import note_language, print_json
 from ruleengine.diagnostics import printable
 
 if TYPE_CHECKING:
@@ -21,21 +21,18 @@ _NARROWEST_TEXT = 30
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help=GAME_HELP)
+    parser.add_argument("game", metavar="GAME", help=help_text(GAME))
     add_common(parser, "players", "set", "lang", "json")
 
 
 def run(arguments: Namespace) -> int:
     from ruleengine.definition import read_game
-    from ruleengine.i18n import best_language
     from ruleengine.language import Compiler
     from ruleengine.sheet import rules_sheet
 
     document = read_game(arguments.game)
     program = Compiler(document, arguments.players, dict(arguments.set)).program()
-    if arguments.lang and best_language(arguments.lang, program.languages) is None:
-        languages = ", ".join(program.languages)
-        note(f"{program.name} has no text in `{arguments.lang}`, only in {languages}.")
+    note_language(program, arguments.lang)
     sheet = rules_sheet(document, program, arguments.lang)
     if arguments.json:
         print_json(asdict(sheet))

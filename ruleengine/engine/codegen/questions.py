@@ -38,7 +38,7 @@ def write_ask(context: Context, out: Writer, question: QuestionContext) -> None:
             out.line(f"return {question.targets[last]}")
     unusual = "True" if step.look else "len(answers) < 2"
     out.line(f"if {unusual}: return {out.object(question.pose)}(s, f, seat, answers)")
-    out.line(f"s.pc = {question.pc}; s.asked = seat; s.answers = answers; s.actions = None")
+    out.line(f"s.pc = {question.pc}; s.asked = seat; s.answers = answers")
     out.line(f"return {WAIT}")
 
 

@@ -137,7 +137,7 @@ class Machine:
         position.answered += 1
         if position.answered > limits.ANSWERS_PER_GAME:
             raise endless_game(question.step.place, limits.ANSWERS_PER_GAME)
-        thread.answers = thread.actions = None
+        thread.answers = None
         thread.work = position.work = limits.WORK_BETWEEN_ANSWERS
         try:
             self.run(thread, question.take(thread.frame, answers[index]))

@@ -57,7 +57,7 @@ class Question:
             if on_forced := self._context.on_forced:
                 on_forced(s, step, seat, answers[0])
             return self.take(f, answers[0])
-        s.pc, s.asked, s.answers, s.actions = self.pc, seat, answers, None
+        s.pc, s.asked, s.answers = self.pc, seat, answers
         return WAIT
 
     def take(self, f: Frame, answer: Answer) -> int:

@@ -45,7 +45,6 @@ class Position:
     """
 
     __slots__ = (
-        "actions",
         "answered",
         "answers",
         "asked",
@@ -98,7 +97,6 @@ class Position:
         self.answered = 0
         self.asked = -1
         self.answers: list[Answer] | None = None
-        self.actions: None = None
         self.outcome: Outcome | None = None
         self.knowledge: Knowledge | None = None
         self.log: Log = None

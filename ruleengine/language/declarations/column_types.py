@@ -6,6 +6,7 @@ from collections import Counter
 
 from ruleengine.diagnostics import Diagnostic, closest, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.document.readers import entries, items, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.declarations import tables
 from ruleengine.language.errors import Reported
@@ -13,7 +14,6 @@ from ruleengine.language.lowering import evaluation
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.columns import YES_OR_NO, is_declaration, is_none
 from ruleengine.language.lowering.enums import add_enum
-from ruleengine.language.reading import entries, items, scalar
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.values import BOOL, NUMBER, TEXT, Type
 from ruleengine.program.limits import LIST_LENGTH

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ruleengine.diagnostics import error, suggestion
+from ruleengine.document.readers import entries, get, items, scalar, text_at
 from ruleengine.i18n import problem
 from ruleengine.language.lowering import names
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.lowering.endings import end, for_each_player, per_player, score_routine
 from ruleengine.language.lowering.functions import reader, rule
-from ruleengine.language.reading import check_name, entries, get, items, scalar, text_at
+from ruleengine.language.reading import check_name
 from ruleengine.language.symbols.entries import Event
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins

@@ -9,13 +9,14 @@ from typing import cast
 
 from ruleengine.diagnostics import Place, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar
+from ruleengine.document.readers import entries, get, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import evaluation, names
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import check_known_type
 from ruleengine.language.lowering.endings import is_counter
-from ruleengine.language.reading import entries, get, read_expression, scalar, text_at
+from ruleengine.language.reading import read_expression
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal
 from ruleengine.language.symbols.table import Declaration
 from ruleengine.program import limits

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from ruleengine.document.readers import get
 from ruleengine.language.declarations import tables
 from ruleengine.language.lowering import evaluation
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.grids import LONGEST_SIDE, label_by_id, offset_cells
-from ruleengine.language.reading import get
 from ruleengine.program.ir.model import Column
 from ruleengine.program.ir.values import NUMBER
 

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 from ruleengine.diagnostics import Place, closest, error, suggestion
 from ruleengine.document.nodes import Node, Scalar, bare_name
+from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import Message, joined, msg, msg_in, problem, quoted
 from ruleengine.language.declarations import settings
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
-from ruleengine.language.reading import entries, get, scalar
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.hints import COLOURS, NO_HINT, PICTURES, Hint, Hints, Mark
 from ruleengine.program.ir.model import Family

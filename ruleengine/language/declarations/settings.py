@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from ruleengine.diagnostics import UsageError, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar
+from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import Message, joined, msg, problem
 from ruleengine.language.lowering import constants
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.columns import YES_OR_NO
 from ruleengine.language.lowering.enums import add_enum
-from ruleengine.language.reading import entries, get, items, scalar
 from ruleengine.language.symbols.entries import Constant, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import BOOL, NUMBER

@@ -6,10 +6,11 @@ from typing import cast
 
 from ruleengine.diagnostics import DefinitionError, error, suggestion
 from ruleengine.document.nodes import Mapping
+from ruleengine.document.readers import get, items, scalar
 from ruleengine.i18n import joined, msg, problem
 from ruleengine.language.lowering import functions
 from ruleengine.language.lowering.body import Body, Context, Generated
-from ruleengine.language.reading import check_name, get, items, read_expression, scalar
+from ruleengine.language.reading import check_name, read_expression
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Preference, Strategy

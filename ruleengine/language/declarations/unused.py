@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ruleengine.definition.notes import notes
+from ruleengine.definition import notes
 from ruleengine.diagnostics import suggestion
+from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
 from ruleengine.language.declarations import callables, column_types, triggers
 from ruleengine.language.lowering.body import Context
-from ruleengine.language.reading import entries
 from ruleengine.language.symbols.table import NOUNS
 
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Node, Scalar
+from ruleengine.document.readers import entries, text_at
 from ruleengine.i18n import Message, msg
 from ruleengine.language.builders.program import ProgramBuilder
 from ruleengine.language.builders.routine import Loop, RoutineBuilder
 from ruleengine.language.errors import DiagnosticCollector
-from ruleengine.language.reading import entries, text_at
 from ruleengine.language.symbols.entries import Function, Typed, typed
 from ruleengine.language.symbols.table import SymbolTable
 from ruleengine.program.ir import expressions as ex

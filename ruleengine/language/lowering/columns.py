@@ -11,12 +11,12 @@ from ruleengine.diagnostics import (
     suggestion,
 )
 from ruleengine.document.nodes import Node, Scalar
+from ruleengine.document.readers import items, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.coercion import row_of
-from ruleengine.language.reading import items, scalar
 from ruleengine.language.symbols.entries import TableSymbol, Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Column

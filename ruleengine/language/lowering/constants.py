@@ -15,12 +15,13 @@ from typing import Any, cast
 
 from ruleengine.diagnostics import DefinitionError, did_you_mean, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar
+from ruleengine.document.readers import entries
 from ruleengine.i18n import msg, plural, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import evaluation
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import coerce, mismatch, sure
-from ruleengine.language.reading import entries, read_expression
+from ruleengine.language.reading import read_expression
 from ruleengine.language.symbols.entries import ConstantMap, Typed, literal, typed
 from ruleengine.program import limits
 from ruleengine.program.ir import expressions as ex

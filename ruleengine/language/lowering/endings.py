@@ -7,12 +7,13 @@ from functools import partial
 
 from ruleengine.diagnostics import Place, error, suggestion
 from ruleengine.document.nodes import Node, Scalar
+from ruleengine.document.readers import entries, get, items, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import functions, texts
 from ruleengine.language.lowering.body import Body, Context, Generated, Lowered
 from ruleengine.language.lowering.coercion import as_players, coerce, truth
-from ruleengine.language.reading import check_name, entries, get, items, read_expression, text_at
+from ruleengine.language.reading import check_name, read_expression
 from ruleengine.language.symbols.entries import Function, Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins

@@ -175,21 +175,4 @@ def field(body: Body, name: str, source: Typed, at: sx.Span) -> ins.Field:
         )
     source = coerce(body, source, source.type.sure, at)
     type_ = source.type.item
-    twins = type_.base == "piece" and any(n > 1 for n in body.symbols.tables[type_.table].copies)
-    may_repeat = twins or not _is_distinct(source.expr)
-    return ins.Field(name, body.bind(name, type_), type_, source.expr, may_repeat)
-
-
-def _is_distinct(source: ex.Expr) -> bool:
-    match source:
-        case ex.Const(value=tuple() as values):
-            return len(set(values)) == len(values)
-        case ex.Range() | ex.Contents():
-            return True
-        case ex.Fold(op="list"):
-            return ex.is_local(source.body, source.slot) and _is_distinct(source.source)
-        case ex.Fold(op="sort"):
-            return _is_distinct(source.source)
-        case ex.Either():
-            return _is_distinct(source.then) and _is_distinct(source.otherwise)
-    return False
+    return ins.Field(name, body.bind(name, type_), type_, source.expr)

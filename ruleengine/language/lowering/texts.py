@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node
+from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import coerce
-from ruleengine.language.reading import entries, get, scalar
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.texts import Phrase, Text

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
-from ruleengine.engine.lowlevel import NOBODY, stream_key
+from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
 from ruleengine.native.codegen.routines import PureFunction, StepsFunction
 from ruleengine.native.codegen.unit import TranslationUnit
@@ -39,7 +39,9 @@ def emit(unit: TranslationUnit) -> str:
             *(f"static const int32_t {n}[] = {initializer(v)};" for n, v in _tables(unit).items()),
             f"static int32_t FACES[] = {initializer(program.faces)};",  # A search deals them anew.
             _keys("STREAM_KEYS", list(unit.streams)),
-            _keys("BOT_KEYS", [stream_key(f"bot {seat}") for seat in range(program.players)]),
+            _keys(
+                "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
+            ),
             *map(_header, ("values.h", "runtime.h", "search_tree.h")),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),

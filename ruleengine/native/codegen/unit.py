@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import accumulate
 
-from ruleengine.engine.lowlevel import Layout, stream_key
+from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.list_lengths import Capacities
 from ruleengine.program.ir import expressions as ex
@@ -62,7 +62,7 @@ class TranslationUnit:
             1 + capacities.variable(n) for n, v in enumerate(program.variables) for _ in v.slots
         )
         self.slot_words = list(accumulate(widths, initial=0))
-        self.die_keys = [stream_key(f"roll in {name}") for name in program.dice]
+        self.die_keys = [chance.stream_key(f"roll in {name}") for name in program.dice]
         keys = dict.fromkeys([*self.die_keys, *self.layout.zone_key])
         self.streams = {key: index for index, key in enumerate(keys)}
         self.declarations: list[str] = []

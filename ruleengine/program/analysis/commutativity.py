@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ruleengine.program.analysis.effects import Effects, Footprint, Site
 from ruleengine.program.analysis.faces import value_for_face
@@ -143,9 +145,22 @@ class Commutativity:
         return self._read[site[:2]]
 
     def _is_shared(self, variable: int) -> bool:
-        """Not the language's own bookkeeping, nor a field, of which each piece has its own."""
+        """Not bookkeeping, the language's or a metric's, nor a field that each piece has."""
         family = self._program.variables[variable]
-        return bool(family.name) and all(axis.type.base != "piece" for axis in family.axes)
+        is_field = any(axis.type.base == "piece" for axis in family.axes)
+        return bool(family.name) and not is_field and variable not in self._idle_metrics
+
+    @cached_property
+    def _idle_metrics(self) -> set[int]:
+        """The variables that are metrics, and that no rule reads except to update them."""
+        program = self._program
+        idle = {n for n, family in enumerate(program.variables) if family.name in program.metrics}
+        for step in (s for routine in program.routines for s in routine.code) if idle else ():
+            own = step.variable if isinstance(step, ins.Store) else None
+            rule = replace(step, metrics=()) if isinstance(step, ins.End) else step
+            loads = (node for node in ex.walk(rule) if isinstance(node, ex.Load))
+            idle -= {load.variable for load in loads if load.variable != own}
+        return idle
 
     def _move_targets(self, footprint: Footprint) -> Zones | None:
         """`None` if it deals, or looks into a zone that it changes."""

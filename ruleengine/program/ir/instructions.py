@@ -138,7 +138,7 @@ class Field(Node, frozen=True):
     slot: int
     type: Type
     source: Expr
-    may_repeat: bool
+    may_repeat: bool = True
     """The source may hold equal values or interchangeable pieces. The first is kept."""
     bounds: tuple[int, int] | None = None
     """For a number: the declared range, which every offer must keep to."""

@@ -66,8 +66,3 @@ def _best_possible(node: ex.Fold) -> ex.Expr | None:
 
 def _may_settle(node: ex.Expr) -> bool:
     return any(isinstance(part, ex.Contents | ex.Top) for part in ex.walk(node))
-
-
-def drop_needless_merges(program: Program) -> Program:
-    """Does nothing, as `copies` now decides `may_repeat`. Only `verify.watchable` calls it."""
-    return program

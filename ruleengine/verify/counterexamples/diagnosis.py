@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import Wording
-from ruleengine.engine.lowlevel import Fault, Position, describe, spot, zone_spot
+from ruleengine.engine.lowlevel import Fault, Position, observations
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
 from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import expressions as ex
@@ -123,7 +123,7 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
         for slot in family.slots[:_MOST_VALUES]:
             if is_zone:
                 pieces = position.zones[slot]
-                zone = wording.spot_key(zone_spot(position, slot))
+                zone = wording.spot_key(observations.zone_spot(position, slot))
                 if (count := len(pieces)) > _MOST_PIECES:
                     found.append(
                         plural(
@@ -131,11 +131,13 @@ def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:
                         )
                     )
                 else:
-                    listed = wording.label(Type("piece"), describe(position, Type("piece"), pieces))
+                    listed = wording.label(
+                        Type("piece"), observations.describe(position, Type("piece"), pieces)
+                    )
                     found.append(msg("{zone} holds {pieces}", zone=zone, pieces=listed))
             elif family.name:
-                value = describe(position, family.type, position.values[slot])
-                name = wording.spot_key(spot(position, family, slot))
+                value = observations.describe(position, family.type, position.values[slot])
+                name = wording.spot_key(observations.spot(position, family, slot))
                 found.append(f"{name} = {wording.key(family.type, value)}")
     values = joined(found[:_MOST_VALUES], msg_in("list", "; "))
     return [msg("At that point: {values}", values=values)] if found else []

@@ -11,8 +11,8 @@ from msgspec import structs
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import State, Wording
-from ruleengine.engine.lowlevel import describe, narration
 from ruleengine.engine.lowlevel import events as ev
+from ruleengine.engine.lowlevel import narration, observations
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
@@ -320,7 +320,10 @@ def _prompt(asked: Asked) -> str:
         value(position, position.frame) for value in game.machine.questions[position.pc].prompt
     )
     everyone = position.layout.everyone
-    told = [describe(position, t, v, everyone) for t, v in zip(prompt.types, values, strict=True)]
+    told = [
+        observations.describe(position, t, v, everyone)
+        for t, v in zip(prompt.types, values, strict=True)
+    ]
     return Wording(game.program, game.lang, 1 << asked.seat).phrase(prompt, told)
 
 

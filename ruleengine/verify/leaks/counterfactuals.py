@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from ruleengine.engine import Draw
-from ruleengine.engine.lowlevel import events, face_key
+from ruleengine.engine.lowlevel import events, keys
 from ruleengine.verify.counterexamples.plans import key
 from ruleengine.verify.counterexamples.playthrough import Asked, Deal, Playthrough
 
@@ -96,7 +96,9 @@ class Counterfactuals:
         for depth, source in zip(old, new, strict=True):
             piece = deal.pieces[source]
             table = program.tables[self._layout.piece_table[piece]]
-            chance[Draw(deal.stream, deal.turn, depth + 1)] = face_key(table, program.faces[piece])
+            chance[Draw(deal.stream, deal.turn, depth + 1)] = keys.face_key(
+                table, program.faces[piece]
+            )
 
 
 class Counterfactual:

@@ -9,7 +9,7 @@ from random import Random
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import IllegalAction, RuleFault, State, Wording
-from ruleengine.engine.lowlevel import Machine, event_data, events
+from ruleengine.engine.lowlevel import Machine, events, narration
 from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.counterexamples.plans import Plan
 from ruleengine.verify.counterexamples.playthrough import Playthrough, Round
@@ -131,5 +131,5 @@ def _observed(state: State, seat: int, happened: list[events.Event]) -> tuple[ob
     for event in happened:
         if event.audience >> seat & 1:
             is_narration = isinstance(event, events.Said) and not event.step.announced
-            (told if is_narration else shown).append(event_data(event, wording))
+            (told if is_narration else shown).append(narration.event_data(event, wording))
     return shown, (told, [action.key for action in state.legal_actions(seat)])

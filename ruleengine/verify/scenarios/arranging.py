@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ruleengine.diagnostics import Diagnostic, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.engine import Draw
-from ruleengine.engine.lowlevel import Fault, Knowledge, Machine, Position, face_key
+from ruleengine.engine.lowlevel import Fault, Knowledge, Machine, Position, keys
 from ruleengine.engine.lowlevel import operations as table
 from ruleengine.i18n import msg, problem
 from ruleengine.program.ir.values import seat_letter
@@ -94,7 +94,7 @@ def _alike(position: Position, zone: int, name: Scalar) -> tuple[str, list[int]]
     owner, wanted = layout.zone_family[zone].owner(zone, "player"), name.text
     if kind.owned and owner is not None and "." not in wanted:
         wanted = f"{seat_letter(owner)}.{wanted}"
-    keys = {piece: face_key(kind, position.faces[piece]) for piece in kind.pieces}
+    keys = {piece: keys.face_key(kind, position.faces[piece]) for piece in kind.pieces}
     if not (alike := [piece for piece, key in keys.items() if key == wanted]):
         hint = suggestion(wanted, keys.values())
         raise error(

@@ -11,9 +11,9 @@ from typing import Any
 from ruleengine.definition import Document, plain, read_game, read_yaml, validate
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
+from ruleengine.document.readers import entries, get, items, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language import Compiler, Extras, Probe
-from ruleengine.language.reading import entries, get, items, scalar, text_at
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.watchable import watchable_program
 

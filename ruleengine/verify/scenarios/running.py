@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggestion
 from ruleengine.document.nodes import Node
+from ruleengine.document.readers import entries, items, scalar
 from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording
-from ruleengine.engine.lowlevel import describe
+from ruleengine.engine.lowlevel import observations
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language import Probe
-from ruleengine.language.reading import entries, items, scalar
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 from ruleengine.verify.coverage.collector import Coverage
 from ruleengine.verify.scenarios.arranging import arrange, unused_cards
@@ -184,7 +184,7 @@ class _Runner:
         type_ = probe.type
         if type_.base == "zone" and isinstance(value, int) and value != NONE:
             type_, value = Type("piece", type_.table), position.zones[value]
-        key = Wording(self.game.program).key(type_, describe(position, type_, value))
+        key = Wording(self.game.program).key(type_, observations.describe(position, type_, value))
         return msg("`{expression}` is {value}", expression=probe.text, value=key)
 
     def _expect(self, line: Line) -> None:
