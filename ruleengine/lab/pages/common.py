@@ -78,7 +78,7 @@ def unfinished(words: PageWording, summaries: Mapping[str, Summary]) -> Iterator
                     "leave those out. --max-answers raises it.",
                     games=games,
                     where=where,
-                    limit=f"{first.limit:,}",
+                    limit=format(first.limit, ","),
                 )
             yield Paragraph(text, "warning")
             for example in [e for e in first.examples if e.why == status][:1]:

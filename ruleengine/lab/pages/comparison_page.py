@@ -90,7 +90,7 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
                 "{what}: {gap}; cannot tell yet: about {n} more games.",
                 what=what,
                 gap=gap,
-                n=f"{change.more_games or 0:,}",
+                n=format(change.more_games or 0, ","),
             )
         )
 
