@@ -77,7 +77,8 @@ def read_game(
 def read_game_text(text: str, file: str = "<text>") -> Document:
     """Reads `text` as if it were in `file`, which is where `extends` and `from` start looking."""
     sources = Sources()
-    node, sources.diagnostics = yaml_reader.parse(text, file)
+    node, found = yaml_reader.parse(text, file)
+    sources.diagnostics += found
     document = _finish(lambda: sources.game(node, Path(file)), sources, Path(file).stem, None)
     return replace(document, file=file)
 
