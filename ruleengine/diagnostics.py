@@ -31,6 +31,10 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    def with_cell(self, message: Message) -> Message:
+        """The message, after the row and the column if this is in a card list."""
+        return msg("{cell}: {message}", cell=self.cell, message=message) if self.cell else message
+
     def excerpt(self) -> str:
         """The source line with carets under the fault, aligned for wide characters."""
         if not self.source.strip():
@@ -66,9 +70,7 @@ class Diagnostic:
             told = msg(
                 "{message} ({circumstances})", message=told, circumstances=self.circumstances
             )
-        if self.place.cell:
-            told = msg("{cell}: {message}", cell=self.place.cell, message=told)
-        return told
+        return self.place.with_cell(told)
 
     def __str__(self) -> str:
         lines = [

@@ -147,7 +147,7 @@ def _print_by_place(messages: list[tuple[Place, Message]]) -> None:
     """Prints each message with its place. Those at the same words share one excerpt."""
     for _, same in groupby(messages, lambda pair: (pair[0], pair[0].caret, pair[0].width)):
         for place, message in same:
-            print(printable(f"{place}: {place.cell and f'{place.cell}: '}{message}"))
+            print(printable(f"{place}: {place.with_cell(message)}"))
         if excerpt := place.excerpt():
             print(excerpt)
 

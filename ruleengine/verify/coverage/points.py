@@ -50,8 +50,7 @@ class Point:
         return _span(self.place), self.message
 
     def __str__(self) -> str:
-        cell = f"{self.place.cell}: " if self.place.cell else ""
-        return printable(f"{self.place}: {cell}{self.message}")
+        return printable(f"{self.place}: {self.place.with_cell(self.message)}")
 
     def to_json(self) -> dict[str, str | int]:
         return {

@@ -94,9 +94,9 @@ def _alike(position: Position, zone: int, name: Scalar) -> tuple[str, list[int]]
     owner, wanted = layout.zone_family[zone].owner(zone, "player"), name.text
     if kind.owned and owner is not None and "." not in wanted:
         wanted = f"{seat_letter(owner)}.{wanted}"
-    keys = {piece: keys.face_key(kind, position.faces[piece]) for piece in kind.pieces}
-    if not (alike := [piece for piece, key in keys.items() if key == wanted]):
-        hint = suggestion(wanted, keys.values())
+    names = {piece: keys.face_key(kind, position.faces[piece]) for piece in kind.pieces}
+    if not (alike := [piece for piece, key in names.items() if key == wanted]):
+        hint = suggestion(wanted, names.values())
         raise error(
             name.place,
             problem("unknown-piece", "there is no {kind} `{name}`", kind=kind.name, name=name.text),
