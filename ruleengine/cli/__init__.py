@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ruleengine import __version__
-from ruleengine.cli.arguments import help_text
+from ruleengine.cli.arguments import add_language, help_text
 from ruleengine.i18n import msg, speaking
 
 COMMANDS = {
@@ -39,26 +39,29 @@ COMMANDS = {
 _STOPPED = msg("Stopped.")
 
 
-def _asked_language(argv: Sequence[str]) -> str | None:
-    """The value of `--lang`, which is needed before the real parser's help can be worded."""
+def _preview(argv: Sequence[str]) -> tuple[str | None, str | None]:
+    """The value of `--lang` and the command's name, both needed to build the real parser."""
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--lang", nargs="?")
-    lang: str | None = parser.parse_known_args(argv)[0].lang
-    return lang
+    known, rest = parser.parse_known_args(argv)
+    return known.lang, rest[0] if rest else None
 
 
-def _parse(argv: Sequence[str]) -> argparse.Namespace:
+def _parse(argv: Sequence[str], asked: str | None) -> argparse.Namespace:
     about = str(msg("Check, play, simulate and verify tabletop games written in YAML."))
     parser = argparse.ArgumentParser(prog="ruleengine", description=about)
     parser.add_argument("--version", action="version", version=f"ruleengine {__version__}")
+    add_language(parser)
+    parser.set_defaults(lang=None)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         words = str(summary)
         description = str(msg("{sentence}.", sentence=words[:1].upper() + words[1:]))
         command = commands.add_parser(name, help=help_text(summary), description=description)
-        if name in argv[:1]:  # Only its module is imported, so that `--help` is instant.
+        if name == asked:  # Only its module is imported, so that `--help` is instant.
             module = import_module(f"ruleengine.cli.commands.{name}")
             module.add_arguments(command)
+            add_language(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(argv)
 
@@ -70,8 +73,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     argv = sys.argv[1:] if argv is None else argv
-    with speaking(_asked_language(argv)):
-        return _run(_parse(argv))
+    lang, command = _preview(argv)
+    with speaking(lang):
+        return _run(_parse(argv, command))
 
 
 def _run(arguments: argparse.Namespace) -> int:

@@ -51,7 +51,6 @@ _COMMON: dict[str, dict[str, Any]] = {
         "help": msg("change one of the game's options (repeatable)"),
     },
     "seed": {"type": int, "metavar": "S", "help": msg("fixes every shuffle, roll and bot")},
-    "lang": {"metavar": "TAG", "help": msg("a language of the game's, such as en or zh")},
     "json": {"action": "store_true", "help": msg("print the result as JSON")},
 }
 
@@ -61,3 +60,9 @@ def add_common(parser: argparse.ArgumentParser, *flags: str) -> None:
     for flag in flags or _COMMON:
         settings = {**_COMMON[flag], "help": help_text(_COMMON[flag]["help"])}
         parser.add_argument(f"--{flag}", **settings)
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    """Adds `--lang`. It has no default, so a command keeps a value given before its name."""
+    about = msg("the language to speak, such as en, zh, zh-Hans or zh-Hant")
+    parser.add_argument("--lang", metavar="TAG", default=argparse.SUPPRESS, help=help_text(about))

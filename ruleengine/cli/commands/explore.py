@@ -15,7 +15,7 @@ from ruleengine.i18n import (
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help=help_text(GAME))
-    add_common(parser, "players", "set", "lang", "json")
+    add_common(parser, "players", "set", "json")
     parser.add_argument(
         "--depth",
         type=at_least(1),

@@ -16,7 +16,7 @@ from ruleengine.i18n import (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_common(parser, "players", "lang", "json")
+    add_common(parser, "players", "json")
 
 
 def run(arguments: Namespace) -> int:

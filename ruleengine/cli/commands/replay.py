@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--game", metavar="GAME", help=help_text(msg("replay it under these rules instead"))
     )
-    add_common(parser, "set", "lang", "json")
+    add_common(parser, "set", "json")
 
 
 def run(arguments: Namespace) -> int:

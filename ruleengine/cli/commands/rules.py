@@ -22,7 +22,7 @@ _NARROWEST_TEXT = 30
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help=help_text(GAME))
-    add_common(parser, "players", "set", "lang", "json")
+    add_common(parser, "players", "set", "json")
 
 
 def run(arguments: Namespace) -> int:

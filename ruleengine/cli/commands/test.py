@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="GAME",
         help=help_text(msg("a game file, or the name of a bundled game, or a scenario file")),
     )
-    add_common(parser, "players", "set", "lang", "json")
+    add_common(parser, "players", "set", "json")
     parser.add_argument(
         "--coverage",
         action="store_true",
