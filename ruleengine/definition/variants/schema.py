@@ -11,7 +11,7 @@ from typing import Any
 from ruleengine.definition.bundled import schema_path
 from ruleengine.definition.variants.merge import MERGED_SECTIONS, NAMED_SECTIONS
 
-_PARTLY_GIVEN = ("players", "option", "grid", "zone", "variable", "invariant")
+_PARTLY_GIVEN = ("option", "grid", "zone", "variable", "invariant")
 
 
 def _steps(description: str) -> dict[str, Any]:
@@ -65,6 +65,7 @@ def variant_schema() -> dict[str, Any]:
     game, definitions = schema["properties"], schema["definitions"]
     for name in _PARTLY_GIVEN:
         del definitions[name]["required"]
+    del definitions["player_count"]["else"]
     definitions.update(step_edit=_STEP_EDIT, removal=_REMOVAL)
     sections = [*NAMED_SECTIONS, "triggers", *MERGED_SECTIONS]
     removals = {
@@ -77,9 +78,14 @@ def variant_schema() -> dict[str, Any]:
     }
     directives = {
         "extends": {
-            "description": "The game to change: a path from this file, or a bundled game's name.",
-            "type": "string",
-            "examples": ["base.yaml"],
+            "description": (
+                "The game to change: a path from this file, or a bundled game's name. "
+                "A list combines variants of one game, in that order."
+            ),
+            "type": ["string", "array"],
+            "items": {"type": "string"},
+            "minItems": 1,
+            "examples": ["base.yaml", ["base.yaml", "winter.yaml", "ships.yaml"]],
         },
         "add": _sections(
             "`add`",
