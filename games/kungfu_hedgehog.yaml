@@ -1,10 +1,11 @@
 # yaml-language-server: $schema=../schemas/game.schema.json
 format: 1
-name: {en: Kung Fu Hedgehog, zh-Hant: 功夫刺蝟}
+name: {en: Kung Fu Hedgehog, zh-Hant: 功夫刺蝟, zh-Hans: 功夫刺猬}
 about:
   en: "Send sheep or hedgehogs, then flip a card: sheep thrive in meadows, hedgehogs beat wolves.
     If anyone runs out of tokens, the most tokens win. If the deck runs out first, the fewest do."
   zh-Hant: 派出綿羊或刺蝟再翻牌：綿羊愛草原，刺蝟鬥野狼。有人標記用盡時，最多者勝；牌庫先用盡時，最少者勝。
+  zh-Hans: 派出绵羊或刺猬再翻牌：绵羊爱草原，刺猬斗野狼。有人标记用尽时，最多者胜；牌库先用尽时，最少者胜。
 players: {min: 2, max: 6, default: 3}
 narrate: []
 
@@ -391,6 +392,19 @@ invariants:
 translations:
   zh-Hant:
     card: 卡牌
+    value: 數值
+    reaction: 翻牌前可用
+    rescues: 解圍
+    used_up: 用後移除
+    effect: 特殊效能
+    allowance: 標記分配
+    players: 玩家人數
+    each: 每人標記數
+    for_2: 2 人局
+    for_3: 3 人局
+    for_4: 4 人局
+    for_5: 5 人局
+    for_6: 6 人局
     deck: 牌庫
     box: 盒中
     meadows: 本回合的草原
@@ -399,11 +413,18 @@ translations:
     supply: 供應區
     first: 起始玩家
     active: 行動玩家
+    resting: 回合已結束
     tokens: 動物標記
     sent: 已派出
     face: 動物
     total: 總分
     number: 數量
+    technique: 招式
+    wolf: 野狼卡
+    deals: 局數
+    max_send: 派出上限
+    streak_prize: 三張草原的獎勵
+    gains_from: 拿取順序
     Deals in the match: 比賽局數
     Most tokens the active player may send: 行動玩家最多可派出的標記數
     Tokens gained or paid for a third meadow: 第三張草原可拿取或支付的標記數
@@ -428,10 +449,16 @@ translations:
     after_wolf: 遇到野狼
     after_meadow: 來到草原
     finish_deal: 本局結束
+    start: 起始分配
+    is_over: 本局是否結束
+    result: 冒險的得失
+    use: 使出招式
+    take_back: 收回派出的標記
     flips: 翻牌次數
     techniques_played: 出招次數
     streaks: 連續三張草原的次數
-    rescues: 援兵解圍次數
+    tokens are conserved: 動物標記的總數不變
+    nobody is in debt: 標記數不會是負數
     Meadow: 草原
     Scout (1): 探路（1）
     Rest (2): 歇息（2）
@@ -463,6 +490,163 @@ translations:
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "連續三張草原！要拿取還是支付 {streak_prize} 個標記？"
     Go on another adventure?: 要繼續冒險嗎？
+    H1 One number is both a wolf's strength and its technique.:
+      H1 野狼卡上的數值既是野狼的強度，也是招式的編號。
+    H1, H13 The wolves' copies, names and effects are lost.:
+      H1、H13 各種野狼卡的張數、名稱和特殊效能已缺失。
+    H2 The rulebook's table of starting tokens is lost.: H2 規則書中起始標記數量的表格已缺失。
+    H2 Holdings are public.: H2 每個人持有的標記數量是公開的。
+    H5 The others decide unseen by each other.: H5 其他玩家做決定時，彼此看不到對方的選擇。
+    H6 Gains are compulsory.: H6 可以拿取標記時，一定要拿。
+    H7 Gains start from this deal's first player.: H7 從本局的起始玩家開始拿取。
+    H7 Every gain goes only as far as the supply lasts.: H7 每次拿取都以供應區剩下的標記為限。
+    H7 A player pays at most what they hold.: H7 玩家最多只支付自己持有的標記。
+    H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.:
+      H8 翻到的野狼卡一定要留下。全部結算完後，只有剛翻到的 5 號卡可以解圍。
+    H9 After a third meadow the player must gain or pay, as far as tokens last.:
+      H9 翻到第三張草原後，必須選擇拿取或支付，以現有的標記為限。
+    H10 There is one opening a turn, and only the active player plays in it.:
+      H10 每回合只在開始時有一次出招時機，而且只有行動玩家可以出招。
+    H11 From the active player on, each plays one or passes, until all pass in a row.:
+      H11 從行動玩家起，每人輪流使出一張招式卡或放棄，直到所有人接連放棄。
+    H12 All see cards come and go.: H12 進出棄牌堆的牌，所有人都看得到。
+    H14 The end is checked after each adventure, before the player may go on.:
+      H14 每次冒險後，先檢查遊戲是否結束，玩家才能選擇繼續。
+    H16 A tie after techniques is shared. If nobody holds a token, nobody wins.:
+      H16 比較招式卡後仍平手，則共同獲勝。所有人都沒有標記時，無人獲勝。
+    H17 Each deal is a fresh set-up, and the first player moves one seat clockwise.:
+      H17 每一局都重新準備，起始玩家依順時針方向換成下一位。
+    H17 Each of several winners scores in full, and a deal nobody wins scores 0.:
+      H17 多人獲勝時，每人都得到全部分數；無人獲勝的一局不計分。
+
+  zh-Hans:
+    card: 卡牌
+    value: 数值
+    reaction: 翻牌前可用
+    rescues: 解围
+    used_up: 用后移除
+    effect: 特殊效果
+    allowance: 标记分配
+    players: 玩家人数
+    each: 每人标记数
+    for_2: 2 人局
+    for_3: 3 人局
+    for_4: 4 人局
+    for_5: 5 人局
+    for_6: 6 人局
+    deck: 牌库
+    box: 盒中
+    meadows: 本回合的草原
+    discard: 弃牌堆
+    techniques: 招式卡
+    supply: 供应区
+    first: 起始玩家
+    active: 行动玩家
+    resting: 回合已结束
+    tokens: 动物标记
+    sent: 已派出
+    face: 动物
+    total: 总分
+    number: 数量
+    technique: 招式
+    wolf: 野狼卡
+    deals: 局数
+    max_send: 派出上限
+    streak_prize: 三张草原的奖励
+    gains_from: 拿取顺序
+    Deals in the match: 比赛局数
+    Most tokens the active player may send: 行动玩家最多可派出的标记数
+    Tokens gained or paid for a third meadow: 第三张草原可拿取或支付的标记数
+    Who gains first: 谁先拿取
+    first_player: 起始玩家
+    sheep: 绵羊
+    hedgehog: 刺猬
+    stay_out: 不跟随
+    gain: 拿取
+    pay: 支付
+    bust: 有人的标记用尽
+    match: 多局赛
+    set_up: 准备
+    turn_after_turn: 轮流行动
+    turn: 回合
+    opening: 回合开始
+    adventure: 冒险
+    send: 派出
+    follow: 跟随
+    reactions: 出招
+    settle: 结算
+    after_wolf: 遇到野狼
+    after_meadow: 来到草原
+    finish_deal: 本局结束
+    start: 起始分配
+    is_over: 本局是否结束
+    result: 冒险的得失
+    use: 使出招式
+    take_back: 收回派出的标记
+    flips: 翻牌次数
+    techniques_played: 出招次数
+    streaks: 连续三张草原的次数
+    tokens are conserved: 动物标记的总数不变
+    nobody is in debt: 标记数不会是负数
+    Meadow: 草原
+    Scout (1): 探路（1）
+    Rest (2): 歇息（2）
+    Recall (3): 温故（3）
+    Feint (4): 虚招（4）
+    Reinforce (5): 援兵（5）
+    Look at the top card of the deck.: 查看牌库顶的一张牌。
+    Your turn ends with no adventure.: 不去冒险，直接结束回合。
+    You may take a wolf from the discard pile.: 可以从弃牌堆拿回一张野狼卡。
+    Put the top card of the deck at the bottom.: 把牌库顶的牌放到牌库底。
+    Gain 3 tokens.: 拿取 3 个标记。
+    Take a wolf from the discard pile?: 要从弃牌堆拿回一张野狼卡吗？
+    "{user} takes {wolf} back.": "{user}从弃牌堆拿回{wolf}。"
+    "{p} gains {got|token|tokens}.": "{p}拿取 {got} 个标记。"
+    "{p} pays {paid|token|tokens}.": "{p}支付 {paid} 个标记。"
+    "{p} plays {c}: {c.text}": "{p}使出{c}：{c.text}"
+    "A new deal begins, and {first} goes first.": "新的一局开始，由{first}先行动。"
+    Play a technique before you set out?: 出发前要使出招式吗？
+    The card is a meadow.: 翻开的是草原。
+    "It is a wolf: {c}.": "翻开的是野狼：{c}。"
+    Send how many, and with which side up?: 要派出几只、哪一种动物？
+    "{active} sends {number} × {face}.": "{active}派出 {number} 只{face}。"
+    "Follow {active}, who sent {active.sent} × {active.face}?":
+      "{active}派出了 {active.sent} 只{active.face}，要跟随吗？"
+    "{p} follows with a {face}.": "{p}派一只{face}跟随。"
+    "{p} stays out.": "{p}不跟随。"
+    Play a technique before the flip?: 翻牌前要使出招式吗？
+    "You have no tokens. Play {c} at once?": "你没有标记了，要立刻使出{c}吗？"
+    "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
+      "连续三张草原！要拿取还是支付 {streak_prize} 个标记？"
+    Go on another adventure?: 要继续冒险吗？
+    H1 One number is both a wolf's strength and its technique.:
+      H1 野狼卡上的数值既是野狼的强度，也是招式的编号。
+    H1, H13 The wolves' copies, names and effects are lost.:
+      H1、H13 各种野狼卡的张数、名称和特殊效果已缺失。
+    H2 The rulebook's table of starting tokens is lost.: H2 规则书中起始标记数量的表格已缺失。
+    H2 Holdings are public.: H2 每个人持有的标记数量是公开的。
+    H5 The others decide unseen by each other.: H5 其他玩家做决定时，彼此看不到对方的选择。
+    H6 Gains are compulsory.: H6 可以拿取标记时，一定要拿。
+    H7 Gains start from this deal's first player.: H7 从本局的起始玩家开始拿取。
+    H7 Every gain goes only as far as the supply lasts.: H7 每次拿取都以供应区剩下的标记为限。
+    H7 A player pays at most what they hold.: H7 玩家最多只支付自己持有的标记。
+    H8 The wolf is always kept. Only the 5 just flipped can rescue, after all is settled.:
+      H8 翻到的野狼卡一定要留下。全部结算完后，只有刚翻到的 5 号卡可以解围。
+    H9 After a third meadow the player must gain or pay, as far as tokens last.:
+      H9 翻到第三张草原后，必须选择拿取或支付，以现有的标记为限。
+    H10 There is one opening a turn, and only the active player plays in it.:
+      H10 每回合只在开始时有一次出招时机，而且只有行动玩家可以出招。
+    H11 From the active player on, each plays one or passes, until all pass in a row.:
+      H11 从行动玩家起，每人轮流使出一张招式卡或放弃，直到所有人接连放弃。
+    H12 All see cards come and go.: H12 进出弃牌堆的牌，所有人都看得到。
+    H14 The end is checked after each adventure, before the player may go on.:
+      H14 每次冒险后，先检查游戏是否结束，玩家才能选择继续。
+    H16 A tie after techniques is shared. If nobody holds a token, nobody wins.:
+      H16 比较招式卡后仍平手，则共同获胜。所有人都没有标记时，无人获胜。
+    H17 Each deal is a fresh set-up, and the first player moves one seat clockwise.:
+      H17 每一局都重新准备，起始玩家依顺时针方向换成下一位。
+    H17 Each of several winners scores in full, and a deal nobody wins scores 0.:
+      H17 多人获胜时，每人都得到全部分数；无人获胜的一局不计分。
 
 layout:
   card: {colour: grey, symbol: paw}

@@ -1,10 +1,11 @@
 # yaml-language-server: $schema=../schemas/game.schema.json
 format: 1
-name: {en: Kung Fu King, zh-Hans: 功夫之王}
+name: {en: Kung Fu King, zh-Hans: 功夫之王, zh-Hant: 功夫之王}
 about:
   en: Over four rounds, send boxers in secret to a row of mountain schools. At each gate, beat the
     guards together, then duel for the reputation there. Reputation and honour make the score.
   zh-Hans: 四个回目中，暗中把拳师派往各大门派。在山门前合力击败护院，再为声望对决。声望与荣幸标记决定得分。
+  zh-Hant: 四個回目中，暗中把拳師派往各大門派。在山門前合力擊敗護院，再為聲望對決。聲望與榮幸標記決定得分。
 players: {min: 2, max: 4, default: 3}
 narrate: []
 
@@ -422,6 +423,14 @@ translations:
     boxer: 拳师
     location: 地点
     token: 声望标记
+    strength: 武力
+    ability: 能力
+    front: 正面护院
+    back: 背面护院
+    colours: 声望颜色
+    worth: 声望价值
+    limit: 派遣上限
+    effect: 特殊规则
     row: 地点列
     box: 盒中
     supply: 供应区
@@ -434,11 +443,21 @@ translations:
     first: 起始玩家
     honour: 荣幸标记
     focus: 可调整状态
+    bonus: 调整状态的加成
+    turned: 背面朝上
+    power: 当前武力
+    place: 所在地点
+    starting_honour: 起始荣幸标记
+    first_bonus: 第一名加分
+    second_bonus: 第二名加分
+    second_after_tie: 并列后仍有第二名
     Honour tokens that each player starts with: 每位玩家起始的荣幸标记数
     Points for the most honour: 荣幸标记最多者的加分
     Points for the second most honour: 荣幸标记第二多者的加分
     Whether a tie for the most honour still leaves a second place: 并列最多时是否仍有第二名
     side: 哪一侧
+    target: 目标
+    starter: 先手玩家
     left: 左
     right: 右
     stay: 留在手中
@@ -455,12 +474,29 @@ translations:
     take_tokens: 获得声望
     rest: 休整
     retire: 隐退
+    order: 行动顺位
+    out: 在外的拳师
+    colour: 当前颜色
+    guard: 护院武力
+    gates: 所有山门
+    card_of: 山门一侧的地点
+    halves: 山门的半边
+    boxers_at: 山门中的拳师
+    tokens_at: 山门中的声望
+    present: 在场玩家
+    might: 武力总值
+    go_home: 回到手中
+    stock: 放置声望标记
+    offer_focus: 询问是否调整状态
+    honour_bonus: 荣幸标记加分
     guard_wins: 护院获胜次数
     duels: 对决次数
     focus_rolls: 调整状态次数
     retirements: 收回拳师次数
     honour_held: 持有的荣幸标记
     tokens_left: 剩余的声望标记
+    nobody is over the limit: 没有人超过派遣上限
+    honour is never owed: 荣幸标记不会是负数
     Baji: 八极拳
     Mantis: 螳螂拳
     Tai Chi: 太极拳
@@ -511,6 +547,197 @@ translations:
     You have the least reputation. Who goes first next round?: 你的声望最低。下一回由谁先行？
     Take a boxer back, for 1 honour?: 要花 1 个荣幸标记收回一名拳师吗？
     "{p} pays 1 honour to take {boxer.name} back.": "{p}花 1 个荣幸标记收回{boxer.name}。"
+    K1 The boxers' cards are lost, all but the name Tai Chi.:
+      K1 拳谱牌已缺失，只留下“太极拳”这个名称。
+    K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:
+      K2 地点牌的护院武力和声望颜色已缺失。护院写作 `none`，就是牌上的 `?`。
+    K2 A card's colour is on its right half.: K2 地点牌的声望颜色在它的右半边。
+    K3 The numbers of reputation tokens are lost. Honour never runs out.:
+      K3 各种声望标记的数量已缺失。荣幸标记不会用完。
+    K4 The round cards' special rules are lost, so each `effect` is empty.:
+      K4 回目牌上的特殊规则已缺失，所以每个 `effect` 都是空的。
+    K4 Boxers still on the board count towards the limit.: K4 仍留在场上的拳师也计入派遣上限。
+    K7 Left to right. The right half sets the colour. With none as dear, place nothing.:
+      K7 从左到右放置。颜色由山门中的右半张牌决定。没有同等或更高价值的标记时就不放。
+    K9 A player may send none, or several to one location.:
+      K9 玩家可以不派拳师，也可以把几名拳师派往同一个地点。
+    K10 In turn, each player picks a gate for one boxer, new or old, until all have one.:
+      K10 玩家轮流为一名拳师选择山门，新派出的和留在场上的都要选，直到全部选完。
+    K12 Each `?` is its own die, rolled afresh before focus, and doubled in a small gate.:
+      K12 每个 `?` 各掷一颗骰子，每次都在调整状态之前重掷，在小山门中翻倍。
+    K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.:
+      K13 顺序按牌上标注的武力。被送走的拳师不能再使用能力。武力的变化只在本次对决中有效。
+    K14 A player whose boxer was sent away gains honour too. The other boxers stay.:
+      K14 拳师被送走的玩家也获得荣幸标记。其余拳师留在场上。
+    K14 A player alone in a gate takes its tokens with no duel.:
+      K14 山门中只有一名玩家时，不必对决就获得那里的声望标记。
+    K15 Asked once a fight, even in vain, until the guards fall or no rival is left.:
+      K15 每场比试询问一次，即使掷骰也无济于事；护院落败或对手全部离场后不再询问。
+    K16 Boxers and tokens stay on their halves when a card turns or moves.:
+      K16 地点牌翻面或移动时，拳师和标记都留在原来的半边。
+    K20 The next first player may be anyone.: K20 下一回的起始玩家可以是任何人。
+    K21 Second is the second-highest distinct count, even if that is 0.:
+      K21 相同的数量只算一个名次，第二高的数量就是第二名，即使是 0 个。
+
+  zh-Hant:
+    boxer: 拳師
+    location: 地點
+    token: 聲望標記
+    strength: 武力
+    ability: 能力
+    front: 正面護院
+    back: 背面護院
+    colours: 聲望顏色
+    worth: 聲望價值
+    limit: 派遣上限
+    effect: 特殊規則
+    row: 地點列
+    box: 盒中
+    supply: 供應區
+    station: 驛站
+    boxers: 拳師
+    tokens: 聲望
+    hand: 手牌
+    reputation: 聲望
+    round: 回目
+    first: 起始玩家
+    honour: 榮幸標記
+    focus: 可調整狀態
+    bonus: 調整狀態的加成
+    turned: 背面朝上
+    power: 目前武力
+    place: 所在地點
+    starting_honour: 起始榮幸標記
+    first_bonus: 第一名加分
+    second_bonus: 第二名加分
+    second_after_tie: 並列後仍有第二名
+    Honour tokens that each player starts with: 每位玩家起始的榮幸標記數
+    Points for the most honour: 榮幸標記最多者的加分
+    Points for the second most honour: 榮幸標記第二多者的加分
+    Whether a tie for the most honour still leaves a second place: 並列最多時是否仍有第二名
+    side: 哪一側
+    target: 目標
+    starter: 先手玩家
+    left: 左
+    right: 右
+    stay: 留在手中
+    stop: 不再收回
+    four_rounds: 四個回目結束
+    set_up: 準備
+    begin: 回目開始
+    dispatch: 派遣
+    travel: 趕路
+    combat: 比武
+    fight: 山門之戰
+    beat_guards: 挑戰護院
+    duel: 對決
+    take_tokens: 獲得聲望
+    rest: 休整
+    retire: 隱退
+    order: 行動順位
+    out: 在外的拳師
+    colour: 目前顏色
+    guard: 護院武力
+    gates: 所有山門
+    card_of: 山門一側的地點
+    halves: 山門的半邊
+    boxers_at: 山門中的拳師
+    tokens_at: 山門中的聲望
+    present: 在場玩家
+    might: 武力總值
+    go_home: 回到手中
+    stock: 放置聲望標記
+    offer_focus: 詢問是否調整狀態
+    honour_bonus: 榮幸標記加分
+    guard_wins: 護院獲勝次數
+    duels: 對決次數
+    focus_rolls: 調整狀態次數
+    retirements: 收回拳師次數
+    honour_held: 持有的榮幸標記
+    tokens_left: 剩餘的聲望標記
+    nobody is over the limit: 沒有人超過派遣上限
+    honour is never owed: 榮幸標記不會是負數
+    Baji: 八極拳
+    Mantis: 螳螂拳
+    Tai Chi: 太極拳
+    Drunken: 醉拳
+    Huashan: 華山
+    Kongtong: 崆峒
+    Emei: 峨眉
+    Kunlun: 崑崙
+    Wudang: 武當
+    Shaolin: 少林
+    green 3: 綠3
+    blue 4: 藍4
+    yellow 5: 黃5
+    red 6: 紅6
+    "Round 1: Fresh from the Hut": 第一回：初出茅廬
+    Round 2: 第二回
+    Round 3: 第三回
+    Round 4: 第四回
+    Strength 4. Gains 2 if its owner has no other boxer here.: 武力 4。此處沒有己方其他拳師時，武力加 2。
+    Strength 3. Sends a weaker opposing boxer home.: 武力 3。把一名較弱的對方拳師送回手中。
+    Strength 2. Takes 1 strength from an opposing boxer.: 武力 2。從一名對方拳師身上借走 1 點武力。
+    Strength 1. Swaps strengths with an opposing boxer.: 武力 1。與一名對方拳師交換武力。
+    "Use Baji's ability, to gain 2?": 要發動八極拳，使武力加 2 嗎？
+    "{this} gains 2.": "{this}武力加 2。"
+    Send a weaker boxer home with Mantis?: 要用螳螂拳送走一名較弱的拳師嗎？
+    "{this} sends {target} home.": "{this}把{target}送回手中。"
+    Take 1 strength from a boxer with Tai Chi?: 要用太極拳借走一名拳師的 1 點武力嗎？
+    "{this} takes 1 strength from {target}.": "{this}從{target}身上借走 1 點武力。"
+    Swap strengths with a boxer, using Drunken?: 要用醉拳與一名拳師交換武力嗎？
+    "{this} swaps strengths with {target}.": "{this}與{target}交換武力。"
+    "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
+      "{position(this)} {this}：護院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
+    "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
+      "第 {g} 座山門：己方武力 {ours}，對方武力 {theirs}。要擲骰調整狀態嗎？"
+    "{p} focuses and rolls {die}, which adds {p.bonus}.": "{p}調整狀態，擲出 {die}，武力加 {p.bonus}。"
+    "{round}. {first} goes first.": "{round}。由{first}先行。"
+    "Send {b.name} (strength {b.strength}) to which location?": "把{b.name}（武力 {b.strength}）派往哪裡？"
+    "{b} goes to {location}.": "{b}前往{location}。"
+    Which boxer goes to which gate of its location?: 讓哪名拳師前往所在地點哪一側的山門？
+    "{boxer} takes the {side} gate of {boxer.place}.": "{boxer}來到{boxer.place}{side}側的山門。"
+    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "第 {g} 座山門：{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
+    The guards hold, and the boxers go home.: 護院守住了山門，拳師們回到手中。
+    "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}.":
+      "{winner}以武力 {might(winner, g)} 贏得對決，{rivals - winner}獲得榮幸標記。"
+    "{p} takes {tokens_at(g)}.": "{p}獲得：{tokens_at(g)}。"
+    "The players rest. {row.last} moves to the far left.": "眾人休整，{row.last}移到最左邊。"
+    You have the least reputation. Who goes first next round?: 你的聲望最低。下一回由誰先行？
+    Take a boxer back, for 1 honour?: 要花 1 個榮幸標記收回一名拳師嗎？
+    "{p} pays 1 honour to take {boxer.name} back.": "{p}花 1 個榮幸標記收回{boxer.name}。"
+    K1 The boxers' cards are lost, all but the name Tai Chi.:
+      K1 拳譜牌已缺失，只留下「太極拳」這個名稱。
+    K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:
+      K2 地點牌的護院武力和聲望顏色已缺失。護院寫作 `none`，就是牌上的 `?`。
+    K2 A card's colour is on its right half.: K2 地點牌的聲望顏色在它的右半邊。
+    K3 The numbers of reputation tokens are lost. Honour never runs out.:
+      K3 各種聲望標記的數量已缺失。榮幸標記不會用完。
+    K4 The round cards' special rules are lost, so each `effect` is empty.:
+      K4 回目牌上的特殊規則已缺失，所以每個 `effect` 都是空的。
+    K4 Boxers still on the board count towards the limit.: K4 仍留在場上的拳師也計入派遣上限。
+    K7 Left to right. The right half sets the colour. With none as dear, place nothing.:
+      K7 從左到右放置。顏色由山門中的右半張牌決定。沒有同等或更高價值的標記時就不放。
+    K9 A player may send none, or several to one location.:
+      K9 玩家可以不派拳師，也可以把幾名拳師派往同一個地點。
+    K10 In turn, each player picks a gate for one boxer, new or old, until all have one.:
+      K10 玩家輪流為一名拳師選擇山門，新派出的和留在場上的都要選，直到全部選完。
+    K12 Each `?` is its own die, rolled afresh before focus, and doubled in a small gate.:
+      K12 每個 `?` 各擲一顆骰子，每次都在調整狀態之前重擲，在小山門中翻倍。
+    K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.:
+      K13 順序按牌上標示的武力。被送走的拳師不能再使用能力。武力的變化只在本次對決中有效。
+    K14 A player whose boxer was sent away gains honour too. The other boxers stay.:
+      K14 拳師被送走的玩家也獲得榮幸標記。其餘拳師留在場上。
+    K14 A player alone in a gate takes its tokens with no duel.:
+      K14 山門中只有一名玩家時，不必對決就獲得那裡的聲望標記。
+    K15 Asked once a fight, even in vain, until the guards fall or no rival is left.:
+      K15 每場比試詢問一次，即使擲骰也無濟於事；護院落敗或對手全部離場後不再詢問。
+    K16 Boxers and tokens stay on their halves when a card turns or moves.:
+      K16 地點牌翻面或移動時，拳師和標記都留在原來的半邊。
+    K20 The next first player may be anyone.: K20 下一回的起始玩家可以是任何人。
+    K21 Second is the second-highest distinct count, even if that is 0.:
+      K21 相同的數量只算一個名次，第二高的數量就是第二名，即使是 0 個。
 
 layout:
   row: {as: track}

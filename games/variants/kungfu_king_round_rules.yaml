@@ -1,26 +1,51 @@
 # yaml-language-server: $schema=../../schemas/variant.schema.json
 extends: kungfu_king
-name: {en: "Kung Fu King: Round Rules", zh-Hans: 功夫之王：回目规则}
-about: Each round begins with a special rule. These rules are ours, not the publisher's.
+name:
+  en: "Kung Fu King: Round Rules"
+  zh-Hans: 功夫之王：回目规则
+  zh-Hant: 功夫之王：回目規則
+about:
+  en: Each round begins with a special rule. These rules are ours, not the publisher's.
+  zh-Hans: 每个回目开始时都有一条特殊规则。这些规则是我们自创的，并非出自出版方。
+  zh-Hant: 每個回目開始時都有一條特殊規則。這些規則是我們自創的，並非出自出版方。
 tables:
   round:
     stand_in: K4 The round cards' special rules are lost. These four are our own.
     rows:
       - id: round_1
-        text: {en: "As round 1 begins, everyone gains 1 honour.",
-               zh-Hans: 第一回开始时，每人获得 1 个荣幸标记。}
+        text:
+          en: As round 1 begins, everyone gains 1 honour.
+          zh-Hans: 第一回开始时，每人获得 1 个荣幸标记。
+          zh-Hant: 第一回開始時，每人獲得 1 個榮幸標記。
         effect: p.honour += 1 for p in players
       - id: round_2
-        text: {en: "As round 2 begins, both small gates are stocked.",
-               zh-Hans: 第二回开始时，两座小山门各补充一次。}
+        text:
+          en: As round 2 begins, both small gates are stocked.
+          zh-Hans: 第二回开始时，两座小山门各补充一次。
+          zh-Hant: 第二回開始時，兩座小山門各補充一次。
         effect:
           - stock(1)
           - stock(gates.last)
       - id: round_3
-        text: {en: "As round 3 begins, every boxer goes home.",
-               zh-Hans: 第三回开始时，所有拳师回到手中。}
+        text:
+          en: As round 3 begins, every boxer goes home.
+          zh-Hans: 第三回开始时，所有拳师回到手中。
+          zh-Hant: 第三回開始時，所有拳師回到手中。
         effect: go_home(b) for b in boxers if b.place
       - id: round_4
-        text: {en: "In round 4, the first player has no focus.",
-               zh-Hans: 第四回中，起始玩家不能调整状态。}
+        text:
+          en: In round 4, the first player has no focus.
+          zh-Hans: 第四回中，起始玩家不能调整状态。
+          zh-Hant: 第四回中，起始玩家不能調整狀態。
         effect: first.focus = false
+translations:
+  zh-Hans:
+    K4 The round cards' special rules are lost. These four are our own.:
+      K4 回目牌上的特殊规则已缺失。这四条是我们自创的。
+  zh-Hant:
+    K4 The round cards' special rules are lost. These four are our own.:
+      K4 回目牌上的特殊規則已缺失。這四條是我們自創的。
+remove:
+  translations:
+    zh-Hans: ["K4 The round cards' special rules are lost, so each `effect` is empty."]
+    zh-Hant: ["K4 The round cards' special rules are lost, so each `effect` is empty."]

@@ -98,7 +98,7 @@ def test_a_variant_has_no_fault_or_warning(name):
 
 @pytest.mark.parametrize("name", FILES)
 def test_narration_is_tidy_and_all_translated(name):
-    for lang in ("en", "zh-Hans" if "king" in name else "zh-Hant"):
+    for lang in ("en", "zh-Hans", "zh-Hant"):
         *_, state = play_randomly(ruleengine.load(name, lang=lang).start(seed=1))
         for sentence in state.story(0):
             assert sentence == " ".join(sentence.split())
