@@ -29,6 +29,21 @@ _ENCODING_HINT = msg(
 _NOT_CHARACTER_SETS = ("unicode-escape", "raw-unicode-escape", "punycode", "idna", "undefined")
 # Windows writes these supersets under the names of the standards.
 _SUPERSETS = {"gb2312": "gbk", "big5": "cp950", "shift_jis": "cp932", "iso8859-1": "cp1252"}
+# A cell between tabs is in quotes if they close at its end, and do not span both a tab and a line.
+_TAB_CELL = re.compile(
+    r' *"(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n])|(?P<literal> *"[^\t\n]*)|[^\t\n]+'
+)
+_STANDARD_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]|Err:\d+")
+_LOCAL_ERROR = re.compile(r"#[¡¿]?([\w/.]{2,20})([!?！？]?)")
+_ERROR_NAMES = {
+    "#N/A": "NV N/D N/B N.A. Н/Д I/T SAKNAS PUUTTUU YOK BRAK HIÁNYZIK NENÍ_K_DISPOZICI Δ/Υ",
+    "#REF!": "REF ССЫЛКА ODWOŁANIE BAŞV ΑΝΑΦ",
+    "#DIV/0!": "DIV/0 ДЕЛ/0 DĚLENÍ_NULOU ZÉRÓOSZTÓ ΔΙΑΙΡ/0",
+    "#NAME?": "NOMBRE ИМЯ NÁZEV NÉV ΟΝΟΜΑ",
+    "#NUM!": "NUM ЧИСЛО ČÍSLO SZÁM ΑΡΙΘ",
+    "#NULL!": "NULO ПУСТО BOŞ ΚΕΝΟ",
+}
+_ERRORS = {name: standard for standard, names in _ERROR_NAMES.items() for name in names.split()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +65,22 @@ Score: TypeAlias = Callable[[Row], int]
 """How many of a row's cells are headings that the table expects."""
 
 
+def standard_error(text: str, is_error: bool = False) -> str:
+    """An error value in any language under its standard name: `#¡REF!` gives `#REF!`.
+
+    Other text is returned as it is. An error whose name is not listed here gives `#VALUE!`.
+    `is_error` says that the file marks the cell as an error, whatever it looks like.
+    """
+    if not (is_error or text.startswith("#")) or _STANDARD_ERROR.fullmatch(text):
+        return text
+    found = _LOCAL_ERROR.fullmatch(text)
+    if found and found[1] in _ERRORS and (found[2] or _ERRORS[found[1]] == "#N/A"):
+        return _ERRORS[found[1]]
+    return "#VALUE!" if is_error or (found and found[2] and found[1].isupper()) else text
+
+
 def check_size(rows: list[Row], file: str) -> None:
-    """Call after adding each row."""
+    """Raises if the row that was just added is one too many, or is too wide."""
     place = Place(file, rows[-1].number)
     if len(rows) > limits.CARD_LIST_ROWS:
         raise error(
@@ -76,7 +105,10 @@ def check_size(rows: list[Row], file: str) -> None:
 def read_delimited(
     data: bytes, file: str, encoding: Scalar | None, score: Score
 ) -> tuple[list[Row], list[Diagnostic]]:
-    """The separator is the one under which the most headings are recognised."""
+    """The filled rows of a CSV or TSV file, and any warnings.
+
+    The separator is the one under which the most headings are recognised.
+    """
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise error(
             Place(file),
@@ -91,12 +123,14 @@ def read_delimited(
         head = text[:100_000]
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(head, delimiter, score))
     rows: list[Row] = []
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        _lines(text, delimiter), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     number = line = 0
     try:
         for number, cells in enumerate(reader, 1):
             line = reader.line_num
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells) and any(cells := [standard_error(cell.strip()) for cell in cells]):
                 rows.append(Row(number, cells))
                 check_size(rows, file)
     except csv.Error as fault:
@@ -119,8 +153,18 @@ def read_delimited(
     return rows, warnings
 
 
+def _lines(text: str, delimiter: str) -> io.StringIO:
+    """The text, ready for `csv`. Many programs write TSV unquoted, so `"Big" Bob` is one cell."""
+
+    def quoted(cell: re.Match[str]) -> str:
+        return '"' + cell[0].replace('"', '""') + '"' if cell["literal"] else cell[0]
+
+    return io.StringIO(_TAB_CELL.sub(quoted, text) if delimiter == "\t" and '"' in text else text)
+
+
 def _fit(head: str, delimiter: str, score: Score) -> tuple[int, int]:
-    reader = csv.reader(io.StringIO(head), delimiter=delimiter, skipinitialspace=True)
+    """How well a separator suits the start of a file: the headings found, then the columns."""
+    reader = csv.reader(_lines(head, delimiter), delimiter=delimiter, skipinitialspace=True)
     filled = (cells for cells in reader if any(cells))
     rows = [
         Row(0, [cell.strip() for cell in cells[: limits.CARD_LIST_COLUMNS]])
