@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ruleengine.i18n import Message, Problem, joined, msg, quoted
+from ruleengine.i18n import Message, Problem, joined, msg, quoted, speaking
+from ruleengine.i18n.width import display_width
 
 _EXCERPT_WIDTH = 110
 
@@ -43,8 +44,8 @@ class Place:
         cut = max(0, start - _EXCERPT_WIDTH // 2) if len(self.source) > _EXCERPT_WIDTH else 0
         line = printable(self.source[cut : cut + _EXCERPT_WIDTH].replace("\t", " "))
         start -= cut
-        carets = "^" * max(1, _display_width(line[start : start + self.width]))
-        return f"    {line}\n    {' ' * _display_width(line[:start])}{carets}"
+        carets = "^" * max(1, display_width(line[start : start + self.width]))
+        return f"    {line}\n    {' ' * display_width(line[:start])}{carets}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +74,15 @@ class Diagnostic:
         return self.place.with_cell(told)
 
     def __str__(self) -> str:
+        """The place is outside the translated part, so that editors find it in any language."""
+        told = msg("error: {message}", message=self.summary)
+        if self.severity == "warning":
+            told = msg("warning: {message}", message=self.summary)
+        hint = msg("hint: {hint}", hint=self.hint)
         lines = [
-            printable(f"{self.place}: {self.severity}: {self.summary}"),
+            printable(f"{self.place}: {told}"),
             self.place.excerpt(),
-            printable(f"  hint: {self.hint}") if self.hint else "",
+            printable(f"  {hint}") if self.hint else "",
         ]
         return "\n".join(line for line in lines if line)
 
@@ -95,12 +101,16 @@ class Diagnostic:
 class DefinitionError(Exception):
     """A game, variant, scenario or record is faulty. `diagnostics` holds every fault found."""
 
+    lang: str | None = None
+    """The language of `str(error)`, if it is not the one being spoken."""
+
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
         self.diagnostics = diagnostics
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.diagnostics))
+        with speaking(self.lang):
+            return "\n".join(map(str, self.diagnostics or self.args))
 
 
 class UsageError(DefinitionError):
@@ -109,9 +119,6 @@ class UsageError(DefinitionError):
     def __init__(self, message: Message) -> None:
         Exception.__init__(self, message)
         self.diagnostics = ()
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 def error(place: Place, message: Problem, hint: Message | None = None) -> DefinitionError:
@@ -145,12 +152,5 @@ def printable(text: str) -> str:
     """Text from a file with its control characters disarmed, so it cannot drive a terminal."""
     return "".join(
         "\ufffd" if unicodedata.category(char) in ("Cc", "Cs") and char != "\n" else char
-        for char in text
-    )
-
-
-def _display_width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
         for char in text
     )

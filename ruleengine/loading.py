@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from functools import partial
 
 from ruleengine.definition import Document, bundled_games, read_game
+from ruleengine.diagnostics import DefinitionError
 from ruleengine.document.nodes import plain
 from ruleengine.engine import Game
+from ruleengine.i18n.negotiation import chinese_tags, one_script
 from ruleengine.language import Compiler
 from ruleengine.program.ir.model import FORMAT, Program
 
@@ -19,8 +21,18 @@ def load(
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
 ) -> Game:
-    """Loads a game file, or a bundled game by its name. Raises `DefinitionError`."""
-    return build(read_game(game), players, options, lang)
+    """Loads a game file, or a bundled game by its name. Raises `DefinitionError`.
+
+    `lang` is the language of the game's texts, and of that error.
+    """
+    document = None
+    try:
+        document = read_game(game)
+        return build(document, players, options, lang)
+    except DefinitionError as fault:
+        tags = chinese_tags([document and plain(document.root)])
+        fault.lang = lang and one_script(lang, [tags])
+        raise
 
 
 def build(

@@ -16,7 +16,7 @@ from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.i18n import msg
+from ruleengine.i18n import current_language, msg, speaking
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -46,6 +46,7 @@ class ProcessPool(Executor):
     Each worker calls `initializer(*initargs)` once. Workers ignore Ctrl-C, which is the parent's
     to handle, and end when the parent does, even if it is killed. If a worker is killed, every
     unfinished future raises `WorkerKilled`. Leaving a `with` block stops unfinished work at once.
+    A task speaks the language that was being spoken when it was submitted.
     """
 
     def __init__(
@@ -73,7 +74,9 @@ class ProcessPool(Executor):
         """Cancelling the future drops its result. Only `shutdown` stops the work itself."""
         try:
             with _safe_start():
-                work = self._executor.submit(partial(fn, *args, **kwargs))
+                work = self._executor.submit(
+                    _in_language, current_language(), partial(fn, *args, **kwargs)
+                )
         except BrokenExecutor as fault:
             raise _explained(fault) from None
         future: Future[T] = Future()
@@ -98,6 +101,11 @@ class ProcessPool(Executor):
 
     def __exit__(self, *_: object) -> None:
         self.shutdown(cancel_futures=True)
+
+
+def _in_language(lang: str, task: Callable[[], T]) -> T:
+    with speaking(lang):
+        return task()
 
 
 def _explained(fault: BaseException) -> BaseException:

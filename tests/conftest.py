@@ -1,9 +1,19 @@
 import pytest
 
+from ruleengine.i18n.user_locale import LOCALE_VARIABLES
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     """Compiled games stay out of the user's cache, and no earlier run can affect this one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULEENGINE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _english_locale():
+    """Commands speak English, here and in child processes, whatever the user's locale."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(LOCALE_VARIABLES[0], "en")
         yield

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ruleengine.bots.greedy import GreedyBot
+from ruleengine.bots.labels import bot_label
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
@@ -14,7 +15,7 @@ from ruleengine.engine import Action, Game
 from ruleengine.engine.lowlevel import chance
 from ruleengine.i18n import msg
 
-__all__ = ["Bot", "Seat", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
+__all__ = ["Bot", "Seat", "bot_label", "bot_stream", "is_plugged", "make_bot", "seat_bots"]
 
 
 class RandomBot:

@@ -132,6 +132,6 @@ def _warn_of_fault(experience: _Experience, fault: Fault) -> None:
 def _warn(experience: _Experience, place: object, message: Message) -> None:
     if place not in experience.said:
         experience.said.add(place)
-        text = str(msg("{place}: warning: {message}", place=str(place), message=message))
-        line = "".join(c if c.isprintable() else "?" for c in text)
+        warning = msg("warning: {message}", message=message)
+        line = "".join(c if c.isprintable() else "?" for c in f"{place}: {warning}")
         logging.getLogger("ruleengine").warning("%s", line)

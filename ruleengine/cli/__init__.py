@@ -16,7 +16,10 @@ from importlib import import_module
 
 from ruleengine import __version__
 from ruleengine.cli.arguments import add_language, help_text
+from ruleengine.cli.language import spoken_language, wanted_language
+from ruleengine.cli.translated_argparse import WideFormatter, translate_placeholders, translating
 from ruleengine.i18n import msg, speaking
+from ruleengine.i18n.negotiation import chinese_script
 
 COMMANDS = {
     "list": msg("name the bundled games and variants"),
@@ -37,6 +40,7 @@ COMMANDS = {
 }
 """Each has a module of its name in `commands`, with `add_arguments` and `run`."""
 _STOPPED = msg("Stopped.")
+_OTHER_SCRIPT = msg("The game has its Chinese in only one script, so everything is shown in it.")
 
 
 def _preview(argv: Sequence[str]) -> tuple[str | None, str | None]:
@@ -49,20 +53,31 @@ def _preview(argv: Sequence[str]) -> tuple[str | None, str | None]:
 
 def _parse(argv: Sequence[str], asked: str | None) -> argparse.Namespace:
     about = str(msg("Check, play, simulate and verify tabletop games written in YAML."))
-    parser = argparse.ArgumentParser(prog="ruleengine", description=about)
-    parser.add_argument("--version", action="version", version=f"ruleengine {__version__}")
+    parser = argparse.ArgumentParser(
+        prog="ruleengine", description=about, formatter_class=WideFormatter
+    )
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"ruleengine {__version__}",
+        help=help_text(msg("show the version number and exit")),
+    )
     add_language(parser)
     parser.set_defaults(lang=None)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         words = str(summary)
         description = str(msg("{sentence}.", sentence=words[:1].upper() + words[1:]))
-        command = commands.add_parser(name, help=help_text(summary), description=description)
+        command = commands.add_parser(
+            name, help=help_text(summary), description=description, formatter_class=WideFormatter
+        )
         if name == asked:  # Only its module is imported, so that `--help` is instant.
             module = import_module(f"ruleengine.cli.commands.{name}")
             module.add_arguments(command)
             add_language(command)
+            translate_placeholders(command)
             command.set_defaults(run=module.run)
+    translate_placeholders(parser)
     return parser.parse_args(argv)
 
 
@@ -73,9 +88,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     argv = sys.argv[1:] if argv is None else argv
-    lang, command = _preview(argv)
-    with speaking(lang):
-        return _run(_parse(argv, command))
+    asked, command = _preview(argv)
+    wanted = wanted_language(asked)
+    with speaking(wanted):
+        with translating():
+            arguments = _parse(argv, command)
+        try:
+            # From here on, `lang` is what is spoken, and `asked_lang` is what was typed.
+            arguments.asked_lang, arguments.lang = asked, spoken_language(wanted, arguments)
+            with speaking(arguments.lang):
+                if chinese_script(wanted) not in (None, arguments.lang):
+                    print(_OTHER_SCRIPT, file=sys.stderr)
+                return _run(arguments)
+        except KeyboardInterrupt:
+            with speaking(arguments.lang):
+                print(f"\n{_STOPPED}", file=sys.stderr)
+            return 130
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -91,9 +119,6 @@ def _run(arguments: argparse.Namespace) -> int:
     except DefinitionError as fault:
         print(fault, file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print(f"\n{_STOPPED}", file=sys.stderr)
-        return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -33,6 +33,15 @@ def at_least(least: int) -> Callable[[str], int]:
     return read
 
 
+def _whole_number(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            msg("expected a whole number, not {text!r}", text=text)
+        ) from None
+
+
 def setting(text: str) -> tuple[str, str]:
     """An argparse `type` that splits `OPTION=VALUE`."""
     name, equals, value = text.partition("=")
@@ -50,7 +59,11 @@ _COMMON: dict[str, dict[str, Any]] = {
         "metavar": "OPTION=VALUE",
         "help": msg("change one of the game's options (repeatable)"),
     },
-    "seed": {"type": int, "metavar": "S", "help": msg("fixes every shuffle, roll and bot")},
+    "seed": {
+        "type": _whole_number,
+        "metavar": "S",
+        "help": msg("fixes every shuffle, roll and bot"),
+    },
     "json": {"action": "store_true", "help": msg("print the result as JSON")},
 }
 

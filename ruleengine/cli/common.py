@@ -31,12 +31,12 @@ def load_game(arguments: Namespace) -> Game:
     from ruleengine.loading import load
 
     game = load(arguments.game, arguments.players, dict(arguments.set), arguments.lang)
-    note_language(game.program, game.lang)
+    note_language(game.program, arguments.asked_lang)
     return game
 
 
 def note_language(program: Program, lang: str | None) -> None:
-    """Warns if the game has no text in the language that was asked for."""
+    """Warns if the game has no text in the language that `--lang` asked for."""
     languages = program.languages
     if lang and best_language(lang, languages) is None:
         note(
@@ -64,7 +64,7 @@ def broken_record(file: str, parted: Parted) -> DefinitionError:
     message = problem(
         "record-breaks-its-rules",
         "this record does not follow its own rules: {reason}",
-        reason=str(parted),
+        reason=parted.message,
     )
     return error(Place(file), message)
 
@@ -102,7 +102,7 @@ def print_table(headings: Sequence[Message | str], rows: Sequence[Sequence[objec
 
     table = Table(box=None, pad_edge=False)
     for heading in headings:
-        table.add_column(Text(printable(str(heading))))
+        table.add_column(Text(printable(str(heading))), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 120).print(table)

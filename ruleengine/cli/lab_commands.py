@@ -22,6 +22,7 @@ from ruleengine.i18n import (
     Message,
     msg,
     msg_in,
+    reason_of,
     speaking,
 )
 
@@ -34,7 +35,19 @@ if TYPE_CHECKING:
 
 _STEPS_IN_THE_BAR = 1000
 _SECONDS_A_STOPPED_RUN_IS_KEPT = 30 * 24 * 3600
-_CHANGE_NO_GAME = ("run", "jobs", "cluster", "out", "page", "csv", "json", "lang", "afresh", "keep")
+_CHANGE_NO_GAME = (
+    "run",
+    "jobs",
+    "cluster",
+    "out",
+    "page",
+    "csv",
+    "json",
+    "lang",
+    "asked_lang",
+    "afresh",
+    "keep",
+)
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -209,7 +222,9 @@ def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore
                     old.unlink()
         return RunStore(path), path
     except (OSError, UsageError) as failure:
-        note(msg("This run cannot be resumed if it is stopped: {reason}.", reason=str(failure)))
+        note(
+            msg("This run cannot be resumed if it is stopped: {reason}.", reason=reason_of(failure))
+        )
         return RunStore(), None
 
 
@@ -254,7 +269,7 @@ def written(path: Path, encoding: str = "utf-8") -> Iterator[Any]:
             yield file
     except OSError as failure:
         raise UsageError(
-            msg("cannot write `{path}`: {reason}", path=path, reason=failure.strerror)
+            msg("cannot write `{path}`: {reason}", path=path, reason=reason_of(failure))
         ) from None
 
 

@@ -4,7 +4,7 @@ Code makes a `Message`, which holds English and the values that fill it. It is w
 it is shown, from the gettext catalogue in `locales`.
 """
 
-from ruleengine.i18n.catalogue import best_language, current_language, languages, speaking
+from ruleengine.i18n.catalogue import current_language, languages, speaking
 from ruleengine.i18n.messages import (
     Message,
     Problem,
@@ -17,6 +17,8 @@ from ruleengine.i18n.messages import (
     problem,
     quoted,
 )
+from ruleengine.i18n.negotiation import best_language
+from ruleengine.i18n.system_errors import reason_of
 
 __all__ = [
     "Message",
@@ -32,5 +34,6 @@ __all__ = [
     "plural",
     "problem",
     "quoted",
+    "reason_of",
     "speaking",
 ]

@@ -5,11 +5,13 @@ from __future__ import annotations
 import gettext
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+
+from ruleengine.i18n.negotiation import best_language
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -18,31 +20,12 @@ LOCALES = os.path.join(os.path.dirname(__file__), "locales")  # `pathlib` would 
 """Holds one file for each language, named by its tag, such as `zh-Hans.po`."""
 ENGLISH = "en"
 
-_CHINESE_SCRIPTS = {
-    **dict.fromkeys(("hans", "cn", "sg", "my"), "zh-hans"),
-    **dict.fromkeys(("hant", "tw", "hk", "mo"), "zh-hant"),
-}
-"""By the part of a tag that follows `zh`."""
 _spoken: ContextVar[str] = ContextVar("language", default=ENGLISH)
 
 
 @cache
 def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(name[:-3] for name in os.listdir(LOCALES) if name.endswith(".po"))
-
-
-def best_language(wanted: str | None, available: Iterable[str]) -> str | None:
-    """The tag itself, or else another form of the same language: `zh` finds `zh-Hant`."""
-    return None if wanted is None else _best_language(wanted, tuple(available))
-
-
-@lru_cache(maxsize=256)
-def _best_language(wanted: str, available: tuple[str, ...]) -> str | None:
-    tag = wanted.lower().replace("_", "-")
-    if tag.startswith("zh-"):
-        tag = _CHINESE_SCRIPTS.get(tag.split("-")[1], tag)
-    related = [have for have in available if have.lower().split("-")[0] == tag.split("-")[0]]
-    return next((have for have in related if have.lower() == tag), related[0] if related else None)
 
 
 def current_language() -> str:

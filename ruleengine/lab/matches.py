@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ruleengine.engine import Game, Outcome, RuleFault, derive, win_shares
 from ruleengine.engine.lowlevel import Position
-from ruleengine.i18n import speaking
+from ruleengine.i18n import best_language, languages, speaking
 from ruleengine.lab.simulation import Plan, play_through, playouts
 from ruleengine.lab.tracing import Trace, Tracer
 from ruleengine.native.engines import native_game
@@ -73,11 +73,19 @@ def play(match: Match, engine: str, game: Game, numbers: range) -> list[GameResu
     return games
 
 
+def worded_fault(match: Match, engine: str, game: Game, played: GameResult) -> str:
+    """The game's fault in the language of its texts. Only English is stored, so it is replayed."""
+    lang = best_language(game.program.language(game.lang), languages()) or "en"
+    if not played.fault or lang == "en":
+        return played.fault
+    return _play_one(match, engine, game, played.number, lang).fault or played.fault
+
+
 class _CutOff(Exception):
     pass
 
 
-def _play_one(match: Match, engine: str, game: Game, number: int) -> GameResult:
+def _play_one(match: Match, engine: str, game: Game, number: int, lang: str = "en") -> GameResult:
     tracer, answers = Tracer(game) if match.watched else None, 0
 
     def on_answer(position: Position, seat: int, index: int) -> None:
@@ -95,7 +103,7 @@ def _play_one(match: Match, engine: str, game: Game, number: int) -> GameResult:
     except _CutOff:
         return GameResult(number, "cut_off", answers)
     except RuleFault as fault:
-        with speaking("en"):
+        with speaking(lang):
             return GameResult(number, "fault", answers, fault=str(fault))
     finally:
         game.machine.on_forced = None

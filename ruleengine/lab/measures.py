@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ruleengine.engine import Game, derive
-from ruleengine.lab.matches import GameResult
+from ruleengine.lab.matches import GameResult, worded_fault
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.tracing import STAGES
@@ -155,7 +155,7 @@ def summarise(run: Run, series: Series) -> Summary:
     game, match = series.game, series.match
     means: defaultdict[str, Mean] = defaultdict(Mean)
     lengths: Counter[int] = Counter()
-    unusual = _Unusual(series)
+    unusual = _Unusual(series, run.engine)
     for played in run.games(series):
         values = measure(game, played)
         for name, value in values.items():
@@ -179,8 +179,8 @@ class _Unusual:
         ("wildest", "lead_changes", 1),
     )
 
-    def __init__(self, series: Series) -> None:
-        self._game, self._match = series.game, series.match
+    def __init__(self, series: Series, engine: str) -> None:
+        self._game, self._match, self._engine = series.game, series.match, engine
         self._records: dict[str, Example] = {}
         self._unfinished: dict[str, Example] = {}
 
@@ -198,7 +198,8 @@ class _Unusual:
         seed = derive(self._match.seed, played.number)
         bots = ",".join(self._match.plan().bots_in_game(played.number))
         again = command("play", self._game, "--seed", str(seed), "--bots", bots)
-        return Example(why, value, seed, again, played.fault)
+        fault = worded_fault(self._match, self._engine, self._game, played)
+        return Example(why, value, seed, again, fault)
 
     def examples(self) -> list[Example]:
         records = (self._records[why] for why, _, _ in self._RECORDS if why in self._records)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Outcome
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, reason_of
 from ruleengine.lab.matches import GameResult
 from ruleengine.lab.tracing import Trace
 
@@ -39,7 +39,7 @@ class RunStore:
             self._database = sqlite3.connect(path or "", timeout=0)
         except sqlite3.Error as failure:
             raise UsageError(
-                msg("cannot open `{path}`: {reason}", path=path, reason=str(failure))
+                msg("cannot open `{path}`: {reason}", path=path, reason=reason_of(failure))
             ) from None
         try:
             self._prepare(path)
@@ -60,7 +60,7 @@ class RunStore:
             if failure.sqlite_errorname == "SQLITE_BUSY":
                 raise UsageError(msg("`{path}` is in use by another run", path=path)) from None
             raise UsageError(
-                msg("cannot keep a run in `{path}`: {reason}", path=path, reason=str(failure))
+                msg("cannot keep a run in `{path}`: {reason}", path=path, reason=reason_of(failure))
             ) from None
         if marks[0] != _APPLICATION:
             raise UsageError(msg("`{path}` is not a saved run", path=path))
@@ -100,7 +100,9 @@ class RunStore:
             with self._database:
                 self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
         except sqlite3.Error as failure:
-            raise UsageError(msg("cannot save the run: {reason}", reason=str(failure))) from None
+            raise UsageError(
+                msg("cannot save the run: {reason}", reason=reason_of(failure))
+            ) from None
 
     def games(self, series: str, count: int) -> Iterator[GameResult]:
         """The series' first `count` games, or as many as there are."""
@@ -113,7 +115,7 @@ class RunStore:
                         yield GameResult(number, status, answers, outcome, trace, fault)
         except (sqlite3.Error, zlib.error) as failure:
             raise UsageError(
-                msg("the saved run is damaged ({reason}): use --afresh", reason=str(failure))
+                msg("the saved run is damaged ({reason}): use --afresh", reason=reason_of(failure))
             ) from None
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, printable
 from ruleengine.engine import RuleFault
-from ruleengine.i18n import Message, joined, msg, problem, speaking
+from ruleengine.i18n import Message, joined, msg, problem, reason_of, speaking
 
 Reason = Literal[
     "stale", "illegal", "malformed", "too_large", "forbidden", "rule_fault", "not_saved", "invalid"
@@ -35,7 +35,7 @@ def refusal_of(fault: DefinitionError) -> Refusal:
 
 
 def cannot_write(path: Path, fault: OSError) -> Refusal:
-    message = msg("Cannot write `{path}`: {reason}.", path=path, reason=fault.strerror)
+    message = msg("Cannot write `{path}`: {reason}.", path=path, reason=reason_of(fault))
     return Refusal("not_saved", message)
 
 

@@ -19,7 +19,7 @@ import platformdirs
 import uvicorn
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, reason_of
 from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.refusals import Refusal
 from ruleengine.web.routes.app import make_app
@@ -78,7 +78,8 @@ def _listen(host: str, port: int | None, usual: int) -> socket.socket:
         return socket.create_server((host, port or 0), family=family)
     except (OSError, TypeError, UnicodeError) as fault:
         cause = fault.__context__ or fault  # `create_server` repeats the address in its own error.
-        reason = getattr(cause, "strerror", None) or str(cause)
+        is_unknown = isinstance(cause, socket.gaierror | TypeError | UnicodeError)
+        reason = msg("no address has that name") if is_unknown else reason_of(cause)
         raise UsageError(
             msg(
                 "cannot listen on `{host}`, port {port}: {reason}",

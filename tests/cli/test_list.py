@@ -13,7 +13,7 @@ def test_every_bundled_game_is_listed_with_its_players_and_a_description():
 
 
 def test_players_narrows_the_list_and_lang_translates_it():
-    result = run("list", "--players", 6, "--lang", "zh")
+    result = run("list", "--players", 6, "--lang", "zh-Hant")
     row = next(line for line in result.out.splitlines() if line.startswith("kungfu_hedgehog "))
     assert result.status == 0
     assert "2-6" in row and "功夫刺蝟" in row

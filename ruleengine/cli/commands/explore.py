@@ -25,10 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.engine import Wording
     from ruleengine.lab.exploration import TooLarge, count_sequences, explore
     from ruleengine.program.ir.values import seat_letter
 
     game = load_game(arguments)
+    word = Wording(game.program, game.lang).translated
     try:
         found = count_sequences(game, arguments.depth) if arguments.depth else explore(game)
     except TooLarge as excess:
@@ -70,7 +72,7 @@ def run(arguments: Namespace) -> int:
         print()
         print_table(
             (msg_in("column", "ending"), msg_in("column", "probability")),
-            list(found["endings"].items()),
+            [(word(name), chance) for name, chance in found["endings"].items()],
         )
         print()
         say(msg("A shared win, or none: {chance}", chance=found["shared_or_no_win"]))

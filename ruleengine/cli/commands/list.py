@@ -64,5 +64,7 @@ def _described(name: str, path: Path, lang: str | None) -> dict[str, Any]:
 
 def _row(game: dict[str, Any]) -> tuple[str, str, str]:
     low, high = game["players"][0], game["players"][-1]
-    about = ": ".join(filter(None, (game["title"], game["about"])))
+    about = game["title"]
+    if game["about"]:
+        about = str(msg_in("sheet", "{label}: {text}", label=about, text=game["about"]))
     return game["game"], str(low) if low == high else f"{low}-{high}", about

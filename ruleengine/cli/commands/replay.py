@@ -137,7 +137,7 @@ def _narration(
 
     yield state.game.title
     if record.get("bots"):
-        yield seating(record["bots"])
+        yield seating(state.game, record["bots"])
     yield ""
     yield from (sentence.strip() for sentence in state.story(seat))
     if state.is_over or not findings.get("parted"):

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
 
     document = read_game(arguments.game)
     program = Compiler(document, arguments.players, dict(arguments.set)).program()
-    note_language(program, arguments.lang)
+    note_language(program, arguments.asked_lang)
     sheet = rules_sheet(document, program, arguments.lang)
     if arguments.json:
         print_json(asdict(sheet))

@@ -85,7 +85,7 @@ def run(arguments: Namespace) -> int:
     lang = arguments.lang and printable(arguments.lang)
     game_file = GameFile(arguments.game, arguments.players, dict(arguments.set), lang)
     game = game_file.usual
-    note_language(game.program, game.lang)
+    note_language(game.program, arguments.asked_lang)
     bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
     for bot in filter(None, bots):
         make_bot(bot, game)

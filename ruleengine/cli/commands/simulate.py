@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import ENGINES, GAME, add_common, at_least, help_text
 from ruleengine.cli.common import load_game, print_json, print_table, progress_bar, say
 from ruleengine.i18n import (
-    Message,
     msg,
     msg_in,
     plural,
 )
+
+if TYPE_CHECKING:
+    from ruleengine.engine import Game
+
+_ENGINE_LABELS = {
+    "interpreter": msg_in("name of an engine", "interpreter"),
+    "native": msg_in("name of an engine", "native"),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,14 +71,17 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json(summary)
     else:
-        _print(game.title, summary)
+        _print(game, summary)
     return 0
 
 
-def _print(title: str, summary: dict[str, Any]) -> None:
+def _print(game: Game, summary: dict[str, Any]) -> None:
+    from ruleengine.bots import bot_label
+    from ruleengine.engine import Wording
+    from ruleengine.lab.simulation import ROTATING
     from ruleengine.program.ir.values import seat_letter
 
-    games = summary["games"]
+    games, word = summary["games"], Wording(game.program, game.lang).translated
 
     def share(part: float) -> str:
         return f"{part:.1%} ± {1.96 * sqrt(part * (1 - part) / games):.1%}"
@@ -79,19 +89,19 @@ def _print(title: str, summary: dict[str, Any]) -> None:
     say(
         msg(
             "{title}: {games}, {players}, seed {seed} ({seconds:.1f} s, {engine})",
-            title=title,
+            title=game.title,
             games=plural("{n:,} game", "{n:,} games", games),
             players=plural("{n:,} player", "{n:,} players", summary["players"]),
             seed=summary["seed"],
             seconds=summary["seconds"],
-            engine=summary["engine"],
+            engine=_ENGINE_LABELS[summary["engine"]],
         )
     )
     print()
     seats = [
         (
             seat_letter(number),
-            _seated(seat["bot"]),
+            msg_in("bot", "rotating") if seat["bot"] == ROTATING else bot_label(seat["bot"], game),
             share(seat["win_share"]),
             f"{seat['mean_score']:.2f}",
         )
@@ -109,27 +119,21 @@ def _print(title: str, summary: dict[str, Any]) -> None:
     tables = (
         (
             (msg_in("column", "bot"), msg_in("column", "wins for each seat held")),
-            {n: share(b["win_share"]) for n, b in summary["bots"].items()},
+            [(bot_label(n, game), share(b["win_share"])) for n, b in summary["bots"].items()],
         ),
         (
             (msg_in("column", "ending"), msg_in("column", "games")),
-            {name: share(part) for name, part in summary["endings"].items()},
+            [(word(name), share(part)) for name, part in summary["endings"].items()],
         ),
         (
             (msg_in("column", "metric"), msg_in("column", "mean")),
-            {name: f"{m['mean']:.3f}" for name, m in summary["metrics"].items()},
+            [(word(name), f"{m['mean']:.3f}") for name, m in summary["metrics"].items()],
         ),
     )
     for headings, rows in tables[len(summary["bots"]) == 1 :]:
         if rows:
             print()
-            print_table(headings, list(rows.items()))
+            print_table(headings, rows)
     print()
     answers = summary["decisions"] / games
     say(msg("A game takes {answers:.1f} answers. ± is a 95% margin.", answers=answers))
-
-
-def _seated(bot: str) -> Message | str:
-    from ruleengine.lab.simulation import ROTATING
-
-    return msg_in("bot", "rotating") if bot == ROTATING else bot

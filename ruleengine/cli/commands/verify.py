@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ruleengine.cli.arguments import GAME, add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
-from ruleengine.i18n import Message, joined, msg, plural
+from ruleengine.i18n import Message, joined, msg, plural, reason_of
 
 if TYPE_CHECKING:
     from ruleengine.verify import Finding, Report
@@ -126,7 +126,9 @@ def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
             write_record(record, path)
             paths.append(str(path))
         except OSError as fault:
-            message = msg("Could not save {path}: {reason}", path=str(path), reason=fault.strerror)
+            message = msg(
+                "Could not save {path}: {reason}", path=str(path), reason=reason_of(fault)
+            )
             note(f"  {message}")
     return paths
 

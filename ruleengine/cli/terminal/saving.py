@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import json
 import tempfile
 from itertools import count
@@ -16,7 +15,7 @@ from ruleengine.shell import command_line
 def save(record: Record, path: Path) -> None:
     """Replaces only a record or an empty file. Any other file raises `OSError`."""
     if path.exists() and not (path.is_file() and _is_replaceable(path.read_bytes())):
-        raise OSError(errno.EEXIST, str(msg("it holds something that is not a record")))
+        raise FileExistsError(msg("it holds something that is not a record"))
     write_record(record, path)
 
 

@@ -16,7 +16,7 @@ from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
-from ruleengine.i18n import Message, msg, msg_in
+from ruleengine.i18n import Message, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
@@ -80,7 +80,7 @@ class Session:
         if self.guide.about:
             self.screen.say(self.guide.about)
         you = people[0] if len(people) == 1 else None
-        self.screen.say(story.seating(self.match.seats, you))
+        self.screen.say(story.seating(self.match.game, self.match.seats, you))
         if people:
             self.screen.say(
                 msg("Type `help` at any question, or `rules` to read about the game."), "dim"
@@ -320,8 +320,9 @@ class Session:
         return True
 
     def _failure(self, path: Path | None, fault: Exception) -> Message:
-        reason = getattr(fault, "strerror", None) or fault
-        return msg("Cannot save in {file}: {reason}.", file=path or Path.cwd(), reason=str(reason))
+        return msg(
+            "Cannot save in {file}: {reason}.", file=path or Path.cwd(), reason=reason_of(fault)
+        )
 
     def _leave(self, reason: Message | None = None) -> bool:
         """Saves and says how to resume. Returns False if moves could not be saved."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ruleengine.bots import bot_label
 from ruleengine.engine import Game, State
 from ruleengine.i18n import Message, joined, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
@@ -15,14 +16,16 @@ def text_language(game: Game) -> str:
     return game.program.language(game.lang)
 
 
-def seating(seats: Sequence[str], you: int | None = None) -> Message:
+def seating(game: Game, seats: Sequence[str], you: int | None = None) -> Message:
     """Says who is in each seat. `you` is the seat of the only person at the keyboard."""
 
     def who(seat: int, name: str) -> Message:
         if seat == you:
             return msg_in("seat", "you")
         return (
-            msg_in("seat", "person") if name == HUMAN else msg_in("seat", "{name} bot", name=name)
+            msg_in("seat", "person")
+            if name == HUMAN
+            else msg_in("seat", "{name} bot", name=bot_label(name, game))
         )
 
     named = (seat_named(seat, who(seat, name)) for seat, name in enumerate(seats))

@@ -89,6 +89,11 @@ class Wording:
             self._names[name] = found
         return found
 
+    def translated(self, name: str) -> str:
+        """The game's translation of a name, or else the name exactly as the rules write it."""
+        found = self.program.word(name, self.lang)
+        return name if found == name.replace("_", " ") else found
+
     def player(self, seat: int) -> str:
         return self.names[seat] if self.names else seat_letter(seat)
 

@@ -177,7 +177,7 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
 
 def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     if count.ladder:
-        labels, axis = [duel.bot for duel in count.ladder], words.axis("seat")
+        labels, axis = [words.bots([duel.bot]) for duel in count.ladder], words.axis("seat")
         lines = {_heading(words, count.ladder[0]): [duel.share for duel in count.ladder]}
         mark = count.levels[-1].summary.even_share
         yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
@@ -188,7 +188,7 @@ def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
 
 def _heading(words: PageWording, duel: Duel) -> str:
     return (
-        words(msg("Wins against {bots}", bots=duel.others))
+        words(msg("Wins against {bots}", bots=words.bots([duel.others])))
         if duel.players > 1
         else words.axis("seat")
     )
@@ -207,7 +207,9 @@ def _duels(words: PageWording, duels: Sequence[Duel]) -> TableBlock:
 
     found = {(duel.bot, _heading(words, duel)): duel for duel in duels}
     bots, others = (list(dict.fromkeys(side)) for side in zip(*found, strict=True))
-    rows = [[bot, *(cell(found.get((bot, other))) for other in others)] for bot in bots]
+    rows = [
+        [words.bots([bot]), *(cell(found.get((bot, other))) for other in others)] for bot in bots
+    ]
     return TableBlock(["", *others], rows)
 
 

@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from math import floor, log10
 
+from ruleengine.bots import bot_label
 from ruleengine.engine import Game, Wording
 from ruleengine.i18n import (
     Message,
@@ -109,7 +110,8 @@ class PageWording:
         return self(plural("{n:,} player", "{n:,} players", count))
 
     def bots(self, bots: Sequence[str]) -> str:
-        return bots[0] if len(set(bots)) == 1 else ",".join(bots)
+        named = bots[:1] if len(set(bots)) == 1 else bots
+        return ",".join(self(bot_label(name, self.game)) for name in named)
 
     def basis(self, games: int, bots: Sequence[str]) -> str:
         return self(

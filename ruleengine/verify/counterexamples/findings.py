@@ -60,7 +60,8 @@ class Finding:
 
     def _details(self) -> Iterator[str]:
         if self.cause is not None:
-            yield str(msg("{place}: note: this step made it false", place=str(self.cause)))
+            note = msg("note: this step made it false")
+            yield f"{self.cause}: {note}"
             yield from self.cause.excerpt().splitlines()
         if self.plan is not None:
             yield f"  {_heading(self.plan)}"

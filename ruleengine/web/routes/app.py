@@ -18,11 +18,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ruleengine.diagnostics import DefinitionError
+from ruleengine.engine import Game
 from ruleengine.i18n import msg
 from ruleengine.records import record_text
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import Refusal, refusal_of
-from ruleengine.web.routes.catalogue import browser_language, page_catalogue, page_language
+from ruleengine.web.routes.catalogue import (
+    browser_language,
+    in_games_script,
+    page_catalogue,
+    page_language,
+)
 from ruleengine.web.routes.client import Client
 from ruleengine.web.routes.redraws import RedrawQueue
 from ruleengine.web.routes.requests import checked_language, reply_to
@@ -78,10 +84,15 @@ async def _as_host(request: Request) -> TableSession:
     return table
 
 
-def _language(connection: HTTPConnection) -> str | None:
+def _asked_language(connection: HTTPConnection) -> str | None:
     with suppress(Refusal):
         return checked_language(connection.query_params.get("lang", ""))
     return _lobby(connection).game_file.lang
+
+
+def _language(connection: HTTPConnection, game: Game | None = None) -> str | None:
+    """The language to answer in, for that game or else the server's own."""
+    return in_games_script(_asked_language(connection), game or _lobby(connection).game_file.usual)
 
 
 def _number(request: Request, name: str) -> int | None:
@@ -114,8 +125,8 @@ async def _no_link(request: Request) -> Response:
 
 
 async def _catalogue(request: Request) -> Response:
-    table, _, _ = await _authorized(request)
-    tag = page_language(_language(request) or table.state.game.program.languages[0])
+    game = (await _authorized(request))[0].state.game
+    tag = page_language(_language(request, game) or game.program.languages[0])
     return _json(await run_in_threadpool(page_catalogue, tag))
 
 
@@ -125,8 +136,8 @@ async def _page(request: Request) -> Response:
 
 
 async def _rules(request: Request) -> Response:
-    table, _, _ = await _authorized(request)
-    sheet = await _lobby(request).game_file.sheet(table.state.game, _language(request))
+    game = (await _authorized(request))[0].state.game
+    sheet = await _lobby(request).game_file.sheet(game, _language(request, game))
     return _json(sheet)
 
 
@@ -175,7 +186,7 @@ async def _socket(socket: WebSocket) -> None:
     # Messages queue here, so that a slow page holds up nobody else. A number closes the socket.
     outbox: asyncio.Queue[str | int] = asyncio.Queue()
     client = Client(_lobby(socket), table, role, seat, outbox.put_nowait)
-    client.lang = _language(socket)
+    client.asked_lang = _asked_language(socket)
     redraws: RedrawQueue = socket.app.state.redraws
 
     def listen(only_seat: int | None) -> None:

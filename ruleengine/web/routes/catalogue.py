@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from ruleengine.engine import Game
 from ruleengine.i18n import best_language, languages, msg_in
 from ruleengine.i18n.catalogue import ENGLISH, read_catalogue
+from ruleengine.i18n.negotiation import one_script
 
 _CONTEXT_END = "\x04"
 # Translators: the name of your own language, in it. Used only if Babel does not know the language.
@@ -18,6 +20,11 @@ _OWN_NAME = msg_in("the name of this catalogue's language", "English")
 def page_language(wanted: str | None) -> str:
     """The nearest language that has a catalogue, or else English."""
     return best_language(wanted, languages()) or ENGLISH
+
+
+def in_games_script(wanted: str | None, game: Game) -> str | None:
+    """The wanted language. For Chinese, it is the script that keeps the page and the game alike."""
+    return wanted and one_script(wanted, [game.program.languages])
 
 
 def browser_language(headers: Mapping[str, str]) -> str:

@@ -10,11 +10,12 @@ from typing import Any
 from ruleengine.diagnostics import printable
 from ruleengine.engine import Game, RuleFault, State, Story, Wording
 from ruleengine.i18n import speaking
+from ruleengine.i18n.negotiation import chinese_script
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import fault_json
-from ruleengine.web.routes.catalogue import page_language
+from ruleengine.web.routes.catalogue import in_games_script, page_language
 from ruleengine.web.scene.drawing import scene
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
@@ -35,7 +36,7 @@ class Client:
         send: Callable[[str], None],
     ) -> None:
         self.lobby, self.table, self.role, self.seat, self.send = lobby, table, role, seat, send
-        self.lang = lobby.game_file.lang
+        self.asked_lang = lobby.game_file.lang
         self.everything = False
         self.at: int | None = None
         """A position in the past, for a host who sees everything."""
@@ -44,6 +45,11 @@ class Client:
         self._lines: list[str] = []
         self._secrets: tuple[Game, bool] | None = None
         self._labels: tuple[object, list[Data]] = None, []
+
+    @property
+    def lang(self) -> str | None:
+        """The language that was asked for, in a script that the table's game has."""
+        return in_games_script(self.asked_lang, self.table.state.game)
 
     @property
     def page_lang(self) -> str:
@@ -122,6 +128,7 @@ class Client:
             "file_fault": self.lobby.game_file.faults or table.build_faults,
             "parted": table.settings.parted,
             "disk_fault": table.cannot_save,
+            "other_script": chinese_script(self.asked_lang) not in (None, self.lang),
         }
         for seat in table.failures:
             if seat is not None and bots[seat]:

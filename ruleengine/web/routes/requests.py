@@ -106,7 +106,7 @@ async def _answer(client: Client, ask: str, key: str) -> None:
 
 @_request("screen", "seat", "watch", lang=(str,))
 async def _lang(client: Client, lang: str) -> None:
-    client.lang = checked_language(lang)
+    client.asked_lang = checked_language(lang)
     client.show()
 
 

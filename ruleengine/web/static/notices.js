@@ -15,12 +15,17 @@ const HEADLINES = {
   rule_fault: () => msg("A rule failed. The game is kept as it was just before."),
   bot_fault: () => msg("A bot cannot move. The host can give its seat to another player."),
   disk_fault: () => msg("The game cannot be saved on the host’s disk, so no move can be made."),
+  other_script: () =>
+    msg("The game has its Chinese in only one script, so everything is shown in it."),
 };
-let dismissed = null;
+/** For each notice that can be dismissed, the edition of the table in which it was. */
+const dismissed = { parted: null, other_script: null };
 
 export function drawNotices(page) {
   const { notices, host, edition } = page.table;
-  const shown = notices.filter((code) => code !== "parted" || dismissed !== edition);
+  const shown = notices.filter((code) =>
+    code === "other_script" ? dismissed[code] === null : dismissed[code] !== edition,
+  );
   const { fault, parted } = host?.everything ?? {};
   if (!outdated(root, shown, host?.faults, host?.follows, fault, parted, page.inspecting)) return;
   const follow = button("follow", msg("Use the game file’s rules"), () =>
@@ -43,7 +48,7 @@ export function drawNotices(page) {
 function notice(page, code) {
   const { host, edition } = page.table;
   const dismiss = () => {
-    dismissed = edition;
+    dismissed[code] = edition;
     drawNotices(page);
   };
   return el(
@@ -51,7 +56,7 @@ function notice(page, code) {
     { "data-notice": code },
     el("p", {}, el("strong", {}, "⚠ ", HEADLINES[code]())),
     host && details(page, code),
-    code === "parted" && button("dismiss", msgIn("button", "OK"), dismiss),
+    code in dismissed && button("dismiss", msgIn("button", "OK"), dismiss),
   );
 }
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import Game, RuleFault, State
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, speaking
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import HUMAN, Parted, Record, chance_of, make_record, write_record
 from ruleengine.web.bots.pool import BotPool
@@ -277,10 +277,12 @@ class TableSession:
             ends_early = states[-1].is_over and record["result"] is None
             is_cut = ends_early or len(states) <= len(record["answers"])
             is_lost = parted or not record["chance"].items() <= chance_of(states[-1]).items()
+            with speaking("en"):  # It is stored, so it must not depend on the server's locale.
+                reason = str(parted) if is_cut else None
             settings = replace(
                 settings,
                 resume=(resume or len(settings.kept) + 1) if is_lost else None,
-                parted=str(parted) if is_cut else None,
+                parted=reason,
             )
             await self._replace(states, settings, "reload", keep=bool(is_lost and not resume))
             self.parted = parted

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, reason_of
 from ruleengine.records import Record
 from ruleengine.web.encoding import well_formed
 from ruleengine.web.refusals import Refusal
@@ -67,11 +67,9 @@ class _Unusable(Exception):
 
 
 def _reason(fault: Exception) -> object:
-    if isinstance(fault, _Unusable):
-        return fault.args[0]
     if getattr(fault, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
         return msg("another server is using it")
-    return getattr(fault, "strerror", None) or str(fault)
+    return reason_of(fault)
 
 
 class Store:
@@ -126,7 +124,8 @@ class Store:
             await asyncio.wrap_future(self._thread.submit(self._write, writes))
         except sqlite3.Error as fault:
             message = msg(
-                "This could not be saved, so it has not happened: {reason}.", reason=str(fault)
+                "This could not be saved, so it has not happened: {reason}.",
+                reason=reason_of(fault),
             )
             raise Refusal("not_saved", message) from None
 
