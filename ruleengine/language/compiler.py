@@ -15,6 +15,7 @@ from ruleengine.i18n import msg, one_of, plural, problem
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.declarations import (
     callables,
+    card_texts,
     column_types,
     endings,
     families,
@@ -103,6 +104,7 @@ class Compiler:
         for kind in kinds:
             with context.report.recovering():
                 tables.make_pieces(context, kind)
+        card_texts.fill(context)
         families.declare_zones(context)
         for kind in kinds:
             with context.report.recovering():
@@ -141,6 +143,7 @@ class Compiler:
                     body.parameter("this", table.type)
                     self._shows[table.index] = (phrase(body, show), len(body.locals))
         self._title = label(context, context.root.entries["name"])
+        callables.check_defaults(context)
         endings.check_sections(context)
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
         unused.report(context, self._document.is_stored)

@@ -141,7 +141,9 @@ class _Sections:
                 f"{label(index)} {code(table.ids[index])}" if "name" in cells else label(index)
             )
             item, notes = self._row(heading, cells, scripted), self._texts.item("", row)
-            about = f"{self._texts.text(cells.get('text'))} {notes.about}".strip()
+            told = table.descriptions[index]
+            printed = " ".join(told.plain(self._texts.lang).split()) if told else ""
+            about = f"{printed} {notes.about}".strip()
             yield Item(item.text, item.items, about, notes.rule)
 
     def _row(self, heading: str, cells: dict[str, Node], scripted: dict[str, str]) -> Item:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ruleengine.definition.variants.inputs import keep_optional_inputs
 from ruleengine.definition.variants.step_edits import edit_steps, take_over_ids
 from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.nodes import (
@@ -73,6 +74,7 @@ def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagno
     for key, value in _pairs(variant.without(*_DIRECTIVES)):
         game = game.with_entry(key, merger.change(key.text, game.entries.get(key.text), value))
     game, faults = edit_steps(game, variant.entries.get("steps"))
+    game = keep_optional_inputs(base, game)
     return take_over_ids(game, variant.place.file), merger.faults + faults
 
 

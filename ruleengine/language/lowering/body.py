@@ -122,6 +122,7 @@ class Body(RoutineBuilder, ABC):
         self.symbols, self.program, self.report = context.symbols, context.program, context.report
         self.scopes: list[dict[str, Typed | None]] = [{}]
         """`None` marks a poisoned name."""
+        self.optional_inputs: set[str] = set()
         self.loops: list[Loop | None] = []
         """`None` marks a `together`, which nothing may jump out of."""
         self.bare_return: Place | None = None

@@ -137,8 +137,9 @@ def _call_function(
     needs_value: bool,
     implied: int,
 ) -> Typed | None:
-    if len(arguments) != len(function.parameters):
-        listed = function.parameters[implied:]
+    if not function.required <= len(arguments) <= len(function.parameters):
+        most = function.required if len(arguments) < function.required else None
+        listed = function.parameters[implied:most]
         message = problem(
             "wrong-argument-count",
             "`{name}` takes {values}, not {given}",
@@ -153,9 +154,19 @@ def _call_function(
         )
     values = [
         body.value(argument, body.symbols.type_called(parameter))
-        for argument, parameter in zip(arguments, function.parameters, strict=True)
+        for argument, parameter in zip(arguments, function.parameters, strict=False)
     ]
+    values += [default(body, function, name) for name in function.parameters[len(arguments) :]]
     return body.call(function, values, at.place, needs_value, at)
+
+
+def default(body: Body, function: Function, parameter: str) -> Typed:
+    """The value of an input that a call leaves out. It cannot see the caller's own names."""
+    scopes, body.scopes = body.scopes, [{}]
+    try:
+        return body.value(function.defaults[parameter], body.symbols.type_called(parameter))
+    finally:
+        body.scopes = scopes
 
 
 def unused_value(at: sx.Span) -> DefinitionError:

@@ -9,7 +9,7 @@ from ruleengine.language.errors import Reported
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.lowering.coercion import as_list, coerce, mismatch, row_of
 from ruleengine.language.reading import read_expression
-from ruleengine.language.symbols.entries import Event, Function, TableSymbol, Typed
+from ruleengine.language.symbols.entries import Event, Function, Inputs, TableSymbol, Typed
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RoutineKind, RowRef
 from ruleengine.program.ir.values import Type, join
@@ -49,11 +49,11 @@ def reader(
 
 
 def code_column(
-    table: TableSymbol, name: str, place: Place, parameters: tuple[str, ...], default: Node
+    table: TableSymbol, name: str, place: Place, inputs: Inputs, default: Node
 ) -> Function:
     """A function whose body each row may give. The default says whether it has a value."""
-    parameters = ("this", *parameters)
-    usual = Function(name, place, parameters, default, kind="field")
+    parameters = ("this", *inputs.names)
+    usual = Function(name, place, parameters, default, defaults=inputs.defaults, kind="field")
     own: dict[int, Function] = {}
 
     def build(body: Body) -> None:
@@ -69,6 +69,7 @@ def code_column(
                     cell.place,
                     parameters,
                     cell,
+                    defaults=inputs.defaults,
                     is_action=not returns,
                     kind="field",
                     row=RowRef(table.name, table.ids[number]),
@@ -87,7 +88,8 @@ def code_column(
             if default_instance.has_faults and returns is None:
                 raise Reported  # Nothing tells whether the rows should give a value.
 
-    return Generated(name, place, parameters, build=build, event=Event("call", name))
+    event = Event("call", name)
+    return Generated(name, place, parameters, defaults=inputs.defaults, build=build, event=event)
 
 
 def forward(body: Body, function: Function, arguments: list[Typed], returns: Type | None) -> None:

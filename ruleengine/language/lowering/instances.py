@@ -140,7 +140,10 @@ def _build(context: Context, function: Function, types: tuple[Type, ...]) -> ins
     body = context.body(function.name, function.place, kind)
     body.row, body.trigger = function.row, function.trigger
     for name, type_ in itertools.zip_longest(function.parameters, types):
-        body.parameter(name, type_)
+        # An optional input never hides a name of the game, so adding one breaks no rule.
+        is_hidden = name in function.defaults and context.symbols.place_of(name)
+        body.parameter(None if is_hidden else name, type_)
+    body.optional_inputs = {name for name in function.defaults if body.scope_of(name)}
     with context.report.recovering():
         if event is not None:
             triggers.wrap(body, function, event)

@@ -29,7 +29,7 @@ def is_word(body: Body, node: sx.Syntax) -> bool:
     return (
         isinstance(node, sx.Name)
         and node.name in body.symbols.words
-        and body.scope_of(node.name) is None
+        and (body.scope_of(node.name) is None or node.name in body.optional_inputs)
         and not body.symbols.is_global(node.name)
     )
 
@@ -66,7 +66,7 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
             return constant
     if wants_id and hint:
         return literal(rows[hint.table], Type("row", hint.table))
-    if word in context.symbols.functions and not context.symbols.functions[word].parameters:
+    if word in context.symbols.functions and not context.symbols.functions[word].required:
         return calls.value(body, sx.Call(node.at, node, ()))
     if rows:
         return _word(body, node, rows)

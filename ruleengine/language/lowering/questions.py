@@ -153,14 +153,16 @@ def _field(body: Body, choice: st.Binding) -> ins.Field:
 def _are_new_words(body: Body, syntax: sx.ListOf) -> bool:
     """A list of words that mean nothing yet declares them."""
     context = body.context
-    return bool(syntax.items) and all(
+    # Among new words, the name of an optional input is one too: the list may be the older.
+    others = [item for item in syntax.items if item.at.text not in body.optional_inputs]
+    return bool(others) and all(
         isinstance(item, sx.Name)
         and item.name not in ("true", "false", "none")
         and item.name not in context.symbols.words
         and not context.symbols.is_global(item.name)
         and item.name not in context.report.poisoned
         and body.scope_of(item.name) is None
-        for item in syntax.items
+        for item in others
     )
 
 

@@ -124,14 +124,19 @@ def _phrase(body: Body, spans: dict[str, sx.Span]) -> Phrase:
     return Phrase(Text(found), tuple(v.expr for v in values), tuple(v.type for v in values))
 
 
-def _noun(body: Body, number: Typed, nouns: list[str], at: sx.Span) -> Typed:
-    """`{n|card|cards}` reads "1 card" or "2 cards"."""
+def check_nouns(nouns: list[str], at: sx.Span) -> None:
+    """Raises unless a number in braces is followed by just a singular and a plural."""
     if len(nouns) != 2:
         raise error(
             at.place,
             problem("bad-plural", "give the word for one and for several"),
             msg("write `{{n|card|cards}}`"),
         )
+
+
+def _noun(body: Body, number: Typed, nouns: list[str], at: sx.Span) -> Typed:
+    """`{n|card|cards}` reads "1 card" or "2 cards"."""
+    check_nouns(nouns, at)
     context = body.context
     one, many = (
         ex.Const(context.program.text_value(Text({context.language: (n,)})), TEXT) for n in nouns

@@ -256,6 +256,7 @@ class _Handlers:
                     name,
                     trigger.place,
                     ("this",) * len(this) + names,
+                    defaults=self.function.defaults,
                     build=partial(lower, trigger),
                     kind=routine_kind,
                     row=RowRef(kind.name, kind.ids[trigger.row]) if kind else None,

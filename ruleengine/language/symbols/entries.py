@@ -13,6 +13,7 @@ from ruleengine.program.ir.model import Column
 from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
 from ruleengine.program.ir.texts import Text
 from ruleengine.program.ir.values import Type, Value
+from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
 
 
@@ -42,6 +43,13 @@ class Event(NamedTuple):
     name: str
 
 
+class Inputs(NamedTuple):
+    """What a signature lists in its brackets. Only the last names may have defaults."""
+
+    names: tuple[str, ...]
+    defaults: dict[str, sx.Syntax]
+
+
 @dataclass(eq=False)
 class Function:
     """A function, a phase, a row's code or a trigger's part.
@@ -55,6 +63,8 @@ class Function:
     """The names of its first arguments. One that the language makes may take more."""
     source: Node | None = None
     _: dataclasses.KW_ONLY
+    defaults: dict[str, sx.Syntax] = field(default_factory=dict)
+    """For each of the last parameters that a call may leave out, the value that it then has."""
     kind: RoutineKind = "dispatch"
     is_phase: bool = False
     is_action: bool = False
@@ -62,6 +72,11 @@ class Function:
     event: Event | None = None
     row: RowRef | None = None
     trigger: TriggerRef | None = None
+
+    @property
+    def required(self) -> int:
+        """How many arguments a call must give."""
+        return len(self.parameters) - len(self.defaults)
 
 
 @dataclass

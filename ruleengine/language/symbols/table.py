@@ -85,6 +85,15 @@ class SymbolTable:
         """Whether it names an option, a constant, or a zone or variable with no owner."""
         return name in self.options or name in self.constants or (None, name) in self.families
 
+    def place_of(self, name: str) -> Place | None:
+        """Where the thing is declared that this bare name means, outside any function."""
+        function = self.functions.get(name)
+        if (None, name) in self.declared and not (function and function.required):
+            return self.declared[None, name][1]
+        tables = [self.tables[index] for index in self.words.get(name, ())]
+        table = tables[0] if tables else self.table_called(name)
+        return table.place if table else None
+
     def add_table(self, name: str, place: Place, ids: list[str], words: bool = True) -> TableSymbol:
         table = TableSymbol(len(self.tables), name, place, ids)
         self.tables.append(table)
