@@ -61,6 +61,7 @@ _PLACEHOLDERS = {
         msg_in("placeholder in help", "FILE"),
         msg_in("placeholder in help", "FOLDER"),
         msg_in("placeholder in help", "GAME"),
+        msg_in("placeholder in help", "ID"),
         msg_in("placeholder in help", "NAME"),
         msg_in("placeholder in help", "OPTION"),
         msg_in("placeholder in help", "PERCENT"),

@@ -12,6 +12,8 @@ _UNBREAKABLE = rf" *[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSING}]*"
 
 
 def display_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
         for char in text
@@ -21,10 +23,11 @@ def display_width(text: str) -> int:
 def wrap(text: str, width: int) -> list[str]:
     """Lines of at most `width` columns, broken at spaces or beside wide characters.
 
-    No line starts with closing punctuation. A word that is too long gets a line of its own.
+    No line starts with closing punctuation. A word that is longer than a line is cut.
     """
     lines: list[str] = []
-    for piece in re.findall(_UNBREAKABLE, " ".join(text.split())):
+    words = re.findall(_UNBREAKABLE, " ".join(text.split()))
+    for piece in (word[at : at + width] for word in words for at in range(0, len(word), width)):
         if lines and display_width(lines[-1] + piece) <= width:
             lines[-1] += piece
         else:

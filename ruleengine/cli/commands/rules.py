@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note_language, print_json
 from ruleengine.diagnostics import printable
+from ruleengine.i18n.width import display_width, wrap
 
 if TYPE_CHECKING:
     from ruleengine.sheet import Item, Sheet
@@ -46,9 +47,7 @@ class _Outline:
     """Plain text, wrapped by the width that its letters take on a screen."""
 
     def __init__(self, width: int) -> None:
-        from rich.console import Console
-
-        self._width, self._console = width, Console()
+        self._width = width
 
     def lines(self, sheet: Sheet) -> Iterator[str]:
         yield from _underlined(sheet.title, "=")
@@ -68,15 +67,11 @@ class _Outline:
             yield from self._items(item.items, f"{indent}  ")
 
     def _wrapped(self, text: str, lead: str) -> Iterator[str]:
-        from rich.text import Text
-
         room = max(_NARROWEST_TEXT, self._width - len(lead))
-        for number, line in enumerate(Text(printable(text)).wrap(self._console, room)):
-            yield ((" " * len(lead) if number else lead) + line.plain).rstrip()
+        for number, line in enumerate(wrap(printable(text), room)):
+            yield (" " * len(lead) if number else lead) + line
 
 
 def _underlined(title: str, rule: str) -> tuple[str, str]:
-    from rich.cells import cell_len
-
     title = printable(" ".join(title.split()))
-    return title, rule * cell_len(title)
+    return title, rule * display_width(title)

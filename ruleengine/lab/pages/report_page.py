@@ -73,6 +73,8 @@ def _headline(words: PageWording, found: Finding, figure: str) -> Message:
         subject = words.thing(subject)
     elif found.kind in ("rare_ending", "unseen_ending", "shifting_ending"):
         subject = words.word(subject)
+    elif found.kind in ("luck", "skill", "skill_payoff"):
+        subject = words.bots([subject])
     match found.kind:
         case "fault":
             return msg("A faulty rule stops {figure} of games.", figure=figure)

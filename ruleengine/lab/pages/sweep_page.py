@@ -16,13 +16,13 @@ from ruleengine.lab.pages.blocks import (
 )
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
-from ruleengine.lab.sweep import GridPoint, named
+from ruleengine.lab.sweep import GridPoint
 
 _LINES_IN_A_CHART = 6
 
 
 def sweep_page(words: PageWording, run: Run, points: Sequence[GridPoint], stand_ins: int) -> Page:
-    rows = {named(point.settings): point.summary for point in points}
+    rows = {words.settings(point.settings): point.summary for point in points}
     bots = words.bots(points[0].summary.bots)
     counts = {point.summary.players for point in points}
     about = words(msg("Each row is played by {bots} bots, on matched seeds.", bots=bots))
@@ -55,9 +55,9 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
     runs: dict[str, list[GridPoint]] = {}
     for point in points:
         fixed = {name: value for name, value in point.settings.items() if name != axis}
-        runs.setdefault(named(fixed), []).append(point)
+        runs.setdefault(words.settings(fixed), []).append(point)
     for others, along in list(runs.items())[: 2 * _LINES_IN_A_CHART]:
-        labels = [named({axis: point.settings[axis]}).partition("=")[2] for point in along]
+        labels = [words.value(point.settings[axis]) for point in along]
         measures = dict.fromkeys(name for point in along for name in point.summary.figures)
         cards = []
         for kind in ("seat", "ending", "length"):
@@ -70,6 +70,8 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
             }
             if lines:
                 title = words.axis(kind)
-                draw = partial(charts.curves, labels, lines, axis, None, kind != "length")
+                draw = partial(
+                    charts.curves, labels, lines, words.option(axis), None, kind != "length"
+                )
                 cards.append(Group(f"{title} {others}".strip(), [Chart(title, draw)]))
         yield Group("", cards, "grid")

@@ -16,7 +16,6 @@ from ruleengine.lab.pages.blocks import (
 )
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
-from ruleengine.lab.sweep import named
 from ruleengine.lab.targets import Result, Target
 from ruleengine.lab.tuning import Tuning
 
@@ -39,7 +38,7 @@ def tuning_page(
 ) -> Page:
     summary: list[Block] = []
     if found.trials:
-        best = named(found.trials[0].settings)
+        best = words.settings(found.trials[0].settings)
         summary.append(
             Paragraph(msg("The best of {n} tried: {settings}", settings=best, n=len(found.trials)))
         )
@@ -57,8 +56,8 @@ def tuning_page(
         summary.append(
             TableBlock([words(msg_in("report", "Target")), words(msg("On fresh seeds")), ""], rows)
         )
-    played = {named(found.defaults): found.as_it_is}
-    played |= {named(trial.settings): trial.summary for trial in found.trials}
+    played = {words.settings(found.defaults): found.as_it_is}
+    played |= {words.settings(trial.settings): trial.summary for trial in found.trials}
     summary += common.unfinished(
         words, played | ({words(msg("On fresh seeds")): confirmed} if confirmed else {})
     )
@@ -76,7 +75,9 @@ def tuning_page(
     if run.is_stopped:
         summary.append(Paragraph(msg("No variant was written."), "warning"))
     summary += common.cautions(words, run, stand_ins)
-    tried = {named(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]}
+    tried = {
+        words.settings(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]
+    }
     kinds = [target.measure.partition(".")[0] for target in targets] + ["cut_off", "fault"]
     about = Paragraph(
         msg(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
 
 from ruleengine.bots import bot_label
@@ -20,6 +20,7 @@ from ruleengine.i18n import (
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
+from ruleengine.lab.sweep import Setting
 from ruleengine.lab.tracing import is_answer
 
 _MEASURE_LABELS = {
@@ -49,6 +50,7 @@ class PageWording:
         """Takes the game for each player count, since some cards and questions need a count."""
         self.game = game
         self.lang = best_language(game.program.language(game.lang), languages()) or "en"
+        self._wording = Wording(game.program, game.lang)
         self._games = game, *other_counts
         self._questions = ChainMap(*map(questions_of, self._games))
 
@@ -119,7 +121,21 @@ class PageWording:
         )
 
     def word(self, name: str) -> str:
-        return Wording(self.game.program, self.game.lang).word(name)
+        return self._wording.word(name)
+
+    def settings(self, settings: Mapping[str, Setting]) -> str:
+        """Such as `players=3 jinx=true`, with each name and word translated if it can be."""
+        return " ".join(f"{self.option(n)}={self.value(v)}" for n, v in settings.items())
+
+    def option(self, name: str) -> str:
+        if name == "players":
+            return self(msg_in("name of a setting", "players"))
+        return self._wording.translated(name)
+
+    def value(self, value: Setting) -> str:
+        if isinstance(value, bool):
+            return self(msg_in("setting", "true") if value else msg_in("setting", "false"))
+        return self._wording.translated(str(value))
 
     def measure(self, name: str) -> str:
         kind, _, subject = name.partition(".")
