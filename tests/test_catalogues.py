@@ -153,10 +153,11 @@ def test_every_message_in_the_pages_scripts_has_literal_english():
     assert not [call for script in scripts for call in computed.findall(script)]
 
 
-def test_every_gap_is_given_a_value():
+def test_a_call_that_fills_gaps_fills_them_all():
+    """A call with no values is a template, and `**values` hides its names, so both are skipped."""
     for place, name, call in calls():
         given = {keyword.arg for keyword in call.keywords} | ({"n"} if name == "plural" else set())
-        if None not in given:  # With `**values`, the names cannot be read from the call.
+        if given and None not in given:
             needed = {gap[0] for text in literals(name, call) for gap in gaps(text)}
             assert needed <= given, place
 
