@@ -54,26 +54,27 @@ pieces:
       reaction: false # It may also be played just before a flip, on anyone's turn.
       rescues: false # It may be played at once by a player whom it leaves with no tokens.
       used_up: false # Once played, it goes to the box and not to the discard pile.
+      effect_amount: 0 # The number in its effect, if there is one
       effect(user): nothing
     rows:
       - id: meadow
         name: Meadow
         copies: 13
       - id: scout
-        name: Scout (1)
+        name: Scout ({this.value})
         copies: 3
         value: 1
         reaction: true
         text: Look at the top card of the deck.
         effect: look(user, deck.top)
       - id: rest
-        name: Rest (2)
+        name: Rest ({this.value})
         copies: 3
         value: 2
         text: Your turn ends with no adventure.
         effect: resting = true
       - id: recall
-        name: Recall (3)
+        name: Recall ({this.value})
         copies: 2
         value: 3
         reaction: true
@@ -89,19 +90,20 @@ pieces:
           say: "{user} takes {wolf} back."
           then: move(wolf, user.techniques)
       - id: feint
-        name: Feint (4)
+        name: Feint ({this.value})
         copies: 2
         value: 4
         reaction: true
         text: Put the top card of the deck at the bottom.
         effect: move_under(deck.top, deck)
       - id: reinforce
-        name: Reinforce (5)
+        name: Reinforce ({this.value})
         copies: 2
         value: 5
         rescues: true
-        text: Gain 3 tokens.
-        effect: gain(user, 3)
+        effect_amount: 3
+        text: Gain {this.effect_amount|token|tokens}.
+        effect: gain(user, this.effect_amount)
 
 zones:
   deck: {holds: card, seen_by: nobody}
@@ -396,6 +398,7 @@ translations:
     reaction: 翻牌前可用
     rescues: 解圍
     used_up: 用後移除
+    effect_amount: 效能點數
     effect: 特殊效能
     allowance: 標記分配
     players: 玩家人數
@@ -460,16 +463,16 @@ translations:
     tokens are conserved: 動物標記的總數不變
     nobody is in debt: 標記數不會是負數
     Meadow: 草原
-    Scout (1): 探路（1）
-    Rest (2): 歇息（2）
-    Recall (3): 溫故（3）
-    Feint (4): 虛招（4）
-    Reinforce (5): 援兵（5）
+    Scout ({this.value}): 探路（{this.value}）
+    Rest ({this.value}): 歇息（{this.value}）
+    Recall ({this.value}): 溫故（{this.value}）
+    Feint ({this.value}): 虛招（{this.value}）
+    Reinforce ({this.value}): 援兵（{this.value}）
     Look at the top card of the deck.: 查看牌庫頂的一張牌。
     Your turn ends with no adventure.: 不去冒險，直接結束回合。
     You may take a wolf from the discard pile.: 可以從棄牌堆拿回一張野狼卡。
     Put the top card of the deck at the bottom.: 把牌庫頂的牌放到牌庫底。
-    Gain 3 tokens.: 拿取 3 個標記。
+    Gain {this.effect_amount|token|tokens}.: 拿取 {this.effect_amount} 個標記。
     Take a wolf from the discard pile?: 要從棄牌堆拿回一張野狼卡嗎？
     "{user} takes {wolf} back.": "{user}從棄牌堆拿回{wolf}。"
     "{p} gains {got|token|tokens}.": "{p}拿取 {got} 個標記。"
@@ -525,6 +528,7 @@ translations:
     reaction: 翻牌前可用
     rescues: 解围
     used_up: 用后移除
+    effect_amount: 效果点数
     effect: 特殊效果
     allowance: 标记分配
     players: 玩家人数
@@ -589,16 +593,16 @@ translations:
     tokens are conserved: 动物标记的总数不变
     nobody is in debt: 标记数不会是负数
     Meadow: 草原
-    Scout (1): 探路（1）
-    Rest (2): 歇息（2）
-    Recall (3): 温故（3）
-    Feint (4): 虚招（4）
-    Reinforce (5): 援兵（5）
+    Scout ({this.value}): 探路（{this.value}）
+    Rest ({this.value}): 歇息（{this.value}）
+    Recall ({this.value}): 温故（{this.value}）
+    Feint ({this.value}): 虚招（{this.value}）
+    Reinforce ({this.value}): 援兵（{this.value}）
     Look at the top card of the deck.: 查看牌库顶的一张牌。
     Your turn ends with no adventure.: 不去冒险，直接结束回合。
     You may take a wolf from the discard pile.: 可以从弃牌堆拿回一张野狼卡。
     Put the top card of the deck at the bottom.: 把牌库顶的牌放到牌库底。
-    Gain 3 tokens.: 拿取 3 个标记。
+    Gain {this.effect_amount|token|tokens}.: 拿取 {this.effect_amount} 个标记。
     Take a wolf from the discard pile?: 要从弃牌堆拿回一张野狼卡吗？
     "{user} takes {wolf} back.": "{user}从弃牌堆拿回{wolf}。"
     "{p} gains {got|token|tokens}.": "{p}拿取 {got} 个标记。"

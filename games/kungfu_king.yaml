@@ -50,25 +50,29 @@ pieces:
     per: player
     stand_in: K1 The boxers' cards are lost, all but the name Tai Chi.
     fields:
-      ability(here): nothing # `here` is all the boxers at the same gate.
+      ability_amount: 0 # The number in its ability, if there is one
+      # `here` is all the boxers at the same gate, and `gate` is its number, from 1 on the left.
+      ability(here, gate = none): nothing
     rows:
       - id: baji
         name: Baji
         strength: 4
-        text: Strength 4. Gains 2 if its owner has no other boxer here.
+        ability_amount: 2
+        text: Strength {this.strength}. Gains {this.ability_amount} if its owner has no other
+          boxer here.
         ability:
           if: count(b in here if b.owner == this.owner) == 1
           ask: this.owner
-          prompt: "Use Baji's ability, to gain 2?"
-          say: "{this} gains 2."
-          then: this.power += 2
+          prompt: "Use {this.name}'s ability, to gain {this.ability_amount}?"
+          say: "{this} gains {this.ability_amount}."
+          then: this.power += this.ability_amount
       - id: mantis
         name: Mantis
         strength: 3
-        text: Strength 3. Sends a weaker opposing boxer home.
+        text: Strength {this.strength}. Sends a weaker opposing boxer home.
         ability:
           ask: this.owner
-          prompt: Send a weaker boxer home with Mantis?
+          prompt: Send a weaker boxer home with {this.name}?
           choose:
             target: b in here if b.owner != this.owner and b.power < this.power
           optional: true
@@ -77,24 +81,26 @@ pieces:
       - id: taichi
         name: Tai Chi
         strength: 2
-        text: Strength 2. Takes 1 strength from an opposing boxer.
+        ability_amount: 1
+        text: Strength {this.strength}. Takes {this.ability_amount} strength from an opposing
+          boxer.
         ability:
           ask: this.owner
-          prompt: Take 1 strength from a boxer with Tai Chi?
+          prompt: Take {this.ability_amount} strength from a boxer with {this.name}?
           choose:
-            target: b in here if b.owner != this.owner and b.power > 0
+            target: b in here if b.owner != this.owner and b.power >= this.ability_amount
           optional: true
-          say: "{this} takes 1 strength from {target}."
+          say: "{this} takes {this.ability_amount} strength from {target}."
           then:
-            - target.power -= 1
-            - this.power += 1
+            - target.power -= this.ability_amount
+            - this.power += this.ability_amount
       - id: drunken
         name: Drunken
         strength: 1
-        text: Strength 1. Swaps strengths with an opposing boxer.
+        text: Strength {this.strength}. Swaps strengths with an opposing boxer.
         ability:
           ask: this.owner
-          prompt: Swap strengths with a boxer, using Drunken?
+          prompt: Swap strengths with a boxer, using {this.name}?
           choose:
             target: b in here if b.owner != this.owner
           optional: true
@@ -119,10 +125,10 @@ pieces:
   token:
     stand_in: K3 The numbers of reputation tokens are lost. Honour never runs out.
     rows:
-      - {id: green, name: green 3, worth: 3, copies: 12}
-      - {id: blue, name: blue 4, worth: 4, copies: 16}
-      - {id: yellow, name: yellow 5, worth: 5, copies: 14}
-      - {id: red, name: red 6, worth: 6, copies: 10}
+      - {id: green, name: "green {this.worth}", worth: 3, copies: 12}
+      - {id: blue, name: "blue {this.worth}", worth: 4, copies: 16}
+      - {id: yellow, name: "yellow {this.worth}", worth: 5, copies: 14}
+      - {id: red, name: "red {this.worth}", worth: 6, copies: 10}
 
 zones:
   row: location
@@ -277,7 +283,7 @@ phases:
       - id: use_abilities
         reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
         for: b in sorted_by([b.strength, position(b.owner, order)] for b in boxers_at(g))
-        do: b.ability(boxers_at(g)) if b.place
+        do: b.ability(boxers_at(g), g) if b.place
       - id: focus_in_duel
         for: p in present(g) if p.focus and count(present(g)) > 1
         do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
@@ -424,6 +430,7 @@ translations:
     location: 地点
     token: 声望标记
     strength: 武力
+    ability_amount: 能力点数
     ability: 能力
     front: 正面护院
     back: 背面护院
@@ -507,33 +514,42 @@ translations:
     Kunlun: 昆仑
     Wudang: 武当
     Shaolin: 少林
-    green 3: 绿3
-    blue 4: 蓝4
-    yellow 5: 黄5
-    red 6: 红6
+    green {this.worth}: 绿{this.worth}
+    blue {this.worth}: 蓝{this.worth}
+    yellow {this.worth}: 黄{this.worth}
+    red {this.worth}: 红{this.worth}
     "Round 1: Fresh from the Hut": 第一回：初出茅庐
     Round 2: 第二回
     Round 3: 第三回
     Round 4: 第四回
-    Strength 4. Gains 2 if its owner has no other boxer here.: 武力 4。此处没有己方其他拳师时，武力加 2。
-    Strength 3. Sends a weaker opposing boxer home.: 武力 3。把一名较弱的对方拳师送回手中。
-    Strength 2. Takes 1 strength from an opposing boxer.: 武力 2。从一名对方拳师身上借走 1 点武力。
-    Strength 1. Swaps strengths with an opposing boxer.: 武力 1。与一名对方拳师交换武力。
-    "Use Baji's ability, to gain 2?": 要发动八极拳，使武力加 2 吗？
-    "{this} gains 2.": "{this}武力加 2。"
-    Send a weaker boxer home with Mantis?: 要用螳螂拳送走一名较弱的拳师吗？
+    Strength {this.strength}. Gains {this.ability_amount} if its owner has no other boxer here.:
+      武力 {this.strength}。此处没有己方其他拳师时，武力加 {this.ability_amount}。
+    Strength {this.strength}. Sends a weaker opposing boxer home.:
+      武力 {this.strength}。把一名较弱的对方拳师送回手中。
+    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer.:
+      武力 {this.strength}。从一名对方拳师身上借走 {this.ability_amount} 点武力。
+    Strength {this.strength}. Swaps strengths with an opposing boxer.:
+      武力 {this.strength}。与一名对方拳师交换武力。
+    "Use {this.name}'s ability, to gain {this.ability_amount}?":
+      要发动{this.name}，使武力加 {this.ability_amount} 吗？
+    "{this} gains {this.ability_amount}.": "{this}武力加 {this.ability_amount}。"
+    Send a weaker boxer home with {this.name}?: 要用{this.name}送走一名较弱的拳师吗？
     "{this} sends {target} home.": "{this}把{target}送回手中。"
-    Take 1 strength from a boxer with Tai Chi?: 要用太极拳借走一名拳师的 1 点武力吗？
-    "{this} takes 1 strength from {target}.": "{this}从{target}身上借走 1 点武力。"
-    Swap strengths with a boxer, using Drunken?: 要用醉拳与一名拳师交换武力吗？
+    Take {this.ability_amount} strength from a boxer with {this.name}?:
+      要用{this.name}借走一名拳师的 {this.ability_amount} 点武力吗？
+    "{this} takes {this.ability_amount} strength from {target}.":
+      "{this}从{target}身上借走 {this.ability_amount} 点武力。"
+    Swap strengths with a boxer, using {this.name}?: 要用{this.name}与一名拳师交换武力吗？
     "{this} swaps strengths with {target}.": "{this}与{target}交换武力。"
     "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
       "{position(this)} {this}：护院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山门：己方武力 {ours}，对方武力 {theirs}。要掷骰调整状态吗？"
-    "{p} focuses and rolls {die}, which adds {p.bonus}.": "{p}调整状态，掷出 {die}，武力加 {p.bonus}。"
+    "{p} focuses and rolls {die}, which adds {p.bonus}.":
+      "{p}调整状态，掷出 {die}，武力加 {p.bonus}。"
     "{round}. {first} goes first.": "{round}。由{first}先行。"
-    "Send {b.name} (strength {b.strength}) to which location?": "把{b.name}（武力 {b.strength}）派往哪里？"
+    "Send {b.name} (strength {b.strength}) to which location?":
+      "把{b.name}（武力 {b.strength}）派往哪里？"
     "{b} goes to {location}.": "{b}前往{location}。"
     Which boxer goes to which gate of its location?: 让哪名拳师前往所在地点哪一侧的山门？
     "{boxer} takes the {side} gate of {boxer.place}.": "{boxer}来到{boxer.place}{side}侧的山门。"
@@ -584,6 +600,7 @@ translations:
     location: 地點
     token: 聲望標記
     strength: 武力
+    ability_amount: 能力點數
     ability: 能力
     front: 正面護院
     back: 背面護院
@@ -667,33 +684,42 @@ translations:
     Kunlun: 崑崙
     Wudang: 武當
     Shaolin: 少林
-    green 3: 綠3
-    blue 4: 藍4
-    yellow 5: 黃5
-    red 6: 紅6
+    green {this.worth}: 綠{this.worth}
+    blue {this.worth}: 藍{this.worth}
+    yellow {this.worth}: 黃{this.worth}
+    red {this.worth}: 紅{this.worth}
     "Round 1: Fresh from the Hut": 第一回：初出茅廬
     Round 2: 第二回
     Round 3: 第三回
     Round 4: 第四回
-    Strength 4. Gains 2 if its owner has no other boxer here.: 武力 4。此處沒有己方其他拳師時，武力加 2。
-    Strength 3. Sends a weaker opposing boxer home.: 武力 3。把一名較弱的對方拳師送回手中。
-    Strength 2. Takes 1 strength from an opposing boxer.: 武力 2。從一名對方拳師身上借走 1 點武力。
-    Strength 1. Swaps strengths with an opposing boxer.: 武力 1。與一名對方拳師交換武力。
-    "Use Baji's ability, to gain 2?": 要發動八極拳，使武力加 2 嗎？
-    "{this} gains 2.": "{this}武力加 2。"
-    Send a weaker boxer home with Mantis?: 要用螳螂拳送走一名較弱的拳師嗎？
+    Strength {this.strength}. Gains {this.ability_amount} if its owner has no other boxer here.:
+      武力 {this.strength}。此處沒有己方其他拳師時，武力加 {this.ability_amount}。
+    Strength {this.strength}. Sends a weaker opposing boxer home.:
+      武力 {this.strength}。把一名較弱的對方拳師送回手中。
+    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer.:
+      武力 {this.strength}。從一名對方拳師身上借走 {this.ability_amount} 點武力。
+    Strength {this.strength}. Swaps strengths with an opposing boxer.:
+      武力 {this.strength}。與一名對方拳師交換武力。
+    "Use {this.name}'s ability, to gain {this.ability_amount}?":
+      要發動{this.name}，使武力加 {this.ability_amount} 嗎？
+    "{this} gains {this.ability_amount}.": "{this}武力加 {this.ability_amount}。"
+    Send a weaker boxer home with {this.name}?: 要用{this.name}送走一名較弱的拳師嗎？
     "{this} sends {target} home.": "{this}把{target}送回手中。"
-    Take 1 strength from a boxer with Tai Chi?: 要用太極拳借走一名拳師的 1 點武力嗎？
-    "{this} takes 1 strength from {target}.": "{this}從{target}身上借走 1 點武力。"
-    Swap strengths with a boxer, using Drunken?: 要用醉拳與一名拳師交換武力嗎？
+    Take {this.ability_amount} strength from a boxer with {this.name}?:
+      要用{this.name}借走一名拳師的 {this.ability_amount} 點武力嗎？
+    "{this} takes {this.ability_amount} strength from {target}.":
+      "{this}從{target}身上借走 {this.ability_amount} 點武力。"
+    Swap strengths with a boxer, using {this.name}?: 要用{this.name}與一名拳師交換武力嗎？
     "{this} swaps strengths with {target}.": "{this}與{target}交換武力。"
     "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
       "{position(this)} {this}：護院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山門：己方武力 {ours}，對方武力 {theirs}。要擲骰調整狀態嗎？"
-    "{p} focuses and rolls {die}, which adds {p.bonus}.": "{p}調整狀態，擲出 {die}，武力加 {p.bonus}。"
+    "{p} focuses and rolls {die}, which adds {p.bonus}.":
+      "{p}調整狀態，擲出 {die}，武力加 {p.bonus}。"
     "{round}. {first} goes first.": "{round}。由{first}先行。"
-    "Send {b.name} (strength {b.strength}) to which location?": "把{b.name}（武力 {b.strength}）派往哪裡？"
+    "Send {b.name} (strength {b.strength}) to which location?":
+      "把{b.name}（武力 {b.strength}）派往哪裡？"
     "{b} goes to {location}.": "{b}前往{location}。"
     Which boxer goes to which gate of its location?: 讓哪名拳師前往所在地點哪一側的山門？
     "{boxer} takes the {side} gate of {boxer.place}.": "{boxer}來到{boxer.place}{side}側的山門。"

@@ -19,6 +19,7 @@ pieces:
   card:
     fields:
       aimed: false # Whether it needs a target
+      effect_amount: 0 # The number in its effect, if there is one
       effect(user, target): nothing
     rows:
       - id: shove
@@ -36,15 +37,17 @@ pieces:
       - id: handrail
         name: Handrail
         copies: 4
-        text: Regain 1 footing.
-        effect: user.footing = min(user.footing + 1, full_footing)
+        effect_amount: 1
+        text: Regain {this.effect_amount} footing.
+        effect: user.footing = min(user.footing + this.effect_amount, full_footing)
       - id: come_about
         name: Come About
         copies: 4
-        text: The order of play reverses. Draw 2.
+        effect_amount: 2
+        text: The order of play reverses. Draw {this.effect_amount}.
         effect:
           - clockwise = not clockwise
-          - draw(user, 2)
+          - draw(user, this.effect_amount)
           - say: The order of play reverses.
       - id: belay
         name: Belay

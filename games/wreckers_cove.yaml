@@ -21,7 +21,11 @@ pieces:
     show: "{this.name} ({this.cost})"
     fields:
       cost: 0 # A card with no cost is never for sale.
-      worth(p): 0
+      coins_gained: 0
+      cards_drawn: 0
+      effect_amount: 0 # Any other number in its text
+      printed_worth: 0
+      worth(p): this.printed_worth
       effect(user): nothing
       strike(raider, victim): nothing
 

@@ -14,9 +14,9 @@ add:
       rows:
         - id: leader
           name:
-            en: Pack Leader (6)
-            zh-Hant: 狼王（6）
-            zh-Hans: 狼王（6）
+            en: Pack Leader ({this.value})
+            zh-Hant: 狼王（{this.value}）
+            zh-Hans: 狼王（{this.value}）
           value: 6
           text:
             en: Swap all your tokens with another player's.

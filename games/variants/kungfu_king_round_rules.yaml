@@ -8,16 +8,21 @@ about:
   en: Each round begins with a special rule. These rules are ours, not the publisher's.
   zh-Hans: 每个回目开始时都有一条特殊规则。这些规则是我们自创的，并非出自出版方。
   zh-Hant: 每個回目開始時都有一條特殊規則。這些規則是我們自創的，並非出自出版方。
+add:
+  tables:
+    round:
+      fields: {honour_gift: 0}
 tables:
   round:
     stand_in: K4 The round cards' special rules are lost. These four are our own.
     rows:
       - id: round_1
+        honour_gift: 1
         text:
-          en: As round 1 begins, everyone gains 1 honour.
-          zh-Hans: 第一回开始时，每人获得 1 个荣幸标记。
-          zh-Hant: 第一回開始時，每人獲得 1 個榮幸標記。
-        effect: p.honour += 1 for p in players
+          en: As round 1 begins, everyone gains {this.honour_gift} honour.
+          zh-Hans: 第一回开始时，每人获得 {this.honour_gift} 个荣幸标记。
+          zh-Hant: 第一回開始時，每人獲得 {this.honour_gift} 個榮幸標記。
+        effect: p.honour += this.honour_gift for p in players
       - id: round_2
         text:
           en: As round 2 begins, both small gates are stocked.
@@ -40,9 +45,11 @@ tables:
         effect: first.focus = false
 translations:
   zh-Hans:
+    honour_gift: 赠送的荣幸标记
     K4 The round cards' special rules are lost. These four are our own.:
       K4 回目牌上的特殊规则已缺失。这四条是我们自创的。
   zh-Hant:
+    honour_gift: 贈送的榮幸標記
     K4 The round cards' special rules are lost. These four are our own.:
       K4 回目牌上的特殊規則已缺失。這四條是我們自創的。
 remove:
