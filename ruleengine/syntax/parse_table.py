@@ -20,7 +20,7 @@ from ruleengine.files import cache_folder, replacing_bytes
 if TYPE_CHECKING:
     import lark
 
-_OPTIONS = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
+_OPTIONS = {"parser": "lalr", "lexer": "basic"}
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 

@@ -85,6 +85,16 @@ def _tree(text: str) -> Tree[Token]:
     return parser().parse(brackets.lines_joined(text))
 
 
+_DELIMITERS = frozenset({"LET", "RETURN", "FOR", "LPAR", "RPAR", "LSQB", "RSQB"})
+
+
+def _edge_token(tree: Any, end: int) -> Any:
+    """A tree's first token if `end` is 0, and its last if it is -1."""
+    while hasattr(tree, "children"):
+        tree = [child for child in tree.children if child is not None][end]
+    return tree
+
+
 class _Builder:
     def __init__(self, scalar: Scalar, offset: int) -> None:
         self.scalar = scalar
@@ -102,7 +112,7 @@ class _Builder:
             return " ".join(tree.children)
         if tree.data == "items":
             return tuple(self.build(child, depth) for child in tree.children)
-        at = self.span(tree.meta.start_pos, tree.meta.end_pos)
+        at = self.span(_edge_token(tree, 0).start_pos, _edge_token(tree, -1).end_pos)
         if depth > DEEPEST_EXPRESSION:
             message = problem(
                 "over-limit",
@@ -110,7 +120,8 @@ class _Builder:
                 limit=DEEPEST_EXPRESSION,
             )
             raise error(at.place, message, msg("name its parts with `let` or with functions"))
-        parts = [self.build(child, depth + 1) for child in tree.children]
+        children = (c for c in tree.children if getattr(c, "type", None) not in _DELIMITERS)
+        parts = [self.build(child, depth + 1) for child in children]
         match tree.data:
             case "number":
                 if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
