@@ -16,7 +16,7 @@ from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
-from ruleengine.i18n import Message, msg, msg_in, reason_of
+from ruleengine.i18n import Message, joined, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
@@ -235,8 +235,9 @@ class Session:
             if nearest
             else msg("Type one from the list, or `help`.")
         )
-        complaint = msg("`{typed}` is not one of the answers.", typed=typed[:100]) if typed else ""
-        self.screen.say(f"{complaint} {hint}".strip(), "yellow")
+        complaint = msg("`{typed}` is not one of the answers.", typed=typed[:100])
+        told = joined([complaint, hint], msg_in("sentences", " ")) if typed else hint
+        self.screen.say(told, "yellow")
 
     def _obey(self, command: str, rest: str) -> None:
         screen = self.screen

@@ -112,11 +112,13 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
             words,
             msg("How to read this"),
             msg(
-                "Bots are not people. random picks any legal answer, and mcts:N tries N "
+                "Bots are not people. {random} picks any legal answer, and {mcts} tries N "
                 "imagined games before each answer, knowing only what its seat knows. Trust "
                 "most what holds for both. Games that were cut off or stopped by a fault are "
                 "counted as that, and are left out of all other figures. An edge that could be "
-                "detected is one that would be found four times in five."
+                "detected is one that would be found four times in five.",
+                random=words.bots(["random"]),
+                mcts=words.bots(["mcts:N"]),
             ),
         ),
     ]
