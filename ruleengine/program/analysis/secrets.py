@@ -181,7 +181,9 @@ class Secrets:
             case ins.Invoke():
                 yield _result(point, step.routine)
                 if point.is_precise:
-                    yield from self._sources(point, step)
+                    callee = self._program.routines[step.routine]
+                    for argument in step.arguments[: callee.parameters - callee.extra_parameters]:
+                        yield from self._sources(point, argument)
             case ins.Roll() if step.audience is not None:
                 yield _SECRET
             case ins.Ask() if step.secret:

@@ -73,7 +73,7 @@ def _finds_an_item(test: ex.Expr | None) -> bool:
 def move_made(program: Program, step: ins.Instruction) -> ins.Move | None:
     """The move that a step makes, directly or by way of its triggers."""
     if isinstance(step, ins.Invoke) and program.routines[step.routine].kind == "move_event":
-        piece, _, zone, _ = step.arguments
+        piece, _, zone, *_ = step.arguments
         return ins.Move(step.origin, piece, zone)
     return step if isinstance(step, ins.Move) else None
 

@@ -283,6 +283,8 @@ class Routine(Located, frozen=True):
     """Set by `call_costs`."""
     memo: Memo | None = None
     """Present if its results are worth caching. Set by `memoization`."""
+    extra_parameters: int = 0
+    """So many of the last parameters only feed `copy_keys`. No rule reads them. Set by `copies`."""
 
     @property
     def formula(self) -> Expr | None:

@@ -5,43 +5,42 @@ other way in which a rule could tell two copies apart:
 
 - its place in a zone whose order is observed;
 - its place among pieces whose triggers do not commute with its own;
-- whether a variable, a live local or an earlier field holds it.
+- whether a variable, an earlier field, or a live local of this routine or of a caller holds it.
 
-A key tells only what the player who chooses can see. Where the holder is a secret, or a local of
-some caller, the piece's place stands in for it, which keeps all the copies in that zone apart.
+A key tells only what the player who chooses can see. Where the holder is a secret, the piece's
+place stands in for it, which keeps all the copies in that zone apart.
 A place is read only in a zone that the player sees, so no key settles a shuffle.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import TypeAlias
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from ruleengine.program.analysis.commutativity import Commutativity
-from ruleengine.program.analysis.control_flow import ENTRY, written_slots
-from ruleengine.program.analysis.dataflow import reachable
+from ruleengine.program.analysis.control_flow import written_slots
+from ruleengine.program.analysis.holders import Holders
 from ruleengine.program.analysis.liveness import IdentityLiveness
 from ruleengine.program.analysis.locations import NOWHERE, Zones
 from ruleengine.program.analysis.observed_order import ObservedOrder
 from ruleengine.program.analysis.repeats import Repeats, kinds_with_copies
 from ruleengine.program.analysis.secrets import Secrets
-from ruleengine.program.analysis.value_flow import Use, ValueFlow, unwrapped
+from ruleengine.program.analysis.value_flow import Use, ValueFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.origins import RowRef
 from ruleengine.program.ir.values import NUMBER, Type
 from ruleengine.program.ir.visitor import Transformer
+from ruleengine.program.passes.extra_parameters import PassedList, pass_down
 
 _ZERO = ex.Const(0)
 _MOST_SLOTS = 64
 """A variable with more slots than this does not get a key for each."""
-
-_Caller: TypeAlias = tuple[int, int, tuple[tuple[int, int], ...]]
-"""A routine, the position of a call, and which of its locals reach which parameters."""
 
 
 def tell_copies_apart(program: Program) -> Program:
@@ -57,6 +56,11 @@ class _Keys(Transformer):
         self._repeats, self._liveness = Repeats(self._flow), IdentityLiveness(self._flow)
         self._secrets = Secrets(program, self._flow)
         self._locations = self._secrets.locations
+        self._holders = Holders(self._flow, self._liveness, self._secrets)
+        self._passed: dict[Hashable, PassedList] = {}
+
+    def run(self) -> Program:
+        return pass_down(super().run(), list(self._passed.values()))
 
     @cached_property
     def _order(self) -> ObservedOrder:
@@ -100,14 +104,16 @@ class _Keys(Transformer):
         offered = self._locations.of(self._here(field.source))
         offered = frozenset(n for n in offered if self.program.zones[n].seen_by != "nobody")
         by_place = self._order.among(offered) if offered else NOWHERE
-        for holder in (*self._locals_holding(step, branch, index), *self._callers_holding(field)):
-            if not isinstance(holder, ex.Local):
-                by_place |= holder
-            elif unseen := self._secretly_held(holder, step):
+        for local in self._locals_holding(step, branch, index):
+            is_field = local.slot in written_slots(step)
+            if not is_field and (unseen := self._holders.secret_zones(self._here(local))):
                 by_place |= unseen
             else:
-                is_ordered = holder.type.is_list and self._is_ordered(holder)
-                yield _is_held(piece, holder, is_ordered)
+                yield _is_held(piece, local, local.type.is_list and self._is_ordered(local))
+        in_callers = self._holders.in_callers(self.routine_number, field.type.table)
+        secret_in = {use: self._holders.secret_zones(use) for use in in_callers}
+        by_place = by_place.union(*secret_in.values())
+        yield from self._held_by_callers(piece, [u for u, zones in secret_in.items() if not zones])
         for number, family in enumerate(self.program.variables):
             if not _holds(family.type, field.type):
                 continue
@@ -129,63 +135,41 @@ class _Keys(Transformer):
     def _locals_holding(self, step: ins.Ask, branch: ins.Branch, index: int) -> Iterator[ex.Local]:
         field = branch.fields[index]
         unset = set(written_slots(step)) - {earlier.slot for earlier in branch.fields[:index]}
-        for local in self._piece_locals(self.routine_number, field.type):
+        for local in self._holders.locals_of(self.routine_number, field.type.table):
             is_the_source = ex.is_local(field.source, local.slot)
             if is_the_source and not self._is_ordered(local):
                 continue
             if local.slot not in unset and self._matters(branch, index, local.slot):
                 yield local
 
-    def _callers_holding(self, field: ins.Field) -> Iterator[ex.Local | Zones]:
-        """For each live local of a caller: the parameter that is equal to it, or else its zones."""
-        own = tuple((slot, slot) for slot in range(self.routine.parameters))
-        first = self._callers((self.routine_number, self.position, own))
-        for routine, at, passed in reachable(first, self._callers):
-            parameters = dict(passed)
-            call = self.program.routines[routine].code[at]
-            for local in self._piece_locals(routine, field.type):
-                if local.slot in written_slots(call):
-                    continue
-                if not self._liveness.is_live(routine, at + 1, local.slot):
-                    continue
-                if (slot := parameters.get(local.slot)) is not None:
-                    yield ex.Local(slot, self.routine.locals[slot])
-                else:
-                    yield self._locations.of(Use(routine, at, local))
+    def _held_by_callers(self, piece: ex.Local, holders: list[Use]) -> Iterator[ex.Expr]:
+        """Keys that read the callers' locals, which are passed down to this routine for that.
 
-    def _callers(self, callee: _Caller) -> Iterator[_Caller]:
-        routine, _, passed = callee
-        graph = self._flow.graph(routine)
-        kept = [
-            (slot, parameter)
-            for slot, parameter in passed
-            if graph.writers(slot) == [ENTRY] and graph.routine.locals[slot].base == "piece"
-        ]
-        for site in self._flow.calls.callers(routine):
-            given = ((unwrapped(site.call.arguments[slot]), parameter) for slot, parameter in kept)
-            pairs = sorted((a.slot, parameter) for a, parameter in given if isinstance(a, ex.Local))
-            yield site.routine, site.at, tuple(pairs)
-
-    def _piece_locals(self, routine: int, kind: Type) -> Iterator[ex.Local]:
-        """A loop's own list is left out: a loop that asks observes the order of its zone."""
-        graph = self._flow.graph(routine)
-        looped = {step.items for step in graph.code if isinstance(step, ins.Next)}
-        for slot, type_ in enumerate(graph.routine.locals):
-            if _holds(type_, kind) and graph.writers(slot) and slot not in looped:
-                yield ex.Local(slot, type_)
-
-    def _secretly_held(self, holder: ex.Local, step: ins.Ask) -> Zones:
-        """The zones where the player may see the local's piece, and not know that it is the one."""
-        use = self._here(holder)
-        if holder.slot in written_slots(step):
-            return NOWHERE
-        zones = self._locations.of(use)
-        others = {
-            (r, at) for r, at, s in self._flow.questions if s.secret and s.player != step.player
-        }
-        if others and any(each[:2] in others for each in reachable([use], self._flow.inputs)):
-            return zones
-        return zones if zones - self._locations.hidden and self._secrets.is_secret(use) else NOWHERE
+        All the single pieces of a kind travel in one list. Each list travels by itself.
+        """
+        groups: defaultdict[Hashable, list[Use]] = defaultdict(list)
+        for use in holders:
+            groups[(use.routine, use.node) if use.node.type.is_list else piece.type.table].append(
+                use
+            )
+        above = set(self._holders.leading_to(self.routine_number))
+        for name, uses in groups.items():
+            passed = self._passed.setdefault(name, PassedList(piece.type.maybe.listed, {}, {}))
+            for site, held in groupby(uses, lambda use: (use.routine, use.at)):
+                nodes = tuple(use.node for use in held)
+                passed.added[site] = nodes[0] if nodes[0].type.is_list else ex.MakeList(nodes)
+            calls = (self.program.routines[use.routine].code[use.at] for use in uses)
+            called = (call.routine for call in calls if isinstance(call, ins.Invoke))
+            below = self._flow.calls.closure(called, above.__contains__)
+            passed.receivers.update({n: passed.receivers.get(n) for n in below})
+            if (slot := passed.receivers[self.routine_number]) is None:
+                slot = passed.receivers[self.routine_number] = self.fresh_local(passed.type).slot
+            routine, _, first = uses[0]
+            assert isinstance(first, ex.Local)
+            # Under recursion several lists are joined, and only a position says which holds it.
+            is_set = first.type.is_list and routine not in below
+            is_ordered = not is_set or self._order.of_local(routine, first.slot)
+            yield _is_held(piece, ex.Local(slot, passed.type), is_ordered)
 
     def _rank_among(self, piece: ex.Local, rows: set[RowRef], step: ins.Ask) -> ex.Expr | None:
         """How many pieces of the other rows lie under it, if it is of one of the rows."""
