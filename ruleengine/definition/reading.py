@@ -12,6 +12,8 @@ from ruleengine.definition import checks, limits
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.sources import Sources
+from ruleengine.definition.variants.blame import blame_variants
+from ruleengine.definition.variants.layers import Stack
 from ruleengine.definition.yaml import reader as yaml_reader
 from ruleengine.diagnostics import (
     DefinitionError,
@@ -40,6 +42,22 @@ class Document:
     """What places call the file that was asked for, and not one that it extends."""
     variants: dict[str, str] = field(default_factory=dict)
     """For each file that a variant brought, as places call it, that variant's name."""
+    stack: Stack | None = field(default=None, compare=False, repr=False)
+    """The base and the variants that `root` was merged from."""
+
+    def blamed(
+        self, faults: list[Diagnostic], check: Callable[[Document], list[Diagnostic]]
+    ) -> list[Diagnostic]:
+        """The faults, where each that a variant caused in its base is at the variant's line.
+
+        `check` is how they were found. It is run on the game with fewer of the variants' edits.
+        """
+
+        def faults_of(merged: Mapping) -> list[Diagnostic]:
+            root, found = checks.check(checks.settle_switches(merged))
+            return found + check(replace(self, root=root, diagnostics=())) if root else found
+
+        return blame_variants(self.stack, faults, faults_of) if self.stack else faults
 
     @cached_property
     def code(self) -> GameCode:
@@ -108,6 +126,8 @@ def _finish(
         merged = gather()
         checks.within_limits(merged)
         root, faults = checks.check(checks.settle_switches(merged))
+        if root is None and sources.stack and not _errors(sources.diagnostics):
+            faults = blame_variants(sources.stack, faults, lambda game: checks.check(game)[1])
     except DefinitionError as fault:
         root, faults = None, list(fault.diagnostics)
     # Once YAML has misread a line, what the schema makes of that line is only noise.
@@ -116,7 +136,9 @@ def _finish(
     if root is None or misread:
         raise DefinitionError(*report)
     files = tuple(dict.fromkeys(sources.files))
-    return Document(root, name, path, files, tuple(report), variants=sources.variants)
+    return Document(
+        root, name, path, files, tuple(report), variants=sources.variants, stack=sources.stack
+    )
 
 
 def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -10,8 +10,12 @@ from ruleengine.definition import checks, files, limits
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.schema.validation import schema_faults
 from ruleengine.definition.spreadsheets.loader import ListLoader
+from ruleengine.definition.variants.edits import Address, edits_of, step_addresses
+from ruleengine.definition.variants.expansions import combine
+from ruleengine.definition.variants.layers import Layer, Stack
 from ruleengine.definition.variants.merge import apply_variant
 from ruleengine.definition.variants.step_edits import is_in_steps
+from ruleengine.definition.variants.texts import in_every_script, stale_texts
 from ruleengine.definition.yaml import reader as yaml_reader
 from ruleengine.diagnostics import (
     DefinitionError,
@@ -28,6 +32,8 @@ from ruleengine.document.nodes import (
 )
 from ruleengine.i18n import msg, problem
 
+_MOST_BASES = 40
+
 
 class Sources:
     """Gathers the files of one game, and what is wrong with them."""
@@ -37,7 +43,10 @@ class Sources:
         self.files: list[Path] = []
         self.diagnostics: list[Diagnostic] = []
         self.variants: dict[str, str] = {}
+        self.stack: Stack | None = None
+        """How `game` made its result."""
         self._chain: list[str] = []
+        self._stacks: dict[str, Stack] = {}
         self.lists = ListLoader(self._need, self.diagnostics)
 
     def _need(self, path: Path) -> None:
@@ -54,10 +63,16 @@ class Sources:
 
     def game(self, node: Node, path: Path) -> Mapping:
         """The game that `node` describes, where `path` is the file that it came from."""
+        self.stack = stack = self._stack(node, path)
+        if stack.layers:
+            self.diagnostics += stale_texts([layer.base for layer in stack.layers], stack.game)
+        return stack.game
+
+    def _stack(self, node: Node, path: Path) -> Stack:
         game = checks.game_mapping(node)
         if "extends" not in game.entries:
-            return self.lists.with_lists(game, path, [game])
-        self._chain.append(os.path.realpath(path))
+            game = self.lists.with_lists(game, path, [game])
+            return Stack(game, (), game)
         # Faults in the variant's steps are found again after the merge, where they can be `Broken`.
         faults = [
             fault.diagnostic
@@ -66,18 +81,61 @@ class Sources:
         ]
         if faults:
             raise DefinitionError(*faults)
-        base_path = self._base_path(game.entries["extends"], path)
-        base = self.game(self.parse_file(base_path, game.entries["extends"].place), base_path)
+        below = self._bases(game, path)
+        base = below.game
         added, first_list = game.entries.get("add"), len(self.files)
         owners = [base, game, *items_of(added)]
         game = self.lists.with_lists(game, path, owners, replacing=True)
         if isinstance(added, Mapping):
             game = game.with_entry(game.key("add"), self.lists.with_lists(added, path, owners))
-        self.variants |= {str(file): path.stem for file in (path, *self.files[first_list:])}
-        merged, faults = apply_variant(base, game)
+        own_files = tuple(map(str, (path, *self.files[first_list:])))
+        self.variants |= dict.fromkeys(own_files, path.stem)
+        layer = Layer(in_every_script(base, game), base, frozenset(below.layers), own_files)
+        merged, faults = apply_variant(base, layer.variant)
         self.diagnostics += faults
         checks.within_limits(merged)
-        return merged
+        return Stack(below.bottom, (*below.layers, layer), merged)
+
+    def _bases(self, variant: Mapping, path: Path) -> Stack:
+        """All that the variant extends, combined in order. Each file is read and applied once."""
+        names = items_of(variant.entries["extends"])
+        self._chain.append(os.path.realpath(path))
+        stacks = [self._base(name, path) for name in names]
+        self._chain.pop()
+        bottom = stacks[0].bottom
+        for name, stack in zip(names, stacks, strict=True):
+            if stack.bottom is not bottom:
+                message = problem(
+                    "different-bases",
+                    "`{name}` is built on {base}, but `{first}` is built on {first_base}",
+                    name=text_of(name),
+                    base=stack.bottom.place.file,
+                    first=text_of(names[0]),
+                    first_base=bottom.place.file,
+                )
+                raise error(name.place, message, msg("combine only variants of the same game"))
+        layers = tuple(dict.fromkeys(layer for stack in stacks for layer in stack.layers))
+        if whole := next((stack for stack in stacks if stack.layers == layers), None):
+            return whole
+        steps: dict[str, Address] = {}
+        for game in (bottom, *(s.game for s in stacks)) if "steps" in variant.entries else ():
+            steps = step_addresses(game) | steps
+        game, faults = combine(bottom, layers, edits_of(variant, steps))
+        self.diagnostics += faults
+        checks.within_limits(game)
+        return Stack(bottom, layers, game)
+
+    def _base(self, name: Node, variant: Path) -> Stack:
+        path = self._base_path(name, variant)
+        real = os.path.realpath(path) if os.path.isfile(path) else str(path)
+        if real not in self._stacks:
+            if len(self._stacks) >= _MOST_BASES:
+                message = problem(
+                    "over-limit", "a game can extend at most {limit} files", limit=_MOST_BASES
+                )
+                raise error(name.place, message)
+            self._stacks[real] = self._stack(self.parse_file(path, name.place), path)
+        return self._stacks[real]
 
     def _base_path(self, extends: Node, variant: Path) -> Path:
         name, place = text_of(extends), extends.place

@@ -16,7 +16,7 @@ from ruleengine.i18n import joined, msg
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable
-from ruleengine.language import OptionSpec, Setting, option_specs, player_counts
+from ruleengine.language import OptionSpec, Setting, has_gaps, option_specs, player_counts
 from ruleengine.loading import build
 
 PLAYERS = "players"
@@ -69,7 +69,8 @@ class GameSetup:
         """
         counts, usual = player_counts(self.document.root)
         specs = option_specs(self.document.root)
-        specs[PLAYERS] = OptionSpec(usual, counts[0], counts[-1])
+        listed = tuple(map(str, counts)) if has_gaps(counts) else ()
+        specs[PLAYERS] = OptionSpec(usual, counts[0], counts[-1], listed)
         found: dict[str, Sequence[Setting]] = {}
         for text in texts:
             name, equals, values = (part.strip() for part in text.partition("="))

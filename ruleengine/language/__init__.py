@@ -6,11 +6,11 @@ Other packages import only this module. Inside, each folder imports only those a
 
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.compiler import Compiler, check
+from ruleengine.language.declarations.players import describe_counts, has_gaps, player_counts
 from ruleengine.language.declarations.settings import (
     OptionSpec,
     Setting,
     option_specs,
-    player_counts,
 )
 from ruleengine.language.declarations.tables import BUILT_IN_COLUMNS
 from ruleengine.language.lowering.endings import is_counter
@@ -25,6 +25,8 @@ __all__ = [
     "Probe",
     "Setting",
     "check",
+    "describe_counts",
+    "has_gaps",
     "is_counter",
     "option_specs",
     "player_counts",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error
 from ruleengine.document.readers import entries, get, items, scalar
-from ruleengine.i18n import msg, one_of, plural, problem
+from ruleengine.i18n import msg, one_of, problem
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.declarations import (
     callables,
@@ -27,6 +27,7 @@ from ruleengine.language.declarations import (
     triggers,
     unused,
 )
+from ruleengine.language.declarations.players import check_count, player_counts
 from ruleengine.language.errors import in_order
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.endings import claims, run_out, score_routine
@@ -52,28 +53,10 @@ class Compiler:
         players: int | None = None,
         options: Settings[str, object] | None = None,
     ) -> None:
-        allowed, usual = settings.player_counts(document.root)
-        if players is not None and (type(players) is not int or players not in allowed):
-            game, low, high, given = document.name, allowed[0], allowed[-1], str(players)
-            if low == high:
-                raise UsageError(
-                    plural(
-                        "{game} is for {n} player, not {given}",
-                        "{game} is for {n} players, not {given}",
-                        low,
-                        game=game,
-                        given=given,
-                    )
-                )
-            raise UsageError(
-                msg(
-                    "{game} is for {low} to {high} players, not {given}",
-                    game=game,
-                    low=low,
-                    high=high,
-                    given=given,
-                )
-            )
+        allowed, usual = player_counts(document.root)
+        if players is not None:
+            check_count(document.name, allowed, players)
+        self._options = options or {}
         self._document = document
         self._context = context = Context(document, players or usual, BUILT_IN, LoweringBody)
         self._built: tuple[Program, list[Diagnostic]] | None = None
@@ -84,7 +67,7 @@ class Compiler:
             {tag.text: None for tag, _ in context.section("translations")}
         )
         try:
-            self._declare(options or {})
+            self._declare(self._options)
             self._lower()
         except RecursionError:
             place = document.root.entries["play"].place
@@ -149,8 +132,32 @@ class Compiler:
         unused.report(context, self._document.is_stored)
 
     def diagnostics(self) -> list[Diagnostic]:
-        """Every fault and warning, by file and line."""
-        return in_order([*self._context.report.diagnostics, *self._checked()[1]])
+        """Every fault and warning, by file and line.
+
+        One that a variant caused in its base is at the variant's line.
+        """
+        return self._blamed(self._found())
+
+    def _found(self) -> list[Diagnostic]:
+        found = in_order([*self._context.report.diagnostics, *self._checked()[1]])
+        return unused.outside_bases(self._document, found)
+
+    def _blamed(self, faults: list[Diagnostic]) -> list[Diagnostic]:
+        def found_in(earlier: Document) -> list[Diagnostic]:
+            try:
+                players = self._context.players
+                is_allowed = players in player_counts(earlier.root)[0]
+                specs = settings.option_specs(earlier.root)
+                options = {
+                    name: value
+                    for name, value in self._options.items()
+                    if name in specs and specs[name].read(value) is not None
+                }
+                return Compiler(earlier, players if is_allowed else None, options)._found()
+            except DefinitionError as fault:
+                return list(fault.diagnostics)
+
+        return in_order(self._document.blamed(faults, found_in))
 
     def _checked(self) -> tuple[Program, list[Diagnostic]]:
         """The program and its analyses' faults. It is built again only if `extras` has grown."""
@@ -167,8 +174,8 @@ class Compiler:
         Without `optimise`, every call and step is still there to be watched. Raises
         `DefinitionError` with every fault, if there are any.
         """
-        if faults := [fault for fault in self.diagnostics() if fault.severity == "error"]:
-            raise DefinitionError(*faults)
+        if faults := [fault for fault in self._found() if fault.severity == "error"]:
+            raise DefinitionError(*self._blamed(faults))
         program = passes.complete(replace(self._checked()[0], format=format))
         return passes.optimise(program) if optimise else program
 
@@ -237,9 +244,7 @@ def check(
 ) -> list[Diagnostic]:
     """Every fault and warning, for the given player count or else for each allowed one."""
     try:
-        counts = (
-            [players] if players is not None else list(settings.player_counts(document.root)[0])
-        )
+        counts = [players] if players is not None else list(player_counts(document.root)[0])
         found = {}
         for count in counts:
             compiler = Compiler(document, count, options)

@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 from ruleengine.definition import Document, notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
-from ruleengine.i18n import Message, msg, msg_in, speaking
-from ruleengine.language import BUILT_IN_COLUMNS, player_counts
+from ruleengine.i18n import Message, msg, msg_in, one_of, speaking
+from ruleengine.language import BUILT_IN_COLUMNS, has_gaps, player_counts
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.sheet.model import Item, Section, Sheet
 from ruleengine.sheet.prose import Prose, under
@@ -81,7 +81,13 @@ class _Sections:
     def _players(self) -> Iterator[Item]:
         allowed, _ = player_counts(self._root)
         text = msg_in("sheet", "{players}", players=allowed[0])
-        if len(allowed) > 1:
+        if has_gaps(allowed):
+            text = msg(
+                "{counts}. This sheet counts pieces for {players}.",
+                counts=one_of(allowed),
+                players=self._program.players,
+            )
+        elif len(allowed) > 1:
             text = msg(
                 "{fewest} to {most}. This sheet counts pieces for {players}.",
                 fewest=allowed[0],

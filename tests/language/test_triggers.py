@@ -297,3 +297,16 @@ def test_the_example_in_the_manual():
         state.apply(seat, answer)
     # In each of three rounds, A gains 3 and loses 1 to the magpie, and B gains 2 and that 1.
     assert state.scores == [6, 9]
+
+
+def test_a_modifier_s_test_reads_the_value_so_far():
+    game = helpers.game("""
+        functions: {base(): 1}
+        triggers:
+          - modify base when value == 1 to value + 1
+          - modify base when value == 1 to 100
+          - modify base when value == 2 to value * 10
+        score: base
+        play: []
+    """)
+    assert game.start(seed=1).scores[0] == 20

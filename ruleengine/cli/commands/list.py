@@ -45,26 +45,30 @@ def run(arguments: Namespace) -> int:
 
 def _described(name: str, path: Path, lang: str | None) -> dict[str, Any]:
     from ruleengine.definition import read_game, read_yaml
-    from ruleengine.document.nodes import entries_of, text_of
+    from ruleengine.document.nodes import entries_of, items_of, text_of
     from ruleengine.language import player_counts
     from ruleengine.sheet.texts import Texts
 
     root = read_game(path).root
     texts = Texts(root, lang)
-    extends = text_of(entries_of(read_yaml(path)[0]).get("extends"))
+    extends = items_of(entries_of(read_yaml(path)[0]).get("extends"))
     return {
         "game": name,
         "title": texts.text(root.entries["name"]),
         "players": list(player_counts(root)[0]),
         "about": texts.text(root.entries.get("about")),
-        "extends": Path(extends).stem or None,
+        "extends": Path(text_of(extends[0])).stem if extends else None,
         "file": str(path),
     }
 
 
 def _row(game: dict[str, Any]) -> tuple[str, str, str]:
-    low, high = game["players"][0], game["players"][-1]
+    from ruleengine.language import has_gaps
+
+    counts = game["players"]
+    is_range = len(counts) > 1 and not has_gaps(counts)
+    players = f"{counts[0]}-{counts[-1]}" if is_range else ", ".join(map(str, counts))
     about = game["title"]
     if game["about"]:
         about = str(msg_in("sheet", "{label}: {text}", label=about, text=game["about"]))
-    return game["game"], str(low) if low == high else f"{low}-{high}", about
+    return game["game"], players, about

@@ -113,11 +113,13 @@ def _variant(rules: GameSetup, found: Tuning, arguments: Namespace, path: Path) 
         "options": {name: best.options[name] for name in (*rules.options, *found.defaults)},
     }
     if arguments.players:
-        variant["players"] = {"default": best.players} if _is_range(rules) else best.players
+        variant["players"] = (
+            {"default": best.players} if _has_several_counts(rules) else best.players
+        )
     return yaml.safe_dump(variant, allow_unicode=True, sort_keys=False, width=100)
 
 
-def _is_range(rules: GameSetup) -> bool:
+def _has_several_counts(rules: GameSetup) -> bool:
     from ruleengine.language import player_counts
 
     return len(player_counts(rules.document.root)[0]) > 1

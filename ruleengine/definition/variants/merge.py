@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ruleengine.definition.variants.inputs import keep_optional_inputs
+from ruleengine.definition.variants.players import change_players
 from ruleengine.definition.variants.step_edits import edit_steps, take_over_ids
 from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.nodes import (
@@ -48,10 +49,10 @@ MERGED_SECTIONS = ("translations", "layout")
 """Here a variant's entries join the base's, whether or not they are under `add`."""
 
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
-_DIRECTIVES = ("extends", "add", "remove", "steps")
-_SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
-_WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
-_COLUMNS = ("fields", "every")
+DIRECTIVES = ("extends", "add", "remove", "steps")
+SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
+WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
+COLUMN_KEYS = ("fields", "every")
 _ROW, _COLUMN = msg_in("part of a game", "row"), msg_in("part of a game", "column")
 _ENTRY, _SETTING = msg_in("part of a game", "entry"), msg_in("part of a game", "setting")
 _TRIGGER, _VALUE = msg_in("part of a game", "trigger"), msg_in("part of a game", "value")
@@ -71,7 +72,7 @@ def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagno
         game = _mapping(merger.remove(game, variant.entries["remove"], ""), base.place)
     for key, value in _pairs(variant.entries.get("add")):
         game = game.with_entry(key, merger.add(key.text, game.entries.get(key.text), value))
-    for key, value in _pairs(variant.without(*_DIRECTIVES)):
+    for key, value in _pairs(variant.without(*DIRECTIVES)):
         game = game.with_entry(key, merger.change(key.text, game.entries.get(key.text), value))
     game, faults = edit_steps(game, variant.entries.get("steps"))
     game = keep_optional_inputs(base, game)
@@ -92,7 +93,7 @@ def _overlay(old: Mapping, new: Mapping) -> Mapping:
     return Mapping(old.entries | new.entries, old.place, old.keys | new.keys)
 
 
-def _identity(item: Node) -> str:
+def identity(item: Node) -> str:
     """What a variant calls an item of a list: its `id`, or the word itself."""
     return text_of(item.entries.get("id") if isinstance(item, Mapping) else item)
 
@@ -101,7 +102,7 @@ class _Named:
     """The things of one section while it is being edited. They keep their order."""
 
     def __init__(self, section: str, node: Node | None, place: Place) -> None:
-        self._strips = section in _WITH_BRACKETS
+        self._strips = section in WITH_BRACKETS
         self._place = node.place if node else place
         self.things = {self.name(key): (key, value) for key, value in _pairs(node)}
         # Two signatures with one name are a fault for the type checker, which must see both.
@@ -144,7 +145,7 @@ class _Merger:
 
     def change(self, section: str, old: Node | None, new: Node) -> Node:
         if section == "players" and old and isinstance(new, Mapping):
-            return _change_players(old, new)
+            return change_players(old, new)
         if section in MERGED_SECTIONS:
             return _merge_entries(old, new)
         if section in NAMED_SECTIONS:
@@ -167,8 +168,8 @@ class _Merger:
     def _change_thing(self, section: str, old: Node, new: Node) -> Node:
         if section in TABLE_SECTIONS and isinstance(new, Mapping):
             return self._change_table(_mapping(old, new.place), new)
-        if section in _SHORT_FORMS and (isinstance(old, Mapping) or isinstance(new, Mapping)):
-            key = _SHORT_FORMS[section]
+        if section in SHORT_FORMS and (isinstance(old, Mapping) or isinstance(new, Mapping)):
+            key = SHORT_FORMS[section]
             return _overlay(_long_form(old, key), _long_form(new, key))
         if section == "constants" and isinstance(old, Mapping) and isinstance(new, Mapping):
             return self._change_named(section, old, new)
@@ -178,7 +179,7 @@ class _Merger:
 
     def _change_table(self, table: Mapping, new: Mapping) -> Mapping:
         for key, value in _pairs(new.without("rows")):
-            if key.text in _COLUMNS:
+            if key.text in COLUMN_KEYS:
                 value = self._change_named(key.text, table.entries.get(key.text), value)
             elif key.text == "from":
                 # By now `from` holds the rows of the variant's own card list.
@@ -190,8 +191,8 @@ class _Merger:
 
     def _change_rows(self, table: Mapping, changes: Node) -> Sequence:
         rows = list(items_of(table.entries.get("rows")))
-        index = {_identity(row): at for at, row in enumerate(rows)}
-        holders = [table.entries.get(name) for name in _COLUMNS] + rows
+        index = {identity(row): at for at, row in enumerate(rows)}
+        holders = [table.entries.get(name) for name in COLUMN_KEYS] + rows
         columns = dict.fromkeys(bare_name(name) for part in holders for name in entries_of(part))
         changed: set[str] = set()
         for change in items_of(changes):
@@ -240,7 +241,7 @@ class _Merger:
     def _add_to_table(self, table: Mapping, new: Mapping) -> Mapping:
         for key, value in _pairs(new):
             old = table.entries.get(key.text)
-            if key.text in (*_COLUMNS, "rows"):
+            if key.text in (*COLUMN_KEYS, "rows"):
                 table = table.with_entry(key, self.add(key.text, old, value))
             elif old is not None:
                 self._exists(key, _SETTING)
@@ -249,9 +250,9 @@ class _Merger:
         return table
 
     def _append(self, old: Node | None, new: Node, noun: Message) -> Sequence:
-        taken = set(map(_identity, items_of(old))) - {""}
+        taken = set(map(identity, items_of(old))) - {""}
         for item in items_of(new):
-            if _identity(item) in taken:
+            if identity(item) in taken:
                 self._exists(entries_of(item).get("id", item), noun)
         return Sequence(items_of(old) + items_of(new), new.place)
 
@@ -266,7 +267,7 @@ class _Merger:
         for key, inner in wanted:
             name = named.name(key)
             if name not in named.things:
-                rows = map(_identity, items_of(old.entries.get("rows")))
+                rows = map(identity, items_of(old.entries.get("rows")))
                 if name in rows:
                     hint = msg("write `rows: [{name}]` here", name=name)
                     self.faults.append(
@@ -289,7 +290,7 @@ class _Merger:
         self, old: Node, wanted: list[tuple[Scalar, Node | None]], noun: Message
     ) -> Node:
         items = dict(enumerate(items_of(old)))
-        index = {_identity(item): at for at, item in items.items()}
+        index = {identity(item): at for at, item in items.items()}
         for key, inner in wanted:
             if key.text not in index:
                 self._lacks(key, noun, index, addable=False)
@@ -305,21 +306,6 @@ def _long_form(node: Node, key: str) -> Mapping:
     if isinstance(node, Mapping):
         return node
     return Mapping({} if is_empty(node) else {key: node}, node.place)
-
-
-def _change_players(old: Node, new: Mapping) -> Mapping:
-    """A base's default that falls outside the new range is dropped."""
-    base = old if isinstance(old, Mapping) else Mapping({"min": old, "max": old}, old.place)
-    players = _overlay(base, new)
-    low, usual, high = (text_of(players.entries.get(key)) for key in ("min", "default", "max"))
-    inherited = "default" not in new.entries and all(map(_is_count, (low, usual, high)))
-    if inherited and not int(low) <= int(usual) <= int(high):
-        return players.without("default")
-    return players
-
-
-def _is_count(text: str) -> bool:
-    return text.isdecimal() and len(text) < 9
 
 
 def _merge_entries(old: Node | None, new: Node) -> Mapping:

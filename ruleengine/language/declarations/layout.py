@@ -17,7 +17,7 @@ from ruleengine.diagnostics import Place, closest, error, suggestion
 from ruleengine.document.nodes import Node, Scalar, bare_name
 from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import Message, joined, msg, msg_in, problem, quoted
-from ruleengine.language.declarations import settings
+from ruleengine.language.declarations.players import player_counts
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
@@ -104,7 +104,7 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
         for row, word in enumerate(table.ids):
             subject = _Subject(msg("`{name}`", name=table.name), "rows", (table.index, row), takes)
             yield from ((word, subject), (f"{table.name}.{word}", subject))
-    for seat in range(settings.player_counts(context.root)[0][-1]):
+    for seat in range(player_counts(context.root)[0][-1]):
         yield seat_letter(seat), _Subject(msg_in("layout", "seat"), "seats", seat, _LOOKS)
 
 

@@ -1,4 +1,4 @@
-"""The player count, the options and the constants: what is fixed before a game starts."""
+"""The options and the constants: what is fixed before a game starts."""
 
 from __future__ import annotations
 
@@ -58,26 +58,6 @@ class OptionSpec:
         high = LARGEST_NUMBER if self.most is None else self.most
         listed = not self.words or str(int(text)) in self.words
         return int(text) if low <= int(text) <= high and listed else None
-
-
-def player_counts(root: Mapping) -> tuple[range, int]:
-    """The counts that the game allows, and the one used when none is given."""
-    node = root.entries["players"]
-    if isinstance(node, Scalar):
-        return range(int(node.text), int(node.text) + 1), int(node.text)
-    low, high = (int(scalar(get(node, key) or node).text) for key in ("min", "max"))
-    if low > high:
-        raise error(
-            node.place,
-            problem("bad-player-range", "`min` is {low}, which is more than `max`", low=low),
-        )
-    usual = get(node, "default")
-    if usual is not None and not low <= int(scalar(usual).text) <= high:
-        raise error(
-            usual.place,
-            problem("out-of-range", "`default` must be from {low} to {high}", low=low, high=high),
-        )
-    return range(low, high + 1), int(scalar(usual).text) if usual else low
 
 
 def option_specs(root: Mapping) -> dict[str, OptionSpec]:

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
-from ruleengine.definition import notes
-from ruleengine.diagnostics import suggestion
+from ruleengine.definition import Document, notes
+from ruleengine.diagnostics import Diagnostic, suggestion
 from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
 from ruleengine.language.declarations import callables, column_types, triggers
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.table import NOUNS
+
+_UNUSED = (
+    "unused-name",
+    "unused-ending",
+    "unused-translation",
+    "unreached-phase",
+    "unread-column",
+    "idle-trigger",
+)
+
+
+def outside_bases(document: Document, found: list[Diagnostic]) -> list[Diagnostic]:
+    """Leaves out the warnings of what is unused in the files that a variant extends."""
+    if not (document.stack and document.stack.layers):
+        return found
+    own = document.stack.layers[-1].files
+    return [fault for fault in found if fault.code not in _UNUSED or fault.place.file in own]
 
 
 def report(context: Context, is_stored: bool) -> None:

@@ -23,6 +23,8 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
+from ruleengine.syntax import expressions as sx
+from ruleengine.syntax import walk
 
 
 def move(body: Body, step: ins.Move, type_: Type) -> None:
@@ -127,6 +129,13 @@ def wrap(body: Body, function: Function, event: Event) -> None:
     for timing in ("modify", "after"):
         if handlers.of(timing):
             slot = body.slot(NUMBER)
+            if timing == "modify" and value is not None and handlers.tests_read_value():
+                with (
+                    body.each(Typed(handlers.codes(timing), NUMBER.listed), slot, place),
+                    body.when(handlers.applies_to(body.read(slot), value), place),
+                ):
+                    handlers.run(timing, body.read(slot), value)
+                continue
             with body.each(Typed(handlers.live(timing), NUMBER.listed), slot, place):
                 handlers.run(timing, body.read(slot), value if timing == "modify" else None)
     if busy is not None:
@@ -152,8 +161,36 @@ class _Handlers:
         assert self.context.program.running_handlers is not None
         return self.context.program.running_handlers
 
+    def tests_read_value(self) -> bool:
+        """Whether a modifier's `when` names `value`, and the game has nothing else of that name."""
+        if "value" in self.names or self.body.symbols.place_of("value"):
+            return False
+        nodes = [node for t in self.of("modify") if t.syntax.when for node in walk(t.syntax.when)]
+        members = {id(node.name) for node in nodes if isinstance(node, sx.Member)}
+        return any(
+            isinstance(node, sx.Name) and node.name == "value" and id(node) not in members
+            for node in nodes
+        )
+
+    def applies_to(self, code: ex.Expr, value: ex.Local) -> ex.Expr:
+        """Whether one modifier is live and its `when` holds, given the result so far."""
+        assert self.returns is not None
+        test = self._dispatch("modify", "applies", self._applies, BOOL, "trigger_test", ("value",))
+        arguments = [Typed(code, NUMBER), *self.body.parameters, Typed(value, self.returns)]
+        applies = self.body.call(test, arguments, self.place)
+        assert applies is not None
+        return applies.expr
+
     def live(self, timing: str) -> ex.Expr:
         """The codes of the handlers whose piece is in a live zone and whose `when` holds."""
+        body, codes = self.body, self.codes(timing)
+        each = body.local(NUMBER)
+        applies = body.call(self._test(timing), [Typed(each, NUMBER), *body.parameters], self.place)
+        assert applies is not None
+        return ex.Fold("list", codes, each.slot, applies.expr, each, self.place)
+
+    def codes(self, timing: str) -> ex.Expr:
+        """The codes of the handlers that may be live, in the order in which they are taken."""
         body, place, triggers = self.body, self.place, self.of(timing)
         codes: ex.Expr = ex.Const(
             tuple(t.number for t in triggers if t.kind is None), NUMBER.listed
@@ -178,11 +215,7 @@ class _Handlers:
             codes = ex.Concat(
                 codes, ex.Fold("flat", pieces, piece.slot, None, of_piece, place), place
             )
-        each = body.local(NUMBER)
-        test = self._test(timing)
-        applies = body.call(test, [Typed(each, NUMBER), *body.parameters], place)
-        assert applies is not None
-        return ex.Fold("list", codes, each.slot, applies.expr, each, place)
+        return codes
 
     def run(self, timing: str, code: ex.Expr, value: ex.Local | None = None) -> None:
         body, place = self.body, self.place

@@ -41,7 +41,8 @@ class Mutant:
         else:
             root = _swapped(game.root, self.operation.old, self.operation.new)
         assert isinstance(root, Mapping)
-        return replace(game, root=root.without("layout"))  # A hint must not reject a mutant.
+        # A hint must not reject a mutant, and no variant is to blame for a mutant's faults.
+        return replace(game, root=root.without("layout"), stack=None)
 
 
 class _Replacer(NodeTransformer):

@@ -69,9 +69,8 @@ export class Welcome {
     root.replaceChildren();
   }
 
-  #count({ min, max }) {
-    if (min === max) return null;
-    const counts = Array.from({ length: max - min + 1 }, (_, index) => min + index);
+  #count(counts) {
+    if (counts.length === 1) return null;
     const choices = counts.map((count) => [count, plural("{n} player", "{n} players", count)]);
     const change = (count) => {
       const { bots } = this.#page.table.host.setup;

@@ -141,7 +141,7 @@ class GameFile:
             }
             options.append({key: value for key, value in option.items() if value is not None})
         return {
-            "players": {"min": allowed[0], "max": allowed[-1]},
+            "players": list(allowed),
             "bots": [*_BOTS, *(strategy.name for strategy in self.usual.program.strategies)],
             "options": options,
         }
