@@ -20,6 +20,10 @@ functions:
   pick(): return choose(me, c in line if c == boar)
   drop(): move(choose(me, c in line if c == boar), box)
   place(c): position(c)
+  dig(n):
+    - let a = pick()
+    - dig(n - 1) if n > 1 else drop
+    - total = total * 2 + (1 if a in line else 0)
   second(cs): cs[2]
 score: total
 play:
@@ -48,6 +52,8 @@ DIFFER = [
     "let a = pick(); total = 1 if pick() == a else 0",
     "total = 1 if pick() == first(line, boar) else 0",
     "let a = pick(); drop; total = 1 if a in line else 0",
+    "dig(2)",
+    "let some = [pick()]; drop; total = count(c in some if c in line)",
     "let a = pick(); let b = choose(me, line); total = b.n if a != b else 0",
     "{ask: me, choose: {a: line, b: line}, then: 'total = a.n * b.n if a != b else 0'}",
     "{ask: me, choose: {a: line, b: line, k: 1..2}, where: a != b, then: total = a.n * b.n}",
@@ -104,6 +110,19 @@ def test_format_1_still_merges_what_it_merged(steps):
 @pytest.mark.parametrize("steps", ALIKE)
 def test_interchangeable_copies_are_one_answer_so_nothing_is_asked(steps):
     assert game(table(steps)).start(1).is_over
+
+
+def test_a_piece_that_a_caller_holds_is_the_only_copy_set_apart():
+    state = game(table("let a = pick(); drop; total = 1 if a in line else 0")).start(1)
+    assert len(keys(state, 0)) == 2
+    assert len(keys(state.sample(0), 0)) == 2
+
+
+@pytest.mark.parametrize(("ending", "is_asked"), [("total = 1", False), ("total = trace", True)])
+def test_the_order_of_updates_to_a_metric_counts_only_if_a_rule_reads_it(ending, is_asked):
+    steps = f"drop; trace = trace * 3 + c.n for c in line; {ending}"
+    state = game(table(steps) + "metrics: {trace: 0}").start(1)
+    assert state.is_over != is_asked
 
 
 TRIGGERS = """

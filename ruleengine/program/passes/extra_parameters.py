@@ -6,7 +6,7 @@ Parameters are part of a frame, so recursion, `together`, clones and samples nee
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
-from ruleengine.program.ir.visitor import Transformer
+from ruleengine.program.ir.visitor import N, Transformer
 
 _SLOT_FIELDS: dict[type[Node], tuple[str, ...]] = {
     **dict.fromkeys((ex.Local, ex.Let, ex.Fold), ("slot",)),
@@ -75,7 +75,7 @@ class _Extender(Transformer):
         extra = tuple(self._argument(index, step) for index in lists)
         return self.generic_visit(replace(step, arguments=step.arguments + extra))
 
-    def generic_visit(self, node: Any) -> Any:
+    def generic_visit(self, node: N) -> N:
         """Also renumbers the locals, since parameters must come first."""
         node = super().generic_visit(node)
         slots = ((name, getattr(node, name)) for name in _SLOT_FIELDS.get(type(node), ()))
