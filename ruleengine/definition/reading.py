@@ -12,6 +12,7 @@ from ruleengine.definition import checks, limits
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.sources import Sources
+from ruleengine.definition.spreadsheets.report import ListReport
 from ruleengine.definition.variants.blame import blame_variants
 from ruleengine.definition.variants.layers import Stack
 from ruleengine.definition.yaml import reader as yaml_reader
@@ -58,6 +59,9 @@ class Document:
             return found + check(replace(self, root=root, diagnostics=())) if root else found
 
         return blame_variants(self.stack, faults, faults_of) if self.stack else faults
+
+    lists: tuple[ListReport, ...] = ()
+    """How each of its card lists was read."""
 
     @cached_property
     def code(self) -> GameCode:
@@ -125,6 +129,8 @@ def _finish(
     try:
         merged = gather()
         checks.within_limits(merged)
+        if not _errors(sources.diagnostics):
+            sources.diagnostics += sources.lists.check_replacements(merged)
         root, faults = checks.check(checks.settle_switches(merged))
         if root is None and sources.stack and not _errors(sources.diagnostics):
             faults = blame_variants(sources.stack, faults, lambda game: checks.check(game)[1])
@@ -137,7 +143,14 @@ def _finish(
         raise DefinitionError(*report)
     files = tuple(dict.fromkeys(sources.files))
     return Document(
-        root, name, path, files, tuple(report), variants=sources.variants, stack=sources.stack
+        root,
+        name,
+        path,
+        files,
+        tuple(report),
+        variants=sources.variants,
+        lists=sources.lists.reports(root),
+        stack=sources.stack,
     )
 
 

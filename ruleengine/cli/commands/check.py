@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, print_json, say
+from ruleengine.cli.list_summary import ListSummary, summarise_lists
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.file_watcher import watch
 from ruleengine.i18n import (
@@ -41,6 +42,7 @@ class _Report:
     stand_ins: int | None = None
     readings: int | None = None
     trial_games: int = 0
+    lists: list[ListSummary] = field(default_factory=list)
 
     @property
     def errors(self) -> int:
@@ -58,6 +60,7 @@ class _Report:
             "stand_ins": self.stand_ins,
             "readings": self.readings,
             "trial_games": self.trial_games,
+            "lists": [summary.to_json() for summary in self.lists],
             "faults": [found.to_json() for found in self.diagnostics],
             "wrong_call": self.wrong_call or None,
         }
@@ -141,6 +144,8 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
         if report.wrong_call:
             note(f"ruleengine check: {report.wrong_call}")
         elif not arguments.json:
+            for line in (line for summary in report.lists for line in summary.lines()):
+                say(line)
             say(report.summary())
             sys.stdout.flush()
     status = max(report.status for report in reports)
@@ -161,6 +166,9 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
         report.readings = len(notes(document.root, "reading"))
         compilers: dict[int, Compiler] = {}
         report.diagnostics = check(document, arguments.players, options, compilers.__setitem__)
+        if document.lists:
+            program = None if report.errors else compilers[min(compilers)].program(optimise=False)
+            report.lists = summarise_lists(document, program, report.diagnostics)
         if not report.errors:
             allowed, _ = player_counts(document.root)
             report.players = [arguments.players] if arguments.players else list(allowed)

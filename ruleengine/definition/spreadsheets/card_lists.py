@@ -2,269 +2,164 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections import Counter
-
 from ruleengine.definition import limits
 from ruleengine.definition.spreadsheets.cells import cell_place, cell_value, whole_number
+from ruleengine.definition.spreadsheets.expectations import Expected, row_id
 from ruleengine.definition.spreadsheets.headings import Column, Headings
-from ruleengine.definition.spreadsheets.sheets import HEADER_SEARCH_ROWS, Row
+from ruleengine.definition.spreadsheets.ids import distinct_ids, id_from
+from ruleengine.definition.spreadsheets.mappings import Mappings
+from ruleengine.definition.spreadsheets.rows import RowSorter, filled, first_filled, header_index
+from ruleengine.definition.spreadsheets.sheets import Row
+from ruleengine.definition.spreadsheets.vocabulary import folded
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
-from ruleengine.document.nodes import Mapping, Node, Scalar, entries_of, text_of
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, text_of
 from ruleengine.document.spans import WholeLocator
-from ruleengine.i18n import Message, Problem, msg, problem
+from ruleengine.i18n import msg, problem
 
 _WHOLE = WholeLocator()
-_TOTAL = re.compile(
-    r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum)(?: (?:cards|copies))?[:：]?"
-    r"|summe|gesamt|totale?|[合总總小][计計][:：]?",
-    re.IGNORECASE,
-)
 
 
 class CardList:
-    """`rows` holds the result, and `diagnostics` every fault and every row left out in doubt."""
+    """`rows` holds the result, and `diagnostics` every fault and every doubt.
 
-    def __init__(
-        self, sheet: list[Row], file: str, headings: Headings, table: str, language: str
-    ) -> None:
+    All the rows share one dictionary of keys, which are the headings. So a row also tells of the
+    columns in which it is blank, and of those that `ignore` names.
+    """
+
+    def __init__(self, sheet: list[Row], file: str, expected: Expected, mappings: Mappings) -> None:
         if not sheet:
             raise error(
                 Place(file),
                 problem("empty-card-list", "this list is empty"),
                 msg("its first row should be the headings"),
             )
-        self._file, self._table, self._language = file, table, language
-        start = _header_index(sheet[:HEADER_SEARCH_ROWS], headings)
-        self._header, body = sheet[start], sheet[start + 1 :]
-        self._columns, self.diagnostics = headings.columns(self._header, file)
-        self._naming = [column for column in self._columns if column.key.text in ("id", "name")]
-        self._translated = {column.key.text for column in self._columns if column.language}
-        self._check_titles(sheet[:start])
-        cards = self._cards(body)
-        if sum(map(_filled, cards)) * 2 > limits.VALUES:
-            raise error(
-                Place(file),
-                problem(
-                    "over-limit",
-                    "this list is over the limit of {limit:,} cells",
-                    limit=limits.VALUES // 2,
-                ),
-            )
-        if not cards:
-            hint = msg("put the cards below them")
-            self._report(
-                self._header,
-                0,
-                problem("empty-card-list", "no rows follow these headings"),
-                hint,
-                warn=True,
-            )
-        self._check_unheaded(cards)
-        self._date_columns = {
-            column.index
-            for column in self._columns
-            if all(column.index in row.dates for row in cards if row.cell(column.index))
-        }
-        self._ids: dict[str, int] = {}
-        self.rows: list[Node] = [self._row(row) for row in cards]
-
-    def _report(
-        self, row: Row, index: int, message: Problem, hint: Message, warn: bool = False
-    ) -> None:
-        heading = next((c.heading.text for c in self._columns if c.index == index), "")
-        place = cell_place(self._file, row, index, heading)
-        self.diagnostics.append(Diagnostic(place, message, hint, "warning" if warn else "error"))
-
-    def _check_titles(self, above: list[Row]) -> None:
-        for row in above:
-            if _filled(row) >= max(2, min(3, _filled(self._header))):
-                message = problem(
-                    "row-above-headings",
-                    "this row is above the headings in row {row}, so it is left out",
-                    row=self._header.number,
-                )
-                hint = msg("if it is a card, move it below them")
-                self._report(row, _first(row), message, hint, warn=True)
-
-    def _cards(self, body: list[Row]) -> list[Row]:
-        """The rows without repeated headings and totals."""
-        cards: list[Row] = []
-        overall: Counter[int] = Counter()
-        since_total: Counter[int] = Counter()
-        headings = [cell for cell in self._header.cells if cell]
-        for row in body:
-            if [cell for cell in row.cells if cell] == headings:
-                continue
-            numbers = {
-                index: number
-                for index, cell in enumerate(row.cells)
-                if cell and (number := whole_number(cell)) is not None
-            }
-            if self._is_total(row, numbers, [overall, since_total], len(cards), row is body[-1]):
-                since_total.clear()
-                continue
-            overall.update(numbers)
-            since_total.update(numbers)
-            cards.append(row)
-        self._check_lone_names(cards)
-        return cards
-
-    def _is_total(
-        self, row: Row, numbers: dict[int, int], sums: list[Counter[int]], above: int, last: bool
-    ) -> bool:
-        """A total has at most one word, and no card's name; anything doubtful is reported."""
-        words = [
-            index
-            for index, cell in enumerate(row.cells)
-            if index not in row.unsaved and any(map(str.isalpha, cell))
-        ]
-        labelled = len(words) == 1 and _TOTAL.fullmatch(row.cells[words[0]])
-        if not above or (words and not labelled):
-            return False
-        adds_up = [any(total[index] == n for total in sums) for index, n in numbers.items()]
-        named = any(row.cell(column.index) for column in self._naming)
-        if not labelled:
-            if not self._naming and last and above > 1 and adds_up and all(adds_up):
-                message = problem(
-                    "doubtful-total",
-                    "this row is the sum of those above it, and is read like any other",
-                )
-                self._report(
-                    row, _first(row), message, msg("if it is a total, label it `Total`"), True
-                )
-            return bool(self._naming) and not named and (any(adds_up) or bool(row.unsaved))
-        if named and not all(adds_up) and sum(adds_up) < 2:
+        self.file, self.expected, self.mappings = file, expected, mappings
+        headings = Headings(expected, mappings)
+        start = header_index(sheet, headings, expected)
+        header = sheet[start]
+        self.place = Place(
+            file, header.number, cell=msg("row {row}, the headings", row=header.number)
+        )
+        self.columns, self.diagnostics = headings.columns(header, sheet[start + 1 :], file)
+        self.ignored = [cell for cell in header.cells if cell and headings.is_ignored(cell)]
+        sorter = RowSorter(sheet, start, self.columns, file)
+        self.left_out = sorter.left_out
+        self.diagnostics += sorter.diagnostics
+        if sum(map(filled, sorter.cards)) * 2 > limits.VALUES:
             message = problem(
-                "doubtful-total",
-                "this looks like a row of totals, but its numbers are not the sums above it",
+                "over-limit",
+                "this list is over the limit of {limit:,} cells",
+                limit=limits.VALUES // 2,
             )
-            hint = msg("mend or delete it; if it is a card, give it both an `id` and a `name`")
-            self._report(row, words[0], message, hint)
-        elif named and above < 2:
-            message = problem("doubtful-total", "this row is left out as a total")
-            hint = msg("if it is a card, give it both an `id` and a `name`")
-            self._report(row, words[0], message, hint, warn=True)
-        return True
+            raise error(Place(file), message)
+        self.keys = {headings.key_of(h.text) or h.text: h for h in mappings.ignored.values()}
+        self.keys |= {column.key.text: column.key for column in self.columns}
+        self._naming = [column for column in self.columns if column.key.text in ("id", "name")]
+        if self._naming:
+            self.keys.setdefault("id", Scalar("id", self._naming[0].key.place, _WHOLE))
+        self.rows = [
+            Mapping({}, Place(file, row.number, cell=msg("row {row}", row=row.number)), self.keys)
+            for row in sorter.cards
+        ]
+        for column in self.columns:
+            self._read_column(column, sorter.cards)
+        if self._naming:
+            self._identify(sorter.cards)
 
-    def _check_lone_names(self, cards: list[Row]) -> None:
-        lone = [row for row in cards if _filled(row) == 1]
-        for row in lone if len(lone) * 2 < len(cards) and len(self._columns) > 2 else ():
-            if any(row.cell(column.index) for column in self._naming):
-                message = problem(
-                    "lone-name",
-                    "`{name}` is alone in its row, and is read as a card",
-                    name=row.cells[_first(row)],
-                )
-                hint = msg(
-                    "if it is a heading or a note, delete the row; if not, fill in another cell"
-                )
-                self._report(row, _first(row), message, hint, warn=True)
-
-    def _check_unheaded(self, cards: list[Row]) -> None:
-        """A cell past the last heading often means that a comma has pushed the row along."""
-        last = max(column.index for column in self._columns)
-        reported = set()
-        for row in cards:
-            for index, cell in enumerate(row.cells):
-                if not cell or self._header.cell(index):
-                    continue
-                if index > last and index >= len(self._header.cells) and self._is_text_file():
-                    hint = msg("put quotes around a cell that has a comma in it, or add a heading")
-                    self._report(
-                        row,
-                        index,
-                        problem("unheaded-cell", "this row has more cells than there are headings"),
-                        hint,
-                    )
-                    break
-                if index not in reported:
-                    message = problem(
-                        "unheaded-cell", "this column has no heading, so it is left out"
-                    )
-                    self._report(row, index, message, msg("give it a heading"), warn=True)
-                    reported.add(index)
-
-    def _is_text_file(self) -> bool:
-        return not self._file.lower().endswith(".xlsx")
-
-    def _row(self, row: Row) -> Mapping:
-        place = Place(self._file, row.number, cell=msg("row {row}", row=row.number))
-        result = Mapping({}, place)
-        texts: dict[str, list[tuple[Column, Node]]] = {}
-        for column in self._columns:
-            if not row.cell(column.index):
-                continue
+    def _read_column(self, column: Column, cards: list[Row]) -> None:
+        index, key = column.index, column.key.text
+        holds_dates = all(index in row.dates for row in cards if row.cell(index))
+        words = self.mappings.words(column.heading.text, key)
+        samples = self.expected.samples.get(key, ()) if key not in self.expected.defaults else ()
+        may_be_empty = any(isinstance(cell, Sequence) and not cell.items for cell in samples)
+        for row, card in zip(cards, self.rows, strict=True):
+            value: Node | None = None
             try:
-                value = cell_value(self._file, row, column, column.index in self._date_columns)
+                if row.cell(index):
+                    value = cell_value(self.file, row, column, holds_dates, words, self.diagnostics)
+                elif may_be_empty and column.kind == "list":
+                    value = Sequence([], cell_place(self.file, row, index, column.heading.text))
             except DefinitionError as fault:
                 self.diagnostics += fault.diagnostics
+            if value is None:
                 continue
-            key = column.key.text
-            result.entries[key] = value
-            result.keys[key] = Scalar(key, value.place, _WHOLE)
-            if key in self._translated:
-                texts.setdefault(key, []).append((column, value))
-        for key, versions in texts.items():
-            if any(column.language for column, _ in versions):
-                tagged = {column.language or self._language: text for column, text in versions}
-                result.entries[key] = Mapping(tagged, versions[0][1].place)
-        return self._identified(result, row) if self._naming else result
-
-    def _identified(self, card: Mapping, row: Row) -> Mapping:
-        given, name = card.entries.get("id"), card.entries.get("name")
-        names = entries_of(name)
-        name = names.get(self._language) or next(iter(names.values()), name)
-        source = given or name
-        if source is None:
-            if not any(row.cell(column.index) for column in self._naming):
-                hint = msg("name it, or delete the row if it is a note")
-                self._report(
-                    row, _first(row), problem("unnamed-row", "this row has no `id` or `name`"), hint
+            earlier = card.entries.get(key)
+            if column.language or earlier:
+                own = self.expected.around.language
+                versions = entries_of(earlier) or ({own: earlier} if earlier else {})
+                value = Mapping(
+                    versions | {column.language or own: value}, (earlier or value).place
                 )
-            return card
-        word = text_of(given) or _id_from(text_of(name), self._table)
-        if (number := whole_number(word)) is not None:
-            word = f"{self._table}_{number}"
-        if word in self._ids:
+            card.entries[key] = value
+
+    def _identify(self, cards: list[Row]) -> None:
+        """Puts an id first in each row: the one that it gives, or else one made from its name."""
+        table, language = self.expected.table, self.expected.around.language
+        ids: dict[int, Scalar] = {}
+        unnamed: dict[int, Node] = {}
+        first_rows: dict[tuple[str, str], int] = {}
+        for at, (row, card) in enumerate(zip(cards, self.rows, strict=True)):
+            given, name = card.entries.get("id"), card.entries.get("name")
+            versions = entries_of(name)
+            name = versions.get(language) or next(iter(versions.values()), name)
+            source = given or name
+            if source is None:
+                self._report_unnamed(row)
+                continue
+            word = text_of(given) or self._needed_id(text_of(name))
+            if (number := whole_number(word)) is not None:
+                word = f"{table}_{number}"
+            if word:
+                ids[at] = Scalar(word, source.place, _WHOLE)
+            else:
+                unnamed[at] = source
+            identity = ("id", word) if word else ("name", folded(text_of(name)))
+            if (first := first_rows.setdefault(identity, row.number)) != row.number:
+                self._report_repeat(source, first, word)
+        texts = [text_of(name) for name in unnamed.values()]
+        made = distinct_ids(texts, table, (word.text for word in ids.values()))
+        for (at, name), word in zip(unnamed.items(), made, strict=True):
+            ids[at] = Scalar(word, name.place, _WHOLE)
+        for at, own in ids.items():
+            card = self.rows[at]
+            self.rows[at] = Mapping({"id": own} | card.entries | {"id": own}, card.place, self.keys)
+
+    def _needed_id(self, name: str) -> str:
+        """The id of the base's row of this name, in any language, if the rules use that id."""
+        around, table = self.expected.around, self.expected.table
+        word = around.spellings(table).get(folded(name), "") if self.expected.base_rows else ""
+        is_base = word and any(row_id(row, table) == word for row in self.expected.base_rows)
+        is_new = is_base and word != id_from(name, table)
+        return word if is_new and around.mentions.needs(word) else ""
+
+    def _report_unnamed(self, row: Row) -> None:
+        if not any(row.cell(column.index) for column in self._naming):
+            index = first_filled(row)
+            heading = next((c.heading.text for c in self.columns if c.index == index), "")
+            self.diagnostics.append(
+                Diagnostic(
+                    cell_place(self.file, row, index, heading),
+                    problem("unnamed-row", "this row has no `id` or `name`"),
+                    msg("name it, or delete the row if it is a note"),
+                )
+            )
+
+    def _report_repeat(self, source: Node, first: int, word: str) -> None:
+        """Names under a mapped or translated heading may repeat, with a warning."""
+        hint = msg("give each row its own `id`; for several of one card, use `copies`")
+        if word or any(folded(c.heading.text).startswith("name") for c in self._naming):
             message = problem(
                 "repeated-row-id",
                 "row {row} already has the id `{word}`",
-                row=self._ids[word],
-                word=word,
+                row=first,
+                word=word or id_from(text_of(source), self.expected.table),
             )
-            hint = msg("give each row its own `id`; for several of one card, use `copies`")
             self.diagnostics.append(Diagnostic(source.place, message, hint))
-        self._ids.setdefault(word, row.number)
-        identity = Scalar(word, source.place, _WHOLE)
-        keys = {**card.keys, "id": Scalar("id", source.place, _WHOLE)}
-        return Mapping({"id": identity} | card.entries | {"id": identity}, card.place, keys)
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
-
-
-def _first(row: Row) -> int:
-    return next(index for index, cell in enumerate(row.cells) if cell)
-
-
-def _header_index(head: list[Row], headings: Headings) -> int:
-    """The first row with the most known headings, or else the first that is not a short title."""
-    scores = [headings.score(row) for row in head]
-    if max(scores):
-        best = [at for at, score in enumerate(scores) if score == max(scores)]
-        return next((at for at in best if _filled(head[at]) > 1), best[0])
-    widest = max(map(_filled, head))
-    return next(at for at, row in enumerate(head) if _filled(row) * 2 > widest)
-
-
-def _id_from(name: str, table: str) -> str:
-    """`King's Guard` gives `kings_guard`. No id starts with a digit, so `7` gives `card_7`."""
-    letters = (
-        char if unicodedata.category(char)[0] in "LM" or char.isdecimal() else " "
-        for char in re.sub("['’]", "", name.lower())
-    )
-    word = "_".join("".join(letters).split())
-    return word if word[:1].isalpha() else f"{table}_{word}"
+        else:
+            message = problem(
+                "repeated-name",
+                "row {row} is also called `{name}`, and they are read as different cards",
+                row=first,
+                name=text_of(source),
+            )
+            self.diagnostics.append(Diagnostic(source.place, message, hint, "warning"))

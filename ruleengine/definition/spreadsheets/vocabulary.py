@@ -28,11 +28,12 @@ TOTAL = msg_in("cell", "total")
 """Labels a row of sums."""
 
 _SPACING = re.compile(r"[\s_-]+")
+_BEYOND_LATIN = re.compile(r"[^\W\x00-\u036f]")
 
 
 def folded(text: str) -> str:
     """The form in which texts that differ only in case, width or spacing are equal."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("\u200b", "")
     return _SPACING.sub("_", plain.strip())
 
 
@@ -56,9 +57,9 @@ def is_total(text: str) -> bool:
 
 
 def _meaning(text: str, words: dict[str, Message]) -> str | None:
-    """Text in ASCII is compared with the English alone, so it loads no catalogue."""
+    """Text in Latin letters is compared with the English alone, so it loads no catalogue."""
     word = folded(text)
-    if word.isascii():
+    if word.isascii() or not _BEYOND_LATIN.search(word):
         return word if word in words else None
     return next((key for key, message in words.items() if word in _translations(message)), None)
 

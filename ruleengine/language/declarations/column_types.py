@@ -1,16 +1,20 @@
-"""Infers the type of each data column from its cells, and reports columns that nothing reads."""
+"""Infers the type of each data column from its cells."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 
-from ruleengine.diagnostics import Diagnostic, closest, error
+from ruleengine.definition import Mentions, distinct_ids
+from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries, items, scalar
-from ruleengine.i18n import msg, problem
-from ruleengine.language.declarations import tables
+from ruleengine.i18n import problem
+from ruleengine.language.declarations.column_warnings import report_unread
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import evaluation
+from ruleengine.language.lowering import evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.columns import YES_OR_NO, is_declaration, is_none
 from ruleengine.language.lowering.enums import add_enum
@@ -18,6 +22,8 @@ from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.values import BOOL, NUMBER, TEXT, Type
 from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax.parser import is_name
+
+__all__ = ["infer_types", "report_unread"]
 
 
 def _spelt_out(cell: Node) -> Node:
@@ -46,6 +52,7 @@ def infer_types(context: Context) -> None:
     """Words in a column that no table lists become an enum named after the column."""
     new_words: dict[str, dict[str, Scalar]] = {}
     waiting: list[tuple[TableSymbol, str, bool]] = []
+    worded: list[tuple[TableSymbol, str]] = []
     for table in list(context.symbols.tables):
         for name in table.headings:
             default = table.defaults.get(name)
@@ -63,8 +70,11 @@ def infer_types(context: Context) -> None:
                 cells += [default] if default is not None else []
                 is_list = any(isinstance(cell, Sequence) for cell in cells)
                 present = [item for cell in cells for item in items(cell) if not is_none(item)]
+                present = _without_odd_cells(context, present, default)
                 if found := _type_of(context, table, name, present):
                     table.column_types[name] = found.listed if is_list else found
+                    if found == TEXT and all(isinstance(cell, Scalar) for cell in present):
+                        worded.append((table, name))
                 else:
                     words = new_words.setdefault(name, {})
                     words.update({scalar(cell).text: scalar(cell) for cell in present})
@@ -76,6 +86,80 @@ def infer_types(context: Context) -> None:
         enums[name].is_inferred = True
     for table, name, is_list in waiting:
         table.column_types[name] = Type("row", enums[name].index, is_list=is_list)
+    rules = cache(lambda: Mentions([context.root]))
+    for name in dict.fromkeys(name for _, name in worded):
+        with context.report.recovering(name):
+            _name_texts(context, name, [table for table, key in worded if key == name], rules)
+
+
+def _without_odd_cells(context: Context, cells: list[Node], default: Node | None) -> list[Node]:
+    """The cells that decide a column's type, where numbers, truth values and words are mixed.
+
+    The kind is that of the default, or else the commonest among the base game's cells, or else the
+    commonest of all. Words must be twice as common as the rest, since they may be slips.
+    """
+    values = [cell for cell in cells if isinstance(cell, Scalar)]
+    if len(values) < len(cells) or len({type(cell.value) for cell in values}) < 2:
+        return cells
+    settings = context.symbols.options.keys() | context.symbols.constants.keys()
+
+    def kind(cell: Scalar) -> str:
+        if cell.text.lower() in YES_OR_NO:
+            return "bool"
+        is_sum = any(char.isdigit() or char in "(+*" for char in cell.text)
+        is_computed = is_sum and not is_name(cell.text)
+        return "number" if is_computed or cell.text in settings else "word"
+
+    declared = [item for item in items(default) if isinstance(item, Scalar) and not is_none(item)]
+    inherited = [cell for cell in values if cell.place.file not in context.variants]
+    votes = Counter(map(kind, declared or inherited or values))
+    if votes["word"] > 2 * (votes["number"] + votes["bool"]):
+        return [cell for cell in values if isinstance(cell.value, str)]
+    usual = bool if votes["bool"] > votes["number"] else int
+    typed = [cell for cell in values if type(cell.value) is usual]
+    return [*typed] if typed else [cell for cell in values if isinstance(cell.value, str)] or cells
+
+
+def _name_texts(
+    context: Context, name: str, holders: list[TableSymbol], rules: Callable[[], Mentions]
+) -> None:
+    """Makes an enum of a column of texts, if a rule names one of them by its id.
+
+    `Action - Attack` has the id `action_attack`, and is still shown as it was typed.
+    """
+    if name not in rules().members:
+        return
+    cells = [row.cells.get(name) for table in holders for row in table.rows]
+    cells += [table.defaults.get(name) for table in holders]
+    values = [item for cell in cells for item in items(cell) if isinstance(item, Scalar)]
+    typed = {v.text: v for v in reversed(values) if isinstance(v.value, str) and not is_none(v)}
+    written = list(dict.fromkeys(v.text for v in values if v.text in typed))
+    own = {text for text in written if is_name(text)}
+    own -= {text for text in own if text.lower() in rules().words and text not in rules().words}
+    rest = [text for text in written if text not in own]
+    ids = {text: text for text in own} | dict(zip(rest, distinct_ids(rest, name, own), strict=True))
+    is_named = any(rules().needs(w) and w not in context.symbols.words for w in ids.values())
+    if not is_named or not rules().quoted.isdisjoint(written):
+        return
+    words = [Scalar(ids[text], typed[text].place) for text in written]
+    enum = add_enum(context, name, words[0].place, words)
+    enum.is_inferred = True
+    enum.labels = [texts.label(context, typed[text]) for text in written]
+
+    def named(cell: Node) -> Node:
+        if isinstance(cell, Sequence):
+            return Sequence([named(item) for item in cell.items], cell.place)
+        return (
+            replace(cell, value=ids.get(cell.text, cell.value))
+            if isinstance(cell, Scalar)
+            else cell
+        )
+
+    for table in holders:
+        for holder in (table.defaults, *(row.cells for row in table.rows)):
+            if name in holder:
+                holder[name] = named(holder[name])
+        table.column_types[name] = Type("row", enum.index, is_list=table.column_types[name].is_list)
 
 
 def _type_of(context: Context, table: TableSymbol, name: str, cells: list[Node]) -> Type | None:
@@ -106,25 +190,3 @@ def _type_of(context: Context, table: TableSymbol, name: str, cells: list[Node])
     if all(word.lower() in YES_OR_NO for word in words):
         return BOOL
     return None if all(is_name(word) for word in words) else TEXT
-
-
-def report_unread(context: Context, table: TableSymbol) -> None:
-    """An unread column is a slip if it is nearly a real one. A card list may have extras."""
-    real = [*table.columns, *table.defaults, *table.code, *tables.BUILT_IN_COLUMNS]
-    shown = table.node.entries if isinstance(table.node, Mapping) else {}
-    for name, place in table.headings.items():
-        if name in table.columns or name not in table.column_types or place.cell:
-            continue
-        everywhere = all(name in row.cells for row in table.rows)
-        near = None if name in table.defaults or everywhere else closest(name, real)
-        if near:
-            message = problem(
-                "unknown-column", "`{table}` has no column `{name}`", table=table.name, name=name
-            )
-            context.report.diagnostics.append(
-                Diagnostic(place, message, msg("did you mean `{name}`?", name=near))
-            )
-        elif "every" not in shown and "label" not in shown and name not in table.drawn:
-            context.report.warn(
-                place, problem("unread-column", "no rule reads the column `{name}`", name=name)
-            )

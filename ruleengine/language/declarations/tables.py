@@ -219,6 +219,7 @@ def _label(context: Context, table: TableSymbol, number: int, is_product: bool) 
                     name=part.text,
                 )
                 raise error(part.place, message, suggestion(part.text, cells))
+        table.drawn.update(part.text for part in parts if not isinstance(part, str))
         versions[tag] = ("".join(p if isinstance(p, str) else cell(p.text, tag) for p in parts),)
     return Text(versions)
 

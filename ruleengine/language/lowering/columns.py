@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ruleengine.definition import no_value_hint, range_fault
 from ruleengine.diagnostics import (
     DefinitionError,
     Diagnostic,
@@ -79,7 +80,8 @@ def _column(context: Context, table: TableSymbol, name: str) -> Column:
             if cell is None:
                 near = closest(name, row.cells)
                 hint = msg("give it one, or give `{name}` a default under `fields`", name=name)
-                hint = msg("is `{name}` misspelt?", name=near) if near else hint
+                if near and not row.place.cell:
+                    hint = msg("is `{name}` misspelt?", name=near)
                 raise error(
                     row.place,
                     problem("missing-cell", "`{name}` has no `{column}`", name=word, column=name),
@@ -124,6 +126,10 @@ def _cell(context: Context, node: Node, type_: Type, name: str) -> int:
         return YES_OR_NO[cell.text.lower()]
     if type_.base == "number" and type(cell.value) is int and abs(cell.value) <= LARGEST_NUMBER:
         return cell.value
+    if type_.base == "number" and (doubt := range_fault(cell)):
+        if cell.place.cell:
+            raise DefinitionError(doubt)
+        context.report.warn(doubt.place, doubt.message, doubt.hint)
     try:
         value = evaluation.value(context, cell, type_.sure)[0]
     except DefinitionError as fault:
@@ -146,6 +152,10 @@ def _cell(context: Context, node: Node, type_: Type, name: str) -> int:
             "none",
         ]
         advice = did_you_mean(cell.text, known) if is_unknown else cause.hint
+        if type_.base == "number" and not (is_unknown and advice) and "(" not in cell.text:
+            advice = no_value_hint(cell) or advice
+        elif type_.base == "bool" and not (is_unknown and advice):
+            advice = msg("write `yes` or `no`")
         raise error(cell.place, message, advice) from None
     assert isinstance(value, int)
     return value

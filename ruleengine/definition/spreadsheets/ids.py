@@ -1,0 +1,55 @@
+"""Makes ids, which rules can name, from texts as a designer types them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from ruleengine.syntax.parser import is_name
+
+_SIGNS = {"+": "plus", "-": "minus"}
+_FILLER = re.compile(r"\b(?:BLACK|WHITE|SUIT|SIGN|MARK|FULLWIDTH)\b")
+
+
+def id_from(text: str, prefix: str) -> str:
+    """`King's Guard` gives `kings_guard`. What cannot be a name gets the prefix: `card_7`."""
+    letters = (char if _is_letter(char) else " " for char in re.sub("['’]", "", text.lower()))
+    word = "_".join("".join(letters).split())
+    return word if word[:1].isalpha() and is_name(word) else f"{prefix}_{word}"
+
+
+def distinct_ids(texts: list[str], prefix: str, taken: Iterable[str] = ()) -> list[str]:
+    """An id for each text, all different and none of them `taken`.
+
+    Where two texts would share an id, their signs are spelt out, so `Strike+` is `strike_plus`.
+    If that is not enough, the later one is numbered.
+    """
+    used = set(taken)
+    plain = [id_from(text, prefix) for text in texts]
+    counts = Counter([*plain, *used])
+    repeats: Counter[str] = Counter()
+    ids = []
+    for text, word in zip(texts, plain, strict=True):
+        if counts[word] > 1:
+            word = stem = id_from("".join(map(_spelt, text)), prefix)
+            while word in used or counts[word] == 1:
+                repeats[stem] += 1
+                word = f"{stem}_{repeats[stem] + 1}"
+        used.add(word)
+        ids.append(word)
+    return ids
+
+
+def _is_letter(char: str) -> bool:
+    return unicodedata.category(char)[0] in "LM" or char.isdecimal()
+
+
+def _spelt(char: str) -> str:
+    if char in _SIGNS:
+        return f" {_SIGNS[char]} "
+    is_sign = unicodedata.category(char)[0] in "SN" or char in "!?*#"
+    if char.isdecimal() or not is_sign:
+        return char
+    return f" {_FILLER.sub('', unicodedata.name(char, ''))} "

@@ -1,0 +1,211 @@
+"""Checks a variant's card list against the base rows that it replaces.
+
+The base's rules were written for those rows. Whatever they need and the list lacks is reported in
+the list, where the designer can mend it, and not at each rule that would fail.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from ruleengine.definition.mentions import tables_of
+from ruleengine.definition.spreadsheets.card_lists import CardList
+from ruleengine.definition.spreadsheets.cells import no_value_hint, range_fault
+from ruleengine.definition.spreadsheets.expectations import (
+    BUILT_IN,
+    Surroundings,
+    names_of,
+    row_id,
+    rows_of,
+    values_in,
+)
+from ruleengine.definition.spreadsheets.headings import as_key
+from ruleengine.definition.spreadsheets.vocabulary import folded
+from ruleengine.diagnostics import Diagnostic, Place, closest, suggestion
+from ruleengine.document.nodes import Mapping, Scalar, bare_name, entries_of
+from ruleengine.i18n import Message, joined, msg, problem, quoted
+
+_NOT_MISSED = ("id", "about", "rule", "reading", "stand_in")
+_NAME = re.compile(r"[^\W\d]\w*")
+
+
+def check_replacement(cards: CardList, game: Mapping) -> list[Diagnostic]:
+    """The errors that `cards` would cause in the merged `game`, or else what it drops."""
+    replacement = _Replacement(cards, game)
+    errors = [*replacement.lost_columns(), *replacement.wrong_types()]
+    return errors or [*replacement.lost_words()] or [*replacement.dropped_values()]
+
+
+def _where(place: Place) -> str:
+    return f"{os.path.basename(place.file)}:{place.line}"
+
+
+class _Replacement:
+    def __init__(self, cards: CardList, game: Mapping) -> None:
+        self._cards, self._base, self._table = cards, cards.expected, cards.expected.table
+        self._game = Surroundings([game])
+        self._tables = dict(tables_of(game))
+        self._rows = rows_of(self._tables.get(self._table))
+        self._columns = {
+            table: {key for row in rows_of(node) for key in row.entries}
+            | {*map(bare_name, entries_of(entries_of(node).get("fields")))}
+            | {*entries_of(entries_of(node).get("every"))}
+            for table, node in self._tables.items()
+        }
+        self._owned = {
+            bare_name(name).rpartition(".")[2]
+            for section in ("state", "zones", "functions")
+            for name in entries_of(game.entries.get(section))
+        }
+
+    def lost_columns(self) -> Iterator[Diagnostic]:
+        for key in self._base.samples if self._rows else ():
+            is_there = any(key in columns for columns in self._columns.values())
+            if is_there or key in BUILT_IN or key in self._owned:
+                continue
+            if used := self._game.mentions.members.get(key):
+                message = problem(
+                    "needed-column",
+                    "this list has no values for `{name}`, which the rules need ({where})",
+                    name=key,
+                    where=_where(used),
+                )
+                yield Diagnostic(self._cards.place, message, self._column_hint(key))
+
+    def _column_hint(self, key: str) -> Message:
+        spare = [column.heading.text for column in self._cards.columns if column.kind == "extra"]
+        if not spare or key in self._cards.keys:
+            return msg("give each row a value in a column headed `{name}`", name=key)
+        heading = closest(key, spare) or spare[0]
+        return msg(
+            "add a column `{name}`; if `{text}` is that column, add "
+            "`columns: {{{heading}: {name}}}` beside `from`",
+            name=key,
+            text=heading,
+            heading=as_key(heading),
+        )
+
+    def wrong_types(self) -> Iterator[Diagnostic]:
+        """For the columns that a rule reads, and whose type only the base's rows gave."""
+        for column in self._cards.columns:
+            key = column.key.text
+            if key in BUILT_IN or key in self._base.defaults or key not in self._base.samples:
+                continue
+            if key not in self._game.mentions.members:
+                continue
+            types = {type(v.value) for cell in self._base.samples[key] for v in values_in(cell)}
+            source = self._base.source_table(key) if self._base.words(key) else None
+            cells = [row.entries[key] for row in self._rows if key in row.entries]
+            for value in (value for cell in cells for value in values_in(cell)):
+                if value.text == "none" or not value.place.cell or self._is_worked_out(value):
+                    continue
+                if fault := self._wrong_type(key, value, types, source):
+                    yield fault
+
+    def _is_worked_out(self, value: Scalar) -> bool:
+        names = set(_NAME.findall(value.text))
+        return bool(names & (self._game.settings | {"players"}))
+
+    def _wrong_type(
+        self, key: str, value: Scalar, types: set[type], source: str | None
+    ) -> Diagnostic | None:
+        if bool in types:
+            is_right = isinstance(value.value, bool)
+            wanted, hint = msg("a true-or-false value"), msg("write `yes` or `no`")
+        elif int in types:
+            if fault := range_fault(value):
+                return fault
+            is_right = re.fullmatch(r"[-(]*\d[-+*() \d]*(?<![-+*])", value.text) is not None
+            wanted = msg("a number")
+            hint = no_value_hint(value) or msg("write a whole number")
+        elif source and "every" not in entries_of(self._tables.get(source)):
+            ids = self._game.names.get(source, {})
+            is_right = value.text in ids
+            wanted = msg("a `{name}`", name=source)
+            hint = suggestion(value.text, ids) or msg("write an id of `{name}`", name=source)
+        else:
+            return None
+        message = problem(
+            "wrong-cell-type",
+            "`{name}` must be {type}, but this is `{text}`",
+            name=key,
+            type=wanted,
+            text=value.text,
+        )
+        return None if is_right else Diagnostic(value.place, message, hint)
+
+    def lost_words(self) -> Iterator[Diagnostic]:
+        """Ids, and words of a column, that the rules or another table's cells still name."""
+        ids = {word for rows in self._game.names.values() for word in rows}
+        rules = self._game.mentions
+        base_ids = [row_id(row, self._table) for row in self._base.base_rows]
+        in_cells: dict[str, Place] = {}
+        referred: dict[str, Place] = {}
+        for table, node in self._tables.items():
+            for key in self._columns[table] - BUILT_IN.keys():
+                cells = [row.entries[key] for row in rows_of(node) if key in row.entries]
+                default = entries_of(entries_of(node).get("fields")).get(key)
+                cells += [default] if default else []
+                words = {v.text: v.place for cell in cells[::-1] for v in values_in(cell)}
+                words.pop("none", None)
+                in_cells |= words
+                if table != self._table and key in rules.members and words.keys() <= {*base_ids}:
+                    referred |= words
+        for word in base_ids if self._rows else ():
+            is_needed = rules.needs(word) and word not in in_cells
+            used = rules.words[word] if is_needed else referred.get(word)
+            if used and word not in ids:
+                message = problem(
+                    "needed-row",
+                    "this list has no row `{name}`, which the rules need ({where})",
+                    name=word,
+                    where=_where(used),
+                )
+                hint = msg(
+                    "add that row, or write `{name}` in the `id` column of the row that takes its "
+                    "place; to keep the base game's rows too, put `from` under `add`",
+                    name=word,
+                )
+                yield Diagnostic(self._cards.place, message, hint)
+        for column in self._cards.columns:
+            is_data = column.kind in ("value", "list")
+            for word in self._base.words(column.key.text) if is_data else ():
+                if word not in ids and word not in in_cells and rules.needs(word):
+                    message = problem(
+                        "needed-word",
+                        "no cell of this column is `{name}`, which the rules need ({where})",
+                        name=word,
+                        where=_where(rules.words[word]),
+                    )
+                    hint = msg(
+                        "give it to a row, or list the column's words under `enums` in `add`"
+                    )
+                    yield Diagnostic(column.heading.place, message, hint)
+
+    def dropped_values(self) -> Iterator[Diagnostic]:
+        """A row that the base also has keeps nothing from it, which is easy to overlook."""
+        spellings = self._base.around.spellings(self._table)
+        base = {row_id(row, self._table): row for row in self._base.base_rows}
+        dropped: dict[str, str] = {}
+        for row in self._rows:
+            called = (row_id(row, self._table), *names_of(row))
+            word = next((spellings[form] for form in map(folded, called) if form in spellings), "")
+            for key in entries_of(base.get(word)):
+                if key not in (*_NOT_MISSED, *self._cards.keys, *row.entries):
+                    dropped.setdefault(key, word)
+        if dropped:
+            message = problem(
+                "dropped-column",
+                "this list has no column for {names}, so rows such as `{row}` lose what the base "
+                "game gives them",
+                names=joined(quoted(dropped)),
+                row=next(iter(dropped.values())),
+            )
+            hint = msg(
+                "add each column and fill it in; if the loss is meant, add `ignore: [{names}]` "
+                "beside `from`",
+                names=", ".join(dropped),
+            )
+            yield Diagnostic(self._cards.place, message, hint, "warning")
