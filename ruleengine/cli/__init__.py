@@ -51,7 +51,8 @@ def _preview(argv: Sequence[str]) -> tuple[str | None, str | None]:
     return known.lang, rest[0] if rest else None
 
 
-def _parse(argv: Sequence[str], asked: str | None) -> argparse.Namespace:
+def build_parser(asked: str | None) -> argparse.ArgumentParser:
+    """The parser, in the language being spoken. Only the command `asked` gets its flags."""
     about = str(msg("Check, play, simulate and verify tabletop games written in YAML."))
     parser = argparse.ArgumentParser(
         prog="ruleengine", description=about, formatter_class=WideFormatter
@@ -78,7 +79,7 @@ def _parse(argv: Sequence[str], asked: str | None) -> argparse.Namespace:
             translate_placeholders(command)
             command.set_defaults(run=module.run)
     translate_placeholders(parser)
-    return parser.parse_args(argv)
+    return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -92,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     wanted = wanted_language(asked)
     with speaking(wanted):
         with translating():
-            arguments = _parse(argv, command)
+            arguments = build_parser(command).parse_args(argv)
         try:
             # From here on, `lang` is what is spoken, and `asked_lang` is what was typed.
             arguments.asked_lang, arguments.lang = asked, spoken_language(wanted, arguments)

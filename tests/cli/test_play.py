@@ -354,5 +354,5 @@ def test_the_terminal_speaks_the_language_of_the_games_texts(run):
         play: [{ask: players.first, choose: {n: 1..2}}, win(players.first)]
     """)
     assert "種子：5" in run("play g.yaml --seed 5 --record r.json", "1")
-    assert "在座：A (玩家)、B (電腦" in run("replay r.json")
+    assert "在座：A（玩家）、B（電腦·深思型）。" in run("replay r.json")
     assert "該檔案不是對局紀錄" in run("play g.yaml --record g.yaml", status=2)

@@ -2,14 +2,13 @@
 
 import inspect
 import re
-from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import ruleengine
-from ruleengine.cli import COMMANDS
+from ruleengine.cli import COMMANDS, build_parser
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "compatibility.md").read_text("utf-8")
@@ -74,8 +73,8 @@ LAB = f"""{COMMON} --seconds --games --bots --max-answers --csv --jobs --cluster
     --afresh"""
 FLAGS = {
     "list": "--players --lang --json",
-    "new": "NAME --from --json",
-    "check": "GAME+ --players --set --json --watch --no-play",
+    "new": "NAME --from --json --lang",
+    "check": "GAME+ --players --set --json --watch --no-play --lang",
     "rules": "GAME --players --set --lang --json",
     "play": f"GAME? {COMMON} --bots --record --resume",
     "serve": f"GAME {COMMON} --bots --port --host --allow-host --tables --pace --no-browser",
@@ -145,11 +144,11 @@ def test_the_manual_imports_only_public_names():
 @pytest.mark.parametrize("command", {**FLAGS, **COMMANDS})
 def test_a_command_has_its_flags(command):
     assert command in COMMANDS
-    parser = ArgumentParser(add_help=False)
-    import_module(f"ruleengine.cli.commands.{command}").add_arguments(parser)
+    parser = build_parser(command)._actions[-1].choices[command]
     found = [
         name
         for action in parser._actions
+        if action.dest != "help"
         for name in action.option_strings or [action.metavar + (action.nargs or "")]
     ]
     assert sorted(found) == sorted(FLAGS[command].split())

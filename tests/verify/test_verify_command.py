@@ -63,7 +63,7 @@ def test_the_two_records_of_a_leak_differ_only_in_the_line_that_leaks():
 def test_the_story_is_in_the_chosen_language():
     result = verifying(FAULTY / "hedgehog_mints_tokens.yaml", "--lang", "zh", "--players", 2)
     assert "援兵" in result.err
-    assert "hedgehog_mints_tokens.yaml:7:17: note: this step made it false" in result.err
+    assert "hedgehog_mints_tokens.yaml:7:17: 說明：是這個步驟使它不成立" in result.err
 
 
 def test_a_folder_that_cannot_be_made_does_not_cost_the_finding():

@@ -20,8 +20,8 @@ from ruleengine.i18n import (
 from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.sweep import Setting
 from ruleengine.lab.tracing import is_answer
+from ruleengine.language import Setting
 
 _MEASURE_LABELS = {
     "shared": msg_in("report", "Shared win"),
