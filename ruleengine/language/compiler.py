@@ -136,13 +136,22 @@ class Compiler:
 
         One that a variant caused in its base is at the variant's line.
         """
-        return self._blamed(self._found())
+        return self.blamed(self._found())
 
     def _found(self) -> list[Diagnostic]:
         found = in_order([*self._context.report.diagnostics, *self._checked()[1]])
         return unused.outside_bases(self._document, found)
 
-    def _blamed(self, faults: list[Diagnostic]) -> list[Diagnostic]:
+    def blamed(
+        self,
+        faults: list[Diagnostic],
+        check: Callable[[Compiler], list[Diagnostic]] = _found,
+    ) -> list[Diagnostic]:
+        """The faults, where each that a variant caused in its base is at the variant's line.
+
+        `check` is how they were found, if not by compiling. It gives its faults or raises them.
+        """
+
         def found_in(earlier: Document) -> list[Diagnostic]:
             try:
                 players = self._context.players
@@ -153,7 +162,7 @@ class Compiler:
                     for name, value in self._options.items()
                     if name in specs and specs[name].read(value) is not None
                 }
-                return Compiler(earlier, players if is_allowed else None, options)._found()
+                return check(Compiler(earlier, players if is_allowed else None, options))
             except DefinitionError as fault:
                 return list(fault.diagnostics)
 
@@ -175,7 +184,7 @@ class Compiler:
         `DefinitionError` with every fault, if there are any.
         """
         if faults := [fault for fault in self._found() if fault.severity == "error"]:
-            raise DefinitionError(*self._blamed(faults))
+            raise DefinitionError(*self.blamed(faults))
         program = passes.complete(replace(self._checked()[0], format=format))
         return passes.optimise(program) if optimise else program
 

@@ -3,9 +3,9 @@
 import pytest
 from definition.support import faults, write
 
-from ruleengine import load
+from ruleengine import Game, RuleFault, load
 from ruleengine.definition import from_data, plain, read_game
-from ruleengine.language import check, player_counts
+from ruleengine.language import Compiler, check, player_counts
 
 BASE = """\
 format: 1
@@ -87,6 +87,7 @@ def step(edit, name="first"):
         (step("{change: {do: note(5)}}"), step("{change: {if: false}}"), 2),
         ("options: {bonus: 2}\nname: A\nabout: a", "options: {bonus: {default: 2}}\nname: B", 13),
         ("add: {state: {m: 1}}", "add: {state: {m: 1}}", 12),
+        ("options: {}\npieces: {card: {}}", f"options: {{bonus: 2}}\n{cell('worth: 3')}", 13),
         (*(f"add: {{triggers: [after day do note({n})]}}" for n in (7, 8)), 1278),
     ],
 )
@@ -186,6 +187,20 @@ def test_a_player_count_that_the_base_cannot_take_is_blamed(variant, tmp_path):
     write(tmp_path, "base.yaml", BASE.replace("cost: 3,", "cost: 3, copies: 4 - count(players),"))
     (found,) = check(read_game(path := variant("name: Mine\nplayers: 5\noptions: {bonus: 2}")))
     assert (found.place.file, found.place.line) == (str(path), 3)
+
+
+def test_a_fault_in_play_can_be_blamed_too(variant):
+    def play(compiler):
+        Game(compiler.program()).start(seed=1)
+        return []
+
+    path = variant("options: {bonus: 2}\nplayers: {max: 5}\nname: Mine")
+    compiler = Compiler(read_game(path), 5)
+    with pytest.raises(RuleFault) as caught:
+        play(compiler)
+    (found,) = compiler.blamed(list(caught.value.diagnostics), play)
+    assert (found.place.file, found.place.line) == (str(path), 3)
+    assert "base.yaml:20:" in str(found.hint)
 
 
 def test_a_base_s_own_fault_stays_there(variant, tmp_path):

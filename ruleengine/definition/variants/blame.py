@@ -43,12 +43,11 @@ def blame_variants(
 
         if fault.place.file in own or found_with.cache_info().currsize > _MOST_CHECKS:
             return None
-        if not edits or is_found(0):
+        if not edits or is_found(0) or not is_found(len(edits)):
             return None
-        count = bisect_left(range(len(edits) + 1), True, 1, key=is_found)
-        if count > len(edits) or fault.place.file in edits[count - 1][0].files:
-            return None
-        return edits[count - 1]
+        count = bisect_left(range(len(edits)), True, 1, key=is_found)
+        layer, edit = edits[count - 1]
+        return None if fault.place.file in layer.files else (layer, edit)
 
     kept: list[Diagnostic] = []
     caused: dict[tuple[Layer, Edit], list[Diagnostic]] = {}

@@ -146,9 +146,9 @@ def _split(edit: Edit) -> Iterator[Edit]:
             yield replace(edit, address=("players", "values", address[-1]))
         else:
             yield edit
-    elif entries_of(node) and _is_merged(address, is_new):
-        if edit.signature:
-            # The parts share the key's brackets, so they stand or fall together.
+    elif isinstance(node, Mapping) and _is_merged(address, is_new):
+        # Keys under a name with brackets stand or fall together, and a new table may have none.
+        if edit.signature or (is_new and depth == 2 and not node.entries):
             yield edit
         else:
             yield from _inside(node, address, path, edit.kind)

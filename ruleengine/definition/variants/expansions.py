@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ruleengine.definition.variants.edits import Address, Edit, without
 from ruleengine.definition.variants.layers import Layer
-from ruleengine.definition.variants.merge import MERGED_SECTIONS, apply_variant
+from ruleengine.definition.variants.merge import MERGED_SECTIONS, NAMED_SECTIONS, apply_variant
 from ruleengine.definition.variants.rows import cell_edits, merge_rows
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.document.nodes import Mapping, Scalar, Sequence, entries_of, items_of, plain
@@ -81,7 +81,8 @@ def _compared(layer: Layer) -> Iterator[Edit]:
         if edit.kind == "card list":
             yield from cell_edits(edit, layer.base)
         elif edit.address[0] not in _NEVER_CLASH:
-            is_note = edit.address[-1] in _NOTES and len(edit.address) != 2
+            is_named = len(edit.address) == 2 and edit.address[0] in NAMED_SECTIONS
+            is_note = edit.address[-1] in _NOTES and not is_named
             if not is_note or edit.kind == "remove":
                 yield edit
 

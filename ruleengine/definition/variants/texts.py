@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ruleengine.definition.variants.rows import rows_at
 from ruleengine.diagnostics import Diagnostic
-from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, text_of
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, plain, text_of
 from ruleengine.document.paths import Path, matching, replaced
 from ruleengine.i18n import msg, problem
 from ruleengine.syntax import TABLE_SECTIONS
@@ -28,9 +28,17 @@ def stale_texts(bases: list[Mapping], game: Mapping) -> Iterator[Diagnostic]:
                 for part in ("name", "text"):
                     text = row.entries.get(part)
                     versions = (rows[name] for rows in earlier if name in rows)
-                    first = next((old for old in versions if old.entries.get(part) is text), row)
+                    same = (old for old in versions if _is_kept(old.entries.get(part), text))
+                    first = next(same, row)
                     if text is not None and first is not row:
                         yield from _stale(name, part, first, row)
+
+
+def _is_kept(old: Node | None, text: Node | None) -> bool:
+    """Whether the text is the base's own, or a card list's unedited copy of it."""
+    if old is None or text is None:
+        return False
+    return old is text or (text.place.cell is not None and plain(old) == plain(text))
 
 
 def _stale(name: str, part: str, old: Mapping, row: Mapping) -> Iterator[Diagnostic]:

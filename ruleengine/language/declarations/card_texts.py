@@ -7,7 +7,6 @@ ones: this runs before triggers are declared, so no `modify` applies.
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -149,7 +148,15 @@ class _Filler:
         if self._context.report.is_poisoned(name):
             raise Reported
         hint = did_you_mean(name, [*self._names, *self._table.headings]) or _ONLY_PRINTED
-        return DefinitionError(dataclasses.replace(first, hint=hint))
+        message = first.message
+        if message.arguments.get("type") == self._context.symbols.describe(self._table.row_type):
+            message = problem(
+                "unknown-column",
+                "`{table}` has no column `{name}`",
+                table=self._table.name,
+                name=name,
+            )
+        return error(first.place, message, hint)
 
     def _worded(self, parts: list[str | _Printed], tag: str) -> Iterator[str]:
         for part in parts:
