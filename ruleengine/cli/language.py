@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ruleengine.i18n.negotiation import chinese_script, chinese_tags, is_chinese, one_script
 from ruleengine.i18n.user_locale import user_language
+
+if TYPE_CHECKING:
+    from pathlib import Path  # Importing it would slow `--help`.
 
 _GAME_ARGUMENTS = ("game", "games", "a", "b", "base")
 _RECORD_ARGUMENTS = ("file", "resume")
