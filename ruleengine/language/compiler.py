@@ -129,7 +129,7 @@ class Compiler:
         callables.check_defaults(context)
         endings.check_sections(context)
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
-        unused.report(context, self._document.is_stored)
+        unused.report(context, self._document)
 
     def diagnostics(self) -> list[Diagnostic]:
         """Every fault and warning, by file and line.

@@ -62,6 +62,7 @@ class _Filler:
         # A bare id, such as `{wood}`, may stand for an icon, so it is never taken for a column.
         self._columns = [name for name in (*table.headings, "name") if name not in symbols.words]
         self._names = ["this", "players", *self._columns, *symbols.options, *symbols.constants]
+        self._values: dict[tuple[int, str], _Printed] = {}
 
     def text(self, row: int, column: str) -> Text:
         spans = texts.versions(self._context, self._table.rows[row].cells[column])
@@ -89,6 +90,8 @@ class _Filler:
 
     def _value(self, row: int, at: sx.Span) -> _Printed | None:
         """What is in one pair of braces. If it only looks like a value, that is a warning."""
+        if known := self._values.get((row, at.text)):
+            return known
         written, *nouns = at.text.split("|")
         names = _NAME.findall(written)
         if not any(name in self._names for name in names):
@@ -96,12 +99,12 @@ class _Filler:
             return None
         self._check_columns(row, written, names)
         try:
-            return self._evaluated(row, at, len(written), nouns)
+            self._values[row, at.text] = self._evaluated(row, at, len(written), nouns)
         except DefinitionError as fault:
             for found in fault.diagnostics:
                 hint = _ONLY_PRINTED if found.code == "not-constant" else found.hint
                 self._context.report.warn(found.place, found.message, hint)
-        return None
+        return self._values.get((row, at.text))
 
     def _warn_of_near_miss(self, at: sx.Span, names: list[str]) -> None:
         for name in names:

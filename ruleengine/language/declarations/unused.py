@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.definition import Document, notes
-from ruleengine.diagnostics import Diagnostic, suggestion
+from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
 from ruleengine.language.declarations import callables, column_types, triggers
@@ -13,7 +13,6 @@ from ruleengine.language.symbols.table import NOUNS
 _UNUSED = (
     "unused-name",
     "unused-ending",
-    "unused-translation",
     "unreached-phase",
     "unread-column",
     "idle-trigger",
@@ -22,14 +21,16 @@ _UNUSED = (
 
 def outside_bases(document: Document, found: list[Diagnostic]) -> list[Diagnostic]:
     """Leaves out the warnings of what is unused in the files that a variant extends."""
-    if not (document.stack and document.stack.layers):
-        return found
-    own = document.stack.layers[-1].files
-    return [fault for fault in found if fault.code not in _UNUSED or fault.place.file in own]
+    return [fault for fault in found if fault.code not in _UNUSED or _is_own(document, fault.place)]
 
 
-def report(context: Context, is_stored: bool) -> None:
-    """`is_stored` is for rules read from a record, whose card lists are no longer in files."""
+def _is_own(document: Document, place: Place) -> bool:
+    layers = document.stack.layers if document.stack else ()
+    return not layers or place.file in layers[-1].files
+
+
+def report(context: Context, document: Document) -> None:
+    """Warns of each name, column, trigger and translation that no rule uses."""
     symbols = context.symbols
     is_sound = not context.report.has_errors  # After a fault, a name may only seem unused.
     unused = [key for key in symbols.declared if key not in symbols.used]
@@ -50,14 +51,15 @@ def report(context: Context, is_stored: bool) -> None:
             )
     if not is_sound:
         return
-    for table in () if is_stored else symbols.tables:
+    # A record's rules no longer say which columns came from a card list, which may have extras.
+    for table in () if document.is_stored else symbols.tables:
         column_types.report_unread(context, table)
     triggers.report_idle(context)
     if not unused and "translations" in context.root.entries:
-        _report_translations(context)
+        _report_translations(context, document)
 
 
-def _report_translations(context: Context) -> None:
+def _report_translations(context: Context, document: Document) -> None:
     known = context.symbols.used_texts | {name for _, name in context.symbols.declared} | {"play"}
     known |= {name for table in context.symbols.tables for name in (table.name, *table.headings)}
     for section in ("metrics", "invariants"):
@@ -66,7 +68,7 @@ def _report_translations(context: Context) -> None:
         known |= {note.text for note in notes(context.root, kind)}
     for _, translated in context.section("translations"):
         for key, _ in entries(translated):
-            if key.text not in known and key.text.strip() not in known:
+            if not known & {key.text, key.text.strip()} and _is_own(document, key.place):
                 message = problem(
                     "unused-translation", "the game has no such text or name to translate"
                 )
