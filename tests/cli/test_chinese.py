@@ -20,7 +20,7 @@ TYPED = re.compile(
     r"""
       `[^`]*`
     | ^\ {4}.*\n\ +\^+$                      # A quoted line of a file, and its carets.
-    | \bruleengine\b[\ -~]*                  # A command line.
+    | \bruleengine\b(?:(?!:\ )[\ -~])*       # A command line, but no message after it.
     | (?<![\w-])--?[a-z][a-z-]*              # A flag.
     | [\w./~\\:-]*[\w~][/\\][\w./\\:-]*      # A path or a link.
     | \w*[._]\w[\w.]*                        # A file's name, or an id of several words.
@@ -47,7 +47,13 @@ def assert_chinese(shown, script, ids=""):
 
 
 @pytest.mark.parametrize(
-    ("shown", "script"), [("错误：unknown", "zh-Hans"), ("错误", "zh-Hant"), ("錯誤", "zh-Hans")]
+    ("shown", "script"),
+    [
+        ("错误：unknown", "zh-Hans"),
+        ("ruleengine list: no 游戏", "zh-Hans"),
+        ("错误", "zh-Hant"),
+        ("錯誤", "zh-Hans"),
+    ],
 )
 def test_english_and_the_other_script_are_noticed(shown, script):
     with pytest.raises(AssertionError):

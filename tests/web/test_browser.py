@@ -440,3 +440,12 @@ def test_a_browser_s_region_picks_its_script(room):
     expect(person.button("規則")).to_be_visible()
     person.page.get_by_label("語言").select_option(label="简体中文")
     expect(person.button("规则")).to_be_visible()
+
+
+def test_a_game_with_one_script_says_so_until_that_is_dismissed(room):
+    links = room.serve(COUNTING + "\nlanguage: zh-Hant\n", "--bots", "human")
+    person = room.enter(links["watch"], locale="zh-CN")
+    expect(person.button("規則")).to_be_visible()
+    notice = person.page.locator("[data-notice=other_script]")
+    notice.get_by_role("button").click()
+    expect(notice).to_have_count(0)
