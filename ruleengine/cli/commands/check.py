@@ -145,7 +145,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
             note(f"ruleengine check: {report.wrong_call}")
         elif not arguments.json:
             for line in (line for summary in report.lists for line in summary.lines()):
-                say(line)
+                note(line)
             say(report.summary())
             sys.stdout.flush()
     status = max(report.status for report in reports)

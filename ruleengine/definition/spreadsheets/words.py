@@ -129,7 +129,7 @@ class _Speller:
         groups: dict[str, list[str]] = {}
         for word in sorted(words, key=lambda word: -self._counts[word]):
             groups.setdefault(folded(word).replace("_", ""), []).append(word)
-        found = {}
+        found: dict[str, str] = {}
         for form, group in groups.items():
             if len(group) < 2 or not any(map(str.isalpha, form)):
                 continue
