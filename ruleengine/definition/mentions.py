@@ -22,7 +22,10 @@ _USE = re.compile(r"((?<!\.)\.|\bmodify\s+)?(?<!\w)([^\W\d]\w*)(\()?")
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _BRACED = re.compile(r"\{([^{}|]*)[^{}]*\}")
 _BOUND = re.compile(r"\b(?:let|for)\s+(\w+)|(?:^|[(\[,])\s*(\w+)\s+in\b")
-_SEARCHED = re.compile(r"\bin\s+[\w.]+\.(\w+)(?![\w.(\[])")
+_LAST_MEMBER = r"[\w.]{1,200}\.(\w+)(?![\w.(\[])"
+_SEARCHED = re.compile(rf"\bin\s+{_LAST_MEMBER}")
+_COMPARED = re.compile(rf"\.(\w+)\s*[=!]=(?!\s*none\b)|[=!]=\s*{_LAST_MEMBER}")
+_CALCULATED = re.compile(rf"\.(\w+)\s*[-+*/<>]|(?:[-+*/<>]=?|\bsum\()\s*{_LAST_MEMBER}")
 
 
 class Mentions:
@@ -35,7 +38,10 @@ class Mentions:
         """Each name after a dot, such as `cost` in `card.cost`."""
         self.searched: set[str] = set()
         """The members that follow `in`, and so must be lists."""
-        self.quoted: set[str] = set()
+        self.compared: set[str] = set()
+        """The members beside `==` or `!=`."""
+        self.calculated: set[str] = set()
+        """The members in arithmetic, in a `sum`, or beside `<` or `>`."""
         self.declared: set[str] = set()
         """Keys, parameters, enum words and local names. Rows and columns are not among them."""
         games = list(games)
@@ -97,7 +103,6 @@ class Mentions:
 
     def _code(self, text: str, place: Place) -> None:
         for quoted in _QUOTED.findall(text):
-            self.quoted.add(quoted[1:-1])
             self._braces(quoted, place)
         text = _QUOTED.sub(" ", text)
         for dot, name, call in _USE.findall(text):
@@ -105,6 +110,8 @@ class Mentions:
                 (self.members if dot else self.words).setdefault(name, place)
         self.declared.update(first or second for first, second in _BOUND.findall(text))
         self.searched.update(_SEARCHED.findall(text))
+        self.compared.update(map("".join, _COMPARED.findall(text)))
+        self.calculated.update(map("".join, _CALCULATED.findall(text)))
 
     def needs(self, word: str) -> bool:
         """Whether a rule uses the word, and only a row or a cell could give it a meaning."""

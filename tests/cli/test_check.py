@@ -153,3 +153,35 @@ def test_a_branch_must_come_straight_after_an_if(tmp_path, step):
     assert faults("{if: false, then: nothing}") == []
     [fault] = faults("nothing")
     assert fault["line"] == 3 and "straight after an `- if:`" in fault["hint"]
+
+
+def test_it_says_how_each_list_was_read(tmp_path):
+    sheet = "My deck\nName,Amount,Hue,Art,Notes\nFox,3,red,a.png,\nOwl,2,Red,b.png,\nTotal,5\n"
+    (tmp_path / "cards.csv").write_text(sheet, encoding="utf-8")
+    rules = """
+        pieces:
+          card: {from: cards.csv, columns: {Amount: copies}, ignore: Notes, fields: {size: 0}}
+        zones: {deck: card}
+        play: say("{fox.hue == red}")
+    """
+    game = write_game(tmp_path / "a.yaml", rules)
+    assert run("check", game).err.splitlines()[-8:] == [
+        "cards.csv as `card`: 2 rows, 5 pieces",
+        "  columns: name, Amount → copies, hue",
+        "  columns that no rule reads: Art",
+        "  columns ignored: Notes",
+        "  fields with no column: size",
+        "  fields that no rule reads: size",
+        "  words: Red → red",
+        "  left out: row 1 (above the headings), row 5 (totals)",
+    ]
+    (read,) = run("check", game, "--json").json["games"][0]["lists"]
+    assert (read["table"], read["rows"], read["pieces"]) == ("card", 2, 5)
+    assert [(c["heading"], c["column"], c["used"]) for c in read["columns"]] == [
+        ("Name", "name", True),
+        ("Amount", "copies", True),
+        ("Hue", "hue", True),
+        ("Art", "art", False),
+    ]
+    assert read["left_out"] == [{"row": 1, "reason": "title"}, {"row": 5, "reason": "total"}]
+    assert (read["ignored"], read["unused_fields"]) == (["Notes"], ["size"])

@@ -29,8 +29,8 @@ def test_variants(tmp_path):
 
 
 def test_card_list(tmp_path):
-    write(tmp_path, "cards.csv", blocks("files.md", "csv")[0])
-    path = write(tmp_path, "game.yaml", f"{HEAD}play: a\n{blocks('files.md', 'yaml')[0]}")
+    write(tmp_path, "cards.csv", blocks("card_lists.md", "csv")[0])
+    path = write(tmp_path, "game.yaml", f"{HEAD}play: a\n{blocks('card_lists.md', 'yaml')[0]}")
     scout, guard = plain(read_game(path).root)["pieces"]["card"]["rows"]
     assert (scout["tags"], guard["id"]) == (["quick", "cheap"], "kings_guard")
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -24,6 +25,7 @@ from ruleengine.document.nodes import (
 Kind = Literal["text", "steps", "formula", "list", "switch", "number", "value", "extra"]
 """How a column's cells are read. `extra` is a column that the game has not heard of."""
 
+_GAP = re.compile(r"\{this\.(\w+)\}")
 BUILT_IN: dict[str, Kind] = {
     **dict.fromkeys(("id", "name", "text", "about", "rule", "reading", "stand_in"), "text"),
     "triggers": "steps",
@@ -68,23 +70,42 @@ class Surroundings:
         return translated | {folded(text): text for text in texts}
 
     @cached_property
-    def names(self) -> dict[str, dict[str, list[str]]]:
-        """For each enum and table, its ids, each with the names that its row is given."""
-        found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    def names(self) -> dict[str, dict[str, list[Mapping]]]:
+        """For each enum and table, its ids, each with the rows that have it."""
+        found: dict[str, dict[str, list[Mapping]]] = defaultdict(dict)
         for enum, words in self._section("enums"):
             found[enum] |= {text_of(word): [] for word in items_of(words)}
         for table, node in (pair for owner in self.owners for pair in tables_of(owner)):
             for row in (*rows_of(node, "from"), *rows_of(node)):
-                found[table].setdefault(row_id(row, table), []).extend(names_of(row))
+                found[table].setdefault(row_id(row, table), []).append(row)
         return dict(found)
 
     def spellings(self, table: str) -> dict[str, str]:
-        """The ids of an enum or table, under the folded form of each thing that they are called."""
+        """The ids of an enum or table, under the folded form of each thing that they are called.
+
+        A name that several rows share finds none of them.
+        """
         if table not in self._spellings:
-            rows = self.names.get(table, {})
-            named = {form: word for word, names in rows.items() for form in self.forms(names)}
-            self._spellings[table] = named | self.forms(rows)
+            ids = self.names.get(table, {})
+            bearers = defaultdict(set)
+            for word, rows in ids.items():
+                for form in (form for row in rows for form in self._called(row)):
+                    bearers[form].add(word)
+            named = {form: words.pop() for form, words in bearers.items() if len(words) == 1}
+            self._spellings[table] = named | self.forms(ids)
         return self._spellings[table]
+
+    def _called(self, row: Mapping) -> Iterator[str]:
+        """A row named `green {this.worth}` is called `green 3` and `green` too."""
+
+        def value(gap: re.Match[str]) -> str:
+            return next((text_of(v) for k, v in row.entries.items() if folded(k) == gap[1]), "")
+
+        for form in self.forms(names_of(row)):
+            yield form
+            if "{" in form:
+                yield folded(_GAP.sub(value, form))
+                yield _GAP.sub("", form).replace("()", "").strip("_")
 
     def table_called(self, name: str) -> str | None:
         """An enum or table, by its name or its English plural."""

@@ -192,7 +192,10 @@ class RowSorter:
         message = problem(
             "doubtful-total", "this row is the sum of those above it, and is read like any other"
         )
-        self._warn(row, first_filled(row), message, msg("if it is a total, label it `Total`"))
+        labels = (index for index, cell in enumerate(row.cells) if any(map(str.isalpha, cell)))
+        self._warn(
+            row, next(labels, first_filled(row)), message, msg("if it is a total, label it `Total`")
+        )
 
     def _check_lone_names(self) -> None:
         lone = [row for row in self.cards if filled(row) == 1]

@@ -98,8 +98,7 @@ class _Speller:
         return {word: meant for word, meant in changed.items() if not self._is_in_rules(word)}
 
     def _is_in_rules(self, word: str) -> bool:
-        rules = self._around.mentions
-        return word in rules.words or word in rules.quoted or word in self._around.settings
+        return word in self._around.mentions.words or word in self._around.settings
 
     def _likely_table(self) -> str | None:
         """The table that has most of the words as its ids, or all of them in some spelling."""

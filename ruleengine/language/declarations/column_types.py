@@ -123,7 +123,7 @@ def _without_odd_cells(context: Context, cells: list[Node], default: Node | None
 def _name_texts(
     context: Context, name: str, holders: list[TableSymbol], rules: Callable[[], Mentions]
 ) -> None:
-    """Makes an enum of a column of texts, if a rule names one of them by its id.
+    """Makes an enum of a column of texts, if a rule compares them or names one by its id.
 
     `Action - Attack` has the id `action_attack`, and is still shown as it was typed.
     """
@@ -133,13 +133,20 @@ def _name_texts(
     cells += [table.defaults.get(name) for table in holders]
     values = [item for cell in cells for item in items(cell) if isinstance(item, Scalar)]
     typed = {v.text: v for v in reversed(values) if isinstance(v.value, str) and not is_none(v)}
+    is_alone = len(holders) == sum(name in table.headings for table in context.symbols.tables)
+    is_alone &= name not in rules().declared  # Otherwise the rule may mean another `name`.
+    if is_alone and name in rules().calculated and all(text[:1].isdigit() for text in typed):
+        # Cells such as `3 gold` are meant as numbers, so they are to blame and not the rule.
+        for table in holders:
+            table.column_types[name] = Type("number", is_list=table.column_types[name].is_list)
+        return
     written = list(dict.fromkeys(v.text for v in values if v.text in typed))
     own = {text for text in written if is_name(text)}
     own -= {text for text in own if text.lower() in rules().words and text not in rules().words}
     rest = [text for text in written if text not in own]
     ids = {text: text for text in own} | dict(zip(rest, distinct_ids(rest, name, own), strict=True))
     is_named = any(rules().needs(w) and w not in context.symbols.words for w in ids.values())
-    if not is_named or not rules().quoted.isdisjoint(written):
+    if not (is_named or (is_alone and name in rules().compared)):
         return
     words = [Scalar(ids[text], typed[text].place) for text in written]
     enum = add_enum(context, name, words[0].place, words)

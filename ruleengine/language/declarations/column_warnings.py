@@ -69,7 +69,8 @@ def _report_list(context: Context, table: TableSymbol, rows: list[Row]) -> None:
         if name in table.headings and name not in used and key.place.cell
     }
     headings = {name: keys[name].place for name in spare}
-    _report_missing_fields(context, table, rows, headings)
+    offered = _report_missing_fields(context, table, rows, headings)
+    spare = {name: cells for name, cells in spare.items() if headings[name] not in offered}
     if table.is_kind and "copies" not in keys and get(table.node, "copies") is None:
         for name, cells in spare.items():
             if _could_be_copies(cells, len(rows)):
@@ -114,10 +115,12 @@ def _could_be_copies(cells: list[str], rows: int) -> bool:
 
 def _report_missing_fields(
     context: Context, table: TableSymbol, rows: list[Row], spare: dict[str, Place]
-) -> None:
+) -> set[Place]:
+    """Gives the spare headings that it has suggested for them."""
+    offered: set[Place] = set()
     file = rows[0].place.file
     if any(d.code == "dropped-column" and d.place.file == file for d in context.report.diagnostics):
-        return
+        return offered
     given = {name for row in table.rows for name in (*row.cells, *row.keys)}
     heading = next((key.place for key in rows[0].keys.values() if key.place.cell), rows[0].place)
     for name in (*(name for name in table.defaults if name in table.columns), *table.code):
@@ -135,6 +138,7 @@ def _report_missing_fields(
         place = heading
         if spare:
             place = spare[closest(name, spare) or _likeliest(table, name, spare)]
+            offered.add(place)
             hint = msg(
                 "nothing reads {unread}. If `{text}` is that column, add "
                 "`columns: {{{heading}: {name}}}` beside `from`; if the default is meant, add "
@@ -145,6 +149,7 @@ def _report_missing_fields(
                 name=name,
             )
         context.report.warn(place, message, hint)
+    return offered
 
 
 def _likeliest(table: TableSymbol, field: str, spare: dict[str, Place]) -> str:
