@@ -7,7 +7,7 @@ from ruleengine.definition.notes import Note, notes
 from ruleengine.definition.reading import Document, from_data, read_game, read_game_text, read_yaml
 from ruleengine.definition.schema.texts import schema_texts
 from ruleengine.definition.schema.validation import validate
-from ruleengine.definition.spreadsheets.cells import no_value_hint, range_fault
+from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
 from ruleengine.definition.spreadsheets.headings import as_key
 from ruleengine.definition.spreadsheets.ids import distinct_ids
 from ruleengine.definition.spreadsheets.report import REASONS, ListReport
@@ -31,8 +31,8 @@ __all__ = [
     "distinct_ids",
     "folded",
     "from_data",
-    "no_value_hint",
     "notes",
+    "number_hint",
     "plain",
     "range_fault",
     "read_game",

@@ -162,6 +162,12 @@ def test_a_list_means_what_its_author_meant(game, sheet, says, expected):
     assert (told(path), said(path)) == ([], expected)
 
 
+def test_cells_that_are_worked_out_do_not_outvote_a_plain_one(game):
+    sheet = "Name,N,Big\nA,1,TRUE\nB,-x,x > 1\nC,-x,x > 2\nD,-x,x > 3"
+    says = "{sum(c.n for c in deck)} {count(c in deck if c.big)}"
+    assert said(game(sheet, says, more="constants: {x: 2}")) == "-5 2"
+
+
 @pytest.mark.parametrize("word", ["Rule", "Text", "Count"])
 def test_a_card_is_not_taken_for_the_headings(game, word):
     assert said(game(f"Title,Type\nDraw Two,{word}\nBread,Keeper\nMilk,Keeper")) == "3"
@@ -172,6 +178,7 @@ def test_a_card_is_not_taken_for_the_headings(game, word):
     [
         ("Name,N\nFox,2\nOwl,2-4", "{owl.n}", "range-in-cell", 3, 2),
         ("Name,N\nFox,3 gold", "{sum(c.n for c in deck)}", "wrong-cell-type", 2, 2),
+        ("Name,Qty\nFox,n/a", "", "wrong-cell-type", 2, 2),
         ("Name,Qty\nFox,4-2", "", "range-in-cell", 2, 2),
         ("Name,N\nFox,2\nOwl,N/A", "{owl.n + 1}", "wrong-cell-type", 3, 2),
         ("Name,N\nFox,2\nOwl,3\nElk,TRUE", "{owl.n + 1}", "wrong-cell-type", 4, 2),

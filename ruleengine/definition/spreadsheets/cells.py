@@ -47,6 +47,8 @@ def cell_place(file: str, row: Row, index: int, heading: str = "") -> Place:
 
 def whole_number(text: str) -> int | None:
     """`3`, `3.0`, `3,00` and `3E+00` are all 3, in full-width digits too."""
+    if not text[-1:].isdigit():
+        return None
     if _EXPONENT.fullmatch(text) and (number := Fraction(text)).denominator == 1:
         text = str(number)
     found = _WHOLE.fullmatch(_narrowed(text))
@@ -70,10 +72,12 @@ def range_fault(cell: Scalar) -> Diagnostic | None:
     return Diagnostic(cell.place, message, hint)
 
 
-def no_value_hint(cell: Scalar) -> Message | None:
-    """Advice for a cell such as `?` or `N/A`, which is neither a number nor a sum."""
-    if any(char.isdigit() for char in cell.text):
+def number_hint(cell: Scalar) -> Message | None:
+    """Advice for a cell such as `?`, `N/A` or `3 gold`. None if it looks like a calculation."""
+    if re.search(r"[(+*]|//", cell.text) and re.search(r"\w", cell.text):
         return None
+    if any(char.isdigit() for char in cell.text):
+        return msg("write a whole number, and nothing else")
     if not cell.place.cell:
         return msg("write a number in digits, or `none` for no value")
     return msg(
@@ -149,7 +153,7 @@ def cell_value(
             ),
             hint,
         )
-    if _GROUPED.fullmatch(digits := _narrowed(text)):
+    if text[-1:].isdigit() and _GROUPED.fullmatch(digits := _narrowed(text)):
         if column.kind == "extra":
             return Scalar(text, place, CellLocator(text))
         message = problem(

@@ -9,14 +9,18 @@ from collections.abc import Iterable
 
 from ruleengine.syntax.parser import is_name
 
+_APOSTROPHE = re.compile("['’]")
+_NOT_PLAIN = re.compile("[^a-z0-9 ]")
 _SIGNS = {"+": "plus", "-": "minus"}
 _FILLER = re.compile(r"\b(?:BLACK|WHITE|SUIT|SIGN|MARK|FULLWIDTH)\b")
 
 
 def id_from(text: str, prefix: str) -> str:
     """`King's Guard` gives `kings_guard`. What cannot be a name gets the prefix: `card_7`."""
-    letters = (char if _is_letter(char) else " " for char in re.sub("['’]", "", text.lower()))
-    word = "_".join("".join(letters).split())
+    letters = _NOT_PLAIN.sub(
+        lambda c: c[0] if _is_letter(c[0]) else " ", _APOSTROPHE.sub("", text.lower())
+    )
+    word = "_".join(letters.split())
     return word if word[:1].isalpha() and is_name(word) else f"{prefix}_{word}"
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from ruleengine.definition.mentions import tables_of
 from ruleengine.definition.spreadsheets.card_lists import CardList
-from ruleengine.definition.spreadsheets.cells import no_value_hint, range_fault
+from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
 from ruleengine.definition.spreadsheets.expectations import (
     BUILT_IN,
     Surroundings,
@@ -119,7 +119,7 @@ class _Replacement:
                 return fault
             is_right = re.fullmatch(r"[-(]*\d[-+*() \d]*(?<![-+*])", value.text) is not None
             wanted = msg("a number")
-            hint = no_value_hint(value) or msg("write a whole number")
+            hint = number_hint(value) or msg("write a whole number, and nothing else")
         elif source and "every" not in entries_of(self._tables.get(source)):
             ids = self._game.names.get(source, {})
             is_right = value.text in ids

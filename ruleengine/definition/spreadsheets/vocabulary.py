@@ -33,6 +33,8 @@ _BEYOND_LATIN = re.compile(r"[^\W\x00-\u036f]")
 
 def folded(text: str) -> str:
     """The form in which texts that differ only in case, width or spacing are equal."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     plain = unicodedata.normalize("NFKC", text).casefold().replace("\u200b", "")
     return _SPACING.sub("_", plain.strip())
 

@@ -88,9 +88,9 @@ class _Speller:
         known = self._around.forms(inherited) | (self._around.spellings(table) if table else {})
         free = [w for w in self._counts if w not in ids and w not in inherited and w != "none"]
         found: dict[str, str | bool] = {}
-        for word in free:
-            if meant := known.get(folded(word)) or (known and known.get(id_from(word, ""))):
-                found[word] = str(meant)
+        for word in free if known else ():
+            if meant := known.get(folded(word)) or known.get(id_from(word, "")):
+                found[word] = meant
         free = [word for word in free if word not in found]
         found |= self._own_words(free, has_numbers or bool(table) or self._kind != "extra")
         found |= self._one_spelling([word for word in free if word not in found])
@@ -109,9 +109,15 @@ class _Speller:
                 return table
         if not words or self._key not in self._around.mentions.members:
             return None
-        forms = {folded(word) for word in words if cell_word(word) != "none"}
-        tables = (t for t in self._around.names if forms <= self._around.spellings(t).keys())
-        return next(tables, None) if forms and not any(map(self._is_in_rules, words)) else None
+        words = [word for word in words if len(word) > 8 or cell_word(word) != "none"]
+        if not words or any(map(self._is_in_rules, words)):
+            return None
+        for table, ids in self._around.names.items():
+            if table == self._expected.table and id_from(words[0], table) not in ids:
+                continue
+            if all(folded(word) in self._around.spellings(table) for word in words):
+                return table
+        return None
 
     def _own_words(self, words: list[str], may_be_none: bool) -> dict[str, str | bool]:
         """The program's words for none, and for yes and no if the column holds nothing else."""

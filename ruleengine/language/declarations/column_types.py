@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,6 +25,9 @@ from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax.parser import is_name
 
 __all__ = ["infer_types", "report_unread"]
+
+_MOST_NAMED_TEXTS = 200
+"""A column with more different texts is taken for prose, unless a rule compares it."""
 
 
 def _spelt_out(cell: Node) -> Node:
@@ -106,18 +110,21 @@ def _without_odd_cells(context: Context, cells: list[Node], default: Node | None
     def kind(cell: Scalar) -> str:
         if cell.text.lower() in YES_OR_NO:
             return "bool"
-        is_sum = any(char.isdigit() or char in "(+*" for char in cell.text)
-        is_computed = is_sum and not is_name(cell.text)
-        return "number" if is_computed or cell.text in settings else "word"
+        if type(cell.value) is int:
+            return "number"
+        is_named = not settings.isdisjoint(re.findall(r"\w+", cell.text))
+        is_sum = not is_name(cell.text) and re.search(r"[\d(.<>=]", cell.text)
+        return "computed" if is_named or is_sum else "word"
 
     declared = [item for item in items(default) if isinstance(item, Scalar) and not is_none(item)]
     inherited = [cell for cell in values if cell.place.file not in context.variants]
     votes = Counter(map(kind, declared or inherited or values))
-    if votes["word"] > 2 * (votes["number"] + votes["bool"]):
+    if votes["word"] > 2 * (votes.total() - votes["word"]):
         return [cell for cell in values if isinstance(cell.value, str)]
     usual = bool if votes["bool"] > votes["number"] else int
     typed = [cell for cell in values if type(cell.value) is usual]
-    return [*typed] if typed else [cell for cell in values if isinstance(cell.value, str)] or cells
+    answers = [cell for cell in values if usual is bool and kind(cell) == "bool"]
+    return [*(typed or answers or cells)]
 
 
 def _name_texts(
@@ -141,6 +148,8 @@ def _name_texts(
             table.column_types[name] = Type("number", is_list=table.column_types[name].is_list)
         return
     written = list(dict.fromkeys(v.text for v in values if v.text in typed))
+    if len(written) > _MOST_NAMED_TEXTS and name not in rules().compared | rules().searched:
+        return
     own = {text for text in written if is_name(text)}
     own -= {text for text in own if text.lower() in rules().words and text not in rules().words}
     rest = [text for text in written if text not in own]

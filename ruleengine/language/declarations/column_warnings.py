@@ -61,7 +61,7 @@ def _report_slips(context: Context, table: TableSymbol) -> None:
 
 def _report_list(context: Context, table: TableSymbol, rows: list[Row]) -> None:
     """A card list may have spare columns, unless one of them could be a column that it lacks."""
-    keys = {name: key for row in rows for name, key in row.keys.items()}
+    keys = rows[0].keys | rows[-1].keys
     used = {*table.columns, *table.defaults, *table.drawn}
     spare = {
         name: [text_of(row.cells[name]) for row in rows if name in row.cells]
@@ -121,7 +121,7 @@ def _report_missing_fields(
     file = rows[0].place.file
     if any(d.code == "dropped-column" and d.place.file == file for d in context.report.diagnostics):
         return offered
-    given = {name for row in table.rows for name in (*row.cells, *row.keys)}
+    given = set[str]().union(*(row.keys for row in table.rows))
     heading = next((key.place for key in rows[0].keys.values() if key.place.cell), rows[0].place)
     for name in (*(name for name in table.defaults if name in table.columns), *table.code):
         if name in given:
@@ -186,14 +186,14 @@ def _report_short_list(context: Context, table: TableSymbol, name: str) -> None:
 
 def _report_twins(context: Context, table: TableSymbol, name: str) -> None:
     first: dict[str, Scalar] = {}
-    reported = set()
+    seen = set()
     for row in table.rows:
         for cell in items(row.cells.get(name)):
-            if not isinstance(cell, Scalar) or cell.text in reported:
+            if not isinstance(cell, Scalar) or cell.text in seen:
                 continue
+            seen.add(cell.text)
             twin = first.setdefault(folded(cell.text).replace("_", ""), cell)
             if twin.text != cell.text:
-                reported.add(cell.text)
                 message = problem(
                     "similar-values",
                     "`{text}` and `{other}` ({where}) are read as two different values",

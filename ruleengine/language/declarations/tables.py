@@ -7,7 +7,8 @@ import math
 import re
 from contextlib import suppress
 
-from ruleengine.diagnostics import DefinitionError, error, suggestion
+from ruleengine.definition import number_hint
+from ruleengine.diagnostics import DefinitionError, did_you_mean, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, problem
@@ -224,14 +225,39 @@ def _label(context: Context, table: TableSymbol, number: int, is_product: bool) 
     return Text(versions)
 
 
+def _copies(context: Context, cell: Node) -> int:
+    """In a card list, a cell such as `2x` gets advice on cells and not on expressions."""
+    try:
+        return evaluation.number(context, cell, 0, limits.PIECES)
+    except DefinitionError as fault:
+        is_typed = isinstance(cell, Scalar) and cell.place.cell and isinstance(cell.value, str)
+        if not is_typed or not number_hint(scalar(cell)):
+            raise
+        text = scalar(cell).text
+        near = did_you_mean(text, [*context.symbols.options, *context.symbols.constants])
+        if fault.diagnostics[0].code == "out-of-range":
+            raise
+        message = problem(
+            "wrong-cell-type",
+            "`{name}` must be {type}, but this is `{text}`",
+            name="copies",
+            type=msg("a number"),
+            text=text,
+        )
+        raise error(
+            cell.place, message, near or msg("write a whole number, and nothing else")
+        ) from None
+
+
 def make_pieces(context: Context, table: TableSymbol) -> None:
+    """Numbers the table's pieces: each row's copies, for each owner."""
     usual = get(table.node, "copies")
     for row in table.rows:
         copies = row.cells.get("copies", usual)
         table.copies.append(1)
         if copies is not None:
             with context.report.recovering():
-                table.copies[-1] = evaluation.number(context, copies, 0, limits.PIECES)
+                table.copies[-1] = _copies(context, copies)
     owners, first = context.players if table.owned else 1, len(context.program.faces)
     if first + owners * sum(table.copies) > limits.PIECES:
         raise error(

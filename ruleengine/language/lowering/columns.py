@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.definition import no_value_hint, range_fault
+from ruleengine.definition import number_hint, range_fault
 from ruleengine.diagnostics import (
     DefinitionError,
     Diagnostic,
@@ -152,8 +152,8 @@ def _cell(context: Context, node: Node, type_: Type, name: str) -> int:
             "none",
         ]
         advice = did_you_mean(cell.text, known) if is_unknown else cause.hint
-        if type_.base == "number" and not (is_unknown and advice) and "(" not in cell.text:
-            advice = no_value_hint(cell) or advice
+        if type_.base == "number" and not (is_unknown and advice):
+            advice = number_hint(cell) or advice
         elif type_.base == "bool" and not (is_unknown and advice):
             advice = msg("write `yes` or `no`")
         raise error(cell.place, message, advice) from None
