@@ -7,16 +7,17 @@ import os
 import re
 import unicodedata
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
+from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
-from ruleengine.i18n import (
-    msg,
-)
+from ruleengine.i18n import current_language, joined, msg
 from ruleengine.shell import command_line
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\\]|^[.-]')
@@ -33,6 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="GAME",
         help=help_text(msg("start a variant of this: {game}", game=GAME)),
     )
+    parser.add_argument(
+        "--workbook",
+        action="store_true",
+        help=help_text(msg("with --from: also write the game's cards as a workbook, to edit")),
+    )
     add_common(parser, "json")
 
 
@@ -40,25 +46,37 @@ def run(arguments: Namespace) -> int:
     from ruleengine.definition import schema_path
 
     title, path = _title_and_path(arguments.name)
-    if os.path.lexists(path):
-        raise UsageError(msg("`{path}` exists already: choose another name", path=path))
+    if arguments.workbook and arguments.base is None:
+        raise UsageError(msg("`--workbook` needs a game to start from: add `--from GAME`"))
+    _refuse_existing([path])
     if arguments.base is None:
-        kind, text = "game", _filled("game", name=_quoted(title))
+        about = msg("Each turn, play a card or dig for a lucky one. The most points win.")
+        made = {path: _filled("game", name=_quoted(title), about=_quoted(str(about))).encode()}
+    elif arguments.workbook:
+        made = _workbook_variant(title, path, arguments.base)
     else:
-        kind, text = "variant", _variant(title, path, arguments.base)
-    schema = path.with_name(schema_path(kind).name)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-        _copy_schema(schema_path(kind), schema)
-    except OSError as fault:
-        failure = msg(
-            "cannot write `{path}`: {reason}", path=fault.filename or path, reason=fault.strerror
+        made = {path: _variant(title, path, arguments.base).encode()}
+    _refuse_existing(made)
+    source = schema_path("game" if arguments.base is None else "variant")
+    schema = path.with_name(source.name)
+    # A copy beside the game keeps working when the folder is moved or sent to someone.
+    if not os.path.lexists(schema):
+        made[schema] = source.read_bytes()
+    elif not schema.is_file() or schema.read_bytes() != source.read_bytes():
+        note(
+            msg(
+                "{copy} is kept, but differs from this version's: {source}",
+                copy=schema,
+                source=source,
+            )
         )
-        raise UsageError(failure) from None
+    _write_all(made, path.parent)
+    workbook = path.with_suffix(".xlsx")
     if arguments.json:
-        print_json({"file": str(path), "schema": str(schema), "extends": arguments.base})
+        result = {"file": str(path), "schema": str(schema), "extends": arguments.base}
+        if arguments.workbook:
+            result |= {"workbook": str(workbook), "files": list(map(str, made))}
+        print_json(result)
         return 0
     say(
         msg(
@@ -67,10 +85,39 @@ def run(arguments: Namespace) -> int:
             schema=schema.name,
         )
     )
+    if arguments.workbook:
+        say(msg("Open {path}, change its cells, and save it.", path=workbook))
+        others = [file.name for file in made if file not in (path, schema)]
+        say(msg("Keep these beside it too: {files}", files=joined(others)))
     print()
     say("  " + command_line(["ruleengine", "play", str(path)]))
     say("  " + command_line(["ruleengine", "check", str(path), "--watch"]))
     return 0
+
+
+def _refuse_existing(paths: Iterable[Path]) -> None:
+    for path in filter(os.path.lexists, paths):
+        raise UsageError(msg("`{path}` exists already: choose another name", path=path))
+
+
+def _write_all(made: dict[Path, bytes], folder: Path) -> None:
+    """Creates every file, or else leaves no new file or folder. It never replaces one."""
+    try:
+        with ExitStack() as undo:
+            for parent in (*reversed(folder.parents), folder):
+                if not parent.is_dir():
+                    parent.mkdir()
+                    undo.callback(parent.rmdir)
+            for path, data in made.items():
+                with path.open("xb") as file:
+                    undo.callback(path.unlink)
+                    file.write(data)
+            undo.pop_all()
+    except OSError as fault:
+        failure = msg(
+            "cannot write `{path}`: {reason}", path=fault.filename or folder, reason=fault.strerror
+        )
+        raise UsageError(failure) from None
 
 
 def _title_and_path(name: str) -> tuple[str, Path]:
@@ -99,7 +146,7 @@ def _quoted(text: str) -> str:
 
 def _filled(template: str, **values: str) -> str:
     text = (files("ruleengine.cli") / "templates" / f"{template}.yaml").read_text("utf-8")
-    return Template(text).substitute(values).rstrip("\n") + "\n"
+    return Template(text).substitute(COMMENTS, **values).rstrip("\n") + "\n"
 
 
 def _variant(title: str, path: Path, base_name: str) -> str:
@@ -108,7 +155,7 @@ def _variant(title: str, path: Path, base_name: str) -> str:
     from ruleengine.language import Compiler, check, player_counts
 
     base = read_game(base_name)
-    base_title = Compiler(base).program().title.plain(None)
+    base_title = Compiler(base).program().title.plain(current_language())
     about = msg("A variant of {title}.", title=base_title)
     values = {"name": _quoted(title), "about": _quoted(str(about))}
     # The new file's folder may not exist yet, so examples are tried beside the base.
@@ -133,17 +180,40 @@ def _variant(title: str, path: Path, base_name: str) -> str:
     return _filled("variant", **values, base=named, examples=examples(base, passes))
 
 
-def _copy_schema(source: Path, copy: Path) -> None:
-    """A copy beside the game keeps working when the folder is moved or sent to someone."""
-    try:
-        with copy.open("xb") as file:
-            file.write(source.read_bytes())
-    except FileExistsError:
-        if not copy.is_file() or copy.read_bytes() != source.read_bytes():
-            note(
-                msg(
-                    "{copy} is kept, but differs from this version's: {source}",
-                    copy=copy,
-                    source=source,
-                )
+def _workbook_variant(title: str, path: Path, base_name: str) -> dict[Path, bytes]:
+    """The contents of the variant, its workbook and, if it needs one, its file of translations."""
+    from ruleengine.cli.workbook.contents import Contents
+    from ruleengine.cli.workbook.variant import sheet_lines, translations_file
+    from ruleengine.cli.workbook.writer import workbook_bytes
+    from ruleengine.definition import plain, read_game
+    from ruleengine.language import Compiler
+
+    base = read_game(base_name)
+    program, game = Compiler(base).program(optimise=False), plain(base.root)
+    contents = Contents(game, program)
+    for table in contents.left_out:
+        note(
+            msg(
+                "`{table}` has no sheet: its rows are worked out from the options, the number of "
+                "players or another table.",
+                table=table,
             )
+        )
+    if not contents.sheets:
+        raise UsageError(
+            msg("{game} has no rows to put in a workbook: leave out `--workbook`", game=base.name)
+        )
+    workbook, named = path.with_suffix(".xlsx"), extends(base_name, path.parent)
+    made = {workbook: workbook_bytes(contents.sheets)}
+    if contents.texts.translations:
+        between = path.with_suffix(".translations.yaml")
+        made[between], named = translations_file(contents, named).encode(), between.name
+    about = msg("A variant of {title}.", title=program.title.plain(current_language()))
+    text = _filled(
+        "variant",
+        name=_quoted(title),
+        about=_quoted(str(about)),
+        base=_quoted(named),
+        examples=sheet_lines(contents, game, workbook.name),
+    )
+    return {path: text.encode()} | made

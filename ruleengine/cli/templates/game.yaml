@@ -1,20 +1,20 @@
 # yaml-language-server: $$schema=./game.schema.json
-# A small whole game, to change into yours. Text after a `#` is a comment.
-# Keep `ruleengine check --watch` running on this file, and it reports on each save.
+# $whole
+# $watch
 format: 1
 name: $name
-about: Each turn, play a card or dig for a lucky one. The most points win.
+about: $about
 players: {min: 2, max: 4}
 
-# Numbers to experiment with. `--set rounds=2` changes one for a single run.
+# $options
 options:
   rounds: {default: 4, min: 1, max: 5, about: Turns that each player takes}
 
-# The things that move. To keep the rows in a spreadsheet, write `from: cards.csv`.
+# $pieces
 pieces:
   card:
     start: deck
-    # Each column, with the value of any row that leaves it out. One with brackets holds steps.
+    # $fields
     fields: {points: 0, effect(user): nothing}
     rows:
       - {id: copper, name: Copper (1), copies: 16, points: 1}
@@ -26,26 +26,26 @@ pieces:
         text: Every other player loses 2 points.
         effect: p.score -= 2 for p in others(user)
 
-# Where pieces lie, and who can see them. `player.` gives one to each player.
+# $zones
 zones:
   deck: {holds: card, seen_by: nobody}
   discard: {holds: card, seen_by: everyone}
   player.hand: {holds: card, seen_by: owner}
 
-# The values that change in play, with what they start at.
+# $state
 state:
   player.score: 0
 
-# The whole game, from the top.
+# $play
 play:
   - shuffle(deck)
   - deal(deck, p.hand, 3) for p in players
-  - id: main # With an id, a variant can change just this step.
+  - id: main # $step_id
     repeat: rounds
     do: turn(p) for p in players
   - end: most_points
 
-# Named parts of the game, for `play` and other phases to use.
+# $phases
 phases:
   turn(p):
     ask: p
@@ -56,14 +56,14 @@ phases:
         do: use(p, pick)
       dig: use(p, deck.top)
 
-# Steps or sums that are needed in more than one place.
+# $functions
 functions:
   use(p, c):
     - move(c, discard)
     - p.score += c.points
     - c.effect(p)
 
-# Who wins. Each further entry under `rank` breaks ties.
+# $endings
 endings:
   most_points:
     rank:
