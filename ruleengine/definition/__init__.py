@@ -9,7 +9,7 @@ from ruleengine.definition.schema.texts import schema_texts
 from ruleengine.definition.schema.validation import validate
 from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
 from ruleengine.definition.spreadsheets.headings import as_key
-from ruleengine.definition.spreadsheets.ids import distinct_ids
+from ruleengine.definition.spreadsheets.ids import distinct_ids, implied_id
 from ruleengine.definition.spreadsheets.report import REASONS, ListReport
 from ruleengine.definition.spreadsheets.vocabulary import folded
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, plain
@@ -31,6 +31,7 @@ __all__ = [
     "distinct_ids",
     "folded",
     "from_data",
+    "implied_id",
     "notes",
     "number_hint",
     "plain",

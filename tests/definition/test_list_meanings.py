@@ -258,6 +258,21 @@ def test_a_variant_s_odd_value_is_one_error_at_its_line(tmp_path, change, code):
     assert [spot[:3] for spot in spots(write(tmp_path, "v.yaml", text))] == [(code, "v.yaml", 2)]
 
 
+@pytest.mark.parametrize(
+    ("section", "table", "sheet"),
+    [
+        ("tables", "round", "limit,effect\n3,\n4,"),
+        ("pieces", "token", "名称,worth,数量\n绿,3,9\n蓝,4,9\n黄,5,9\n红,6,9"),
+    ],
+)
+def test_rows_with_no_id_column_still_get_the_ids_that_the_base_needs(
+    tmp_path, section, table, sheet
+):
+    write(tmp_path, "cards.csv", sheet)
+    text = f"extends: kungfu_king\n{section}: {{{table}: {{from: cards.csv}}}}"
+    assert [d for d in told(write(tmp_path, "v.yaml", text)) if d.severity == "error"] == []
+
+
 def test_a_short_list_in_yaml_is_a_warning(tmp_path):
     text = "extends: kungfu_king\npieces: {location: {rows: [{id: emei, front: [2]}]}}"
     assert spots(write(tmp_path, "v.yaml", text)) == [("short-list", "v.yaml", 2, 46)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ruleengine.definition import limits
 from ruleengine.definition.spreadsheets.cells import cell_place, cell_value, whole_number
-from ruleengine.definition.spreadsheets.expectations import Expected, row_id
+from ruleengine.definition.spreadsheets.expectations import Expected
 from ruleengine.definition.spreadsheets.headings import Column, Headings
 from ruleengine.definition.spreadsheets.ids import distinct_ids, id_from
 from ruleengine.definition.spreadsheets.mappings import Mappings
@@ -125,12 +125,12 @@ class CardList:
             self.rows[at] = Mapping({"id": own} | card.entries | {"id": own}, card.place, self.keys)
 
     def _needed_id(self, name: str) -> str:
-        """The id of the base's row of this name, in any language, if the rules use that id."""
+        """The id of the base's row of this name, in any language, if the game needs that id."""
         around, table = self.expected.around, self.expected.table
         word = around.spellings(table).get(folded(name), "") if self.expected.base_rows else ""
-        is_base = word and any(row_id(row, table) == word for row in self.expected.base_rows)
-        is_new = is_base and word != id_from(name, table)
-        return word if is_new and around.mentions.needs(word) else ""
+        return (
+            word if word and word != id_from(name, table) and self.expected.is_needed(word) else ""
+        )
 
     def _report_unnamed(self, row: Row) -> None:
         if not any(row.cell(column.index) for column in self._naming):

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from ruleengine.definition.mentions import Mentions, tables_of
-from ruleengine.definition.spreadsheets.ids import id_from
+from ruleengine.definition.spreadsheets.ids import implied_id
 from ruleengine.definition.spreadsheets.vocabulary import folded
 from ruleengine.document.nodes import (
     Mapping,
@@ -76,8 +76,8 @@ class Surroundings:
         for enum, words in self._section("enums"):
             found[enum] |= {text_of(word): [] for word in items_of(words)}
         for table, node in (pair for owner in self.owners for pair in tables_of(owner)):
-            for row in (*rows_of(node, "from"), *rows_of(node)):
-                found[table].setdefault(row_id(row, table), []).append(row)
+            for word, row in by_id([*rows_of(node, "from"), *rows_of(node)], table).items():
+                found[table].setdefault(word, []).append(row)
         return dict(found)
 
     def spellings(self, table: str) -> dict[str, str]:
@@ -120,6 +120,8 @@ class Expected:
     def __init__(self, around: Surroundings, section: str, table: str, base: Node | None) -> None:
         self.around, self.table, self.is_pieces = around, table, section == "pieces"
         self.base_rows = rows_of(entries_of(entries_of(base).get(section)).get(table))
+        self.base_ids = by_id(self.base_rows, table)
+        self._base = base
         self.samples: dict[str, list[Node]] = defaultdict(list)
         """The cells of the base's rows, by column."""
         for row in self.base_rows:
@@ -138,6 +140,24 @@ class Expected:
                 declared.setdefault(key, kind)
         inherited = {key: _kind(cells) for key, cells in self.samples.items()}
         self.kinds: dict[str, Kind] = inherited | declared | BUILT_IN
+
+    def is_needed(self, word: str) -> bool:
+        """Whether the base has a row of this id, which a rule or another table's cell names."""
+        return word in self.base_ids and (
+            self.around.mentions.needs(word) or word in self._referred
+        )
+
+    @cached_property
+    def _referred(self) -> set[str]:
+        others = (
+            [node for name, node in tables_of(self._base) if name != self.table]
+            if self._base
+            else []
+        )
+        cells = (pair for node in others for row in rows_of(node) for pair in row.entries.items())
+        return {
+            value.text for key, cell in cells if key not in BUILT_IN for value in values_in(cell)
+        }
 
     def words(self, key: str) -> list[str]:
         """The words that the base's cells and the default put in a column."""
@@ -189,5 +209,9 @@ def names_of(row: Mapping) -> list[str]:
     return [text_of(text) for text in entries_of(name).values() or items_of(name)]
 
 
-def row_id(row: Mapping, table: str) -> str:
-    return text_of(row.entries.get("id")) or id_from(next(iter(names_of(row)), ""), table)
+def by_id(rows: list[Mapping], table: str) -> dict[str, Mapping]:
+    """A table's rows, under the ids that the compiler will give them."""
+    return {
+        text_of(row.entries.get("id")) or implied_id(next(iter(names_of(row)), ""), table, n): row
+        for n, row in enumerate(rows, 1)
+    }

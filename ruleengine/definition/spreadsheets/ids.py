@@ -24,6 +24,15 @@ def id_from(text: str, prefix: str) -> str:
     return word if word[:1].isalpha() and is_name(word) else f"{prefix}_{word}"
 
 
+def implied_id(name: str, table: str, number: int) -> str:
+    """The id of a row that reaches the compiler without one: from its name, or else its number.
+
+    It differs from `id_from`, which a card list applies first. Games rely on both.
+    """
+    word = re.sub(r"\W+", "_", name.lower()).strip("_")
+    return word if is_name(word) else f"{table}_{number}"
+
+
 def distinct_ids(texts: list[str], prefix: str, taken: Iterable[str] = ()) -> list[str]:
     """An id for each text, all different and none of them `taken`.
 

@@ -16,8 +16,8 @@ from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
 from ruleengine.definition.spreadsheets.expectations import (
     BUILT_IN,
     Surroundings,
+    by_id,
     names_of,
-    row_id,
     rows_of,
     values_in,
 )
@@ -140,7 +140,7 @@ class _Replacement:
         """Ids, and words of a column, that the rules or another table's cells still name."""
         ids = {word for rows in self._game.names.values() for word in rows}
         rules = self._game.mentions
-        base_ids = [row_id(row, self._table) for row in self._base.base_rows]
+        base_ids = self._base.base_ids
         in_cells: dict[str, Place] = {}
         referred: dict[str, Place] = {}
         for table, node in self._tables.items():
@@ -187,10 +187,10 @@ class _Replacement:
     def dropped_values(self) -> Iterator[Diagnostic]:
         """A row that the base also has keeps nothing from it, which is easy to overlook."""
         spellings = self._base.around.spellings(self._table)
-        base = {row_id(row, self._table): row for row in self._base.base_rows}
+        base = self._base.base_ids
         dropped: dict[str, str] = {}
-        for row in self._rows:
-            called = (row_id(row, self._table), *names_of(row))
+        for own, row in by_id(self._rows, self._table).items():
+            called = (own, *names_of(row))
             word = next((spellings[form] for form in map(folded, called) if form in spellings), "")
             for key in entries_of(base.get(word)):
                 if key not in (*_NOT_MISSED, *self._cards.keys, *row.entries):

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
 from contextlib import suppress
 
-from ruleengine.definition import number_hint
+from ruleengine.definition import implied_id, number_hint
 from ruleengine.diagnostics import DefinitionError, did_you_mean, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
 from ruleengine.document.readers import entries, get, items, scalar
@@ -154,8 +153,8 @@ def _row_id(table: str, row: Row, number: int) -> Scalar:
     name = row.cells.get("name")
     if isinstance(name, Mapping):
         name = next(iter(name.entries.values()), None)
-    word = re.sub(r"\W+", "_", name.text.lower()).strip("_") if isinstance(name, Scalar) else ""
-    return Scalar(word if is_name(word) else f"{table}_{number}", (name or row).place)
+    text = name.text if isinstance(name, Scalar) else ""
+    return Scalar(implied_id(text, table, number), (name or row).place)
 
 
 def _product(context: Context, name: str, every: Node | None) -> list[Row]:
