@@ -2,12 +2,11 @@
 
 import json
 import re
-import shlex
 import textwrap
 from pathlib import Path
 
 import pytest
-from helpers import play_randomly
+from docs_support import ROOT, blocks, commands, page, plays
 
 from ruleengine.cli import main
 from ruleengine.definition import read_game, read_game_text, schema_path
@@ -15,35 +14,18 @@ from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Scalar
 from ruleengine.engine import Game, Wording
 from ruleengine.engine.lowlevel import observations
-from ruleengine.language import BUILT_IN, Compiler, check, player_counts
+from ruleengine.language import BUILT_IN, Compiler, check
 from ruleengine.loading import build
 
-ROOT = Path(__file__).parent.parent
-
-
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-
-
-def blocks(name, kind="yaml"):
-    return re.findall(rf"```{kind}\n(.*?)```", page(name), re.S)
-
-
-def plays(document):
-    for players in player_counts(document.root)[0]:
-        game = build(document, players)
-        for seed in range(5):
-            for state in play_randomly(game.start(seed), seed):
-                state.view(0)
-            assert state.story(0)[-1].startswith("Game over")
-
-
 GAMES = [
-    b for p in ("language", "recipes", "tutorial") for b in blocks(p) if b.startswith("format")
+    b
+    for p in ("language", "recipes", "tutorial", "zh/tutorial")
+    for b in blocks(p)
+    if b.startswith("format")
 ]
 
 
-@pytest.mark.parametrize("text", GAMES, ids=lambda text: text.splitlines()[1])
+@pytest.mark.parametrize("text", GAMES, ids=lambda text: re.search("name: (.*)", text)[1])
 def test_a_whole_game_is_clean_and_plays(text):
     assert check(read_game_text(text)) == []
     plays(read_game_text(text))
@@ -75,7 +57,8 @@ def test_an_expression_has_the_value_given(text, value):
     assert Wording(game.program).key(probe.type, found) == value
 
 
-def test_the_tutorial_s_commands_work(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["tutorial", "zh/tutorial"])
+def test_the_tutorial_s_commands_work(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "scenarios").mkdir()
     files = {
@@ -83,12 +66,15 @@ def test_the_tutorial_s_commands_work(tmp_path, monkeypatch):
         "format": "pearls.yaml",
         "scenarios": "scenarios/pearls.yaml",
     }
-    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page("tutorial"), re.S):
+    for kind, text in re.findall(r"```(\w+)\n(.*?)```", page(name), re.S):
         if kind == "yaml":
             Path(files[text.split(":")[0]]).write_text(text, encoding="utf-8")
-        for command in re.findall(r"^\$ ruleengine (.*)", text, re.M):
-            unattended = ["--bots", "random"] if command == "play kungfu_hedgehog" else []
-            assert main(shlex.split(command) + unattended) == 0, command
+        for command in commands(text):
+            if command[:2] == ["play", "kungfu_hedgehog"]:
+                command += ["--bots", "random"]
+            if command[0] == "simulate" and name != "tutorial":  # The English page plays them all.
+                command += ["--games", "2", "--engine", "interpreter"]
+            assert main(command) == 0, command
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

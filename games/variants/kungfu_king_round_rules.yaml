@@ -52,7 +52,3 @@ translations:
     honour_gift: 贈送的榮幸標記
     K4 The round cards' special rules are lost. These four are our own.:
       K4 回目牌上的特殊規則已缺失。這四條是我們自創的。
-remove:
-  translations:
-    zh-Hans: ["K4 The round cards' special rules are lost, so each `effect` is empty."]
-    zh-Hant: ["K4 The round cards' special rules are lost, so each `effect` is empty."]

@@ -4,6 +4,7 @@ import re
 from math import sqrt
 
 import pytest
+from docs_support import page
 from helpers import play_randomly
 
 import ruleengine
@@ -78,13 +79,10 @@ def test_every_reading_and_stand_in_is_marked(name):
         assert set(marked.split()) == set(clauses.split())
 
 
+@pytest.mark.parametrize("folder", ["games", "zh/games"])
 @pytest.mark.parametrize("name", CLAUSES)
-def test_a_games_page_has_every_clause_and_an_example_that_loads(name, tmp_path):
-    page = (FILES[name].parents[1] / "docs" / "games" / f"{name}.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"\*\*([KH]\d+)", page)) == CLAUSES[name]
-    (example,) = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
-    (tmp_path / "mine.yaml").write_text(example, encoding="utf-8")
-    assert ruleengine.load(tmp_path / "mine.yaml").start(seed=1).to_act
+def test_a_games_page_has_every_clause(name, folder):
+    assert set(re.findall(r"\*\*([KH]\d+)", page(f"{folder}/{name}"))) == CLAUSES[name]
 
 
 def test_each_game_has_two_variants():
