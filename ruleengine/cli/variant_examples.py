@@ -112,7 +112,7 @@ def _new_rows(base: Document, taken: set[str]) -> Iterator[Change]:
     for section, table, row in _rows(base):
         if section == "pieces" and (name := f"new_{table}") not in taken:
             copied = {key: value for key, value in row.items() if key not in notes}
-            copied |= {"id": name, "name": f"New {table}", "copies": 1}
+            copied |= {"id": name, "name": str(msg("New {table}", table=table)), "copies": 1}
             yield {"add": {section: {table: {"rows": [copied]}}}}
 
 

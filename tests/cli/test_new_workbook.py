@@ -133,3 +133,15 @@ def test_a_failure_part_way_leaves_nothing():
     call = ("new", too_long_for_the_third_file, "--from", "kungfu_king", "--workbook")
     assert run(*call, "--lang", "zh").status == 2
     assert not list(Path().iterdir())
+
+
+def test_a_table_that_a_sheet_would_change_is_refused():
+    rules = """
+        pieces: {card: {start: deck, rows: [{id: a, lines: ["Stop, thief!", "Go on!"]}]}}
+        zones: {deck: card}
+        endings: {over: {rank: [{most: count(deck.top.lines)}]}}
+        play: [{end: over}]
+    """
+    result = run("new", "mine", "--from", write_game(Path("base.yaml"), rules), "--workbook")
+    assert (result.status, "`card`" in result.err) == (2, True)
+    assert [file.name for file in Path().iterdir()] == ["base.yaml"]

@@ -7,11 +7,13 @@ import os
 import re
 import unicodedata
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
@@ -19,6 +21,9 @@ from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
 from ruleengine.i18n import current_language, joined, msg
 from ruleengine.shell import command_line
+
+if TYPE_CHECKING:
+    from ruleengine.program.ir.model import Program
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\\]|^[.-]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
@@ -49,11 +54,12 @@ def run(arguments: Namespace) -> int:
     if arguments.workbook and arguments.base is None:
         raise UsageError(msg("`--workbook` needs a game to start from: add `--from GAME`"))
     _refuse_existing([path])
+    confirm = None
     if arguments.base is None:
         about = msg("Each turn, play a card or dig for a lucky one. The most points win.")
         made = {path: _filled("game", name=_quoted(title), about=_quoted(str(about))).encode()}
     elif arguments.workbook:
-        made = _workbook_variant(title, path, arguments.base)
+        made, confirm = _workbook_variant(title, path, arguments.base)
     else:
         made = {path: _variant(title, path, arguments.base).encode()}
     _refuse_existing(made)
@@ -70,7 +76,7 @@ def run(arguments: Namespace) -> int:
                 source=source,
             )
         )
-    _write_all(made, path.parent)
+    _write_all(made, path.parent, confirm)
     workbook = path.with_suffix(".xlsx")
     if arguments.json:
         result = {"file": str(path), "schema": str(schema), "extends": arguments.base}
@@ -100,8 +106,8 @@ def _refuse_existing(paths: Iterable[Path]) -> None:
         raise UsageError(msg("`{path}` exists already: choose another name", path=path))
 
 
-def _write_all(made: dict[Path, bytes], folder: Path) -> None:
-    """Creates every file, or else leaves no new file or folder. It never replaces one."""
+def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None] | None) -> None:
+    """Creates every file, and never replaces one. If that or `confirm` fails, all is undone."""
     try:
         with ExitStack() as undo:
             for parent in (*reversed(folder.parents), folder):
@@ -112,6 +118,8 @@ def _write_all(made: dict[Path, bytes], folder: Path) -> None:
                 with path.open("xb") as file:
                     undo.callback(path.unlink)
                     file.write(data)
+            if confirm:
+                confirm()
             undo.pop_all()
     except OSError as fault:
         failure = msg(
@@ -149,15 +157,20 @@ def _filled(template: str, **values: str) -> str:
     return Template(text).substitute(COMMENTS, **values).rstrip("\n") + "\n"
 
 
+def _about(base: Program) -> str:
+    """The variant's `about`, as YAML: in each of the base's languages, if it has several."""
+    tags = base.languages if len(base.languages) > 1 else (current_language(),)
+    texts = {t: msg("A variant of {title}.", title=base.title.plain(t)).text(t) for t in tags}
+    return json.dumps(texts if len(tags) > 1 else texts[tags[0]], ensure_ascii=False)
+
+
 def _variant(title: str, path: Path, base_name: str) -> str:
     from ruleengine.cli.variant_examples import examples
     from ruleengine.definition import read_game, read_game_text
     from ruleengine.language import Compiler, check, player_counts
 
     base = read_game(base_name)
-    base_title = Compiler(base).program().title.plain(current_language())
-    about = msg("A variant of {title}.", title=base_title)
-    values = {"name": _quoted(title), "about": _quoted(str(about))}
+    values = {"name": _quoted(title), "about": _about(Compiler(base).program())}
     # The new file's folder may not exist yet, so examples are tried beside the base.
     assert base.path is not None
     beside_base = str(base.path.with_name(f"{base.path.stem} variant.yaml"))
@@ -180,9 +193,12 @@ def _variant(title: str, path: Path, base_name: str) -> str:
     return _filled("variant", **values, base=named, examples=examples(base, passes))
 
 
-def _workbook_variant(title: str, path: Path, base_name: str) -> dict[Path, bytes]:
-    """The contents of the variant, its workbook and, if it needs one, its file of translations."""
+def _workbook_variant(
+    title: str, path: Path, base_name: str
+) -> tuple[dict[Path, bytes], Callable[[], None]]:
+    """The variant, its workbook and any file of translations; and a check for once they exist."""
     from ruleengine.cli.workbook.contents import Contents
+    from ruleengine.cli.workbook.round_trip import check_round_trip
     from ruleengine.cli.workbook.variant import sheet_lines, translations_file
     from ruleengine.cli.workbook.writer import workbook_bytes
     from ruleengine.definition import plain, read_game
@@ -208,12 +224,11 @@ def _workbook_variant(title: str, path: Path, base_name: str) -> dict[Path, byte
     if contents.texts.translations:
         between = path.with_suffix(".translations.yaml")
         made[between], named = translations_file(contents, named).encode(), between.name
-    about = msg("A variant of {title}.", title=program.title.plain(current_language()))
     text = _filled(
         "variant",
         name=_quoted(title),
-        about=_quoted(str(about)),
+        about=_about(program),
         base=_quoted(named),
         examples=sheet_lines(contents, game, workbook.name),
     )
-    return {path: text.encode()} | made
+    return {path: text.encode()} | made, partial(check_round_trip, program, path)

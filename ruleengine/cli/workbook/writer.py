@@ -16,7 +16,7 @@ from rich.cells import cell_len
 from ruleengine.cli.workbook.contents import Column, Sheet
 from ruleengine.definition import limits
 
-_WRAPPED = Alignment(wrap_text=True, vertical="top")
+_WRAPPED = Alignment(wrap_text=True, horizontal="left", vertical="top")
 _NARROWEST, _WIDEST = 10, 64
 _LINE_POINTS, _MOST_POINTS = 16, 409
 _LONGEST_INLINE_LIST = 255

@@ -127,7 +127,7 @@ class Workbook:
             case "e":
                 return Cell(column, value, "error")
             case "d":
-                return _date(column, from_ISO8601(value))  # type: ignore[no-untyped-call]
+                return _date(column, from_ISO8601(value))
             case "n":
                 return self._number(column, value, int(source.get("s") or 0))
         return Cell(column, _unescaped(value))
@@ -141,7 +141,7 @@ class Workbook:
             is_whole = value.lstrip("-").isdecimal()
             return Cell(column, str(int(value)) if is_whole else f"{number:.15g}")
         try:
-            moment = from_excel(number, self._epoch, shown_as == "duration")  # type: ignore[no-untyped-call]
+            moment = from_excel(number, self._epoch, shown_as == "duration")
         except (OverflowError, ValueError):
             return Cell(column, "#VALUE!", "error")
         return _date(column, moment)
