@@ -10,7 +10,7 @@ import unicodedata
 from pathlib import Path
 
 from ruleengine.diagnostics import Place, did_you_mean, error
-from ruleengine.i18n import Message, msg, one_of, problem
+from ruleengine.i18n import Message, msg, one_of, problem, reason_of
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -61,7 +61,7 @@ def read_bytes(path: Path, suffixes: tuple[str, ...], limit: int, place: Place) 
             _similar_file(path, suffixes),
         ) from None
     except (OSError, ValueError) as fault:
-        reason = getattr(fault, "strerror", None) or msg("that is not a file name")
+        reason = reason_of(fault) if isinstance(fault, OSError) else msg("that is not a file name")
         raise error(
             place,
             problem(

@@ -14,7 +14,7 @@ from jsonschema import Draft7Validator, validators
 from ruleengine.definition import from_data, schema_path
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.engine import Game
-from ruleengine.i18n import Message, msg, problem
+from ruleengine.i18n import Message, msg, problem, reason_of
 from ruleengine.loading import build
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records.writing import Record, checksum
@@ -88,7 +88,7 @@ def _read_bytes(path: Path, place: Place) -> bytes:
         return path.read_bytes()
     except OSError as fault:
         raise UsageError(
-            msg("cannot read `{path}`: {reason}", path=str(path), reason=fault.strerror)
+            msg("cannot read `{path}`: {reason}", path=str(path), reason=reason_of(fault))
         ) from None
 
 

@@ -185,3 +185,15 @@ def test_it_says_how_each_list_was_read(tmp_path):
     ]
     assert read["left_out"] == [{"row": 1, "reason": "title"}, {"row": 5, "reason": "total"}]
     assert (read["ignored"], read["unused_fields"]) == (["Notes"], ["size"])
+
+
+def test_a_list_of_player_counts_is_not_shown_as_a_range(tmp_path):
+    game = write_game(tmp_path / "teams.yaml", "players: [4, 6]\nplay: nothing")
+    assert "4 or 6 players" in run("check", game).out
+
+
+def test_a_fault_in_play_that_a_variant_causes_is_at_its_line(tmp_path):
+    variant = tmp_path / "crowd.yaml"
+    variant.write_text("extends: kungfu_hedgehog\nplayers: 7\n", "utf-8")
+    (fault,) = run("check", variant, "--json").json["games"][0]["faults"]
+    assert (fault["file"], fault["line"]) == (str(variant), 2)

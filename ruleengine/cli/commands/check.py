@@ -73,10 +73,9 @@ class _Report:
             verdict.append(plural("{n:,} warning", "{n:,} warnings", warnings))
         parts = [verdict]
         if not self.errors:
-            low, high = self.players[0], self.players[-1]
-            players = plural("{n:,} player", "{n:,} players", low)
-            if low != high:
-                players = msg("{low} to {high} players", low=low, high=high)
+            from ruleengine.language import describe_counts
+
+            players = describe_counts(self.players)
             parts.append(
                 [players, plural("{n:,} trial game", "{n:,} trial games", self.trial_games)]
             )
@@ -191,15 +190,22 @@ def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report
     from ruleengine.verify import play_trials
 
     counts = sorted({report.players[0], report.players[-1]})
+    games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
+
+    def play(compiler: Compiler) -> int:
+        return play_trials(game_of(document, compiler.program()), games, answers)
+
+    def faults_in_play(compiler: Compiler) -> list[Diagnostic]:
+        play(compiler)  # Raises its fault.
+        return []
+
     failed = set()
     for players in counts:
-        game = game_of(document, compilers[players].program())
         try:
-            games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
-            report.trial_games += play_trials(game, games, answers)
+            report.trial_games += play(compilers[players])
         except RuleFault as fault:
             if fault.place not in failed:
-                found = fault.diagnostics[0]
+                found = compilers[players].blamed([fault.diagnostics[0]], faults_in_play)[0]
                 message = _InPlay("", (("message", found.message),), found.code)
                 report.diagnostics.append(replace(found, message=message))
             failed.add(fault.place)

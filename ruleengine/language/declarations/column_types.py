@@ -13,7 +13,6 @@ from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries, items, scalar
 from ruleengine.i18n import problem
-from ruleengine.language.declarations.column_warnings import report_unread
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import evaluation, texts
 from ruleengine.language.lowering.body import Context
@@ -23,8 +22,6 @@ from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.values import BOOL, NUMBER, TEXT, Type
 from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax.parser import is_name
-
-__all__ = ["infer_types", "report_unread"]
 
 _MOST_NAMED_TEXTS = 200
 """A column with more different texts is taken for prose, unless a rule compares it."""

@@ -6,7 +6,7 @@ from ruleengine.definition import Document, notes
 from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
-from ruleengine.language.declarations import callables, column_types, triggers
+from ruleengine.language.declarations import callables, column_warnings, triggers
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.table import NOUNS
 
@@ -53,7 +53,7 @@ def report(context: Context, document: Document) -> None:
         return
     # A record's rules no longer say which columns came from a card list, which may have extras.
     for table in () if document.is_stored else symbols.tables:
-        column_types.report_unread(context, table)
+        column_warnings.report_unread(context, table)
     triggers.report_idle(context)
     if not unused and "translations" in context.root.entries:
         _report_translations(context, document)
