@@ -88,10 +88,12 @@ def _tree(text: str) -> Tree[Token]:
 _DELIMITERS = frozenset({"LET", "RETURN", "FOR", "LPAR", "RPAR", "LSQB", "RSQB"})
 
 
-def _edge_token(tree: Any, end: int) -> Any:
-    """A tree's first token if `end` is 0, and its last if it is -1."""
-    while hasattr(tree, "children"):
-        tree = [child for child in tree.children if child is not None][end]
+def _edge_token(tree: Any, step: int) -> Any:
+    """A tree's first token if `step` is 1, and its last if it is -1."""
+    while not isinstance(tree, str):
+        children, index = tree.children, min(step, 0)
+        while (tree := children[index]) is None:
+            index += step
     return tree
 
 
@@ -100,19 +102,25 @@ class _Builder:
         self.scalar = scalar
         self.offset = offset
 
-    def span(self, start: int | None, end: int | None) -> Span:
-        return Span(self.scalar, self.offset + (start or 0), self.offset + (end or 0))
+    def name(self, token: Any) -> syntax.Name:
+        at = Span(self.scalar, self.offset + token.start_pos, self.offset + token.end_pos)
+        return syntax.Name(at, token.value)
 
     def build(self, tree: Any, depth: int) -> Any:
+        """The node for a lark tree, or for a token, which is a `str`."""
         if tree is None:
             return None
-        if not hasattr(tree, "children"):  # A token.
-            return syntax.Name(self.span(tree.start_pos, tree.end_pos), str(tree))
-        if tree.data.endswith("_op"):
-            return " ".join(tree.children)
-        if tree.data == "items":
-            return tuple(self.build(child, depth) for child in tree.children)
-        at = self.span(_edge_token(tree, 0).start_pos, _edge_token(tree, -1).end_pos)
+        if isinstance(tree, str):
+            return self.name(tree)
+        rule, children = str(tree.data), tree.children
+        if rule == "words" and len(children) == 1 and depth <= DEEPEST_EXPRESSION:
+            return self.name(children[0])
+        if rule.endswith("_op"):
+            return " ".join(children)
+        if rule == "items":
+            return tuple([self.build(child, depth) for child in children])
+        start, end = _edge_token(tree, 1).start_pos, _edge_token(tree, -1).end_pos
+        at = Span(self.scalar, self.offset + start, self.offset + end)
         if depth > DEEPEST_EXPRESSION:
             message = problem(
                 "over-limit",
@@ -120,9 +128,12 @@ class _Builder:
                 limit=DEEPEST_EXPRESSION,
             )
             raise error(at.place, message, msg("name its parts with `let` or with functions"))
-        children = (c for c in tree.children if getattr(c, "type", None) not in _DELIMITERS)
-        parts = [self.build(child, depth + 1) for child in children]
-        match tree.data:
+        parts = [
+            self.build(child, depth + 1)
+            for child in children
+            if getattr(child, "type", None) not in _DELIMITERS
+        ]
+        match rule:
             case "number":
                 if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
                     raise error(
@@ -133,7 +144,7 @@ class _Builder:
             case "quoted":
                 return syntax.Quoted(at)
             case "words":
-                return parts[0] if len(parts) == 1 else syntax.Words(at, tuple(parts))
+                return syntax.Words(at, tuple(parts))
             case "comprehension":
                 return syntax.Comprehension(at, parts[0], tuple(parts[1:]))
             case "assign":
@@ -142,7 +153,7 @@ class _Builder:
                 return self.two_assignments(at, *parts)
             case "give_if":
                 return syntax.Conditional(at, syntax.Return(at, None), parts[0], None)
-        return _NODES[tree.data](at, *parts)
+        return _NODES[rule](at, *parts)
 
     def assignment(self, at: Span, target: Syntax, op: str, value: Syntax) -> Syntax:
         """In `step if test else x = 1`, the grammar takes all before `=` for the target."""

@@ -160,7 +160,7 @@ class RoutineBuilder:
                 position[entry] = len(kept)
             elif index in reachable:
                 kept.append(entry)
-        code = tuple(_retarget(instruction, position) for instruction in kept)
+        code = tuple([_retarget(s, position) if type(s) in ins.BRANCHING else s for s in kept])
         count = len(self.parameters)
         return ins.Routine(
             self.origin(self.place),
@@ -174,21 +174,23 @@ class RoutineBuilder:
         )
 
     def _reachable(self) -> set[int]:
-        where = {entry: index for index, entry in enumerate(self.code) if isinstance(entry, int)}
+        """The indexes in `code` that can be reached, and its length if its end can be."""
+        code, end = self.code, len(self.code)
+        where = {entry: index for index, entry in enumerate(code) if type(entry) is int}
         seen: set[int] = set()
         pending = [0]
         while pending:
             index = pending.pop()
-            if index in seen:
-                continue
-            seen.add(index)
-            if index == len(self.code):
-                continue
-            entry = self.code[index]
-            if not isinstance(entry, int):
-                pending.extend(where[label] for label in ins.targets(entry) if label in where)
-            if isinstance(entry, int) or ins.falls_through(entry):
-                pending.append(index + 1)
+            while index not in seen:
+                seen.add(index)
+                if index == end:
+                    break
+                if not isinstance(entry := code[index], int):
+                    if type(entry) in ins.BRANCHING:
+                        pending += [where[label] for label in ins.targets(entry) if label in where]
+                    if not ins.falls_through(entry):
+                        break
+                index += 1
         return seen
 
 

@@ -188,7 +188,10 @@ class Body(RoutineBuilder, ABC):
         return contextlib.nullcontext() if node.is_part else self.in_step(node.place, node.id)
 
     def scope_of(self, name: str) -> dict[str, Typed | None] | None:
-        return next((scope for scope in reversed(self.scopes) if name in scope), None)
+        for scope in reversed(self.scopes):
+            if name in scope:
+                return scope
+        return None
 
     @contextmanager
     def scope(self) -> Iterator[None]:

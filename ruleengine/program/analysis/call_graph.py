@@ -23,7 +23,8 @@ class CallSite(NamedTuple):
 
 def calls_in(step: Node) -> list[ins.Invoke | ex.Call]:
     """The calls that an instruction or an expression makes itself."""
-    inner = [part for part in ex.walk(step) if isinstance(part, ex.Call)]
+    parts = step.expressions if isinstance(step, ins.Located) else ex.walk(step)
+    inner = [part for part in parts if type(part) is ex.Call]
     return [*inner, step] if isinstance(step, ins.Invoke) else [*inner]
 
 
@@ -37,14 +38,12 @@ class CallGraph:
     def sites(self, routine: int) -> list[CallSite]:
         """The calls that the routine makes."""
         if routine not in self._sites:
-            steps = enumerate(self._routines[routine].code)
-            self._sites[routine] = [
-                CallSite(routine, at, call) for at, step in steps for call in calls_in(step)
-            ]
+            calls = self._routines[routine].calls
+            self._sites[routine] = [CallSite(routine, at, call) for at, call in calls]
         return self._sites[routine]
 
     def callees(self, routine: int) -> list[int]:
-        return [site.call.routine for site in self.sites(routine)]
+        return [call.routine for _, call in self._routines[routine].calls]
 
     def callers(self, routine: int) -> list[CallSite]:
         """Every call of the routine. Only a pure one needs a search through expressions."""
@@ -63,7 +62,7 @@ class CallGraph:
             CallSite(number, at, step)
             for number, routine in enumerate(self._routines)
             for at, step in enumerate(routine.code)
-            if isinstance(step, ins.Invoke)
+            if type(step) is ins.Invoke
         )
 
     @cached_property

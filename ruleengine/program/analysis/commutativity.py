@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ruleengine.program.analysis.effects import Effects, Footprint, Site
+from ruleengine.program.analysis.effects import Footprint, Site
 from ruleengine.program.analysis.faces import value_for_face
 from ruleengine.program.analysis.locations import NOWHERE, Locations, Zones
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, move_made, unwrapped
@@ -37,7 +37,7 @@ class Traces(NamedTuple):
 class Commutativity:
     def __init__(self, flow: ValueFlow, locations: Locations) -> None:
         self._flow, self._program, self._locations = flow, flow.program, locations
-        self._effects = Effects(flow.program, flow.calls)
+        self._effects = flow.effects
         self._read: dict[tuple[int, int], list[ex.Expr]] = {}
 
     def of_loop(self, routine: int, at: int) -> Traces | None:
@@ -140,7 +140,7 @@ class Commutativity:
     def _reads(self, site: Site) -> list[ex.Expr]:
         """The names and the zones that it looks at, unless it only narrates or checks."""
         if site[:2] not in self._read:
-            parts = () if isinstance(site.step, ins.Say | ins.Assert) else ex.walk(site.step)
+            parts = () if isinstance(site.step, ins.Say | ins.Assert) else site.step.expressions
             self._read[site[:2]] = [part for part in parts if type(part) in _READS]
         return self._read[site[:2]]
 
@@ -148,7 +148,8 @@ class Commutativity:
         """Not bookkeeping, the language's or a metric's, nor a field that each piece has."""
         family = self._program.variables[variable]
         is_field = any(axis.type.base == "piece" for axis in family.axes)
-        return bool(family.name) and not is_field and variable not in self._idle_metrics
+        is_idle = family.name in self._program.metrics and variable in self._idle_metrics
+        return bool(family.name) and not is_field and not is_idle
 
     @cached_property
     def _idle_metrics(self) -> set[int]:
@@ -156,10 +157,10 @@ class Commutativity:
         program = self._program
         idle = {n for n, family in enumerate(program.variables) if family.name in program.metrics}
         for step in (s for routine in program.routines for s in routine.code) if idle else ():
-            own = step.variable if isinstance(step, ins.Store) else None
-            rule = replace(step, metrics=()) if isinstance(step, ins.End) else step
-            loads = (node for node in ex.walk(rule) if isinstance(node, ex.Load))
-            idle -= {load.variable for load in loads if load.variable != own}
+            own = step.variable if type(step) is ins.Store else None
+            for part in (replace(step, metrics=()) if type(step) is ins.End else step).expressions:
+                if type(part) is ex.Load and part.variable != own:
+                    idle.discard(part.variable)
         return idle
 
     def _move_targets(self, footprint: Footprint) -> Zones | None:

@@ -14,10 +14,13 @@ from ruleengine.program.ir import instructions as ins
 
 ENTRY = -1
 """Stands for the caller, as the definition of a parameter."""
+_SETTERS = frozenset((ins.SetLocal, ins.Roll, ins.Fork, ins.Next, ins.Invoke, ins.Ask))
 
 
 def written_slots(step: ins.Instruction) -> tuple[int, ...]:
     """The locals that the instruction may set."""
+    if type(step) not in _SETTERS:
+        return ()
     match step:
         case ins.SetLocal() | ins.Roll() | ins.Fork():
             return (step.slot,)
@@ -38,11 +41,13 @@ class ControlFlow:
 
     @cached_property
     def successors(self) -> list[tuple[int, ...]]:
-        found = []
+        found: list[tuple[int, ...]] = []
         for at, step in enumerate(self.code):
             onward = (at + 1,) if ins.falls_through(step) else ()
-            leaving = (self.exit,) if isinstance(step, ins.Return) else ()
-            found.append(tuple(dict.fromkeys((*onward, *ins.targets(step), *leaving))))
+            if type(step) in ins.BRANCHING:
+                found.append(tuple(dict.fromkeys((*onward, *ins.targets(step)))))
+            else:
+                found.append((self.exit,) if type(step) is ins.Return else onward)
         return [*found, ()]
 
     @cached_property

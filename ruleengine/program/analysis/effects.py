@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard, get_args
 
 from ruleengine.program.analysis.call_graph import CallGraph, calls_in
 from ruleengine.program.ir import expressions as ex
@@ -14,6 +14,11 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.nodes import Node
 
 Reader: TypeAlias = ex.Load | ex.Contents | ex.Top | ex.Where
+_READERS = frozenset(get_args(Reader))
+
+
+def _is_reader(part: ex.Expr) -> TypeGuard[Reader]:
+    return type(part) in _READERS
 
 
 class Site(NamedTuple):
@@ -34,8 +39,8 @@ class Footprint:
     @cached_property
     def readers(self) -> tuple[Reader, ...]:
         """Each expression that looks at a variable or a zone, once."""
-        parts = (part for site in self.sites for part in ex.walk(site.step))
-        return tuple(dict.fromkeys(part for part in parts if isinstance(part, Reader)))
+        parts = (part for site in self.sites for part in site.step.expressions)
+        return tuple(dict.fromkeys(part for part in parts if _is_reader(part)))
 
     @property
     def variables_read(self) -> set[int]:
@@ -47,12 +52,13 @@ class Footprint:
 
     @property
     def asks(self) -> bool:
-        return any(isinstance(site.step, ins.Ask) for site in self.sites)
+        return any(type(site.step) is ins.Ask for site in self.sites)
 
 
 class Effects:
     def __init__(self, program: Program, calls: CallGraph | None = None) -> None:
         self._routines, self._calls = program.routines, calls or CallGraph(program)
+        self._own: dict[int, list[Site]] = {}
 
     def of_routine(self, routine: int) -> Footprint:
         return Footprint(self._sites(self._calls.closure([routine])))
@@ -68,8 +74,13 @@ class Effects:
     def readers(self, node: Node) -> list[Reader]:
         """What one instruction or expression looks at, itself or in the routines that it calls."""
         called = self._calls.closure(call.routine for call in calls_in(node))
-        own = [part for part in ex.walk(node) if isinstance(part, Reader)]
+        own = [part for part in ex.walk(node) if _is_reader(part)]
         return list(dict.fromkeys([*own, *Footprint(self._sites(called)).readers]))
 
     def _sites(self, routines: Iterable[int]) -> tuple[Site, ...]:
-        return tuple(Site(n, *each) for n in routines for each in enumerate(self._routines[n].code))
+        found: list[Site] = []
+        for n in routines:
+            if n not in self._own:
+                self._own[n] = [Site(n, at, step) for at, step in enumerate(self._routines[n].code)]
+            found += self._own[n]
+        return tuple(found)

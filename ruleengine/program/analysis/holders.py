@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from ruleengine.program.analysis.control_flow import ENTRY, written_slots
 from ruleengine.program.analysis.dataflow import reachable
-from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.analysis.liveness import IdentityLiveness
 from ruleengine.program.analysis.locations import NOWHERE, Zones
 from ruleengine.program.analysis.secrets import Secrets
@@ -85,9 +84,7 @@ class Holders:
 
     def _moved_to(self, holder: Use) -> Zones:
         """Where the call may take the piece."""
-        footprint = Effects(self._flow.program, self._flow.calls).of_code(
-            holder.routine, [holder.at]
-        )
+        footprint = self._flow.effects.of_code(holder.routine, [holder.at])
         moves = [
             (self._locations.of(Use(r, at, move.piece)), self._locations.of(Use(r, at, move.zone)))
             for r, at, step in footprint.sites

@@ -128,7 +128,7 @@ class Capacities:
                 case ins.Invoke() if step.result is not None:
                     result = ex.Call(step.routine, (), step.place, routine.locals[step.result])
                     yield ("local", number, step.result), result
-            for part in (step, *ex.walk(step)):
+            for part in (step, *step.expressions):
                 if isinstance(part, ex.Call | ins.Invoke):
                     yield from (
                         (("local", part.routine, n), a) for n, a in enumerate(part.arguments)

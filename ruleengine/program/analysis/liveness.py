@@ -85,7 +85,7 @@ class IdentityLiveness:
     def _read(self, routine: int, at: int) -> set[int]:
         if (routine, at) not in self._reads:
             step = self._flow.program.routines[routine].code[at]
-            slots = {part.slot for part in ex.walk(step) if isinstance(part, ex.Local)}
+            slots = {part.slot for part in step.find(ex.Local)}
             self._reads[routine, at] = {step.items} if isinstance(step, ins.Next) else slots
         return self._reads[routine, at]
 

@@ -51,8 +51,8 @@ class Locations:
             for number, routine in enumerate(self._program.routines)
             if routine.kind in EVENT_KINDS
             for at, step in enumerate(routine.code)
-            for part in ex.walk(step)
-            if isinstance(part, ex.Fold) and isinstance(part.source, ex.Const)
+            for part in step.find(ex.Fold)
+            if isinstance(part.source, ex.Const)
             if part.source.type.base == "zone"
         )
 

@@ -19,6 +19,10 @@ from ruleengine.program.analysis.value_flow import Use, ValueFlow, filtered, mov
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 
+_NOT_RULES = frozenset((ins.Say, ins.Assert))
+_LOOKS = frozenset((ex.Compare, ex.Fold, ex.Top, ex.Item, ex.Position, ex.Where))
+"""Only these can look at the order of a list, or at which piece is which."""
+
 
 class ObservedOrder:
     """Only the rules count: not invariants, strategies, scenarios, narration or how a piece shows.
@@ -39,7 +43,7 @@ class ObservedOrder:
         for number, at, step in self._steps:
             if lists := [Use(number, at, part) for part in self._observed_in(step)]:
                 self._observe(use for use in lists if not self._is_just_shuffled(use))
-            if isinstance(step, ins.Next):
+            if type(step) is ins.Next:
                 type_ = self._program.routines[number].locals[step.items]
                 self._unjudged.append(Use(number, at, ex.Local(step.items, type_)))
 
@@ -96,27 +100,23 @@ class ObservedOrder:
     def _rules(self) -> Iterator[tuple[int, int, ins.Instruction]]:
         routines = self._program.routines
 
-        def steps(number: int) -> Iterator[tuple[int, ins.Instruction]]:
-            for at, step in enumerate(routines[number].code):
-                if not isinstance(step, ins.Say | ins.Assert):
-                    yield at, step
-
-        def callees(number: int) -> Iterator[int]:
-            counted = dict(steps(number))
-            return (s.call.routine for s in self._flow.calls.sites(number) if s.at in counted)
+        def callees(number: int) -> list[int]:
+            code, calls = routines[number].code, routines[number].calls
+            return [call.routine for at, call in calls if type(code[at]) not in _NOT_RULES]
 
         for number in reachable([self._program.main], callees):
-            for at, step in steps(number):
-                # An event's own loops and searches are over its triggers.
-                if routines[number].kind not in EVENT_KINDS:
-                    yield number, at, step
+            # An event's own loops and searches are over its triggers.
+            if routines[number].kind not in EVENT_KINDS:
+                for at, step in enumerate(routines[number].code):
+                    if type(step) not in _NOT_RULES:
+                        yield number, at, step
 
     def _observed_in(self, step: ins.Instruction) -> Iterator[ex.Expr]:
-        pending = list(ex.operands(step))
+        pending = _looks_in(step)
         while pending:
             match node := pending.pop():
                 case ex.Compare(_, ex.Position() as search, ex.Const(0)):
-                    pending += ex.operands(search)  # Only asks whether it is there.
+                    pending += _looks_in(search)  # Only asks whether it is there.
                     continue
                 case ex.Fold(source=ex.Range()) if whole := filtered(node):
                     pending.append(whole)
@@ -129,13 +129,13 @@ class ObservedOrder:
                     yield node.source
                 case ex.Compare() if node.left.type.is_list:
                     yield from (node.left, node.right)
-            pending += ex.operands(node)
+            pending += _looks_in(node)
 
     @cached_property
     def _singled_out(self) -> set[int]:
         """The kinds whose pieces have fields, or are compared, looked for or located."""
         types = [axis.type for family in self._program.variables for axis in family.axes]
-        pending = [part for _, _, step in self._steps for part in ex.operands(step)]
+        pending = [part for _, _, step in self._steps for part in _looks_in(step)]
         while pending:
             match node := pending.pop():
                 case ex.Fold(source=ex.Range()) if whole := filtered(node):
@@ -145,7 +145,7 @@ class ObservedOrder:
                     types.append(node.left.type)
                 case ex.Position(piece) | ex.Where(piece):
                     types.append(piece.type)
-            pending += ex.operands(node)
+            pending += _looks_in(node)
         return {type_.table for type_ in types if type_.base == "piece"}
 
     def _finds_any_copy(self, node: ex.Fold) -> bool:
@@ -221,3 +221,16 @@ class ObservedOrder:
         if isinstance(step, ins.Ask | ins.End | ins.Invoke) and not move_made(self._program, step):
             return False
         return next(self._observed_in(step), None) is None
+
+
+def _looks_in(node: ins.Instruction | ex.Expr) -> list[ex.Expr]:
+    """The outermost of the `_LOOKS` inside the node."""
+    if isinstance(node, ins.Located) and _LOOKS.isdisjoint(map(type, node.expressions)):
+        return []
+    found, pending = [], ex.operands(node)
+    for part in pending:
+        if type(part) in _LOOKS:
+            found.append(part)
+        elif part.CHILDREN:
+            pending += ex.operands(part)
+    return found

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from ruleengine.program.analysis.effects import Effects, Site
+from ruleengine.program.analysis.effects import Site
 from ruleengine.program.analysis.value_flow import ValueFlow
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -42,7 +42,7 @@ def secret_stores(flow: ValueFlow, routine: int, at: int) -> list[Site]:
     stretch = sorted({*graph.region(at), *(inside if is_question else ())})
     return [
         site
-        for site in Effects(program, flow.calls).of_code(routine, stretch).sites
+        for site in flow.effects.of_code(routine, stretch).sites
         if isinstance(site.step, ins.Store)
         and program.variables[site.step.variable].seen_by != "everyone"
     ]

@@ -18,7 +18,6 @@ from typing import Literal, NamedTuple
 
 from ruleengine.program.analysis.control_flow import ENTRY, written_slots
 from ruleengine.program.analysis.dataflow import FixedPoint
-from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.analysis.locations import Locations
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same, move_made, unwrapped
 from ruleengine.program.ir import expressions as ex
@@ -271,7 +270,7 @@ class Secrets:
 
     def _may_ask(self, point: _Point) -> bool:
         stretch = [point.at, *self._flow.graph(point.routine).region(point.at)]
-        return Effects(self._program, self._flow.calls).of_code(point.routine, stretch).asks
+        return self._flow.effects.of_code(point.routine, stretch).asks
 
 
 def _names(first: ex.Expr, second: ex.Expr) -> bool:

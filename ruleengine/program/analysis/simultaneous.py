@@ -41,7 +41,7 @@ def check_together(program: Program) -> Iterator[Diagnostic]:
     flow = ValueFlow(program)
     for number, routine in enumerate(program.routines):
         for at, step in enumerate(routine.code):
-            if isinstance(step, ins.Fork):
+            if type(step) is ins.Fork:
                 block = _Frame(number, range(at + 1, step.target))
                 yield from dict.fromkeys(_Together(flow, step).faults(block))
 
@@ -143,7 +143,7 @@ class _Together:
         """Whether a test on the way may tell who the player is, or be a fixed flag."""
         graph = self._flow.graph(frame.routine)
         tests = (n for n in graph.controllers(at) if n in frame.stretch)
-        for test, part in ((n, part) for n in tests for part in ex.walk(graph.code[n])):
+        for test, part in ((n, part) for n in tests for part in graph.code[n].expressions):
             if _tests_a_player(part):
                 return True
             given = self._parameter(frame, test, part) if isinstance(part, ex.Local) else None

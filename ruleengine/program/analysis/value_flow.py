@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ruleengine.program.analysis.call_graph import CallGraph
 from ruleengine.program.analysis.control_flow import ENTRY, ControlFlow
+from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -32,7 +33,7 @@ class Use(NamedTuple):
 
 def unwrapped(node: ex.Expr) -> ex.Expr:
     """The expression without its checks for `none`."""
-    while isinstance(node, ex.Need):
+    while type(node) is ex.Need:
         node = node.value
     return node
 
@@ -72,17 +73,18 @@ def _finds_an_item(test: ex.Expr | None) -> bool:
 
 def move_made(program: Program, step: ins.Instruction) -> ins.Move | None:
     """The move that a step makes, directly or by way of its triggers."""
-    if isinstance(step, ins.Invoke) and program.routines[step.routine].kind == "move_event":
+    if type(step) is ins.Invoke and program.routines[step.routine].kind == "move_event":
         piece, _, zone, *_ = step.arguments
         return ins.Move(step.origin, piece, zone)
-    return step if isinstance(step, ins.Move) else None
+    return step if type(step) is ins.Move else None
 
 
 class ValueFlow:
-    """The call graph and the control-flow graphs of one program, for its analyses to share."""
+    """One program's call graph, effects and control-flow graphs, for its analyses to share."""
 
     def __init__(self, program: Program) -> None:
         self.program, self.calls = program, CallGraph(program)
+        self.effects = Effects(program, self.calls)
         self._graphs: dict[int, ControlFlow] = {}
         self._binders: dict[int, dict[int, ex.Expr]] = {}
 
@@ -98,7 +100,7 @@ class ValueFlow:
             (number, at, step)
             for number, routine in enumerate(self.program.routines)
             for at, step in enumerate(routine.code)
-            if isinstance(step, ins.Ask)
+            if type(step) is ins.Ask
         ]
 
     def stores(self, variable: int) -> list[tuple[int, int, ins.Store]]:
@@ -123,8 +125,8 @@ class ValueFlow:
             self._binders[routine] = {
                 part.slot: part.value if isinstance(part, ex.Let) else part.source
                 for step in self.program.routines[routine].code
-                for part in ex.walk(step)
-                if isinstance(part, ex.Let | ex.Fold)
+                for part in step.expressions
+                if type(part) is ex.Let or type(part) is ex.Fold
             }
         return self._binders[routine].get(slot)
 
@@ -182,6 +184,6 @@ class ValueFlow:
         found = defaultdict(list)
         for number, routine in enumerate(self.program.routines):
             for at, step in enumerate(routine.code):
-                if isinstance(step, ins.Store):
+                if type(step) is ins.Store:
                     found[step.variable].append((number, at, step))
         return found

@@ -6,9 +6,8 @@ Each expression has a `type`: a field, or a property where the operands decide i
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import reduce
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
@@ -369,25 +368,32 @@ def operands(node: Node) -> list[Expr]:
     found: list[Expr] = []
     for name in node.CHILDREN:
         child = getattr(node, name)
-        if type(child) in _EXPRESSIONS:
+        if type(child) in EXPRESSIONS:
             found.append(child)
         elif child is not None:
             for part in child if type(child) is tuple else (child,):
-                found += (part,) if type(part) in _EXPRESSIONS else operands(part)
+                found += (part,) if type(part) in EXPRESSIONS else operands(part)
     return found
 
 
-def walk(node: Node | None) -> Iterator[Expr]:
-    """Every expression inside `node`, at any depth, and `node` itself if it is one."""
-    if node is None:
-        return
-    pending = [cast("Expr", node)] if type(node) in _EXPRESSIONS else operands(node)
+def walk(node: Node | None) -> list[Expr]:
+    """Every expression inside `node`, at any depth, and `node` itself if it is one.
+
+    An instruction remembers this as its `expressions`.
+    """
+    found = []
+    pending: list[Any] = [node]
     while pending:
-        expression = pending.pop()
-        yield expression
-        if expression.CHILDREN:
-            pending += operands(expression)
+        part = pending.pop()
+        if type(part) is tuple:
+            pending += part
+        elif part is not None:
+            if type(part) in EXPRESSIONS:
+                found.append(part)
+            for name in part.CHILDREN:
+                pending.append(getattr(part, name))
+    return found
 
 
 _COSTLY = frozenset((Fold, Call, Need, Arithmetic, Range, Concat))
-_EXPRESSIONS = frozenset(Expr.__args__)
+EXPRESSIONS = frozenset(Expr.__args__)

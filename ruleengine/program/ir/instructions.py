@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from functools import cached_property
+from typing import TypeAlias, TypeVar
 
 from msgspec import Struct
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
-from ruleengine.program.ir.expressions import FALSE, Expr, Fold, Local
+from ruleengine.program.ir.expressions import FALSE, Call, Expr, Fold, Local, walk
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.origins import Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
 from ruleengine.program.limits import DEPTH_PER_CALL, WORK_PER_TURN
 
+E = TypeVar("E", bound=Expr)
 
-class Located(Node, frozen=True):
+
+class Located(Node, frozen=True, dict=True):
+    """It never changes, so it remembers what is found out about it, from one pass to the next."""
+
     origin: Origin
 
     @property
     def place(self) -> Place:
         return self.origin.place
+
+    @cached_property
+    def expressions(self) -> list[Expr]:
+        """Every expression inside it, at any depth."""
+        return walk(self)
+
+    def find(self, kind: type[E]) -> list[E]:
+        """Every expression of that class inside it, at any depth."""
+        return [part for part in self.expressions if type(part) is kind]
 
 
 class SetLocal(Located, frozen=True):
@@ -242,6 +256,10 @@ Instruction: TypeAlias = (
 )
 
 PURE_INSTRUCTIONS = (SetLocal, Jump, JumpUnless, Switch, Next, Return, Assert)
+_PURE = frozenset(PURE_INSTRUCTIONS)
+BRANCHING = frozenset((Jump, JumpUnless, Next, Fork, Switch, Ask))
+"""The instructions that have `targets`."""
+_NEVER_FALLING = frozenset((Jump, Switch, Ask, Return, End))
 
 
 class CallCost(Struct, frozen=True):
@@ -289,14 +307,28 @@ class Routine(Located, frozen=True):
     @property
     def formula(self) -> Expr | None:
         """The expression that it returns, if it does nothing else."""
-        return self.code[0].value if self.code and isinstance(self.code[0], Return) else None
+        return self.code[0].value if self.code and type(self.code[0]) is Return else None
 
     @property
     def is_pure(self) -> bool:
-        return all(isinstance(instruction, PURE_INSTRUCTIONS) for instruction in self.code)
+        return _PURE.issuperset(map(type, self.code))
+
+    @cached_property
+    def calls(self) -> list[tuple[int, Invoke | Call]]:
+        """Each call that it makes, from a step or inside an expression, with its position."""
+        found: list[tuple[int, Invoke | Call]] = []
+        for at, step in enumerate(self.code):
+            for part in step.expressions:
+                if type(part) is Call:
+                    found.append((at, part))
+            if type(step) is Invoke:
+                found.append((at, step))
+        return found
 
 
 def targets(instruction: Instruction) -> tuple[int, ...]:
+    if type(instruction) not in BRANCHING:
+        return ()
     match instruction:
         case Jump() | JumpUnless() | Next() | Fork():
             return (instruction.target,)
@@ -308,6 +340,6 @@ def targets(instruction: Instruction) -> tuple[int, ...]:
 
 
 def falls_through(instruction: Instruction) -> bool:
-    if isinstance(instruction, Assert):
+    if type(instruction) is Assert:
         return instruction.condition != FALSE
-    return not isinstance(instruction, Jump | Switch | Ask | Return | End)
+    return type(instruction) not in _NEVER_FALLING

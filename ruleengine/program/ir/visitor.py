@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import cache
 from operator import is_
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, get_args, overload
 
 from msgspec.structs import replace
 
-from ruleengine.program.ir.expressions import Expr, Local
-from ruleengine.program.ir.instructions import Instruction, Routine
+from ruleengine.program.ir.expressions import EXPRESSIONS, Expr, Local
+from ruleengine.program.ir.instructions import Branch, Field, Instruction, Routine
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.nodes import Node
+from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type, Value
 
 N = TypeVar("N", bound=Node)
@@ -47,7 +47,8 @@ class Transformer:
         self.program = program
         self._locals: list[Type] = []
         self._new_arrays: dict[tuple[Value, ...], int] = {}
-        self._methods: dict[type[Node], Callable[[Any], Any]] = {}
+        self._methods = {kind: getattr(self, name) for kind, name in _visits(type(self)).items()}
+        self._only_expressions = self._methods.keys() <= EXPRESSIONS
 
     def run(self) -> Program:
         """The rewritten program."""
@@ -65,10 +66,18 @@ class Transformer:
         code = []
         for position, instruction in enumerate(routine.code):
             self.position = position
-            code.append(self.visit(instruction))
+            code.append(self.visit(instruction) if self.is_affected(instruction) else instruction)
         if all(map(is_, code, routine.code)):
             return routine
         return replace(routine, code=tuple(code), locals=tuple(self._locals))
+
+    def is_affected(self, step: Instruction) -> bool:
+        """Whether the instruction is worth visiting.
+
+        If every method is for an expression, one without such an expression is passed over.
+        """
+        kinds = map(type, step.expressions) if self._only_expressions else None
+        return kinds is None or not self._methods.keys().isdisjoint(kinds)
 
     @overload
     def visit(self, node: Expr) -> Expr: ...
@@ -78,11 +87,9 @@ class Transformer:
     def visit(self, node: Node) -> Node: ...
     def visit(self, node: Node) -> Any:
         """What the node's `visit_...` method gives, or `generic_visit` if there is none."""
-        kind = type(node)
-        method = self._methods.get(kind)
-        if method is None:
-            method = self._methods[kind] = getattr(self, _method_name(kind), self.generic_visit)
-        return method(node)
+        if method := self._methods.get(type(node)):
+            return method(node)
+        return self.generic_visit(node)
 
     def generic_visit(self, node: N) -> N:
         """The node with each of its children visited."""
@@ -110,5 +117,12 @@ class Transformer:
 
 
 @cache
-def _method_name(kind: type[Node]) -> str:
-    return "visit" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), kind.__name__)
+def _visits(transformer: type[Transformer]) -> dict[type[Node], str]:
+    """The name of its method for each class of node that it has one for."""
+    return {kind: name for kind, name in _method_names().items() if hasattr(transformer, name)}
+
+
+@cache
+def _method_names() -> dict[type[Node], str]:
+    kinds = [*EXPRESSIONS, *get_args(Instruction), Branch, Field, Phrase]
+    return {kind: "visit" + re.sub("([A-Z])", r"_\1", kind.__name__).lower() for kind in kinds}

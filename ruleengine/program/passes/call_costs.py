@@ -39,7 +39,7 @@ def set_call_costs(program: Program) -> Program:
         if formula is None or number in trees or len(path) > _DEEPEST_SEARCH:
             return None if formula is None else trees.setdefault(number, None)
         path.append(number)
-        found = [measure(part.routine) for part in ex.walk(formula) if type(part) is ex.Call]
+        found = [measure(call.routine) for call in program.routines[number].code[0].find(ex.Call)]
         path.pop()
         calls = 1 + sum(tree.calls for tree in found if tree)
         height = 1 + max((tree.height for tree in found if tree), default=0)

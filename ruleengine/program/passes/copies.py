@@ -51,7 +51,6 @@ class _Keys(Transformer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._flow = ValueFlow(program)
-        self._asking = {routine for routine, _, _ in self._flow.questions}
         self._with_copies = kinds_with_copies(program)
         self._repeats, self._liveness = Repeats(self._flow), IdentityLiveness(self._flow)
         self._secrets = Secrets(program, self._flow)
@@ -70,9 +69,8 @@ class _Keys(Transformer):
     def _rivals(self) -> list[set[RowRef]]:
         return list(Commutativity(self._flow, self._locations).rival_triggers())
 
-    def rewrite_routine(self, number: int) -> ins.Routine:
-        asks = number in self._asking
-        return super().rewrite_routine(number) if asks else self.program.routines[number]
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return type(step) is ins.Ask
 
     def visit_ask(self, step: ins.Ask) -> ins.Ask:
         branches = tuple(

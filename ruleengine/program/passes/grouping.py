@@ -22,10 +22,8 @@ def push_down_filters(program: Program) -> Program:
 
 
 class _FilterMover(Transformer):
-    def rewrite_routine(self, number: int) -> ins.Routine:
-        routine = self.program.routines[number]
-        asks = any(isinstance(instruction, ins.Ask) for instruction in routine.code)
-        return super().rewrite_routine(number) if asks else routine
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return type(step) is ins.Ask
 
     def visit_branch(self, branch: ins.Branch) -> ins.Branch:
         if branch.where is None or len(branch.fields) != 1:

@@ -50,13 +50,16 @@ class _Inliner(Transformer):
         self._callee: ins.Routine | None = None
         self._depth = self._budget = 0
 
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return ex.Call in map(type, step.expressions)
+
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]
         formula = callee.formula
         if formula is None or callee.memo is not None or callee.call_cost != ins.FREE_CALL:
             return node
         if node.routine not in self._sizes:
-            self._sizes[node.routine] = sum(1 for _ in ex.walk(formula))
+            self._sizes[node.routine] = len(callee.code[0].expressions)
         if self._depth == 0:
             self._budget = _MOST_NODES_FOR_A_CALL
         size = self._sizes[node.routine]

@@ -31,8 +31,8 @@ def memoize(program: Program) -> Program:
         return min(CALL_DEPTH, below) + 1
 
     heights: FixedPoint[int, int] = FixedPoint(height, 1)
-    sites = (site for number in range(len(routines)) for site in calls.sites(number))
-    callers = Counter(site.call.routine for site in sites if isinstance(site.call, ex.Call))
+    made = (call for routine in routines for _, call in routine.calls)
+    callers = Counter(call.routine for call in made if type(call) is ex.Call)
     for number, count in callers.items():
         routine = routines[number]
         parameters = routine.locals[: routine.parameters]
@@ -44,7 +44,7 @@ def memoize(program: Program) -> Program:
 
 
 def _has_loop(code: Footprint) -> bool:
-    return any(isinstance(part, ex.Fold) for site in code.sites for part in ex.walk(site.step))
+    return any(site.step.find(ex.Fold) for site in code.sites)
 
 
 def _memo(program: Program, reads: Footprint, height: int) -> Memo:

@@ -71,6 +71,9 @@ class _Orderer(Transformer):
                 routines[new] = self.rewrite_routine(version[0])
         return replace(self.program, routines=tuple(routines[n] for n in range(len(routines))))
 
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return type(step) in (ins.Invoke, ins.SetLocal)
+
     def visit_invoke(self, step: ins.Invoke) -> ins.Invoke:
         given = tuple(
             (slot, self._order(step.arguments[slot])) for slot in self._slots(step.routine)
@@ -155,6 +158,6 @@ def _as_choice(pieces: ex.Expr) -> ex.Either | None:
 
 
 def _is_affected(step: ins.Instruction, movers: set[int]) -> bool:
-    if isinstance(step, ins.SetLocal):
-        return isinstance(step.value, ex.Pickup)
-    return isinstance(step, ins.Invoke) and step.routine in movers
+    if type(step) is ins.SetLocal:
+        return type(step.value) is ex.Pickup
+    return type(step) is ins.Invoke and step.routine in movers

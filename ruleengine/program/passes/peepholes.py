@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE
 from ruleengine.program.ir.visitor import Transformer
@@ -22,6 +23,9 @@ class _Simplifier(Transformer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._kinds_in_piles = {z.type.table for z in program.zones if z.seen_by == "nobody"}
+
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return not {ex.Position, ex.Fold}.isdisjoint(map(type, step.expressions))
 
     def visit_compare(self, node: ex.Compare) -> ex.Expr:
         """`piece in zone` and `piece not in zone` ask where the piece is, and scan nothing."""

@@ -34,17 +34,12 @@ class _Marker(Transformer):
                 self._marked.add((routine, at))
             if step.secret:
                 self._marked.update(site[:2] for site in secret_stores(flow, routine, at))
-        self._routines = {routine for routine, _ in self._marked}
 
-    def rewrite_routine(self, number: int) -> ins.Routine:
-        is_marked = number in self._routines
-        return super().rewrite_routine(number) if is_marked else self.program.routines[number]
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return (self.routine_number, self.position) in self._marked
 
     def visit_ask(self, step: ins.Ask) -> ins.Ask:
-        return replace(step, even_if_forced=True) if self._is_marked() else step
+        return replace(step, even_if_forced=True)
 
     def visit_store(self, step: ins.Store) -> ins.Store:
-        return replace(step, obvious=False) if self._is_marked() else step
-
-    def _is_marked(self) -> bool:
-        return (self.routine_number, self.position) in self._marked
+        return replace(step, obvious=False)
