@@ -8,9 +8,9 @@ import pytest
 import release_support
 from cli_support import run, write_game
 
-import ruleengine
 from ruleengine.definition import bundled_games, notes, read_game
-from ruleengine.language import Compiler, check
+from ruleengine.language import Compiler
+from ruleengine.loading import game_of
 
 NO_SHEETS = {"connect_four", "goofspiel", "kuhn_poker", "liars_dice", "pig", "tic_tac_toe"}
 
@@ -28,7 +28,9 @@ def new(base, lang="en"):
 
 def summary(name):
     """The tables in every language, and a seeded game with its story in each."""
-    game = ruleengine.load(name)
+    compiler = Compiler(document := read_game(name))
+    assert not compiler.diagnostics()
+    game = game_of(document, compiler.program(optimise=False))
     languages = game.program.languages
     texts = [
         (table.ids, [t and t.plain(tag) for t in (*table.labels, *table.descriptions)])
@@ -43,17 +45,16 @@ def summary(name):
 base_summary = cache(summary)
 
 
-def labels(table, lang):
-    tables = Compiler(read_game("mine.yaml")).program(optimise=False).tables
-    (found,) = (each for each in tables if each.name == table)
-    return [label.plain(lang) for label in found.labels], found.descriptions
+def my_table(name):
+    compiler = Compiler(read_game("mine.yaml"))
+    assert not compiler.diagnostics()
+    return next(table for table in compiler.program(optimise=False).tables if table.name == name)
 
 
 @pytest.mark.parametrize("lang", ["en", "zh-Hans", "zh-Hant"])
 @pytest.mark.parametrize("base", sorted(bundled_games().keys() - NO_SHEETS))
 def test_unedited_it_is_the_same_game(base, lang):
     new(base, lang)
-    assert not Compiler(read_game("mine.yaml")).diagnostics()
     assert summary("mine.yaml") == base_summary(base)
 
 
@@ -86,11 +87,11 @@ def test_edits_show_in_every_language_with_no_warning():
     sheet["B5"] = "洪拳"
     sheet.cell(5, column["武力"], 1)
     book.save("mine.xlsx")
-    assert not check(read_game("mine.yaml"), 3)
+    boxers = my_table("boxer")
     for lang, kept in (("en", "Tai Chi"), ("zh-Hans", "太极拳"), ("zh-Hant", "太極拳")):
-        names, texts = labels("boxer", lang)
+        names = [label.plain(lang) for label in boxers.labels]
         assert (names[0], *names[2:]) == ("咏春", kept, "洪拳")
-        assert "7" in texts[0].plain(lang)
+        assert "7" in boxers.descriptions[0].plain(lang)
 
 
 def test_the_stand_in_notes_can_be_switched_off():
@@ -115,7 +116,7 @@ def test_text_stays_text_and_headings_explain_themselves():
         play: [{{end: over}}]
     """
     sheet = new(write_game(Path("base.yaml"), rules))["card"]
-    assert labels("card", "en")[0] == names
+    assert [label.plain("en") for label in my_table("card").labels] == names
     assert {(cell.data_type, cell.number_format) for cell in sheet["B"]} == {("s", "@")}
     assert all(cell.comment.text for cell in sheet[1])
     lists = {each.formula1 for each in sheet.data_validations.dataValidation}

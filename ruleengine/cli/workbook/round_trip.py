@@ -43,7 +43,7 @@ def _values(program: Program, table: Table, languages: tuple[str, ...]) -> objec
     def worded(text: Text | None) -> list[str]:
         return [text.plain(tag).strip() if text else "" for tag in languages]
 
-    def cell(value: Value, is_text: bool) -> object:
+    def cell(value: int | tuple[Value, ...], is_text: bool) -> object:
         if isinstance(value, tuple):
             return [cell(item, is_text) for item in value]
         return worded(program.texts[value]) if is_text and value != NONE else value
