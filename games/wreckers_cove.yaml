@@ -25,7 +25,7 @@ pieces:
       cards_drawn: 0
       effect_amount: 0 # Any other number in its text
       printed_worth: 0
-      worth(p): this.printed_worth
+      worth(p): 0
       effect(user): nothing
       strike(raider, victim): nothing
 

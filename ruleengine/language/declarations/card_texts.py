@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleengine.diagnostics import DefinitionError, did_you_mean, error
+from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import best_language, joined, msg, msg_in, problem
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import columns, evaluation, texts
@@ -70,7 +71,13 @@ class _Filler:
         for tag in self._context.program.languages:
             if best_language(tag, spans) is None:
                 parts[tag] = next(iter(parts.values()))
-        return Text({tag: ("".join(self._worded(each, tag)),) for tag, each in parts.items()})
+        filled = {tag: "".join(self._worded(each, tag)) for tag, each in parts.items()}
+        # A translation may also be listed under the text as it reads, such as `Scout (1)`.
+        as_read = Scalar(next(iter(filled.values())), self._table.rows[row].place)
+        for tag, span in texts.versions(self._context, as_read).items():
+            if span.scalar is not as_read and "{" not in span.text:
+                filled[tag] = span.text
+        return Text({tag: (text,) for tag, text in filled.items()})
 
     def _parts(self, row: int, span: sx.Span) -> list[str | _Printed]:
         """A text with no value in it is left exactly as written, doubled braces too."""
