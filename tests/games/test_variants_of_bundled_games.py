@@ -48,3 +48,15 @@ def test_a_new_default_worth_leaves_the_cards_that_have_their_own(tmp_path):
     now = variant(tmp_path, text, base="wreckers_cove")
     then = variant(tmp_path, text, "then.yaml", RELEASED / "wreckers_cove.yaml")
     assert [result(now, seed) for seed in range(3)] == [result(then, seed) for seed in range(3)]
+
+
+def test_a_variant_with_its_own_rules_may_give_a_column_another_type(tmp_path):
+    (tmp_path / "base.yaml").write_text(
+        "format: 1\nname: Base\nplayers: 1\nzones: {deck: card}\nplay: nothing\n"
+        "pieces: {card: {rows: [{id: x, might: 1}]}}\n"
+        "functions: {worth(c): c.might}\nscore: sum(worth(c) for c in deck)\n",
+        "utf-8",
+    )
+    (tmp_path / "cards.csv").write_text("id,might\na,weak\nb,strong\n", "utf-8")
+    text = "pieces: {card: {from: cards.csv}}\nfunctions: {worth: 5 if c.might == strong else 1}"
+    assert variant(tmp_path, text, base="base.yaml").start(1).scores == [5 + 1]

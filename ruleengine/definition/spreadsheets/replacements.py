@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from ruleengine.definition.mentions import tables_of
+from ruleengine.definition.mentions import Mentions, tables_of
 from ruleengine.definition.spreadsheets.card_lists import CardList
 from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
 from ruleengine.definition.spreadsheets.expectations import (
@@ -98,11 +98,15 @@ class _Replacement:
             types = {type(v.value) for cell in self._base.samples[key] for v in values_in(cell)}
             source = self._base.source_table(key) if self._base.words(key) else None
             cells = [row.entries[key] for row in self._rows if key in row.entries]
-            for value in (value for cell in cells for value in values_in(cell)):
-                if value.text == "none" or not value.place.cell or self._is_worked_out(value):
-                    continue
-                if fault := self._wrong_type(key, value, types, source):
-                    yield fault
+            found = [
+                self._wrong_type(key, value, types, source)
+                for cell in cells
+                for value in values_in(cell)
+                if value.text != "none" and value.place.cell and not self._is_worked_out(value)
+            ]
+            # A variant may give a whole column another type, along with its own rules for it.
+            if not (all(found) and key in Mentions(self._base.around.owners[1:]).members):
+                yield from filter(None, found)
 
     def _is_worked_out(self, value: Scalar) -> bool:
         names = set(_NAME.findall(value.text))
