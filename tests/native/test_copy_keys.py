@@ -1,10 +1,11 @@
 """Copies of a piece are one answer only if the field's `copy_keys` are equal for them."""
 
 import pytest
-from helpers import game
+from helpers import game, play_randomly
 from msgspec.structs import replace
 from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
 
+from ruleengine.bots import Seat, make_bot
 from ruleengine.engine import Game
 from ruleengine.native.game import NativeGame
 from ruleengine.program.ir import expressions as ex
@@ -72,3 +73,44 @@ def test_c_merges_the_same_copies(key):
     rules = keyed(key)
     native = NativeGame(rules.program)
     assert all(play_in_step(rules, native, seed) for seed in range(30))
+
+
+TOGETHER = """
+    pieces:
+      card: {rows: [{id: boar, copies: 6}]}
+    zones: {box: card, player.hand: {holds: card, seen_by: owner}, player.pile: card}
+    state: {player.total: 0}
+    functions:
+      shed(p): move(choose(p, p.hand), p.pile)
+      shed_twice(p): [shed(p), shed(p)]
+    play:
+      - move(take(box, 3), p.hand) for p in players
+      - together: p in players
+        do:
+          - let lucky = first(p.hand, boar)
+          - shed_twice(p)
+          - p.total = 1 if lucky in p.hand
+    score: p.total
+"""
+
+
+def test_a_piece_held_by_a_caller_is_set_apart_inside_together():
+    rules = game(TOGETHER)
+    assert any(routine.extra_parameters for routine in rules.program.routines)
+    found = set()
+    for seed in range(30):
+        *_, last = play_randomly(rules.start(seed), seed)
+        found.add(tuple(last.scores))
+    assert found == {(0, 0), (0, 1), (1, 0), (1, 1)}
+
+
+@needs_compiler
+def test_both_engines_play_and_search_alike_with_pieces_passed_down_inside_together():
+    rules = game(TOGETHER)
+    native = NativeGame(rules.program)
+    assert all(play_in_step(rules, native, seed) for seed in range(20))
+    in_c, interpreted = (make_bot("mcts:40", rules, e) for e in ("native", "interpreter"))
+    for seed in range(3):
+        for state in play_randomly(rules.start(seed), seed):
+            for seat in (Seat(state.clone(), number) for number in state.to_act):
+                assert in_c.tally(seat) == interpreted.tally(seat) is not None

@@ -25,6 +25,10 @@ functions:
     - dig(n - 1) if n > 1 else drop
     - total = total * 2 + (1 if a in line else 0)
   second(cs): cs[2]
+  remembered(): held
+  peek(): total = 1 if held in line else 0
+  forget(): held = none
+  tally(c): total += 1; total *= 2 if c == wolf
 score: total
 play:
   - move(first(box, boar), line); move(wolf, line); move(box, line)
@@ -49,6 +53,13 @@ DIFFER = [
     "drop; kept += c for c in line; total = kept[1].n",
     "held = first(line, boar); drop; total = 1 if held in line else 0",
     "kept = [first(line, boar)]; drop; total = count(c in kept if c in line)",
+    "held = first(cards, boar); drop; peek",
+    "held = first(cards, boar); drop; forget if total > 0; peek",
+    "held = first(cards, boar); drop; let a = remembered; total = 1 if a in line else 0",
+    "held = first(cards, boar); drop; kept += held; total += 1 for c in kept if c in line",
+    "held = first(cards, boar); drop; total = 1 if held in box else 0",
+    "held = pick(); total = position(held)",
+    "drop; tally(c) for c in line if c.n > 0",
     "let a = pick(); total = 1 if pick() == a else 0",
     "total = 1 if pick() == first(line, boar) else 0",
     "let a = pick(); drop; total = 1 if a in line else 0",
@@ -71,6 +82,15 @@ ALIKE = [
     "drop; say('{line.top}')",
     "total = pick().n + line[1].n",
     "let a = pick(); drop; total = a.n",
+    "held = first(cards, boar); drop; total = held.n",
+    "held = first(cards, boar); drop; total = 1 if held == wolf else remembered.n",
+    "held = first(cards, boar); peek; drop",
+    "held = first(cards, boar); drop; forget; peek",
+    "held = first(cards, boar); drop; total = 1 if held in pile else 0",
+    "held = pick(); total = held.n + line[1].n",
+    "kept = [first(cards, boar)]; drop; kept += held if held; total = count(kept, boar) + kept[1].n",
+    "drop; tally(c) for c in line if c == boar",
+    "drop; total = total * 3 + c.n for c in line if c != boar",
     "move(choose_some(me, [c in line if c == boar], 2, 2), pile); total = count(pile)",
 ]
 
@@ -154,6 +174,26 @@ play:
 )
 def test_copies_differ_only_among_triggers_whose_order_matters(first, second, scores):
     state = game(TRIGGERS.replace("FIRST", first).replace("SECOND", second)).start(1)
+    assert outcomes(state) == {(score,) for score in scores}
+    assert state.is_over == (len(scores) == 1)
+
+
+@pytest.mark.parametrize(("row", "scores"), [("wolf", {4}), ("boar", {3, 4})])
+def test_a_trigger_orders_a_loop_only_if_it_is_for_a_piece_that_the_loop_keeps(row, scores):
+    state = game(f"""
+        players: 1
+        pieces:
+          card: {{rows: [{{id: boar, copies: 2}}, {{id: fox}}, {{id: wolf}}]}}
+        zones: {{box: card, line: card}}
+        state: {{total: 2}}
+        functions: {{use(c): total += 1 if c == fox or {row} == wolf}}
+        triggers: [after use when c == {row} do total = total * 2 - 2]
+        score: total
+        play:
+          - move(first(box, boar), line); move(fox, line); move(box, line)
+          - move(choose(players.first, c in line if c == boar), box)
+          - use(c) for c in line if c != wolf
+    """).start(1)
     assert outcomes(state) == {(score,) for score in scores}
     assert state.is_over == (len(scores) == 1)
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from ruleengine.program.analysis.effects import Footprint, Site
 from ruleengine.program.analysis.faces import value_for_face
 from ruleengine.program.analysis.locations import NOWHERE, Locations, Zones
+from ruleengine.program.analysis.specialisation import SpecialisedLoop
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, move_made, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -42,18 +43,30 @@ class Commutativity:
 
     def of_loop(self, routine: int, at: int) -> Traces | None:
         """For the loop whose `Next` is at that position. `None` if its order matters in itself."""
-        graph, routines = self._flow.graph(routine), self._program.routines
-        head = graph.code[at]
+        routines = self._program.routines
+        head = routines[routine].code[at]
         assert isinstance(head, ins.Next)
-        body, barred = range(at + 1, head.target), self._rows_filtered_out(routine, at, head)
+        body, faces = range(at + 1, head.target), self.faces_kept(routine, at)
+        barred = self._other_rows(routines[routine].locals[head.slot].table, faces)
 
         def may_run(number: int) -> bool:
             return routines[number].kind != "field" or routines[number].origin.row not in barred
 
-        whole = self._effects.of_code(routine, body, may_run)
-        direct = self._effects.of_code(
-            routine, body, lambda n: may_run(n) and routines[n].kind != "move_event"
-        )
+        def is_direct(number: int) -> bool:
+            return may_run(number) and routines[number].kind != "move_event"
+
+        whole, direct = (self._effects.of_code(routine, body, f) for f in (may_run, is_direct))
+        traces = self._traces(routine, body, whole, direct)
+        if traces is None and faces is not None:
+            loop = SpecialisedLoop(self._flow, Site(routine, at, head), whole, faces)
+            return self._traces(routine, body, loop.footprint(may_run), loop.footprint(is_direct))
+        return traces
+
+    def _traces(
+        self, routine: int, body: range, whole: Footprint, direct: Footprint
+    ) -> Traces | None:
+        """`direct` is the part of `whole` that no move's triggers lead to."""
+        graph = self._flow.graph(routine)
         updates = [
             site
             for site in whole.sites[: len(body)]
@@ -156,7 +169,7 @@ class Commutativity:
         """The variables that are metrics, and that no rule reads except to update them."""
         program = self._program
         idle = {n for n, family in enumerate(program.variables) if family.name in program.metrics}
-        for step in (s for routine in program.routines for s in routine.code) if idle else ():
+        for step in [step for routine in program.routines for step in routine.code]:
             own = step.variable if type(step) is ins.Store else None
             for part in (replace(step, metrics=()) if type(step) is ins.End else step).expressions:
                 if type(part) is ex.Load and part.variable != own:
@@ -176,16 +189,22 @@ class Commutativity:
                     read |= self._locations.of(Use(routine, at, part))
         return None if read & changed else targets
 
-    def _rows_filtered_out(self, routine: int, at: int, head: ins.Next) -> set[RowRef]:
-        """The rows that the loop's own `if` skips, whatever the position."""
+    def faces_kept(self, routine: int, at: int) -> set[int] | None:
+        """The faces that the `if` of the loop at that `Next` may let through, if it has one."""
+        head, test = self._program.routines[routine].code[at : at + 2]
+        assert isinstance(head, ins.Next)
         type_ = self._program.routines[routine].locals[head.slot]
-        test = self._program.routines[routine].code[at + 1]
         if type_.base != "piece" or not isinstance(test, ins.JumpUnless) or test.target != at:
-            return set()
-        table = self._program.tables[type_.table]
-        faces = {self._program.faces[piece] for piece in table.pieces}
+            return None
+        faces = {self._program.faces[piece] for piece in self._program.tables[type_.table].pieces}
         tested = partial(value_for_face, self._program, test.condition, head.slot)
-        kept = {f % len(table.ids) for f in faces if tested(f) != 0}
+        return {face for face in faces if tested(face) != 0}
+
+    def _other_rows(self, kind: int, faces: set[int] | None) -> set[RowRef]:
+        if faces is None:
+            return set()
+        table = self._program.tables[kind]
+        kept = {face % len(table.ids) for face in faces}
         return {RowRef(table.name, id_) for row, id_ in enumerate(table.ids) if row not in kept}
 
 

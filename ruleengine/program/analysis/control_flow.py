@@ -6,10 +6,10 @@ A node is the position of an instruction. One more node, `exit`, follows every `
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from ruleengine.program.analysis.dataflow import reachable
+from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 
 ENTRY = -1
@@ -31,6 +31,21 @@ def written_slots(step: ins.Instruction) -> tuple[int, ...]:
         case ins.Ask():
             return tuple(field.slot for branch in step.branches for field in branch.fields)
     return ()
+
+
+def _search(
+    starts: Iterable[int], edges: Sequence[Sequence[int]], stops: Collection[int]
+) -> list[int]:
+    """Breadth first. A stop is listed, but not passed."""
+    found = list(starts)
+    seen = set(found)
+    for node in found:
+        if node not in stops:
+            for following in edges[node]:
+                if following not in seen:
+                    seen.add(following)
+                    found.append(following)
+    return found
 
 
 class ControlFlow:
@@ -75,13 +90,36 @@ class ControlFlow:
         """Every definition of the local, in order. Empty if an expression binds it."""
         return self._writers.get(slot, [])
 
+    @cached_property
+    def _readers(self) -> dict[int, set[int]]:
+        found = defaultdict(set)
+        for at, step in enumerate(self.code):
+            if type(step) is ins.Next:
+                found[step.items].add(at)
+            for part in step.expressions:
+                if type(part) is ex.Local:
+                    found[part.slot].add(at)
+        return found
+
+    def readers(self, slot: int) -> Collection[int]:
+        """The instructions that read the local."""
+        return self._readers.get(slot, ())
+
+    def up_to(self, start: int, stops: Collection[int]) -> list[int]:
+        """The nodes on the paths from `start`, as far as the first of the stops on each."""
+        return _search([start], self.successors, stops)
+
+    def back_to(self, at: int, stops: Collection[int]) -> list[int]:
+        """Likewise backwards, from just before `at`. It has `ENTRY` if a path gets that far."""
+        found = _search(self.predecessors[at], self.predecessors, stops)
+        return [ENTRY, *found] if at == 0 or (0 in found and 0 not in stops) else found
+
     def reaching(self, at: int, slot: int) -> list[int]:
         """The definitions whose value the local may still have just before `at`."""
         writers = self.writers(slot)
         if len(writers) < 2:
             return writers
-        stops = set(writers)
-        seen = set(reachable(self.before(at), lambda n: () if n in stops else self.before(n)))
+        seen = set(self.back_to(at, set(writers)))
         return [writer for writer in writers if writer in seen]
 
     def before(self, at: int) -> list[int]:
@@ -114,10 +152,7 @@ class ControlFlow:
         return self._gates.get((at, slot), []) if len(self.writers(slot)) > 1 else []
 
     def _onward(self, starts: Iterable[int], stops: set[int]) -> list[int]:
-        return reachable(
-            (node for node in starts if node not in stops),
-            lambda node: (n for n in self.successors[node] if n not in stops),
-        )
+        return [node for node in _search(starts, self.successors, stops) if node not in stops]
 
     @cached_property
     def _controllers(self) -> dict[int, list[int]]:
@@ -162,11 +197,11 @@ class ControlFlow:
                     second = parent[second]
             return first
 
-        has_changed = True
+        has_changed, order = True, list(reversed(rank))[1:]
         while has_changed:
             has_changed = False
-            for node in list(reversed(rank))[1:]:
-                nearest, *others = (n for n in self.successors[node] if n in parent)
+            for node in order:
+                nearest, *others = [n for n in self.successors[node] if n in parent]
                 for other in others:
                     nearest = common(nearest, other)
                 has_changed |= parent.get(node) != nearest

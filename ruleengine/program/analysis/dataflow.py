@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Fact = TypeVar("Fact")
+_UNKNOWN: Any = object()
 
 
 def reachable(starts: Iterable[Key], successors: Callable[[Key], Iterable[Key]]) -> list[Key]:
@@ -38,15 +39,16 @@ class FixedPoint(Generic[Key, Fact]):
         self._discovered: list[Key] = []
 
     def __getitem__(self, key: Key) -> Fact:
-        if key not in self._facts:
-            self._facts[key] = self._bottom
+        fact = self._facts.get(key, _UNKNOWN)
+        if fact is _UNKNOWN:
+            fact = self._facts[key] = self._bottom
             if self._current is None:
                 self._solve(key)
-            else:
-                self._discovered.append(key)
+                return self._facts[key]
+            self._discovered.append(key)
         if self._current is not None:
             self._readers[key][self._current] = None
-        return self._facts[key]
+        return fact
 
     def so_far(self, key: Key) -> Fact:
         """The fact as it stands, for an equation that widens its own result."""

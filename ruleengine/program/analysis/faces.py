@@ -17,6 +17,8 @@ def value_for_face(program: Program, node: ex.Expr, slot: int, face: int) -> int
         case ex.Lookup() if (index := value_for_face(program, node.index, slot, face)) is not None:
             entry = program.arrays[node.array][index]
             return entry if isinstance(entry, int) else None
+        case ex.Not() if (inner := value_for_face(program, node.value, slot, face)) is not None:
+            return not inner
         case ex.Compare(op, first, second) | ex.Logic(op, first, second):
             left, right = (
                 value_for_face(program, first, slot, face),

@@ -7,6 +7,7 @@ list was made from, and then the zones whose pieces are moved into those and not
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -35,6 +36,9 @@ class ObservedOrder:
         self._made_from: FixedPoint[Use, Zones] = FixedPoint(self._zones_behind, NOWHERE)
         self._lists: set[Use] = set()
         self._zones: Zones = NOWHERE
+        """Those in which the place of any piece may be observed."""
+        self._faces: defaultdict[int, set[int]] = defaultdict(set)
+        """By zone: the faces whose order among themselves a filtered loop observes."""
         self._commutativity = Commutativity(flow, locations)
         self._steps = list(self._rules())
         self._unjudged: list[Use] = []
@@ -51,6 +55,15 @@ class ObservedOrder:
         """Those of the zones whose order is observed. Only loops that bear on them are judged."""
         self._judge_loops(zones)
         return zones & self._zones
+
+    def faces_in(self, zone: int) -> tuple[int, ...]:
+        """For a zone that `among` left out, the faces whose places are observed all the same."""
+        return tuple(sorted(self._faces.get(zone, ())))
+
+    def _faces_looped(self, items: Use) -> set[int] | None:
+        """The faces that the loop keeps, if it filters a zone's own contents."""
+        is_zone = all(isinstance(use.node, ex.Contents) for use in self._flow.inputs(items))
+        return self._commutativity.faces_kept(items.routine, items.at) if is_zone else None
 
     def _judge_loops(self, zones: Zones | None) -> None:
         """With `None`, every loop over pieces or over what was made from a zone."""
@@ -69,7 +82,7 @@ class ObservedOrder:
             self._unjudged = [items for items in self._unjudged if items not in judged]
             for items in batch:
                 if (traces := self._commutativity.of_loop(items.routine, items.at)) is None:
-                    self._observe([items])
+                    self._observe([items], self._faces_looped(items))
                     continue
                 kept = traces.zones - self._shuffled_next(items, traces.zones)
                 self._commuting.append((items, traces._replace(zones=kept)))
@@ -77,7 +90,7 @@ class ObservedOrder:
             items
             for items, traces in self._commuting
             if items not in self._lists
-            and (traces.zones & self._zones or traces.lists & self._lists)
+            and (traces.zones & self._zones.union(self._faces) or traces.lists & self._lists)
         ]:
             self._observe(fresh)
 
@@ -155,9 +168,14 @@ class ObservedOrder:
             return False
         return names_a_piece or node.source.type.table not in self._singled_out
 
-    def _observe(self, lists: Iterable[Use]) -> None:
+    def _observe(self, lists: Iterable[Use], faces: set[int] | None = None) -> None:
         fresh = [use for use in lists if use not in self._lists]
-        self._zones = self._zones.union(*(self._made_from[use] for use in fresh))
+        zones = NOWHERE.union(*(self._made_from[use] for use in fresh))
+        if faces is None:
+            self._zones |= zones
+        else:
+            for zone in zones:
+                self._faces[zone] |= faces
         self._lists.update(
             reachable(fresh, lambda use: (u for u in self._ordered_by(use) if u not in self._lists))
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import prod
 from typing import Literal
 
@@ -50,7 +51,7 @@ class Axis(Struct, frozen=True):
     values: range
 
 
-class Family(Struct, frozen=True):
+class Family(Struct, frozen=True, dict=True):
     """A variable or a zone, with one slot for each combination of its axes.
 
     A variable with no name is the language's own bookkeeping.
@@ -69,7 +70,7 @@ class Family(Struct, frozen=True):
     redraw: tuple[int, ...] = ()
     """For a secret variable: the values that a sample may give it."""
 
-    @property
+    @cached_property
     def slots(self) -> range:
         return range(self.base, self.base + prod(len(axis.values) for axis in self.axes))
 

@@ -3,9 +3,10 @@
 The engines merge copies that have the same face, zone and fields. This pass adds a key for each
 other way in which a rule could tell two copies apart:
 
-- its place in a zone whose order is observed;
+- its place in a zone whose order is observed, for all pieces or for those like it;
 - its place among pieces whose triggers do not commute with its own;
-- whether a variable, an earlier field, or a live local of this routine or of a caller holds it.
+- whether a variable, an earlier field, or a local of this routine or of a caller holds it, while
+  that holder is live: some rule may yet care which copy it holds.
 
 A key tells only what the player who chooses can see. Where the holder is a secret, the piece's
 place stands in for it, which keeps all the copies in that zone apart.
@@ -56,6 +57,7 @@ class _Keys(Transformer):
         self._secrets = Secrets(program, self._flow)
         self._locations = self._secrets.locations
         self._holders = Holders(self._flow, self._liveness, self._secrets)
+        self._liveness_outside = {NOWHERE: self._liveness}
         self._passed: dict[Hashable, PassedList] = {}
 
     def run(self) -> Program:
@@ -92,9 +94,24 @@ class _Keys(Transformer):
 
     def _matters(self, branch: ins.Branch, index: int, slot: int) -> bool:
         """Whether anything after this field cares which copy the local holds."""
-        later = (branch.where, *(field.source for field in branch.fields[index + 1 :]))
         is_live = self._liveness.is_live(self.routine_number, branch.target, slot)
-        return is_live or self._liveness.is_used(later, slot)
+        return is_live or self._liveness.is_used(_after(branch, index), (ex.Local, slot))
+
+    def _variable_matters(self, branch: ins.Branch, index: int, variable: int) -> bool:
+        """Likewise. Asking whether it lies in a zone that no copy on offer can reach is no use."""
+
+        def is_live(liveness: IdentityLiveness) -> bool:
+            later = liveness.is_variable_live(self.routine_number, branch.target, variable)
+            return later or liveness.is_used(_after(branch, index), (ex.Load, variable))
+
+        if not is_live(self._liveness):
+            return False
+        field = branch.fields[index]
+        reached = self._locations.onward(self._locations.of(self._here(field.source)))
+        barred = self._locations.holding(field.type.table) - reached
+        if barred not in self._liveness_outside:
+            self._liveness_outside[barred] = IdentityLiveness(self._flow, barred)
+        return is_live(self._liveness_outside[barred])
 
     def _keys(self, step: ins.Ask, branch: ins.Branch, index: int) -> Iterator[ex.Expr]:
         field = branch.fields[index]
@@ -113,7 +130,9 @@ class _Keys(Transformer):
         by_place = by_place.union(*secret_in.values())
         yield from self._held_by_callers(piece, [u for u, zones in secret_in.items() if not zones])
         for number, family in enumerate(self.program.variables):
-            if not _holds(family.type, field.type):
+            if not _holds(family.type, field.type) or not self._variable_matters(
+                branch, index, number
+            ):
                 continue
             if family.seen_by != "everyone" or len(family.slots) > _MOST_SLOTS:
                 by_place |= self._locations.holding(field.type.table)
@@ -122,6 +141,11 @@ class _Keys(Transformer):
                 is_ordered = family.type.is_list and self._order.of_variable(number)
                 yield from (_is_held(piece, load, is_ordered) for load in loads)
         yield from self._where_seen(step, piece, offered & by_place, _place(piece))
+        for zone in sorted(offered - by_place):
+            if faces := self._order.faces_in(zone):
+                is_looped = _is_one_of(ex.Face(piece, field.type.table), faces)
+                key = ex.Either(is_looped, _place(piece), _ZERO)
+                yield from self._where_seen(step, piece, frozenset({zone}), key)
         live = (offered - by_place) & self._locations.with_triggers
         for rows in self._rivals if live else ():
             if rank := self._rank_among(piece, rows, step):
@@ -198,6 +222,11 @@ class _Keys(Transformer):
             where = ex.Where(piece, piece.type.table)
             own = ex.Lookup(self.constant_array(seen), step.player, where.type.listed)
             yield ex.Either(ex.Compare(">", ex.Position(where, own), _ZERO), key, _ZERO)
+
+
+def _after(branch: ins.Branch, index: int) -> tuple[ex.Expr | None, ...]:
+    """What the question itself works out once that field has a value."""
+    return branch.where, *(field.source for field in branch.fields[index + 1 :])
 
 
 def _holds(holder: Type, piece: Type) -> bool:
