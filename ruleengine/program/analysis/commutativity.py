@@ -21,7 +21,6 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RowRef
 
-_READS = {ex.Load, ex.Local, ex.Contents, ex.Top}
 _UPDATES = {"+": "+", "-": "+", "*": "*", "min": "min", "max": "max"}
 """Operators that commute with those of the same group."""
 
@@ -39,7 +38,6 @@ class Commutativity:
     def __init__(self, flow: ValueFlow, locations: Locations) -> None:
         self._flow, self._program, self._locations = flow, flow.program, locations
         self._effects = flow.effects
-        self._read: dict[tuple[int, int], list[ex.Expr]] = {}
 
     def of_loop(self, routine: int, at: int) -> Traces | None:
         """For the loop whose `Next` is at that position. `None` if its order matters in itself."""
@@ -131,7 +129,7 @@ class Commutativity:
         """
         writes: list[tuple[Hashable, ex.Expr, ex.Expr]] = []
         for _, _, step in footprint.sites:
-            if isinstance(step, ins.Store) and self._is_shared(step.variable):
+            if type(step) is ins.Store and self._is_shared(step.variable):
                 stored = ex.Load(step.variable, step.address, step.value.type)
                 writes.append((("variable", step.variable), step.value, stored))
         for _, _, step in updates:
@@ -144,18 +142,16 @@ class Commutativity:
             reads[key] -= not isinstance(value, ex.Const)
         for index, site in enumerate(footprint.sites if ways else ()):
             for part in self._reads(site):
-                if isinstance(part, ex.Load):
+                if type(part) is ex.Load:
                     reads["variable", part.variable] += 1
-                elif isinstance(part, ex.Local) and index < own:
+                elif index < own and type(part) is ex.Local:
                     reads["local", part.slot] += 1
         return all(len(w) == 1 and None not in w and reads[key] <= 0 for key, w in ways.items())
 
     def _reads(self, site: Site) -> list[ex.Expr]:
-        """The names and the zones that it looks at, unless it only narrates or checks."""
-        if site[:2] not in self._read:
-            parts = () if isinstance(site.step, ins.Say | ins.Assert) else site.step.expressions
-            self._read[site[:2]] = [part for part in parts if type(part) in _READS]
-        return self._read[site[:2]]
+        """Its expressions, unless it only narrates or checks."""
+        step = site.step
+        return [] if type(step) is ins.Say or type(step) is ins.Assert else step.expressions
 
     def _is_shared(self, variable: int) -> bool:
         """Not bookkeeping, the language's or a metric's, nor a field that each piece has."""
@@ -185,7 +181,7 @@ class Commutativity:
                 targets |= self._locations.of(Use(routine, at, move.zone))
                 changed |= targets | self._locations.of(Use(routine, at, move.piece))
             for part in self._reads(site):
-                if isinstance(part, ex.Contents | ex.Top):
+                if type(part) is ex.Contents or type(part) is ex.Top:
                     read |= self._locations.of(Use(routine, at, part))
         return None if read & changed else targets
 

@@ -86,6 +86,13 @@ class Locations:
 
     def _equation(self, use: Use) -> Zones:
         match node := use.node:
+            case ex.Local() if node.type.base == "piece" and self._is_followed(use, node.slot):
+                graph = self._flow.graph(use.routine)
+                stops = {ENTRY, *graph.writers(node.slot), *self._moves(use.routine)}
+                last = stops.intersection(graph.back_to(use.at, stops))
+                return NOWHERE.union(*[self._after(use.routine, at, node) for at in last])
+            case ex.Local():
+                pass
             case ex.Const(value) if value in (NONE, ()):
                 return NOWHERE
             case ex.Const() | ex.Load() | ex.Lookup() if node.type.base == "piece":
@@ -98,11 +105,6 @@ class Locations:
                 return self._zones[use.part(part)]
             case ex.Arithmetic():  # A trigger's own piece, unpacked from the trigger's number.
                 return self.with_triggers
-            case ex.Local() if node.type.base == "piece" and self._is_followed(use, node.slot):
-                graph = self._flow.graph(use.routine)
-                stops = {ENTRY, *graph.writers(node.slot), *self._moves(use.routine)}
-                last = stops.intersection(graph.back_to(use.at, stops))
-                return NOWHERE.union(*(self._after(use.routine, at, node) for at in last))
             case ex.Lookup():
                 return self.holding(node.type.table)
         return self._union(self._flow.inputs(use))

@@ -45,7 +45,8 @@ class ObservedOrder:
         """The lists of the loops that have not been looked into yet."""
         self._commuting: list[tuple[Use, Traces]] = []
         for number, at, step in self._steps:
-            if lists := [Use(number, at, part) for part in self._observed_in(step)]:
+            if not _LOOKS.isdisjoint(map(type, step.expressions)):
+                lists = [Use(number, at, part) for part in self._observed_in(step)]
                 self._observe(use for use in lists if not self._is_just_shuffled(use))
             if type(step) is ins.Next:
                 type_ = self._program.routines[number].locals[step.items]
@@ -148,7 +149,8 @@ class ObservedOrder:
     def _singled_out(self) -> set[int]:
         """The kinds whose pieces have fields, or are compared, looked for or located."""
         types = [axis.type for family in self._program.variables for axis in family.axes]
-        pending = [part for _, _, step in self._steps for part in _looks_in(step)]
+        steps = (s for _, _, s in self._steps if not _LOOKS.isdisjoint(map(type, s.expressions)))
+        pending = [part for step in steps for part in _looks_in(step)]
         while pending:
             match node := pending.pop():
                 case ex.Fold(source=ex.Range()) if whole := filtered(node):
@@ -164,12 +166,13 @@ class ObservedOrder:
     def _finds_any_copy(self, node: ex.Fold) -> bool:
         """Whether it keeps only copies of one piece, and no rule could care which comes first."""
         names_a_piece = node.op == "first" and isinstance(node.source, ex.Const)
-        if not keeps_one_face(self._program, node):
+        if node.condition is None or not keeps_one_face(self._program, node):
             return False
         return names_a_piece or node.source.type.table not in self._singled_out
 
     def _observe(self, lists: Iterable[Use], faces: set[int] | None = None) -> None:
-        fresh = [use for use in lists if use not in self._lists]
+        if not (fresh := [use for use in lists if use not in self._lists]):
+            return
         zones = NOWHERE.union(*(self._made_from[use] for use in fresh))
         if faces is None:
             self._zones |= zones
@@ -243,8 +246,6 @@ class ObservedOrder:
 
 def _looks_in(node: ins.Instruction | ex.Expr) -> list[ex.Expr]:
     """The outermost of the `_LOOKS` inside the node."""
-    if isinstance(node, ins.Located) and _LOOKS.isdisjoint(map(type, node.expressions)):
-        return []
     found, pending = [], ex.operands(node)
     for part in pending:
         if type(part) in _LOOKS:

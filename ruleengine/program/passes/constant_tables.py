@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ruleengine.program.analysis.static_columns import StaticColumns
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.visitor import Transformer
 
@@ -18,6 +19,9 @@ class _Tabulator(Transformer):
         super().__init__(program)
         self._columns = columns
         self._arrays: dict[tuple[int, ...], int | None] = {}
+
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return ex.Face in map(type, step.expressions)
 
     def visit_lookup(self, node: ex.Lookup | ex.Face) -> ex.Expr:
         column = self._columns.match(node)

@@ -44,6 +44,9 @@ class _Grouper(Transformer):
         self._columns = columns
         self._indexes: dict[Hashable, tuple[int, int] | None] = {}
 
+    def is_affected(self, step: ins.Instruction) -> bool:
+        return any(fold.condition and type(fold.source) is ex.Const for fold in step.find(ex.Fold))
+
     def visit_fold(self, node: ex.Fold) -> ex.Expr:
         node = self.generic_visit(node)
         if node.condition is None:

@@ -7,15 +7,17 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from time import monotonic
 from typing import Any
 
 from ruleengine.bots import bot_stream
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError
+from ruleengine.document.readers import get
 from ruleengine.engine import Game
 from ruleengine.language import Compiler, player_counts
+from ruleengine.program.ir.model import Program
 from ruleengine.verify.counterexamples.diagnosis import broken_invariant
 from ruleengine.verify.mutation.mutants import Mutant, mutants
 from ruleengine.verify.scenarios.reading import ScenarioFile
@@ -98,27 +100,43 @@ class Judge:
 
     def verdict(self, number: int) -> Verdict:
         changed = self.mutants[number].applied(self.game)
-        if not self._loads(changed):
+        compiled: list[Program] = []
+        is_noticed = self._a_scenario_fails(changed, compiled)
+        if not self._loads(changed, compiled):
             return Verdict.DOES_NOT_LOAD
-        if self._a_scenario_fails(changed):
+        if is_noticed:
             return Verdict.SCENARIO
         faults = [fault.diagnostics[0] for fault in self.faults_in_play(changed)]
         if any(broken_invariant(fault) is not None for fault in faults):
             return Verdict.INVARIANT
         return Verdict.CRASHES if faults else Verdict.UNNOTICED
 
-    def _loads(self, game: Document) -> bool:
-        """Only checks it. The passes that make a program are slow, and find no faults."""
+    @cached_property
+    def _setting(self) -> object:
+        """The player count and the options with which a mutant has to load."""
+        program = watchable_program(
+            Compiler(self.game, self.scenarios.players, self.scenarios.options)
+        )
+        return program.players, program.options
+
+    def _loads(self, game: Document, compiled: list[Program]) -> bool:
+        """Checks it, unless one of the programs made from it already has the same setting."""
+        has_same_options = get(game.root, "options") is get(self.game.root, "options")
+        if has_same_options and any((p.players, p.options) == self._setting for p in compiled):
+            return True
         try:
             found = Compiler(game, self.scenarios.players, self.scenarios.options).diagnostics()
         except DefinitionError:
             return False
         return all(diagnostic.severity != "error" for diagnostic in found)
 
-    def _a_scenario_fails(self, changed: Document) -> bool:
+    def _a_scenario_fails(self, changed: Document, compiled: list[Program]) -> bool:
+        """Adds each program that it makes to `compiled`."""
         for names in (list(self._lately), *self._groups):
             try:
-                results = run_all(self.scenarios.compile(changed, names))
+                scenarios = self.scenarios.compile(changed, names)
+                compiled += [scenario.program for scenario in scenarios if scenario.program]
+                results = run_all(scenarios)
                 failed = next((scenario.name for scenario, faults in results if faults), None)
             except DefinitionError:
                 return True
