@@ -6,7 +6,7 @@ those is the schema's job.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Literal, TypeVar, cast
 
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ from ruleengine.document.nodes import (
 from ruleengine.i18n import msg, problem
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import line_parser, steps
+from ruleengine.syntax.parser import parse_expression
 
 HEADS = (
     "ask",
@@ -50,7 +51,7 @@ class Parser:
     """Remembers each result by the identity of its node, so that nothing is parsed twice."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[str, int], tuple[Node, object]] = {}
+        self._known: dict[tuple[Hashable, int], tuple[Node, object]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ()  # Identities mean nothing in another process.
@@ -67,7 +68,11 @@ class Parser:
         """One expression, or a YAML list of them as a `ListOf`."""
         return self._once("expression", node, self._expression)
 
-    def _once(self, kind: str, node: Node, parse: Callable[[Any], _Tree]) -> _Tree:
+    def embedded(self, text: Scalar, start: int, end: int) -> sx.Syntax:
+        """The expression in a part of a text. Raises `DefinitionError` if it is not one."""
+        return self._once((start, end), text, lambda node: parse_expression(node, start, end))
+
+    def _once(self, kind: Hashable, node: Node, parse: Callable[[Any], _Tree]) -> _Tree:
         key = kind, id(node)
         if key not in self._known:
             self._known[key] = node, parse(node)  # Holding the node keeps its identity its own.

@@ -16,7 +16,6 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import NUMBER, TEXT
 from ruleengine.syntax import expressions as sx
-from ruleengine.syntax.parser import parse_expression
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
@@ -114,8 +113,9 @@ def _phrase(body: Body, spans: dict[str, sx.Span]) -> Phrase:
                 parts.append(part)
                 continue
             written, *nouns = part.text.split("|")
-            syntax = parse_expression(part.scalar, part.start, part.start + len(written))
-            value = arguments.get(written.strip()) or body.stepless(syntax)
+            value = arguments.get(written.strip()) or body.stepless(
+                body.context.parser.embedded(part.scalar, part.start, part.start + len(written))
+            )
             parts.append(argument(written.strip(), value))
             if nouns:
                 parts += [" ", argument(part.text, _noun(body, value, nouns, part))]

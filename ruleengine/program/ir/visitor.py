@@ -117,7 +117,7 @@ class Transformer:
 
 
 @cache
-def _visits(transformer: type[Transformer]) -> dict[type[Node], str]:
+def _visits(transformer: type) -> dict[type[Node], str]:
     """The name of its method for each class of node that it has one for."""
     return {kind: name for kind, name in _method_names().items() if hasattr(transformer, name)}
 

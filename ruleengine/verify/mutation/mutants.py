@@ -57,6 +57,8 @@ def _swapped(node: Node, old: Node, new: Node) -> Node:
     """The node with `new` wherever it holds `old`. A part without it stays the same object."""
     if node is old:
         return new
+    if isinstance(node, Scalar):
+        return node
     parts = [_swapped(part, old, new) for part in _parts(node)]
     if all(map(is_, parts, _parts(node))):
         return node
