@@ -6,7 +6,7 @@ import gettext
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -61,7 +61,31 @@ def translations(lang: str) -> gettext.NullTranslations:
     tag = best_language(lang, languages()) or ENGLISH
     if tag == ENGLISH:
         return gettext.NullTranslations()
+    return gettext.GNUTranslations(io.BytesIO(_compiled(tag)))
+
+
+def _compiled(tag: str) -> bytes:
+    """The catalogue in `.mo` form. The cache folder keeps that, since a `.po` is slow to read.
+
+    The kept file starts with a digest of the source and of itself, so a stale or damaged one is
+    made again.
+    """
+    from hashlib import sha256
+
+    from ruleengine.files import cache_folder, replacing_bytes
+
+    with open(os.path.join(LOCALES, f"{tag}.po"), "rb") as file:
+        source = file.read()
+    kept, size = cache_folder() / f"messages-{tag}", sha256().digest_size
+    with suppress(OSError):
+        content = kept.read_bytes()
+        if content[:size] == sha256(source + content[size:]).digest():
+            return content[size:]
     from babel.messages.mofile import write_mo
 
-    write_mo(compiled := io.BytesIO(), read_catalogue(tag))
-    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+    write_mo(written := io.BytesIO(), read_catalogue(tag))
+    with suppress(OSError):
+        kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing_bytes(kept) as target:
+            target.write(sha256(source + written.getvalue()).digest() + written.getvalue())
+    return written.getvalue()
