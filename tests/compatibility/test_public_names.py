@@ -73,7 +73,7 @@ LAB = f"""{COMMON} --seconds --games --bots --max-answers --csv --jobs --cluster
     --afresh"""
 FLAGS = {
     "list": "--players --lang --json",
-    "new": "NAME --from --json --lang",
+    "new": "NAME --from --workbook --json --lang",
     "check": "GAME+ --players --set --json --watch --no-play --lang",
     "rules": "GAME --players --set --lang --json",
     "play": f"GAME? {COMMON} --bots --record --resume",
