@@ -47,7 +47,8 @@ class Transformer:
         self.program = program
         self._locals: list[Type] = []
         self._new_arrays: dict[tuple[Value, ...], int] = {}
-        self._methods = {kind: getattr(self, name) for kind, name in _visits(type(self)).items()}
+        names = _method_names().items()
+        self._methods = {kind: getattr(self, name) for kind, name in names if hasattr(self, name)}
         self._only_expressions = self._methods.keys() <= EXPRESSIONS
 
     def run(self) -> Program:
@@ -114,12 +115,6 @@ class Transformer:
     def constant_array(self, values: tuple[Value, ...]) -> int:
         """The number, for a `Lookup`, of a new constant array. Equal arrays share a number."""
         return self._new_arrays.setdefault(values, len(self.program.arrays) + len(self._new_arrays))
-
-
-@cache
-def _visits(transformer: type) -> dict[type[Node], str]:
-    """The name of its method for each class of node that it has one for."""
-    return {kind: name for kind, name in _method_names().items() if hasattr(transformer, name)}
 
 
 @cache
