@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.document.nodes import Node, Scalar
-from ruleengine.i18n import Message, Problem, msg, problem
+from ruleengine.i18n import Message, Problem, languages, msg, msg_in, problem
 from ruleengine.program.limits import LARGEST_NUMBER
 from ruleengine.syntax import brackets
 from ruleengine.syntax import expressions as syntax
@@ -34,6 +34,17 @@ _INSTEAD = dict(
     )
 )
 _IF_ADVICE = msg("write `step if condition`, or use an `if:` step with `then:`")
+STEPS_ARE_NOT_PROSE = msg(
+    "write steps here, such as `x += 2 if condition`; a sentence for the players goes in `text`"
+)
+_KEYWORDS = {
+    "if": (msg_in("keyword", "if"), "x += 2 if y == 1"),
+    "else": (msg_in("keyword", "else"), "x += 2 if y == 1 else x -= 1"),
+    "and": (msg_in("keyword", "and"), "x > 1 and y > 1"),
+    "or": (msg_in("keyword", "or"), "x > 1 or y > 1"),
+    "for": (msg_in("keyword", "for"), "p.x += 1 for p in players"),
+}
+"""Each with an example. A translation may list several words, with `|` between them."""
 _CHARACTER_ADVICE = {
     **{char: msg("write `{text}`", text=text) for char, text in _INSTEAD.items()},
     **dict.fromkeys("\"'", msg("this quotation is not closed")),
@@ -193,6 +204,33 @@ _NODES: dict[str, Any] = {
 }
 
 
+def is_sentence(text: str) -> bool:
+    """Whether a text has several letters, none of them ASCII, and no brackets or operators."""
+    plain = unicodedata.normalize("NFKC", text)
+    return sum(map(str.isalpha, plain)) > 3 and not re.search(r"[A-Za-z(\[=<>]", plain)
+
+
+def _narrowed(text: str) -> str:
+    """The text, of the same length, with ASCII for each look-alike symbol outside quotations."""
+    result, is_quoted = [], False
+    for char in text:
+        plain = '"' if char in "“”" else unicodedata.normalize("NFKC", char)
+        is_quoted ^= plain == '"'
+        is_symbol = len(plain) == 1 and plain.isascii() and (plain == '"' or not is_quoted)
+        result.append(plain if is_symbol else char)
+    return "".join(result)
+
+
+def _keyword_meant(word: str, before: str) -> tuple[str, str] | None:
+    """The keyword, and its translation, that starts the unexpected word or the one before it."""
+    for written in (word, *before.split()[-1:]):
+        for keyword, (message, _) in () if written.isascii() else _KEYWORDS.items():
+            for form in (f for tag in languages() for f in message.text(tag).split("|")):
+                if written.startswith(form) and form != keyword:
+                    return keyword, form
+    return None
+
+
 def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> DefinitionError:
     from lark import UnexpectedCharacters, UnexpectedToken
 
@@ -210,9 +248,12 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
                 if plain.isspace()
                 else msg("write the plain `{plain}`", plain=plain)
             )
-        shown = f"`{char}`"
-        if not char.isascii():
-            shown += f" (U+{ord(char):04X} {unicodedata.name(char, '')})"
+        mended = _narrowed(text)
+        if is_sentence(text):
+            hint = STEPS_ARE_NOT_PROSE
+        elif sum(a != b for a, b in zip(text, mended, strict=True)) > 1:
+            hint = msg("type every symbol in its plain, half-width form: `{text}`", text=mended)
+        shown = f"`{char}`" if char.isascii() else f"`{char}` (U+{ord(char):04X})"
         message = problem(
             "unexpected-character", "{character} has no meaning in an expression", character=shown
         )
@@ -238,7 +279,14 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
     word, start = str(fault.token), fault.token.start_pos or 0
     before = text[:start].rstrip()
     hint = None
-    if word == "=":
+    if keyword := _keyword_meant(word, before):
+        hint = msg(
+            "steps use English words: write `{keyword}` for `{word}`, as in `{example}`",
+            keyword=keyword[0],
+            word=keyword[1],
+            example=_KEYWORDS[keyword[0]][1],
+        )
+    elif word == "=":
         hint = msg("did you mean `==`?")
         if before.endswith(("+", "-", "*", "<", ">", "=", "/", "%")):
             hint = msg("the operators are `=`, `+=`, `-=`, `*=`, `==`, `!=`, `<=` and `>=`")

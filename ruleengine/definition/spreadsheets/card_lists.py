@@ -8,6 +8,7 @@ from ruleengine.definition.spreadsheets.expectations import Expected
 from ruleengine.definition.spreadsheets.headings import Column, Headings
 from ruleengine.definition.spreadsheets.ids import distinct_ids, id_from
 from ruleengine.definition.spreadsheets.mappings import Mappings
+from ruleengine.definition.spreadsheets.origins import Origin
 from ruleengine.definition.spreadsheets.rows import RowSorter, filled, first_filled, header_index
 from ruleengine.definition.spreadsheets.sheets import Row
 from ruleengine.definition.spreadsheets.vocabulary import folded
@@ -26,7 +27,10 @@ class CardList:
     columns in which it is blank, and of those that `ignore` names.
     """
 
-    def __init__(self, sheet: list[Row], file: str, expected: Expected, mappings: Mappings) -> None:
+    def __init__(
+        self, sheet: list[Row], origin: Origin, expected: Expected, mappings: Mappings
+    ) -> None:
+        self._origin, file = origin, origin.file
         if not sheet:
             raise error(
                 Place(file),
@@ -38,11 +42,13 @@ class CardList:
         start = header_index(sheet, headings, expected)
         header = sheet[start]
         self.place = Place(
-            file, header.number, cell=msg("row {row}, the headings", row=header.number)
+            file,
+            header.number,
+            cell=origin.describe(msg("row {row}, the headings", row=header.number)),
         )
-        self.columns, self.diagnostics = headings.columns(header, sheet[start + 1 :], file)
+        self.columns, self.diagnostics = headings.columns(header, sheet[start + 1 :], origin)
         self.ignored = [cell for cell in header.cells if cell and headings.is_ignored(cell)]
-        sorter = RowSorter(sheet, start, self.columns, file)
+        sorter = RowSorter(sheet, start, self.columns, origin)
         self.left_out = sorter.left_out
         self.diagnostics += sorter.diagnostics
         if sum(map(filled, sorter.cards)) * 2 > limits.VALUES:
@@ -58,7 +64,11 @@ class CardList:
         if self._naming:
             self.keys.setdefault("id", Scalar("id", self._naming[0].key.place, _WHOLE))
         self.rows = [
-            Mapping({}, Place(file, row.number, cell=msg("row {row}", row=row.number)), self.keys)
+            Mapping(
+                {},
+                Place(file, row.number, cell=origin.describe(msg("row {row}", row=row.number))),
+                self.keys,
+            )
             for row in sorter.cards
         ]
         for column in self.columns:
@@ -76,9 +86,11 @@ class CardList:
             value: Node | None = None
             try:
                 if row.cell(index):
-                    value = cell_value(self.file, row, column, holds_dates, words, self.diagnostics)
+                    value = cell_value(
+                        self._origin, row, column, holds_dates, words, self.diagnostics
+                    )
                 elif may_be_empty and column.kind == "list":
-                    value = Sequence([], cell_place(self.file, row, index, column.heading.text))
+                    value = Sequence([], cell_place(self._origin, row, index, column.heading.text))
             except DefinitionError as fault:
                 self.diagnostics += fault.diagnostics
             if value is None:
@@ -138,7 +150,7 @@ class CardList:
             heading = next((c.heading.text for c in self.columns if c.index == index), "")
             self.diagnostics.append(
                 Diagnostic(
-                    cell_place(self.file, row, index, heading),
+                    cell_place(self._origin, row, index, heading),
                     problem("unnamed-row", "this row has no `id` or `name`"),
                     msg("name it, or delete the row if it is a note"),
                 )

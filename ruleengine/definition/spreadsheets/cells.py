@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ruleengine.definition.spreadsheets.headings import Column, as_key
+from ruleengine.definition.spreadsheets.origins import Origin
 from ruleengine.definition.spreadsheets.sheets import Row
 from ruleengine.definition.spreadsheets.step_cells import holds_yaml, yaml_steps
 from ruleengine.definition.spreadsheets.vocabulary import cell_word, folded
@@ -28,6 +29,7 @@ _SEMICOLON_ITEM = re.compile(r"[^;；\s](?:[^;；\n]*[^;；\s])?")
 _AMOUNT = re.compile(r"([^:：]*[^:：\s])\s*[:：]\s*(\d{1,9})")
 _RANGE = re.compile(r"\d+(?:[-–—~]\d+| +[–—~] +\d+| - \d+)")
 _CELL = msg("row {row}, column {column}")
+_NO_EQUALS = msg("a spreadsheet takes a cell that starts with `=` for a formula: delete the `=`")
 _TRUTHS = {"true": True, "false": False}
 _SWITCHES = {**_TRUTHS, "yes": True, "no": False, "y": True, "n": False, "1": True, "0": False}
 
@@ -38,11 +40,11 @@ def _argument(name: str, value: int | str) -> tuple[str, int | str]:
     return name, value
 
 
-def cell_place(file: str, row: Row, index: int, heading: str = "") -> Place:
+def cell_place(origin: Origin, row: Row, index: int, heading: str = "") -> Place:
     line = row.cell(index).partition("\n")[0]
     column = f"`{heading}`" if heading else index + 1
     cell = Message(_CELL.english, (_argument("row", row.number), _argument("column", column)))
-    return Place(file, row.number, index + 1, line, 0, len(line), cell)
+    return Place(origin.file, row.number, index + 1, line, 0, len(line), origin.describe(cell))
 
 
 def whole_number(text: str) -> int | None:
@@ -89,7 +91,7 @@ def number_hint(cell: Scalar) -> Message | None:
 
 
 def cell_value(
-    file: str,
+    origin: Origin,
     row: Row,
     column: Column,
     holds_dates: bool,
@@ -101,13 +103,14 @@ def cell_value(
     `holds_dates` says that its whole column is dates, and `words` are the game's own mappings.
     """
     text = row.cell(column.index)
-    place = cell_place(file, row, column.index, column.heading.text)
+    place = cell_place(origin, row, column.index, column.heading.text)
     if words and column.kind != "text" and (meant := words.get(folded(text))):
         if meant.value is None:
             return None
         text = meant.text
     if column.index in row.unsaved:
         hint = msg("open the file in a spreadsheet program, and save it again")
+        hint = _NO_EQUALS if column.kind == "steps" else hint
         raise error(place, problem("unsaved-formula", "this formula has no saved result"), hint)
     if column.index in row.dates and not (holds_dates and column.kind == "extra"):
         hint = msg("format the column as Text, and type the value again")
@@ -118,6 +121,7 @@ def cell_value(
         )
     if _ERROR_VALUE.fullmatch(text):
         hint = msg("mend the formula; for text that starts with `=`, `+` or `-`, format it as Text")
+        hint = _NO_EQUALS if column.kind == "steps" and text == "#NAME?" else hint
         raise error(
             place,
             problem("cell-error", "this cell holds the spreadsheet error `{text}`", text=text),

@@ -69,6 +69,15 @@ class Surroundings:
         translated = {folded(t): text for text in texts for t in self._translations.get(text, ())}
         return translated | {folded(text): text for text in texts}
 
+    def worded_like(self, word: str, texts: Iterable[str]) -> str:
+        """`word` in the language whose translations include most of `texts`, or else as it is."""
+        given = set(texts)
+        languages: dict[str, dict[str, str]] = defaultdict(dict)
+        for tag, known in self._section("translations"):
+            languages[tag] |= {source: text_of(text) for source, text in entries_of(known).items()}
+        best = max(languages.values(), key=lambda t: len(given & {*t.values()}), default={})
+        return best.get(word, word) if given & {*best.values()} else word
+
     @cached_property
     def names(self) -> dict[str, dict[str, list[Mapping]]]:
         """For each enum and table, its ids, each with the rows that have it."""

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from ruleengine.definition.spreadsheets import vocabulary
 from ruleengine.definition.spreadsheets.expectations import Expected, Kind
 from ruleengine.definition.spreadsheets.mappings import Mappings
+from ruleengine.definition.spreadsheets.origins import Origin
 from ruleengine.definition.spreadsheets.sheets import Row
 from ruleengine.definition.spreadsheets.vocabulary import folded
 from ruleengine.diagnostics import Diagnostic, Place, closest, suggestion
@@ -102,7 +103,7 @@ class Headings:
         return folded(heading) in self._mappings.ignored
 
     def columns(
-        self, header: Row, body: list[Row], file: str
+        self, header: Row, body: list[Row], origin: Origin
     ) -> tuple[list[Column], list[Diagnostic]]:
         """The columns to read, and the faults of the headings."""
         texts = {n: text for n, text in enumerate(header.cells) if text}
@@ -115,8 +116,8 @@ class Headings:
         faults = self._unmatched(header)
         for index, text in texts.items():
             line = " ".join(text.split())
-            where = msg("row {row}, the headings", row=header.number)
-            place = Place(file, header.number, index + 1, line, 0, len(line), where)
+            where = origin.describe(msg("row {row}, the headings", row=header.number))
+            place = Place(origin.file, header.number, index + 1, line, 0, len(line), where)
             key, language = meanings.get(index) or (_key_from(text), "")
             if index not in meanings and (near := self._nearly(key, missing)):
                 faults.append(_misspelt(place, *near))

@@ -13,6 +13,7 @@ from ruleengine.definition.spreadsheets.card_lists import CardList
 from ruleengine.definition.spreadsheets.expectations import Expected, Surroundings
 from ruleengine.definition.spreadsheets.headings import Headings
 from ruleengine.definition.spreadsheets.mappings import MAPPING_KEYS, Mappings, are_well_formed
+from ruleengine.definition.spreadsheets.origins import Origin
 from ruleengine.definition.spreadsheets.replacements import check_replacement
 from ruleengine.definition.spreadsheets.report import ListReport, ReadColumn
 from ruleengine.definition.spreadsheets.words import settle_words
@@ -147,7 +148,9 @@ class ListLoader:
             rows, warnings = sheets.read_delimited(data, str(path), encoding, headings.score)
             self.diagnostics += warnings
         self._cells += sum(sum(map(bool, row.cells)) for row in rows)
-        return CardList(rows, str(path), expected, mappings)
+        return CardList(
+            rows, Origin(str(path), text_of(sheet) if is_workbook else ""), expected, mappings
+        )
 
 
 def _with_rows(

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ruleengine.definition.mentions import Mentions, tables_of
 from ruleengine.definition.spreadsheets.card_lists import CardList
@@ -22,12 +23,14 @@ from ruleengine.definition.spreadsheets.expectations import (
     values_in,
 )
 from ruleengine.definition.spreadsheets.headings import as_key
-from ruleengine.definition.spreadsheets.vocabulary import folded
+from ruleengine.definition.spreadsheets.vocabulary import column_named, folded
 from ruleengine.diagnostics import Diagnostic, Place, closest, suggestion
-from ruleengine.document.nodes import Mapping, Scalar, bare_name, entries_of
-from ruleengine.i18n import Message, joined, msg, problem, quoted
+from ruleengine.document.nodes import Mapping, Scalar, bare_name, entries_of, text_of
+from ruleengine.i18n import Message, joined, msg, one_of, problem, quoted
 
 _NOT_MISSED = ("id", "about", "rule", "reading", "stand_in")
+_NUMBERS = re.compile(r"\d+(?:[\s/／|]+\d+)+")
+_ROWS_FOR_A_PATTERN = 3
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -35,7 +38,12 @@ def check_replacement(cards: CardList, game: Mapping) -> list[Diagnostic]:
     """The errors that `cards` would cause in the merged `game`, or else what it drops."""
     replacement = _Replacement(cards, game)
     errors = [*replacement.lost_columns(), *replacement.wrong_types()]
-    return errors or [*replacement.lost_words()] or [*replacement.dropped_values()]
+    errors = errors or [*replacement.lost_words()]
+    return errors or [
+        *replacement.dropped_values(),
+        *replacement.blank_numbers(),
+        *replacement.lost_player_counts(),
+    ]
 
 
 def _where(place: Place) -> str:
@@ -69,19 +77,30 @@ class _Replacement:
                 message = problem(
                     "needed-column",
                     "this list has no values for `{name}`, which the rules need ({where})",
-                    name=key,
+                    name=self._heading(key),
                     where=_where(used),
                 )
                 yield Diagnostic(self._cards.place, message, self._column_hint(key))
 
+    def _heading(self, key: str) -> str:
+        """What to head a column, in the language of the list's other headings."""
+        headings = [column.heading.text for column in self._cards.columns]
+        own = [column.heading.text for column in self._cards.columns if column.key.text == key]
+        return own[0] if own else self._game.worded_like(key, headings)
+
     def _column_hint(self, key: str) -> Message:
-        spare = [column.heading.text for column in self._cards.columns if column.kind == "extra"]
+        spare = [
+            column.heading.text
+            for column in self._cards.columns
+            if column.kind == "extra" and not column_named(column.heading.text)
+        ]
         if not spare or key in self._cards.keys:
-            return msg("give each row a value in a column headed `{name}`", name=key)
+            return msg("give each row a value in a column headed `{name}`", name=self._heading(key))
         heading = closest(key, spare) or spare[0]
         return msg(
-            "add a column `{name}`; if `{text}` is that column, add "
+            "add a column `{usual}`; if `{text}` is that column, head it `{usual}`, or add "
             "`columns: {{{heading}: {name}}}` beside `from`",
+            usual=self._heading(key),
             name=key,
             text=heading,
             heading=as_key(heading),
@@ -124,17 +143,23 @@ class _Replacement:
             is_right = re.fullmatch(r"[-(]*\d[-+*() \d]*(?<![-+*])", value.text) is not None
             wanted = msg("a number")
             hint = number_hint(value) or msg("write a whole number, and nothing else")
+            if self._base.kinds.get(key) == "list" and _NUMBERS.fullmatch(value.text):
+                is_right, listed = False, ", ".join(re.findall(r"\d+", value.text))
+                hint = msg("put commas between the values: `{text}`", text=listed)
         elif source and "every" not in entries_of(self._tables.get(source)):
             ids = self._game.names.get(source, {})
             is_right = value.text in ids
             wanted = msg("a `{name}`", name=source)
-            hint = suggestion(value.text, ids) or msg("write an id of `{name}`", name=source)
+            near = closest(value.text, self._game.spellings(source))
+            hint = suggestion(value.text, [near] if near else ids) or msg(
+                "write an id of `{name}`", name=source
+            )
         else:
             return None
         message = problem(
             "wrong-cell-type",
             "`{name}` must be {type}, but this is `{text}`",
-            name=key,
+            name=self._heading(key),
             type=wanted,
             text=value.text,
         )
@@ -187,6 +212,45 @@ class _Replacement:
                         "give it to a row, or list the column's words under `enums` in `add`"
                     )
                     yield Diagnostic(column.heading.place, message, hint)
+
+    def blank_numbers(self) -> Iterator[Diagnostic]:
+        """A lone blank in a column of numbers that the base fills, but for rows its rules name."""
+        base = self._base.base_ids
+        for column in self._cards.columns:
+            key = column.key.text
+            if column.kind != "number" or key in BUILT_IN or key not in self._base.defaults:
+                continue
+            exempt = {word for word, row in base.items() if key not in row.entries}
+            if len(base) - len(exempt) < _ROWS_FOR_A_PATTERN:
+                continue
+            rows = by_id(self._cards.rows, self._table)
+            blank = [r for word, r in rows.items() if key not in r.entries and word not in exempt]
+            if len(blank) == 1 and all(map(self._base.is_needed, exempt)):
+                message = problem(
+                    "blank-number",
+                    "`{heading}` is blank in this row, so it counts as `{value}`",
+                    heading=column.heading.text,
+                    value=text_of(self._base.defaults[key]),
+                )
+                place = replace(blank[0].place, column=column.index + 1)
+                hint = msg("fill it in, even if that value is meant")
+                yield Diagnostic(place, message, hint, "warning")
+
+    def lost_player_counts(self) -> Iterator[Diagnostic]:
+        """In a table with a row for each number of players, the numbers that have lost theirs."""
+        column = next((c for c in self._cards.columns if c.key.text == "players"), None)
+        before = [text_of(cell) for cell in self._base.samples.get("players", ())]
+        if not column or column.kind != "number" or len(set(before)) < len(before):
+            return
+        if any("players" in entries_of(owner) for owner in self._base.around.owners[1:]):
+            return
+        now = {text_of(row.entries.get("players")) for row in self._rows}
+        if lost := [count for count in before if count not in now]:
+            message = problem(
+                "lost-player-count", "no row is for {counts} players", counts=one_of(lost)
+            )
+            hint = msg("add a row for each, or change `players` in the variant")
+            yield Diagnostic(column.heading.place, message, hint, "warning")
 
     def dropped_values(self) -> Iterator[Diagnostic]:
         """A row that the base also has keeps nothing from it, which is easy to overlook."""

@@ -9,6 +9,7 @@ from ruleengine.definition.spreadsheets import vocabulary
 from ruleengine.definition.spreadsheets.cells import cell_place, whole_number
 from ruleengine.definition.spreadsheets.expectations import Expected
 from ruleengine.definition.spreadsheets.headings import Column, Headings
+from ruleengine.definition.spreadsheets.origins import Origin
 from ruleengine.definition.spreadsheets.report import LeftOut
 from ruleengine.definition.spreadsheets.sheets import HEADER_SEARCH_ROWS, Row
 from ruleengine.diagnostics import Diagnostic
@@ -69,8 +70,8 @@ def _numbers(row: Row) -> dict[int, int]:
 class RowSorter:
     """Sorts a sheet's rows into `cards` and `left_out`. Each doubt is in `diagnostics`."""
 
-    def __init__(self, sheet: list[Row], start: int, columns: list[Column], file: str) -> None:
-        self._file, self._header, self._columns = file, sheet[start], columns
+    def __init__(self, sheet: list[Row], start: int, columns: list[Column], origin: Origin) -> None:
+        self._origin, self._header, self._columns = origin, sheet[start], columns
         self._naming = [column for column in columns if column.key.text in ("id", "name")]
         self.cards: list[Row] = []
         self.left_out = [LeftOut(row.number, "title") for row in sheet[:start]]
@@ -88,7 +89,7 @@ class RowSorter:
         self, row: Row, index: int, message: Problem, hint: Message, is_error: bool = False
     ) -> None:
         heading = next((c.heading.text for c in self._columns if c.index == index), "")
-        place = cell_place(self._file, row, index, heading)
+        place = cell_place(self._origin, row, index, heading)
         self.diagnostics.append(
             Diagnostic(place, message, hint, "error" if is_error else "warning")
         )
@@ -227,7 +228,7 @@ class RowSorter:
 
     def _check_unheaded(self) -> None:
         """A cell past the last heading often means that a comma has pushed the row along."""
-        is_text_file = not self._file.lower().endswith(".xlsx")
+        is_text_file = not self._origin.file.lower().endswith(".xlsx")
         reported = set()
         for row in self.cards:
             for index, cell in enumerate(row.cells):

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ruleengine.definition.yaml import reader as yaml_reader
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, problem
 
 _KEY = re.compile(r"^[ \t\u3000]*(?:- +)?\{?[a-z_]+[:：]", re.MULTILINE)
+_QUESTION_KEYS = ("ask", "prompt", "optional", "say", "then", "else")
 
 
 def holds_yaml(text: str, gives_number: bool) -> bool:
@@ -27,7 +29,36 @@ def yaml_steps(text: str, cell: Place, found: list[Diagnostic]) -> Node:
         moved = (replace(each, place=_inside(cell, each.place)) for each in fault.diagnostics)
         raise DefinitionError(*moved) from None
     found += [replace(each, place=_inside(cell, each.place)) for each in faults]
-    return _moved(node, cell)
+    steps = _moved(node, cell)
+    _check_indents(steps)
+    return steps
+
+
+def _check_indents(node: Node) -> None:
+    """Raises at a line under `choose` that is indented too little or too much."""
+    if isinstance(node, Sequence):
+        for item in node.items:
+            _check_indents(item)
+    if not isinstance(node, Mapping):
+        return
+    for name, following in pairwise([*node.entries, ""]):
+        value = node.entries[name]
+        is_empty = isinstance(value, Scalar) and value.value is None
+        if name == "choose" and is_empty and following and following not in _QUESTION_KEYS:
+            message = problem(
+                "wrong-indent", "`{name}` is not indented, so `choose` is empty", name=following
+            )
+            hint = msg("put two more spaces at the start of this line")
+            raise error(node.key(following).place, message, hint)
+        if name == "choose" and isinstance(value, Mapping):
+            for inner in [*value.entries][1:]:
+                if inner in _QUESTION_KEYS:
+                    message = problem(
+                        "wrong-indent", "`{name}` is indented as if it were a choice", name=inner
+                    )
+                    hint = msg("delete spaces until this line starts where `choose` does")
+                    raise error(value.key(inner).place, message, hint)
+        _check_indents(value)
 
 
 def _inside(cell: Place, at: Place) -> Place:

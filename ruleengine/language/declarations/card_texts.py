@@ -15,7 +15,7 @@ from ruleengine.diagnostics import DefinitionError, did_you_mean, error
 from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import best_language, joined, msg, msg_in, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import columns, evaluation, texts
+from ruleengine.language.lowering import columns, evaluation, glossary, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.coercion import coerce
 from ruleengine.language.symbols.entries import TableSymbol, literal
@@ -116,7 +116,11 @@ class _Filler:
     def _warn_of_near_miss(self, at: sx.Span, names: list[str]) -> None:
         for name in names:
             is_symbol = (name.isascii() and len(name) < 4) or name in self._context.symbols.words
-            if not is_symbol and (near := did_you_mean(name, self._names)):
+            near = did_you_mean(name, self._names)
+            for column in self._columns:
+                if name in glossary.translations(self._context, column):
+                    near = msg("did you mean `{name}`?", name=f"this.{column}")
+            if not is_symbol and near:
                 message = problem("unknown-name", "unknown name `{name}`", name=name)
                 self._context.report.warn(at.place, message, near)
 

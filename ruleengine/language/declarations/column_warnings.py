@@ -33,6 +33,7 @@ def report_unread(context: Context, table: TableSymbol) -> None:
     for name, column in table.columns.items():
         if column.type.is_list:
             _report_short_list(context, table, name)
+            _report_long_list(context, table, name)
         if column.type.base == "row" and context.symbols.tables[column.type.table].is_inferred:
             _report_twins(context, table, name)
 
@@ -182,6 +183,23 @@ def _report_short_list(context: Context, table: TableSymbol, name: str) -> None:
         )
         hint = msg("add what is missing; write `none` for a place that has no value")
         context.report.warn(short.place, message, hint)
+
+
+def _report_long_list(context: Context, table: TableSymbol, name: str) -> None:
+    """In a card list, a lone cell with more numbers than the several that all the others have."""
+    cells = [row.cells[name] for row in table.rows if name in row.cells]
+    if table.columns[name].type.base != "number" or len(cells) <= _ROWS_FOR_A_PATTERN:
+        return
+    *others, long = sorted(cells, key=lambda cell: len(items(cell)))
+    usual, count = len(items(others[0])), len(items(long))
+    if long.place.cell and 1 < usual == len(items(others[-1])) < count:
+        message = problem(
+            "long-list",
+            "this cell has {count} values, but every other row's has {usual}",
+            count=count,
+            usual=usual,
+        )
+        context.report.warn(long.place, message, msg("delete any value that is not meant"))
 
 
 def _report_twins(context: Context, table: TableSymbol, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from ruleengine.language.symbols.entries import Function, Typed
 from ruleengine.program.ir.values import Type
 from ruleengine.syntax import expressions as sx
 
+_SUM = re.compile(r"([^\W\d][\w.]*) *([-+*]) *([\w.]+)")
 _GUESSES = {"len": "count", "size": "count", "random": "roll", "draw": "deal_up_to", "print": "say"}
 
 
@@ -171,6 +173,9 @@ def default(body: Body, function: Function, parameter: str) -> Typed:
 
 def unused_value(at: sx.Span) -> DefinitionError:
     hint = msg("keep it with `let x = ...`, or give it back with `return`")
+    if found := _SUM.fullmatch(at.text):
+        step = f"{found[1]} {found[2]}= {found[3]}"
+        hint = msg("to change `{name}`, write `{step}`", name=found[1], step=step)
     return error(
         at.place,
         problem("unused-value", "`{text}` works out a value, but nothing uses it", text=at.text),

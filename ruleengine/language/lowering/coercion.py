@@ -26,6 +26,14 @@ def mismatch(
         elif wanted.sure == NUMBER and found.base == "bool":
             hint = msg("write `(1 if {text} else 0)`", text=at.text)
         wanted = context.symbols.describe(wanted)
+    if hint is None and at.text == "this" and found.base == "row":
+        table = context.symbols.tables[found.table]
+        if not table.is_kind:
+            hint = msg(
+                "here `this` is a row of the table `{table}`, which no player owns; for every "
+                "player, write a step with `p` in it and end it with `for p in players`",
+                table=table.name,
+            )
     message = problem(
         "type-mismatch",
         "expected {wanted}, but `{text}` is {type}",

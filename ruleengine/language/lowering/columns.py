@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ruleengine.definition import number_hint, range_fault
 from ruleengine.diagnostics import (
     DefinitionError,
@@ -77,6 +79,19 @@ def _column(context: Context, table: TableSymbol, name: str) -> Column:
     for word, row in zip(table.ids, table.rows, strict=True):
         cell = row.cells.get(name, table.defaults.get(name))
         try:
+            if cell is None and name in row.keys and (heading := row.keys[name].place).cell:
+                raise error(
+                    replace(row.place, column=heading.column),
+                    problem(
+                        "missing-cell",
+                        "`{name}` has no `{column}`",
+                        name=word,
+                        column=heading.source,
+                    ),
+                    msg(
+                        "fill in this row's cell in the column `{heading}`", heading=heading.source
+                    ),
+                )
             if cell is None:
                 near = closest(name, row.cells)
                 hint = msg("give it one, or give `{name}` a default under `fields`", name=name)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ruleengine.diagnostics import DefinitionError, closest, did_you_mean, error, suggestion
 from ruleengine.i18n import Message, all_of, joined, msg, one_of, problem, quoted
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import calls, constants, grids, triggers
+from ruleengine.language.lowering import calls, constants, glossary, grids, triggers
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, as_piece, is_listlike, sure
 from ruleengine.language.symbols.entries import ConstantMap, Typed, literal, typed
@@ -16,6 +16,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Axis, Family
 from ruleengine.program.ir.values import NONE, NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
+from ruleengine.syntax.parser import STEPS_ARE_NOT_PROSE, is_sentence
 
 _LITERALS = {
     "true": typed(ex.TRUE),
@@ -127,6 +128,9 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
         hint = suggestion(word, symbols.tables[wanted.table].ids)
     else:
         hint = did_you_mean(word, [*known, *symbols.table_named, *symbols.words])
+    hint = hint or glossary.hint(body.context, word, [*_members_in_scope(body), *known])
+    if hint is None and body.scope_of("this") and place.cell and is_sentence(place.source):
+        hint = STEPS_ARE_NOT_PROSE
     if hint is None and nearby:
         names = joined(quoted(nearby))
         hint = msg(
@@ -138,6 +142,26 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
     elif hint is None:
         hint = msg("declare it under `state`, or make it with `let {name} = ...`", name=word)
     return error(place, problem("unknown-name", "unknown name `{name}`", name=word), hint)
+
+
+def _members(body: Body, type_: Type) -> list[str]:
+    """The names that may follow a dot after a value of this type."""
+    known = [member for holder, member in body.symbols.families if holder == type_]
+    if type_.table >= 0:
+        table = body.symbols.tables[type_.table]
+        known += [*table.headings, *table.columns, *table.code, "id", "name"]
+    return known
+
+
+def _members_in_scope(body: Body) -> list[str]:
+    """Such as `this.power` and `this.owner.score`."""
+    found = []
+    for name, value in (pair for scope in body.scopes for pair in scope.items()):
+        if value is not None and not value.type.is_list:
+            found += [f"{name}.{member}" for member in _members(body, value.type.sure)]
+            if value.type.base == "piece" and body.symbols.tables[value.type.table].owned:
+                found += [f"{name}.owner.{member}" for member in _members(body, PLAYER)]
+    return found
 
 
 class Location(NamedTuple):
@@ -286,15 +310,12 @@ def _member(
         return calls.value(body, calls.method_call(node, owner)), False
     if context.report.is_poisoned(word):
         raise Reported
-    known = [member for holder, member in context.symbols.families if holder == type_]
-    hint: Message | None = None
+    known = _members(body, type_)
+    hint = glossary.hint(context, word, known)
     if is_listlike(context, type_):
         known = ["top", "bottom", "count", "first", "last"]
         if word in ("size", "length", "len"):
             hint = msg("write `count({text})`", text=node.owner.at.text)
-    elif type_.table >= 0:
-        table = context.symbols.tables[type_.table]
-        known += [*table.headings, *table.columns, *table.code, "id", "name"]
     near = did_you_mean(word, [*known, *context.symbols.functions, *context.built_ins])
     hint = hint or near or suggestion(word, known)
     raise error(
