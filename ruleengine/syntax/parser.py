@@ -251,8 +251,12 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
         mended = _narrowed(text)
         if is_sentence(text):
             hint = STEPS_ARE_NOT_PROSE
-        elif sum(a != b for a, b in zip(text, mended, strict=True)) > 1:
-            hint = msg("type every symbol in its plain, half-width form: `{text}`", text=mended)
+        elif mended[index] != char and mended[index + 1 :] != text[index + 1 :]:
+            hint = msg(
+                "write the plain `{plain}`, and likewise the other symbols: `{text}`",
+                plain=mended[index],
+                text=mended,
+            )
         shown = f"`{char}`" if char.isascii() else f"`{char}` (U+{ord(char):04X})"
         message = problem(
             "unexpected-character", "{character} has no meaning in an expression", character=shown
