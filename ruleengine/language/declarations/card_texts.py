@@ -119,7 +119,8 @@ class _Filler:
             near = did_you_mean(name, self._names)
             for column in self._columns:
                 if name in glossary.translations(self._context, column):
-                    near = msg("did you mean `{name}`?", name=f"this.{column}")
+                    member = f"this.{column}"
+                    near = msg("did you mean `{name}`?", name=member)
             if not is_symbol and near:
                 message = problem("unknown-name", "unknown name `{name}`", name=name)
                 self._context.report.warn(at.place, message, near)
