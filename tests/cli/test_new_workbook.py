@@ -10,7 +10,7 @@ from cli_support import run, write_game
 
 from ruleengine.definition import bundled_games, notes, read_game
 from ruleengine.language import Compiler
-from ruleengine.loading import game_of
+from ruleengine.loading import game_of, load
 
 NO_SHEETS = {"connect_four", "goofspiel", "kuhn_poker", "liars_dice", "pig", "tic_tac_toe"}
 
@@ -69,12 +69,14 @@ def test_the_scenarios_of_the_base_still_pass(base):
 
 
 @pytest.mark.parametrize("base", sorted(NO_SHEETS))
-def test_a_game_with_no_fixed_rows_says_so_and_writes_nothing(base):
+def test_a_game_with_no_fixed_rows_says_so_and_gives_a_plain_variant(base):
     result = run("new", "folder/mine", "--from", base, "--workbook")
-    assert result.status == 2
+    assert result.status == 0
     assert "no rows" in result.err
     assert ("has no sheet" in result.err) == (base in ("goofspiel", "kuhn_poker"))
-    assert not list(Path().iterdir())
+    assert not list(Path().rglob("*.xlsx"))
+    mine, its_base = (release_support.result(load(game), 1) for game in ("folder/mine.yaml", base))
+    assert mine == its_base
 
 
 def test_edits_show_in_every_language_with_no_warning():

@@ -19,7 +19,7 @@ from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
 from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
-from ruleengine.i18n import current_language, joined, msg
+from ruleengine.i18n import current_language, joined, msg, reason_of
 from ruleengine.shell import command_line
 
 if TYPE_CHECKING:
@@ -81,7 +81,10 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         result = {"file": str(path), "schema": str(schema), "extends": arguments.base}
         if arguments.workbook:
-            result |= {"workbook": str(workbook), "files": list(map(str, made))}
+            result |= {
+                "workbook": str(workbook) if workbook in made else None,
+                "files": list(map(str, made)),
+            }
         print_json(result)
         return 0
     say(
@@ -91,7 +94,7 @@ def run(arguments: Namespace) -> int:
             schema=schema.name,
         )
     )
-    if arguments.workbook:
+    if workbook in made:
         say(msg("Open {path}, change its cells, and save it.", path=workbook))
         others = [file.name for file in made if file not in (path, schema)]
         say(msg("Keep these beside it too: {files}", files=joined(others)))
@@ -123,7 +126,9 @@ def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None
             undo.pop_all()
     except OSError as fault:
         failure = msg(
-            "cannot write `{path}`: {reason}", path=fault.filename or folder, reason=fault.strerror
+            "cannot write `{path}`: {reason}",
+            path=fault.filename or folder,
+            reason=reason_of(fault),
         )
         raise UsageError(failure) from None
 
@@ -195,7 +200,7 @@ def _variant(title: str, path: Path, base_name: str) -> str:
 
 def _workbook_variant(
     title: str, path: Path, base_name: str
-) -> tuple[dict[Path, bytes], Callable[[], None]]:
+) -> tuple[dict[Path, bytes], Callable[[], None] | None]:
     """The variant, its workbook and any file of translations; and a check for once they exist."""
     from ruleengine.cli.workbook.contents import Contents
     from ruleengine.cli.workbook.round_trip import check_round_trip
@@ -216,9 +221,8 @@ def _workbook_variant(
             )
         )
     if not contents.sheets:
-        raise UsageError(
-            msg("{game} has no rows to put in a workbook: leave out `--workbook`", game=base.name)
-        )
+        note(msg("{game} has no rows to put in a workbook, so none is written.", game=base.name))
+        return {path: _variant(title, path, base_name).encode()}, None
     workbook, named = path.with_suffix(".xlsx"), extends(base_name, path.parent)
     made = {workbook: workbook_bytes(contents.sheets)}
     if contents.texts.translations:
