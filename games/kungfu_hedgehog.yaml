@@ -398,8 +398,8 @@ translations:
     reaction: 翻牌前可用
     rescues: 解圍
     used_up: 用後移除
-    effect_amount: 效能點數
-    effect: 特殊效能
+    effect_amount: 效果點數
+    effect: 特殊效果
     allowance: 標記分配
     players: 玩家人數
     each: 每人標記數
@@ -496,7 +496,7 @@ translations:
     H1 One number is both a wolf's strength and its technique.:
       H1 野狼卡上的數值既是野狼的強度，也是招式的編號。
     H1, H13 The wolves' copies, names and effects are lost.:
-      H1、H13 各種野狼卡的張數、名稱和特殊效能已缺失。
+      H1、H13 各種野狼卡的張數、名稱和特殊效果已缺失。
     H2 The rulebook's table of starting tokens is lost.: H2 規則書中起始標記數量的表格已缺失。
     H2 Holdings are public.: H2 每個人持有的標記數量是公開的。
     H5 The others decide unseen by each other.: H5 其他玩家做決定時，彼此看不到對方的選擇。

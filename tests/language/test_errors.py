@@ -162,3 +162,10 @@ def test_a_wrong_call(settings, told):
     with pytest.raises(UsageError) as raised:
         build(document(BASE.replace("STEP", "nothing")), **settings)
     assert told in str(raised.value)
+
+
+def test_changing_a_printed_column_points_at_the_pieces_own_variable():
+    text = BASE.replace("pot: 0", "card.power: 0, card.tapped: false")
+    found = diagnostics(text.replace("STEP", "deck.top.cost += 2"))
+    (fault,) = (each for each in found if each.severity == "error")
+    assert str(fault.hint) == "what can change in play is `deck.top.power`"

@@ -88,7 +88,8 @@ ALIKE = [
     "held = first(cards, boar); drop; forget; peek",
     "held = first(cards, boar); drop; total = 1 if held in pile else 0",
     "held = pick(); total = held.n + line[1].n",
-    "kept = [first(cards, boar)]; drop; kept += held if held; total = count(kept, boar) + kept[1].n",
+    "kept = [first(cards, boar)]; drop; kept += held if held; "
+    "total = count(kept, boar) + kept[1].n",
     "drop; tally(c) for c in line if c == boar",
     "drop; total = total * 3 + c.n for c in line if c != boar",
     "move(choose_some(me, [c in line if c == boar], 2, 2), pile); total = count(pile)",

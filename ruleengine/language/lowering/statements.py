@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, Place, did_you_mean, error
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import msg, one_of, problem, quoted
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import (
     calls,
@@ -142,11 +142,24 @@ def let(body: Body, step: st.Let) -> None:
     body.emit(ins.SetLocal(body.action(step.place), body.bind(name, found.type), found.expr))
 
 
+def _variables_of(body: Body, member: sx.Member) -> list[str]:
+    """The owner's variables of the member's type, written as they would be in its place."""
+    with body.aside():
+        owner, wanted = body.value(member.owner).type.sure, body.value(member).type.sure
+    return [
+        f"{member.owner.at.text}.{name}"
+        for (holder, name), (_, family) in body.symbols.families.items()
+        if holder == owner and family.type.sure == wanted
+    ]
+
+
 def assign(body: Body, step: st.Assign) -> None:
     target, at, origin = names.resolve(body, step.target), step.target.at, body.action(step.place)
     if isinstance(target, Typed):
         if not isinstance(step.target, sx.Name) or not isinstance(target.expr, ex.Local):
             hint = msg("only names under `state`, and those made by `let`, can change")
+            if isinstance(step.target, sx.Member) and (own := _variables_of(body, step.target)):
+                hint = msg("what can change in play is {names}", names=one_of(quoted(own)))
             if isinstance(step.target, sx.Subscript) and not constants.map_named(
                 body, step.target.owner
             ):
