@@ -34,7 +34,7 @@ LAB = "--games 4 --seconds 1 --bots random --seed 1 --jobs 1 --engine interprete
 # Each call, and words from its output.
 CALLS = {
     "--version": "ruleengine ",
-    "list --lang zh": "功夫刺蝟",
+    "list --lang zh": "功夫刺猬",
     "new mine": "Wrote mine.yaml",
     "new longer --from pig": "Wrote longer.yaml",
     "new cards --from kungfu_hedgehog --workbook --lang zh": "cards.xlsx",
