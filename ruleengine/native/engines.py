@@ -22,6 +22,22 @@ _CACHED_SHARE = 0.03
 
 # Each entry holds its program, so that no other can take its id.
 _known: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict()
+_arenas: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict()
+
+
+def arena_game(program: Program) -> NativeGame:
+    """The build in which bots play and learn. Raises `Unavailable`."""
+    if id(program) not in _arenas:
+        try:
+            _arenas[id(program)] = program, NativeGame(program, arena=True)
+        except Unavailable as reason:
+            _arenas[id(program)] = program, reason
+        if len(_arenas) > _PROGRAMS_REMEMBERED:
+            _arenas.popitem(last=False)
+    _arenas.move_to_end(id(program))
+    if isinstance(found := _arenas[id(program)][1], Unavailable):
+        raise found
+    return found
 
 
 def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGame | None:

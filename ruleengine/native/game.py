@@ -33,15 +33,16 @@ _LOCK = threading.RLock()
 class NativeGame:
     """A state is a `bytearray`, and any copy of it is a clone.
 
-    `room` multiplies each size that had to be guessed. Raises `Unavailable`.
+    `room` multiplies each size that had to be guessed, and `arena` picks the build with bots in it.
+    Raises `Unavailable`.
     """
 
     seconds_building: ClassVar[float] = 0.0
     """What this process has spent so far on writing, compiling and loading C."""
 
-    def __init__(self, program: Program, room: int = 1) -> None:
+    def __init__(self, program: Program, room: int = 1, arena: bool = False) -> None:
         with _building():
-            self.program, self.unit = program, TranslationUnit(program, room)
+            self.program, self.unit = program, TranslationUnit(program, room, arena)
             self._c = cache.load(emit(self.unit))
         self.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
         self.state_size = self.call("state_size")
@@ -62,7 +63,7 @@ class NativeGame:
     def _larger(self) -> NativeGame | None:
         if self.unit.room in _MORE_ROOM:
             with suppress(Unavailable):
-                return NativeGame(self.program, _MORE_ROOM[self.unit.room])
+                return NativeGame(self.program, _MORE_ROOM[self.unit.room], self.unit.arena)
         return None
 
     def call(self, name: str, *arguments: object) -> int:

@@ -20,12 +20,15 @@ _JOURNAL_WORDS_PER_SEAT = 128
 _LISTS_STORED_PER_SEAT = 4
 _STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
 _LARGEST_STATE_WORDS = 8_000_000
+_ARENA_BEFORE_RULES = ("arena/question.h",)
+_ARENA_AFTER_RULES = ("arena/standings.h",)
 
 
 def emit(unit: TranslationUnit) -> str:
     """Fills the unit in as it goes, so each is emitted once. Raises `Unavailable` if too large."""
     program = unit.program
     entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
+    lead = unit.function(program.lead, True) if unit.arena and program.lead is not None else None
     # Writing one function adds those that it calls to the list.
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
     sizes = _sizes(unit)
@@ -43,11 +46,14 @@ def emit(unit: TranslationUnit) -> str:
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
             *map(_header, ("values.h", "runtime.h", "search_tree.h")),
+            *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),
             *(line for function in functions for line in function.out.lines),
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
+            *([f"#define LEAD {lead}"] if lead else []),
             *map(_header, ("entry.h", "search.h")),
+            *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
         ]
     )
 
@@ -69,7 +75,9 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     program = unit.program
     results = map(unit.capacities.result, (n for n, pure in unit.wanted if not pure))
     return {
+        "ARENA": int(unit.arena),
         "PLAYERS": program.players,
+        "LEAD_WORDS": 1 if program.lead is None else max(1, unit.capacities.result(program.lead)),
         "PIECES": len(program.faces),
         "ZONES": len(unit.layout.zone_family),
         "CELLS": _zone_starts(unit)[-1],

@@ -6,6 +6,7 @@ from math import prod
 
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.writer import Buffer, Items, number
+from ruleengine.program.analysis.prompts import topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -34,6 +35,8 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
     asked = f"{seat}, {total}, {int(step.even_if_forced)}"
     out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
+    if expressions.unit.arena:
+        _show_to_bots(expressions, step, offers, seat, total)
     pick = out.variable(f"choose(s, {asked})")
     out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
     for n, (branch, offer) in enumerate(zip(step.branches, offers, strict=True)):
@@ -55,6 +58,20 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
         for n in range(len(step.branches)):
             out.line(f"case {n}: goto {label}_{n};")
         out.line("default: fault();")
+
+
+def _show_to_bots(
+    expressions: ExpressionWriter, step: ins.Ask, offers: list[Items], seat: str, total: str
+) -> None:
+    out, unit = expressions.out, expressions.unit
+    index = next(n for n, each in enumerate(unit.questions) if each is step)
+    with out.under("if (on_question)"):
+        out.require(f"IN_TOGETHER(s) ? {seat} == s->seat : (uint32_t){seat} < PLAYERS")
+        about = ", ".join(map(expressions.value, topics(unit.program, step))) or "0"
+        lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers)
+        is_asked = f"{total} > 1" + (" || !IN_TOGETHER(s)" if step.even_if_forced else "")
+        parts = f"{index}, {seat}, {total}, {is_asked}, (List[]){{{lists}}}, (int32_t[]){{{about}}}"
+        out.line(f"on_question(s, &(Question){{{parts}}});")
 
 
 def _offer(expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:

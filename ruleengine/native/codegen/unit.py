@@ -40,10 +40,14 @@ class FrameLayout:
 
 
 class TranslationUnit:
-    """One C file in the making. `room` multiplies each size that has to be guessed."""
+    """One C file in the making. `room` multiplies each size that has to be guessed.
 
-    def __init__(self, program: Program, room: int = 1) -> None:
-        self.program, self.layout, self.room = program, Layout(program), room
+    The `arena` build has bots in it, and tracks what each seat knows. The other is lean, for
+    random playouts.
+    """
+
+    def __init__(self, program: Program, room: int = 1, arena: bool = False) -> None:
+        self.program, self.layout, self.room, self.arena = program, Layout(program), room, arena
         self.capacities = capacities = Capacities(program, room)
         self.frames = [
             FrameLayout(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])
@@ -53,6 +57,7 @@ class TranslationUnit:
         self.watched_variables = {variable for memo in self.memos for variable in memo.variables}
         """A store to one of these can make a memo stale."""
         self.steps = [step for routine in program.routines for step in routine.code]
+        self.questions = [step for step in self.steps if isinstance(step, ins.Ask)]
         self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)
         self.deferred_routines = sorted(
             {s.routine for s in self.steps if isinstance(s, ins.Invoke) and s.waits_for_join}
