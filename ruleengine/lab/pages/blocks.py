@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from ruleengine.i18n import Message
+from ruleengine.lab.pages.charts import Chart
 
 Text: TypeAlias = Message | str
 """A message is worded in the page's `lang` when the page is written or printed."""
@@ -37,13 +38,6 @@ class TableBlock:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     """A cell's further lines are small print, such as its interval."""
-
-
-@dataclass(frozen=True)
-class Chart:
-    about: str
-    draw: Callable[[], str]
-    """Gives SVG. It is called only if a page is written."""
 
 
 @dataclass(frozen=True)

@@ -1,156 +1,173 @@
-"""Charts as SVG, drawn by Matplotlib. Text stays text, so the browser supplies the fonts."""
+"""Lays charts out. `charts.html.jinja` draws them.
+
+Every place is a percentage of the plot's width or height, and the text is the page's own. So a
+chart fits any screen, and its text keeps its size.
+"""
 
 from __future__ import annotations
 
-import io
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+from typing import Literal, TypeAlias
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from ruleengine.diagnostics import printable
+from ruleengine.i18n import Message
 from ruleengine.lab.statistics import Figure
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Lines = Mapping[str, Sequence[Figure | None]]
 """By the name in the legend."""
+Tone = Literal["plain", "high", "low", "faint"]
+Tick: TypeAlias = tuple[float, str]
 
-_COLOURS = ("#1763a6", "#c77700", "#2f855a", "#9b2c5e", "#5a4fa2", "#52606d")
-_MARKERS = "osD^vP"
-_NARROW, _WIDE = 3.5, 9.0
-_LONGEST_LABEL = 56
-_INCHES_FOR_A_CELL = 0.068
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "",
-    "text.parse_math": False,
-    "font.size": 8.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#9aa5b1",
-    "axes.unicode_minus": False,
-    "xtick.color": "#52606d",
-    "ytick.color": "#52606d",
-    "ytick.labelcolor": "#1f2933",
-}
+_MOST_STEPS = 5
+_MOST_BINS = 24
+_LETTERS_ACROSS = 36
+"""What fits under a plot on a phone."""
 
 
-@contextmanager
-def _drawing(out: io.StringIO, width: float, height: float, left: float) -> Iterator[Axes]:
-    """Sizes are in inches. They are fixed, as Matplotlib cannot measure text in fonts it lacks."""
-    import matplotlib
-    from matplotlib.figure import Figure as Canvas
+@dataclass(frozen=True)
+class Scale:
+    """An axis from `low` to `high`, with a label at each multiple of `step`."""
 
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        canvas = Canvas((width, height + 0.75))
-        tall = height + 0.75
-        box = left / width, 0.45 / tall, (width - left - 0.2) / width, height / tall
-        yield canvas.add_axes(box)
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        canvas.savefig(out, format="svg", metadata=metadata, transparent=True)
+    low: float
+    high: float
+    step: float
+    form: Literal["number", "share", "points"]
 
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
 
-def _svg(out: io.StringIO) -> str:
-    return "<svg" + out.getvalue().partition("<svg")[2]
+    @property
+    def ticks(self) -> list[Tick]:
+        steps = range(ceil(self.low / self.step - 1e-6), floor(self.high / self.step + 1e-6) + 1)
+        return [(self.at(n * self.step), self._label(n * self.step)) for n in steps]
 
-
-def _short(label: str, cells: int = _LONGEST_LABEL) -> str:
-    label = printable(label).replace("\n", " ")
-    return label if cell_len(label) <= cells else set_cell_size(label, cells - 1) + "…"
+    def _label(self, value: float) -> str:
+        if self.form == "points":
+            return f"{value * 100:+.6g}" if value else "0"
+        return f"{value * 100:.6g}%" if self.form == "share" else f"{value:,.9g}"
 
 
-def _legend(axes: Axes, handles: list[Any], names: Sequence[str]) -> None:
-    # Spaces make up for the width of the wide characters that Matplotlib cannot measure.
-    labels = [_short(name, 24) + " " * 2 * (cell_len(name) - len(name)) for name in names]
-    place: Any = {"loc": "lower right", "bbox_to_anchor": (1, 0.98), "borderaxespad": 0}
-    axes.legend(handles, labels, ncols=len(labels), frameon=False, handletextpad=0.2, **place)
+def _scale(
+    values: Iterable[float], form: Literal["number", "share", "points"], least_step: float = 0.001
+) -> Scale:
+    """The shortest axis that holds the values and ends at round numbers."""
+    low, *_, high = sorted([*values] * 2 or [0, 1])
+    rough = max((high - low) / (_MOST_STEPS - 1), least_step)
+    power = 10.0 ** floor(log10(rough))
+    step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough * (1 - 1e-9))
+    first, last = floor(low / step + 1e-6), ceil(high / step - 1e-6)
+    if first == last:
+        first, last = (first - 1, last) if first > 0 else (first, last + 1)
+    return Scale(first * step, last * step, step, form)
 
 
-def _as_percent(axis: Any) -> None:
-    axis.set_major_formatter(lambda value, _: f"{value * 100:.3g}%")
+def _ends(figures: Iterable[Figure | None], mark: float | None) -> list[float]:
+    ends = [end for figure in figures if figure for end in (figure.low, figure.high)]
+    return ends if mark is None else [*ends, mark]
 
 
-def _plot(axes: Axes, index: int, spots: Sequence[tuple[float, Figure]], upright: bool) -> Any:
-    places, values = [at for at, _ in spots], [figure.value for _, figure in spots]
-    reach = [[f.value - f.low for _, f in spots], [f.high - f.value for _, f in spots]]
-    look: Any = {"color": _COLOURS[index % 6], "marker": _MARKERS[index % 6], "markersize": 4.5}
-    if upright:
-        return axes.errorbar(places, values, yerr=reach, linewidth=1.3, elinewidth=0.8, **look)
-    return axes.errorbar(values, places, xerr=reach, linestyle="none", elinewidth=1.6, **look)
+@dataclass(frozen=True)
+class Row:
+    """One line of an interval chart."""
+
+    label: Message | str
+    figures: Sequence[Figure | None]
+    """One for each name in the legend, or just one."""
+    value: str = ""
+    """The figure in words. A second line, such as its interval, is small print."""
+    note: Message | str = ""
+    """Small print under the label, such as a cost."""
+    flag: Message | str = ""
+    """A word or two that stand out beside the label."""
+    tone: Tone = "plain"
 
 
-def _plot_all(axes: Axes, lines: Lines, mark: float | None, upright: bool) -> list[Any]:
-    """Each line is shifted a little, so that its bars stand clear of the others'."""
-    handles = []
-    for index, figures in enumerate(lines.values()):
-        shift = (index - (len(lines) - 1) / 2) * (0.05 if upright else 0.3)
-        spots = [(at + shift, figure) for at, figure in enumerate(figures) if figure]
-        handles.append(_plot(axes, index, spots, upright))
-    if mark is not None:
-        rule = axes.axhline if upright else axes.axvline
-        rule(mark, color="#7b8794", linestyle=":", linewidth=1)
-    return handles
+@dataclass(frozen=True)
+class IntervalChart:
+    axis: Message | str
+    legend: Sequence[str]
+    rows: Sequence[Row]
+    scale: Scale
+    mark: float | None
 
 
-def intervals(
-    labels: Sequence[str], lines: Lines, axis: str, mark: float | None, wide: bool = False
-) -> str:
+@dataclass(frozen=True)
+class CurveChart:
+    axis: Message | str
+    legend: Sequence[str]
+    lines: Sequence[Sequence[tuple[float, Figure]]]
+    labels: Sequence[Tick]
+    scale: Scale
+    mark: float | None
+
+
+@dataclass(frozen=True)
+class Histogram:
+    axis: Message | str
+    legend: Sequence[str]
+    bars: Sequence[Sequence[tuple[float, float, float]]]
+    """For each line, each bar's left edge, width and share of the games."""
+    labels: Sequence[Tick]
+    scale: Scale
+
+
+Chart: TypeAlias = IntervalChart | CurveChart | Histogram
+
+
+def intervals(labels: Sequence[str], lines: Lines, axis: str, mark: float | None) -> Chart:
     """A row for each label, with a dot and a bar for each share. `mark` is a line to judge by."""
-    out, labels = io.StringIO(), [_short(text, _LONGEST_LABEL if wide else 20) for text in labels]
-    left = 0.2 + _INCHES_FOR_A_CELL * max(map(cell_len, labels))
-    height = 0.1 + len(labels) * (0.14 + 0.07 * len(lines))
-    with _drawing(out, _WIDE if wide else _NARROW, height, left) as axes:
-        handles = _plot_all(axes, lines, mark, upright=False)
-        axes.set_yticks(range(len(labels)), labels)
-        axes.tick_params(axis="y", length=0)
-        axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel=axis)
-        axes.locator_params(axis="x", nbins=8 if wide else 5)
-        _as_percent(axes.xaxis)
-        _legend(axes, handles, list(lines))
-    return _svg(out)
+    rows = [Row(label, figures) for label, *figures in zip(labels, *lines.values(), strict=True)]
+    scale = _scale(_ends((figure for row in rows for figure in row.figures), mark), "share")
+    return IntervalChart(axis, list(lines), rows, scale, mark)
+
+
+def ranked(rows: Sequence[Row], axis: Message | str, legend: Sequence[str] = ()) -> Chart:
+    """Differences between shares, in the order given, in percentage points about a line at 0."""
+    scale = _scale(_ends((figure for row in rows for figure in row.figures), 0), "points")
+    return IntervalChart(axis, legend, rows, scale, 0)
 
 
 def curves(
     labels: Sequence[str], lines: Lines, axis: str, mark: float | None, is_share: bool = True
-) -> str:
+) -> Chart:
     """A line through the figures at each label, with their bars."""
-    out = io.StringIO()
-    with _drawing(out, _NARROW, 1.5, 0.5) as axes:
-        handles = _plot_all(axes, lines, mark, upright=True)
-        room = max(len(labels) * (cell_len(label) + 2) for label in labels)
-        shown = range(0, len(labels), 1 + room // 45)
-        axes.set_xticks(shown, [_short(labels[at], 20) for at in shown])
-        axes.set(xlabel=axis, xlim=(-0.4, len(labels) - 0.6))
-        axes.locator_params(axis="y", nbins=5)
-        if is_share:
-            _as_percent(axes.yaxis)
-        _legend(axes, handles, list(lines))
-    return _svg(out)
+    width = 100 / len(labels)
+    # Each line is shifted a little, so that its bars stand clear of the others'.
+    shifts = [(n - (len(lines) - 1) / 2) * min(1.5, width / 8) for n in range(len(lines))]
+    spots = [
+        [(round((at + 0.5) * width + shift, 2), f) for at, f in enumerate(figures) if f]
+        for shift, figures in zip(shifts, lines.values(), strict=True)
+    ]
+    every = ceil(len(labels) * (max(map(cell_len, labels)) + 2) / _LETTERS_ACROSS)
+    ticks = [(round((at + 0.5) * width, 2), label) for at, label in enumerate(labels)]
+    if all(label.lstrip("-").rstrip("%").isdecimal() for label in labels):
+        ticks = ticks[::every]  # Words cannot be guessed from their neighbours, so they wrap.
+    ends = _ends((figure for line in spots for _, figure in line), mark)
+    scale = _scale(ends, "share" if is_share else "number")
+    return CurveChart(axis, list(lines), spots, ticks, scale, mark)
 
 
-def histogram(lines: Mapping[str, Mapping[int, int]], axis: str) -> str:
-    """The share of games at each value. The first line is filled."""
-    out, values = io.StringIO(), [value for counts in lines.values() for value in counts]
-    width = 1 + (max(values) - min(values)) // 24
-    edges = [edge - 0.5 for edge in range(min(values), max(values) + width + 1, width)]
-    with _drawing(out, _NARROW, 1.1, 0.5) as axes:
-        handles = []
-        for index, counts in enumerate(lines.values()):
-            games = sum(counts.values())
-            weights = [count / games for count in counts.values()]
-            look: Any = {"histtype": "step"} if index else {"histtype": "stepfilled", "alpha": 0.5}
-            drawn: Any = axes.hist(
-                list(counts), edges, weights=weights, color=_COLOURS[index], **look
-            )
-            handles.append(drawn[2][0])
-        axes.set(xlabel=axis)
-        axes.locator_params(axis="x", integer=True, nbins=6)
-        axes.locator_params(axis="y", nbins=4)
-        _as_percent(axes.yaxis)
-        _legend(axes, handles, list(lines))
-    return _svg(out)
+def histogram(lines: Mapping[str, Mapping[int, int]], axis: str) -> Chart:
+    """The share of games at each value, with the lines' bars side by side."""
+    values = [value for counts in lines.values() for value in counts]
+    least, most = min(values), max(values)
+    width = 1 + (most - least) // _MOST_BINS
+    bins = 1 + (most - least) // width
+    step = _scale((least, most), "number", least_step=1).step
+    across = Scale(least - 0.5, least + bins * width - 0.5, step, "number")
+    bars, room = [], 100 / bins
+    for index, counts in enumerate(lines.values()):
+        games, totals = sum(counts.values()), Counter[int]()
+        for value, count in counts.items():
+            totals[(value - least) // width] += count
+        thickness = 0.8 * room / len(lines)
+        lefts = {at: (at + 0.1) * room + index * thickness for at in totals}
+        bars.append(
+            [(round(lefts[at], 2), round(thickness, 2), n / games) for at, n in totals.items()]
+        )
+    scale = _scale([0, *(share for line in bars for _, _, share in line)], "share")
+    return Histogram(axis, list(lines), bars, across.ticks, scale)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 from ruleengine.i18n import Message, joined, msg, msg_in, plural
 from ruleengine.lab import statistics
 from ruleengine.lab.measures import Example, Summary
 from ruleengine.lab.pages import charts
-from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, Point, Points, TableBlock
+from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
+from ruleengine.lab.pages.charts import Chart
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
 
@@ -133,13 +133,13 @@ def shares_chart(words: PageWording, columns: Mapping[str, Summary], kind: str) 
     if len(rows) > 1:
         lines = {n: [summary.figures.get(row) for row in rows] for n, summary in columns.items()}
         labels, axis = [words.measure(row) for row in rows], words.axis(kind)
-        yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
+        yield charts.intervals(labels, lines, axis, mark)
 
 
 def lengths_chart(words: PageWording, columns: Mapping[str, Summary]) -> Iterator[Chart]:
     if lines := {name: summary.lengths for name, summary in columns.items() if summary.lengths}:
         axis = words.axis("length")
-        yield Chart(axis, partial(charts.histogram, lines, axis))
+        yield charts.histogram(lines, axis)
 
 
 def examples(words: PageWording, summaries: Mapping[str, Summary]) -> Group:

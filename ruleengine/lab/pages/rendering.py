@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
-
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ruleengine.diagnostics import printable
 from ruleengine.i18n import speaking
@@ -12,8 +10,12 @@ from ruleengine.lab.pages.blocks import Page
 
 
 def html(page: Page) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment = Environment(
+        loader=PackageLoader("ruleengine.lab.pages", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
     environment.filters["kind"] = lambda block: type(block).__name__
-    text = (files("ruleengine.lab.pages") / "page.html.jinja").read_text(encoding="utf-8")
     with speaking(page.lang):
-        return printable(environment.from_string(text).render(page=page))
+        return printable(environment.get_template("page.html.jinja").render(page=page))

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 
 from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.lab.measures import Summary
 from ruleengine.lab.pages import charts, common
-from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, TableBlock
+from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
 from ruleengine.lab.pages.choices_section import choices_blocks
 from ruleengine.lab.pages.winning_section import winning_blocks
 from ruleengine.lab.pages.wording import PageWording
@@ -173,7 +172,7 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
             words(msg("Wins of the leader, by how much is played")),
         )
         lines = dict(zip(columns, (level.leaders for level in count.levels), strict=True))
-        yield Chart(axis, partial(charts.curves, stages, lines, axis, 1 / count.players))
+        yield charts.curves(stages, lines, axis, 1 / count.players)
         yield table
 
 
@@ -182,7 +181,7 @@ def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
         labels, axis = [words.bots([duel.bot]) for duel in count.ladder], words.axis("seat")
         lines = {_heading(words, count.ladder[0]): [duel.share for duel in count.ladder]}
         mark = count.levels[-1].summary.even_share
-        yield Chart(axis, partial(charts.intervals, labels, lines, axis, mark))
+        yield charts.intervals(labels, lines, axis, mark)
         yield _duels(words, count.ladder)
     if count.strategies:
         yield Group(msg_in("report", "Strategies"), [_duels(words, count.strategies)], "plain")

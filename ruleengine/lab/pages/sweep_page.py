@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from ruleengine.i18n import msg, msg_in
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import (
     Block,
-    Chart,
     Group,
     Page,
     Paragraph,
@@ -70,8 +68,6 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
             }
             if lines:
                 title = words.axis(kind)
-                draw = partial(
-                    charts.curves, labels, lines, words.option(axis), None, kind != "length"
-                )
-                cards.append(Group(f"{title} {others}".strip(), [Chart(title, draw)]))
+                chart = charts.curves(labels, lines, words.option(axis), None, kind != "length")
+                cards.append(Group(f"{title} {others}".strip(), [chart]))
         yield Group("", cards, "grid")

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from ruleengine.i18n import msg
 from ruleengine.lab.measures import command
 from ruleengine.lab.pages import charts, common
-from ruleengine.lab.pages.blocks import Block, Chart, Group, Paragraph, TableBlock
+from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import (
     Association,
@@ -38,8 +37,11 @@ def winning_blocks(words: PageWording, report: Report) -> Iterator[Block]:
             {found.name for found in sure},
             words(msg("Wins of the seats that do it more than usual, less those of the rest")),
         )
-        labels = [("★ " if name in starred else "") + words.thing(name) for name in names]
-        chart = Chart(axis, partial(charts.intervals, labels, lines, axis, 0, wide=True))
+        rows = [
+            charts.Row(("★ " if name in starred else "") + words.thing(name), figures)
+            for name, *figures in zip(names, *lines.values(), strict=True)
+        ]
+        chart = charts.ranked(rows, axis, list(lines))
         folds = [_evidence(words, report, at, t) for at, t in enumerate(report.associations) if t]
         yield Group(
             "",
