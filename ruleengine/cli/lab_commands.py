@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import ENGINES, add_common, at_least, help_text
-from ruleengine.cli.common import note, print_json, print_table, progress_bar, say
+from ruleengine.cli.common import note, print_json, progress_bar
 from ruleengine.diagnostics import UsageError
 from ruleengine.files import replacing
 from ruleengine.i18n import (
@@ -23,12 +23,11 @@ from ruleengine.i18n import (
     msg,
     msg_in,
     reason_of,
-    speaking,
 )
 
 if TYPE_CHECKING:
     from ruleengine.lab.budget import Request
-    from ruleengine.lab.pages.blocks import Block, Page
+    from ruleengine.lab.pages.blocks import Page
     from ruleengine.lab.runs import Run
     from ruleengine.lab.store import RunStore
     from ruleengine.lab.sweep import GameSetup
@@ -235,6 +234,7 @@ def finish(
 
     The status is 130 after Ctrl-C, 1 if a rule failed in any game, and otherwise 0.
     """
+    from ruleengine.cli.lab_summary import print_summary
     from ruleengine.lab.export import write_csv
     from ruleengine.lab.pages.rendering import html
 
@@ -248,9 +248,7 @@ def finish(
         heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
         print_json(json.loads(json.dumps(heading | results, default=asdict)))
     else:
-        say(f"{page.title}\n{page.subtitle}")
-        with speaking(page.lang):
-            _print(page.summary)
+        print_summary(page)
     sys.stdout.flush()
     if run.has_outdated_games:
         note(
@@ -271,23 +269,3 @@ def written(path: Path, encoding: str = "utf-8") -> Iterator[Any]:
         raise UsageError(
             msg("cannot write `{path}`: {reason}", path=path, reason=reason_of(failure))
         ) from None
-
-
-def _print(blocks: Sequence[Block]) -> None:
-    from ruleengine.lab.pages.blocks import Group, Paragraph, Points, TableBlock
-
-    for block in blocks:
-        if isinstance(block, Group):
-            say(f"\n{block.title}")
-            _print(block.blocks)
-        elif isinstance(block, Paragraph):
-            gap = "" if block.tone in ("plain", "code") else "\n"
-            say(f"{gap}{block.text}")
-        elif isinstance(block, TableBlock):
-            print()
-            print_table(block.headings, block.rows)
-        elif isinstance(block, Points):
-            for number, point in enumerate(block.items, 1):
-                say(f"{number:>2}. {point.text}{point.flag and f' [{point.flag}]'}")
-                for line in filter(None, (str(point.fine), *point.code.splitlines())):
-                    say(f"    {line}")

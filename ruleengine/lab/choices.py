@@ -10,6 +10,7 @@ from ruleengine.engine import Game
 from ruleengine.lab.matches import GameResult
 from ruleengine.lab.statistics import Figure, Rate
 from ruleengine.lab.tracing import answer_name
+from ruleengine.program.analysis.live_code import live_code
 from ruleengine.program.ir.instructions import Ask
 
 
@@ -21,6 +22,7 @@ class Choices:
     taken: dict[str, Figure]
     """For each answer: of the times that there was another, the share in which it was taken."""
     never_asked: list[str]
+    """Among the questions that the options allow."""
     never_offered: list[str]
     """Among the questions that were asked."""
 
@@ -59,7 +61,7 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         for answer, chances in _summed(trace.offered).items():
             taken[answer].add(takings[answer], chances)
     offered.update(taken)
-    questions = questions_of(game)
+    questions, can_be_asked = questions_of(game), live_code(game.program).questions
     # A field with no value on record was picked blind, or belongs to a branch that is listed.
     seen_fields = {name.rpartition("|")[0] for name in offered}
     possible = [
@@ -73,7 +75,7 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         forced.share(),
         {name: figure for name, rate in sorted(by_question.items()) if (figure := rate.share())},
         {name: figure for name, rate in sorted(taken.items()) if (figure := rate.share())},
-        [question for question in questions if question not in by_question],
+        [name for name in questions if name in can_be_asked and name not in by_question],
         [name for name in possible if name not in offered],
     )
 

@@ -157,10 +157,10 @@ def _of_level(level: StrengthLevel, is_main: bool) -> Iterator[tuple[str, str, f
     even, leader = 1 / players, level.watched.figures.get("halfway_leader")
     if leader and players > 1 and leader.low > even + _RUNAWAY * (1 - even):
         yield "runaway", "", 0.05 * leader.low, "halfway_leader"
+    ruled_out = level.summary.ruled_out
     for name, figure in figures.items():
-        if name.startswith("ending.") and figure.high < _RARE:
-            # One that never happens most often belongs to other options, so it comes last.
-            kind, weight = ("rare_ending", 0.002) if figure.value else ("unseen_ending", 0.0)
+        if name.startswith("ending.") and figure.high < _RARE and name not in ruled_out:
+            kind, weight = ("rare_ending", 0.002) if figure.value else ("unseen_ending", 0.003)
             yield kind, name.partition(".")[2], weight, name
     for name in ("no_winner", "shared"):
         if name in figures and figures[name].low > 0.25 and players > 1:

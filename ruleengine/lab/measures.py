@@ -14,6 +14,7 @@ from ruleengine.lab.matches import GameResult, worded_fault
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.tracing import STAGES
+from ruleengine.program.analysis.live_code import live_code
 from ruleengine.program.ir.instructions import End
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.shell import command_line
@@ -127,6 +128,8 @@ class Summary:
     """Over the finished games, but for `cut_off` and `fault`."""
     lengths: dict[int, int] = field(default_factory=dict)
     examples: list[Example] = field(default_factory=list)
+    ruled_out: list[str] = field(default_factory=list)
+    """The measures of the endings that no game with these options can reach."""
 
     @property
     def finished(self) -> int:
@@ -166,7 +169,13 @@ def summarise(run: Run, series: Series) -> Summary:
     counts = means["fault"].games, int(means["cut_off"].total), int(means["fault"].total)
     figures, in_order = figures_of(means, names(game)), dict(sorted(lengths.items()))
     settings = game.players, game.options, match.bots, match.limit
-    return Summary(*settings, *counts, figures, in_order, unusual.examples())
+    return Summary(*settings, *counts, figures, in_order, unusual.examples(), _ruled_out(game))
+
+
+def _ruled_out(game: Game) -> list[str]:
+    endings = game.program.endings
+    possible = live_code(game.program).endings if len(endings) > 1 else endings
+    return [f"ending.{name}" for name in endings if name not in possible]
 
 
 class _Unusual:

@@ -15,6 +15,7 @@ from ruleengine.lab.choices import Choices, measure_choices
 from ruleengine.lab.matches import GameResult
 from ruleengine.lab.measures import Summary, has_payoff, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
+from ruleengine.lab.scoring import Scoring
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.tracing import STAGES, is_answer
 from ruleengine.lab.win_correlations import Evidence, measure_correlations, pooled
@@ -210,6 +211,8 @@ class _Plan:
 
 def _level(run: Run, series: Series, watched: Series) -> StrengthLevel:
     game, summary = series.game, summarise(run, series)
+    associations = measure_correlations(partial(run.finished, watched), game.players)
+    points = Scoring(game.program)
     return StrengthLevel(
         summary,
         [] if summary.has_mixed_bots else _edges(run.finished(series), game.players),
@@ -217,7 +220,7 @@ def _level(run: Run, series: Series, watched: Series) -> StrengthLevel:
         summary if watched is series else summarise(run, watched),
         _leaders(run.finished(watched)),
         measure_choices(game, run.finished(watched)),
-        measure_correlations(partial(run.finished, watched), game.players),
+        {name: evidence for name, evidence in associations.items() if name not in points},
     )
 
 

@@ -78,14 +78,14 @@ def _read(text: str, measures: list[str]) -> Iterator[Target]:
 
 
 def applicable(targets: Sequence[Target], as_it_is: Summary) -> list[Target]:
-    """Drops the endings that a group target covers but the present options never reach.
+    """Drops the endings that a group target covers but the present options rule out.
 
-    It does so only if the game reaches at least two endings as it is.
+    It does so only if they leave at least two endings.
     """
-    endings = {n: f.value for n, f in as_it_is.figures.items() if n.startswith("ending.")}
-    if sum(map(bool, endings.values())) < 2:
+    endings = {name for name in as_it_is.figures if name.startswith("ending.")}
+    if len(endings.difference(as_it_is.ruled_out)) < 2:
         return list(targets)
-    return [target for target in targets if target.is_named or endings.get(target.measure) != 0]
+    return [t for t in targets if t.is_named or t.measure not in as_it_is.ruled_out]
 
 
 def shortfall(targets: Sequence[Target], summary: Summary) -> float:

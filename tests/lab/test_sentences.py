@@ -35,7 +35,7 @@ def test_an_even_share_leaves_out_the_draws():
     assert int(even) == pytest.approx(int(wins) / 2, abs=1)
 
 
-def test_an_ending_of_other_options_comes_after_a_rare_one():
+def test_an_ending_that_the_options_rule_out_is_no_finding():
     rules = """
         options: {long: false}
         play:
@@ -46,7 +46,8 @@ def test_an_ending_of_other_options_comes_after_a_rare_one():
         endings: {marathon: {}, fluke: {}, usual: {}}
     """
     said = study("report", rules, 400).out
-    assert said.index("“fluke” is rare") < said.index("never reached the ending “marathon”")
+    assert "“fluke” is rare" in said
+    assert "marathon" not in said
 
 
 def test_a_bar_that_was_asked_for_is_told_once():

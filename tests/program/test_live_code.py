@@ -30,7 +30,8 @@ RULES = """
         ("[{for: n in 1..laps, do: end usual}, end special]", {"laps": 0}),
         ("[{repeat: laps, do: end usual}, end special]", {"laps": 0}),
         ("[{repeat: laps - 1, do: end special}]", {"laps": 2}),
-        ("[{ask: players.first, answers: {a: nothing, b: {if: long, do: end special}}}]", {"long": True}),
+        ("[{ask: players.first, answers: {a: nothing, b: {if: long, do: end special}}}]",
+         {"long": True}),
     ],
 )  # fmt: skip
 def test_options_rule_an_ending_out_or_in(steps, allowing):

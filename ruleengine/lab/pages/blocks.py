@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from ruleengine.i18n import Message
 from ruleengine.lab.pages.charts import Chart
@@ -26,6 +26,19 @@ class Point:
     fine: Text = ""
     flag: Text = ""
     code: str = ""
+    """A command to copy, perhaps after the fault that it shows."""
+    title: Text = ""
+    """What it comes to, in a few words and with no figures."""
+    advice: Text = ""
+    """What to try next."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The answer to the designer's question. Its title is the largest text on the page."""
+
+    point: Point
+    tone: Literal["bad", "good", "unsure", "neutral"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +61,7 @@ class Group:
     """Or `folded`, `section`, or `grid` for cards side by side."""
 
 
-Block: TypeAlias = Paragraph | Points | TableBlock | Chart | Group
+Block: TypeAlias = Verdict | Paragraph | Points | TableBlock | Chart | Group
 
 
 @dataclass(frozen=True)
