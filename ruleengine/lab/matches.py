@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 from ruleengine.engine import Game, Outcome, RuleFault, derive, win_shares
 from ruleengine.engine.lowlevel import Position
 from ruleengine.i18n import best_language, languages, speaking
-from ruleengine.lab.simulation import Plan, play_through, playouts
+from ruleengine.lab.native_traces import read_traces
+from ruleengine.lab.simulation import Plan, arena_batches, play_through
 from ruleengine.lab.tracing import Trace, Tracer
-from ruleengine.native.engines import native_game
+from ruleengine.native.arena.games import CUT_OFF, Batch
 from ruleengine.program.limits import ANSWERS_PER_GAME
 
 Status = Literal["finished", "cut_off", "fault"]
@@ -59,17 +61,28 @@ class GameResult(NamedTuple):
 
 
 def play(match: Match, engine: str, game: Game, numbers: range) -> list[GameResult]:
-    """Plays the games with these numbers. C plays those between random bots that need no trace."""
-    is_for_c = not match.watched and match.plan().is_random and native_game(game.program, engine)
-    results = playouts(game, match.plan("native"), numbers) if is_for_c else iter(())
-    found = (result for batch in results for result in batch.results())
-    games = []
-    for number in numbers:
-        result = next(found, None)
-        if result is not None and result[1] <= match.limit:
-            games.append(GameResult(number, "finished", result[1], result[0]))
+    """Plays the games with these numbers. C plays them whole if it has all the bots.
+
+    It uses only the arena build, so a study compiles each program once.
+    """
+    games: list[GameResult] = []
+    for batch in arena_batches(game, match.plan(engine), numbers, match.watched, match.limit):
+        games += _results(match, engine, game, batch)
+    return games or [_play_one(match, engine, game, number) for number in numbers]
+
+
+def _results(match: Match, engine: str, game: Game, batch: Batch) -> list[GameResult]:
+    """The interpreter plays again each game that the C gave up on, and says what went wrong."""
+    traces = read_traces(batch) if match.watched else repeat(None)
+    if traces is None:
+        return [_play_one(match, engine, game, number) for number in batch.numbers]
+    columns = batch.numbers, repeat("finished"), batch.answers, batch.outcomes(), traces, repeat("")
+    games = list(map(GameResult._make, zip(*columns, strict=False)))
+    for at, reason in batch.unfinished():
+        if reason == CUT_OFF:
+            games[at] = GameResult(batch.numbers[at], "cut_off", match.limit)
         else:
-            games.append(_play_one(match, engine, game, number))
+            games[at] = _play_one(match, engine, game, batch.numbers[at])
     return games
 
 

@@ -12,9 +12,11 @@ from timeit import repeat
 from typing import Any
 
 from ruleengine.bots import Seat, bot_stream, make_bot
+from ruleengine.bots.lineups import native_players
 from ruleengine.engine import Game, Outcome, derive
 from ruleengine.engine.lowlevel import Position
 from ruleengine.lab.batches import Batches, processes
+from ruleengine.native.arena.games import NO_LIMIT, Batch, Lineup, batches
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import Result
 from ruleengine.native.playouts import Playouts, Totals
@@ -167,6 +169,18 @@ def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
         yield played
 
 
+def arena_batches(
+    game: Game, plan: Plan, numbers: range, is_traced: bool = False, limit: int = NO_LIMIT
+) -> Iterator[Batch]:
+    """Plays the numbered games in the arena build. Yields nothing if they are not for C."""
+    if plan.engine == "interpreter" or game.machine.watcher:
+        return
+    players = native_players(plan.bots, game, plan.engine)
+    if players and (native := native_game(game.program, plan.engine, arena=True)):
+        lineup = Lineup(players, plan.seed, plan.rotate, is_traced, limit)
+        yield from batches(native, lineup, numbers)
+
+
 def _interpreted(game: Game, plan: Plan, number: int) -> Result:
     """Plays one game in the interpreter. It also replays any that C gave up on, for the fault."""
     return play_out(game, derive(plan.seed, number), plan.bots_in_game(number), plan.engine)
@@ -206,8 +220,8 @@ def simulate(
     """The summary that `simulate --json` prints."""
     plan, total = _settled(game, plan), SimulationTotals()
     with processes(min(jobs, plan.games)) as workers:
-        batches = Batches(game, partial(_tally, plan), workers)
-        for tally in batches.over(range(plan.games)):
+        shared = Batches(game, partial(_tally, plan), workers)
+        for tally in shared.over(range(plan.games)):
             total.merge(tally)
             if progress:
                 progress(total.games)
@@ -219,7 +233,7 @@ def simulate(
         "games": total.games,
         "seed": plan.seed,
         "engine": plan.engine,
-        "seconds": batches.seconds,
+        "seconds": shared.seconds,
         "decisions": total.decisions,
         "seats": [
             {

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ruleengine.engine import Game
 from ruleengine.engine.lowlevel import Answer, Fault, Position, events, is_visible
+from ruleengine.native.arena.games import STAGES
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.values import NONE
 
-STAGES = 10
-"""The leader is kept at each tenth of the game."""
+__all__ = ["STAGES", "Trace", "Tracer", "answer_name", "is_answer", "piece_name"]
 
 
 class Trace(NamedTuple):
@@ -40,13 +40,20 @@ def answer_name(question: str, branch: str, field: str = "", value: str = "") ->
     return "|".join((question, branch, field, value))
 
 
+def piece_name(kind: str, row: str) -> str:
+    return f"{kind}|{row}"
+
+
 def is_answer(name: str) -> bool:
     """Whether the name is an answer's. Otherwise it is a card's: `kind|id`."""
     return name.count("|") > 1
 
 
 class Tracer:
-    """Builds one game's trace. Call `forced` or `chosen` for each question, before its answer."""
+    """Builds one game's trace. Call `forced` or `chosen` for each question, before its answer.
+
+    `native/arena/trace.h` is its twin, down to the order of each dictionary.
+    """
 
     def __init__(self, game: Game) -> None:
         self._game, seats = game, range(game.players)
@@ -75,7 +82,8 @@ class Tracer:
         self._forced |= shared
         self._came_up[step.id] += 1
         self._asked[seat][step.id] += 1
-        self._offered[seat].update(sorted(set().union(*names) - shared))
+        offered = dict.fromkeys(chain.from_iterable(names))
+        self._offered[seat].update(name for name in offered if name not in shared)
         self._taken[seat].update(name for name in names[index] if name not in shared)
 
     def _names(self, position: Position, step: Ask, seat: int, answer: Answer) -> list[str]:
@@ -122,7 +130,7 @@ class Tracer:
             leaders = [self._leaders[last * stage // STAGES] for stage in range(1, STAGES)]
             sole = (leader for leader in self._leaders if leader is not None)
             changes = sum(one != other for one, other in pairwise(sole))
-        questions = {name: (n, self._only_one[name]) for name, n in self._came_up.items()}
+        questions = {name: (n, self._only_one[name]) for name, n in sorted(self._came_up.items())}
         counts = (self._asked, self._offered, self._taken, self._gained(position))
         asked, offered, taken, gained = ([dict(seat) for seat in count] for count in counts)
         forced = sorted(self._forced)
@@ -138,7 +146,7 @@ class Tracer:
                     _owner(event.destination),
                 )
                 if seat is not None and seat != _owner(event.origin) and not table.owned:
-                    gained[seat][f"{table.name}|{table.ids[event.piece.face]}"] += 1
+                    gained[seat][piece_name(table.name, table.ids[event.piece.face])] += 1
         return gained
 
 

@@ -14,48 +14,37 @@ from ruleengine.native.game import NativeGame
 from ruleengine.program.ir.model import Program
 
 ENGINES = ("auto", "interpreter", "native")
-_PROGRAMS_REMEMBERED = 16
+_BUILDS_REMEMBERED = 32
 _SECONDS_TO_START_COMPILER = 0.3
 _SECONDS_TO_COMPILE_A_STEP = 0.003
 _CACHED_SHARE = 0.03
 """Of a compile's time, what it takes to write the C and find it in the cache."""
 
-# Each entry holds its program, so that no other can take its id.
-_known: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict()
-_arenas: OrderedDict[int, tuple[Program, NativeGame | Unavailable]] = OrderedDict()
+# By a program's id and whether it is the arena build. Each entry holds its program, so that no
+# other can take its id.
+_known: OrderedDict[tuple[int, bool], tuple[Program, NativeGame | Unavailable]] = OrderedDict()
 
 
 def arena_game(program: Program) -> NativeGame:
     """The build in which bots play and learn. Raises `Unavailable`."""
-    if id(program) not in _arenas:
-        try:
-            _arenas[id(program)] = program, NativeGame(program, arena=True)
-        except Unavailable as reason:
-            _arenas[id(program)] = program, reason
-        if len(_arenas) > _PROGRAMS_REMEMBERED:
-            _arenas.popitem(last=False)
-    _arenas.move_to_end(id(program))
-    if isinstance(found := _arenas[id(program)][1], Unavailable):
+    found = _remembered(program, inf, True)
+    assert found is not None
+    if isinstance(found, Unavailable):
         raise found
     return found
 
 
-def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGame | None:
+def native_game(
+    program: Program, engine: str, seconds: float = inf, arena: bool = False
+) -> NativeGame | None:
     """The game as C, or `None` for the interpreter, on which the work would take `seconds`."""
     if engine not in ENGINES:
         hint = suggestion(engine, ENGINES)
         raise UsageError(msg("there is no engine `{name}`: {hint}", name=engine, hint=hint))
     if engine == "interpreter":
         return None
-    if id(program) not in _known:
-        built = _build(program, seconds if engine == "auto" else inf)
-        if built is None:
-            return None
-        _known[id(program)] = program, built
-        if len(_known) > _PROGRAMS_REMEMBERED:
-            _known.popitem(last=False)
-    found = _known[id(program)][1]
-    if isinstance(found, NativeGame):
+    found = _remembered(program, seconds if engine == "auto" else inf, arena)
+    if not isinstance(found, Unavailable):
         return found
     if engine == "native":
         raise UsageError(
@@ -65,13 +54,28 @@ def native_game(program: Program, engine: str, seconds: float = inf) -> NativeGa
     return None
 
 
-def _build(program: Program, seconds: float) -> NativeGame | Unavailable | None:
+def _remembered(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:
+    key = id(program), arena
+    if key not in _known:
+        built = _build(program, seconds, arena)
+        if built is None:
+            return None
+        _known[key] = program, built
+        if len(_known) > _BUILDS_REMEMBERED:
+            _known.popitem(last=False)
+    _known.move_to_end(key)
+    return _known[key][1]
+
+
+def _build(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:
     steps = sum(len(routine.code) for routine in program.routines)
     compiling = _SECONDS_TO_START_COMPILER + steps * _SECONDS_TO_COMPILE_A_STEP
     try:
         if seconds >= compiling:
-            return NativeGame(program)
-        return NativeGame.if_cached(program) if seconds >= compiling * _CACHED_SHARE else None
+            return NativeGame(program, arena=arena)
+        if seconds >= compiling * _CACHED_SHARE:
+            return NativeGame.if_cached(program, arena)
+        return None
     except Unavailable as reason:
         return reason
 

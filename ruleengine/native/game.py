@@ -50,10 +50,10 @@ class NativeGame:
         self.outcome_words = 2 + 3 * (1 + program.players) + max(1, len(program.metrics))
 
     @classmethod
-    def if_cached(cls, program: Program) -> NativeGame | None:
+    def if_cached(cls, program: Program, arena: bool = False) -> NativeGame | None:
         with _building():
-            is_cached = cache.holds(emit(TranslationUnit(program)))
-        return cls(program) if is_cached else None
+            is_cached = cache.holds(emit(TranslationUnit(program, arena=arena)))
+        return cls(program, arena=arena) if is_cached else None
 
     def larger(self) -> NativeGame | None:
         """The same game with more room, if there can be one. Its states are laid out otherwise."""

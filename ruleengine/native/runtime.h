@@ -29,6 +29,9 @@ typedef struct {
   int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS)];
 } State;
 
+/* In the arena, a trace is told just before a piece moves for good, and before a `together`. */
+static void (*on_move)(State *s, int32_t piece, int32_t zone), (*on_together)(State *s);
+
 /* Zones are mostly empty, so a large state is quicker to copy zone by zone. */
 static inline void clone(State *to, const State *from) {
   if (sizeof(State) <= 4096 + 128 * ZONES) {
@@ -123,6 +126,7 @@ static inline void require_fit(int32_t piece, int32_t zone) {
 
 APART void move(State *s, int32_t piece, int32_t zone, int bottom) {
   require_fit(piece, zone);
+  if (ARENA && on_move) on_move(s, piece, zone);
   lift(s, piece);
   lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
 }
@@ -255,6 +259,7 @@ APART void note_call(State *s, int32_t routine, const int32_t *frame, int32_t wo
 }
 
 static inline void begin_together(State *s, int32_t *join, const int32_t *seats, int32_t count) {
+  if (ARENA && on_together) on_together(s);
   join[JOIN_SEATS] = 0;
   for (int32_t i = 0; i < count; i++) join[JOIN_SEATS] |= 1 << within(seats[i], PLAYERS);
   join[JOIN_START] = join[JOIN_CURSOR] = s->journal_end;

@@ -22,6 +22,7 @@ _STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
 _LARGEST_STATE_WORDS = 8_000_000
 _ARENA_BEFORE_RULES = ("arena/question.h",)
 _ARENA_AFTER_RULES = ("arena/standings.h",)
+_WHOLE_GAMES = ("arena/answers.h", "arena/trace.h", "arena/games.h")
 
 
 def emit(unit: TranslationUnit) -> str:
@@ -54,8 +55,13 @@ def emit(unit: TranslationUnit) -> str:
             *([f"#define LEAD {lead}"] if lead else []),
             *map(_header, ("entry.h", "search.h")),
             *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
+            *(_whole_games(unit) if unit.arena else ()),
         ]
     )
+
+
+def _whole_games(unit: TranslationUnit) -> list[str]:
+    return [_header("arena/shapes.h"), *unit.shapes.definitions(), *map(_header, _WHOLE_GAMES)]
 
 
 def _header(name: str) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
 
 from ruleengine.engine.lowlevel import Layout, chance
+from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.list_lengths import Capacities
 from ruleengine.program.ir import expressions as ex
@@ -75,6 +77,10 @@ class TranslationUnit:
         """The routines called so far, and whether from an expression."""
         self._constants: dict[tuple[int, ...], str] = {}
         self._arrays: dict[int, Items] = {}
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.program, self.questions)
 
     def array(self, number: int) -> Items:
         """C for one of the program's arrays of single values."""

@@ -1,0 +1,89 @@
+"""Whole games in the arena build give exactly the interpreter's results and traces."""
+
+import json
+
+import helpers
+import pytest
+import random_games
+from hypothesis import HealthCheck, Phase, given, settings
+from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
+
+import ruleengine
+from ruleengine.lab import matches
+from ruleengine.lab.matches import Match, play
+from ruleengine.native.arena import games as arena_games
+
+pytestmark = needs_compiler
+
+RANKED = "\nendings: {over: {rank: [most: score(p)]}}"
+
+
+def agreed(game, numbers, bots=("random",), seed=1, **how):
+    """The games, and the numbers of those that C left to the interpreter."""
+    match = Match(bots * (game.players // len(bots)), seed, **{"watched": True, **how})
+    expected, replayed, play_one = play(match, "interpreter", game, numbers), [], matches._play_one
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matches, "_play_one", lambda *all: replayed.append(all[3]) or play_one(*all))
+        found = play(match, "native", game, numbers)
+    assert found == expected
+    assert json.dumps(found) == json.dumps(expected), "a saved run keeps the order of each trace"
+    return found, replayed
+
+
+@pytest.mark.parametrize("name", ["kungfu_king", "kungfu_hedgehog", "kuhn_poker"])
+def test_a_bundled_game(name):
+    game = ruleengine.load(name)
+    played, replayed = agreed(game, range(5, 9))
+    assert not replayed and all(any(each.trace.taken) for each in played)
+    assert not agreed(game, range(3), watched=False, seed=-(2**70))[1]
+    longest = max(each.answers for each in played)
+    for limit in (1, longest - 1, longest):
+        cut, replayed = agreed(game, range(5, 9), limit=limit)
+        assert [each.status == "cut_off" for each in cut] == [g.answers > limit for g in played]
+        assert not replayed
+
+
+def test_random_programs():
+    statuses = []
+
+    @settings(
+        max_examples=FUZZ or 3,
+        derandomize=not FUZZ,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
+    @given(random_games.games())
+    def agree(text):
+        game = helpers.game(text)
+        for limit in (3, 1000):
+            played, replayed = agreed(game, range(8), limit=limit)
+            statuses.extend(each.status for each in played if each.number not in replayed)
+
+    agree()
+    assert "finished" in statuses
+
+
+def test_faults_come_from_the_interpreter_even_past_the_cut_off():
+    game = helpers.game(
+        "state: {player.x: 0, n: 0}\nplay:\n  - n = roll(3)\n"
+        "  - together: p in players\n    do:\n"
+        "      - p.x = 6 // (n - 1) if p == players.last\n"
+        "      - {repeat: 3, do: {ask: p, choose: {more: 1..2}, then: p.x += more}}\n"
+        "score: p.x\nlead: 12 // (p.x - 4)" + RANKED
+    )
+    for limit, others in ((2, "cut_off"), (9, "finished")):
+        played, replayed = agreed(game, range(40), limit=limit)
+        assert {each.status for each in played} == {"fault", others}
+        assert replayed == [each.number for each in played if each.status == "fault"]
+
+
+def test_a_game_or_its_trace_that_outgrows_its_room_gets_more(monkeypatch):
+    monkeypatch.setattr(arena_games, "_TALLY_ENTRIES_PER_GAME", 1)
+    game = helpers.game(
+        "state: {log: [0]}\nplay:\n  - {ask: players.first, choose: {n: 1..400}}\n"
+        "  - {repeat: n, do: log += 1}\nscore: count(log)" + RANKED
+    )
+    played, replayed = agreed(game, range(12))
+    assert not replayed and max(each.outcome.scores[0] for each in played) > 300
