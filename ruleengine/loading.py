@@ -11,7 +11,7 @@ from ruleengine.diagnostics import DefinitionError
 from ruleengine.document.nodes import plain
 from ruleengine.engine import Game
 from ruleengine.i18n.negotiation import chinese_tags, one_script
-from ruleengine.language import Compiler
+from ruleengine.language import Compiler, with_cells
 from ruleengine.program.ir.model import FORMAT, Program
 
 
@@ -23,7 +23,8 @@ def load(
 ) -> Game:
     """Loads a game file, or a bundled game by its name. Raises `DefinitionError`.
 
-    `lang` is the language of the game's texts, and of that error.
+    `options` may also name cells, such as `baji.strength`. `lang` is the language of the game's
+    texts, and of that error.
     """
     document = None
     try:
@@ -49,6 +50,7 @@ def build(
     `format` is the record format whose meaning the rules are to have. Without `optimise`, every
     call and step stays in the program, so that it can be watched.
     """
+    document, options = with_cells(document, players, options)
     program = Compiler(document, players, options).program(format, optimise)
     return game_of(document, program, lang)
 
@@ -56,6 +58,7 @@ def build(
 def game_of(document: Document, program: Program, lang: str | None = None) -> Game:
     """The game of a program that was compiled from `document`."""
     game = Game(program, plain(document.root), lang)
+    game.cells = document.cells
     game.recompile = partial(_recompiled, document, game.players, game.options, lang)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)

@@ -118,7 +118,10 @@ def _run(arguments: argparse.Namespace) -> int:
         print(printable(f"ruleengine {arguments.command}: {fault}"), file=sys.stderr)
         return 2
     except DefinitionError as fault:
+        from ruleengine.cli.common import note_cells_in_play
+
         print(fault, file=sys.stderr)
+        note_cells_in_play(fault, getattr(arguments, "set", ()))
         return 1
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -43,8 +44,8 @@ def _whole_number(text: str) -> int:
 
 
 def setting(text: str) -> tuple[str, str]:
-    """An argparse `type` that splits `OPTION=VALUE`."""
-    name, equals, value = text.partition("=")
+    """An argparse `type` that splits `OPTION=VALUE` or `ROW.COLUMN=VALUE`."""
+    name, equals, value = re.sub("[=＝]", "=", text, count=1).partition("=")
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(msg("expected OPTION=VALUE, not {text!r}", text=text))
     return name.strip(), value
@@ -57,7 +58,7 @@ _COMMON: dict[str, dict[str, Any]] = {
         "action": "append",
         "default": [],
         "metavar": "OPTION=VALUE",
-        "help": msg("change one of the game's options (repeatable)"),
+        "help": msg("change an option, or one cell as ROW.COLUMN=VALUE (repeatable)"),
     },
     "seed": {
         "type": _whole_number,

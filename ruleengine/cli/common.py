@@ -49,6 +49,16 @@ def note_language(program: Program, lang: str | None) -> None:
         )
 
 
+def note_cells_in_play(fault: DefinitionError, settings: Sequence[tuple[str, str]]) -> None:
+    """After a rule has failed in play, names the cells of `--set`, which its line does not show."""
+    from ruleengine.engine import RuleFault
+    from ruleengine.language import names_a_cell
+
+    cells = [f"`{name}={value}`" for name, value in settings if names_a_cell(name)]
+    if cells and isinstance(fault, RuleFault):
+        note(msg("You set {cells}, which may be the cause of this.", cells=joined(cells)))
+
+
 def seated(listed: str | None, game: Game) -> list[str]:
     """Who `--bots` puts in each seat: by default a person, and then search bots."""
     from ruleengine.bots import seat_bots

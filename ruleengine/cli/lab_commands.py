@@ -109,13 +109,14 @@ def request(arguments: Namespace) -> Request:
 
 
 def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ()) -> GameSetup:
-    """Reads a game file, with the flags' settings and any `more` options."""
+    """Reads a game file, with the flags' settings and any `more` options or cells."""
     from ruleengine.definition import read_game
     from ruleengine.lab.sweep import GameSetup
+    from ruleengine.language import with_cells
 
-    return GameSetup(
-        read_game(game), arguments.players, dict([*arguments.set, *more]), arguments.lang
-    )
+    settings = dict([*arguments.set, *more])
+    document, options = with_cells(read_game(game), arguments.players, settings)
+    return GameSetup(document, arguments.players, options, arguments.lang)
 
 
 def check_writable(*paths: Path | None) -> None:

@@ -7,17 +7,25 @@ from ruleengine.definition.notes import Note, notes
 from ruleengine.definition.reading import Document, from_data, read_game, read_game_text, read_yaml
 from ruleengine.definition.schema.texts import schema_texts
 from ruleengine.definition.schema.validation import validate
-from ruleengine.definition.spreadsheets.cells import number_hint, range_fault
+from ruleengine.definition.spreadsheets.cells import (
+    list_value,
+    number_hint,
+    range_fault,
+    whole_number,
+)
 from ruleengine.definition.spreadsheets.headings import as_key
 from ruleengine.definition.spreadsheets.ids import distinct_ids, implied_id
 from ruleengine.definition.spreadsheets.report import REASONS, ListReport
-from ruleengine.definition.spreadsheets.vocabulary import folded
+from ruleengine.definition.spreadsheets.vocabulary import cell_word, column_named, folded
+from ruleengine.definition.variants.cells import TYPED, CellChange, cell_variant
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, plain
 
 __all__ = [
     "REASONS",
+    "TYPED",
     "YAML_SUFFIXES",
     "Broken",
+    "CellChange",
     "Document",
     "ListReport",
     "Mapping",
@@ -28,10 +36,14 @@ __all__ = [
     "Sequence",
     "as_key",
     "bundled_games",
+    "cell_variant",
+    "cell_word",
+    "column_named",
     "distinct_ids",
     "folded",
     "from_data",
     "implied_id",
+    "list_value",
     "notes",
     "number_hint",
     "plain",
@@ -42,4 +54,5 @@ __all__ = [
     "schema_path",
     "schema_texts",
     "validate",
+    "whole_number",
 ]

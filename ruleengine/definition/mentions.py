@@ -66,7 +66,7 @@ class Mentions:
                 for signature, default in entries_of(node).items():
                     if "(" in signature:
                         self._entry(signature, default)
-            elif key in ("rows", "from"):
+            elif key in ("rows", "from", "except"):
                 for row in items_of(node):
                     for column, cell in entries_of(row).items():
                         if column in self._code_columns:

@@ -77,6 +77,6 @@ def _subject(node: Node, path: Path) -> list[str]:
         node = items_of(node)[key] if isinstance(key, int) else entries_of(node)[key]
         if isinstance(key, int):
             names.append(text_of(entries_of(node).get("id")))
-        elif depth != 2 or key not in ("rows", "fields"):
+        elif depth != 2 or key not in ("rows", "except", "fields"):
             names.append(key)
     return names

@@ -14,7 +14,9 @@ from ruleengine.definition.data import to_nodes
 from ruleengine.definition.sources import Sources
 from ruleengine.definition.spreadsheets.report import ListReport
 from ruleengine.definition.variants.blame import blame_variants
+from ruleengine.definition.variants.cells import CellChange, stacked
 from ruleengine.definition.variants.layers import Stack
+from ruleengine.definition.variants.texts import stale_texts
 from ruleengine.definition.yaml import reader as yaml_reader
 from ruleengine.diagnostics import (
     DefinitionError,
@@ -62,6 +64,16 @@ class Document:
 
     lists: tuple[ListReport, ...] = ()
     """How each of its card lists was read."""
+    cells: dict[str, int | bool | str] = field(default_factory=dict)
+    """The cells that the call has set, such as `baji.strength`. `root` has their values."""
+
+    def changed(self, changes: list[CellChange]) -> Document:
+        """The document with these cells changed, as by one more variant."""
+        if not changes:
+            return self
+        stack = stacked(self.stack or Stack(self.root, (), self.root), self.root, changes)
+        found = (*self.diagnostics, *stale_texts([self.root], stack.game))
+        return replace(self, root=stack.game, stack=stack, diagnostics=found)
 
     @cached_property
     def code(self) -> GameCode:

@@ -57,6 +57,8 @@ class Game:
         self.lang = lang
         self.origin = program.name
         """What a command line calls it: a path, or a bundled game's name."""
+        self.cells: dict[str, int | bool | str] = {}
+        """The cells that the call set, such as `baji.strength`. `rules` has their values."""
         self.machine = Machine(program, watcher)
         self.recompile: Callable[[int], Game] | None = None
         """Compiles the same file for another record format. None for a bare program."""
@@ -96,6 +98,11 @@ class Game:
     @property
     def options(self) -> dict[str, int | bool | str]:
         return dict(self.program.options)
+
+    @property
+    def settings(self) -> dict[str, int | bool | str]:
+        """The options, and the cells that were set: what gives this game again from its file."""
+        return self.options | self.cells
 
     @cached_property
     def domains(self) -> Domains:

@@ -21,7 +21,7 @@ def write_csv(run: Run, file: TextIO) -> None:
     seats = [seat_letter(seat) for seat in range(max((g.players for g in games), default=0))]
     measures = dict.fromkeys(name for game in games for name in names(game))
     columns = ["series", "game", "players", "number", "seed", "bots", "status", "ending"]
-    columns += dict.fromkeys(f"option.{name}" for game in games for name in game.options)
+    columns += dict.fromkeys(f"option.{name}" for game in games for name in game.settings)
     columns += [f"{kind}.{seat}" for kind in ("seat", "score") for seat in seats]
     columns += [n for n in measures if n not in columns and n.partition(".")[0] not in _OWN_COLUMNS]
     writer = csv.DictWriter(file, [*columns, "fault"], extrasaction="ignore")
@@ -34,7 +34,7 @@ def _row(series: Series, played: GameResult) -> dict[str, object]:
     game, outcome = series.game, played.outcome
     row: dict[str, object] = {
         **measure(game, played),
-        **{f"option.{name}": value for name, value in game.options.items()},
+        **{f"option.{name}": value for name, value in game.settings.items()},
         "series": series.name,
         "game": game.name,
         "players": game.players,

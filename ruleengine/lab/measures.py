@@ -106,8 +106,8 @@ class Example:
 def command(verb: str, game: Game, *flags: str) -> str:
     """A command line for this game, with its players and options."""
     words = ["ruleengine", verb, game.origin, "--players", str(game.players)]
-    for name, value in game.options.items():
-        declared = game.rules["options"][name]
+    for name, value in game.settings.items():
+        declared = None if name in game.cells else game.rules["options"][name]
         if value != (declared["default"] if isinstance(declared, dict) else declared):
             words += ["--set", f"{name}={str(value).lower() if type(value) is bool else value}"]
     return command_line([*words, *flags])
@@ -168,7 +168,7 @@ def summarise(run: Run, series: Series) -> Summary:
         unusual.consider(played, values)
     counts = means["fault"].games, int(means["cut_off"].total), int(means["fault"].total)
     figures, in_order = figures_of(means, names(game)), dict(sorted(lengths.items()))
-    settings = game.players, game.options, match.bots, match.limit
+    settings = game.players, game.settings, match.bots, match.limit
     return Summary(*settings, *counts, figures, in_order, unusual.examples(), _ruled_out(game))
 
 

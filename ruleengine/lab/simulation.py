@@ -229,7 +229,7 @@ def simulate(
     return {
         "game": game.name,
         "players": game.players,
-        "options": game.options,
+        "options": game.settings,
         "games": total.games,
         "seed": plan.seed,
         "engine": plan.engine,

@@ -1,10 +1,13 @@
 """The compiler's front end: checks a game's names and types, and lowers it to a program.
 
 Other packages import only this module. Inside, each folder imports only those after it:
-`declarations`, `builtins`, `lowering`, `builders`, `symbols`.
+`cells`, `declarations`, `builtins`, `lowering`, `builders`, `symbols`.
 """
 
 from ruleengine.language.builtins import BUILT_IN
+from ruleengine.language.cells.names import names_a_cell
+from ruleengine.language.cells.setting import Cells, with_cells
+from ruleengine.language.cells.values import Cell
 from ruleengine.language.compiler import Compiler, check
 from ruleengine.language.declarations.players import describe_counts, has_gaps, player_counts
 from ruleengine.language.declarations.settings import (
@@ -19,6 +22,8 @@ from ruleengine.language.scenario_code import Extras, Probe
 __all__ = [
     "BUILT_IN",
     "BUILT_IN_COLUMNS",
+    "Cell",
+    "Cells",
     "Compiler",
     "Extras",
     "OptionSpec",
@@ -28,6 +33,8 @@ __all__ = [
     "describe_counts",
     "has_gaps",
     "is_counter",
+    "names_a_cell",
     "option_specs",
     "player_counts",
+    "with_cells",
 ]

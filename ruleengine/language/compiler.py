@@ -8,7 +8,7 @@ from collections.abc import Mapping as Settings
 
 from msgspec.structs import replace
 
-from ruleengine.definition import Document
+from ruleengine.definition import TYPED, Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, one_of, problem
@@ -184,9 +184,17 @@ class Compiler:
         `DefinitionError` with every fault, if there are any.
         """
         if faults := [fault for fault in self._found() if fault.severity == "error"]:
-            raise DefinitionError(*self.blamed(faults))
+            faults = self.blamed(faults)
+            refuse_typed_cells(faults)
+            raise DefinitionError(*faults)
         program = passes.complete(replace(self._checked()[0], format=format))
         return passes.optimise(program) if optimise else program
+
+    def sound_context(self) -> Context:
+        """All that lowering has found out. Raises `DefinitionError` if it found a fault."""
+        if self._context.report.has_errors:
+            self.program()
+        return self._context
 
     def _lowered(self) -> Program:
         context = self._context
@@ -245,6 +253,22 @@ class Compiler:
         )
 
 
+def refuse_typed_cells(faults: list[Diagnostic]) -> None:
+    """Raises `UsageError` for an error that a cell of the call has caused: the game is sound."""
+    for fault in faults:
+        if fault.place.file == TYPED and fault.severity == "error":
+            reason = fault.message
+            raise UsageError(
+                msg(
+                    "the rules do not allow `{setting}`: {reason}",
+                    setting=fault.place.source,
+                    reason=msg("{hint}; {further}", hint=reason, further=fault.hint)
+                    if fault.hint
+                    else reason,
+                )
+            )
+
+
 def check(
     document: Document,
     players: int | None = None,
@@ -258,6 +282,7 @@ def check(
         for count in counts:
             compiler = Compiler(document, count, options)
             found[count] = compiler.diagnostics()
+            refuse_typed_cells(found[count])
             if on_compiled:
                 on_compiled(count, compiler)
     except UsageError:

@@ -124,25 +124,32 @@ class _Sections:
                 if "start" in keys:
                     facts.append(msg_in("sheet", "starting in {zone}", zone=written(keys["start"])))
             scripted = {bare_name(field): field for field in fields if "(" in field}
-            rows = list(self._rows(table, items_of(keys.get("rows")), copies, scripted))
+            rows = list(self._rows(table, keys, copies, scripted))
             if fields:
                 defaults = {bare_name(field): value for field, value in fields.items()}
                 rows.append(self._row(str(msg("Unless a row says otherwise")), defaults, scripted))
             yield self._entry(name, node, facts, rows)
 
     def _rows(
-        self, table: Table, rows: list[Node], copies: Counter[int] | None, scripted: dict[str, str]
+        self,
+        table: Table,
+        keys: dict[str, Node],
+        copies: Counter[int] | None,
+        scripted: dict[str, str],
     ) -> Iterator[Item]:
         def label(index: int) -> str:
             name = table.labels[index].plain(self._texts.lang)
             return name if copies is None else f"{copies[index]} × {name}"
 
+        rows = items_of(keys.get("rows"))
+        changes = {text_of(entries_of(c).get("id")): c for c in items_of(keys.get("except"))}
         # Rows that `every` makes come first, and differ in nothing but their labels.
         made = len(table.ids) - len(rows)
-        if made:
-            yield Item(clauses(label(n).removeprefix("1 × ") for n in range(made)))
-        for index, row in enumerate(rows, made):
-            cells = entries_of(row)
+        if alike := [n for n in range(made) if table.ids[n] not in changes]:
+            yield Item(clauses(label(n).removeprefix("1 × ") for n in alike))
+        changed = [(n, changes[word]) for n, word in enumerate(table.ids[:made]) if word in changes]
+        for index, row in (*changed, *enumerate(rows, made)):
+            cells = entries_of(row) | entries_of(changes.get(table.ids[index]))
             heading = (
                 f"{label(index)} {code(table.ids[index])}" if "name" in cells else label(index)
             )

@@ -24,7 +24,11 @@ _EXPRESSIONS = (
     *("endings.*.among", "endings.*.rank.#.*", "endings.*.score"),
     *("invariants.*", "invariants.*.holds", "possible.*", "possible.*.holds"),
     *(f"strategies.*.#.{key}" for key in ("prefer", "avoid", "most", "fewest", "if")),
-    *(f"{section}.*.{key}" for section in TABLE_SECTIONS for key in ("copies", "rows.#.copies")),
+    *(
+        f"{section}.*.{key}"
+        for section in TABLE_SECTIONS
+        for key in ("copies", "rows.#.copies", "except.#.copies")
+    ),
 )
 
 
@@ -38,7 +42,7 @@ class Site(Struct, frozen=True, eq=False):
     """The function, phase, column, ending or other entry, without its brackets."""
     table: str | None = None
     row: int | None = None
-    """The row's index under `rows`. None for a column's default."""
+    """The row's index under `rows` or `except`. None for a column's default."""
     row_id: str | None = None
 
     @property
@@ -127,7 +131,7 @@ def _table_sites(path: Path, table: Node) -> Iterator[Site]:
         if "(" in signature:
             columns.add(bare_name(signature))
             yield Site("steps", (*path, "fields", signature), default, bare_name(signature), name)
-    for at, row in matching(table, "rows.#", path):
+    for at, row in (*matching(table, "rows.#", path), *matching(table, "except.#", path)):
         cells = entries_of(row)
         for column, cell in cells.items():
             if column == "triggers" or column in columns:
@@ -139,5 +143,5 @@ def _table_sites(path: Path, table: Node) -> Iterator[Site]:
 def _expression_site(path: Path, node: Node) -> Site:
     if path[0] not in TABLE_SECTIONS:
         return Site("expression", path, node, bare_name(str(path[:2][-1])))
-    row = int(path[3]) if path[2] == "rows" else None
+    row = int(path[3]) if path[2] in ("rows", "except") else None
     return Site("expression", path, node, "copies", str(path[1]), row)

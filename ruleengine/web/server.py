@@ -113,7 +113,7 @@ async def _first_table(lobby: Lobby, options: ServerOptions) -> TableSession:
     """The same command goes back to its table, and other flags open another beside it."""
     game = lobby.game_file.usual
     changed = lobby.game_file.changed(game.options)
-    flags = [list(options.bots), changed, options.seed]
+    flags = [list(options.bots), changed | game.cells, options.seed]
     earlier, number = lobby.store.notes.get("first", (None, None))
     if earlier == flags and not lobby.settings[number].closed:
         with suppress(Refusal):

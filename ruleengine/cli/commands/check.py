@@ -156,11 +156,12 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
 
 def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
     from ruleengine.definition import notes, read_game
-    from ruleengine.language import check, player_counts
+    from ruleengine.language import check, player_counts, with_cells
 
-    report, options = _Report(game), dict(arguments.set)
+    report = _Report(game)
     try:
         document = read_game(game, on_file)
+        document, options = with_cells(document, arguments.players, dict(arguments.set))
         report.stand_ins = len(notes(document.root, "stand_in"))
         report.readings = len(notes(document.root, "reading"))
         compilers: dict[int, Compiler] = {}

@@ -86,7 +86,10 @@ def _resumed(arguments: Namespace) -> Match:
         (f"`{arguments.game}`", arguments.game and Path(arguments.game).stem != game.name),
         ("--players", arguments.players not in (None, game.players)),
         ("--seed", arguments.seed not in (None, record["seed"])),
-        ("--set", arguments.set and game.options != record["options"]),
+        (
+            "--set",
+            arguments.set and (game.options, game.rules) != (record["options"], record["rules"]),
+        ),
     ):
         if differs:
             raise UsageError(

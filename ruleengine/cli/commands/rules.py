@@ -28,11 +28,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.definition import read_game
-    from ruleengine.language import Compiler
+    from ruleengine.language import Compiler, with_cells
     from ruleengine.sheet import rules_sheet
 
     document = read_game(arguments.game)
-    program = Compiler(document, arguments.players, dict(arguments.set)).program()
+    document, options = with_cells(document, arguments.players, dict(arguments.set))
+    program = Compiler(document, arguments.players, options).program()
     note_language(program, arguments.asked_lang)
     sheet = rules_sheet(document, program, arguments.lang)
     if arguments.json:

@@ -85,15 +85,17 @@ def _report(target: str, arguments: Namespace) -> dict[str, Any]:
 
 
 def _test(target: str, arguments: Namespace) -> dict[str, Any]:
+    from ruleengine.language import with_cells
     from ruleengine.loading import build
     from ruleengine.verify import Coverage, ScenarioFile, find_scenarios, run_all
 
     game, path = find_scenarios(target)
-    build(game, arguments.players, dict(arguments.set), optimise=False)
+    game, options = with_cells(game, arguments.players, dict(arguments.set))
+    build(game, arguments.players, options, optimise=False)
     if not path.is_file():
         message = problem("no-scenarios", "this game has no scenarios")
         raise error(Place(str(game.path)), message, msg("write them in {path}", path=str(path)))
-    scenarios = ScenarioFile(path, arguments.players, dict(arguments.set))
+    scenarios = ScenarioFile(path, arguments.players, options)
     coverage = Coverage() if arguments.coverage else None
     results = list(run_all(scenarios.compile(game), coverage))
     failed = [(scenario, faults) for scenario, faults in results if faults]

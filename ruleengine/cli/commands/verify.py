@@ -66,6 +66,7 @@ def run(arguments: Namespace) -> int:
 
 def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     from ruleengine.definition import read_game
+    from ruleengine.language import with_cells
     from ruleengine.verify import Budget, Finding, Report, verify
 
     budget = Budget(arguments.seconds, arguments.most_games)
@@ -75,7 +76,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         name = document.name
         if sys.stderr.isatty():
             note(msg("Verifying {game}...", game=name))
-        options = dict(arguments.set)
+        document, options = with_cells(document, arguments.players, dict(arguments.set))
         report = verify(document, seed, budget, arguments.players, options, arguments.lang)
     except UsageError:
         raise

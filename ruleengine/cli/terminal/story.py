@@ -52,7 +52,7 @@ def summary(state: State, seats: Sequence[str] | None, viewer: int | None) -> di
     return {
         "game": state.game.name,
         "players": state.game.players,
-        "options": state.game.options,
+        "options": state.game.settings,
         "bots": seats,
         "seed": state.seed if state.is_over else None,
         "is_over": state.is_over,

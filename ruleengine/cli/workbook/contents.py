@@ -91,7 +91,11 @@ class Contents:
             if "label" not in node:
                 row["name"] = {tag: label.plain(tag) for tag in label.versions}
         rows += node.get("rows") or []
-        return [row | {"id": word} for row, word in zip(rows, table.ids, strict=False)]
+        changes = {change["id"]: change for change in node.get("except") or []}
+        return [
+            row | changes.get(word, {}) | {"id": word}
+            for row, word in zip(rows, table.ids, strict=False)
+        ]
 
     def _axis(self, values: Any) -> list[Any]:
         if isinstance(values, list):

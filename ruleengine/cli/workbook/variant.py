@@ -31,7 +31,9 @@ def sheet_lines(contents: Contents, game: dict[str, Any], workbook: str) -> str:
         text += textwrap.indent(source, "  ")
         table = game[sheet.section][sheet.table]
         if "every" in table:
-            removed.setdefault(sheet.section, {})[sheet.table] = ["every"]
+            removed.setdefault(sheet.section, {})[sheet.table] = [
+                key for key in ("every", "except") if key in table
+            ]
         if "stand_in" in table:
             how = msg("These are stand-ins. Once the real values are in, delete the `# ` below.")
             text += comment(how, "    ") + "    # stand_in: []\n"

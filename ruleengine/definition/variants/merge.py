@@ -184,15 +184,19 @@ class _Merger:
             elif key.text == "from":
                 # By now `from` holds the rows of the variant's own card list.
                 key = Scalar("rows", key.place)
+                table = table if "every" in table.entries else table.without("except")
             table = table.with_entry(key, value)
-        if "rows" in new.entries:
-            table = table.with_entry(new.key("rows"), self._change_rows(table, new.entries["rows"]))
-        return table
+        return self._change_rows(table, new) if "rows" in new.entries else table
 
-    def _change_rows(self, table: Mapping, changes: Node) -> Sequence:
-        rows = list(items_of(table.entries.get("rows")))
-        index = {identity(row): at for at, row in enumerate(rows)}
-        holders = [table.entries.get(name) for name in COLUMN_KEYS] + rows
+    def _change_rows(self, table: Mapping, new: Mapping) -> Mapping:
+        """Only the compiler knows some ids, such as those of `every`. They go under `except`."""
+        changes = new.entries["rows"]
+        rows, others = (list(items_of(table.entries.get(key))) for key in ("rows", "except"))
+        index = {
+            identity(row): (part, at) for part in (rows, others) for at, row in enumerate(part)
+        }
+        has_unwritten_ids = "every" in table.entries or not rows or "" in index
+        holders = [table.entries.get(name) for name in COLUMN_KEYS] + rows + others
         columns = dict.fromkeys(bare_name(name) for part in holders for name in entries_of(part))
         changed: set[str] = set()
         for change in items_of(changes):
@@ -202,7 +206,7 @@ class _Merger:
                 self.faults.append(
                     Diagnostic(change.place, problem("unnamed-row", "this row has no `id`"), hint)
                 )
-            elif (word := text_of(name)) not in index:
+            elif (word := text_of(name)) not in index and not has_unwritten_ids:
                 self._lacks(name, _ROW, index)
             elif word in changed:
                 message = problem(
@@ -211,11 +215,17 @@ class _Merger:
                 self.faults.append(Diagnostic(name.place, message, msg("join the two entries")))
             else:
                 changed.add(word)
-                rows[index[word]] = _overlay(_mapping(rows[index[word]], change.place), change)
+                if word in index:
+                    part, at = index[word]
+                    part[at] = _overlay(_mapping(part[at], change.place), change)
+                else:
+                    others.append(change)
                 for key, _ in _pairs(change):
                     if key.text not in columns and key.text not in _ROW_KEYS:
                         self._lacks(key, _COLUMN, [*columns, *_ROW_KEYS])
-        return Sequence(rows, changes.place)
+        if others:
+            table = table.with_entry(Scalar("except", new.place), Sequence(others, changes.place))
+        return table.with_entry(new.key("rows"), Sequence(rows, changes.place)) if rows else table
 
     def add(self, section: str, old: Node | None, new: Node) -> Node:
         if section in MERGED_SECTIONS:

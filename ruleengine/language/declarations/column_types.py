@@ -156,7 +156,7 @@ def _name_texts(
         return
     words = [Scalar(ids[text], typed[text].place) for text in written]
     enum = add_enum(context, name, words[0].place, words)
-    enum.is_inferred = True
+    enum.is_inferred, enum.spellings = True, written
     enum.labels = [texts.label(context, typed[text]) for text in written]
 
     def named(cell: Node) -> Node:

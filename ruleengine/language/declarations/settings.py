@@ -52,7 +52,7 @@ class OptionSpec:
             return YES_OR_NO.get(text.lower())
         if self.words and isinstance(self.default, str):
             return text if text in self.words else None
-        if not re.fullmatch(r"[-+]?[0-9]{1,10}", text):
+        if not re.fullmatch(r"[-+]?\d{1,10}", text):
             return None
         low = -LARGEST_NUMBER if self.least is None else self.least
         high = LARGEST_NUMBER if self.most is None else self.most

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from contextlib import suppress
 
 from ruleengine.definition import implied_id, number_hint
-from ruleengine.diagnostics import DefinitionError, did_you_mean, error, suggestion
+from ruleengine.diagnostics import DefinitionError, Diagnostic, did_you_mean, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, problem
@@ -97,6 +98,7 @@ def _table(context: Context, key: Scalar, node: Node, is_kind: bool) -> None:
         raise error(key.place, problem("no-rows", "`{name}` has no rows", name=key.text))
     ids = [_row_id(key.text, row, number) for number, row in enumerate(rows, 1)]
     check_ids(ids)
+    _amend(context, node, {word.text: row for word, row in zip(ids, rows, strict=True)})
     table = context.symbols.add_table(key.text, key.place, [word.text for word in ids])
     table.rows, table.is_kind = rows, is_kind
     table.node = node if isinstance(node, Mapping) else None
@@ -125,6 +127,24 @@ def _table(context: Context, key: Scalar, node: Node, is_kind: bool) -> None:
         table.labels.append(_label(context, table, number, number < made))
         text = row.cells.get("text")
         table.descriptions.append(texts.label(context, text) if text else None)
+
+
+def _amend(context: Context, table: Node, rows: dict[str, Row]) -> None:
+    """Applies `except`. A row that `every` makes only with other options or players is skipped."""
+    axes = [axis.text for _, axis in entries(get(table, "every")) if isinstance(axis, Scalar)]
+    varies = any(re.search(r"[^\W\d]", a) and not context.symbols.table_called(a) for a in axes)
+    patterns = {re.sub(r"\d+", "0", word) for word in rows} if varies else set()
+    for change in items(get(table, "except")):
+        assert isinstance(change, Mapping)
+        word = scalar(change.entries["id"])
+        if row := rows.get(word.text):
+            row.cells |= change.entries
+            row.keys = row.keys | change.keys
+        elif re.sub(r"\d+", "0", word.text) not in patterns:
+            message = problem("unknown-row", "this table has no row `{name}`", name=word.text)
+            context.report.diagnostics.append(
+                Diagnostic(word.place, message, suggestion(word.text, rows))
+            )
 
 
 def _field(context: Context, table: TableSymbol, heading: Scalar, default: Node) -> None:
@@ -202,7 +222,7 @@ def _label(context: Context, table: TableSymbol, number: int, is_product: bool) 
         return found.plain(tag)
 
     if template is None:
-        names = [name for name in row.cells if name != "id"]
+        names = [key.text for key, _ in entries(get(table.node, "every"))]
         return Text(
             {tag: (" ".join(cell(n, tag) for n in names),) for tag in context.program.languages}
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.definition import Document, notes
+from ruleengine.definition import TYPED, Document, notes
 from ruleengine.diagnostics import Diagnostic, Place, suggestion
 from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
@@ -25,7 +25,8 @@ def outside_bases(document: Document, found: list[Diagnostic]) -> list[Diagnosti
 
 
 def _is_own(document: Document, place: Place) -> bool:
-    layers = document.stack.layers if document.stack else ()
+    stacked = document.stack.layers if document.stack else ()
+    layers = [layer for layer in stacked if TYPED not in layer.files]
     return not layers or place.file in layers[-1].files
 
 

@@ -96,6 +96,8 @@ class TableSymbol:
     ids: list[str]
     rows: list[Row] = field(default_factory=list)
     labels: list[Text] = field(default_factory=list)
+    spellings: list[str] = field(default_factory=list)
+    """For an enum that was made from a column of texts: each id as those cells have it."""
     descriptions: list[Text | None] = field(default_factory=list)
     defaults: dict[str, Node] = field(default_factory=dict)
     headings: dict[str, Place] = field(default_factory=dict)

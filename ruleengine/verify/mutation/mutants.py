@@ -116,7 +116,8 @@ def _data_changes(code: GameCode) -> Iterator[Edit | Drop]:
     for table in (entries_of(table) for name in TABLE_SECTIONS for table in section(name)):
         for axis in entries_of(table.get("every")).values():
             yield from cells(axis) if isinstance(axis, Sequence) else formulas(axis)
-        for row in (table.get("fields"), *items_of(table.get("rows"))):
+        rows = (*items_of(table.get("rows")), *items_of(table.get("except")))
+        for row in (table.get("fields"), *rows):
             for name, cell in entries_of(row).items():
                 if name not in BUILT_IN_COLUMNS and id(cell) not in sites:
                     yield from cells(cell)

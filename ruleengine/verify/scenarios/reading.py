@@ -13,7 +13,7 @@ from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries, get, items, scalar, text_at
 from ruleengine.i18n import msg, problem
-from ruleengine.language import Compiler, Extras, Probe
+from ruleengine.language import Compiler, Extras, Probe, with_cells
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.watchable import watchable_program
 
@@ -125,7 +125,8 @@ class ScenarioFile:
         for group in self.groups(names):
             players, options = self._setting(group[0])
             try:
-                compiler = Compiler(game, players, dict(options))
+                changed, chosen = with_cells(game, players, dict(options))
+                compiler = Compiler(changed, players, chosen)
             except UsageError as fault:
                 message = problem("bad-scenario-setup", "{reason}", reason=fault.args[0])
                 raise error(self._written[group[0]][0].place, message) from None

@@ -15,7 +15,7 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.document.nodes import entries_of
 from ruleengine.engine import Game
 from ruleengine.file_watcher import PAUSE, Watched
-from ruleengine.language import option_specs, player_counts
+from ruleengine.language import option_specs, player_counts, with_cells
 from ruleengine.loading import build
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, recorded_game
@@ -32,9 +32,14 @@ class GameFile:
     """Watches the file, and caches a `Game` for each player count, options and record format."""
 
     def __init__(self, game: str, players: int | None, options: Options, lang: str | None) -> None:
-        """`players` and `options` are the command line's. Raises `DefinitionError`."""
+        """`players` and `options` are the command line's. Raises `DefinitionError`.
+
+        Cells among the options hold for every table, and are set again after each save.
+        """
         self._watched, self._thread = Watched(), ThreadPoolExecutor(1)
-        self.document = read_game(game, self._watched.remember)
+        self.document, options = with_cells(
+            read_game(game, self._watched.remember), players, options
+        )
         assert self.document.path is not None
         self.path, self.lang = self.document.path, lang
         self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
@@ -106,6 +111,7 @@ class GameFile:
         # Absolute, or a missing file could be taken for the bundled game of that name.
         path = self.path if self.path.is_file() else self.path.absolute()
         document = read_game(path, self._watched.remember)
+        document, _ = with_cells(document, None, self.document.cells)
         return document, build(document, None, None, self.lang)
 
     def document_of(self, game: Game) -> Document:

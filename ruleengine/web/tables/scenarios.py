@@ -109,7 +109,7 @@ def _tried(document: Document, content: str, name: str) -> tuple[Data, bool]:
 
 def _entry(document: Document, state: State, name: str) -> str:
     """The scenario as YAML, with as many checks as pass: some values have no name to check by."""
-    start = {"players": state.game.players, "options": state.game.options, "seed": state.seed}
+    start = {"players": state.game.players, "options": state.game.settings, "seed": state.seed}
     answers = [{seat_letter(seat): action.key} for seat, action in state.answers]
     # Spelt-out chance keeps the deal when cards are added to the game.
     for chance, values in product((scenario_chance(state), {}), (_values(state), [])):
