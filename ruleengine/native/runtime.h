@@ -13,12 +13,30 @@ typedef struct {
   int32_t winners[1 + PLAYERS], scores[1 + PLAYERS], payoffs[1 + PLAYERS], metrics[SOME(METRICS)];
 } Outcome;
 
+#if ARENA
+/* See `arena/knowledge.h`. A secret is a slot of a variable that not everyone sees. */
+typedef struct {
+  int32_t pools[PLAYERS][SOME(HIDES_PIECES * PIECES)], last_pool[PLAYERS];
+  int32_t on_show[SOME(HIDES_PIECES * PIECES)], is_showing; /* To whom, since the last answer. */
+  int32_t unaware[SOME(SECRETS)];                           /* The seats that do not know each. */
+  uint8_t is_handpicked[SOME(HIDES_PIECES * PIECES)];
+} Knowledge;
+
+/* The running `together`: where its frame lies, how to resume at its start, and its join's words. */
+typedef struct { int32_t frame, resume, join; } Fork;
+#endif
+
 typedef struct {
   int32_t asked, answers;   /* The question that is waiting. */
   int32_t given;            /* Its answer, or -1. */
   int32_t plays_on;         /* Whether the bot streams answer every other question. */
   int32_t seat;             /* Inside `together`, whose steps are running, or else -1. */
   int32_t journal_end;
+#if ARENA
+  int32_t is_tracked;       /* Whether `knowledge` is kept. */
+  int32_t answerer;         /* Who gave the last answer, or -1 if it was taken without asking. */
+  Fork fork;
+#endif
   int64_t work, entry_work; /* Never more than the interpreter has left. */
   uint64_t seed, bots[PLAYERS];
   uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* Counters that show when a memo is stale. */
@@ -27,15 +45,31 @@ typedef struct {
   Outcome outcome;
   Table table;
   int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS)];
+#if ARENA
+  Knowledge knowledge, entry_knowledge; /* Inside `together`, the seat's own and that on entry. */
+  uint8_t is_hidden_at_join[SOME(SECRETS)];
+#endif
 } State;
+
+#if ARENA
+static inline void end_showing(State *s);
+static void repeat_for_knowledge(State *s, const int32_t *entry);
+#endif
 
 /* In the arena, a trace is told just before a piece moves for good, and before a `together`. */
 static void (*on_move)(State *s, int32_t piece, int32_t zone), (*on_together)(State *s);
 
 /* Zones are mostly empty, so a large state is quicker to copy zone by zone. */
 static inline void clone(State *to, const State *from) {
-  if (sizeof(State) <= 4096 + 128 * ZONES) {
-    *to = *from;
+#if ARENA
+  if (from->is_tracked) to->knowledge = from->knowledge;
+  if (from->is_tracked && IN_TOGETHER(from)) {
+    to->entry_knowledge = from->entry_knowledge;
+    memcpy(to->is_hidden_at_join, from->is_hidden_at_join, sizeof from->is_hidden_at_join);
+  }
+#endif
+  if (offsetof(State, journal) <= 4096 + 128 * ZONES) {
+    memcpy(to, from, offsetof(State, journal) + (size_t)from->journal_end * sizeof *from->journal);
     return;
   }
   memcpy(to, from, offsetof(State, table.cells));
@@ -61,11 +95,20 @@ static inline void open_frame(State *s, int32_t *frame, int32_t words, int depth
   frame[0] = 0;
 }
 
+/* Comes with each answer. `seat` is -1 for one that is taken without asking. */
+static inline void follow_answer(State *s, int32_t seat) {
+#if ARENA
+  s->answerer = seat;
+  if (seat >= 0 && s->is_tracked) end_showing(s);
+#endif
+}
+
 /* The index of the answer, or -1 to wait for one. */
 static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_forced) {
   REQUIRE(IN_TOGETHER(s) ? seat == s->seat : (uint32_t)seat < PLAYERS);
   if (count == 1 && (IN_TOGETHER(s) || !even_if_forced)) {
     spend(s, WORK_PER_TURN);
+    follow_answer(s, -1);
     return 0;
   }
   heed_signals();
@@ -82,6 +125,7 @@ static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_
     pick = below(mix(s->bots[seat] += GAMMA), count);
   }
   REQUIRE(++s->outcome.answered <= ANSWERS_PER_GAME);
+  follow_answer(s, seat);
   return pick;
 }
 
@@ -305,6 +349,9 @@ APART int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth)
     const int32_t *entry = s->journal + join[JOIN_CURSOR];
     join[JOIN_CURSOR] += entry[LENGTH];
     if (entry[KIND] == MOVED) move(s, entry[FIRST], entry[SECOND], entry[PAYLOAD]);
+#if ARENA
+    if (entry[KIND] > CALLED) repeat_for_knowledge(s, entry);
+#endif
     if (entry[KIND] == CALLED) {
       int32_t words = FRAME_WORDS[join[JOIN_ROUTINE] = entry[FIRST]];
       open_frame(s, callee, words, depth);

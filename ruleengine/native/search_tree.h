@@ -111,6 +111,7 @@ static int take_told(State *s, int32_t question) {
   REQUIRE(++s->outcome.answered <= ANSWERS_PER_GAME);
   s->work = WORK_BETWEEN_ANSWERS;
   tree.is_audible = !tree.is_together;
+  follow_answer(s, tree.seat);
   return 1;
 }
 

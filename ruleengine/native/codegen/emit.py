@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
+from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.routines import PureFunction, StepsFunction
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import initializer
@@ -20,8 +21,14 @@ _JOURNAL_WORDS_PER_SEAT = 128
 _LISTS_STORED_PER_SEAT = 4
 _STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
 _LARGEST_STATE_WORDS = 8_000_000
-_ARENA_BEFORE_RULES = ("arena/question.h",)
-_ARENA_AFTER_RULES = ("arena/standings.h",)
+_ARENA_BEFORE_RULES = (
+    "arena/knowledge.h",
+    "arena/question.h",
+)
+_ARENA_AFTER_RULES = (
+    "arena/tracked.h",
+    "arena/standings.h",
+)
 _WHOLE_GAMES = ("arena/answers.h", "arena/trace.h", "arena/games.h")
 
 
@@ -82,6 +89,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     results = map(unit.capacities.result, (n for n, pure in unit.wanted if not pure))
     return {
         "ARENA": int(unit.arena),
+        **knowledge.sizes(unit),
         "PLAYERS": program.players,
         "LEAD_WORDS": 1 if program.lead is None else max(1, unit.capacities.result(program.lead)),
         "PIECES": len(program.faces),
@@ -111,6 +119,8 @@ def _journal_words(unit: TranslationUnit) -> int:
     """A guess, which every entry checks. A list that is stored takes its whole capacity."""
     longest = max(map(unit.capacities.variable, range(len(unit.program.variables))), default=0)
     each = (_JOURNAL_WORDS_PER_SEAT + _LISTS_STORED_PER_SEAT * longest) * unit.room
+    if unit.arena:  # It also notes answers, and what each move or `look` shows.
+        each = 2 * each + 2 * len(unit.program.faces) * unit.room
     return each * unit.program.players if unit.has_together else 0
 
 
@@ -141,6 +151,7 @@ def _tables(unit: TranslationUnit) -> dict[str, list[int]]:
     fields = [layout.piece_slots.get(piece, []) for piece in pieces]
     seats = (family.owner(zone, "player") for zone, family in zones)
     return {
+        **knowledge.tables(unit),
         "PIECE_KIND": layout.piece_table,
         "OWNED_ROWS": [len(kind.ids) * kind.owned for kind in program.tables],
         "HOMES": list(program.homes),

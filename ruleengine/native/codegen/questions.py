@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
+from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.writer import Buffer, Items, number
 from ruleengine.program.analysis.prompts import topics
@@ -33,6 +34,7 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
     offers = [_offer(expressions, step, branch, seat) for branch in step.branches]
     total = out.variable(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    knowledge.look_through(expressions, step, seat)
     asked = f"{seat}, {total}, {int(step.even_if_forced)}"
     out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
     if expressions.unit.arena:
@@ -45,6 +47,7 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
             if fields:
                 out.line(f"{values} = {offer.start} + {pick} * {len(fields)};")
             out.line(f"{label}_{n}:;")
+            knowledge.after_answer(expressions, at, n, values)
             if not step.secret:
                 pieces = sum(1 << i for i, field in enumerate(fields) if field.type.base == "piece")
                 heard = f"{question}, {n}, {values}, {len(fields)}, {pieces}"

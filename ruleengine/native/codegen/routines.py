@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ruleengine.i18n import msg
-from ruleengine.native.codegen import memos, questions
+from ruleengine.native.codegen import knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
@@ -198,6 +198,7 @@ class StepsFunction(_Function):
         self._put(f"s->table.values + {word}", step.value, capacity)
         if step.variable in unit.watched_variables:
             self.out.line(f"s->stores[{step.variable}]++;")
+        knowledge.after_store(self.expressions, step, slot)
 
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit, frame = self.out, self.unit, self.unit.frames[step.routine]
@@ -223,18 +224,18 @@ class StepsFunction(_Function):
 
     def _move(self, step: ins.Move, at: int) -> None:
         piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
+        knowledge.before_move(self.expressions, step, piece, zone)
         moved = f"s, {piece}, {zone}, {int(step.bottom)}"
         self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
         self.out.line(f"else move({moved});")
 
     def _shuffle(self, step: ins.Shuffle, at: int) -> None:
-        self.out.line(f"shuffle(s, {self.value(step.zone)});")
+        zone = self.expressions.kept(step.zone)
+        self.out.line(f"shuffle(s, {zone});")
+        knowledge.after_shuffle(self.expressions, zone)
 
     def _show(self, step: ins.Show | ins.Disclose, at: int) -> None:
-        """Nothing is tracked, but the operands can still fail."""
-        for operand in ex.operands(step):
-            if not ex.is_plain(operand):
-                (self.expressions.items if operand.type.is_list else self.value)(operand)
+        knowledge.reveal(self.expressions, step)
 
     _disclose = _show
 
@@ -257,6 +258,7 @@ class StepsFunction(_Function):
     def _fork(self, step: ins.Fork, at: int) -> None:
         players = self.expressions.items(step.players)
         self.out.line(f"begin_together(s, f + {self.frame.join}, {', '.join(players)});")
+        knowledge.after_fork(self.expressions, at, self.frame.join)
         self.out.line(f"goto at{step.target};")
 
     def _join(self, step: ins.Join, at: int) -> None:
@@ -264,6 +266,7 @@ class StepsFunction(_Function):
         start, fork = next(
             (n, s) for n, s in enumerate(code) if isinstance(s, ins.Fork) and s.target == at
         )
+        knowledge.before_join(self.expressions, join)
         out.line(f"if (next_seat(s, {join})) {{ l{fork.slot} = s->seat; goto at{start + 1}; }}")
         with (
             out.under(f"while (repeat_until_call(s, {join}, callee, depth))"),

@@ -61,6 +61,13 @@ class TranslationUnit:
         self.steps = [step for routine in program.routines for step in routine.code]
         self.questions = [step for step in self.steps if isinstance(step, ins.Ask)]
         self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)
+        self.hides_pieces = arena and any(
+            seats != self.layout.everyone for seats in self.layout.zone_viewers
+        )
+        """Whether this build has to track who knows which piece."""
+        hidden = (v for v in program.variables if arena and v.seen_by != "everyone")
+        self.secrets = {slot: n for n, slot in enumerate(s for v in hidden for s in v.slots)}
+        """A number for each slot of which this build has to track who knows its value."""
         self.deferred_routines = sorted(
             {s.routine for s in self.steps if isinstance(s, ins.Invoke) and s.waits_for_join}
         )
