@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
-from math import prod
+from functools import cached_property
 from pathlib import Path
 
 from ruleengine.definition import Document, notes
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Game
 from ruleengine.i18n import joined, msg
+from ruleengine.lab.axes import Axes, all_values, cell_values, grid, option_values
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable
-from ruleengine.language import OptionSpec, Setting, has_gaps, option_specs, player_counts
+from ruleengine.language import (
+    Cells,
+    OptionSpec,
+    Setting,
+    has_gaps,
+    names_a_cell,
+    option_specs,
+    player_counts,
+)
 from ruleengine.loading import build
 
 PLAYERS = "players"
-_MOST_POINTS = 500
 
 
 @dataclass(frozen=True)
 class GameSetup:
-    """A game's file, with the players, options and language that the command line fixes."""
+    """A game's file, with the players, options, cells and language that the command line fixes."""
 
     document: Document
     players: int | None
@@ -37,7 +44,10 @@ class GameSetup:
         options = {**self.options, **(settings or {})}
         players = options.pop(PLAYERS) if PLAYERS in (settings or {}) else self.players
         assert players is None or isinstance(players, int)
-        return build(self.document, players, options, self.lang)
+        document = self.document
+        if any(map(names_a_cell, options)):
+            document, options = self.cells.applied(options)
+        return build(document, players, options, self.lang)
 
     @property
     def player_counts(self) -> Sequence[int]:
@@ -62,67 +72,51 @@ class GameSetup:
         specs = option_specs(self.document.root).items()
         return [name for name, spec in specs if all_values(spec) and name not in self.options]
 
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.document, self.players, self.options)
+
+    def present(self, names: Iterable[str]) -> dict[str, Setting]:
+        """The values that these options and cells have before any is varied."""
+        game = self.game()
+        known = game.options | {PLAYERS: game.players}
+        found = {n: known[n] if n in known else self.cells.find(n).present for n in names}
+        return {name: value for name, value in found.items() if value is not None}
+
     def axes(self, texts: Sequence[str]) -> dict[str, Sequence[Setting]]:
-        """Parses `--vary` into the values to try for each name.
+        """Parses `--vary` into the values to try for each option, cell or `players`.
 
         Each text is `NAME` for all its values, `NAME=1,2,5` or `NAME=1..5`.
         """
+        fixed = {*self.options, *self.document.cells, *([PLAYERS] if self.players else [])}
+        found: dict[str, Sequence[Setting]] = {}
+        for text in texts:
+            typed, *listed = (part.strip() for part in re.split("[=＝]", text, maxsplit=1))
+            name, values = self._axis(typed, listed[0] if listed else None)
+            if name in found or name in fixed:
+                raise UsageError(msg("`{name}` is given twice", name=name))
+            found[name] = values
+        return found
+
+    def _axis(self, name: str, values: str | None) -> tuple[str, Sequence[Setting]]:
+        if names_a_cell(name):
+            cell = self.cells.find(name)
+            if not cell.is_read:
+                raise UsageError(
+                    msg("no rule reads `{name}`, so every value gives the same games", name=name)
+                )
+            return cell.name, cell_values(cell, values)
         counts, usual = player_counts(self.document.root)
         specs = option_specs(self.document.root)
         listed = tuple(map(str, counts)) if has_gaps(counts) else ()
         specs[PLAYERS] = OptionSpec(usual, counts[0], counts[-1], listed)
-        found: dict[str, Sequence[Setting]] = {}
-        for text in texts:
-            name, equals, values = (part.strip() for part in text.partition("="))
-            if name not in specs:
-                hint = suggestion(name, specs) or joined(specs)
-                raise UsageError(
-                    msg("there is no option `{name}` to vary: {hint}", name=name, hint=hint)
-                )
-            if name in found or name in self.options or (name == PLAYERS and self.players):
-                raise UsageError(msg("`{name}` is given twice", name=name))
-            spec = specs[name]
-            found[name] = _listed(name, spec, values) if equals else all_values(spec)
-            if not found[name]:
-                raise UsageError(
-                    msg("`{name}` has no bounds: give its values, as in `{name}=1..5`", name=name)
-                )
-        return found
-
-
-def all_values(spec: OptionSpec) -> Sequence[Setting]:
-    """Every value that the option allows. Empty if it has no bounds."""
-    if isinstance(spec.default, bool):
-        return [False, True]
-    if spec.words:
-        return [setting for word in spec.words if (setting := spec.read(word)) is not None]
-    return [] if spec.least is None or spec.most is None else range(spec.least, spec.most + 1)
-
-
-def _listed(name: str, spec: OptionSpec, text: str) -> Sequence[Setting]:
-    def read(word: object) -> Setting:
-        if (setting := spec.read(word)) is None:
+        if name not in specs:
+            self.cells.refuse_half_a_name(name)
+            hint = suggestion(name, specs) or joined(specs)
             raise UsageError(
-                msg(
-                    "`{name}` must be {allowed}, not `{word}`",
-                    name=name,
-                    allowed=spec.allowed,
-                    word=word,
-                )
+                msg("there is no option `{name}` to vary: {hint}", name=name, hint=hint)
             )
-        return setting
-
-    span = re.fullmatch(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})", text)
-    if span is None:
-        return list(dict.fromkeys(map(read, text.split(","))))
-    low, high = (int(read(end)) for end in span.groups())
-    if low > high:
-        raise UsageError(
-            msg("in `{name}={text}`, write the smaller number first", name=name, text=text)
-        )
-    if spec.words:
-        return [value for value in all_values(spec) if low <= int(value) <= high]
-    return range(low, high + 1)
+        return name, option_values(name, specs[name], values)
 
 
 def named(settings: Mapping[str, Setting]) -> str:
@@ -138,20 +132,12 @@ class GridPoint:
 
 
 @stoppable
-def sweep(
-    run: Run, rules: GameSetup, axes: Mapping[str, Sequence[Setting]], request: Request
-) -> list[GridPoint]:
+def sweep(run: Run, rules: GameSetup, axes: Axes, request: Request) -> list[GridPoint]:
     """Plays every combination of the axes' values, on the same seeds."""
-    if (size := prod(map(len, axes.values()))) > _MOST_POINTS:
-        raise UsageError(
-            msg(
-                "that is {size:,} combinations, and the most is {most}: try `tune`",
-                size=size,
-                most=_MOST_POINTS,
-            )
-        )
-    grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    games = [(named(settings), rules.game(settings)) for settings in grid]
+    points = grid(axes)
+    games = [(named(settings), rules.game(settings)) for settings in points]
     wanted = matched_series(games, request, run, run.seed_for("sweep"))
     run.play(wanted)
-    return [GridPoint(at, summarise(run, series)) for at, series in zip(grid, wanted, strict=True)]
+    return [
+        GridPoint(at, summarise(run, series)) for at, series in zip(points, wanted, strict=True)
+    ]

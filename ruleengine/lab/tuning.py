@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
 
 import optuna
 
 from ruleengine.diagnostics import DefinitionError, UsageError
 from ruleengine.i18n import msg
+from ruleengine.lab.axes import Axes, size
 from ruleengine.lab.budget import FEWEST_GAMES, Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, Series, stoppable
@@ -22,8 +22,6 @@ _CONFIRMING = 8
 _PULL_TO_DEFAULTS = 0.02
 """Of settings that do equally well, the one nearest the designer's own wins."""
 _SUGGESTIONS_FOR_A_TRIAL = 5
-
-Axes = Mapping[str, Sequence[Setting]]
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,8 @@ def tune(
     All trials use the same seeds, so that luck favours none of them.
     """
     base = rules.game()
-    defaults = {name: base.options[name] for name in axes}
-    trials = min(trials, prod(map(len, axes.values())))
+    defaults = rules.present(axes)
+    trials = min(trials, size(axes))
     seconds = request.core_seconds / (trials + _CONFIRMING)
     seed = run.seed_for("trials")
     (pattern,) = matched_series([("", base)], request, run, seed, seconds)
@@ -103,7 +101,7 @@ class _Search:
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         sampler = optuna.samplers.TPESampler(seed=self.run.seed_for("sampler") % 2**32)
         study = optuna.create_study(sampler=sampler)
-        if all(self.defaults[name] in values for name, values in self.axes.items()):
+        if all(self.defaults.get(name) in values for name, values in self.axes.items()):
             study.enqueue_trial(
                 {n: values.index(self.defaults[n]) for n, values in self.axes.items()}
             )
@@ -140,13 +138,13 @@ class _Search:
     def _loss(self, trial: Trial) -> float:
         distance = 0.0
         for name, values in self.axes.items():
-            chosen, default = trial.settings[name], self.defaults[name]
-            if chosen != default and default in values:
+            chosen, default = trial.settings[name], self.defaults.get(name)
+            if chosen != default and default is not None and default in values:
                 distance += 0.5 + abs(values.index(chosen) - values.index(default)) / len(values)
         return trial.shortfall + _PULL_TO_DEFAULTS * distance
 
 
 def _suggested(trial: optuna.Trial, name: str, values: Sequence[Setting]) -> Setting:
-    if type(values[0]) is int:
+    if isinstance(values, range) or all(type(value) is int for value in values):
         return values[trial.suggest_int(name, 0, len(values) - 1)]
     return values[trial.suggest_categorical(name, list(range(len(values))))]

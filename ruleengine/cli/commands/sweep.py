@@ -1,4 +1,4 @@
-"""`sweep`: every combination of some options or player counts."""
+"""`sweep`: every combination of some options, cells or player counts."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from pathlib import Path
 from ruleengine.cli import lab_commands
 from ruleengine.cli.arguments import GAME, help_text
 from ruleengine.i18n import (
+    Message,
     joined,
     msg,
 )
@@ -17,7 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help=help_text(GAME))
     about = msg(
-        "an option or `players`, alone for all its values or as NAME=1,2,5 or NAME=1..5 (players)"
+        "an option, a cell ROW.COLUMN or `players`, alone for all its values or as NAME=1,2,5 or "
+        "NAME=1..5 (players)"
     )
     add("--vary", action="append", default=[], metavar="NAME", help=help_text(about))
     add(
@@ -38,7 +40,10 @@ def run(arguments: Namespace) -> int:
     rules = lab_commands.rules(arguments, arguments.game)
     game = rules.game()
     if not arguments.vary and len(rules.player_counts) == 1:
-        options = joined(game.options) if game.options else msg("there are no options")
+        names: list[Message | str] = [*game.options]
+        if cell := rules.cells.first:
+            names.append(msg("a cell, as in `{name}=1..5`", name=cell))
+        options = joined(names) if names else msg("there are no options")
         raise UsageError(msg("say what to --vary: {options}", options=options))
     axes = rules.axes(arguments.vary or ["players"])
     with lab_commands.running(arguments, [rules], arguments.out) as lab_run:

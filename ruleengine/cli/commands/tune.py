@@ -1,4 +1,4 @@
-"""`tune`: options that meet the designer's targets, written as a variant."""
+"""`tune`: options and cells that meet the designer's targets, written as a variant."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("game", metavar="GAME", help=help_text(GAME))
     about = msg('such as "endings >= 30%", "seats <= 28%" or "length <= 80" (repeatable)')
     add("--target", action="append", required=True, metavar="TARGET", help=help_text(about))
-    about = msg("an option to search, alone or as NAME=1,2,5 or NAME=1..5 (all that have bounds)")
+    about = msg(
+        "an option or a cell ROW.COLUMN to search, alone or as NAME=1,2,5 or NAME=1..5 "
+        "(all the options that have bounds)"
+    )
     add("--vary", action="append", default=[], metavar="NAME", help=help_text(about))
     add(
         "--trials",
@@ -58,7 +61,10 @@ def run(arguments: Namespace) -> int:
     axes = rules.axes(arguments.vary or rules.bounded_options)
     if "players" in axes or not axes:
         raise UsageError(
-            msg("`tune` needs options with a `min` and a `max`, or `values`, to --vary")
+            msg(
+                "`tune` needs something to --vary: a cell, as in `ROW.COLUMN=1..5`, or an option "
+                "with a `min` and a `max`, or `values`"
+            )
         )
     path = arguments.out or _free_name(game.name)
     lab_commands.check_suffix(path, "--out", ".yaml", ".yml")
@@ -110,8 +116,12 @@ def _variant(rules: GameSetup, found: Tuning, arguments: Namespace, path: Path) 
     variant: dict[str, object] = {
         "extends": extends(arguments.game, path.parent),
         "about": str(about),
-        "options": {name: best.options[name] for name in (*rules.options, *found.defaults)},
     }
+    chosen = [name for name in (*rules.options, *found.trials[0].settings) if name in best.options]
+    if chosen:
+        variant["options"] = {name: best.options[name] for name in chosen}
+    if best.cells:
+        variant |= rules.cells.variant(best.cells)
     if arguments.players:
         variant["players"] = (
             {"default": best.players} if _has_several_counts(rules) else best.players

@@ -10,9 +10,10 @@ from ruleengine.definition import Document, cell_variant, folded, plain
 from ruleengine.diagnostics import UsageError
 from ruleengine.document.nodes import entries_of
 from ruleengine.i18n import msg
-from ruleengine.language.cells.names import CellNames, names_a_cell
+from ruleengine.language.cells.names import Address, CellNames, names_a_cell
 from ruleengine.language.cells.values import Cell
 from ruleengine.language.compiler import Compiler
+from ruleengine.program.ir.values import NUMBER
 
 Settings = Mapping[str, object]
 
@@ -34,6 +35,15 @@ class Cells:
         lists = (read for read in self._document.lists if read.table == at.table.name)
         words = {folded(word): meant for read in lists for word, meant in read.respelt}
         return Cell(self._context, at, self._names.usual_name(at), words)
+
+    @property
+    def first(self) -> str | None:
+        """The name of a cell with a number in it, for an example."""
+        for table in self._names.tables:
+            numbers = [name for name, column in table.columns.items() if column.type == NUMBER]
+            for column in (*numbers, *["copies"] * table.is_kind):
+                return self._names.usual_name(Address(table, 0, column))
+        return None
 
     def refuse_half_a_name(self, name: str) -> None:
         """Raises `UsageError` if the name, which is no option's, is a row or a column alone."""
