@@ -5,7 +5,7 @@ Other packages import only this module. Inside, each folder imports only those a
 """
 
 from ruleengine.language.builtins import BUILT_IN
-from ruleengine.language.cells.names import names_a_cell
+from ruleengine.language.cells.names import names_a_cell, without_number
 from ruleengine.language.cells.setting import Cells, with_cells
 from ruleengine.language.cells.values import Cell
 from ruleengine.language.compiler import Compiler, check
@@ -37,4 +37,5 @@ __all__ = [
     "option_specs",
     "player_counts",
     "with_cells",
+    "without_number",
 ]

@@ -101,6 +101,7 @@ def metrics(game, *settings):
         ("red_2.rank=5", {"points": 9}),
         ("blue_1.points=10", {"points": 15}),
         ("red 2.copies=3", {"points": 10}),
+        ("coin.copies=count(players) + 1", {"coins": 3}),
         ("coin.copies=9", {"coins": 9}),
         ("卡牌。红宝石．价值＝１０", {"worth": 12}),
         ("红宝.价值=10", {"worth": 12}),

@@ -21,7 +21,7 @@ from ruleengine.lab.choices import questions_of
 from ruleengine.lab.measures import is_share
 from ruleengine.lab.statistics import Figure
 from ruleengine.lab.tracing import is_answer
-from ruleengine.language import Setting
+from ruleengine.language import Setting, without_number
 
 _MEASURE_LABELS = {
     "shared": msg_in("report", "Shared win"),
@@ -130,7 +130,16 @@ class PageWording:
     def option(self, name: str) -> str:
         if name == "players":
             return self(msg_in("name of a setting", "players"))
-        return self._wording.translated(name)
+        return self._cell(*name.split(".")) if "." in name else self._wording.translated(name)
+
+    def _cell(self, *parts: str) -> str:
+        """`ROW.COLUMN`, perhaps after a table. A row has its name only if that is translated."""
+        *kind, row, column = parts
+        tables = (t for t in self.game.program.tables if row in t.ids and kind in ([], [t.name]))
+        names = [t.labels[t.ids.index(row)] for t in tables]
+        if len(names) == 1 and names[0].plain(self.lang) != names[0].plain(None):
+            row = without_number(names[0].plain(self.lang))
+        return ".".join([*map(self._wording.translated, (*kind, row, column))])
 
     def value(self, value: Setting) -> str:
         if isinstance(value, bool):

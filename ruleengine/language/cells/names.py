@@ -144,11 +144,17 @@ class CellNames:
 
 
 def row_forms(context: Context, table: TableSymbol) -> dict[str, list[str]]:
-    """Each id, with its row's name and the translations of both."""
-    return {
-        word: [*map(label.plain, label.versions), *glossary.translations(context, word)]
-        for word, label in zip(table.ids, table.labels, strict=True)
-    }
+    """Each id, with its row's name and the translations of both. `Scout (1)` is `Scout` too."""
+    forms = {}
+    for word, label in zip(table.ids, table.labels, strict=True):
+        names = [*map(label.plain, label.versions), *glossary.translations(context, word)]
+        forms[word] = [*dict.fromkeys([*map(without_number, names), *names])]
+    return forms
+
+
+def without_number(name: str) -> str:
+    """A row's name without a number in brackets at its end, which may show one of its cells."""
+    return re.sub(r"(?<=\S)\s*[(（][-+]?\d+[)）]$", "", name)
 
 
 def meanings(word: str, forms: dict[str, list[str]]) -> list[str]:

@@ -158,10 +158,9 @@ class Cell:
             table = symbols.tables[type_.table]
             if len(found := meanings(text, row_forms(self._context, table))) == 1:
                 return (table.spellings or table.ids)[table.ids.index(found[0])]
-        names = set(_NAME.findall(text))
-        return (
-            text if names and names <= {*symbols.options, *symbols.constants, "players"} else None
-        )
+        names = set(_NAME.findall(re.sub(r"\w+\(", "(", text)))
+        known = {*symbols.options, *symbols.constants, "players"}
+        return text if names and names <= known else None
 
     def _refusal(self, text: str, allowed: Message | str) -> UsageError:
         return UsageError(
