@@ -247,7 +247,8 @@ def finish(
             write_csv(run, out)
     if arguments.json:
         heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
-        print_json(json.loads(json.dumps(heading | results, default=asdict)))
+        everything = {**heading, "skill": run.skill, **results}
+        print_json(json.loads(json.dumps(everything, default=asdict)))
     else:
         print_summary(page)
     sys.stdout.flush()

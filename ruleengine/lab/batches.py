@@ -6,9 +6,10 @@ import os
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from ruleengine.engine import Game
@@ -16,6 +17,7 @@ from ruleengine.native.game import NativeGame
 from ruleengine.workers import PerWorker, ProcessPool, pool_size
 
 T = TypeVar("T")
+L = TypeVar("L")
 
 _SECONDS_PER_BATCH = 0.1
 _GROWTH = 8
@@ -38,23 +40,69 @@ def processes(jobs: int) -> Iterator[Workers]:
         yield Workers(pool, size)
 
 
-class _Done(NamedTuple, Generic[T]):
+class Done(NamedTuple, Generic[T]):
     result: T
-    games: int
     seconds: float
+    """Without loading or compiling."""
     process: int
+
+
+class Tasks:
+    """Calls functions of a game on the workers. Each worker builds each game once."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._shipped: dict[int, tuple[Game, PerWorker[Game]]] = {}
+
+    def in_order(
+        self, tasks: Iterable[tuple[L, Game, Callable[[Game], T]]]
+    ) -> Iterator[tuple[L, Done[T]]]:
+        """Takes a label, a game and a picklable function for each task, only a few ahead."""
+        if (executor := self._workers.executor) is None:
+            yield from ((label, _timed(work, game)) for label, game, work in tasks)
+            return
+        running: deque[tuple[L, Future[Done[T]]]] = deque()
+        for label, game, work in tasks:
+            if id(game) not in self._shipped:  # The entry holds the game, so its id stays its own.
+                self._shipped[id(game)] = game, PerWorker(Game, game.program)
+            running.append((label, executor.submit(_in_worker, work, self._shipped[id(game)][1])))
+            if len(running) > 3 * self._workers.size:
+                label, future = running.popleft()
+                yield label, future.result()
+        for label, future in running:
+            yield label, future.result()
+
+
+class Pace:
+    """Cuts game numbers into batches that take about a tenth of a second.
+
+    It goes by the clock, so no result may depend on where a batch begins and ends.
+    """
+
+    def __init__(self) -> None:
+        self._size = 1
+
+    def batches(self, left: range, workers: int = 1) -> Iterator[range]:
+        """With several `workers`, the last batches are smaller, so that all finish together."""
+        while left:
+            size = min(self._size, max(1, len(left) // workers))
+            yield left[:size]
+            left = left[size:]
+
+    def note(self, games: int, seconds: float) -> None:
+        fitting = games * _SECONDS_PER_BATCH / max(seconds, 1e-9)
+        self._size = max(1, min(int(fitting), self._size * _GROWTH))
 
 
 class Batches(Generic[T]):
     """Calls `work` on consecutive ranges of game numbers, and yields the results in order.
 
-    `work` must be picklable if there is an executor. Ranges are sized to take about a tenth of a
-    second, so no result may depend on where they begin and end.
+    `work` must be picklable if there is an executor.
     """
 
     def __init__(self, game: Game, work: Callable[[Game, range], T], workers: Workers) -> None:
         self._game, self._work, self._workers = game, work, workers
-        self._size = 1
+        self._tasks, self._pace = Tasks(workers), Pace()
         self._busy: defaultdict[int, float] = defaultdict(float)
 
     @property
@@ -63,42 +111,29 @@ class Batches(Generic[T]):
         return max(self._busy.values(), default=0.0)
 
     def over(self, numbers: range) -> Iterator[T]:
-        executor, stretches = self._workers.executor, self._stretches(numbers)
-        here = (_timed(self._work, self._game, stretch) for stretch in stretches)
-        for done in here if executor is None else self._elsewhere(executor, stretches):
+        batches = self._pace.batches(numbers, self._workers.size)
+        tasks = ((len(b), self._game, partial(_on, self._work, b)) for b in batches)
+        for games, done in self._tasks.in_order(tasks):
             self._busy[done.process] += done.seconds
-            fitting = done.games * _SECONDS_PER_BATCH / max(done.seconds, 1e-9)
-            self._size = max(1, min(int(fitting), self._size * _GROWTH))
+            self._pace.note(games, done.seconds)
             yield done.result
 
-    def _stretches(self, left: range) -> Iterator[range]:
-        while left:
-            size = min(self._size, max(1, len(left) // self._workers.size))
-            yield left[:size]
-            left = left[size:]
 
-    def _elsewhere(self, executor: Executor, stretches: Iterator[range]) -> Iterator[_Done[T]]:
-        game = PerWorker(Game, self._game.program)
-        running: deque[Future[_Done[T]]] = deque()
-        for numbers in stretches:
-            running.append(executor.submit(_in_worker, self._work, game, numbers))
-            if len(running) > 3 * self._workers.size:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+def _on(work: Callable[[Game, range], T], numbers: range, game: Game) -> T:
+    return work(game, numbers)
 
 
-def _timed(work: Callable[[Game, range], T], game: Game, numbers: range) -> _Done[T]:
+def _timed(work: Callable[[Game], T], game: Game) -> Done[T]:
     started = time.perf_counter() - NativeGame.seconds_building
-    result = work(game, numbers)
+    result = work(game)
     seconds = time.perf_counter() - NativeGame.seconds_building - started
-    return _Done(result, len(numbers), seconds, os.getpid())
+    return Done(result, seconds, os.getpid())
 
 
 _one_at_a_time = threading.Lock()
 """A cluster's worker may have several threads, which would share one game."""
 
 
-def _in_worker(work: Callable[[Game, range], T], game: PerWorker[Game], numbers: range) -> _Done[T]:
+def _in_worker(work: Callable[[Game], T], game: PerWorker[Game]) -> Done[T]:
     with _one_at_a_time:
-        return _timed(work, game.get(), numbers)
+        return _timed(work, game.get())

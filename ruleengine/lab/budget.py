@@ -16,6 +16,7 @@ from ruleengine.engine import Game
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.simulation import Plan, playouts
+from ruleengine.lab.skill import Skill
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 FEWEST_GAMES = 20
@@ -125,6 +126,14 @@ def costs_of(games: Sequence[Game], request: Request, run: Run) -> list[Costs]:
     return found
 
 
+def choose_skill(run: Run, all_costs: Sequence[Costs], request: Request, seconds: float) -> Skill:
+    """Chooses the study's main bots for that time, and records them in the run."""
+    run.skill = Skill(
+        choose_bots(all_costs, request, seconds), "asked" if request.bots else "no_time"
+    )
+    return run.skill
+
+
 def choose_bots(all_costs: Sequence[Costs], request: Request, seconds: float) -> str:
     """The `--bots` given, or else the strongest search that leaves time for enough games.
 
@@ -157,15 +166,19 @@ def matched_series(
     run: Run,
     seed: int,
     seconds: float | None = None,
+    repeats: float = 1,
 ) -> list[Series]:
-    """One series for each named game, all with the same bots, seeds and number of games."""
+    """One series for each named game, all with the same bots, deals and number of games.
+
+    Skilled bots may be trained and checked here. The time allows for playing `repeats` times.
+    """
     seconds = seconds or request.core_seconds
     all_costs = costs_of([game for _, game in games], request, run)
-    listed = choose_bots(all_costs, request, seconds)
+    listed = choose_skill(run, all_costs, request, seconds).bots
     seated = [(costs, seat_bots(listed, costs.game)) for costs in all_costs]
     watched = set(seated[0][1]) != {"random"}
     cost = sum(costs.of(bots, watched) for costs, bots in seated)
-    count = request.games or games_for(seconds, cost, request)
+    count = request.games or games_for(seconds / repeats, cost, request)
     return [
         costs.series(name, count, bots, seed, watched=watched)
         for (name, _), (costs, bots) in zip(games, seated, strict=True)

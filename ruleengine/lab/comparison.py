@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import sqrt
 from typing import Literal
+
+import numpy as np
 
 from ruleengine.engine import Game
 from ruleengine.lab import statistics
 from ruleengine.lab.budget import Request, matched_series
-from ruleengine.lab.measures import Summary, is_share, measure, names, summarise
+from ruleengine.lab.columns import chunks, columns
+from ruleengine.lab.measures import Summary, Tally, is_share, names
 from ruleengine.lab.runs import Run, Series, stoppable
-from ruleengine.lab.statistics import Figure, Mean
+from ruleengine.lab.statistics import NOTICEABLE_SHARE, ClusteredMean, Figure, Floats, Mean
+from ruleengine.lab.teams import measure_of, teams_of
 
-NOTICEABLE_SHARE = 0.03
 NOTICEABLE_SPREAD = 0.1
 """Of a measure's standard deviation. Anything smaller counts as no change."""
+_FIRST_GAMES = 0.6
+"""Their share of the progress bar. The rest is for the fresh games."""
 
 Verdict = Literal["changed", "unchanged", "cannot_tell"]
 
@@ -27,9 +32,14 @@ class Change:
     difference: Figure
     """B's mean less A's."""
     verdict: Verdict
+    """`changed`: it stood among all the measures, and then again on fresh games."""
     more_games: int | None
     """To confirm a difference of the size seen, or else to rule out a noticeable one."""
     noticeable: float
+    confirmation: Figure | None = None
+    """The difference on fresh games, if any were played."""
+    needs_more_trainings: bool = False
+    """The trainings disagree so much that more games would not tell. A longer time may."""
 
 
 @dataclass(frozen=True)
@@ -48,79 +58,112 @@ class Comparison:
 def compare(run: Run, a: Game, b: Game, request: Request, matched: bool = True) -> Comparison:
     """Plays the same number of games of A and B, and tests each measure's paired differences.
 
-    If `matched`, both get the same seeds (common random numbers).
+    If `matched`, both get the same deals (common random numbers). Each has trainings of its own.
+    If anything seems to have changed, as many fresh games are played to confirm it.
     """
-    first, second = matched_series([("A", a), ("B", b)], request, run, run.seed_for("A"))
+    first, second = matched_series([("A", a), ("B", b)], request, run, run.seed_for("A"), repeats=2)
     if not matched:
-        second = replace(second, match=replace(second.match, seed=run.seed_for("B")))
-    run.play([first, second])
-    pairs = min(run.count(first), run.count(second))
-    first, second = (replace(series, games=pairs) for series in (first, second))
-    changes = _changes(run, first, second)
-    summaries = summarise(run, first), summarise(run, second)
-    unpaired = (
-        [name for name in own.figures if name not in names(other)]
-        for own, other in zip(summaries, (b, a), strict=True)
-    )
-    return Comparison(matched, *summaries, changes, *unpaired)
-
-
-def _pairs(run: Run, first: Series, second: Series) -> Iterator[list[dict[str, float]]]:
-    for one, other in zip(run.games(first), run.games(second), strict=True):
-        yield [measure(first.game, one), measure(second.game, other)]
-
-
-def _changes(run: Run, first: Series, second: Series) -> list[Change]:
-    sides: list[defaultdict[str, Mean]] = [defaultdict(Mean), defaultdict(Mean)]
-    for pair in _pairs(run, first, second):
-        for means, values in zip(sides, pair, strict=True):
-            for name, value in values.items():
-                means[name].add(value)
-    in_both = [name for name in names(first.game) if all(side[name].games > 1 for side in sides)]
-    differences = {name: Mean() for name in in_both}
-    for pair in _pairs(run, first, second):
-        for name, difference in differences.items():
-            old, new = (
-                _part(side[name], values.get(name), first.games)
-                for side, values in zip(sides, pair, strict=True)
+        second = second.reseeded("B", run.seed_for("B"))
+    run.play([first, second], stop=_FIRST_GAMES)
+    found = _Differences(run, first, second)
+    stands = statistics.significant([mean.p_value() for mean in found.means.values()])
+    fresh: dict[str, ClusteredMean] = {}
+    if any(stands):
+        again = [
+            series.reseeded(
+                f"{series.name} confirmation", run.seed_for(f"after {series.match.seed}")
             )
-            difference.add(new - old)
-    stands = statistics.significant([mean.p_value() for mean in differences.values()])
+            for series in (first, second)
+        ]
+        run.play(again, start=_FIRST_GAMES)
+        fresh = _Differences(run, *again).means
     changes = [
-        _judged(name, differences[name], [side[name] for side in sides], is_sure, len(stands))
-        for name, is_sure in zip(in_both, stands, strict=True)
+        _judged(name, found, fresh.get(name), stood)
+        for name, stood in zip(found.means, stands, strict=True)
     ]
-    return sorted(changes, key=_importance)
+    summaries = [tally.summary() for tally in found.tallies]
+    unpaired = (
+        [name for name in own.figures if name not in names(other.series.game, other.teams)]
+        for own, other in zip(summaries, reversed(found.tallies), strict=True)
+    )
+    return Comparison(matched, *summaries, sorted(changes, key=_importance), *unpaired)
 
 
-def _part(mean: Mean, value: float | None, games: int) -> float:
-    """One game's contribution to a mean that only some games have a value for.
+class _Differences:
+    """B's value less A's in each pair of games, for each measure that both have.
+
+    A team that both have stands for its seats.
+    """
+
+    def __init__(self, run: Run, *both: Series) -> None:
+        count = len(both[0].parts)
+        played = ((at, run.count(p)) for series in both for at, p in enumerate(series.parts))
+        pairs = min(both[0].games, *(games * count + at for at, games in played))
+        self.tallies = [Tally(run, replace(s, games=pairs), teams_of(run, s)) for s in both]
+        old, new = self.tallies
+        in_teams = {
+            measure_of((seat,)) for t in old.teams if t in new.teams and len(t) > 1 for seat in t
+        }
+        self.means = {
+            name: ClusteredMean()
+            for name in names(old.series.game, old.teams)
+            if name not in in_teams and all(side.games > 1 for side in self.sides(name))
+        }
+        for at, parts in enumerate(zip(old.series.parts, new.series.parts, strict=True)):
+            for pair in zip(*(chunks(run.games(part)) for part in parts), strict=True):
+                values = [
+                    columns(tally.series.game, tally.teams, games)
+                    for tally, games in zip(self.tallies, pair, strict=True)
+                ]
+                for name, difference in self.means.items():
+                    before, after = (
+                        _contributions(side, found[name], pairs)
+                        for side, found in zip(self.sides(name), values, strict=True)
+                    )
+                    difference.part(at).add_all(after - before)
+
+    def sides(self, name: str) -> Sequence[Mean]:
+        return [tally.means[name].whole for tally in self.tallies]
+
+
+def _contributions(mean: Mean, values: Floats, games: int) -> Floats:
+    """What each game adds to a mean that only some games have a value for.
 
     It is the linearised ratio estimator: over all `games`, the contributions average to the mean.
     """
-    if mean.games == games and value is not None:
-        return value
-    return mean.value if value is None else mean.value + (value - mean.value) * games / mean.games
+    if mean.games == games:
+        return values
+    return mean.value + np.nan_to_num(values - mean.value) * games / mean.games
 
 
-def _judged(name: str, difference: Mean, sides: list[Mean], is_sure: bool, tests: int) -> Change:
-    figure = difference.figure()
+def _judged(name: str, found: _Differences, fresh: ClusteredMean | None, stood: bool) -> Change:
+    difference, tests = found.means[name], len(found.means)
+    figure, again = difference.figure(), fresh.figure() if fresh else None
     assert figure is not None
-    spread = 1.0 if is_share(name) else max(side.deviation for side in sides)
+    spread = 1.0 if is_share(name) else max(side.deviation for side in found.sides(name))
     noticeable = spread * (NOTICEABLE_SHARE if is_share(name) else NOTICEABLE_SPREAD)
     # A difference that came in none of n games may still come in 3 of every n.
-    unseen = 3 / difference.games * spread
+    games = figure.games
+    unseen = 3 / games * spread
     low, high = min(figure.low, figure.value - unseen), max(figure.high, figure.value + unseen)
     if is_share(name):
         low, high = max(low, -1), min(high, 1)
     figure = replace(figure, low=low, high=high)
-    if is_sure or max(-low, high) <= noticeable:
-        return Change(name, figure, "changed" if is_sure else "unchanged", None, noticeable)
-    effect = max(abs(figure.value), noticeable)
-    needed = statistics.games_to_detect(effect, difference.deviation, tests)
-    more = max(needed, int(3 * spread / effect) + 1, difference.games * 5 // 4) - difference.games
+    if (
+        stood
+        and fresh
+        and again
+        and statistics.confirms(figure.value, again.value, fresh.p_value())
+    ):
+        return Change(name, figure, "changed", None, noticeable, again)
+    if max(-low, high) <= noticeable:
+        return Change(name, figure, "unchanged", None, noticeable, again)
+    effect = max(abs(figure.value), noticeable) or 1
+    needed = statistics.games_to_detect(effect, figure.error * sqrt(games), tests)
+    more = max(needed, int(3 * spread / effect) + 1, games * 5 // 4) - games
     more = int(round(max(more, 10), 2 - len(str(more))))
-    return Change(name, figure, "cannot_tell", more, noticeable)
+    is_spread = difference.cluster_error**2 > 2 * difference.whole.deviation**2 / games
+    return Change(name, figure, "cannot_tell", more, noticeable, again, is_spread)
 
 
 def _importance(change: Change) -> tuple[int, float]:

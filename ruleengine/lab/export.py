@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import csv
+from math import isnan
 from typing import TextIO
 
 from ruleengine.engine import derive
+from ruleengine.lab.columns import chunks, columns
 from ruleengine.lab.matches import GameResult
-from ruleengine.lab.measures import measure, names
+from ruleengine.lab.measures import is_share, names
 from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.teams import no_teams
 from ruleengine.program.ir.values import seat_letter
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
@@ -20,20 +23,28 @@ def write_csv(run: Run, file: TextIO) -> None:
     games = list({id(series.game): series.game for series in run.series}.values())
     seats = [seat_letter(seat) for seat in range(max((g.players for g in games), default=0))]
     measures = dict.fromkeys(name for game in games for name in names(game))
-    columns = ["series", "game", "players", "number", "seed", "bots", "status", "ending"]
-    columns += dict.fromkeys(f"option.{name}" for game in games for name in game.settings)
-    columns += [f"{kind}.{seat}" for kind in ("seat", "score") for seat in seats]
-    columns += [n for n in measures if n not in columns and n.partition(".")[0] not in _OWN_COLUMNS]
-    writer = csv.DictWriter(file, [*columns, "fault"], extrasaction="ignore")
+    headings = ["series", "game", "players", "number", "seed", "bots", "status", "ending"]
+    headings += dict.fromkeys(f"option.{name}" for game in games for name in game.settings)
+    headings += [f"{kind}.{seat}" for kind in ("seat", "score") for seat in seats]
+    headings += [
+        n for n in measures if n not in headings and n.partition(".")[0] not in _OWN_COLUMNS
+    ]
+    writer = csv.DictWriter(file, [*headings, "fault"], extrasaction="ignore")
     writer.writeheader()
-    for series, played in run.every_game():
-        writer.writerow({name: _as_text(cell) for name, cell in _row(series, played).items()})
+    for part in (part for series in run.series for part in series.parts):
+        for chunk in chunks(run.games(part)):
+            found = columns(part.game, no_teams(part.game.players), chunk)
+            lists = {name: found[name].tolist() for name in headings if name in found}
+            for at, played in enumerate(chunk):
+                known = ((name, values[at]) for name, values in lists.items())
+                row = {n: v if is_share(n) else int(v) for n, v in known if not isnan(v)}
+                cells = row | _row(part, played)
+                writer.writerow({name: _as_text(cell) for name, cell in cells.items()})
 
 
 def _row(series: Series, played: GameResult) -> dict[str, object]:
     game, outcome = series.game, played.outcome
     row: dict[str, object] = {
-        **measure(game, played),
         **{f"option.{name}": value for name, value in game.settings.items()},
         "series": series.name,
         "game": game.name,

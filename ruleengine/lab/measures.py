@@ -1,4 +1,4 @@
-"""The numbers that one game gives, by name, and their means over a series.
+"""The names of the numbers that one game gives, and their means over a series.
 
 The names are those of the JSON, the CSV's columns and `tune`'s targets.
 """
@@ -6,51 +6,28 @@ The names are those of the JSON, the CSV's columns and `tune`'s targets.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ruleengine.engine import Game, derive
+from ruleengine.lab.columns import chunks, columns
 from ruleengine.lab.matches import GameResult, worded_fault
 from ruleengine.lab.runs import Run, Series
-from ruleengine.lab.statistics import Figure, Mean
-from ruleengine.lab.tracing import STAGES
+from ruleengine.lab.statistics import ClusteredMean, Figure, Floats
+from ruleengine.lab.teams import Teams, measure_of, teams_of
 from ruleengine.program.analysis.live_code import live_code
 from ruleengine.program.ir.instructions import End
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.shell import command_line
 
-_SHARES = ("seat", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
+_SHARES = ("seat", "team", "ending", "shared", "no_winner", "halfway_leader", "cut_off", "fault")
 _FAULTS_KEPT = 5
 
 
 def is_share(name: str) -> bool:
     return name.partition(".")[0] in _SHARES
-
-
-def measure(game: Game, played: GameResult) -> dict[str, float]:
-    """One game's measures, by name. An unfinished game has only `cut_off` and `fault`."""
-    found: dict[str, float] = {}
-    if outcome := played.outcome:
-        program, winners = game.program, outcome.winners
-        for seat, share in enumerate(played.shares):
-            found[f"seat.{seat_letter(seat)}"] = share
-        for seat, payoff in enumerate(outcome.payoffs or ()):
-            found[f"payoff.{seat_letter(seat)}"] = payoff
-        for index, name in enumerate(program.endings):
-            found[f"ending.{name}"] = int(index == outcome.ending)
-        found |= {"shared": int(len(winners) > 1), "no_winner": int(not winners)}
-        found["length"] = played.answers
-        if program.score is not None:
-            found["score"] = sum(outcome.scores) / game.players
-            if (gap := margin(played)) is not None:
-                found["margin"] = gap
-        if (trace := played.trace) and trace.lead_changes is not None:
-            found["lead_changes"] = trace.lead_changes
-            if (leader := trace.leaders[STAGES // 2 - 1]) is not None:
-                found["halfway_leader"] = played.shares[leader]
-        for name, value in zip(program.metrics, outcome.metrics, strict=True):
-            found[f"metric.{name}"] = value
-    return found | {status: int(played.status == status) for status in ("cut_off", "fault")}
 
 
 def has_payoff(game: Game) -> bool:
@@ -64,10 +41,11 @@ def has_payoff(game: Game) -> bool:
     )
 
 
-def names(game: Game) -> list[str]:
+def names(game: Game, teams: Teams = ()) -> list[str]:
     """The names of the measures that apply to this game, in the order of a table."""
     program, seats = game.program, [seat_letter(seat) for seat in range(game.players)]
     return [
+        *(measure_of(team) for team in teams if len(team) > 1),
         *(f"seat.{seat}" for seat in seats),
         *(f"payoff.{seat}" for seat in (seats if has_payoff(game) else ())),
         *(f"ending.{name}" for name in program.endings),
@@ -77,15 +55,6 @@ def names(game: Game) -> list[str]:
         *(f"metric.{name}" for name in program.metrics),
         *("cut_off", "fault"),
     ]
-
-
-def margin(played: GameResult) -> int | None:
-    """The gap between a winner's score and the nearest loser's, or None if nobody won."""
-    assert played.outcome is not None
-    scores, winners = played.outcome.scores, played.outcome.winners
-    losers = [score for seat, score in enumerate(scores) if seat not in winners]
-    gaps = (abs(scores[winner] - score) for winner in winners for score in losers)
-    return min(gaps, default=0 if winners else None)
 
 
 @dataclass(frozen=True)
@@ -130,6 +99,10 @@ class Summary:
     examples: list[Example] = field(default_factory=list)
     ruled_out: list[str] = field(default_factory=list)
     """The measures of the endings that no game with these options can reach."""
+    teams: Teams = ()
+    """Empty if every seat plays for itself. A co-operative game has one team."""
+    trainings: int = 0
+    """How many separate trainings of `trained` shared the games."""
 
     @property
     def finished(self) -> int:
@@ -142,34 +115,64 @@ class Summary:
         return (1 - (drawn.value if drawn else 0)) / self.players
 
     @property
+    def sides(self) -> int:
+        """How many teams, or else seats, compete."""
+        return len(self.teams) or self.players
+
+    @property
+    def even_team_share(self) -> float:
+        """What each of the `sides` would win if all were equal."""
+        return self.even_share * self.players / self.sides
+
+    @property
     def has_mixed_bots(self) -> bool:
         return len(set(self.bots)) > 1
 
 
-def figures_of(means: dict[str, Mean], order: Iterable[str]) -> dict[str, Figure]:
-    found = (
-        (n, means[n].share() if is_share(n) else means[n].figure()) for n in order if n in means
-    )
-    return {name: figure for name, figure in found if figure}
+class Tally:
+    """One reading of a series' games: the sums of each measure, and the unusual games."""
+
+    def __init__(self, run: Run, series: Series, teams: Teams) -> None:
+        self.series, self.teams = series, teams
+        self.means: defaultdict[str, ClusteredMean] = defaultdict(ClusteredMean)
+        self.edges = [ClusteredMean() for _ in teams]
+        """Each team's share of the wins, less the mean team's."""
+        self._lengths: Counter[int] = Counter()
+        self._unusual = _Unusual(run.engine)
+        for at, part in enumerate(series.parts):
+            for chunk in chunks(run.games(part)):
+                found = columns(series.game, teams, chunk)
+                for name, values in found.items():
+                    self.means[name].part(at).add_all(values)
+                even = (1 - found["no_winner"]) / len(teams)
+                for edge, team in zip(self.edges, teams, strict=True):
+                    edge.part(at).add_all(found[measure_of(team)] - even)
+                self._lengths.update(played.answers for played in chunk if played.outcome)
+                self._unusual.consider(part, chunk, found)
+
+    def summary(self) -> Summary:
+        series, means = self.series, self.means
+        game, match = series.game, series.match
+        found = {
+            name: means[name].share() if is_share(name) else means[name].figure()
+            for name in names(game, self.teams)
+        }
+        cut_off, faults = means["cut_off"].whole, means["fault"].whole
+        return Summary(
+            *(game.players, game.settings, match.bots, match.limit),
+            *(faults.games, int(cut_off.total), int(faults.total)),
+            figures={name: figure for name, figure in found.items() if figure},
+            lengths=dict(sorted(self._lengths.items())),
+            examples=self._unusual.examples(),
+            ruled_out=_ruled_out(game),
+            teams=self.teams if len(self.teams) < game.players else (),
+            trainings=0 if series.parts[0] is series else means["fault"].clusters,
+        )
 
 
 def summarise(run: Run, series: Series) -> Summary:
-    """Reads a series' games back from the run, and averages their measures."""
-    game, match = series.game, series.match
-    means: defaultdict[str, Mean] = defaultdict(Mean)
-    lengths: Counter[int] = Counter()
-    unusual = _Unusual(series, run.engine)
-    for played in run.games(series):
-        values = measure(game, played)
-        for name, value in values.items():
-            means[name].add(value)
-        if played.outcome:
-            lengths[played.answers] += 1
-        unusual.consider(played, values)
-    counts = means["fault"].games, int(means["cut_off"].total), int(means["fault"].total)
-    figures, in_order = figures_of(means, names(game)), dict(sorted(lengths.items()))
-    settings = game.players, game.settings, match.bots, match.limit
-    return Summary(*settings, *counts, figures, in_order, unusual.examples(), _ruled_out(game))
+    """Averages a series' measures. The intervals allow for the spread between its trainings."""
+    return Tally(run, series, teams_of(run, series)).summary()
 
 
 def _ruled_out(game: Game) -> list[str]:
@@ -188,26 +191,29 @@ class _Unusual:
         ("wildest", "lead_changes", 1),
     )
 
-    def __init__(self, series: Series, engine: str) -> None:
-        self._game, self._match, self._engine = series.game, series.match, engine
+    def __init__(self, engine: str) -> None:
+        self._engine = engine
         self._records: dict[str, Example] = {}
         self._unfinished: dict[str, Example] = {}
 
-    def consider(self, played: GameResult, values: dict[str, float]) -> None:
-        place = played.fault_place
-        is_new = place not in self._unfinished and len(self._unfinished) < _FAULTS_KEPT
-        if played.outcome is None and is_new:
-            self._unfinished[place] = self._example(played.status, played.answers, played)
+    def consider(self, part: Series, games: Sequence[GameResult], found: dict[str, Floats]) -> None:
+        for played in (played for played in games if played.outcome is None):
+            place = played.fault_place
+            if place not in self._unfinished and len(self._unfinished) < _FAULTS_KEPT:
+                self._unfinished[place] = self._example(part, played.status, played.answers, played)
         for why, name, sign in self._RECORDS:
-            best = self._records.get(why)
-            if values.get(name) and (best is None or sign * values[name] > sign * best.value):
-                self._records[why] = self._example(why, int(values[name]), played)
+            if name not in found:
+                continue
+            values = np.where(found[name] > 0, sign * found[name], -np.inf)
+            at, best = int(values.argmax()), self._records.get(why)
+            if values[at] > (sign * best.value if best else -np.inf):
+                self._records[why] = self._example(part, why, int(found[name][at]), games[at])
 
-    def _example(self, why: str, value: int, played: GameResult) -> Example:
-        seed = derive(self._match.seed, played.number)
-        bots = ",".join(self._match.plan().bots_in_game(played.number))
-        again = command("play", self._game, "--seed", str(seed), "--bots", bots)
-        fault = worded_fault(self._match, self._engine, self._game, played)
+    def _example(self, part: Series, why: str, value: int, played: GameResult) -> Example:
+        seed = derive(part.match.seed, played.number)
+        bots = ",".join(part.match.plan().bots_in_game(played.number))
+        again = command("play", part.game, "--seed", str(seed), "--bots", bots)
+        fault = worded_fault(part.match, self._engine, part.game, played)
         return Example(why, value, seed, again, fault)
 
     def examples(self) -> list[Example]:

@@ -6,31 +6,28 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ruleengine.bots import make_bot, seat_bots
+from ruleengine.bots import make_bot
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
-from ruleengine.lab import budget, statistics
-from ruleengine.lab.budget import Costs, Request
+from ruleengine.lab import statistics
+from ruleengine.lab.budget import Request
 from ruleengine.lab.choices import Choices, measure_choices
+from ruleengine.lab.duels import Duel, DuelSums, judged
+from ruleengine.lab.edges import Edge, judge_edges
 from ruleengine.lab.matches import GameResult
-from ruleengine.lab.measures import Summary, has_payoff, summarise
+from ruleengine.lab.measures import Summary, Tally
+from ruleengine.lab.report_plan import ReportPlan
 from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.scoring import Scoring
-from ruleengine.lab.statistics import Figure, Mean
+from ruleengine.lab.statistics import ClusteredMean, Figure
+from ruleengine.lab.teams import Teams, teams_of
 from ruleengine.lab.tracing import STAGES, is_answer
 from ruleengine.lab.win_correlations import Evidence, measure_correlations, pooled
 
-_TIME = {"main": 0.52, "random": 0.13, "quick": 0.05, "ladder": 0.2, "strategies": 0.07, "bar": 0.1}
-_RUNGS = 3
-
-
-@dataclass(frozen=True)
-class Edge:
-    """A seat's share of the wins, less the mean seat's."""
-
-    figure: Figure
-    p_value: float
-    is_sure: bool = False
+__all__ = [
+    *("Association", "Duel", "Edge", "PlayerCountReport", "Report", "StrengthLevel"),
+    *("report", "word_of"),
+]
 
 
 @dataclass
@@ -39,36 +36,16 @@ class StrengthLevel:
 
     summary: Summary
     edges: list[Edge]
-    """None, if the seats have different bots: the edge could be the bot's."""
+    """One for each seat, or each team. None, if the seats have different bots or co-operate."""
     smallest_edge: float | None
     watched: Summary
-    """The games that were traced. With random bots, these are the first of the others."""
+    """The games that were traced, which may be only the first of the others."""
     leaders: list[Figure | None]
     """How often the leader at each tenth of the game won."""
     choices: Choices
     associations: dict[str, Evidence]
-
-
-@dataclass(frozen=True)
-class Duel:
-    """The result of one bot against copies of another, taking each seat in turn."""
-
-    bot: str
-    others: str
-    players: int
-    share: Figure | None
-    edge: Figure | None
-    """Its share, less that of one of the others. Alone, less what one of them wins alone."""
-    payoff: Figure | None
-    """Its payoff, less that of one of the others, if the game has a payoff of its own."""
-    unfinished: int
-
-    @property
-    def even_share(self) -> float:
-        """The mean share of the wins for a seat. Draws make it less than 1 in `players`."""
-        if self.share is None or self.edge is None:
-            return 1 / self.players
-        return self.share.value - self.edge.value * (self.players - 1) / self.players
+    fresh: StrengthLevel | None = None
+    """The same figures, but for edges, from other games. A finding must show in both."""
 
 
 @dataclass
@@ -79,6 +56,7 @@ class PlayerCountReport:
     levels: list[StrengthLevel]
     """The main bots, and then random ones if those differ."""
     ladder: list[Duel]
+    """The weakest first. Only the last has a verdict."""
     strategies: list[Duel]
 
 
@@ -90,6 +68,7 @@ class Association:
     bots: tuple[str, ...]
     figure: Figure
     is_sure: bool
+    """It stood among all the associations, and then again on fresh games."""
 
 
 @dataclass
@@ -98,6 +77,8 @@ class Report:
     associations: list[list[Association]]
     """For each level, the strongest first."""
     barred: dict[str, Duel] = field(default_factory=dict)
+    smallest_edge: float | None = None
+    """The edge that the main bots could detect, at the worst player count."""
 
 
 @stoppable
@@ -105,180 +86,109 @@ def report(run: Run, games: Sequence[Game], request: Request, bars: Sequence[str
     """`games` has one for each player count. `bars` are the ids to try barring a bot from."""
     for word in bars:
         make_bot(f"never:{word}", games[0])
-    plan = _Plan(run, budget.costs_of(games, request, run), request)
-    run.play(plan.everything(), stop=1 - _TIME["bar"])
-    counts = [plan.count(at) for at in range(len(games))]
-    _judge_edges([level for count in counts for level in count.levels])
-    by_strength = zip(*(count.levels for count in counts), strict=True)
-    found = Report(counts, _associations(list(by_strength)))
+    plan = ReportPlan(run, games, request)
+    run.play(plan.everything(), stop=0.4)
+    teams = [teams_of(run, *each) for each in zip(*plan.levels, strict=True)]
+    by_strength = [_levels(run, plan, level, teams) for level in plan.levels]
+    counts = [
+        PlayerCountReport(game.players, list(levels), [], [])
+        for game, levels in zip(games, zip(*by_strength, strict=True), strict=True)
+    ]
+    _add_duels(run, plan, counts, teams)
+    found = Report(counts, _associations(by_strength))
+    found.smallest_edge = max(
+        filter(None, (lv.smallest_edge for lv in by_strength[0])), default=None
+    )
     words = list(dict.fromkeys(bars)) or _worth_barring(found.associations, games[0])
     experiments = plan.barring(words)
-    run.play(experiments, start=1 - _TIME["bar"])
-    usual = counts[0].levels[0].summary
-    found.barred = {w: _duel(run, s, usual) for w, s in zip(words, experiments, strict=True)}
+    run.play(experiments, 0.45, 0.5)
+    sums = [DuelSums(run, series, teams[0], by_strength[0][0].summary) for series in experiments]
+    found.barred = dict(zip(words, judged(run, sums, 0.5, 0.55), strict=True))
     return found
 
 
-class _Plan:
-    """Shares the time among the report's questions. Each player count gets the same games."""
-
-    def __init__(self, run: Run, all_costs: list[Costs], request: Request) -> None:
-        self._run, self._costs, self._request = run, all_costs, request
-        self._bots = budget.choose_bots(all_costs, request, request.core_seconds * _TIME["main"])
-        self._main = self._series("main", all_costs, [self._bots], watched=True)
-        self._is_random = set(self._main[0].match.bots) == {"random"}
-        self._random = self._main
-        if not self._is_random:
-            self._random = self._series("random", all_costs, ["random"], watched=True)
-        self._quick = self._series("quick", all_costs, ["random"])
-        for at, (quick, watched) in enumerate(zip(self._quick, self._random, strict=True)):
-            unwatched = replace(watched.match, watched=False)
-            more = replace(quick, name=watched.name, match=unwatched, extends=watched)
-            self._quick[at] = more if more.games > watched.games else watched
-        self._ladder = self._duels("ladder", [(bot, "random") for bot in self._rungs()])
-        names = [strategy.name for strategy in all_costs[0].game.program.strategies]
-        pairs = [(one, other) for one in names for other in (*names, "random") if one != other]
-        self._strategies = self._duels("strategies", pairs)
-
-    def _rungs(self) -> list[str]:
-        """The `mcts` bots to try against random ones, as far as time allows.
-
-        Each searches four times as long as the last, up to four times the main bot.
-        """
-        kind, _, number = self._main[0].match.bots[0].partition(":")
-        top = 4 * int(number) if kind == "mcts" and number.isdecimal() else 32
-        rungs = [f"mcts:{top // 4**step}" for step in reversed(range(_RUNGS)) if top >= 4**step]
-
-        def fits(bot: str) -> bool:
-            seatings = ((c, [bot] + ["random"] * (c.game.players - 1)) for c in self._costs)
-            seconds = budget.FEWEST_GAMES * sum(costs.of(bots, False) for costs, bots in seatings)
-            return seconds <= 2 * self._request.core_seconds * _TIME["ladder"]
-
-        return [bot for bot in rungs if self._request.games or fits(bot)]
-
-    def _series(
-        self, purpose: str, all_costs: Sequence[Costs], seatings: Sequence[str], **how: bool
-    ) -> list[Series]:
-        """One series for each player count and seating, sharing the time for `purpose`.
-
-        With `rotate`, a seating `one,others` is one bot against copies of the other.
-        """
-        drafts = []
-        for costs in all_costs:
-            for seating in seatings:
-                one, _, others = seating.partition(",")
-                bots = (
-                    [one] + [others] * (costs.game.players - 1)
-                    if how.get("rotate")
-                    else seat_bots(seating, costs.game)
-                )
-                seed = self._run.seed_for(f"{purpose} {costs.game.players} {seating}")
-                drafts.append(costs.series(purpose, 0, bots, seed, **how))
-        seconds = self._request.core_seconds * _TIME[purpose]
-        games = budget.games_for(seconds, sum(d.seconds for d in drafts) or 1, self._request)
-        games = self._request.games or games
-        # In a duel, each seat is taken equally often.
-        turns = [draft.game.players if draft.match.rotate else 1 for draft in drafts]
-        return [replace(d, games=games + -games % n) for d, n in zip(drafts, turns, strict=True)]
-
-    def _duels(self, purpose: str, pairs: Sequence[tuple[str, str]]) -> list[Series]:
-        return self._series(purpose, self._costs, list(map(",".join, pairs)), rotate=True)
-
-    def everything(self) -> list[Series]:
-        groups = self._main, self._random, self._quick, self._ladder, self._strategies
-        return list({series.key: series for group in groups for series in group}.values())
-
-    def barring(self, words: Sequence[str]) -> list[Series]:
-        """For each word, a series in which one bot may not choose it.
-
-        They use the fewest players, where games are quickest and one seat matters most.
-        """
-        bot = self._main[0].match.bots[0]
-        seatings = [f"{bot}+never:{word},{bot}" for word in words]
-        return self._series("bar", self._costs[:1], seatings, rotate=True)
-
-    def count(self, at: int) -> PlayerCountReport:
-        run, game = self._run, self._costs[at].game
-        levels = [_level(run, self._quick[at], self._random[at])]
-        if not self._is_random:
-            levels.insert(0, _level(run, self._main[at], self._main[at]))
-        ladder, strategies = (
-            [_duel(run, series, levels[-1].summary) for series in group if series.game is game]
-            for group in (self._ladder, self._strategies)
-        )
-        return PlayerCountReport(game.players, levels, ladder, strategies)
+def _levels(
+    run: Run, plan: ReportPlan, by_count: Sequence[Series], teams: Sequence[Teams]
+) -> list[StrengthLevel]:
+    """One strength of bots, at each player count."""
+    tallies = [
+        (Tally(run, series, sides), Tally(run, plan.fresh(series), sides))
+        for series, sides in zip(by_count, teams, strict=True)
+    ]
+    return [
+        replace(_level(run, first), edges=edges, smallest_edge=smallest, fresh=_level(run, fresh))
+        for (first, fresh), (edges, smallest) in zip(tallies, judge_edges(tallies), strict=True)
+    ]
 
 
-def _level(run: Run, series: Series, watched: Series) -> StrengthLevel:
-    game, summary = series.game, summarise(run, series)
-    associations = measure_correlations(partial(run.finished, watched), game.players)
-    points = Scoring(game.program)
+def _level(run: Run, tally: Tally) -> StrengthLevel:
+    series, summary = tally.series, tally.summary()
+    game, traced = series.game, partial(run.traced, series)
+    associations, points = measure_correlations(traced, game.players), Scoring(game.program)
     return StrengthLevel(
-        summary,
-        [] if summary.has_mixed_bots else _edges(run.finished(series), game.players),
-        None,
-        summary if watched is series else summarise(run, watched),
-        _leaders(run.finished(watched)),
-        measure_choices(game, run.finished(watched)),
+        *(summary, [], None),
+        summary if series.traced is series else Tally(run, series.traced, tally.teams).summary(),
+        _leaders(map(run.traced, series.parts), tally.teams),
+        measure_choices(game, traced()),
         {name: evidence for name, evidence in associations.items() if name not in points},
     )
 
 
-def _edges(games: Iterable[GameResult], players: int) -> list[Edge]:
-    means = [Mean() for _ in range(players)]
-    for played in games:
-        shares = played.shares
-        for mean, share in zip(means, shares, strict=True):
-            mean.add(share - sum(shares) / players)
-    figures = ((mean.figure(), mean.p_value()) for mean in means)
-    return [Edge(figure, p) for figure, p in figures if figure and players > 1]
-
-
-def _judge_edges(levels: Sequence[StrengthLevel]) -> None:
-    """Sets each edge's `is_sure` and each level's `smallest_edge`, under Holm's correction.
-
-    With two seats, one's edge is the other's loss, so they count as one test.
-    """
-    tested = [
-        (level, seat)
-        for level in levels
-        for seat in range(1 if len(level.edges) == 2 else len(level.edges))
-    ]
-    stands = statistics.significant([level.edges[seat].p_value for level, seat in tested])
-    for (level, seat), is_sure in zip(tested, stands, strict=True):
-        for judged in range(2) if len(level.edges) == 2 else (seat,):
-            level.edges[judged] = replace(level.edges[judged], is_sure=is_sure)
-        even = 1 / level.summary.players
-        deviation = (even * (1 - even)) ** 0.5
-        level.smallest_edge = statistics.detectable(deviation, level.summary.finished, len(tested))
-
-
-def _leaders(games: Iterable[GameResult]) -> list[Figure | None]:
-    means = [Mean() for _ in range(1, STAGES)]
-    for played in games:
-        for mean, leader in zip(means, played.trace.leaders if played.trace else (), strict=False):
-            if leader is not None:
-                mean.add(played.shares[leader])
+def _leaders(parts: Iterable[Iterable[GameResult]], teams: Teams) -> list[Figure | None]:
+    means = [ClusteredMean() for _ in range(1, STAGES)]
+    for at, games in enumerate(parts):
+        for played in games:
+            if not (played.trace and played.outcome):
+                continue
+            winning = [team for team in teams if set(team) & set(played.outcome.winners)]
+            shares = {seat: 1 / len(winning) for team in winning for seat in team}
+            for mean, leader in zip(means, played.trace.leaders, strict=False):
+                if leader is not None:
+                    mean.part(at).add(shares.get(leader, 0))
     return [mean.share() for mean in means]
 
 
+def _add_duels(
+    run: Run, plan: ReportPlan, counts: Sequence[PlayerCountReport], teams: Sequence[Teams]
+) -> None:
+    """Fills in each count's ladder and strategies. The top rungs are one family of tests."""
+    of_players = {count.players: (count, sides) for count, sides in zip(counts, teams, strict=True)}
+
+    def summed(series: Series) -> DuelSums:
+        count, sides = of_players[series.game.players]
+        return DuelSums(run, series, sides, count.levels[-1].summary)
+
+    tops = {series.game.players: series for series in plan.ladder}
+    lower = [summed(s).duel for s in plan.ladder if s is not tops[s.game.players]]
+    for duel in (*lower, *judged(run, list(map(summed, tops.values())), 0.4, 0.43)):
+        of_players[duel.players][0].ladder.append(duel)
+    for duel in judged(run, list(map(summed, plan.strategies)), 0.43, 0.45):
+        of_players[duel.players][0].strategies.append(duel)
+
+
+def _pooled(levels: Iterable[StrengthLevel | None]) -> dict[str, Evidence]:
+    tables = [level.associations for level in levels if level]
+    names = sorted({name for table in tables for name in table})
+    return {name: pooled([table[name] for table in tables if name in table]) for name in names}
+
+
 def _associations(by_strength: Sequence[Sequence[StrengthLevel]]) -> list[list[Association]]:
-    evidence = [
-        {
-            name: pooled(
-                [level.associations[name] for level in levels if name in level.associations]
-            )
-            for name in sorted({name for level in levels for name in level.associations})
-        }
-        for levels in by_strength
-    ]
+    evidence = list(map(_pooled, by_strength))
     p_values = [part.p_value for found in evidence for part in found.values()]
-    stands = iter(statistics.significant(p_values))
-    tables = [
-        [Association(n, levels[0].summary.bots, e.figure, next(stands)) for n, e in found.items()]
-        for levels, found in zip(by_strength, evidence, strict=True)
-    ]
-    return [sorted(table, key=lambda a: (not a.is_sure, -a.figure.least_size)) for table in tables]
+    stands, tables = iter(statistics.significant(p_values)), []
+    for levels, found in zip(by_strength, evidence, strict=True):
+        fresh, table = _pooled(level.fresh for level in levels), []
+        for name, first in found.items():
+            is_sure = (
+                next(stands)
+                and name in fresh
+                and statistics.confirms(
+                    first.figure.value, fresh[name].figure.value, fresh[name].p_value
+                )
+            )
+            table.append(Association(name, levels[0].summary.bots, first.figure, is_sure))
+        tables.append(sorted(table, key=lambda a: (not a.is_sure, -a.figure.least_size)))
+    return tables
 
 
 def word_of(name: str) -> str:
@@ -297,25 +207,3 @@ def _worth_barring(tables: list[list[Association]], game: Game) -> list[str]:
                 continue
             return [word_of(found.name)]
     return []
-
-
-def _duel(run: Run, series: Series, usual: Summary) -> Duel:
-    """Sums up a duel's games. In a solo game, the bot is compared with the `usual` summary."""
-    shares, edges, payoffs, players = Mean(), Mean(), Mean(), series.game.players
-    is_for_payoff = has_payoff(series.game) and players > 1
-    for played in run.finished(series):
-        seat = played.number % players
-        shares.add(played.shares[seat])
-        edges.add(_over_the_others(played.shares, seat))
-        if is_for_payoff and played.outcome and played.outcome.payoffs:
-            payoffs.add(_over_the_others(played.outcome.payoffs, seat))
-    bots, unfinished = series.match.bots, run.count(series) - shares.games
-    share, edge, others = shares.share(), edges.figure(), bots[-1]
-    if players == 1:
-        alone, others = usual.figures.get("seat.A"), usual.bots[0]
-        edge = statistics.gap(share, alone) if share and alone else None
-    return Duel(bots[0], others, players, share, edge, payoffs.figure(), unfinished)
-
-
-def _over_the_others(values: Sequence[float], seat: int) -> float:
-    return values[seat] - (sum(values) - values[seat]) / max(1, len(values) - 1)

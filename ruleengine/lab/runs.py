@@ -5,13 +5,10 @@ Each study is a pure function of its games, so to resume one is simply to do it 
 
 from __future__ import annotations
 
-import hashlib
-import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
-from functools import cached_property, partial, wraps
-from itertools import islice
+from functools import partial, wraps
 from math import ceil
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -20,43 +17,20 @@ from msgspec import structs
 from ruleengine.bots import make_bot
 from ruleengine.engine import Game, derive
 from ruleengine.engine.lowlevel import chance
-from ruleengine.lab.batches import Batches, Workers
+from ruleengine.lab.batches import Pace, Tasks, Workers
 from ruleengine.lab.matches import GameResult, Match, play
-from ruleengine.lab.store import RunStore
+from ruleengine.lab.series import Series
+from ruleengine.lab.skill import Skill
+from ruleengine.lab.store import Packed, RunStore, pack
 from ruleengine.native.engines import native_game
+
+__all__ = ["Run", "Series", "stoppable"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_ROUNDS = (1 / 16, 1 / 4, 1 / 2, 3 / 4, 1)
+_ROUNDS = (1 / 16, 1 / 3, 2 / 3, 1)
 """All series advance together, so that a run stopped early has something of each."""
-
-
-@dataclass(frozen=True)
-class Series:
-    """A number of games of one set of rules, between the same bots."""
-
-    name: str
-    game: Game
-    match: Match
-    games: int
-    seconds: float = 1.0
-    """A guess at one game's cost, which weighs it on the progress bar."""
-    extends: Series | None = None
-    """A shorter series of the very same games, which must not be counted twice."""
-
-    @cached_property
-    def key(self) -> str:
-        """Names the series in a store: a hash of everything that decides its games."""
-        return self.key_in(self.game.program.format)
-
-    def key_in(self, format: int) -> str:
-        """The key that the series has when its rules are read in that record format."""
-        game = self.game
-        settled_by = [game.rules, game.players, game.options, astuple(self.match)]
-        if format > 1:  # The first release's keys name no format.
-            settled_by.append(format)
-        return hashlib.sha256(json.dumps(settled_by).encode()).hexdigest()[:32]
 
 
 def _means_the_same(game: Game, format: int) -> bool:
@@ -79,6 +53,11 @@ class Run:
         self.seed, self.engine = seed, engine
         self._store, self._workers = store or RunStore(), workers or Workers()
         self.progress: Callable[[float], None] = lambda share: None
+        self._tasks = Tasks(self._workers)
+        self._used = 0.0
+        """The share of the progress bar that `play_first` took."""
+        self.skill: Skill | None = None
+        """The study's main bots, once they are chosen."""
         self.met_a_fault = False
         """In any game that has been read back."""
         self.series: list[Series] = []
@@ -124,6 +103,7 @@ class Run:
 
         Meanwhile the progress goes from `start` to `stop`.
         """
+        wanted = list({series.key: series for series in wanted}.values())
         known = {series.key for series in self.series}
         self.series += [series for series in wanted if series.key not in known]
         for series in wanted:
@@ -131,7 +111,12 @@ class Run:
                 make_bot(name, series.game, "interpreter")
         with self.until_stopped():
             for share in () if self.is_stopped else self._advance(wanted):
-                self.progress(start + (stop - start) * share)
+                self.progress(self._used + (1 - self._used) * (start + (stop - start) * share))
+
+    def play_first(self, wanted: Sequence[Series], share: float) -> None:
+        """Plays with that share of the progress bar. For later calls, 0 to 1 is the rest."""
+        self.play(wanted, stop=share)
+        self._used += (1 - self._used) * share
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
@@ -147,42 +132,58 @@ class Run:
                 raise
 
     def _advance(self, wanted: Sequence[Series]) -> Iterator[float]:
-        whole = sum(series.games * series.seconds for series in wanted)
-        players = [
-            Batches(series.game, partial(play, series.match, self.engine), self._workers)
-            for series in wanted
-        ]
-        done = sum(self.count(series) * series.seconds for series in wanted)
-        for part in _ROUNDS if len(wanted) > 1 else (1,):
-            for series, batches in zip(wanted, players, strict=True):
-                for games in batches.over(range(self.count(series), ceil(series.games * part))):
-                    self._store.add(self._stored_key(series), games)
-                    done += len(games) * series.seconds
-                    yield done / whole
+        kept = [(at, s) for at, one in enumerate(wanted) for p in one.parts for s in p.stored]
+        missing = {s.key: range(self._kept(s), s.games) for _, s in kept}
+        whole, done = sum(len(missing[s.key]) * s.seconds for _, s in kept), 0.0
+        paces: defaultdict[tuple[int, bool], Pace] = defaultdict(Pace)
+
+        def tasks() -> Iterator[tuple[tuple[Series, Pace], Game, Callable[[Game], Packed]]]:
+            for share in _ROUNDS if len(kept) > 1 else (1,):
+                for at, series in kept:
+                    left, pace = missing[series.key], paces[at, series.match.watched]
+                    now = range(left.start, max(left.start, ceil(series.games * share)))
+                    missing[series.key] = left[len(now) :]
+                    for numbers in pace.batches(now, self._workers.size if len(kept) == 1 else 1):
+                        work = partial(_play, series.match, self.engine, numbers)
+                        yield (series, pace), series.game, work
+
+        for (series, pace), (packed, seconds, _) in self._tasks.in_order(tasks()):
+            self._store.add(self._stored_key(series), packed)
+            pace.note(packed.stop - packed.start, seconds)
+            done += (packed.stop - packed.start) * series.seconds
+            yield done / whole
 
     @property
     def total(self) -> int:
-        return sum(max(0, self.count(series) - self._repeats(series)) for series in self.series)
+        return sum(map(self.count, self.series))
 
-    def _repeats(self, series: Series) -> int:
-        return self.count(series.extends) if series.extends else 0
-
-    def every_game(self) -> Iterator[tuple[Series, GameResult]]:
-        """Each game of the run once, even if two series share it."""
-        for series in self.series:
-            for played in islice(self.games(series), self._repeats(series), None):
-                yield series, played
-
-    def count(self, series: Series) -> int:
+    def _kept(self, series: Series) -> int:
         return min(series.games, self._store.count(self._stored_key(series)))
 
-    def games(self, series: Series) -> Iterator[GameResult]:
-        for played in self._store.games(self._stored_key(series), series.games):
-            self.met_a_fault |= played.status == "fault"
-            yield played
+    def count(self, series: Series) -> int:
+        """How many of the series' games have been played."""
+        return sum(max(map(self._kept, part.stored)) for part in series.parts)
+
+    def games(self, series: Series, traces: bool = True) -> Iterator[GameResult]:
+        """The games played so far, part by part. Without `traces`, they may be quicker to read."""
+        for part in series.parts:
+            start = 0
+            for kept in part.stored if traces else [max(reversed(part.stored), key=self._kept)]:
+                for played in self._store.games(self._stored_key(kept), range(start, kept.games)):
+                    self.met_a_fault |= played.status == "fault"
+                    start += 1
+                    yield played
+
+    def traced(self, series: Series) -> Iterator[GameResult]:
+        """The finished games that have a trace."""
+        return (played for part in series.parts for played in self.finished(part.traced))
 
     def finished(self, series: Series) -> Iterator[GameResult]:
         return (played for played in self.games(series) if played.outcome is not None)
+
+
+def _play(match: Match, engine: str, numbers: range, game: Game) -> Packed:
+    return pack(play(match, engine, game, numbers))
 
 
 def stoppable(study: Callable[Concatenate[Run, P], T]) -> Callable[Concatenate[Run, P], T]:

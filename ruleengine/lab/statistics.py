@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import ceil, inf, sqrt
+from dataclasses import dataclass, field, replace
+from math import ceil, inf, isnan, sqrt
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 FALSE_ALARM = 0.05
 """The chance that one family of tests reports anything, when there is nothing to find."""
 POWER = 0.8
+NOTICEABLE_SHARE = 0.03
+"""A smaller difference in a share counts as none."""
 _Z = float(special.ndtri(0.975))
+_STEPS = 10_000
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Figure:
     high: float
     games: int
     error: float
-    """The standard error."""
+    """The standard error. With few trainings it is widened, as the interval is."""
 
     @property
     def least_size(self) -> float:
@@ -43,6 +51,13 @@ class Mean:
         self.games += 1
         self.total += value
         self.squares += value * value
+
+    def add_all(self, values: Floats) -> None:
+        """Adds many games at once. NaN stands for a game that has no value."""
+        known = values[~np.isnan(values)]
+        self.games += len(known)
+        self.total += float(known.sum())
+        self.squares += float((known * known).sum())
 
     @property
     def value(self) -> float:
@@ -75,6 +90,68 @@ class Mean:
         """
         all_one_way = 0.5 ** (self.games - 1)  # The normal curve flatters a handful of games.
         return min(1, max(all_one_way, p_value(self.total, sqrt(self.squares))))
+
+
+@dataclass
+class ClusteredMean:
+    """The mean over games that were played by separate trainings, each of which is a cluster.
+
+    Intervals and tests are cluster-robust, with Student's t on one degree of freedom fewer than
+    there are clusters. They are never more sure than those for independent games, which are
+    what one cluster alone gives.
+    """
+
+    parts: dict[int, Mean] = field(default_factory=dict)
+
+    def part(self, cluster: int) -> Mean:
+        """The sums to which that cluster's games are added."""
+        if cluster not in self.parts:
+            self.parts[cluster] = Mean()
+        return self.parts[cluster]
+
+    @property
+    def whole(self) -> Mean:
+        parts = self.parts.values()
+        games, total = sum(p.games for p in parts), sum(p.total for p in parts)
+        return Mean(games, total, sum(p.squares for p in parts))
+
+    @property
+    def clusters(self) -> int:
+        return sum(part.games > 0 for part in self.parts.values())
+
+    @property
+    def cluster_error(self) -> float:
+        """The standard error from the spread of the clusters' means, or 0 with only one."""
+        if (clusters := self.clusters) < 2:
+            return 0.0
+        whole = self.whole
+        spread = sum((p.total - p.games * whole.value) ** 2 for p in self.parts.values())
+        return sqrt(spread * clusters / (clusters - 1)) / whole.games
+
+    @property
+    def _reach(self) -> float:
+        error = self.cluster_error
+        return error and error * float(special.stdtrit(self.clusters - 1, 0.975))
+
+    def figure(self) -> Figure | None:
+        plain, reach = self.whole.figure(), self._reach
+        if plain is None or reach <= plain.high - plain.value:
+            return plain
+        return replace(plain, low=plain.value - reach, high=plain.value + reach, error=reach / _Z)
+
+    def share(self) -> Figure | None:
+        """Jeffreys' interval, at Korn and Graubard's effective number of games."""
+        whole, reach = self.whole, self._reach
+        if not reach:
+            return whole.share()
+        worth = whole.value * (1 - whole.value) * (_Z / reach) ** 2
+        return share(whole.value, min(max(worth, 1), whole.games), whole.games)
+
+    def p_value(self) -> float:
+        """Two-sided, against a mean of 0."""
+        whole, error = self.whole, self.cluster_error
+        between = error and 2 * float(special.stdtr(self.clusters - 1, -abs(whole.value) / error))
+        return max(whole.p_value(), between)
 
 
 @dataclass
@@ -158,3 +235,44 @@ def detectable(deviation: float, games: int, tests: int) -> float:
 def games_to_detect(effect: float, deviation: float, tests: int) -> int:
     """The games needed for one of `tests` tests to find the effect with a power of 80%."""
     return ceil((_errors_to_detect(tests) * deviation / effect) ** 2)
+
+
+def confirms(first: float, fresh: float, p_of_fresh: float) -> bool:
+    """Whether fresh games show an effect on the same side of 0, by a one-sided test."""
+    return first * fresh > 0 and p_of_fresh <= 2 * FALSE_ALARM
+
+
+def is_within(difference: Figure, size: float) -> bool:
+    """Whether a difference in shares is surely smaller than `size`, either way.
+
+    A difference that came in none of n games may still come in 3 of every n.
+    """
+    return max(-difference.low, difference.high, 3 / difference.games) <= size
+
+
+def confirmable(
+    deviation: float, means: Sequence[ClusteredMean], fresh_games: int, tests: int
+) -> float | None:
+    """The smallest effect that is both found and then confirmed, with a power of 80%.
+
+    `means` are like measures of the same games, such as each seat's edge. The spread between
+    trainings is estimated from them all. `deviation` is that of one game. The result is at most 1.
+    """
+    games, clusters = means[0].whole.games, means[0].clusters
+    if games < 2 or fresh_games < 2:
+        return None
+    seen = sum(mean.cluster_error**2 for mean in means) / len(means)
+    between = max(0.0, seen - deviation**2 / games)
+
+    def power(effect: float, count: int, tail: float) -> float:
+        freedom = (clusters if clusters > 1 else count) - 1
+        shift = effect / sqrt(between + deviation**2 / count)
+        missed = float(special.nctdtr(freedom, shift, special.stdtrit(freedom, 1 - tail)))
+        return 1.0 if isnan(missed) else 1 - missed  # SciPy gives NaN far out in the tail.
+
+    def is_enough(step: int) -> bool:
+        # The two tests share their trainings, so the product understates their joint power.
+        found = power(step / _STEPS, games, FALSE_ALARM / 2 / tests)
+        return found * power(step / _STEPS, fresh_games, FALSE_ALARM) >= POWER
+
+    return bisect_left(range(_STEPS), True, key=is_enough) / _STEPS

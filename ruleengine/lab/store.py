@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+
+import msgspec
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.engine import Outcome
 from ruleengine.i18n import msg, reason_of
 from ruleengine.lab.matches import GameResult
-from ruleengine.lab.tracing import Trace
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"rulr", "big")
@@ -26,6 +25,20 @@ _TABLES = f"""
                           PRIMARY KEY (series, start));
     COMMIT;
 """
+_DECODER = msgspec.json.Decoder(list[GameResult])
+
+
+class Packed(NamedTuple):
+    """Consecutive games as they are stored. A worker packs them, so the parent need not."""
+
+    start: int
+    stop: int
+    games: bytes
+
+
+def pack(games: Sequence[GameResult]) -> Packed:
+    packed = zlib.compress(msgspec.json.encode(games), 1)
+    return Packed(games[0].number, games[-1].number + 1, packed)
 
 
 class RunStore:
@@ -93,9 +106,8 @@ class RunStore:
         row = self._database.execute(query, (series,)).fetchone()
         return int(row[0]) if row else 0
 
-    def add(self, series: str, games: Sequence[GameResult]) -> None:
-        packed = zlib.compress(json.dumps(games, separators=(",", ":")).encode(), 1)
-        row = series, games[0].number, games[-1].number + 1, packed
+    def add(self, series: str, games: Packed) -> None:
+        row = series, *games
         try:
             with self._database:
                 self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
@@ -104,20 +116,15 @@ class RunStore:
                 msg("cannot save the run: {reason}", reason=reason_of(failure))
             ) from None
 
-    def games(self, series: str, count: int) -> Iterator[GameResult]:
-        """The series' first `count` games, or as many as there are."""
-        query = "SELECT games FROM batches WHERE series = ? AND start < ? ORDER BY start"
+    def games(self, series: str, numbers: range) -> Iterator[GameResult]:
+        """The series' games with these numbers, or as many as there are."""
+        query = """SELECT start, games FROM batches
+                   WHERE series = ? AND start < ? AND stop > ? ORDER BY start"""
         try:
-            for (packed,) in self._database.execute(query, (series, count)):
-                for number, status, answers, outcome, trace, fault in _unpacked(packed):
-                    if number < count:
-                        outcome, trace = outcome and Outcome(*outcome), trace and Trace(*trace)
-                        yield GameResult(number, status, answers, outcome, trace, fault)
-        except (sqlite3.Error, zlib.error) as failure:
+            for at, packed in self._database.execute(query, (series, numbers.stop, numbers.start)):
+                games = _DECODER.decode(zlib.decompress(packed))
+                yield from games[max(0, numbers.start - at) : numbers.stop - at]
+        except (sqlite3.Error, zlib.error, msgspec.DecodeError) as failure:
             raise UsageError(
                 msg("the saved run is damaged ({reason}): use --afresh", reason=reason_of(failure))
             ) from None
-
-
-def _unpacked(packed: bytes) -> Any:
-    return json.loads(zlib.decompress(packed))
