@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from cli_support import run, write_game
 
-from ruleengine.lab import report, tuning
+from ruleengine.lab import report, report_plan, tuning
 from ruleengine.lab.runs import Run
 
 FLAGS = ("--jobs", 1, "--engine", "interpreter", "--seed", 1, "--bots", "random", "--afresh")
@@ -63,15 +63,16 @@ def test_two_games_are_not_said_to_detect_anything():
 
 
 def test_each_game_is_counted_and_exported_once(monkeypatch):
-    monkeypatch.setitem(report._TIME, "main", 0.001)
-    monkeypatch.setitem(report._TIME, "ladder", 0)
+    monkeypatch.setitem(report_plan.TIME, "main", 0.001)
+    monkeypatch.setitem(report_plan.TIME, "ladder", 0)
     write_game(Path("g.yaml"), COIN)
     found = run("report", "g.yaml", "--seconds", 1, "--json", "--csv", "g.csv", *FLAGS).json
     with open("g.csv", encoding="utf-8-sig", newline="") as file:
         seeds = [row["seed"] for row in csv.DictReader(file)]
     (level,) = found["counts"][0]["levels"]
     assert level["watched"]["games"] < level["summary"]["games"]
-    assert level["summary"]["games"] == found["games"] == len(seeds) == len(set(seeds))
+    games = level["summary"]["games"] + level["fresh"]["summary"]["games"]
+    assert games == found["games"] == len(seeds) == len(set(seeds))
 
 
 def test_a_card_that_exists_only_with_more_players():
