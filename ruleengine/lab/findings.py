@@ -1,18 +1,18 @@
 """The few things in a report that a designer should look at first.
 
 A finding's weight is the least that its interval allows, as a difference in the chance of winning.
-An association counts for less than an edge, since it may not be a cause.
+What only goes with winning is never a finding, since it may not be a cause.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
 from ruleengine.lab import statistics
-from ruleengine.lab.report import Association, PlayerCountReport, Report, StrengthLevel, word_of
+from ruleengine.lab.report import PlayerCountReport, Report, StrengthLevel
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.tracing import is_answer
 from ruleengine.program.ir.values import seat_letter
 
 _MOST_FINDINGS = 7
@@ -23,6 +23,14 @@ _RUNAWAY = 0.6
 _OFFERS_FOR_NEVER = 50
 _SLIGHTEST_EDGE = 0.01
 _SKILLED_EDGE = 0.15
+_NOTES = (
+    *("skill", "skill_payoff", "alone", "forced", "seldom_taken", "nearly_always_taken"),
+    *("rare_ending", "shifting_ending"),
+)
+"""The kinds that may well be what the designer wants."""
+
+Standing = Literal["problem", "unconfirmed", "note"]
+"""`unconfirmed`: the first games showed it, and fresh ones did not. It is never stated as fact."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +53,16 @@ class Finding:
     changes_with_bots: bool = False
     even_share: float | None = None
     """What a share of the wins is judged against."""
+    standing: Standing = "problem"
 
 
 def findings(report: Report) -> list[Finding]:
-    """The weightiest first. Each subject comes once, where it shows most."""
+    """Problems first, each group by weight. A subject comes once, where it shows most."""
     candidates = [found for count in report.counts for found in _of_count(count)]
-    candidates += [*_of_associations(report), *_of_ladders(report)]
+    candidates += _of_ladders(report)
     chosen: dict[tuple[str, str], Finding] = {}
-    for found in sorted(map(_discounted, candidates), key=lambda found: -found.weight):
-        is_thing = found.kind in ("card", "answer")
-        key = ("thing", word_of(found.subject)) if is_thing else (found.kind, found.subject)
-        if any(_mirrors(found, earlier) for earlier in chosen.values()):
-            continue
+    for found in sorted(map(_ranked, candidates), key=_importance):
+        key = found.kind, found.subject
         if first := chosen.get(key):
             is_new = found.players not in (None, first.players, *first.also)
             if is_new and found.is_main == first.is_main:
@@ -66,23 +72,20 @@ def findings(report: Report) -> list[Finding]:
     return _flagged(list(chosen.values())[:_MOST_FINDINGS])
 
 
-def _discounted(found: Finding) -> Finding:
-    """Lowers the weight of a finding from random play, and more so if stronger bots disagree."""
-    if found.is_main or found.kind in ("fault", "cut_off"):
+def _importance(found: Finding) -> tuple[int, float]:
+    return get_args(Standing).index(found.standing), -found.weight
+
+
+def _ranked(found: Finding) -> Finding:
+    """What shows only in random play is a note, and weighs less if stronger bots disagree."""
+    is_random = not found.is_main and found.kind not in ("fault", "cut_off")
+    if found.standing == "problem" and (is_random or found.kind in _NOTES):
+        found = replace(found, standing="note")
+    if not is_random:
         return found
     other = found.other_figure
     is_denied = other is not None and not other.low <= found.figure.value <= other.high
     return replace(found, weight=found.weight * (0.25 if is_denied else 0.7))
-
-
-def _mirrors(found: Finding, earlier: Finding) -> bool:
-    """Whether a finding only restates an earlier one.
-
-    If one answer to a question goes with winning, another must go with losing.
-    """
-    is_same_question = found.subject.partition("|")[0] == earlier.subject.partition("|")[0]
-    is_opposite = found.figure.value * earlier.figure.value < 0
-    return found.kind == earlier.kind in ("card", "answer") and is_same_question and is_opposite
 
 
 def _flagged(chosen: list[Finding]) -> list[Finding]:
@@ -190,33 +193,3 @@ def _of_choices(count: PlayerCountReport) -> Iterator[Finding]:
             usual = count.levels[-1].choices.taken.get(name)
             if usual and abs(usual.value - figure.value) > 3 * _RARE:
                 yield Finding(kind, name, 0.02, figure, bots, count.players)
-
-
-def _of_associations(report: Report) -> Iterator[Finding]:
-    tables = [{found.name: found for found in table} for table in report.associations]
-    for level, table in enumerate(tables):
-        others = tables[1 - level] if len(tables) > 1 else {}
-        for found in table.values():
-            if found.is_sure:
-                other = others.get(found.name)
-                yield Finding(
-                    "answer" if is_answer(found.name) else "card",
-                    found.name,
-                    _weight(found, report),
-                    found.figure,
-                    found.bots,
-                    other_bots=other.bots if other else (),
-                    other_figure=other.figure if other else None,
-                    is_main=not level,
-                )
-
-
-def _weight(found: Association, report: Report) -> float:
-    """Ranks an association, by its size and by any experiment that barred it.
-
-    An answer counts for less than a card, since it often only reflects who is ahead.
-    """
-    weight = found.figure.least_size * (0.3 if is_answer(found.name) else 0.6)
-    barred = report.barred.get(word_of(found.name))
-    caused = -barred.edge.high if barred and barred.edge else 0
-    return max(weight * (1 if found.figure.value > 0 else 0.5), min(caused, 0.7 * weight / 0.3))

@@ -96,7 +96,7 @@ def test_a_game_s_text_stays_text():
         play:
           - for: p in players
             do: {{ask: p, prompt: "<img src=x>", choose: {{c: deck}}, then: "move(c, p.hand)"}}
-        score: roll_free(p)
+        endings: {{over: {{rank: [most: roll_free(p)]}}}}
         functions: {{roll_free(p): "count(p.hand, odd)"}}
         """,
     )
@@ -142,7 +142,7 @@ def test_compare_says_what_changed_and_what_it_cannot_tell():
     flags = "--change", "handicap=0", "--games", 60, "--out", "c.html"
     said = run("compare", "dice.yaml", *flags, *QUICK).out
     assert re.search(r"total: from \S+ to \S+, a change of -4\.0", said)
-    assert re.search(r"cannot tell yet: about [\d,]+ more games", said)
+    assert re.search(r"It needs about [\d,]+ more games", said)
     assert "svg" in Parsed("c.html").tags
 
 

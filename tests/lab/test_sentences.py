@@ -31,7 +31,7 @@ def study(verb, text, games, *flags):
 
 def test_an_even_share_leaves_out_the_draws():
     said = study("report", COIN, 40).out
-    wins, even = re.search(r"it wins (\d+)%.* even share is (\d+)% after draws", said).groups()
+    wins, even = re.search(r"It wins (\d+)%.* fair share is (\d+)%, since", said).groups()
     assert int(even) == pytest.approx(int(wins) / 2, abs=1)
 
 
@@ -52,14 +52,14 @@ def test_an_ending_that_the_options_rule_out_is_no_finding():
 
 def test_a_bar_that_was_asked_for_is_told_once():
     result = study("report", COIN, 4, "--bar", "nod", "--bar", "nod", "--csv", "g.csv")
-    assert result.out.count("barred from `nod`") == 1
+    assert result.out.count("“nod”") == 1
     assert Path("g.csv").read_text(encoding="utf-8").count("\nbar,") == 4
 
 
 def test_two_games_are_not_said_to_detect_anything():
     said = study("report", COIN, 2).out
-    assert "too few games" in said
-    assert "could detect" not in said
+    assert "Too few games" in said
+    assert "enough to notice" not in said
 
 
 def test_each_game_is_counted_and_exported_once(monkeypatch):
@@ -81,9 +81,10 @@ def test_a_card_that_exists_only_with_more_players():
         pieces: {card: {every: {rank: 1..count(players)}}}
         zones: {deck: card, player.hand: card}
         play: ["shuffle(deck); deal(deck, p.hand) for p in players"]
-        score: p.hand.top.rank
+        endings: {over: {rank: [most: p.hand.top.rank]}}
     """
-    assert re.search(r"Winning goes with getting 3:.*\n +3 players", study("report", rules, 30).out)
+    study("report", rules, 30, "--out", "r.html")
+    assert "★ getting 3" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_a_better_bot_is_not_taken_for_a_better_seat():
@@ -93,7 +94,7 @@ def test_a_better_bot_is_not_taken_for_a_better_seat():
         strategies: {good: [prefer: up], bad: [prefer: down]}
     """
     said = study("report", rules, 10, "--bots", "good,bad").out
-    assert "has an edge" not in said
+    assert "Seat A" not in said
     assert re.search(r"different bots.* A 100%", said)
 
 
@@ -103,8 +104,8 @@ def test_a_lone_player_barred_from_the_winning_answer_does_worse():
         play: {ask: players.first, answers: {rest: nothing, work: win(players.first)}}
     """
     said = study("report", rules, 30, "--bar", "work").out
-    assert "going without it costs wins" in said
-    assert "A lone player wins" in said
+    assert "“work” helps a player to win" in said
+    assert "The player wins" in said
 
 
 def test_luck_is_not_blamed_if_all_win_together():
@@ -122,7 +123,7 @@ def test_a_game_with_no_questions_has_no_skill_and_no_halfway():
         play: ["p.score += roll(6) for p in players"]
     """
     said = study("report", rules, 140).out
-    assert not re.search("Skill|Luck|leader", said)
+    assert not re.search("Skill|Luck|too early", said)
     assert "No finished game had a question" in said
 
 
@@ -135,8 +136,8 @@ def test_a_seat_that_wins_most_hands_can_lose_chips():
         payoff: score
     """
     said = study("report", rules, 60).out
-    assert "Seat A has an edge" in said
-    assert re.search(r"mean payoff.* A -\d", said)
+    assert "Seat A wins too often" in said
+    assert re.search(r"average payoff.* A -\d", said)
     table = study("sweep", rules + "    players: {min: 2, max: 3}", 4).out
     assert re.search("Seat C wins +Seat A's payoff", table)
 

@@ -110,10 +110,10 @@ def top_finding(**options):
     return findings(found)[0], found
 
 
-def test_a_planted_card_tops_the_findings_and_barring_it_costs_wins():
-    top, found = top_finding(star=12)
-    assert top.subject.endswith("|yew")
-    assert top.figure.low > 0
+def test_barring_a_planted_card_costs_wins():
+    found = report(
+        Run(1), [game(DRAFT, options={"star": 12})], Request(games=200, bots="mcts:2"), ["yew"]
+    )
     assert found.barred["yew"].edge.high < 0
 
 

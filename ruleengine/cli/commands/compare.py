@@ -56,6 +56,8 @@ def run(arguments: Namespace) -> int:
         with lab_commands.showing_progress(lab_run):
             found = compare(lab_run, a, b, lab_commands.request(arguments), not arguments.unmatched)
         stand_ins = max(old.stand_ins, new.stand_ins)
-        page = comparison_page(PageWording(b), lab_run, found, names, stand_ins)
+        page = comparison_page(
+            PageWording(b), lab_run, found, names, stand_ins, lab_commands.request(arguments)
+        )
         results = {"names": names, "stand_ins": stand_ins, **vars(found)}
         return lab_commands.finish(arguments, lab_run, page, arguments.out, results)

@@ -30,9 +30,10 @@ def run(arguments: Namespace) -> int:
     rules = lab_commands.rules(arguments, arguments.game)
     games = rules.each_count(arguments.bots)
     with lab_commands.running(arguments, [rules], arguments.out) as lab_run:
+        request = lab_commands.request(arguments)
         with lab_commands.showing_progress(lab_run):
-            found = report(lab_run, games, lab_commands.request(arguments), arguments.bar)
+            found = report(lab_run, games, request, arguments.bar)
         top = findings(found)
-        page = report_page(PageWording(*games), lab_run, found, top, rules.stand_ins)
+        page = report_page(PageWording(*games), lab_run, found, top, rules.stand_ins, request)
         results = {"game": games[0].name, "stand_ins": rules.stand_ins, "findings": top}
         return lab_commands.finish(arguments, lab_run, page, arguments.out, results | vars(found))

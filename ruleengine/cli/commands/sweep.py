@@ -49,6 +49,8 @@ def run(arguments: Namespace) -> int:
     with lab_commands.running(arguments, [rules], arguments.out) as lab_run:
         with lab_commands.showing_progress(lab_run):
             points = sweep(lab_run, rules, axes, lab_commands.request(arguments))
-        page = sweep_page(PageWording(game), lab_run, points, rules.stand_ins)
+        page = sweep_page(
+            PageWording(game), lab_run, points, rules.stand_ins, lab_commands.request(arguments)
+        )
         results = {"game": game.name, "stand_ins": rules.stand_ins, "points": points}
         return lab_commands.finish(arguments, lab_run, page, arguments.out, results)

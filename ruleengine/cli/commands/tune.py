@@ -80,7 +80,10 @@ def run(arguments: Namespace) -> int:
         if is_written:
             with lab_commands.written(path) as file:
                 file.write(_variant(rules, found, arguments, path))
-        page = tuning_page(PageWording(game), lab_run, found, targets, rules.stand_ins)
+        request, variant = lab_commands.request(arguments), path if is_written else None
+        page = tuning_page(
+            PageWording(game), lab_run, found, targets, rules.stand_ins, request, variant
+        )
         results = {"game": game.name, "stand_ins": rules.stand_ins, **vars(found)}
         results |= {"confirmed": found.is_confirmed, "variant": str(path) if is_written else None}
         status = lab_commands.finish(arguments, lab_run, page, arguments.page, results)

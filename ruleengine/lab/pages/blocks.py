@@ -11,6 +11,7 @@ from ruleengine.lab.pages.charts import Chart
 
 Text: TypeAlias = Message | str
 """A message is worded in the page's `lang` when the page is written or printed."""
+Tone = Literal["bad", "good", "unsure", "neutral"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Verdict:
     """The answer to the designer's question. Its title is the largest text on the page."""
 
     point: Point
-    tone: Literal["bad", "good", "unsure", "neutral"]
+    tone: Tone
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,8 @@ def choices_blocks(words: PageWording, count: PlayerCountReport) -> Iterator[Blo
                 "folded",
             )
     for title, names in (
-        (msg("Answers never taken"), never_taken),
-        (msg("Answers always taken"), always_taken),
+        (msg("Answers never chosen"), never_taken),
+        (msg("Answers always chosen"), always_taken),
         (msg_in("report", "All answers"), list(choices.taken)),
     ):
         rows = [
@@ -47,17 +47,16 @@ def choices_blocks(words: PageWording, count: PlayerCountReport) -> Iterator[Blo
             for name in names[: common.MOST_ROWS]
         ]
         heading = words(msg_in("heading", "{what}: {n}", what=title, n=len(names)))
-        yield Group(
-            heading,
-            [TableBlock(["", words(msg("Taken when offered"))], rows)] if rows else [],
-            "folded",
-        )
+        if rows:
+            yield Group(
+                heading, [TableBlock(["", words(msg("Chosen when offered"))], rows)], "folded"
+            )
     rows = [
         [words.question(name), words.measured("shared", figure, 0)]
         for name, figure in choices.forced_by_question.items()
     ]
     yield Group(
-        msg("How often each question is forced"),
+        msg("How often each question has only one answer"),
         [TableBlock(["", words(msg("Only one answer"))], rows)],
         "folded",
     )

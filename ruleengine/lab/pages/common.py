@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 
 from ruleengine.i18n import Message, joined, msg, msg_in, plural
 from ruleengine.lab import statistics
+from ruleengine.lab.budget import Request
+from ruleengine.lab.contrasts import unfairness
 from ruleengine.lab.measures import Example, Summary
 from ruleengine.lab.pages import charts
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
@@ -17,21 +20,23 @@ SEATS = ("seat", "payoff")
 OUTCOMES = ("ending", "shared", "no_winner", "length", "score", "margin")
 THE_REST = ("halfway_leader", "lead_changes", "metric", "cut_off", "fault")
 """The kinds of measure, in three groups that each fit a table."""
-VARIES = msg("changes with bot strength")
-NOTHING_FOUND = msg("Nothing that these games could tell from chance.")
+VARIES = msg("depends on skill")
+RANGES = msg(
+    "A range, such as (24–28%), shows where the true figure very likely is. It is a 95% interval."
+)
 MOST_ROWS = 200
 _NAMED = 6
 
 
 def sentences(*parts: Message | str) -> Message:
     """Whole sentences, one after another."""
-    return joined(parts, msg_in("sentences", " "))
+    return joined(filter(None, parts), msg_in("sentences", " "))
 
 
 def subtitle(words: PageWording, kind: Message, run: Run) -> str:
     return words(
         msg(
-            "{kind}: {games} in all, seed {seed}. Ranges are 95% intervals.",
+            "{kind}: {games} in all, seed {seed}.",
             kind=kind,
             games=words.games(run.total),
             seed=run.seed,
@@ -39,20 +44,47 @@ def subtitle(words: PageWording, kind: Message, run: Run) -> str:
     )
 
 
+def play_more(request: Request, times: float = 4) -> Message:
+    """Advises a run with about that many times the games."""
+    wanted = ceil((request.games or request.seconds) * max(times, 2))
+    rounded = int(round(wanted, 2 - len(str(wanted))))
+    flag = f"--games {rounded}" if request.games else f"--seconds {rounded}"
+    return msg("To be surer, run the same command with {flag}.", flag=flag)
+
+
+def least_fair(words: PageWording, summary: Summary) -> Message | str:
+    """A sentence on the seat that is furthest from a fair share."""
+    if (worst := unfairness(summary)) is None:
+        return ""
+    return msg(
+        "{side} wins {figure} of games, and a fair share is {even}.",
+        side=words.side(worst.measure),
+        figure=words.inline(worst.share),
+        even=words.even(worst.even_share, summary.players),
+    )
+
+
+def same_deals(words: PageWording, summary: Summary) -> Message:
+    return msg(
+        "Each setting was played with {bots}, and got the same deals and dice.",
+        bots=words.bots(summary.bots),
+    )
+
+
 def cautions(words: PageWording, run: Run, stand_ins: int) -> Iterator[Paragraph]:
     if run.is_stopped:
         yield Paragraph(
             msg(
-                "This run was stopped early, and these are the games that had finished. The "
-                "same command plays on."
+                "This run was stopped early, and these are the games that had finished. Run "
+                "the same command to continue."
             ),
             "warning",
         )
     if stand_ins:
         yield Paragraph(
             msg(
-                "This game uses stand-in values (marked: {n}). The figures describe those, not "
-                "a published game.",
+                "This game has stand-in values: guesses, marked `stand_in` in its file "
+                "(places: {n}). The results may change when you enter the real values.",
                 n=stand_ins,
             ),
             "warning",
@@ -75,7 +107,7 @@ def unfinished(words: PageWording, summaries: Mapping[str, Summary]) -> Iterator
             else:
                 text = msg(
                     "The limit of {limit} answers cut off {games} ({where}). The other figures "
-                    "leave those out. --max-answers raises it.",
+                    "leave those out. Raise the limit with --max-answers.",
                     games=games,
                     where=where,
                     limit=format(first.limit, ","),
@@ -115,7 +147,8 @@ def figure_table(
 
 def is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
     if name.startswith("ending."):
-        return any(n.startswith("ending.") and n != name for s in summaries for n in s.figures)
+        possible = {n for s in summaries for n in s.figures if n not in s.ruled_out}
+        return name in possible and any(n.startswith("ending.") for n in possible - {name})
     if name not in ("shared", "no_winner", "cut_off", "fault"):
         return True
     return any(name in s.figures and s.figures[name].value for s in summaries)
@@ -130,6 +163,7 @@ def shares_chart(words: PageWording, columns: Mapping[str, Summary], kind: str) 
     mark = evens[0] if kind == "seat" and max(evens) - min(evens) < 0.01 else None
     every = (name for summary in columns.values() for name in summary.figures)
     rows = [name for name in dict.fromkeys(every) if name.startswith(f"{kind}.")]
+    rows = [name for name in rows if is_worth_a_row(name, list(columns.values()))]
     if len(rows) > 1:
         lines = {n: [summary.figures.get(row) for row in rows] for n, summary in columns.items()}
         labels, axis = [words.measure(row) for row in rows], words.axis(kind)
@@ -167,12 +201,14 @@ def _why_unusual(example: Example) -> Message:
         case "shortest":
             return plural("The shortest: {n} answer", "The shortest: {n} answers", n)
         case "widest":
-            return msg("The widest margin: {n}", n=n)
+            return msg("The largest winning margin: {n}", n=n)
         case "wildest":
             return msg("The most changes of lead: {n}", n=n)
         case "fault":
             return plural(
-                "Stopped by a fault, after {n} answer", "Stopped by a fault, after {n} answers", n
+                "Stopped by a faulty rule after {n} answer",
+                "Stopped by a faulty rule after {n} answers",
+                n,
             )
     return plural("Cut off after {n} answer", "Cut off after {n} answers", n)
 
@@ -187,7 +223,10 @@ def basis(words: PageWording, summary: Summary) -> str:
 
 
 def figures_section(words: PageWording, *blocks: Block) -> Group:
-    return section(words, msg_in("report", "The figures"), msg("A bar is a 95% interval."), *blocks)
+    about = msg(
+        "A dot is the measured figure. The true figure is very likely on the line through it."
+    )
+    return section(words, msg_in("report", "The figures"), about, *blocks)
 
 
 def settings_table(

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruleengine.i18n import msg, msg_in
+from ruleengine.i18n import Message, msg, msg_in
+from ruleengine.lab.budget import Request
 from ruleengine.lab.comparison import Change, Comparison
-from ruleengine.lab.measures import Summary, is_share
+from ruleengine.lab.contrasts import unfairness, win_measures
+from ruleengine.lab.measures import Summary, command, is_share
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import (
     Block,
@@ -15,43 +17,39 @@ from ruleengine.lab.pages.blocks import (
     Paragraph,
     Point,
     Points,
+    Tone,
+    Verdict,
 )
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
 
+_MAIN = ("seat", "team", "payoff", "ending", "length")
+"""The kinds of measure that must be known not to change, before a change is called harmless."""
+
 
 def comparison_page(
-    words: PageWording, run: Run, found: Comparison, names: Sequence[str], stand_ins: int
+    words: PageWording,
+    run: Run,
+    found: Comparison,
+    names: Sequence[str],
+    stand_ins: int,
+    request: Request,
 ) -> Page:
     """`names` are A's and B's."""
     columns = {
         words(msg_in("report", "Before")): found.a,
         words(msg_in("report", "After")): found.b,
     }
-    basis = common.basis(words, found.a)
-    if found.matched:
-        about = words(
-            msg(
-                "From {a} to {b}: {basis} for each, on matched seeds.",
-                basis=basis,
-                a=names[0],
-                b=names[1],
-            )
-        )
-    else:
-        about = words(
-            msg(
-                "From {a} to {b}: {basis} for each, on different seeds.",
-                basis=basis,
-                a=names[0],
-                b=names[1],
-            )
-        )
+    facts = {"a": names[0], "b": names[1], "basis": common.basis(words, found.a)}
+    about = msg("Before: {a}. After: {b}. Each had {basis}.", **facts)
+    seeds = msg("Both got the same deals and dice.") if found.matched else ""
+    changes = _worth_telling(found)
     summary: list[Block] = [
-        Paragraph(about, "fine"),
-        *_verdicts(words, found),
+        _verdict(words, found, changes, request),
+        *_lists(words, found, changes),
         *common.unfinished(words, columns),
         *common.cautions(words, run, stand_ins),
+        Paragraph(common.sentences(about, seeds, common.RANGES), "fine"),
     ]
     pictures = [
         *common.shares_chart(words, columns, "seat"),
@@ -67,60 +65,111 @@ def comparison_page(
     return Page(words.game.title, subtitle, words.lang, summary, sections)
 
 
-def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
+def _worth_telling(found: Comparison) -> list[Change]:
+    """Leaves out what never happened on either side, and a game's only ending."""
     sides = found.a, found.b
-
-    def sentence(change: Change) -> Point:
-        name, as_share = change.measure, is_share(change.measure)
-        figures = (side.figures[name] for side in sides)
-        old, new = (words.parts(f, as_share, like=change.difference)[0] for f in figures)
-        what, gap = words.measure(name), words.inline(change.difference, as_share, signed=True)
-        if change.verdict == "changed":
-            return Point(
-                msg(
-                    "{what}: from {old} to {new}, a change of {gap}.",
-                    what=what,
-                    old=old,
-                    new=new,
-                    gap=gap,
-                )
-            )
-        return Point(
-            msg(
-                "{what}: {gap}; cannot tell yet: about {n} more games.",
-                what=what,
-                gap=gap,
-                n=format(change.more_games or 0, ","),
-            )
-        )
-
-    # What never happened on either side is not worth a line, nor is a game's only ending.
-    changes = [
+    return [
         change
         for change in found.changes
         if change.verdict == "changed" or any(s.figures[change.measure].value for s in sides)
         if common.is_worth_a_row(change.measure, sides)
     ]
-    sure = [sentence(change) for change in changes if change.verdict == "changed"]
-    yield Group(
-        msg_in("report", "What changed"),
-        [Points(sure) if sure else Paragraph(common.NOTHING_FOUND)],
-        "plain",
+
+
+def _verdict(
+    words: PageWording, found: Comparison, changes: Sequence[Change], request: Request
+) -> Verdict:
+    sure = {change.measure: change for change in changes if change.verdict == "changed"}
+    if found.b.faults:
+        advice = msg("Fix this first. The command below plays one of those games again.")
+        title = msg("After the change, a rule has an error.")
+        return Verdict(Point("", title=title, advice=advice), "bad")
+    if "cut_off" in sure and sure["cut_off"].difference.value > 0:
+        title = msg("After the change, more games do not end.")
+        return Verdict(Point(_from_to(words, found, sure["cut_off"]), title=title), "bad")
+    advice = msg("To check the balance of the new version, and its cards, run a report:")
+    code = command("report", words.game)
+    if moved := [sure[name] for name in win_measures(found.b) if name in sure]:
+        title, tone = _on_fairness(found, moved[0])
+        text = _on_the_seats(words, found)
+        return Verdict(Point(text, title=title, advice=advice, code=code), tone)
+    if sure:
+        first = sure.get("length") or next(iter(sure.values()))
+        text = common.sentences(_from_to(words, found, first), _seats_unchanged(found, changes))
+        title = _on_a_measure(words, first)
+        return Verdict(Point(text, title=title, advice=advice, code=code), "neutral")
+    unsure = [c for c in changes if c.more_games and c.measure.partition(".")[0] in _MAIN]
+    if unsure or not (found.a.finished and found.b.finished):
+        times = 1 + min((c.more_games or 0 for c in unsure), default=0) / max(1, found.a.games)
+        text = msg("The differences in these games are small enough to be chance.")
+        title = msg("Cannot tell yet whether the change matters.")
+        return Verdict(Point(text, title=title, advice=common.play_more(request, times)), "unsure")
+    text = msg("Who wins, how games end and how long they take are about the same as before.")
+    title = msg("The change makes no noticeable difference.")
+    return Verdict(Point(text, title=title, advice=advice, code=code), "neutral")
+
+
+def _on_fairness(found: Comparison, moved: Change) -> tuple[Message, Tone]:
+    """For when a seat's share changed. It can change and leave the seats as unequal as before."""
+    before, after = unfairness(found.a), unfairness(found.b)
+    growth = after.size.value - before.size.value if before and after else 0
+    if abs(growth) <= moved.difference.high - moved.difference.value:
+        return msg("The change affects which seat wins."), "neutral"
+    if growth < 0:
+        return msg("The change makes the seats fairer."), "good"
+    return msg("The change makes the seats less fair."), "bad"
+
+
+def _on_the_seats(words: PageWording, found: Comparison) -> Message:
+    before, after = (common.least_fair(words, side) for side in (found.a, found.b))
+    return common.sentences(
+        msg("Before: {seats}", seats=before), msg("After: {seats}", seats=after)
     )
-    if unsure := [sentence(change) for change in changes if change.verdict == "cannot_tell"]:
-        blocks: list[Block] = [Points(unsure)]
-        if any(c.difference.least_size for c in changes if c.verdict == "cannot_tell"):
-            blocks.append(
-                Paragraph(
-                    msg(
-                        "With {n} measures compared, a range can leave out 0 by "
-                        "chance, so that alone is not enough.",
-                        n=len(found.changes),
-                    ),
-                    "fine",
-                )
+
+
+def _seats_unchanged(found: Comparison, changes: Sequence[Change]) -> Message | str:
+    verdicts = {change.verdict for change in changes if change.measure in win_measures(found.b)}
+    if "cannot_tell" in verdicts:
+        return msg("These games cannot tell whether the seats are more or less fair.")
+    return msg("The seats win about as often as before.") if verdicts else ""
+
+
+def _on_a_measure(words: PageWording, change: Change) -> Message:
+    is_up, what = change.difference.value > 0, words.measure(change.measure)
+    if change.measure == "length":
+        return (
+            msg("The change makes games longer.")
+            if is_up
+            else msg("The change makes games shorter.")
+        )
+    if is_up:
+        return msg("The change raises this figure: {what}.", what=what)
+    return msg("The change lowers this figure: {what}.", what=what)
+
+
+def _from_to(words: PageWording, found: Comparison, change: Change) -> Message:
+    name, as_share = change.measure, is_share(change.measure)
+    figures = (side.figures[name] for side in (found.a, found.b))
+    old, new = (words.parts(f, as_share, like=change.difference)[0] for f in figures)
+    what, gap = words.measure(name), words.inline(change.difference, as_share, signed=True)
+    return msg(
+        "{what}: from {old} to {new}, a change of {gap}.", what=what, old=old, new=new, gap=gap
+    )
+
+
+def _lists(words: PageWording, found: Comparison, changes: Sequence[Change]) -> Iterator[Block]:
+    if sure := [Point(_from_to(words, found, c)) for c in changes if c.verdict == "changed"]:
+        yield Group(msg_in("report", "What changed"), [Points(sure)], "plain")
+    if unsure := [change for change in changes if change.verdict == "cannot_tell"]:
+        blocks: list[Block] = [Points([_doubt(words, change) for change in unsure])]
+        if any(change.difference.least_size for change in unsure):
+            caution = msg(
+                "Some of these ranges do not include 0. With {n} figures compared, that can "
+                "happen by chance.",
+                n=len(found.changes),
             )
-        yield Group(msg("Not sure yet"), blocks, "plain")
+            blocks.append(Paragraph(caution, "fine"))
+        yield Group(msg("Cannot tell yet"), blocks, "plain")
     if same := [words.measure(c.measure) for c in changes if c.verdict == "unchanged"]:
         yield Group(msg("No noticeable change"), [Paragraph(words.listed(same))], "plain")
 
@@ -133,3 +182,14 @@ def _verdicts(words: PageWording, found: Comparison) -> Iterator[Block]:
         yield Paragraph(msg("Only before: {measures}.", measures=measures), "fine")
     if measures := with_figures(found.b, found.only_in_b):
         yield Paragraph(msg("Only after: {measures}.", measures=measures), "fine")
+
+
+def _doubt(words: PageWording, change: Change) -> Point:
+    return Point(
+        msg(
+            "{what}: perhaps {gap}. It needs about {n:,} more games.",
+            what=words.measure(change.measure),
+            gap=words.inline(change.difference, is_share(change.measure), signed=True),
+            n=change.more_games or 0,
+        )
+    )

@@ -43,89 +43,85 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
     }
     return [
         by_count(
-            msg("Does a seat have an edge?"),
+            msg("Are the seats fair?"),
             msg(
-                "A shared win is split equally, and a draw is nobody's. A dotted line is an "
-                "even share."
+                "Seat A is the first seat. The dotted line is a fair share of the wins. A "
+                "shared win is split equally between the winners."
             ),
             _seats,
         ),
         by_count(
             msg("How long, and how close?"),
             msg(
-                "Length is the number of answers that the players give. The margin runs from a "
-                "winner's score to the nearest loser's."
+                "A game's length is the number of answers that the players give. The winning "
+                "margin is the gap in score between the winner and the next player."
             ),
             _course,
         ),
         by_count(
-            msg("Does the leader run away?"),
+            msg("Are games decided too early?"),
             msg(
-                "A line that climbs early means that games are settled early. Games with a tie "
-                "for the lead at that point are left out."
+                "This shows how often the leader goes on to win. If the line is high near the "
+                "start, the others cannot catch up. Moments with a tie for the lead are left out."
             ),
             _leader,
             msg(
-                "The game does not say who leads, or its `lead` cannot be worked out in "
-                "mid-game. Add a line such as `lead: p.gold`."
+                "The game does not say who is leading during play. To see this, add a line "
+                "such as `lead: p.gold`."
             ),
         ),
         by_count(
             msg("Do choices matter?"),
             msg(
-                "An answer that bots always take, or never take, may be no real choice. One "
-                "that is never offered may be a dead rule, or may be meant."
+                "If bots always choose an answer, or never do, it may not be a real choice. If "
+                "an answer is never offered, check that you meant that."
             ),
             choices_blocks,
             msg("No finished game had a question."),
         ),
+        by_count(
+            msg("Luck or skill?"),
+            msg(
+                "One bot plays against random players, and takes each seat in turn. The more "
+                "it wins, the more skill matters. The strategies in the game's file play against "
+                "each other in the same way."
+            ),
+            _skill,
+            msg("There was no time to test this. Give more --seconds."),
+        ),
         common.section(
             words,
-            msg("What goes with winning?"),
+            msg("What do winners do?"),
             msg(
-                "This is association, not cause. A player who is ahead may simply be able to "
-                "afford a card. Players are compared only within one seat and in games of like "
-                "length, and a finding must stand after allowing for how many things were "
-                "compared."
+                "These are only hints: they do not show what causes a win. For example, a "
+                "player may buy a card because they are already ahead. Cards and answers that "
+                "are simply points are left out."
             ),
             *winning_blocks(words, report),
         ),
         by_count(
-            msg("Luck or skill?"),
-            msg(
-                "One bot takes each seat in turn, and all the others play alike. If thinking "
-                "longer wins no more, luck decides the rest. Strategies from the game file meet"
-                " in the same way."
-            ),
-            _skill,
-            msg("There was no time for a ladder of bots. Give more --seconds."),
-        ),
-        by_count(
             msg("The game's own metrics"),
-            msg("The mean in a game."),
+            msg("Each figure is the average for one game."),
             _metrics,
             msg("The game has no `metrics`."),
         ),
         common.examples(words, summaries),
-        common.section(
-            words,
-            msg("How to read this"),
-            msg(
-                "Bots are not people. {random} picks any legal answer, and {mcts} tries N "
-                "imagined games before each answer, knowing only what its seat knows. Trust "
-                "most what holds for both. Games that were cut off or stopped by a fault are "
-                "counted as that, and are left out of all other figures. An edge that could be "
-                "detected is one that would be found four times in five.",
-                random=words.bots(["random"]),
-                mcts=words.bots(["mcts:N"]),
-            ),
-        ),
     ]
 
 
-def is_underpowered(level: StrengthLevel) -> bool:
-    """Whether there were so few games that one seat winning all could still be chance."""
-    return (level.smallest_edge or 0) > 1 - 1 / level.summary.players
+def seats_sentence(words: PageWording, level: StrengthLevel) -> Message:
+    """For a level at which no seat is known to have an edge: how large an edge would have shown."""
+    summary = level.summary
+    even, size = summary.even_share, level.smallest_edge or 1
+    if even + size >= 1:
+        return msg("Too few games were finished to judge the seats.")
+    return msg(
+        "With {players}, a fair share of the wins is {even}. These games were enough to notice "
+        "a seat that wins {share} or more.",
+        players=words.players(summary.players),
+        even=words.even(even, summary.players),
+        share=f"{even + size:.1%}" if size < 0.05 else f"{even + size:.0%}",
+    )
 
 
 def _columns(
@@ -141,26 +137,21 @@ def _seats(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     yield common.figure_table(words, columns, ["seat", "payoff"], flagged=True)
     for level in count.levels:
         if level.smallest_edge is not None:
-            size, bots = f"{level.smallest_edge * 100:.1f}", words.bots(level.summary.bots)
+            bots = words.bots(level.summary.bots)
             if any(edge.is_sure for edge in level.edges):
-                verdict = msg("With {bots}, the seats differ by more than chance.", bots=bots)
-            elif is_underpowered(level):
-                verdict = msg(
-                    "With {bots}, too few games were finished to rule out a seat edge of any size.",
-                    bots=bots,
-                )
+                verdict = msg("With {bots}, the seats are not equal.", bots=bots)
             else:
-                verdict = msg(
-                    "With {bots}, no edge shows. One of {size} points would have.",
-                    size=size,
-                    bots=bots,
-                )
+                none = msg("With {bots}, no advantage was found.", bots=bots)
+                verdict = common.sentences(none, seats_sentence(words, level))
             yield Paragraph(verdict, "fine")
 
 
 def _course(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     yield from common.lengths_chart(words, _columns(words, count))
     yield common.figure_table(words, _columns(words, count), _HOW_IT_GOES, flagged=True)
+    if ruled_out := [words.measure(name) for name in count.levels[0].summary.ruled_out]:
+        text = msg("Not possible with these options: {endings}.", endings=words.listed(ruled_out))
+        yield Paragraph(text, "fine")
 
 
 def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
@@ -169,7 +160,7 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     if table.rows:
         stages, axis = (
             [f"{stage / STAGES:.0%}" for stage in range(1, STAGES)],
-            words(msg("Wins of the leader, by how much is played")),
+            words(msg("Part of the game that has been played")),
         )
         lines = dict(zip(columns, (level.leaders for level in count.levels), strict=True))
         yield charts.curves(stages, lines, axis, 1 / count.players)
@@ -178,7 +169,7 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
 
 def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     if count.ladder:
-        labels, axis = [words.bots([duel.bot]) for duel in count.ladder], words.axis("seat")
+        labels, axis = [words.bot(duel.bot) for duel in count.ladder], words.axis("seat")
         lines = {_heading(words, count.ladder[0]): [duel.share for duel in count.ladder]}
         mark = count.levels[-1].summary.even_share
         yield charts.intervals(labels, lines, axis, mark)
@@ -202,15 +193,16 @@ def _duels(words: PageWording, duels: Sequence[Duel]) -> TableBlock:
             text += words(msg(", and {n} unfinished", n=duel.unfinished))
         if duel and duel.payoff:
             text += "\n" + words(
-                msg("payoff {figure} over theirs", figure=words.inline(duel.payoff, False, True))
+                msg(
+                    "payoff {figure} compared with theirs",
+                    figure=words.inline(duel.payoff, False, True),
+                )
             )
         return text
 
     found = {(duel.bot, _heading(words, duel)): duel for duel in duels}
     bots, others = (list(dict.fromkeys(side)) for side in zip(*found, strict=True))
-    rows = [
-        [words.bots([bot]), *(cell(found.get((bot, other))) for other in others)] for bot in bots
-    ]
+    rows = [[words.bot(bot), *(cell(found.get((bot, other))) for other in others)] for bot in bots]
     return TableBlock(["", *others], rows)
 
 

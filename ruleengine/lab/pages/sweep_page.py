@@ -2,39 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ruleengine.i18n import msg, msg_in
+from ruleengine.lab.budget import Request
+from ruleengine.lab.contrasts import FAIRNESS, Contrast, contrasts, win_measures
+from ruleengine.lab.measures import Summary, is_share
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import (
     Block,
     Group,
     Page,
     Paragraph,
+    Point,
+    Points,
+    Verdict,
 )
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
 from ruleengine.lab.sweep import GridPoint
 
 _LINES_IN_A_CHART = 6
+_MOST_TOLD = 4
 
 
-def sweep_page(words: PageWording, run: Run, points: Sequence[GridPoint], stand_ins: int) -> Page:
+def sweep_page(
+    words: PageWording, run: Run, points: Sequence[GridPoint], stand_ins: int, request: Request
+) -> Page:
     rows = {words.settings(point.settings): point.summary for point in points}
-    bots = words.bots(points[0].summary.bots)
-    counts = {point.summary.players for point in points}
-    about = words(msg("Each row is played by {bots} bots, on matched seeds.", bots=bots))
-    if len(counts) == 1:
-        about = words(msg("{sentence}.", sentence=words.players(*counts))) + " " + about
+    about = common.same_deals(words, points[0].summary)
+    if len(counts := {point.summary.players for point in points}) == 1:
+        about = common.sentences(msg("{sentence}.", sentence=words.players(*counts)), about)
+    found = [
+        contrast
+        for contrast in contrasts(rows)
+        if common.is_worth_a_row(contrast.measure, list(rows.values()))
+    ]
+    moved = [_moved(words, rows, contrast) for contrast in found if contrast.measure != FAIRNESS]
     tables = [
         common.settings_table(words, rows, kinds)
         for kinds in (common.SEATS, common.OUTCOMES, common.THE_REST)
     ]
     summary: list[Block] = [
-        Paragraph(about, "fine"),
+        _verdict(words, rows, found, request),
+        *(
+            [Group(msg("What changes most"), [Points(moved[:_MOST_TOLD])], "plain")]
+            if moved
+            else []
+        ),
         *(table for table in tables if len(table.headings) > 1),
         *common.unfinished(words, rows),
         *common.cautions(words, run, stand_ins),
+        Paragraph(common.sentences(about, common.RANGES), "fine"),
     ]
     sections = [common.figures_section(words, *_trends(words, points))]
     sections.append(common.examples(words, rows))
@@ -44,6 +63,63 @@ def sweep_page(words: PageWording, run: Run, points: Sequence[GridPoint], stand_
         words.lang,
         summary,
         sections,
+    )
+
+
+def _verdict(
+    words: PageWording, rows: Mapping[str, Summary], found: Sequence[Contrast], request: Request
+) -> Verdict:
+    if faulty := [setting for setting, summary in rows.items() if summary.faults]:
+        title = msg("A rule has an error with {setting}.", setting=faulty[0])
+        advice = msg("Fix this first. The command below plays one of those games again.")
+        return Verdict(Point("", title=title, advice=advice), "bad")
+    if len(rows) == 1:
+        title = msg("Only one setting was played, so there is nothing to compare.")
+        return Verdict(Point("", title=title, advice=msg("Give --vary several values.")), "neutral")
+    if fairness := next((c for c in found if c.measure == FAIRNESS), None):
+        best, worst = fairness.lowest, fairness.highest
+        title = msg("The seats are fairer with {best} than with {worst}.", best=best, worst=worst)
+        facts = (
+            msg("With {setting}: {seats}", setting=name, seats=common.least_fair(words, rows[name]))
+            for name in (best, worst)
+        )
+        advice = msg("Choose a setting from the tables, and check it with `report`.")
+        return Verdict(Point(common.sentences(*facts), title=title, advice=advice), "neutral")
+    if not found:
+        reason = msg("The differences in these games are small enough to be chance.")
+        title = msg("Cannot tell these settings apart yet.")
+        return Verdict(Point(reason, title=title, advice=common.play_more(request)), "unsure")
+    first = next((contrast for contrast in found if contrast.measure == "length"), found[0])
+    title = msg("The setting changes this figure: {what}.", what=words.measure(first.measure))
+    if first.measure == "length":
+        title = msg(
+            "Games are longer with {long} than with {short}.",
+            long=first.highest,
+            short=first.lowest,
+        )
+    has_seats = any(map(win_measures, rows.values()))
+    text = (
+        msg("These games cannot tell which setting is fairest to the seats.") if has_seats else ""
+    )
+    advice = msg("Choose a setting from the tables, and check it with `report`.")
+    return Verdict(Point(text, title=title, advice=advice), "neutral")
+
+
+def _moved(words: PageWording, rows: Mapping[str, Summary], contrast: Contrast) -> Point:
+    name = contrast.measure
+    low, high = (
+        words.inline(rows[setting].figures[name], is_share(name))
+        for setting in (contrast.lowest, contrast.highest)
+    )
+    return Point(
+        msg(
+            "{what}: from {low} with {lowest} to {high} with {highest}.",
+            what=words.measure(name),
+            low=low,
+            lowest=contrast.lowest,
+            high=high,
+            highest=contrast.highest,
+        )
     )
 
 
@@ -60,6 +136,7 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
         cards = []
         for kind in ("seat", "ending", "length"):
             shown = [name for name in measures if name.partition(".")[0] == kind]
+            shown = [n for n in shown if common.is_worth_a_row(n, [p.summary for p in along])]
             lines = {
                 words.word(name.partition(".")[2]) or words.bots(along[0].summary.bots): [
                     point.summary.figures.get(name) for point in along

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.i18n import msg
+from ruleengine.lab.comparison import NOTICEABLE_SHARE
 from ruleengine.lab.measures import command
 from ruleengine.lab.pages import charts, common
-from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
+from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import (
     Association,
@@ -23,7 +24,7 @@ _IN_THE_CHART = 10
 def winning_blocks(words: PageWording, report: Report) -> Iterator[Block]:
     tables = [table for table in report.associations if table]
     if not tables:
-        yield Paragraph(msg("No card or answer varied enough to compare."), "fine")
+        yield Paragraph(msg("These games gave no hints."), "fine")
     else:
         sure = [found for table in tables for found in table if found.is_sure]
         leading = sorted(sure, key=lambda found: -found.figure.least_size) + tables[0]
@@ -35,7 +36,7 @@ def winning_blocks(words: PageWording, report: Report) -> Iterator[Block]:
         }
         starred, axis = (
             {found.name for found in sure},
-            words(msg("Wins of the seats that do it more than usual, less those of the rest")),
+            words(msg("Extra wins of the players who do this often, in percentage points")),
         )
         rows = [
             charts.Row(("★ " if name in starred else "") + words.thing(name), figures)
@@ -49,15 +50,14 @@ def winning_blocks(words: PageWording, report: Report) -> Iterator[Block]:
                 chart,
                 Paragraph(
                     msg(
-                        "★ stands after allowing for the many comparisons. "
-                        "The rest may well be chance."
+                        "★ marks a result that is too large to be chance. The others may be chance."
                     ),
                     "fine",
                 ),
                 *folds,
             ],
         )
-    yield Group(msg("The real experiment"), list(_experiment(words, report)))
+    yield Group(msg("Test an answer"), list(_experiment(words, report)))
 
 
 def _evidence(words: PageWording, report: Report, strength: int, table: list[Association]) -> Group:
@@ -69,11 +69,7 @@ def _evidence(words: PageWording, report: Report, strength: int, table: list[Ass
     rows = [
         [
             words.thing(found.name)
-            + (
-                "\n" + words(msg("stands after allowing for the many comparisons"))
-                if found.is_sure
-                else ""
-            ),
+            + ("\n" + words(msg("too large to be chance")) if found.is_sure else ""),
             f"{words.cell(found.figure, signed=True)}\n{words.games(found.figure.games)}",
             *(
                 words.cell(part.figure if part else None, signed=True)
@@ -82,61 +78,50 @@ def _evidence(words: PageWording, report: Report, strength: int, table: list[Ass
         ]
         for found in table[: common.MOST_ROWS]
     ]
-    title = words(msg("All the figures, with {bots}", bots=words.bots(table[0].bots)))
+    title = words(
+        msg("All the figures with {bots}, in percentage points", bots=words.bots(table[0].bots))
+    )
     return Group(
         title, [TableBlock(["", words(msg("All player counts")), *headings], rows)], "folded"
     )
 
 
 def _experiment(words: PageWording, report: Report) -> Iterator[Block]:
-    for word, duel in report.barred.items():
-        yield Paragraph(barred_result(words, word, duel))
+    if report.barred:
+        yield Points([barred_point(words, word, duel) for word, duel in report.barred.items()])
     answers = (a.name for table in report.associations for a in table if is_answer(a.name))
     here = {name for level in report.counts[0].levels for name in level.associations}
     ids = (word_of(name) for name in answers if name in here and word_of(name).isidentifier())
-    word = next(iter(report.barred), None) or next(ids, "ID")
-    bot = report.counts[0].levels[0].summary.bots[0]
-    bots = ",".join([f"{bot}+never:{word}"] + [bot] * (words.game.players - 1))
+    word = next((word for word in ids if word not in report.barred), "ID")
     yield Paragraph(
         msg(
-            "To learn whether something causes wins, bar one bot from choosing it. Give the"
-            " report --bar ID, or run this for more games."
+            "To learn whether an answer causes wins, forbid it to one bot, and see if that bot "
+            "wins less. Name the answer with --bar:"
         ),
         "fine",
     )
-    flags = "--games", "1000", "--rotate", "--bots", bots
-    yield Paragraph(command("simulate", words.game, *flags), "code")
+    yield Paragraph(command("report", words.game, "--bar", word), "code")
 
 
-def barred_result(words: PageWording, word: str, duel: Duel) -> str:
-    """Says how a bot did when barred from `word`. Empty if too few games finished."""
-    if duel.edge is None or duel.share is None:
-        return ""
-    verdict = msg("these games show no effect")
-    if duel.edge.high < 0:
-        verdict = msg("going without it costs wins")
-    elif duel.edge.low > 0:
-        verdict = msg("going without it gains wins")
-    facts = {
-        "word": word,
-        "share": words.inline(duel.share),
-        "edge": words.inline(duel.edge, signed=True),
-        "players": words.players(duel.players),
-        "basis": words.basis(duel.share.games, [duel.others]),
-        "verdict": verdict,
-    }
-    if duel.players == 1:
-        return words(
-            msg(
-                "A bot barred from `{word}` wins {share}, a change of {edge} ({players}, "
-                "{basis}): {verdict}.",
-                **facts,
-            )
-        )
-    return words(
-        msg(
-            "A bot barred from `{word}` wins {share}, which is {edge} against each bot that"
-            " is not ({players}, {basis}): {verdict}.",
-            **facts,
-        )
+def barred_point(words: PageWording, word: str, duel: Duel) -> Point:
+    """Says how a bot did when it could not choose `word`."""
+    answer, edge = words.word(word), duel.edge
+    title = msg("Cannot tell yet whether “{answer}” helps.", answer=answer)
+    if edge is None or duel.share is None:
+        return Point(msg("Too few games were finished."), title=title)
+    if edge.high < 0:
+        title = msg("“{answer}” helps a player to win.", answer=answer)
+    elif edge.low > 0:
+        title = msg("A player does better without “{answer}”.", answer=answer)
+    elif max(-edge.low, edge.high) <= NOTICEABLE_SHARE:
+        title = msg("“{answer}” makes little or no difference.", answer=answer)
+    text = msg(
+        "A bot that may not choose it wins {share} of games. That is {edge} compared with a "
+        "bot that may.",
+        share=words.inline(duel.share),
+        edge=words.inline(edge, signed=True),
     )
+    basis = words.listed(
+        [words.players(duel.players), words.basis(duel.share.games, [duel.others])]
+    )
+    return Point(text, msg("{sentence}.", sentence=basis), title=title)

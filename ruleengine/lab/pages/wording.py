@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
@@ -23,16 +24,17 @@ from ruleengine.lab.statistics import Figure
 from ruleengine.lab.tracing import is_answer
 from ruleengine.language import Setting, without_number
 
+_SKILLED = re.compile(r"(?P<kind>trained|mcts)(:(?P<tries>\d+))?(@[^+]*)?")
 _MEASURE_LABELS = {
     "shared": msg_in("report", "Shared win"),
     "no_winner": msg_in("report", "Nobody wins"),
     "length": msg("Answers in a game"),
-    "score": msg_in("report", "Mean score"),
+    "score": msg_in("report", "Average score"),
     "margin": msg_in("report", "Winning margin"),
     "halfway_leader": msg("Halfway leader wins"),
     "lead_changes": msg("Changes of lead"),
-    "cut_off": msg_in("report", "Cut off"),
-    "fault": msg("Stopped by a fault"),
+    "cut_off": msg_in("report", "Cut off as too long"),
+    "fault": msg("Stopped by a faulty rule"),
 }
 """For each measure that has no subject, by its name in JSON and CSV."""
 
@@ -57,6 +59,9 @@ class PageWording:
     def __call__(self, message: Message) -> str:
         return message.text(self.lang)
 
+    def game_for(self, players: int | None) -> Game:
+        return next((game for game in self._games if game.players == players), self.game)
+
     def listed(self, items: Iterable[object]) -> str:
         """Joins phrases with the comma that separates clauses."""
         return self(joined(items, msg_in("clauses", ", ")))
@@ -75,8 +80,6 @@ class PageWording:
         value, low, high = (
             format(n * scale, form) for n in (figure.value, figure.low, figure.high)
         )
-        if as_share and signed:
-            value = self(msg_in("percentage", "{n} points", n=value))
         unit = "%" if as_share and not signed else ""
         span = (
             self(msg_in("interval", "{low} to {high}", low=low, high=high))
@@ -87,9 +90,12 @@ class PageWording:
 
     def inline(self, figure: Figure, as_share: bool = True, signed: bool = False) -> str:
         value, span = self.parts(figure, as_share, signed)
+        if as_share and signed:
+            value = self(msg("{n} percentage points", n=value))
         return self(msg_in("interval", "{main} ({aside})", main=value, aside=span))
 
     def cell(self, figure: Figure | None, as_share: bool = True, signed: bool = False) -> str:
+        """A table cell. A difference of shares has no unit, so its heading must give that."""
         return "\n".join(self.parts(figure, as_share, signed)) if figure else "–"
 
     def measured(self, name: str, figure: Figure | None, games: int) -> str:
@@ -102,7 +108,9 @@ class PageWording:
     def even(self, share: float, players: int) -> str:
         text = f"{share:.0%}"
         return (
-            text if text == f"{1 / players:.0%}" else self(msg("{share} after draws", share=text))
+            text
+            if text == f"{1 / players:.0%}"
+            else self(msg("{share}, since some games have no winner", share=text))
         )
 
     def games(self, count: int) -> str:
@@ -112,13 +120,29 @@ class PageWording:
         return self(plural("{n:,} player", "{n:,} players", count))
 
     def bots(self, bots: Sequence[str]) -> str:
-        named = bots[:1] if len(set(bots)) == 1 else bots
-        return ",".join(self(bot_label(name, self.game)) for name in named)
+        """Who played, in plain words such as "skilled bots"."""
+        if len(set(bots)) > 1:
+            return self(msg("mixed bots"))
+        if bots[0] == "random":
+            return self(msg("random play"))
+        if _SKILLED.fullmatch(bots[0]):
+            return self(msg("skilled bots"))
+        return self(msg("“{name}” bots", name=bot_label(bots[0], self.game)))
+
+    def bot(self, name: str) -> str:
+        """One bot, in words that tell it from the other skilled ones."""
+        if not (found := _SKILLED.fullmatch(name)):
+            return self(bot_label(name, self.game))
+        if found["kind"] == "mcts":
+            if not found["tries"]:
+                return self(msg("search bot"))
+            return self(msg("search bot ({n:,} tries)", n=int(found["tries"])))
+        if found["tries"]:
+            return self(msg("self-taught bot with search ({n:,} tries)", n=int(found["tries"])))
+        return self(msg("self-taught bot"))
 
     def basis(self, games: int, bots: Sequence[str]) -> str:
-        return self(
-            msg("{games} between {bots} bots", games=self.games(games), bots=self.bots(bots))
-        )
+        return self(msg("{games} with {bots}", games=self.games(games), bots=self.bots(bots)))
 
     def word(self, name: str) -> str:
         return self._wording.word(name)
@@ -158,6 +182,10 @@ class PageWording:
             return self(msg("Seat {subject}'s payoff", subject=subject))
         return self(_MEASURE_LABELS[kind])
 
+    def side(self, measure: str) -> str:
+        """Whose wins the measure counts, for the start of a sentence."""
+        return self(msg("Seat {seat}", seat=measure.partition(".")[2]))
+
     def axis(self, kind: str) -> str:
         """The label of a chart's axis, for the measures `seat`, `ending` or `length`."""
         if kind == "length":
@@ -190,7 +218,9 @@ class PageWording:
         if not is_answer(name):
             return self(msg("getting {card}", card=self.answer(name)))
         question = self.question(name.partition("|")[0])
-        return self(msg("“{answer}” at “{question}”", answer=self.answer(name), question=question))
+        return self(
+            msg("answering “{answer}” to “{question}”", answer=self.answer(name), question=question)
+        )
 
     def _label(self, kind: str, word: str) -> str:
         for table in (table for game in self._games for table in game.program.tables):
