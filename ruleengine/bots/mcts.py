@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from ruleengine.bots.mcts_tree import Search
 from ruleengine.bots.search_terms import Method, Tally
 from ruleengine.bots.seat import Seat
-from ruleengine.engine import Action, Game, RuleFault
+from ruleengine.engine import Action, Game
 from ruleengine.engine.lowlevel import Fault, InformationSet, chance
-from ruleengine.i18n import Message, msg
+from ruleengine.i18n import msg
 
 _ROOM = 2**21
 _CURIOSITY = 0.5 * 0.693 / 65536
@@ -47,28 +46,13 @@ class MctsBot:
         return Method(self.iterations or _affordable(infoset, seed), _ROOM, _CURIOSITY)
 
     def choose(self, seat: Seat) -> Action:
-        found = self.tally(seat) if len(seat.actions) > 1 else None
-        if found is None:
-            return seat.actions[chance.below(seat.seed, len(seat.actions))]
-        return seat.actions[_best(found, seat.seed)]
+        return seat.actions[_best(self.tally(seat), seat.seed) if len(seat.actions) > 1 else 0]
 
-    def tally(self, seat: Seat) -> Tally | None:
-        """The playouts of each of `seat.actions`. None if the rules allow no guess at all."""
+    def tally(self, seat: Seat) -> Tally:
+        """The playouts of each of `seat.actions`."""
         game, seed = seat.game, chance.mix(seat.seed)
         experience = _experience.setdefault(game, _Experience())
-        try:
-            sample = seat.sample(seat.seed)
-            allowed = _indexes(seat.actions, sample.legal_actions(seat.number))
-            with game.locating(None, seat.seed):
-                infoset = InformationSet(game.machine, sample.position, seat.number, allowed)
-        except RuleFault as fault:
-            first = fault.diagnostics[0]
-            _warn(
-                experience,
-                first.place,
-                msg("{fault}, so a bot answers at random here", fault=first.message),
-            )
-            return None
+        infoset = seat.information_set()
         method = self.method(infoset, seed)
         experience.seconds += method.iterations * _guessed_seconds(game)
         if self.engine != "interpreter":
@@ -83,13 +67,6 @@ class MctsBot:
         for met in interpreted.faults:
             _warn_of_fault(experience, met)
         return found
-
-
-def _indexes(actions: list[Action], legal: list[Action]) -> Sequence[int]:
-    if actions == legal:
-        return range(len(legal))
-    places = {action: n for n, action in enumerate(legal)}
-    return [places[action] for action in actions]
 
 
 def _best(found: Tally, seed: int) -> int:
@@ -122,16 +99,12 @@ def _affordable(infoset: InformationSet, seed: int) -> int:
 
 
 def _warn_of_fault(experience: _Experience, fault: Fault) -> None:
-    message = msg(
-        "{fault}. A bot met this while thinking, and counts such games as lost by everyone",
-        fault=fault.message,
-    )
-    _warn(experience, fault.place, message)
-
-
-def _warn(experience: _Experience, place: object, message: Message) -> None:
-    if place not in experience.said:
-        experience.said.add(place)
+    if fault.place not in experience.said:
+        experience.said.add(fault.place)
+        message = msg(
+            "{fault}. A bot met this while thinking, and counts such games as lost by everyone",
+            fault=fault.message,
+        )
         warning = msg("warning: {message}", message=message)
-        line = "".join(c if c.isprintable() else "?" for c in f"{place}: {warning}")
+        line = "".join(c if c.isprintable() else "?" for c in f"{fault.place}: {warning}")
         logging.getLogger("ruleengine").warning("%s", line)

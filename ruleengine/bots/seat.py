@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from ruleengine.engine import Action, State, Stream
-from ruleengine.engine.lowlevel import chance
+from ruleengine.engine.lowlevel import InformationSet, chance
 
 
 def bot_stream(seed: int, seat: int) -> Stream:
@@ -35,6 +35,14 @@ class Seat:
     def sample(self, seed: int) -> State:
         """A guess at the whole game, to look at or to play on from."""
         return self._state.sample(self.number, seed)
+
+    def information_set(self) -> InformationSet:
+        """What a search guesses from. Its choices are `actions`."""
+        legal, allowed = self._state.legal_actions(self.number), range(len(self.actions))
+        places = None if self.actions == legal else {action: n for n, action in enumerate(legal)}
+        indexes = allowed if places is None else [places[action] for action in self.actions]
+        position = self._state.position
+        return InformationSet(self.game.machine, position, self.number, indexes, self.seed)
 
     def among(self, actions: Sequence[Action]) -> Seat:
         return Seat(self._state, self.number, actions)

@@ -10,7 +10,7 @@ A position holds every secret, so nothing that draws for a player may import thi
 """
 
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.determinization.information_set import InformationSet, KnownAnswer
+from ruleengine.engine.determinization.information_set import InformationSet
 from ruleengine.engine.faults import Fault, OutOfWork
 from ruleengine.engine.operations import table as operations
 from ruleengine.engine.operations.copies import is_visible
@@ -20,7 +20,7 @@ from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import chance, events, keys, observations
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout
-from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.engine.state.position import WAIT, Answer, Frame, KnownAnswer, Position
 
 __all__ = [
     "NOBODY",

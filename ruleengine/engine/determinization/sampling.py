@@ -7,12 +7,13 @@ nothing from how the others have played.
 from __future__ import annotations
 
 from ruleengine.engine.determinization.dealer import Dealer
+from ruleengine.engine.determinization.hands import other_hands, reorder, same_slots
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
-from ruleengine.engine.state.position import Position
+from ruleengine.engine.state.position import KnownAnswer, Position
 from ruleengine.i18n import problem
 from ruleengine.program import limits
 
@@ -37,14 +38,19 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
         position.forks = {seat: own} if own is not position else {}
     copies = [position] if own is position else [position, own]
     _forget_shuffles(copies)
-    hands = _other_hands(own, seat)
+    hands = other_hands(own, seat)
     zones = own.zones[:]
     for zone, pieces in hands.items():
         zones[zone] = pieces
     dealer = Dealer(own, seat, zones)
-    replaced = _reorder(copies, hands, stream)
+    replaced = reorder(copies, hands, stream)
     if own.answers is not None and own.asked == seat:
-        _keep_slots(machine, own, replaced)
+        step = machine.questions[own.pc].step
+        own.answers = [same_slots(step, answer, replaced) for answer in own.answers]
+    own.given = tuple(
+        KnownAnswer(pc, same_slots(machine.questions[pc].step, answer, replaced))
+        for pc, answer in own.given
+    )
     dealer.deal(copies, stream)
     own_events = events.since(own.log, position.log)
     position.record(events.Sampled(0, seat))
@@ -80,45 +86,3 @@ def _forget_shuffles(copies: list[Position]) -> None:
                 table.settle(copy, zone)
             copy.knowledge = knowledge
         copy.unsettled = {}
-
-
-def _other_hands(own: Position, seat: int) -> dict[int, tuple[int, ...]]:
-    """By zone, the others' hands, sorted by what the seat knows: their true order is secret."""
-    assert own.knowledge is not None
-    pool, faces = own.knowledge.pools[seat], own.faces
-    return {
-        zone: tuple(sorted(own.zones[zone], key=lambda p: (pool[p], 0 if pool[p] else faces[p])))
-        for zone in own.layout.hands
-        if not own.layout.zone_viewers[zone] >> seat & 1
-    }
-
-
-def _reorder(
-    copies: list[Position], hands: dict[int, tuple[int, ...]], stream: Stream
-) -> dict[int, int]:
-    """Shuffles each hand. Gives, for each piece in one, the piece that is now in its slot."""
-    replaced: dict[int, int] = {}
-    for zone, pieces in hands.items():
-        order = list(pieces)
-        stream.shuffle(order)
-        replaced.update(zip(copies[-1].zones[zone], order, strict=True))
-        for copy in copies:
-            copy.zones[zone] = tuple(order)
-    return replaced
-
-
-def _keep_slots(machine: Machine, own: Position, replaced: dict[int, int]) -> None:
-    """An answer that picks blindly from a reordered hand goes on naming the same slot."""
-    step = machine.questions[own.pc].step
-    if own.answers is None or step.look:
-        return
-    own.answers = [
-        (
-            number,
-            *(
-                replaced.get(value, value) if field.type.base == "piece" else value
-                for field, value in zip(step.branches[number].fields, values, strict=True)
-            ),
-        )
-        for number, *values in own.answers
-    ]

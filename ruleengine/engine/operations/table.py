@@ -71,6 +71,15 @@ def settle(position: Position, zone: int, only_top: bool = False) -> None:
         del position.unsettled[zone]
 
 
+def settled(position: Position) -> Position:
+    """A copy in which the seed has settled every shuffle. It has no knowledge and no oracle."""
+    copy = position.clone()
+    copy.knowledge = copy.oracle = None
+    for zone in list(copy.unsettled):
+        settle(copy, zone)
+    return copy
+
+
 def top(position: Position, zone: int) -> int:
     """The zone's top piece, or `NONE`. Settles that piece alone."""
     rest = position.unsettled.get(zone)

@@ -12,7 +12,7 @@ from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.events import Answered
 from ruleengine.engine.state.observations import describe
-from ruleengine.engine.state.position import Position
+from ruleengine.engine.state.position import KnownAnswer, Position
 from ruleengine.i18n import msg
 from ruleengine.program.ir.instructions import Branch
 
@@ -95,6 +95,8 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
             knowledge.secret_viewers[slot] = thread.layout.viewers(
                 thread.layout.slot_family[slot], slot
             )
+    if thread.seat is not None:
+        thread.given += (KnownAnswer(thread.pc, thread.answers[index]),)
     told = tuple(describe(thread, part.type, value) for part, value in pairs)
     audience = thread.layout.everyone if thread.seat is None else 1 << thread.asked
     thread.record(Answered(audience, thread.asked, step, branch, told, key))

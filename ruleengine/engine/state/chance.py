@@ -48,6 +48,13 @@ class Stream:
     def __init__(self, seed: int, name: str) -> None:
         self.state = mix(mix(seed) + stream_key(name))
 
+    @classmethod
+    def at(cls, state: int) -> Stream:
+        """The stream that goes on from 64 bits that are already random."""
+        stream = cls.__new__(cls)
+        stream.state = state
+        return stream
+
     def bits(self) -> int:
         self.state = (self.state + GAMMA) & MASK
         return mix(self.state)

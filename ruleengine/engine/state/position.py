@@ -20,6 +20,13 @@ Answer: TypeAlias = tuple[int, ...]
 """The number of a branch, then the value of each of its fields."""
 
 
+class KnownAnswer(NamedTuple):
+    """An answer by its values, and the program counter of its question."""
+
+    pc: int
+    answer: Answer
+
+
 class Unsettled(NamedTuple):
     """The stretch of a shuffled zone whose order nothing has needed yet."""
 
@@ -53,6 +60,7 @@ class Position:
         "faces",
         "forks",
         "frame",
+        "given",
         "knowledge",
         "layout",
         "log",
@@ -108,6 +116,8 @@ class Position:
         """In such a copy, whose it is."""
         self.put_off: tuple[tuple[Any, ...], ...] = ()
         self.stored: dict[int, bool] | None = None
+        self.given: tuple[KnownAnswer, ...] = ()
+        """In such a copy, with knowledge, what its seat has answered. A search repeats that."""
 
     def clone(self) -> Position:
         twin = Position.__new__(Position)
@@ -128,6 +138,7 @@ class Position:
         twin.forks = self.forks and {seat: fork.clone() for seat, fork in self.forks.items()}
         twin.seat, twin.put_off, twin.rolls = self.seat, self.put_off, self.rolls
         twin.stored = None if self.stored is None else self.stored.copy()
+        twin.given = self.given
         return twin
 
     def record(self, event: Event) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
@@ -88,6 +88,16 @@ class TranslationUnit:
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.program, self.questions)
+
+    def sights(self) -> list[int]:
+        """The words of the variables that each seat sees, as `view_hash` in the C reads them."""
+        families = self.layout.slot_family
+        parts = [
+            [self.slot_words[slot] for slot in slots if families[slot].type.is_list == are_lists]
+            for slots in map(self.layout.visible_slots, self.layout.seats)
+            for are_lists in (False, True)
+        ]
+        return list(chain(accumulate(map(len, parts), initial=len(parts) + 1), *parts))
 
     def array(self, number: int) -> Items:
         """C for one of the program's arrays of single values."""
