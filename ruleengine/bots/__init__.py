@@ -10,6 +10,8 @@ from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
 from ruleengine.bots.strategy import Barred, StrategyBot
+from ruleengine.bots.trained import TrainedBot
+from ruleengine.bots.training import training_of
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Action, Game
 from ruleengine.engine.lowlevel import chance
@@ -61,20 +63,26 @@ def make_bot(name: str, game: Game, engine: str = "auto") -> Bot:
 def is_plugged(name: str) -> bool:
     """Whether the name runs a user's Python. Such a name is never taken from a file."""
     parts = (part.strip().partition(":") for part in name.split("+"))
-    return any(colon and kind not in (*_BUILT_IN, "never") for kind, colon, _ in parts)
+    return any(colon and kind not in (*_BUILT_IN, "trained", "never") for kind, colon, _ in parts)
 
 
 def _chooser(name: str, game: Game, engine: str, strategies: list[str]) -> Bot:
-    kind, colon, budget = name.partition(":")
-    if kind in _BUILT_IN:
+    training = training_of(name, game.program)
+    kind, colon, budget = (name.partition("@")[0] if training else name).partition(":")
+    if training or kind in _BUILT_IN:
         if colon and not (budget.isascii() and budget.isdigit() and 0 < int(budget[:9]) < 10**8):
             raise UsageError(
                 msg("in `{name}`, expected a number from 1 up after the colon", name=name)
             )
-        return _BUILT_IN[kind](game, int(budget) if colon else None, engine)
+        number = int(budget) if colon else None
+        return (
+            TrainedBot(game, training, number)
+            if training
+            else _BUILT_IN[kind](game, number, engine)
+        )
     if colon and not budget.isdigit():
         return PluggedBot(name)
-    if hint := suggestion(kind, [*_BUILT_IN, *strategies]):
+    if hint := suggestion(kind, [*_BUILT_IN, "trained", *strategies]):
         raise UsageError(msg("there is no bot `{name}`: {hint}", name=kind, hint=hint))
     raise UsageError(msg("there is no bot `{name}`", name=kind))
 

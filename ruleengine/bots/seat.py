@@ -48,6 +48,11 @@ class Seat:
         return Seat(self._state, self.number, actions)
 
 
+def true_state(seat: Seat) -> State:
+    """For a built-in bot whose C keeps to the seat's knowledge by itself. It holds every secret."""
+    return seat._state
+
+
 class Bot(Protocol):
     def choose(self, seat: Seat) -> Action:
         """One of `seat.actions`."""

@@ -14,7 +14,7 @@ import platform
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -34,12 +34,12 @@ def holds(source: str) -> bool:
     return any(_entries(cache_folder(), _key(source)))
 
 
-def load(source: str) -> ctypes.PyDLL:
+def load(source: str, extra_flags: Sequence[str] = ()) -> ctypes.PyDLL:
     """Compiles the source if need be. A folder that cannot be used gives way to a temporary one."""
     with suppress(OSError):
-        return _load_from(cache_folder(), source)
+        return _load_from(cache_folder(), source, extra_flags)
     try:
-        return _load_from(_temporary_folder(), source)
+        return _load_from(_temporary_folder(), source, extra_flags)
     except OSError as failure:
         reason = msg(
             "the compiled game cannot be used ({reason}): "
@@ -49,8 +49,8 @@ def load(source: str) -> ctypes.PyDLL:
         raise Unavailable(reason) from None
 
 
-def _load_from(place: Path, source: str) -> ctypes.PyDLL:
-    key = _key(source)
+def _load_from(place: Path, source: str, extra_flags: Sequence[str]) -> ctypes.PyDLL:
+    key = _key("".join((*extra_flags, source)))
     for entry in _entries(place, key):
         with suppress(OSError):
             return ctypes.PyDLL(str(entry))
@@ -58,7 +58,7 @@ def _load_from(place: Path, source: str) -> ctypes.PyDLL:
     with tempfile.TemporaryDirectory(dir=place, ignore_cleanup_errors=True) as scratch:
         text, built = Path(scratch, "game.c"), Path(scratch, f"game{_SUFFIX}")
         text.write_text(source, encoding="ascii")
-        compile_library(text, built)
+        compile_library(text, built, extra_flags)
         entry = place / f"{key}-{_digest(built.read_bytes())}{_SUFFIX}"
         # On Windows this fails if another process has already loaded the same bytes.
         with suppress(PermissionError):

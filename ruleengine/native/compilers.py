@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -53,14 +53,14 @@ def flags() -> tuple[str, ...]:
     return *_FLAGS, *os.environ.get("RULEENGINE_CFLAGS", "").split()
 
 
-def compile_library(source: Path, library: Path) -> None:
+def compile_library(source: Path, library: Path, extra_flags: Sequence[str] = ()) -> None:
     """Builds a shared library with the first compiler that can. Raises `Unavailable`."""
     failures: list[Message] = []
     for compiler in compilers():
         try:
             is_gcc = "Free Software Foundation" in _run(*compiler, "--version")
-            extra = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
-            _run(*compiler, *extra, *flags(), "-o", str(library), str(source), "-lm")
+            own = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
+            _run(*compiler, *own, *flags(), *extra_flags, "-o", str(library), str(source), "-lm")
         except subprocess.CalledProcessError as failure:
             reason = _first_error(failure)
         except OSError as failure:

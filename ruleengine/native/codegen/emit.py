@@ -28,6 +28,10 @@ _ARENA_BEFORE_RULES = (
 _ARENA_AFTER_RULES = (
     "arena/tracked.h",
     "arena/standings.h",
+    "learning/interface.h",
+    "learning/features.h",
+    "learning/policy.h",
+    "learning/self_play.h",
 )
 _WHOLE_GAMES = ("arena/answers.h", "arena/trace.h", "arena/games.h")
 
@@ -92,6 +96,10 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         **knowledge.sizes(unit),
         "PLAYERS": program.players,
         "LEAD_WORDS": 1 if program.lead is None else max(1, unit.capacities.result(program.lead)),
+        "FACE_COUNT": sum(
+            len(kind.ids) * (program.players if kind.owned else bool(kind.pieces))
+            for kind in program.tables
+        ),
         "PIECES": len(program.faces),
         "ZONES": len(unit.layout.zone_family),
         "CELLS": _zone_starts(unit)[-1],

@@ -1,0 +1,1 @@
+"""Bots that teach themselves: what a seat sees as features, a small network, and self-play."""

@@ -1,0 +1,236 @@
+"""The tables from which `features.h` describes a game. Its structs give their layout.
+
+A feature is named by a hash of names from the rules, and never by a slot's number. So a policy
+also fits a program that differs a little from the one that it learnt.
+"""
+
+from __future__ import annotations
+
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.program.analysis.prompts import topics
+from ruleengine.program.analysis.secrets import Secrets
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Family, Table
+from ruleengine.program.ir.values import NONE, Type
+
+_TYPES = {"number": 0, "player": 2, "row": 3, "piece": 4, "zone": 5}
+_WORD_TYPE = 1
+_SMALL_NUMBERS = 64
+_MOST_ON_ONE_THING = 8
+"""A family with more slots than this for each row or player does not describe it."""
+_MOST_POINTERS = 256
+_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+class _Source(NamedTuple):
+    key: int
+    type: int
+    table: int = -1
+    is_list: int = 0
+    number: int = -1
+    word: int = -1
+    player: int = -1
+    other_player: int = -1
+
+
+def _key(*names: object) -> int:
+    return zlib.crc32(repr(names).encode()) * 0x9E3779B1 % 2**32 - 2**31
+
+
+def _typed(key: int, type_: Type) -> _Source:
+    return _Source(key, _TYPES.get(type_.base, _WORD_TYPE), type_.table, type_.is_list)
+
+
+@lru_cache(maxsize=16)
+def feature_tables(unit: TranslationUnit) -> list[array[int]]:
+    """The arrays of the C's `Tables`, in its order."""
+    return [array("i", words or [0]) for words in _Tables(unit).words()]
+
+
+class _Tables:
+    def __init__(self, unit: TranslationUnit) -> None:
+        self.unit, self.program = unit, unit.program
+        self.secrets = Secrets(unit.program)
+        self.sources: list[_Source] = []
+        self.traits: list[tuple[int, int, int]] = []
+        self.first_number = len(self.program.faces) + self.program.players
+        sizes = (len(table.ids) for table in self.program.tables)
+        self.first_rows = list(accumulate(sizes, initial=self.first_number + _SMALL_NUMBERS))
+        self.variables = [f for n, f in enumerate(self.program.variables) if self._is_fair(n, f)]
+
+    def _is_fair(self, number: int, family: Family) -> bool:
+        """Leaves out bookkeeping, and a variable that is not shown and may hold a secret."""
+        if family.shown or not family.name:
+            return bool(family.name)
+        read = ex.Load(number, ex.Const(family.base), family.type)
+        is_open = family.seen_by == "everyone"
+        return family.name not in self.program.metrics and not (
+            is_open and self.secrets.reads_secret(self.program.main, read)
+        )
+
+    def words(self) -> list[list[int]]:
+        program, zones = self.program, self.unit.layout.zone_family
+        free = [(f, slot) for f in self.variables if not f.is_on_pieces for slot in f.slots]
+        variables = self._span(self._variable(family, slot) for family, slot in free)
+        entities, row_keys, kinds = self._entities(), *self._rows()
+        questions, branches = self._questions()
+        pointers = self._pointers()
+        free_zones = [zone for zone, family in enumerate(zones) if not family.is_on_pieces]
+        is_lead_open = program.lead is not None and not self.secrets.gives_secret(program.lead)
+        return [
+            [*chain(*self.sources)],
+            [*chain(*(self._zone(family, zone) for zone, family in enumerate(zones)))],
+            entities,
+            [*chain(*self.traits)],
+            row_keys,
+            kinds,
+            questions,
+            branches,
+            [*chain(*pointers)],
+            free_zones,
+            [*variables, len(free_zones), len(pointers), is_lead_open],
+        ]
+
+    def _span(self, sources: Iterable[_Source]) -> tuple[int, int]:
+        first = len(self.sources)
+        self.sources += sources
+        return first, len(self.sources)
+
+    def _located(self, family: Family, slot: int, without: int | None, what: str) -> _Source:
+        """A slot. Its key leaves out the pieces and players that index it, and one more axis."""
+        names: list[object] = [what, family.name, without]
+        players = []
+        for n, (axis, value) in enumerate(zip(family.axes, family.coordinates(slot), strict=True)):
+            if n == without or axis.type.base == "piece":
+                continue
+            if axis.type.base == "player" and len(players) < 2:
+                players.append(value)
+            else:
+                is_row = axis.type.base == "row"
+                names.append(self.program.tables[axis.type.table].ids[value] if is_row else value)
+        player, other, *_ = *players, -1, -1
+        source = _typed(_key(*names), family.type)
+        return source._replace(number=slot, player=player, other_player=other)
+
+    def _variable(self, family: Family, slot: int, without: int | None = None) -> _Source:
+        source = self._located(family, slot, without, "variable")
+        return source._replace(word=self.unit.slot_words[slot])
+
+    def _zone(self, family: Family, zone: int, without: int | None = None) -> _Source:
+        layout, host = self.unit.layout, family.owner(zone, "piece")
+        piece = next(iter(self.program.tables[family.type.table].pieces), None)
+        return self._located(family, zone, without, "zone")._replace(
+            word=-1 if host is None else host,
+            table=piece in layout.piece_slots or piece in layout.piece_zones,
+            is_list=family.shown,
+        )
+
+    def _entity(self, type_: Type, value: int) -> int | None:
+        match type_.base:
+            case "piece":
+                return value
+            case "player":
+                return len(self.program.faces) + value
+            case "row":
+                return self.first_rows[type_.table] + value
+            case "number" if 0 <= value < _SMALL_NUMBERS:
+                return self.first_number + value
+        return None
+
+    def _indexed(self, families: Sequence[Family]) -> Iterator[tuple[int, Family, int, int]]:
+        """Each entity, with a slot that it indexes and the axis by which it does."""
+        for family in families:
+            for n, axis in enumerate(family.axes):
+                is_wide = len(family.slots) > _MOST_ON_ONE_THING * len(axis.values)
+                if family.is_on_pieces != (axis.type.base == "piece") or is_wide:
+                    continue
+                for slot in family.slots:
+                    entity = self._entity(axis.type, family.coordinates(slot)[n])
+                    if entity is not None:
+                        yield entity, family, slot, n
+
+    def _entities(self) -> list[int]:
+        variables: defaultdict[int, list[_Source]] = defaultdict(list)
+        zones: defaultdict[int, list[_Source]] = defaultdict(list)
+        for entity, family, slot, axis in self._indexed(self.variables):
+            variables[entity].append(self._variable(family, slot, axis))
+        for entity, family, slot, axis in self._indexed(self.program.zones):
+            zones[entity].append(self._zone(family, slot, axis))
+        traits: defaultdict[int, tuple[int, int]] = defaultdict(lambda: (0, 0))
+        for table, first in zip(self.program.tables, self.first_rows, strict=False):
+            for row in range(len(table.ids)):
+                start = len(self.traits)
+                self.traits += _traits(table, row)
+                traits[first + row] = start, len(self.traits)
+            for found in (variables, zones) if table.grid else ():
+                _add_neighbours(found, first, *table.grid or ())
+        return [
+            word
+            for n in range(self.first_rows[-1])
+            for word in (*traits[n], *self._span(variables[n]), *self._span(zones[n]))
+        ]
+
+    def _rows(self) -> tuple[list[int], list[int]]:
+        keys: list[int] = []
+        kinds: list[int] = []
+        for table, first in zip(self.program.tables, self.first_rows, strict=False):
+            kinds += first, len(table.ids), len(keys), table.owned
+            owners = range(self.program.players if table.owned else bool(table.pieces))
+            keys += (_key(table.name, row, owner) for owner in owners for row in table.ids)
+        return keys, kinds
+
+    def _questions(self) -> tuple[list[int], list[int]]:
+        questions: list[int] = []
+        branches: list[int] = []
+        for step in self.unit.questions:
+            about = enumerate(topics(self.program, step))
+            questions.append(_key(step.id))
+            questions += self._span(_typed(_key(step.id, n), topic.type) for n, topic in about)
+            questions += len(branches) // 3, len(branches) // 3 + len(step.branches)
+            for branch in step.branches:
+                branches += _key(step.id, branch.name, ""), *self._span(_fields(step, branch))
+        return questions, branches
+
+    def _pointers(self) -> list[tuple[int, int, int, int]]:
+        found = [
+            (holder, self.unit.slot_words[slot], slot, _key("pointer", family.name))
+            for family in self.variables
+            if family.type.base == "piece" and not family.type.is_list
+            for slot in family.slots
+            if (holder := family.owner(slot, "piece")) is not None
+        ]
+        return found if len(found) <= _MOST_POINTERS else []
+
+
+def _fields(step: ins.Ask, branch: ins.Branch) -> Iterator[_Source]:
+    return (_typed(_key(step.id, branch.name, field.name), field.type) for field in branch.fields)
+
+
+def _traits(table: Table, row: int) -> Iterator[tuple[int, int, int]]:
+    """The row's cells that the rules read: each as a word, and a number also as an amount."""
+    for name, column in sorted(table.columns.items()):
+        value = column.values[row]
+        if isinstance(value, int) and column.type.base != "text":
+            yield _key("cell", name, value), 1, 0
+            if column.type.base == "number" and value not in (0, NONE):
+                yield _key("cell", name), value, 0
+
+
+def _add_neighbours(found: dict[int, list[_Source]], first: int, columns: int, rows: int) -> None:
+    """Lets each cell of a grid be described by the cells around it too."""
+    own = [list(found[first + cell]) for cell in range(columns * rows)]
+    for cell in range(columns * rows):
+        for dx, dy in _AROUND:
+            x, y = cell % columns + dx, cell // columns + dy
+            if 0 <= x < columns and 0 <= y < rows:
+                near = own[y * columns + x]
+                found[first + cell] += (s._replace(key=_key(s.key, dx, dy)) for s in near)
