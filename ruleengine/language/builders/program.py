@@ -25,7 +25,8 @@ class ProgramBuilder:
         self.homes: list[int] = []
         self.routines: list[ins.Routine | None] = []
         """`None` keeps the number of a routine that is still being lowered."""
-        self.arrays: dict[tuple[Value, ...], int] = {}
+        self.arrays: list[tuple[Value, ...]] = []
+        self._array_numbers: dict[str, int] = {}
         self.column_arrays: dict[tuple[Type, str], int] = {}
         self.texts: list[Text] = []
         self.dice: dict[str, int] = {}
@@ -34,8 +35,11 @@ class ProgramBuilder:
         self._question_counts: Counter[str] = Counter()
 
     def array(self, values: tuple[Value, ...]) -> int:
-        """The number of a constant array. Equal arrays share one."""
-        return self.arrays.setdefault(values, len(self.arrays))
+        """The number of a constant array. Equal arrays share one, but 0 is not `False`."""
+        number = self._array_numbers.setdefault(repr(values), len(self.arrays))
+        if number == len(self.arrays):
+            self.arrays.append(values)
+        return number
 
     def text_value(self, text: Text) -> int:
         self.texts.append(text)

@@ -67,7 +67,7 @@ def evaluate(
         case ex.Option():
             return context.program.option_values[expr.index]
         case ex.Lookup():
-            return list(context.program.arrays)[expr.array][one(expr.index)]
+            return context.program.arrays[expr.array][one(expr.index)]
         case ex.Address():
             terms = zip(expr.terms, expr.strides, strict=True)
             return expr.offset + sum(one(term) * stride for term, stride in terms)
