@@ -54,31 +54,53 @@ class Comparison:
     only_in_b: list[str]
 
 
-@stoppable
 def compare(run: Run, a: Game, b: Game, request: Request, matched: bool = True) -> Comparison:
-    """Plays the same number of games of A and B, and tests each measure's paired differences.
+    """`compare_each`, for one other game."""
+    return compare_each(run, a, [("B", b)], request, matched)[0]
 
-    If `matched`, both get the same deals (common random numbers). Each has trainings of its own.
-    If anything seems to have changed, as many fresh games are played to confirm it.
+
+@stoppable
+def compare_each(
+    run: Run, a: Game, others: Sequence[tuple[str, Game]], request: Request, matched: bool = True
+) -> list[Comparison]:
+    """Plays as many games of A as of each other game, and tests each measure's paired differences.
+
+    If `matched`, all get the same deals (common random numbers). Each has trainings of its own.
+    All the measures of all the games are one family of tests. Where anything seems to have
+    changed, as many fresh games are played to confirm it.
     """
-    first, second = matched_series([("A", a), ("B", b)], request, run, run.seed_for("A"), repeats=2)
+    first, *rest = matched_series([("A", a), *others], request, run, run.seed_for("A"), repeats=2)
     if not matched:
-        second = second.reseeded("B", run.seed_for("B"))
-    run.play([first, second], stop=_FIRST_GAMES)
-    found = _Differences(run, first, second)
-    stands = statistics.significant([mean.p_value() for mean in found.means.values()])
-    fresh: dict[str, ClusteredMean] = {}
-    if any(stands):
-        again = [
-            series.reseeded(
-                f"{series.name} confirmation", run.seed_for(f"after {series.match.seed}")
-            )
-            for series in (first, second)
-        ]
-        run.play(again, start=_FIRST_GAMES)
-        fresh = _Differences(run, *again).means
+        rest = [series.reseeded(series.name, run.seed_for(series.name)) for series in rest]
+    run.play([first, *rest], stop=_FIRST_GAMES)
+    found = [_Differences(run, first, series) for series in rest]
+    p_values = [mean.p_value() for each in found for mean in each.means.values()]
+    tested = iter(statistics.significant(p_values))
+    stands = [[next(tested) for _ in each.means] for each in found]
+
+    def again(series: Series) -> Series:
+        seed = run.seed_for(f"after {series.match.seed}")
+        return series.reseeded(f"{series.name} confirmation", seed)
+
+    doubted = {at: again(series) for at, series in enumerate(rest) if any(stands[at])}
+    if doubted:
+        run.play([again(first), *doubted.values()], start=_FIRST_GAMES)
+    fresh = {at: _Differences(run, again(first), series).means for at, series in doubted.items()}
+    return [
+        _comparison(matched, each, stands[at], fresh.get(at, {}), len(p_values))
+        for at, each in enumerate(found)
+    ]
+
+
+def _comparison(
+    matched: bool,
+    found: _Differences,
+    stands: Sequence[bool],
+    fresh: dict[str, ClusteredMean],
+    tests: int,
+) -> Comparison:
     changes = [
-        _judged(name, found, fresh.get(name), stood)
+        _judged(name, found, fresh.get(name), stood, tests)
         for name, stood in zip(found.means, stands, strict=True)
     ]
     summaries = [tally.summary() for tally in found.tallies]
@@ -136,8 +158,10 @@ def _contributions(mean: Mean, values: Floats, games: int) -> Floats:
     return mean.value + np.nan_to_num(values - mean.value) * games / mean.games
 
 
-def _judged(name: str, found: _Differences, fresh: ClusteredMean | None, stood: bool) -> Change:
-    difference, tests = found.means[name], len(found.means)
+def _judged(
+    name: str, found: _Differences, fresh: ClusteredMean | None, stood: bool, tests: int
+) -> Change:
+    difference = found.means[name]
     figure, again = difference.figure(), fresh.figure() if fresh else None
     assert figure is not None
     spread = 1.0 if is_share(name) else max(side.deviation for side in found.sides(name))

@@ -5,12 +5,12 @@ import json
 import shlex
 
 import pytest
+from cli_support import run, write_game
 
 import ruleengine
 from ruleengine.diagnostics import UsageError
 from ruleengine.lab.measures import command
 from ruleengine.web.tables.game_file import GameFile
-from tests.cli_support import run, write_game
 
 GAME = """
 options:

@@ -84,7 +84,7 @@ FLAGS = {
     "test": "GAME+ --players --set --lang --json --coverage --mutate --at-least --jobs --seconds",
     "verify": f"GAME+ {COMMON} --seconds --games --out",
     "report": f"GAME {LAB} --out --bar",
-    "compare": f"A B? {LAB} --change --unmatched --out",
+    "compare": f"A B? {LAB} --change --vary --unmatched --out",
     "sweep": f"GAME {LAB} --vary --out",
     "tune": f"GAME {LAB} --target --vary --trials --out --page",
 }
