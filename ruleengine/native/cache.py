@@ -1,7 +1,8 @@
 """Keeps compiled games by their content.
 
 An entry is named by the digest of its source and the digest of its own bytes, and appears by one
-rename. So processes that race need no lock, and a damaged entry is noticed before it is loaded.
+rename. So a race does no harm, and a damaged entry is noticed before it is loaded. A lock only
+saves work: processes that want the same entry wait for one compile.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -51,10 +52,37 @@ def load(source: str, extra_flags: Sequence[str] = ()) -> ctypes.PyDLL:
 
 def _load_from(place: Path, source: str, extra_flags: Sequence[str]) -> ctypes.PyDLL:
     key = _key("".join((*extra_flags, source)))
+    if library := _loaded(place, key):
+        return library
+    place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _taking_turns(place / f"{key}.lock"):
+        return _loaded(place, key) or _compiled(place, key, source, extra_flags)
+
+
+def _loaded(place: Path, key: str) -> ctypes.PyDLL | None:
     for entry in _entries(place, key):
         with suppress(OSError):
             return ctypes.PyDLL(str(entry))
-    place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return None
+
+
+@contextmanager
+def _taking_turns(path: Path) -> Iterator[None]:
+    """Holds a lock on the file, where the system has such locks. It ends with the process."""
+    with path.open("ab") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+
+
+def _compiled(place: Path, key: str, source: str, extra_flags: Sequence[str]) -> ctypes.PyDLL:
     with tempfile.TemporaryDirectory(dir=place, ignore_cleanup_errors=True) as scratch:
         text, built = Path(scratch, "game.c"), Path(scratch, f"game{_SUFFIX}")
         text.write_text(source, encoding="ascii")

@@ -41,14 +41,17 @@ def lose_compiler(monkeypatch):
 
 @needs_compiler
 def test_processes_that_race_all_get_the_library(folder):
-    waiting = f"from ruleengine.native import cache; print(flush=True); input(); {LOAD}"
+    noisy = "c = cache.compile_library; cache.compile_library = lambda *a: (print('cc'), c(*a))"
+    waiting = f"from ruleengine.native import cache; {noisy}; print(flush=True); input(); {LOAD}"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     racers = [subprocess.Popen([sys.executable, "-c", waiting], **pipes) for _ in range(4)]
     for racer in racers:
         racer.stdout.readline()
     for racer in racers:
         print(file=racer.stdin, flush=True)
-    assert [racer.communicate()[0] for racer in racers] == ["42\n"] * 4
+    said = "".join(racer.communicate()[0] for racer in racers)
+    assert said.count("42\n") == 4
+    assert said.count("cc\n") == 1 or os.name == "nt"
     assert cache.holds(SOURCE) and all(path.is_file() for path in folder.iterdir())
 
 
