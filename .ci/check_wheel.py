@@ -43,6 +43,7 @@ CALLS = {
     "play kungfu_hedgehog --lang zh --bots random --seed 1 --record game.json": "功夫刺蝟",
     "replay game.json": "功夫刺蝟",
     "simulate kuhn_poker --games 20 --bots mcts:5 --jobs 2 --engine native": "native",
+    "train kuhn_poker --seconds 0.2": "has learnt",
     "explore kuhn_poker": "30 ways",
     "test kungfu_hedgehog_pack_leader": " passed, 0 failed",
     "verify mine.yaml --games 5 --seed 1": "no error found",

@@ -30,6 +30,7 @@ COMMANDS = {
     "serve": msg("open a table in the browser"),
     "replay": msg("check a record, and narrate it"),
     "simulate": msg("play many games between bots"),
+    "train": msg("let the bots learn a game ahead of time, or for longer"),
     "explore": msg("walk a small game's whole tree, exactly"),
     "test": msg("run a game's scenarios"),
     "verify": msg("search a game for a broken rule or a leaked secret"),

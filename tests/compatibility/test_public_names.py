@@ -80,6 +80,7 @@ FLAGS = {
     "serve": f"GAME {COMMON} --bots --port --host --allow-host --tables --pace --no-browser",
     "replay": "FILE --seat --game --set --lang --json",
     "simulate": f"GAME {COMMON} --games --bots --rotate --jobs --engine",
+    "train": f"GAME {COMMON} --seconds",
     "explore": "GAME --players --set --lang --json --depth",
     "test": "GAME+ --players --set --lang --json --coverage --mutate --at-least --jobs --seconds",
     "verify": f"GAME+ {COMMON} --seconds --games --out",
