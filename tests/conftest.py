@@ -1,5 +1,6 @@
 import pytest
 
+from ruleengine.bots import levels
 from ruleengine.i18n.user_locale import LOCALE_VARIABLES
 
 
@@ -21,3 +22,9 @@ def _english_locale():
         # Many tests start the command, which is slow if each must compile the package again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def opponent_that_needs_no_training(monkeypatch):
+    """`play` without `--bots` starts no training. A module that tests that overrides this."""
+    monkeypatch.setattr(levels, "usual_opponent", lambda program: "mcts")

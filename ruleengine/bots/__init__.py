@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ruleengine.bots.greedy import GreedyBot
 from ruleengine.bots.labels import bot_label
+from ruleengine.bots.levels import LEVELS, Careless, hard_iterations, level_of
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
@@ -68,6 +69,9 @@ def is_plugged(name: str) -> bool:
 
 def _chooser(name: str, game: Game, engine: str, strategies: list[str]) -> Bot:
     training = training_of(name, game.program)
+    if training and (level := level_of(name, game.program)):
+        bot = TrainedBot(game, training, hard_iterations(game) if level == "hard" else None)
+        return Careless(bot) if level == "easy" else bot
     kind, colon, budget = (name.partition("@")[0] if training else name).partition(":")
     if training or kind in _BUILT_IN:
         if colon and not (budget.isascii() and budget.isdigit() and 0 < int(budget[:9]) < 10**8):
@@ -82,7 +86,9 @@ def _chooser(name: str, game: Game, engine: str, strategies: list[str]) -> Bot:
         )
     if colon and not budget.isdigit():
         return PluggedBot(name)
-    if hint := suggestion(kind, [*_BUILT_IN, "trained", *strategies]):
+    if colon and kind in LEVELS:
+        raise UsageError(msg("the bot `{name}` takes no number", name=kind))
+    if hint := suggestion(kind, [*_BUILT_IN, "trained", *LEVELS, *strategies]):
         raise UsageError(msg("there is no bot `{name}`: {hint}", name=kind, hint=hint))
     raise UsageError(msg("there is no bot `{name}`", name=kind))
 

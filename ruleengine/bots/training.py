@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ruleengine.bots.levels import level_of
 from ruleengine.diagnostics import UsageError
 from ruleengine.files import cache_folder, replacing_bytes
 from ruleengine.i18n import msg
@@ -51,7 +52,7 @@ _digests: OrderedDict[int, tuple[Program, str]] = OrderedDict()
 
 def training_of(name: str, program: Program) -> Training | None:
     """The training that a bot needs, if any. A game's own strategy named `trained` needs none."""
-    part = next(filter(lambda part: _is_trained(part, program), name.split("+")), None)
+    part = next(filter(lambda part: is_trained(part, program), name.split("+")), None)
     if part is None:
         return None
     _, is_exact, text = part.strip().partition("@")
@@ -68,13 +69,16 @@ def exact_name(name: str, program: Program) -> str:
     """`trained` as `trained@30s.1`, which means the same bot on any machine."""
     return "+".join(
         f"{part.strip()}@{usual_training(program)}"
-        if _is_trained(part, program) and "@" not in part
+        if is_trained(part, program) and "@" not in part
         else part
         for part in name.split("+")
     )
 
 
-def _is_trained(part: str, program: Program) -> bool:
+def is_trained(part: str, program: Program) -> bool:
+    """Whether one part of a bot's name, between its `+` signs, needs a training."""
+    if level_of(part, program):
+        return True
     is_strategy = any(strategy.name == part.strip() for strategy in program.strategies)
     return re.split("[:@]", part.strip())[0] == "trained" and not is_strategy
 

@@ -60,12 +60,13 @@ def note_cells_in_play(fault: DefinitionError, settings: Sequence[tuple[str, str
 
 
 def seated(listed: str | None, game: Game) -> list[str]:
-    """Who `--bots` puts in each seat: by default a person, and then search bots."""
+    """Who `--bots` puts in each seat: by default a person, and then hard bots."""
     from ruleengine.bots import seat_bots
+    from ruleengine.bots.levels import usual_opponent
     from ruleengine.records import HUMAN
 
     if listed is None:
-        return [HUMAN] + ["mcts"] * (game.players - 1)
+        return [HUMAN] + [usual_opponent(game.program)] * (game.players - 1)
     return seat_bots(listed, game)
 
 

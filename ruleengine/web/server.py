@@ -38,6 +38,7 @@ class ServerOptions:
     """What the command line asks for. `bots` and `seed` are for the first table."""
 
     bots: Sequence[str | None]
+    are_bots_named: bool
     seed: int | None
     host: str
     port: int | None
@@ -115,7 +116,10 @@ async def _first_table(lobby: Lobby, options: ServerOptions) -> TableSession:
     changed = lobby.game_file.changed(game.options)
     flags = [list(options.bots), changed | game.cells, options.seed]
     earlier, number = lobby.store.notes.get("first", (None, None))
-    if earlier == flags and not lobby.settings[number].closed:
+    # The first release's default opponent was `mcts`, and its tables are taken up too.
+    released = [[bot and "mcts" for bot in options.bots], *flags[1:]]
+    is_same = earlier == flags or (earlier == released and not options.are_bots_named)
+    if is_same and not lobby.settings[number].closed:
         with suppress(Refusal):
             return await lobby.table(number)
     table = await lobby.new_table([""] * game.players, options.bots, changed, options.seed)

@@ -86,7 +86,7 @@ def speak(script, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_help(speak, command):
-    values = "en zh Hans Hant auto native mcts players endings seats length"
+    values = "en zh Hans Hant auto native mcts hard players endings seats length"
     speak(f"{command} --help", ids=f"{values} {' '.join(COMMANDS)}")
 
 

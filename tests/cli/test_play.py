@@ -74,8 +74,8 @@ def against_random(players):
     return "--bots human" + ",random" * (players - 1)
 
 
-def test_the_default_opponent_is_mcts(run):
-    run("play kuhn_poker --seed 1 --record r.json", "bet")
+def test_plain_search_is_still_an_opponent(run):
+    run("play kuhn_poker --bots human,mcts --seed 1 --record r.json", "bet")
     assert record("r.json")["bots"] == ["human", "mcts"]
     assert len(answers("r.json", seat=1)) == 1
 

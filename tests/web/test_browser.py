@@ -82,9 +82,11 @@ class Room:
 
     def serve(self, game, *flags):
         """`game` is a bundled game's name, or the text of a file."""
-        if "\n" in game:
+        if "\n" in (text := game):
             self.save(game)
             game = self.file
+        if "--bots" not in flags:  # The default opponent would start a training.
+            flags += ("--bots", "human,mcts" if "players: 2" in text else "human")
         self.server = Server(
             game, *flags, folder=self.folder / "tables", locales=self.locales
         ).start()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--bots",
         metavar="B,...",
         help=help_text(
-            msg("one for all seats, or one each; `human` is a person (you, then `mcts` bots)")
+            msg("one for all seats, or one each; `human` is a person (you, then `hard` bots)")
         ),
     )
     parser.add_argument(
@@ -45,7 +46,7 @@ def run(arguments: Namespace) -> int:
     match = _resumed(arguments) if arguments.resume else _begun(arguments)
     if arguments.json and match.people:
         raise UsageError(msg("--json is for games between bots: add `--bots random`"))
-    with speaking(text_language(match.game)):
+    with speaking(text_language(match.game)), closing(match.opponents):
         return _play(match, arguments)
 
 
@@ -55,6 +56,8 @@ def _play(match: Match, arguments: Namespace) -> int:
 
     session = Session(match, arguments.record or arguments.resume)
     session.write_record()
+    if not match.state.is_over:
+        match.opponents.prepare(is_seeded=arguments.seed is not None)
     if not arguments.json:
         return session.run()
     try:

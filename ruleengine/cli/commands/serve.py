@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--bots",
         metavar="B,...",
         help=help_text(
-            msg("one for all seats, or one each; `human` is a person (you, then `mcts` bots)")
+            msg("one for all seats, or one each; `human` is a person (you, then `hard` bots)")
         ),
     )
     add(
@@ -77,7 +77,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.bots import make_bot
+    from ruleengine.bots.lessons import check_bot
     from ruleengine.records import HUMAN
     from ruleengine.web.server import ServerOptions, serve
     from ruleengine.web.tables.game_file import GameFile
@@ -88,9 +88,10 @@ def run(arguments: Namespace) -> int:
     note_language(game.program, arguments.asked_lang)
     bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
     for bot in filter(None, bots):
-        make_bot(bot, game)
+        check_bot(bot, game)
     options = ServerOptions(
         bots=bots,
+        are_bots_named=arguments.bots is not None,
         seed=arguments.seed,
         host=arguments.host,
         port=arguments.port,

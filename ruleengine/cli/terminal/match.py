@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ruleengine.bots import Seat, make_bot
+from ruleengine.cli.terminal.opponents import Opponents
 from ruleengine.engine import Action, Given, State
 from ruleengine.i18n import Message, msg
 from ruleengine.records import HUMAN, Record, make_record
@@ -38,7 +38,7 @@ class Match:
         self.start, self.game, self.seats = states[0], states[0].game, list(seats)
         self.moves = list(map(Move, states, states[-1].answers, states[1:]))
         self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
-        self._bots = {s: make_bot(n, self.game) for s, n in enumerate(seats) if n != HUMAN}
+        self.opponents = Opponents(self.game, seats)
 
     @property
     def state(self) -> State:
@@ -57,7 +57,7 @@ class Match:
         seat = next((seat for seat in self.state.to_act if seat not in self.people), None)
         if seat is None:
             return False
-        self.answer(seat, self._bots[seat].choose(Seat(self.state, seat)))
+        self.answer(seat, self.opponents.choose(self.state, seat))
         return True
 
     def last_move(self, seat: int) -> Move | None:

@@ -10,6 +10,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from ruleengine.bots import Seat, is_plugged, make_bot
+from ruleengine.bots.lessons import Learnt, check_bot
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game, State
 from ruleengine.i18n import msg
@@ -45,21 +46,25 @@ class BotPool:
         try:
             if bot is not None and bot not in self.trusted:
                 self._must_be_safe(bot)
-                make_bot(bot, game)
+                check_bot(bot, game)
         except UsageError as fault:
             raise refusal_of(fault) from None
 
     def is_built_in(self, bot: str, game: Game) -> bool:
         """Whether the game has a bot of that name which runs none of a user's Python."""
         with suppress(UsageError):
-            return not is_plugged(bot) and make_bot(bot, game) is not None
+            if not is_plugged(bot):
+                check_bot(bot, game)
+                return True
         return False
 
     def _must_be_safe(self, bot: str) -> None:
         if is_plugged(bot) and bot not in self.trusted:
             raise UsageError(msg("`{bot}` would run Python, so only --bots can name it", bot=bot))
 
-    async def choose(self, playthrough: tuple[int, int], state: State, seat: int, bot: str) -> str:
+    async def choose(
+        self, playthrough: tuple[int, int], state: State, seat: int, bot: str, learnt: Learnt | None
+    ) -> str:
         """The key of the bot's answer. Raises `DefinitionError`. Cancelling it kills the worker."""
         self._must_be_safe(bot)
         if bot == "random":
@@ -67,7 +72,7 @@ class BotPool:
         if state.game not in self._games:
             self._games[state.game] = PerWorker(Game, state.game.program)
         record = {**make_record(state), "rules": None}
-        turn = worker.Turn(self._games[state.game], playthrough, record, seat, bot)
+        turn = worker.Turn(self._games[state.game], playthrough, record, seat, bot, learnt)
         async with self._slots:
             thinking = asyncio.create_task(self._think(turn))
             try:

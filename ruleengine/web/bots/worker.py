@@ -8,6 +8,8 @@ import traceback
 from typing import NamedTuple
 
 from ruleengine.bots import Seat, make_bot
+from ruleengine.bots.lessons import Learnt
+from ruleengine.bots.training import adopt
 from ruleengine.diagnostics import DefinitionError, Place, error
 from ruleengine.engine import Game, State
 from ruleengine.i18n import problem
@@ -26,6 +28,8 @@ class Turn(NamedTuple):
     record: Record
     seat: int
     bot: str
+    learnt: Learnt | None
+    """The policy that the bot needs, so that no worker ever trains one."""
 
 
 _states: dict[object, State] = {}
@@ -44,6 +48,8 @@ def choose(turn: Turn) -> str:
     """The key of the bot's answer. Whatever a bot raises becomes a located `DefinitionError`."""
     try:
         state = _caught_up(turn)
+        if turn.learnt:
+            adopt(state.game.program, *turn.learnt)
         return make_bot(turn.bot, state.game).choose(Seat(state.clone(), turn.seat)).key
     except DefinitionError:
         raise

@@ -124,11 +124,15 @@ class Client:
 
     def _notices(self) -> list[str]:
         table, bots = self.table, self.table.settings.bots
+        trainer = self.lobby.trainer
+        is_learning = trainer.is_learning(table.number) and not table.state.is_over
         notices = {
             "file_fault": self.lobby.game_file.faults or table.build_faults,
             "parted": table.settings.parted,
             "disk_fault": table.cannot_save,
             "other_script": chinese_script(self.asked_lang) not in (None, self.lang),
+            "learning_first" if all(bots) else "learning": is_learning,
+            "untrained": trainer.failure(table.number),
         }
         for seat in table.failures:
             if seat is not None and bots[seat]:

@@ -17,14 +17,20 @@ const HEADLINES = {
   disk_fault: () => msg("The game cannot be saved on the host’s disk, so no move can be made."),
   other_script: () =>
     msg("The game has its Chinese in only one script, so everything is shown in it."),
+  learning: () => msg("The bots are still learning this game. They get stronger as you play."),
+  learning_first: () => msg("The bots are learning this game. They will play when they are ready."),
+  untrained: () =>
+    msg("The bots cannot learn this game, so they only search ahead. The host’s terminal says why."),
 };
+/** These report nothing wrong with the game. */
+const MILD = ["learning", "learning_first", "untrained"];
 /** For each notice that can be dismissed, the edition of the table in which it was. */
-const dismissed = { parted: null, other_script: null };
+const dismissed = { parted: null, other_script: null, learning: null, untrained: null };
 
 export function drawNotices(page) {
   const { notices, host, edition } = page.table;
   const shown = notices.filter((code) =>
-    code === "other_script" ? dismissed[code] === null : dismissed[code] !== edition,
+    code === "parted" ? dismissed[code] !== edition : (dismissed[code] ?? null) === null,
   );
   const { fault, parted } = host?.everything ?? {};
   if (!outdated(root, shown, host?.faults, host?.follows, fault, parted, page.inspecting)) return;
@@ -51,10 +57,11 @@ function notice(page, code) {
     dismissed[code] = edition;
     drawNotices(page);
   };
+  const isMild = MILD.includes(code);
   return el(
-    "div.notice",
+    isMild ? "div.notice.mild" : "div.notice",
     { "data-notice": code },
-    el("p", {}, el("strong", {}, "⚠ ", HEADLINES[code]())),
+    el("p", {}, isMild ? HEADLINES[code]() : el("strong", {}, "⚠ ", HEADLINES[code]())),
     host && details(page, code),
     code in dismissed && button("dismiss", msgIn("button", "OK"), dismiss),
   );

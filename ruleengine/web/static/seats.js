@@ -57,6 +57,9 @@ export function seatRow(host, seat, sitter, link, change) {
 }
 
 function botName(bot) {
+  if (bot === "easy") return msg("Bot: easy");
+  if (bot === "normal") return msg("Bot: normal");
+  if (bot === "hard") return msg("Bot: hard");
   if (bot === "random") return msg("Bot: plays at random");
   if (bot === "greedy") return msg("Bot: greedy");
   if (bot === "mcts") return msg("Bot: thinks ahead");

@@ -73,8 +73,8 @@ export class Welcome {
     if (counts.length === 1) return null;
     const choices = counts.map((count) => [count, plural("{n} player", "{n} players", count)]);
     const change = (count) => {
-      const { bots } = this.#page.table.host.setup;
-      const bot = this.#sitters.findLast((sitter) => sitter.bot)?.bot ?? bots.at(-1);
+      const { setup } = this.#page.table.host;
+      const bot = this.#sitters.findLast((sitter) => sitter.bot)?.bot ?? setup.usual_bot;
       const sitter = (_, seat) => this.#sitters[seat] ?? { name: "", bot, away: false };
       this.#sitters = Array.from({ length: count }, sitter);
       this.draw();

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any, TypeVar
 
+from ruleengine.bots.levels import LEVELS, usual_opponent
 from ruleengine.definition import Document, bundled_games, from_data, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.document.nodes import entries_of
@@ -25,7 +26,7 @@ from ruleengine.web.refusals import diagnostics
 
 T = TypeVar("T")
 Options = Mapping[str, object]
-_BOTS = ("mcts", "greedy", "random")
+_BOTS = (*LEVELS, "mcts", "greedy", "random")
 
 
 class GameFile:
@@ -149,5 +150,6 @@ class GameFile:
         return {
             "players": list(allowed),
             "bots": [*_BOTS, *(strategy.name for strategy in self.usual.program.strategies)],
+            "usual_bot": usual_opponent(self.usual.program),
             "options": options,
         }

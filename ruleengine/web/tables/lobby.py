@@ -14,6 +14,7 @@ from ruleengine.engine import State
 from ruleengine.i18n import msg, problem
 from ruleengine.records import HUMAN, parse_record
 from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.encoding import well_formed
 from ruleengine.web.refusals import Refusal, report
 from ruleengine.web.tables import store
@@ -31,7 +32,8 @@ class Lobby:
         self.origin: str | None = None
         """Where other devices find this server."""
         self.settings: dict[int, TableSettings] = {}
-        self._services = Services(saved, game_file, bot_pool, pace, self._note)
+        self.trainer = Trainer(self._show_tables)
+        self._services = Services(saved, game_file, bot_pool, self.trainer, pace, self._note)
         self._access: dict[str, tuple[int, Role, int | None]] = {}
         self._tables: dict[int, TableSession] = {}
         """A saved table is replayed only when someone comes to it."""
@@ -53,6 +55,10 @@ class Lobby:
             for table in self._tables.values():
                 if table.number != number:
                     table.changed()
+
+    def _show_tables(self) -> None:
+        for table in self._tables.values():
+            table.tell_listeners()
 
     def listing(self) -> list[dict[str, Any]]:
         return [entry for pair in self.settings.items() if (entry := _listed(*pair))]
@@ -180,6 +186,7 @@ class Lobby:
     async def close(self) -> None:
         await asyncio.gather(*(table.stop() for table in self._tables.values()))
         self.bot_pool.close()
+        await self.trainer.close()
 
 
 def _listed(number: int, settings: TableSettings) -> dict[str, Any] | None:

@@ -10,12 +10,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import Game, RuleFault, State
 from ruleengine.i18n import msg, speaking
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import HUMAN, Parted, Record, chance_of, make_record, write_record
 from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.refusals import Refusal, cannot_write, diagnostics, report
 from ruleengine.web.tables import store
 from ruleengine.web.tables.game_file import GameFile
@@ -23,6 +25,7 @@ from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.settings import TableSettings, checked_name
 
 _DISK_RETRY = 2.0
+_LESSON_POLL = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Services:
     store: store.Store
     game_file: GameFile
     bot_pool: BotPool
+    trainer: Trainer
     pace: float
     on_settings: Callable[[int, TableSettings], None]
 
@@ -144,10 +148,15 @@ class TableSession:
         report(msg("Table {number}:", number=self.number), found)
         self.changed()
 
-    def changed(self, only_seat: int | None = None) -> None:
-        """Tells the listeners, and starts each bot that has a question."""
+    def tell_listeners(self, only_seat: int | None = None) -> None:
         for listener in tuple(self.listeners):
             listener(only_seat)
+
+    def changed(self, only_seat: int | None = None) -> None:
+        """Tells the listeners, and starts any training and each bot that has a question."""
+        bots = () if self.settings.closed else self.settings.bots
+        self._services.trainer.seat(self.number, self.state.game, bots)
+        self.tell_listeners(only_seat)
         for seat in () if self.settings.closed else self.state.to_act:
             if self.settings.bots[seat] and seat not in (*self._thinking, *self.failures):
                 self._thinking[seat] = asyncio.create_task(self._play_bot(seat))
@@ -157,7 +166,8 @@ class TableSession:
         assert ask is not None and bot is not None
         playthrough = self.number, self.settings.edition
         try:
-            key = await self._services.bot_pool.choose(playthrough, state, seat, bot)
+            player, learnt = await self._player(bot)
+            key = await self._services.bot_pool.choose(playthrough, state, seat, player, learnt)
             # A pause for each secret answer would let the others count them.
             pace = 0 if state.is_simultaneous else self._services.pace
             await asyncio.sleep(self._moved_at + pace - time.monotonic())
@@ -172,6 +182,15 @@ class TableSession:
                 await asyncio.sleep(_DISK_RETRY)
         del self._thinking[seat]
         self.changed(seat)
+
+    async def _player(self, bot: str) -> tuple[str, Learnt | None]:
+        """Who answers for the bot now. Without people it waits to learn, so that a seed repeats."""
+        lesson = self._services.trainer.lesson(self.number, bot)
+        if lesson is None:
+            return bot, None
+        while not (lesson.ended if all(self.settings.bots) else lesson.begun).done():
+            await asyncio.sleep(_LESSON_POLL)
+        return lesson.bot_now(bot)
 
     async def stop(self) -> None:
         """Stops the bots, and holds the lock so that nothing changes again."""
