@@ -35,7 +35,9 @@ def compare_values(arguments: Namespace, old: GameSetup, new: GameSetup, a: Game
         points = [GridPoint(at, after.get(named(at), found[0].a)) for at, _ in games]
         words, stand_ins = PageWording(others[0][1]), max(old.stand_ins, new.stand_ins)
         by_name = {words.settings(at): each for at, each in pairs}
-        page = variations_page(words, run, points, by_name, stand_ins)
+        page = variations_page(
+            words, run, points, by_name, stand_ins, lab_commands.request(arguments)
+        )
         results = {
             "names": [a.name, others[0][1].name],
             "stand_ins": stand_ins,

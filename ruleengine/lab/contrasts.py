@@ -9,19 +9,20 @@ from math import comb
 from ruleengine.lab import statistics
 from ruleengine.lab.measures import Summary
 from ruleengine.lab.statistics import Figure
+from ruleengine.lab.teams import measure_of, no_teams
 
 
 def win_measures(summary: Summary) -> list[str]:
-    """The measures that are each seat's share of the wins. None, unless they can be compared."""
-    if summary.has_mixed_bots or summary.players == 1:
+    """The measure of each seat's wins, or each team's. None, unless they can be compared."""
+    if summary.has_mixed_bots or summary.sides == 1 or not summary.finished:
         return []
-    return [name for name in summary.figures if name.startswith("seat.")]
+    return [measure_of(team) for team in summary.teams or no_teams(summary.players)]
 
 
 @dataclass(frozen=True)
 class Unfairness:
     measure: str
-    """The seat that is furthest from an even share."""
+    """The seat or team that is furthest from an even share."""
     share: Figure
     even_share: float
 
@@ -32,7 +33,7 @@ class Unfairness:
 
 
 def unfairness(summary: Summary) -> Unfairness | None:
-    even = summary.even_share
+    even = summary.even_team_share
     found = [Unfairness(name, summary.figures[name], even) for name in win_measures(summary)]
     return max(found, key=lambda seat: (round(seat.size.value, 9), seat.share.value), default=None)
 

@@ -13,7 +13,7 @@ from typing import Literal, get_args
 from ruleengine.lab import statistics
 from ruleengine.lab.report import PlayerCountReport, Report, StrengthLevel
 from ruleengine.lab.statistics import Figure
-from ruleengine.program.ir.values import seat_letter
+from ruleengine.lab.teams import measure_of
 
 _MOST_FINDINGS = 7
 _MOST_OF_A_KIND = 2
@@ -22,9 +22,19 @@ _RUNAWAY = 0.6
 """Of the way from an even share to certainty."""
 _OFFERS_FOR_NEVER = 50
 _SLIGHTEST_EDGE = 0.01
-_SKILLED_EDGE = 0.15
+_SKILLED_EDGE = 0.08
+"""A game is one of luck if a strong bot surely gains less than this over random players."""
+_OF_RARITY = ("rare_ending", "unseen_ending")
 _NOTES = (
-    *("skill", "skill_payoff", "alone", "forced", "seldom_taken", "nearly_always_taken"),
+    *(
+        "skill",
+        "skill_payoff",
+        "alone",
+        "together",
+        "forced",
+        "seldom_taken",
+        "nearly_always_taken",
+    ),
     *("rare_ending", "shifting_ending"),
 )
 """The kinds that may well be what the designer wants."""
@@ -37,7 +47,7 @@ Standing = Literal["problem", "unconfirmed", "note"]
 class Finding:
     kind: str
     subject: str
-    """A seat, an ending, a card, an answer or a bot."""
+    """A seat, a team such as `A+C`, an ending, a card, an answer or a bot."""
     weight: float
     figure: Figure
     bots: tuple[str, ...]
@@ -53,7 +63,11 @@ class Finding:
     changes_with_bots: bool = False
     even_share: float | None = None
     """What a share of the wins is judged against."""
+    sides: int = 1
+    """How many seats, or teams, share the wins."""
     standing: Standing = "problem"
+    confirmation: Figure | None = None
+    """The same figure, from the fresh games."""
 
 
 def findings(report: Report) -> list[Finding]:
@@ -65,7 +79,7 @@ def findings(report: Report) -> list[Finding]:
         key = found.kind, found.subject
         if first := chosen.get(key):
             is_new = found.players not in (None, first.players, *first.also)
-            if is_new and found.is_main == first.is_main:
+            if is_new and (found.is_main, found.standing) == (first.is_main, first.standing):
                 first.also.append(found.players or 0)
         elif sum(kind == key[0] for kind, _ in chosen) < _MOST_OF_A_KIND:
             chosen[key] = found
@@ -99,97 +113,142 @@ def _flagged(chosen: list[Finding]) -> list[Finding]:
 
 
 def _of_count(count: PlayerCountReport) -> Iterator[Finding]:
+    """What the games show, if the fresh games show it too. One faulty game is proof enough."""
+    main, weak = count.levels[0], count.levels[-1]
     for level in count.levels:
         other = next((other for other in count.levels if other is not level), None)
-        is_main = level is count.levels[0]
-        for kind, subject, weight, name in _of_level(level, is_main):
-            figures = {**level.watched.figures, **level.summary.figures}
-            beside = {**other.watched.figures, **other.summary.figures} if other else {}
-            yield Finding(
-                *(kind, subject, weight, figures[name], level.summary.bots, count.players),
-                other_bots=other.summary.bots if other else (),
-                other_figure=beside.get(name),
+        yield from _of_edges(level, other, level is main)
+        unfinished = {
+            f.kind: f for games in (level.fresh, level) if games for f in _of_unfinished(games)
+        }
+        yield from (replace(found, is_main=level is main) for found in unfinished.values())
+    again = main.fresh and _of_games(main.fresh, weak.fresh if weak is not main else None)
+    fresh = {
+        (found.subject or found.kind, found.kind in _OF_RARITY): found for found in again or ()
+    }
+    for found in _of_games(main, weak if weak is not main else None):
+        same = fresh.get((found.subject or found.kind, found.kind in _OF_RARITY))
+        if same and same.kind == found.kind:
+            yield replace(found, confirmation=same.figure)
+        elif same and found.kind in _OF_RARITY:
+            yield found if found.figure.value else same
+        elif found.kind in ("runaway", "no_winner", "shared"):
+            yield replace(found, standing="unconfirmed")
+
+
+def _figures(level: StrengthLevel) -> dict[str, Figure]:
+    return level.watched.figures | level.summary.figures
+
+
+def _on(
+    level: StrengthLevel, other: StrengthLevel | None, kind: str, name: str, weight: float
+) -> Finding:
+    """A finding on one measure, beside the same measure with the other bots."""
+    summary = level.summary
+    return Finding(
+        *(kind, name.partition(".")[2], weight, _figures(level)[name]),
+        *(summary.bots, summary.players),
+        other_bots=other.summary.bots if other else (),
+        other_figure=_figures(other).get(name) if other else None,
+        even_share=summary.even_team_share,
+        sides=summary.sides,
+    )
+
+
+def _of_unfinished(level: StrengthLevel) -> Iterator[Finding]:
+    for name, weight in (("fault", 30.0), ("cut_off", 20.0)):
+        if (figure := level.summary.figures.get(name)) and figure.value:
+            yield _on(level, None, name, name, weight + figure.value)
+
+
+def _of_edges(
+    level: StrengthLevel, other: StrengthLevel | None, is_main: bool
+) -> Iterator[Finding]:
+    sides = level.summary.sides
+    seemed = statistics.significant([edge.p_value for edge in level.edges])
+    for edge, is_suspect in zip(level.edges, seemed, strict=True):
+        is_ahead = edge.figure.value > 0
+        is_told = (is_ahead or sides > 2) and abs(edge.figure.value) >= _SLIGHTEST_EDGE
+        is_in_doubt = is_main and is_suspect and edge.verdict == "cannot_tell"
+        if is_told and (edge.is_sure or is_in_doubt):
+            weight = edge.figure.least_size * sides / (sides - 1) * (1 if is_ahead else 0.5)
+            kind = "seat_ahead" if is_ahead else "seat_behind"
+            yield replace(
+                _on(level, other, kind, edge.measure, weight),
                 is_main=is_main,
-                even_share=level.summary.even_share,
+                standing="problem" if edge.is_sure else "unconfirmed",
+                confirmation=level.fresh.summary.figures.get(edge.measure) if level.fresh else None,
             )
-    yield from _of_choices(count)
-    yield from _of_endings(count)
+
+
+def _of_games(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Finding]:
+    """What one set of the main bots' games shows. `weak` has random games, if those differ."""
+    yield from _of_outcomes(level, weak)
+    yield from _of_endings(level, weak)
+    yield from _of_choices(level, weak)
+
+
+def _of_outcomes(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Finding]:
+    summary, figures = level.summary, _figures(level)
+    if not summary.finished:
+        return
+    if summary.sides == 1:
+        kind = "together" if summary.teams else "alone"
+        yield _on(level, weak, kind, measure_of(tuple(range(summary.players))), 0.03)
+        return
+    even, leader = 1 / summary.sides, figures.get("halfway_leader")
+    if leader and leader.low > even + _RUNAWAY * (1 - even):
+        yield _on(level, weak, "runaway", "halfway_leader", 0.05 * leader.low)
+    for name in ("no_winner", "shared"):
+        if figures[name].low > 0.25:
+            yield _on(level, weak, name, name, 0.05 * figures[name].low)
+
+
+def _of_endings(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Finding]:
+    """The endings that are rare, or that the main bots reach clearly more than random ones."""
+    for name, figure in level.summary.figures.items():
+        if not name.startswith("ending.") or name in level.summary.ruled_out:
+            continue
+        other = weak.summary.figures.get(name) if weak else None
+        if figure.high < _RARE:
+            kind, weight = ("rare_ending", 0.002) if figure.value else ("unseen_ending", 0.003)
+            yield _on(level, weak, kind, name, weight)
+        elif other and figure.low > other.high + _RARE:
+            yield _on(level, weak, "shifting_ending", name, 0.2 * (figure.low - other.high))
+
+
+def _of_choices(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Finding]:
+    bots, players, forced = level.summary.bots, level.summary.players, level.choices.forced
+    if forced and forced.low > 0.6:
+        yield Finding("forced", "", 0.01 * forced.low, forced, bots, players)
+    told = set()
+    # The answer that is nearly always taken comes first, and stands for the rest of its question.
+    for name, figure in sorted(level.choices.taken.items(), key=lambda item: -item[1].value):
+        is_lopsided = figure.high < _RARE or figure.low > 1 - _RARE
+        # With many answers on offer, each is seldom taken even at random.
+        usual = weak.choices.taken.get(name) if weak else None
+        is_chosen = usual and abs(usual.value - figure.value) > 3 * _RARE
+        question = name.partition("|")[0]
+        if figure.games >= _OFFERS_FOR_NEVER and is_lopsided and is_chosen and question not in told:
+            kind = "seldom_taken" if figure.value < 0.5 else "nearly_always_taken"
+            if figure.value > 0.5:
+                told.add(question)
+            yield Finding(kind, name, 0.02, figure, bots, players)
 
 
 def _of_ladders(report: Report) -> Iterator[Finding]:
-    """Findings on luck and skill, from the strongest bot's gain in payoff, or else in wins.
-
-    The tests for all player counts are corrected together.
-    """
-    tops = [
-        (top, top.share, gain)
-        for count in report.counts
-        if count.players > 1 and any(count.levels[0].summary.lengths)
-        for top in count.ladder[-1:]
-        if top.share and (gain := top.payoff or top.edge)
-    ]
-    p_values = [statistics.p_value(g.value, g.error) if g.error else 0 for _, _, g in tops]
-    for (top, share, gain), is_sure in zip(tops, statistics.significant(p_values), strict=True):
-        found = Finding("skill", top.bot, 0.001, share, (top.others,), top.players)
-        found = replace(found, even_share=top.even_share)
-        # If all win or lose together, no bot can gain on the others, however well it plays.
-        is_contest = gain.error > 0 and not top.payoff
-        if gain.low > 0 and is_sure:
-            yield replace(found, kind="skill_payoff", figure=gain) if top.payoff else found
-        elif is_contest and gain.low <= 0 and share.high < top.even_share + _SKILLED_EDGE:
+    """Findings on luck and skill, from the strongest bot's gain in payoff, or else in wins."""
+    for count in report.counts:
+        summary = count.levels[0].summary
+        top = count.ladder[-1] if count.ladder and any(summary.lengths) else None
+        if not (top and top.share and top.edge and summary.sides > 1):
+            continue
+        found = Finding("skill", top.bot, 0.001, top.share, (top.others,), top.players)
+        found = replace(found, even_share=top.even_share, sides=summary.sides)
+        is_slight = (
+            not top.payoff and top.edge.error and top.share.high < top.even_share + _SKILLED_EDGE
+        )
+        if is_slight:
             yield replace(found, kind="luck", weight=0.04)
-
-
-def _of_level(level: StrengthLevel, is_main: bool) -> Iterator[tuple[str, str, float, str]]:
-    """Findings at one bot strength, each as its kind, subject, weight and measure's name."""
-    figures, players = level.summary.figures, level.summary.players
-    for name, weight in (("fault", 30.0), ("cut_off", 20.0)):
-        if name in figures and figures[name].value:
-            yield name, "", weight + figures[name].value, name
-    for seat, edge in enumerate(level.edges):
-        is_told = edge.figure.value > 0 or players > 2
-        if edge.is_sure and is_told and abs(edge.figure.value) >= _SLIGHTEST_EDGE:
-            letter, is_ahead = seat_letter(seat), edge.figure.value > 0
-            weight = edge.figure.least_size * players / (players - 1)
-            kind = "seat_ahead" if is_ahead else "seat_behind"
-            yield kind, letter, weight * (1 if is_ahead else 0.5), f"seat.{letter}"
-    if not is_main:
-        return
-    if players == 1 and "seat.A" in figures:
-        yield "alone", "", 0.03, "seat.A"
-    even, leader = 1 / players, level.watched.figures.get("halfway_leader")
-    if leader and players > 1 and leader.low > even + _RUNAWAY * (1 - even):
-        yield "runaway", "", 0.05 * leader.low, "halfway_leader"
-    ruled_out = level.summary.ruled_out
-    for name, figure in figures.items():
-        if name.startswith("ending.") and figure.high < _RARE and name not in ruled_out:
-            kind, weight = ("rare_ending", 0.002) if figure.value else ("unseen_ending", 0.003)
-            yield kind, name.partition(".")[2], weight, name
-    for name in ("no_winner", "shared"):
-        if name in figures and figures[name].low > 0.25 and players > 1:
-            yield name, "", 0.05 * figures[name].low, name
-
-
-def _of_endings(count: PlayerCountReport) -> Iterator[Finding]:
-    """Findings for the endings that stronger bots reach clearly more often than random ones."""
-    main, weak = count.levels[0].summary, count.levels[-1].summary
-    for name, figure in main.figures.items():
-        other = weak.figures.get(name)
-        if name.startswith("ending.") and other and figure.low > other.high + _RARE:
-            subject, weight = name.partition(".")[2], 0.2 * (figure.low - other.high)
-            found = Finding("shifting_ending", subject, weight, figure, main.bots, count.players)
-            yield replace(found, other_bots=weak.bots, other_figure=other)
-
-
-def _of_choices(count: PlayerCountReport) -> Iterator[Finding]:
-    level = count.levels[0]
-    bots, forced = level.summary.bots, level.choices.forced
-    if forced and forced.low > 0.6:
-        yield Finding("forced", "", 0.01 * forced.low, forced, bots, count.players)
-    for name, figure in level.choices.taken.items():
-        if figure.games >= _OFFERS_FOR_NEVER and (figure.high < _RARE or figure.low > 1 - _RARE):
-            kind = "seldom_taken" if figure.value < 0.5 else "nearly_always_taken"
-            # With many answers on offer, each is seldom taken even at random.
-            usual = count.levels[-1].choices.taken.get(name)
-            if usual and abs(usual.value - figure.value) > 3 * _RARE:
-                yield Finding(kind, name, 0.02, figure, bots, count.players)
+        elif top.verdict == "better":
+            yield replace(found, kind="skill_payoff", figure=top.payoff) if top.payoff else found

@@ -15,8 +15,9 @@ from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, 
 from ruleengine.lab.pages.charts import Chart
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
+from ruleengine.lab.teams import measure_of
 
-SEATS = ("seat", "payoff")
+SEATS = ("team", "seat", "payoff")
 OUTCOMES = ("ending", "shared", "no_winner", "length", "score", "margin")
 THE_REST = ("halfway_leader", "lead_changes", "metric", "cut_off", "fault")
 """The kinds of measure, in three groups that each fit a table."""
@@ -24,6 +25,8 @@ VARIES = msg("depends on skill")
 RANGES = msg(
     "A range, such as (24–28%), shows where the true figure very likely is. It is a 95% interval."
 )
+SAME_DEALS = msg("Every setting got the same deals and dice.")
+MAY_BE_CHANCE = msg("The differences in these games are small enough to be chance.")
 MOST_ROWS = 200
 _NAMED = 6
 
@@ -44,6 +47,13 @@ def subtitle(words: PageWording, kind: Message, run: Run) -> str:
     )
 
 
+def confirmed(is_confirmed: bool) -> Message:
+    """For a result of the first games, which was tested again on fresh ones."""
+    if is_confirmed:
+        return msg("New games confirmed this.")
+    return msg("New games did not confirm this, so it may be chance.")
+
+
 def play_more(request: Request, times: float = 4) -> Message:
     """Advises a run with about that many times the games."""
     wanted = ceil((request.games or request.seconds) * max(times, 2))
@@ -58,16 +68,9 @@ def least_fair(words: PageWording, summary: Summary) -> Message | str:
         return ""
     return msg(
         "{side} wins {figure} of games, and a fair share is {even}.",
-        side=words.side(worst.measure),
+        side=words.side(worst.measure.partition(".")[2]),
         figure=words.inline(worst.share),
-        even=words.even(worst.even_share, summary.players),
-    )
-
-
-def same_deals(words: PageWording, summary: Summary) -> Message:
-    return msg(
-        "Each setting was played with {bots}, and got the same deals and dice.",
-        bots=words.bots(summary.bots),
+        even=words.even(worst.even_share, summary.sides),
     )
 
 
@@ -149,9 +152,17 @@ def is_worth_a_row(name: str, summaries: Sequence[Summary]) -> bool:
     if name.startswith("ending."):
         possible = {n for s in summaries for n in s.figures if n not in s.ruled_out}
         return name in possible and any(n.startswith("ending.") for n in possible - {name})
+    if name.startswith("seat."):
+        partners = ([measure_of((n,)) for t in s.teams if len(t) > 1 for n in t] for s in summaries)
+        return not all(name in in_teams for in_teams in partners)
     if name not in ("shared", "no_winner", "cut_off", "fault"):
         return True
     return any(name in s.figures and s.figures[name].value for s in summaries)
+
+
+def is_of_kind(name: str, kind: str) -> bool:
+    """In a chart, a team stands in for its seats."""
+    return name.partition(".")[0].replace("team", "seat") == kind
 
 
 def shares_chart(words: PageWording, columns: Mapping[str, Summary], kind: str) -> Iterator[Chart]:
@@ -159,10 +170,10 @@ def shares_chart(words: PageWording, columns: Mapping[str, Summary], kind: str) 
 
     Seats get a line at the even share, if that is about the same in all columns.
     """
-    evens = [summary.even_share for summary in columns.values()]
+    evens = [summary.even_team_share for summary in columns.values()]
     mark = evens[0] if kind == "seat" and max(evens) - min(evens) < 0.01 else None
     every = (name for summary in columns.values() for name in summary.figures)
-    rows = [name for name in dict.fromkeys(every) if name.startswith(f"{kind}.")]
+    rows = [name for name in dict.fromkeys(every) if is_of_kind(name, kind)]
     rows = [name for name in rows if is_worth_a_row(name, list(columns.values()))]
     if len(rows) > 1:
         lines = {n: [summary.figures.get(row) for row in rows] for n, summary in columns.items()}

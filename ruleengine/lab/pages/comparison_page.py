@@ -20,8 +20,10 @@ from ruleengine.lab.pages.blocks import (
     Tone,
     Verdict,
 )
+from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
+from ruleengine.lab.teams import measure_of
 
 _MAIN = ("seat", "team", "payoff", "ending", "length")
 """The kinds of measure that must be known not to change, before a change is called harmless."""
@@ -43,13 +45,14 @@ def comparison_page(
     facts = {"a": names[0], "b": names[1], "basis": common.basis(words, found.a)}
     about = msg("Before: {a}. After: {b}. Each had {basis}.", **facts)
     seeds = msg("Both got the same deals and dice.") if found.matched else ""
-    changes = _worth_telling(found)
+    changes = worth_telling(found)
     summary: list[Block] = [
-        _verdict(words, found, changes, request),
+        comparison_verdict(words, found, request),
         *_lists(words, found, changes),
         *common.unfinished(words, columns),
         *common.cautions(words, run, stand_ins),
-        Paragraph(common.sentences(about, seeds, common.RANGES), "fine"),
+        Paragraph(common.sentences(about, seeds), "fine"),
+        bots_note(words, run, found.a),
     ]
     pictures = [
         *common.shares_chart(words, columns, "seat"),
@@ -60,12 +63,16 @@ def comparison_page(
     table = Group(
         "", [common.figure_table(words, columns, common.SEATS + common.OUTCOMES + common.THE_REST)]
     )
-    sections = [common.figures_section(words, cards, table), common.examples(words, columns)]
+    sections = [
+        common.figures_section(words, cards, table),
+        common.examples(words, columns),
+        bots_section(words, run, found.a),
+    ]
     subtitle = common.subtitle(words, msg_in("report", "Comparison"), run)
     return Page(words.game.title, subtitle, words.lang, summary, sections)
 
 
-def _worth_telling(found: Comparison) -> list[Change]:
+def worth_telling(found: Comparison) -> list[Change]:
     """Leaves out what never happened on either side, and a game's only ending."""
     sides = found.a, found.b
     return [
@@ -76,9 +83,8 @@ def _worth_telling(found: Comparison) -> list[Change]:
     ]
 
 
-def _verdict(
-    words: PageWording, found: Comparison, changes: Sequence[Change], request: Request
-) -> Verdict:
+def comparison_verdict(words: PageWording, found: Comparison, request: Request) -> Verdict:
+    changes = worth_telling(found)
     sure = {change.measure: change for change in changes if change.verdict == "changed"}
     if found.b.faults:
         advice = msg("Fix this first. The command below plays one of those games again.")
@@ -86,7 +92,7 @@ def _verdict(
         return Verdict(Point("", title=title, advice=advice), "bad")
     if "cut_off" in sure and sure["cut_off"].difference.value > 0:
         title = msg("After the change, more games do not end.")
-        return Verdict(Point(_from_to(words, found, sure["cut_off"]), title=title), "bad")
+        return Verdict(Point(from_to(words, found, sure["cut_off"]), title=title), "bad")
     advice = msg("To check the balance of the new version, and its cards, run a report:")
     code = command("report", words.game)
     if moved := [sure[name] for name in win_measures(found.b) if name in sure]:
@@ -94,16 +100,25 @@ def _verdict(
         text = _on_the_seats(words, found)
         return Verdict(Point(text, title=title, advice=advice, code=code), tone)
     if sure:
+        together = measure_of(tuple(range(found.b.players)))
+        if change := sure.get(together):
+            title = msg("The change makes the game harder to win.")
+            if change.difference.value > 0:
+                title = msg("The change makes the game easier to win.")
+            point = Point(from_to(words, found, change), title=title, advice=advice, code=code)
+            return Verdict(point, "neutral")
         first = sure.get("length") or next(iter(sure.values()))
-        text = common.sentences(_from_to(words, found, first), _seats_unchanged(found, changes))
+        text = common.sentences(from_to(words, found, first), _seats_unchanged(found, changes))
         title = _on_a_measure(words, first)
         return Verdict(Point(text, title=title, advice=advice, code=code), "neutral")
     unsure = [c for c in changes if c.more_games and c.measure.partition(".")[0] in _MAIN]
     if unsure or not (found.a.finished and found.b.finished):
         times = 1 + min((c.more_games or 0 for c in unsure), default=0) / max(1, found.a.games)
-        text = msg("The differences in these games are small enough to be chance.")
         title = msg("Cannot tell yet whether the change matters.")
-        return Verdict(Point(text, title=title, advice=common.play_more(request, times)), "unsure")
+        return Verdict(
+            Point(common.MAY_BE_CHANCE, title=title, advice=common.play_more(request, times)),
+            "unsure",
+        )
     text = msg("Who wins, how games end and how long they take are about the same as before.")
     title = msg("The change makes no noticeable difference.")
     return Verdict(Point(text, title=title, advice=advice, code=code), "neutral")
@@ -114,7 +129,11 @@ def _on_fairness(found: Comparison, moved: Change) -> tuple[Message, Tone]:
     before, after = unfairness(found.a), unfairness(found.b)
     growth = after.size.value - before.size.value if before and after else 0
     if abs(growth) <= moved.difference.high - moved.difference.value:
-        return msg("The change affects which seat wins."), "neutral"
+        return msg("The change affects who wins."), "neutral"
+    if found.b.teams:
+        if growth < 0:
+            return msg("The change makes the teams more equal."), "good"
+        return msg("The change makes the teams less equal."), "bad"
     if growth < 0:
         return msg("The change makes the seats fairer."), "good"
     return msg("The change makes the seats less fair."), "bad"
@@ -130,8 +149,8 @@ def _on_the_seats(words: PageWording, found: Comparison) -> Message:
 def _seats_unchanged(found: Comparison, changes: Sequence[Change]) -> Message | str:
     verdicts = {change.verdict for change in changes if change.measure in win_measures(found.b)}
     if "cannot_tell" in verdicts:
-        return msg("These games cannot tell whether the seats are more or less fair.")
-    return msg("The seats win about as often as before.") if verdicts else ""
+        return msg("These games cannot tell whether it changes who wins.")
+    return msg("Everyone wins about as often as before.") if verdicts else ""
 
 
 def _on_a_measure(words: PageWording, change: Change) -> Message:
@@ -147,7 +166,7 @@ def _on_a_measure(words: PageWording, change: Change) -> Message:
     return msg("The change lowers this figure: {what}.", what=what)
 
 
-def _from_to(words: PageWording, found: Comparison, change: Change) -> Message:
+def from_to(words: PageWording, found: Comparison, change: Change) -> Message:
     name, as_share = change.measure, is_share(change.measure)
     figures = (side.figures[name] for side in (found.a, found.b))
     old, new = (words.parts(f, as_share, like=change.difference)[0] for f in figures)
@@ -158,8 +177,9 @@ def _from_to(words: PageWording, found: Comparison, change: Change) -> Message:
 
 
 def _lists(words: PageWording, found: Comparison, changes: Sequence[Change]) -> Iterator[Block]:
-    if sure := [Point(_from_to(words, found, c)) for c in changes if c.verdict == "changed"]:
-        yield Group(msg_in("report", "What changed"), [Points(sure)], "plain")
+    if sure := [Point(from_to(words, found, c)) for c in changes if c.verdict == "changed"]:
+        note = Paragraph(msg("New games confirmed each of these."), "fine")
+        yield Group(msg_in("report", "What changed"), [Points(sure), note], "plain")
     if unsure := [change for change in changes if change.verdict == "cannot_tell"]:
         blocks: list[Block] = [Points([_doubt(words, change) for change in unsure])]
         if any(change.difference.least_size for change in unsure):
@@ -185,11 +205,9 @@ def _lists(words: PageWording, found: Comparison, changes: Sequence[Change]) -> 
 
 
 def _doubt(words: PageWording, change: Change) -> Point:
-    return Point(
-        msg(
-            "{what}: perhaps {gap}. It needs about {n:,} more games.",
-            what=words.measure(change.measure),
-            gap=words.inline(change.difference, is_share(change.measure), signed=True),
-            n=change.more_games or 0,
-        )
-    )
+    what = words.measure(change.measure)
+    gap = words.inline(change.difference, is_share(change.measure), signed=True)
+    need = msg("It needs about {n:,} more games.", n=change.more_games or 0)
+    if change.needs_more_trainings:
+        need = msg("The bots' trainings disagree about this. More --seconds may help.")
+    return Point(common.sentences(msg("{what}: perhaps {gap}.", what=what, gap=gap), need))

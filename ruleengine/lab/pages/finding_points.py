@@ -12,18 +12,33 @@ from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Point
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import Report
-
-_SMALL_EDGE = 0.03
-_FAIR_ENOUGH = 0.03
-"""How far from a fair share a suggested target lets a seat be."""
+from ruleengine.lab.statistics import NOTICEABLE_SHARE
 
 
 def finding_point(words: PageWording, found: Finding, report: Report) -> Point:
     point = _stated(words, found, report)
-    if not found.is_main:
+    if found.standing == "unconfirmed":
+        point = Point(point.text, title=_doubt(words, found))
+    elif not found.is_main:
         point = replace(point, title=msg("In random play: {finding}", finding=point.title))
     flag = common.VARIES if found.changes_with_bots else ""
     return replace(point, fine=common.sentences(*_evidence(words, found), point.fine), flag=flag)
+
+
+def _doubt(words: PageWording, found: Finding) -> Message:
+    match found.kind:
+        case "seat_ahead" | "seat_behind":
+            return msg(
+                "{side}: cannot tell yet whether it wins a fair share.",
+                side=words.side(found.subject),
+            )
+        case "runaway":
+            return msg("Cannot tell yet whether games are decided too early.")
+        case "no_winner":
+            return msg("Cannot tell yet whether too many games have no winner.")
+        case "shared":
+            return msg("Cannot tell yet whether too many games end in a tie.")
+    return msg("Cannot tell yet whether this is real.")
 
 
 def _evidence(words: PageWording, found: Finding) -> list[Message]:
@@ -34,6 +49,8 @@ def _evidence(words: PageWording, found: Finding) -> list[Message]:
     if found.players:
         basis = words.listed([words.players(found.players), basis])
     said = [msg("{sentence}.", sentence=basis)]
+    if found.standing == "unconfirmed" or (found.confirmation and found.sides > 1):
+        said.append(common.confirmed(found.standing != "unconfirmed"))
     if found.also:
         said.append(msg("Also with {counts} players.", counts=words.listed(found.also)))
     if other := found.other_figure:
@@ -76,7 +93,8 @@ def _or_tune(advice: Message, code: str) -> Message:
 
 def _unfinished(found: Finding, figure: str, report: Report) -> Point:
     levels = (level for c in report.counts if c.players == found.players for level in c.levels)
-    examples = (e for level in levels for e in level.summary.examples if e.why == found.kind)
+    summaries = (games.summary for level in levels for games in (level, level.fresh) if games)
+    examples = (e for summary in summaries for e in summary.examples if e.why == found.kind)
     code = next((example.code for example in examples), "")
     if found.kind == "fault":
         return Point(
@@ -97,27 +115,29 @@ def _unfinished(found: Finding, figure: str, report: Report) -> Point:
 
 
 def _seat(words: PageWording, found: Finding, figure: str) -> Point:
-    even, seat = found.even_share or 0, found.subject
-    is_small = abs(found.figure.value - even) < _SMALL_EDGE
+    even, side = found.even_share or 0, words.side(found.subject)
+    is_small = abs(found.figure.value - even) < NOTICEABLE_SHARE
     if found.kind == "seat_ahead":
-        title = msg("Seat {seat} wins too often.", seat=seat)
+        title = msg("{side} wins too often.", side=side)
         if is_small:
-            title = msg("Seat {seat} has a small advantage.", seat=seat)
-        advice = msg("Try a better start for the other seats.")
+            title = msg("{side} has a small advantage.", side=side)
+        advice = msg("Try giving the others a better start.")
     else:
-        title = msg("Seat {seat} wins too rarely.", seat=seat)
+        title = msg("{side} wins too rarely.", side=side)
         if is_small:
-            title = msg("Seat {seat} has a small disadvantage.", seat=seat)
-        advice = msg("Try a better start for this seat.")
+            title = msg("{side} has a small disadvantage.", side=side)
+        advice = msg("Try giving it a better start.")
     text = msg(
         "It wins {figure} of games. A fair share is {even}.",
         figure=figure,
-        even=words.even(even, found.players or 1),
+        even=words.even(even, found.sides),
     )
     if is_small or not found.is_main:
         return Point(text, title=title)
-    sign, reach = ("<=", _FAIR_ENOUGH) if found.kind == "seat_ahead" else (">=", -_FAIR_ENOUGH)
-    code = _tuning(words, found, f"seats {sign} {max(0, even + reach):.0%}")
+    target = f"seats <= {even + NOTICEABLE_SHARE:.0%}"
+    if found.kind == "seat_behind":
+        target = f"seats >= {even - NOTICEABLE_SHARE:.0%}"
+    code = _tuning(words, found, target) if found.sides == found.players else ""
     return Point(text, title=title, advice=_or_tune(advice, code), code=code)
 
 
@@ -146,7 +166,7 @@ def _skill(words: PageWording, found: Finding, figure: str) -> Point:
     text = msg(
         "Against random players, a skilled bot wins {figure} of games. A fair share is {even}.",
         figure=figure,
-        even=words.even(found.even_share or 0, found.players or 1),
+        even=words.even(found.even_share or 0, found.sides),
     )
     if found.kind == "skill":
         return Point(text, title=msg("Skill matters."))
@@ -185,6 +205,10 @@ def _outcome(words: PageWording, found: Finding, figure: str) -> Point:
                 msg("{figure} of questions have only one answer.", figure=figure),
                 title=msg("Players often have no choice."),
             )
+        case "together":
+            return Point(
+                "", title=msg("The players win together in {figure} of games.", figure=figure)
+            )
         case "alone":
             return Point("", title=msg("The player wins {figure} of games.", figure=figure))
     assert found.kind == "runaway", found.kind
@@ -194,7 +218,7 @@ def _outcome(words: PageWording, found: Finding, figure: str) -> Point:
         msg(
             "Whoever leads halfway wins {figure} of games. A fair share is {even}.",
             figure=figure,
-            even=words.even(even, found.players or 1),
+            even=words.even(even, found.sides),
         ),
         title=msg("Games are decided too early."),
         advice=_or_tune(msg("Try making the later turns worth more."), code),

@@ -7,19 +7,23 @@ from collections.abc import Iterator, Sequence
 from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.lab.budget import Request
 from ruleengine.lab.findings import Finding
-from ruleengine.lab.measures import Summary
+from ruleengine.lab.measures import Summary, command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Points, Verdict
+from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.finding_points import finding_point
 from ruleengine.lab.pages.report_sections import report_sections, seats_sentence
 from ruleengine.lab.pages.winning_section import barred_point
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import Report
 from ruleengine.lab.runs import Run
+from ruleengine.lab.statistics import NOTICEABLE_SHARE
 
-_CLEAR_EDGE = 0.1
+_CLEAR_EDGE = 0.05
 """A report that could miss a seat's edge of this size cannot call a game fair."""
 _FEWEST_GAMES = 100
+_MOST_TIMES = 30
+"""How many times longer a run it ever advises."""
 
 
 def report_page(
@@ -37,13 +41,13 @@ def report_page(
     seats = _seats(words, report, findings, request)
     if problems:
         verdict = Verdict(problems.pop(0), "bad")
-    elif alone := [found for found in findings if found.kind == "alone"]:
+    elif alone := [found for found in findings if found.kind in ("alone", "together")]:
         verdict = Verdict(finding_point(words, alone[0], report), "neutral")
         notes.remove(verdict.point)
     else:
         verdict, seats = _without_a_problem(seats, report, bool(doubts), request), None
     if seats:
-        notes.insert(0, seats)
+        (doubts if seats.tone == "unsure" else notes).insert(0, seats.point)
     tried = [barred_point(words, word, duel) for word, duel in report.barred.items()]
     lists = (
         (msg("Other problems"), problems),
@@ -51,54 +55,69 @@ def report_page(
         (msg("Also good to know"), notes),
         (msg("Playing without an answer"), tried),
     )
+    main = report.counts[0].levels[0].summary
     summary: list[Block] = [
         verdict,
         *(Group(title, [Points(points)], "plain") for title, points in lists if points),
+        *_other_faults(words, run, findings),
         *_beside_wins(words, report),
         *common.cautions(words, run, stand_ins),
-        Paragraph(common.RANGES, "fine"),
+        bots_note(words, run, main),
     ]
-    sections = report_sections(words, report)
+    sections = [*report_sections(words, report), bots_section(words, run, main)]
     subtitle = common.subtitle(words, msg_in("report", "Balance report"), run)
     return Page(words.game.title, subtitle, words.lang, summary, sections)
 
 
-def _smallest_edge(report: Report) -> float | None:
-    """At the worst player count. None if the main bots' games say nothing about the seats."""
-    sizes = (count.levels[0].smallest_edge for count in report.counts)
-    return max(filter(None, sizes), default=None)
-
-
 def _seats(
     words: PageWording, report: Report, findings: Sequence[Finding], request: Request
-) -> Point | None:
-    """What can be said of the seats, if no finding is about them."""
-    size = _smallest_edge(report)
-    if size is None or any(f.kind.startswith("seat") and f.is_main for f in findings):
+) -> Verdict | None:
+    """What can be said of the seats or the teams, if no finding is about them."""
+    levels = [count.levels[0] for count in report.counts if count.levels[0].edges]
+    if not levels or any(f.kind.startswith("seat_") and f.is_main for f in findings):
         return None
-    levels = (count.levels[0] for count in report.counts)
-    text = seats_sentence(words, max(levels, key=lambda level: level.smallest_edge or 0))
-    if size <= _CLEAR_EDGE:
-        return Point(text, title=msg("The seats look fair."))
+    worst = max(levels, key=lambda level: level.smallest_edge or 1)
+    text, size = seats_sentence(words, worst), worst.smallest_edge or 1
+    are_teams = all(level.summary.teams for level in levels)
+    is_even = all(edge.verdict == "even" for level in levels for edge in level.edges)
+    if is_even:
+        text = msg(
+            "Each wins its fair share of games, to within {n:.0f} percentage points.",
+            n=100 * NOTICEABLE_SHARE,
+        )
+    if is_even or size <= _CLEAR_EDGE:
+        title = msg("The teams look fair.") if are_teams else msg("The seats look fair.")
+        return Verdict(Point(text, title=title), "good")
     title = msg("Cannot tell yet whether the seats are fair.")
-    return Point(text, title=title, advice=common.play_more(request, (2 * size / _CLEAR_EDGE) ** 2))
+    if are_teams:
+        title = msg("Cannot tell yet whether the teams are fair.")
+    advice = common.play_more(request, min(_MOST_TIMES, 1.5 * (size / _CLEAR_EDGE) ** 2))
+    return Verdict(Point(text, title=title, advice=advice), "unsure")
 
 
 def _without_a_problem(
-    seats: Point | None, report: Report, has_doubts: bool, request: Request
+    seats: Verdict | None, report: Report, has_doubts: bool, request: Request
 ) -> Verdict:
-    if seats and (_smallest_edge(report) or 0) > _CLEAR_EDGE:
-        return Verdict(seats, "unsure")
+    if seats and seats.tone == "unsure":
+        return seats
     if min(count.levels[0].summary.finished for count in report.counts) < _FEWEST_GAMES:
         title = msg("Too few games were played to judge this game.")
         return Verdict(Point("", title=title, advice=common.play_more(request)), "unsure")
-    text = common.sentences(seats.title, seats.text) if seats else ""
+    text = common.sentences(seats.point.title, seats.point.text) if seats else ""
     if has_doubts:
         title = msg("No problem is certain, but some results need more games.")
         return Verdict(Point(text, title=title, advice=common.play_more(request)), "unsure")
     title = msg("No balance problem was found.")
     advice = msg("Bots are not people, so test it with real players next.")
     return Verdict(Point(text, title=title, advice=advice), "good")
+
+
+def _other_faults(words: PageWording, run: Run, findings: Sequence[Finding]) -> Iterator[Block]:
+    """For a fault that only showed outside the games that the findings come from."""
+    if run.met_a_fault and all(found.kind != "fault" for found in findings):
+        text = msg("A faulty rule stopped some of the extra test games. This command looks for it:")
+        yield Paragraph(text, "warning")
+        yield Paragraph(command("verify", words.game), "code")
 
 
 def _beside_wins(words: PageWording, report: Report) -> Iterator[Paragraph]:

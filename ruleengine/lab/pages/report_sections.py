@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
+from ruleengine.lab.duels import Duel
 from ruleengine.lab.measures import Summary
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
@@ -12,7 +13,6 @@ from ruleengine.lab.pages.choices_section import choices_blocks
 from ruleengine.lab.pages.winning_section import winning_blocks
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import (
-    Duel,
     PlayerCountReport,
     Report,
     StrengthLevel,
@@ -46,7 +46,8 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
             msg("Are the seats fair?"),
             msg(
                 "Seat A is the first seat. The dotted line is a fair share of the wins. A "
-                "shared win is split equally between the winners."
+                "shared win is split equally between the winners. Seats that always win together "
+                "are shown as a team."
             ),
             _seats,
         ),
@@ -112,15 +113,24 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
 def seats_sentence(words: PageWording, level: StrengthLevel) -> Message:
     """For a level at which no seat is known to have an edge: how large an edge would have shown."""
     summary = level.summary
-    even, size = summary.even_share, level.smallest_edge or 1
+    even, size = summary.even_team_share, level.smallest_edge or 1
     if even + size >= 1:
-        return msg("Too few games were finished to judge the seats.")
+        return msg("Too few games were finished to judge this.")
+    facts = {
+        "players": words.players(summary.players),
+        "even": words.even(even, summary.sides),
+        "share": f"{even + size:.0%}" if size > 0.02 else f"{even + size:.1%}",
+    }
+    if summary.teams:
+        return msg(
+            "With {players}, a team's fair share of the wins is {even}. These games were enough "
+            "to notice a team that wins {share} or more.",
+            **facts,
+        )
     return msg(
         "With {players}, a fair share of the wins is {even}. These games were enough to notice "
         "a seat that wins {share} or more.",
-        players=words.players(summary.players),
-        even=words.even(even, summary.players),
-        share=f"{even + size:.1%}" if size < 0.05 else f"{even + size:.0%}",
+        **facts,
     )
 
 
@@ -134,12 +144,12 @@ def _columns(
 def _seats(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     columns = _columns(words, count)
     yield from common.shares_chart(words, columns, "seat")
-    yield common.figure_table(words, columns, ["seat", "payoff"], flagged=True)
+    yield common.figure_table(words, columns, common.SEATS, flagged=True)
     for level in count.levels:
         if level.smallest_edge is not None:
             bots = words.bots(level.summary.bots)
             if any(edge.is_sure for edge in level.edges):
-                verdict = msg("With {bots}, the seats are not equal.", bots=bots)
+                verdict = msg("With {bots}, the wins are not shared equally.", bots=bots)
             else:
                 none = msg("With {bots}, no advantage was found.", bots=bots)
                 verdict = common.sentences(none, seats_sentence(words, level))
@@ -163,7 +173,7 @@ def _leader(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
             words(msg("Part of the game that has been played")),
         )
         lines = dict(zip(columns, (level.leaders for level in count.levels), strict=True))
-        yield charts.curves(stages, lines, axis, 1 / count.players)
+        yield charts.curves(stages, lines, axis, 1 / count.levels[0].summary.sides)
         yield table
 
 
@@ -171,7 +181,7 @@ def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     if count.ladder:
         labels, axis = [words.bot(duel.bot) for duel in count.ladder], words.axis("seat")
         lines = {_heading(words, count.ladder[0]): [duel.share for duel in count.ladder]}
-        mark = count.levels[-1].summary.even_share
+        mark = count.levels[-1].summary.even_team_share
         yield charts.intervals(labels, lines, axis, mark)
         yield _duels(words, count.ladder)
     if count.strategies:
@@ -181,7 +191,7 @@ def _skill(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
 def _heading(words: PageWording, duel: Duel) -> str:
     return (
         words(msg("Wins against {bots}", bots=words.bots([duel.others])))
-        if duel.players > 1
+        if (duel.sides or duel.players) > 1
         else words.axis("seat")
     )
 

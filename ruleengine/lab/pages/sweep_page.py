@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ruleengine.i18n import msg, msg_in
+from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.lab.budget import Request
-from ruleengine.lab.contrasts import FAIRNESS, Contrast, contrasts, win_measures
+from ruleengine.lab.contrasts import FAIRNESS, Contrast, contrasts, unfairness
 from ruleengine.lab.measures import Summary, is_share
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import (
@@ -18,8 +18,10 @@ from ruleengine.lab.pages.blocks import (
     Points,
     Verdict,
 )
+from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
+from ruleengine.lab.statistics import NOTICEABLE_SHARE
 from ruleengine.lab.sweep import GridPoint
 
 _LINES_IN_A_CHART = 6
@@ -30,7 +32,7 @@ def sweep_page(
     words: PageWording, run: Run, points: Sequence[GridPoint], stand_ins: int, request: Request
 ) -> Page:
     rows = {words.settings(point.settings): point.summary for point in points}
-    about = common.same_deals(words, points[0].summary)
+    about = common.SAME_DEALS
     if len(counts := {point.summary.players for point in points}) == 1:
         about = common.sentences(msg("{sentence}.", sentence=words.players(*counts)), about)
     found = [
@@ -53,10 +55,11 @@ def sweep_page(
         *(table for table in tables if len(table.headings) > 1),
         *common.unfinished(words, rows),
         *common.cautions(words, run, stand_ins),
-        Paragraph(common.sentences(about, common.RANGES), "fine"),
+        Paragraph(about, "fine"),
+        bots_note(words, run, points[0].summary),
     ]
     sections = [common.figures_section(words, *_trends(words, points))]
-    sections.append(common.examples(words, rows))
+    sections += [common.examples(words, rows), bots_section(words, run, points[0].summary)]
     return Page(
         words.game.title,
         common.subtitle(words, msg_in("report", "Sweep"), run),
@@ -78,17 +81,28 @@ def _verdict(
         return Verdict(Point("", title=title, advice=msg("Give --vary several values.")), "neutral")
     if fairness := next((c for c in found if c.measure == FAIRNESS), None):
         best, worst = fairness.lowest, fairness.highest
-        title = msg("The seats are fairer with {best} than with {worst}.", best=best, worst=worst)
+        title = msg("The game is fairer with {best} than with {worst}.", best=best, worst=worst)
         facts = (
-            msg("With {setting}: {seats}", setting=name, seats=common.least_fair(words, rows[name]))
+            msg(
+                "With {setting}: {result}",
+                setting=name,
+                result=common.least_fair(words, rows[name]),
+            )
             for name in (best, worst)
         )
         advice = msg("Choose a setting from the tables, and check it with `report`.")
         return Verdict(Point(common.sentences(*facts), title=title, advice=advice), "neutral")
+    seats = _on_the_seats(rows.values())
     if not found:
-        reason = msg("The differences in these games are small enough to be chance.")
         title = msg("Cannot tell these settings apart yet.")
-        return Verdict(Point(reason, title=title, advice=common.play_more(request)), "unsure")
+        return Verdict(
+            Point(
+                common.sentences(common.MAY_BE_CHANCE, seats),
+                title=title,
+                advice=common.play_more(request),
+            ),
+            "unsure",
+        )
     first = next((contrast for contrast in found if contrast.measure == "length"), found[0])
     title = msg("The setting changes this figure: {what}.", what=words.measure(first.measure))
     if first.measure == "length":
@@ -97,12 +111,20 @@ def _verdict(
             long=first.highest,
             short=first.lowest,
         )
-    has_seats = any(map(win_measures, rows.values()))
-    text = (
-        msg("These games cannot tell which setting is fairest to the seats.") if has_seats else ""
-    )
     advice = msg("Choose a setting from the tables, and check it with `report`.")
-    return Verdict(Point(text, title=title, advice=advice), "neutral")
+    return Verdict(Point(seats, title=title, advice=advice), "neutral")
+
+
+def _on_the_seats(summaries: Iterable[Summary]) -> Message | str:
+    """For when no setting is known to be fairer than another."""
+    sizes = [worst.size for summary in summaries if (worst := unfairness(summary))]
+    if not sizes:
+        return ""
+    if all(size.high <= NOTICEABLE_SHARE for size in sizes):
+        return msg("With every setting, everyone wins about a fair share.")
+    if all(size.value - 3 * size.error > NOTICEABLE_SHARE for size in sizes):
+        return msg("With every setting, the wins are shared unequally.")
+    return msg("These games cannot tell which setting is fairest.")
 
 
 def _moved(words: PageWording, rows: Mapping[str, Summary], contrast: Contrast) -> Point:
@@ -135,7 +157,7 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
         measures = dict.fromkeys(name for point in along for name in point.summary.figures)
         cards = []
         for kind in ("seat", "ending", "length"):
-            shown = [name for name in measures if name.partition(".")[0] == kind]
+            shown = [name for name in measures if common.is_of_kind(name, kind)]
             shown = [n for n in shown if common.is_worth_a_row(n, [p.summary for p in along])]
             lines = {
                 words.word(name.partition(".")[2]) or words.bots(along[0].summary.bots): [

@@ -18,6 +18,7 @@ from ruleengine.lab.pages.blocks import (
     TableBlock,
     Verdict,
 )
+from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.runs import Run
 from ruleengine.lab.targets import Result, Target
@@ -92,7 +93,7 @@ def tuning_page(
             TableBlock([words(msg_in("report", "Target")), words(msg("In new games")), ""], rows)
         )
         about = msg("The best setting was tested again in new games: {basis}.", basis=basis)
-        summary.append(Paragraph(common.sentences(about, common.RANGES), "fine"))
+        summary.append(Paragraph(about, "fine"))
     played = {words.settings(found.defaults): found.as_it_is}
     played |= {words.settings(trial.settings): trial.summary for trial in found.trials}
     summary += common.unfinished(
@@ -108,10 +109,12 @@ def tuning_page(
     if run.is_stopped:
         summary.append(Paragraph(msg("No variant was written."), "warning"))
     summary += common.cautions(words, run, stand_ins)
+    summary.append(bots_note(words, run, found.as_it_is))
     tried = {
         words.settings(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]
     }
-    kinds = [target.measure.partition(".")[0] for target in targets] + ["cut_off", "fault"]
+    kinds = ["team"] * any(common.is_of_kind(target.measure, "seat") for target in targets)
+    kinds += [target.measure.partition(".")[0] for target in targets] + ["cut_off", "fault"]
     table = Group("", [common.settings_table(words, tried, kinds)])
     sections = [
         common.section(
@@ -121,9 +124,10 @@ def tuning_page(
                 "These settings were picked for their good figures, so some of that is luck. "
                 "Trust the figures at the top, which come from new games."
             ),
-            Paragraph(common.same_deals(words, found.as_it_is), "fine"),
+            Paragraph(common.SAME_DEALS, "fine"),
             table,
-        )
+        ),
+        bots_section(words, run, found.as_it_is),
     ]
     return Page(
         words.game.title,

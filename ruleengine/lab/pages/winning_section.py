@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.i18n import msg
-from ruleengine.lab.comparison import NOTICEABLE_SHARE
+from ruleengine.lab.duels import Duel
 from ruleengine.lab.measures import command
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import (
     Association,
-    Duel,
     Report,
     word_of,
 )
@@ -109,11 +108,11 @@ def barred_point(words: PageWording, word: str, duel: Duel) -> Point:
     title = msg("Cannot tell yet whether “{answer}” helps.", answer=answer)
     if edge is None or duel.share is None:
         return Point(msg("Too few games were finished."), title=title)
-    if edge.high < 0:
+    if duel.verdict == "worse":
         title = msg("“{answer}” helps a player to win.", answer=answer)
-    elif edge.low > 0:
+    elif duel.verdict == "better":
         title = msg("A player does better without “{answer}”.", answer=answer)
-    elif max(-edge.low, edge.high) <= NOTICEABLE_SHARE:
+    elif duel.verdict == "no_effect":
         title = msg("“{answer}” makes little or no difference.", answer=answer)
     text = msg(
         "A bot that may not choose it wins {share} of games. That is {edge} compared with a "
@@ -124,4 +123,10 @@ def barred_point(words: PageWording, word: str, duel: Duel) -> Point:
     basis = words.listed(
         [words.players(duel.players), words.basis(duel.share.games, [duel.others])]
     )
-    return Point(text, msg("{sentence}.", sentence=basis), title=title)
+    fine = [msg("{sentence}.", sentence=basis)]
+    if duel.payoff:
+        gain = words.inline(duel.payoff, as_share=False, signed=True)
+        fine.append(msg("Bots play for the payoff, and its payoff changes by {gain}.", gain=gain))
+    if duel.confirmation:
+        fine.append(common.confirmed(duel.verdict in ("better", "worse")))
+    return Point(text, common.sentences(*fine), title=title)

@@ -105,11 +105,11 @@ class PageWording:
             return f"{cell}\n{self.games(figure.games)}"
         return cell
 
-    def even(self, share: float, players: int) -> str:
+    def even(self, share: float, sides: int) -> str:
         text = f"{share:.0%}"
         return (
             text
-            if text == f"{1 / players:.0%}"
+            if text == f"{1 / sides:.0%}"
             else self(msg("{share}, since some games have no winner", share=text))
         )
 
@@ -125,9 +125,13 @@ class PageWording:
             return self(msg("mixed bots"))
         if bots[0] == "random":
             return self(msg("random play"))
-        if _SKILLED.fullmatch(bots[0]):
+        if self.is_skilled(bots[0]):
             return self(msg("skilled bots"))
         return self(msg("“{name}” bots", name=bot_label(bots[0], self.game)))
+
+    @staticmethod
+    def is_skilled(bot: str) -> bool:
+        return bool(_SKILLED.fullmatch(bot))
 
     def bot(self, name: str) -> str:
         """One bot, in words that tell it from the other skilled ones."""
@@ -178,13 +182,17 @@ class PageWording:
             return self(msg("Ending “{subject}”", subject=self.word(subject)))
         if kind == "seat":
             return self(msg("Seat {subject} wins", subject=subject))
+        if kind == "team":
+            return self(msg("Team {subject} wins", subject=subject))
         if kind == "payoff":
             return self(msg("Seat {subject}'s payoff", subject=subject))
         return self(_MEASURE_LABELS[kind])
 
-    def side(self, measure: str) -> str:
-        """Whose wins the measure counts, for the start of a sentence."""
-        return self(msg("Seat {seat}", seat=measure.partition(".")[2]))
+    def side(self, seats: str) -> str:
+        """A seat such as `A`, or a team such as `A+C`, for the start of a sentence."""
+        if "+" in seats:
+            return self(msg("Team {seats}", seats=seats))
+        return self(msg("Seat {seat}", seat=seats))
 
     def axis(self, kind: str) -> str:
         """The label of a chart's axis, for the measures `seat`, `ending` or `length`."""
