@@ -28,6 +28,8 @@ __all__ = ["Run", "Series", "stoppable"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Summing = tuple[str, Callable[[], Callable[[Game], bytes]]]
+"""A key in the store, and what makes the picklable work for it, only if that is still to do."""
 
 _ROUNDS = (1 / 16, 1 / 3, 2 / 3, 1)
 """All series advance together, so that a run stopped early has something of each."""
@@ -117,6 +119,22 @@ class Run:
         """Plays with that share of the progress bar. For later calls, 0 to 1 is the rest."""
         self.play(wanted, stop=share)
         self._used += (1 - self._used) * share
+
+    def compute(
+        self, game: Game, wanted: Sequence[Summing], start: float, stop: float
+    ) -> list[bytes | None]:
+        """For games of which only sums are kept: each task's result, from the store or a worker.
+
+        A task that a stopped run never did gives None.
+        """
+        missing = [(key, make) for key, make in wanted if not self._store.count(key)]
+        tasks = ((key, game, make()) for key, make in ([] if self.is_stopped else missing))
+        with self.until_stopped():
+            for done, (key, (sums, _, _)) in enumerate(self._tasks.in_order(tasks), 1):
+                self._store.add(key, Packed(0, 1, sums))
+                share = start + (stop - start) * done / len(missing)
+                self.progress(self._used + (1 - self._used) * share)
+        return [self._store.sums(key) for key, _ in wanted]
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:

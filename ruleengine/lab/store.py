@@ -116,6 +116,12 @@ class RunStore:
                 msg("cannot save the run: {reason}", reason=reason_of(failure))
             ) from None
 
+    def sums(self, key: str) -> bytes | None:
+        """What was added under that key in place of games, if anything."""
+        query = "SELECT games FROM batches WHERE series = ?"
+        row = self._database.execute(query, (key,)).fetchone()
+        return bytes(row[0]) if row else None
+
     def games(self, series: str, numbers: range) -> Iterator[GameResult]:
         """The series' games with these numbers, or as many as there are."""
         query = """SELECT start, games FROM batches

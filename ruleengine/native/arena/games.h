@@ -9,7 +9,7 @@ typedef struct {
 
 typedef struct {
   uint64_t seed;
-  int64_t first;
+  const int64_t *numbers;
   int32_t count, rotate, limit, is_tracked;
   const int32_t *options;
   const Player *players; /* By seat, in game 0. */
@@ -102,7 +102,7 @@ EXPORT int play_series(State *s, const Series *series, Outcome *outcomes) {
     if (stopped_by == INTERRUPTED || stopped_by == OUT_OF_ROOM) count = done;
   }
   for (; done < count && !(traces && traces->name_count > MOST_NAMES / 2); done++) {
-    play_game(s, series, series->first + done);
+    play_game(s, series, series->numbers[done]);
     if (traces && !end_trace(s, done)) break;
     outcomes[done] = s->outcome;
   }

@@ -34,6 +34,8 @@ class Lineup(NamedTuple):
     rotate: bool = False
     is_traced: bool = False
     limit: int = NO_LIMIT
+    options: Sequence[int] = ()
+    """Values for the options, in place of the program's own."""
 
 
 class _TracesStruct(Structure):
@@ -46,7 +48,7 @@ class _TracesStruct(Structure):
 class _SeriesStruct(Structure):
     _fields_ = (
         ("seed", c_uint64),
-        ("first", c_int64),
+        ("numbers", POINTER(c_int64)),
         *((name, c_int32) for name in ("count", "rotate", "limit", "is_tracked")),
         ("options", POINTER(c_int32)),
         ("players", POINTER(PlayerStruct)),
@@ -85,18 +87,20 @@ class Traces:
 class Batch:
     """The games that one call played: the first of `numbers`, and perhaps not all of them."""
 
-    def __init__(self, native: NativeGame, lineup: Lineup, numbers: range, room: int) -> None:
+    def __init__(
+        self, native: NativeGame, lineup: Lineup, numbers: Sequence[int], room: int
+    ) -> None:
         self.native, width = native, native.outcome_words
         self.traces = Traces(len(lineup.players), len(numbers), room) if lineup.is_traced else None
         seated = [player.seated(native) for player in lineup.players]
         series = _SeriesStruct(
             lineup.seed & chance.MASK,
-            numbers.start,
+            (c_int64 * len(numbers)).from_buffer(array("q", numbers)),
             len(numbers),
             lineup.rotate,
             min(lineup.limit, NO_LIMIT),
             any(player.needs_knowledge for player in lineup.players),
-            native.options,
+            type(native.options)(*lineup.options) if lineup.options else native.options,
             (PlayerStruct * len(seated))(*seated),
             self.traces and pointer_to(self.traces.struct),
         )
@@ -129,7 +133,7 @@ class Batch:
         return zip(*(self._rows[at::width] for at in range(start, start + count)), strict=True)
 
 
-def batches(native: NativeGame, lineup: Lineup, numbers: range) -> Iterator[Batch]:
+def batches(native: NativeGame, lineup: Lineup, numbers: Sequence[int]) -> Iterator[Batch]:
     """Plays the numbered games in order. A game that lacks room is played in a larger build."""
     room = _TALLY_ENTRIES_PER_GAME
     while numbers:
