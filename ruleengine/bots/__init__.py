@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ruleengine.bots.barring import Barred, warn_of_idle_bars
 from ruleengine.bots.greedy import GreedyBot
 from ruleengine.bots.labels import bot_label
 from ruleengine.bots.levels import LEVELS, Careless, hard_iterations, level_of
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
 from ruleengine.bots.seat import Bot, Seat, bot_stream
-from ruleengine.bots.strategy import Barred, StrategyBot
+from ruleengine.bots.strategy import StrategyBot
 from ruleengine.bots.trained import TrainedBot
 from ruleengine.bots.training import training_of
 from ruleengine.diagnostics import UsageError, suggestion
@@ -104,4 +105,6 @@ def seat_bots(listed: str, game: Game) -> list[str]:
                 count=len(names),
             )
         )
+    for name in names:
+        warn_of_idle_bars(name, game)
     return names * game.players if len(names) == 1 else names

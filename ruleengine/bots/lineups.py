@@ -3,21 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ruleengine.bots import RandomBot, make_bot
+from ruleengine.bots.barring import Barred
 from ruleengine.bots.seat import Bot
+from ruleengine.bots.strategy import StrategyBot
 from ruleengine.engine import Game
-from ruleengine.native.arena.players import Player
+from ruleengine.native.arena.players import Never, Player
+from ruleengine.program.ir.model import Preference
 
 
 def native_players(names: Sequence[str], game: Game, engine: str) -> list[Player] | None:
     """One for each name, or None if any of these bots has to think in Python."""
-    players = {name: _player(make_bot(name, game, engine)) for name in dict.fromkeys(names)}
+    players = {name: _player(make_bot(name, game, engine), game) for name in dict.fromkeys(names)}
     found = [player for name in names if (player := players[name])]
     return found if len(found) == len(names) else None
 
 
-def _player(bot: Bot) -> Player | None:
+def _player(bot: Bot, game: Game) -> Player | None:
+    narrowings: list[Never | Preference] = []
+    while isinstance(bot, Barred | StrategyBot):
+        if isinstance(bot, Barred):
+            narrowings.append(Never(bot.bar.word, bot.bar.value_as))
+        elif bot.reads_secrets(game):
+            return None
+        else:
+            narrowings += bot.strategy.preferences
+        bot = bot.then
+    chooser = _chooser(bot)
+    return chooser and replace(chooser, narrowings=tuple(narrowings))
+
+
+def _chooser(bot: Bot) -> Player | None:
     if isinstance(bot, RandomBot):
         return Player()
     return None

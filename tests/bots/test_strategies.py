@@ -7,7 +7,7 @@ import pytest
 from helpers import diagnostics, game
 
 import ruleengine
-from ruleengine.bots import Seat, make_bot
+from ruleengine.bots import Seat, make_bot, seat_bots
 from ruleengine.cli import main
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine.lowlevel import operations
@@ -55,6 +55,83 @@ def test_preferences_narrow_in_order(plan, expected):
 def test_never_bars_an_id_but_leaves_an_only_answer():
     assert picks("[prefer: buy]", "never:ant+plan+never:bee") == {"buy cat"}
     assert picks("[prefer: wait]", "plan+never:wait") == {"wait"}
+
+
+ERRAND = """
+    pieces:
+      pawn: {per: player, rows: [{id: big, name: Big, size: 3}, {id: small, name: Small, size: 1}]}
+      card: {rows: [{id: ace}, {id: two}]}
+    zones: {player.home: pawn, pile: card}
+    play:
+      - let b = first(b for b in players.first.home if b == big)
+      - let theirs = first(b for b in players.last.home if b == big)
+      - QUESTION
+    strategies: {plan: PLAN}
+"""
+SEND = '{ask: players.first, prompt: "Send {b.name}?", choose: {n: 1..3}, optional: stay}'
+
+
+def errand(question, bot, plan="[]"):
+    rules = game(ERRAND.replace("QUESTION", question).replace(" {plan: PLAN}", plan_of(plan)))
+    return {make_bot(bot, rules).choose(Seat(rules.start(seed), 0)).key for seed in range(30)}
+
+
+def plan_of(plan):
+    return " {}" if plan == "[]" else f" {{plan: {plan}}}"
+
+
+@pytest.mark.parametrize(
+    ("question", "word", "expected"),
+    [
+        (SEND, "big", {"stay"}),
+        (SEND, "small", {"1", "2", "3", "stay"}),
+        (SEND.replace("b.name", "b"), "big", {"stay"}),
+        (SEND.replace("b.name", "theirs"), "big", {"1", "2", "3", "stay"}),
+        (SEND.replace("b.name", "b.size"), "big", {"1", "2", "3", "stay"}),
+        (SEND.replace(", optional: stay", ""), "big", {"1", "2", "3"}),
+        ('let sure = agrees(players.first, "Use {b}?")', "big", {"no"}),
+        ('{ask: players.first, prompt: "Take {pile.top}?"}', "two", {"no"}),
+        (
+            '{ask: players.first, prompt: "{b}?", answers: {use: shuffle(pile), keep: nothing}}',
+            "big",
+            {"keep"},
+        ),
+        (
+            '{ask: players.first, prompt: "On {pile.top}?", choose: {card: pile}, optional: true}',
+            "two",
+            {"ace", "pass"},
+        ),
+    ],
+)
+def test_never_declines_a_question_that_is_about_the_piece(question, word, expected):
+    assert errand(question, f"never:{word}") == expected
+
+
+@pytest.mark.parametrize(
+    ("plan", "expected"),
+    [
+        ("[avoid: b == big]", {"stay"}),
+        ("[prefer: pawn == big]", {"1", "2", "3"}),
+        ("[{prefer: stay, if: b.size > 2}]", {"stay"}),
+        ("[prefer: n == b.size]", {"3"}),
+    ],
+)
+def test_a_strategy_names_what_the_prompt_shows(plan, expected):
+    assert errand(SEND, "plan", plan) == expected
+
+
+def test_a_strategy_cannot_name_what_the_prompt_keeps_back():
+    with pytest.raises(ruleengine.DefinitionError, match="names no answer"):
+        errand(SEND.replace("b.name", "b.size"), "plan", "[avoid: b == big]")
+
+
+def test_a_never_that_can_bar_nothing_is_told(caplog):
+    rules = game(SHOP.replace("PLAN", "[prefer: wait]"))
+    seat_bots("never:ant+never:wait", rules)
+    assert not caplog.messages
+    seat_bots("never:heads,random+never:71", rules)
+    told = [re.search("`(.*?)` bars nothing", line)[1] for line in caplog.messages]
+    assert told == ["never:heads", "never:71"]
 
 
 def test_a_strategy_that_reads_a_secret_only_guesses():

@@ -87,3 +87,63 @@ def test_a_game_or_its_trace_that_outgrows_its_room_gets_more(monkeypatch):
     )
     played, replayed = agreed(game, range(12))
     assert not replayed and max(each.outcome.scores[0] for each in played) > 300
+
+
+MARKET = """
+    pieces:
+      card: {rows: [{id: ant, cost: 1}, {id: bee, cost: 5, copies: 2}, {id: cat, cost: 7}]}
+      pawn: {per: player, rows: [{id: big, name: Big}, {id: small, name: Small}]}
+    zones:
+      deck: {holds: card, seen_by: nobody}
+      shop: card
+      player.hand: {holds: card, seen_by: owner}
+      player.home: pawn
+    state: {player.gold: 0}
+    play:
+      - shuffle(deck)
+      - {ask: players.first, prompt: "Keep {deck.top}?", then: "move(deck.top, players.first.hand)"}
+      - move(deck.top, shop); move(deck.top, shop)
+      - together: p in players
+        do:
+          for: b in p.home
+          do:
+            {ask: p, prompt: "Send {b.name}?", choose: {n: 1..3}, optional: stay, then: p.gold += n}
+      - for: p in players
+        do:
+          ask: p
+          answers:
+            buy: {choose: {card: shop}, do: "move(card, p.hand); p.gold += card.cost"}
+            draw: {choose: {blind: deck}, do: "move(blind, p.hand); p.gold += blind.cost"}
+            wait: nothing
+    score: p.gold
+    strategies:
+      open:
+        - avoid: b == small
+        - most: n
+        - {prefer: wait, if: "any(c == cat for c in me.hand)"}
+        - fewest: card.cost
+      peeking: [{prefer: wait, if: deck.top == ant}]
+      groping: [most: blind.cost]
+"""
+
+
+@pytest.fixture(scope="module")
+def market():
+    return helpers.game(MARKET)
+
+
+@pytest.mark.parametrize(
+    "bots",
+    [
+        ("never:big+never:cat", "never:2+never:wait+never:bee"),
+        ("open", "never:3+open"),
+        ("never:stay+never:big", "random"),
+    ],
+)
+def test_strategies_and_bars_narrow_alike(market, bots):
+    assert not agreed(market, range(3, 40), bots, rotate=True)[1]
+
+
+@pytest.mark.parametrize("bot", ["peeking", "groping"])
+def test_a_strategy_that_has_to_guess_is_left_to_the_interpreter(market, bot):
+    assert agreed(market, range(6), (bot,))[1] == list(range(6))

@@ -14,6 +14,7 @@ from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.operations import together
 from ruleengine.engine.operations.copies import first_copies
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.program.analysis.prompts import subjects_of
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.expressions import MakeList
 from ruleengine.program.limits import WORK_PER_TURN
@@ -37,6 +38,10 @@ class Question:
     def prompt(self) -> list[Closure]:
         parts = self.step.prompt.arguments if self.step.prompt else ()
         return [function_of(self._context, part) for part in parts]
+
+    @cached_property
+    def subjects(self) -> list[Closure]:
+        return [function_of(self._context, value) for _, value in subjects_of(self.step)]
 
     @cached_property
     def offer(self) -> Callable[..., list[Answer]]:

@@ -16,7 +16,7 @@ from ruleengine.syntax.expressions import Span, Syntax
 def _inline_question(
     body: Body, at: Span, who: ex.Expr, branches: list[ins.Branch], prompt: Syntax | None
 ) -> None:
-    phrase = texts.quoted_phrase(body, prompt) if prompt else None
+    phrase = texts.quoted_prompt(body, prompt) if prompt else None
     name = questions.question_id(body, at.place, branches)
     body.emit(ins.Ask(body.action(at.place), name, who, tuple(branches), phrase))
 
@@ -37,7 +37,7 @@ def _choose(usage: str, optional: bool) -> None:
         field = _unnamed_field(body, source, items.at)
         branches = [ins.Branch(body.action(place), "", body.label(), fields=(field,))]
         if optional:
-            branches.append(ins.Branch(body.action(place), "pass", body.label()))
+            branches.append(ins.Branch(body.action(place), "pass", body.label(), declines=True))
             body.locals[field.slot] = field.type.maybe
         _inline_question(body, at, player, branches, prompt)
         if optional:
@@ -75,7 +75,8 @@ def _choose_some(
     field = _unnamed_field(body, Typed(left, source.type), items.at)
     again, done, picked = body.label(), body.label(), body.read(field.slot)
     pick = ins.Branch(body.action(place), "", body.label(), fields=(field,))
-    stop = ins.Branch(body.action(place), "done", done, ex.Compare(">=", ex.Length(chosen), low))
+    has_enough = ex.Compare(">=", ex.Length(chosen), low)
+    stop = ins.Branch(body.action(place), "done", done, has_enough, declines=True)
     has_room = ex.Compare("<", ex.Length(chosen), high)
     has_more = ex.Compare(">", ex.Length(left), ex.Const(0))
     body.code += [
@@ -105,7 +106,7 @@ def _agrees(body: Body, at: Span, who: Syntax, prompt: Syntax | None = None) -> 
     answer = body.store(Typed(ex.TRUE, BOOL), place)
     yes, no = (
         ins.Branch(body.action(place), "yes", body.label()),
-        ins.Branch(body.action(place), "no", body.label()),
+        ins.Branch(body.action(place), "no", body.label(), declines=True),
     )
     _inline_question(body, at, player, [yes, no], prompt)
     body.code += [no.target, ins.SetLocal(body.origin(place), answer.slot, ex.FALSE), yes.target]

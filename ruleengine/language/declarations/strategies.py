@@ -11,10 +11,11 @@ from ruleengine.i18n import joined, msg, problem
 from ruleengine.language.lowering import functions
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.reading import check_name, read_expression
+from ruleengine.program.analysis.prompts import subjects_of
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Preference, Strategy
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.program.ir.model import Preference, PreferenceTest, Strategy
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax.visitor import children
 
@@ -61,30 +62,40 @@ def _preference(context: Context, node: Mapping, asks: dict[str, ins.Ask]) -> Pr
                 problem("unknown-question", "no question or phase `{name}` asks", name=name),
                 suggestion(name, known),
             )
-    branches = [(ask.id, *entry) for ask in asks.values() for entry in enumerate(ask.branches)]
+    branches = [(ask, *entry) for ask in asks.values() for entry in enumerate(ask.branches)]
     answers = {branch.name for _, _, branch in branches}
     is_answer = kind in ("prefer", "avoid") and written.text in answers
     value = None if is_answer else read_expression(written)
     test = read_expression(guard) if guard else None
     named = {name for part in (value, test) if part for name in _free_names(part)}
     picks = {field.name for _, _, branch in branches for field in branch.fields}
-    needed = picks & named
+    if is_answer:
+        branches = [entry for entry in branches if entry[2].name == written.text]
+    # A name that one of these answers chooses means that choice, and never what a prompt shows.
+    chosen = {field.name for _, _, branch in branches for field in branch.fields}
+    shown = {key: _shown(context, ask, chosen) for key, ask in asks.items()}
+    nameable = picks.union(*shown.values())
+    needed = nameable & named
     if not is_answer and not needed:
         hint = suggestion(
             min(_free_names(value) if value else (), default=written.text),
-            sorted((answers | picks) - {""}),
+            sorted((answers | nameable) - {""}),
         )
         raise error(
             written.place,
             problem("unknown-answer", "this names no answer, and nothing that a question chooses"),
             hint,
         )
-    tests: dict[str, dict[int, int]] = {}
-    for question, number, branch in branches:
-        is_named = not is_answer or branch.name == written.text
-        if is_named and needed <= {field.name for field in branch.fields}:
-            routine = _test(context, kind, value, test, branch)
-            tests.setdefault(question, {})[number] = routine
+    tests: dict[str, dict[int, PreferenceTest]] = {}
+    for ask, number, branch in branches:
+        # To prefer or avoid what a prompt shows is to speak of the answers that use it.
+        subjects = shown[ask.id] if is_answer or not branch.declines else {}
+        if needed <= {field.name for field in branch.fields}.union(subjects):
+            read = {name: subjects[name] for name in sorted(needed & subjects.keys())}
+            routine = _test(context, kind, value, test, branch, read)
+            fields = enumerate(branch.fields)
+            pieces = tuple(n for n, f in fields if f.type.base == "piece" and f.name in needed)
+            tests.setdefault(ask.id, {})[number] = PreferenceTest(routine, tuple(read), pieces)
     if not tests:
         raise error(
             written.place,
@@ -95,14 +106,27 @@ def _preference(context: Context, node: Mapping, asks: dict[str, ins.Ask]) -> Pr
     return Preference(kind, tests)
 
 
+def _shown(context: Context, ask: ins.Ask, taken: set[str]) -> dict[str, Type]:
+    """The names that the question's prompt gives to a strategy, but for any that mean more."""
+    symbols = context.symbols
+    return {
+        name: subject.type
+        for subject, _ in subjects_of(ask)
+        for name in subject.names
+        if not (name in taken or name == "me" or name in symbols.words)
+        and not (symbols.is_global(name) or name in symbols.functions)
+    }
+
+
 def _test(
     context: Context,
     kind: str,
     written: sx.Syntax | None,
     guard: sx.Syntax | None,
     branch: ins.Branch,
+    subjects: dict[str, Type],
 ) -> int:
-    """A pure routine of the player and the answer's fields. It is none if the `if` fails."""
+    """The routine of a `PreferenceTest`. It gives none if the `if` fails."""
     place = part.at.scalar.place if (part := written or guard) else branch.place
 
     def build(body: Body) -> None:
@@ -116,10 +140,10 @@ def _test(
             body.returns = body.returns.maybe
         body.emit(ins.Return(body.origin(place), value))
 
-    function = Generated(
-        "strategy", place, ("me", *(f.name for f in branch.fields)), build=build, kind="strategy"
-    )
-    return functions.rule(context, function, PLAYER, *(field.type for field in branch.fields))
+    names = ("me", *(field.name for field in branch.fields), *subjects)
+    types = (PLAYER, *(field.type for field in branch.fields), *subjects.values())
+    function = Generated("strategy", place, names, build=build, kind="strategy")
+    return functions.rule(context, function, *types)
 
 
 def _free_names(node: sx.SyntaxNode) -> set[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
@@ -42,7 +44,7 @@ def react(body: Body, step: st.React) -> None:
 def _question(
     body: Body, step: st.Question, place: Place, player: ex.Expr, on_answer: ins.Instruction | None
 ) -> None:
-    prompt = texts.phrase(body, step.prompt) if step.prompt else None
+    prompt = texts.prompt(body, step.prompt) if step.prompt else None
     decline, done = step.decline, body.label()
     if decline is not None:
         check_name(decline, step.place_of("optional"))
@@ -55,7 +57,10 @@ def _question(
                 if say := answer.say:
                     audience = ex.MakeList((player,)) if step.secret else None
                     body.emit(ins.Say(body.action(say.place), texts.phrase(body, say), audience))
+                start = len(body.code)
                 body.steps(answer.body)
+                if decline is None and _turns_down(answer, body.code[start:]):
+                    branches[-1] = replace(branches[-1], declines=True)
                 body.emit(ins.Jump(body.origin(answer.name.place), done))
         fields = () if step.has_named_answers else branches[0].fields
         if decline is not None:
@@ -68,7 +73,7 @@ def _question(
                         name=decline,
                     ),
                 )
-            branches.append(ins.Branch(body.action(place), decline, body.label()))
+            branches.append(ins.Branch(body.action(place), decline, body.label(), declines=True))
             body.mark(branches[-1].target)
             for chosen in fields:
                 body.emit(
@@ -92,6 +97,13 @@ def _question(
     for chosen in fields:
         body.locals[chosen.slot] = chosen.type.maybe if decline else chosen.type
         body.scopes[-1][chosen.name] = typed(body.read(chosen.slot))
+
+
+def _turns_down(answer: st.Answer, code: Sequence[object]) -> bool:
+    """For a question that is not `optional`: the answer is `no`, or does nothing but narrate."""
+    does_nothing = all(isinstance(step, ins.Say) for step in code)
+    name = answer.name.text
+    return not answer.choices and (name in ("no", "pass") or (does_nothing and name != "yes"))
 
 
 def question_id(body: Body, place: Place, branches: list[ins.Branch]) -> str:

@@ -11,6 +11,7 @@ from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import coerce
+from ruleengine.language.lowering.subjects import subjects
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.texts import Phrase, Text
@@ -77,6 +78,14 @@ def phrase(body: Body, node: Node) -> Phrase:
     return _phrase(body, versions(body.context, node))
 
 
+def prompt(body: Body, node: Node) -> Phrase:
+    return _phrase(body, versions(body.context, node), is_prompt=True)
+
+
+def quoted_prompt(body: Body, node: sx.Syntax) -> Phrase:
+    return _phrase(body, _translated(body.context, _inside_quotes(node)), is_prompt=True)
+
+
 def split(span: sx.Span) -> Iterator[str | sx.Span]:
     """The text's plain stretches, and the spans inside its braces."""
     text, position = span.text, 0
@@ -98,7 +107,7 @@ def split(span: sx.Span) -> Iterator[str | sx.Span]:
     yield text[position:]
 
 
-def _phrase(body: Body, spans: dict[str, sx.Span]) -> Phrase:
+def _phrase(body: Body, spans: dict[str, sx.Span], is_prompt: bool = False) -> Phrase:
     arguments: dict[str, Typed] = {}
     found: dict[str, tuple[str | int, ...]] = {}
 
@@ -121,7 +130,8 @@ def _phrase(body: Body, spans: dict[str, sx.Span]) -> Phrase:
                 parts += [" ", argument(part.text, _noun(body, value, nouns, part))]
         found[tag] = tuple(part for part in parts if part != "")
     values = arguments.values()
-    return Phrase(Text(found), tuple(v.expr for v in values), tuple(v.type for v in values))
+    shown = subjects(body, arguments) if is_prompt else ()
+    return Phrase(Text(found), tuple(v.expr for v in values), tuple(v.type for v in values), shown)
 
 
 def check_nouns(nouns: list[str], at: sx.Span) -> None:

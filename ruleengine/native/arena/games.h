@@ -3,7 +3,8 @@ enum { CUT_OFF = INTERRUPTED + 1 };
 enum { RANDOM_PLAYER, POLICY_PLAYER, SEARCH_PLAYER };
 
 typedef struct {
-  int32_t kind;
+  int32_t kind, narrowing_count;
+  const Narrowing *narrowings;
   const void *policy;
 } Player;
 
@@ -21,6 +22,7 @@ static struct {
   const State *game; /* Not one that a bot imagines. */
   const Player *seats[PLAYERS];
   int is_cut_off;
+  Shortlist left;    /* The answers that the bot at hand may pick from, if it has narrowings. */
 } referee;
 
 static inline uint64_t decision_bits(State *s, int32_t seat) {
@@ -30,12 +32,15 @@ static inline uint64_t decision_bits(State *s, int32_t seat) {
 /* The seat's answer, or -1 if the game is to wait for `search_for_answer`. */
 static int32_t pick_answer(State *s, const Question *question) {
   const Player *player = referee.seats[question->seat];
+  if (player->narrowing_count)
+    narrow_answers(s, question, player->narrowings, player->narrowing_count, &referee.left);
   if (player->kind == SEARCH_PLAYER) return -1;
   uint64_t bits = decision_bits(s, question->seat);
-  return below(bits, question->count);
+  return player->narrowing_count ? pick_from_shortlist(&referee.left, bits) : below(bits, question->count);
 }
 
-/* The answer of the seat `s->asked`, whose game is waiting at the question. */
+/* The answer of the seat `s->asked`, whose game is waiting at the question. If the player has
+   narrowings, it must be one of `referee.left`. */
 static int32_t search_for_answer(State *s, const Player *player) {
   fault();
 }
@@ -74,7 +79,9 @@ static void play_game(State *s, const Series *series, int64_t number) {
     referee.seats[(seat + turn) % PLAYERS] = series->players + seat;
   referee.is_cut_off = 0;
   stop_refereeing();
-  set_up(s, series->options, seed, 0);
+  if (series->is_tracked) set_up_tracked(s, series->options, seed);
+  else set_up(s, series->options, seed, 0);
+  s->plays_on = 0;
   on_question = referee_question;
   on_together = referee_together;
   if (series->traces) {

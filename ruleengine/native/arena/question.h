@@ -5,6 +5,7 @@ typedef struct {
   int32_t is_asked;      /* False if its one answer is taken without asking. */
   const List *offers;    /* For each branch, its answers. Each has one value for each field. */
   const int32_t *topics; /* The values of `prompts.topics`. */
+  const int32_t *subjects; /* Those of `prompts.subjects_of`. */
 } Question;
 
 /* Called at each question, before `choose`. It answers by setting `s->given`. If it does not, the

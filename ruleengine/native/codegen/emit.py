@@ -9,6 +9,7 @@ from itertools import accumulate
 from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge
+from ruleengine.native.codegen.preferences import preference_function
 from ruleengine.native.codegen.routines import PureFunction, StepsFunction
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import initializer
@@ -33,7 +34,7 @@ _ARENA_AFTER_RULES = (
     "learning/policy.h",
     "learning/self_play.h",
 )
-_WHOLE_GAMES = ("arena/answers.h", "arena/trace.h", "arena/games.h")
+_WHOLE_GAMES = ("arena/narrowing.h", "arena/trace.h", "arena/games.h")
 
 
 def emit(unit: TranslationUnit) -> str:
@@ -41,6 +42,7 @@ def emit(unit: TranslationUnit) -> str:
     program = unit.program
     entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
     lead = unit.function(program.lead, True) if unit.arena and program.lead is not None else None
+    preferences = preference_function(unit) if unit.arena else []
     # Writing one function adds those that it calls to the list.
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
     sizes = _sizes(unit)
@@ -66,13 +68,19 @@ def emit(unit: TranslationUnit) -> str:
             *([f"#define LEAD {lead}"] if lead else []),
             *map(_header, ("entry.h", "search.h")),
             *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
-            *(_whole_games(unit) if unit.arena else ()),
+            *(_whole_games(unit, preferences) if unit.arena else ()),
         ]
     )
 
 
-def _whole_games(unit: TranslationUnit) -> list[str]:
-    return [_header("arena/shapes.h"), *unit.shapes.definitions(), *map(_header, _WHOLE_GAMES)]
+def _whole_games(unit: TranslationUnit, preferences: list[str]) -> list[str]:
+    return [
+        _header("arena/shapes.h"),
+        *unit.shapes.definitions(),
+        _header("arena/answers.h"),
+        *preferences,
+        *map(_header, _WHOLE_GAMES),
+    ]
 
 
 def _header(name: str) -> str:

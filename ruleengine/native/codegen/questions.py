@@ -7,7 +7,7 @@ from math import prod
 from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.writer import Buffer, Items, number
-from ruleengine.program.analysis.prompts import topics
+from ruleengine.program.analysis.prompts import subjects_of, topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -74,7 +74,8 @@ def _show_to_bots(
         lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers)
         is_asked = f"{total} > 1" + (" || !IN_TOGETHER(s)" if step.even_if_forced else "")
         parts = f"{index}, {seat}, {total}, {is_asked}, (List[]){{{lists}}}, (int32_t[]){{{about}}}"
-        out.line(f"on_question(s, &(Question){{{parts}}});")
+        subjects = ", ".join(expressions.value(value) for _, value in subjects_of(step)) or "0"
+        out.line(f"on_question(s, &(Question){{{parts}, (int32_t[]){{{subjects}}}}});")
 
 
 def _offer(expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:

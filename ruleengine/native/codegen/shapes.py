@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ruleengine.program.analysis.prompts import is_kind_chosen, subjects_of
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import Type
@@ -33,13 +34,21 @@ class Shapes:
         self._asks: list[tuple[int, ...]] = []
         self._branches: list[tuple[int, ...]] = []
         self._fields: list[tuple[int, ...]] = []
+        self._subjects: list[tuple[int, ...]] = []
         self._rows = [(len(table.ids),) for table in tables]
         for ask in questions:
-            first = len(self._branches)
-            self._asks.append((self._number(Label(ask.id)), ask.look, first, len(ask.branches)))
+            subjects = [subject for subject, _ in subjects_of(ask)]
+            parts = len(self._branches), len(self._subjects), len(subjects)
+            self._asks.append((self._number(Label(ask.id)), ask.look, *parts))
+            self._subjects += [
+                (each.type.table, each.type.base == "piece", is_kind_chosen(ask, each))
+                for each in subjects
+            ]
             for branch in ask.branches:
                 label = self._number(Label(ask.id, branch.name)) if branch.name else _NO_LABEL
-                self._branches.append((label, len(self._fields), len(branch.fields)))
+                self._branches.append(
+                    (label, len(self._fields), len(branch.fields), branch.declines)
+                )
                 for field in branch.fields:
                     base, label = field.type.base, _NO_LABEL
                     if base in _NAMED_BASES:
@@ -57,6 +66,7 @@ class Shapes:
             _table("AskShape", "ASK_SHAPES", self._asks),
             _table("BranchShape", "BRANCH_SHAPES", self._branches),
             _table("FieldShape", "FIELD_SHAPES", self._fields),
+            _table("SubjectShape", "SUBJECT_SHAPES", self._subjects),
             _table("KindShape", "KIND_SHAPES", self._rows),
         ]
 

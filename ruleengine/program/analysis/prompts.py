@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.texts import Subject
 
 
 def topics(program: Program, step: ins.Ask) -> list[ex.Expr]:
@@ -29,3 +32,47 @@ def _named_piece(program: Program, value: ex.Expr) -> ex.Expr | None:
     pieces, texts = program.tables[piece.type.table].pieces, program.arrays[value.array]
     own = texts if isinstance(value.index, ex.Face) else [texts[n] for n in pieces]
     return piece if len(set(own)) >= rows else None
+
+
+def shown_value(argument: ex.Expr, is_named: bool) -> ex.Expr | None:
+    """The single value that a prompt's argument shows, if it can vary and cannot fail.
+
+    With `is_named`, that is the piece or the row whose text the argument is.
+    """
+    value = argument
+    if is_named:
+        if not isinstance(value, ex.Lookup):
+            return None
+        value = value.index.piece if isinstance(value.index, ex.Face) else value.index
+    while isinstance(value, ex.Need):
+        value = value.value
+    if is_named and value.type.base not in ("piece", "row"):
+        return None
+    is_usable = ex.is_plain(value) and not value.type.is_list and not isinstance(value, ex.Const)
+    return value if is_usable else None
+
+
+def subjects_of(step: ins.Ask) -> list[tuple[Subject, ex.Expr]]:
+    """Each subject of the prompt with its value, but for any that a pass has folded away."""
+    if step.prompt is None:
+        return []
+    arguments = step.prompt.arguments
+    found = ((s, shown_value(arguments[s.argument], s.is_named)) for s in step.prompt.subjects)
+    return [
+        (subject, value)
+        for subject, value in found
+        if value is not None and (not subject.is_named or value.type.sure == subject.type.sure)
+    ]
+
+
+def subject_indexes(step: ins.Ask, names: Sequence[str]) -> list[int] | None:
+    """Where each of the names is in `subjects_of`, or None if one is not."""
+    shown = list(enumerate(subjects_of(step))) if names else []
+    places = {name: index for index, (subject, _) in shown for name in subject.names}
+    return [places[name] for name in names] if places.keys() >= set(names) else None
+
+
+def is_kind_chosen(step: ins.Ask, subject: Subject) -> bool:
+    """Whether some answer chooses a piece or a row of the subject's own kind."""
+    types = (field.type for branch in step.branches for field in branch.fields)
+    return any(t.base in ("piece", "row") and t.table == subject.type.table for t in types)

@@ -116,6 +116,8 @@ class Secrets:
                 case ex.Length(items) if point.is_precise or isinstance(items, ex.Contents):
                     yield from self._length(point, items)
                     continue
+                case ex.Contents() | ex.Top() | ex.Load() if self._is_own(point, part):
+                    pass
                 case ex.Contents() | ex.Top() | ex.Where() if self._is_hidden(point, part):
                     yield _SECRET
                 case ex.Load() if self._program.variables[part.variable].seen_by != "everyone":
@@ -138,6 +140,20 @@ class Secrets:
                 yield _Node("length", point, items.slot)
             case _:
                 yield from self._sources(point, items)
+
+    def _is_own(self, point: _Point, node: ex.Contents | ex.Top | ex.Load) -> bool:
+        """Whether a strategy reads what only its own player sees, such as `me.hand`."""
+        if self._program.routines[point.routine].kind != "strategy":
+            return False
+        if isinstance(node, ex.Load):
+            address, family = node.address, self._program.variables[node.variable]
+        elif found := family_at(self._program.zones, address := node.zone):
+            family = found
+        else:
+            return False
+        is_own = isinstance(address, ex.Address) and ex.is_local(address.terms[0], 0)
+        is_variable_piece = isinstance(node, ex.Load) and family.type.base == "piece"
+        return is_own and family.owned and family.seen_by == "owner" and not is_variable_piece
 
     def _is_hidden(self, point: _Point, node: ex.Contents | ex.Top | ex.Where) -> bool:
         if node.table not in self._hidden_kinds:

@@ -174,6 +174,8 @@ class Branch(Located, frozen=True):
     where: Expr | None = None
     narrated: bool = False
     """The rules tell of this answer in their own words."""
+    declines: bool = False
+    """It turns the question down."""
 
     def offered(self, index: int) -> Expr:
         """The values of that field. The last field's are filtered by `where` before any merge."""

@@ -118,10 +118,19 @@ class Claim(Struct, frozen=True):
 PreferenceKind = Literal["prefer", "avoid", "most", "fewest"]
 
 
+class PreferenceTest(Struct, frozen=True):
+    routine: int
+    """A pure routine of the player, the answer's fields, and then the `subjects`."""
+    subjects: tuple[str, ...]
+    """What it reads of the question's prompt, by name."""
+    pieces: tuple[int, ...]
+    """The fields that it reads, and that hold a piece."""
+
+
 class Preference(Struct, frozen=True):
     kind: PreferenceKind
-    tests: Mapping[str, Mapping[int, int]]
-    """By question and branch: a pure routine of the player and the answer's fields."""
+    tests: Mapping[str, Mapping[int, PreferenceTest]]
+    """By question and branch."""
 
 
 class Strategy(Struct, frozen=True):

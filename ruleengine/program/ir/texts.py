@@ -23,6 +23,17 @@ class Text(Struct, frozen=True):
         return "".join(map(str, self.parts(lang)))
 
 
+class Subject(Struct, frozen=True):
+    """A value that a prompt shows in full, so the player who is asked knows it."""
+
+    argument: int
+    is_named: bool
+    """That argument is a piece's or a row's name, as in `{b.name}`, and not the value itself."""
+    type: Type
+    names: tuple[str, ...]
+    """What a strategy may call it: its name in the rules, and the kind of a lone piece."""
+
+
 class Phrase(Node, frozen=True):
     """A text with the values that fill it."""
 
@@ -30,3 +41,5 @@ class Phrase(Node, frozen=True):
     text: Text
     arguments: tuple[Expr, ...]
     types: tuple[Type, ...]
+    subjects: tuple[Subject, ...] = ()
+    """Only a prompt has these."""
