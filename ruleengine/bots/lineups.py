@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ruleengine.bots import RandomBot, make_bot
 from ruleengine.bots.barring import Barred
 from ruleengine.bots.seat import Bot
 from ruleengine.bots.strategy import StrategyBot
+from ruleengine.bots.trained import TrainedBot
+from ruleengine.bots.training import policy_for
 from ruleengine.engine import Game
-from ruleengine.native.arena.players import Never, Player
+from ruleengine.native.arena.players import POLICY, Never, Player
+from ruleengine.native.compilers import Unavailable
 from ruleengine.program.ir.model import Preference
 
 
 def native_players(names: Sequence[str], game: Game, engine: str) -> list[Player] | None:
-    """One for each name, or None if any of these bots has to think in Python."""
+    """One for each name, or None if any of these bots has to think in Python.
+
+    A trained bot is trained now, unless it has been.
+    """
     players = {name: _player(make_bot(name, game, engine), game) for name in dict.fromkeys(names)}
     found = [player for name in names if (player := players[name])]
     return found if len(found) == len(names) else None
@@ -31,11 +38,14 @@ def _player(bot: Bot, game: Game) -> Player | None:
         else:
             narrowings += bot.strategy.preferences
         bot = bot.then
-    chooser = _chooser(bot)
+    chooser = _chooser(bot, game)
     return chooser and replace(chooser, narrowings=tuple(narrowings))
 
 
-def _chooser(bot: Bot) -> Player | None:
+def _chooser(bot: Bot, game: Game) -> Player | None:
     if isinstance(bot, RandomBot):
         return Player()
+    if isinstance(bot, TrainedBot) and bot.iterations is None:
+        with suppress(Unavailable):
+            return Player(POLICY, policy=policy_for(game.program, bot.training))
     return None

@@ -18,7 +18,7 @@ from ruleengine.engine.lowlevel import Position
 from ruleengine.lab.batches import Batches, processes
 from ruleengine.native.arena.games import NO_LIMIT, Batch, Lineup, batches
 from ruleengine.native.engines import native_game
-from ruleengine.native.game import Result
+from ruleengine.native.game import Result, building
 from ruleengine.native.playouts import Playouts, Totals
 
 ROTATING = "rotating"
@@ -175,7 +175,8 @@ def arena_batches(
     """Plays the numbered games in the arena build. Yields nothing if they are not for C."""
     if plan.engine == "interpreter" or game.machine.watcher:
         return
-    players = native_players(plan.bots, game, plan.engine)
+    with building():
+        players = native_players(plan.bots, game, plan.engine)
     if players and (native := native_game(game.program, plan.engine, arena=True)):
         lineup = Lineup(players, plan.seed, plan.rotate, is_traced, limit)
         yield from batches(native, lineup, numbers)

@@ -41,7 +41,7 @@ class NativeGame:
     """What this process has spent so far on writing, compiling and loading C."""
 
     def __init__(self, program: Program, room: int = 1, arena: bool = False) -> None:
-        with _building():
+        with building():
             self.program, self.unit = program, TranslationUnit(program, room, arena)
             self._c = cache.load(emit(self.unit))
         self.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
@@ -51,7 +51,7 @@ class NativeGame:
 
     @classmethod
     def if_cached(cls, program: Program, arena: bool = False) -> NativeGame | None:
-        with _building():
+        with building():
             is_cached = cache.holds(emit(TranslationUnit(program, arena=arena)))
         return cls(program, arena=arena) if is_cached else None
 
@@ -107,9 +107,10 @@ def pointer(state: bytearray) -> ctypes.Array[ctypes.c_char]:
 
 
 @contextmanager
-def _building() -> Iterator[None]:
-    started = time.perf_counter()
+def building() -> Iterator[None]:
+    """Counts the time in the block as `seconds_building`. Blocks may be nested."""
+    started = time.perf_counter() - NativeGame.seconds_building
     try:
         yield
     finally:
-        NativeGame.seconds_building += time.perf_counter() - started
+        NativeGame.seconds_building = time.perf_counter() - started

@@ -48,13 +48,18 @@ class Playouts:
 
     def totals(self) -> Totals:
         """Of the finished games."""
-        program, players = self.native.program, self.native.program.players
-        measures = players + len(program.metrics)
-        sizes = (1, max(1, len(program.endings)), players * players, measures, measures, measures)
-        words = (c_int64 * sum(sizes))()
-        self.native.call("add_up", self._rows, len(self._numbers), words)
-        rest = iter(words[:])
-        (answers,), endings, wins, sums, highs, lows = (list(islice(rest, n)) for n in sizes)
-        by_seat = [wins[at : at + players] for at in range(0, len(wins), players)]
-        squares = [(high << 32) + low for high, low in zip(highs, lows, strict=True)]
-        return Totals(answers, endings, by_seat, sums, squares)
+        return totals_from(self.native, "add_up", self._rows, len(self._numbers))
+
+
+def totals_from(native: NativeGame, function: str, *arguments: object) -> Totals:
+    """Calls a C function whose last parameter is the `Totals` that it adds to."""
+    program, players = native.program, native.program.players
+    measures = players + len(program.metrics)
+    sizes = (1, max(1, len(program.endings)), players * players, measures, measures, measures)
+    words = (c_int64 * sum(sizes))()
+    native.call(function, *arguments, words)
+    rest = iter(words[:])
+    (answers,), endings, wins, sums, highs, lows = (list(islice(rest, n)) for n in sizes)
+    by_seat = [wins[at : at + players] for at in range(0, len(wins), players)]
+    squares = [(high << 32) + low for high, low in zip(highs, lows, strict=True)]
+    return Totals(answers, endings, by_seat, sums, squares)

@@ -147,3 +147,8 @@ def test_strategies_and_bars_narrow_alike(market, bots):
 @pytest.mark.parametrize("bot", ["peeking", "groping"])
 def test_a_strategy_that_has_to_guess_is_left_to_the_interpreter(market, bot):
     assert agreed(market, range(6), (bot,))[1] == list(range(6))
+
+
+def test_a_trained_bot_plays_alike(market):
+    bots = ("trained@0.02s.1", "never:cat+open+trained@0.02s.1")
+    assert not agreed(market, range(20), bots, rotate=True)[1]

@@ -5,7 +5,7 @@ enum { RANDOM_PLAYER, POLICY_PLAYER, SEARCH_PLAYER };
 typedef struct {
   int32_t kind, narrowing_count;
   const Narrowing *narrowings;
-  const void *policy;
+  const Policy *policy;
 } Player;
 
 typedef struct {
@@ -36,7 +36,9 @@ static int32_t pick_answer(State *s, const Question *question) {
     narrow_answers(s, question, player->narrowings, player->narrowing_count, &referee.left);
   if (player->kind == SEARCH_PLAYER) return -1;
   uint64_t bits = decision_bits(s, question->seat);
-  return player->narrowing_count ? pick_from_shortlist(&referee.left, bits) : below(bits, question->count);
+  const uint8_t *allowed = player->narrowing_count ? referee.left.allowed : 0;
+  if (player->kind == POLICY_PLAYER) return policy_pick(player->policy, s, question, allowed, bits);
+  return allowed ? pick_from_shortlist(&referee.left, bits) : below(bits, question->count);
 }
 
 /* The answer of the seat `s->asked`, whose game is waiting at the question. If the player has
@@ -115,4 +117,9 @@ EXPORT int play_series(State *s, const Series *series, Outcome *outcomes) {
   }
   stop_refereeing();
   return done;
+}
+
+/* As `add_up`, for one game in every `step`. */
+EXPORT void add_up_every(const Outcome *outcomes, int32_t first, int32_t stop, int32_t step, Totals *totals) {
+  for (int32_t game = first; game < stop; game += step) add_up(outcomes + game, 1, totals);
 }

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ruleengine.engine import Outcome
 from ruleengine.engine.lowlevel import chance
 from ruleengine.native.arena.players import Player, PlayerStruct
-from ruleengine.native.game import OUT_OF_ROOM, NativeGame, pointer
+from ruleengine.native.game import OUT_OF_ROOM, NativeGame, building, pointer
+from ruleengine.native.playouts import Totals, totals_from
 
 CUT_OFF = 5
 """Why a game did not finish, besides `FAULTED` and `OUT_OF_ROOM`."""
@@ -92,7 +93,8 @@ class Batch:
     ) -> None:
         self.native, width = native, native.outcome_words
         self.traces = Traces(len(lineup.players), len(numbers), room) if lineup.is_traced else None
-        seated = [player.seated(native) for player in lineup.players]
+        with building():
+            seated = [player.seated(native) for player in lineup.players]
         series = _SeriesStruct(
             lineup.seed & chance.MASK,
             (c_int64 * len(numbers)).from_buffer(array("q", numbers)),
@@ -114,6 +116,11 @@ class Batch:
         """The index of each game that did not finish, and why."""
         endings = self.endings[: len(self.numbers)]
         return [(at, -ending) for at, ending in enumerate(endings) if ending < 0]
+
+    def totals(self, remainder: int, step: int) -> Totals:
+        """Of the finished games whose numbers leave that remainder when divided by `step`."""
+        rows, first = c_void_p(self._rows.buffer_info()[0]), (remainder - self.numbers.start) % step
+        return totals_from(self.native, "add_up_every", rows, first, len(self.numbers), step)
 
     def outcomes(self) -> Iterator[Outcome]:
         """One for each game. That of an unfinished game means nothing."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ruleengine.native.codegen.preferences import all_preferences
 from ruleengine.native.codegen.shapes import Label
 from ruleengine.native.game import NativeGame
+from ruleengine.native.learning.policy import Policy, bound_policy
 from ruleengine.program.ir.model import Preference
 from ruleengine.program.ir.values import NONE, Type
 
@@ -52,15 +53,20 @@ class Player:
 
     kind: int = RANDOM
     narrowings: tuple[Never | Preference, ...] = ()
+    policy: Policy | None = None
 
     @property
     def needs_knowledge(self) -> bool:
         return self.kind != RANDOM
 
     def seated(self, native: NativeGame) -> PlayerStruct:
-        """What the struct points to lasts as long as it and this player do."""
+        """The struct keeps alive all that it points to."""
         steps = [_narrowing(native, each) for each in self.narrowings]
-        return PlayerStruct(self.kind, len(steps), (_NarrowingStruct * len(steps))(*steps))
+        struct = PlayerStruct(self.kind, len(steps), (_NarrowingStruct * len(steps))(*steps))
+        if self.policy is not None:
+            struct.bound = bound_policy(native, self.policy)
+            struct.policy = struct.bound.address
+        return struct
 
 
 def _narrowing(native: NativeGame, step: Never | Preference) -> _NarrowingStruct:
