@@ -45,13 +45,22 @@ class Opponents:
         program = self._game.program
         for need in set(self._needs.values()):
             self._lessons[need] = Lesson(program, need)
-        for seat, need in self._needs.items():
-            self._lessons[need].begun.result()
-            if not self._has_people or (is_seeded and not level_of(self._names[seat], program)):
-                _wait_for(self._lessons[need])
+        wait([lesson.begun for lesson in self._lessons.values()])
         if any(lesson.is_learning for lesson in self._lessons.values()):
-            note(msg("The bots are still learning this game. They get stronger as you play."))
+            are_levels = all(level_of(self._names[seat], program) for seat in self._needs)
+            if self._has_people and (are_levels or not is_seeded):
+                note(msg("The bots are still learning this game. They get stronger as you play."))
+            else:
+                note(msg("The bots learn this game first, so that a seed always repeats it."))
+                self.wait()
         self._tell_failure()
+
+    def wait(self) -> None:
+        """Shows the progress until every training has ended."""
+        lessons = self._lessons.values()
+        with progress_bar(msg_in("progress", "Training"), _STEPS) as progress:
+            while wait([lesson.ended for lesson in lessons], _SECONDS_BETWEEN_LOOKS).not_done:
+                progress(int(min(lesson.share for lesson in lessons) * _STEPS))
 
     def choose(self, state: State, seat: int) -> Action:
         occasion = seat, state.answer_counts[seat]
@@ -79,11 +88,3 @@ class Opponents:
             if lesson.failure and not self._has_told_failure:
                 self._has_told_failure = True
                 note(untrained_notice(lesson.failure))
-
-
-def _wait_for(lesson: Lesson) -> None:
-    if lesson.is_learning:
-        note(msg("The bots learn this game first, so that its seed always gives the same game."))
-        with progress_bar(msg_in("progress", "Training"), _STEPS) as progress:
-            while not wait([lesson.ended], _SECONDS_BETWEEN_LOOKS).done:
-                progress(int(lesson.share * _STEPS))
