@@ -8,12 +8,14 @@ from dataclasses import replace
 
 from ruleengine.bots import RandomBot, make_bot
 from ruleengine.bots.barring import Barred
+from ruleengine.bots.greedy import GreedyBot
+from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.seat import Bot
 from ruleengine.bots.strategy import StrategyBot
 from ruleengine.bots.trained import TrainedBot
 from ruleengine.bots.training import policy_for
 from ruleengine.engine import Game
-from ruleengine.native.arena.players import POLICY, Never, Player
+from ruleengine.native.arena.players import POLICY, SEARCH, Never, Player
 from ruleengine.native.compilers import Unavailable
 from ruleengine.program.ir.model import Preference
 
@@ -45,7 +47,15 @@ def _player(bot: Bot, game: Game) -> Player | None:
 def _chooser(bot: Bot, game: Game) -> Player | None:
     if isinstance(bot, RandomBot):
         return Player()
-    if isinstance(bot, TrainedBot) and bot.iterations is None:
+    if isinstance(bot, GreedyBot):
+        return Player(SEARCH)
+    if isinstance(bot, MctsBot) and bot.iterations:  # Plain `mcts` counts the interpreter's work.
+        return Player(SEARCH, iterations=bot.iterations)
+    if isinstance(bot, TrainedBot):
         with suppress(Unavailable):
-            return Player(POLICY, policy=policy_for(game.program, bot.training))
+            kind, policy = (
+                SEARCH if bot.iterations else POLICY,
+                policy_for(game.program, bot.training),
+            )
+            return Player(kind, policy=policy, iterations=bot.iterations or 0)
     return None

@@ -37,7 +37,7 @@ class TrainedBot:
             build: NativeGame | None = arena_game(program)
             while build is not None:
                 index = bound_policy(build, policy).pick(
-                    state.position, seat.number, allowed, seat.seed
+                    state.position, seat.number, allowed, seat.seed, self.iterations or 0
                 )
                 if index is not None:
                     return legal[index]

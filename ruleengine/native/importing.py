@@ -8,7 +8,6 @@ from itertools import accumulate, chain
 from typing import Any
 
 from ruleengine.engine.lowlevel import InformationSet, Knowledge, Position, operations
-from ruleengine.native.codegen.questions import question_number
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.ir import instructions as ins
 
@@ -40,7 +39,7 @@ class Importer:
         words = [infoset.seat, infoset.is_together, iterations, room, width]
         words += len(infoset.earlier), len(infoset.choices)
         for pc, answer in script:
-            words.append(question_number(self.unit.program, *self.places[pc]))
+            words.append(self._questions_before[pc])
             words += *answer, *[0] * (width - 1 - len(answer))
         return array("i", words)
 

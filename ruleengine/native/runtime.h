@@ -319,8 +319,7 @@ static inline void exchange(State *s, int32_t *entry) {
   }
 }
 
-/* Undoes the last seat's steps. Starts the next seat, or else takes on every seat's variables. */
-APART int next_seat(State *s, int32_t *join) {
+static inline void undo_seat(State *s, const int32_t *join) {
   for (int32_t at = s->journal_end; at > join[JOIN_CURSOR];) {
     int32_t *entry = s->journal + (at -= s->journal[at - 1]);
     if (entry[KIND] == STORED) exchange(s, entry);
@@ -329,6 +328,11 @@ APART int next_seat(State *s, int32_t *join) {
       lay(s, entry[FIRST], entry[PAYLOAD + 1], entry[PAYLOAD + 2]);
     }
   }
+}
+
+/* Undoes the last seat's steps. Starts the next seat, or else takes on every seat's variables. */
+APART int next_seat(State *s, int32_t *join) {
+  undo_seat(s, join);
   s->work = s->entry_work;
   forget(s);
   if (join[JOIN_SEATS]) {

@@ -6,6 +6,7 @@ typedef struct {
   int32_t kind, narrowing_count;
   const Narrowing *narrowings;
   const Policy *policy;
+  int32_t iterations; /* Of a search, which a policy may guide. 0 is `greedy`. */
 } Player;
 
 typedef struct {
@@ -44,7 +45,10 @@ static int32_t pick_answer(State *s, const Question *question) {
 /* The answer of the seat `s->asked`, whose game is waiting at the question. If the player has
    narrowings, it must be one of `referee.left`. */
 static int32_t search_for_answer(State *s, const Player *player) {
-  fault();
+  uint64_t bits = decision_bits(s, s->asked);
+  const uint8_t *allowed = player->narrowing_count ? referee.left.allowed : 0;
+  if (player->policy) return guided_pick(player->policy, s, player->iterations, allowed, bits);
+  return search_pick(s, player->iterations, allowed, bits);
 }
 
 static void referee_question(State *s, const Question *question) {

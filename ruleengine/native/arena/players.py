@@ -32,6 +32,7 @@ class PlayerStruct(Structure):
         ("narrowing_count", c_int32),
         ("narrowings", POINTER(_NarrowingStruct)),
         ("policy", c_void_p),
+        ("iterations", c_int32),
     )
 
 
@@ -54,6 +55,8 @@ class Player:
     kind: int = RANDOM
     narrowings: tuple[Never | Preference, ...] = ()
     policy: Policy | None = None
+    iterations: int = 0
+    """Of a search, which the `policy` may guide. A search with none is `greedy`."""
 
     @property
     def needs_knowledge(self) -> bool:
@@ -63,6 +66,7 @@ class Player:
         """The struct keeps alive all that it points to."""
         steps = [_narrowing(native, each) for each in self.narrowings]
         struct = PlayerStruct(self.kind, len(steps), (_NarrowingStruct * len(steps))(*steps))
+        struct.iterations = self.iterations
         if self.policy is not None:
             struct.bound = bound_policy(native, self.policy)
             struct.policy = struct.bound.address

@@ -34,7 +34,13 @@ _ARENA_AFTER_RULES = (
     "learning/policy.h",
     "learning/self_play.h",
 )
-_WHOLE_GAMES = ("arena/narrowing.h", "arena/trace.h", "arena/games.h")
+_SEARCHES = (
+    "arena/information_set.h",
+    "arena/plain_search.h",
+    "learning/guided_tree.h",
+    "learning/guided_search.h",
+)
+_WHOLE_GAMES = (*_SEARCHES, "arena/narrowing.h", "arena/trace.h", "arena/games.h")
 
 
 def emit(unit: TranslationUnit) -> str:

@@ -15,7 +15,12 @@ from ruleengine.program.ir import instructions as ins
 
 
 def sizes(unit: TranslationUnit) -> dict[str, int]:
-    return {"HIDES_PIECES": int(unit.hides_pieces), "SECRETS": len(unit.secrets)}
+    families = (unit.layout.slot_family[slot] for slot in unit.secrets)
+    return {
+        "HIDES_PIECES": int(unit.hides_pieces),
+        "SECRETS": len(unit.secrets),
+        "SECRET_RECIPE_WORDS": sum(3 + len(family.redraw) for family in families),
+    }
 
 
 def tables(unit: TranslationUnit) -> dict[str, list[int]]:
@@ -23,12 +28,36 @@ def tables(unit: TranslationUnit) -> dict[str, list[int]]:
         return {}
     program, layout = unit.program, unit.layout
     viewers = (layout.viewers(layout.slot_family[slot], slot) for slot in unit.secrets)
+    peeked = _peeked_kinds(unit)
     return {
         "PRINTED_FACES": list(program.faces),
         "KIND_START": list(accumulate((len(kind.pieces) for kind in program.tables), initial=0)),
         "SLOT_SECRET": [unit.secrets.get(slot, -1) for slot in range(len(layout.slot_family))],
         "SECRET_UNAWARE": [layout.everyone & ~seats for seats in viewers],
+        "IS_PEEKED_AT": [kind in peeked for kind in range(len(program.tables))],
+        "SIGHTS": unit.sights(),
+        **_redraws(unit),
     }
+
+
+def _peeked_kinds(unit: TranslationUnit) -> set[int]:
+    """The kinds of piece that a seat can be shown without the others learning which it saw."""
+    shown = (s.pieces.type for s in unit.steps if isinstance(s, ins.Show) and s.unnoticed)
+    looks = (branch for ask in unit.questions if ask.look for branch in ask.branches)
+    offered = (field.type for branch in looks for field in branch.fields)
+    return {type_.table for type_ in chain(shown, offered) if type_.base == "piece"}
+
+
+def _redraws(unit: TranslationUnit) -> dict[str, list[int]]:
+    """For each secret variable: whether it is a list, and the values that a search may give it."""
+    starts, words = [], []
+    for slot in unit.secrets:
+        family = unit.layout.slot_family[slot]
+        if slot == family.base:
+            words += [family.type.is_list, len(family.redraw), *family.redraw]
+        starts.append(len(words) - 2 - len(family.redraw))
+    places = [unit.slot_words[slot] for slot in unit.secrets]
+    return {"SECRET_WORD": places, "SECRET_REDRAW": starts, "REDRAWS": words}
 
 
 def _if_tracked(expressions: ExpressionWriter, call: str) -> None:

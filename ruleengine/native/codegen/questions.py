@@ -10,15 +10,9 @@ from ruleengine.native.codegen.writer import Buffer, Items, number
 from ruleengine.program.analysis.prompts import subjects_of, topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Program
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_BETWEEN_ANSWERS
 
 _MOST_COMBINATIONS = 4096
-
-
-def question_number(program: Program, routine: int, at: int) -> int:
-    """The number by which the C knows the `Ask` at that place in a routine."""
-    return at * len(program.routines) + routine
 
 
 def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
@@ -27,7 +21,7 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
     at = next(
         n for n, each in enumerate(program.routines[expressions.routine].code) if each is step
     )
-    question = question_number(program, expressions.routine, at)
+    question = next(n for n, each in enumerate(expressions.unit.questions) if each is step)
     values = out.variable("0", "const int32_t *")
     out.line(f"if (UNLIKELY(guided) && is_root(s, {question})) goto {label}_told;")
     seat = expressions.kept(step.player)

@@ -56,15 +56,21 @@ class BoundPolicy:
         self._struct = (c_void_p * len(parts))(*parts)
         self.address = c_void_p(addressof(self._struct))
 
-    def pick(self, position: Position, seat: int, allowed: bytes, bits: int) -> int | None:
-        """The index of the seat's answer, given a flag for each. None if the C cannot say."""
+    def pick(
+        self, position: Position, seat: int, allowed: bytes, bits: int, iterations: int = 0
+    ) -> int | None:
+        """The index of the seat's answer, given a flag for each. None if the C cannot say.
+
+        With `iterations`, the policy guides a search of so many playouts.
+        """
         try:
             words = self._importer.waiting(position, seat)
         except DoesNotFit:
             return None
         state = pointer(bytearray(self.native.state_size))
         known = c_void_p(words.buffer_info()[0]), self.address, allowed, c_uint64(bits)
-        index = self.native.call("answer_by_policy", state, self.native.options, *known)
+        name, more = ("answer_by_search", [iterations]) if iterations else ("answer_by_policy", [])
+        index = self.native.call(name, state, self.native.options, *known, *more)
         return index if index >= 0 else None
 
     @cached_property

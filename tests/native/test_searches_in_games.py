@@ -1,0 +1,131 @@
+"""Searches run inside whole games in C, and those games are the interpreter's."""
+
+import json
+from functools import cache
+from itertools import islice
+
+import helpers
+import pytest
+import random_games
+from hypothesis import HealthCheck, Phase, given, settings
+from knowledge_support import AWKWARD
+from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
+
+import ruleengine
+from ruleengine.bots import Seat, make_bot
+from ruleengine.lab import matches
+from ruleengine.lab.matches import Match, play
+
+pytestmark = needs_compiler
+
+GUIDED = "trained:{}@0.01s.1".format
+"""A policy that has learnt next to nothing, so that any skill is the search's."""
+
+awkward = cache(lambda: helpers.game(AWKWARD))
+
+
+def replayed_games(game, bots, games):
+    """Both engines play the same games. Gives those that C left to the interpreter."""
+    match, replayed, play_one = Match(bots[: game.players], 1, rotate=True), [], matches._play_one
+    expected = play(match, "interpreter", game, range(games))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(matches, "_play_one", lambda *all: replayed.append(all[3]) or play_one(*all))
+        assert play(match, "native", game, range(games)) == expected
+    return replayed
+
+
+def test_every_search_in_an_awkward_game():
+    assert not replayed_games(awkward(), ("mcts:25", "greedy+never:stay", GUIDED(20)), 6)
+
+
+def test_a_bundled_game():
+    bots = "mcts:3", GUIDED(8), "random", "random"
+    assert not replayed_games(ruleengine.load("kungfu_king"), bots, 1)
+
+
+def test_random_programs():
+    wholly_in_c = []
+
+    @settings(
+        max_examples=FUZZ or 2,
+        derandomize=not FUZZ,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
+    @given(random_games.games())
+    def agree(text):
+        replayed = replayed_games(helpers.game(text), ("mcts:6", GUIDED(8), "greedy"), 2)
+        wholly_in_c.append(len(replayed) < 2)
+
+    agree()
+    assert any(wholly_in_c)
+
+
+def guided_moves(state, number):
+    """A search of four playouts is swayed by any change in them, which shows over a few seeds."""
+    seat, bot, moves = Seat(state, number), make_bot(GUIDED(4), state.game), []
+    for seat.seed in range(8):
+        moves.append(bot.choose(seat).key)
+    return moves
+
+
+def test_redrawing_the_secrets_changes_no_guided_move():
+    varied = 0
+    for seed in range(3):
+        for state in helpers.play_randomly(awkward().start(seed), seed):
+            for seat in state.to_act[-1:]:
+                moves = guided_moves(state, seat)
+                assert guided_moves(state.sample(seat, 9), seat) == moves
+                varied += len(set(moves)) > 1
+    assert varied > 20
+
+
+def test_real_games_with_one_history_get_the_same_guided_move():
+    met, compared = {}, 0
+    for seed in range(150):
+        for state in islice(helpers.play_randomly(awkward().start(seed), seed), 3):
+            seat = state.to_act[0]
+            twin = met.setdefault((seat, json.dumps(state.history(seat))), state.clone())
+            if twin.seed != seed and compared < 30:
+                compared += 1
+                assert guided_moves(twin, seat) == guided_moves(state, seat)
+    assert compared == 30
+
+
+@pytest.mark.parametrize(
+    ("answers", "best"),
+    [("a1 b1 a2 b2", "a3"), ("a1 b2 a2", "a3"), ("a1", "b2")],
+    ids=["a win", "a block", "the one reply that does not lose by force"],
+)
+def test_the_guided_search_looks_ahead(answers, best):
+    state = tic_tac_toe().start(1)
+    for answer in answers.split():
+        state.apply(state.to_act[0], answer)
+    assert make_bot(GUIDED(3000), state.game).choose(Seat(state, state.to_act[0])).key == best
+
+
+tic_tac_toe = cache(lambda: ruleengine.load("tic_tac_toe"))
+
+
+def test_a_fault_in_a_playout_is_avoided_and_leaves_the_game_alone():
+    rules = helpers.game("""
+        pieces:
+          card: {every: {rank: 1..5}}
+        zones:
+          deck: {holds: card, seen_by: nobody}
+        state: {player.points: 0}
+        play:
+          - shuffle(deck)
+          - for: p in players
+            do:
+              ask: p
+              answers:
+                divide: p.points = 60 // (deck.top.rank % 2)
+                wait: p.points = 60 + deck.top.rank
+        endings: {over: {rank: [most: p.points]}}
+        score: p.points
+    """)
+    assert not replayed_games(rules, (GUIDED(40), GUIDED(40)), 8)
+    assert replayed_games(rules, ("mcts:40", "mcts:40"), 3) == [0, 1, 2]
