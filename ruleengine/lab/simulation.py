@@ -13,12 +13,15 @@ from typing import Any
 
 from ruleengine.bots import Seat, bot_stream, make_bot
 from ruleengine.bots.lineups import native_players
+from ruleengine.bots.training import Training, adopt
 from ruleengine.engine import Game, Outcome, derive
 from ruleengine.engine.lowlevel import Position
 from ruleengine.lab.batches import Batches, processes
+from ruleengine.lab.trainees import Trainees, train_bots
 from ruleengine.native.arena.games import NO_LIMIT, Batch, Lineup, batches
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import Result, building
+from ruleengine.native.learning.policy import Policy
 from ruleengine.native.playouts import Playouts, Totals
 
 ROTATING = "rotating"
@@ -42,9 +45,9 @@ class Plan:
         return set(self.bots) == {"random"}
 
     @property
-    def plays_in_c(self) -> bool:
-        """Whether whole games run in C. With other bots than `random`, only their searches do."""
-        return self.is_random and self.engine == "native"
+    def turns(self) -> int:
+        """How many games it takes for the bots to be back in their first seats."""
+        return len(self.bots) if self.rotate else 1
 
     def bots_in_game(self, number: int) -> tuple[str, ...]:
         shift = -number % len(self.bots) if self.rotate else 0
@@ -59,10 +62,12 @@ class SimulationTotals:
     decisions: int = 0
     sums: Counter[tuple[str, int | str]] = field(default_factory=Counter)
     squares: Counter[tuple[str, int | str]] = field(default_factory=Counter)
-    wins: Counter[tuple[int, str, int]] = field(default_factory=Counter)
-    """By seat, bot and the number who shared the win."""
+    wins: Counter[tuple[int, int, int]] = field(default_factory=Counter)
+    """By seat, by the bot's place in the plan, and by the number who shared the win."""
 
-    def add(self, outcome: Outcome, decisions: int, bots: tuple[str, ...]) -> None:
+    def add(self, outcome: Outcome, decisions: int, turn: int) -> None:
+        """In this game, the bots had moved `turn` seats on."""
+        players = len(outcome.scores)
         self.games += 1
         self.decisions += decisions
         self.sums["ending", outcome.ending] += 1
@@ -70,11 +75,13 @@ class SimulationTotals:
             for index, value in enumerate(values):
                 self.sums[what, index] += value
                 self.squares[what, index] += value * value
+        for seat, score in enumerate(outcome.scores):
+            self.sums["bot score", (seat - turn) % players] += score
         for seat in outcome.winners:
-            self.wins[seat, bots[seat], len(outcome.winners)] += 1
+            self.wins[seat, (seat - turn) % players, len(outcome.winners)] += 1
 
-    def add_totals(self, totals: Totals, bot: str) -> None:
-        """Adds games that C has already summed. They had `bot` in every seat."""
+    def add_totals(self, totals: Totals, turn: int) -> None:
+        """As `add`, for games that C has already summed."""
         players = len(totals.wins)
         self.games += sum(totals.endings)
         self.decisions += totals.answers
@@ -85,8 +92,9 @@ class SimulationTotals:
             self.sums[key] += total
             self.squares[key] += square
         for seat, counts in enumerate(totals.wins):
+            self.sums["bot score", (seat - turn) % players] += totals.sums[seat]
             for sharers, count in enumerate(counts, 1):
-                self.wins[seat, bot, sharers] += count
+                self.wins[seat, (seat - turn) % players, sharers] += count
 
     def merge(self, other: SimulationTotals) -> None:
         self.games += other.games
@@ -102,13 +110,21 @@ class SimulationTotals:
         spread = self.squares[what, index] * self.games - self.sums[what, index] ** 2
         return sqrt(spread / (self.games * max(1, self.games - 1)))
 
-    def win_share(self, seat: int | None = None, bot: str | None = None) -> float:
-        shares = (
-            Fraction(count, sharers)
-            for (winner, name, sharers), count in self.wins.items()
-            if seat in (None, winner) and bot in (None, name)
+    def win_share(self, seat: int) -> float:
+        wins = self.wins.items()
+        return float(
+            sum(Fraction(n, k) for (winner, _, k), n in wins if winner == seat) / self.games
         )
-        return float(sum(shares) / self.games)
+
+    def of_bot(self, places: list[int]) -> dict[str, float]:
+        """The figures, for each seat held, of the bot that has those places in the plan."""
+        wins = sum(Fraction(n, k) for (_, place, k), n in self.wins.items() if place in places)
+        score = sum(self.sums["bot score", place] for place in places)
+        return {
+            "seats": len(places),
+            "win_share": float(wins / self.games) / len(places),
+            "mean_score": score / self.games / len(places),
+        }
 
 
 def play_through(
@@ -159,8 +175,8 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto")
 
 
 def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
-    """Plays the numbered games in C, in batches. Yields nothing if the plan is not for C."""
-    native = native_game(game.program, plan.engine) if plan.plays_in_c else None
+    """Plays the numbered games in the lean build. Yields nothing unless all play at random."""
+    native = native_game(game.program, plan.engine) if plan.is_random else None
     if native is None:
         return
     for start in range(0, len(numbers), _GAMES_PER_CALL):
@@ -187,28 +203,39 @@ def _interpreted(game: Game, plan: Plan, number: int) -> Result:
     return play_out(game, derive(plan.seed, number), plan.bots_in_game(number), plan.engine)
 
 
-def _tally(plan: Plan, game: Game, numbers: range) -> SimulationTotals:
-    tally, left = SimulationTotals(), [] if plan.plays_in_c else list(numbers)
-    for played in playouts(game, plan, numbers):
-        tally.add_totals(played.totals(), "random")
-        left += played.unfinished()
-    for number in left:
-        tally.add(*_interpreted(game, plan, number), plan.bots_in_game(number))
+def _tally(
+    plan: Plan, policies: dict[Training, Policy], game: Game, numbers: range
+) -> SimulationTotals:
+    with building():
+        for training, policy in policies.items():
+            adopt(game.program, training, policy)
+    tally, left = SimulationTotals(), []
+    for lean in playouts(game, plan, numbers):
+        tally.add_totals(lean.totals(), 0)
+        left += lean.unfinished()
+    for batch in () if plan.is_random else arena_batches(game, plan, numbers):
+        for turn in range(plan.turns):
+            tally.add_totals(batch.totals(turn, plan.turns), turn)
+        left += [batch.numbers[at] for at, _ in batch.unfinished()]
+    for number in left if left or tally.games else numbers:
+        tally.add(*_interpreted(game, plan, number), number % plan.turns)
     return tally
 
 
-def _settled(game: Game, plan: Plan) -> Plan:
-    """The plan with `auto` replaced by the engine to use. Compiles the C, if that is chosen."""
-    for name in plan.bots:
-        make_bot(name, game, "interpreter")
-    if not (plan.is_random or any(map(_searches, plan.bots))) or game.machine.watcher:
-        return replace(plan, engine="interpreter")
+def _engine_for(game: Game, plan: Plan, trainees: Trainees) -> str:
+    """The engine that `auto` stands for. Compiles the C, if that is chosen."""
+    if plan.engine == "interpreter" or game.machine.watcher or not trainees.has_compiler:
+        return "interpreter"
+    is_whole = native_players(plan.bots, game, plan.engine) is not None
+    thinks = bool(trainees.policies) or any(map(_searches, plan.bots))
+    if not is_whole and not thinks:
+        return "interpreter"
     seconds = inf
-    if plan.is_random and plan.engine == "auto":
+    if not thinks and plan.engine == "auto":
         # The first time, the interpreter also translates the rules.
         seconds = plan.games * min(repeat(lambda: _interpreted(game, plan, 0), number=1, repeat=2))
-    native = native_game(game.program, plan.engine, seconds)
-    return replace(plan, engine="native" if native else "interpreter")
+    arena = (is_whole and not plan.is_random) or bool(trainees.policies)
+    return "native" if native_game(game.program, plan.engine, seconds, arena) else "interpreter"
 
 
 def _searches(bot: str) -> bool:
@@ -219,9 +246,11 @@ def simulate(
     game: Game, plan: Plan, jobs: int = 1, progress: Callable[[int], None] | None = None
 ) -> dict[str, Any]:
     """The summary that `simulate --json` prints."""
-    plan, total = _settled(game, plan), SimulationTotals()
+    trainees, total = train_bots(game, plan.bots, plan.engine), SimulationTotals()
+    names, plan = plan.bots, replace(plan, bots=trainees.bots)
+    plan = replace(plan, engine=_engine_for(game, plan, trainees))
     with processes(min(jobs, plan.games)) as workers:
-        shared = Batches(game, partial(_tally, plan), workers)
+        shared = Batches(game, partial(_tally, plan, trainees.policies), workers)
         for tally in shared.over(range(plan.games)):
             total.merge(tally)
             if progress:
@@ -238,16 +267,16 @@ def simulate(
         "decisions": total.decisions,
         "seats": [
             {
-                "bot": ROTATING if plan.rotate and len(set(plan.bots)) > 1 else bot,
+                "bot": ROTATING if plan.rotate and len(set(names)) > 1 else bot,
                 "win_share": total.win_share(seat),
                 "mean_score": total.mean("score", seat),
                 "sd_score": total.deviation("score", seat),
             }
-            for seat, bot in enumerate(plan.bots)
+            for seat, bot in enumerate(names)
         ],
         "bots": {
-            bot: {"seats": count, "win_share": total.win_share(bot=bot) / count}
-            for bot, count in Counter(plan.bots).items()
+            bot: total.of_bot([place for place, name in enumerate(names) if name == bot])
+            for bot in dict.fromkeys(names)
         },
         "endings": {
             name: total.mean("ending", index)

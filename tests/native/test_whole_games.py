@@ -1,5 +1,6 @@
 """Whole games in the arena build give exactly the interpreter's results and traces."""
 
+import ctypes
 import json
 
 import helpers
@@ -11,7 +12,10 @@ from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
 import ruleengine
 from ruleengine.lab import matches
 from ruleengine.lab.matches import Match, play
+from ruleengine.lab.simulation import Plan, simulate
 from ruleengine.native.arena import games as arena_games
+from ruleengine.native.arena.players import Player
+from ruleengine.native.engines import arena_game
 
 pytestmark = needs_compiler
 
@@ -152,3 +156,25 @@ def test_a_strategy_that_has_to_guess_is_left_to_the_interpreter(market, bot):
 def test_a_trained_bot_plays_alike(market):
     bots = ("trained@0.02s.1", "never:cat+open+trained@0.02s.1")
     assert not agreed(market, range(20), bots, rotate=True)[1]
+
+
+def test_simulate_adds_up_alike_with_any_engine_and_workers(market):
+    def summary(engine, jobs):
+        found = simulate(market, Plan(41, 3, ("trained@0.02s.1", "open"), True, engine), jobs)
+        assert found.pop("engine") == engine and found.pop("seconds")
+        return found
+
+    assert summary("native", 2) == summary("interpreter", 1)
+
+
+def test_ctrl_c_stops_a_series_and_leaves_the_next_one_sound(market):
+    match = Match(("random", "random"), 1, watched=True)
+    before, native = play(match, "native", market, range(3)), arena_game(market.program)
+    native.call("watch_signals", stopping := ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 1))
+    try:
+        batch = arena_games.Batch(native, arena_games.Lineup([Player()] * 2, 1), range(999), 0)
+    finally:
+        native.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
+        del stopping
+    assert len(batch.numbers) < 256
+    assert play(match, "native", market, range(3)) == before

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from math import sqrt
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import ENGINES, GAME, add_common, at_least, help_text
-from ruleengine.cli.common import load_game, print_json, print_table, progress_bar, say
+from ruleengine.cli.common import load_game, note, print_json, print_table, progress_bar, say
+from ruleengine.cli.progress import share_progress
 from ruleengine.i18n import (
     msg,
     msg_in,
@@ -15,6 +17,7 @@ from ruleengine.i18n import (
 )
 
 if TYPE_CHECKING:
+    from ruleengine.bots.training import Training
     from ruleengine.engine import Game
 
 _ENGINE_LABELS = {
@@ -61,11 +64,13 @@ def run(arguments: Namespace) -> int:
     from ruleengine.bots import seat_bots
     from ruleengine.engine import fresh_seed
     from ruleengine.lab.simulation import Plan, simulate
+    from ruleengine.lab.trainees import train_bots
 
     game = load_game(arguments)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
     bots = tuple(seat_bots(arguments.bots, game))
     plan = Plan(arguments.games, seed, bots, arguments.rotate, arguments.engine)
+    train_bots(game, bots, plan.engine, _training)
     with progress_bar(msg_in("progress", "Playing"), plan.games) as progress:
         summary = simulate(game, plan, arguments.jobs, progress)
     if arguments.json:
@@ -75,16 +80,30 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+@contextmanager
+def _training(training: Training) -> Iterator[Callable[[float], None]]:
+    note(
+        msg(
+            "The bot plays against itself for about {seconds:g} s. Ctrl-C stops it.",
+            seconds=training.seconds,
+        )
+    )
+    with share_progress(msg_in("progress", "Training")) as progress:
+        yield progress
+
+
 def _print(game: Game, summary: dict[str, Any]) -> None:
     from ruleengine.bots import bot_label
     from ruleengine.engine import Wording
+    from ruleengine.lab.shares import share_interval
     from ruleengine.lab.simulation import ROTATING
     from ruleengine.program.ir.values import seat_letter
 
     games, word = summary["games"], Wording(game.program, game.lang).translated
 
     def share(part: float) -> str:
-        return f"{part:.1%} ± {1.96 * sqrt(part * (1 - part) / games):.1%}"
+        low, high = share_interval(part, games)
+        return f"{part:.1%} ({low:.1%}–{high:.1%})"
 
     say(
         msg(
@@ -118,8 +137,15 @@ def _print(game: Game, summary: dict[str, Any]) -> None:
     )
     tables = (
         (
-            (msg_in("column", "bot"), msg_in("column", "wins for each seat held")),
-            [(bot_label(n, game), share(b["win_share"])) for n, b in summary["bots"].items()],
+            (
+                msg_in("column", "bot"),
+                msg_in("column", "wins for each seat held"),
+                msg_in("column", "mean score"),
+            ),
+            [
+                (bot_label(name, game), share(bot["win_share"]), f"{bot['mean_score']:.2f}")
+                for name, bot in summary["bots"].items()
+            ],
         ),
         (
             (msg_in("column", "ending"), msg_in("column", "games")),
@@ -136,4 +162,9 @@ def _print(game: Game, summary: dict[str, Any]) -> None:
             print_table(headings, rows)
     print()
     answers = summary["decisions"] / games
-    say(msg("A game takes {answers:.1f} answers. ± is a 95% margin.", answers=answers))
+    say(
+        msg(
+            "A game takes {answers:.1f} answers. The ranges in brackets are 95% intervals.",
+            answers=answers,
+        )
+    )

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
-from ruleengine.cli.common import load_game, note, print_json, print_table, progress_bar, say
+from ruleengine.cli.common import load_game, note, print_json, print_table, say
+from ruleengine.cli.progress import share_progress
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import Message, msg, msg_in, plural, reason_of
 
@@ -23,7 +22,6 @@ _SHORTEST, _LONGEST = 0.1, 36_000
 _LONGEST_DUELS = 5
 _DUELS_SHARE = 0.25
 """Of a training's time, what its duels may take."""
-_STEPS = 100
 
 
 def _seconds(text: str) -> float:
@@ -74,7 +72,7 @@ def run(arguments: Namespace) -> int:
                     seconds=training.seconds,
                 )
             )
-            with _progress(msg_in("progress", "Training")) as progress:
+            with share_progress(msg_in("progress", "Training")) as progress:
                 policy_for(game.program, training, progress)
         choose_usual(game.program, training)
     except Unavailable as unavailable:
@@ -90,7 +88,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(message) from None
     found: list[Duel] = []
     if not was_ready:
-        with _progress(msg_in("progress", "Trying it out")) as progress:
+        with share_progress(msg_in("progress", "Trying it out")) as progress:
             seconds = min(_LONGEST_DUELS, _DUELS_SHARE * training.seconds)
             found = duels(game, bot, seconds, progress)
     if arguments.json:
@@ -109,22 +107,6 @@ def _asked_for(arguments: Namespace, game: Game) -> Training:
         return usual
     seed = DEFAULT_SEED if arguments.seed is None else arguments.seed % 2**64
     return Training(arguments.seconds or usual.seconds, seed)
-
-
-@contextmanager
-def _progress(label: Message) -> Iterator[Callable[[float], None]]:
-    """Takes the share that is done. Without a terminal to draw on, it writes each quarter."""
-    quarters = 0
-
-    def show(share: float) -> None:
-        nonlocal quarters
-        draw(int(share * _STEPS))
-        if int(4 * share) > quarters and not sys.stderr.isatty():
-            quarters = int(4 * share)
-            note(msg("{task}: {share:.0%}", task=label, share=quarters / 4))
-
-    with progress_bar(label, _STEPS) as draw:
-        yield show
 
 
 def _summary(

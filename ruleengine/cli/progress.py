@@ -1,0 +1,28 @@
+"""Progress for work that is long enough to be worth telling even without a terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ruleengine.cli.common import note, progress_bar
+from ruleengine.i18n import Message, msg
+
+_STEPS = 100
+
+
+@contextmanager
+def share_progress(label: Message) -> Iterator[Callable[[float], None]]:
+    """Takes the share that is done. Without a terminal to draw on, it writes each quarter."""
+    quarters = 0
+
+    def show(share: float) -> None:
+        nonlocal quarters
+        draw(int(share * _STEPS))
+        if int(4 * share) > quarters and not sys.stderr.isatty():
+            quarters = int(4 * share)
+            note(msg("{task}: {share:.0%}", task=label, share=quarters / 4))
+
+    with progress_bar(label, _STEPS) as draw:
+        yield show
