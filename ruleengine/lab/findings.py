@@ -24,6 +24,8 @@ _OFFERS_FOR_NEVER = 50
 _SLIGHTEST_EDGE = 0.01
 _SKILLED_EDGE = 0.08
 """A game is one of luck if a strong bot surely gains less than this over random players."""
+_FEEBLE = {"dead": 0.025, "weak": 0.02}
+"""The weights of these verdicts on a piece. A dominant one outweighs all but a fault."""
 _OF_RARITY = ("rare_ending", "unseen_ending")
 _NOTES = (
     *(
@@ -74,6 +76,7 @@ def findings(report: Report) -> list[Finding]:
     """Problems first, each group by weight. A subject comes once, where it shows most."""
     candidates = [found for count in report.counts for found in _of_count(count)]
     candidates += _of_ladders(report)
+    candidates += _of_pieces(report)
     chosen: dict[tuple[str, str], Finding] = {}
     for found in sorted(map(_ranked, candidates), key=_importance):
         key = found.kind, found.subject
@@ -234,6 +237,28 @@ def _of_choices(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Fi
             if figure.value > 0.5:
                 told.add(question)
             yield Finding(kind, name, 0.02, figure, bots, players)
+
+
+def _of_pieces(report: Report) -> Iterator[Finding]:
+    """Each dominant piece, and the lowest of the dead ones and of the weak ones.
+
+    Random players waste good pieces, so only a dominant one is a problem in their games.
+    """
+    if (about := report.strength) is None:
+        return
+    lowest = {piece.verdict: piece for piece in report.pieces if piece.verdict in _FEEBLE}
+    for piece in (*(p for p in report.pieces if p.verdict == "dominant"), *lowest.values()):
+        is_note = piece.verdict in _FEEBLE and about.bots == "random"
+        yield Finding(
+            f"{piece.verdict}_piece",
+            piece.id,
+            _FEEBLE.get(piece.verdict, 1 + piece.effect.low),
+            piece.effect,
+            (about.bots,),
+            about.players,
+            standing="note" if is_note else "problem",
+            confirmation=piece.confirmation,
+        )
 
 
 def _of_ladders(report: Report) -> Iterator[Finding]:

@@ -20,6 +20,7 @@ from ruleengine.lab.report_plan import ReportPlan
 from ruleengine.lab.runs import Run, Series, stoppable
 from ruleengine.lab.scoring import Scoring
 from ruleengine.lab.statistics import ClusteredMean, Figure
+from ruleengine.lab.strength import Experiments, PieceStrength, measure_strength, usual_count
 from ruleengine.lab.teams import Teams, teams_of
 from ruleengine.lab.tracing import STAGES, is_answer
 from ruleengine.lab.win_correlations import Evidence, measure_correlations, pooled
@@ -79,6 +80,10 @@ class Report:
     barred: dict[str, Duel] = field(default_factory=dict)
     smallest_edge: float | None = None
     """The edge that the main bots could detect, at the worst player count."""
+    pieces: list[PieceStrength] = field(default_factory=list)
+    """The strongest first."""
+    strength: Experiments | None = None
+    """None, if the game has no pieces."""
 
 
 @stoppable
@@ -104,6 +109,10 @@ def report(run: Run, games: Sequence[Game], request: Request, bars: Sequence[str
     run.play(experiments, 0.45, 0.5)
     sums = [DuelSums(run, series, teams[0], by_strength[0][0].summary) for series in experiments]
     found.barred = dict(zip(words, judged(run, sums, 0.5, 0.55), strict=True))
+    at, seconds = usual_count(games), plan.seconds_for("strength")
+    found.pieces, found.strength = measure_strength(
+        run, plan.costs[at], plan.skill, teams[at], request, seconds, (0.55, 1)
+    )
     return found
 
 

@@ -7,7 +7,7 @@ import ruleengine
 from ruleengine.engine import Game
 from ruleengine.lab.simulation import play_out
 from ruleengine.program.ir.verifier import verify
-from ruleengine.program.passes.withholding import Mark, marks_in, withholding
+from ruleengine.program.passes.withholding import Mark, withholding
 
 SHOP = """
     pieces:
@@ -59,7 +59,7 @@ def without(text, seat, row):
     verify(made.program.unoptimised)
     ids = [rules.program.tables[s.table].ids[s.row] for s in made.subjects]
     state = Game(made.without(seat, row and ids.index(row))).start(1)
-    return state, lambda id_: Mark(marks_in(state.position.outcome.metrics, ids.index(id_)))
+    return state, lambda id_: Mark(made.marks(state.position.outcome.metrics, ids.index(id_)))
 
 
 def answer(state, *labels):
@@ -127,7 +127,7 @@ def test_a_game_is_unchanged_until_the_seat_has_the_row(name):
         real, answers = play_out(rules, seed, bots)
         watched, _ = play_out(Game(made.without(1, None)), seed, bots)
         numbers = range(len(made.subjects))
-        absent = [n for n in numbers if not marks_in(watched.metrics, n) & Mark.HAD]
+        absent = [n for n in numbers if not made.marks(watched.metrics, n) & Mark.HAD]
         for subject in None, *absent[-1:]:
             outcome, length = play_out(Game(made.without(1, subject)), seed, bots)
             assert (outcome.scores, outcome.winners, length) == (real.scores, real.winners, answers)

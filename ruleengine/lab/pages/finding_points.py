@@ -10,6 +10,7 @@ from ruleengine.lab.findings import Finding
 from ruleengine.lab.measures import command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Point
+from ruleengine.lab.pages.strength_section import piece_point
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import Report
 from ruleengine.lab.statistics import NOTICEABLE_SHARE
@@ -62,6 +63,8 @@ def _evidence(words: PageWording, found: Finding) -> list[Message]:
 def _stated(words: PageWording, found: Finding, report: Report) -> Point:
     figure = words.inline(found.figure)
     match found.kind:
+        case "dominant_piece" | "dead_piece" | "weak_piece":
+            return piece_point(words, found, report)
         case "fault" | "cut_off":
             return _unfinished(found, figure, report)
         case "seat_ahead" | "seat_behind":

@@ -13,6 +13,7 @@ from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Po
 from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.finding_points import finding_point
 from ruleengine.lab.pages.report_sections import report_sections, seats_sentence
+from ruleengine.lab.pages.strength_section import strength_section, strength_summary
 from ruleengine.lab.pages.winning_section import barred_point
 from ruleengine.lab.pages.wording import PageWording
 from ruleengine.lab.report import Report
@@ -59,12 +60,17 @@ def report_page(
     summary: list[Block] = [
         verdict,
         *(Group(title, [Points(points)], "plain") for title, points in lists if points),
+        *strength_summary(words, report),
         *_other_faults(words, run, findings),
         *_beside_wins(words, report),
         *common.cautions(words, run, stand_ins),
         bots_note(words, run, main),
     ]
-    sections = [*report_sections(words, report), bots_section(words, run, main)]
+    sections = [
+        *strength_section(words, report),
+        *report_sections(words, report),
+        bots_section(words, run, main),
+    ]
     subtitle = common.subtitle(words, msg_in("report", "Balance report"), run)
     return Page(words.game.title, subtitle, words.lang, summary, sections)
 

@@ -47,9 +47,9 @@ class Subject(NamedTuple):
 
 
 def marks_in(metrics: Any, subject: int) -> Any:
-    """The subject's marks, from one game's metrics, or from an array with a row for each metric."""
+    """The first subjects' marks are in the last metric."""
     word, place = divmod(subject, _ROWS_IN_A_WORD)
-    return metrics[word] >> place * _BITS & (1 << _BITS) - 1
+    return metrics[-1 - word] >> place * _BITS & (1 << _BITS) - 1
 
 
 def joined(op: Literal["and", "or"], tests: Iterable[ex.Expr | None]) -> ex.Expr:
@@ -149,7 +149,7 @@ class Ledger:
 
     @property
     def metrics(self) -> tuple[ex.Expr, ...]:
-        return tuple(self._load(self._marks, ex.Const(word)) for word in range(self._words))
+        return tuple(self._load(self._marks, ex.Const(word)) for word in range(self._words))[::-1]
 
     def added_to(self, routines: Iterable[ins.Routine]) -> Program:
         """The program with these routines in place of its own, and with nothing withheld."""
@@ -160,7 +160,7 @@ class Ledger:
             arrays=(*program.arrays, *self._arrays),
             variables=(*program.variables, *self._variables),
             option_values=(*program.option_values, 0, NO_SUBJECT),
-            metrics=tuple(f"marks_{word}" for word in range(self._words)),
+            metrics=(*program.metrics, *(f"marks {word}" for word in range(self._words))),
         )
 
     def _kinds(self) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from ruleengine.program.passes.withholding.ledger import (
     Subject,
     both,
     equal,
+    marks_in,
 )
 from ruleengine.program.passes.withholding.questions import GuardedQuestion
 
@@ -33,6 +34,10 @@ class Withholding(NamedTuple):
         """The game in which the seat goes without that subject. With None, it is only watched."""
         chosen = seat, NO_SUBJECT if subject is None else subject
         return replace(self.program, option_values=(*self.program.option_values[:-2], *chosen))
+
+    def marks(self, metrics: Any, subject: int) -> Any:
+        """From one game's metrics, or from an array of games that has a row for each metric."""
+        return marks_in(metrics, subject)
 
 
 def withholding(program: Program) -> Withholding | None:
@@ -91,7 +96,7 @@ class _Rewriter:
                 self._move(code, step)
             elif isinstance(step, ins.End):
                 ledger.note_deal(code)
-                code.emit(replace(step, metrics=ledger.metrics))
+                code.emit(replace(step, metrics=(*step.metrics, *ledger.metrics)))
             else:
                 code.emit(step)
         return code.finish()

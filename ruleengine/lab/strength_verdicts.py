@@ -1,0 +1,167 @@
+"""Turns the sums of the strength experiments into a figure and a verdict for each row."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from ruleengine.lab import statistics
+from ruleengine.lab.statistics import ClusteredMean, Figure, Mean
+from ruleengine.lab.strength_games import Measure, RowSums
+from ruleengine.program.passes.withholding import Mark, Subject
+
+Experiment = Literal["never_taken", "never_played", "effect_off", "not_dealt"]
+Verdict = Literal["dominant", "useful", "weak", "dead", "burden", "average", "cannot_tell"]
+Reason = Literal["never_held", "no_effect", "needed", "same_result"]
+"""Why a row has no figure."""
+
+NEGLIGIBLE = 0.02
+"""A piece that surely adds less than this to its holder's wins is dead."""
+FLAGS: tuple[Verdict, ...] = ("dominant", "dead", "weak")
+_LEAST_DOMINANT, _TIMES_THE_STRONG = 0.08, 1.5
+_PART_OF_THE_USUAL = 1 / 3
+_SELDOM = 0.02
+_MOST_SPOILT = 0.1
+_ENOUGH_GAMES = 200
+_FEWEST_DEALS = 10
+
+
+@dataclass
+class Evidence:
+    """All that some games tell about one row. Each training is a cluster."""
+
+    subject: Subject
+    marks: Counter[int] = field(default_factory=Counter)
+    """In how many of the unaltered games the seat had each `Mark`."""
+    replays: int = 0
+    forced: int = 0
+    gains: ClusteredMean = field(default_factory=ClusteredMean)
+    deals: ClusteredMean = field(default_factory=ClusteredMean)
+
+    def add(self, training: int, sums: RowSums, measure: Measure) -> None:
+        self.marks.update(sums.marks)
+        self.replays += sums.replays
+        self.forced += sums.forced
+        for means, found in ((self.gains, sums.gains), (self.deals, sums.deals)):
+            if more := found.get(measure):
+                part = means.part(training)
+                means.parts[training] = Mean(
+                    part.games + more.games, part.total + more.total, part.squares + more.squares
+                )
+
+    @property
+    def experiment(self) -> Experiment | None:
+        """How the seat mostly went without the row, if replaying its games could change any."""
+        had, took = self.marks[Mark.HAD], self.marks[Mark.TOOK]
+        is_on_offer = self.marks[Mark.OFFERED] > 0
+        if 2 * took > had or (is_on_offer and not had):
+            return "never_taken"
+        if self.marks[Mark.PLAYED] and not self._is_unavoidable:
+            return "never_played"
+        if had and self.subject.has_code:
+            return "effect_off"
+        return "never_played" if is_on_offer and not self._is_unavoidable else None
+
+    @property
+    def _is_unavoidable(self) -> bool:
+        return 2 * self.forced > self.replays
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the rules often fail, or never end, without it."""
+        return self.replays - self.gains.whole.games > _MOST_SPOILT * self.replays
+
+    @property
+    def is_dealt_by_chance(self) -> bool:
+        return self.deals.whole.games >= _FEWEST_DEALS
+
+    @property
+    def is_shunned(self) -> bool:
+        """Whether the bots surely pass it over nearly every time that they could take it."""
+        offers, took = self.marks[Mark.OFFERED], self.marks[Mark.HAD]
+        if self.experiment != "never_taken" or took >= offers:
+            return False
+        return statistics.share(took / offers, offers, offers).high < _SELDOM
+
+    def figure(self, experiment: Experiment, usual_games: int = 0) -> Figure:
+        """A row with far fewer games than the others is drawn towards 0, so luck cannot rank it."""
+        means = self.deals if experiment == "not_dealt" else self.gains
+        games = means.whole.games
+        found = means.figure()
+        if found is None:
+            # Going without something can matter only in the games where it would have been taken.
+            offers = self.marks[Mark.OFFERED]
+            reach = min(1, (3 + self.marks[Mark.HAD]) / max(1, offers))
+            return Figure(0.0, -reach, reach, offers, reach / 2)
+        value = found.value * games / max(games, min(_ENOUGH_GAMES, usual_games // 2))
+        unseen = 3 / games  # What came in none of n games may still come in 3 of every n.
+        low, high = min(found.low, value - unseen), max(found.high, value + unseen)
+        return replace(found, value=value, low=max(-1.0, low), high=min(1.0, high))
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What the other rows add, by which one row is judged."""
+
+    usual: float
+    """Their median."""
+    strong: float
+    """Their 90th percentile, so that a few overpowered rows among many do not hide each other."""
+
+    @classmethod
+    def of(cls, others: Sequence[float]) -> Standard | None:
+        if not others:
+            return None
+        return cls(float(np.median(others)), float(np.percentile(others, 90)))
+
+    @property
+    def dominant_above(self) -> float:
+        return max(_LEAST_DOMINANT, _TIMES_THE_STRONG * self.strong)
+
+    @property
+    def weak_below(self) -> float:
+        return _PART_OF_THE_USUAL * self.usual
+
+
+def verdict_of(
+    figure: Figure, experiment: Experiment, standard: Standard | None, is_shunned: bool = False
+) -> Verdict:
+    """A verdict needs the whole interval on its side of the line."""
+    if experiment == "not_dealt":
+        # The seat has another card instead, so about half of a deck must come out below 0.
+        if figure.low > 0 or figure.high < 0:
+            return "useful" if figure.low > 0 else "burden"
+        return "average" if statistics.is_within(figure, NEGLIGIBLE) else "cannot_tell"
+    if standard and figure.low > standard.dominant_above:
+        return "dominant"
+    if figure.high < 0 and experiment == "effect_off":
+        return "burden"
+    if figure.high < NEGLIGIBLE or (is_shunned and figure.low <= 0):
+        return "dead"
+    if standard and figure.high < standard.weak_below:
+        return "weak"
+    return "useful" if figure.low > 0 else "cannot_tell"
+
+
+def confirmed(whole: Verdict, fresh: Verdict, figure: Figure) -> Verdict:
+    """A flag stands only if the games of the second round, alone, raise it too."""
+    if whole not in FLAGS or fresh == whole:
+        return whole
+    if {whole, fresh} == {"dead", "weak"}:
+        return "weak"
+    return "useful" if figure.low > 0 else "cannot_tell"
+
+
+def attention(figure: Figure, standard: Standard | None, best: float) -> float:
+    """How much of the second round a row deserves, by what more games could still change."""
+    lines = [NEGLIGIBLE, *([standard.weak_below, standard.dominant_above] if standard else [])]
+    reach = (figure.high - figure.low) / 2
+    if figure.high >= best or (standard and figure.high > standard.dominant_above):
+        return 3
+    if figure.value < max(lines[:2]):
+        return 3 if reach > NEGLIGIBLE / 4 else 1
+    return 2 if any(abs(figure.value - line) < reach for line in lines) else 1
