@@ -90,7 +90,7 @@ class PieceUses:
     def _of_branch(
         self, routine: int, at: int, step: ins.Ask, branch: ins.Branch
     ) -> Iterator[PieceUse]:
-        askers = self._origins([Use(routine, at, step.player)])
+        askers = self._players([Use(routine, at, step.player)])
         for field in branch.fields:
             if field.type.base == "piece":
                 chosen = ex.Local(field.slot, field.type)
@@ -145,6 +145,15 @@ class PieceUses:
     def _origins(self, uses: Iterable[Use]) -> set[Use]:
         return set(reachable(uses, self._flow.inputs))
 
+    def _players(self, uses: Iterable[Use]) -> set[Use]:
+        """Their origins. A fixed seat is the same wherever it is written, as is a solo player."""
+        found = self._origins(uses)
+        fixed = (use.node for use in found if isinstance(use.node, ex.Const))
+        seats = (
+            [0] if self._program.players == 1 else [n.value for n in fixed if not n.type.is_list]
+        )
+        return found.union(Use(0, 0, ex.Const(seat)) for seat in seats)
+
     @cached_property
     def _played(self) -> defaultdict[int, set[Use]]:
         """By kind: all that may reach its main column, the one of steps that most rows fill in."""
@@ -170,11 +179,16 @@ class PieceUses:
                     zones = self._origins([Use(number, at, move.zone)])
                     if players := [player for zone in zones if (player := self._owner(zone))]:
                         pieces = self._origins([Use(number, at, move.piece)])
-                        found.append((pieces, self._origins(players)))
+                        found.append((pieces, self._players(players)))
         return found
 
     def _owner(self, zone: Use) -> Use | None:
-        if isinstance(zone.node, ex.Address) and family_at(self._program.zones, zone.node):
-            terms = (term for term in zone.node.terms if unwrapped(term).type.sure == PLAYER)
-            return next(map(zone.part, terms), None)
+        family = family_at(self._program.zones, zone.node)
+        match zone.node:
+            case ex.Address(terms=terms) if family:
+                players = (term for term in terms if unwrapped(term).type.sure == PLAYER)
+                return next(map(zone.part, players), None)
+            case ex.Const(int() as slot) if family:
+                seat = family.owner(slot, "player")
+                return None if seat is None else zone.part(ex.Const(seat, PLAYER))
         return None

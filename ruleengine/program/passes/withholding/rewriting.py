@@ -84,7 +84,7 @@ class _Rewriter:
             self._switch_column(code, self._columns[number])
         elif number in self._uses.trigger_tests:
             this = ex.Local(0, routine.locals[0])
-            with code.when(both(ledger.is_withheld(this), self._is_the_seats(this, None))):
+            with code.when(self._is_off(this, None)):
                 code.emit(ins.Return(code.origin, ex.FALSE))
         for at, step in enumerate(routine.code):
             code.place(at)
@@ -104,6 +104,8 @@ class _Rewriter:
     def _is_the_seats(self, this: ex.Expr, player: ex.Expr | None) -> ex.Expr:
         """Code is its holder's. With none, it is for the player given, or for the last holder."""
         ledger = self._ledger
+        if self._program.players == 1:
+            return ex.TRUE
         is_for_the_seat = equal(player, ledger.seat) if player else None
         if this.type.base != "piece":
             return is_for_the_seat or ex.FALSE
@@ -111,20 +113,23 @@ class _Rewriter:
         unheld = is_for_the_seat or (ledger.held_last(this))
         return ex.Either(equal(holder, NOBODY), unheld, equal(holder, ledger.seat))
 
+    def _is_off(self, this: ex.Expr, player: ex.Expr | None) -> ex.Expr:
+        """For code that cannot mark the row, and so changes only once something else has."""
+        ledger, is_the_seats = self._ledger, self._is_the_seats(this, player)
+        return both(ledger.is_withheld(this), is_the_seats, ledger.has(this, Mark.HAD))
+
     def _switch_column(self, code: Assembler, column: CodeColumn) -> None:
         """Withheld steps do nothing, and a withheld value is the column's default."""
         routine, ledger = code.routine, self._ledger
-        this = ex.Local(0, routine.locals[0])
-        is_the_seats = self._is_the_seats(this, _player(routine))
-        if routine.returns is None:
-            with code.when(both(is_the_seats, ledger.counts(this))):
-                ledger.mark(code, this, Mark.HAD)
-                with code.when(ledger.is_withheld(this)):
-                    code.emit(ins.Return(code.origin))
+        this, player = ex.Local(0, routine.locals[0]), _player(routine)
+        if routine.returns is not None:
+            with code.when(self._is_off(this, player)):
+                code.jump(column.default)
             return
-        # A value may be read where nothing can be marked, so it changes only once the row is.
-        with code.when(both(ledger.is_withheld(this), is_the_seats, ledger.has(this, Mark.HAD))):
-            code.jump(column.default)
+        with code.when(both(self._is_the_seats(this, player), ledger.counts(this))):
+            ledger.mark(code, this, Mark.HAD)
+            with code.when(ledger.is_withheld(this)):
+                code.emit(ins.Return(code.origin))
 
     def _move(self, code: Assembler, step: ins.Move) -> None:
         ledger, table = self._ledger, step.zone.type.table
