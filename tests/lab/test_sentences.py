@@ -59,7 +59,7 @@ def test_a_bar_that_was_asked_for_is_told_once():
 def test_two_games_are_not_said_to_detect_anything():
     said = study("report", COIN, 2).out
     assert "Too few games" in said
-    assert "enough to notice" not in said
+    assert "would notice" not in said
 
 
 def test_each_game_is_counted_and_exported_once(monkeypatch):

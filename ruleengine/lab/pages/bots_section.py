@@ -23,7 +23,7 @@ def _who(words: PageWording, main: Summary) -> Iterator[Message]:
     if main.has_mixed_bots:
         yield msg("The bots, from seat A on: {bots}.", bots=words.listed(map(words.bot, main.bots)))
     elif main.bots[0] == "random":
-        yield msg("These bots choose at random, so they can miss what good players would find.")
+        yield msg("Random play can miss what good players would find.")
     elif words.is_skilled(main.bots[0]):
         yield msg("Each skilled bot is a {bot}.", bot=words.bot(main.bots[0]))
     if main.trainings > 1:

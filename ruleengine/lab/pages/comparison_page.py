@@ -43,7 +43,7 @@ def comparison_page(
         words(msg_in("report", "After")): found.b,
     }
     facts = {"a": names[0], "b": names[1], "basis": common.basis(words, found.a)}
-    about = msg("Before: {a}. After: {b}. Each had {basis}.", **facts)
+    about = msg("Before: {a}. After: {b}. For each: {basis}.", **facts)
     seeds = msg("Both got the same deals and dice.") if found.matched else ""
     changes = worth_telling(found)
     summary: list[Block] = [

@@ -123,13 +123,13 @@ def seats_sentence(words: PageWording, level: StrengthLevel) -> Message:
     }
     if summary.teams:
         return msg(
-            "With {players}, a team's fair share of the wins is {even}. These games were enough "
-            "to notice a team that wins {share} or more.",
+            "With {players}, a team's fair share of the wins is {even}. These games would "
+            "notice a team that wins {share} or more, but could miss a smaller advantage.",
             **facts,
         )
     return msg(
-        "With {players}, a fair share of the wins is {even}. These games were enough to notice "
-        "a seat that wins {share} or more.",
+        "With {players}, a fair share of the wins is {even}. These games would notice a seat "
+        "that wins {share} or more, but could miss a smaller advantage.",
         **facts,
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.lab.budget import Request
 from ruleengine.lab.contrasts import FAIRNESS, Contrast, contrasts, unfairness
-from ruleengine.lab.measures import Summary, is_share
+from ruleengine.lab.measures import Summary, command, is_share
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import (
     Block,
@@ -31,7 +31,8 @@ _MOST_TOLD = 4
 def sweep_page(
     words: PageWording, run: Run, points: Sequence[GridPoint], stand_ins: int, request: Request
 ) -> Page:
-    rows = {words.settings(point.settings): point.summary for point in points}
+    by_name = {words.settings(point.settings): point for point in points}
+    rows = {name: point.summary for name, point in by_name.items()}
     about = common.SAME_DEALS
     if len(counts := {point.summary.players for point in points}) == 1:
         about = common.sentences(msg("{sentence}.", sentence=words.players(*counts)), about)
@@ -46,7 +47,7 @@ def sweep_page(
         for kinds in (common.SEATS, common.OUTCOMES, common.THE_REST)
     ]
     summary: list[Block] = [
-        _verdict(words, rows, found, request),
+        _verdict(words, by_name, found, request),
         *(
             [Group(msg("What changes most"), [Points(moved[:_MOST_TOLD])], "plain")]
             if moved
@@ -70,8 +71,10 @@ def sweep_page(
 
 
 def _verdict(
-    words: PageWording, rows: Mapping[str, Summary], found: Sequence[Contrast], request: Request
+    words: PageWording, points: Mapping[str, GridPoint], found: Sequence[Contrast], request: Request
 ) -> Verdict:
+    """No fresh games confirm a sweep, so it says how things seem, and how to check."""
+    rows = {name: point.summary for name, point in points.items()}
     if faulty := [setting for setting, summary in rows.items() if summary.faults]:
         title = msg("A rule has an error with {setting}.", setting=faulty[0])
         advice = msg("Fix this first. The command below plays one of those games again.")
@@ -81,7 +84,7 @@ def _verdict(
         return Verdict(Point("", title=title, advice=msg("Give --vary several values.")), "neutral")
     if fairness := next((c for c in found if c.measure == FAIRNESS), None):
         best, worst = fairness.lowest, fairness.highest
-        title = msg("The game is fairer with {best} than with {worst}.", best=best, worst=worst)
+        title = msg("The game seems fairest with {best}.", best=best)
         facts = (
             msg(
                 "With {setting}: {result}",
@@ -90,8 +93,10 @@ def _verdict(
             )
             for name in (best, worst)
         )
-        advice = msg("Choose a setting from the tables, and check it with `report`.")
-        return Verdict(Point(common.sentences(*facts), title=title, advice=advice), "neutral")
+        advice = msg("To check that setting in new games, run a report on it.")
+        code = _report_command(words, points[best])
+        point = Point(common.sentences(*facts), title=title, advice=advice, code=code)
+        return Verdict(point, "neutral")
     seats = _on_the_seats(rows.values())
     if not found:
         title = msg("Cannot tell these settings apart yet.")
@@ -104,15 +109,25 @@ def _verdict(
             "unsure",
         )
     first = next((contrast for contrast in found if contrast.measure == "length"), found[0])
-    title = msg("The setting changes this figure: {what}.", what=words.measure(first.measure))
+    title = msg(
+        "The setting seems to change this figure: {what}.", what=words.measure(first.measure)
+    )
     if first.measure == "length":
-        title = msg(
-            "Games are longer with {long} than with {short}.",
-            long=first.highest,
-            short=first.lowest,
-        )
+        title = msg("The setting seems to change how long games are.")
+    text = common.sentences(_moved(words, rows, first).text, seats)
     advice = msg("Choose a setting from the tables, and check it with `report`.")
-    return Verdict(Point(seats, title=title, advice=advice), "neutral")
+    return Verdict(Point(text, title=title, advice=advice), "neutral")
+
+
+def _report_command(words: PageWording, point: GridPoint) -> str:
+    flags = [
+        word
+        for name, value in point.settings.items()
+        if name != "players"
+        for word in ("--set", f"{name}={str(value).lower() if type(value) is bool else value}")
+    ]
+    is_same_count = point.summary.players == words.game.players
+    return command("report", words.game, *flags) if is_same_count else ""
 
 
 def _on_the_seats(summaries: Iterable[Summary]) -> Message | str:
@@ -168,5 +183,5 @@ def _trends(words: PageWording, points: Sequence[GridPoint]) -> Iterator[Group]:
             if lines:
                 title = words.axis(kind)
                 chart = charts.curves(labels, lines, words.option(axis), None, kind != "length")
-                cards.append(Group(f"{title} {others}".strip(), [chart]))
+                cards.append(Group(words.listed(filter(None, (title, others))), [chart]))
         yield Group("", cards, "grid")

@@ -91,7 +91,7 @@ def _experiment(words: PageWording, report: Report) -> Iterator[Block]:
     answers = (a.name for table in report.associations for a in table if is_answer(a.name))
     here = {name for level in report.counts[0].levels for name in level.associations}
     ids = (word_of(name) for name in answers if name in here and word_of(name).isidentifier())
-    word = next((word for word in ids if word not in report.barred), "ID")
+    word = next((word for word in ids if word not in (*report.barred, "yes", "no")), "ID")
     yield Paragraph(
         msg(
             "To learn whether an answer causes wins, forbid it to one bot, and see if that bot "
