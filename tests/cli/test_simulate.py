@@ -1,59 +1,56 @@
-import json
-
 import pytest
-from scipy import stats
-
-from ruleengine.bots import trained
-from ruleengine.cli import main
-from ruleengine.lab.shares import share_interval
-
-TAKING = """
-name: Taking
-players: 2
-state: {player.coins: 0}
-play:
-  for: p in players
-  do: {ask: p, choose: {n: [1, 5]}, then: p.coins += n}
-score: p.coins
-endings: {over: {rank: [most: p.coins]}}
-"""
+from cli_support import run, write_game
 
 
-@pytest.fixture
-def simulate(tmp_path, capsys):
-    (file := tmp_path / "taking.yaml").write_text(TAKING, encoding="utf-8")
-
-    def run(*flags):
-        assert main(["simulate", str(file), "--games", "4", "--seed", "1", "--rotate", *flags]) == 0
-        return capsys.readouterr()
-
-    return run
+def simulate(*call):
+    result = run("simulate", *call, "--json")
+    assert result.status == 0, result.err
+    return result.json
 
 
-def test_each_bot_has_its_mean_score_and_an_interval_that_is_not_a_point(simulate):
-    rows = [line.split() for line in simulate("--bots", "never:1,never:5").out.splitlines()]
-    assert ["never:1", "100.0%", "(55.5%–100.0%)", "5.00"] in rows
-    found = json.loads(simulate("--bots", "never:1,never:5", "--json").out)
-    assert [seat["mean_score"] for seat in found["seats"]] == [3, 3]
-    assert found["bots"]["never:5"] == {"seats": 1, "win_share": 0, "mean_score": 1}
+def test_the_json_of_a_game_whose_result_is_known(tmp_path):
+    text = """
+        state: {player.score: 0}
+        play:
+          - for: p in players
+            do: {ask: p, answers: {left: p.score = 5, right: p.score = 5}}
+          - laps += 2
+          - end: level
+        endings: {level: {rank: [most: p.score]}}
+        metrics: {laps: 0}
+    """
+    found = simulate(write_game(tmp_path / "tie.yaml", text), "--games", 10, "--seed", 1)
+    expected = {"game": "tie", "players": 2, "games": 10, "seed": 1, "decisions": 20}
+    assert {key: found[key] for key in expected} == expected
+    assert found["engine"] in ("interpreter", "native") and found["seconds"] >= 0
+    seats = [(seat["bot"], seat["win_share"], seat["mean_score"]) for seat in found["seats"]]
+    assert seats == [("random", 0.5, 5)] * 2
+    assert (found["endings"], found["metrics"]["laps"]["mean"]) == ({"level": 1}, 2)
 
 
-@pytest.mark.parametrize("games", [1, 4, 1000, 10**8])
-@pytest.mark.parametrize("share", [0, 0.001, 0.375, 1])
-def test_the_interval_is_jeffreys(share, games):
-    low, high = stats.beta.interval(0.95, share * games + 0.5, (1 - share) * games + 0.5)
-    expected = min(share, low), max(share, high)
-    assert share_interval(share, games) == pytest.approx(expected, abs=1e-5)
+def test_the_result_is_the_same_for_any_number_of_jobs():
+    call = ("kuhn_poker", "--games", 350, "--seed", 7, "--jobs")
+    one, two = ({**simulate(*call, jobs), "seconds": 0} for jobs in (1, 2))
+    assert one == two
 
 
-def test_with_no_compiler_a_search_stands_in_and_that_is_said_once(
-    simulate, monkeypatch, tmp_path, caplog
-):
-    monkeypatch.setenv("RULEENGINE_CC", "no-such-compiler")
-    monkeypatch.setenv("RULEENGINE_CACHE", str(tmp_path / "cache"))
-    trained.say_cannot_train.cache_clear()
-    told = simulate("--bots", "trained:20,never:5", "--json")
-    found = json.loads(told.out)
-    assert (found["engine"], found["bots"]["trained:20"]["mean_score"]) == ("interpreter", 5)
-    (line,) = told.err.splitlines() or caplog.messages
-    assert "search instead" in line
+def test_a_chosen_seed_is_printed_and_gives_the_same_games_again():
+    first = simulate("kuhn_poker", "--games", 50)
+    assert simulate("kuhn_poker", "--games", 50, "--seed", first["seed"])["seats"] == first["seats"]
+    assert "seed 3 " in run("simulate", "kuhn_poker", "--games", 5, "--seed", 3).out
+
+
+def test_a_fault_in_play_names_the_line_and_the_seed(tmp_path):
+    text = "pieces: {card: {}}\nzones: {deck: card, hand: card}\nplay: deal(deck, hand, 5)"
+    game = write_game(tmp_path / "a.yaml", text)
+    result = run("simulate", game, "--games", 1)
+    assert (result.status, result.out) == (1, "")
+    assert f"{game}:3:12: error: " in result.err and "seed" in result.err
+
+
+@pytest.mark.parametrize(
+    "flag", ["--games=0", "--jobs=x", "--bots=nobody", "--bots=random,random,random"]
+)
+def test_a_wrong_call(flag):
+    result = run("simulate", "pig", flag)
+    assert (result.status, result.out) == (2, "")
