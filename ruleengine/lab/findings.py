@@ -26,17 +26,12 @@ _SKILLED_EDGE = 0.08
 """A game is one of luck if a strong bot surely gains less than this over random players."""
 _FEEBLE = {"dead": 0.025, "weak": 0.02}
 """The weights of these verdicts on a piece. A dominant one outweighs all but a fault."""
+WIN_RATES = ("alone", "together")
+"""The kinds that only say how often a solo or co-operative game is won."""
 _OF_RARITY = ("rare_ending", "unseen_ending")
 _NOTES = (
-    *(
-        "skill",
-        "skill_payoff",
-        "alone",
-        "together",
-        "forced",
-        "seldom_taken",
-        "nearly_always_taken",
-    ),
+    *WIN_RATES,
+    *("skill", "skill_payoff", "forced", "seldom_taken", "nearly_always_taken"),
     *("rare_ending", "shifting_ending"),
 )
 """The kinds that may well be what the designer wants."""

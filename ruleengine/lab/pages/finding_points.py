@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import ceil
 
 from ruleengine.i18n import Message, msg
-from ruleengine.lab.findings import Finding
+from ruleengine.lab.findings import WIN_RATES, Finding
 from ruleengine.lab.measures import command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Point
@@ -50,7 +50,7 @@ def _evidence(words: PageWording, found: Finding) -> list[Message]:
     if found.players:
         basis = words.listed([words.players(found.players), basis])
     said = [msg("{sentence}.", sentence=basis)]
-    if found.standing == "unconfirmed" or (found.confirmation and found.sides > 1):
+    if found.standing == "unconfirmed" or (found.confirmation and found.kind not in WIN_RATES):
         said.append(common.confirmed(found.standing != "unconfirmed"))
     if found.also:
         said.append(msg("Also with {counts} players.", counts=words.listed(found.also)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.lab.budget import Request
-from ruleengine.lab.findings import Finding
+from ruleengine.lab.findings import WIN_RATES, Finding
 from ruleengine.lab.measures import Summary, command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Points, Verdict
@@ -42,7 +42,7 @@ def report_page(
     seats = _seats(words, report, findings, request)
     if problems:
         verdict = Verdict(problems.pop(0), "bad")
-    elif alone := [found for found in findings if found.kind in ("alone", "together")]:
+    elif alone := [found for found in findings if found.kind in WIN_RATES]:
         verdict = Verdict(finding_point(words, alone[0], report), "neutral")
         notes.remove(verdict.point)
     else:
@@ -110,6 +110,9 @@ def _without_a_problem(
         title = msg("Too few games were played to judge this game.")
         return Verdict(Point("", title=title, advice=common.play_more(request)), "unsure")
     text = common.sentences(seats.point.title, seats.point.text) if seats else ""
+    if 2 * sum(piece.verdict == "cannot_tell" for piece in report.pieces) > len(report.pieces):
+        title = msg("No problem was found, but most pieces need more games to be judged.")
+        return Verdict(Point(text, title=title, advice=common.play_more(request)), "unsure")
     if has_doubts:
         title = msg("No problem is certain, but some results need more games.")
         return Verdict(Point(text, title=title, advice=common.play_more(request)), "unsure")

@@ -54,7 +54,7 @@ def strength_section(words: PageWording, report: Report) -> list[Group]:
     lead = msg(
         "One bot goes without a piece while the others keep it, and the same deal is played "
         "again. The figure is how much more often the bot wins with the piece, in the games where "
-        "it had it. For example, +10 points is 10 more wins in every 100 games."
+        "it had it. For example, +10 is 10 more wins in every 100 games."
     )
     blocks = [*_charts(words, report.pieces, about), *_left_out(words, report)]
     if not blocks:
@@ -184,7 +184,7 @@ def strength_summary(words: PageWording, report: Report) -> list[Block]:
         if at < top or at >= foot or len(pieces) <= top + _AT_ITS_FOOT + 1
     ]
     table = TableBlock(["", words(msg_in("strength", "Effect")), ""], rows)
-    meaning = msg("+10 points means 10 more wins in every 100 games where a player has the piece.")
+    meaning = msg("+10 means 10 more wins in every 100 games where a player has the piece.")
     if report.strength.measure == "score":
         meaning = msg("Nearly all games are won, or nearly all lost, so scores are compared.")
     return [Group(title, [table, Paragraph(meaning, "fine")], "plain")]
