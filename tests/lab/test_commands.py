@@ -104,7 +104,7 @@ def test_a_game_s_text_stays_text():
     page = Parsed("r.html")
     assert MARKUP in result.out
     assert MARKUP in page.text
-    assert "★ getting <b>$a_$</b>" in page.text
+    assert "getting <b>$a_$</b>" in page.text
     assert "stand-in values" in page.text
     assert "svg" in page.tags
     assert not page.tags & {"script", "img", "b", "link"}

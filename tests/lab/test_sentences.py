@@ -84,7 +84,7 @@ def test_a_card_that_exists_only_with_more_players():
         endings: {over: {rank: [most: p.hand.top.rank]}}
     """
     study("report", rules, 30, "--out", "r.html")
-    assert "★ getting 3" in Path("r.html").read_text(encoding="utf-8")
+    assert "getting 3" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_a_better_bot_is_not_taken_for_a_better_seat():

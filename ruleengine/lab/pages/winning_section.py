@@ -21,41 +21,18 @@ _IN_THE_CHART = 10
 
 
 def winning_blocks(words: PageWording, report: Report) -> Iterator[Block]:
+    """Only what fresh games confirmed is drawn. The rest is in folded tables."""
     tables = [table for table in report.associations if table]
-    if not tables:
-        yield Paragraph(msg("These games gave no hints."), "fine")
-    else:
-        sure = [found for table in tables for found in table if found.is_sure]
-        leading = sorted(sure, key=lambda found: -found.figure.least_size) + tables[0]
-        names = list(dict.fromkeys(found.name for found in leading))[:_IN_THE_CHART]
-        by_name = {words.bots(t[0].bots): {found.name: found for found in t} for t in tables}
-        lines = {
-            bots: [table[name].figure if name in table else None for name in names]
-            for bots, table in by_name.items()
-        }
-        starred, axis = (
-            {found.name for found in sure},
-            words(msg("Extra wins of the players who do this often, in percentage points")),
-        )
-        rows = [
-            charts.Row(("★ " if name in starred else "") + words.thing(name), figures)
-            for name, *figures in zip(names, *lines.values(), strict=True)
-        ]
-        chart = charts.ranked(rows, axis, list(lines))
-        folds = [_evidence(words, report, at, t) for at, t in enumerate(report.associations) if t]
-        yield Group(
-            "",
-            [
-                chart,
-                Paragraph(
-                    msg(
-                        "★ marks a result that is too large to be chance. The others may be chance."
-                    ),
-                    "fine",
-                ),
-                *folds,
-            ],
-        )
+    sure = [found for table in tables for found in table if found.is_sure]
+    sure.sort(key=lambda found: -found.figure.least_size)
+    blocks: list[Block] = [Paragraph(msg("These games gave no clear hints."), "fine")]
+    if names := list(dict.fromkeys(found.name for found in sure))[:_IN_THE_CHART]:
+        figures = [{found.name: found.figure for found in table} for table in tables]
+        rows = [charts.Row(words.thing(n), [table.get(n) for table in figures]) for n in names]
+        axis = msg("Extra wins of the players who do this often, in percentage points")
+        blocks = [charts.ranked(rows, axis, [words.bots(table[0].bots) for table in tables])]
+    blocks += [_evidence(words, report, at, t) for at, t in enumerate(report.associations) if t]
+    yield Group("", blocks)
     yield Group(msg("Test an answer"), list(_experiment(words, report)))
 
 
@@ -68,7 +45,7 @@ def _evidence(words: PageWording, report: Report, strength: int, table: list[Ass
     rows = [
         [
             words.thing(found.name)
-            + ("\n" + words(msg("too large to be chance")) if found.is_sure else ""),
+            + ("\n" + words(msg("confirmed in new games")) if found.is_sure else ""),
             f"{words.cell(found.figure, signed=True)}\n{words.games(found.figure.games)}",
             *(
                 words.cell(part.figure if part else None, signed=True)
