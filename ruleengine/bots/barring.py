@@ -12,7 +12,7 @@ from ruleengine.bots.waiting import Waiting
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.engine import Action, Game
 from ruleengine.i18n import msg
-from ruleengine.program.analysis.prompts import is_kind_chosen, subjects_of
+from ruleengine.program.analysis.prompts import may_be_background, subjects_of
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, Type
@@ -87,8 +87,7 @@ class Bar:
     def is_subject(self, waiting: Waiting) -> bool:
         """Whether the prompt shows the barred thing as what is being used, and not as background.
 
-        Another player's own piece is background. So is a card that lies on the table, in a
-        question that chooses a card to play on it.
+        The seat's own piece always counts, and one of another player's own set never does.
         """
         thread = waiting.thread
         for index, (subject, _) in enumerate(subjects_of(waiting.step)):
@@ -103,7 +102,7 @@ class Bar:
                 is_own = (owner if kind.owned else holder) == thread.asked
                 if kind.owned and not is_own:
                     continue
-            if value == barred and (is_own or not is_kind_chosen(waiting.step, subject)):
+            if value == barred and (is_own or not may_be_background(waiting.step, subject)):
                 return True
         return False
 

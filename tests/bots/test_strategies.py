@@ -91,6 +91,7 @@ def plan_of(plan):
         (SEND.replace(", optional: stay", ""), "big", {"1", "2", "3"}),
         ('let sure = agrees(players.first, "Use {b}?")', "big", {"no"}),
         ('{ask: players.first, prompt: "Take {pile.top}?"}', "two", {"no"}),
+        ('{ask: players.first, prompt: "{players.last} has {pile.top}?"}', "two", {"yes", "no"}),
         (
             '{ask: players.first, prompt: "{b}?", answers: {use: shuffle(pile), keep: nothing}}',
             "big",

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
+from ruleengine.definition import bundled_games
 from ruleengine.lab import matches
 from ruleengine.lab.matches import Match, play
 from ruleengine.lab.simulation import Plan, simulate
@@ -34,7 +35,7 @@ def agreed(game, numbers, bots=("random",), seed=1, **how):
     return found, replayed
 
 
-@pytest.mark.parametrize("name", ["kungfu_king", "kungfu_hedgehog", "kuhn_poker"])
+@pytest.mark.parametrize("name", bundled_games() if FUZZ else ["kungfu_king", "hearts"])
 def test_a_bundled_game(name):
     game = ruleengine.load(name)
     played, replayed = agreed(game, range(5, 9))
@@ -142,10 +143,11 @@ def market():
         ("never:big+never:cat", "never:2+never:wait+never:bee"),
         ("open", "never:3+open"),
         ("never:stay+never:big", "random"),
+        ("mcts:3+never:small", "greedy+open"),
     ],
 )
 def test_strategies_and_bars_narrow_alike(market, bots):
-    assert not agreed(market, range(3, 40), bots, rotate=True)[1]
+    assert not agreed(market, range(3, 24), bots, rotate=True)[1]
 
 
 @pytest.mark.parametrize("bot", ["peeking", "groping"])

@@ -118,8 +118,11 @@ class Batch:
         return [(at, -ending) for at, ending in enumerate(endings) if ending < 0]
 
     def totals(self, remainder: int, step: int) -> Totals:
-        """Of the finished games whose numbers leave that remainder when divided by `step`."""
-        rows, first = c_void_p(self._rows.buffer_info()[0]), (remainder - self.numbers.start) % step
+        """Of the finished games whose numbers leave that remainder when divided by `step`.
+
+        The batch's numbers must be consecutive.
+        """
+        rows, first = c_void_p(self._rows.buffer_info()[0]), (remainder - self.numbers[0]) % step
         return totals_from(self.native, "add_up_every", rows, first, len(self.numbers), step)
 
     def outcomes(self) -> Iterator[Outcome]:

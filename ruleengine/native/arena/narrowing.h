@@ -36,7 +36,7 @@ static int is_about_barred(const State *s, const Question *question, const int32
       if (rows && !is_own) continue;
       value = row_of_piece(value);
     }
-    if (value == barred[shape->table] && (is_own || !shape->is_kind_chosen)) return 1;
+    if (value == barred[shape->table] && (is_own || !shape->may_be_background)) return 1;
   }
   return 0;
 }

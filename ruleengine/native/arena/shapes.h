@@ -2,5 +2,5 @@
 typedef struct { int32_t label, look, first_branch, first_subject, subjects; } AskShape;
 typedef struct { int32_t label, first_field, fields, declines; } BranchShape;
 typedef struct { int32_t label, is_piece; } FieldShape;
-typedef struct { int32_t table, is_piece, is_kind_chosen; } SubjectShape;
+typedef struct { int32_t table, is_piece, may_be_background; } SubjectShape;
 typedef struct { int32_t rows; } KindShape;

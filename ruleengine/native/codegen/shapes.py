@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ruleengine.program.analysis.prompts import is_kind_chosen, subjects_of
+from ruleengine.program.analysis.prompts import may_be_background, subjects_of
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import Type
@@ -35,13 +35,13 @@ class Shapes:
         self._branches: list[tuple[int, ...]] = []
         self._fields: list[tuple[int, ...]] = []
         self._subjects: list[tuple[int, ...]] = []
-        self._rows = [(len(table.ids),) for table in tables]
+        self._rows: list[tuple[int, ...]] = [(len(table.ids),) for table in tables]
         for ask in questions:
             subjects = [subject for subject, _ in subjects_of(ask)]
             parts = len(self._branches), len(self._subjects), len(subjects)
             self._asks.append((self._number(Label(ask.id)), ask.look, *parts))
             self._subjects += [
-                (each.type.table, each.type.base == "piece", is_kind_chosen(ask, each))
+                (each.type.table, each.type.base == "piece", may_be_background(ask, each))
                 for each in subjects
             ]
             for branch in ask.branches:

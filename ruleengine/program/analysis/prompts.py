@@ -72,7 +72,13 @@ def subject_indexes(step: ins.Ask, names: Sequence[str]) -> list[int] | None:
     return [places[name] for name in names] if places.keys() >= set(names) else None
 
 
-def is_kind_chosen(step: ins.Ask, subject: Subject) -> bool:
-    """Whether some answer chooses a piece or a row of the subject's own kind."""
+def may_be_background(step: ins.Ask, subject: Subject) -> bool:
+    """Whether the prompt may show the subject only to set the scene, and not as the thing to use.
+
+    That is so if it names a player, as in "{p} played {card}. Block it?", or if an answer chooses
+    another of the subject's kind, as in "Play which card on {pile.top}?".
+    """
+    if step.prompt and any(shown.base == "player" for shown in step.prompt.types):
+        return True
     types = (field.type for branch in step.branches for field in branch.fields)
     return any(t.base in ("piece", "row") and t.table == subject.type.table for t in types)
