@@ -2,6 +2,7 @@
 
 import { button, byId, el, fill, outdated } from "./dom.js";
 import { msg, msgIn } from "./i18n.js";
+import { tell } from "./overlays.js";
 import { withNames } from "./rules.js";
 
 const root = byId("notices");
@@ -17,18 +18,27 @@ const HEADLINES = {
   disk_fault: () => msg("The game cannot be saved on the host’s disk, so no move can be made."),
   other_script: () =>
     msg("The game has its Chinese in only one script, so everything is shown in it."),
-  learning: () => msg("The bots are still learning this game. They get stronger as you play."),
   learning_first: () => msg("The bots are learning this game. They will play when they are ready."),
   untrained: () =>
     msg("The bots cannot learn this game, so they only search ahead. The host’s terminal says why."),
 };
 /** These report nothing wrong with the game. */
-const MILD = ["learning", "learning_first", "untrained"];
+const MILD = ["learning_first", "untrained"];
 /** For each notice that can be dismissed, the edition of the table in which it was. */
-const dismissed = { parted: null, other_script: null, learning: null, untrained: null };
+const dismissed = { parted: null, other_script: null, untrained: null };
+let wasLearning = false;
+
+/** This is no banner, since one that went away would move the table under a player's finger. */
+function tellOfLearning(isLearning) {
+  if (isLearning && !wasLearning)
+    tell(msg("The bots are still learning this game. They get stronger as you play."));
+  wasLearning = isLearning;
+}
 
 export function drawNotices(page) {
-  const { notices, host, edition } = page.table;
+  const { host, edition } = page.table;
+  tellOfLearning(page.table.notices.includes("learning"));
+  const notices = page.table.notices.filter((code) => code !== "learning");
   const shown = notices.filter((code) =>
     code === "parted" ? dismissed[code] !== edition : (dismissed[code] ?? null) === null,
   );

@@ -184,9 +184,11 @@ class Lobby:
                 table.changed()
 
     async def close(self) -> None:
-        await asyncio.gather(*(table.stop() for table in self._tables.values()))
-        self.bot_pool.close()
-        await self.trainer.close()
+        try:
+            await asyncio.gather(*(table.stop() for table in self._tables.values()))
+        finally:  # Ctrl-C cancels the first wait.
+            self.bot_pool.close()
+            await self.trainer.close()
 
 
 def _listed(number: int, settings: TableSettings) -> dict[str, Any] | None:
