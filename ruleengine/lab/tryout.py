@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from ruleengine.engine import Game
-from ruleengine.lab.matches import GameResult, Match, play
+from ruleengine.lab.matches import GameResult, Match, play, worded_fault
 from ruleengine.lab.statistics import Figure, Mean
 
 _PLAYOUTS = 100
 SEARCH = f"mcts:{_PLAYOUTS}"
 _SEED = 1
-_PILOT_GAMES = 40
 _FEWEST_GAMES, _MOST_GAMES = 20, 1000
 _BATCHES = 20
-_TRAINED_ANSWERS_A_SECOND = 300_000
-_RANDOM_ANSWERS_A_SECOND = 2_000_000
+_MOST_UNFINISHED = 10
+_TRAINED_ANSWERS_A_SECOND = 600_000
+_SEARCHED_ANSWERS_A_SECOND = 6_000_000
 
 
 @dataclass(frozen=True)
@@ -30,52 +31,77 @@ class Duel:
     rival_wins: Figure
 
 
-def duels(game: Game, bot: str, seconds: float, progress: Callable[[float], None]) -> list[Duel]:
-    """One rival sits in each seat in turn, and the bot in the others.
+class Tryout:
+    """Plays the games. Those that do not finish count in no figure, but are noted here."""
 
-    The number of games is counted from their length, to take about `seconds`. A duel that this
-    leaves too few games is left out. `progress` is given the share that is done.
-    """
-    pilot = _finished(play(Match((bot,) * game.players, _SEED), "auto", game, range(_PILOT_GAMES)))
-    if not pilot:
-        return []
-    length = max(1, fmean(played.answers for played in pilot))
-    playing = length / _TRAINED_ANSWERS_A_SECOND
-    is_shared, found = False, []
-    for done, (rival, playouts) in enumerate((("random", 0), (SEARCH, _PLAYOUTS))):
-        searches = length if is_shared else length / game.players
-        cost = playing + searches * playouts * (length / 2) / _RANDOM_ANSWERS_A_SECOND
-        count = min(_MOST_GAMES, int(seconds / cost))
-        count -= count % game.players
-        if count < _FEWEST_GAMES:
-            break
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.unfinished = 0
+        self.fault = ""
+        """The first that a game met, as it is printed."""
 
-        def series(*bots: str, count: int = count, done: int = done) -> list[GameResult]:
-            match, games = Match(bots, _SEED, rotate=True), []
-            for numbers in _batches(count):
-                games += play(match, "auto", game, numbers)
-                progress((done + numbers.stop / count) / 2)
-            return _finished(games)
+    def always_faults(self) -> bool:
+        """Whether every one of a few random games meets a fault, so that nothing can be learnt."""
+        match = Match(("random",) * self._game.players, _SEED)
+        for number in range(_FEWEST_GAMES):
+            (played,) = play(match, "interpreter", self._game, range(number, number + 1))
+            if not played.fault:
+                return False
+        self.fault = worded_fault(match, "interpreter", self._game, played)
+        return True
 
-        mixed = [] if is_shared else series(rival, *[bot] * (game.players - 1))
-        if rival == "random":
-            is_shared = all(len(set(played.shares)) == 1 for played in pilot + mixed)
-        if is_shared:
-            wins = [_wins_together(series(*[name] * game.players)) for name in (bot, rival)]
-        else:
-            wins = _wins_apart(mixed, game.players)
-        if wins[0] and wins[1]:
-            found.append(Duel(rival, is_shared, wins[0], wins[1]))
-    return found
+    def duels(self, bot: str, seconds: float, progress: Callable[[float], None]) -> list[Duel]:
+        """One rival sits in each seat in turn, and the bot in the others.
+
+        The number of games is counted from their length, to take about `seconds`. A duel that this
+        leaves too few games is left out. `progress` is given the share that is done.
+        """
+        players = self._game.players
+        pilot = self._series([bot] * players, _FEWEST_GAMES, lambda share: None)
+        if not pilot:
+            return []
+        length = max(1, fmean(played.answers for played in pilot))
+        is_shared, found = False, []
+        for done, (rival, playouts) in enumerate((("random", 0), (SEARCH, _PLAYOUTS))):
+            searches = length if is_shared else length / players
+            cost = length / _TRAINED_ANSWERS_A_SECOND
+            cost += searches * playouts * (length / 2) / _SEARCHED_ANSWERS_A_SECOND
+            count = min(_MOST_GAMES, int(seconds / cost)) // players * players
+            if count < _FEWEST_GAMES:
+                break
+            series = partial(self._series, count=count, progress=_half(progress, done))
+            mixed = [] if is_shared else series([rival, *[bot] * (players - 1)])
+            if rival == "random":
+                is_shared = all(len(set(played.shares)) == 1 for played in pilot + mixed)
+            if is_shared:
+                wins = [_wins_together(series([name] * players)) for name in (bot, rival)]
+            else:
+                wins = _wins_apart(mixed, players)
+            if wins[0] and wins[1]:
+                found.append(Duel(rival, is_shared, wins[0], wins[1]))
+        return found
+
+    def _series(
+        self, bots: list[str], count: int, progress: Callable[[float], None]
+    ) -> list[GameResult]:
+        """The games that finished. It gives up once many have not, as each of those is slow."""
+        match, size = Match(tuple(bots), _SEED, rotate=True), max(1, count // _BATCHES)
+        finished: list[GameResult] = []
+        for start in range(0, count, size):
+            if start - len(finished) >= _MOST_UNFINISHED:
+                break
+            for played in play(match, "auto", self._game, range(count)[start : start + size]):
+                if played.status == "finished":
+                    finished.append(played)
+                else:
+                    self.unfinished += 1
+                    self.fault = self.fault or worded_fault(match, "auto", self._game, played)
+            progress(min(1, (start + size) / count))
+        return finished
 
 
-def _batches(count: int) -> Iterator[range]:
-    size = max(1, count // _BATCHES)
-    return (range(start, min(count, start + size)) for start in range(0, count, size))
-
-
-def _finished(games: list[GameResult]) -> list[GameResult]:
-    return [played for played in games if played.status == "finished"]
+def _half(progress: Callable[[float], None], which: int) -> Callable[[float], None]:
+    return lambda share: progress((which + share) / 2)
 
 
 def _wins_together(games: list[GameResult]) -> Figure | None:

@@ -71,6 +71,21 @@ def test_an_interrupted_training_changes_nothing(command, monkeypatch):
     assert usual_bot(rounds=5) == "trained@0.1s.1"
 
 
+def test_train_shows_a_fault_instead_of_training(command):
+    Path("g.yaml").write_text(HIGHEST.replace("end highest", "players.first.total //= rounds - 3"))
+    result = command("train g.yaml")
+    assert (result.status, result.out) == (1, "") and result.err.startswith("g.yaml:13:")
+
+
+def test_where_all_win_together_the_bot_and_its_rival_play_apart(command):
+    ending = "if players.first.total + players.last.total == 18"
+    text = HIGHEST.split("  - end")[0] + f"  - win(players) {ending}\n  - win([])\n"
+    Path("g.yaml").write_text(text + "score: p.total\n", encoding="utf-8")
+    duel = command(f"{TRAIN} --set rounds=1 --json").json["duels"][0]
+    assert duel["shared_result"] and duel["bot_wins"]["low"] > duel["rival_wins"]["high"]
+    assert duel["rival_wins"]["low"] < 1 / 81 < duel["rival_wins"]["high"]
+
+
 @pytest.mark.parametrize("seconds", ["0", "-1", "nan", "inf", "1e9", "soon"])
 def test_bad_seconds_are_a_wrong_call(command, seconds):
     result = command(f"train g.yaml --seconds={seconds}")

@@ -52,13 +52,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.bots.training import choose_usual, is_ready, policy_for, usual_training
     from ruleengine.files import cache_folder
-    from ruleengine.lab.tryout import duels
+    from ruleengine.lab.tryout import Tryout
     from ruleengine.native.compilers import Unavailable, compilers
     from ruleengine.native.engines import arena_game
 
     game = load_game(arguments)
     training = _asked_for(arguments, game)
     bot, was_ready = f"trained@{training}", is_ready(game.program, training)
+    tryout = Tryout(game)
+    if not was_ready and tryout.always_faults():
+        print(tryout.fault, file=sys.stderr)
+        return 1
     try:
         if not was_ready and any(compilers()):
             note(msg("Compiling the rules…"))
@@ -90,12 +94,22 @@ def run(arguments: Namespace) -> int:
     if not was_ready:
         with share_progress(msg_in("progress", "Trying it out")) as progress:
             seconds = min(_LONGEST_DUELS, _DUELS_SHARE * training.seconds)
-            found = duels(game, bot, seconds, progress)
+            found = tryout.duels(bot, seconds, progress)
     if arguments.json:
         print_json(_summary(game, training, bot, was_ready, found))
     else:
         _print(game, training, bot, was_ready, found)
-    return 0
+    if tryout.unfinished:
+        note(
+            plural(
+                "{n:,} game did not finish, and is left out.",
+                "{n:,} games did not finish, and are left out.",
+                tryout.unfinished,
+            )
+        )
+    if tryout.fault:
+        print(tryout.fault, file=sys.stderr)
+    return 1 if tryout.fault else 0
 
 
 def _asked_for(arguments: Namespace, game: Game) -> Training:
