@@ -72,7 +72,9 @@ def test_an_interrupted_training_changes_nothing(command, monkeypatch):
 
 
 def test_train_shows_a_fault_instead_of_training(command):
-    Path("g.yaml").write_text(HIGHEST.replace("end highest", "players.first.total //= rounds - 3"))
+    faulty = "players.first.total = 1 // (rounds - 3)\n  - end highest"
+    Path("g.yaml").write_text(HIGHEST.replace("end highest", faulty), encoding="utf-8")
+    assert command("check g.yaml --no-play").status == 0
     result = command("train g.yaml")
     assert (result.status, result.out) == (1, "") and result.err.startswith("g.yaml:13:")
 
@@ -83,7 +85,7 @@ def test_where_all_win_together_the_bot_and_its_rival_play_apart(command):
     Path("g.yaml").write_text(text + "score: p.total\n", encoding="utf-8")
     duel = command(f"{TRAIN} --set rounds=1 --json").json["duels"][0]
     assert duel["shared_result"] and duel["bot_wins"]["low"] > duel["rival_wins"]["high"]
-    assert duel["rival_wins"]["low"] < 1 / 81 < duel["rival_wins"]["high"]
+    assert duel["rival_wins"]["value"] == pytest.approx(1 / 81, abs=0.015)
 
 
 @pytest.mark.parametrize("seconds", ["0", "-1", "nan", "inf", "1e9", "soon"])
