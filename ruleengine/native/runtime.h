@@ -31,6 +31,7 @@ typedef struct {
   int32_t given;            /* Its answer, or -1. */
   int32_t plays_on;         /* Whether the bot streams answer every other question. */
   int32_t seat;             /* Inside `together`, whose steps are running, or else -1. */
+  int32_t is_guess;         /* Whether a search is imagining this game. */
   int32_t journal_end;
 #if ARENA
   int32_t is_tracked;       /* Whether `knowledge` is kept. */
@@ -184,7 +185,8 @@ APART void shuffle(State *s, int32_t zone) {
     int32_t piece = cells[i], at = i;
     for (; at > 0; at--) {
       int32_t lower = cells[at - 1];
-      if (FACES[lower] != FACES[piece] ? FACES[lower] < FACES[piece] : lower < piece) break;
+      if (FACES[lower] != FACES[piece] ? FACES[lower] < FACES[piece] : lower < piece || s->is_guess)
+        break;
       cells[at] = lower;
     }
     cells[at] = piece;

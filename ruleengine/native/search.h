@@ -59,6 +59,7 @@ static void deal(State *s, uint64_t *stream) {
       value[is_list + i] = at[3 + below(draw(stream), at[2])];
   }
   s->seed = draw(stream);
+  s->is_guess = 1;
 }
 
 static void back_up(const Outcome *outcome) {

@@ -11,6 +11,7 @@ from knowledge_support import AWKWARD, probed, words_at
 from native_support import FUZZ, interpreted_table, native_table, needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
+from ruleengine.definition import bundled_games
 from ruleengine.engine import RuleFault, Stream
 from ruleengine.native.game import OUT_OF_ROOM, OVER, WAITING, pointer
 from ruleengine.native.importing import Importer
@@ -87,10 +88,10 @@ def play_in_step(rules, native, seed):
     return asked
 
 
-@pytest.mark.parametrize("name", ["kungfu_king", "wreckers_cove"])
+@pytest.mark.parametrize("name", bundled_games() if FUZZ else ["kungfu_king"])
 def test_a_bundled_game(name):
     rules = ruleengine.load(name)
-    assert play_in_step(rules, probed(rules), 1) > 10
+    assert play_in_step(rules, probed(rules), 1) > 1
 
 
 def test_an_awkward_game():

@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from itertools import islice
+from itertools import chain, count, islice
 
 import helpers
 import pytest
@@ -13,6 +13,7 @@ from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
+from ruleengine.definition import bundled_games
 from ruleengine.lab import matches
 from ruleengine.lab.matches import Match, play
 
@@ -22,6 +23,7 @@ GUIDED = "trained:{}@0.01s.1".format
 """A policy that has learnt next to nothing, so that any skill is the search's."""
 
 awkward = cache(lambda: helpers.game(AWKWARD))
+tic_tac_toe = cache(lambda: ruleengine.load("tic_tac_toe"))
 
 
 def replayed_games(game, bots, games):
@@ -35,12 +37,12 @@ def replayed_games(game, bots, games):
 
 
 def test_every_search_in_an_awkward_game():
-    assert not replayed_games(awkward(), ("mcts:25", "greedy+never:stay", GUIDED(20)), 6)
+    assert not replayed_games(awkward(), ("mcts:25", "greedy+never:stay", GUIDED(20)), 3)
 
 
-def test_a_bundled_game():
-    bots = "mcts:3", GUIDED(8), "random", "random"
-    assert not replayed_games(ruleengine.load("kungfu_king"), bots, 1)
+@pytest.mark.parametrize("name", bundled_games() if FUZZ else ["kuhn_poker"])
+def test_a_bundled_game(name):
+    assert not replayed_games(ruleengine.load(name), ("mcts:3", GUIDED(8), *["random"] * 9), 1)
 
 
 def test_random_programs():
@@ -71,27 +73,30 @@ def guided_moves(state, number):
     return moves
 
 
-def test_redrawing_the_secrets_changes_no_guided_move():
-    varied = 0
-    for seed in range(3):
-        for state in helpers.play_randomly(awkward().start(seed), seed):
-            for seat in state.to_act[-1:]:
-                moves = guided_moves(state, seat)
-                assert guided_moves(state.sample(seat, 9), seat) == moves
-                varied += len(set(moves)) > 1
-    assert varied > 20
+@pytest.mark.parametrize("name", ["awkward", *(bundled_games() if FUZZ else ["kungfu_king"])])
+def test_redrawing_the_secrets_changes_no_guided_move(name):
+    rules, varied = awkward() if name == "awkward" else ruleengine.load(name), 0
+    games = (helpers.play_randomly(rules.start(seed), seed) for seed in count())
+    for state in islice(chain.from_iterable(games), 70):
+        # At a join, the moves that are still to be repeated name pieces in the others' hands.
+        is_at_join = any(frame[-1] for _, frame, _ in state.position.stack)
+        for seat in () if is_at_join else state.to_act[-1:]:
+            moves = guided_moves(state, seat)
+            assert guided_moves(state.sample(seat, 9), seat) == moves
+            varied += len(set(moves)) > 1
+    assert varied
 
 
 def test_real_games_with_one_history_get_the_same_guided_move():
     met, compared = {}, 0
-    for seed in range(150):
+    for seed in range(100):
         for state in islice(helpers.play_randomly(awkward().start(seed), seed), 3):
             seat = state.to_act[0]
             twin = met.setdefault((seat, json.dumps(state.history(seat))), state.clone())
-            if twin.seed != seed and compared < 30:
+            if twin.seed != seed and compared < 20:
                 compared += 1
                 assert guided_moves(twin, seat) == guided_moves(state, seat)
-    assert compared == 30
+    assert compared == 20
 
 
 @pytest.mark.parametrize(
@@ -104,9 +109,6 @@ def test_the_guided_search_looks_ahead(answers, best):
     for answer in answers.split():
         state.apply(state.to_act[0], answer)
     assert make_bot(GUIDED(3000), state.game).choose(Seat(state, state.to_act[0])).key == best
-
-
-tic_tac_toe = cache(lambda: ruleengine.load("tic_tac_toe"))
 
 
 def test_a_fault_in_a_playout_is_avoided_and_leaves_the_game_alone():

@@ -42,7 +42,7 @@ class InformationSet:
             root.pc = machine.forks[root.pc][0] - 1
         root.forks = root.knowledge = root.log = root.answers = None
         root.turns, root.work, root.answered = {}, limits.WORK_BETWEEN_ANSWERS, 0
-        self.root = root
+        self.root, root.is_guess = root, True
         """At the question, or else at the start of its `together`. It still has the true faces and
         secret values, so only its determinizations may be played."""
 

@@ -24,9 +24,11 @@ def next_key(position: Position, stream: int) -> tuple[int, int]:
 
 def shuffle(position: Position, zone: int) -> None:
     layout, faces = position.layout, position.faces
-    pieces = position.zones[zone] = tuple(
-        sorted(sorted(position.zones[zone]), key=faces.__getitem__)
-    )
+    # In a guess, a piece's number tells of its true face, so copies stay in the order they lie in.
+    if position.is_guess and zone in position.unsettled:
+        settle(position, zone)
+    lying = position.zones[zone] if position.is_guess else sorted(position.zones[zone])
+    pieces = position.zones[zone] = tuple(sorted(lying, key=faces.__getitem__))
     turn, key = next_key(position, layout.zone_key[zone])
     position.unsettled.pop(zone, None)
     viewers = layout.zone_viewers[zone]

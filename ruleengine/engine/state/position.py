@@ -61,6 +61,7 @@ class Position:
         "forks",
         "frame",
         "given",
+        "is_guess",
         "knowledge",
         "layout",
         "log",
@@ -96,6 +97,8 @@ class Position:
         self.turns: dict[int, int] = {}
         """How often each stream of chance has been used, by its key."""
         self.oracle = oracle
+        self.is_guess = False
+        """Whether a search is imagining this game."""
         self.rolls = 0
         self.pc = 0
         self.frame: Frame = []
@@ -138,7 +141,7 @@ class Position:
         twin.forks = self.forks and {seat: fork.clone() for seat, fork in self.forks.items()}
         twin.seat, twin.put_off, twin.rolls = self.seat, self.put_off, self.rolls
         twin.stored = None if self.stored is None else self.stored.copy()
-        twin.given = self.given
+        twin.given, twin.is_guess = self.given, self.is_guess
         return twin
 
     def record(self, event: Event) -> None:

@@ -11,7 +11,8 @@ static int32_t best_choice(const double *lengths, uint64_t bits) {
   for (int32_t i = 0; i < tree_nodes->count; i++) {
     Edge edge = tree_edges[i];
     int is_sure = edge.visits && tree.highest > tree.lowest && edge.payoff == edge.visits * tree.highest;
-    double merit[3] = {is_sure, is_sure ? -lengths[i] / edge.visits : edge.visits, is_sure ? 0 : edge.payoff};
+    double merit[3] = {0, edge.visits, edge.payoff};
+    if (is_sure) merit[0] = 1, merit[1] = -lengths[i] / edge.visits, merit[2] = 0;
     int at = 0;
     while (at < 3 && merit[at] == most[at]) at++;
     if (at < 3 ? merit[at] < most[at] : mix(bits + (uint64_t)i) < mix(bits + (uint64_t)best)) continue;

@@ -4,13 +4,18 @@
    on one determinization with the same luck, so that they differ by the choice alone. Then they are
    ranked by their mean worth, plus the logarithm of the policy's chance. That counts for more where
    the playouts are few or disagree, so the search leaves the policy only on evidence. */
-#define TRUST 1.0        /* The logarithm's weight, for each unit of variance in a mean. */
-#define LEAST_TRUST 0.002 /* Its weight with no noise at all: the critic has errors that do not average out. */
-#define USUAL_NOISE 0.2  /* The variance that is assumed before any has been measured. */
+#define TRUST 1.0         /* The logarithm's weight, for each unit of variance in a mean. */
+#define LEAST_TRUST 0.002 /* Its weight with no noise, since the critic's errors do not average out. */
+#define USUAL_NOISE 0.2   /* The variance that is assumed before any has been measured. */
 enum { FIRST_ROUNDS = 4 }; /* It considers no more choices than it can play so often before halving. */
 
 typedef struct { int32_t choice; double log_chance, sum, merit; } Candidate;
-typedef struct { const Policy *policy; int32_t iterations; const uint8_t *allowed; uint64_t bits; } GuidedSearch;
+typedef struct {
+  const Policy *policy;
+  int32_t iterations;
+  const uint8_t *allowed;
+  uint64_t bits;
+} GuidedSearch;
 
 static struct {
   Candidate left[ANSWERS_PER_QUESTION];
@@ -41,15 +46,16 @@ static void keep_best(int32_t count) {
     Candidate next = contest.left[i];
     next.merit = next.sum / rounds + trust * next.log_chance;
     int32_t at = smaller(i, count);
-    for (; at > 0 && contest.left[at - 1].merit < next.merit; at--) contest.left[at] = contest.left[at - 1];
+    for (; at > 0 && contest.left[at - 1].merit < next.merit; at--)
+      contest.left[at] = contest.left[at - 1];
     contest.left[at] = next;
   }
   contest.count = count;
 }
 
-/* What another seat knows can itself be a secret, so the playouts must not be told it. There, a seat
-   knows no more than the rules show it of the hands that the root's seat does not see, of the kinds
-   that can be peeked at unnoticed, and of the variables that not everyone knows. */
+/* What another seat knows can itself be a secret, so the playouts must not be told it. In them, the
+   other seats forget what they have learnt of three things: the hands that the searching seat does
+   not see, the kinds of piece that can be peeked at unnoticed, and the secret variables. */
 static void forget_what_others_learnt(State *root, int32_t own) {
   Knowledge *known = &root->knowledge;
   for (int32_t seat = 0; HIDES_PIECES && seat < PLAYERS; seat++)
@@ -104,9 +110,11 @@ static int32_t search_guided(const State *s, const void *task) {
   on_question = answer_in_playout;
   int32_t width = contest.count;
   while (width > 2 && FIRST_ROUNDS * width * halvings(width) > left) width--;
-  for (keep_best(width); contest.count > 1; keep_best((contest.count + 1) / 2))
-    for (int32_t rounds = left / halvings(contest.count) / contest.count; rounds--; left -= contest.count)
-      play_round(draw(&seed));
+  for (keep_best(width); contest.count > 1; keep_best((contest.count + 1) / 2)) {
+    int32_t rounds = left / halvings(contest.count) / contest.count;
+    left -= rounds * contest.count;
+    while (rounds--) play_round(draw(&seed));
+  }
   return infoset.indexes[contest.left->choice];
 }
 
@@ -119,7 +127,8 @@ static int32_t guided_pick(
 
 /* As `answer_by_policy`, but with a search. */
 EXPORT int answer_by_search(State *s, const int32_t *options, const int32_t *position,
-                            const Policy *policy, const uint8_t *allowed, uint64_t bits, int32_t iterations) {
+                            const Policy *policy, const uint8_t *allowed, uint64_t bits,
+                            int32_t iterations) {
   volatile int32_t pick = -1;
   if (!setjmp(on_fault)) {
     import_waiting(s, options, position);

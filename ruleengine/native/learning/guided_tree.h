@@ -38,7 +38,8 @@ static int32_t select_by_puct(const Node *node, const float *chances) {
    with no visits if it is new, and null if there is no room for that. */
 static Node *node_at(const State *s, const Question *question) {
   uint64_t key = blend(tree.trails[question->seat], question->number);
-  for (int32_t i = 0; i < question->count; i++) key = blend(key, (int32_t)(playout.chances[i] * 0x1p24f));
+  for (int32_t i = 0; i < question->count; i++)
+    key = blend(key, (int32_t)(playout.chances[i] * 0x1p24f));
   key = mix(key + view_hash(s, question->seat));
   uint32_t bucket = (uint32_t)key & tree.bucket_mask;
   for (; tree_buckets[bucket]; bucket = (bucket + 1) & tree.bucket_mask) {
