@@ -111,10 +111,15 @@ def policy_for(
     if policy is None:
         exact = Training.parse(str(training)) or training
         policy = train(arena_game(program), *exact, progress)
-        with suppress(OSError):
-            _write(_file(program, str(training)), policy.weights)
+        save(program, training, policy)
     adopt(program, training, policy)
     return policy
+
+
+def save(program: Program, training: Training, policy: Policy) -> None:
+    """Puts a policy in the cache folder, if that can be written to."""
+    with suppress(OSError):
+        _write(_file(program, str(training)), policy.weights)
 
 
 def adopt(program: Program, training: Training, policy: Policy) -> None:

@@ -22,6 +22,7 @@ from ruleengine.i18n import (
     Message,
     msg,
     msg_in,
+    plural,
     reason_of,
 )
 
@@ -189,9 +190,15 @@ def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | Non
 
 @contextmanager
 def showing_progress(run: Run) -> Iterator[None]:
-    """Shows the run's progress bar during the block."""
+    """Shows the run's progress bar during the block, and says when training first starts."""
+
+    def announce(bots: int) -> None:
+        note(plural("Training {n} bot by self-play.", "Training {n} bots by self-play.", bots))
+        run.on_training = lambda bots: None
+
     with progress_bar(msg_in("progress", "Playing"), _STEPS_IN_THE_BAR) as progress:
         run.progress = lambda share: progress(int(share * _STEPS_IN_THE_BAR))
+        run.on_training = announce
         yield
 
 
@@ -252,6 +259,8 @@ def finish(
     else:
         print_summary(page)
     sys.stdout.flush()
+    if run.skill and run.skill.reason == "no_compiler":
+        note(msg("Bots cannot be trained without C, so `{bots}` played.", bots=run.skill.bots))
     if run.has_outdated_games:
         note(
             msg("Some saved games were not used: an earlier release read these rules differently.")

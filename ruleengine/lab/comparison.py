@@ -65,11 +65,12 @@ def compare_each(
 ) -> list[Comparison]:
     """Plays as many games of A as of each other game, and tests each measure's paired differences.
 
-    If `matched`, all get the same deals (common random numbers). Each has trainings of its own.
+    If `matched`, all get the same deals and training seeds (common random numbers).
     All the measures of all the games are one family of tests. Where anything seems to have
     changed, as many fresh games are played to confirm it.
     """
-    first, *rest = matched_series([("A", a), *others], request, run, run.seed_for("A"), repeats=2)
+    named, seed = [("A", a), *others], run.seed_for("A")
+    first, *rest = matched_series(named, request, run, seed, repeats=2, apart=not matched)
     if not matched:
         rest = [series.reseeded(series.name, run.seed_for(series.name)) for series in rest]
     run.play([first, *rest], stop=_FIRST_GAMES)
@@ -108,7 +109,9 @@ def _comparison(
         [name for name in own.figures if name not in names(other.series.game, other.teams)]
         for own, other in zip(summaries, reversed(found.tallies), strict=True)
     )
-    return Comparison(matched, *summaries, sorted(changes, key=_importance), *unpaired)
+    return Comparison(
+        matched, summaries[0], summaries[1], sorted(changes, key=_importance), *unpaired
+    )
 
 
 class _Differences:

@@ -170,9 +170,9 @@ class Tally:
         )
 
 
-def summarise(run: Run, series: Series) -> Summary:
+def summarise(run: Run, series: Series, teams: Teams = ()) -> Summary:
     """Averages a series' measures. The intervals allow for the spread between its trainings."""
-    return Tally(run, series, teams_of(run, series)).summary()
+    return Tally(run, series, teams or teams_of(run, series)).summary()
 
 
 def _ruled_out(game: Game) -> list[str]:

@@ -26,8 +26,14 @@ from ruleengine.lab.tracing import STAGES, is_answer
 from ruleengine.lab.win_correlations import Evidence, measure_correlations, pooled
 
 __all__ = [
-    *("Association", "Duel", "Edge", "PlayerCountReport", "Report", "StrengthLevel"),
-    *("report", "word_of"),
+    "Association",
+    "Duel",
+    "Edge",
+    "PlayerCountReport",
+    "Report",
+    "StrengthLevel",
+    "report",
+    "word_of",
 ]
 
 

@@ -10,13 +10,14 @@ from ruleengine.engine import Game
 from ruleengine.lab import budget
 from ruleengine.lab.budget import Costs, Request
 from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.series import is_any_training
 
 TIME = {
     "main": 0.52,
     "strength": 0.3,
-    "random": 0.03,
-    "quick": 0.02,
+    "random": 0.05,
     "ladder": 0.04,
+    "top": 0.005,
     "strategies": 0.03,
     "bar": 0.06,
 }
@@ -32,12 +33,15 @@ class ReportPlan:
     def __init__(self, run: Run, games: Sequence[Game], request: Request) -> None:
         self._run, self._request = run, request
         self.costs = budget.costs_of(games, request, run)
-        self.skill = budget.choose_skill(run, self.costs, request, self.seconds_for("main"))
-        self.levels = [self._main()]
+        self.skill, left = budget.choose_skill(run, self.costs, request, self.seconds_for("main"))
+        self.levels = [self._level("main", self.skill.bots, left)]
         """The main bots' series, and then the random ones' if those differ."""
         if set(self.levels[0][0].match.bots) != {"random"}:
-            self.levels.append(self._random("random"))
+            self.levels.append(self._level("random", "random", self.seconds_for("random")))
         self.ladder = self._duels("ladder", [(bot, "random") for bot in self._rungs()])
+        bot = self.levels[0][0].match.bots[0]
+        if self.skill.trainings and is_any_training(bot):
+            self.ladder += self._duels("top", [(bot, "random")])
         names = [strategy.name for strategy in games[0].program.strategies]
         pairs = [(one, other) for one in names for other in (*names, "random") if one != other]
         self.strategies = self._duels("strategies", pairs)
@@ -46,31 +50,15 @@ class ReportPlan:
         """The time on one core for one of `TIME`."""
         return self._request.core_seconds * TIME[purpose]
 
-    def _main(self) -> list[Series]:
-        if set(seat_bots(self.skill.bots, self.costs[0].game)) == {"random"}:
-            return self._random("main")
-        seconds = self.seconds_for("main") / (1 + _FRESH)
-        return self._series("main", seconds, self.costs, [self.skill.bots], watched=True)
-
-    def _random(self, purpose: str) -> list[Series]:
-        """Random games are quick unless they are traced, so only the first are."""
-        seconds = self.seconds_for(purpose) / (1 + _FRESH)
-        traced = self._series(purpose, seconds, self.costs, ["random"], watched=True)
-        seconds = self.seconds_for("quick") / (1 + _FRESH)
-        quick = self._series("quick", seconds, self.costs, ["random"])
-        return [
-            replace(few, games=many.games, seconds=many.seconds, most_traced=few.games)
-            if many.games > few.games
-            else few
-            for few, many in zip(traced, quick, strict=True)
-        ]
+    def _level(self, purpose: str, bots: str, seconds: float) -> list[Series]:
+        drafts = [(costs, self._draft(purpose, costs, bots, watched=True)) for costs in self.costs]
+        return budget.partly_traced(drafts, self._request, seconds / (1 + _FRESH))
 
     def fresh(self, series: Series) -> Series:
         """Other games between the same bots, to confirm what a level's series shows."""
         seed = self._run.seed_for(f"after {series.match.seed}")
         games = self._request.games or max(budget.FEWEST_GAMES, int(series.games * _FRESH))
-        most = series.most_traced and max(budget.FEWEST_GAMES, int(series.most_traced * _FRESH))
-        return replace(series.reseeded("confirmation", seed, games), most_traced=most)
+        return series.reseeded("confirmation", seed, games)
 
     def _rungs(self) -> list[str]:
         """The bots to try against random ones, as far as time allows, the weakest first.
@@ -88,42 +76,30 @@ class ReportPlan:
 
         return [bot for bot in rungs if self._request.games or fits(bot)]
 
-    def _series(
-        self,
-        purpose: str,
-        seconds: float,
-        all_costs: Sequence[Costs],
-        seatings: Sequence[str],
-        **how: bool,
+    def _draft(self, purpose: str, costs: Costs, seating: str, **how: bool) -> Series:
+        """With `rotate`, a seating `one,others` is one bot against copies of the other."""
+        (one, _, others), players = seating.partition(","), costs.game.players
+        bots = (
+            [one] + [others] * (players - 1)
+            if how.get("rotate")
+            else seat_bots(seating, costs.game)
+        )
+        seed = self._run.seed_for(f"{purpose} {players} {seating}")
+        return replace(costs.series(purpose, 0, bots, seed, **how), trainings=self.skill.trainings)
+
+    def _duels(
+        self, purpose: str, pairs: Sequence[tuple[str, str]], counts: int | None = None
     ) -> list[Series]:
-        """One series for each player count and seating. They share the time, with as many games.
-
-        With `rotate`, a seating `one,others` is one bot against copies of the other.
-        """
-        drafts = []
-        for costs in all_costs:
-            for seating in seatings:
-                one, _, others = seating.partition(",")
-                bots = (
-                    [one] + [others] * (costs.game.players - 1)
-                    if how.get("rotate")
-                    else seat_bots(seating, costs.game)
-                )
-                seed = self._run.seed_for(f"{purpose} {costs.game.players} {seating}")
-                drafts.append(costs.series(purpose, 0, bots, seed, **how))
-        games = budget.games_for(seconds, sum(d.seconds for d in drafts) or 1, self._request)
-        games = self._request.games or games
-        # In a duel, each seat is taken equally often.
-        turns = [draft.game.players if draft.match.rotate else 1 for draft in drafts]
-        return [
-            replace(draft, games=games + -games % n, trainings=self.skill.trainings)
-            for draft, n in zip(drafts, turns, strict=True)
+        """A series for each pair, at the first player counts. Each seat is taken equally often."""
+        drafts = [
+            self._draft(purpose, costs, ",".join(pair), rotate=True)
+            for costs in self.costs[:counts]
+            for pair in pairs
         ]
-
-    def _duels(self, purpose: str, pairs: Sequence[tuple[str, str]]) -> list[Series]:
-        seatings = list(map(",".join, pairs))
         seconds = self.seconds_for(purpose) / 2  # The rest is for fresh games.
-        return self._series(purpose, seconds, self.costs, seatings, rotate=True)
+        cost = sum(draft.seconds for draft in drafts) or 1
+        games = self._request.games or budget.games_for(seconds, cost, self._request)
+        return [replace(draft, games=games + -games % draft.game.players) for draft in drafts]
 
     def everything(self) -> list[Series]:
         """What is played whatever it shows."""
@@ -136,6 +112,4 @@ class ReportPlan:
         They use the fewest players, where games are quickest and one seat matters most.
         """
         bot = self.levels[0][0].match.bots[0]
-        seatings = [f"{bot}+never:{word},{bot}" for word in words]
-        seconds = self.seconds_for("bar") / 2
-        return self._series("bar", seconds, self.costs[:1], seatings, rotate=True)
+        return self._duels("bar", [(f"{bot}+never:{word}", bot) for word in words], counts=1)

@@ -18,10 +18,11 @@ from ruleengine.bots import make_bot
 from ruleengine.engine import Game, derive
 from ruleengine.engine.lowlevel import chance
 from ruleengine.lab.batches import Pace, Tasks, Workers
-from ruleengine.lab.matches import GameResult, Match, play
-from ruleengine.lab.series import Series
+from ruleengine.lab.matches import GameResult
+from ruleengine.lab.preparation import Preparation
+from ruleengine.lab.series import Series, without_training
 from ruleengine.lab.skill import Skill
-from ruleengine.lab.store import Packed, RunStore, pack
+from ruleengine.lab.store import Packed, RunStore
 from ruleengine.native.engines import native_game
 
 __all__ = ["Run", "Series", "stoppable"]
@@ -52,10 +53,13 @@ class Run:
         workers: Workers | None = None,
         engine: str = "auto",
     ) -> None:
-        self.seed, self.engine = seed, engine
+        self.seed, self.engine, self.asked_engine = seed, engine, engine
         self._store, self._workers = store or RunStore(), workers or Workers()
         self.progress: Callable[[float], None] = lambda share: None
+        self.on_training: Callable[[int], None] = lambda bots: None
+        """Called with the number of bots, before any are trained."""
         self._tasks = Tasks(self._workers)
+        self._preparation = Preparation(self._tasks)
         self._used = 0.0
         """The share of the progress bar that `play_first` took."""
         self.skill: Skill | None = None
@@ -87,14 +91,23 @@ class Run:
             self._stored_keys[series.key] = key
         return self._stored_keys[series.key]
 
-    def is_native(self, game: Game) -> bool:
-        """Whether C can play the game. If not, the run switches to the interpreter.
+    def is_native(self, *games: Game) -> bool:
+        """Compiles the games on the workers. If C cannot play one, the run uses the interpreter.
 
         So a missing compiler is reported once, and not by each worker.
         """
-        if native_game(game.program, self.engine) is None:
+        if self.engine != "interpreter" and (failed := self._preparation.without_c(games)):
+            native_game(failed[0].program, self.engine, arena=True)  # It says why, or raises.
             self.engine = "interpreter"
         return self.engine != "interpreter"
+
+    def can_train(self, games: Sequence[Game]) -> bool:
+        """Training needs C, whichever engine plays the games."""
+        return not self._preparation.without_c(games)
+
+    def each(self, games: Sequence[Game], work: Callable[[Game], T]) -> list[T]:
+        """Calls a picklable function of each game, on the workers."""
+        return [done.result for _, done in self._tasks.in_order((None, g, work) for g in games)]
 
     def seed_for(self, purpose: str) -> int:
         """A seed for one purpose, derived from the run's, so that purposes share no deals."""
@@ -110,7 +123,7 @@ class Run:
         self.series += [series for series in wanted if series.key not in known]
         for series in wanted:
             for name in set(series.match.bots):
-                make_bot(name, series.game, "interpreter")
+                make_bot(without_training(name, "random"), series.game, "interpreter")
         with self.until_stopped():
             for share in () if self.is_stopped else self._advance(wanted):
                 self.progress(self._used + (1 - self._used) * (start + (stop - start) * share))
@@ -152,7 +165,15 @@ class Run:
     def _advance(self, wanted: Sequence[Series]) -> Iterator[float]:
         kept = [(at, s) for at, one in enumerate(wanted) for p in one.parts for s in p.stored]
         missing = {s.key: range(self._kept(s), s.games) for _, s in kept}
-        whole, done = sum(len(missing[s.key]) * s.seconds for _, s in kept), 0.0
+        kept = [(at, series) for at, series in kept if missing[series.key]]
+        self.is_native(*(series.game for _, series in kept))
+        if lessons := self._preparation.missing([series for _, series in kept]):
+            self.on_training(len(lessons))
+        whole = sum(len(missing[series.key]) * series.seconds for _, series in kept)
+        whole, done = whole + sum(lesson.training.seconds for lesson in lessons), 0.0
+        for lesson in self._preparation.train(lessons):
+            done += lesson.training.seconds
+            yield done / whole
         paces: defaultdict[tuple[int, bool], Pace] = defaultdict(Pace)
 
         def tasks() -> Iterator[tuple[tuple[Series, Pace], Game, Callable[[Game], Packed]]]:
@@ -161,9 +182,9 @@ class Run:
                     left, pace = missing[series.key], paces[at, series.match.watched]
                     now = range(left.start, max(left.start, ceil(series.games * share)))
                     missing[series.key] = left[len(now) :]
+                    player = self._preparation.player(series, self.engine)
                     for numbers in pace.batches(now, self._workers.size if len(kept) == 1 else 1):
-                        work = partial(_play, series.match, self.engine, numbers)
-                        yield (series, pace), series.game, work
+                        yield (series, pace), series.game, partial(player, numbers)
 
         for (series, pace), (packed, seconds, _) in self._tasks.in_order(tasks()):
             self._store.add(self._stored_key(series), packed)
@@ -198,10 +219,6 @@ class Run:
 
     def finished(self, series: Series) -> Iterator[GameResult]:
         return (played for played in self.games(series) if played.outcome is not None)
-
-
-def _play(match: Match, engine: str, numbers: range, game: Game) -> Packed:
-    return pack(play(match, engine, game, numbers))
 
 
 def stoppable(study: Callable[Concatenate[Run, P], T]) -> Callable[Concatenate[Run, P], T]:

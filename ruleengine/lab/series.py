@@ -19,9 +19,19 @@ def is_any_training(bot: str) -> bool:
     return bool(_ANY_TRAINING.search(bot))
 
 
+def has_own_trained(game: Game) -> bool:
+    """Whether the game has a strategy named `trained`, which then keeps that name."""
+    return any(strategy.name == "trained" for strategy in game.program.strategies)
+
+
 def with_training(bot: str, training: str) -> str:
     """`trained+never:pass` and `2s.7` give `trained@2s.7+never:pass`. Other names stay."""
     return _ANY_TRAINING.sub(rf"\1\2@{training}", bot)
+
+
+def without_training(bot: str, other: str) -> str:
+    """Puts the `other` bot where the name has `trained` or `trained:N`."""
+    return _ANY_TRAINING.sub(rf"\1{other}", bot)
 
 
 @dataclass(frozen=True)
@@ -78,9 +88,10 @@ class Series:
         return [self.traced, replace(self, match=replace(self.match, watched=False))]
 
     def reseeded(self, name: str, seed: int, games: int | None = None) -> Series:
-        """Fresh games between the same bots."""
-        match = replace(self.match, seed=seed)
-        return replace(self, name=name, match=match, games=games or self.games)
+        """Fresh games between the same bots. As large a share of them is traced."""
+        match, games = replace(self.match, seed=seed), games or self.games
+        most = self.most_traced and max(1, self.most_traced * games // self.games)
+        return replace(self, name=name, match=match, games=games, most_traced=most)
 
     def retrained(self, seed: int) -> Series:
         """The same series between other trainings, as many and as long."""

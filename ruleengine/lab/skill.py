@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from ruleengine.lab.series import is_any_training, with_training
+from ruleengine.lab.series import with_training
 from ruleengine.lab.statistics import Figure
 
-Reason = Literal["asked", "trained_held", "search_won", "no_compiler", "interpreter", "no_time"]
+Reason = Literal[
+    "asked", "trained_held", "search_won", "no_compiler", "interpreter", "no_time", "name_taken"
+]
 """`asked`: `--bots` named them. `trained_held`: search did not beat the trained bots.
-`search_won`: it did. The rest say why nothing was trained."""
+`search_won`: it did. The rest say why nothing was trained; with `name_taken`, one of the game's
+strategies is named `trained`."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class SearchCheck:
     even_share: float
     """What it would win if it were as strong as they are."""
     edge: Figure | None
+    """Its gain over them: in payoff if the game has one, and otherwise in wins."""
 
 
 @dataclass(frozen=True)
@@ -40,4 +44,4 @@ class Skill:
     def exact_names(self) -> list[str]:
         """The first seat's bot: a name for each training, or else its one name."""
         bot = self.bots.partition(",")[0].strip()
-        return [with_training(bot, t) for t in self.trainings] if is_any_training(bot) else [bot]
+        return list(dict.fromkeys(with_training(bot, t) for t in self.trainings)) or [bot]

@@ -71,9 +71,10 @@ def tune(
     tried = _Search(run, rules, axes, targets, pattern, defaults).best_first(trials)
     if not tried or run.is_stopped:
         return Tuning(defaults, as_it_is, targets, tried, None, [])
-    fresh = replace(pattern.match, seed=run.seed_for("confirmation"))
-    game, games = rules.game(tried[0].settings), pattern.games * _CONFIRMING
-    series = Series("confirmation", game, fresh, games)
+    # Trainings are fresh too, since a setting may have come first through a habit of its bots.
+    seed = run.seed_for("confirmation")
+    series = pattern.reseeded("confirmation", seed, pattern.games * _CONFIRMING).retrained(seed)
+    series = replace(series, game=rules.game(tried[0].settings))
     run.play([series], trials / (trials + _CONFIRMING), 1)
     summary = summarise(run, series)
     results = [judge(target, summary) for target in targets]
@@ -81,11 +82,11 @@ def tune(
 
 
 def _watched(pattern: Series, request: Request) -> Series:
-    """The series with its games traced. C cannot trace, so fewer games fit the time."""
+    """The series with its first games traced. A trace costs far more than a random game."""
     if pattern.match.watched:
         return pattern
-    games = request.games or max(FEWEST_GAMES, pattern.games // 50)
-    return replace(pattern, match=replace(pattern.match, watched=True), games=games)
+    most = None if request.games else max(FEWEST_GAMES, pattern.games // 20)
+    return replace(pattern, match=replace(pattern.match, watched=True), most_traced=most)
 
 
 @dataclass

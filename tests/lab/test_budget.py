@@ -2,6 +2,7 @@ import pytest
 from helpers import game
 
 from ruleengine.definition import read_game
+from ruleengine.lab.bot_choice import schedule, strongest_search
 from ruleengine.lab.budget import Costs, Request, matched_series
 from ruleengine.lab.runs import Run
 from ruleengine.loading import build
@@ -17,32 +18,43 @@ WALK = """
 """
 
 
-def planned(engine, seconds=60, **options):
-    rules = game(WALK, options=options)
-    if engine == "auto" and native_game(rules.program, engine) is None:
+def costs(text=WALK, is_native=True, **options):
+    rules = game(text, options=options)
+    if is_native and native_game(rules.program, "auto", arena=True) is None:
         pytest.skip("there is no C compiler")
-    (series,) = matched_series([("", rules)], Request(seconds), Run(1, engine=engine), 1)
-    return int(series.match.bots[0].partition(":")[2] or 0), series.games
+    return Costs(rules, Request(), is_native)
 
 
-def test_more_time_buys_stronger_bots_and_enough_games():
-    (weak, few), (strong, many) = planned("auto", 5), planned("auto", 600)
+def iterations(found, seconds=60):
+    request = Request(seconds)
+    return int(strongest_search([found], request, request.core_seconds).partition(":")[2] or 0)
+
+
+def test_more_time_buys_longer_searches_and_more_games():
+    def planned(seconds):
+        (series,) = matched_series(
+            [("", game(WALK))], Request(seconds), Run(1, engine="interpreter"), 1
+        )
+        return int(series.match.bots[0].partition(":")[2]), series.games
+
+    (weak, few), (strong, many) = planned(30), planned(6000)
     assert weak < strong
     assert few < many
 
 
+def test_more_time_buys_more_and_longer_trainings():
+    found = costs()
+    short, long = (schedule([found], Request(seconds), seconds) for seconds in (3, 60))
+    assert short.trainings < long.trainings
+    assert float(short.length) < float(long.length)
+    assert short.trainings * float(short.length) <= 3
+    assert short.is_enough and not schedule([found] * 100, Request(3), 3).is_enough
+
+
 def test_searches_that_c_cannot_do_are_kept_small():
-    sound = planned("auto")[0]
-    assert planned("interpreter")[0] < sound / 4
-    assert planned("auto", pit=1)[0] < sound / 4
-
-
-def test_fewer_games_are_planned_if_they_never_end():
-    def games(text):
-        costs = Costs(game(text), Request(limit=300), is_native=True)
-        return 1 / costs.of(["random"], watched=False)
-
-    assert games(WALK.replace("repeat: 20", "repeat: 999")) < games(WALK) / 4
+    sound = iterations(costs())
+    assert iterations(costs(is_native=False)) < sound / 4
+    assert iterations(costs(pit=1)) < sound / 4
 
 
 def test_optimising_changes_no_estimate():

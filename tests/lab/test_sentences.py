@@ -63,7 +63,7 @@ def test_two_games_are_not_said_to_detect_anything():
 
 
 def test_each_game_is_counted_and_exported_once(monkeypatch):
-    monkeypatch.setitem(report_plan.TIME, "main", 0.001)
+    monkeypatch.setitem(report_plan.TIME, "main", 0.05)
     monkeypatch.setitem(report_plan.TIME, "ladder", 0)
     write_game(Path("g.yaml"), COIN)
     found = run("report", "g.yaml", "--seconds", 1, "--json", "--csv", "g.csv", *FLAGS).json

@@ -67,7 +67,7 @@ def test_intervals_cover_a_known_share_19_times_in_20(name, known):
 
 
 def test_a_game_against_itself_raises_few_false_alarms(monkeypatch):
-    monkeypatch.setattr(budget, "Costs", cache(budget.Costs))  # The pilot games never vary.
+    monkeypatch.setattr(budget, "fly_pilot", cache(budget.fly_pilot))  # It never varies.
     rules, request = game(DRAFT), Request(games=40, bots="random")
     alarms = 0
     for seed in range(120):
