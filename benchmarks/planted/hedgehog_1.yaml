@@ -1,8 +1,8 @@
 extends: kungfu_hedgehog
-name: Hedgehog, with a Feint that robs and a Scout that does nothing
+name: Hedgehog, with a Rest that robs and a Scout that does nothing
 pieces:
   card:
     rows:
-      - id: feint
-        effect: pay(p, min(3, p.tokens - 1)) for p in others(user); gain(user, 6)
+      - id: rest
+        effect: pay(p, 5) for p in others(user); gain(user, 5)
       - {id: scout, effect: nothing}

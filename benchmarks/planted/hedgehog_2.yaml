@@ -4,5 +4,13 @@ add:
   pieces:
     card:
       rows:
-        - {id: feast, name: Feast, copies: 2, value: 2, effect: "gain(user, 10)"}
+        - id: ambush
+          name: Ambush
+          copies: 2
+          value: 2
+          effect:
+            ask: user
+            prompt: Take all of whose tokens?
+            choose: {victim: others(user)}
+            then: user.tokens += victim.tokens; victim.tokens = 0
         - {id: yawn, name: Yawn, copies: 2, value: 2}

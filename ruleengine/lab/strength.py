@@ -281,8 +281,8 @@ class _Study:
         standards = _standards(figures, chosen)
         for at, how in chosen.items():
             (table, row, _), marks = found[at].subject, found[at].marks
-            first = verdicts.verdict_of(figures[at], how, standards[at], found[at].is_shunned)
-            second = verdicts.verdict_of(again[at], how, standards[at], fresh[at].is_shunned)
+            first = verdicts.verdict_of(figures[at], how, standards[at], found[at].uptake)
+            second = verdicts.verdict_of(again[at], how, standards[at], fresh[at].uptake)
             kind = self._rules.program.tables[table]
             yield PieceStrength(
                 *(kind.ids[row], kind.name, figures[at]),

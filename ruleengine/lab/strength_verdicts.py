@@ -19,12 +19,13 @@ Verdict = Literal["dominant", "useful", "weak", "dead", "burden", "average", "ca
 Reason = Literal["never_held", "no_effect", "needed", "same_result"]
 """Why a row has no figure."""
 
-NEGLIGIBLE = 0.02
-"""A piece that surely adds less than this to its holder's wins is dead."""
+NEGLIGIBLE = statistics.NOTICEABLE_SHARE
+"""A piece that surely adds less than this to its holder's wins is dead, or at best weak."""
 FLAGS: tuple[Verdict, ...] = ("dominant", "dead", "weak")
 _LEAST_DOMINANT, _TIMES_THE_STRONG = 0.08, 1.5
 _PART_OF_THE_USUAL = 1 / 3
-_SELDOM = 0.02
+_NEGLIGIBLE_OFFER = 0.01
+"""A piece that is seldom taken is dead too, if the chance to take it surely adds less."""
 _MOST_SPOILT = 0.1
 _ENOUGH_GAMES = 200
 _FEWEST_DEALS = 10
@@ -80,12 +81,12 @@ class Evidence:
         return self.deals.whole.games >= _FEWEST_DEALS
 
     @property
-    def is_shunned(self) -> bool:
-        """Whether the bots surely pass it over nearly every time that they could take it."""
+    def uptake(self) -> float:
+        """At most this share of the games in which it is on offer see it taken."""
         offers, took = self.marks[Mark.OFFERED], self.marks[Mark.HAD]
-        if self.experiment != "never_taken" or took >= offers:
-            return False
-        return statistics.share(took / offers, offers, offers).high < _SELDOM
+        if self.experiment != "never_taken" or not 1 < took < offers:
+            return 1.0
+        return statistics.share(took / offers, offers, offers).high
 
     def figure(self, experiment: Experiment, usual_games: int = 0) -> Figure:
         """A row with far fewer games than the others is drawn towards 0, so luck cannot rank it."""
@@ -128,7 +129,7 @@ class Standard:
 
 
 def verdict_of(
-    figure: Figure, experiment: Experiment, standard: Standard | None, is_shunned: bool = False
+    figure: Figure, experiment: Experiment, standard: Standard | None, uptake: float = 1
 ) -> Verdict:
     """A verdict needs the whole interval on its side of the line."""
     if experiment == "not_dealt":
@@ -140,8 +141,10 @@ def verdict_of(
         return "dominant"
     if figure.high < 0 and experiment == "effect_off":
         return "burden"
-    if figure.high < NEGLIGIBLE or (is_shunned and figure.low <= 0):
+    if figure.low <= 0 and figure.high * uptake < _NEGLIGIBLE_OFFER:
         return "dead"
+    if figure.high < NEGLIGIBLE:
+        return "dead" if figure.low <= 0 else "weak"
     if standard and figure.high < standard.weak_below:
         return "weak"
     return "useful" if figure.low > 0 else "cannot_tell"
