@@ -32,7 +32,8 @@ _OF_RARITY = ("rare_ending", "unseen_ending")
 _NOTES = (
     *WIN_RATES,
     *("skill", "skill_payoff", "forced", "seldom_taken", "nearly_always_taken"),
-    *("rare_ending", "shifting_ending"),
+    *_OF_RARITY,
+    "shifting_ending",
 )
 """The kinds that may well be what the designer wants."""
 

@@ -34,6 +34,8 @@ def run(arguments: Namespace) -> int:
         with lab_commands.showing_progress(lab_run):
             found = report(lab_run, games, request, arguments.bar)
         top = findings(found)
-        page = report_page(PageWording(*games), lab_run, found, top, rules.stand_ins, request)
+        page = report_page(
+            PageWording(*games), lab_run, found, top, rules.stand_ins, request, arguments.bar
+        )
         results = {"game": games[0].name, "stand_ins": rules.stand_ins, "findings": top}
         return lab_commands.finish(arguments, lab_run, page, arguments.out, results | vars(found))

@@ -25,7 +25,10 @@ def _who(words: PageWording, main: Summary) -> Iterator[Message]:
     elif main.bots[0] == "random":
         yield msg("Random play can miss what good players would find.")
     elif words.is_skilled(main.bots[0]):
-        yield msg("Each skilled bot is a {bot}.", bot=words.bot(main.bots[0]))
+        if main.bots[0].partition("@")[0] == "trained":
+            yield msg("The skilled bots taught themselves this game.")
+        else:
+            yield msg("Each skilled bot is a {bot}.", bot=words.bot(main.bots[0]))
     if main.trainings > 1:
         yield msg(
             "The figures allow for the differences between {n} separate trainings.",
@@ -41,19 +44,27 @@ def _why(words: PageWording, skill: Skill) -> Iterator[Message]:
             yield msg("Bots that teach themselves are not used with --engine interpreter.")
         case "no_time":
             yield msg("There was no time for bots to teach themselves. More --seconds allows it.")
+        case "name_taken":
+            yield msg(
+                "Self-taught bots are not used, because a strategy in the game is named `trained`."
+            )
         case "search_won":
             yield msg("Self-taught bots were tried, but search played better in the time given.")
     checks = [(check.share, check) for check in skill.checks if check.share]
     if checks and skill.search:
         share, best = max(checks, key=lambda pair: pair[0].value - pair[1].even_share)
         yield msg(
-            "Against the self-taught bots, a {search} won {share} of games in its best test, "
-            "with {players}. An equal player would win {even}.",
+            "Against the self-taught bots, with {players}, a {search} won {share} of games. "
+            "An equal player would win {even}.",
             search=words.bot(skill.search),
             share=words.inline(share),
             players=words.players(best.players),
             even=f"{best.even_share:.0%}",
         )
+        if len(checks) > 1:
+            yield msg("That was its best result in {n} tests.", n=len(checks))
+        if all(check.edge and check.edge.high < 0 for check in skill.checks):
+            yield msg("So the self-taught bots are stronger.")
 
 
 def bots_section(words: PageWording, run: Run, main: Summary) -> Group:

@@ -54,7 +54,7 @@ def _evidence(words: PageWording, found: Finding) -> list[Message]:
         said.append(common.confirmed(found.standing != "unconfirmed"))
     if found.also:
         said.append(msg("Also with {counts} players.", counts=words.listed(found.also)))
-    if other := found.other_figure:
+    if (other := found.other_figure) and (other.value or found.figure.value):
         bots = words.bots(found.other_bots)
         said.append(msg("With {bots}: {figure}.", bots=bots, figure=words.inline(other)))
     return said
@@ -135,8 +135,12 @@ def _seat(words: PageWording, found: Finding, figure: str) -> Point:
         figure=figure,
         even=words.even(even, found.sides),
     )
-    if is_small or not found.is_main:
+    if not found.is_main:
         return Point(text, title=title)
+    if is_small:
+        return Point(
+            text, title=title, advice=msg("A difference this small may not need a change.")
+        )
     target = f"seats <= {even + NOTICEABLE_SHARE:.0%}"
     if found.kind == "seat_behind":
         target = f"seats >= {even - NOTICEABLE_SHARE:.0%}"
@@ -153,6 +157,7 @@ def _ending(words: PageWording, found: Finding, figure: str) -> Point:
     title = msg("The ending “{ending}” is rare.", ending=ending)
     if found.kind == "unseen_ending":
         title = msg("No game reached the ending “{ending}”.", ending=ending)
+        return Point(msg("That is fine if it is only meant for very unusual games."), title=title)
     code = _tuning(words, found, f"ending.{found.subject} >= 10%")
     advice = msg("If you want it more often, make it easier to reach.")
     return Point(text, title=title, advice=_or_tune(advice, code), code=code)

@@ -34,7 +34,9 @@ def report_page(
     findings: Sequence[Finding],
     stand_ins: int,
     request: Request,
+    bars: Sequence[str] = (),
 ) -> Page:
+    """Of the answers that a bot went without, the summary tells only those in `bars`."""
     problems, notes, doubts = (
         [finding_point(words, found, report) for found in findings if found.standing == standing]
         for standing in ("problem", "note", "unconfirmed")
@@ -49,7 +51,9 @@ def report_page(
         verdict, seats = _without_a_problem(seats, report, bool(doubts), request), None
     if seats:
         (doubts if seats.tone == "unsure" else notes).insert(0, seats.point)
-    tried = [barred_point(words, word, duel) for word, duel in report.barred.items()]
+    tried = [
+        barred_point(words, word, duel) for word, duel in report.barred.items() if word in bars
+    ]
     lists = (
         (msg("Other problems"), problems),
         (msg("Cannot tell yet"), doubts),
