@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from ruleengine.cli import lab_commands
+from ruleengine.cli.common import note
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.i18n import msg
@@ -12,7 +13,9 @@ from ruleengine.lab.axes import grid
 from ruleengine.lab.comparison import compare_each
 from ruleengine.lab.pages.variations_page import variations_page
 from ruleengine.lab.pages.wording import PageWording
+from ruleengine.lab.setting_costs import SettingCosts
 from ruleengine.lab.sweep import PLAYERS, GameSetup, GridPoint, named
+from ruleengine.language import Setting
 
 
 def compare_values(arguments: Namespace, old: GameSetup, new: GameSetup, a: Game) -> int:
@@ -20,13 +23,19 @@ def compare_values(arguments: Namespace, old: GameSetup, new: GameSetup, a: Game
     axes = new.axes(arguments.vary)
     if PLAYERS in axes:
         raise UsageError(msg("`compare` keeps one number of players: use `sweep` to vary it"))
-    games = [(at, new.game({**at, PLAYERS: a.players})) for at in grid(axes)]
+
+    def game_with(settings: dict[str, Setting]) -> Game:
+        return new.game({**settings, PLAYERS: a.players})
+
+    tried, costs = grid(axes), SettingCosts(game_with, axes, arguments.engine)
+    request = costs.left_for_play(lab_commands.request(arguments), len(tried), note)
+    games = [(at, game_with(at)) for at in tried]
     others = [(at, b) for at, b in games if (b.rules, b.options) != (a.rules, a.options)]
     if not others:
         raise UsageError(
             msg("the game has `{settings}` already: give other values", settings=named(games[0][0]))
         )
-    request, is_matched = lab_commands.request(arguments), not arguments.unmatched
+    is_matched = not arguments.unmatched
     with lab_commands.running(arguments, [old, new], arguments.out) as run:
         with lab_commands.showing_progress(run):
             found = compare_each(run, a, [(named(at), b) for at, b in others], request, is_matched)

@@ -16,6 +16,7 @@ from ruleengine.lab.axes import Axes, all_values, cell_values, grid, option_valu
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.measures import Summary, summarise
 from ruleengine.lab.runs import Run, stoppable
+from ruleengine.lab.setting_costs import SettingCosts, Warn
 from ruleengine.language import (
     Cells,
     OptionSpec,
@@ -132,11 +133,21 @@ class GridPoint:
 
 
 @stoppable
-def sweep(run: Run, rules: GameSetup, axes: Axes, request: Request) -> list[GridPoint]:
+def sweep(run: Run, rules: GameSetup, axes: Axes, request: Request, warn: Warn) -> list[GridPoint]:
     """Plays every combination of the axes' values, on the same seeds."""
     points = grid(axes)
+    costs = SettingCosts(rules.game, axes, run.asked_engine)
+    request = costs.left_for_play(request, len(points), warn)
     games = [(named(settings), rules.game(settings)) for settings in points]
     wanted = matched_series(games, request, run, run.seed_for("sweep"))
+    if run.skill and run.skill.reason == "no_time" and len(games) > 1:
+        warn(
+            msg(
+                "There is too little time to train bots for {n} settings, so weaker bots play. "
+                "Try fewer values, or more `--seconds`.",
+                n=len(games),
+            )
+        )
     run.play(wanted)
     return [
         GridPoint(at, summarise(run, series)) for at, series in zip(points, wanted, strict=True)

@@ -169,7 +169,7 @@ def interrupt(monkeypatch, owner, name, call):
     monkeypatch.setattr(owner, name, interrupted)
 
 
-@pytest.mark.parametrize(("summary", "trials"), [(1, 1), (4, 2), (5, 3)])
+@pytest.mark.parametrize(("summary", "trials"), [(1, 1), (3, 2), (4, 3)])
 def test_ctrl_c_between_tune_s_games_reports_the_trials_so_far(monkeypatch, summary, trials):
     interrupt(monkeypatch, tuning, "summarise", summary)
     result = study("tune", COIN, 4, "--target", "length <= 2", "--vary", "sides=2..4")

@@ -8,7 +8,12 @@ import pytest
 from cli_support import run, write_game
 
 import ruleengine
+from ruleengine.definition import read_game
 from ruleengine.lab import statistics
+from ruleengine.lab.budget import Request
+from ruleengine.lab.setting_costs import SettingCosts
+from ruleengine.lab.sweep import GameSetup
+from ruleengine.lab.tuning_search import points_to_try
 
 QUICK = ("--bots", "random", "--jobs", 1, "--engine", "interpreter", "--seed", 1)
 RACE = """
@@ -96,6 +101,52 @@ def test_tune_writes_the_cells_into_its_variant():
     assert (tuned.rules["tables"], tuned.options) == (chosen.rules["tables"], {"laps": 2})
 
 
+def test_tune_confirms_on_trainings_and_deals_that_no_trial_had():
+    flags = "--vary", "laps=1..3", "--games", 24, "--seconds", 1, "--bots", "trained", "--seed", 1
+    flags += "--jobs", 1, "--csv", "g.csv", "--json"
+    found = run("tune", "race.yaml", "--target", "length ＞＝ ６", *flags).json
+    assert (found["confirmed"], found["trials"][0]["settings"]) == (True, {"laps": 3})
+    with open("g.csv", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for column in ("seed", "bots"):
+        trial, own, fresh = (
+            {row[column] for row in rows if row["series"] == name}
+            for name in ("laps=3", "laps=1", "confirmation")
+        )
+        assert trial < own
+        assert len(fresh) == len(trial) * (8 if column == "seed" else 4)
+        assert not fresh & own
+
+
+@pytest.mark.parametrize("trials", [5, 11, 12, 20])
+def test_no_setting_is_tried_twice(trials):
+    axes, tried = {"a": range(4), "b": ["x", "y", "z"]}, []
+
+    def loss(point):
+        assert point in tried
+        return sum(point)
+
+    for points in points_to_try(axes, (2, 1), trials, 1, loss):
+        tried += points
+    assert tried[0] == (2, 1)
+    assert len(set(tried)) == len(tried) <= trials
+    assert len(tried) == 12 if trials >= 12 else len(tried) >= 5
+
+
+def test_the_budget_allows_a_compile_for_each_value_of_a_cell_and_warns_at_once():
+    rules, said = GameSetup(read_game("race.yaml"), None, {}, None), []
+
+    def left(vary, settings, engine="auto"):
+        costs = SettingCosts(rules.game, rules.axes([vary]), engine)
+        return costs.left_for_play(Request(60), settings, said.append).seconds
+
+    assert left("laps", 40) == left("grey.start=1..40", 40, "interpreter") == 60
+    assert left("grey.start=1..40", 40) < 45
+    assert not said
+    assert left("grey.start=1..200", 200) > 0
+    assert "200 settings" in str(said[0])
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -109,6 +160,7 @@ def test_tune_writes_the_cells_into_its_variant():
         ("sweep --vary grey.stable=1..3", "no rule reads"),
         ("sweep --vary grey.start=1..900000000", "the most is 500"),
         ("sweep --vary grey.start=1..3 --set 老灰马.起点=2", "given twice"),
+        ("tune --target team.A+B<=60% --games 9", "no seats were found to play as a team"),
         ("compare --vary grey.start=4", "already"),
         ("compare --vary players", "use `sweep`"),
     ],

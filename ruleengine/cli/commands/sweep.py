@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ruleengine.cli import lab_commands
 from ruleengine.cli.arguments import GAME, help_text
+from ruleengine.cli.common import note
 from ruleengine.i18n import (
     Message,
     joined,
@@ -48,7 +49,7 @@ def run(arguments: Namespace) -> int:
     axes = rules.axes(arguments.vary or ["players"])
     with lab_commands.running(arguments, [rules], arguments.out) as lab_run:
         with lab_commands.showing_progress(lab_run):
-            points = sweep(lab_run, rules, axes, lab_commands.request(arguments))
+            points = sweep(lab_run, rules, axes, lab_commands.request(arguments), note)
         page = sweep_page(
             PageWording(game), lab_run, points, rules.stand_ins, lab_commands.request(arguments)
         )

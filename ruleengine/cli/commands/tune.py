@@ -35,9 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--trials",
         type=at_least(1),
-        default=24,
         metavar="N",
-        help=help_text(msg("settings to try (24)")),
+        help=help_text(msg("settings to try (as many as fit the time, up to 24)")),
     )
     add(
         "--out",
@@ -74,7 +73,13 @@ def run(arguments: Namespace) -> int:
     with lab_commands.running(arguments, [rules], arguments.page) as lab_run:
         with lab_commands.showing_progress(lab_run):
             found = tune(
-                lab_run, rules, axes, targets, arguments.trials, lab_commands.request(arguments)
+                lab_run,
+                rules,
+                axes,
+                targets,
+                arguments.trials,
+                lab_commands.request(arguments),
+                note,
             )
         is_written = found.confirmation is not None and not lab_run.is_stopped
         if is_written:
