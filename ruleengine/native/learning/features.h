@@ -8,19 +8,25 @@ enum { NO_VALUE = 1 << 20, SIZE, AMOUNT, TOP, SECOND_CARD, BOTTOM, UNKNOWN, UNSE
 enum { MOST_FEATURES = 1 << 20, FEATURES_PER_BAG = 1024, NEIGHBOURHOOD = 64 };
 
 /* A variable's slot, a zone or an answer's field. The key leaves out the seats in `players`. */
-typedef struct { uint32_t key; int32_t type, table, is_list, number, word, players[2]; } Source;
+typedef struct { uint32_t key; int32_t type, table, is_list, number, word, players[2], starts; } Source;
+typedef struct { Source source; int32_t host, is_covered, has_described_pieces; } Zone;
 /* A stretch of `sources`, or of `traits`. */
 typedef struct { int32_t first, end; } Span;
 /* A piece, a player, a row or a number: what is printed on it, and the state that it indexes. */
 typedef struct { Span traits, variables, zones; } Entity;
-typedef struct { uint32_t key; int32_t value, is_number; } Trait;
-typedef struct { int32_t first_row, rows, first_face, is_owned; } Kind;
+typedef struct { uint32_t key; int32_t value; } Trait;
+typedef struct { int32_t first_row, rows, first_face, is_owned, first_kin; } Kind;
+/* In a deck of suits and ranks, the rows that are related to one row. Each is a set of faces. */
+enum { FACE_WORDS = FACE_COUNT / 64 + 1, MOST_GROUPS = 6 };
+typedef struct { uint64_t words[FACE_WORDS]; } __attribute__((packed, aligned(4))) Faces;
+typedef struct { Faces higher, lower, same_rank; } Kin;
 typedef struct { uint32_t key; Span topics, branches; } Asking;
 typedef struct { uint32_t key; Span fields; } Choice;
 typedef struct { int32_t holder, word, slot; uint32_t key; } Pointer;
 
 typedef struct {
-  const Source *sources, *zones;
+  const Source *sources;
+  const Zone *zones;
   const Entity *entities; /* The pieces, then the players, then small numbers, then the rows. */
   const Trait *traits;
   const uint32_t *row_keys;
@@ -28,7 +34,8 @@ typedef struct {
   const Asking *questions;
   const Choice *branches;
   const Pointer *pointers; /* The variables on pieces that name a piece. */
-  const int32_t *free_zones, *facts;
+  const Kin *kin;
+  const int32_t *starts, *free_zones, *facts;
 } Tables;
 enum { FIRST_VARIABLE, END_OF_VARIABLES, FREE_ZONE_COUNT, POINTER_COUNT, IS_LEAD_OPEN };
 enum { FIRST_PLAYER = PIECES, FIRST_NUMBER = FIRST_PLAYER + PLAYERS, SMALL_NUMBERS = 64 };
@@ -39,6 +46,9 @@ static struct {
   const State *s;
   int32_t seat, relative[PLAYERS];
   Feature *next, *end;
+  /* The open zones and the pools whose faces the pieces in answers are compared with. */
+  struct { Faces faces; uint32_t key; int32_t kind, bottom; } groups[MOST_GROUPS];
+  int32_t group_count;
 } eye;
 static Feature features[MOST_FEATURES];
 
@@ -68,6 +78,8 @@ static inline uint32_t key_of(const Source *source) {
   uint32_t key = source->key + (uint32_t)eye.relative[source->players[0]] * 0x9E3779B9u;
   return source->players[1] < 0 ? key : KEY(key, eye.relative[source->players[1]]);
 }
+
+static inline uint32_t zone_key(int32_t zone) { return key_of(&eye.tables.zones[zone].source); }
 
 /* Whether the seat can tell that this piece, in this place, has its face. */
 static inline int is_seen(int32_t piece) {
@@ -104,7 +116,7 @@ static void add_value(uint32_t key, const Source *source, int32_t value) {
   switch (source->type) {
     case NUMBER_TYPE: return add_number(key, value);
     case PLAYER_TYPE: return add(KEY(key, (uint32_t)value < PLAYERS ? eye.relative[value] : -1), 1);
-    case ZONE_TYPE: return add(KEY(key, key_of(eye.tables.zones + within(value, ZONES))), 1);
+    case ZONE_TYPE: return add(KEY(key, zone_key(within(value, ZONES))), 1);
     case PIECE_TYPE: return add(KEY(key, is_seen(within(value, PIECES)) ? piece_key(value) : UNKNOWN), 1);
     default: return add(KEY(key, value), 1);
   }
@@ -138,40 +150,85 @@ static inline const Entity *row_of(int32_t piece) {
 }
 
 /* Counts pieces by face. They are added in order of face, which hides the order that they lay in. */
-static struct { uint64_t used[FACE_COUNT / 64 + 1]; int32_t counts[FACE_COUNT + 1]; } tally;
+static struct { Faces used; int32_t counts[FACE_COUNT + 1]; } tally;
 
 static inline void count_piece(int32_t piece) {
   int32_t face = face_of(piece);
-  tally.used[face >> 6] |= (uint64_t)1 << (face & 63);
+  tally.used.words[face >> 6] |= (uint64_t)1 << (face & 63);
   tally.counts[face]++;
 }
 
 static inline void add_tally(uint32_t key) {
   key = KEY(key, 0);
-  for (int32_t word = 0; word <= FACE_COUNT / 64; word++)
-    for (; tally.used[word]; tally.used[word] &= tally.used[word] - 1) {
-      int32_t face = word * 64 + __builtin_ctzll(tally.used[word]);
+  for (int32_t word = 0; word < FACE_WORDS; word++)
+    for (uint64_t left = tally.used.words[word]; left; left &= left - 1) {
+      int32_t face = word * 64 + __builtin_ctzll(left);
       add(key + eye.tables.row_keys[face], (float)tally.counts[face]);
       tally.counts[face] = 0;
     }
+  tally.used = (Faces){0};
 }
 
-/* The pieces in a zone that the seat knows to be there. Gives how many it does not know. */
-static inline int32_t add_contents(uint32_t key, int32_t zone) {
+/* Keeps the faces that have just been counted, if they are of a deck. */
+static inline void keep_group(uint32_t key, int32_t kind, int32_t bottom) {
+  if (eye.tables.kinds[kind].first_kin < 0 || eye.group_count == MOST_GROUPS) return;
+  eye.groups[eye.group_count].faces = tally.used, eye.groups[eye.group_count].key = key;
+  eye.groups[eye.group_count].kind = kind, eye.groups[eye.group_count++].bottom = bottom;
+}
+
+static inline int32_t shared_faces(const Faces *some, const Faces *others) {
+  int32_t count = 0;
+  for (int32_t word = 0; word < FACE_WORDS; word++)
+    count += __builtin_popcountll(some->words[word] & others->words[word]);
+  return count;
+}
+
+/* How many cards of each group are higher and lower in the piece's suit, or have its rank. */
+static void add_kin(uint32_t key, int32_t piece) {
+  int32_t first = eye.tables.kinds[PIECE_KIND[piece]].first_kin;
+  for (int32_t n = 0; first >= 0 && n < eye.group_count; n++) {
+    if (eye.groups[n].kind != PIECE_KIND[piece]) continue;
+    const Kin *kin = eye.tables.kin + first + FACES[piece];
+    const Faces *faces = &eye.groups[n].faces;
+    int32_t higher = shared_faces(faces, &kin->higher), lower = shared_faces(faces, &kin->lower);
+    int32_t bottom = eye.groups[n].bottom, alike = shared_faces(faces, &kin->same_rank);
+    uint32_t group = KEY(key, eye.groups[n].key);
+    if (bottom >= 0) {
+      int follows = (kin->higher.words[bottom >> 6] | kin->lower.words[bottom >> 6]) >> (bottom & 63) & 1;
+      add(KEY(group, BOTTOM + 64 * (1 + follows + 2 * !higher + 4 * !lower)), 1);
+    } else {
+      add(KEY(KEY(group, TOP), coarse(higher)), 1);
+      add(KEY(KEY(group, BOTTOM), coarse(lower)), 1);
+      add(KEY(KEY(group, SIZE), coarse(higher + lower)), 1);
+    }
+    if (alike) add(KEY(group, AMOUNT), (float)alike);
+  }
+}
+
+/* Counts the pieces in a zone that the seat knows to be there. Gives how many it does not know. */
+static inline int32_t count_contents(int32_t zone) {
   const int32_t *cells = eye.s->table.cells + ZONE_START[zone];
   int32_t size = eye.s->table.sizes[zone], unknown = 0, is_open = ZONE_VIEWERS[zone] >> eye.seat & 1;
   for (int32_t i = 0; i < size; i++)
     if (is_open || !pool_of(eye.s, eye.seat, cells[i])) count_piece(cells[i]);
     else unknown++;
-  add_tally(key);
   return unknown;
+}
+
+static inline void add_contents(uint32_t key, int32_t zone) {
+  const int32_t *cells = eye.s->table.cells + ZONE_START[zone], size = eye.s->table.sizes[zone];
+  if (size <= 4 && ZONE_VIEWERS[zone] >> eye.seat & 1) {
+    for (int32_t i = 0; i < size; i++) add(KEY(key, piece_key(cells[i])), 1);
+    return;
+  }
+  if (count_contents(zone)) add(KEY(key, SIZE), (float)size);
+  add_tally(key);
 }
 
 /* What lies on a piece, or is held by a player. */
 static void add_zones(uint32_t key, Span span) {
   for (const Source *at = eye.tables.sources + span.first; at < eye.tables.sources + span.end; at++)
-    if (eye.s->table.sizes[at->number] && add_contents(key + key_of(at), at->number))
-      add(KEY(key + key_of(at), SIZE), (float)eye.s->table.sizes[at->number]);
+    if (eye.s->table.sizes[at->number]) add_contents(key + key_of(at), at->number);
 }
 
 /* The pieces whose variables name this one. */
@@ -205,17 +262,18 @@ static void add_place(uint32_t key, int32_t piece) {
 
 /* A piece in an answer or a prompt. Places are described under `place_key`. */
 static void add_piece(uint32_t key, uint32_t place_key, int32_t piece) {
-  const Source *zone = eye.tables.zones + eye.s->table.where[piece];
-  add(KEY(key, key_of(zone)), 1);
+  const Zone *zone = eye.tables.zones + eye.s->table.where[piece];
+  add(KEY(key, key_of(&zone->source)), 1);
   if (!is_seen(piece)) return;
   add(KEY(key, piece_key(piece)), 1);
   add_traits(key, row_of(piece)->traits);
   add_variables(key, row_of(piece)->variables);
   add_variables(key, eye.tables.entities[piece].variables);
+  add_kin(key, piece);
   if (has_zones(piece)) add_place(place_key, piece);
-  int32_t host = zone->word;
+  int32_t host = zone->host;
   if (host < 0 || !is_seen(host)) return;
-  place_key = KEY(place_key + zone->key, HOST);
+  place_key = KEY(place_key + zone->source.key, HOST);
   add(KEY(place_key, piece_key(host)), 1);
   add_variables(place_key, eye.tables.entities[host].variables);
   add_place(place_key, host);
@@ -258,6 +316,7 @@ static void add_pools(int32_t count) {
   while (count) {
     int32_t pool = pool_of(eye.s, eye.seat, unknown_pieces[0]), left = 0;
     int32_t zone = eye.s->table.where[unknown_pieces[0]], owner = ZONE_SEAT[zone];
+    int32_t kind = ZONE_KIND[zone];
     for (int32_t i = 0; i < count; i++) {
       int32_t piece = unknown_pieces[i], own_zone = eye.s->table.where[piece];
       if (pool_of(eye.s, eye.seat, piece) != pool) {
@@ -268,9 +327,19 @@ static void add_pools(int32_t count) {
       if (own_zone != zone) zone = -1;
       if (ZONE_SEAT[own_zone] != owner) owner = -1;
     }
-    add_tally(zone >= 0 ? key_of(eye.tables.zones + zone) : KEY(UNSEEN, owner < 0 ? -1 : eye.relative[owner]));
+    uint32_t key = zone >= 0 ? zone_key(zone) : KEY(UNSEEN, owner < 0 ? -1 : eye.relative[owner]);
+    keep_group(UNSEEN, kind, -1);
+    add_tally(key);
     count = left;
   }
+}
+
+/* The piece's variables, but for those that are as the game started. */
+static inline void add_changes(uint32_t key, int32_t piece) {
+  Span span = eye.tables.entities[piece].variables;
+  for (const Source *at = eye.tables.sources + span.first; at < eye.tables.sources + span.end; at++)
+    if (at->starts < 0 || eye.s->table.values[at->word] != eye.tables.starts[at->starts + FACES[piece]])
+      add_variable(key, at);
 }
 
 static void add_table(void) {
@@ -283,24 +352,27 @@ static void add_table(void) {
     int32_t zone = *at, size = table->sizes[zone], viewers = ZONE_VIEWERS[zone];
     if (!size) continue;
     const int32_t *cells = table->cells + ZONE_START[zone];
-    uint32_t key = key_of(eye.tables.zones + zone);
+    uint32_t key = zone_key(zone);
     add(KEY(KEY(key, SIZE), coarse(size)), 1);
-    if (add_contents(key, zone))
+    if (count_contents(zone))
       for (int32_t i = 0; i < size; i++)
         if (pool_of(eye.s, eye.seat, cells[i])) unknown_pieces[unknown++] = cells[i];
+    if (viewers >> eye.seat & 1)
+      keep_group(key, ZONE_KIND[zone], ZONE_SEAT[zone] < 0 ? face_of(cells[0]) : -1);
+    add_tally(key);
     if (!viewers || (viewers >> eye.seat & 1 && ZONE_SEAT[zone] < 0))
       for (int32_t end = 0; end < 2; end++) {
         int32_t piece = cells[end ? 0 : size - 1];
-        if (!eye.tables.zones[zone].is_list || !is_seen(piece)) continue;
+        if (eye.tables.zones[zone].is_covered || !is_seen(piece)) continue;
         add(KEY(KEY(key, TOP + 2 * end), piece_key(piece)), 1);
         add_traits(KEY(key, TOP + 2 * end), row_of(piece)->traits);
       }
-    if (!(viewers >> eye.seat & 1) || !eye.tables.zones[zone].table) continue;
+    if (!(viewers >> eye.seat & 1) || !eye.tables.zones[zone].has_described_pieces) continue;
     for (int32_t i = 0; i < size; i++) {
       const Entity *piece = eye.tables.entities + cells[i];
       uint32_t own = KEY(key, has_zones(cells[i]) ? (uint32_t)i : piece_key(cells[i]));
       if (has_zones(cells[i])) add(KEY(own, piece_key(cells[i])), 1);
-      add_variables(own, piece->variables);
+      add_changes(own, cells[i]);
       add_zones(own, piece->zones);
     }
   }
@@ -326,8 +398,8 @@ static void add_secrets(void) {
     int32_t zone = eye.tables.free_zones[i], size = table->sizes[zone];
     if (!size || ZONE_VIEWERS[zone] >> eye.seat & 1) continue;
     const int32_t *cells = table->cells + ZONE_START[zone];
-    uint32_t key = KEY(key_of(eye.tables.zones + zone), SECRET);
-    if (!ZONE_VIEWERS[zone] && !eye.tables.zones[zone].is_list) continue;
+    uint32_t key = KEY(zone_key(zone), SECRET);
+    if (!ZONE_VIEWERS[zone] && eye.tables.zones[zone].is_covered) continue;
     for (int32_t at = ZONE_VIEWERS[zone] ? 0 : size - 1; at < size; at++) count_piece(cells[at]);
     add_tally(key);
   }
@@ -343,7 +415,9 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
   for (int32_t seat = 0; seat < PLAYERS; seat++)
     eye.relative[seat] = seat - eye.seat + (seat < eye.seat ? PLAYERS : 0);
   eye.next = features, eye.end = features + 4 * FEATURES_PER_BAG;
+  eye.group_count = 0;
   add(asking->key + 1, 1);
+  add_table();
   for (int32_t i = asking->topics.first; i < asking->topics.end; i++) {
     const Source *topic = tables->sources + i;
     int32_t value = question->topics[i - asking->topics.first];
@@ -351,7 +425,6 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
       add_thing(topic->key, topic->key, topic, value);
   }
   if (has_standings && is_open) add_standings(standings);
-  add_table();
   *end++ = (int32_t)(eye.next - features);
   int32_t room = smaller(FEATURES_PER_BAG, (MOST_FEATURES - 8 * FEATURES_PER_BAG) / question->count);
   for (int32_t n = asking->branches.first; n < asking->branches.end; n++) {

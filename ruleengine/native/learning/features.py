@@ -10,16 +10,19 @@ import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, chain
-from typing import NamedTuple
+from itertools import accumulate, chain, combinations
+from math import prod
+from typing import NamedTuple, cast
 
+from ruleengine.engine.lowlevel import Fault, Machine
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.analysis.prompts import topics
 from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Family, Table
+from ruleengine.program.ir.model import Column, Family, Table
 from ruleengine.program.ir.values import NONE, Type
 
 _TYPES = {"number": 0, "player": 2, "row": 3, "piece": 4, "zone": 5}
@@ -28,6 +31,7 @@ _SMALL_NUMBERS = 64
 _MOST_ON_ONE_THING = 8
 """A family with more slots than this for each row or player does not describe it."""
 _MOST_POINTERS = 256
+_LARGEST_DECK = 256
 _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
@@ -40,6 +44,7 @@ class _Source(NamedTuple):
     word: int = -1
     player: int = -1
     other_player: int = -1
+    starts: int = -1
 
 
 def _key(*names: object) -> int:
@@ -60,8 +65,13 @@ class _Tables:
     def __init__(self, unit: TranslationUnit) -> None:
         self.unit, self.program = unit, unit.program
         self.secrets = Secrets(unit.program)
+        self.starting_values: list[int] = []
+        with suppress(Fault):
+            self.starting_values = Machine(unit.program).new_position(0, False).values
         self.sources: list[_Source] = []
-        self.traits: list[tuple[int, int, int]] = []
+        self.traits: list[tuple[int, int]] = []
+        self.starts: list[int] = []
+        self.kin: list[int] = []
         self.first_number = len(self.program.faces) + self.program.players
         sizes = (len(table.ids) for table in self.program.tables)
         self.first_rows = list(accumulate(sizes, initial=self.first_number + _SMALL_NUMBERS))
@@ -88,7 +98,7 @@ class _Tables:
         is_lead_open = program.lead is not None and not self.secrets.gives_secret(program.lead)
         return [
             [*chain(*self.sources)],
-            [*chain(*(self._zone(family, zone) for zone, family in enumerate(zones)))],
+            [*chain(*(self._whole_zone(family, zone) for zone, family in enumerate(zones)))],
             entities,
             [*chain(*self.traits)],
             row_keys,
@@ -96,6 +106,8 @@ class _Tables:
             questions,
             branches,
             [*chain(*pointers)],
+            self.kin,
+            self.starts,
             free_zones,
             [*variables, len(free_zones), len(pointers), is_lead_open],
         ]
@@ -126,13 +138,23 @@ class _Tables:
         return source._replace(word=self.unit.slot_words[slot])
 
     def _zone(self, family: Family, zone: int, without: int | None = None) -> _Source:
+        return self._located(family, zone, without, "zone")
+
+    def _whole_zone(self, family: Family, zone: int) -> tuple[int, ...]:
         layout, host = self.unit.layout, family.owner(zone, "piece")
         piece = next(iter(self.program.tables[family.type.table].pieces), None)
-        return self._located(family, zone, without, "zone")._replace(
-            word=-1 if host is None else host,
-            table=piece in layout.piece_slots or piece in layout.piece_zones,
-            is_list=family.shown,
-        )
+        is_described = piece in layout.piece_slots or piece in layout.piece_zones
+        return *self._zone(family, zone), -1 if host is None else host, not family.shown, is_described
+
+    def _starts(self, family: Family) -> int:
+        """Where `starts` has what a piece's variable starts as, by face. -1 if that is not plain."""
+        if len(family.axes) != 1 or not family.is_on_pieces or family.type.is_list:
+            return -1
+        values = self.starting_values[family.slots.start : family.slots.stop]
+        faces = (self.program.faces[piece] for piece in family.axes[0].values)
+        by_face, first = dict(zip(faces, values, strict=False)), len(self.starts)
+        self.starts += (by_face.get(face, NONE) for face in range(max(by_face, default=0) + 1))
+        return first if by_face else -1
 
     def _entity(self, type_: Type, value: int) -> int | None:
         match type_.base:
@@ -161,8 +183,10 @@ class _Tables:
     def _entities(self) -> list[int]:
         variables: defaultdict[int, list[_Source]] = defaultdict(list)
         zones: defaultdict[int, list[_Source]] = defaultdict(list)
+        starts = {family.base: self._starts(family) for family in self.variables if family.slots}
         for entity, family, slot, axis in self._indexed(self.variables):
-            variables[entity].append(self._variable(family, slot, axis))
+            source = self._variable(family, slot, axis)
+            variables[entity].append(source._replace(starts=starts[family.base]))
         for entity, family, slot, axis in self._indexed(self.program.zones):
             zones[entity].append(self._zone(family, slot, axis))
         traits: defaultdict[int, tuple[int, int]] = defaultdict(lambda: (0, 0))
@@ -182,8 +206,12 @@ class _Tables:
     def _rows(self) -> tuple[list[int], list[int]]:
         keys: list[int] = []
         kinds: list[int] = []
+        words = face_count(self.program) // 64 + 1
         for table, first in zip(self.program.tables, self.first_rows, strict=False):
+            kin = _kin(table, len(keys), words)
             kinds += first, len(table.ids), len(keys), table.owned
+            kinds.append(len(self.kin) // (6 * words) if kin else -1)
+            self.kin += kin
             owners = range(self.program.players if table.owned else bool(table.pieces))
             keys += (_key(table.name, row, owner) for owner in owners for row in table.ids)
         return keys, kinds
@@ -215,14 +243,54 @@ def _fields(step: ins.Ask, branch: ins.Branch) -> Iterator[_Source]:
     return (_typed(_key(step.id, branch.name, field.name), field.type) for field in branch.fields)
 
 
-def _traits(table: Table, row: int) -> Iterator[tuple[int, int, int]]:
+def _traits(table: Table, row: int) -> Iterator[tuple[int, int]]:
     """The row's cells that the rules read: each as a word, and a number also as an amount."""
     for name, column in sorted(table.columns.items()):
         value = column.values[row]
         if isinstance(value, int) and column.type.base != "text":
-            yield _key("cell", name, value), 1, 0
+            yield _key("cell", name, value), 1
             if column.type.base == "number" and value not in (0, NONE):
-                yield _key("cell", name), value, 0
+                yield _key("cell", name), value
+
+
+def face_count(program: Program) -> int:
+    """How many faces the pieces of all kinds can have."""
+    owners = (program.players if kind.owned else bool(kind.pieces) for kind in program.tables)
+    return sum(len(kind.ids) * n for kind, n in zip(program.tables, owners, strict=True))
+
+
+def _suits_and_ranks(table: Table) -> tuple[Column, Column] | None:
+    """Two columns in which nearly every pair of values is one row. The first has fewer values."""
+    columns = [
+        column
+        for _, column in sorted(table.columns.items())
+        if column.type.base in ("row", "number") and not column.type.is_list
+    ]
+    for suits, ranks in combinations(sorted(columns, key=lambda c: len(set(c.values))), 2):
+        widths = len(set(suits.values)), len(set(ranks.values))
+        pairs = len(set(zip(suits.values, ranks.values, strict=True)))
+        if widths[0] > 1 and 4 * pairs >= 3 * max(len(table.ids), prod(widths)):
+            return suits, ranks
+    return None
+
+
+def _kin(table: Table, first_face: int, words: int) -> list[int]:
+    """For each row of a deck, the C's `Kin` as 32-bit words. Empty for any other table."""
+    is_deck = table.pieces and not table.owned and len(table.ids) <= _LARGEST_DECK
+    columns = _suits_and_ranks(table) if is_deck else None
+    if columns is None:
+        return []
+    cards = list(zip(*(cast("tuple[int, ...]", column.values) for column in columns), strict=True))
+    found = array("i")
+    for suit, rank in cards:
+        for related in (
+            [s == suit and r > rank for s, r in cards],
+            [s == suit and r < rank for s, r in cards],
+            [s != suit and r == rank for s, r in cards],
+        ):
+            faces = sum(1 << first_face + row for row, is_kin in enumerate(related) if is_kin)
+            found.frombytes(faces.to_bytes(8 * words, "little"))
+    return found.tolist()
 
 
 def _add_neighbours(found: dict[int, list[_Source]], first: int, columns: int, rows: int) -> None:

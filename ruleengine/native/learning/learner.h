@@ -2,7 +2,7 @@
    RMSProp with one step size for each row. All seats share the network. */
 typedef struct {
   float rate, layer_rate, head_rate, lambda, value_weight, first_entropy, last_entropy, first_shaping,
-      last_shaping, decay, floor, start, batch, sharpness, momentum;
+      last_shaping, decay, floor, start, batch, sharpness, centring;
 } Settings;
 
 enum { MOST_DECISIONS = 1 << 13, MOST_BAGS = 1 << 16, MOST_INPUTS = 1 << 21, SURVEY_GAMES = 32 };
@@ -24,7 +24,11 @@ struct Learner {
   float advantage_square, mean_square;
   float squares[MOST_ROWS], steps[MOST_ROWS];
   uint8_t is_touched[MOST_ROWS];
-  int32_t touched[MOST_ROWS + 1];
+  /* For centring: each row's part of the network, and its input's sum in this batch and mean. */
+  uint8_t parts[MOST_ROWS];
+  float sums[MOST_ROWS], means[MOST_ROWS];
+  Row part_gradients[PART_COUNT], bias_moves[PART_COUNT];
+  int32_t updates;
   Row transposed[WIDTH], gradients[MOST_ROWS];
   /* The game so far. What does not fit is played, but not learnt from. */
   Decision decisions[MOST_DECISIONS];
@@ -104,15 +108,17 @@ static int32_t practise(
   decision->first_bag = first, decision->answers = answers;
   decision->seat = seat, decision->is_unseen = is_unseen;
   decision->head = network->row_of[bucket_of(seen->question)];
-  const Row *known = record(learner, (Row){0}, seen, 0);
+  const Row *known = record(learner, network->weights[BIASES + KNOWN_PART], seen, 0);
   Input *hidden = learner->inputs + learner->input_count;
   decision->layer = (Bag){learner->input_count, as_inputs(known, LAYER, hidden)};
   learner->input_count += decision->layer.count;
   Row state = gather(network->weights, *known, hidden, decision->layer.count);
+  add_scaled(&state, network->weights + BIASES + LAYER_PART, 1);
   float *logits = learner->logits + first + 1, *chances = learner->chances + first + 1;
   for (int32_t i = 0; i < answers; i++)
     logits[i] = dot(record(learner, state, seen, 1 + i), network->weights + decision->head);
   softmax(logits, 0, answers, chances);
+  add_scaled(&state, network->weights + BIASES + CRITIC_PART, 1);
   const Row *critic = record(learner, state, seen, 1 + answers);
   for (int32_t k = 0; k < seen->players; k++)
     decision->values[k] = dot(critic, network->weights + VALUE_HEADS + k);
@@ -124,9 +130,12 @@ INLINE void add_gradient(Learner *learner, int32_t row, const Row *gradient, flo
   learner->is_touched[row] = 1;
 }
 
-INLINE void scatter(Learner *learner, Bag bag, Row gradient) {
-  for (const Input *at = learner->inputs + bag.first, *end = at + bag.count; at < end; at++)
+INLINE void scatter(Learner *learner, Bag bag, Row gradient, int part) {
+  for (const Input *at = learner->inputs + bag.first, *end = at + bag.count; at < end; at++) {
     add_gradient(learner, at->row, &gradient, at->value);
+    if (part) learner->sums[at->row] += at->value, learner->parts[at->row] = part;
+  }
+  if (part) add_scaled(learner->part_gradients + part, &gradient, 1);
 }
 
 /* Backpropagation. `errors` are by how much the critic's values were too low. */
@@ -147,7 +156,7 @@ static void backward(Learner *learner, const Decision *decision, float advantage
     keep_where_positive(&answer, learner->outputs + i);
     add_scaled(&head, learner->outputs + i, pull);
     add_scaled(&state, &answer, 1);
-    scatter(learner, learner->bags[i], answer);
+    scatter(learner, learner->bags[i], answer, OTHER_PART);
   }
   add_gradient(learner, decision->head, &head, 1);
   for (int32_t k = 0; k < error_count; k++) {
@@ -156,8 +165,8 @@ static void backward(Learner *learner, const Decision *decision, float advantage
   }
   keep_where_positive(&critic, learner->outputs + last);
   add_scaled(&state, &critic, 1);
-  scatter(learner, learner->bags[last], critic);
-  scatter(learner, decision->layer, state);
+  scatter(learner, learner->bags[last], critic, CRITIC_PART);
+  scatter(learner, decision->layer, state, LAYER_PART);
   Row known = state, other = {0}; /* Two sums, so that the processor can overlap them. */
   for (int32_t j = 0; j < WIDTH; j += 2) {
     add_scaled(&known, learner->transposed + j, floats(&state)[j]);
@@ -165,20 +174,38 @@ static void backward(Learner *learner, const Decision *decision, float advantage
   }
   add_scaled(&known, &other, 1);
   keep_where_positive(&known, learner->outputs + first - 1);
-  scatter(learner, learner->bags[first - 1], known);
+  scatter(learner, learner->bags[first - 1], known, KNOWN_PART);
 }
 
 static void update(Learner *learner, float share) {
   const Settings *set = &learner->settings;
+  Row *weights = learner->network->weights;
+  learner->updates++;
+  float rate = 1.0f / learner->updates > 0.02f ? 1.0f / learner->updates : 0.02f;
+  for (int32_t part = 1; part < PART_COUNT; part++) {
+    learner->gradients[BIASES + part] = learner->part_gradients[part];
+    learner->is_touched[BIASES + part] = 1;
+    learner->bias_moves[part] = (Row){0};
+  }
   for (int32_t row = 0; row < learner->network->rows; row++) {
-    if (!learner->is_touched[row]) continue;
+    int part = learner->parts[row];
+    float usual = learner->means[row] += (learner->sums[row] / learner->batched - learner->means[row]) * rate;
+    learner->sums[row] = 0;
+    usual *= set->centring;
+    if (!learner->is_touched[row] && __builtin_fabsf(usual) < 0.05f) continue;
     Row *gradient = learner->gradients + row;
+    if (part) add_scaled(gradient, learner->part_gradients + part, -usual);
     float square = dot(gradient, gradient) / WIDTH, *mean = learner->squares + row;
     *mean = *mean > 0 ? *mean + (square - *mean) * set->decay : square + 1e-12f;
     float step = learner->steps[row] * share / (__builtin_sqrtf(*mean) + set->floor);
     add_scaled(learner->network->weights + row, gradient, step);
+    if (part) add_scaled(learner->bias_moves + part, gradient, -step * usual);
     *gradient = (Row){0};
     learner->is_touched[row] = 0;
+  }
+  for (int32_t part = 1; part < PART_COUNT; part++) {
+    add_scaled(weights + BIASES + part, learner->bias_moves + part, 1);
+    learner->part_gradients[part] = (Row){0};
   }
   transpose_layer(learner);
 }
@@ -233,7 +260,7 @@ EXPORT void start_learning(Learner *learner, Network *network, const Settings *s
   network->rows = FIRST_FEATURE, network->sharpness = 1;
   for (int32_t row = LAYER; row < FIRST_FEATURE; row++) {
     randomise(learner, row, 0.1f);
-    learner->steps[row] = row < VALUE_HEADS ? set->layer_rate : set->head_rate;
+    learner->steps[row] = row < VALUE_HEADS ? set->layer_rate : row < BIASES ? set->head_rate : set->rate;
   }
   transpose_layer(learner);
 }

@@ -6,7 +6,9 @@
 
    Each question has its own head. The layer's weights and the heads are rows too. */
 enum { HASH_BITS = 17, MOST_ROWS = 1 << 15, LARGEST_INPUT = 8 };
-enum { NO_ROW, LAYER, VALUE_HEADS = LAYER + WIDTH, FIRST_FEATURE = VALUE_HEADS + MOST_SEATS };
+enum { OTHER_PART, KNOWN_PART, LAYER_PART, CRITIC_PART, PART_COUNT };
+enum { NO_ROW, LAYER, VALUE_HEADS = LAYER + WIDTH, BIASES = VALUE_HEADS + MOST_SEATS,
+       FIRST_FEATURE = BIASES + PART_COUNT };
 
 /* What a game's end is worth to a seat: see `rewards.h`. */
 typedef struct { float mean_payoff, payoff_weight, mean_standing, weights[MOST_SEATS]; } Rewards;
@@ -67,8 +69,9 @@ static void softmax(const float *logits, const uint8_t *allowed, int32_t count, 
 
 static void judge(const Network *network, const Observation *seen, float *chances, float *values) {
   Input hidden[WIDTH + 1];
-  Row known = activate(network, (Row){0}, seen, 0);
+  Row known = activate(network, network->weights[BIASES + KNOWN_PART], seen, 0);
   Row state = gather(network->weights, known, hidden, as_inputs(&known, LAYER, hidden));
+  add_scaled(&state, network->weights + BIASES + LAYER_PART, 1);
   const Row *head = network->weights + network->row_of[bucket_of(seen->question)];
   for (int32_t i = 0; i < seen->answers; i++) {
     Row answer = activate(network, state, seen, 1 + i);
@@ -76,6 +79,7 @@ static void judge(const Network *network, const Observation *seen, float *chance
   }
   softmax(chances, seen->allowed, seen->answers, chances);
   if (!values) return;
+  add_scaled(&state, network->weights + BIASES + CRITIC_PART, 1);
   Row critic = activate(network, state, seen, 1 + seen->answers);
   for (int32_t seat = 0; seat < seen->players; seat++)
     values[seat] = dot(&critic, network->weights + VALUE_HEADS + seat);

@@ -38,7 +38,7 @@ class Settings(NamedTuple):
     start: float = 0.03
     batch: float = 512
     sharpness: float = 2
-    momentum: float = 0
+    centring: float = 1
 
 
 SETTINGS = Settings()
