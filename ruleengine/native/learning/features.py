@@ -144,7 +144,12 @@ class _Tables:
         layout, host = self.unit.layout, family.owner(zone, "piece")
         piece = next(iter(self.program.tables[family.type.table].pieces), None)
         is_described = piece in layout.piece_slots or piece in layout.piece_zones
-        return *self._zone(family, zone), -1 if host is None else host, not family.shown, is_described
+        return (
+            *self._zone(family, zone),
+            -1 if host is None else host,
+            not family.shown,
+            is_described,
+        )
 
     def _starts(self, family: Family) -> int:
         """Where `starts` has what a piece's variable starts as, by face. -1 if that is not plain."""

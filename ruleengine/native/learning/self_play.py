@@ -24,10 +24,10 @@ _WORK_BETWEEN_REPORTS = 10**8
 class Settings(NamedTuple):
     """`Settings` in `learner.h`."""
 
-    rate: float = 0.004
+    rate: float = 0.006
     layer_rate: float = 0.001
     head_rate: float = 0.002
-    lambda_: float = 0.9
+    lambda_: float = 0.93
     value_weight: float = 0.5
     first_entropy: float = 0.05
     last_entropy: float = 0.01
@@ -36,7 +36,7 @@ class Settings(NamedTuple):
     decay: float = 0.01
     floor: float = 0.01
     start: float = 0.03
-    batch: float = 512
+    batch: float = 256
     sharpness: float = 2
     centring: float = 1
 
