@@ -110,10 +110,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         **knowledge.sizes(unit),
         "PLAYERS": program.players,
         "LEAD_WORDS": 1 if program.lead is None else max(1, unit.capacities.result(program.lead)),
-        "FACE_COUNT": sum(
-            len(kind.ids) * (program.players if kind.owned else bool(kind.pieces))
-            for kind in program.tables
-        ),
+        "FACE_COUNT": unit.face_count,
         "PIECES": len(program.faces),
         "ZONES": len(unit.layout.zone_family),
         "CELLS": _zone_starts(unit)[-1],

@@ -60,6 +60,11 @@ class TranslationUnit:
         """A store to one of these can make a memo stale."""
         self.steps = [step for routine in program.routines for step in routine.code]
         self.questions = [step for step in self.steps if isinstance(step, ins.Ask)]
+        self.face_count = sum(
+            len(kind.ids) * (program.players if kind.owned else bool(kind.pieces))
+            for kind in program.tables
+        )
+        """Of all kinds of piece together."""
         self.has_together = any(isinstance(step, ins.Fork) for step in self.steps)
         self.hides_pieces = arena and any(
             seats != self.layout.everyone for seats in self.layout.zone_viewers

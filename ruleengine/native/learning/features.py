@@ -152,7 +152,7 @@ class _Tables:
         )
 
     def _starts(self, family: Family) -> int:
-        """Where `starts` has what a piece's variable starts as, by face. -1 if that is not plain."""
+        """Where `starts` has a piece's variable's starting value for each face, or else -1."""
         if len(family.axes) != 1 or not family.is_on_pieces or family.type.is_list:
             return -1
         values = self.starting_values[family.slots.start : family.slots.stop]
@@ -211,7 +211,7 @@ class _Tables:
     def _rows(self) -> tuple[list[int], list[int]]:
         keys: list[int] = []
         kinds: list[int] = []
-        words = face_count(self.program) // 64 + 1
+        words = self.unit.face_count // 64 + 1
         for table, first in zip(self.program.tables, self.first_rows, strict=False):
             kin = _kin(table, len(keys), words)
             kinds += first, len(table.ids), len(keys), table.owned
@@ -256,12 +256,6 @@ def _traits(table: Table, row: int) -> Iterator[tuple[int, int]]:
             yield _key("cell", name, value), 1
             if column.type.base == "number" and value not in (0, NONE):
                 yield _key("cell", name), value
-
-
-def face_count(program: Program) -> int:
-    """How many faces the pieces of all kinds can have."""
-    owners = (program.players if kind.owned else bool(kind.pieces) for kind in program.tables)
-    return sum(len(kind.ids) * n for kind, n in zip(program.tables, owners, strict=True))
 
 
 def _suits_and_ranks(table: Table) -> tuple[Column, Column] | None:
