@@ -80,9 +80,14 @@ def findings(report: Report) -> list[Finding]:
             is_new = found.players not in (None, first.players, *first.also)
             if is_new and (found.is_main, found.standing) == (first.is_main, first.standing):
                 first.also.append(found.players or 0)
-        elif sum(kind == key[0] for kind, _ in chosen) < _MOST_OF_A_KIND:
+        elif sum(kind == key[0] for kind, _ in chosen) < _most(found):
             chosen[key] = found
     return _flagged(list(chosen.values())[:_MOST_FINDINGS])
+
+
+def _most(found: Finding) -> int:
+    """How many findings of its kind are told."""
+    return 1 if found.kind in ("seldom_taken", "nearly_always_taken") else _MOST_OF_A_KIND
 
 
 def _importance(found: Finding) -> tuple[int, float]:

@@ -183,15 +183,16 @@ def _skill(words: PageWording, found: Finding, figure: str) -> Point:
 
 
 def _choice(words: PageWording, found: Finding, figure: str) -> Point:
-    answer = words.answer(found.subject)
+    """The title names no answer: a card that is shunned at one question may be good at another."""
     text = msg(
-        "At the question “{question}”, they choose it {figure} of the times that they can.",
+        "At the question “{question}”, bots choose “{answer}” {figure} of the times that they can.",
         question=words.question(found.subject.partition("|")[0]),
+        answer=words.answer(found.subject),
         figure=figure,
     )
     if found.kind == "seldom_taken":
-        return Point(text, title=msg("Bots almost never choose “{answer}”.", answer=answer))
-    return Point(text, title=msg("Bots almost always choose “{answer}”.", answer=answer))
+        return Point(text, title=msg("An answer is almost never chosen."))
+    return Point(text, title=msg("A question almost always gets the same answer."))
 
 
 def _outcome(words: PageWording, found: Finding, figure: str) -> Point:
