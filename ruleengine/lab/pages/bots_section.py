@@ -65,6 +65,8 @@ def _why(words: PageWording, skill: Skill) -> Iterator[Message]:
             yield msg("That was its best result in {n} tests.", n=len(checks))
         if all(check.edge and check.edge.high < 0 for check in skill.checks):
             yield msg("So the self-taught bots are stronger.")
+        elif skill.reason == "trained_held":
+            yield msg("These games were too few to say which kind of bot is stronger.")
 
 
 def bots_section(words: PageWording, run: Run, main: Summary) -> Group:

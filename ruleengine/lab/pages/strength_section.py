@@ -29,19 +29,19 @@ _LOOKS: dict[Verdict, tuple[Message | str, charts.Tone]] = {
 }
 _EXPERIMENTS: dict[Experiment, tuple[Message, Message]] = {
     "never_taken": (
-        msg("never taken"),
-        msg("“Never taken”: the bot may not buy or take it, so it chooses something else."),
+        msg("test: no taking"),
+        msg("“No taking”: the bot may not buy or take it, so it chooses something else."),
     ),
     "never_played": (
-        msg("never played"),
-        msg("“Never played”: the bot has it, but may not play or send it."),
+        msg("test: no playing"),
+        msg("“No playing”: the bot has it, but may not play or send it."),
     ),
     "effect_off": (
-        msg("effect off"),
+        msg("test: effect off"),
         msg("“Effect off”: the bot has it, but its effects and triggers do nothing."),
     ),
     "not_dealt": (
-        msg("not dealt"),
+        msg("test: not dealt"),
         msg("“Not dealt”: the shuffle gave the bot another card instead. 0 is an average card."),
     ),
 }
