@@ -113,8 +113,8 @@ class Costs:
         if is_random and not watched:
             interpreted = 2e-4 + steps * 4e-7
         in_c = self._is_native and not any(map(is_plugged, bots))
-        rules = 15e-6 + steps * 5e-9 + fault_rate * interpreted if in_c else interpreted
-        reading = 2e-4 + answers * 10e-6 if watched else 0
+        rules = 15e-6 + steps * 2e-9 + fault_rate * interpreted if in_c else interpreted
+        reading = 1e-4 + answers * 6e-6 if watched else 0
         thinking = sum(self._of_decision(bot, in_c) for bot in bots) / len(bots)
         return rules + reading + answers * thinking
 
@@ -129,10 +129,10 @@ class Costs:
             tries = numbers["mcts"] or _PLAIN_ITERATIONS
         each = 8e-5 + 4e-7 * steps
         if self._is_native:
-            each = 1e-6 + 2e-9 * steps + each * min(1, tries * fault_rate)
-        seconds = (2e-7 if in_c else 3e-4) + tries * each
+            each = 8e-7 + 1.2e-9 * steps + each * min(1, tries * fault_rate)
+        seconds = (1e-7 if in_c else 3e-4) + tries * each
         if "trained" in numbers:
-            policy = 2e-6
+            policy = min(5e-7 + 2.5e-10 * steps, 4e-6)
             seconds += policy + numbers["trained"] * (each + policy * answers / 2)
         return seconds
 
