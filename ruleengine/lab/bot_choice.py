@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import sqrt
 from typing import NamedTuple
 
+from ruleengine.bots.training import MOST_SECONDS
 from ruleengine.lab import statistics
 from ruleengine.lab.costs import Costs, Request, games_for
 from ruleengine.lab.duels import DuelSums
@@ -19,10 +20,11 @@ from ruleengine.lab.teams import Teams, measure_of, teams_of
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 
-_FOR_TRAINING, _FOR_THE_CHECK = 0.6, 0.08
+_FOR_TRAINING, _FOR_THE_CHECK = 0.56, 0.06
 """Shares of the time for the main bots. The rest is for their games."""
-_LENGTHS = ("0.05", "0.07", "0.1", "0.15", "0.2", "0.3", "0.4", "0.5", "0.6", "0.8", "1", "1.2")
-"""The seconds that one training may take. Longer ones take a whole number of half seconds."""
+_SHORTEST = 0.05
+"""The least time for one training. In less, starting it would be most of the cost."""
+_LEARNING_OVER_PLAYING = 2
 _FEWEST_TRAININGS, _MOST_TRAININGS = 6, 16
 _FEWEST_GAMES_TO_LEARN = 200
 _MOST_GAMES_TO_LEARN = 1000
@@ -57,13 +59,21 @@ def _chosen(
     if not run.can_train([costs.game for costs in all_costs]):
         bots = ",".join(without_training(bot, search) for bot in (asked or "trained").split(","))
         return Skill(bots, "no_compiler"), seconds
-    count, length, is_enough = schedule(all_costs, request, seconds * _FOR_TRAINING)
-    trainings = tuple(training_name(length, run.seed_for("trainings"), n) for n in range(count))
-    training = min(count * float(length) * len(all_costs), seconds * _FOR_TRAINING)
+    count, lengths, is_enough = schedule(all_costs, request, seconds * _FOR_TRAINING)
+    seed = run.seed_for("trainings")
+    trainings = {
+        players: tuple(training_name(length, seed, number) for number in range(count))
+        for players, length in lengths.items()
+    }
+    training = count * sum(lengths[costs.game.players] for costs in all_costs)
+    training = min(training, seconds * _FOR_TRAINING)
     if asked:
         return Skill(asked, "asked", trainings), seconds - training
     if not is_enough:
         return Skill(search, "no_time"), seconds
+    # A small --games would buy a search far too long to check.
+    games = max(request.games or 0, _GAMES_BEFORE_STRENGTH)
+    search = strongest_search(all_costs, replace(request, games=games), seconds)
     skill, checking = Skill("trained", "trained_held", trainings, search), seconds * _FOR_THE_CHECK
     share = (training + checking) / request.core_seconds
     checks = _check(run, all_costs, request, skill, checking, share, apart)
@@ -85,27 +95,33 @@ def strongest_search(all_costs: Sequence[Costs], request: Request, seconds: floa
 
 
 class Schedule(NamedTuple):
-    """The trainings of each set of rules."""
-
     trainings: int
-    length: str
+    """For each set of rules."""
+    lengths: dict[int, float]
+    """The seconds of one training, by the number of players."""
     is_enough: bool
-    """Whether a training of that length can teach a bot anything."""
+    """Whether trainings of those lengths can teach a bot anything."""
 
 
 def schedule(all_costs: Sequence[Costs], request: Request, seconds: float) -> Schedule:
-    """Shares the time for training among the rules.
+    """Shares the time for training, so that every player count learns from as many games.
 
     More time buys longer trainings, which play better, and more of them, which narrow intervals.
     """
-    each = seconds / len(all_costs)
-    count = min(max(round(4 + 2 * sqrt(each)), _FEWEST_TRAININGS), _MOST_TRAININGS)
-    game = 2 * max(costs.of(["trained"], False) for costs in all_costs)
-    most = min(each / count, game * _MOST_GAMES_TO_LEARN * request.seconds)
-    lengths = [length for length in (*_LENGTHS, f"{int(2 * most) / 2:g}") if float(length) <= most]
-    length = max([_LENGTHS[0], *lengths], key=float)
-    is_enough = most >= max(float(_LENGTHS[0]), game * _FEWEST_GAMES_TO_LEARN)
-    return Schedule(count, length, is_enough)
+    count = round(4 + 2 * sqrt(seconds / len(all_costs)))
+    count = min(max(count, _FEWEST_TRAININGS), _MOST_TRAININGS)
+    each: dict[int, float] = {}
+    for costs in all_costs:
+        cost = _LEARNING_OVER_PLAYING * costs.of(["trained"], False)
+        each[costs.game.players] = max(cost, each.get(costs.game.players, 0))
+    games = seconds / count / sum(each[costs.game.players] for costs in all_costs)
+    is_enough = games >= _FEWEST_GAMES_TO_LEARN and seconds / count / len(all_costs) >= _SHORTEST
+    games = min(games, _MOST_GAMES_TO_LEARN * request.seconds)
+    lengths = {
+        n: min(max(float(f"{games * cost:.2g}"), _SHORTEST), MOST_SECONDS)
+        for n, cost in each.items()
+    }
+    return Schedule(count, lengths, is_enough)
 
 
 def with_own_trainings(run: Run, series: Series, at: int) -> Series:
@@ -132,11 +148,11 @@ def _check(
         duel = costs.series("check", 0, [skill.search, *trained[1:]], seed, rotate=True)
         own = costs.series("check", 0, trained, run.seed_for(f"usual {at}"))
         for drafts, draft in ((duels, duel), (usual, own)):
-            series = replace(draft, trainings=skill.trainings)
+            series = replace(draft, trainings=skill.trainings_for(costs.game.players))
             drafts.append(with_own_trainings(run, series, at) if apart else series)
     games = games_for(seconds, sum(series.seconds for series in (*duels, *usual)), request)
     games = min(games, request.games or games)
-    turns = [len(skill.trainings) * series.game.players for series in duels]
+    turns = [len(series.trainings) * series.game.players for series in duels]
     duels = [
         replace(series, games=max(1, games // n) * n)
         for series, n in zip(duels, turns, strict=True)

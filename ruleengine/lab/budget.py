@@ -23,7 +23,7 @@ __all__ = [
     "partly_traced",
 ]
 
-_FOR_TRACES = 0.25
+_FOR_TRACES = 0.15
 """Of a series' time, when it has more games than can be traced."""
 
 
@@ -80,5 +80,7 @@ def matched_series(
         for (name, game), costs in zip(games, all_costs, strict=True)
     ]
     sized = partly_traced(list(zip(all_costs, drafts, strict=True)), request, left / repeats)
-    found = [replace(series, trainings=skill.trainings) for series in sized]
+    found = [
+        replace(series, trainings=skill.trainings_for(series.game.players)) for series in sized
+    ]
     return [with_own_trainings(run, s, at) if apart else s for at, s in enumerate(found)]

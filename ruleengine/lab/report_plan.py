@@ -13,15 +13,16 @@ from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.series import is_any_training
 
 TIME = {
-    "main": 0.52,
+    "main": 0.62,
     "strength": 0.3,
-    "random": 0.05,
-    "ladder": 0.04,
+    "random": 0.04,
+    "ladder": 0.03,
     "top": 0.005,
-    "strategies": 0.03,
-    "bar": 0.06,
+    "strategies": 0.02,
+    "bar": 0.04,
 }
-"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training."""
+"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training.
+They add up to a little over 1, since few reports have both strategies and bars."""
 _FRESH = 0.5
 """The games that confirm a level's findings, for each game that found them."""
 _RUNGS = 3
@@ -85,7 +86,8 @@ class ReportPlan:
             else seat_bots(seating, costs.game)
         )
         seed = self._run.seed_for(f"{purpose} {players} {seating}")
-        return replace(costs.series(purpose, 0, bots, seed, **how), trainings=self.skill.trainings)
+        draft = costs.series(purpose, 0, bots, seed, **how)
+        return replace(draft, trainings=self.skill.trainings_for(players))
 
     def _duels(
         self, purpose: str, pairs: Sequence[tuple[str, str]], counts: int | None = None

@@ -8,6 +8,7 @@ import re
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 
+from ruleengine.bots.training import Training
 from ruleengine.engine import Game, derive
 from ruleengine.lab.matches import Match
 
@@ -95,7 +96,7 @@ class Series:
 
     def retrained(self, seed: int) -> Series:
         """The same series between other trainings, as many and as long."""
-        seconds = (training.rpartition("s.")[0] for training in self.trainings)
+        seconds = (float(training.rpartition("s.")[0]) for training in self.trainings)
         return replace(
             self, trainings=tuple(training_name(s, seed, n) for n, s in enumerate(seconds))
         )
@@ -118,6 +119,6 @@ class Series:
         return hashlib.sha256(json.dumps(settled_by).encode()).hexdigest()[:32]
 
 
-def training_name(seconds: str, seed: int, number: int) -> str:
+def training_name(seconds: float, seed: int, number: int) -> str:
     """Names the training with that number among those that follow from `seed`."""
-    return f"{seconds}s.{derive(seed, 0) % 10**6 * 100 + number}"
+    return str(Training(seconds, derive(seed, 0) % 10**6 * 100 + number))

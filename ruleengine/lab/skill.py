@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ruleengine.lab.series import with_training
@@ -34,14 +34,17 @@ class Skill:
     bots: str
     """As `--bots` takes them, such as `trained` or `mcts:16`."""
     reason: Reason
-    trainings: tuple[str, ...] = ()
-    """The separate trainings that `trained` stands for, for each set of rules."""
+    trainings: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The separate trainings that `trained` stands for, by the number of players."""
     search: str | None = None
     """The search that the same time would buy, if the trained bots were checked against it."""
     checks: tuple[SearchCheck, ...] = ()
 
-    @property
-    def exact_names(self) -> list[str]:
+    def trainings_for(self, players: int) -> tuple[str, ...]:
+        return self.trainings.get(players, ())
+
+    def exact_names(self, players: int) -> list[str]:
         """The first seat's bot: a name for each training, or else its one name."""
         bot = self.bots.partition(",")[0].strip()
-        return list(dict.fromkeys(with_training(bot, t) for t in self.trainings)) or [bot]
+        names = (with_training(bot, training) for training in self.trainings_for(players))
+        return list(dict.fromkeys(names)) or [bot]

@@ -108,7 +108,7 @@ def measure_strength(
     """The table, strongest first, from about `seconds` on one core. None if there are no pieces."""
     if (rules := withholding(costs.game.program)) is None:
         return [], None
-    study = _Study(run, costs, rules, _bots(skill), teams)
+    study = _Study(run, costs, rules, _bots(skill, costs.game.players), teams)
     rows, (start, stop) = len(rules.subjects), progress
     games = int(seconds * _TIME_TO_PLAY / study.seconds)
     games = max(FEWEST_GAMES, min(games, int(request.seconds * _GAMES_A_SECOND_FOR_A_ROW * rows)))
@@ -129,10 +129,10 @@ def measure_strength(
     return study.table()
 
 
-def _bots(skill: Skill) -> list[str]:
+def _bots(skill: Skill, players: int) -> list[str]:
     """A bot for each training. A search is too slow, and would see the experiment coming."""
     if skill.trainings:
-        return [with_training("trained", training) for training in skill.trainings]
+        return [with_training("trained", training) for training in skill.trainings[players]]
     names = {name.strip() for name in skill.bots.split(",")}
     is_usable = len(names) == 1 and not any(is_plugged(n) or _SEARCH.search(n) for n in names)
     return [*names] if is_usable else ["random"]

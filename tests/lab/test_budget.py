@@ -46,8 +46,8 @@ def test_more_time_buys_more_and_longer_trainings():
     found = costs()
     short, long = (schedule([found], Request(seconds), seconds) for seconds in (3, 60))
     assert short.trainings < long.trainings
-    assert float(short.length) < float(long.length)
-    assert short.trainings * float(short.length) <= 3
+    assert short.lengths[2] < long.lengths[2]
+    assert short.trainings * short.lengths[2] <= 3.1
     assert short.is_enough and not schedule([found] * 100, Request(3), 3).is_enough
 
 

@@ -13,21 +13,25 @@ from native_support import needs_compiler, unoptimised  # noqa: F401
 from scipy import stats
 
 from ruleengine.bots import training
-from ruleengine.lab import bot_choice, budget, edges, statistics
+from ruleengine.lab import bot_choice, comparison, edges, statistics
 from ruleengine.lab.budget import Request, matched_series
 from ruleengine.lab.comparison import compare
+from ruleengine.lab.matches import Match
 from ruleengine.lab.measures import Tally
-from ruleengine.lab.runs import Run
+from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.teams import no_teams
 
 pytestmark = needs_compiler
 
 # With no handicap the seats are alike: a die decides who goes first. Only `big` is worth taking.
+# Waving changes nothing, so how often a bot waves is a habit of its training.
 RACE = """
     options: {handicap: {default: 0, min: 0, max: 9}}
-    state: {player.score: 0}
+    state: {player.score: 0, waves: 0}
+    metrics: {waves: waves}
     play:
       - players.first.score += handicap
+      - {for: p in players, do: {ask: p, answers: {wave: waves += 1, nod: nothing}}}
       - let starter = players.first + roll(2)
       - repeat: 2
         do:
@@ -43,11 +47,11 @@ SWEEP = ("sweep", "race.yaml", "--vary", "handicap=0,2", "--json", "--seconds", 
 def _with_short_trainings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_game(tmp_path / "race.yaml", RACE)
-    train_for(monkeypatch, "0.01")
+    train_for(monkeypatch, 0.01)
 
 
 def train_for(monkeypatch, seconds):
-    monkeypatch.setattr(bot_choice, "schedule", lambda *_: (6, seconds, True))
+    monkeypatch.setattr(bot_choice, "schedule", lambda *_: (6, {2: seconds}, True))
 
 
 def forget_trainings(monkeypatch):
@@ -56,7 +60,7 @@ def forget_trainings(monkeypatch):
 
 
 def test_a_report_trains_checks_and_confirms(monkeypatch):
-    train_for(monkeypatch, "0.1")
+    train_for(monkeypatch, 0.1)
     flags = "--set", "handicap=2", "--seconds", 1, "--seed", 1, "--jobs", 1, "--json"
     result = run("report", "race.yaml", *flags)
     skill, (count,) = result.json["skill"], result.json["counts"]
@@ -65,7 +69,7 @@ def test_a_report_trains_checks_and_confirms(monkeypatch):
     assert skill["search"].startswith("mcts:")
     assert skill["checks"][0]["share"]["games"] >= 12
     main = count["levels"][0]
-    assert main["summary"]["trainings"] == len(set(skill["trainings"])) == 6
+    assert main["summary"]["trainings"] == len(set(skill["trainings"]["2"])) == 6
     assert [edge["verdict"] for edge in main["edges"]] == ["ahead", "behind"]
     assert result.json["smallest_edge"] == main["smallest_edge"] < main["edges"][0]["figure"]["low"]
     assert (count["ladder"][-1]["bot"], count["ladder"][-1]["verdict"]) == ("trained", "better")
@@ -83,14 +87,14 @@ def test_search_plays_if_it_beats_the_trained_bots(monkeypatch):
 def test_an_example_names_its_exact_bot_and_plays_again():
     found = run(*SWEEP, "--bots", "trained", "--games", 30, "--seed", 1, "--jobs", 1).json
     widest = next(e for e in found["points"][1]["summary"]["examples"] if e["why"] == "widest")
-    assert any(f"trained@{name}" in widest["command"] for name in found["skill"]["trainings"])
+    assert any(f"trained@{name}" in widest["command"] for name in found["skill"]["trainings"]["2"])
     scores = run(*shlex.split(widest["command"])[1:], "--json").json["scores"]
     assert abs(scores[0] - scores[1]) == widest["value"]
 
 
 def test_an_exact_name_is_one_training():
     found = run(*SWEEP, "--bots", "trained@0.01s.3", "--games", 9, "--jobs", 1).json
-    assert found["skill"]["trainings"] == []
+    assert found["skill"]["trainings"] == {}
     assert found["points"][0]["summary"]["bots"] == ["trained@0.01s.3"] * 2
 
 
@@ -99,8 +103,8 @@ def test_the_seed_alone_decides_the_bots_and_the_result(monkeypatch):
         return run(*SWEEP, "--bots", "trained", "--seed", seed, "--games", games, *flags).json
 
     alone = sweep(2, 40, "--jobs", 1)
-    assert not set(alone["skill"]["trainings"]) & set(
-        sweep(3, 6, "--jobs", 1)["skill"]["trainings"]
+    assert not set(alone["skill"]["trainings"]["2"]) & set(
+        sweep(3, 6, "--jobs", 1)["skill"]["trainings"]["2"]
     )
     sweep(2, 15, "--jobs", 1, "--keep", "a.run")
     forget_trainings(monkeypatch)
@@ -122,19 +126,22 @@ def test_with_no_compiler_it_says_so_and_searches(monkeypatch, bots):
     assert "trained" not in json.dumps(result.json["points"])
 
 
-def test_barely_trained_bots_raise_few_false_alarms(monkeypatch):
-    """Each such bot has habits of its own, which games alone would take for a change."""
-    train_for(monkeypatch, "0.001")
-    rules, request, runs = game(RACE), Request(games=600, bots="trained"), 20
-    costs = budget.costs_of([rules], request, Run(0))
-    monkeypatch.setattr(budget, "costs_of", lambda games, *_: costs * len(games))
+def test_a_game_against_itself_and_its_equal_seats_raise_few_false_alarms(monkeypatch):
+    rules, runs = game(RACE), 12
+    pattern = Series("", rules, Match(("trained",) * 2, 0), 1600, trainings=("0.003s.0",) * 4)
+
+    def apart(games, request, lab_run, seed, **_):
+        seeds = (lab_run.seed_for(name) for name, _ in games)
+        return [pattern.reseeded("", seed).retrained(own) for own in seeds]
+
+    monkeypatch.setattr(comparison, "matched_series", apart)
     changed = seats = naive = 0
     for seed in range(runs):
         lab_run = Run(seed)
-        found = compare(lab_run, rules, rules, request, matched=False)
+        found = compare(lab_run, rules, rules, Request(), matched=False)
         changed += any(change.verdict == "changed" for change in found.changes)
         a, b = (Tally(lab_run, series, no_teams(2)) for series in lab_run.series[:2])
         seats += edges.judge_edges([(a, b)])[0].edges[0].p_value <= statistics.FALSE_ALARM
-        naive += statistics.p_of_gap(*(t.means["score"].whole.figure() for t in (a, b))) <= 0.05
-    most = stats.binom.ppf(0.99, runs, statistics.FALSE_ALARM)
-    assert max(changed, seats) <= most < naive
+        as_if_independent = (tally.means["metric.waves"].whole.figure() for tally in (a, b))
+        naive += statistics.p_of_gap(*as_if_independent) <= statistics.FALSE_ALARM
+    assert max(changed, seats) <= stats.binom.ppf(0.99, runs, statistics.FALSE_ALARM) < naive

@@ -160,7 +160,9 @@ def test_the_summary_names_bots_in_plain_words():
     rules, lab_run = game(RACE), Run(1, engine="interpreter")
     summary = report(lab_run, [rules], Request(games=2, bots="random")).counts[0].levels[0].summary
     checks = [SearchCheck(2, share(wins, 400, 400), 0.5, None) for wins in (0.2, 0.3)]
-    lab_run.skill = Skill("trained", "trained_held", ("2s.3", "2s.4"), "mcts:16", tuple(checks))
+    lab_run.skill = Skill(
+        "trained", "trained_held", {2: ("2s.3", "2s.4")}, "mcts:16", tuple(checks)
+    )
     summary, words = replace(summary, bots=("trained@2s.3",) * 2, trainings=2), PageWording(rules)
     said = str(bots_note(words, lab_run, summary).text)
     assert words.bots(summary.bots) == "skilled bots"

@@ -48,6 +48,8 @@ def _why(words: PageWording, skill: Skill) -> Iterator[Message]:
             yield msg(
                 "Self-taught bots are not used, because a strategy in the game is named `trained`."
             )
+        case "name_taken":
+            yield msg("Bots that teach themselves are not used, as a strategy is named `trained`.")
         case "search_won":
             yield msg("Self-taught bots were tried, but search played better in the time given.")
     checks = [(check.share, check) for check in skill.checks if check.share]
@@ -91,7 +93,11 @@ def bots_section(words: PageWording, run: Run, main: Summary) -> Group:
     )
     if skill := run.skill:
         blocks += _checks(words, skill)
-        names = list(dict.fromkeys(main.bots)) if main.has_mixed_bots else skill.exact_names
+        names = (
+            list(dict.fromkeys(main.bots))
+            if main.has_mixed_bots
+            else skill.exact_names(main.players)
+        )
         text = plural(
             "To use the same bot in another command, give --bots this name: {names}",
             "To use the same bots in another command, give --bots one of these names: {names}",
