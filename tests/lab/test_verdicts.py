@@ -18,7 +18,8 @@ from ruleengine.lab.report import report
 from ruleengine.lab.runs import Run
 from ruleengine.lab.scoring import Scoring
 from ruleengine.lab.skill import SearchCheck, Skill
-from ruleengine.lab.statistics import share
+from ruleengine.lab.statistics import normal, share
+from ruleengine.lab.strength import PieceStrength
 
 FLAGS = ("--jobs", 1, "--engine", "interpreter", "--seed", 1, "--bots", "random", "--afresh")
 
@@ -168,3 +169,30 @@ def test_the_summary_names_bots_in_plain_words():
     assert words.bots(summary.bots) == "skilled bots"
     assert re.search(r"2 separate trainings.*search bot \(16 tries\) won 30%", said)
     assert not re.search("mcts|trained@", said)
+
+
+def test_a_piece_far_ahead_of_the_rest_leads_even_if_it_is_not_flagged():
+    rules, request = game(RACE), Request(games=2, bots="random")
+    found = report(lab_run := Run(1, engine="interpreter"), [rules], request)
+
+    def title(**effects):
+        found.pieces = [
+            PieceStrength(
+                name,
+                "card",
+                normal(effect, 0.01, 500),
+                "useful",
+                "never_played",
+                False,
+                1,
+                1,
+                None,
+                None,
+            )
+            for name, effect in effects.items()
+        ]
+        page = report_page(PageWording(rules), lab_run, found, [], 0, request)
+        return str(page.summary[0].point.title)
+
+    assert title(ace=0.3, two=0.22) == "ace is clearly the strongest piece."
+    assert "strongest" not in title(ace=0.3, two=0.28)

@@ -47,6 +47,8 @@ def report_page(
     elif alone := [found for found in findings if found.kind in WIN_RATES]:
         verdict = Verdict(finding_point(words, alone[0], report), "neutral")
         notes.remove(verdict.point)
+    elif strongest := _clearly_strongest(words, report):
+        verdict = Verdict(strongest, "neutral")
     else:
         verdict, seats = _without_a_problem(seats, report, bool(doubts), request), None
     if seats:
@@ -103,6 +105,25 @@ def _seats(
         title = msg("Cannot tell yet whether the teams are fair.")
     advice = common.play_more(request, min(_MOST_TIMES, 1.5 * (size / _CLEAR_EDGE) ** 2))
     return Verdict(Point(text, title=title, advice=advice), "unsure")
+
+
+def _clearly_strongest(words: PageWording, report: Report) -> Point | None:
+    """A piece whose interval is above all the others', though it is not flagged as too strong."""
+    if len(report.pieces) < 2:
+        return None
+    first, second, *_ = report.pieces
+    if first.effect.low <= max(0, *(piece.effect.high for piece in report.pieces[1:])):
+        return None
+    name, other = (words.answer(f"{piece.kind}|{piece.id}") for piece in (first, second))
+    text = msg(
+        "Its effect is {effect}. The next is {other}, with {other_effect}.",
+        effect=words.inline(first.effect, signed=True),
+        other=other,
+        other_effect=words.inline(second.effect, signed=True),
+    )
+    title = msg("{name} is clearly the strongest piece.", name=name)
+    advice = msg("If you did not mean that, make it weaker or harder to get.")
+    return Point(text, title=title, advice=advice)
 
 
 def _without_a_problem(
