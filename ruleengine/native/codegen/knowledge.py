@@ -164,7 +164,8 @@ def after_answer(expressions: ExpressionWriter, at: int, branch: int, values: st
     out, unit = expressions.out, expressions.unit
     step = unit.program.routines[expressions.routine].code[at]
     assert isinstance(step, ins.Ask)
-    fields, calls = step.branches[branch].fields, []
+    fields = step.branches[branch].fields
+    calls: list[str] = []
     if step.look and unit.hides_pieces:
         picked = (n for n, field in enumerate(fields) if field.type.base == "piece")
         calls += (f"handpick(s, s->answerer, {values}[{n}]);" for n in picked)

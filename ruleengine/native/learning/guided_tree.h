@@ -2,8 +2,8 @@
 
    As in the plain search, each seat has a tree of its own, in which a node stands for what that seat
    has seen. In a node, a seat answers by PUCT. Outside its tree it plays by the policy. */
-enum { HORIZON = 24, LONGEST_PLAYOUT = 512 }; /* In the critic's estimates, and in answers. */
-#define LAMBDA 0.95f     /* The weight of what follows an estimate, against that estimate. */
+enum { HORIZON = 48, LONGEST_PLAYOUT = 512 }; /* In the critic's estimates, and in answers. */
+#define LAMBDA 0.985f    /* The weight of what follows an estimate, against that estimate. */
 #define EXPLORATION 2.0  /* PUCT's constant. */
 #define OPEN_MIND 0.1    /* The share of a node's prior that is spread evenly. */
 #define IS_LISTENING ((uint64_t)1 << 62)
