@@ -34,7 +34,8 @@ def table(variant: str, seed: int, workers: Workers) -> list[PieceStrength]:
     document = read_game(Path(__file__).with_suffix("") / f"{variant}.yaml")
     counts = build(document).rules["players"]
     games = [build(document, players) for players in range(counts["min"], counts["max"] + 1)]
-    run, request, at = Run(seed, workers=workers), Request(), usual_count(games)
+    # Naming the default bots skips their check against search, and the other counts' trainings.
+    run, request, at = Run(seed, workers=workers), Request(bots="trained"), usual_count(games)
     plan, teams = ReportPlan(run, games, request), no_teams(games[at].players)
     seconds = plan.seconds_for("strength")
     return measure_strength(run, plan.costs[at], plan.skill, teams, request, seconds)[0]

@@ -42,6 +42,8 @@ _GAMES_A_SECOND_FOR_A_ROW = 400
 """More would only narrow intervals that are narrow enough."""
 _TIME_TO_PLAY = 0.85
 """The rest is for compiling."""
+_SECONDS_FOR_MARKS, _SECONDS_TO_SWITCH_ROWS = 5e-8, 0.001
+_MANY_ROWS = 100
 _INTERPRETED_SECONDS = 0.003
 _LEAST_SPREAD = 0.15
 """Wins that vary less than this, as when nearly every game is lost, cannot rank the pieces."""
@@ -110,7 +112,7 @@ def measure_strength(
         return [], None
     study = _Study(run, costs, rules, _bots(skill, costs.game.players), teams)
     rows, (start, stop) = len(rules.subjects), progress
-    games = int(seconds * _TIME_TO_PLAY / study.seconds)
+    games = int(max(seconds * _TIME_TO_PLAY - study.overhead, seconds / 4) / study.seconds)
     games = max(FEWEST_GAMES, min(games, int(request.seconds * _GAMES_A_SECOND_FOR_A_ROW * rows)))
     middle = start + (stop - start) * _FIRST_ROUND
     if request.games:
@@ -138,13 +140,26 @@ def _bots(skill: Skill, players: int) -> list[str]:
     return [*names] if is_usable else ["random"]
 
 
+def _places(trainings: int, players: int, rows: int) -> list[tuple[int, int]]:
+    """Pairs of a training and a seat, with each seat equally often.
+
+    Every row costs some time in every pair, so with many rows a training takes fewer seats.
+    """
+    if rows < _MANY_ROWS:
+        return [(bot, seat) for seat in range(players) for bot in range(trainings)]
+    return [(n % trainings, n % players) for n in range(trainings + -trainings % players)]
+
+
 class _Study:
     def __init__(
         self, run: Run, costs: Costs, rules: Withholding, bots: list[str], teams: Teams
     ) -> None:
         self._run, self._costs, self._rules, self._bots = run, costs, rules, bots
         self._teams, self._game, self._engine = teams, Game(rules.program), run.engine
-        self.seconds = costs.of(bots[:1] * costs.game.players, False)
+        players, rows = costs.game.players, len(rules.subjects)
+        self.seconds = costs.of(bots[:1] * players, False) + rows * _SECONDS_FOR_MARKS
+        self._places = _places(len(bots), players, rows)
+        self.overhead = 2 * len(self._places) * rows * _SECONDS_TO_SWITCH_ROWS
         self._rounds: list[list[tuple[int, TrialSums]]] = []
 
     def choose_engine(self, games: int) -> None:
@@ -157,11 +172,10 @@ class _Study:
     def play(
         self, games: int, replays: int, weights: Sequence[float], start: float, stop: float
     ) -> None:
-        """Plays one round. Every training takes every seat equally often."""
+        """Plays one round: `games` by the real rules, and at most `replays` without a row."""
         game, seed = self._costs.game, self._run.seed_for(f"strength {len(self._rounds)}")
-        places = [(bot, seat) for seat in range(game.players) for bot in range(len(self._bots))]
         size = min(_MOST_IN_A_TRIAL, _SECONDS_PER_TRIAL / self.seconds)
-        places *= ceil((games + replays) / len(places) / size) if games else 0
+        places = self._places * (ceil((games + replays) / len(self._places) / size) if games else 0)
         trials = [
             Trial(
                 Match((self._bots[bot],) * game.players, derive(seed, at), limit=self._costs.limit),

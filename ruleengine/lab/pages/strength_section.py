@@ -29,20 +29,20 @@ _LOOKS: dict[Verdict, tuple[Message | str, charts.Tone]] = {
 }
 _EXPERIMENTS: dict[Experiment, tuple[Message, Message]] = {
     "never_taken": (
-        msg("test: no taking"),
-        msg("“No taking”: the bot may not buy or take it, so it chooses something else."),
+        msg("test: may not take it"),
+        msg("A bot that may not take or buy a piece chooses something else."),
     ),
     "never_played": (
-        msg("test: no playing"),
-        msg("“No playing”: the bot has it, but may not play or send it."),
+        msg("test: may not play it"),
+        msg("A bot that may not play a piece still keeps it."),
     ),
     "effect_off": (
         msg("test: effect off"),
-        msg("“Effect off”: the bot has it, but its effects and triggers do nothing."),
+        msg("With its effect off, a piece's steps and triggers do nothing for that bot."),
     ),
     "not_dealt": (
-        msg("test: not dealt"),
-        msg("“Not dealt”: the shuffle gave the bot another card instead. 0 is an average card."),
+        msg("test: another card dealt"),
+        msg("Where another card is dealt instead, 0 means an average card."),
     ),
 }
 
@@ -213,6 +213,9 @@ def piece_point(words: PageWording, found: Finding, report: Report) -> Point:
         share = _percent(min(1, piece.held / piece.offered))
         taken = msg("Bots take it in {share} of the games where they can.", share=share)
         text = common.sentences(text, taken)
+    elif piece.effect.high < 0:
+        trap = msg("Bots do better without it. It may be a trap, or too hard for them to use well.")
+        text = common.sentences(text, trap)
     advice = msg("Try a stronger effect, or a lower cost.")
     if len(alike) > 1:
         names = _names(words, [_name(words, piece) for piece in reversed(alike)])
