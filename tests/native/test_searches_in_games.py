@@ -89,14 +89,15 @@ def test_redrawing_the_secrets_changes_no_guided_move(name):
 
 def test_real_games_with_one_history_get_the_same_guided_move():
     met, compared = {}, 0
-    for seed in range(100):
+    for seed in range(150):
         for state in islice(helpers.play_randomly(awkward().start(seed), seed), 3):
             seat = state.to_act[0]
-            twin = met.setdefault((seat, json.dumps(state.history(seat))), state.clone())
-            if twin.seed != seed and compared < 20:
+            seen = json.dumps([seat, state.history(seat), state.view(seat)])
+            twin = met.setdefault(seen, state.clone())
+            if twin.seed != seed and compared < 16:
                 compared += 1
                 assert guided_moves(twin, seat) == guided_moves(state, seat)
-    assert compared == 20
+    assert compared == 16
 
 
 @pytest.mark.parametrize(
