@@ -128,7 +128,7 @@ def test_with_no_compiler_it_says_so_and_searches(monkeypatch, bots):
 
 def test_a_game_against_itself_and_its_equal_seats_raise_few_false_alarms(monkeypatch):
     rules, runs = game(RACE), 12
-    pattern = Series("", rules, Match(("trained",) * 2, 0), 1600, trainings=("0.003s.0",) * 4)
+    pattern = Series("", rules, Match(("trained",) * 2, 0), 1600, trainings=("0.02s.0",) * 4)
 
     def apart(games, request, lab_run, seed, **_):
         seeds = (lab_run.seed_for(name) for name, _ in games)
