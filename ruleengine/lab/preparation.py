@@ -64,7 +64,7 @@ class Preparation:
 
 
 def _lessons(part: Series) -> list[Lesson]:
-    game = part.trained_on or part.game
+    game = part.game
     trainings = (training_of(name, game.program) for name in dict.fromkeys(part.match.bots))
     return [Lesson(game, training) for training in trainings if training]
 

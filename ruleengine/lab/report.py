@@ -138,15 +138,31 @@ def _levels(
 
 def _level(run: Run, tally: Tally) -> StrengthLevel:
     series, summary = tally.series, tally.summary()
-    game, traced = series.game, partial(run.traced, series)
-    associations, points = measure_correlations(traced, game.players), Scoring(game.program)
+    game, traced = series.game, partial(run.finished, series.traced)
+    watched = tally if series.traced is series else Tally(run, series.traced, tally.teams)
+    by_training = [part.games for part in watched.means["length"].parts.values()]
+    associations = measure_correlations(traced, game.players, by_training)
+    points = Scoring(game.program)
     return StrengthLevel(
         *(summary, [], None),
-        summary if series.traced is series else Tally(run, series.traced, tally.teams).summary(),
-        _leaders(map(run.traced, series.parts), tally.teams),
-        measure_choices(game, traced()),
+        summary if watched is tally else watched.summary(),
+        _leaders(map(run.finished, series.traced.parts), tally.teams),
+        _choices(run, series.traced),
         {name: evidence for name, evidence in associations.items() if name not in points},
     )
+
+
+def _choices(run: Run, series: Series) -> Choices:
+    """How often an answer is taken is the likeliest of all figures to be one training's habit."""
+    found = measure_choices(series.game, run.finished(series))
+    if len(series.parts) == 1:
+        return found
+    parts = [measure_choices(series.game, run.finished(part)).taken for part in series.parts]
+    taken = {
+        name: statistics.widened(rate, [part[name] for part in parts if name in part])
+        for name, rate in found.taken.items()
+    }
+    return replace(found, taken=taken)
 
 
 def _leaders(parts: Iterable[Iterable[GameResult]], teams: Teams) -> list[Figure | None]:

@@ -213,10 +213,6 @@ class Run:
                     start += 1
                     yield played
 
-    def traced(self, series: Series) -> Iterator[GameResult]:
-        """The finished games that have a trace."""
-        return (played for part in series.parts for played in self.finished(part.traced))
-
     def finished(self, series: Series) -> Iterator[GameResult]:
         return (played for played in self.games(series) if played.outcome is not None)
 

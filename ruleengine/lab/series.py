@@ -52,8 +52,6 @@ class Series:
     """Such as `2s.7`. Each plays an equal part of the games, as every `trained` in the match."""
     most_traced: int | None = None
     """If the match is `watched`, only about this many of the first games are traced."""
-    trained_on: Game | None = None
-    """The rules that the bots learn, if those differ from the rules that are played."""
 
     @cached_property
     def parts(self) -> list[Series]:
@@ -114,8 +112,6 @@ class Series:
             settled_by.append(format)
         if self.parts[0] is not self:
             settled_by.append(self.trainings)
-        if learnt := self.trained_on:
-            settled_by.append([learnt.rules, learnt.options])
         return hashlib.sha256(json.dumps(settled_by).encode()).hexdigest()[:32]
 
 

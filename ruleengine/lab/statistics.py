@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from math import ceil, inf, isnan, sqrt
+from math import ceil, isnan, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -129,19 +129,20 @@ class ClusteredMean:
         return sqrt(spread * clusters / (clusters - 1)) / whole.games
 
     @property
-    def _reach(self) -> float:
+    def reach(self) -> float:
+        """Half the width of the interval that the clusters alone give."""
         error = self.cluster_error
         return error and error * float(special.stdtrit(self.clusters - 1, 0.975))
 
     def figure(self) -> Figure | None:
-        plain, reach = self.whole.figure(), self._reach
+        plain, reach = self.whole.figure(), self.reach
         if plain is None or reach <= plain.high - plain.value:
             return plain
         return replace(plain, low=plain.value - reach, high=plain.value + reach, error=reach / _Z)
 
     def share(self) -> Figure | None:
         """Jeffreys' interval, at Korn and Graubard's effective number of games."""
-        whole, reach = self.whole, self._reach
+        whole, reach = self.whole, self.reach
         if not reach:
             return whole.share()
         worth = whole.value * (1 - whole.value) * (_Z / reach) ** 2
@@ -193,6 +194,20 @@ def share(value: float, trials: float, games: int) -> Figure:
     return Figure(value, min(low, value), max(high, value), games, error)
 
 
+def widened(rate: Figure, of_trainings: Sequence[Figure]) -> Figure:
+    """A rate from all the games, with its interval widened if the trainings' own rates disagree."""
+    sums = (Mean(part.games, part.value * part.games) for part in of_trainings)
+    if not (reach := ClusteredMean(dict(enumerate(sums))).reach):
+        return rate
+    wide = share(rate.value, max(1, rate.value * (1 - rate.value) * (_Z / reach) ** 2), rate.games)
+    return wide if wide.error > rate.error else rate
+
+
+def few_clusters(clusters: int) -> float:
+    """What a cluster-robust variance is multiplied by, for use with the normal curve."""
+    return clusters / (clusters - 1) * (float(special.stdtrit(clusters - 1, 0.975)) / _Z) ** 2
+
+
 def normal(value: float, error: float, games: int) -> Figure:
     """A value with the normal interval for its standard error."""
     return Figure(value, value - _Z * error, value + _Z * error, games, error)
@@ -225,11 +240,6 @@ def significant(p_values: Sequence[float]) -> list[bool]:
 
 def _errors_to_detect(tests: int) -> float:
     return float(special.ndtri(1 - FALSE_ALARM / 2 / tests) + special.ndtri(POWER))
-
-
-def detectable(deviation: float, games: int, tests: int) -> float:
-    """The smallest effect that one of `tests` tests finds with a power of 80%."""
-    return _errors_to_detect(tests) * deviation / sqrt(games) if games else inf
 
 
 def games_to_detect(effect: float, deviation: float, tests: int) -> int:

@@ -8,7 +8,7 @@ of lengths, and the error counts each game once.
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ruleengine.lab.matches import GameResult
-from ruleengine.lab.statistics import Figure, normal, p_value
+from ruleengine.lab.statistics import Figure, few_clusters, normal, p_value
 from ruleengine.lab.tracing import Trace
 
 _BANDS = 5
@@ -129,11 +129,12 @@ def _band_edges(lengths: Counter[int]) -> list[int]:
 
 
 def measure_correlations(
-    games: Callable[[], Iterable[GameResult]], players: int
+    games: Callable[[], Iterable[GameResult]], players: int, by_training: Sequence[int] = ()
 ) -> dict[str, Evidence]:
     """The evidence for each card and answer that varied enough to compare.
 
-    `games` gives the finished games, and is called three times.
+    `games` gives the finished games, and is called three times. `by_training` says how many of
+    them each training played, in order. The noise then allows for the spread between trainings.
     """
     seats = _Seats(games, players)
     sums = np.zeros((3, len(seats.edges) + 1, players, len(seats.names)))
@@ -141,15 +142,21 @@ def measure_correlations(
         sums[:, band] += counts, heavy, counts * wins
     usual_use, usual_win = sums[1:] / np.maximum(sums[0], 1)
     covariation, noise, played = np.zeros((3, len(seats.names)))
-    for band, counts, heavy, wins in seats:
+    ends = list(accumulate(by_training))
+    of_training = np.zeros((len(ends) + 1, len(seats.names)))
+    for number, (band, counts, heavy, wins) in enumerate(seats):
         score = (counts * (heavy - usual_use[band]) * (wins - usual_win[band])).sum(axis=0)
         covariation += score
+        of_training[bisect_right(ends, number)] += score
         noise += score * score
         played += counts.any(axis=0)
     variation = (sums[1] * (1 - usual_use)).sum(axis=(0, 1))
     # When the heavy users are few, their wins alone can understate the noise.
     by_chance = (sums[1] * (1 - usual_use) * usual_win * (1 - usual_win)).sum(axis=(0, 1))
     noise = np.where(variation < 5 * _FEWEST_ON_EACH_SIDE, np.maximum(noise, by_chance), noise)
+    if (trainings := np.count_nonzero(by_training)) > 1:
+        apart = of_training[:-1] - np.outer(by_training, covariation) / ends[-1]
+        noise = np.maximum(noise, (apart * apart).sum(axis=0) * few_clusters(int(trainings)))
     return {
         name: Evidence(float(covariation[n]), float(variation[n]), float(noise[n]), int(played[n]))
         for n, name in enumerate(seats.names)

@@ -64,3 +64,11 @@ def test_the_smallest_edge_is_found_and_confirmed_about_four_times_in_five():
             first.whole.value, fresh.whole.value, fresh.p_value()
         )
     assert 770 <= found <= 860
+
+
+def test_a_rate_that_is_each_training_s_habit_gets_a_wide_interval():
+    whole = statistics.share(0.5, 6000, 600)
+    habits = [statistics.share(rate, 1000, 100) for rate in (0.1, 0.9) * 3]
+    wide = statistics.widened(whole, habits)
+    assert wide.low < 0.2 and wide.high > 0.8
+    assert statistics.widened(whole, [statistics.share(0.5, 1000, 100)] * 6) == whole

@@ -168,15 +168,6 @@ def test_a_rate_s_interval_allows_for_games_that_go_all_one_way():
     assert likely(covered, 400, 0.95)
 
 
-def test_an_edge_of_the_detectable_size_is_found_four_times_in_five():
-    edge = statistics.detectable(0.5, 400, 1)
-    found = 0
-    for wins in stats.binom.rvs(400, 0.5 + edge, size=500, random_state=1):
-        mean = statistics.Mean(400, wins - 200, 400 * 0.25)
-        found += statistics.significant([mean.p_value()])[0]
-    assert likely(found, 500, statistics.POWER)
-
-
 def test_holm_s_correction_stops_at_the_first_failure():
     assert statistics.significant([0.04, 0.01, 0.03, 0.005]) == [False, True, False, True]
 
