@@ -17,7 +17,7 @@ typedef struct { Span traits, variables, zones; } Entity;
 typedef struct { uint32_t key; int32_t value; } Trait;
 typedef struct { int32_t first_row, rows, first_face, is_owned, first_kin; } Kind;
 /* In a deck of suits and ranks, the rows that are related to one row. Each is a set of faces. */
-enum { FACE_WORDS = FACE_COUNT / 64 + 1, MOST_GROUPS = 6 };
+enum { FACE_WORDS = FACE_COUNT / 64 + 1, MOST_GROUPS = 6, MOST_ODDS = 12 };
 typedef struct { uint64_t words[FACE_WORDS]; } __attribute__((packed, aligned(4))) Faces;
 typedef struct { Faces higher, lower, same_rank; } Kin;
 typedef struct { uint32_t key; Span topics, branches; } Asking;
@@ -312,6 +312,23 @@ static void add_answer(const Choice *branch, const int32_t *values) {
    in one zone counts as part of it. */
 static int32_t unknown_pieces[SOME(PIECES)];
 
+static struct { int32_t count, zones[MOST_GROUPS]; } piles; /* Those whose top is not seen. */
+
+/* The chance of each face that has just been counted to be on top of a pile. A top that is seen has
+   the same feature at 1, so what is learnt by counting cards serves after a peek too. */
+static inline void add_odds(int32_t pool, int32_t size) {
+  for (int32_t n = 0; n < piles.count; n++) {
+    int32_t zone = piles.zones[n];
+    if (pool_of(eye.s, eye.seat, top(eye.s, zone)) != pool) continue;
+    if (shared_faces(&tally.used, &tally.used) > MOST_ODDS) return;
+    for (int32_t word = 0; word < FACE_WORDS; word++)
+      for (uint64_t left = tally.used.words[word]; left; left &= left - 1) {
+        int32_t face = word * 64 + __builtin_ctzll(left);
+        add(KEY(KEY(zone_key(zone), TOP), eye.tables.row_keys[face]), 2 * (float)tally.counts[face] / (float)size);
+      }
+  }
+}
+
 static void add_pools(int32_t count) {
   while (count) {
     int32_t pool = pool_of(eye.s, eye.seat, unknown_pieces[0]), left = 0;
@@ -329,6 +346,7 @@ static void add_pools(int32_t count) {
     }
     uint32_t key = zone >= 0 ? zone_key(zone) : KEY(UNSEEN, owner < 0 ? -1 : eye.relative[owner]);
     keep_group(UNSEEN, kind, -1);
+    add_odds(pool, count - left);
     add_tally(key);
     count = left;
   }
@@ -345,7 +363,7 @@ static inline void add_changes(uint32_t key, int32_t piece) {
 static void add_table(void) {
   const Table *table = &eye.s->table;
   const int32_t *facts = eye.tables.facts;
-  int32_t unknown = 0;
+  int32_t unknown = piles.count = 0;
   add(KEY(SEAT_NUMBER, eye.seat), 1);
   add_variables(0, (Span){facts[FIRST_VARIABLE], facts[END_OF_VARIABLES]});
   for (const int32_t *at = eye.tables.free_zones; at < eye.tables.free_zones + facts[FREE_ZONE_COUNT]; at++) {
@@ -364,9 +382,12 @@ static void add_table(void) {
       for (int32_t end = 0; end < 2; end++) {
         int32_t piece = cells[end ? 0 : size - 1];
         if (eye.tables.zones[zone].is_covered || !is_seen(piece)) continue;
-        add(KEY(KEY(key, TOP + 2 * end), piece_key(piece)), 1);
+        add(KEY(KEY(key, TOP + 2 * end), piece_key(piece)), viewers || end ? 1 : 2);
         add_traits(KEY(key, TOP + 2 * end), row_of(piece)->traits);
       }
+    if (!viewers && !eye.tables.zones[zone].is_covered && !is_seen(cells[size - 1]) &&
+        (ZONE_SEAT[zone] < 0 || ZONE_SEAT[zone] == eye.seat) && piles.count < MOST_GROUPS)
+      piles.zones[piles.count++] = zone;
     if (!(viewers >> eye.seat & 1) || !eye.tables.zones[zone].has_described_pieces) continue;
     for (int32_t i = 0; i < size; i++) {
       const Entity *piece = eye.tables.entities + cells[i];
@@ -440,5 +461,8 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
   if (for_critic && has_standings && !is_open) add_standings(standings);
   if (for_critic) add_secrets();
   *end = (int32_t)(eye.next - features);
-  return (Observation){features, ends, question->count, PLAYERS, asking->key, 0};
+  uint32_t standing_hash = 0;
+  for (int32_t seat = 0; has_standings && seat < PLAYERS; seat++)
+    standing_hash = KEY(standing_hash, standings[seat]);
+  return (Observation){features, ends, question->count, PLAYERS, asking->key, 0, standing_hash};
 }

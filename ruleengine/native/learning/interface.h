@@ -11,6 +11,7 @@ typedef struct {
   int32_t answers, players;
   uint32_t question;      /* A hash of its name. */
   const uint8_t *allowed; /* For each answer, whether it may be given. NULL allows all. */
+  uint32_t standings;     /* For the critic: a hash that changes when any standing does. */
 } Observation;
 
 /* How a game came out, by seat. `standings` are by its `lead`, or else its scores. */

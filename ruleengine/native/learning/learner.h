@@ -2,7 +2,7 @@
    RMSProp with one step size for each row. All seats share the network. */
 typedef struct {
   float rate, layer_rate, head_rate, lambda, value_weight, first_entropy, last_entropy, first_shaping,
-      last_shaping, decay, floor, start, batch, sharpness, centring;
+      last_shaping, decay, floor, start, batch, sharpness, centring, scored_lambda, product;
 } Settings;
 
 enum { MOST_DECISIONS = 1 << 13, MOST_BAGS = 1 << 16, MOST_INPUTS = 1 << 21, SURVEY_GAMES = 32 };
@@ -11,8 +11,10 @@ enum { MOST_DECISIONS = 1 << 13, MOST_BAGS = 1 << 16, MOST_INPUTS = 1 << 21, SUR
 typedef struct { int32_t first, count; } Bag;
 typedef struct {
   int32_t first_bag, answers, pick, seat, is_unseen, head;
+  uint32_t standings;
   Bag layer;
   float values[MOST_SEATS];
+  Row state;
 } Decision;
 
 struct Learner {
@@ -87,7 +89,7 @@ INLINE const Row *record(Learner *learner, Row sum, const Observation *seen, int
     inputs[i] = input_of(network, feature);
   }
   sum = gather(network->weights, sum, inputs, count);
-  keep_where_positive(&sum, &sum);
+  if (!bag || bag > seen->answers) sum = relu(sum);
   learner->bags[learner->bag_count] = (Bag){learner->input_count, count};
   learner->input_count += count;
   learner->outputs[learner->bag_count] = sum;
@@ -115,8 +117,11 @@ static int32_t practise(
   Row state = gather(network->weights, *known, hidden, decision->layer.count);
   add_scaled(&state, network->weights + BIASES + LAYER_PART, 1);
   float *logits = learner->logits + first + 1, *chances = learner->chances + first + 1;
-  for (int32_t i = 0; i < answers; i++)
-    logits[i] = dot(record(learner, state, seen, 1 + i), network->weights + decision->head);
+  decision->state = state, decision->standings = seen->standings;
+  for (int32_t i = 0; i < answers; i++) {
+    const Row *answer = record(learner, (Row){0}, seen, 1 + i);
+    logits[i] = logit_of(answer, &state, network->weights + decision->head, network->product);
+  }
   softmax(logits, 0, answers, chances);
   add_scaled(&state, network->weights + BIASES + CRITIC_PART, 1);
   const Row *critic = record(learner, state, seen, 1 + answers);
@@ -151,11 +156,15 @@ static void backward(Learner *learner, const Decision *decision, float advantage
     float pull = advantage * ((float)(i == first + decision->pick) - chance) -
                  entropy * chance * (learner->logits[i] - mean_logit);
     if (__builtin_fabsf(pull) < 1e-4f) continue;
-    Row answer = {0};
+    Row answer = {0}, sum = decision->state;
+    add_scaled(&sum, learner->outputs + i, 1);
+    sum = relu(sum);
     add_scaled(&answer, weights + decision->head, pull);
-    keep_where_positive(&answer, learner->outputs + i);
-    add_scaled(&head, learner->outputs + i, pull);
+    keep_where_positive(&answer, &sum);
+    add_scaled(&head, &sum, pull);
     add_scaled(&state, &answer, 1);
+    add_scaled(&state, learner->outputs + i, pull * learner->network->product);
+    add_scaled(&answer, &decision->state, pull * learner->network->product);
     scatter(learner, learner->bags[i], answer, OTHER_PART);
   }
   add_gradient(learner, decision->head, &head, 1);
@@ -216,11 +225,13 @@ static void learn_from(Learner *learner, int32_t players, float *returns, float 
   for (Decision *at = learner->decisions + learner->decision_count; at-- > learner->decisions;) {
     float errors[MOST_SEATS], advantage = returns[at->seat] - at->values[0];
     /* A value does not know of unseen answers, so it stands only for the seat that is asked. */
+    int has_scored = at > learner->decisions && at->standings != at[-1].standings;
+    float lambda = has_scored ? set->scored_lambda : set->lambda;
     int32_t valued = at->is_unseen ? 1 : players;
     for (int32_t k = 0, seat = at->seat; k < valued; k++, seat = seat + 1 < players ? seat + 1 : 0) {
       float error = returns[seat] - at->values[k];
       errors[k] = error * set->value_weight;
-      returns[seat] -= error * (1 - set->lambda);
+      returns[seat] -= error * (1 - lambda);
     }
     learner->advantage_square += (advantage * advantage - learner->advantage_square) * 1e-3f;
     float unit = 1 / (__builtin_sqrtf(learner->advantage_square) + 0.02f);
@@ -257,7 +268,7 @@ EXPORT int room_for_learner(void) { return (int)sizeof(Learner); }
 EXPORT void start_learning(Learner *learner, Network *network, const Settings *set, uint64_t seed) {
   learner->network = network, learner->settings = *set, learner->stream = seed;
   learner->advantage_square = 1;
-  network->rows = FIRST_FEATURE, network->sharpness = 1;
+  network->rows = FIRST_FEATURE, network->sharpness = 1, network->product = set->product;
   for (int32_t row = LAYER; row < FIRST_FEATURE; row++) {
     randomise(learner, row, 0.1f);
     learner->steps[row] = row < VALUE_HEADS ? set->layer_rate : row < BIASES ? set->head_rate : set->rate;

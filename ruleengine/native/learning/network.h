@@ -17,6 +17,7 @@ typedef struct { float mean_payoff, payoff_weight, mean_standing, weights[MOST_S
 struct Network {
   int32_t rows;
   float sharpness; /* What the logits are multiplied by. */
+  float product;
   Rewards rewards;
   uint16_t row_of[1 << HASH_BITS];
   float scales[MOST_ROWS]; /* They bring each feature's usual values near to 1. */
@@ -32,13 +33,26 @@ INLINE Input input_of(const Network *network, Feature feature) {
   return (Input){row, clamped(feature.value * network->scales[row], LARGEST_INPUT)};
 }
 
-/* ReLU of `start` plus the rows of one bag. */
-INLINE Row activate(const Network *network, Row start, const Observation *seen, int32_t bag) {
+INLINE Row relu(Row row) {
+  keep_where_positive(&row, &row);
+  return row;
+}
+
+/* An answer's logit, from the sum of its rows. */
+INLINE float logit_of(const Row *answer, const Row *state, const Row *head, float product) {
+  Row sum = *answer, both = {0};
+  add_scaled(&sum, state, 1);
+  sum = relu(sum);
+  EACH_PART both.part[p] = sum.part[p] * head->part[p] + answer->part[p] * state->part[p] * product;
+  return total(both);
+}
+
+/* `start` plus the rows of one bag. */
+INLINE Row embed(const Network *network, Row start, const Observation *seen, int32_t bag) {
   for (int32_t i = bag ? seen->ends[bag - 1] : 0; i < seen->ends[bag]; i++) {
     Input input = input_of(network, seen->features[i]);
     add_scaled(&start, network->weights + input.row, input.value);
   }
-  keep_where_positive(&start, &start);
   return start;
 }
 
@@ -69,18 +83,18 @@ static void softmax(const float *logits, const uint8_t *allowed, int32_t count, 
 
 static void judge(const Network *network, const Observation *seen, float *chances, float *values) {
   Input hidden[WIDTH + 1];
-  Row known = activate(network, network->weights[BIASES + KNOWN_PART], seen, 0);
+  Row known = relu(embed(network, network->weights[BIASES + KNOWN_PART], seen, 0));
   Row state = gather(network->weights, known, hidden, as_inputs(&known, LAYER, hidden));
   add_scaled(&state, network->weights + BIASES + LAYER_PART, 1);
   const Row *head = network->weights + network->row_of[bucket_of(seen->question)];
   for (int32_t i = 0; i < seen->answers; i++) {
-    Row answer = activate(network, state, seen, 1 + i);
-    chances[i] = dot(&answer, head) * network->sharpness;
+    Row answer = embed(network, (Row){0}, seen, 1 + i);
+    chances[i] = logit_of(&answer, &state, head, network->product) * network->sharpness;
   }
   softmax(chances, seen->allowed, seen->answers, chances);
   if (!values) return;
   add_scaled(&state, network->weights + BIASES + CRITIC_PART, 1);
-  Row critic = activate(network, state, seen, 1 + seen->answers);
+  Row critic = relu(embed(network, state, seen, 1 + seen->answers));
   for (int32_t seat = 0; seat < seen->players; seat++)
     values[seat] = dot(&critic, network->weights + VALUE_HEADS + seat);
 }

@@ -24,10 +24,10 @@ _WORK_BETWEEN_REPORTS = 10**8
 class Settings(NamedTuple):
     """`Settings` in `learner.h`."""
 
-    rate: float = 0.006
+    rate: float = 0.005
     layer_rate: float = 0.001
     head_rate: float = 0.002
-    lambda_: float = 0.93
+    lambda_: float = 0.99
     value_weight: float = 0.5
     first_entropy: float = 0.05
     last_entropy: float = 0.01
@@ -39,6 +39,8 @@ class Settings(NamedTuple):
     batch: float = 256
     sharpness: float = 2
     centring: float = 1
+    scored_lambda: float = 0.85
+    product: float = 0.15
 
 
 SETTINGS = Settings()

@@ -30,10 +30,8 @@ INLINE void keep_where_positive(Row *row, const Row *gate) {
   EACH_PART row->part[p] = (Lanes)((Mask)row->part[p] & (gate->part[p] > 0));
 }
 
-/* Adds the products' upper half to their lower half, again and again. */
-INLINE float dot(const Row *a, const Row *b) {
-  Row products;
-  EACH_PART products.part[p] = a->part[p] * b->part[p];
+/* Adds the upper half to the lower half, again and again. */
+INLINE float total(Row products) {
   _Pragma("GCC unroll 8") for (int half = PARTS / 2; half; half /= 2)
     _Pragma("GCC unroll 16") for (int p = 0; p < half; p++)
       products.part[p] += products.part[p + half];
@@ -41,6 +39,12 @@ INLINE float dot(const Row *a, const Row *b) {
   _Pragma("GCC unroll 8") for (int half = LANES / 8; half; half /= 2)
     _Pragma("GCC unroll 8") for (int p = 0; p < half; p++) fours[p] += fours[p + half];
   return (fours[0][0] + fours[0][2]) + (fours[0][1] + fours[0][3]);
+}
+
+INLINE float dot(const Row *a, const Row *b) {
+  Row products;
+  EACH_PART products.part[p] = a->part[p] * b->part[p];
+  return total(products);
 }
 
 INLINE float clamped(float value, float bound) {
