@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import sqrt
+from math import prod, sqrt
 from typing import NamedTuple
 
 from ruleengine.bots.training import MOST_SECONDS
 from ruleengine.lab import statistics
-from ruleengine.lab.costs import Costs, Request, games_for
+from ruleengine.lab.costs import Costs, Request, games_for, weights
 from ruleengine.lab.duels import DuelSums
 from ruleengine.lab.measures import has_payoff, summarise
 from ruleengine.lab.runs import Run, Series
@@ -20,7 +20,7 @@ from ruleengine.lab.teams import Teams, measure_of, teams_of
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 
-_FOR_TRAINING, _FOR_THE_CHECK = 0.56, 0.06
+_FOR_TRAINING, _FOR_THE_CHECK = 0.52, 0.05
 """Shares of the time for the main bots. The rest is for their games."""
 _SHORTEST = 0.05
 """The least time for one training. In less, starting it would be most of the cost."""
@@ -59,13 +59,13 @@ def _chosen(
     if not run.can_train([costs.game for costs in all_costs]):
         bots = ",".join(without_training(bot, search) for bot in (asked or "trained").split(","))
         return Skill(bots, "no_compiler"), seconds
-    count, lengths, is_enough = schedule(all_costs, request, seconds * _FOR_TRAINING)
+    planned, is_enough = schedule(all_costs, request, seconds * _FOR_TRAINING)
     seed = run.seed_for("trainings")
     trainings = {
         players: tuple(training_name(length, seed, number) for number in range(count))
-        for players, length in lengths.items()
+        for players, (count, length) in planned.items()
     }
-    training = count * sum(lengths[costs.game.players] for costs in all_costs)
+    training = sum(prod(planned[costs.game.players]) for costs in all_costs)
     training = min(training, seconds * _FOR_TRAINING)
     if asked:
         return Skill(asked, "asked", trainings), seconds - training
@@ -95,33 +95,35 @@ def strongest_search(all_costs: Sequence[Costs], request: Request, seconds: floa
 
 
 class Schedule(NamedTuple):
-    trainings: int
-    """For each set of rules."""
-    lengths: dict[int, float]
-    """The seconds of one training, by the number of players."""
+    trainings: dict[int, tuple[int, float]]
+    """By the number of players: how many each set of rules gets, and the seconds of one."""
     is_enough: bool
     """Whether trainings of those lengths can teach a bot anything."""
 
 
 def schedule(all_costs: Sequence[Costs], request: Request, seconds: float) -> Schedule:
-    """Shares the time for training, so that every player count learns from as many games.
+    """Shares the time for training, so that every training learns from as many games.
 
     More time buys longer trainings, which play better, and more of them, which narrow intervals.
     """
-    count = round(4 + 2 * sqrt(seconds / len(all_costs)))
-    count = min(max(count, _FEWEST_TRAININGS), _MOST_TRAININGS)
+    usual = max(4 + 2 * sqrt(seconds / len(all_costs)), _FEWEST_TRAININGS)
+    counts: dict[int, int] = {}
     each: dict[int, float] = {}
-    for costs in all_costs:
-        cost = _LEARNING_OVER_PLAYING * costs.of(["trained"], False)
-        each[costs.game.players] = max(cost, each.get(costs.game.players, 0))
-    games = seconds / count / sum(each[costs.game.players] for costs in all_costs)
-    is_enough = games >= _FEWEST_GAMES_TO_LEARN and seconds / count / len(all_costs) >= _SHORTEST
+    for costs, weight in zip(all_costs, weights(all_costs), strict=True):
+        players, cost = costs.game.players, _LEARNING_OVER_PLAYING * costs.of(["trained"], False)
+        counts[players] = min(round(usual * sqrt(weight)), _MOST_TRAININGS)
+        each[players] = max(cost, each.get(players, 0))
+    seated = [costs.game.players for costs in all_costs]
+    games = seconds / sum(counts[players] * each[players] for players in seated)
+    is_enough = games >= _FEWEST_GAMES_TO_LEARN and seconds >= _SHORTEST * sum(
+        counts[n] for n in seated
+    )
     games = min(games, _MOST_GAMES_TO_LEARN * request.seconds)
-    lengths = {
-        n: min(max(float(f"{games * cost:.2g}"), _SHORTEST), MOST_SECONDS)
-        for n, cost in each.items()
+    trainings = {
+        players: (counts[players], min(max(float(f"{games * cost:.2g}"), _SHORTEST), MOST_SECONDS))
+        for players, cost in each.items()
     }
-    return Schedule(count, lengths, is_enough)
+    return Schedule(trainings, is_enough)
 
 
 def with_own_trainings(run: Run, series: Series, at: int) -> Series:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from operator import mul
 
 from ruleengine.bots import seat_bots
 from ruleengine.engine import Game
 from ruleengine.lab.bot_choice import choose_skill, with_own_trainings
-from ruleengine.lab.costs import FEWEST_GAMES, Costs, Request, fly_pilot, games_for
+from ruleengine.lab.costs import FEWEST_GAMES, Costs, Request, fly_pilot, games_for, weights
 from ruleengine.lab.runs import Run, Series
 
 __all__ = [
@@ -39,9 +40,12 @@ def costs_of(games: Sequence[Game], request: Request, run: Run) -> list[Costs]:
 
 
 def partly_traced(
-    drafts: Sequence[tuple[Costs, Series]], request: Request, seconds: float
+    drafts: Sequence[tuple[Costs, Series]],
+    request: Request,
+    seconds: float,
+    weighted: bool = False,
 ) -> list[Series]:
-    """The watched series, with as many games each as fit the time.
+    """The watched series, with as many games as fit the time: the same for all, unless `weighted`.
 
     Where a trace costs more than its game, only the first games are traced.
     """
@@ -51,10 +55,11 @@ def partly_traced(
         games = request.games or games_for(seconds, traced, request)
         return [replace(series, games=games) for _, series in drafts]
     few = games_for(seconds * _FOR_TRACES, traced, request)
-    games = games_for(seconds * (1 - _FOR_TRACES), sum(plain), request)
+    times = weights([costs for costs, _ in drafts]) if weighted else [1] * len(drafts)
+    games = games_for(seconds * (1 - _FOR_TRACES), sum(map(mul, times, plain)), request)
     return [
-        replace(series, games=games, seconds=cost, most_traced=few)
-        for (_, series), cost in zip(drafts, plain, strict=True)
+        replace(series, games=games * weight, seconds=cost, most_traced=few)
+        for (_, series), cost, weight in zip(drafts, plain, times, strict=True)
     ]
 
 

@@ -54,6 +54,15 @@ def games_for(seconds: float, cost: float, request: Request) -> int:
     return int(round(games, 2 - len(str(games))))
 
 
+def weights(all_costs: Sequence[Costs]) -> list[int]:
+    """Each game's claim on the games of a study. Among several player counts, two counts double.
+
+    A seat's wins vary most with two players, and those games are the shortest.
+    """
+    counts = [costs.game.players for costs in all_costs]
+    return [2 if players == 2 and len(set(counts)) > 1 else 1 for players in counts]
+
+
 class Pilot(NamedTuple):
     """What a few random games were like. The first two are means."""
 

@@ -13,16 +13,15 @@ from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.series import is_any_training
 
 TIME = {
-    "main": 0.62,
+    "main": 0.59,
     "strength": 0.3,
     "random": 0.04,
     "ladder": 0.03,
     "top": 0.005,
     "strategies": 0.02,
-    "bar": 0.04,
+    "bar": 0.03,
 }
-"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training.
-They add up to a little over 1, since few reports have both strategies and bars."""
+"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training."""
 _FRESH = 0.5
 """The games that confirm a level's findings, for each game that found them."""
 _RUNGS = 3
@@ -53,7 +52,7 @@ class ReportPlan:
 
     def _level(self, purpose: str, bots: str, seconds: float) -> list[Series]:
         drafts = [(costs, self._draft(purpose, costs, bots, watched=True)) for costs in self.costs]
-        return budget.partly_traced(drafts, self._request, seconds / (1 + _FRESH))
+        return budget.partly_traced(drafts, self._request, seconds / (1 + _FRESH), weighted=True)
 
     def fresh(self, series: Series) -> Series:
         """Other games between the same bots, to confirm what a level's series shows."""

@@ -45,9 +45,9 @@ def test_more_time_buys_longer_searches_and_more_games():
 def test_more_time_buys_more_and_longer_trainings():
     found = costs()
     short, long = (schedule([found], Request(seconds), seconds) for seconds in (3, 60))
-    assert short.trainings < long.trainings
-    assert short.lengths[2] < long.lengths[2]
-    assert short.trainings * short.lengths[2] <= 3.1
+    (few, brief), (many, lasting) = short.trainings[2], long.trainings[2]
+    assert few < many and brief < lasting
+    assert few * brief <= 3.1
     assert short.is_enough and not schedule([found] * 100, Request(3), 3).is_enough
 
 

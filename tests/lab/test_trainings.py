@@ -51,7 +51,7 @@ def _with_short_trainings(tmp_path, monkeypatch):
 
 
 def train_for(monkeypatch, seconds):
-    monkeypatch.setattr(bot_choice, "schedule", lambda *_: (6, {2: seconds}, True))
+    monkeypatch.setattr(bot_choice, "schedule", lambda *_: ({2: (6, seconds)}, True))
 
 
 def forget_trainings(monkeypatch):
