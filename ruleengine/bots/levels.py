@@ -15,7 +15,7 @@ _ANSWERS_PER_SLIP = 3
 # Work is counted in units of about a nanosecond in C.
 _WORK_PER_MOVE = 200_000_000
 _PER_QUESTION, _PER_ANSWER, _PER_SLOT = 1000, 200, 10
-_FEWEST_ITERATIONS, _MOST_ITERATIONS = 16, 1000
+_FEWEST_ITERATIONS, _MOST_ITERATIONS = 16, 5000
 _PILOT_GAMES = 3
 
 _iterations: WeakKeyDictionary[Game, int | None] = WeakKeyDictionary()
