@@ -20,9 +20,9 @@ from ruleengine.loading import build
 
 PLANTED = {
     "king_1": ("drunken", "novice"),
-    "king_2": ("mantis", "taichi"),
-    "hedgehog_1": ("feint", "scout"),
-    "hedgehog_2": ("feast", "yawn"),
+    "king_2": ("baji", "taichi"),
+    "hedgehog_1": ("rest", "scout"),
+    "hedgehog_2": ("ambush", "yawn"),
     "cove_1": ("pearl_king", "driftwood"),
     "cove_2": ("tavern", "navigator"),
 }

@@ -1,7 +1,7 @@
 extends: kungfu_king
-name: King, with a huge Mantis and a Tai Chi without its ability
+name: King, with a Baji who gains 20 and a Tai Chi without its ability
 pieces:
   boxer:
     rows:
-      - {id: mantis, strength: 9}
+      - {id: baji, ability_amount: 20}
       - {id: taichi, strength: 1, ability: nothing}

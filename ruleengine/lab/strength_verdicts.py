@@ -112,16 +112,22 @@ class Standard:
     """Their median."""
     strong: float
     """Their 90th percentile, so that a few overpowered rows among many do not hide each other."""
+    second: float | None = None
+    """Their second highest, so that two among a few do not, such as a giant and its counter."""
 
     @classmethod
     def of(cls, others: Sequence[float]) -> Standard | None:
         if not others:
             return None
-        return cls(float(np.median(others)), float(np.percentile(others, 90)))
+        second = sorted(others)[-2] if len(others) > 2 else None
+        return cls(float(np.median(others)), float(np.percentile(others, 90)), second)
 
     @property
     def dominant_above(self) -> float:
-        return max(_LEAST_DOMINANT, _TIMES_THE_STRONG * self.strong)
+        alone = max(_LEAST_DOMINANT, _TIMES_THE_STRONG * self.strong)
+        if self.second is None:
+            return alone
+        return min(alone, 2 * max(_LEAST_DOMINANT, self.second))
 
     @property
     def weak_below(self) -> float:
@@ -141,9 +147,8 @@ def verdict_of(
         return "dominant"
     if figure.high < 0 and experiment == "effect_off":
         return "burden"
-    if figure.low <= 0 and figure.high * uptake < _NEGLIGIBLE_OFFER:
-        return "dead"
-    if figure.high < NEGLIGIBLE:
+    is_idle = figure.low < NEGLIGIBLE and figure.high * uptake < _NEGLIGIBLE_OFFER
+    if is_idle or figure.high < NEGLIGIBLE:
         return "dead" if figure.low <= 0 else "weak"
     if standard and figure.high < standard.weak_below:
         return "weak"

@@ -157,6 +157,18 @@ def test_a_verdict_needs_the_whole_interval_and_a_flag_fresh_games_too(low, high
     assert confirmed(verdict, "cannot_tell", figure) in ("useful", "cannot_tell")
 
 
+def test_two_overpowered_pieces_do_not_hide_each_other():
+    figure = Figure(0.25, 0.23, 0.27, 1000, 0.01)
+    assert verdict_of(figure, "never_played", Standard.of([0.24, 0.09, 0.04])) == "dominant"
+    assert verdict_of(figure, "never_played", Standard.of([0.24, 0.2, 0.04])) == "useful"
+
+
+def test_a_piece_that_is_seldom_taken_is_dead_even_with_a_wide_interval():
+    figure = Figure(0.0, -0.1, 0.1, 50, 0.05)
+    assert verdict_of(figure, "never_taken", None, uptake=0.05) == "dead"
+    assert verdict_of(figure, "never_taken", None, uptake=0.5) == "cannot_tell"
+
+
 def test_the_report_leads_with_the_dominant_piece(tmp_path, capsys):
     file, page = tmp_path / "charms.yaml", tmp_path / "page.html"
     file.write_text(json.dumps(game(CHARMS).rules))
