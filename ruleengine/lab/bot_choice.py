@@ -20,7 +20,7 @@ from ruleengine.lab.teams import Teams, measure_of, teams_of
 
 ITERATIONS = (8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 
-_FOR_TRAINING, _FOR_THE_CHECK = 0.52, 0.05
+_FOR_TRAINING, _FOR_THE_CHECK = 0.56, 0.045
 """Shares of the time for the main bots. The rest is for their games."""
 _SHORTEST = 0.05
 """The least time for one training. In less, starting it would be most of the cost."""
@@ -106,7 +106,7 @@ def schedule(all_costs: Sequence[Costs], request: Request, seconds: float) -> Sc
 
     More time buys longer trainings, which play better, and more of them, which narrow intervals.
     """
-    usual = max(4 + 2 * sqrt(seconds / len(all_costs)), _FEWEST_TRAININGS)
+    usual = max(4 + 2.5 * sqrt(seconds / len(all_costs)), _FEWEST_TRAININGS)
     counts: dict[int, int] = {}
     each: dict[int, float] = {}
     for costs, weight in zip(all_costs, weights(all_costs), strict=True):

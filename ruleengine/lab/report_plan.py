@@ -13,7 +13,7 @@ from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.series import is_any_training
 
 TIME = {
-    "main": 0.59,
+    "main": 0.65,
     "strength": 0.3,
     "random": 0.04,
     "ladder": 0.03,
@@ -21,7 +21,8 @@ TIME = {
     "strategies": 0.02,
     "bar": 0.03,
 }
-"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training."""
+"""Shares of `Request.core_seconds`. Each includes its fresh games, and `main` any training.
+They add up to more than 1, since compiles take less than the request leaves for them."""
 _FRESH = 0.5
 """The games that confirm a level's findings, for each game that found them."""
 _RUNGS = 3
