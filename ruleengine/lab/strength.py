@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import partial
 from math import ceil
@@ -62,6 +62,8 @@ class PieceStrength:
     """Its holder's share of the wins, less the share in the same games without it."""
     verdict: Verdict
     experiment: Experiment
+    is_blank: bool
+    """It has no effect, though most pieces of its kind do."""
     one_copy: bool
     """The seat starts with several, and went without only one of them."""
     held: float
@@ -248,7 +250,7 @@ class _Study:
         return chosen if self._measure else {}
 
     def _figures(
-        self, found: Sequence[Evidence], chosen: dict[int, Experiment]
+        self, found: Sequence[Evidence], chosen: Mapping[int, Experiment]
     ) -> dict[int, Figure]:
         usual = max((evidence.gains.whole.games for evidence in found), default=0)
         return {at: found[at].figure(experiment, usual) for at, experiment in chosen.items()}
@@ -259,7 +261,7 @@ class _Study:
         chosen = {at: how for at, how in self._experiments(found).items() if how != "not_dealt"}
         figures = self._figures(found, chosen)
         best = max((figure.low for figure in figures.values()), default=0)
-        standards = _standards(figures, chosen)
+        standards = _standards(found, figures, chosen)
         return [
             verdicts.attention(figures[at], standards[at], best)
             if at in figures
@@ -288,13 +290,13 @@ class _Study:
         return sorted(self._pieces(found, chosen), key=lambda piece: -piece.effect.value), about
 
     def _pieces(
-        self, found: Sequence[Evidence], chosen: dict[int, Experiment]
+        self, found: Sequence[Evidence], chosen: Mapping[int, Experiment]
     ) -> Iterator[PieceStrength]:
         fresh, games = self._evidence(1), self._results("wins").games
         figures, again = self._figures(found, chosen), self._figures(fresh, chosen)
-        standards = _standards(figures, chosen)
+        standards = _standards(found, figures, chosen)
         for at, how in chosen.items():
-            (table, row, _), marks = found[at].subject, found[at].marks
+            (table, row, _, _), marks = found[at].subject, found[at].marks
             first = verdicts.verdict_of(figures[at], how, standards[at], found[at].uptake)
             second = verdicts.verdict_of(again[at], how, standards[at], fresh[at].uptake)
             kind = self._rules.program.tables[table]
@@ -302,6 +304,7 @@ class _Study:
                 *(kind.ids[row], kind.name, figures[at]),
                 verdicts.confirmed(first, second, figures[at]),
                 how,
+                is_blank=found[at].subject.is_blank,
                 one_copy=how != "not_dealt" and 2 * marks[Mark.SEVERAL] > marks[Mark.HAD],
                 held=marks[Mark.DEALT if how == "not_dealt" else Mark.HAD] / games,
                 offered=marks[Mark.OFFERED] / games,
@@ -311,10 +314,13 @@ class _Study:
 
 
 def _standards(
-    figures: dict[int, Figure], chosen: dict[int, Experiment]
+    found: Sequence[Evidence], figures: dict[int, Figure], chosen: Mapping[int, Experiment]
 ) -> dict[int, Standard | None]:
     values = {at: figure.value for at, figure in figures.items() if chosen[at] != "not_dealt"}
-    return {at: Standard.of([v for other, v in values.items() if other != at]) for at in figures}
+    return {
+        at: Standard.of([v for n, v in values.items() if n != at], found[at].subject.is_blank)
+        for at in figures
+    }
 
 
 def _reason(evidence: Evidence) -> Reason:

@@ -23,7 +23,7 @@ NEGLIGIBLE = statistics.NOTICEABLE_SHARE
 """A piece that surely adds less than this to its holder's wins is dead, or at best weak."""
 FLAGS: tuple[Verdict, ...] = ("dominant", "dead", "weak")
 _LEAST_DOMINANT, _TIMES_THE_STRONG = 0.08, 1.5
-_PART_OF_THE_USUAL = 1 / 3
+_PART_OF_THE_MEDIAN, _PART_OF_THE_MEAN = 1 / 3, 3 / 4
 _NEGLIGIBLE_OFFER = 0.01
 """A piece that is seldom taken is dead too, if the chance to take it surely adds less."""
 _MOST_SPOILT = 0.1
@@ -106,32 +106,27 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Standard:
-    """What the other rows add, by which one row is judged."""
+    """The lines by which one row is judged. They follow from what the other rows add."""
 
-    usual: float
-    """Their median."""
-    strong: float
-    """Their 90th percentile, so that a few overpowered rows among many do not hide each other."""
-    second: float | None = None
-    """Their second highest, so that two among a few do not, such as a giant and its counter."""
+    weak_below: float
+    dominant_above: float
 
     @classmethod
-    def of(cls, others: Sequence[float]) -> Standard | None:
+    def of(cls, others: Sequence[float], is_blank: bool = False) -> Standard | None:
+        """Overpowered rows do not hide each other: not a tenth of many, nor two of a few.
+
+        A piece with no effect may still be of some use, as a body or a card to hold. It is weak
+        once it falls clearly short of the mean.
+        """
         if not others:
             return None
-        second = sorted(others)[-2] if len(others) > 2 else None
-        return cls(float(np.median(others)), float(np.percentile(others, 90)), second)
-
-    @property
-    def dominant_above(self) -> float:
-        alone = max(_LEAST_DOMINANT, _TIMES_THE_STRONG * self.strong)
-        if self.second is None:
-            return alone
-        return min(alone, 2 * max(_LEAST_DOMINANT, self.second))
-
-    @property
-    def weak_below(self) -> float:
-        return _PART_OF_THE_USUAL * self.usual
+        weak = _PART_OF_THE_MEDIAN * float(np.median(others))
+        if is_blank:
+            weak = max(weak, _PART_OF_THE_MEAN * float(np.mean(others)))
+        dominant = max(_LEAST_DOMINANT, _TIMES_THE_STRONG * float(np.percentile(others, 90)))
+        if len(others) > 2:
+            dominant = min(dominant, 2 * max(_LEAST_DOMINANT, sorted(others)[-2]))
+        return cls(weak, dominant)
 
 
 def verdict_of(

@@ -82,6 +82,7 @@ def test_effects_that_ask_nothing_are_ranked_and_points_are_left_out():
     assert covers(pieces["crown"], 1 / 2)
     assert covers(pieces["ring"], 11 / 72)
     assert covers(pieces["curse"], -11 / 72)
+    assert [piece.id for piece in pieces.values() if piece.is_blank] == ["pebble"]
     assert pieces["pebble"].effect.value == 0 < pieces["pebble"].effect.high
     assert (pieces["crown"].experiment, pieces["crown"].cost) == ("effect_off", 7)
     assert [(row.id, row.reason) for row in about.untested] == [("gold", "no_effect")]
@@ -153,7 +154,7 @@ def test_replays_that_a_rare_row_cannot_use_go_to_the_others():
 )
 def test_a_verdict_needs_the_whole_interval_and_a_flag_fresh_games_too(low, high, verdict):
     figure = Figure((low + high) / 2, low, high, 100, 0.01)
-    assert verdict_of(figure, "never_played", Standard(usual=0.15, strong=0.2)) == verdict
+    assert verdict_of(figure, "never_played", Standard(0.05, 0.3)) == verdict
     assert confirmed(verdict, "cannot_tell", figure) in ("useful", "cannot_tell")
 
 
@@ -161,6 +162,12 @@ def test_two_overpowered_pieces_do_not_hide_each_other():
     figure = Figure(0.25, 0.23, 0.27, 1000, 0.01)
     assert verdict_of(figure, "never_played", Standard.of([0.24, 0.09, 0.04])) == "dominant"
     assert verdict_of(figure, "never_played", Standard.of([0.24, 0.2, 0.04])) == "useful"
+
+
+def test_a_piece_with_no_effect_is_weak_once_it_falls_short_of_the_others():
+    figure, others = Figure(0.05, 0.03, 0.07, 1000, 0.01), [0.2, 0.12, 0.1]
+    assert verdict_of(figure, "never_played", Standard.of(others, is_blank=True)) == "weak"
+    assert verdict_of(figure, "never_played", Standard.of(others)) == "useful"
 
 
 def test_a_piece_that_is_seldom_taken_is_dead_even_with_a_wide_interval():

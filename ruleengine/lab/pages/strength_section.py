@@ -96,6 +96,8 @@ def _charts(
 def _row(words: PageWording, piece: PieceStrength) -> charts.Row:
     flag, tone = _LOOKS[piece.verdict]
     notes = [*_cost(piece), _EXPERIMENTS[piece.experiment][0]]
+    if piece.is_blank:
+        notes.append(msg("has no effect of its own"))
     if piece.one_copy:
         notes.append(msg("one copy"))
     if piece.held < 0.995:
@@ -216,6 +218,8 @@ def piece_point(words: PageWording, found: Finding, report: Report) -> Point:
     elif piece.effect.high < 0:
         trap = msg("Bots do better without it. It may be a trap, or too hard for them to use well.")
         text = common.sentences(text, trap)
+    if piece.is_blank:
+        text = common.sentences(text, msg("It has no effect of its own."))
     advice = msg("Try a stronger effect, or a lower cost.")
     if len(alike) > 1:
         names = _names(words, [_name(words, piece) for piece in reversed(alike)])

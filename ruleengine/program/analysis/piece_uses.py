@@ -78,6 +78,15 @@ class PieceUses:
         triggered = {row.id for row in tested if row and row.table == name}
         return triggered.union(*(column.rows for column in self.columns if column.table == table))
 
+    def blank_rows(self, table: int) -> set[str]:
+        """Those whose code does nothing, or that have none, in a table where most rows do more."""
+        about, routines = self._program.tables[table], self._program.routines
+        own = [(r.origin.row, r) for r in routines if r.origin.row]
+        own = [(row, routine) for row, routine in own if row.table == about.name]
+        working = {row.id for row, routine in own if routine.returns or len(routine.code) > 1}
+        working |= self.rows_with_code(table) - {row.id for row, _ in own}
+        return set(about.ids) - working if 2 * len(working) > len(about.ids) else set()
+
     @cached_property
     def by_question(self) -> dict[tuple[int, int], list[list[PieceUse]]]:
         """By the routine and position of each `Ask` that has any: the uses of each branch."""

@@ -44,6 +44,8 @@ class Subject(NamedTuple):
     table: int
     row: int
     has_code: bool
+    is_blank: bool
+    """It has no effect, though most rows of its kind do."""
 
 
 def marks_in(metrics: Any, subject: int) -> Any:

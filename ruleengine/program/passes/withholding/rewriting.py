@@ -47,9 +47,9 @@ def withholding(program: Program) -> Withholding | None:
     tables = {number for number, table in enumerate(program.tables) if table.pieces}
     tables |= {c.table for c in uses.columns if c.rows and _player(program.routines[c.routine])}
     subjects = tuple(
-        Subject(table, row, id_ in with_code)
+        Subject(table, row, id_ in with_code, id_ in blank)
         for table in sorted(tables)
-        for with_code in [uses.rows_with_code(table)]
+        for with_code, blank in [(uses.rows_with_code(table), uses.blank_rows(table))]
         for row, id_ in enumerate(program.tables[table].ids)
     )
     if not subjects:
