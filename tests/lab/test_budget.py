@@ -1,5 +1,6 @@
 import pytest
 from helpers import game
+from native_support import unoptimised  # noqa: F401
 
 from ruleengine.definition import read_game
 from ruleengine.lab.bot_choice import schedule, strongest_search
