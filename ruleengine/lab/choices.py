@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ruleengine.engine import Game
 from ruleengine.lab.matches import GameResult
 from ruleengine.lab.statistics import Figure, Rate
-from ruleengine.lab.tracing import answer_name
+from ruleengine.lab.tracing import Trace, answer_name
 from ruleengine.program.analysis.live_code import live_code
 from ruleengine.program.ir.instructions import Ask
 
@@ -57,9 +57,7 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         for question, (came_up, only) in trace.questions.items():
             by_question[question].add(only, came_up)
         offered.update(trace.forced)
-        takings = _summed(trace.taken)
-        for answer, chances in _summed(trace.offered).items():
-            taken[answer].add(takings[answer], chances)
+        _count_takings(trace, taken)
     offered.update(taken)
     questions, can_be_asked = questions_of(game), live_code(game.program).questions
     # A field with no value on record was picked blind, or belongs to a branch that is listed.
@@ -78,6 +76,20 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         [name for name in questions if name in can_be_asked and name not in by_question],
         [name for name in possible if name not in offered],
     )
+
+
+def taken_rates(games: Iterable[GameResult]) -> dict[str, Figure]:
+    """`Choices.taken` alone, which needs no analysis of the rules."""
+    taken: defaultdict[str, Rate] = defaultdict(Rate)
+    for trace in (played.trace for played in games if played.trace):
+        _count_takings(trace, taken)
+    return {name: figure for name, rate in taken.items() if (figure := rate.share())}
+
+
+def _count_takings(trace: Trace, taken: defaultdict[str, Rate]) -> None:
+    takings = _summed(trace.taken)
+    for answer, chances in _summed(trace.offered).items():
+        taken[answer].add(takings[answer], chances)
 
 
 def _summed(seats: Iterable[dict[str, int]]) -> Counter[str]:

@@ -11,7 +11,7 @@ from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.lab import statistics
 from ruleengine.lab.budget import Request
-from ruleengine.lab.choices import Choices, measure_choices
+from ruleengine.lab.choices import Choices, measure_choices, taken_rates
 from ruleengine.lab.duels import Duel, DuelSums, judged
 from ruleengine.lab.edges import Edge, judge_edges
 from ruleengine.lab.matches import GameResult
@@ -157,7 +157,7 @@ def _choices(run: Run, series: Series) -> Choices:
     found = measure_choices(series.game, run.finished(series))
     if len(series.parts) == 1:
         return found
-    parts = [measure_choices(series.game, run.finished(part)).taken for part in series.parts]
+    parts = [taken_rates(run.finished(part)) for part in series.parts]
     taken = {
         name: statistics.widened(rate, [part[name] for part in parts if name in part])
         for name, rate in found.taken.items()

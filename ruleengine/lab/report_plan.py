@@ -13,7 +13,7 @@ from ruleengine.lab.runs import Run, Series
 from ruleengine.lab.series import is_any_training
 
 TIME = {
-    "main": 0.65,
+    "main": 0.63,
     "strength": 0.3,
     "random": 0.04,
     "ladder": 0.03,
