@@ -317,10 +317,7 @@ def _standards(
     found: Sequence[Evidence], figures: dict[int, Figure], chosen: Mapping[int, Experiment]
 ) -> dict[int, Standard | None]:
     values = {at: figure.value for at, figure in figures.items() if chosen[at] != "not_dealt"}
-    return {
-        at: Standard.of([v for n, v in values.items() if n != at], found[at].subject.is_blank)
-        for at in figures
-    }
+    return dict.fromkeys(figures) | verdicts.standards(found, values)
 
 
 def _reason(evidence: Evidence) -> Reason:

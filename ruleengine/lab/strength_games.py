@@ -56,6 +56,8 @@ class RowSums:
     forced: int
     gains: dict[Measure, Mean]
     """The real game's result less the replay's, where both finished."""
+    kept: dict[Measure, float]
+    """The total of the real games' results, in the same pairs."""
     deals: dict[Measure, Mean]
     """Its mean is the result when dealt the row, less the result when not."""
 
@@ -93,6 +95,7 @@ def play_trial(
                 quota,
                 int(np.count_nonzero(table.rules.marks(again.metrics, at) & Mark.FORCED)),
                 {name: _mean(values[pairs] - without[name]) for name, values in results.items()},
+                {name: float(values[pairs].sum()) for name, values in results.items()},
                 dict(_deals((marks[at] & Mark.DEALT) > 0, results)),
             )
         )

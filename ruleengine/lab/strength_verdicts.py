@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import log
 from typing import Literal
 
 import numpy as np
+from scipy import special
 
 from ruleengine.lab import statistics
 from ruleengine.lab.statistics import ClusteredMean, Figure, Mean
@@ -40,6 +42,7 @@ class Evidence:
     """In how many of the unaltered games the seat had each `Mark`."""
     replays: int = 0
     forced: int = 0
+    kept: float = 0
     gains: ClusteredMean = field(default_factory=ClusteredMean)
     deals: ClusteredMean = field(default_factory=ClusteredMean)
 
@@ -47,6 +50,7 @@ class Evidence:
         self.marks.update(sums.marks)
         self.replays += sums.replays
         self.forced += sums.forced
+        self.kept += sums.kept[measure]
         for means, found in ((self.gains, sums.gains), (self.deals, sums.deals)):
             if more := found.get(measure):
                 part = means.part(training)
@@ -79,6 +83,11 @@ class Evidence:
     @property
     def is_dealt_by_chance(self) -> bool:
         return self.deals.whole.games >= _FEWEST_DEALS
+
+    @property
+    def share_with_it(self) -> float:
+        """The seat's share of the wins, in the real games that were played again."""
+        return self.kept / max(1, self.gains.whole.games)
 
     @property
     def uptake(self) -> float:
@@ -127,6 +136,31 @@ class Standard:
         if len(others) > 2:
             dominant = min(dominant, 2 * max(_LEAST_DOMINANT, sorted(others)[-2]))
         return cls(weak, dominant)
+
+
+def standards(found: Sequence[Evidence], values: Mapping[int, float]) -> dict[int, Standard | None]:
+    """For each of the rows whose effect is given, by its index in `found`.
+
+    No piece can add more wins than its holder has, so strong ones bunch up under that ceiling.
+    A piece is therefore also dominant if it stands out in its effect on the odds of winning.
+    """
+    shares = {at: found[at].share_with_it for at in values}
+    odds = {at: _log_odds(shares[at]) - _log_odds(shares[at] - values[at]) for at in values}
+    lines = {}
+    for at in values:
+        others = [n for n in values if n != at]
+        standard = Standard.of([values[n] for n in others], found[at].subject.is_blank)
+        if standard:
+            factor = log(_TIMES_THE_STRONG) + np.percentile([odds[n] for n in others], 90)
+            line = shares[at] - float(special.expit(_log_odds(shares[at]) - factor))
+            line = min(standard.dominant_above, max(2 * _LEAST_DOMINANT, line))
+            standard = replace(standard, dominant_above=line)
+        lines[at] = standard
+    return lines
+
+
+def _log_odds(share: float) -> float:
+    return float(special.logit(min(max(share, 0.005), 0.995)))
 
 
 def verdict_of(

@@ -13,8 +13,9 @@ from ruleengine.lab.statistics import Figure
 from ruleengine.lab.store import RunStore
 from ruleengine.lab.strength import measure_strength
 from ruleengine.lab.strength_games import quotas
-from ruleengine.lab.strength_verdicts import Standard, confirmed, verdict_of
+from ruleengine.lab.strength_verdicts import Evidence, Standard, confirmed, standards, verdict_of
 from ruleengine.lab.teams import no_teams
+from ruleengine.program.passes.withholding import Subject
 
 # Each seat has the same charms, so the dice decide. With 100 fewer it always loses: 1/2 becomes 0.
 # With 1 fewer, a lead of 1 (5 in 36) becomes a tie and a tie (6 in 36) a loss: it drops by 11/72.
@@ -162,6 +163,14 @@ def test_two_overpowered_pieces_do_not_hide_each_other():
     figure = Figure(0.25, 0.23, 0.27, 1000, 0.01)
     assert verdict_of(figure, "never_played", Standard.of([0.24, 0.09, 0.04])) == "dominant"
     assert verdict_of(figure, "never_played", Standard.of([0.24, 0.2, 0.04])) == "useful"
+
+
+def test_a_piece_near_the_ceiling_stands_out_by_the_odds():
+    """From a third of the wins to 3% is another matter than to 11%, though the gaps are alike."""
+    found = [Evidence(Subject(0, row, True, False), kept=1 / 3) for row in range(4)]
+    lines = standards(found, dict(enumerate([0.3, 0.22, 0.17, 0.16])))
+    assert 0.22 < lines[0].dominant_above < 0.29
+    assert lines[1].dominant_above > 0.22
 
 
 def test_a_piece_with_no_effect_is_weak_once_it_falls_short_of_the_others():
