@@ -4,7 +4,7 @@
    order that the seat does not know, except `add_secrets`, which only the critic reads. */
 enum { NUMBER_TYPE, WORD_TYPE, PLAYER_TYPE, ROW_TYPE, PIECE_TYPE, ZONE_TYPE };
 enum { NO_VALUE = 1 << 20, SIZE, AMOUNT, TOP, SECOND_CARD, BOTTOM, UNKNOWN, UNSEEN, HELD, PLACE,
-       HOST, LEFT, RIGHT, POINTED_AT, SEAT_NUMBER, STANDING, BEHIND, SECRET, OWNER, OTHER };
+       HOST, LEFT, RIGHT, POINTED_AT, SEAT_NUMBER, STANDING, BEHIND, SECRET, LINE };
 enum { MOST_FEATURES = 1 << 20, FEATURES_PER_BAG = 1024, NEIGHBOURHOOD = 64 };
 
 /* A variable's slot, a zone or an answer's field. The key leaves out the seats in `players`. */
@@ -24,6 +24,9 @@ typedef struct { uint32_t key; Span topics, branches; } Asking;
 typedef struct { uint32_t key; Span fields; } Choice;
 typedef struct { int32_t holder, word, slot; uint32_t key; } Pointer;
 
+/* A few cells of a grid in a straight line: the words of a variable that says whose each is. */
+typedef struct { int32_t length, words[4]; } Line;
+
 typedef struct {
   const Source *sources;
   const Zone *zones;
@@ -35,9 +38,10 @@ typedef struct {
   const Choice *branches;
   const Pointer *pointers; /* The variables on pieces that name a piece. */
   const Kin *kin;
+  const Line *lines;
   const int32_t *starts, *free_zones, *facts;
 } Tables;
-enum { FIRST_VARIABLE, END_OF_VARIABLES, FREE_ZONE_COUNT, POINTER_COUNT, IS_LEAD_OPEN };
+enum { FIRST_VARIABLE, END_OF_VARIABLES, FREE_ZONE_COUNT, POINTER_COUNT, IS_LEAD_OPEN, LINE_COUNT };
 enum { FIRST_PLAYER = PIECES, FIRST_NUMBER = FIRST_PLAYER + PLAYERS, SMALL_NUMBERS = 64 };
 
 /* The observation that is being written. */
@@ -293,6 +297,7 @@ static void add_thing(uint32_t key, uint32_t place_key, const Source *source, in
   if (!entity) return;
   add_traits(key, entity->traits);
   add_variables(key, entity->variables);
+  if (source->type == NUMBER_TYPE) add_variables(KEY(key, value), entity->variables);
   add_zones(key, entity->zones);
 }
 
@@ -400,6 +405,22 @@ static void add_table(void) {
   add_pools(unknown);
 }
 
+/* For each line that only one player has cells in, and at least two: its free cells. */
+static void add_lines(void) {
+  const int32_t *values = eye.s->table.values;
+  for (const Line *at = eye.tables.lines; at < eye.tables.lines + eye.tables.facts[LINE_COUNT]; at++) {
+    int32_t owners = 0, taken = 0;
+    for (int32_t i = 0; i < at->length; i++) {
+      uint32_t owner = (uint32_t)values[at->words[i]];
+      owners |= (owner < PLAYERS) << (owner & 15), taken += owner < PLAYERS;
+    }
+    if (taken < 2 || owners & (owners - 1)) continue;
+    uint32_t key = KEY(KEY(LINE, eye.relative[__builtin_ctz((unsigned)owners)]), taken);
+    for (int32_t i = 0; i < at->length; i++)
+      if (values[at->words[i]] == NONE) add(KEY(key, at->words[i]), 1);
+  }
+}
+
 static void add_standings(const int32_t *standings) {
   int64_t own = standings[eye.seat], best = INT32_MIN;
   add(STANDING, (float)own);
@@ -439,6 +460,7 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
   eye.group_count = 0;
   add(asking->key + 1, 1);
   add_table();
+  add_lines();
   for (int32_t i = asking->topics.first; i < asking->topics.end; i++) {
     const Source *topic = tables->sources + i;
     int32_t value = question->topics[i - asking->topics.first];

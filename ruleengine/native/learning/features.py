@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, chain, combinations
+from itertools import accumulate, chain, combinations, product
 from math import prod
 from typing import NamedTuple, cast
 
@@ -23,7 +23,7 @@ from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Column, Family, Table
-from ruleengine.program.ir.values import NONE, Type
+from ruleengine.program.ir.values import NONE, PLAYER, Type
 
 _TYPES = {"number": 0, "player": 2, "row": 3, "piece": 4, "zone": 5}
 _WORD_TYPE = 1
@@ -32,6 +32,7 @@ _MOST_ON_ONE_THING = 8
 """A family with more slots than this for each row or player does not describe it."""
 _MOST_POINTERS = 256
 _LARGEST_DECK = 256
+_LINE_LENGTH, _MOST_LINES = 4, 600
 _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
@@ -93,7 +94,7 @@ class _Tables:
         variables = self._span(self._variable(family, slot) for family, slot in free)
         entities, row_keys, kinds = self._entities(), *self._rows()
         questions, branches = self._questions()
-        pointers = self._pointers()
+        pointers, lines = self._pointers(), self._lines()
         free_zones = [zone for zone, family in enumerate(zones) if not family.is_on_pieces]
         is_lead_open = program.lead is not None and not self.secrets.gives_secret(program.lead)
         return [
@@ -107,9 +108,10 @@ class _Tables:
             branches,
             [*chain(*pointers)],
             self.kin,
+            [*chain(*lines)],
             self.starts,
             free_zones,
-            [*variables, len(free_zones), len(pointers), is_lead_open],
+            [*variables, len(free_zones), len(pointers), is_lead_open, len(lines)],
         ]
 
     def _span(self, sources: Iterable[_Source]) -> tuple[int, int]:
@@ -200,8 +202,9 @@ class _Tables:
                 start = len(self.traits)
                 self.traits += _traits(table, row)
                 traits[first + row] = start, len(self.traits)
-            for found in (variables, zones) if table.grid else ():
-                _add_neighbours(found, first, *table.grid or ())
+            if table.grid:
+                _add_neighbours(variables, first, *table.grid)
+                _add_neighbours(zones, first, *table.grid)
         return [
             word
             for n in range(self.first_rows[-1])
@@ -232,6 +235,17 @@ class _Tables:
             for branch in step.branches:
                 branches += _key(step.id, branch.name, ""), *self._span(_fields(step, branch))
         return questions, branches
+
+    def _lines(self) -> list[tuple[int, ...]]:
+        found: list[tuple[int, ...]] = []
+        for family in self.variables:
+            axis = family.axes[0].type if len(family.axes) == 1 else None
+            grid = self.program.tables[axis.table].grid if axis and axis.base == "row" else None
+            if grid and family.type.sure == PLAYER and family.seen_by == "everyone":
+                for cells in _lines(*grid):
+                    words = [self.unit.slot_words[family.base + cell] for cell in cells]
+                    found.append((len(words), *words, *[0] * (_LINE_LENGTH - len(words))))
+        return found if len(found) <= _MOST_LINES else []
 
     def _pointers(self) -> list[tuple[int, int, int, int]]:
         found = [
@@ -290,6 +304,13 @@ def _kin(table: Table, first_face: int, words: int) -> list[int]:
             faces = sum(1 << first_face + row for row, is_kin in enumerate(related) if is_kin)
             found.frombytes(faces.to_bytes(8 * words, "little"))
     return found.tolist()
+
+
+def _lines(columns: int, rows: int) -> Iterator[list[int]]:
+    length = min(_LINE_LENGTH, max(columns, rows))
+    for x, y, (dx, dy) in product(range(columns), range(rows), ((1, 0), (0, 1), (1, 1), (1, -1))):
+        if x + dx * (length - 1) < columns and 0 <= y + dy * (length - 1) < rows:
+            yield [(y + dy * n) * columns + x + dx * n for n in range(length)]
 
 
 def _add_neighbours(found: dict[int, list[_Source]], first: int, columns: int, rows: int) -> None:

@@ -1,14 +1,17 @@
 /* The network. Each feature has a row of weights (an embedding), found by its hash.
 
-     state  = layer(ReLU(the sum of the rows of what the seat knows))
-     logit  = head . ReLU(state + the sum of the rows of an answer)
+     known  = ReLU(the sum of the rows of what the seat knows)
+     state  = known + layer(known)
+     answer = the sum of the rows of an answer
+     logit  = head . ReLU(state + answer) + PRODUCT_WEIGHT * state . answer
      values = heads . ReLU(state + the sum of the rows of the secrets)
 
-   Each question has its own head. The layer's weights and the heads are rows too. */
+   Each question has its own head. The layer's weights, the heads and the biases are rows too. */
+#define PRODUCT_WEIGHT 0.15f
 enum { HASH_BITS = 17, MOST_ROWS = 1 << 15, LARGEST_INPUT = 8 };
-enum { OTHER_PART, KNOWN_PART, LAYER_PART, CRITIC_PART, PART_COUNT };
+enum { ANSWER_SUM, KNOWN_SUM, LAYER_SUM, CRITIC_SUM, SUM_COUNT }; /* All but the first have a bias. */
 enum { NO_ROW, LAYER, VALUE_HEADS = LAYER + WIDTH, BIASES = VALUE_HEADS + MOST_SEATS,
-       FIRST_FEATURE = BIASES + PART_COUNT };
+       FIRST_FEATURE = BIASES + SUM_COUNT };
 
 /* What a game's end is worth to a seat: see `rewards.h`. */
 typedef struct { float mean_payoff, payoff_weight, mean_standing, weights[MOST_SEATS]; } Rewards;
@@ -17,7 +20,6 @@ typedef struct { float mean_payoff, payoff_weight, mean_standing, weights[MOST_S
 struct Network {
   int32_t rows;
   float sharpness; /* What the logits are multiplied by. */
-  float product;
   Rewards rewards;
   uint16_t row_of[1 << HASH_BITS];
   float scales[MOST_ROWS]; /* They bring each feature's usual values near to 1. */
@@ -39,11 +41,12 @@ INLINE Row relu(Row row) {
 }
 
 /* An answer's logit, from the sum of its rows. */
-INLINE float logit_of(const Row *answer, const Row *state, const Row *head, float product) {
+INLINE float logit_of(const Row *answer, const Row *state, const Row *head) {
   Row sum = *answer, both = {0};
   add_scaled(&sum, state, 1);
   sum = relu(sum);
-  EACH_PART both.part[p] = sum.part[p] * head->part[p] + answer->part[p] * state->part[p] * product;
+  EACH_PART both.part[p] =
+      sum.part[p] * head->part[p] + answer->part[p] * state->part[p] * PRODUCT_WEIGHT;
   return total(both);
 }
 
@@ -71,6 +74,13 @@ INLINE Row gather(const Row *rows, Row sum, const Input *inputs, int32_t count) 
   return sum;
 }
 
+/* `hidden` is `known` as inputs to the layer. */
+INLINE Row state_of(const Network *network, const Row *known, const Input *hidden, int32_t count) {
+  Row state = gather(network->weights, *known, hidden, count);
+  add_scaled(&state, network->weights + BIASES + LAYER_SUM, 1);
+  return state;
+}
+
 /* Turns logits into probabilities. */
 static void softmax(const float *logits, const uint8_t *allowed, int32_t count, float *chances) {
   float highest = -__builtin_inff(), sum = 0;
@@ -83,17 +93,16 @@ static void softmax(const float *logits, const uint8_t *allowed, int32_t count, 
 
 static void judge(const Network *network, const Observation *seen, float *chances, float *values) {
   Input hidden[WIDTH + 1];
-  Row known = relu(embed(network, network->weights[BIASES + KNOWN_PART], seen, 0));
-  Row state = gather(network->weights, known, hidden, as_inputs(&known, LAYER, hidden));
-  add_scaled(&state, network->weights + BIASES + LAYER_PART, 1);
+  Row known = relu(embed(network, network->weights[BIASES + KNOWN_SUM], seen, 0));
+  Row state = state_of(network, &known, hidden, as_inputs(&known, LAYER, hidden));
   const Row *head = network->weights + network->row_of[bucket_of(seen->question)];
   for (int32_t i = 0; i < seen->answers; i++) {
     Row answer = embed(network, (Row){0}, seen, 1 + i);
-    chances[i] = logit_of(&answer, &state, head, network->product) * network->sharpness;
+    chances[i] = logit_of(&answer, &state, head) * network->sharpness;
   }
   softmax(chances, seen->allowed, seen->answers, chances);
   if (!values) return;
-  add_scaled(&state, network->weights + BIASES + CRITIC_PART, 1);
+  add_scaled(&state, network->weights + BIASES + CRITIC_SUM, 1);
   Row critic = relu(embed(network, state, seen, 1 + seen->answers));
   for (int32_t seat = 0; seat < seen->players; seat++)
     values[seat] = dot(&critic, network->weights + VALUE_HEADS + seat);

@@ -18,7 +18,7 @@ _PRELUDE = """
 #define EXPORT
 #endif
 """
-_PARTS = ("interface.h", "vectors.h", "network.h", "rewards.h", "learner.h")
+_PARTS = ("interface.h", "vectors.h", "network.h", "rewards.h", "learner.h", "actor_critic.h")
 _VECTOR_FLAGS = ((), ("-mavx2",), ("-mavx512f",))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import Structure, byref, c_float, c_int64, c_uint64
+from ctypes import Structure, byref, c_float, c_int64, c_uint64, memset, sizeof
 from typing import NamedTuple
 
 from ruleengine.native.codegen.emit import emit
@@ -22,25 +22,33 @@ _WORK_BETWEEN_REPORTS = 10**8
 
 
 class Settings(NamedTuple):
-    """`Settings` in `learner.h`."""
+    """`Settings` in `learner.h`. A pair goes from its first value to its last during a training."""
 
     rate: float = 0.005
+    """The step size of a feature's row at first. All steps shrink evenly to 0."""
     layer_rate: float = 0.001
     head_rate: float = 0.002
-    lambda_: float = 0.99
-    value_weight: float = 0.5
-    first_entropy: float = 0.05
-    last_entropy: float = 0.01
-    first_shaping: float = 0.7
-    last_shaping: float = 0.5
     decay: float = 0.01
     floor: float = 0.01
-    start: float = 0.03
+    """RMSProp's averaging rate and epsilon."""
     batch: float = 256
+    """The fewest decisions between two updates."""
+    start: float = 0.03
+    """The size of a new row's random weights."""
+    scored_lambda: float = 0.83
+    quiet_lambda: float = 0.99
+    """GAE's lambda just after a standing has changed, when the critic knows most, and otherwise."""
+    value_weight: float = 0.5
     sharpness: float = 2
-    centring: float = 1
-    scored_lambda: float = 0.85
-    product: float = 0.15
+    """What the finished policy's logits are multiplied by, to take out most of its exploring."""
+    first_entropy: float = 0.05
+    last_entropy: float = 0.01
+    first_variety: float = 0.52
+    last_variety: float = 0.28
+    """The least that answers should vary, where 0 is not at all and 1 is uniformly."""
+    first_shaping: float = 0.7
+    last_shaping: float = 0.5
+    """The share of the reward that comes from the standings."""
 
 
 SETTINGS = Settings()
@@ -49,10 +57,8 @@ SETTINGS = Settings()
 class Effort(Structure):
     """`Effort` in `self_play.h`: what a training has done so far."""
 
-    _fields_ = tuple(
-        (name, c_int64)
-        for name in ("games", "failures", "rules", "decisions", "answers", "features", "work")
-    )
+    _names = "games", "failures", "rules", "decisions", "answers", "features", "longest", "work"
+    _fields_ = tuple((name, c_int64) for name in _names)
 
 
 def recipe(program: Program) -> bytes:
@@ -89,7 +95,7 @@ def train(
         until = c_int64(min(whole, effort.work + _WORK_BETWEEN_REPORTS))
         if native.call("self_play", *given, until, c_int64(whole), is_largest) == OUT_OF_ROOM:
             if larger := native.larger():
-                effort.__init__(*[0] * len(effort._fields_))  # type: ignore[misc]
+                memset(byref(effort), 0, sizeof(effort))
                 return train(larger, seconds, seed, progress, effort, settings)
             is_largest = True
         if progress:

@@ -7,9 +7,7 @@
 #else
 #define LANES 4
 #endif
-#ifndef WIDTH
 #define WIDTH 64
-#endif
 #define PARTS (WIDTH / LANES)
 #define EACH_PART _Pragma("GCC unroll 32") for (int p = 0; p < PARTS; p++)
 #define INLINE __attribute__((always_inline)) static inline
