@@ -9,7 +9,7 @@ import time
 import tracemalloc
 
 import ruleengine
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 
 TARGETS = {"kungfu_king": 200, "kungfu_hedgehog": 350}
 PLAYERS = 4

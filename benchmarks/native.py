@@ -23,7 +23,7 @@ import search
 from search import Row, seconds
 
 import ruleengine
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native.game import NativeGame
 
 Player = Callable[[int], object]

@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 
 from ruleengine.definition import read_game
-from ruleengine.lab.batches import Workers, processes
-from ruleengine.lab.budget import Request
-from ruleengine.lab.report_plan import ReportPlan
-from ruleengine.lab.runs import Run
-from ruleengine.lab.strength import PieceStrength, measure_strength, usual_count
-from ruleengine.lab.teams import no_teams
+from ruleengine.lab.measuring.teams import no_teams
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.batches import Workers, processes
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.report.plan import ReportPlan
+from ruleengine.lab.strength.experiments import PieceStrength, measure_strength, usual_count
 from ruleengine.loading import build
 
 PLANTED = {

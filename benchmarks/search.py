@@ -17,7 +17,7 @@ import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.definition import bundled_games
 from ruleengine.engine import derive
-from ruleengine.lab.simulation import play_out
+from ruleengine.lab.playing.simulation import play_out
 
 SIMULATIONS = 10_000
 SPIEL_CONSTANT = 2.0

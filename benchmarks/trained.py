@@ -9,7 +9,7 @@ import time
 
 import ruleengine
 from ruleengine.bots.training import DEFAULT_SECONDS, Training, adopt
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native.engines import arena_game
 from ruleengine.native.learning.policy import BoundPolicy
 from ruleengine.native.learning.self_play import Effort, train

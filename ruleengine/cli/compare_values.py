@@ -9,12 +9,12 @@ from ruleengine.cli.common import note
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.i18n import msg
-from ruleengine.lab.axes import grid
-from ruleengine.lab.comparison import compare_each
 from ruleengine.lab.pages.variations_page import variations_page
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.setting_costs import SettingCosts
-from ruleengine.lab.sweep import PLAYERS, GameSetup, GridPoint, named
+from ruleengine.lab.studies.axes import grid
+from ruleengine.lab.studies.comparison import compare_each
+from ruleengine.lab.studies.setting_costs import SettingCosts
+from ruleengine.lab.studies.sweep import PLAYERS, GameSetup, GridPoint, named
 from ruleengine.language import Setting
 
 

@@ -27,11 +27,11 @@ from ruleengine.i18n import (
 )
 
 if TYPE_CHECKING:
-    from ruleengine.lab.budget import Request
     from ruleengine.lab.pages.blocks import Page
-    from ruleengine.lab.runs import Run
-    from ruleengine.lab.store import RunStore
-    from ruleengine.lab.sweep import GameSetup
+    from ruleengine.lab.planning.budget import Request
+    from ruleengine.lab.playing.runs import Run
+    from ruleengine.lab.playing.store import RunStore
+    from ruleengine.lab.studies.sweep import GameSetup
 
 _STEPS_IN_THE_BAR = 1000
 _SECONDS_A_STOPPED_RUN_IS_KEPT = 30 * 24 * 3600
@@ -101,7 +101,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def request(arguments: Namespace) -> Request:
     """The budget that the flags ask for."""
-    from ruleengine.lab.budget import Request
+    from ruleengine.lab.planning.budget import Request
     from ruleengine.program.limits import ANSWERS_PER_GAME
 
     if (arguments.max_answers or 0) > ANSWERS_PER_GAME:
@@ -112,7 +112,7 @@ def request(arguments: Namespace) -> Request:
 def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ()) -> GameSetup:
     """Reads a game file, with the flags' settings and any `more` options or cells."""
     from ruleengine.definition import read_game
-    from ruleengine.lab.sweep import GameSetup
+    from ruleengine.lab.studies.sweep import GameSetup
     from ruleengine.language import with_cells
 
     settings = dict([*arguments.set, *more])
@@ -155,9 +155,9 @@ def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | Non
     The games stay on disk until the block finishes, so a stopped command can be resumed.
     """
     from ruleengine.engine import fresh_seed
-    from ruleengine.lab.batches import processes
-    from ruleengine.lab.cluster import cluster
-    from ruleengine.lab.runs import Run
+    from ruleengine.lab.playing.batches import processes
+    from ruleengine.lab.playing.cluster import cluster
+    from ruleengine.lab.playing.runs import Run
     from ruleengine.workers import usable_cores
 
     check_suffix(page, msg("the page"), ".html", ".htm")
@@ -209,7 +209,7 @@ def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore
     """
     from ruleengine.document.nodes import plain
     from ruleengine.files import cache_folder
-    from ruleengine.lab.store import RunStore
+    from ruleengine.lab.playing.store import RunStore
 
     if arguments.keep:
         if arguments.afresh:
@@ -243,7 +243,7 @@ def finish(
     The status is 130 after Ctrl-C, 1 if a rule failed in any game, and otherwise 0.
     """
     from ruleengine.cli.lab_summary import print_summary
-    from ruleengine.lab.export import write_csv
+    from ruleengine.lab.measuring.export import write_csv
     from ruleengine.lab.pages.rendering import html
 
     if file:

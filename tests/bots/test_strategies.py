@@ -11,7 +11,7 @@ from ruleengine.bots import Seat, make_bot, seat_bots
 from ruleengine.cli import main
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine.lowlevel import operations
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 
 SHOP = """
     pieces:

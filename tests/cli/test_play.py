@@ -12,7 +12,7 @@ from rich.cells import cell_len
 import ruleengine
 from ruleengine.cli import main
 from ruleengine.cli.terminal.menu import Menu
-from ruleengine.lab.simulation import play_out
+from ruleengine.lab.playing.simulation import play_out
 
 SECRET_COUNTS = """
     state:

@@ -4,7 +4,7 @@ import pytest
 
 from ruleengine import DefinitionError, load
 from ruleengine.definition import read_game
-from ruleengine.lab.sweep import GameSetup
+from ruleengine.lab.studies.sweep import GameSetup
 from ruleengine.language import Compiler, check
 from ruleengine.sheet import rules_sheet
 from ruleengine.verify.counterexamples.setups import Setups

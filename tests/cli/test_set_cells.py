@@ -9,7 +9,7 @@ from cli_support import run, write_game
 
 import ruleengine
 from ruleengine.diagnostics import UsageError
-from ruleengine.lab.measures import command
+from ruleengine.lab.measuring.measures import command
 from ruleengine.web.tables.game_file import GameFile
 
 GAME = """

@@ -47,7 +47,7 @@ def test_a_plain_install_has_all_that_is_imported_apart_from_the_extras():
     assert needing_more == {
         "adapters/openspiel.py",
         "adapters/pettingzoo.py",
-        "lab/cluster.py",
+        "lab/playing/cluster.py",
         "verify/pytest_plugin.py",
     }
 

@@ -22,7 +22,7 @@ from hypothesis import strategies as st
 
 from ruleengine.bots import RandomBot, Seat
 from ruleengine.engine.state.chance import Fixed
-from ruleengine.lab.simulation import play_out
+from ruleengine.lab.playing.simulation import play_out
 from ruleengine.records import make_record, replay
 
 every_game = pytest.mark.parametrize(("name", "players"), KUNG_FU + OTHERS)

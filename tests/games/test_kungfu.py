@@ -9,7 +9,7 @@ from helpers import play_randomly
 
 import ruleengine
 from ruleengine.definition import bundled_games, read_game
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.language import check
 from ruleengine.verify.scenarios.reading import find_scenarios, read_scenarios
 from ruleengine.verify.scenarios.running import run_all

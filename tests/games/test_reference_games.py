@@ -7,7 +7,7 @@ import pytest
 import ruleengine
 from ruleengine.definition import bundled_games, read_game
 from ruleengine.lab.exploration import count_sequences, explore
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.language import check
 
 EXACT = [

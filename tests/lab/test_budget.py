@@ -3,9 +3,9 @@ from helpers import game
 from native_support import unoptimised  # noqa: F401
 
 from ruleengine.definition import read_game
-from ruleengine.lab.bot_choice import schedule, strongest_search
-from ruleengine.lab.budget import Costs, Request, matched_series
-from ruleengine.lab.runs import Run
+from ruleengine.lab.planning.bot_choice import schedule, strongest_search
+from ruleengine.lab.planning.budget import Costs, Request, matched_series
+from ruleengine.lab.playing.runs import Run
 from ruleengine.loading import build
 from ruleengine.native.engines import native_game
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from helpers import game
 
-from ruleengine.lab.budget import Request
-from ruleengine.lab.comparison import compare
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.lab.report import report
-from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.studies.comparison import compare
 
 DICE = """
     options: {bonus: {default: 0, min: 0, max: 9}}
@@ -26,7 +26,7 @@ REQUEST = Request(games=120, bots="random")
 
 @pytest.fixture(params=[True, False])
 def holds(request, monkeypatch):
-    monkeypatch.setattr("ruleengine.lab.report_plan._RUNGS", 0)
+    monkeypatch.setattr("ruleengine.lab.report.plan._RUNGS", 0)
     if not request.param:
         reseeded, plain = Series.reseeded, game(DICE)
         monkeypatch.setattr(

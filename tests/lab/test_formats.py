@@ -6,9 +6,9 @@ import pytest
 from cli_support import write_game
 
 from ruleengine.definition import read_game
-from ruleengine.lab.matches import Match
-from ruleengine.lab.runs import Run, Series
-from ruleengine.lab.store import RunStore
+from ruleengine.lab.playing.matches import Match
+from ruleengine.lab.playing.runs import Run, Series
+from ruleengine.lab.playing.store import RunStore
 from ruleengine.loading import build
 
 # With a low card there is one answer. Format 1 skips the question, and format 2 always asks it.

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 from cli_support import run, write_game
 
-from ruleengine.lab import report, report_plan, tuning
-from ruleengine.lab.runs import Run
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.report import figures
+from ruleengine.lab.report import plan as report_plan
+from ruleengine.lab.studies import tuning
 
 FLAGS = ("--jobs", 1, "--engine", "interpreter", "--seed", 1, "--bots", "random", "--afresh")
 
@@ -180,7 +182,7 @@ def test_ctrl_c_between_tune_s_games_reports_the_trials_so_far(monkeypatch, summ
 
 
 def test_ctrl_c_while_the_figures_are_worked_out_still_reports(monkeypatch):
-    interrupt(monkeypatch, report, "measure_choices", 1)
+    interrupt(monkeypatch, figures, "measure_choices", 1)
     result = study("report", COIN, 4, "--json")
     assert (result.status, result.json["counts"][0]["levels"][0]["summary"]["games"]) == (130, 4)
 

@@ -9,15 +9,16 @@ from native_support import unoptimised  # noqa: F401
 from scipy import stats
 
 import ruleengine
-from ruleengine.lab import budget, statistics
-from ruleengine.lab.budget import Request
-from ruleengine.lab.comparison import compare
-from ruleengine.lab.findings import findings
-from ruleengine.lab.matches import Match
-from ruleengine.lab.measures import summarise
+from ruleengine.lab import statistics
+from ruleengine.lab.measuring.measures import summarise
+from ruleengine.lab.measuring.win_correlations import measure_correlations
+from ruleengine.lab.planning import budget
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.matches import Match
+from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.lab.report import report
-from ruleengine.lab.runs import Run, Series
-from ruleengine.lab.win_correlations import measure_correlations
+from ruleengine.lab.report.findings import findings
+from ruleengine.lab.studies.comparison import compare
 
 RANDOM = ("random", "random")
 

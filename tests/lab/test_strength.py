@@ -6,15 +6,15 @@ import pytest
 from helpers import game
 
 from ruleengine.cli import main
-from ruleengine.lab.budget import Request, costs_of
-from ruleengine.lab.runs import Run
-from ruleengine.lab.skill import Skill
+from ruleengine.lab.measuring.teams import no_teams
+from ruleengine.lab.planning.budget import Request, costs_of
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.playing.skill import Skill
+from ruleengine.lab.playing.store import RunStore
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.store import RunStore
-from ruleengine.lab.strength import measure_strength
-from ruleengine.lab.strength_games import quotas
-from ruleengine.lab.strength_verdicts import Evidence, Standard, confirmed, standards, verdict_of
-from ruleengine.lab.teams import no_teams
+from ruleengine.lab.strength.experiments import measure_strength
+from ruleengine.lab.strength.games import quotas
+from ruleengine.lab.strength.verdicts import Evidence, Standard, confirmed, standards, verdict_of
 from ruleengine.program.passes.withholding import Subject
 
 # Each seat has the same charms, so the dice decide. With 100 fewer it always loses: 1/2 becomes 0.

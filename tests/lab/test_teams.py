@@ -3,12 +3,12 @@
 import pytest
 from helpers import game
 
-from ruleengine.lab.budget import Request
-from ruleengine.lab.comparison import compare
-from ruleengine.lab.matches import Match
-from ruleengine.lab.measures import summarise
+from ruleengine.lab.measuring.measures import summarise
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.matches import Match
+from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.lab.report import report
-from ruleengine.lab.runs import Run, Series
+from ruleengine.lab.studies.comparison import compare
 
 # A team wins by its dice and its number of `push`es. `lead` is a head start for seat A's team.
 TUG = """
@@ -40,7 +40,7 @@ TOGETHER = """
 def reported(text, games, bars=(), **options):
     run, request = Run(1, engine="interpreter"), Request(0.01, games, "random")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ruleengine.lab.report_plan._RUNGS", 0)
+        patch.setattr("ruleengine.lab.report.plan._RUNGS", 0)
         return report(run, [game(text, options=options)], request, bars)
 
 

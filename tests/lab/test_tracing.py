@@ -2,8 +2,8 @@ import pytest
 from helpers import diagnostics, game
 
 import ruleengine
-from ruleengine.lab.choices import measure_choices
-from ruleengine.lab.matches import Match, play
+from ruleengine.lab.measuring.choices import measure_choices
+from ruleengine.lab.playing.matches import Match, play
 
 RACE = """
     state: {player.steps: 0}

@@ -13,13 +13,16 @@ from native_support import needs_compiler, unoptimised  # noqa: F401
 from scipy import stats
 
 from ruleengine.bots import training
-from ruleengine.lab import bot_choice, comparison, edges, statistics
-from ruleengine.lab.budget import Request, matched_series
-from ruleengine.lab.comparison import compare
-from ruleengine.lab.matches import Match
-from ruleengine.lab.measures import Tally
-from ruleengine.lab.runs import Run, Series
-from ruleengine.lab.teams import no_teams
+from ruleengine.lab import statistics
+from ruleengine.lab.measuring import edges
+from ruleengine.lab.measuring.measures import Tally
+from ruleengine.lab.measuring.teams import no_teams
+from ruleengine.lab.planning import bot_choice
+from ruleengine.lab.planning.budget import Request, matched_series
+from ruleengine.lab.playing.matches import Match
+from ruleengine.lab.playing.runs import Run, Series
+from ruleengine.lab.studies import comparison
+from ruleengine.lab.studies.comparison import compare
 
 pytestmark = needs_compiler
 

@@ -10,10 +10,10 @@ from cli_support import run, write_game
 import ruleengine
 from ruleengine.definition import read_game
 from ruleengine.lab import statistics
-from ruleengine.lab.budget import Request
-from ruleengine.lab.setting_costs import SettingCosts
-from ruleengine.lab.sweep import GameSetup
-from ruleengine.lab.tuning_search import points_to_try
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.studies.setting_costs import SettingCosts
+from ruleengine.lab.studies.sweep import GameSetup
+from ruleengine.lab.studies.tuning_search import points_to_try
 
 QUICK = ("--bots", "random", "--jobs", 1, "--engine", "interpreter", "--seed", 1)
 RACE = """

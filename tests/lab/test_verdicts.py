@@ -9,17 +9,17 @@ import pytest
 from cli_support import run, write_game
 from helpers import game
 
-from ruleengine.lab.budget import Request
-from ruleengine.lab.findings import findings
+from ruleengine.lab.measuring.scoring import Scoring
 from ruleengine.lab.pages.bots_section import bots_note
 from ruleengine.lab.pages.report_page import report_page
 from ruleengine.lab.pages.wording import PageWording
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.playing.skill import SearchCheck, Skill
 from ruleengine.lab.report import report
-from ruleengine.lab.runs import Run
-from ruleengine.lab.scoring import Scoring
-from ruleengine.lab.skill import SearchCheck, Skill
+from ruleengine.lab.report.findings import findings
 from ruleengine.lab.statistics import normal, share
-from ruleengine.lab.strength import PieceStrength
+from ruleengine.lab.strength.experiments import PieceStrength
 
 FLAGS = ("--jobs", 1, "--engine", "interpreter", "--seed", 1, "--bots", "random", "--afresh")
 

@@ -9,9 +9,9 @@ from native_support import needs_compiler, play_in_step, source_of, unoptimised 
 import ruleengine
 from ruleengine.definition import bundled_games
 from ruleengine.engine import Game, RuleFault, derive
-from ruleengine.lab.batches import Batches, processes
-from ruleengine.lab.matches import Match, play
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.batches import Batches, processes
+from ruleengine.lab.playing.matches import Match, play
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native.engines import native_game
 from ruleengine.native.game import FAULTED, OUT_OF_ROOM, NativeGame
 from ruleengine.native.playouts import Playouts

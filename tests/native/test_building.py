@@ -14,7 +14,7 @@ from cli_support import run
 from native_support import needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native import cache, compilers
 from ruleengine.native.codegen import emit
 from ruleengine.native.engines import native_game

@@ -9,7 +9,7 @@ from native_support import FUZZ, TOOLS_ARE_REQUIRED, needs_compiler, play_saniti
 import ruleengine
 from ruleengine.definition import bundled_games
 from ruleengine.engine import RuleFault, derive
-from ruleengine.lab.simulation import play_out
+from ruleengine.lab.playing.simulation import play_out
 
 pytestmark = needs_compiler
 

@@ -14,8 +14,8 @@ from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
 import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.definition import bundled_games
-from ruleengine.lab import matches
-from ruleengine.lab.matches import Match, play
+from ruleengine.lab.playing import matches
+from ruleengine.lab.playing.matches import Match, play
 
 pytestmark = needs_compiler
 

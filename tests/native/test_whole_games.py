@@ -11,9 +11,9 @@ from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.definition import bundled_games
-from ruleengine.lab import matches
-from ruleengine.lab.matches import Match, play
-from ruleengine.lab.simulation import Plan, simulate
+from ruleengine.lab.playing import matches
+from ruleengine.lab.playing.matches import Match, play
+from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native.arena import games as arena_games
 from ruleengine.native.arena.players import Player
 from ruleengine.native.engines import arena_game

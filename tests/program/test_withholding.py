@@ -5,7 +5,7 @@ from helpers import game, keys
 
 import ruleengine
 from ruleengine.engine import Game
-from ruleengine.lab.simulation import play_out
+from ruleengine.lab.playing.simulation import play_out
 from ruleengine.program.ir.verifier import verify
 from ruleengine.program.passes.withholding import Mark, withholding
 

@@ -40,9 +40,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.cli.compare_values import compare_values
     from ruleengine.diagnostics import UsageError
-    from ruleengine.lab.comparison import compare
     from ruleengine.lab.pages.comparison_page import comparison_page
     from ruleengine.lab.pages.wording import PageWording
+    from ruleengine.lab.studies.comparison import compare
 
     if not (arguments.b or arguments.change or arguments.vary or arguments.unmatched):
         raise UsageError(msg("name a second game, or an option or a cell to --change or --vary"))

@@ -22,10 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.lab.findings import findings
     from ruleengine.lab.pages.report_page import report_page
     from ruleengine.lab.pages.wording import PageWording
     from ruleengine.lab.report import report
+    from ruleengine.lab.report.findings import findings
 
     rules = lab_commands.rules(arguments, arguments.game)
     games = rules.each_count(arguments.bots)

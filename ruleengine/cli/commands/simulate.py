@@ -63,8 +63,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.bots import seat_bots
     from ruleengine.engine import fresh_seed
-    from ruleengine.lab.simulation import Plan, simulate
-    from ruleengine.lab.trainees import train_bots
+    from ruleengine.lab.playing.simulation import Plan, simulate
+    from ruleengine.lab.playing.trainees import train_bots
 
     game = load_game(arguments)
     seed = fresh_seed() if arguments.seed is None else arguments.seed
@@ -95,8 +95,8 @@ def _training(training: Training) -> Iterator[Callable[[float], None]]:
 def _print(game: Game, summary: dict[str, Any]) -> None:
     from ruleengine.bots import bot_label
     from ruleengine.engine import Wording
+    from ruleengine.lab.playing.simulation import ROTATING
     from ruleengine.lab.shares import share_interval
-    from ruleengine.lab.simulation import ROTATING
     from ruleengine.program.ir.values import seat_letter
 
     games, word = summary["games"], Wording(game.program, game.lang).translated

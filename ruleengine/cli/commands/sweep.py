@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
     from ruleengine.diagnostics import UsageError
     from ruleengine.lab.pages.sweep_page import sweep_page
     from ruleengine.lab.pages.wording import PageWording
-    from ruleengine.lab.sweep import sweep
+    from ruleengine.lab.studies.sweep import sweep
 
     rules = lab_commands.rules(arguments, arguments.game)
     game = rules.game()

@@ -18,8 +18,8 @@ from ruleengine.i18n import (
 )
 
 if TYPE_CHECKING:
-    from ruleengine.lab.sweep import GameSetup
-    from ruleengine.lab.tuning import Tuning
+    from ruleengine.lab.studies.sweep import GameSetup
+    from ruleengine.lab.studies.tuning import Tuning
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,8 +51,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.lab.pages.tuning_page import tuning_page
     from ruleengine.lab.pages.wording import PageWording
-    from ruleengine.lab.targets import read_targets
-    from ruleengine.lab.tuning import tune
+    from ruleengine.lab.studies.targets import read_targets
+    from ruleengine.lab.studies.tuning import tune
 
     rules = lab_commands.rules(arguments, arguments.game)
     game = rules.game()

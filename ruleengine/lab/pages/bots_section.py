@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.i18n import Message, joined, msg, plural, quoted
-from ruleengine.lab.measures import Summary
+from ruleengine.lab.measuring.measures import Summary
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
-from ruleengine.lab.skill import Skill
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.playing.skill import Skill
 
 
 def bots_note(words: PageWording, run: Run, main: Summary) -> Paragraph:

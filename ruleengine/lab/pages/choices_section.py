@@ -8,7 +8,7 @@ from ruleengine.i18n import msg, msg_in
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import (
+from ruleengine.lab.report.figures import (
     PlayerCountReport,
 )
 

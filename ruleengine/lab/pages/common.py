@@ -7,15 +7,15 @@ from math import ceil
 
 from ruleengine.i18n import Message, joined, msg, msg_in, plural
 from ruleengine.lab import statistics
-from ruleengine.lab.budget import Request
-from ruleengine.lab.contrasts import unfairness
-from ruleengine.lab.measures import Example, Summary
+from ruleengine.lab.measuring.contrasts import unfairness
+from ruleengine.lab.measuring.measures import Example, Summary
+from ruleengine.lab.measuring.teams import measure_of
 from ruleengine.lab.pages import charts
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
 from ruleengine.lab.pages.charts import Chart
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
-from ruleengine.lab.teams import measure_of
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
 
 SEATS = ("team", "seat", "payoff")
 OUTCOMES = ("ending", "shared", "no_winner", "length", "score", "margin")

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.budget import Request
-from ruleengine.lab.comparison import Change, Comparison
-from ruleengine.lab.contrasts import unfairness, win_measures
-from ruleengine.lab.measures import Summary, command, is_share
+from ruleengine.lab.measuring.contrasts import unfairness, win_measures
+from ruleengine.lab.measuring.measures import Summary, command, is_share
+from ruleengine.lab.measuring.teams import measure_of
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import (
     Block,
@@ -22,8 +21,9 @@ from ruleengine.lab.pages.blocks import (
 )
 from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
-from ruleengine.lab.teams import measure_of
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.studies.comparison import Change, Comparison
 
 _MAIN = ("seat", "team", "payoff", "ending", "length")
 """The kinds of measure that must be known not to change, before a change is called harmless."""

@@ -6,13 +6,13 @@ from dataclasses import replace
 from math import ceil
 
 from ruleengine.i18n import Message, msg
-from ruleengine.lab.findings import WIN_RATES, Finding
-from ruleengine.lab.measures import command
+from ruleengine.lab.measuring.measures import command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Point
 from ruleengine.lab.pages.strength_section import piece_point
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import Report
+from ruleengine.lab.report.figures import Report
+from ruleengine.lab.report.findings import WIN_RATES, Finding
 from ruleengine.lab.statistics import NOTICEABLE_SHARE
 
 

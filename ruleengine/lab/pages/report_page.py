@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.budget import Request
-from ruleengine.lab.findings import WIN_RATES, Finding
-from ruleengine.lab.measures import Summary, command
+from ruleengine.lab.measuring.measures import Summary, command
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Points, Verdict
 from ruleengine.lab.pages.bots_section import bots_note, bots_section
@@ -16,8 +14,10 @@ from ruleengine.lab.pages.report_sections import report_sections, seats_sentence
 from ruleengine.lab.pages.strength_section import strength_section, strength_summary
 from ruleengine.lab.pages.winning_section import barred_point
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import Report
-from ruleengine.lab.runs import Run
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.report.figures import Report
+from ruleengine.lab.report.findings import WIN_RATES, Finding
 from ruleengine.lab.statistics import NOTICEABLE_SHARE
 
 _CLEAR_EDGE = 0.05

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.duels import Duel
-from ruleengine.lab.measures import Summary
+from ruleengine.lab.measuring.duels import Duel
+from ruleengine.lab.measuring.measures import Summary
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, TableBlock
 from ruleengine.lab.pages.choices_section import choices_blocks
 from ruleengine.lab.pages.winning_section import winning_blocks
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import (
+from ruleengine.lab.playing.tracing import STAGES
+from ruleengine.lab.report.figures import (
     PlayerCountReport,
     Report,
     StrengthLevel,
 )
-from ruleengine.lab.tracing import STAGES
 
 _HOW_IT_GOES = ("ending", "shared", "no_winner", "length", "score", "margin", "cut_off", "fault")
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from ruleengine.i18n import Message, msg, msg_in, plural
-from ruleengine.lab.findings import Finding
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, TableBlock
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import Report
-from ruleengine.lab.strength import Experiments, PieceStrength, Untested
-from ruleengine.lab.strength_verdicts import FLAGS, Experiment, Reason, Verdict
+from ruleengine.lab.report.figures import Report
+from ruleengine.lab.report.findings import Finding
+from ruleengine.lab.strength.experiments import Experiments, PieceStrength, Untested
+from ruleengine.lab.strength.verdicts import FLAGS, Experiment, Reason, Verdict
 
 _AT_EACH_END_OF_THE_CHART = 20
 _AT_THE_TOP_OF_THE_SUMMARY, _AT_ITS_FOOT = 3, 2

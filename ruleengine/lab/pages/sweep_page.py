@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.budget import Request
-from ruleengine.lab.contrasts import FAIRNESS, Contrast, contrasts, unfairness
-from ruleengine.lab.measures import Summary, command, is_share
+from ruleengine.lab.measuring.contrasts import FAIRNESS, Contrast, contrasts, unfairness
+from ruleengine.lab.measuring.measures import Summary, command, is_share
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import (
     Block,
@@ -20,9 +19,10 @@ from ruleengine.lab.pages.blocks import (
 )
 from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
 from ruleengine.lab.statistics import NOTICEABLE_SHARE
-from ruleengine.lab.sweep import GridPoint
+from ruleengine.lab.studies.sweep import GridPoint
 
 _LINES_IN_A_CHART = 6
 _MOST_TOLD = 4

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ruleengine.i18n import Message, msg, msg_in
-from ruleengine.lab.budget import Request
-from ruleengine.lab.measures import is_share
+from ruleengine.lab.measuring.measures import is_share
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import (
     Block,
@@ -20,9 +19,10 @@ from ruleengine.lab.pages.blocks import (
 )
 from ruleengine.lab.pages.bots_section import bots_note, bots_section
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
-from ruleengine.lab.targets import Result, Target
-from ruleengine.lab.tuning import Tuning
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.studies.targets import Result, Target
+from ruleengine.lab.studies.tuning import Tuning
 from ruleengine.shell import command_line
 
 _TRIALS_SHOWN = 10

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ruleengine.i18n import msg, msg_in
-from ruleengine.lab.budget import Request
-from ruleengine.lab.comparison import Change, Comparison
 from ruleengine.lab.pages import common
 from ruleengine.lab.pages.blocks import Block, Group, Page, Paragraph, Point, Points, Verdict
 from ruleengine.lab.pages.bots_section import bots_note
 from ruleengine.lab.pages.comparison_page import comparison_verdict, from_to, worth_telling
 from ruleengine.lab.pages.sweep_page import sweep_page
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.runs import Run
-from ruleengine.lab.sweep import GridPoint
+from ruleengine.lab.planning.budget import Request
+from ruleengine.lab.playing.runs import Run
+from ruleengine.lab.studies.comparison import Change, Comparison
+from ruleengine.lab.studies.sweep import GridPoint
 
 _CHANGES_IN_THE_SUMMARY = 4
 _NAMED_IN_THE_TITLE = 2

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleengine.i18n import msg
-from ruleengine.lab.duels import Duel
-from ruleengine.lab.measures import command
+from ruleengine.lab.measuring.duels import Duel
+from ruleengine.lab.measuring.measures import command
 from ruleengine.lab.pages import charts, common
 from ruleengine.lab.pages.blocks import Block, Group, Paragraph, Point, Points, TableBlock
 from ruleengine.lab.pages.wording import PageWording
-from ruleengine.lab.report import (
+from ruleengine.lab.playing.tracing import is_answer
+from ruleengine.lab.report.figures import (
     Association,
     Report,
     word_of,
 )
-from ruleengine.lab.tracing import is_answer
 
 _IN_THE_CHART = 10
 

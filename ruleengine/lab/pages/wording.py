@@ -18,10 +18,10 @@ from ruleengine.i18n import (
     msg_in,
     plural,
 )
-from ruleengine.lab.choices import questions_of
-from ruleengine.lab.measures import is_share
+from ruleengine.lab.measuring.choices import questions_of
+from ruleengine.lab.measuring.measures import is_share
+from ruleengine.lab.playing.tracing import is_answer
 from ruleengine.lab.statistics import Figure
-from ruleengine.lab.tracing import is_answer
 from ruleengine.language import Setting, without_number
 
 _SKILLED = re.compile(r"(?P<kind>trained|mcts)(:(?P<tries>\d+))?(@[^+]*)?")

@@ -1,4 +1,4 @@
-/* Traces a game as it is played. It is the twin of `Tracer` in `lab/tracing.py`.
+/* Traces a game as it is played. It is the twin of `Tracer` in `lab/playing/tracing.py`.
 
    A name is a label with a value, and is numbered when it is first met. A tally counts names, and
    keeps the order in which they came. */

@@ -1,0 +1,1 @@
+"""Turns played games into figures."""

@@ -1,0 +1,99 @@
+"""Do choices matter? Which questions are forced, and which answers are never or always taken."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ruleengine.engine import Game
+from ruleengine.lab.playing.matches import GameResult
+from ruleengine.lab.playing.tracing import Trace, answer_name
+from ruleengine.lab.statistics import Figure, Rate
+from ruleengine.program.analysis.live_code import live_code
+from ruleengine.program.ir.instructions import Ask
+
+
+@dataclass(frozen=True)
+class Choices:
+    forced: Figure | None
+    """Of all questions, the share with only one answer."""
+    forced_by_question: dict[str, Figure]
+    taken: dict[str, Figure]
+    """For each answer: of the times that there was another, the share in which it was taken."""
+    never_asked: list[str]
+    """Among the questions that the options allow."""
+    never_offered: list[str]
+    """Among the questions that were asked."""
+
+
+def questions_of(game: Game) -> dict[str, Ask]:
+    steps = (step for routine in game.program.routines for step in routine.code)
+    return {step.id: step for step in steps if isinstance(step, Ask)}
+
+
+def _possible_answers(game: Game, step: Ask) -> Iterator[str]:
+    """The name of each answer that the question could offer.
+
+    Numbers are left out, since nobody expects every number to come up.
+    """
+    for branch in step.branches:
+        if branch.name:
+            yield answer_name(step.id, branch.name)
+        for field in branch.fields:
+            if field.type.base in ("piece", "row"):
+                for word in game.program.tables[field.type.table].ids:
+                    yield answer_name(step.id, branch.name, field.name, word)
+
+
+def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
+    """Counts how often each question was forced, and each answer offered and taken."""
+    forced, offered = Rate(), set[str]()
+    by_question: defaultdict[str, Rate] = defaultdict(Rate)
+    taken: defaultdict[str, Rate] = defaultdict(Rate)
+    for trace in (played.trace for played in games if played.trace):
+        counts = trace.questions.values()
+        forced.add(sum(only for _, only in counts), sum(came_up for came_up, _ in counts))
+        for question, (came_up, only) in trace.questions.items():
+            by_question[question].add(only, came_up)
+        offered.update(trace.forced)
+        _count_takings(trace, taken)
+    offered.update(taken)
+    questions, can_be_asked = questions_of(game), live_code(game.program).questions
+    # A field with no value on record was picked blind, or belongs to a branch that is listed.
+    seen_fields = {name.rpartition("|")[0] for name in offered}
+    possible = [
+        name
+        for question, step in questions.items()
+        if question in by_question
+        for name in _possible_answers(game, step)
+        if name.endswith("|") or name.rpartition("|")[0] in seen_fields
+    ]
+    return Choices(
+        forced.share(),
+        {name: figure for name, rate in sorted(by_question.items()) if (figure := rate.share())},
+        {name: figure for name, rate in sorted(taken.items()) if (figure := rate.share())},
+        [name for name in questions if name in can_be_asked and name not in by_question],
+        [name for name in possible if name not in offered],
+    )
+
+
+def taken_rates(games: Iterable[GameResult]) -> dict[str, Figure]:
+    """`Choices.taken` alone, which needs no analysis of the rules."""
+    taken: defaultdict[str, Rate] = defaultdict(Rate)
+    for trace in (played.trace for played in games if played.trace):
+        _count_takings(trace, taken)
+    return {name: figure for name, rate in taken.items() if (figure := rate.share())}
+
+
+def _count_takings(trace: Trace, taken: defaultdict[str, Rate]) -> None:
+    takings = _summed(trace.taken)
+    for answer, chances in _summed(trace.offered).items():
+        taken[answer].add(takings[answer], chances)
+
+
+def _summed(seats: Iterable[dict[str, int]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for counts in seats:
+        total.update(counts)
+    return total

@@ -1,0 +1,1 @@
+"""Decides which bots and how many games fit a study's time."""

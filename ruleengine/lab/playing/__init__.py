@@ -1,0 +1,1 @@
+"""Plays numbered games on the workers, and keeps their results."""

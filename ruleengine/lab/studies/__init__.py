@@ -1,0 +1,1 @@
+"""Studies of several settings of a game: `compare`, `sweep` and `tune`."""
