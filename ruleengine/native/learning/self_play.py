@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from ctypes import Structure, byref, c_float, c_int64, c_uint64, memset, sizeof
+from math import sqrt
 from typing import NamedTuple
 
 from ruleengine.native.codegen.emit import emit
@@ -19,34 +20,35 @@ from ruleengine.program.ir.model import Program
 
 _WORK_PER_SECOND = 10**9
 _WORK_BETWEEN_REPORTS = 10**8
+_SHORT_SECONDS = 3
 
 
 class Settings(NamedTuple):
     """`Settings` in `learner.h`. A pair goes from its first value to its last during a training."""
 
-    rate: float = 0.005
-    """The step size of a feature's row at first. All steps shrink evenly to 0."""
+    rate: float = 0.008
+    """The step size of a feature's row at first, in a short training. All steps shrink to 0."""
     layer_rate: float = 0.001
     head_rate: float = 0.002
-    decay: float = 0.01
-    floor: float = 0.01
+    decay: float = 0.04
+    floor: float = 0.15
     """RMSProp's averaging rate and epsilon."""
     batch: float = 256
     """The fewest decisions between two updates."""
-    start: float = 0.03
+    start: float = 0.04
     """The size of a new row's random weights."""
-    scored_lambda: float = 0.83
+    scored_lambda: float = 0.9
     quiet_lambda: float = 0.99
     """GAE's lambda just after a standing has changed, when the critic knows most, and otherwise."""
     value_weight: float = 0.5
     sharpness: float = 2
     """What the finished policy's logits are multiplied by, to take out most of its exploring."""
-    first_entropy: float = 0.05
+    first_entropy: float = 0.035
     last_entropy: float = 0.01
     first_variety: float = 0.52
     last_variety: float = 0.28
     """The least that answers should vary, where 0 is not at all and 1 is uniformly."""
-    first_shaping: float = 0.7
+    first_shaping: float = 0.6
     last_shaping: float = 0.5
     """The share of the reward that comes from the standings."""
 
@@ -85,9 +87,14 @@ def train(
 
     If a game lacks room, the training starts again in a larger build.
     """
+    # A long training can afford smaller steps. Square roots are exact on every machine.
+    rate = settings.rate * sqrt(sqrt(min(1, _SHORT_SECONDS / seconds)))
     bound, whole = BoundPolicy(native), round(seconds * _WORK_PER_SECOND)
     library, is_largest, effort = bound.library, False, effort or Effort()
-    learner, numbers = zeroed(library.room_for_learner()), (c_float * len(settings))(*settings)
+    learner, numbers = (
+        zeroed(library.room_for_learner()),
+        (c_float * len(settings))(rate, *settings[1:]),
+    )
     library.start_learning(learner, bound.network, numbers, c_uint64(seed))
     state = pointer(bytearray(native.state_size))
     given = state, native.options, bound.address, learner, c_uint64(seed), byref(effort)
