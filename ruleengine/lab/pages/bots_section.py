@@ -48,20 +48,19 @@ def _why(words: PageWording, skill: Skill) -> Iterator[Message]:
             yield msg(
                 "Self-taught bots are not used, because a strategy in the game is named `trained`."
             )
-        case "name_taken":
-            yield msg("Bots that teach themselves are not used, as a strategy is named `trained`.")
         case "search_won":
             yield msg("Self-taught bots were tried, but search played better in the time given.")
     checks = [(check.share, check) for check in skill.checks if check.share]
     if checks and skill.search:
         share, best = max(checks, key=lambda pair: pair[0].value - pair[1].even_share)
+        even = f"{best.even_share:.0%}"
         yield msg(
             "Against the self-taught bots, with {players}, a {search} won {share} of games. "
             "An equal player would win {even}.",
             search=words.bot(skill.search),
             share=words.inline(share),
             players=words.players(best.players),
-            even=f"{best.even_share:.0%}",
+            even=even,
         )
         if len(checks) > 1:
             yield msg("That was its best result in {n} tests.", n=len(checks))
