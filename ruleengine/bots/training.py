@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +13,7 @@ from ruleengine.bots.levels import level_of
 from ruleengine.diagnostics import UsageError
 from ruleengine.files import cache_folder, replacing_bytes
 from ruleengine.i18n import msg
+from ruleengine.native.recent import Identity, Recent
 from ruleengine.program.ir.model import Program
 
 if TYPE_CHECKING:  # The C back end is slow to import, and most commands need none of it.
@@ -45,9 +45,8 @@ class Training(NamedTuple):
         return cls(float(found[1]), int(found[2] or DEFAULT_SEED))
 
 
-_policies: OrderedDict[str, Policy] = OrderedDict()
-# Each entry holds its program, so that no other can take its id.
-_digests: OrderedDict[int, tuple[Program, str]] = OrderedDict()
+_policies: Recent[Policy] = Recent(_POLICIES_REMEMBERED)
+_digests: Recent[str] = Recent(_PROGRAMS_REMEMBERED)
 
 
 def training_of(name: str, program: Program) -> Training | None:
@@ -124,18 +123,14 @@ def save(program: Program, training: Training, policy: Policy) -> None:
 
 def adopt(program: Program, training: Training, policy: Policy) -> None:
     """Keeps a policy in this process's memory, as the result of that training of that program."""
-    name = _file(program, str(training)).name
-    _policies[name] = policy
-    _policies.move_to_end(name)
-    if len(_policies) > _POLICIES_REMEMBERED:
-        _policies.popitem(last=False)
+    _policies.put(_file(program, str(training)).name, policy)
 
 
 def _kept(program: Program, training: Training) -> Policy | None:
     from ruleengine.native.learning.policy import Policy
 
     file = _file(program, str(training))
-    if file.name not in _policies:
+    if _policies.get(file.name) is None:
         with suppress(OSError):
             if (stored := Policy(file.read_bytes())).is_whole:
                 adopt(program, training, stored)
@@ -146,11 +141,9 @@ def _kept(program: Program, training: Training) -> Policy | None:
 def _file(program: Program, what: str) -> Path:
     from ruleengine.native.learning.self_play import recipe
 
-    if id(program) not in _digests:
-        _digests[id(program)] = program, hashlib.sha256(recipe(program)).hexdigest()[:24]
-        if len(_digests) > _PROGRAMS_REMEMBERED:
-            _digests.popitem(last=False)
-    return cache_folder() / "trained" / f"{_digests[id(program)][1]}-{what}"
+    key = Identity(program)
+    digest = _digests.get(key) or _digests.put(key, sha256(recipe(program)).hexdigest()[:24])
+    return cache_folder() / "trained" / f"{digest}-{what}"
 
 
 def _write(file: Path, content: bytes) -> None:

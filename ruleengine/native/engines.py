@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections import OrderedDict
 from functools import cache
 from math import inf
 
@@ -11,6 +10,7 @@ from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.i18n import Message, msg
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import NativeGame
+from ruleengine.native.recent import Identity, Recent
 from ruleengine.program.ir.model import Program
 
 ENGINES = ("auto", "interpreter", "native")
@@ -20,9 +20,7 @@ _SECONDS_TO_COMPILE_A_STEP = 0.003
 _CACHED_SHARE = 0.03
 """Of a compile's time, what it takes to write the C and find it in the cache."""
 
-# By a program's id and whether it is the arena build. Each entry holds its program, so that no
-# other can take its id.
-_known: OrderedDict[tuple[int, bool], tuple[Program, NativeGame | Unavailable]] = OrderedDict()
+_known: Recent[NativeGame | Unavailable] = Recent(_BUILDS_REMEMBERED)
 
 
 def arena_game(program: Program) -> NativeGame:
@@ -55,16 +53,9 @@ def native_game(
 
 
 def _remembered(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:
-    key = id(program), arena
-    if key not in _known:
-        built = _build(program, seconds, arena)
-        if built is None:
-            return None
-        _known[key] = program, built
-        if len(_known) > _BUILDS_REMEMBERED:
-            _known.popitem(last=False)
-    _known.move_to_end(key)
-    return _known[key][1]
+    key = Identity(program), arena
+    found = _known.get(key) or _build(program, seconds, arena)
+    return found and _known.put(key, found)
 
 
 def _build(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:

@@ -3,7 +3,6 @@
 import json
 import shlex
 import shutil
-from collections import OrderedDict
 from pathlib import Path
 
 import pytest
@@ -57,8 +56,8 @@ def train_for(monkeypatch, seconds):
     monkeypatch.setattr(bot_choice, "schedule", lambda *_: ({2: (6, seconds)}, True))
 
 
-def forget_trainings(monkeypatch):
-    monkeypatch.setattr(training, "_policies", OrderedDict())
+def forget_trainings():
+    training._policies.clear()
     shutil.rmtree(training.cache_folder() / "trained")
 
 
@@ -110,9 +109,9 @@ def test_the_seed_alone_decides_the_bots_and_the_result(monkeypatch):
         sweep(3, 6, "--jobs", 1)["skill"]["trainings"]["2"]
     )
     sweep(2, 15, "--jobs", 1, "--keep", "a.run")
-    forget_trainings(monkeypatch)
+    forget_trainings()
     assert sweep(2, 40, "--jobs", 2, "--keep", "a.run") == alone
-    forget_trainings(monkeypatch)
+    forget_trainings()
     again = run(*SWEEP, "--bots", "trained", "--games", 40, "--jobs", 1, "--keep", "a.run")
     assert again.json == alone
     assert "Training" not in again.err

@@ -20,7 +20,7 @@ _OWN_COLUMNS = ("ending", "cut_off", "fault", "shared", "no_winner", "score")
 
 
 def write_csv(run: Run, file: TextIO) -> None:
-    games = list({id(series.game): series.game for series in run.series}.values())
+    games = list(dict.fromkeys(series.game for series in run.series))
     seats = [seat_letter(seat) for seat in range(max((g.players for g in games), default=0))]
     measures = dict.fromkeys(name for game in games for name in names(game))
     headings = ["series", "game", "players", "number", "seed", "bots", "status", "ending"]

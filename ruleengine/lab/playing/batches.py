@@ -52,7 +52,7 @@ class Tasks:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._shipped: dict[int, tuple[Game, PerWorker[Game]]] = {}
+        self._shipped: dict[Game, PerWorker[Game]] = {}
 
     def in_order(
         self, tasks: Iterable[tuple[L, Game, Callable[[Game], T]]]
@@ -63,9 +63,9 @@ class Tasks:
             return
         running: deque[tuple[L, Future[Done[T]]]] = deque()
         for label, game, work in tasks:
-            if id(game) not in self._shipped:  # The entry holds the game, so its id stays its own.
-                self._shipped[id(game)] = game, PerWorker(Game, game.program)
-            running.append((label, executor.submit(_in_worker, work, self._shipped[id(game)][1])))
+            if game not in self._shipped:
+                self._shipped[game] = PerWorker(Game, game.program)
+            running.append((label, executor.submit(_in_worker, work, self._shipped[game])))
             if len(running) > 3 * self._workers.size:
                 label, future = running.popleft()
                 yield label, future.result()
