@@ -166,10 +166,6 @@ class Lesson:
             self.failure = msg("the process that trains them stopped")
 
 
-def untrained_notice(failure: Message) -> Message:
-    return msg("Bots cannot be trained here, so they search instead, as {reason}.", reason=failure)
-
-
 def _steps(training: Training) -> list[Training]:
     is_long = training.seconds > 2 * _FIRST_SECONDS
     return [training._replace(seconds=_FIRST_SECONDS), training] if is_long else [training]

@@ -48,8 +48,11 @@ class TrainedBot:
         return seat.actions[chance.below(seat.seed, len(seat.actions))]
 
 
+def untrained_notice(reason: Message) -> Message:
+    return msg("Bots cannot be trained here, so they search instead, as {reason}.", reason=reason)
+
+
 @cache
 def say_cannot_train(reason: Message) -> None:
     """Warns once for each reason."""
-    line = msg("Bots cannot be trained here, so they search instead, as {reason}.", reason=reason)
-    logging.getLogger("ruleengine").warning("%s", line)
+    logging.getLogger("ruleengine").warning("%s", untrained_notice(reason))

@@ -5,9 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from ruleengine.cli.common import note, progress_bar
-from ruleengine.i18n import Message, msg
+from ruleengine.i18n import Message, msg, msg_in
+
+if TYPE_CHECKING:
+    from ruleengine.bots.training import Training
 
 _STEPS = 100
 
@@ -26,3 +30,15 @@ def share_progress(label: Message) -> Iterator[Callable[[float], None]]:
 
     with progress_bar(label, _STEPS) as draw:
         yield show
+
+
+@contextmanager
+def training_progress(training: Training) -> Iterator[Callable[[float], None]]:
+    note(
+        msg(
+            "The bot plays against itself for about {seconds:g} s. Ctrl-C stops it.",
+            seconds=training.seconds,
+        )
+    )
+    with share_progress(msg_in("progress", "Training")) as progress:
+        yield progress

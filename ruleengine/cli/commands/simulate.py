@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import ENGINES, GAME, add_common, at_least, help_text
-from ruleengine.cli.common import load_game, note, print_json, print_table, progress_bar, say
-from ruleengine.cli.progress import share_progress
+from ruleengine.cli.common import load_game, print_json, print_table, progress_bar, say
+from ruleengine.cli.progress import training_progress
 from ruleengine.i18n import (
     msg,
     msg_in,
@@ -17,7 +15,6 @@ from ruleengine.i18n import (
 )
 
 if TYPE_CHECKING:
-    from ruleengine.bots.training import Training
     from ruleengine.engine import Game
 
 _ENGINE_LABELS = {
@@ -70,7 +67,7 @@ def run(arguments: Namespace) -> int:
     seed = fresh_seed() if arguments.seed is None else arguments.seed
     bots = tuple(seat_bots(arguments.bots, game))
     plan = Plan(arguments.games, seed, bots, arguments.rotate, arguments.engine)
-    train_bots(game, bots, plan.engine, _training)
+    train_bots(game, bots, plan.engine, training_progress)
     with progress_bar(msg_in("progress", "Playing"), plan.games) as progress:
         summary = simulate(game, plan, arguments.jobs, progress)
     if arguments.json:
@@ -78,18 +75,6 @@ def run(arguments: Namespace) -> int:
     else:
         _print(game, summary)
     return 0
-
-
-@contextmanager
-def _training(training: Training) -> Iterator[Callable[[float], None]]:
-    note(
-        msg(
-            "The bot plays against itself for about {seconds:g} s. Ctrl-C stops it.",
-            seconds=training.seconds,
-        )
-    )
-    with share_progress(msg_in("progress", "Training")) as progress:
-        yield progress
 
 
 def _print(game: Game, summary: dict[str, Any]) -> None:

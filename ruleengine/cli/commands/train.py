@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import load_game, note, print_json, print_table, say
-from ruleengine.cli.progress import share_progress
+from ruleengine.cli.progress import share_progress, training_progress
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import Message, msg, msg_in, plural, reason_of
 
@@ -71,13 +71,7 @@ def run(arguments: Namespace) -> int:
         # A folder that cannot be written to is found now, before the time is spent.
         choose_usual(game.program, usual_training(game.program))
         if not was_ready:
-            note(
-                msg(
-                    "The bot plays against itself for about {seconds:g} s. Ctrl-C stops it.",
-                    seconds=training.seconds,
-                )
-            )
-            with share_progress(msg_in("progress", "Training")) as progress:
+            with training_progress(training) as progress:
                 policy_for(game.program, training, progress)
         choose_usual(game.program, training)
     except Unavailable as unavailable:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from concurrent.futures import wait
 
 from ruleengine.bots import Bot, Seat, make_bot
-from ruleengine.bots.lessons import Lesson, Need, check_bot, need_of, untrained_notice
+from ruleengine.bots.lessons import Lesson, Need, check_bot, need_of
 from ruleengine.bots.levels import level_of
+from ruleengine.bots.trained import untrained_notice
 from ruleengine.bots.training import adopt
 from ruleengine.cli.common import note, progress_bar
 from ruleengine.engine import Action, Game, State

@@ -10,7 +10,8 @@ from contextlib import suppress
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
-from ruleengine.bots.lessons import Lesson, Need, need_of, untrained_notice
+from ruleengine.bots.lessons import Lesson, Need, need_of
+from ruleengine.bots.trained import untrained_notice
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.i18n import Message
