@@ -147,11 +147,15 @@ def _file(program: Program, what: str) -> Path:
 
 
 def _write(file: Path, content: bytes) -> None:
-    """Also drops the policies that were used longest ago. They can be trained again."""
+    """Also drops the policies that were used longest ago, but none that `train` made the usual."""
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing_bytes(file) as draft:
         draft.write(content)
     with suppress(OSError):
-        policies = sorted(file.parent.glob("*-*s.*"), key=lambda path: path.stat().st_mtime)
-        for old in policies[:-_FILES_KEPT]:
+        chosen = {
+            note.name.removesuffix("usual") + note.read_text("ascii", "replace")
+            for note in file.parent.glob("*-usual")
+        }
+        others = (path for path in file.parent.glob("*-*s.*") if path.name not in chosen)
+        for old in sorted(others, key=lambda path: path.stat().st_mtime)[:-_FILES_KEPT]:
             old.unlink()

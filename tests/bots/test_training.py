@@ -1,5 +1,7 @@
 """A training's name, and the cache of policies."""
 
+import os
+
 import pytest
 from helpers import game
 
@@ -56,6 +58,23 @@ def test_the_bare_name_means_the_training_that_was_chosen():
     training.choose_usual(program, Training(2.5, 3))
     assert exact_name("trained", program) == "trained@2.5s.3"
     assert exact_name("mcts:9", program) == "mcts:9"
+
+
+def test_a_studys_many_trainings_do_not_push_out_the_chosen_one(monkeypatch, tmp_path):
+    program = rules().program
+    policy = policy_for(program, BRIEF)
+    monkeypatch.setattr(training, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(training, "_FILES_KEPT", 2)
+    training.save(program, BRIEF, policy)
+    training.choose_usual(program, BRIEF)
+    for file in (tmp_path / "trained").iterdir():
+        os.utime(file, (0, 0))
+    others = [Training(1, seed) for seed in range(5)]
+    for other in others:
+        training.save(program, other, policy)
+    training._policies.clear()
+    assert is_ready(program, BRIEF)
+    assert sum(is_ready(program, other) for other in others) == 2
 
 
 @pytest.mark.parametrize("name", ["trained@", "trained@8", "trained@0s", "trained@99999s.1"])
