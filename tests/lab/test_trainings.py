@@ -22,6 +22,8 @@ from ruleengine.lab.playing.matches import Match
 from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.lab.studies import comparison
 from ruleengine.lab.studies.comparison import compare
+from ruleengine.native.learning import self_play
+from ruleengine.native.recent import Recent
 
 pytestmark = needs_compiler
 
@@ -115,6 +117,15 @@ def test_the_seed_alone_decides_the_bots_and_the_result(monkeypatch):
     again = run(*SWEEP, "--bots", "trained", "--games", 40, "--jobs", 1, "--keep", "a.run")
     assert again.json == alone
     assert "Training" not in again.err
+
+
+def test_each_bot_trains_once_even_if_they_do_not_all_fit_the_cache(monkeypatch):
+    trained, train = [], self_play.train
+    monkeypatch.setattr(self_play, "train", lambda *given: trained.append(given) or train(*given))
+    monkeypatch.setattr(training, "_policies", Recent(1))
+    monkeypatch.setattr(training, "_write", lambda file, content: None)
+    run(*SWEEP, "--bots", "trained", "--games", 30, "--seed", 41, "--jobs", 1)
+    assert len(trained) == 2 * 6
 
 
 @pytest.mark.parametrize("bots", [(), ("--bots", "trained+never:idle")])

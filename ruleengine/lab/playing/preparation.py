@@ -25,11 +25,13 @@ class Lesson(NamedTuple):
 
 
 class Preparation:
-    """What a run has made ready. Trained bots are kept in this process's cache."""
+    """What a run has made ready."""
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
         self._compiles: dict[Game, bool] = {}
+        self._policies: dict[Lesson, Policy] = {}
+        """For the series that `missing` was last asked about. They may not all fit the cache."""
 
     def without_c(self, games: Iterable[Game]) -> list[Game]:
         """Compiles the games side by side, each once, and gives those that cannot be compiled."""
@@ -41,7 +43,12 @@ class Preparation:
     def missing(self, parts: Sequence[Series]) -> list[Lesson]:
         """The bots of these series that are still to be trained, and can be."""
         lessons = dict.fromkeys(lesson for part in parts for lesson in _lessons(part))
-        wanted = [each for each in lessons if not is_ready(each.game.program, each.training)]
+        self._policies = {
+            lesson: policy_for(lesson.game.program, lesson.training)
+            for lesson in lessons
+            if is_ready(lesson.game.program, lesson.training)
+        }
+        wanted = [lesson for lesson in lessons if lesson not in self._policies]
         impossible = self.without_c(lesson.game for lesson in wanted)
         return [lesson for lesson in wanted if lesson.game not in impossible]
 
@@ -51,15 +58,13 @@ class Preparation:
         for lesson, done in self._tasks.in_order(tasks):
             save(lesson.game.program, lesson.training, done.result)  # It may be from a cluster.
             adopt(lesson.game.program, lesson.training, done.result)
+            self._policies[lesson] = done.result
             yield lesson
 
     def player(self, part: Series, engine: str) -> Callable[[range, Game], Packed]:
         """A picklable function that plays some of the games. It carries the bots' weights."""
-        policies = {
-            training: policy_for(game.program, training)
-            for game, training in _lessons(part)
-            if self._compiles.get(game, True)
-        }
+        ready = self._policies
+        policies = {each.training: ready[each] for each in _lessons(part) if each in ready}
         return partial(_play, part.match, engine, policies)
 
 
