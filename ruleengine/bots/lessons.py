@@ -20,6 +20,7 @@ from ruleengine.bots.training import (
     policy_for,
     training_of,
     usual_training,
+    with_trained_part,
 )
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
@@ -75,10 +76,10 @@ def _renamed(name: str, program: Program, training: Training | None) -> str:
 
     def renamed(part: str) -> str:
         if training:
-            return f"{part.strip().partition('@')[0]}@{training}"
+            return f"{part.partition('@')[0]}@{training}"
         return "mcts:8" if level_of(part, program) == "easy" else "mcts"
 
-    return "+".join(renamed(p) if is_trained(p, program) else p for p in name.split("+"))
+    return with_trained_part(name, program, renamed)
 
 
 class Lesson:

@@ -66,12 +66,15 @@ def training_of(name: str, program: Program) -> Training | None:
 
 def exact_name(name: str, program: Program) -> str:
     """`trained` as `trained@30s.1`, which means the same bot on any machine."""
-    return "+".join(
-        f"{part.strip()}@{usual_training(program)}"
-        if is_trained(part, program) and "@" not in part
-        else part
-        for part in name.split("+")
+    return with_trained_part(
+        name, program, lambda part: part if "@" in part else f"{part}@{usual_training(program)}"
     )
+
+
+def with_trained_part(name: str, program: Program, other: Callable[[str], str]) -> str:
+    """The bot's name, with what `other` gives in place of the part that needs a training."""
+    parts = name.split("+")
+    return "+".join(other(part.strip()) if is_trained(part, program) else part for part in parts)
 
 
 def is_trained(part: str, program: Program) -> bool:

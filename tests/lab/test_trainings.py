@@ -139,6 +139,15 @@ def test_with_no_compiler_it_says_so_and_searches(monkeypatch, bots):
     assert "trained" not in json.dumps(result.json["points"])
 
 
+@pytest.mark.parametrize("bot", ["trained@0.01s.3", "normal"])
+def test_with_no_compiler_a_named_training_gives_way_to_search_too(monkeypatch, bot):
+    monkeypatch.setenv("RULEENGINE_CC", "no-such-compiler")
+    monkeypatch.setenv("RULEENGINE_CACHE", str(Path("empty").resolve()))
+    flags = "--bots", bot, "--games", 2, "--jobs", 1, "--seconds", 1, "--json"
+    skill = run(*SWEEP[:4], *flags).json["skill"]
+    assert (skill["reason"], skill["bots"][:5]) == ("no_compiler", "mcts:")
+
+
 def test_a_game_against_itself_and_its_equal_seats_raise_few_false_alarms(monkeypatch):
     rules, runs = game(RACE), 12
     pattern = Series("", rules, Match(("trained",) * 2, 0), 1600, trainings=("0.02s.0",) * 4)

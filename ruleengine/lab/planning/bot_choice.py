@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import prod, sqrt
 from typing import NamedTuple
 
-from ruleengine.bots.training import MOST_SECONDS
+from ruleengine.bots.training import MOST_SECONDS, training_of, with_trained_part
 from ruleengine.lab import statistics
 from ruleengine.lab.measuring.duels import DuelSums
 from ruleengine.lab.measuring.measures import has_payoff, summarise
@@ -18,7 +18,6 @@ from ruleengine.lab.playing.series import (
     has_own_trained,
     is_any_training,
     training_name,
-    without_training,
 )
 from ruleengine.lab.playing.skill import Reason, SearchCheck, Skill
 from ruleengine.lab.statistics import Figure
@@ -55,15 +54,19 @@ def _chosen(
 ) -> tuple[Skill, float]:
     asked, search = request.bots, strongest_search(all_costs, request, seconds)
     is_name_taken = any(has_own_trained(costs.game) for costs in all_costs)
-    if asked and (is_name_taken or not any(map(is_any_training, asked.split(",")))):
+    games, names = [costs.game for costs in all_costs], (asked or "trained").split(",")
+    program = games[0].program
+    if asked and any(training_of(bot, program) for bot in names) and not run.can_train(games):
+        bots = ",".join(with_trained_part(bot, program, lambda _: search) for bot in names)
+        return Skill(bots, "no_compiler"), seconds
+    if asked and (is_name_taken or not any(map(is_any_training, names))):
         return Skill(asked, "asked"), seconds
     if is_name_taken:
         return Skill(search, "name_taken"), seconds
     if not asked and run.asked_engine == "interpreter":
         return Skill(search, "interpreter"), seconds
-    if not run.can_train([costs.game for costs in all_costs]):
-        bots = ",".join(without_training(bot, search) for bot in (asked or "trained").split(","))
-        return Skill(bots, "no_compiler"), seconds
+    if not run.can_train(games):
+        return Skill(search, "no_compiler"), seconds
     planned, is_enough = schedule(all_costs, request, seconds * _FOR_TRAINING)
     seed = run.seed_for("trainings")
     trainings = {
@@ -77,8 +80,8 @@ def _chosen(
     if not is_enough:
         return Skill(search, "no_time"), seconds
     # A small --games would buy a search far too long to check.
-    games = max(request.games or 0, _GAMES_BEFORE_STRENGTH)
-    search = strongest_search(all_costs, replace(request, games=games), seconds)
+    enough = max(request.games or 0, _GAMES_BEFORE_STRENGTH)
+    search = strongest_search(all_costs, replace(request, games=enough), seconds)
     skill, checking = Skill("trained", "trained_held", trainings, search), seconds * _FOR_THE_CHECK
     share = (training + checking) / request.core_seconds
     checks = _check(run, all_costs, request, skill, checking, share, apart)

@@ -12,15 +12,14 @@ from ruleengine.bots.training import (
     Training,
     exact_name,
     is_ready,
-    is_trained,
     policy_for,
     training_of,
+    with_trained_part,
 )
 from ruleengine.engine import Game
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.engines import arena_game, native_game
 from ruleengine.native.learning.policy import Policy
-from ruleengine.program.ir.model import Program
 
 Shown: TypeAlias = Callable[[Training], AbstractContextManager[Callable[[float], None] | None]]
 """Is entered for each training that has to be done, and gives a function for its progress."""
@@ -49,15 +48,12 @@ def train_bots(
                 policies[training] = policy_for(program, training, progress)
     except Unavailable as unavailable:
         say_cannot_train(unavailable.reason)
-        return Trainees(tuple(_as_search(name, program) for name in bots), {}, False)
+        return Trainees(
+            tuple(with_trained_part(name, program, _as_search) for name in bots), {}, False
+        )
     return Trainees(tuple(exact_name(name, program) for name in bots), policies)
 
 
-def _as_search(name: str, program: Program) -> str:
-    """`trained:200@8s.3+careful` as `mcts:200+careful`."""
-    return "+".join(
-        "mcts" + "".join(part.partition("@")[0].partition(":")[1:])
-        if is_trained(part, program)
-        else part
-        for part in name.split("+")
-    )
+def _as_search(part: str) -> str:
+    """`trained:200@8s.3` as `mcts:200`."""
+    return "mcts" + "".join(part.partition("@")[0].partition(":")[1:])
