@@ -2,6 +2,8 @@ import pytest
 from helpers import game
 from native_support import unoptimised  # noqa: F401
 
+from ruleengine.bots import training
+from ruleengine.bots.training import Training
 from ruleengine.definition import read_game
 from ruleengine.lab.planning.bot_choice import schedule, strongest_search
 from ruleengine.lab.planning.budget import Costs, Request, matched_series
@@ -29,6 +31,26 @@ def costs(text=WALK, is_native=True, **options):
 def iterations(found, seconds=60):
     request = Request(seconds)
     return int(strongest_search([found], request, request.core_seconds).partition(":")[2] or 0)
+
+
+def test_a_bot_that_thinks_in_python_or_searches_is_costed_as_such():
+    found = Costs(game(WALK), Request(), True)
+    cost = {bot: found.of([bot] * 2, False) for bot in ("trained", "normal", "easy", "hard")}
+    assert cost["normal"] == cost["trained"]
+    assert min(cost["easy"], cost["hard"]) > 50 * cost["normal"]
+    assert found.of(["mcts"] * 2, False) > found.of(["mcts:200"] * 2, False)
+
+
+def test_a_series_names_the_training_of_a_level(monkeypatch):
+    found = Costs(game(WALK), Request(), True)
+
+    def series(usual):
+        monkeypatch.setattr(training, "usual_training", lambda program: usual)
+        return found.series("", 2, ["normal+never:hop", "trained"], 1)
+
+    short, long = series(Training(1, 7)), series(Training(90, 7))
+    assert short.match.bots == ("normal@1s.7+never:hop", "trained")
+    assert short.key != long.key
 
 
 def test_more_time_buys_longer_searches_and_more_games():

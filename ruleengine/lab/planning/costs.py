@@ -10,10 +10,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ruleengine.bots import is_plugged
+from ruleengine.bots.levels import hard_iterations, level_of
+from ruleengine.bots.lineups import plays_in_c
+from ruleengine.bots.training import exact_name
 from ruleengine.engine import Game
 from ruleengine.lab.playing.matches import Match, play
-from ruleengine.lab.playing.series import Series
+from ruleengine.lab.playing.series import Series, without_training
 from ruleengine.lab.playing.simulation import arena_batches
 from ruleengine.native.arena.games import CUT_OFF
 
@@ -121,7 +123,9 @@ class Costs:
         interpreted = 5e-4 + answers * (60e-6 if is_random else 130e-6) + steps * 2e-6
         if is_random and not watched:
             interpreted = 2e-4 + steps * 4e-7
-        in_c = self._is_native and not any(map(is_plugged, bots))
+        in_c = self._is_native and all(
+            plays_in_c(without_training(bot, "random"), self.game) for bot in dict.fromkeys(bots)
+        )
         rules = 15e-6 + steps * 2e-9 + fault_rate * interpreted if in_c else interpreted
         reading = 1e-4 + answers * 6e-6 if watched else 0
         thinking = sum(self._of_decision(bot, in_c) for bot in bots) / len(bots)
@@ -133,6 +137,8 @@ class Costs:
         steps, answers, _, fault_rate = self._pilot
         named = (part.partition("@")[0].strip().partition(":") for part in bot.split("+"))
         numbers = {kind: int(n) if n.isdecimal() else 0 for kind, _, n in named}
+        if level := level_of(bot, self.game.program):
+            numbers["trained"] = (level == "hard" and hard_iterations(self.game)) or 0
         tries = _PLAYOUTS_FOR_GREEDY if "greedy" in numbers else 0
         if "mcts" in numbers:
             tries = numbers["mcts"] or _PLAIN_ITERATIONS
@@ -145,6 +151,11 @@ class Costs:
             seconds += policy + numbers["trained"] * (each + policy * answers / 2)
         return seconds
 
+    def pinned(self, bot: str) -> str:
+        """A level such as `normal` with its training, which another machine would not know."""
+        program = self.game.program
+        return exact_name(bot, program) if level_of(bot, program) else bot
+
     def series(self, name: str, games: int, bots: Sequence[str], seed: int, **how: bool) -> Series:
-        match = Match(tuple(bots), seed, limit=self.limit, **how)
+        match = Match(tuple(map(self.pinned, bots)), seed, limit=self.limit, **how)
         return Series(name, self.game, match, games, self.of(bots, match.watched))

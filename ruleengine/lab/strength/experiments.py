@@ -48,7 +48,7 @@ _INTERPRETED_SECONDS = 0.003
 _LEAST_SPREAD = 0.15
 """Wins that vary less than this, as when nearly every game is lost, cannot rank the pieces."""
 _FEWEST_IN_A_DECK = 3
-_SEARCH = re.compile(r"(^|\+)\s*(mcts\b|greedy\b|trained:)")
+_SEARCH = re.compile(r"(^|\+)\s*(mcts\b|greedy\b|trained:|hard@)")
 _COST_COLUMNS = ("cost", "price", "费用", "費用", "花费", "花費", "价格", "價格", "成本")
 
 
@@ -112,7 +112,7 @@ def measure_strength(
     """The table, strongest first, from about `seconds` on one core. None if there are no pieces."""
     if (rules := withholding(costs.game.program)) is None:
         return [], None
-    study = _Study(run, costs, rules, _bots(skill, costs.game.players), teams)
+    study = _Study(run, costs, rules, _bots(skill, costs), teams)
     rows, (start, stop) = len(rules.subjects), progress
     games = int(max(seconds * _TIME_TO_PLAY - study.overhead, seconds / 4) / study.seconds)
     games = max(FEWEST_GAMES, min(games, int(request.seconds * _GAMES_A_SECOND_FOR_A_ROW * rows)))
@@ -133,11 +133,11 @@ def measure_strength(
     return study.table()
 
 
-def _bots(skill: Skill, players: int) -> list[str]:
+def _bots(skill: Skill, costs: Costs) -> list[str]:
     """A bot for each training. A search is too slow, and would see the experiment coming."""
     if skill.trainings:
-        return [with_training("trained", training) for training in skill.trainings[players]]
-    names = {name.strip() for name in skill.bots.split(",")}
+        return [with_training("trained", each) for each in skill.trainings[costs.game.players]]
+    names = {costs.pinned(name.strip()) for name in skill.bots.split(",")}
     is_usable = len(names) == 1 and not any(is_plugged(n) or _SEARCH.search(n) for n in names)
     return [*names] if is_usable else ["random"]
 
