@@ -16,8 +16,8 @@ from ruleengine.i18n import Message, msg, msg_in, plural, reason_of
 if TYPE_CHECKING:
     from ruleengine.bots.training import Training
     from ruleengine.engine import Game
-    from ruleengine.lab.measuring.tryout import Duel
     from ruleengine.lab.statistics import Figure
+    from ruleengine.lab.studies.tryout import Duel
 
 _SHORTEST, _LONGEST = 0.1, 36_000
 _LONGEST_DUELS = 5
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ruleengine.bots.training import choose_usual, is_ready, policy_for, usual_training
     from ruleengine.files import cache_folder
-    from ruleengine.lab.measuring.tryout import Tryout
+    from ruleengine.lab.studies.tryout import Tryout
     from ruleengine.native.compilers import Unavailable, compilers
     from ruleengine.native.engines import arena_game
 

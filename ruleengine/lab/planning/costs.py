@@ -74,6 +74,10 @@ class Pilot(NamedTuple):
     fault_rate: float
     """The share of games that C gives up on. The interpreter redoes such games and searches."""
 
+    def lasting(self, answers: float) -> Pilot:
+        """The same for games of that mean length, as between other bots."""
+        return self._replace(steps=self.steps * answers / max(1, self.answers), answers=answers)
+
 
 def fly_pilot(limit: int | None, is_native: bool, game: Game) -> Pilot:
     """Plays a few random games of at most `limit` answers, and counts their steps."""

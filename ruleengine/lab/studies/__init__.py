@@ -1,1 +1,1 @@
-"""Studies of several settings of a game: `compare`, `sweep` and `tune`."""
+"""What `compare`, `sweep`, `tune` and the tryout after `train` play and conclude."""

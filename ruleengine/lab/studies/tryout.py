@@ -8,17 +8,15 @@ from functools import partial
 from statistics import fmean
 
 from ruleengine.engine import Game
+from ruleengine.lab.planning.costs import Costs, Request, fly_pilot
 from ruleengine.lab.playing.matches import GameResult, Match, play, worded_fault
 from ruleengine.lab.statistics import Figure, Mean
 
-_PLAYOUTS = 100
-SEARCH = f"mcts:{_PLAYOUTS}"
+_RIVALS = "random", "mcts:100"
 _SEED = 1
 _FEWEST_GAMES, _MOST_GAMES = 20, 1000
 _BATCHES = 20
 _MOST_UNFINISHED = 10
-_TRAINED_ANSWERS_A_SECOND = 600_000
-_SEARCHED_ANSWERS_A_SECOND = 6_000_000
 
 
 @dataclass(frozen=True)
@@ -61,16 +59,18 @@ class Tryout:
         if not pilot:
             return []
         length = max(1, fmean(played.answers for played in pilot))
+        costs = Costs(
+            self._game, Request(), True, fly_pilot(None, True, self._game).lasting(length)
+        )
         is_shared, found = False, []
-        for done, (rival, playouts) in enumerate((("random", 0), (SEARCH, _PLAYOUTS))):
-            searches = length if is_shared else length / players
-            cost = length / _TRAINED_ANSWERS_A_SECOND
-            cost += searches * playouts * (length / 2) / _SEARCHED_ANSWERS_A_SECOND
+        for done, rival in enumerate(_RIVALS):
+            seating = [rival, *[bot] * (players - 1)]
+            cost = costs.of([rival] * players if is_shared else seating, False)
             count = min(_MOST_GAMES, int(seconds / cost)) // players * players
             if count < _FEWEST_GAMES:
                 break
             series = partial(self._series, count=count, progress=_half(progress, done))
-            mixed = [] if is_shared else series([rival, *[bot] * (players - 1)])
+            mixed = [] if is_shared else series(seating)
             if rival == "random":
                 is_shared = all(len(set(played.shares)) == 1 for played in pilot + mixed)
             if is_shared:
