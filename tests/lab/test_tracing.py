@@ -48,6 +48,12 @@ def test_a_faulty_lead_is_located():
     assert (fault.place.line, str(fault.hint)) == (11, "did you mean `steps`?")
 
 
+def test_a_question_that_an_option_switches_off_is_not_called_dead():
+    extra = "      - {id: extra, if: long, ask: players.last}\n    options: {long: false}"
+    rules = game(RACE + extra)
+    assert measure_choices(rules, watched(rules)).never_asked == ["bonus"]
+
+
 @pytest.mark.parametrize("bot", ["random", "mcts:3"])
 def test_forced_questions_and_dead_answers(bot):
     rules = game(RACE)

@@ -38,6 +38,7 @@ def test_options_rule_an_ending_out_or_in(steps, allowing):
     rules = f"{RULES}      - do: {steps}\n      - end usual"
     assert "special" not in live_code(game(rules).program).endings
     assert "special" in live_code(game(rules, options=allowing).program).endings
+    assert "special" in live_code(game(rules).program, any_options=True).endings
 
 
 @pytest.mark.parametrize(

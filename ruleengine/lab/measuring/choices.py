@@ -22,7 +22,7 @@ class Choices:
     taken: dict[str, Figure]
     """For each answer: of the times that there was another, the share in which it was taken."""
     never_asked: list[str]
-    """Among the questions that the options allow."""
+    """But for those that the options switch off."""
     never_offered: list[str]
     """Among the questions that were asked."""
 
@@ -59,7 +59,7 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         offered.update(trace.forced)
         _count_takings(trace, taken)
     offered.update(taken)
-    questions, can_be_asked = questions_of(game), live_code(game.program).questions
+    questions = questions_of(game)
     # A field with no value on record was picked blind, or belongs to a branch that is listed.
     seen_fields = {name.rpartition("|")[0] for name in offered}
     possible = [
@@ -73,9 +73,17 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         forced.share(),
         {name: figure for name, rate in sorted(by_question.items()) if (figure := rate.share())},
         {name: figure for name, rate in sorted(taken.items()) if (figure := rate.share())},
-        [name for name in questions if name in can_be_asked and name not in by_question],
+        _not_switched_off(game, [name for name in questions if name not in by_question]),
         [name for name in possible if name not in offered],
     )
+
+
+def _not_switched_off(game: Game, unasked: list[str]) -> list[str]:
+    """A question that no option could bring up stays, since that is likely a slip in the rules."""
+    if not unasked:
+        return []
+    now, ever = (live_code(game.program, any_options).questions for any_options in (False, True))
+    return [name for name in unasked if name in now or name not in ever]
 
 
 def taken_rates(games: Iterable[GameResult]) -> dict[str, Figure]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ruleengine.program.analysis.dataflow import FixedPoint, reachable
-from ruleengine.program.analysis.intervals import Interval, Intervals, Scope
+from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope
 from ruleengine.program.analysis.value_flow import ValueFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -26,11 +26,14 @@ class LiveCode:
     questions: frozenset[str]
 
 
-def live_code(program: Program) -> LiveCode:
-    """Drops the steps that cannot run, until none is left: each drop can narrow a variable."""
+def live_code(program: Program, any_options: bool = False) -> LiveCode:
+    """Drops the steps that cannot run, until none is left: each drop can narrow a variable.
+
+    With `any_options`, it keeps those that other option values might let run.
+    """
     program = program.unoptimised or program
     before = None
-    while (live := _Walk(program).live_steps()) != before:
+    while (live := _Walk(program, any_options).live_steps()) != before:
         before = live
         routines = (_only(r, live.get(n, set())) for n, r in enumerate(program.routines))
         program = replace(program, routines=tuple(routines))
@@ -80,8 +83,12 @@ def _written_out(items: ex.Expr) -> Sequence[ex.Expr]:
 class _Conditions(Intervals):
     """Intervals that also decide conditions. The plain ones must not: they number the actions."""
 
+    any_options = False
+
     def _bounds(self, node: ex.Expr, scope: Scope, of: Callable[..., Interval]) -> Interval:
         match node:
+            case ex.Option() if self.any_options:
+                return ANY
             case ex.Compare() if _is_bounded(node.left) and _is_bounded(node.right):
                 left, right = of(node.left), of(node.right)
                 if not left.is_empty and not right.is_empty:
@@ -115,9 +122,10 @@ class _Conditions(Intervals):
 class _Walk:
     """Follows the jumps that may be taken. A call leads on only if its routine may return."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, any_options: bool) -> None:
         self._program, self._flow = program, ValueFlow(program)
         self._conditions = _Conditions(program, self._flow)
+        self._conditions.any_options = any_options
         self._reached = FixedPoint[int, frozenset[int]](self._from_entry, frozenset())
 
     def live_steps(self) -> dict[int, set[int]]:
