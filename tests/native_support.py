@@ -6,6 +6,7 @@ from ctypes import c_int32
 from itertools import accumulate
 
 import pytest
+from hypothesis import HealthCheck, Phase, settings
 
 from ruleengine.bots import bot_stream
 from ruleengine.engine.lowlevel import Fault
@@ -28,6 +29,18 @@ needs_compiler = pytest.mark.skipif(
 def unoptimised(monkeypatch):
     """In a module that imports it, C compiles several times as fast."""
     monkeypatch.setenv("RULEENGINE_CFLAGS", "-O0")
+
+
+def programs_to_try(usual):
+    """Hypothesis's settings for random programs. Each is a compile, so none is shrunk."""
+    return settings(
+        max_examples=FUZZ or usual,
+        derandomize=not FUZZ,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
 
 
 def source_of(game):

@@ -183,11 +183,12 @@ def test_a_piece_far_ahead_of_the_rest_leads_even_if_it_is_not_flagged():
                 normal(effect, 0.01, 500),
                 "useful",
                 "never_played",
-                False,
-                1,
-                1,
-                None,
-                None,
+                is_blank=False,
+                one_copy=False,
+                held=1,
+                offered=1,
+                cost=None,
+                confirmation=None,
             )
             for name, effect in effects.items()
         ]

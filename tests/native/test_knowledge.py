@@ -6,9 +6,16 @@ from ctypes import c_int32, c_uint64
 import helpers
 import pytest
 import random_games
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import given
 from knowledge_support import AWKWARD, probed, words_at
-from native_support import FUZZ, interpreted_table, native_table, needs_compiler, unoptimised  # noqa: F401
+from native_support import (  # noqa: F401
+    FUZZ,
+    interpreted_table,
+    native_table,
+    needs_compiler,
+    programs_to_try,
+    unoptimised,
+)
 
 import ruleengine
 from ruleengine.definition import bundled_games
@@ -112,14 +119,7 @@ def test_a_sample_is_imported_with_its_own_faces_which_are_then_put_back():
 def test_random_programs():
     asked = array("i")
 
-    @settings(
-        max_examples=FUZZ or 2,
-        derandomize=not FUZZ,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-        phases=[Phase.generate],
-    )
+    @programs_to_try(2)
     @given(random_games.games())
     def agree(text):
         rules = helpers.game(text)

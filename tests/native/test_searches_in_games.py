@@ -7,9 +7,9 @@ from itertools import chain, count, islice
 import helpers
 import pytest
 import random_games
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import given
 from knowledge_support import AWKWARD
-from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, programs_to_try, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot
@@ -48,14 +48,7 @@ def test_a_bundled_game(name):
 def test_random_programs():
     wholly_in_c = []
 
-    @settings(
-        max_examples=FUZZ or 2,
-        derandomize=not FUZZ,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-        phases=[Phase.generate],
-    )
+    @programs_to_try(2)
     @given(random_games.games())
     def agree(text):
         replayed = replayed_games(helpers.game(text), ("mcts:6", GUIDED(8), "greedy"), 2)

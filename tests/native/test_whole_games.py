@@ -6,8 +6,8 @@ import json
 import helpers
 import pytest
 import random_games
-from hypothesis import HealthCheck, Phase, given, settings
-from native_support import FUZZ, needs_compiler, unoptimised  # noqa: F401
+from hypothesis import given
+from native_support import FUZZ, needs_compiler, programs_to_try, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.definition import bundled_games
@@ -51,14 +51,7 @@ def test_a_bundled_game(name):
 def test_random_programs():
     statuses = []
 
-    @settings(
-        max_examples=FUZZ or 3,
-        derandomize=not FUZZ,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-        phases=[Phase.generate],
-    )
+    @programs_to_try(3)
     @given(random_games.games())
     def agree(text):
         game = helpers.game(text)
