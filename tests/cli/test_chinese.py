@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from cli_support import run, write_game
+from native_support import needs_compiler, unoptimised  # noqa: F401
 
 from ruleengine.cli import COMMANDS
 from ruleengine.definition import bundled_games
@@ -46,6 +47,12 @@ def assert_chinese(shown, script, ids=""):
     assert foreign == set(), shown
 
 
+def prose_of(page):
+    """A page's text, without its style sheet and what it marks as something to type."""
+    typed = r'<style.*?</style>|<code>.*?</code>|<pre class="command">.*?</pre>'
+    return html.unescape(re.sub(f"(?s){typed}|<[^>]*>", "\n", page))
+
+
 @pytest.mark.parametrize(
     ("shown", "script"),
     [
@@ -53,6 +60,7 @@ def assert_chinese(shown, script, ids=""):
         ("ruleengine list: no 游戏", "zh-Hans"),
         ("错误", "zh-Hant"),
         ("錯誤", "zh-Hans"),
+        (prose_of("<code>a</code><p>错误 unknown</p><code>b</code>"), "zh-Hans"),
     ],
 )
 def test_english_and_the_other_script_are_noticed(shown, script):
@@ -77,8 +85,7 @@ def speak(script, tmp_path, monkeypatch):
         assert result.status in (status if isinstance(status, tuple) else [status]), result.err
         assert_chinese(result.out + result.err, script, ids)
         for page in tmp_path.glob("*.html"):
-            text = re.sub(r"(?s)<style.*?</style>|<[^>]*>", "\n", page.read_text("utf-8"))
-            assert_chinese(html.unescape(text), script, ids)
+            assert_chinese(prose_of(page.read_text("utf-8")), script, ids)
         return result
 
     return call
@@ -188,6 +195,53 @@ class TestSlowCommands:
 
     def test_tune(self, speak, game):
         speak(f"tune {game} --target length<=999 --trials 2 {QUICK} --page page.html")
+
+
+PICKS = """
+    name: 分金
+    language: zh-Hans
+    translations: {zh-Hant: {金: 金}}
+    players: 2
+    pieces:
+      牌:
+        fields: {力: 0, effect(p): p.金 += this.力}
+        rows: [{id: 山, 力: 9}, {id: 水, 力: 1}, {id: 木, 力: 0}]
+    zones: {市: 牌}
+    state: {player.金: 0}
+    play:
+      - for: p in players
+        do:
+          - {ask: p, choose: {c: 市}, prompt: "?", then: c.effect(p)}
+          - p.金 += roll(6)
+    score: p.金
+"""
+
+
+@needs_compiler
+class TestTrainedBots:
+    @pytest.fixture(autouse=True)
+    def _game(self, speak):
+        write_game(Path("g.yaml"), PICKS)
+
+    def test_train(self, speak, script):
+        """Each script has its own seed, since a training that is ready says less."""
+        call = f"train g.yaml --seconds 0.1 --seed {list(SCRIPTS).index(script)}"
+        assert "95%" in speak(call).out
+        assert "--seconds" in speak(call).out
+
+    def test_the_strength_table(self, speak, script):
+        flags = "--bots trained@0.1s.9 --games 200 --jobs 1 --seed 1"
+        shown = speak(f"report g.yaml {flags} --out page.html").out
+        assert "1. 山" in shown
+        assert {"zh-Hans": "太强", "zh-Hant": "太強"}[script] in Path("page.html").read_text(
+            "utf-8"
+        )
+
+
+def test_values_of_a_cell(speak):
+    write_game(Path("g.yaml"), PICKS)
+    speak(f"compare g.yaml --vary 山.力=1,2 {QUICK} --out page.html")
+    speak(f"compare g.yaml --change 火.力=1 {QUICK}", status=2)
 
 
 def test_the_diagnosis_and_story_of_a_broken_invariant(speak):

@@ -21,7 +21,7 @@ def bots_note(words: PageWording, run: Run, main: Summary) -> Paragraph:
 
 def _who(words: PageWording, main: Summary) -> Iterator[Message]:
     if main.has_mixed_bots:
-        yield msg("The bots, from seat A on: {bots}.", bots=words.listed(map(words.bot, main.bots)))
+        yield msg("The bots, from seat A on: {bots}.", bots=words.names(map(words.bot, main.bots)))
     elif main.bots[0] == "random":
         yield msg("Random play can miss what good players would find.")
     elif words.is_skilled(main.bots[0]):

@@ -72,7 +72,7 @@ def _by_question(words: PageWording, names: Sequence[str]) -> list[Point]:
         grouped.setdefault(name.partition("|")[0], []).append(words.answer(name))
     return [
         Point(
-            words.listed(answers[:_MOST_LISTED] + ["…"] * (len(answers) > _MOST_LISTED)),
+            words.names(answers[:_MOST_LISTED] + ["…"] * (len(answers) > _MOST_LISTED)),
             words.question(question),
         )
         for question, answers in grouped.items()

@@ -32,8 +32,11 @@ _NAMED = 6
 
 
 def sentences(*parts: Message | str) -> Message:
-    """Whole sentences, one after another."""
-    return joined(filter(None, parts), msg_in("sentences", " "))
+    """Whole sentences, one after another. Some languages put no space between them."""
+    said = [part for part in parts if part]
+    if len(said) < 2:
+        return joined(said)
+    return msg_in("sentences", "{first} {rest}", first=said[0], rest=sentences(*said[1:]))
 
 
 def subtitle(words: PageWording, kind: Message, run: Run) -> str:

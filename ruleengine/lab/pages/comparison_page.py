@@ -191,7 +191,7 @@ def _lists(words: PageWording, found: Comparison, changes: Sequence[Change]) -> 
             blocks.append(Paragraph(caution, "fine"))
         yield Group(msg("Cannot tell yet"), blocks, "plain")
     if same := [words.measure(c.measure) for c in changes if c.verdict == "unchanged"]:
-        yield Group(msg("No noticeable change"), [Paragraph(words.listed(same))], "plain")
+        yield Group(msg("No noticeable change"), [Paragraph(words.names(same))], "plain")
 
     def with_figures(side: Summary, own: Sequence[str]) -> str:
         return words.listed(

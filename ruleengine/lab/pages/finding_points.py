@@ -53,7 +53,7 @@ def _evidence(words: PageWording, found: Finding) -> list[Message]:
     if found.standing == "unconfirmed" or (found.confirmation and found.kind not in WIN_RATES):
         said.append(common.confirmed(found.standing != "unconfirmed"))
     if found.also:
-        said.append(msg("Also with {counts} players.", counts=words.listed(found.also)))
+        said.append(msg("Also with {counts} players.", counts=words.names(found.also)))
     if (other := found.other_figure) and (other.value or found.figure.value):
         bots = words.bots(found.other_bots)
         said.append(msg("With {bots}: {figure}.", bots=bots, figure=words.inline(other)))

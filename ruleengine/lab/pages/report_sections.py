@@ -160,7 +160,7 @@ def _course(words: PageWording, count: PlayerCountReport) -> Iterator[Block]:
     yield from common.lengths_chart(words, _columns(words, count))
     yield common.figure_table(words, _columns(words, count), _HOW_IT_GOES, flagged=True)
     if ruled_out := [words.measure(name) for name in count.levels[0].summary.ruled_out]:
-        text = msg("Not possible with these options: {endings}.", endings=words.listed(ruled_out))
+        text = msg("Not possible with these options: {endings}.", endings=words.names(ruled_out))
         yield Paragraph(text, "fine")
 
 

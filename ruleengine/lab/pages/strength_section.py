@@ -120,8 +120,8 @@ def _name(words: PageWording, piece: PieceStrength | Untested) -> str:
 
 def _names(words: PageWording, names: Sequence[str]) -> str:
     if len(names) <= _MOST_NAMES:
-        return words.listed(names)
-    first, more = words.listed(names[:_MOST_NAMES]), len(names) - _MOST_NAMES
+        return words.names(names)
+    first, more = words.names(names[:_MOST_NAMES]), len(names) - _MOST_NAMES
     return words(msg("{names}, and {n:,} more", names=first, n=more))
 
 

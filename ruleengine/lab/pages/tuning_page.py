@@ -103,7 +103,7 @@ def tuning_page(
         text = msg(
             "Left out of `endings`, because it is not possible with the present options: "
             "{measures}. To aim for it, give a target for `ending.NAME`.",
-            measures=words.listed(left_out),
+            measures=words.names(left_out),
         )
         summary.append(Paragraph(text, "warning"))
     if run.is_stopped:

@@ -99,7 +99,7 @@ def _verdict(words: PageWording, found: dict[str, Comparison], request: Request)
 
 def _findings(words: PageWording, found: Comparison) -> Iterator[Block]:
     def listed(changes: Sequence[Change]) -> str:
-        return words.listed(words.measure(change.measure) for change in changes)
+        return words.names(words.measure(change.measure) for change in changes)
 
     sure, unsure = _with_verdict(found, "changed"), _with_verdict(found, "cannot_tell")
     if sure:

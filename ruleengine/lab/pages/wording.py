@@ -66,6 +66,10 @@ class PageWording:
         """Joins phrases with the comma that separates clauses."""
         return self(joined(items, msg_in("clauses", ", ")))
 
+    def names(self, items: Iterable[object]) -> str:
+        """Joins names with the comma of a list, which in Chinese is not that of clauses."""
+        return self(joined(items))
+
     def parts(
         self,
         figure: Figure,
