@@ -198,3 +198,9 @@ def test_the_report_leads_with_the_dominant_piece(tmp_path, capsys):
     results = json.loads(capsys.readouterr().out)
     assert results["findings"][0]["subject"] == results["pieces"][0]["id"] == "crown"
     assert {"value", "low", "high", "games"} <= set(results["pieces"][0]["effect"])
+
+
+def test_no_piece_is_judged_from_the_games_that_a_fault_left_over():
+    pieces, about = table(CHARMS.replace("roll(6) for", "6 // (roll(3) - 1) for"), 100)
+    assert not pieces
+    assert {row.reason for row in about.untested} == {"unfinished"}

@@ -159,6 +159,8 @@ def _why_not(reason: Reason, names: str) -> Message:
                 "Not tested, because it has no effect of its own and is never chosen: {names}.",
                 names=names,
             )
+        case "unfinished":
+            return msg("Not tested, because too many games did not finish: {names}.", names=names)
         case "needed":
             return msg(
                 "Not tested, because the rules let nobody go without it: {names}.", names=names

@@ -229,6 +229,12 @@ class _Study:
             return "wins"
         return "score" if score.deviation > 1e-6 else "wins" if wins.deviation > 1e-6 else None
 
+    @property
+    def _is_spoilt(self) -> bool:
+        """Whether many games by the real rules met a fault or were cut off."""
+        unfinished = sum(sums.unfinished for sums in self._trials)
+        return unfinished > verdicts.MOST_SPOILT * (unfinished + self._results("wins").games)
+
     def _evidence(self, first_round: int = 0) -> list[Evidence]:
         found, measure = [Evidence(s) for s in self._rules.subjects], self._measure or "wins"
         for played in self._rounds[first_round:]:
@@ -247,7 +253,7 @@ class _Study:
                 chosen[at] = evidence.experiment
             elif evidence.is_dealt_by_chance and is_in_a_deck:
                 chosen[at] = "not_dealt"
-        return chosen if self._measure else {}
+        return chosen if self._measure and not self._is_spoilt else {}
 
     def _figures(
         self, found: Sequence[Evidence], chosen: Mapping[int, Experiment]
@@ -286,6 +292,7 @@ class _Study:
             if at not in chosen:
                 table = tables[evidence.subject.table]
                 reason = _reason(evidence) if self._measure else "same_result"
+                reason = "unfinished" if self._is_spoilt else reason
                 about.untested.append(Untested(table.ids[evidence.subject.row], table.name, reason))
         return sorted(self._pieces(found, chosen), key=lambda piece: -piece.effect.value), about
 

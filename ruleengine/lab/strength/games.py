@@ -64,6 +64,7 @@ class RowSums:
 
 @dataclass(frozen=True)
 class TrialSums:
+    unfinished: int
     results: dict[Measure, Mean]
     """Of the real games that finished."""
     rows: list[RowSums]
@@ -100,7 +101,7 @@ def play_trial(
             )
         )
     means = {name: _mean(values) for name, values in results.items()}
-    return msgspec.json.encode(TrialSums(means, rows))
+    return msgspec.json.encode(TrialSums(trial.games - len(real.numbers), means, rows))
 
 
 def quotas(wanted: Sequence[int], weights: Sequence[float], total: int) -> list[int]:

@@ -18,7 +18,7 @@ from ruleengine.program.passes.withholding import Mark, Subject
 
 Experiment = Literal["never_taken", "never_played", "effect_off", "not_dealt"]
 Verdict = Literal["dominant", "useful", "weak", "dead", "burden", "average", "cannot_tell"]
-Reason = Literal["never_held", "no_effect", "needed", "same_result"]
+Reason = Literal["never_held", "no_effect", "needed", "same_result", "unfinished"]
 """Why a row has no figure."""
 
 NEGLIGIBLE = statistics.NOTICEABLE_SHARE
@@ -28,7 +28,8 @@ _LEAST_DOMINANT, _TIMES_THE_STRONG = 0.08, 1.5
 _PART_OF_THE_MEDIAN, _PART_OF_THE_MEAN = 1 / 3, 3 / 4
 _NEGLIGIBLE_OFFER = 0.01
 """A piece that is seldom taken is dead too, if the chance to take it surely adds less."""
-_MOST_SPOILT = 0.1
+MOST_SPOILT = 0.1
+"""With a larger share of games unfinished, those that did finish would mislead."""
 _ENOUGH_GAMES = 200
 _FEWEST_DEALS = 10
 
@@ -78,7 +79,7 @@ class Evidence:
     @property
     def is_needed(self) -> bool:
         """Whether the rules often fail, or never end, without it."""
-        return self.replays - self.gains.whole.games > _MOST_SPOILT * self.replays
+        return self.replays - self.gains.whole.games > MOST_SPOILT * self.replays
 
     @property
     def is_dealt_by_chance(self) -> bool:
