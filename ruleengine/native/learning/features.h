@@ -1,7 +1,7 @@
 /* What a seat knows, as hashed features. `features.py` writes the tables.
 
    Seats are counted from the one that is asked. Nothing here may depend on a face, a value or an
-   order that the seat does not know, except `add_secrets`, which only the critic reads. */
+   order that the seat does not know, except what only training and the critic read. */
 enum { NUMBER_TYPE, WORD_TYPE, PLAYER_TYPE, ROW_TYPE, PIECE_TYPE, ZONE_TYPE };
 enum { NO_VALUE = 1 << 20, SIZE, AMOUNT, TOP, SECOND_CARD, BOTTOM, UNKNOWN, UNSEEN, HELD, PLACE,
        HOST, LEFT, RIGHT, POINTED_AT, SEAT_NUMBER, STANDING, BEHIND, SECRET, LINE };
@@ -9,7 +9,7 @@ enum { MOST_FEATURES = 1 << 20, FEATURES_PER_BAG = 1024, NEIGHBOURHOOD = 64 };
 
 /* A variable's slot, a zone or an answer's field. The key leaves out the seats in `players`. */
 typedef struct { uint32_t key; int32_t type, table, is_list, number, word, players[2], starts; } Source;
-typedef struct { Source source; int32_t host, is_covered, has_described_pieces; } Zone;
+typedef struct { Source source; int32_t host, is_covered, has_described_pieces, may_be_shown; } Zone;
 /* A stretch of `sources`, or of `traits`. */
 typedef struct { int32_t first, end; } Span;
 /* A piece, a player, a row or a number: what is printed on it, and the state that it indexes. */
@@ -48,7 +48,7 @@ enum { FIRST_PLAYER = PIECES, FIRST_NUMBER = FIRST_PLAYER + PLAYERS, SMALL_NUMBE
 static struct {
   Tables tables;
   const State *s;
-  int32_t seat, relative[PLAYERS];
+  int32_t seat, relative[PLAYERS], peeks;
   Feature *next, *end;
   /* The open zones and the pools whose faces the pieces in answers are compared with. */
   struct { Faces faces; uint32_t key; int32_t kind, bottom; } groups[MOST_GROUPS];
@@ -376,6 +376,7 @@ static void add_table(void) {
     if (!size) continue;
     const int32_t *cells = table->cells + ZONE_START[zone];
     uint32_t key = zone_key(zone);
+    int peeks = eye.peeks && eye.tables.zones[zone].may_be_shown;
     add(KEY(KEY(key, SIZE), coarse(size)), 1);
     if (count_contents(zone))
       for (int32_t i = 0; i < size; i++)
@@ -386,11 +387,11 @@ static void add_table(void) {
     if (!viewers || (viewers >> eye.seat & 1 && ZONE_SEAT[zone] < 0))
       for (int32_t end = 0; end < 2; end++) {
         int32_t piece = cells[end ? 0 : size - 1];
-        if (eye.tables.zones[zone].is_covered || !is_seen(piece)) continue;
+        if (eye.tables.zones[zone].is_covered || !(is_seen(piece) || (!end && peeks))) continue;
         add(KEY(KEY(key, TOP + 2 * end), piece_key(piece)), viewers || end ? 1 : 2);
         add_traits(KEY(key, TOP + 2 * end), row_of(piece)->traits);
       }
-    if (!viewers && !eye.tables.zones[zone].is_covered && !is_seen(cells[size - 1]) &&
+    if (!viewers && !eye.tables.zones[zone].is_covered && !is_seen(cells[size - 1]) && !peeks &&
         (ZONE_SEAT[zone] < 0 || ZONE_SEAT[zone] == eye.seat) && piles.count < MOST_GROUPS)
       piles.zones[piles.count++] = zone;
     if (!(viewers >> eye.seat & 1) || !eye.tables.zones[zone].has_described_pieces) continue;
@@ -447,13 +448,18 @@ static void add_secrets(void) {
   }
 }
 
+/* `WITH_A_PEEK` is for training alone. It shows the top of each pile that a rule might show. */
+enum { FOR_PLAY, WITH_CRITIC, WITH_A_PEEK };
+
 /* The observation lasts until the next one is made. */
-static Observation observe(const Tables *tables, State *s, const Question *question, int for_critic) {
+static Observation observe(const Tables *tables, State *s, const Question *question, int purpose) {
+  int for_critic = purpose != FOR_PLAY;
   static int32_t ends[ANSWERS_PER_QUESTION + 2];
   const Asking *asking = tables->questions + question->number;
   int32_t standings[PLAYERS], is_open = tables->facts[IS_LEAD_OPEN], *end = ends;
   int has_standings = (is_open || for_critic) && read_standings(s, standings);
   eye.tables = *tables, eye.s = s, eye.seat = question->seat;
+  eye.peeks = purpose == WITH_A_PEEK;
   for (int32_t seat = 0; seat < PLAYERS; seat++)
     eye.relative[seat] = seat - eye.seat + (seat < eye.seat ? PLAYERS : 0);
   eye.next = features, eye.end = features + 4 * FEATURES_PER_BAG;

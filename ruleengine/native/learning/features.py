@@ -69,6 +69,8 @@ class _Tables:
         self.starting_values: list[int] = []
         with suppress(Fault):
             self.starting_values = Machine(unit.program).new_position(0, False).values
+        shows = (step for step in unit.steps if isinstance(step, ins.Show))
+        self.shown_kinds = {step.pieces.type.table for step in shows}
         self.sources: list[_Source] = []
         self.traits: list[tuple[int, int]] = []
         self.starts: list[int] = []
@@ -122,7 +124,7 @@ class _Tables:
     def _located(self, family: Family, slot: int, without: int | None, what: str) -> _Source:
         """A slot. Its key leaves out the pieces and players that index it, and one more axis."""
         names: list[object] = [what, family.name, without]
-        players = []
+        players: list[int] = []
         for n, (axis, value) in enumerate(zip(family.axes, family.coordinates(slot), strict=True)):
             if n == without or axis.type.base == "piece":
                 continue
@@ -151,6 +153,7 @@ class _Tables:
             -1 if host is None else host,
             not family.shown,
             is_described,
+            family.type.table in self.shown_kinds,
         )
 
     def _starts(self, family: Family) -> int:

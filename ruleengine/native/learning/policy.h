@@ -16,7 +16,7 @@ EXPORT int vector_level(void) {
 static void policy_judge(
     const Policy *policy, State *s, const Question *question, float *chances, float *values) {
   float relative[PLAYERS];
-  Observation seen = observe(&policy->tables, s, question, values != 0);
+  Observation seen = observe(&policy->tables, s, question, values ? WITH_CRITIC : FOR_PLAY);
   policy->calls->judge(policy->network, &seen, chances, values ? relative : 0);
   for (int32_t seat = 0; values && seat < PLAYERS; seat++) values[seat] = relative[eye.relative[seat]];
 }
@@ -26,7 +26,7 @@ static int32_t policy_pick(
     const Policy *policy, State *s, const Question *question, const uint8_t *allowed, uint64_t bits) {
   static float chances[ANSWERS_PER_QUESTION];
   if (question->count == 1) return 0;
-  Observation seen = observe(&policy->tables, s, question, 0);
+  Observation seen = observe(&policy->tables, s, question, FOR_PLAY);
   seen.allowed = allowed;
   policy->calls->judge(policy->network, &seen, chances, 0);
   return pick_by_chance(chances, question->count, bits);

@@ -10,7 +10,13 @@ typedef struct {
 enum { PER_RULE = 1, PER_DECISION = 600, PER_ANSWER = 45, PER_FEATURE = 14, LEAST_PER_GAME = 30000 };
 enum { FIRST_GAMES = 32, FIRST_LIMIT = 10000, LEAST_LIMIT = 1000, LIMIT_OVER_LONGEST = 4 };
 
-static struct { const Policy *policy; Learner *learner; Effort *effort; int64_t limit; } practice;
+static struct {
+  const Policy *policy;
+  Learner *learner;
+  Effort *effort;
+  int64_t limit;
+  int32_t peeker;
+} practice;
 
 static void practise_answer(State *s, const Question *question) {
   Effort *effort = practice.effort;
@@ -18,7 +24,8 @@ static void practise_answer(State *s, const Question *question) {
   effort->rules += WORK_BETWEEN_ANSWERS - s->work;
   if (s->outcome.answered >= practice.limit) stop(WAITING);
   if (question->count == 1) return;
-  Observation seen = observe(&practice.policy->tables, s, question, 1);
+  int peeks = question->seat == practice.peeker;
+  Observation seen = observe(&practice.policy->tables, s, question, peeks ? WITH_A_PEEK : WITH_CRITIC);
   uint64_t bits = mix(s->bots[question->seat] += GAMMA);
   s->given = practice.policy->calls->practise(
       practice.learner, &seen, question->seat, IN_TOGETHER(s), bits);
@@ -55,6 +62,10 @@ EXPORT int self_play(State *s, const int32_t *options, const Policy *policy, Lea
   practice.policy = policy, practice.learner = learner, practice.effort = effort;
   while (effort->work < until) {
     int64_t before = work_of(effort);
+    /* A bot that cannot use a peek never takes one, and so never learns to. So early on, in most
+       games, one seat is shown what a peek would show (oracle guiding). */
+    int is_early = effort->work < whole / 5 * 3;
+    practice.peeker = is_early ? (int32_t)(effort->games % (PLAYERS + 1)) : -1;
     on_question = practise_answer;
     int status = practise_game(s, options, seed);
     on_question = 0;
