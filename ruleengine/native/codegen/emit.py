@@ -30,7 +30,9 @@ _ARENA_AFTER_RULES = (
     "arena/tracked.h",
     "arena/standings.h",
     "learning/interface.h",
+    "learning/feature_tables.h",
     "learning/features.h",
+    "learning/observation.h",
     "learning/policy.h",
     "learning/self_play.h",
 )

@@ -171,7 +171,8 @@ EXPORT void start_learning(Learner *learner, Network *network, const Settings *s
   network->rows = FIRST_FEATURE, network->sharpness = 1;
   for (int32_t row = LAYER; row < FIRST_FEATURE; row++) {
     randomise(learner, row, 0.1f);
-    learner->steps[row] = row < VALUE_HEADS ? set->layer_rate : row < BIASES ? set->head_rate : set->rate;
+    float rate = row < BIASES ? set->head_rate : set->rate;
+    learner->steps[row] = row < VALUE_HEADS ? set->layer_rate : rate;
   }
   transpose_layer(learner);
 }

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ruleengine.engine.lowlevel import Position
 from ruleengine.native.game import NativeGame, pointer
 from ruleengine.native.importing import DoesNotFit, Importer
-from ruleengine.native.learning.features import feature_tables
+from ruleengine.native.learning.feature_tables import feature_tables
 from ruleengine.native.learning.network import network_library, zeroed
 
 _LARGEST_BYTES = 2**24

@@ -13,7 +13,7 @@ from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import OUT_OF_ROOM, NativeGame, pointer
-from ruleengine.native.learning.features import feature_tables
+from ruleengine.native.learning.feature_tables import feature_tables
 from ruleengine.native.learning.network import network_source, zeroed
 from ruleengine.native.learning.policy import BoundPolicy, Policy
 from ruleengine.program.ir.model import Program

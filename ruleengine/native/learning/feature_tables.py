@@ -1,4 +1,4 @@
-"""The tables from which `features.h` describes a game. Its structs give their layout.
+"""The tables that say what a game's features are. `feature_tables.h` gives their layout.
 
 A feature is named by a hash of names from the rules, and never by a slot's number. So a policy
 also fits a program that differs a little from the one that it learnt.
