@@ -130,7 +130,15 @@ def _basis(words: PageWording, about: Experiments) -> Message:
     said = [msg("{sentence}.", sentence=basis)]
     if about.measure == "score":
         said.append(msg("Nearly all games are won, or nearly all lost, so scores are compared."))
-    return common.sentences(*said)
+    return common.sentences(*said, *_caution(about))
+
+
+def _caution(about: Experiments) -> list[Message]:
+    caution = msg(
+        "The bots for this table lost to a search bot, so they may waste a good piece. "
+        "More --seconds trains them for longer."
+    )
+    return [caution] if about.lost_to_search else []
 
 
 def _left_out(words: PageWording, report: Report) -> Iterator[Paragraph]:
@@ -191,7 +199,8 @@ def strength_summary(words: PageWording, report: Report) -> list[Block]:
     meaning = msg("+10 means 10 more wins in every 100 games where a player has the piece.")
     if report.strength.measure == "score":
         meaning = msg("Nearly all games are won, or nearly all lost, so scores are compared.")
-    return [Group(title, [table, Paragraph(meaning, "fine")], "plain")]
+    remarks = common.sentences(meaning, *_caution(report.strength))
+    return [Group(title, [table, Paragraph(remarks, "fine")], "plain")]
 
 
 def piece_point(words: PageWording, found: Finding, report: Report) -> Point:

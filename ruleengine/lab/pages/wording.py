@@ -24,6 +24,7 @@ from ruleengine.lab.playing.tracing import is_answer
 from ruleengine.lab.statistics import Figure
 from ruleengine.language import Setting, without_number
 
+_PLUS_BEFORE_ZERO = re.compile(r"^\+(?=[0.]+$)")
 _SKILLED = re.compile(r"(?P<kind>trained|mcts)(:(?P<tries>\d+))?(@[^+]*)?")
 _MEASURE_LABELS = {
     "shared": msg_in("report", "Shared win"),
@@ -82,7 +83,8 @@ class PageWording:
         places = min(_places(like or figure, scale), 1 if as_share else 3)
         form = f"{'+' if signed else ''}z,.{places}f"
         value, low, high = (
-            format(n * scale, form) for n in (figure.value, figure.low, figure.high)
+            _PLUS_BEFORE_ZERO.sub("", format(n * scale, form))
+            for n in (figure.value, figure.low, figure.high)
         )
         unit = "%" if as_share and not signed else ""
         span = (

@@ -243,13 +243,13 @@ def _of_choices(level: StrengthLevel, weak: StrengthLevel | None) -> Iterator[Fi
 def _of_pieces(report: Report) -> Iterator[Finding]:
     """Each dominant piece, and the lowest of the dead ones and of the weak ones.
 
-    Random players waste good pieces, so only a dominant one is a problem in their games.
+    Poor players waste good pieces, so only a dominant one is a problem in their games.
     """
     if (about := report.strength) is None:
         return
     lowest = {piece.verdict: piece for piece in report.pieces if piece.verdict in _FEEBLE}
     for piece in (*(p for p in report.pieces if p.verdict == "dominant"), *lowest.values()):
-        is_note = piece.verdict in _FEEBLE and about.bots == "random"
+        is_note = piece.verdict in _FEEBLE and (about.bots == "random" or about.lost_to_search)
         yield Finding(
             f"{piece.verdict}_piece",
             piece.id,

@@ -91,6 +91,8 @@ class Experiments:
     measure: Measure = "wins"
     games: int = 0
     untested: list[Untested] = field(default_factory=list)
+    lost_to_search: bool = False
+    """A search beat these bots, but is too slow for the table."""
 
 
 def usual_count(games: Sequence[Game]) -> int:
@@ -123,14 +125,14 @@ def measure_strength(
         study.play(first, first * rows, [1] * rows, start, middle)
         rest = request.games - first
         study.play(rest, rest * rows, study.weights(), middle, stop)
-        return study.table()
+        return study.table(skill)
     study.choose_engine(games)
     real = ceil(games * _FIRST_ROUND * _REAL_GAMES)
     study.play(real, ceil(games * _FIRST_ROUND) - real, [1] * rows, start, middle)
     weights, rest = study.weights(), max(0, games - study.games)
     real = ceil(rest * max(_REAL_GAMES, 1 / (1 + study.replays_per_game(weights))))
     study.play(real, rest - real, weights, middle, stop)
-    return study.table()
+    return study.table(skill)
 
 
 def _bots(skill: Skill, costs: Costs) -> list[str]:
@@ -281,10 +283,11 @@ class _Study:
         wanted = sum(games * weight for games, weight in zip(held, weights, strict=True))
         return wanted / max(1, self._results("wins").games * max(weights))
 
-    def table(self) -> tuple[list[PieceStrength], Experiments]:
+    def table(self, skill: Skill) -> tuple[list[PieceStrength], Experiments]:
         found, tables = self._evidence(), self._rules.program.tables
         bots = self._bots[0].partition("@")[0] if len(self._bots) > 1 else self._bots[0]
         about = Experiments(self._game.players, bots, self._measure or "wins", self.games)
+        about.lost_to_search = skill.reason == "search_won"
         if not self._results("wins").games:
             return [], about
         chosen = self._experiments(found)
