@@ -9,6 +9,7 @@ import pytest
 from cli_support import run, write_game
 from helpers import game
 
+import ruleengine
 from ruleengine.lab.measuring.scoring import Scoring
 from ruleengine.lab.pages.bots_section import bots_note
 from ruleengine.lab.pages.report_page import report_page
@@ -197,3 +198,9 @@ def test_a_piece_far_ahead_of_the_rest_leads_even_if_it_is_not_flagged():
 
     assert title(ace=0.3, two=0.22) == "ace is clearly the strongest piece."
     assert "strongest" not in title(ace=0.3, two=0.28)
+
+
+def test_a_card_s_question_is_quoted_with_the_card_s_own_values():
+    words = PageWording(ruleengine.load("kungfu_king"))
+    assert words.question("baji.ability.yes") == "Use Baji's ability, to gain 2?"
+    assert words.question("dispatch.location") == "Send … (strength …) to which location?"

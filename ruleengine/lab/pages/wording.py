@@ -23,6 +23,11 @@ from ruleengine.lab.measuring.measures import is_share
 from ruleengine.lab.playing.tracing import is_answer
 from ruleengine.lab.statistics import Figure
 from ruleengine.language import Setting, without_number
+from ruleengine.program.analysis.prompts import own_cell
+from ruleengine.program.ir.expressions import Expr
+from ruleengine.program.ir.instructions import Ask
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NONE
 
 _PLUS_BEFORE_ZERO = re.compile(r"^\+(?=[0.]+$)")
 _SKILLED = re.compile(r"(?P<kind>trained|mcts)(:(?P<tries>\d+))?(@[^+]*)?")
@@ -207,12 +212,21 @@ class PageWording:
         return self(msg("Share of wins") if kind == "seat" else msg("Share of games"))
 
     def question(self, name: str) -> str:
-        """A question's prompt, with `…` for each value in it."""
+        """A question's prompt, with `…` for each value that is not always the same."""
         step = self._questions[name]
         if step.prompt is None:
             return self.word(name.partition(".")[0])
+        asked_in = zip(self._games, self._questions.maps, strict=True)
+        program = next(game.program for game, questions in asked_in if name in questions)
+        values = [self._fixed(program, step, value) for value in step.prompt.arguments]
         parts = step.prompt.text.parts(self.game.lang)
-        return "".join(part if isinstance(part, str) else "…" for part in parts)
+        return "".join(part if isinstance(part, str) else values[part] for part in parts)
+
+    def _fixed(self, program: Program, step: Ask, value: Expr) -> str:
+        cell = own_cell(program, step, value)
+        if not isinstance(cell, int) or cell == NONE or value.type.base not in ("text", "number"):
+            return "…"
+        return program.texts[cell].plain(self.game.lang) if value.type.base == "text" else str(cell)
 
     def answer(self, name: str) -> str:
         """The label of a card or an answer, from its name in a trace."""

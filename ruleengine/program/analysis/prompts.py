@@ -8,6 +8,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Subject
+from ruleengine.program.ir.values import Value
 
 
 def topics(program: Program, step: ins.Ask) -> list[ex.Expr]:
@@ -19,6 +20,22 @@ def topics(program: Program, step: ins.Ask) -> list[ex.Expr]:
     found = (_named_piece(program, value) or value for value in shown)
     usable = (v for v in found if ex.is_plain(v) and not v.type.is_list and v.type.base != "text")
     return list(dict.fromkeys(usable))
+
+
+def own_cell(program: Program, step: ins.Ask, value: ex.Expr) -> Value | None:
+    """What a value such as `this.name` always is, in a question that one row's own code asks."""
+    if not isinstance(value, ex.Lookup) or step.origin.row is None:
+        return None
+    piece = value.index.piece if isinstance(value.index, ex.Face) else value.index
+    if not ex.is_local(piece, 0) or piece.type.base != "piece":
+        return None
+    table = program.tables[piece.type.table]
+    if table.name != step.origin.row.table or step.origin.trigger is not None:
+        return None
+    row = table.ids.index(step.origin.row.id)
+    first = next((n for n in table.pieces if program.faces[n] == row), None)
+    index = row if isinstance(value.index, ex.Face) else first
+    return None if index is None else program.arrays[value.array][index]
 
 
 def _named_piece(program: Program, value: ex.Expr) -> ex.Expr | None:
