@@ -143,9 +143,14 @@ async def _rules(request: Request) -> Response:
 
 async def _record(request: Request) -> Response:
     (table, role, _), kept = await _authorized(request), _number(request, "kept")
-    if role != "host" and (kept is not None or not table.is_deal_public):
+    if role != "host" and (kept is not None or not table.state.is_over):
         raise Refusal(
             "forbidden", msg("A record holds every secret, so it waits for the game's end.")
+        )
+    if role != "host" and not table.is_deal_public:
+        raise Refusal(
+            "forbidden",
+            msg("The seed and the record stay secret: an unfinished game has the same deal."),
         )
     record = table.record() if kept is None else await table.kept(kept)
     name = f"{record['game']}-{table.number}{f'-{kept}' if kept else ''}.json"

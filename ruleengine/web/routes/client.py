@@ -61,7 +61,7 @@ class Client:
         table = self.table
         if self.at is not None and self.at >= len(table.states):
             self.at = None
-        if self.role != "seat" and not self.everything and not self._is_person():
+        if self.role != "seat" and not self.everything and not self.plays_seat:
             self.seat = None
         state, names = table.state_at(self.at), table.settings.shown_names
         wording = state.in_language(self.lang).wording(self.seat, names, self.everything)
@@ -71,12 +71,16 @@ class Client:
             self._shown, self._lines = message, lines
             self.send(encoded({**message, "story": {"from": same, "lines": lines[same:]}}))
 
-    def _is_person(self) -> bool:
+    @property
+    def plays_seat(self) -> bool:
+        """Whether this page answers for the seat that it looks from."""
+        if self.role != "seat":
+            return self.seat in self.table.settings.people_here
         return self.seat is not None and self.table.settings.bots[self.seat] is None
 
     def _message(self, state: State, wording: Wording) -> Data:
         table, settings, program = self.table, self.table.settings, state.game.program
-        seat = self.seat if state is table.state and self._is_person() else None
+        seat = self.seat if state is table.state and self.plays_seat else None
         return {
             "type": "table",
             "role": self.role,
@@ -89,6 +93,7 @@ class Client:
                 {"name": name, "bot": bot and printable(bot)}
                 for name, bot in zip(wording.names, settings.bots, strict=True)
             ],
+            "away": settings.away if self.role in ("host", "screen") else [],
             "seat": self.seat,
             "secrets": self._has_secrets(state.game),
             "together": self._round() if state.is_simultaneous else None,

@@ -18,6 +18,7 @@ from ruleengine.web.tables.settings import Role, link
 
 LARGEST_MESSAGE = 16 * 1024
 _NOTHING = type(None)
+_HAS_OWN_LINK = msg("That seat is played by its own link.")
 Shape = dict[str, tuple[type, ...]]
 """The types that each key may have. A key that may be null may be left out."""
 Handler = Callable[..., Awaitable[Data | None]]
@@ -101,6 +102,8 @@ def checked_language(lang: str) -> str:
 async def _answer(client: Client, ask: str, key: str) -> None:
     if client.seat is None:
         raise Refusal("forbidden", msg("Choose a seat first."))
+    if client.role != "seat" and client.seat in client.table.settings.away:
+        raise Refusal("forbidden", _HAS_OWN_LINK)
     await client.table.answer(client.seat, ask, key)
 
 
@@ -126,14 +129,23 @@ async def _look(client: Client, seat: int | None, everything: bool | None, at: i
         raise Refusal("invalid", msg("There is no such seat."))
     if not everything and (at is not None or (seat is not None and bots[seat])):
         raise Refusal("forbidden", msg("The past and the bots' seats need the view of everything."))
+    if not everything and seat in client.table.settings.away:
+        raise Refusal("forbidden", _HAS_OWN_LINK)
     client.table.state_at(at)
     client.seat, client.everything, client.at = seat, bool(everything), at
     client.show()
 
 
-@_request(seat=(int,), bot=(str, _NOTHING))
-async def _seat(client: Client, seat: int, bot: str | None) -> None:
-    await client.table.reseat(seat, bot)
+@_request(seat=(int,), bot=(str, _NOTHING), away=(bool, _NOTHING))
+async def _seat(client: Client, seat: int, bot: str | None, away: bool | None) -> None:
+    await client.table.reseat(seat, bot, is_away=bool(away))
+
+
+@_request("seat")
+async def _claim(client: Client) -> None:
+    if client.role != "seat" or client.seat is None:
+        raise Refusal("forbidden", msg("This link does not allow that."))
+    await client.table.claim(client.seat)
 
 
 @_request(at=(int,))
@@ -168,10 +180,12 @@ async def _scenario(client: Client, name: str, at: int | None) -> Data:
 
 @_request(seats=(list,), options=(dict, _NOTHING), seed=(int, _NOTHING))
 async def _new(client: Client, seats: list[Any], options: Data | None, seed: int | None) -> Data:
-    fitted = [_fitted(seat, {"name": (str, _NOTHING), "bot": (str, _NOTHING)}) for seat in seats]
+    shape: Shape = {"name": (str, _NOTHING), "bot": (str, _NOTHING), "away": (bool, _NOTHING)}
+    fitted = [_fitted(seat, shape) for seat in seats]
+    away = [number for number, seat in enumerate(fitted) if seat["away"]]
     options = _fitted(options or {}, dict.fromkeys(options or (), (int, bool, str)))
     names, bots = [seat["name"] or "" for seat in fitted], [seat["bot"] for seat in fitted]
-    table = await client.lobby.new_table(names, bots, options, seed)
+    table = await client.lobby.new_table(names, bots, options, seed, away)
     return {"link": link(table.settings.host_token)}
 
 

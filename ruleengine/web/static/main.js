@@ -38,8 +38,6 @@ class Page {
   settled = false;
   /** The form that sets up a game, while it is on show. */
   welcome = null;
-  /** The seats whose people have devices of their own, so that the host's screen leaves them be. */
-  away = recall("away", []);
   inspecting = false;
   /** While inspecting: how many moves into the game to look, or null for the present. */
   at = null;
@@ -102,12 +100,6 @@ class Page {
     this.#draw();
   }
 
-  setAway(seats) {
-    this.away = seats;
-    remember("away", seats);
-    this.#draw();
-  }
-
   setUpAnother() {
     this.welcome ??= new Welcome(this, true);
     this.#draw();
@@ -140,6 +132,7 @@ class Page {
     if (replaced && table.why !== "reload") this.story.forgetMarks();
     this.table = { ...table, scene: { ...NO_SCENE, ...table.scene } };
     this.story.receive(table.story);
+    if (first && table.role === "seat") this.send({ type: "claim" });
     if (first && table.host && !table.host.begun && !recall("seated", false)) {
       this.welcome = new Welcome(this, false);
     }
@@ -176,9 +169,9 @@ class Page {
 
   /** Asks for the view that this screen should have, and says whether the table is that view. */
   #lookAsWanted() {
-    const { role, seats, seat, host } = this.table;
+    const { role, seats, seat, away, host } = this.table;
     if (role === "seat" || role === "watch") return true;
-    const here = (each) => !this.welcome && !seats[each].bot && !this.away.includes(each);
+    const here = (each) => !this.welcome && !seats[each].bot && !away.includes(each);
     const people = [...seats.keys()].filter(here);
     this.view = this.inspecting
       ? { seat: inspectedSeat(this.table, people) }

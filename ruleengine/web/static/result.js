@@ -37,9 +37,15 @@ export function resultOf(page) {
       "div.row",
       {},
       host && button("again", msg("Play again"), () => page.send({ type: "again" }), ".primary"),
-      button("record", msg("Save the record"), () => download("record")),
+      (host || seed) && button("record", msg("Save the record"), () => download("record")),
     ),
-    seed && el("p.hint", {}, msg("Seed: {seed}", { seed })),
+    el(
+      "p.hint",
+      {},
+      seed
+        ? msg("Seed: {seed}", { seed })
+        : msg("The seed and the record stay secret: an unfinished game has the same deal."),
+    ),
   ];
   const status = [msgIn("web page", "Game over"), scene.result.label].join(" · ");
   return { state: "over", status, title, body };

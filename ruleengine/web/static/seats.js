@@ -13,7 +13,7 @@ export function seating(page) {
   return page.table.seats.map(({ name, bot }, seat) => ({
     name: name === letter(seat) ? "" : name,
     bot,
-    away: page.away.includes(seat),
+    away: page.table.away.includes(seat),
   }));
 }
 
@@ -101,7 +101,7 @@ export function openSeats(page) {
       !outdated(
         body,
         seats.map((seat) => seat.bot),
-        page.away,
+        page.table.away,
         host?.links,
       )
     )
@@ -113,13 +113,9 @@ export function openSeats(page) {
 function hostsSeats(page) {
   const { host } = page.table;
   const row = (sitter, seat) =>
-    seatRow(host, seat, sitter, host.links.seats[seat], async ({ name, bot, away }) => {
-      if (name !== undefined) return page.send({ type: "name", seat, name });
-      // A seat that goes to another device must never be shown here on the way.
-      if (away) page.setAway([...page.away, seat]);
-      if (bot !== sitter.bot) await page.send({ type: "seat", seat, bot });
-      if (!away) page.setAway(page.away.filter((each) => each !== seat));
-    });
+    seatRow(host, seat, sitter, host.links.seats[seat], ({ name, ...kind }) =>
+      page.send(name === undefined ? { type: "seat", seat, ...kind } : { type: "name", seat, name }),
+    );
   return [
     el("ol.sitters", {}, seating(page).map(row)),
     el("h3", {}, msg("Other links")),

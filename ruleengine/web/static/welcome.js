@@ -6,6 +6,7 @@ import { reachHint, seatRow, seating } from "./seats.js";
 import { remember } from "./storage.js";
 
 const root = byId("welcome");
+const differ = (one, other) => one.bot !== other.bot || one.away !== other.away;
 
 export class Welcome {
   #page;
@@ -13,6 +14,8 @@ export class Welcome {
   #sitters;
   /** A guest may name their own seat meanwhile, so only names typed here are sent. */
   #firstNames;
+  /** Who sat where at the table when the form was last drawn. */
+  #seated;
   #options = {};
   #seed = "";
   #unfolded = false;
@@ -23,6 +26,7 @@ export class Welcome {
     this.#page = page;
     this.#another = another;
     this.#sitters = seating(page);
+    this.#seated = seating(page);
     this.#firstNames = this.#sitters.map((sitter) => sitter.name);
   }
 
@@ -33,7 +37,18 @@ export class Welcome {
     return this.#another || reshaped || this.#seed !== "";
   }
 
+  /** A seat may change meanwhile, as when a guest opens its link, and Play must not undo that. */
+  #followTable() {
+    const seated = seating(this.#page);
+    for (const [seat, { bot, away }] of seated.entries()) {
+      const sitter = this.#sitters[seat];
+      if (sitter && differ(seated[seat], this.#seated[seat])) Object.assign(sitter, { bot, away });
+    }
+    this.#seated = seated;
+  }
+
   draw() {
+    if (!this.#another) this.#followTable();
     const { title, about, lang, host } = this.#page.table;
     const kinds = this.#sitters.map(({ bot, away }) => [bot, away]);
     const linked = this.#sitters.some((sitter) => sitter.away) && !this.#needsTable;
@@ -149,36 +164,34 @@ export class Welcome {
     event.preventDefault();
     if (this.#starting) return;
     this.#starting = true;
-    const away = this.#sitters.flatMap((sitter, seat) => (sitter.away ? [seat] : []));
-    await (this.#needsTable ? this.#startElsewhere(away) : this.#startHere(away));
+    await (this.#needsTable ? this.#startElsewhere() : this.#startHere());
     this.#starting = false;
   }
 
-  async #startElsewhere(away) {
+  async #startElsewhere() {
     const { options } = this.#page.table.host.setup;
     const reply = await this.#page.send({
       type: "new",
-      seats: this.#sitters.map(({ name, bot }) => ({ name, bot })),
+      seats: this.#sitters,
       options: Object.fromEntries(options.map((o) => [o.name, this.#options[o.name] ?? o.value])),
       seed: this.#seed === "" ? null : Number(this.#seed),
     });
     if (!reply) return;
-    remember("away", away, reply.link);
-    remember("inviting", away.length > 0, reply.link);
+    const hasGuests = this.#sitters.some((sitter) => sitter.away);
+    remember("inviting", hasGuests, reply.link);
     this.#page.goTo(reply.link);
   }
 
-  async #startHere(away) {
+  async #startHere() {
     const page = this.#page;
     const before = seating(page);
-    const requests = this.#sitters.flatMap(({ name, bot }, seat) => [
+    const requests = this.#sitters.flatMap(({ name, ...kind }, seat) => [
       name !== this.#firstNames[seat] && { type: "name", seat, name },
-      bot !== before[seat].bot && { type: "seat", seat, bot },
+      differ(kind, before[seat]) && { type: "seat", seat, ...kind },
     ]);
     // A bot may already have moved for a seat that now goes to somebody else.
     const replaced = before.some(({ bot }, seat) => bot && bot !== this.#sitters[seat].bot);
     if (replaced && !page.table.host.begun) requests.push({ type: "branch", at: 0 });
-    page.setAway(away);
     for (const request of requests.filter(Boolean)) if (!(await page.send(request))) return;
     page.sitDown();
   }

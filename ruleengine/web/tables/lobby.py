@@ -71,19 +71,20 @@ class Lobby:
     async def table(self, number: int) -> TableSession:
         async with self._loading.setdefault(number, asyncio.Lock()):
             if number not in self._tables:
-                table = TableSession(
-                    number, self.settings[number], await self._saved(number), self._services
-                )
+                states, seeds = await self._saved(number)
+                table = TableSession(number, self.settings[number], states, self._services)
+                table.unfinished_seeds = seeds
                 self._tables[number] = table
                 await table.reload()
         return self._tables[number]
 
-    async def _saved(self, number: int) -> list[State]:
+    async def _saved(self, number: int) -> tuple[list[State], dict[int, int]]:
+        """The table's game, and the seeds of its kept games that have not ended."""
         try:
             record = await self.store.record(number)
             replay = await replayed(record, (await self.game_file.game_of(record))[0])
             if len(replay.states) > len(record["answers"]):
-                return replay.states
+                return replay.states, await self.store.unfinished_seeds(number)
             reason: object = replay.parted
         except (DefinitionError, sqlite3.Error, ValueError, KeyError, TypeError) as fault:
             reason = fault
@@ -98,7 +99,12 @@ class Lobby:
         raise Refusal("invalid", msg("This table's saved game is damaged."))
 
     async def new_table(
-        self, names: Sequence[str], bots: Sequence[str | None], options: Options, seed: int | None
+        self,
+        names: Sequence[str],
+        bots: Sequence[str | None],
+        options: Options,
+        seed: int | None,
+        away: Sequence[int] = (),
     ) -> TableSession:
         """Deals a new game by the file's rules. Raises `Refusal` or `DefinitionError`."""
         names, options = list(map(checked_name, names)), self.game_file.changed(options)
@@ -106,7 +112,12 @@ class Lobby:
         for bot in bots:
             self.bot_pool.check(bot, game)
         settings = TableSettings(
-            game.title, names, list(bots), options, [new_token() for _ in bots]
+            game.title,
+            names,
+            list(bots),
+            options,
+            [new_token() for _ in bots],
+            away=[seat for seat in away if not bots[seat]],
         )
         return await self._add(settings, [game.start(seed)])
 
@@ -145,7 +156,7 @@ class Lobby:
         settings = replace(settings, over=states[-1].is_over)
         table = TableSession(number, settings, states, self._services)
         await self.store.write(
-            store.put_settings(number, asdict(settings)), *store.put_record(number, table.record())
+            *store.put_settings(number, asdict(settings)), *store.put_record(number, table.record())
         )
         self._tables[number] = table
         self._note(number, settings)

@@ -62,6 +62,8 @@ class TableSession:
         self.parted: Parted | None = None
         """Why the file's rules cut the game short, while `settings.parted` says they do."""
         self.cannot_save = False
+        self.unfinished_seeds: dict[int, int] = {}
+        """The seed of each kept game that has not ended, by the game's number."""
         self._lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
         self._moved_at = time.monotonic()
@@ -72,8 +74,11 @@ class TableSession:
 
     @property
     def is_deal_public(self) -> bool:
-        """The game is over, and no reload can take it up again, so anyone may know the deal."""
-        return self.state.is_over and self.settings.parted is None
+        """The game is over, and no game with its deal can be taken up, so anyone may know it."""
+        if not self.state.is_over or self.settings.parted is not None:
+            return False
+        seeds = (self.unfinished_seeds.get(kept["id"]) for kept in self.settings.kept)
+        return self.state.seed not in seeds
 
     def ask(self, seat: int) -> str | None:
         """An id for the seat's present question, if it has one. It tells nothing of other seats."""
@@ -136,7 +141,7 @@ class TableSession:
 
     async def _save(self, settings: TableSettings, *writes: store.Write) -> None:
         is_new = settings is not self.settings
-        extra = [store.put_settings(self.number, asdict(settings))] if is_new else []
+        extra = store.put_settings(self.number, asdict(settings)) if is_new else []
         await self._services.store.write(*writes, *extra)
         self.settings, self.cannot_save = settings, False
         if is_new:
@@ -209,15 +214,24 @@ class TableSession:
             await self._save(replace(self.settings, names=names))
             self.changed()
 
-    async def reseat(self, seat: int, bot: str | None) -> None:
+    async def reseat(self, seat: int, bot: str | None, *, is_away: bool = False) -> None:
         async with self._lock:
             bots = _with(self.settings.bots, seat, bot)
             self._services.bot_pool.check(bot, self.state.game)
-            await self._save(replace(self.settings, bots=bots))
+            away = {*self.settings.away, seat} if is_away else {*self.settings.away} - {seat}
+            away = {each for each in away if not bots[each]}
+            await self._save(replace(self.settings, bots=bots, away=sorted(away)))
             if thinking := self._thinking.pop(seat, None):
                 thinking.cancel()
             self.failures.pop(seat, None)
             self.changed()
+
+    async def claim(self, seat: int) -> None:
+        """A person has come by the seat's own link, so the shared screens give the seat up."""
+        async with self._lock:
+            if seat in self.settings.people_here:
+                await self._save(replace(self.settings, away=sorted([*self.settings.away, seat])))
+                self.changed()
 
     async def close(self, path: Path) -> None:
         async with self._lock:
@@ -321,6 +335,8 @@ class TableSession:
         settings = replace(settings, edition=settings.edition + 1, why=why)
         settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
         await self._save(settings, *writes)
+        if keep and not self.state.is_over:
+            self.unfinished_seeds[settings.kept[-1]["id"]] = self.state.seed
         self._stop_bots()
         self.states, self.failures, self.build_faults = states, {}, []
         self._moved_at = time.monotonic()

@@ -68,6 +68,13 @@ class TableSettings:
     """Set while new rules cut the game short. Pages get the reason from `TableSession.parted`."""
     over: bool = False
     closed: bool = False
+    away: list[int] = field(default_factory=list)
+    """The seats whose people play by their own links, and so on no shared screen."""
+
+    @property
+    def people_here(self) -> list[int]:
+        """The seats that the host's page and the shared screen play."""
+        return [seat for seat, bot in enumerate(self.bots) if not bot and seat not in self.away]
 
     @property
     def shown_names(self) -> list[str]:

@@ -30,6 +30,8 @@ _SCHEMA = (
     "CREATE TABLE kept (at_table INTEGER, id INTEGER, record TEXT, PRIMARY KEY (at_table, id))",
     _STAMP,
 )
+_LATER_SETTINGS = ("away",)
+"""The first release refuses settings with keys that it does not know, so these go in a note."""
 Write: TypeAlias = tuple[str, tuple[object, ...]]
 
 
@@ -37,8 +39,12 @@ def put_note(name: str, value: object) -> Write:
     return "REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value))
 
 
-def put_settings(table: int, settings: dict[str, Any]) -> Write:
-    return "REPLACE INTO tables VALUES (?, ?)", (table, json.dumps(settings))
+def put_settings(table: int, settings: dict[str, Any]) -> list[Write]:
+    first = {key: value for key, value in settings.items() if key not in _LATER_SETTINGS}
+    return [
+        ("REPLACE INTO tables VALUES (?, ?)", (table, json.dumps(first))),
+        put_note(f"table {table}", {key: settings[key] for key in _LATER_SETTINGS}),
+    ]
 
 
 def put_record(table: int, record: Record) -> list[Write]:
@@ -88,7 +94,9 @@ class Store:
             self.notes = self._decoded("SELECT name, value FROM notes")
             self.settings = self._decoded("SELECT id, settings FROM tables ORDER BY id")
             """Each table's settings by its number, as they were when the file was opened."""
-        except (OSError, sqlite3.Error, ValueError, _Unusable) as fault:
+            for number in self.settings:
+                self.settings[number] |= self.notes.get(f"table {number}", {})
+        except (OSError, sqlite3.Error, ValueError, TypeError, _Unusable) as fault:
             message = msg(
                 "cannot keep tables in `{path}`: {reason}; name another folder with --tables",
                 path=path,
@@ -143,6 +151,12 @@ class Store:
         query = "SELECT id, record FROM kept WHERE at_table = ? AND id = ?"
         found: list[Record] = await self._read(query, table, number)
         return found[0]
+
+    async def unfinished_seeds(self, table: int) -> dict[int, int]:
+        """The seed of each of the table's kept games that has not ended, by the game's number."""
+        query = "SELECT id, record FROM kept WHERE at_table = ?"
+        kept = await asyncio.wrap_future(self._thread.submit(self._decoded, query, table))
+        return {number: game["seed"] for number, game in kept.items() if game["result"] is None}
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -1,0 +1,119 @@
+"""Who sits where, and what each link is shown, in Chromium against one real server."""
+
+import contextlib
+
+import pytest
+from browser_support import Person, launch, needs_chromium
+from playwright.sync_api import expect, sync_playwright
+from web_support import Server, Tables, fetch
+
+pytestmark = needs_chromium
+
+GIFTS = """\
+format: 1
+name: Gifts
+players: 2
+options:
+  prize: {default: 1, min: 1, max: 9, about: Prize}
+pieces:
+  card: {rows: [{id: amber}, {id: beryl}]}
+zones:
+  deck: {holds: card, seen_by: nobody}
+  player.hand: {holds: card, seen_by: owner}
+play:
+  - move(cards, deck); shuffle(deck); deal(deck, p.hand) for p in players
+  - for: p in players
+    do:
+      ask: p
+      prompt: Keep it or give it?
+      answers: {keep: nothing, give: "move(p.hand, q.hand) for q in players if q != p"}
+  - win(players.first)
+"""
+CARDS = ("amber", "beryl")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    game = tmp_path_factory.mktemp("seats") / "gifts.yaml"
+    game.write_text(GIFTS, encoding="utf-8")
+    with Server(game, "--bots", "human", folder=game.parent / "tables") as running:
+        yield running
+
+
+@pytest.fixture
+def tables(server):
+    with contextlib.closing(Tables(server)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def enter(browser, server):
+    people = []
+
+    def enter(link, **how):
+        people.append(Person(browser, server.url(link[link.index("/t/") :]), **how))
+        return people[-1]
+
+    yield enter
+    for person in people:
+        person.context.close()
+    assert [error for person in people for error in person.errors] == []
+
+
+def cards_in(text):
+    return [card for card in CARDS if card in text]
+
+
+def test_a_seat_with_its_own_link_is_on_no_other_screen(tables, enter):
+    table = tables.new()
+    host = enter(table.links["host"])
+    host.page.get_by_label("Who plays seat A").select_option(label="Person, with own link")
+    host.press("Play")
+    expect(host.prompt).to_have_text("Waiting for A…")
+    second_browser = enter(table.links["host"])
+    second_browser.press("Play")
+    own = cards_in(table.page(1).wire[0])
+    for person in (second_browser, enter(table.links["screen"])):
+        expect(person.prompt).to_have_text("Waiting for A…")
+        assert cards_in(person.page.content()) == own
+    for page in (table.host, table.page("screen")):
+        assert page.ask("look", seat=0)["reason"] == "forbidden"
+
+    table.host.do("look", seat=1)
+    enter(table.links["seats"][1])  # Opening a link is enough.
+    assert table.host.until(lambda now: now["away"] == [0, 1])["seat"] is None
+    expect(host.page.locator("#board")).not_to_contain_text(own[0])
+
+
+def test_a_finished_branch_does_not_tell_the_deal_of_a_kept_game(tables, enter):
+    table = tables.new(seed=987654321987)
+    table.play("A keep")
+    table.host.do("branch", at=0)
+    table.play("A keep, B keep")
+    guest = enter(table.links["seats"][1])
+    expect(guest.page.locator("#ask")).to_contain_text("an unfinished game has the same deal")
+    expect(guest.button("Save the record")).to_have_count(0)
+    for page in map(table.page, (0, 1, "watch", "screen")):
+        assert "987654321987" not in "".join(page.wire)
+        assert fetch(f"{page.url}/record").status_code == 403
+    table.host.do("again")
+    table.play("A keep, B keep")
+    expect(guest.button("Save the record")).to_be_visible()
+
+
+def test_own_links_and_kept_deals_outlast_the_server(server, tables):
+    table = tables.new()
+    table.page(0).do("claim")
+    table.play("A keep")
+    table.host.do("branch", at=0)
+    table.play("A keep, B keep")
+    server.kill()
+    server.start()
+    screen = tables.at(table.links["host"]).page("screen")
+    assert (screen.table["away"], screen.table["seed"]) == ([0], None)
