@@ -4,6 +4,7 @@
 import { drawBoard } from "./board/board.js";
 import { button, byId, el, fill, keepingFocus, outdated } from "./dom.js";
 import { joined, msg, msgIn } from "./i18n.js";
+import { NumberKeys, tabToChoices } from "./keys.js";
 import { dialogIsOpen } from "./overlays.js";
 import { Picking } from "./picking.js";
 import { resultOf } from "./result.js";
@@ -25,12 +26,14 @@ export class QuestionPanel {
   #question;
   #picking;
   #sending = false;
+  #numbers = new NumberKeys();
   #listing = recall("listing", false, EVERYWHERE);
 
   constructor(page) {
     this.#page = page;
     document.addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !dialogIsOpen() && this.#picking?.trail.length) this.#back();
+      if (!dialogIsOpen() && root.dataset.state === "asked") this.#onKey(event);
     });
     // The second click of a double click would land on the next question's answer.
     const once = (event) => event.detail === 2 && event.stopPropagation();
@@ -53,6 +56,7 @@ export class QuestionPanel {
     const facts = [question, trail.length, view, news, onBoard.size, this.#listing, panel.title];
     if (outdated(root, facts, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
+      this.#numbers.reset();
       fill(root, this.#news(news), this.#heading(panel), panel.body);
       root.querySelector(".news")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
       this.#bringChoicesIntoView();
@@ -70,6 +74,19 @@ export class QuestionPanel {
 
   focus() {
     byId("prompt")?.focus({ preventScroll: true });
+  }
+
+  #onKey(event) {
+    tabToChoices(event, root.querySelector(".answer") ?? board.querySelector("[data-target]"));
+    const typed = this.#numbers.read(event, this.#picking.choices);
+    if (!typed || !root.offsetHeight) return;
+    event.preventDefault();
+    const { choice, isFinal } = typed;
+    if (isFinal) return void this.#pick(choice);
+    const controls = [...root.querySelectorAll(".answer"), ...board.querySelectorAll(".b-pick")];
+    const isIts = ({ dataset, firstChild }) =>
+      dataset.target ? dataset.target === choice.target : firstChild?.textContent === choice.label;
+    if (choice) controls.find(isIts)?.focus();
   }
 
   #bringChoicesIntoView() {
