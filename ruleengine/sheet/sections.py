@@ -165,10 +165,23 @@ class _Sections:
             if column in scripted:
                 items.append(self._prose.definition(code(scripted[column]), cell))
             elif column not in BUILT_IN_COLUMNS:
-                value = self._texts.text(cell) if entries_of(cell) else written(cell)
-                facts.append(f"{self._texts.name(column)} {value}")
+                facts.append(f"{self._texts.name(column)} {self._cell(cell)}")
         items += self._prose.triggers(cells.get("triggers"))
         return Item(self._texts.described(heading, facts), tuple(items))
+
+    def _cell(self, cell: Node) -> str:
+        """A mapping is amounts if its keys are one table's ids, and else a text by language."""
+        amounts = entries_of(cell)
+        if not amounts:
+            return written(cell)
+        for table in self._program.tables:
+            if amounts.keys() <= set(table.ids):
+                labels = (table.labels[table.ids.index(word)] for word in amounts)
+                return " + ".join(
+                    f"{written(amount)} {label.plain(self._texts.lang)}"
+                    for amount, label in zip(amounts.values(), labels, strict=True)
+                )
+        return self._texts.text(cell)
 
     def _zones(self) -> Iterator[Item]:
         for name, node, keys in self._named("zones"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from rich.columns import Columns
@@ -13,6 +14,7 @@ from rich.text import Text
 
 from ruleengine.cli.terminal.screen import seat_style, text
 from ruleengine.i18n import msg, msg_in
+from ruleengine.program.analysis.blind_picks import picked_blind
 from ruleengine.program.ir import model
 from ruleengine.program.ir.values import seat_letter
 
@@ -183,11 +185,17 @@ class TableDrawing:
                 name += self._load(piece)
             return text(name, "" if owner is None else seat_style(owner))
         if depth and self._family(zone).seen_by == "nobody":
-            return text(
-                msg("{what} (remembered, no. {depth} from the top)", what=name, depth=depth),
-                "italic",
-            )
+            told = msg("{what} (remembered, no. {depth} from the top)", what=name, depth=depth)
+            if zone["name"] in self._numbered_by_answers:
+                number = len(zone["pieces"]) + 1 - depth
+                told = msg("{what} (remembered, no. {number})", what=name, number=number)
+            return text(told, "italic")
         return text(name, "italic")
+
+    @cached_property
+    def _numbered_by_answers(self) -> set[str]:
+        """Answers count a zone's pieces from the bottom, so in these zones the table does too."""
+        return {self.program.zones[index].name for index in picked_blind(self.program)}
 
     def _is_nested(self, zone: Entry) -> bool:
         """Whether the zone is drawn inside a cell, where there is no room for columns."""

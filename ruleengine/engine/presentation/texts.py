@@ -16,8 +16,10 @@ from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import Filled, Worded
 from ruleengine.i18n import msg_in
 from ruleengine.program import limits
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.model import Table
 from ruleengine.program.ir.texts import Phrase
-from ruleengine.program.ir.values import Type
+from ruleengine.program.ir.values import NONE, Type
 
 
 def worded(type_: Type, value: Described, wording: Wording) -> Worded:
@@ -50,10 +52,28 @@ def show_text(machine: Machine, position: Position, piece: int, wording: Wording
     frame = [piece] + [0] * kind.show_locals
     pairs = zip(kind.show.types, machine.shows(table), strict=True)
     told = [describe(position, type_, value(position, frame)) for type_, value in pairs]
-    return _filled(kind.show, told, wording)
+    queried = [
+        at
+        for at, value in enumerate(told)
+        if value == NONE and _may_be_printed(kind, kind.show.arguments[at])
+    ]
+    return _filled(kind.show, told, wording, queried)
 
 
-def _filled(template: Phrase, told: Sequence[Described], wording: Wording) -> Filled:
-    values = tuple([worded(t, v, wording) for t, v in zip(template.types, told, strict=True)])
+def _may_be_printed(kind: Table, value: ex.Expr) -> bool:
+    """Whether a `none` here may come from a cell of numbers, where it stands for a printed `?`."""
+    types = (column.type for column in kind.columns.values())
+    has_gaps = any(type_.base == "number" and type_ != type_.sure for type_ in types)
+    return has_gaps and value.type.base == "number" and not isinstance(value, ex.Load)
+
+
+def _filled(
+    template: Phrase, told: Sequence[Described], wording: Wording, queried: Sequence[int] = ()
+) -> Filled:
+    """The values at the places in `queried` read `?`."""
+    values = tuple(
+        Worded(type_, None, "?") if at in queried else worded(type_, value, wording)
+        for at, (type_, value) in enumerate(zip(template.types, told, strict=True))
+    )
     parts = template.text.parts(wording.lang)
     return Filled("".join([p if isinstance(p, str) else values[p].text for p in parts]), values)

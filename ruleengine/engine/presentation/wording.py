@@ -126,11 +126,7 @@ class Wording:
         if isinstance(value, Spot):
             return self.spot(value)
         if value == NONE:
-            return (
-                "?"
-                if type_.base == "number"
-                else self._words["nobody" if type_.base == "player" else "nothing"]
-            )
+            return self._words["nobody" if type_.base == "player" else "nothing"]
         match type_.base:
             case "player":
                 return self.player(value)

@@ -167,7 +167,13 @@ class Drawing:
             return thing
         if zone.laid_out:
             is_blind = zone.laid_out[0].face is None
-            thing["remembered"] = [p.face.label for p in pieces if p.face and is_blind]
+            # Only where nobody can reorder the pieces does a view keep their places.
+            is_placed = family.seen_by == "nobody"
+            thing["remembered"] = [
+                {"label": piece.face.label, "slot": slot if is_placed else None}
+                for slot, piece in enumerate(pieces, 1)
+                if piece.face and is_blind
+            ]
             pieces = zone.laid_out
         elif zone.is_visible and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
             pieces = tuple(sorted(pieces, key=self._rank))

@@ -5,6 +5,7 @@ import { msgIn } from "../i18n.js";
 import { showChanges, survey } from "./changes.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
+import { fitGrids } from "./fitting.js";
 import { die, symbol } from "./symbols.js";
 import { drawEmpty, drawThing } from "./things.js";
 
@@ -33,6 +34,7 @@ export function drawBoard(
   const felt = drawTable(table);
   felt.lang = scene.lang;
   root.replaceChildren(felt);
+  fitGrids(root);
 
   for (const details of root.querySelectorAll("details"))
     details.open = opened.has(details.dataset.details);

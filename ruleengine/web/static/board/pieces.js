@@ -4,6 +4,7 @@ import { el, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
+import { shortName } from "./fitting.js";
 import { isPicture, symbol } from "./symbols.js";
 
 const MOST_FANNED = 13;
@@ -46,6 +47,8 @@ export function pieceName(table, piece) {
     .join(", ");
 }
 
+const titleOf = ({ label }) => el("span.b-title", { "data-short": shortName(label) }, label);
+
 function faceOf(table, piece, zone) {
   const mark = (where) => {
     const found = piece.marks[where];
@@ -63,8 +66,7 @@ function faceOf(table, piece, zone) {
   const art = () => piece.symbols.map(symbol);
   if (zone.shape === "token") {
     const isPlain = !piece.marks.corner && !piece.symbols.length;
-    const name =
-      (isPlain || piece.owner !== null || piece.text) && el("span.b-title", {}, piece.label);
+    const name = (isPlain || piece.owner !== null || piece.text) && titleOf(piece);
     return [owner, art(), name, mark("corner"), stats, memory];
   }
   if (zone.size === "small") {
@@ -84,7 +86,7 @@ function faceOf(table, piece, zone) {
   }
   const hasSides = piece.things.some((thing) => thing.side);
   const edges = !hasSides && (piece.marks.left || piece.marks.right);
-  const title = el("span.b-title", {}, piece.label);
+  const title = titleOf(piece);
   title.style.setProperty(
     "--letters",
     Math.max(...piece.label.split(/[\s\u2e80-\uffef]/).map((word) => word.length), 1),

@@ -39,9 +39,10 @@ function drawZone(table, given) {
   const heading = pickable(table, zone.id, "b-label", zone.symbols.map(symbol), zone.label, count);
   const box = el(`div.b-zone.b-${zone.form}`, {}, heading, zoneContent(table, zone));
   if (zone.remembered?.length) {
-    box.append(
-      el("div.b-note", {}, msgIn("board", "remembered"), ": ", zone.remembered.join(", ")),
+    const known = zone.remembered.map(({ label, slot }) =>
+      slot ? `${label} (${msgIn("board", "no. {number}", { number: slot })})` : label,
     );
+    box.append(el("div.b-note", {}, msgIn("board", "remembered"), ": ", known.join(", ")));
   }
   if (zone.form === "pile" && zone.count > 1 && zone.pieces.some((piece) => piece.face)) {
     box.append(contents(table, zone));

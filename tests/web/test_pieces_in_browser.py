@@ -1,0 +1,109 @@
+"""How pieces read on the page, and the keys that pick them."""
+
+import re
+
+import pytest
+from browser_support import DESKTOP, PHONE, Person, launch, needs_chromium
+from playwright.sync_api import expect, sync_playwright
+from web_support import Server
+
+pytestmark = needs_chromium
+
+CROWD = """\
+format: 1
+name: Crowd
+players: 2
+grids: {cell: {columns: 12, rows: 2}}
+pieces:
+  checker: {per: player, copies: 5}
+  beast: {rows: [{id: hippopotamus}, {id: red_dragon}, {id: ox}]}
+  card: {rows: [{id: k9}]}
+  gem: {every: {rank: 1..3}}
+zones:
+  player.off: checker
+  cell.men: checker
+  cell.herd: beast
+  pen: beast
+  table: card
+  bag: {holds: gem, seen_by: nobody}
+state: {card.damage: 2, total: 0}
+play:
+  - move(p.off, cell[position(p), 1].men) for p in players
+  - move(pen, cell[4, 2].herd); shuffle(bag); look(players.first, bag[1])
+  - repeat: 2
+    do: total = choose(players.first, 1..12, "After {total}, how many?")
+  - let gem = choose(players.first, bag, "After {total}, which gem?")
+layout: {checker: {as: token}, beast: {as: token}}
+"""
+MISFITS = """() => [...document.querySelectorAll(".b-cell .b-piece")].filter((piece) => {
+    const [box, room] = [piece, piece.closest(".b-cell")].map((e) => e.getBoundingClientRect());
+    const title = piece.querySelector(".b-title"), text = document.createRange();
+    text.selectNodeContents(title);
+    const lines = new Set([...text.getClientRects()].map((line) => line.top)).size;
+    return lines > title.textContent.split(" ").length || box.left < room.left - 1
+        || box.right > room.right + 1 || box.top < room.top - 1 || box.bottom > room.bottom + 1;
+}).map((piece) => piece.title)"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def sit(browser, tmp_path):
+    """Serves a bundled game or the text of a file, and starts it as the host."""
+    opened = []
+
+    def sit(game, bots="human,random"):
+        if "\n" in game:
+            (tmp_path / "game.yaml").write_text(game, encoding="utf-8")
+            game = tmp_path / "game.yaml"
+        flags = "--bots", bots, "--seed", "1", "--pace", "0"
+        server = Server(game, *flags, folder=tmp_path / "tables").start()
+        opened.append((server, person := Person(browser, server.links["host"])))
+        person.press("Play")
+        return person
+
+    yield sit
+    for server, person in opened:
+        person.context.close()
+        server.kill()
+        assert person.errors == []
+
+
+def test_pieces_are_named_fit_their_cells_and_are_numbered_as_the_answers_are(sit):
+    person = sit(CROWD)
+    page = person.page
+    expect(page.locator(".b-cell .b-piece")).to_have_count(5)
+    expect(page.locator(".b-small.b-face .b-art").first).to_have_text("k9")
+    assert "[object" not in page.locator("#board").inner_text()
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        page.wait_for_function(f"() => ({MISFITS})().length === 0")
+
+    page.keyboard.type("12")
+    expect(person.prompt).to_have_text("After 12, how many?")
+    expect(page.locator("#ask[aria-busy]")).to_have_count(0)
+    page.keyboard.type("1")
+    expect(person.button("1")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(person.prompt).to_have_text("After 1, which gem?")
+    expect(page.locator(".b-note")).to_have_text(re.compile(r"^remembered: \d \(no\. 1\)$"))
+
+
+def test_a_column_takes_one_tab_or_its_number(sit):
+    person = sit("connect_four", "human,human")
+    page, discs = person.page, person.page.locator(".b-cell > .b-badge")
+    expect(page.locator(".b-column")).to_have_count(7)
+    for moves, keys in enumerate((["9", "4"], ["Tab", "Enter"], ["Tab", "Enter"]), 1):
+        for key in keys:
+            page.keyboard.press(key)
+        expect(discs).to_have_count(moves)
+        expect(page.locator("#ask[aria-busy]")).to_have_count(0)
+    filled = page.locator(".b-cell:has(> .b-badge)")
+    cells = filled.evaluate_all("(all) => all.map((cell) => cell.dataset.id.split('/')[1])")
+    assert sorted(cells) == ["a1", "a2", "d1"]
