@@ -4,7 +4,7 @@ Tools that run positions directly (search, the C back end, `verify`, the lab) us
 """
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
-from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares
+from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares, with_onlooker
 from ruleengine.engine.presentation.actions import Action
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.wording import Wording
@@ -46,4 +46,5 @@ __all__ = [
     "scenario_numbers",
     "view_json",
     "win_shares",
+    "with_onlooker",
 ]

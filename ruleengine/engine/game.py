@@ -75,6 +75,13 @@ class Game:
             self._formats[format] = self.recompile(format)
         return self._formats[format].in_language(self.lang)
 
+    def _with_onlooker(self) -> Game:
+        twin, recompile = copy.copy(self), self.recompile
+        twin.machine = Machine(self.program, self.machine.watcher, has_onlooker=True)
+        twin.recompile = recompile and (lambda format: recompile(format)._with_onlooker())
+        twin._formats = {}
+        return twin
+
     def in_language(self, lang: str | None) -> Game:
         """The same game, sharing all that has been compiled, with its labels in that language."""
         if lang == self.lang:
@@ -130,6 +137,15 @@ class Game:
         except Fault as fault:
             phases = self.machine.phases(position) if position else []
             raise fault.located(phases, self.players, seed) from None
+
+
+def with_onlooker(game: Game) -> Game:
+    """The same game, in which a view without a seat has only what was done openly.
+
+    Otherwise that view has all that the seats share, such as a card passed between two players.
+    Its states are for playing and showing: a bot that searches needs a plain game.
+    """
+    return game._with_onlooker()
 
 
 class Given(NamedTuple):
@@ -354,7 +370,7 @@ class State:
                     players=self.game.players,
                 )
             )
-        viewers = self.position.layout.everyone if seat is None else 1 << self._checked(seat)
+        viewers = self.position.layout.public if seat is None else 1 << self._checked(seat)
         return Wording(self.game.program, self.game.lang, 0 if everything else viewers, names)
 
 

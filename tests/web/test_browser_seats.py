@@ -3,7 +3,7 @@
 import contextlib
 
 import pytest
-from browser_support import Person, launch, needs_chromium
+from browser_support import PHONE, Person, launch, needs_chromium
 from playwright.sync_api import expect, sync_playwright
 from web_support import Server, Tables, fetch
 
@@ -117,3 +117,29 @@ def test_own_links_and_kept_deals_outlast_the_server(server, tables):
     server.start()
     screen = tables.at(table.links["host"]).page("screen")
     assert (screen.table["away"], screen.table["seed"]) == ([0], None)
+
+
+def test_spectators_do_not_see_a_card_that_both_players_know(tables, enter):
+    table = tables.new()
+    gift = cards_in(table.page(0).wire[0])
+    spectator = enter(table.links["watch"])
+    table.play("A give")
+    expect(spectator.prompt).to_have_text("Waiting for B…")
+    assert gift[0] in table.page(0).story[-1] and gift[0] in table.page(1).story[-1]
+    assert spectator.story[-1] == "From A's hand to B's hand: 1 unseen."
+    for page in (table.page("watch"), table.page("screen"), table.host):
+        assert cards_in("".join(page.wire)) == []
+
+
+def test_the_next_view_is_not_offered_under_the_last_finger(tables, enter):
+    screen = enter(tables.new().links["screen"], viewport=PHONE)
+    screen.press("I am A: show my view")
+    box = screen.page.locator(".answer").last.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    screen.page.mouse.click(x, y)
+    offer = screen.button("I am B: show my view")
+    expect(offer).to_be_in_viewport(ratio=1)
+    box = offer.bounding_box()
+    assert not box["y"] - 40 < y < box["y"] + box["height"] + 40
+    offer.click()
+    expect(screen.prompt).to_have_text("Keep it or give it?")

@@ -37,7 +37,7 @@ def shuffle(position: Position, zone: int) -> None:
         if viewers:
             settle(position, zone)
     if (knowledge := position.knowledge) is not None:
-        for seat in layout.seats:
+        for seat in layout.observers:
             if pieces and not viewers >> seat & 1:
                 knowledge.mix(seat, pieces, faces)
         for piece in pieces:
@@ -132,7 +132,7 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: in
         return
     for piece in pieces:
         settle_piece(position, piece)
-        for seat in position.layout.seats:
+        for seat in position.layout.observers:
             if viewers >> seat & 1:
                 knowledge.learn(position, seat, piece, pieces)
         knowledge.on_show[piece] = knowledge.on_show.get(piece, 0) | viewers

@@ -53,7 +53,7 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
                 "event": "show",
                 "zone": wording.spot_key(event.zone),
                 "pieces": wording.data(_PIECE, event.pieces),
-                "to": _seats(event.viewers),
+                "to": _seats(event.viewers, wording),
             }
         case ev.Changed():
             value = wording.data(event.variable.family.type, event.value)
@@ -72,8 +72,8 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
     }
 
 
-def _seats(mask: int) -> list[int]:
-    return [seat for seat in range(mask.bit_length()) if mask >> seat & 1]
+def _seats(mask: int, wording: Wording) -> list[int]:
+    return [seat for seat in range(wording.program.players) if mask >> seat & 1]
 
 
 def sentences(witnessed: Witnessed, wording: Wording) -> Iterator[str]:
@@ -166,8 +166,8 @@ def _sentence(event: ev.Event, wording: Wording) -> str | None:
             return wording.say(msg_in("story", "Shuffled: {zone}.", zone=wording.spot(event.zone)))
         case ev.Shown():
             zone, what = wording.spot(event.zone), _pieces(event.pieces, wording)
-            seats = _seats(event.viewers)
-            if len(seats) == wording.program.players:
+            seats = _seats(event.viewers, wording)
+            if len(seats) == wording.program.players and not wording.viewers & ~event.viewers:
                 return wording.say(
                     msg_in("story", "Revealed from {zone}: {what}.", zone=zone, what=what)
                 )

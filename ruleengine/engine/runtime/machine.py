@@ -40,9 +40,11 @@ class Machine:
     `watcher`, instructions run one at a time, and no result is cached.
     """
 
-    def __init__(self, program: Program, watcher: Watcher | None = None) -> None:
+    def __init__(
+        self, program: Program, watcher: Watcher | None = None, has_onlooker: bool = False
+    ) -> None:
         self.program, self.watcher = program, watcher
-        self.layout = Layout(program)
+        self.layout = Layout(program, has_onlooker)
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         """The program counter at which each routine starts."""
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
@@ -120,7 +122,7 @@ class Machine:
         position = Position(self.layout, seed, oracle)
         self.enter(position, self.program.setup)
         if tracked:
-            position.knowledge = Knowledge(self.program.players, len(self.program.faces))
+            position.knowledge = Knowledge(len(self.layout.observers), len(self.program.faces))
         return position
 
     def enter(self, position: Position, routine: int) -> None:

@@ -100,7 +100,7 @@ class Knowledge:
         viewers = position.layout.zone_viewers
         watching = viewers[origin] | viewers[to] | self.on_show.get(piece, 0)
         from_hand = (viewers[origin] or piece in self.handpicked) and not with_the_rest
-        for seat in position.layout.seats:
+        for seat in position.layout.observers:
             if watching >> seat & 1:
                 if self.pools[seat][piece]:
                     self.learn(position, seat, piece)

@@ -14,10 +14,14 @@ NOBODY = -1
 class Layout:
     """Lookup tables by zone, slot and piece number. A set of seats is a bit mask."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, has_onlooker: bool = False) -> None:
         self.program = program
         self.seats = range(program.players)
-        self.everyone = (1 << program.players) - 1
+        self.observers = range(program.players + has_onlooker)
+        """The seats, and then any onlooker, who has no seat and sees only what is done openly."""
+        self.everyone = (1 << len(self.observers)) - 1
+        self.public = 1 << program.players if has_onlooker else self.everyone
+        """Whose knowledge a view without a seat shows: the onlooker's, or else what all share."""
         self.zone_family = [family for family in program.zones for _ in family.slots]
         self.zone_viewers = [self.viewers(f, z) for z, f in enumerate(self.zone_family)]
         self.zone_stream = [

@@ -76,6 +76,28 @@ export class HotSeat {
   }
 }
 
+const FINGER_PX = 48;
+let lastTap = null;
+document.addEventListener("pointerdown", (event) => (lastTap = event.clientY), true);
+document.addEventListener("keydown", () => (lastTap = null), true);
+const placed = new WeakSet();
+
+/** Moves a new button clear of the last tap, so that tapping again shows nobody's secrets. */
+export function keepFromFinger(button) {
+  if (!button || placed.has(button)) return;
+  placed.add(button);
+  if (lastTap === null) return;
+  const below = () => lastTap + FINGER_PX - button.getBoundingClientRect().top;
+  const above = () => button.getBoundingClientRect().bottom - (lastTap - FINGER_PX);
+  const isClear = () => Math.min(above(), below()) < 1;
+  if (isClear()) return;
+  // A panel at the foot of the screen grows upwards, and any other downwards.
+  button.style.setProperty("margin-bottom", `${above()}px`);
+  if (isClear()) return;
+  button.style.removeProperty("margin-bottom");
+  button.style.setProperty("margin-top", `${below()}px`);
+}
+
 /** With everything on show there is nothing to cover: follow whichever person here is asked. */
 export function inspectedSeat(table, people) {
   const asked = table.host.everything?.rules.map((rule) => rule.seat) ?? [];

@@ -3,7 +3,7 @@
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { drawHeader } from "./header.js";
-import { HotSeat, inspectedSeat } from "./hot_seat.js";
+import { HotSeat, inspectedSeat, keepFromFinger } from "./hot_seat.js";
 import { browsersLanguage, isLoaded, loadLanguage, msg } from "./i18n.js";
 import { drawInspector } from "./inspector.js";
 import { drawNotices } from "./notices.js";
@@ -164,6 +164,7 @@ class Page {
       drawInspector(this);
       this.story.draw(this.table);
       this.#panel.draw();
+      keepFromFinger(byId("ask").querySelector("[data-key=uncover]"));
     }
   }
 

@@ -14,7 +14,7 @@ from ruleengine.bots.levels import LEVELS, usual_opponent
 from ruleengine.definition import Document, bundled_games, from_data, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.document.nodes import entries_of
-from ruleengine.engine import Game
+from ruleengine.engine import Game, with_onlooker
 from ruleengine.file_watcher import PAUSE, Watched
 from ruleengine.language import option_specs, player_counts, with_cells
 from ruleengine.loading import build
@@ -46,7 +46,7 @@ class GameFile:
         self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
         self.faults: list[Diagnostic] = []
         """What is wrong with the file as it is now. `document` is then an earlier, sound one."""
-        self.usual = build(self.document, players, options, lang)
+        self.usual = with_onlooker(build(self.document, players, options, lang))
         self._games = {self._key(self.usual.players, self.changed(self.usual.options)): self.usual}
 
     async def in_thread(self, work: Callable[..., T], *arguments: object) -> T:
@@ -70,7 +70,7 @@ class GameFile:
         games, key = self._games, self._key(players, options, format)
         if key not in games:
             work = partial(build, self.document, players, options, self.lang, format=format)
-            games.setdefault(key, await self.in_thread(work))
+            games.setdefault(key, with_onlooker(await self.in_thread(work)))
         return games[key]
 
     async def game_for(self, players: int, options: Options, format: int) -> Game:
@@ -92,7 +92,8 @@ class GameFile:
                     return game, True
             except UsageError:
                 pass
-        return await self.in_thread(recorded_game, record, file, None, self.lang), False
+        game = await self.in_thread(recorded_game, record, file, None, self.lang)
+        return with_onlooker(game), False
 
     async def next_save(self) -> bool:
         """Waits for a save, and says whether it brought sound rules."""
@@ -113,7 +114,7 @@ class GameFile:
         path = self.path if self.path.is_file() else self.path.absolute()
         document = read_game(path, self._watched.remember)
         document, _ = with_cells(document, None, self.document.cells)
-        return document, build(document, None, None, self.lang)
+        return document, with_onlooker(build(document, None, None, self.lang))
 
     def document_of(self, game: Game) -> Document:
         """The file's, if the game was built from it, or else one made from the game's rules."""
