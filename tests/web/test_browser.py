@@ -164,10 +164,12 @@ def test_two_people_and_a_bot_play_a_whole_game(room, game, seed, lang, game_ove
         rows = [
             row.split("\t") for row in person.page.locator(".scores tbody tr").all_inner_texts()
         ]
-        assert {name: int(score) for name, _, score in rows} == dict(
+        assert {name.split()[0]: int(score) for name, _, score in rows} == dict(
             zip(names, end.scores, strict=True)
         )
-        assert [name for name, star, _ in rows if star] == [names[seat] for seat in end.winners]
+        assert [name.split()[0] for name, star, _ in rows if star] == [
+            names[seat] for seat in end.winners
+        ]
     assert [line.replace("Mei", "A") for line in guest.story] == translated.story(1)
     assert game_over in guest.story[-1]
 

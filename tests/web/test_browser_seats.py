@@ -143,3 +143,57 @@ def test_the_next_view_is_not_offered_under_the_last_finger(tables, enter):
     assert not box["y"] - 40 < y < box["y"] + box["height"] + 40
     offer.click()
     expect(screen.prompt).to_have_text("Keep it or give it?")
+
+
+def test_a_link_opened_before_play_is_its_holder_s_from_the_first_move(tables, enter):
+    table = tables.new("random", None)
+    table.page(1).until(lambda now: now["ask"])  # The bot has moved.
+    host = enter(table.links["host"])
+    host.page.get_by_label("Who plays seat A").select_option(label="Person, with own link")
+    guest = enter(host.page.get_by_label("Private link for A").input_value())
+    expect(guest.prompt).to_have_text("Keep it or give it?")
+    assert table.answers() == ""
+
+    guest.press("Players")
+    guest.page.get_by_label("Name for seat A").fill("Mei")
+    guest.press("Close")
+    table.host.until(lambda now: now["seats"][0]["name"] == "Mei")
+    host.page.get_by_label("Name for seat B").fill("Bo")
+    host.page.get_by_text("Options").click()
+    host.page.get_by_label("Prize").fill("2")  # This needs another table.
+    host.press("Play", "Close")
+    expect(host.prompt).to_have_text("Waiting for Mei…")
+    expect(guest.page.locator("#board")).to_contain_text("Bo")  # With no refresh.
+    guest.answer("keep")
+    expect(host.prompt).to_have_text("Keep it or give it?")
+    assert table.answers() == ""
+
+
+def test_bots_are_marked_and_names_differ(tables, enter):
+    table = tables.new(None, "random")
+    table.host.do("name", seat=1, name="Mei")
+    guest = enter(table.links["seats"][0], viewport=PHONE)
+    expect(guest.page.locator(".b-name .b-you")).to_have_text(["bot", "you"])
+    guest.press("Players")
+    guest.page.get_by_label("Name for seat A").fill("ＭＥＩ")
+    guest.page.keyboard.press("Enter")
+    expect(guest.page.locator("#toast")).to_contain_text("Another seat is already called")
+    assert table.host.synced()["seats"][0]["name"] == "A"
+    assert table.host.ask("name", seat=1, name="a")["reason"] == "invalid"
+    assert table.host.ask("new", seats=[{"name": "Li"}, {"name": "li"}])["reason"] == "invalid"
+
+
+def test_a_rematch_starts_when_every_person_has_asked(tables, enter):
+    table = tables.new()
+    assert table.page(0).ask("rematch")["reason"] == "invalid"
+    table.play("A keep, B keep")
+    assert table.page("watch").ask("rematch")["reason"] == "forbidden"
+    first, second = (enter(link, viewport=PHONE) for link in table.links["seats"])
+    first.press("Ask for a rematch")
+    expect(second.page.locator("#ask")).to_contain_text("Asked for a rematch: A.")
+    expect(first.button("Ask for a rematch")).to_have_count(0)
+    second.press("Ask for a rematch")
+    expect(first.prompt).to_have_text("Keep it or give it?")
+    assert table.answers(kept=1) == "A keep, B keep"
+    table.play("A keep, B keep")
+    expect(first.button("Ask for a rematch")).to_be_visible()

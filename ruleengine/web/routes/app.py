@@ -193,9 +193,11 @@ async def _socket(socket: WebSocket) -> None:
     client = Client(_lobby(socket), table, role, seat, outbox.put_nowait)
     client.asked_lang = _asked_language(socket)
     redraws: RedrawQueue = socket.app.state.redraws
+    token = socket.path_params["token"]
 
     def listen(only_seat: int | None) -> None:
-        if table.settings.closed or outbox.qsize() > _LONGEST_BACKLOG:
+        has_moved = seat is not None and token != table.settings.seat_tokens[seat]
+        if table.settings.closed or has_moved or outbox.qsize() > _LONGEST_BACKLOG:
             table.listeners.remove(listen)
             outbox.put_nowait(_NO_TABLE if table.settings.closed else _TRY_AGAIN)
         elif only_seat in (None, client.seat) or client.everything:

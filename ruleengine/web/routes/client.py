@@ -90,8 +90,8 @@ class Client:
             "languages": program.languages,
             "page_lang": self.page_lang,
             "seats": [
-                {"name": name, "bot": bot and printable(bot)}
-                for name, bot in zip(wording.names, settings.bots, strict=True)
+                {"name": name, "bot": bot and printable(bot), "rematch": number in table.rematch}
+                for number, (name, bot) in enumerate(zip(wording.names, settings.bots, strict=True))
             ],
             "away": settings.away if self.role in ("host", "screen") else [],
             "seat": self.seat,

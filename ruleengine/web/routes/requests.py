@@ -136,9 +136,11 @@ async def _look(client: Client, seat: int | None, everything: bool | None, at: i
     client.show()
 
 
-@_request(seat=(int,), bot=(str, _NOTHING), away=(bool, _NOTHING))
-async def _seat(client: Client, seat: int, bot: str | None, away: bool | None) -> None:
-    await client.table.reseat(seat, bot, is_away=bool(away))
+@_request(seat=(int,), bot=(str, _NOTHING), away=(bool, _NOTHING), afresh=(bool, _NOTHING))
+async def _seat(
+    client: Client, seat: int, bot: str | None, away: bool | None, afresh: bool | None
+) -> None:
+    await client.table.reseat(seat, bot, is_away=bool(away), afresh=bool(afresh))
 
 
 @_request("seat")
@@ -166,6 +168,12 @@ async def _again(client: Client) -> None:
     client.at = None
 
 
+@_request("screen", "seat")
+async def _rematch(client: Client) -> None:
+    own = [client.seat] if client.role == "seat" and client.seat is not None else None
+    await client.table.ask_for_rematch(own or client.table.settings.people_here)
+
+
 @_request()
 async def _follow(client: Client) -> None:
     await client.table.reload(adopt=True)
@@ -178,14 +186,24 @@ async def _scenario(client: Client, name: str, at: int | None) -> Data:
     return {"file": printable(str(path))}
 
 
-@_request(seats=(list,), options=(dict, _NOTHING), seed=(int, _NOTHING))
-async def _new(client: Client, seats: list[Any], options: Data | None, seed: int | None) -> Data:
+@_request(
+    seats=(list,), options=(dict, _NOTHING), seed=(int, _NOTHING), with_guests=(bool, _NOTHING)
+)
+async def _new(
+    client: Client,
+    seats: list[Any],
+    options: Data | None,
+    seed: int | None,
+    with_guests: bool | None,
+) -> Data:
     shape: Shape = {"name": (str, _NOTHING), "bot": (str, _NOTHING), "away": (bool, _NOTHING)}
     fitted = [_fitted(seat, shape) for seat in seats]
     away = [number for number, seat in enumerate(fitted) if seat["away"]]
     options = _fitted(options or {}, dict.fromkeys(options or (), (int, bool, str)))
     names, bots = [seat["name"] or "" for seat in fitted], [seat["bot"] for seat in fitted]
     table = await client.lobby.new_table(names, bots, options, seed, away)
+    if with_guests:
+        await client.lobby.move_guests(client.table, table)
     return {"link": link(table.settings.host_token)}
 
 

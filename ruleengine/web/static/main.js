@@ -62,9 +62,10 @@ class Page {
     this.#connection.open();
   }
 
-  /** Gives the reply, or else shows the refusal and gives null. */
-  async send(message) {
-    return accepted(await this.#connection.send(message));
+  /** Gives the reply, or else shows the refusal (unless `quietly`) and gives null. */
+  async send(message, { quietly = false } = {}) {
+    const reply = await this.#connection.send(message);
+    return quietly && reply.type !== "ok" ? null : accepted(reply);
   }
 
   async answer(key) {
@@ -131,6 +132,9 @@ class Page {
     if (replaced) this.at = null;
     if (replaced && table.why !== "reload") this.story.forgetMarks();
     this.table = { ...table, scene: { ...NO_SCENE, ...table.scene } };
+    for (const player of this.table.scene.players ?? []) {
+      player.is_bot = Boolean(table.seats[player.seat].bot);
+    }
     this.story.receive(table.story);
     if (first && table.role === "seat") this.send({ type: "claim" });
     if (first && table.host && !table.host.begun && !recall("seated", false)) {

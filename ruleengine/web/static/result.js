@@ -10,6 +10,25 @@ function headline(winners, own, who) {
   return winners[0] === own ? msg("You win, {who}!", { who }) : msg("{who} wins!", { who });
 }
 
+/** The host deals again at once. Any other player asks for it. */
+function rematchButton(page) {
+  const { role, seats, seat: own, away, host } = page.table;
+  if (host) return button("again", msg("Play again"), () => page.send({ type: "again" }), ".primary");
+  const plays = (seat) => (role === "screen" ? !away.includes(seat) : seat === own);
+  const canAsk = seats.some(({ bot, rematch }, seat) => plays(seat) && !bot && !rematch);
+  const ask = () => page.send({ type: "rematch" });
+  return canAsk && button("rematch", msg("Ask for a rematch"), ask, ".primary");
+}
+
+function rematchNews(seats) {
+  const who = joined(seats.filter((seat) => seat.rematch).map((seat) => seat.name));
+  const news = msg(
+    "Asked for a rematch: {who}. It starts when everyone has asked, or when the host chooses.",
+    { who },
+  );
+  return who && el("p", { role: "status" }, news);
+}
+
 export function resultOf(page) {
   const { scene, seats, seat: own, seed, host } = page.table;
   const { winners, scores } = scene.result;
@@ -20,7 +39,12 @@ export function resultOf(page) {
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, seats[seat].name),
+      el(
+        "th",
+        { scope: "row" },
+        seats[seat].name,
+        seats[seat].bot && el("small.hint", {}, " ", msgIn("board", "bot")),
+      ),
       el("td", {}, winners.includes(seat) && msg("★ winner")),
       el("td", {}, String(scores[seat])),
     );
@@ -36,9 +60,10 @@ export function resultOf(page) {
     el(
       "div.row",
       {},
-      host && button("again", msg("Play again"), () => page.send({ type: "again" }), ".primary"),
+      rematchButton(page),
       (host || seed) && button("record", msg("Save the record"), () => download("record")),
     ),
+    rematchNews(seats),
     el(
       "p.hint",
       {},

@@ -18,7 +18,7 @@ export function seating(page) {
 }
 
 function nameBox(seat, name, onchange) {
-  const typed = (event) => onchange(event.target.value.trim());
+  const typed = (event) => onchange(event.target.value.trim(), event.type !== "change");
   return el("input", {
     value: name,
     maxlength: LONGEST_NAME,
@@ -29,8 +29,13 @@ function nameBox(seat, name, onchange) {
     // Half-composed Chinese is not a name yet.
     oninput: (event) => event.isComposing || typed(event),
     oncompositionend: typed,
+    onchange: typed,
   });
 }
+
+/** Half a name may be another seat's, so a refusal is told only when the typing is done. */
+const rename = (page, seat, name, isTyping) =>
+  page.send({ type: "name", seat, name }, { quietly: isTyping });
 
 /** `link` is null while the seat has none. `change` gets the keys of `sitter` that changed. */
 export function seatRow(host, seat, sitter, link, change) {
@@ -50,7 +55,7 @@ export function seatRow(host, seat, sitter, link, change) {
     "li.sitter",
     {},
     el("span.letter", { "aria-hidden": "true" }, letter(seat)),
-    nameBox(seat, sitter.name, (name) => change({ name })),
+    nameBox(seat, sitter.name, (name, isTyping) => change({ name, isTyping })),
     select(`kind ${seat}`, kinds, chosen, change, about),
     chosen.away && invite(),
   );
@@ -113,8 +118,10 @@ export function openSeats(page) {
 function hostsSeats(page) {
   const { host } = page.table;
   const row = (sitter, seat) =>
-    seatRow(host, seat, sitter, host.links.seats[seat], ({ name, ...kind }) =>
-      page.send(name === undefined ? { type: "seat", seat, ...kind } : { type: "name", seat, name }),
+    seatRow(host, seat, sitter, host.links.seats[seat], ({ name, isTyping, ...kind }) =>
+      name === undefined
+        ? page.send({ type: "seat", seat, ...kind })
+        : rename(page, seat, name, isTyping),
     );
   return [
     el("ol.sitters", {}, seating(page).map(row)),
@@ -139,7 +146,7 @@ function guestsSeats(page) {
       {},
       el("span.letter", {}, letter(seat)),
       role === "screen" || seat === own
-        ? nameBox(seat, name, (typed) => page.send({ type: "name", seat, name: typed }))
+        ? nameBox(seat, name, (typed, isTyping) => rename(page, seat, typed, isTyping))
         : el("span", {}, name),
       el("span.hint", {}, bot ? botName(bot) : personName(seat)),
     );

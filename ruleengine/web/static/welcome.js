@@ -6,6 +6,8 @@ import { reachHint, seatRow, seating } from "./seats.js";
 import { remember } from "./storage.js";
 
 const root = byId("welcome");
+/** What a bot did in the seat before the game was set up is taken back. */
+const seatRequest = (seat, { bot, away }) => ({ type: "seat", seat, bot, away, afresh: true });
 const differ = (one, other) => one.bot !== other.bot || one.away !== other.away;
 
 export class Welcome {
@@ -51,11 +53,13 @@ export class Welcome {
     if (!this.#another) this.#followTable();
     const { title, about, lang, host } = this.#page.table;
     const kinds = this.#sitters.map(({ bot, away }) => [bot, away]);
-    const linked = this.#sitters.some((sitter) => sitter.away) && !this.#needsTable;
+    const linked = this.#sitters.map((_, seat) => !this.#another && this.#seated[seat]?.away);
     if (!outdated(root, title, about, host.setup, kinds, linked, this.#another)) return;
     const row = (sitter, seat) =>
-      seatRow(host, seat, sitter, linked ? host.links.seats[seat] : null, (changes) => {
+      seatRow(host, seat, sitter, linked[seat] ? host.links.seats[seat] : null, ({ isTyping, ...changes }) => {
         Object.assign(sitter, changes);
+        // The link is on show at once, so the seat must be its holder's at once.
+        if (changes.away && !this.#needsTable) this.#page.send(seatRequest(seat, changes));
         this.draw();
       });
     const start = el("button.primary", { "data-key": "start" }, msgIn("button", "Play"));
@@ -170,9 +174,14 @@ export class Welcome {
 
   async #startElsewhere() {
     const { options } = this.#page.table.host.setup;
+    const seated = seating(this.#page);
     const reply = await this.#page.send({
       type: "new",
-      seats: this.#sitters,
+      seats: this.#sitters.map(({ name, ...kind }, seat) => ({
+        name: name === this.#firstNames[seat] ? seated[seat].name : name,
+        ...kind,
+      })),
+      with_guests: !this.#another,
       options: Object.fromEntries(options.map((o) => [o.name, this.#options[o.name] ?? o.value])),
       seed: this.#seed === "" ? null : Number(this.#seed),
     });
@@ -187,11 +196,14 @@ export class Welcome {
     const before = seating(page);
     const requests = this.#sitters.flatMap(({ name, ...kind }, seat) => [
       name !== this.#firstNames[seat] && { type: "name", seat, name },
-      differ(kind, before[seat]) && { type: "seat", seat, ...kind },
+      differ(kind, before[seat]) && seatRequest(seat, kind),
     ]);
-    // A bot may already have moved for a seat that now goes to somebody else.
-    const replaced = before.some(({ bot }, seat) => bot && bot !== this.#sitters[seat].bot);
-    if (replaced && !page.table.host.begun) requests.push({ type: "branch", at: 0 });
+    // A name is given up before another seat takes it.
+    const wanted = this.#sitters.map((sitter) => sitter.name);
+    for (const [seat, name] of this.#firstNames.entries()) {
+      const moves = name && name !== wanted[seat] && wanted.includes(name);
+      if (moves) requests.unshift({ type: "name", seat, name: "" });
+    }
     for (const request of requests.filter(Boolean)) if (!(await page.send(request))) return;
     page.sitDown();
   }

@@ -21,7 +21,14 @@ from ruleengine.web.tables import store
 from ruleengine.web.tables.game_file import GameFile, Options
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import Services, TableSession
-from ruleengine.web.tables.settings import Role, TableSettings, checked_name, link, new_token
+from ruleengine.web.tables.settings import (
+    Role,
+    TableSettings,
+    checked_name,
+    link,
+    new_token,
+    require_own_name,
+)
 
 
 class Lobby:
@@ -108,6 +115,8 @@ class Lobby:
     ) -> TableSession:
         """Deals a new game by the file's rules. Raises `Refusal` or `DefinitionError`."""
         names, options = list(map(checked_name, names)), self.game_file.changed(options)
+        for seat in range(len(names)):
+            require_own_name(names, seat)
         game = await self.game_file.game(len(bots), options)
         for bot in bots:
             self.bot_pool.check(bot, game)
@@ -120,6 +129,15 @@ class Lobby:
             away=[seat for seat in away if not bots[seat]],
         )
         return await self._add(settings, [game.start(seed)])
+
+    async def move_guests(self, old: TableSession, new: TableSession) -> None:
+        """The links of seats that are played by link at both tables now lead to the new one."""
+        olds, news = list(old.settings.seat_tokens), list(new.settings.seat_tokens)
+        for seat in {*old.settings.away} & {*new.settings.away}:
+            olds[seat], news[seat] = news[seat], olds[seat]
+        await old.relink(olds)
+        await new.relink(news)
+        old.changed()
 
     async def open_record(self, content: bytes) -> TableSession:
         """Seats an uploaded record at a new table. Raises `DefinitionError`.

@@ -22,7 +22,7 @@ from ruleengine.web.refusals import Refusal, cannot_write, diagnostics, report
 from ruleengine.web.tables import store
 from ruleengine.web.tables.game_file import GameFile
 from ruleengine.web.tables.replaying import replayed
-from ruleengine.web.tables.settings import TableSettings, checked_name
+from ruleengine.web.tables.settings import TableSettings, checked_name, require_own_name
 
 _DISK_RETRY = 2.0
 _LESSON_POLL = 0.05
@@ -62,6 +62,8 @@ class TableSession:
         self.parted: Parted | None = None
         """Why the file's rules cut the game short, while `settings.parted` says they do."""
         self.cannot_save = False
+        self.rematch: set[int] = set()
+        """The seats that have asked to play again since this game ended."""
         self.unfinished_seeds: dict[int, int] = {}
         """The seed of each kept game that has not ended, by the game's number."""
         self._lock = asyncio.Lock()
@@ -211,16 +213,28 @@ class TableSession:
     async def rename(self, seat: int, name: str) -> None:
         async with self._lock:
             names = _with(self.settings.names, seat, checked_name(name))
+            require_own_name(names, seat)
             await self._save(replace(self.settings, names=names))
             self.changed()
 
-    async def reseat(self, seat: int, bot: str | None, *, is_away: bool = False) -> None:
+    async def reseat(
+        self, seat: int, bot: str | None, *, is_away: bool = False, afresh: bool = False
+    ) -> None:
+        """With `afresh`, the game starts over if a bot that leaves the seat has answered for it."""
         async with self._lock:
             bots = _with(self.settings.bots, seat, bot)
             self._services.bot_pool.check(bot, self.state.game)
             away = {*self.settings.away, seat} if is_away else {*self.settings.away} - {seat}
             away = {each for each in away if not bots[each]}
-            await self._save(replace(self.settings, bots=bots, away=sorted(away)))
+            settings = replace(self.settings, bots=bots, away=sorted(away))
+            has_left = self.settings.bots[seat] not in (None, bot)
+            matters = bot is None or settings.begun_at is None
+            if afresh and has_left and matters and self.state.answer_counts[seat]:
+                why = None if settings.begun_at is None else "branch"
+                settings = replace(_settled(settings), begun_at=None)
+                await self._replace(self.states[:1], settings, why, keep=bool(why))
+                return
+            await self._save(settings)
             if thinking := self._thinking.pop(seat, None):
                 thinking.cancel()
             self.failures.pop(seat, None)
@@ -232,6 +246,10 @@ class TableSession:
             if seat in self.settings.people_here:
                 await self._save(replace(self.settings, away=sorted([*self.settings.away, seat])))
                 self.changed()
+
+    async def relink(self, seat_tokens: list[str]) -> None:
+        async with self._lock:
+            await self._save(replace(self.settings, seat_tokens=seat_tokens))
 
     async def close(self, path: Path) -> None:
         async with self._lock:
@@ -255,15 +273,31 @@ class TableSession:
             why = None if is_idle or at == len(self.states) - 1 else "branch"
             await self._replace(self.states[: at + 1], _settled(settings), why, keep=bool(why))
 
+    async def ask_for_rematch(self, seats: list[int]) -> None:
+        """Deals again once every person has asked."""
+        async with self._lock:
+            if not self.state.is_over:
+                raise Refusal("invalid", msg("A rematch waits for the game's end."))
+            people = {seat for seat, bot in enumerate(self.settings.bots) if not bot}
+            asking = people.intersection(seats)
+            if asking and people <= self.rematch | asking:
+                await self._deal_again()
+            else:
+                self.rematch |= asking
+                self.changed()
+
     async def deal_again(self) -> None:
         async with self._lock:
-            game = await self._services.game_file.in_thread(self.state.game.in_format, FORMAT)
-            try:
-                states = [game.start()]
-            except RuleFault as fault:
-                self.fail(None, fault)
-                raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
-            await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
+            await self._deal_again()
+
+    async def _deal_again(self) -> None:
+        game = await self._services.game_file.in_thread(self.state.game.in_format, FORMAT)
+        try:
+            states = [game.start()]
+        except RuleFault as fault:
+            self.fail(None, fault)
+            raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
+        await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
 
     async def restore(self, kept: int) -> None:
         """Takes up a kept game, by the rules that it was played by."""
@@ -338,6 +372,7 @@ class TableSession:
         if keep and not self.state.is_over:
             self.unfinished_seeds[settings.kept[-1]["id"]] = self.state.seed
         self._stop_bots()
+        self.rematch = set()
         self.states, self.failures, self.build_faults = states, {}, []
         self._moved_at = time.monotonic()
         self.changed()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -33,6 +34,20 @@ def checked_name(name: str, longest: int = 40) -> str:
         ):
             raise Refusal("invalid", msg("A name cannot hold control characters."))
     return name
+
+
+def require_own_name(names: Sequence[str], seat: int) -> None:
+    """Raises `Refusal` if the seat's name reads like another's. No name reads as the letter."""
+    shown = [name or seat_letter(each) for each, name in enumerate(names)]
+    read = list(map(_as_read, shown))
+    if read.count(read[seat]) > 1:
+        raise Refusal("invalid", msg("Another seat is already called {name}.", name=shown[seat]))
+
+
+def _as_read(name: str) -> str:
+    """Without differences of case, of width, of spacing, or of characters that are not drawn."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(char for char in plain if unicodedata.category(char) not in ("Cf", "Zs"))
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ function drawPlayer(table, player) {
     seatBadge(table, player.seat),
     (player.name !== player.letter || table.hasGrid || player.symbols.length > 0) &&
       el("span.b-word", {}, player.name),
+    player.is_bot && el("span.b-you", {}, msgIn("board", "bot")),
     player.seat === seat && el("span.b-you", {}, msgIn("board", "you")),
   );
   const status = isWinner
