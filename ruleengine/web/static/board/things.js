@@ -40,7 +40,7 @@ function drawZone(table, given) {
   const box = el(`div.b-zone.b-${zone.form}`, {}, heading, zoneContent(table, zone));
   if (zone.remembered?.length) {
     const known = zone.remembered.map(({ label, slot }) =>
-      slot ? `${label} (${msgIn("board", "no. {number}", { number: slot })})` : label,
+      slot ? label + " (" + msgIn("board", "no. {number}", { number: slot }) + ")" : label,
     );
     box.append(el("div.b-note", {}, msgIn("board", "remembered"), ": ", known.join(", ")));
   }
