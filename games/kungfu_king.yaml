@@ -113,7 +113,8 @@ pieces:
   location:
     stand_in: K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.
     reading: K2 A card's colour is on its right half.
-    show: "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}"
+    show: "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
+      {guard(this, right)}{twice(this, right)}, {this.colour}"
     rows: # Each side has its [left, right] guards. The colours are [front, back].
       - {id: huashan, name: Huashan, front: [1, 1], back: [2, 2], colours: [green, blue]}
       - {id: kongtong, name: Kongtong, front: [2, 1], back: [3, 2], colours: [green, blue]}
@@ -364,6 +365,8 @@ functions:
   tokens_at(g): t for h in halves(g) for t in card_of(g, h).tokens[h]
   present(g): p in order if any(b.owner == p for b in boxers_at(g))
   might(p, g): p.bonus + sum(b.power for b in boxers_at(g) if b.owner == p)
+  # Only for the table: the outer half of an end card is a small gate, whose guards count twice.
+  twice(place, half): '"×2" if place == (row.first if half == left else row.last) else ""'
 
   go_home(b):
     - move(b, b.owner.hand)
@@ -541,8 +544,10 @@ translations:
       "{this}从{target}身上借走 {this.ability_amount} 点武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}与一名拳师交换武力吗？
     "{this} swaps strengths with {target}.": "{this}与{target}交换武力。"
-    "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
-      "{position(this)} {this}：护院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
+    ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
+      {guard(this, right)}{twice(this, right)}, {this.colour}"
+    : "{position(this)} {this}：护院 {guard(this, left)}{twice(this, left)}/\
+      {guard(this, right)}{twice(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山门：己方武力 {ours}，对方武力 {theirs}。要掷骰调整状态吗？"
     "{p} focuses and rolls {die}, which adds {p.bonus}.":
@@ -711,8 +716,10 @@ translations:
       "{this}從{target}身上借走 {this.ability_amount} 點武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}與一名拳師交換武力嗎？
     "{this} swaps strengths with {target}.": "{this}與{target}交換武力。"
-    "{position(this)} {this}: guards {guard(this, left)}/{guard(this, right)}, {this.colour}":
-      "{position(this)} {this}：護院 {guard(this, left)}/{guard(this, right)}，{this.colour}"
+    ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
+      {guard(this, right)}{twice(this, right)}, {this.colour}"
+    : "{position(this)} {this}：護院 {guard(this, left)}{twice(this, left)}/\
+      {guard(this, right)}{twice(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山門：己方武力 {ours}，對方武力 {theirs}。要擲骰調整狀態嗎？"
     "{p} focuses and rolls {die}, which adds {p.bonus}.":
@@ -770,7 +777,10 @@ layout:
   left: {place: left}
   right: {place: right}
   location:
-    {symbol: mountain, left: "guard(this, left)", right: "guard(this, right)", foot: this.colour}
+    symbol: mountain
+    left: "{guard(this, left)}{twice(this, left)}"
+    right: "{guard(this, right)}{twice(this, right)}"
+    foot: this.colour
   boxer: {as: token, corner: strength}
   token: {as: token, corner: worth}
   green: {colour: green}

@@ -5,7 +5,7 @@ Tools that run positions directly (search, the C back end, `verify`, the lab) us
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares, with_onlooker
-from ruleengine.engine.presentation.actions import Action
+from ruleengine.engine.presentation.actions import Action, is_called
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.chance import (
@@ -42,6 +42,7 @@ __all__ = [
     "chance_of",
     "derive",
     "fresh_seed",
+    "is_called",
     "scenario_chance",
     "scenario_numbers",
     "view_json",

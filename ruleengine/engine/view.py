@@ -74,6 +74,18 @@ class Face(Struct, frozen=True):
     text: str
 
 
+class Change(Struct, frozen=True):
+    """A value of a piece that is not the printed one."""
+
+    column: str
+    name: Name
+    """That of the column, or of the variable that holds it."""
+    now: Worded
+    printed: Worded
+    text: str
+    """All of this in words: `cost 1, printed 2`."""
+
+
 class PieceView(Struct, frozen=True):
     """A hidden piece has only the zones that ride on it. A remembered one has its face too."""
 
@@ -81,6 +93,7 @@ class PieceView(Struct, frozen=True):
     show: Filled | None = None
     values: Mapping[str, VariableView] | None = None
     zones: Mapping[str, ZoneView] | None = None
+    changes: tuple[Change, ...] = ()
     pick: int | None = None
     """If an answer names this piece: the number by which its parts do."""
     choice: int | None = None

@@ -21,6 +21,7 @@ from ruleengine.language.declarations import (
     families,
     grids,
     layout,
+    live_columns,
     settings,
     strategies,
     tables,
@@ -250,6 +251,7 @@ class Compiler:
             draft.owned,
             show,
             show_locals,
+            tuple(live_columns.of(self._context, draft)),
         )
 
 

@@ -35,6 +35,22 @@ play:
   - let gem = choose(players.first, bag, "After {total}, which gem?")
 layout: {checker: {as: token}, beast: {as: token}}
 """
+SALE = """\
+format: 1
+name: Sale
+players: 2
+pieces:
+  ware:
+    rows: [{id: axe, cost: 5, edge: 2, text: Chops.}, {id: bow, cost: 7, edge: 1, text: Shoots.}]
+  imp: {rows: [{id: imp, might: 3, copies: 2}]}
+zones: {shop: ware, pit: imp}
+state: {ware.sharpness: this.edge, imp.power: {start: this.might, shown: false}}
+triggers: [modify cost when it == axe to value - 1]
+play:
+  - shop.top.sharpness += 3; pit.top.power = 1
+  - let bought = choose(players.first, w in shop if w.cost > 0)
+layout: {ware: {corner: cost}, imp: {as: token, corner: might}}
+"""
 MISFITS = """() => [...document.querySelectorAll(".b-cell .b-piece")].filter((piece) => {
     const [box, room] = [piece, piece.closest(".b-cell")].map((e) => e.getBoundingClientRect());
     const title = piece.querySelector(".b-title"), text = document.createRange();
@@ -107,3 +123,20 @@ def test_a_column_takes_one_tab_or_its_number(sit):
     filled = page.locator(".b-cell:has(> .b-badge)")
     cells = filled.evaluate_all("(all) => all.map((cell) => cell.dataset.id.split('/')[1])")
     assert sorted(cells) == ["a1", "a2", "d1"]
+
+
+def test_a_changed_value_is_marked_beside_the_printed_one(sit):
+    person = sit(SALE)
+    page = person.page
+    expect(page.locator(".b-corner")).to_have_text(["4 5", "7", "3", "1 3"])
+    expect(page.locator(".b-stat")).to_have_text(["sharpness 2", "sharpness 4 1"])
+    expect(page.locator(".b-altered s")).to_have_text(["5", "1", "3"])
+    person.press("List them")
+    labels = ["axe [cost 4, printed 5]", "bow [sharpness 4, printed 1]"]
+    expect(page.locator(".answer > span")).to_have_text(labels)
+
+
+def test_the_end_gates_show_that_their_guards_count_twice(sit):
+    posts = sit("kungfu_king", "human,random,random").page.locator(".b-post")
+    doubled, plain = re.compile(r"^[\d?]×2$"), re.compile(r"^[\d?]$")
+    expect(posts).to_have_text([doubled, *[plain] * 10, doubled])

@@ -176,9 +176,12 @@ def test_the_last_open_roll_is_shown_and_a_secret_one_is_not():
 def test_the_kung_fu_locations_show_their_guards_and_colours():
     row = find(scene(play("kungfu_king"), 0), "row")
     marks = {card["label"]: card["marks"] for card in row["pieces"]}
-    # K2: the fronts of Kunlun and Shaolin.
-    assert [mark["text"] for mark in marks["Kunlun"].values()] == ["?", "1", "blue 4"]
-    assert [mark["text"] for mark in marks["Shaolin"].values()] == ["2", "3", "yellow 5"]
+    fronts = {"Kunlun": ["?", "1", "blue 4"], "Shaolin": ["2", "3", "yellow 5"]}  # K2
+    for name, front in fronts.items():
+        assert [mark["text"].removesuffix("×2") for mark in marks[name].values()] == front
+    # K12: only the guards of the two end gates count twice.
+    halves = [card["marks"][side]["text"] for card in row["pieces"] for side in ("left", "right")]
+    assert [text.endswith("×2") for text in halves] == [True, *[False] * 10, True]
     assert (row["form"], marks["Shaolin"]["foot"]["colour"]) == ("track", COLOURS["yellow"])
 
 

@@ -181,6 +181,7 @@ class TableDrawing:
         if owner is not None:
             name = f"{seat_letter(owner)}:{name}"
         if zone["visible"]:
+            name += "".join(f" [{change['text']}]" for change in piece.get("changed", {}).values())
             if not _carries_something(zone) or self._is_nested(zone):
                 name += self._load(piece)
             return text(name, "" if owner is None else seat_style(owner))
@@ -211,9 +212,13 @@ class TableDrawing:
 
 
 def _riders(piece: Entry) -> list[Entry]:
-    """The values and zones on a piece. Its `show` text, if it has one, replaces the values."""
+    """The values and zones on a piece. Its `show` text, if it has one, replaces the values.
+
+    A value that has changed from a printed one is left out, since it is told with the name.
+    """
     values = {} if piece.get("show") else piece.get("values", {})
-    return [*values.values(), *piece.get("zones", {}).values()]
+    unchanged = (v for v in values.values() if v["name"] not in piece.get("changed", ()))
+    return [*unchanged, *piece.get("zones", {}).values()]
 
 
 def _carries_something(zone: Entry) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ruleengine.engine.faults import IllegalAction
-from ruleengine.engine.presentation.piece_names import name_pieces
+from ruleengine.engine.presentation.piece_names import Named, name_pieces
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.events import Answered
@@ -25,9 +25,16 @@ class Action:
     key: str
     """The answer's name and the ids of its values, such as `bid 2 6`. Records keep this."""
     label: str = field(compare=False)
+    _plain_label: str = field(default="", compare=False, repr=False)
+    """The label without its pieces' changed values, by which a script may name the answer."""
 
     def __str__(self) -> str:
         return self.label
+
+
+def is_called(action: Action, name: str) -> bool:
+    """Whether `find_action` would take the name for this action."""
+    return name in (action.key, action.label, action._plain_label)
 
 
 def actions(machine: Machine, position: Position, wording: Wording) -> list[Action]:
@@ -35,20 +42,24 @@ def actions(machine: Machine, position: Position, wording: Wording) -> list[Acti
     step, answers = machine.questions[position.pc].step, position.answers or []
     has_pieces = any(f.type.base == "piece" for branch in step.branches for f in branch.fields)
     pieces = name_pieces(machine, position, wording) if has_pieces else {}
-    keys, labels = [], []
+    keys, labels, plain = [], [], []
     for number, *values in answers:
         branch = step.branches[number]
-        named: list[tuple[str, str]] = []
+        named: list[Named] = []
         for part, value in zip(branch.fields, values, strict=True):
             if part.type.base == "piece":
                 named.append(pieces[value])
             else:
                 seen = describe(position, part.type, value)
-                named.append((wording.key(part.type, seen), wording.label(part.type, seen)))
-        keys.append(" ".join([branch.name, *(key for key, _ in named)]).strip())
-        labels.append(answer_label(branch, [label for _, label in named], wording))
-    pairs = zip(numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), strict=True)
-    return [Action(step.id, key, label) for key, label in pairs]
+                named.append(Named(wording.key(part.type, seen), wording.label(part.type, seen)))
+        keys.append(" ".join([branch.name, *(each.key for each in named)]).strip())
+        label = answer_label(branch, [each.label for each in named], wording)
+        plain.append(label)
+        if has_pieces and any(each.changes for each in named):
+            label = answer_label(branch, [each.label + each.changes for each in named], wording)
+        labels.append(label)
+    names = numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), numbered(plain, "{} ({})")
+    return [Action(step.id, *each) for each in zip(*names, strict=True)]
 
 
 def find_action(legal: Sequence[Action], action: Action | str, seat: int) -> int:
@@ -58,7 +69,7 @@ def find_action(legal: Sequence[Action], action: Action | str, seat: int) -> int
     if action in legal:
         return legal.index(action)
     keys = [each.key for each in legal]
-    for names in (keys, [each.label for each in legal]):
+    for names in (keys, [each.label for each in legal], [each._plain_label for each in legal]):
         if isinstance(action, str) and action in names:
             return names.index(action)
     if isinstance(action, Action) and action.question != legal[0].question:

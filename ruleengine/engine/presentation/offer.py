@@ -99,7 +99,7 @@ class Offer:
             field = self.step.branches[number].fields[at]
             type_, name = field.type, Name(field.name, wording.word(field.name))
             labels = [
-                pieces[value].label
+                pieces[value].label + pieces[value].changes
                 if type_.base == "piece"
                 else wording.label(type_, describe(position, type_, value))
                 for value in distinct

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.copies import is_visible
+from ruleengine.engine.presentation.current_values import CurrentValues
 from ruleengine.engine.presentation.texts import show_text
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
@@ -21,6 +22,8 @@ from ruleengine.program.ir.values import seat_letter
 class Named(NamedTuple):
     key: str
     label: str
+    changes: str = ""
+    """What follows the label if the piece's values are not the printed ones."""
 
 
 def offered_pieces(step: Ask, answers: Sequence[Answer]) -> list[int]:
@@ -72,7 +75,7 @@ def name_pieces(machine: Machine, position: Position, wording: Wording) -> dict[
     rivals: dict[int, str] = {}
     if sum(map(len, zones.values())) < len(seen):
         rivals = _rival_labels(machine, position, rival_copies(position, step, answers), wording)
-    names = {}
+    names, current = {}, CurrentValues(machine, position, wording.for_viewers(1 << seat))
     for piece in pieces:
         zone = position.where[piece]
         if piece not in seen:
@@ -87,7 +90,9 @@ def name_pieces(machine: Machine, position: Position, wording: Wording) -> dict[
         if len(zones[face.table, face.face]) > 1:
             spot = zone_spot(position, zone)
             key, label = f"{key}@{wording.spot_key(spot)}", f"{label} ({wording.spot(spot)})"
-        names[piece] = Named(key, rivals.get(piece, label))
+        changes = current.changes(piece) if is_visible(position, piece, seat) else ()
+        told = "".join([f" [{change.text}]" for change in changes])
+        names[piece] = Named(key, rivals.get(piece, label), told)
     return names
 
 

@@ -64,6 +64,15 @@ def _piece(piece: PieceView) -> Data:
         entry["show"] = piece.show.text
     if piece.values is not None:
         entry["values"] = _values(piece.values)
+    if piece.changes:
+        entry["changed"] = {
+            change.name.id: {
+                "value": change.now.data,
+                "printed": change.printed.data,
+                "text": change.text,
+            }
+            for change in piece.changes
+        }
     if piece.zones is not None:
         entry["zones"] = _zones(piece.zones)
     return entry

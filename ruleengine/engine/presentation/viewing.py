@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table as operations
+from ruleengine.engine.presentation.current_values import CurrentValues
 from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.wording import Wording
@@ -106,6 +107,7 @@ class _Viewer:
         self.layout, self.viewers = machine.layout, wording.viewers
         assert position.knowledge is not None
         self.knowledge = position.knowledge
+        self.current = CurrentValues(machine, position, wording)
         by_language = _fixed.setdefault(machine, {})
         if wording.lang not in by_language:
             by_language[wording.lang] = _Fixed(machine)
@@ -174,7 +176,8 @@ class _Viewer:
         bare = self._bare(table, position.faces[piece]) if is_known else _BACK
         slots = layout.piece_slots.get(piece) if is_visible else None
         hosted = layout.piece_zones.get(piece)
-        if not (slots or hosted or (is_visible and layout.program.tables[table].show)):
+        kind = layout.program.tables[table]
+        if not (slots or hosted or (is_visible and (kind.show or kind.live))):
             return bare
         seen = sight(position, piece)
         host = seen.face if self.wording.sees(seen) else None
@@ -183,6 +186,7 @@ class _Viewer:
             show_text(self.machine, position, piece, self.wording) if is_visible else None,
             self.values(slots, host) if slots else None,
             self.zones(hosted, host, depth + 1) if hosted else None,
+            self.current.changes(piece) if is_visible and kind.live else (),
         )
 
     def _bare(self, table: int, face: int) -> PieceView:

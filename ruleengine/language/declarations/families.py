@@ -24,6 +24,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Axis, Family, SeenBy
 from ruleengine.program.ir.values import BOOL, NUMBER, Type
+from ruleengine.syntax import expressions as sx
 from ruleengine.syntax.parser import parse_expression
 
 _KEY = re.compile(r"(?:(?P<owner>[^.\[\]]+)\.)?(?P<name>[^.\[\]]+)(?:\[(?P<axes>[^\[\]]+)\])?")
@@ -229,6 +230,10 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
         family = Family(name, key.place, start.type, base, axes, owned, seen_by, shown, redraw)
         index = len(context.program.variables)
         _register(context, family, index)
+        match syntax:
+            case sx.Member(owner=sx.Name(name="this"), name=column) if len(axes) == 1:
+                if axes[0].type.base == "piece":
+                    context.symbols.tables[axes[0].type.table].started_from[index] = column.name
         setup.emit(
             ins.Store(
                 setup.origin(key.place),

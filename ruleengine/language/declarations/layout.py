@@ -21,7 +21,7 @@ from ruleengine.language.declarations.players import player_counts
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
-from ruleengine.program.ir.hints import COLOURS, NO_HINT, PICTURES, Hint, Hints, Mark
+from ruleengine.program.ir.hints import COLOURS, NO_HINT, PICTURES, Hint, Hints, Mark, Shown
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.texts import Text
 from ruleengine.program.ir.values import seat_letter
@@ -198,23 +198,30 @@ def _symbol(value: Scalar) -> str:
     )
 
 
-def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> Mark | int | None:
-    """The number of an argument of `show`, or a `Mark` that holds the name of a column."""
+def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> Mark | Shown | None:
+    """Parts of `show`, or a `Mark` that holds the name of a column."""
     if value.text in table.headings:
         table.drawn.add(value.text)
         return Mark(Text({context.language: (value.text,)}))
     shown = list(dict.fromkeys(_arguments(context, get(table.node, "show"))))
-    for number, written in enumerate(shown):
-        if "".join(written.split()) == "".join(value.text.split()):
-            return number
+    numbers = {"".join(written.split()): n for n, written in reversed(list(enumerate(shown)))}
+    # What was in braces is at the odd places. A hint with no braces is one value.
+    parts = re.split(r"\{([^{}]*)\}", value.text) if "{" in value.text else ["", value.text]
+    unknown = [part for part in parts[1::2] if "".join(part.split()) not in numbers]
+    if not unknown:
+        return tuple(
+            numbers["".join(part.split())] if at % 2 else part
+            for at, part in enumerate(parts)
+            if part
+        )
     if must:
         message = problem(
             "unknown-column",
             "`{text}` is not a column of `{table}`, nor in braces in its `show`",
-            text=value.text,
+            text=unknown[0],
             table=table.name,
         )
-        raise error(value.place, message, suggestion(value.text, [*table.headings, *shown]))
+        raise error(value.place, message, suggestion(unknown[0], [*table.headings, *shown]))
     return None
 
 
@@ -275,13 +282,13 @@ def _named_row(
 
 
 def _printed(
-    context: Context, given: Hints, table: TableSymbol, row: int, source: Mark | int
-) -> Mark | int | None:
-    if isinstance(source, int):
+    context: Context, given: Hints, table: TableSymbol, row: int, source: Mark | Shown
+) -> Mark | Shown | None:
+    if isinstance(source, tuple):
         return source
     heading = source.text.plain(None)
     if named := _named_row(context, table, row, heading):
         label = context.symbols.tables[named[0]].labels[named[1]]
-        return Mark(label, given.rows.get(named, NO_HINT).colour)
+        return Mark(label, given.rows.get(named, NO_HINT).colour, heading)
     cell = _cell(table, row, heading)
-    return Mark(texts.label(context, cell)) if cell else None
+    return Mark(texts.label(context, cell), column=heading) if cell else None

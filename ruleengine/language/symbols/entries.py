@@ -106,6 +106,8 @@ class TableSymbol:
     columns: dict[str, Column] = field(default_factory=dict)
     drawn: set[str] = field(default_factory=set)
     """The columns that `layout` uses."""
+    started_from: dict[int, str] = field(default_factory=dict)
+    """For each variable on its pieces that starts as one of its columns: that column."""
     code: dict[str, Function] = field(default_factory=dict)
     node: Mapping | None = None
     is_kind: bool = False

@@ -75,6 +75,11 @@ class Secrets:
         modes = (_Point(routine, 0, False), _Point(routine, 0, True, True))
         return any(self._tainted[_Node("result", point)] for point in modes)
 
+    def holds_secret(self, variable: int) -> bool:
+        """Whether a variable that views leave out may hold what depends on a secret."""
+        is_hidden = self._program.variables[variable].seen_by != "everyone"
+        return is_hidden or self._tainted[_Node("variable", _ANYWHERE, variable)]
+
     def is_secret(self, use: Use) -> bool:
         """Whether the value may be secret at that very instruction, by the precise mode."""
         return self._any(self._sources(_Point(use.routine, use.at, True), use.node))

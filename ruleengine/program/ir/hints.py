@@ -34,6 +34,11 @@ class Mark:
 
     text: Text
     colour: str | None = None
+    column: str = ""
+
+
+Shown = tuple[str | int, ...]
+"""A mark made of text and of the arguments of its kind's `show`, by their numbers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +52,8 @@ class Hint:
     """Each is the name of a built-in picture, or one or two characters."""
     suit: int = 0
     """A long hand is sorted by this, and then by row."""
-    marks: Mapping[str, Mark | int] = field(default_factory=dict)
-    """By where on the piece it goes. A number stands for that argument of the kind's `show`."""
+    marks: Mapping[str, Mark | Shown] = field(default_factory=dict)
+    """By where on the piece it goes."""
 
 
 NO_HINT = Hint()

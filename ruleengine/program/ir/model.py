@@ -28,6 +28,16 @@ class Column(Struct, frozen=True):
     values: tuple[Value, ...]
 
 
+class LiveColumn(Struct, frozen=True):
+    """Where to find what a piece's column is now. It has a `variable` or a `routine`."""
+
+    column: str
+    variable: int | None = None
+    """One on the piece that starts as the column."""
+    routine: int | None = None
+    """A pure routine of the piece, which gives the column as `modify` leaves it."""
+
+
 class Table(Struct, frozen=True):
     """An enum, a table, a grid's cells, or the rows of a kind of piece."""
 
@@ -44,6 +54,7 @@ class Table(Struct, frozen=True):
     show: Phrase | None = None
     """How a piece appears on the table. The piece is local 0 of `show_locals`."""
     show_locals: int = 0
+    live: tuple[LiveColumn, ...] = ()
 
 
 class Axis(Struct, frozen=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggestion
 from ruleengine.document.nodes import Node
 from ruleengine.document.readers import entries, items, scalar
-from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording
+from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording, is_called
 from ruleengine.engine.lowlevel import observations
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language import Probe
@@ -120,7 +120,7 @@ class _Runner:
         """Gives each answer that is the only one, up to `wanted`: a script may leave these out."""
         while len(waiting := self.state.to_act) == 1:
             only, *others = self.state.legal_actions(waiting[0])
-            if others or wanted in ((waiting[0], only.key), (waiting[0], only.label)):
+            if others or (wanted and wanted[0] == waiting[0] and is_called(only, wanted[1])):
                 return
             self.state.apply(waiting[0], only)
 

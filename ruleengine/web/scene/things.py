@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from ruleengine.engine.view import Face, Filled, Heading, PieceView, VariableView, View, ZoneView
-from ruleengine.program.ir.hints import NO_HINT, Hint, Mark
+from ruleengine.engine.view import Face, Heading, PieceView, VariableView, View, Worded, ZoneView
+from ruleengine.program.ir.hints import NO_HINT, Hint, Mark, Shown
 from ruleengine.program.ir.model import Program
 
 Data = dict[str, Any]
@@ -232,9 +232,9 @@ class Drawing:
                 [v.value and v.value.text for v in piece.values.values()]
             )
             is_unique, choice = piece.zones or piece.slot, piece.choice
-            like = alike[
-                len(stacks) if is_unique else (face, piece.show and piece.show.text, values or ())
-            ]
+            changes = tuple([change.text for change in piece.changes])
+            looks = face, piece.show and piece.show.text, values or (), changes
+            like = alike[len(stacks) if is_unique else looks]
             if (
                 not like
                 or not (gathers or like[-1] is stacks[-1])
@@ -255,7 +255,10 @@ class Drawing:
 
     def _piece(self, piece: PieceView, zone: ZoneView, name: str) -> Data:
         drawn = {**self._face(piece, zone), "id": name, "count": 0, "slot": piece.slot}
-        values = piece.values.values() if piece.values and piece.show is None else ()
+        values = list(piece.values.values()) if piece.values and piece.show is None else []
+        if piece.changes:
+            changed = {change.name.id for change in piece.changes}
+            values = [value for value in values if value.heading.family.name not in changed]
         if values or piece.zones:
             riders: list[VariableView | ZoneView] = [*values, *(piece.zones or {}).values()]
             drawn["things"] = self._things(riders, piece, f"{name}/")
@@ -265,7 +268,7 @@ class Drawing:
         if (face := piece.face) is None:
             return {"face": None, "things": []}
         hint, show = self._hint(face), piece.show and piece.show.text
-        marks = {where: self._mark(mark, piece.show) for where, mark in hint.marks.items()}
+        marks = {where: self._mark(mark, piece) for where, mark in hint.marks.items()}
         return {
             "face": f"{face.table}.{face.owner}.{face.id}",
             "label": face.label if hint.marks else show or face.label,
@@ -274,19 +277,38 @@ class Drawing:
             "owner": face.owner,
             "remembered": not zone.is_visible and piece.pick is None,
             "marks": {where: mark for where, mark in marks.items() if mark},
+            "changes": [
+                {
+                    "name": change.name.id,
+                    "label": change.name.label,
+                    "now": change.now.text,
+                    "printed": change.printed.text,
+                    "text": change.text,
+                }
+                for change in piece.changes
+            ],
             "things": [],
             **self._look(face.table, face.row),
         }
 
-    def _mark(self, mark: Mark | int, show: Filled | None) -> Data | None:
+    def _mark(self, mark: Mark | Shown, piece: PieceView) -> Data | None:
+        """A column's mark has its current value, and then names the `change` that it shows."""
         if isinstance(mark, Mark):
+            changes = [change for change in piece.changes if change.column == mark.column]
+            if len(changes) == 1:
+                now = changes[0].now
+                return {"text": now.text, "colour": self._colour(now), "change": changes[0].name.id}
             return {"text": mark.text.plain(self.view.lang), "colour": mark.colour}
-        if show is None:
+        if piece.show is None:
             return None
-        value = show.values[mark]
+        values = piece.show.values
+        colours = (self._colour(values[part]) for part in mark if isinstance(part, int))
+        text = "".join([part if isinstance(part, str) else values[part].text for part in mark])
+        return {"text": text, "colour": next(filter(None, colours), None)}
+
+    def _colour(self, value: Worded) -> str | None:
         is_row = value.type.base == "row" and isinstance(value.data, str)
-        colour = self._row_look(value.type.table, value.data)["colour"] if is_row else None
-        return {"text": value.text, "colour": colour}
+        return self._row_look(value.type.table, value.data)["colour"] if is_row else None
 
 
 def _is_needed(zone: ZoneView) -> bool:

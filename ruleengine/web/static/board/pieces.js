@@ -29,8 +29,10 @@ export function drawPiece(table, piece, zone) {
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));
   if (piece.face && piece.owner !== null) tint(element, seatColour(table, piece.owner));
   named(tint(element, piece.colour), pieceName(table, piece));
-  return tracked(element, piece.id, `${piece.count} ${piece.name}`, piece.face);
+  return tracked(element, piece.id, [piece.count, piece.name, ...changesOf(piece)].join(" "), piece.face);
 }
+
+const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
 
 export function pieceName(table, piece) {
   const values = piece.things.filter((thing) => thing.kind === "value");
@@ -40,6 +42,7 @@ export function pieceName(table, piece) {
     piece.slot && msgIn("board", "no. {number}", { number: piece.slot }),
     piece.count > 1 && `×${piece.count}`,
     piece.remembered && msgIn("board", "remembered"),
+    ...changesOf(piece),
     piece.text,
     ...values.map((value) => `${value.label} ${value.text}`),
   ]
@@ -49,10 +52,17 @@ export function pieceName(table, piece) {
 
 const titleOf = ({ label }) => el("span.b-title", { "data-short": shortName(label) }, label);
 
+const altered = ({ now, printed }) => [el("b", {}, now), " ", el("s", {}, printed)];
+
 function faceOf(table, piece, zone) {
   const mark = (where) => {
     const found = piece.marks[where];
-    return found && tint(el(`span.b-${where}`, {}, found.text), found.colour, "own");
+    if (!found) return null;
+    const change = piece.changes.find(({ name }) => name === found.change);
+    const drawn = change
+      ? el(`span.b-${where}.b-altered`, {}, altered(change))
+      : el(`span.b-${where}`, {}, found.text);
+    return tint(drawn, found.colour, "own");
   };
   const owner =
     piece.owner !== null && piece.owner !== zone.player && seatBadge(table, piece.owner);
@@ -63,6 +73,14 @@ function faceOf(table, piece, zone) {
   const stats = values.map((value) =>
     tracked(el("span.b-stat", {}, `${value.label} ${value.text}`), value.id, value.text),
   );
+  // A change that no drawn mark shows gets a line of its own.
+  const hasSides = piece.things.some((thing) => thing.side);
+  const places = zone.shape === "token" ? ["corner"] : ["corner", "foot"];
+  if (zone.shape !== "token" && zone.size !== "small" && !hasSides) places.push("left", "right");
+  for (const change of piece.changes) {
+    if (places.some((where) => piece.marks[where]?.change === change.name)) continue;
+    stats.push(el("span.b-stat.b-altered", {}, `${change.label} `, altered(change)));
+  }
   const art = () => piece.symbols.map(symbol);
   if (zone.shape === "token") {
     const isPlain = !piece.marks.corner && !piece.symbols.length;
@@ -84,7 +102,6 @@ function faceOf(table, piece, zone) {
       memory,
     ];
   }
-  const hasSides = piece.things.some((thing) => thing.side);
   const edges = !hasSides && (piece.marks.left || piece.marks.right);
   const title = titleOf(piece);
   title.style.setProperty(

@@ -1,0 +1,108 @@
+"""The values of a piece that differ from its printed ones, as far as a reader may know them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from ruleengine.engine.faults import Fault
+from ruleengine.engine.presentation.censoring import Unseen, censored
+from ruleengine.engine.presentation.texts import worded
+from ruleengine.engine.presentation.wording import Wording
+from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.position import Position
+from ruleengine.engine.view import Change, Name, Worded
+from ruleengine.i18n import msg_in
+from ruleengine.program.analysis.secrets import Secrets
+from ruleengine.program.ir.model import Family, LiveColumn, Program
+from ruleengine.program.ir.values import Value
+
+
+class _Rules:
+    """A game as it was before it was optimised, since a cached result hides what it has read."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program.unoptimised or program
+        self._open: dict[int, bool] = {}
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.program)
+
+    @cached_property
+    def _secrets(self) -> Secrets:
+        return Secrets(self.program)
+
+    def is_open(self, family: Family) -> bool:
+        if family.base not in self._open:
+            index = self.program.variables.index(family)
+            self._open[family.base] = not self._secrets.holds_secret(index)
+        return self._open[family.base]
+
+
+_rules: WeakKeyDictionary[Machine, _Rules] = WeakKeyDictionary()
+
+
+class CurrentValues:
+    """Reads one position for the viewers of `wording`, and leaves it untouched."""
+
+    def __init__(self, machine: Machine, position: Position, wording: Wording) -> None:
+        self._machine, self._position, self._wording = machine, position, wording
+
+    @cached_property
+    def _rules(self) -> _Rules:
+        if self._machine not in _rules:
+            _rules[self._machine] = _Rules(self._machine.program)
+        return _rules[self._machine]
+
+    @cached_property
+    def _seen(self) -> Position:
+        return censored(self._position, self._wording.viewers, self._rules.is_open)
+
+    def changes(self, piece: int) -> tuple[Change, ...]:
+        """For a piece that the viewers see. A value that rests on a secret is left as printed."""
+        kind = self._machine.program.tables[self._position.layout.piece_table[piece]]
+        found = []
+        for live in kind.live:
+            column = kind.columns[live.column]
+            printed = column.values[self._position.faces[piece] % len(kind.ids)]
+            try:
+                now = self._now(live, piece)
+            except (Unseen, Fault):  # The rules may never read it for this piece, or not now.
+                continue
+            if now != printed:
+                name = self._name(live, kind.live)
+                values = (worded(column.type, value, self._wording) for value in (now, printed))
+                found.append(self._change(live.column, name, *values))
+        return tuple(found)
+
+    def _change(self, column: str, name: str, now: Worded, printed: Worded) -> Change:
+        label = self._wording.word(name)
+        told = msg_in(
+            "story",
+            "{name} {now}, printed {printed}",
+            name=label,
+            now=now.text,
+            printed=printed.text,
+        )
+        return Change(column, Name(name, label), now, printed, self._wording.say(told))
+
+    def _now(self, live: LiveColumn, piece: int) -> Value:
+        value: Value
+        if live.variable is not None:
+            family = self._machine.program.variables[live.variable]
+            value = self._seen.values[family.base + family.axes[0].values.index(piece)]
+        else:
+            assert live.routine is not None
+            value = self._rules.machine.read(self._seen, live.routine, piece)
+        return value
+
+    def _name(self, live: LiveColumn, others: Sequence[LiveColumn]) -> str:
+        """A variable goes by its column, unless players see its own name or that is unclear."""
+        if live.variable is None:
+            return live.column
+        family = self._machine.program.variables[live.variable]
+        is_shared = Counter(other.column for other in others)[live.column] > 1
+        return family.name if family.shown or is_shared else live.column
