@@ -11,6 +11,7 @@ from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.chance import (
     Draw,
     Fixed,
+    Foreseen,
     Impossible,
     Oracle,
     Stream,
@@ -26,6 +27,7 @@ __all__ = [
     "Action",
     "Draw",
     "Fixed",
+    "Foreseen",
     "Game",
     "Given",
     "IllegalAction",

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
-import hashlib
 import ipaddress
-import os
 import socket
 import sys
 from collections.abc import Callable, Sequence
@@ -15,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import uvicorn
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.web.bots.pool import BotPool
+from ruleengine.web.last_run import tables_file
 from ruleengine.web.refusals import Refusal
 from ruleengine.web.routes.app import make_app
 from ruleengine.web.routes.origin_check import OriginCheck
@@ -37,6 +35,8 @@ _LARGEST_FRAME = 2**20
 class ServerOptions:
     """What the command line asks for. `bots` and `seed` are for the first table."""
 
+    command: object
+    """The flags for the first table as they were typed, as JSON data. No default is filled in."""
     bots: Sequence[str | None]
     are_bots_named: bool
     seed: int | None
@@ -52,9 +52,8 @@ Announce = Callable[[dict[str, Any]], None]
 
 def serve(game_file: GameFile, options: ServerOptions, announce: Announce) -> None:
     """Runs until Ctrl-C. Once the server listens, `announce` gets the first table's links."""
-    folder = options.folder or _usual_folder(game_file.path)
     with (
-        closing(store.Store(folder / f"{game_file.document.name}.tables")) as saved,
+        closing(store.Store(tables_file(game_file.path, options.folder))) as saved,
         _listen(options.host, options.port, saved.notes.get("port", _USUAL_PORT)) as listener,
     ):
         sys.setswitchinterval(0.001)  # The store's thread must not wait long for the event loop.
@@ -62,11 +61,6 @@ def serve(game_file: GameFile, options: ServerOptions, announce: Announce) -> No
             asyncio.run(_run(game_file, saved, listener, options, announce))
         except Refusal as refusal:
             raise UsageError(refusal.message) from None
-
-
-def _usual_folder(game: Path) -> Path:
-    place = hashlib.sha256(os.fsencode(game.resolve())).hexdigest()[:12]
-    return platformdirs.user_data_path("ruleengine", appauthor=False) / "tables" / place
 
 
 def _listen(host: str, port: int | None, usual: int) -> socket.socket:
@@ -119,11 +113,18 @@ async def _first_table(lobby: Lobby, options: ServerOptions) -> TableSession:
     # The first release's default opponent was `mcts`, and its tables are taken up too.
     released = [[bot and "mcts" for bot in options.bots], *flags[1:]]
     is_same = earlier == flags or (earlier == released and not options.are_bots_named)
+    # What the flags come to depends on the file's defaults, which may have been edited.
+    is_same = is_same or lobby.store.notes.get("command") == [options.command, number]
     if is_same and not lobby.settings[number].closed:
         with suppress(Refusal):
-            return await lobby.table(number)
-    table = await lobby.new_table([""] * game.players, options.bots, changed, options.seed)
-    await lobby.store.write(store.put_note("first", [flags, table.number]))
+            table = await lobby.table(number)
+            await lobby.store.write(store.put_note("command", [options.command, number]))
+            return table
+    table = await lobby.new_table([""] * len(options.bots), options.bots, changed, options.seed)
+    await lobby.store.write(
+        store.put_note("first", [flags, table.number]),
+        store.put_note("command", [options.command, table.number]),
+    )
     return table
 
 

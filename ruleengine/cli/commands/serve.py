@@ -13,7 +13,7 @@ from typing import Any
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, note_language, seated
-from ruleengine.diagnostics import printable
+from ruleengine.diagnostics import DefinitionError, UsageError, printable
 from ruleengine.i18n import msg, msg_in
 
 
@@ -78,18 +78,38 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ruleengine.bots.lessons import check_bot
-    from ruleengine.records import HUMAN
+    from ruleengine.records import HUMAN, Record
+    from ruleengine.web.last_run import last_run
+    from ruleengine.web.refusals import report
     from ruleengine.web.server import ServerOptions, serve
     from ruleengine.web.tables.game_file import GameFile
 
     lang = arguments.lang and printable(arguments.lang)
-    game_file = GameFile(arguments.game, arguments.players, dict(arguments.set), lang)
+    chosen = dict(arguments.set)
+    command = [arguments.players, arguments.bots, chosen, arguments.seed]
+
+    def last_good(path: Path, fault: DefinitionError) -> Record | None:
+        """A fault with no place in the file is the flags', unless they worked last time."""
+        last = last_run(path, arguments.tables)
+        return last.record if last and (fault.diagnostics or last.command == command) else None
+
+    game_file = GameFile(arguments.game, arguments.players, chosen, lang, last_good)
+    if game_file.faults:
+        report(*game_file.faults)
+        note(msg("The tables are back under their last good rules, until the file is mended."))
     game = game_file.usual
     note_language(game.program, arguments.asked_lang)
-    bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
+    try:
+        bots = [None if name == HUMAN else name for name in seated(arguments.bots, game)]
+    except UsageError:  # The file's usual number of players may have changed.
+        last = last_run(game_file.path, arguments.tables)
+        if last is None or last.command != command:
+            raise
+        bots = last.bots
     for bot in filter(None, bots):
         check_bot(bot, game)
     options = ServerOptions(
+        command=command,
         bots=bots,
         are_bots_named=arguments.bots is not None,
         seed=arguments.seed,

@@ -9,7 +9,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from ruleengine.engine.state import events
-from ruleengine.engine.state.chance import GAMMA, Draw, below, consult, mix
+from ruleengine.engine.state.chance import GAMMA, Draw, Foreseen, below, consult, mix
 from ruleengine.engine.state.keys import face_key
 from ruleengine.engine.state.observations import describe, sight, spot, zone_spot
 from ruleengine.engine.state.position import Position, Unsettled
@@ -36,6 +36,8 @@ def shuffle(position: Position, zone: int) -> None:
         position.unsettled[zone] = Unsettled(0, len(pieces), key, turn, 0)
         if viewers:
             settle(position, zone)
+        elif isinstance(position.oracle, Foreseen):
+            _settle_foreseen(position, zone, position.oracle)
     if (knowledge := position.knowledge) is not None:
         for seat in layout.observers:
             if pieces and not viewers >> seat & 1:
@@ -45,6 +47,14 @@ def shuffle(position: Position, zone: int) -> None:
         knowledge.disclosures += bool(viewers)
         order = tuple(sight(position, p, viewers) for p in position.zones[zone]) if viewers else ()
         position.record(events.Shuffled(layout.everyone, zone_spot(position, zone), order))
+
+
+def _settle_foreseen(position: Position, zone: int, oracle: Foreseen) -> None:
+    stream = position.layout.zone_stream[zone]
+    while rest := position.unsettled.get(zone):
+        if str(Draw(stream, rest.turn, rest.depth + 1)) not in oracle.answers:
+            return
+        settle(position, zone, only_top=True)
 
 
 def settle(position: Position, zone: int, only_top: bool = False) -> None:

@@ -119,6 +119,13 @@ class Fixed:
         return known
 
 
+class Foreseen(Fixed):
+    """A whole game's draws. A shuffle settles the listed cards at once, and not as they are read.
+
+    So each position on the way holds the cards that came next, even once it has no oracle.
+    """
+
+
 def consult(oracle: Oracle, draw: Draw, outcomes: Sequence[str], seeded: int) -> int:
     """The index of the outcome. The seed's own choice stands if it agrees with the oracle."""
     answer = oracle.answer(draw, outcomes)

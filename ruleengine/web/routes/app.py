@@ -161,7 +161,7 @@ async def _scenario(request: Request) -> Response:
     state = (await _as_host(request)).state_at(_number(request, "at"))
     name = request.query_params.get("name", "")
     text = await scenarios.text(_lobby(request).game_file, state, name, _language(request))
-    return _download(text, f"{state.game.name}.yaml", "application/yaml")
+    return _download(text, f"{state.game.name}-scenario.yaml", "application/yaml")
 
 
 async def _open(request: Request) -> Response:

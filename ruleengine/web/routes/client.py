@@ -133,6 +133,7 @@ class Client:
         is_learning = trainer.is_learning(table.number) and not table.state.is_over
         notices = {
             "file_fault": self.lobby.game_file.faults or table.build_faults,
+            "setup_fault": table.setup_fault,
             "parted": table.settings.parted,
             "disk_fault": table.cannot_save,
             "other_script": chinese_script(self.asked_lang) not in (None, self.lang),
@@ -197,6 +198,7 @@ class Client:
                 for seat, place in places.items()
             ],
             "fault": fault and fault_json(fault, self.page_lang),
+            "setup_fault": table.setup_fault and fault_json(table.setup_fault, self.page_lang),
             "parted": parted,
         }
 

@@ -187,18 +187,22 @@ async def _scenario(client: Client, name: str, at: int | None) -> Data:
 
 
 @_request(
-    seats=(list,), options=(dict, _NOTHING), seed=(int, _NOTHING), with_guests=(bool, _NOTHING)
+    seats=(list,), options=(dict, _NOTHING), seed=(int, str, _NOTHING), with_guests=(bool, _NOTHING)
 )
 async def _new(
     client: Client,
     seats: list[Any],
     options: Data | None,
-    seed: int | None,
+    seed: int | str | None,
     with_guests: bool | None,
 ) -> Data:
     shape: Shape = {"name": (str, _NOTHING), "bot": (str, _NOTHING), "away": (bool, _NOTHING)}
     fitted = [_fitted(seat, shape) for seat in seats]
     away = [number for number, seat in enumerate(fitted) if seat["away"]]
+    if isinstance(seed, str):  # JavaScript would round a long number.
+        if not re.fullmatch(r"-?[0-9]{1,100}", seed):
+            raise Refusal("malformed", msg("`{name}` must be a whole number.", name="seed"))
+        seed = int(seed)
     options = _fitted(options or {}, dict.fromkeys(options or (), (int, bool, str)))
     names, bots = [seat["name"] or "" for seat in fitted], [seat["bot"] for seat in fitted]
     table = await client.lobby.new_table(names, bots, options, seed, away)

@@ -6,9 +6,16 @@ import { tell } from "./overlays.js";
 import { withNames } from "./rules.js";
 
 const root = byId("notices");
-const TOLD_UNDER_EVERYTHING = { rule_fault: "fault", bot_fault: "fault", parted: "parted" };
+const TOLD_UNDER_EVERYTHING = {
+  rule_fault: "fault",
+  bot_fault: "fault",
+  setup_fault: "setup_fault",
+  parted: "parted",
+};
 const HEADLINES = {
   file_fault: () => msg("The saved game file has a fault. Play goes on under the last good rules."),
+  setup_fault: () =>
+    msg("The saved rules fail while setting up. Play goes on under the last good rules."),
   parted: () =>
     msg(
       "The rules changed, and the game was replayed as far as they allow. The host can save the old game.",
@@ -42,8 +49,8 @@ export function drawNotices(page) {
   const shown = notices.filter((code) =>
     code === "parted" ? dismissed[code] !== edition : (dismissed[code] ?? null) === null,
   );
-  const { fault, parted } = host?.everything ?? {};
-  if (!outdated(root, shown, host?.faults, host?.follows, fault, parted, page.inspecting)) return;
+  const told = Object.values(TOLD_UNDER_EVERYTHING).map((name) => host?.everything?.[name]);
+  if (!outdated(root, shown, host?.faults, host?.follows, told, page.inspecting)) return;
   const follow = button("follow", msg("Use the game file’s rules"), () =>
     page.send({ type: "follow" }),
   );
@@ -87,7 +94,7 @@ function details(page, code) {
     return button(`why ${code}`, msg("Show why (reveals every secret)"), () => page.inspect(true));
   const told = everything[name];
   if (!told) return null;
-  const said = name === "fault" ? drawFault(told) : el("p", {}, withNames(told));
+  const said = name === "parted" ? el("p", {}, withNames(told)) : drawFault(told);
   return el("div.faults", {}, said);
 }
 

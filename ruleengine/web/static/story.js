@@ -18,20 +18,31 @@ export class Story {
   #marks = recall("marks", {});
   /** The list stays at its end, until the reader scrolls up. */
   #following = true;
+  /** Where the list was, and its size, when it was last put in place. Null during a redraw. */
+  #placed = null;
 
   constructor() {
-    const list = this.#list;
-    let before = 0;
-    list.addEventListener("scroll", () => {
-      const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 20;
-      if (atEnd || list.scrollTop < before) this.#following = atEnd;
-      before = list.scrollTop;
-    });
-    new ResizeObserver(() => this.#follow()).observe(list);
+    this.#list.addEventListener("scroll", () => this.#noteScroll());
+    new ResizeObserver(() => this.#follow()).observe(this.#list);
+  }
+
+  /** The browser also scrolls a list whose lines or size change, and that is not the reader. */
+  #noteScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#list;
+    const placed = this.#placed;
+    if (!placed) return;
+    if (placed.scrollHeight !== scrollHeight || placed.clientHeight !== clientHeight) {
+      return this.#follow();
+    }
+    const atEnd = scrollHeight - scrollTop - clientHeight < 20;
+    if (atEnd || scrollTop < placed.scrollTop) this.#following = atEnd;
+    placed.scrollTop = scrollTop;
   }
 
   #follow() {
     if (this.#following) this.#list.scrollTop = this.#list.scrollHeight;
+    const { scrollTop, scrollHeight, clientHeight } = this.#list;
+    this.#placed = { scrollTop, scrollHeight, clientHeight };
   }
 
   receive({ from, lines }) {
@@ -59,6 +70,8 @@ export class Story {
   }
 
   draw(table) {
+    this.#noteScroll();
+    this.#placed = null;
     const viewer = `${table.seat}${table.host?.everything ? " everything" : ""}`;
     const sameViewer = viewer === this.#viewer;
     this.#viewer = viewer;

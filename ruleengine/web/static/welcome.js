@@ -110,7 +110,7 @@ export class Welcome {
     const seed = el("input", {
       value: this.#seed,
       inputmode: "numeric",
-      pattern: "[0-9]{1,15}",
+      pattern: "\\s*-?[0-9]{1,100}\\s*",
       placeholder: msgIn("web page", "Random"),
       "data-key": "seed",
       oninput: (event) => {
@@ -183,7 +183,7 @@ export class Welcome {
       })),
       with_guests: !this.#another,
       options: Object.fromEntries(options.map((o) => [o.name, this.#options[o.name] ?? o.value])),
-      seed: this.#seed === "" ? null : Number(this.#seed),
+      seed: this.#seed === "" ? null : this.#seed.trim(),
     });
     if (!reply) return;
     const hasGuests = this.#sitters.some((sitter) => sitter.away);

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import json
+import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ruleengine.bots.levels import LEVELS, usual_opponent
@@ -32,22 +34,47 @@ _BOTS = (*LEVELS, "mcts", "greedy", "random")
 class GameFile:
     """Watches the file, and caches a `Game` for each player count, options and record format."""
 
-    def __init__(self, game: str, players: int | None, options: Options, lang: str | None) -> None:
+    def __init__(
+        self,
+        game: str,
+        players: int | None,
+        options: Options,
+        lang: str | None,
+        last_good: Callable[[Path, DefinitionError], Record | None] = lambda path, fault: None,
+    ) -> None:
         """`players` and `options` are the command line's. Raises `DefinitionError`.
 
         Cells among the options hold for every table, and are set again after each save.
+        If the file is faulty, the rules of the record that `last_good` gives stand in for it.
         """
-        self._watched, self._thread = Watched(), ThreadPoolExecutor(1)
-        self.document, options = with_cells(
-            read_game(game, self._watched.remember), players, options
-        )
-        assert self.document.path is not None
-        self.path, self.lang = self.document.path, lang
-        self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
+        self._watched, self._thread, self.lang = Watched(), ThreadPoolExecutor(1), lang
         self.faults: list[Diagnostic] = []
         """What is wrong with the file as it is now. `document` is then an earlier, sound one."""
-        self.usual = with_onlooker(build(self.document, players, options, lang))
+        self.is_stand_in = False
+        """The file has been faulty from the start, and `document` is one table's saved rules."""
+        try:
+            document = read_game(game, self._watched.remember)
+            self.document, self.usual = self._built(document, players, options)
+        except DefinitionError as fault:
+            path = Path(game)
+            if not os.path.isfile(path) or not (record := last_good(path, fault)):
+                raise
+            try:
+                document = replace(from_data(record["rules"], game), name=path.stem, path=path)
+                self.document, self.usual = self._built(document, players, options)
+            except DefinitionError:
+                raise fault from None
+            self.faults, self.is_stand_in = diagnostics(fault, game), True
+        assert self.document.path is not None
+        self.path = self.document.path
+        self.is_bundled = self.path.resolve() in (p.resolve() for p in bundled_games().values())
         self._games = {self._key(self.usual.players, self.changed(self.usual.options)): self.usual}
+
+    def _built(
+        self, document: Document, players: int | None, options: Options
+    ) -> tuple[Document, Game]:
+        document, options = with_cells(document, players, options)
+        return document, with_onlooker(build(document, players, options, self.lang))
 
     async def in_thread(self, work: Callable[..., T], *arguments: object) -> T:
         """Runs slow work, such as reading rules, off the event loop and one piece at a time."""
@@ -106,15 +133,14 @@ class GameFile:
             self.faults = diagnostics(fault, str(self.path))
             return False
         self.faults, self._games = [], {self._key(self.usual.players, {}): self.usual}
+        self.is_stand_in = False
         return True
 
     def _read(self) -> tuple[Document, Game]:
         self._watched.remember(self.path)
         # Absolute, or a missing file could be taken for the bundled game of that name.
         path = self.path if self.path.is_file() else self.path.absolute()
-        document = read_game(path, self._watched.remember)
-        document, _ = with_cells(document, None, self.document.cells)
-        return document, with_onlooker(build(document, None, None, self.lang))
+        return self._built(read_game(path, self._watched.remember), None, self.document.cells)
 
     def document_of(self, game: Game) -> Document:
         """The file's, if the game was built from it, or else one made from the game's rules."""

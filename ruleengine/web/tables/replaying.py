@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ruleengine.engine import Draw, Fixed, Game, RuleFault, State
+from ruleengine.engine import Draw, Foreseen, Game, RuleFault, State
 from ruleengine.i18n import msg
 from ruleengine.records import Parted, Record, replay_steps
 
@@ -19,7 +19,7 @@ class Replay:
     fault: RuleFault | None = None
 
 
-class _WherePossible(Fixed):
+class _WherePossible(Foreseen):
     """Deals the same cards, except those that the rules no longer have."""
 
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
@@ -32,7 +32,7 @@ async def replayed(record: Record, game: Game, *, is_changed: bool = False) -> R
 
     With `is_changed`, the rules are not the record's own, and draws that they lack are made anew.
     """
-    replay, oracle = Replay(), _WherePossible(record["chance"]) if is_changed else None
+    replay, oracle = Replay(), (_WherePossible if is_changed else Foreseen)(record["chance"])
     try:
         for state in replay_steps(record, game, oracle):
             replay.states.append(state)

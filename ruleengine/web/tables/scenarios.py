@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from ruleengine.definition import Document, plain, read_yaml
+from ruleengine.definition import Document, bundled_games, plain, read_yaml
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine import State, scenario_chance, scenario_numbers
+from ruleengine.engine import Game, State, scenario_chance, scenario_numbers
 from ruleengine.files import replacing
 from ruleengine.i18n import msg
 from ruleengine.program.ir.values import seat_letter
@@ -32,7 +32,16 @@ async def text(game_file: GameFile, state: State, name: str, lang: str | None) -
     entry = await game_file.in_thread(
         lambda: _entry(game_file.document_of(state.game), state, name)
     )
-    return _HEAD + indent(entry, "  ")
+    return (
+        _dumped({"game": _game_named(game_file, state.game)}, False) + _HEAD + indent(entry, "  ")
+    )
+
+
+def _game_named(game_file: GameFile, game: Game) -> str:
+    """What `game:` must say for the game to be found from whichever folder a download lands in."""
+    if game.name != game_file.document.name:  # An opened record of another game.
+        return game.name if game.name in bundled_games() else f"{game.name}.yaml"
+    return game.name if game_file.is_bundled else str(game_file.path.absolute())
 
 
 async def save(game_file: GameFile, state: State, name: str, lang: str | None) -> Path:

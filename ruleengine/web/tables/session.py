@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -57,6 +58,8 @@ class TableSession:
         """Called after each change, with the one seat that may notice it, or `None` for all."""
         self.build_faults: list[Diagnostic] = []
         """Why the file's rules cannot be built for this table's players and options."""
+        self.setup_fault: Diagnostic | None = None
+        """Why the file's rules cannot set up this table's deal. It can give a card away."""
         self.failures: dict[int | None, Diagnostic] = {}
         """Rules and bots that failed in play, by the seat that was to answer, if any."""
         self.parted: Parted | None = None
@@ -151,9 +154,13 @@ class TableSession:
 
     def fail(self, seat: int | None, fault: DefinitionError) -> None:
         """Notes that a rule or a bot failed, and tells the pages and the server's terminal."""
-        self.failures[seat] = found = diagnostics(fault, str(self._services.game_file.path))[0]
-        report(msg("Table {number}:", number=self.number), found)
+        self.failures[seat] = self._reported(fault)
         self.changed()
+
+    def _reported(self, fault: DefinitionError) -> Diagnostic:
+        found = diagnostics(fault, str(self._services.game_file.path))[0]
+        report(msg("Table {number}:", number=self.number), found)
+        return found
 
     def tell_listeners(self, only_seat: int | None = None) -> None:
         for listener in tuple(self.listeners):
@@ -293,11 +300,21 @@ class TableSession:
     async def _deal_again(self) -> None:
         game = await self._services.game_file.in_thread(self.state.game.in_format, FORMAT)
         try:
-            states = [game.start()]
+            by_file = await self._dealt_by_file()
+            states = [by_file or game.start()]
         except RuleFault as fault:
             self.fail(None, fault)
             raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
-        await self._replace(states, replace(_settled(self.settings), begun_at=None), "again")
+        settings = replace(_settled(self.settings), begun_at=None)
+        await self._replace(states, settings, "again", is_mended=bool(by_file))
+
+    async def _dealt_by_file(self) -> State | None:
+        """Rules that could not set up the last deal may manage a new one."""
+        if self.setup_fault and self.settings.follows:
+            with suppress(DefinitionError):
+                players, options = self.state.game.players, self.settings.options
+                return (await self._services.game_file.game_for(players, options, FORMAT)).start()
+        return None
 
     async def restore(self, kept: int) -> None:
         """Takes up a kept game, by the rules that it was played by."""
@@ -308,7 +325,7 @@ class TableSession:
             if replay.parted:
                 raise Refusal("invalid", msg("That game no longer follows its own rules."))
             settings = replace(_settled(self.settings), follows=follows, begun_at=0)
-            await self._replace(replay.states, settings, "restore")
+            await self._replace(replay.states, settings, "restore", is_mended=True)
 
     async def reload(self, *, adopt: bool = False) -> None:
         """Replays the game by the file's rules, if it follows them or is to `adopt` them.
@@ -316,8 +333,9 @@ class TableSession:
         If they do not allow all of it, the whole game is kept, to be tried at the next reload.
         """
         async with self._lock:
-            if adopt or self.settings.follows:
-                game_file, old = self._services.game_file, self.state.game
+            game_file, old = self._services.game_file, self.state.game
+            self.build_faults, self.setup_fault = [], None
+            if (adopt or self.settings.follows) and not game_file.is_stand_in:
                 try:
                     game = await game_file.game_for(
                         old.players, self.settings.options, old.program.format
@@ -329,7 +347,7 @@ class TableSession:
             self.changed()
 
     async def _replay_by(self, game: Game) -> None:
-        settings, self.build_faults = replace(self.settings, follows=True), []
+        settings = replace(self.settings, follows=True)
         resume = settings.resume
         if game is self.state.game and self.settings.follows:
             if resume and settings.parted and not self.parted:  # The server has been restarted.
@@ -353,13 +371,24 @@ class TableSession:
             )
             await self._replace(states, settings, "reload", keep=bool(is_lost and not resume))
             self.parted = parted
-        if replay.fault:
-            self.fail(None, replay.fault)
+            if replay.fault:
+                self.fail(None, replay.fault)
+        elif replay.fault:
+            self.setup_fault = self._reported(replay.fault)
 
     async def _replace(
-        self, states: list[State], settings: TableSettings, why: str | None, *, keep: bool = True
+        self,
+        states: list[State],
+        settings: TableSettings,
+        why: str | None,
+        *,
+        keep: bool = True,
+        is_mended: bool = False,
     ) -> None:
-        """Puts another game on the table. With `keep`, the host can return to the present one."""
+        """Puts another game on the table. With `keep`, the host can return to the present one.
+
+        What keeps the table from the file's rules still holds, unless it `is_mended`.
+        """
         writes = store.put_record(self.number, self.record(states[-1]))
         if keep:
             number, now = len(settings.kept) + 1, datetime.now(UTC).isoformat(timespec="seconds")
@@ -372,8 +401,9 @@ class TableSession:
         if keep and not self.state.is_over:
             self.unfinished_seeds[settings.kept[-1]["id"]] = self.state.seed
         self._stop_bots()
-        self.rematch = set()
-        self.states, self.failures, self.build_faults = states, {}, []
+        self.states, self.failures, self.rematch = states, {}, set()
+        if is_mended:
+            self.build_faults, self.setup_fault = [], None
         self._moved_at = time.monotonic()
         self.changed()
 

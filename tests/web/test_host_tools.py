@@ -1,0 +1,217 @@
+"""The host's tools in Chromium: downloads, seeds, kept games, and a file that is being edited."""
+
+import contextlib
+
+import pytest
+from browser_support import Person, launch, needs_chromium
+from cli_support import run
+from playwright.sync_api import expect, sync_playwright
+from web_support import Page, Server, Tables, fetch, line_of
+
+pytestmark = needs_chromium
+
+DRAWS = """\
+format: 1
+name: Draws
+players: {min: 2, max: 3, default: 2}
+pieces:
+  card:
+    rows: [{id: amber}, {id: beryl}, {id: coral}, {id: garnet}, {id: jasper}, {id: opal}]
+zones:
+  deck: {holds: card, seen_by: nobody}
+  pile: {holds: card}
+state: {total: 0}
+play:
+  - shuffle(deck)
+  - total = 0
+  - repeat: 2
+    do:
+      for: p in players
+      do:
+        ask: p
+        prompt: The total is {total}.
+        answers:
+          draw: move(deck.top, pile); total += 1
+          stop: win(p)
+  - win(players.first)
+"""
+GAP = "list => list.scrollHeight - list.scrollTop - list.clientHeight"
+TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    file = tmp_path_factory.mktemp("home") / "draws.yaml"
+    file.write_text(DRAWS, encoding="utf-8")
+    return file
+
+
+@pytest.fixture(scope="module")
+def server(game):
+    with Server(game, "--bots", "human", folder=game.parent / "tables") as running:
+        yield running
+
+
+@pytest.fixture
+def tables(server):
+    with contextlib.closing(Tables(server)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def enter(browser):
+    people = []
+
+    def enter(url):
+        people.append(Person(browser, url))
+        return people[-1]
+
+    yield enter
+    for person in people:
+        person.context.close()
+    assert [error for person in people for error in person.errors] == []
+
+
+def download_scenario(host, folder):
+    host.press("Host’s tools", "Save as a scenario…")
+    host.page.get_by_label("Name of the scenario").fill("Here")
+    with host.page.expect_download() as started:
+        host.press("Download")
+    started.value.save_as(file := folder / started.value.suggested_filename)
+    host.press("Close")
+    return file
+
+
+def test_a_download_passes_anywhere_and_a_long_seed_is_dealt_exactly(tables, enter, tmp_path):
+    table = tables.new()
+    table.play("A draw")
+    host = enter(table.host.url)
+    file = download_scenario(host, tmp_path)
+    assert file.name == "draws-scenario.yaml"
+    assert "1 scenario passed" in run("test", file).out
+
+    seed = 2**53 + 1  # The first whole number that JavaScript cannot hold.
+    host.press("Host’s tools", "New table")
+    host.page.get_by_text("Options", exact=True).click()
+    host.page.locator("[data-key=seed]").fill(f"{seed} ")
+    with host.page.expect_navigation():
+        host.press("Play")
+    assert fetch(f"{host.page.url}/record").json()["seed"] == seed
+    assert table.host.ask("new", seats=[{}, {}], seed="1e3")["reason"] == "malformed"
+
+
+def test_the_story_follows_until_its_reader_scrolls_up(enter, tmp_path):
+    bots = "human,random,random,random"
+    with Server("hearts", "--bots", bots, "--seed", 1, folder=tmp_path) as server:
+        file = tmp_path / "downloaded.yaml"
+        file.write_bytes(fetch(f"{server.links['host']}/scenario").content)
+        assert file.read_text(encoding="utf-8").startswith("game: hearts\n")
+
+        reader = enter(server.links["seats"][0])
+        story = reader.page.locator("#story ol")
+        first_card = reader.page.locator("#board button[data-target]").first
+
+        def play():
+            lines = story.locator("li").count()
+            first_card.click(force=True)
+            expect(story.locator("li")).not_to_have_count(lines)
+            first_card.wait_for()
+            reader.page.evaluate(TWO_FRAMES)
+
+        with contextlib.closing(Page(server.links["seats"][0])) as seat:
+            for _ in range(3):  # The cards that are passed.
+                seat.answer()
+            seat.until(lambda now: now["ask"])
+            expect(story.locator("li")).to_have_count(len(seat.story))
+        for _ in range(11):
+            play()
+            assert story.evaluate(GAP) < 2
+        story.hover()
+        reader.page.mouse.wheel(0, -100_000)
+        reader.page.wait_for_function("list => !list.scrollTop", arg=story.element_handle())
+        play()
+        assert story.evaluate("list => list.scrollTop") == 0
+        reader.page.close()
+
+
+def test_rules_that_fail_in_setting_up_are_flagged_until_they_are_mended(game, tables, enter):
+    table = tables.new()
+    table.play("A draw")
+    host = enter(table.host.url)
+    notice = host.page.locator("[data-notice=setup_fault]")
+    game.write_text(DRAWS.replace("total = 0", "total = 6 // total"), encoding="utf-8")
+    expect(notice).to_contain_text("fail while setting up")
+    table.play("B draw")
+    table.host.do("branch", at=1)
+    table.host.do("again")
+    expect(host.prompt).to_have_text("The total is 0.")
+    host.press("Show why (reveals every secret)")
+    expect(notice).to_contain_text(f"line {line_of('total = 0', DRAWS)}")
+    game.write_text(DRAWS.replace("total = 0", "total = 7"), encoding="utf-8")
+    expect(host.prompt).to_have_text("The total is 7.")
+    expect(notice).to_have_count(0)
+    game.write_text(DRAWS, encoding="utf-8")
+    expect(host.prompt).to_have_text("The total is 0.")
+
+
+def test_stepping_back_shows_the_card_that_came_next_after_rows_are_added(game, tables, enter):
+    table = tables.new()
+    table.play("A draw, B draw, A draw")
+    drawn = list(fetch(f"{table.host.url}/record").json()["chance"].values())
+    host = enter(table.host.url)
+    host.press("Host’s tools", "See everything")
+    game.write_text(DRAWS.replace("[{", "[{id: agate, copies: 30}, {"), encoding="utf-8")
+    expect(host.page.locator("#board")).to_contain_text("agate", ignore_case=True)
+    deck = host.page.locator("[data-id='deck/top']")
+    for at in (2, 1, 0):
+        host.press("One move back")
+        expect(host.page.locator("#inspector")).to_contain_text(f"Move {at} of 3")
+        expect(deck).to_contain_text(drawn[at])
+    host.press("Play on from here")
+    table.host.until(lambda now: now["why"] == "branch")
+    table.play("A draw, B draw")
+    assert list(fetch(f"{table.host.url}/record").json()["chance"].values())[:2] == drawn[:2]
+    scenario = game.with_name("branched.yaml")
+    scenario.write_bytes(fetch(f"{table.host.url}/scenario").content)
+    assert run("test", scenario).status == 0
+    record = game.with_name("branched.json")
+    record.write_bytes(fetch(f"{table.host.url}/record").content)
+    assert run("replay", record).status == 0
+    game.write_text(DRAWS, encoding="utf-8")
+    expect(host.page.locator("#board")).not_to_contain_text("agate", ignore_case=True)
+
+
+def test_the_same_command_brings_its_table_back_whatever_became_of_the_file(enter, tmp_path):
+    file = tmp_path / "draws.yaml"
+    file.write_text(DRAWS, encoding="utf-8")
+    server = Server(file, "--bots", "human,human", folder=tmp_path)
+    with server, contextlib.closing(Tables(server)) as tables:
+        links = server.links
+        tables.at(links["host"]).play("A draw")
+
+    file.write_text(DRAWS.replace("default: 2", "default: 3"), encoding="utf-8")
+    with server:
+        assert server.links == links
+
+    file.write_text(DRAWS.replace("total += 1", "totl += 1"), encoding="utf-8")
+    with server:
+        assert server.links == links and "totl" in server.log
+        host = enter(links["host"])
+        expect(host.prompt).to_have_text("The total is 1.")
+        notice = host.page.locator("[data-notice=file_fault]")
+        expect(notice).to_contain_text(f"line {line_of('total += 1', DRAWS)}")
+        file.write_text(DRAWS.replace("total += 1", "total += 5"), encoding="utf-8")
+        expect(host.prompt).to_have_text("The total is 5.")
+        expect(notice).to_have_count(0)
+        host.page.close()
+
+    file.write_text("play: [", encoding="utf-8")
+    assert run("serve", file, "--tables", tmp_path / "none").status != 0
