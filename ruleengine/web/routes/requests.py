@@ -13,7 +13,7 @@ from ruleengine.i18n import joined, msg
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import Refusal, refusal_of
 from ruleengine.web.routes.client import Client, Data
-from ruleengine.web.tables import scenarios
+from ruleengine.web.tables import games, reloading, scenarios, seating
 from ruleengine.web.tables.settings import Role, link
 
 LARGEST_MESSAGE = 16 * 1024
@@ -117,7 +117,7 @@ async def _lang(client: Client, lang: str) -> None:
 async def _name(client: Client, seat: int, name: str) -> None:
     if client.role == "seat" and seat != client.seat:
         raise Refusal("forbidden", msg("You can name only your own seat."))
-    await client.table.rename(seat, name)
+    await seating.rename(client.table, seat, name)
 
 
 @_request("screen", seat=(int, _NOTHING), everything=(bool, _NOTHING), at=(int, _NOTHING))
@@ -140,43 +140,43 @@ async def _look(client: Client, seat: int | None, everything: bool | None, at: i
 async def _seat(
     client: Client, seat: int, bot: str | None, away: bool | None, afresh: bool | None
 ) -> None:
-    await client.table.reseat(seat, bot, is_away=bool(away), afresh=bool(afresh))
+    await seating.reseat(client.table, seat, bot, is_away=bool(away), afresh=bool(afresh))
 
 
 @_request("seat")
 async def _claim(client: Client) -> None:
     if client.role != "seat" or client.seat is None:
         raise Refusal("forbidden", msg("This link does not allow that."))
-    await client.table.claim(client.seat)
+    await seating.claim(client.table, client.seat)
 
 
 @_request(at=(int,))
 async def _branch(client: Client, at: int) -> None:
-    await client.table.branch(at)
+    await games.branch(client.table, at)
     client.at = None
 
 
 @_request(kept=(int,))
 async def _restore(client: Client, kept: int) -> None:
-    await client.table.restore(kept)
+    await games.restore(client.table, kept)
     client.at = None
 
 
 @_request()
 async def _again(client: Client) -> None:
-    await client.table.deal_again()
+    await games.deal_again(client.table)
     client.at = None
 
 
 @_request("screen", "seat")
 async def _rematch(client: Client) -> None:
     own = [client.seat] if client.role == "seat" and client.seat is not None else None
-    await client.table.ask_for_rematch(own or client.table.settings.people_here)
+    await games.ask_for_rematch(client.table, own or client.table.settings.people_here)
 
 
 @_request()
 async def _follow(client: Client) -> None:
-    await client.table.reload(adopt=True)
+    await reloading.reload(client.table, adopt=True)
 
 
 @_request(name=(str,), at=(int, _NOTHING))

@@ -17,8 +17,9 @@ from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.encoding import well_formed
 from ruleengine.web.refusals import Refusal, report
-from ruleengine.web.tables import store
+from ruleengine.web.tables import games, seating, store
 from ruleengine.web.tables.game_file import GameFile, Options
+from ruleengine.web.tables.reloading import reload
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import Services, TableSession
 from ruleengine.web.tables.settings import (
@@ -82,7 +83,7 @@ class Lobby:
                 table = TableSession(number, self.settings[number], states, self._services)
                 table.unfinished_seeds = seeds
                 self._tables[number] = table
-                await table.reload()
+                await reload(table)
         return self._tables[number]
 
     async def _saved(self, number: int) -> tuple[list[State], dict[int, int]]:
@@ -135,8 +136,8 @@ class Lobby:
         olds, news = list(old.settings.seat_tokens), list(new.settings.seat_tokens)
         for seat in {*old.settings.away} & {*new.settings.away}:
             olds[seat], news[seat] = news[seat], olds[seat]
-        await old.relink(olds)
-        await new.relink(news)
+        await seating.relink(old, olds)
+        await seating.relink(new, news)
         old.changed()
 
     async def open_record(self, content: bytes) -> TableSession:
@@ -178,7 +179,7 @@ class Lobby:
         )
         self._tables[number] = table
         self._note(number, settings)
-        await table.reload()  # The file may have been saved meanwhile.
+        await reload(table)  # The file may have been saved meanwhile.
         return table
 
     async def close_table(self, number: int) -> Path:
@@ -187,7 +188,7 @@ class Lobby:
             raise Refusal("invalid", msg("There is no such table."))
         table = await self.table(number)
         path = self.store.path.with_name(f"{self.store.path.stem}-table-{number}.json")
-        await table.close(path)
+        await games.close(table, path)
         return path
 
     async def follow_file(self) -> None:
@@ -200,7 +201,7 @@ class Lobby:
             for table in tuple(self._tables.values()):
                 try:
                     if is_sound and not table.settings.closed:
-                        await table.reload()
+                        await reload(table)
                 except Refusal as refusal:
                     report(
                         msg(

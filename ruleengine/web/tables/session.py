@@ -5,25 +5,20 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
 
 from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
-from ruleengine.engine import Game, RuleFault, State
-from ruleengine.i18n import msg, speaking
-from ruleengine.program.ir.model import FORMAT
-from ruleengine.records import HUMAN, Parted, Record, chance_of, make_record, write_record
+from ruleengine.engine import RuleFault, State
+from ruleengine.i18n import msg
+from ruleengine.records import HUMAN, Parted, Record, make_record
 from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.bots.trainer import Trainer
-from ruleengine.web.refusals import Refusal, cannot_write, diagnostics, report
+from ruleengine.web.refusals import Refusal, diagnostics, report
 from ruleengine.web.tables import store
 from ruleengine.web.tables.game_file import GameFile
-from ruleengine.web.tables.replaying import replayed
-from ruleengine.web.tables.settings import TableSettings, checked_name, require_own_name
+from ruleengine.web.tables.settings import TableSettings
 
 _DISK_RETRY = 2.0
 _LESSON_POLL = 0.05
@@ -42,7 +37,9 @@ class Services:
 
 
 class TableSession:
-    """Changes take turns under a lock. One that raises `Refusal` has changed nothing.
+    """Changes take turns under `lock`. One that raises `Refusal` has changed nothing.
+
+    `seating`, `games` and `reloading` make theirs through `save` and `put_game`, holding the lock.
 
     A game keeps the record format that it began in, through reloads and branches, since a later
     format may ask other questions. Only a new deal takes the current format.
@@ -51,7 +48,7 @@ class TableSession:
     def __init__(
         self, number: int, settings: TableSettings, states: list[State], services: Services
     ):
-        self.number, self.settings, self._services = number, settings, services
+        self.number, self.settings, self.services = number, settings, services
         self.states = states
         """The first, and the one after each answer. None of them is ever changed."""
         self.listeners: list[Callable[[int | None], None]] = []
@@ -69,7 +66,7 @@ class TableSession:
         """The seats that have asked to play again since this game ended."""
         self.unfinished_seeds: dict[int, int] = {}
         """The seed of each kept game that has not ended, by the game's number."""
-        self._lock = asyncio.Lock()
+        self.lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
         self._moved_at = time.monotonic()
 
@@ -97,7 +94,7 @@ class TableSession:
     async def kept(self, number: int) -> Record:
         if not 1 <= number <= len(self.settings.kept):
             raise Refusal("invalid", msg("This table has no such kept game."))
-        return await self._services.store.kept(self.number, number)
+        return await self.services.store.kept(self.number, number)
 
     def state_at(self, at: int | None) -> State:
         if at is not None and not 0 <= at < len(self.states):
@@ -106,7 +103,7 @@ class TableSession:
 
     async def answer(self, seat: int, ask: str, key: str) -> None:
         """A person's answer."""
-        async with self._lock:
+        async with self.lock:
             if self.settings.bots[seat]:
                 raise Refusal("forbidden", msg("A bot plays this seat."))
             await self._move(seat, ask, key)
@@ -135,7 +132,7 @@ class TableSession:
             settings = replace(settings, over=True)
         move = {"seat": seat, "question": action.question, "answer": key}
         is_plain = settings is self.settings and not self.failures and not self.cannot_save
-        await self._save(settings, store.put_move(self.number, move))
+        await self.save(settings, store.put_move(self.number, move))
         self.states.append(after)
         self.failures = {
             other: f for other, f in self.failures.items() if other not in (seat, None)
@@ -144,21 +141,21 @@ class TableSession:
         is_unseen = after.is_simultaneous and after.looks_unchanged_since(before)
         self.changed(seat if is_plain and is_unseen else None)
 
-    async def _save(self, settings: TableSettings, *writes: store.Write) -> None:
+    async def save(self, settings: TableSettings, *writes: store.Write) -> None:
         is_new = settings is not self.settings
         extra = store.put_settings(self.number, asdict(settings)) if is_new else []
-        await self._services.store.write(*writes, *extra)
+        await self.services.store.write(*writes, *extra)
         self.settings, self.cannot_save = settings, False
         if is_new:
-            self._services.on_settings(self.number, settings)
+            self.services.on_settings(self.number, settings)
 
     def fail(self, seat: int | None, fault: DefinitionError) -> None:
         """Notes that a rule or a bot failed, and tells the pages and the server's terminal."""
-        self.failures[seat] = self._reported(fault)
+        self.failures[seat] = self.reported(fault)
         self.changed()
 
-    def _reported(self, fault: DefinitionError) -> Diagnostic:
-        found = diagnostics(fault, str(self._services.game_file.path))[0]
+    def reported(self, fault: DefinitionError) -> Diagnostic:
+        found = diagnostics(fault, str(self.services.game_file.path))[0]
         report(msg("Table {number}:", number=self.number), found)
         return found
 
@@ -169,7 +166,7 @@ class TableSession:
     def changed(self, only_seat: int | None = None) -> None:
         """Tells the listeners, and starts any training and each bot that has a question."""
         bots = () if self.settings.closed else self.settings.bots
-        self._services.trainer.seat(self.number, self.state.game, bots)
+        self.services.trainer.seat(self.number, self.state.game, bots)
         self.tell_listeners(only_seat)
         for seat in () if self.settings.closed else self.state.to_act:
             if self.settings.bots[seat] and seat not in (*self._thinking, *self.failures):
@@ -181,11 +178,11 @@ class TableSession:
         playthrough = self.number, self.settings.edition
         try:
             player, learnt = await self._player(bot)
-            key = await self._services.bot_pool.choose(playthrough, state, seat, player, learnt)
+            key = await self.services.bot_pool.choose(playthrough, state, seat, player, learnt)
             # A pause for each secret answer would let the others count them.
-            pace = 0 if state.is_simultaneous else self._services.pace
+            pace = 0 if state.is_simultaneous else self.services.pace
             await asyncio.sleep(self._moved_at + pace - time.monotonic())
-            async with self._lock:
+            async with self.lock:
                 await self._move(seat, ask, key)
         except DefinitionError as fault:
             self.fail(seat, fault)
@@ -199,7 +196,7 @@ class TableSession:
 
     async def _player(self, bot: str) -> tuple[str, Learnt | None]:
         """Who answers for the bot now. Without people it waits to learn, so that a seed repeats."""
-        lesson = self._services.trainer.lesson(self.number, bot)
+        lesson = self.services.trainer.lesson(self.number, bot)
         if lesson is None:
             return bot, None
         while not (lesson.ended if all(self.settings.bots) else lesson.begun).done():
@@ -208,175 +205,16 @@ class TableSession:
 
     async def stop(self) -> None:
         """Stops the bots, and holds the lock so that nothing changes again."""
-        await self._lock.acquire()
+        await self.lock.acquire()
         thinking = tuple(self._thinking.values())
-        self._stop_bots()
+        self.stop_bots()
         await asyncio.gather(*thinking, return_exceptions=True)
 
-    def _stop_bots(self) -> None:
-        while self._thinking:
-            self._thinking.popitem()[1].cancel()
+    def stop_bots(self, only_seat: int | None = None) -> None:
+        for seat in [seat for seat in self._thinking if only_seat in (None, seat)]:
+            self._thinking.pop(seat).cancel()
 
-    async def rename(self, seat: int, name: str) -> None:
-        async with self._lock:
-            names = _with(self.settings.names, seat, checked_name(name))
-            require_own_name(names, seat)
-            await self._save(replace(self.settings, names=names))
-            self.changed()
-
-    async def reseat(
-        self, seat: int, bot: str | None, *, is_away: bool = False, afresh: bool = False
-    ) -> None:
-        """With `afresh`, the game starts over if a bot that leaves the seat has answered for it."""
-        async with self._lock:
-            bots = _with(self.settings.bots, seat, bot)
-            self._services.bot_pool.check(bot, self.state.game)
-            away = {*self.settings.away, seat} if is_away else {*self.settings.away} - {seat}
-            away = {each for each in away if not bots[each]}
-            settings = replace(self.settings, bots=bots, away=sorted(away))
-            has_left = self.settings.bots[seat] not in (None, bot)
-            matters = bot is None or settings.begun_at is None
-            if afresh and has_left and matters and self.state.answer_counts[seat]:
-                why = None if settings.begun_at is None else "branch"
-                settings = replace(_settled(settings), begun_at=None)
-                await self._replace(self.states[:1], settings, why, keep=bool(why))
-                return
-            await self._save(settings)
-            if thinking := self._thinking.pop(seat, None):
-                thinking.cancel()
-            self.failures.pop(seat, None)
-            self.changed()
-
-    async def claim(self, seat: int) -> None:
-        """A person has come by the seat's own link, so the shared screens give the seat up."""
-        async with self._lock:
-            if seat in self.settings.people_here:
-                await self._save(replace(self.settings, away=sorted([*self.settings.away, seat])))
-                self.changed()
-
-    async def relink(self, seat_tokens: list[str]) -> None:
-        async with self._lock:
-            await self._save(replace(self.settings, seat_tokens=seat_tokens))
-
-    async def close(self, path: Path) -> None:
-        async with self._lock:
-            try:
-                await asyncio.to_thread(write_record, self.record(), path)
-            except OSError as fault:
-                raise cannot_write(path, fault) from None
-            await self._save(replace(self.settings, closed=True))
-            self._stop_bots()
-            self.changed()
-
-    async def branch(self, at: int) -> None:
-        """Goes back to the position after `at` answers, and keeps the game that is left."""
-        async with self._lock:
-            self.state_at(at)
-            begun_at, settings = self.settings.begun_at, self.settings
-            if begun_at is not None and at <= begun_at:
-                settings = replace(settings, begun_at=None)
-            # A person may sit down in a bot's place before anything worth keeping has happened.
-            is_idle = at == 0 and begun_at is None and not all(settings.bots) and not settings.over
-            why = None if is_idle or at == len(self.states) - 1 else "branch"
-            await self._replace(self.states[: at + 1], _settled(settings), why, keep=bool(why))
-
-    async def ask_for_rematch(self, seats: list[int]) -> None:
-        """Deals again once every person has asked."""
-        async with self._lock:
-            if not self.state.is_over:
-                raise Refusal("invalid", msg("A rematch waits for the game's end."))
-            people = {seat for seat, bot in enumerate(self.settings.bots) if not bot}
-            asking = people.intersection(seats)
-            if asking and people <= self.rematch | asking:
-                await self._deal_again()
-            else:
-                self.rematch |= asking
-                self.changed()
-
-    async def deal_again(self) -> None:
-        async with self._lock:
-            await self._deal_again()
-
-    async def _deal_again(self) -> None:
-        game = await self._services.game_file.in_thread(self.state.game.in_format, FORMAT)
-        try:
-            by_file = await self._dealt_by_file()
-            states = [by_file or game.start()]
-        except RuleFault as fault:
-            self.fail(None, fault)
-            raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
-        settings = replace(_settled(self.settings), begun_at=None)
-        await self._replace(states, settings, "again", is_mended=bool(by_file))
-
-    async def _dealt_by_file(self) -> State | None:
-        """Rules that could not set up the last deal may manage a new one."""
-        if self.setup_fault and self.settings.follows:
-            with suppress(DefinitionError):
-                players, options = self.state.game.players, self.settings.options
-                return (await self._services.game_file.game_for(players, options, FORMAT)).start()
-        return None
-
-    async def restore(self, kept: int) -> None:
-        """Takes up a kept game, by the rules that it was played by."""
-        async with self._lock:
-            record = await self.kept(kept)
-            game, follows = await self._services.game_file.game_of(record)
-            replay = await replayed(record, game)
-            if replay.parted:
-                raise Refusal("invalid", msg("That game no longer follows its own rules."))
-            settings = replace(_settled(self.settings), follows=follows, begun_at=0)
-            await self._replace(replay.states, settings, "restore", is_mended=True)
-
-    async def reload(self, *, adopt: bool = False) -> None:
-        """Replays the game by the file's rules, if it follows them or is to `adopt` them.
-
-        If they do not allow all of it, the whole game is kept, to be tried at the next reload.
-        """
-        async with self._lock:
-            game_file, old = self._services.game_file, self.state.game
-            self.build_faults, self.setup_fault = [], None
-            if (adopt or self.settings.follows) and not game_file.is_stand_in:
-                try:
-                    game = await game_file.game_for(
-                        old.players, self.settings.options, old.program.format
-                    )
-                except DefinitionError as fault:
-                    self.build_faults = diagnostics(fault, str(game_file.path))
-                else:
-                    await self._replay_by(game)
-            self.changed()
-
-    async def _replay_by(self, game: Game) -> None:
-        settings = replace(self.settings, follows=True)
-        resume = settings.resume
-        if game is self.state.game and self.settings.follows:
-            if resume and settings.parted and not self.parted:  # The server has been restarted.
-                self.parted = (
-                    await replayed(await self.kept(resume), game, is_changed=True)
-                ).parted
-            return
-        record = await self.kept(resume) if resume else self.record()
-        replay = await replayed(record, game, is_changed=True)
-        if replay.states:
-            states, parted = replay.states, replay.parted
-            ends_early = states[-1].is_over and record["result"] is None
-            is_cut = ends_early or len(states) <= len(record["answers"])
-            is_lost = parted or not record["chance"].items() <= chance_of(states[-1]).items()
-            with speaking("en"):  # It is stored, so it must not depend on the server's locale.
-                reason = str(parted) if is_cut else None
-            settings = replace(
-                settings,
-                resume=(resume or len(settings.kept) + 1) if is_lost else None,
-                parted=reason,
-            )
-            await self._replace(states, settings, "reload", keep=bool(is_lost and not resume))
-            self.parted = parted
-            if replay.fault:
-                self.fail(None, replay.fault)
-        elif replay.fault:
-            self.setup_fault = self._reported(replay.fault)
-
-    async def _replace(
+    async def put_game(
         self,
         states: list[State],
         settings: TableSettings,
@@ -397,22 +235,12 @@ class TableSession:
             settings = replace(settings, kept=kept)
         settings = replace(settings, edition=settings.edition + 1, why=why)
         settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
-        await self._save(settings, *writes)
+        await self.save(settings, *writes)
         if keep and not self.state.is_over:
             self.unfinished_seeds[settings.kept[-1]["id"]] = self.state.seed
-        self._stop_bots()
+        self.stop_bots()
         self.states, self.failures, self.rematch = states, {}, set()
         if is_mended:
             self.build_faults, self.setup_fault = [], None
         self._moved_at = time.monotonic()
         self.changed()
-
-
-def _settled(settings: TableSettings) -> TableSettings:
-    return replace(settings, resume=None, parted=None)
-
-
-def _with(values: list[Any], seat: int, value: object) -> list[Any]:
-    if not 0 <= seat < len(values):
-        raise Refusal("invalid", msg("There is no such seat."))
-    return [*values[:seat], value, *values[seat + 1 :]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ruleengine.i18n import msg
@@ -94,6 +94,10 @@ class TableSettings:
     @property
     def shown_names(self) -> list[str]:
         return [name or seat_letter(seat) for seat, name in enumerate(self.names)]
+
+    def settled(self) -> TableSettings:
+        """The same, with no game waiting to be tried again under the next rules."""
+        return replace(self, resume=None, parted=None)
 
     def access_by_token(self) -> dict[str, tuple[Role, int | None]]:
         """The role and the seat that each token gives."""

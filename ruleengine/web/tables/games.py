@@ -1,0 +1,93 @@
+"""Leaving the game on a table for another: a branch, a new deal, or a game that was kept."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ruleengine.diagnostics import DefinitionError
+from ruleengine.engine import RuleFault, State
+from ruleengine.i18n import msg
+from ruleengine.program.ir.model import FORMAT
+from ruleengine.records import write_record
+from ruleengine.web.refusals import Refusal, cannot_write
+from ruleengine.web.tables.replaying import replayed
+from ruleengine.web.tables.session import TableSession
+
+
+async def branch(table: TableSession, at: int) -> None:
+    """Goes back to the position after `at` answers, and keeps the game that is left."""
+    async with table.lock:
+        table.state_at(at)
+        begun_at, settings = table.settings.begun_at, table.settings
+        if begun_at is not None and at <= begun_at:
+            settings = replace(settings, begun_at=None)
+        # A person may sit down in a bot's place before anything worth keeping has happened.
+        is_idle = at == 0 and begun_at is None and not all(settings.bots) and not settings.over
+        why = None if is_idle or at == len(table.states) - 1 else "branch"
+        await table.put_game(table.states[: at + 1], settings.settled(), why, keep=bool(why))
+
+
+async def ask_for_rematch(table: TableSession, seats: list[int]) -> None:
+    """Deals again once every person has asked."""
+    async with table.lock:
+        if not table.state.is_over:
+            raise Refusal("invalid", msg("A rematch waits for the game's end."))
+        people = {seat for seat, bot in enumerate(table.settings.bots) if not bot}
+        asking = people.intersection(seats)
+        if asking and people <= table.rematch | asking:
+            await _deal_again(table)
+        else:
+            table.rematch |= asking
+            table.changed()
+
+
+async def deal_again(table: TableSession) -> None:
+    async with table.lock:
+        await _deal_again(table)
+
+
+async def _deal_again(table: TableSession) -> None:
+    game = await table.services.game_file.in_thread(table.state.game.in_format, FORMAT)
+    try:
+        by_file = await _dealt_by_file(table)
+        states = [by_file or game.start()]
+    except RuleFault as fault:
+        table.fail(None, fault)
+        raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
+    settings = replace(table.settings.settled(), begun_at=None)
+    await table.put_game(states, settings, "again", is_mended=bool(by_file))
+
+
+async def _dealt_by_file(table: TableSession) -> State | None:
+    """Rules that could not set up the last deal may manage a new one."""
+    if table.setup_fault and table.settings.follows:
+        with suppress(DefinitionError):
+            players, options = table.state.game.players, table.settings.options
+            return (await table.services.game_file.game_for(players, options, FORMAT)).start()
+    return None
+
+
+async def restore(table: TableSession, kept: int) -> None:
+    """Takes up a kept game, by the rules that it was played by."""
+    async with table.lock:
+        record = await table.kept(kept)
+        game, follows = await table.services.game_file.game_of(record)
+        replay = await replayed(record, game)
+        if replay.parted:
+            raise Refusal("invalid", msg("That game no longer follows its own rules."))
+        settings = replace(table.settings.settled(), follows=follows, begun_at=0)
+        await table.put_game(replay.states, settings, "restore", is_mended=True)
+
+
+async def close(table: TableSession, path: Path) -> None:
+    async with table.lock:
+        try:
+            await asyncio.to_thread(write_record, table.record(), path)
+        except OSError as fault:
+            raise cannot_write(path, fault) from None
+        await table.save(replace(table.settings, closed=True))
+        table.stop_bots()
+        table.changed()
