@@ -20,6 +20,7 @@ from ruleengine.language.declarations import (
     endings,
     families,
     grids,
+    labels,
     layout,
     live_columns,
     settings,
@@ -130,6 +131,7 @@ class Compiler:
         callables.check_defaults(context)
         endings.check_sections(context)
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
+        self._labels = labels.read(context, lambda place: place.file == self._document.file)
         unused.report(context, self._document)
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -236,6 +238,7 @@ class Compiler:
             narrate=frozenset(told),
             strategies=self._strategies,
             hints=self._hints,
+            labels=self._labels,
         )
 
     def _table(self, draft: TableSymbol) -> Table:

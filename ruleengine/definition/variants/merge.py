@@ -45,7 +45,7 @@ NAMED_SECTIONS = {
 }
 """The sections that hold things by name, each with what one such thing is called."""
 
-MERGED_SECTIONS = ("translations", "layout")
+MERGED_SECTIONS = ("translations", "layout", "labels")
 """Here a variant's entries join the base's, whether or not they are under `add`."""
 
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
@@ -321,6 +321,8 @@ def _long_form(node: Node, key: str) -> Mapping:
 def _merge_entries(old: Node | None, new: Node) -> Mapping:
     merged = _mapping(old, new.place)
     for key, entry in _pairs(new):
-        known = _mapping(merged.entries.get(key.text), entry.place)
-        merged = merged.with_entry(key, _overlay(known, _mapping(entry, entry.place)))
+        known = merged.entries.get(key.text)
+        if isinstance(known, Mapping) and isinstance(entry, Mapping):
+            entry = _overlay(known, entry)
+        merged = merged.with_entry(key, entry)
     return merged

@@ -10,6 +10,7 @@ from ruleengine.engine.codegen.questions import write_ask
 from ruleengine.engine.codegen.writer import Closure, Writer
 from ruleengine.engine.operations import table, together
 from ruleengine.engine.state.position import WAIT
+from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 
@@ -69,7 +70,9 @@ class _BlockWriter:
             note = out.object(together.note_store)
             out.line(f"if s.seat is not None: {note}(s, {slot}, {out.object(step)})")
         out.line(f"if s.knowledge is None: s.values[{slot}] = {value}")
-        out.line(f"else: {out.object(table.store)}(s, {slot}, {value}, {bool(step.obvious)})")
+        loads = (each for each in step.expressions if isinstance(each, ex.Load))
+        how = f"{bool(step.obvious)}, {any(load.variable == step.variable for load in loads)}"
+        out.line(f"else: {out.object(table.store)}(s, {slot}, {value}, {how})")
 
     def _jump(self, step: ins.Jump, after: int) -> None:
         self.expressions.spend(WORK_PER_TURN, step.place)

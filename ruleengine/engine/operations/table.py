@@ -151,7 +151,7 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: in
         position.record(events.Shown(audience, seen, zone_spot(position, zone), viewers))
 
 
-def store(position: Position, slot: int, value: Value, obvious: bool) -> None:
+def store(position: Position, slot: int, value: Value, obvious: bool, is_relative: bool) -> None:
     """Sets a variable, and tells those who can see it."""
     old, position.values[slot] = position.values[slot], value
     knowledge, layout = position.knowledge, position.layout
@@ -159,6 +159,7 @@ def store(position: Position, slot: int, value: Value, obvious: bool) -> None:
     if knowledge is None or not family.name:
         return
     viewers = layout.everyone if obvious else layout.viewers(family, slot)
+    knew = knowledge.secret_viewers.get(slot, layout.everyone)
     if viewers == layout.everyone:
         was_secret = knowledge.secret_viewers.pop(slot, None) is not None
         if old == value and not was_secret and family.type.base != "piece":
@@ -169,7 +170,10 @@ def store(position: Position, slot: int, value: Value, obvious: bool) -> None:
         where = spot(position, family, slot)
         for host in where.coordinates:
             viewers &= host.viewers if isinstance(host, events.Sight) else viewers
-        position.record(events.Changed(viewers, where, describe(position, family.type, value)))
+        is_known = not viewers & ~knew and not family.is_on_pieces
+        before = old if is_known and family.type.base not in ("piece", "zone") else None
+        now = describe(position, family.type, value)
+        position.record(events.Changed(viewers, where, now, False, before, is_relative))
 
 
 def disclose(position: Position, slot: int, viewers: int, audience: int) -> None:

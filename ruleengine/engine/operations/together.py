@@ -35,7 +35,7 @@ def join(position: Position, frame: Frame, pc: int) -> int:
                 position.record(event)
         for fork in forks:
             for slot, obvious in sorted((fork.stored or {}).items()):
-                table.store(position, slot, fork.values[slot], obvious)
+                table.store(position, slot, fork.values[slot], obvious, False)
         if position.knowledge is not None:
             position.knowledge.disclosures += 1
         frame[-1] = tuple(effect for fork in forks for effect in fork.put_off)

@@ -26,7 +26,7 @@ class Action:
     """The answer's name and the ids of its values, such as `bid 2 6`. Records keep this."""
     label: str = field(compare=False)
     _plain_label: str = field(default="", compare=False, repr=False)
-    """The label without its pieces' changed values, by which a script may name the answer."""
+    """The label with bare names and no changed values, by which a script may name the answer."""
 
     def __str__(self) -> str:
         return self.label
@@ -53,11 +53,8 @@ def actions(machine: Machine, position: Position, wording: Wording) -> list[Acti
                 seen = describe(position, part.type, value)
                 named.append(Named(wording.key(part.type, seen), wording.label(part.type, seen)))
         keys.append(" ".join([branch.name, *(each.key for each in named)]).strip())
-        label = answer_label(branch, [each.label for each in named], wording)
-        plain.append(label)
-        if has_pieces and any(each.changes for each in named):
-            label = answer_label(branch, [each.label + each.changes for each in named], wording)
-        labels.append(label)
+        plain.append(_plain_label(branch, [each.label for each in named], wording))
+        labels.append(answer_label(branch, [each.label + each.changes for each in named], wording))
     names = numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), numbered(plain, "{} ({})")
     return [Action(step.id, *each) for each in zip(*names, strict=True)]
 
@@ -114,10 +111,23 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
 
 
 def answer_label(branch: Branch, values: Sequence[str], wording: Wording) -> str:
-    if sum(part.type.base == "number" for part in branch.fields) > 1:
-        pairs = zip(branch.fields, values, strict=True)
-        values = [wording.joined([f"{wording.word(part.name)} {value}" for part, value in pairs])]
+    if _has_several_numbers(branch):
+        names = [wording.field(part) for part in branch.fields]
+        pairs = zip(names, values, strict=True)
+        told = (value if names.count(name) > 1 else f"{name} {value}" for name, value in pairs)
+        values = [wording.joined(list(told))]
     return " ".join([wording.word(branch.name), *values]).strip()
+
+
+def _plain_label(branch: Branch, values: Sequence[str], wording: Wording) -> str:
+    if _has_several_numbers(branch):
+        pairs = zip(branch.fields, values, strict=True)
+        values = [wording.joined([f"{wording.bare(part.name)} {value}" for part, value in pairs])]
+    return " ".join([wording.bare(branch.name), *values]).strip()
+
+
+def _has_several_numbers(branch: Branch) -> bool:
+    return len(branch.fields) > 1 and sum(part.type.base == "number" for part in branch.fields) > 1
 
 
 def numbered(names: list[str], form: str) -> list[str]:

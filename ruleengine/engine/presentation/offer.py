@@ -97,7 +97,7 @@ class Offer:
         pieces, parts = name_pieces(self.machine, position, wording), {}
         for (number, at), distinct in offered.items():
             field = self.step.branches[number].fields[at]
-            type_, name = field.type, Name(field.name, wording.word(field.name))
+            type_, name = field.type, Name(field.name, wording.field(field))
             labels = [
                 pieces[value].label + pieces[value].changes
                 if type_.base == "piece"

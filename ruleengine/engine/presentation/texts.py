@@ -38,7 +38,7 @@ def prompt_text(machine: Machine, position: Position, wording: Wording) -> Fille
         return _filled(step.prompt, told, wording)
     if (first := step.branches[0]).name:
         return Filled(wording.say(msg_in("story", "Your choice?")))
-    names = wording.joined([wording.word(field.name) for field in first.fields])
+    names = wording.joined([wording.field(field) for field in first.fields])
     return Filled(wording.say(msg_in("story", "Choose: {what}", what=names)))
 
 

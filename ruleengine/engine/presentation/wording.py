@@ -8,11 +8,14 @@ from typing import Any
 
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.keys import spot_key, value_key
-from ruleengine.i18n import Message, msg_in
+from ruleengine.i18n import Message, best_language, msg_in
 from ruleengine.i18n.catalogue import translations
+from ruleengine.program.ir.instructions import Field
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import NONE, Type, seat_letter
+
+_ENGINES_ANSWERS = ("yes", "no", "pass")
 
 # Labels and sentences are made in great numbers, so the catalogue is asked only once for each.
 
@@ -29,6 +32,9 @@ def _common_words(lang: str) -> dict[str, str]:
         "yes": msg_in("story", "yes"),
         "no": msg_in("story", "no"),
         "pass": msg_in("story", "pass"),
+        "number": msg_in("story", "number"),
+        "player": msg_in("story", "player"),
+        "choice": msg_in("story", "choice"),
         "nothing": msg_in("story", "nothing"),
         "nobody": msg_in("story", "nobody"),
     }
@@ -81,13 +87,32 @@ class Wording:
         )
 
     def word(self, name: str) -> str:
-        """A name from the rules. The game's own translation comes before the engine's."""
+        """A name from the rules, as people read it."""
         if (found := self._names.get(name)) is None:
-            found = self.program.word(name, self.lang)
-            if found == name and name in ("yes", "no", "pass"):
-                found = self._words[name]
-            self._names[name] = found
+            label = self.program.labels.get(name)
+            found = self._names[name] = self.labelled(name, label and label.name) or self.bare(name)
         return found
+
+    def bare(self, name: str) -> str:
+        """A name without its label. The game's own translation comes before the engine's."""
+        found = self.program.word(name, self.lang)
+        return self._words[name] if found == name and name in _ENGINES_ANSWERS else found
+
+    def labelled(self, name: str, text: Text | None) -> str | None:
+        """A text from the name's label, unless only the name itself is in the reader's language."""
+        if text is None:
+            return None
+        is_foreign = best_language(self.lang, text.versions) is None
+        return None if is_foreign and self.translated(name) != name else text.plain(self.lang)
+
+    def field(self, field: Field) -> str:
+        """What is being chosen. A name of one letter says nothing, so the kind stands in for it."""
+        word, type_ = self.word(field.name), field.type
+        if len(word) > 1 or not word.isascii():
+            return word
+        if type_.base in ("piece", "row"):
+            return self.word(self.program.tables[type_.table].name)
+        return self._words[type_.base if type_.base in ("number", "player") else "choice"]
 
     def translated(self, name: str) -> str:
         """The game's translation of a name, or else the name exactly as the rules write it."""

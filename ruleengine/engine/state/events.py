@@ -66,6 +66,10 @@ class Changed(Struct, frozen=True):
     variable: Spot
     value: Described
     disclosed: bool = False
+    before: Described | None = None
+    """The value that it had, if all of the audience knew that."""
+    is_relative: bool = False
+    """The new value was worked out from the old one, as by `+=`."""
 
 
 class Rolled(Struct, frozen=True):

@@ -14,7 +14,7 @@ from ruleengine.i18n import best_language
 from ruleengine.program.ir.expressions import Address, Const, Expr
 from ruleengine.program.ir.hints import Hints
 from ruleengine.program.ir.instructions import Routine
-from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.texts import Label, Phrase, Text
 from ruleengine.program.ir.values import Type, Value
 
 FORMAT = 2
@@ -184,6 +184,7 @@ class Program(Struct, frozen=True):
     narrate: frozenset[str]
     strategies: tuple[Strategy, ...]
     hints: Hints = field(default_factory=Hints)
+    labels: Mapping[str, Label] = field(default_factory=dict)
     format: int = FORMAT
     """The record format whose meaning it has. An older record is replayed by its own."""
     unoptimised: Program | None = None

@@ -23,6 +23,17 @@ class Text(Struct, frozen=True):
         return "".join(map(str, self.parts(lang)))
 
 
+class Label(Struct, frozen=True):
+    """What the game's `labels` section says of one name."""
+
+    name: Text | None = None
+    one: Text | None = None
+    """The word for just one. To have it, a thing must be countable."""
+    if_true: Text | None = None
+    if_false: Text | None = None
+    """For a flag, the sentences that tell of its change. Argument 0 is its owner."""
+
+
 class Subject(Struct, frozen=True):
     """A value that a prompt shows in full, so the player who is asked knows it."""
 
