@@ -13,7 +13,15 @@ from ruleengine.i18n import problem
 from ruleengine.language.symbols.entries import Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.origins import Origin, Role, RoutineKind, RowRef, StepRef, TriggerRef
+from ruleengine.program.ir.origins import (
+    LocalRef,
+    Origin,
+    Role,
+    RoutineKind,
+    RowRef,
+    StepRef,
+    TriggerRef,
+)
 from ruleengine.program.ir.values import NUMBER, Type
 
 
@@ -36,6 +44,7 @@ class RoutineBuilder:
         self.kind = kind
         self.code: Code = []
         self.locals: list[Type] = []
+        self.local_refs: list[LocalRef] = []
         self.parameters: list[Typed] = []
         self.returns: Type | None = None
         self.step: StepRef | None = None
@@ -63,9 +72,9 @@ class RoutineBuilder:
             self.is_in_header = outer
 
     @contextmanager
-    def in_step(self, place: Place, id_: str | None = None) -> Iterator[None]:
+    def in_step(self, place: Place, id_: str | None = None, heading: str = "") -> Iterator[None]:
         outer = self.step
-        self.step = StepRef(place, id_, outer)
+        self.step = StepRef(place, id_, outer, heading)
         try:
             yield
         finally:
@@ -87,9 +96,14 @@ class RoutineBuilder:
     def mark(self, label: int) -> None:
         self.code.append(label)
 
-    def slot(self, type_: Type) -> int:
+    def slot(self, type_: Type, name: str = "") -> int:
         self.locals.append(type_)
+        self.local_refs.append(LocalRef(self.step, name))
         return len(self.locals) - 1
+
+    def name_handlers(self, slot: int, name: str) -> None:
+        """Marks a local that holds a handler's code, or a list of them."""
+        self.local_refs[slot] = LocalRef(self.step, name, holds_handlers=True)
 
     def store(self, value: Typed, place: Place) -> ex.Local:
         """Works the value out now, into a new local."""
@@ -132,6 +146,9 @@ class RoutineBuilder:
         loop = Loop(self.label(), self.label())
         items = self.store(source, place)
         cursor = self.store(literal(0, NUMBER), place)
+        if (item := self.local_refs[slot]).holds_handlers:
+            self.name_handlers(items.slot, f"each {item.name}")
+            self.local_refs[cursor.slot] = LocalRef(self.step, f"next {item.name}")
         self.mark(loop.again)
         self.emit(ins.Next(self.origin(place), items.slot, cursor.slot, slot, loop.done))
         try:
@@ -171,6 +188,7 @@ class RoutineBuilder:
             self.returns,
             self.kind,
             is_phase,
+            local_refs=tuple(self.local_refs),
         )
 
     def _reachable(self) -> set[int]:

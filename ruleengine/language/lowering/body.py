@@ -23,6 +23,7 @@ from ruleengine.program.ir.origins import RoutineKind
 from ruleengine.program.ir.values import Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
+from ruleengine.syntax.headings import heading
 
 ONLY_READS = msg("work it out in an earlier step, with `let`")
 
@@ -173,7 +174,7 @@ class Body(RoutineBuilder, ABC):
         """Lowers a function for argument types that are new to it."""
 
     def bind(self, name: str, type_: Type) -> int:
-        slot = self.slot(type_)
+        slot = self.slot(type_, name)
         self.scopes[-1][name] = typed(self.read(slot))
         return slot
 
@@ -185,7 +186,9 @@ class Body(RoutineBuilder, ABC):
 
     def inside_step(self, node: st.Written) -> AbstractContextManager[None]:
         """Makes the node the origin of what is emitted, unless it is part of the current step."""
-        return contextlib.nullcontext() if node.is_part else self.in_step(node.place, node.id)
+        if node.is_part:
+            return contextlib.nullcontext()
+        return self.in_step(node.place, node.id, heading(node))
 
     def scope_of(self, name: str) -> dict[str, Typed | None] | None:
         for scope in reversed(self.scopes):

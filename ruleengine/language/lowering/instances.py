@@ -168,7 +168,7 @@ def _lower_as_value(body: Body, tree: st.Block) -> bool:
     written = tree.value(body.symbols.words)
     if written is None:
         return False
-    with body.in_step(tree.steps[0].place):
+    with body.in_step(tree.steps[0].place, heading=written.at.text):
         try:
             with body.aside() as code:
                 result = body.value(written)

@@ -21,10 +21,11 @@ from ruleengine.language.lowering.coercion import narrowed, row_of
 from ruleengine.language.symbols.entries import Event, Function, Trigger, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
+from ruleengine.program.ir.origins import RUNNING_HANDLERS, RoutineKind, RowRef, TriggerRef
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import walk
+from ruleengine.syntax.headings import heading
 
 
 def move(body: Body, step: ins.Move, type_: Type) -> None:
@@ -114,10 +115,12 @@ def wrap(body: Body, function: Function, event: Event) -> None:
     busy = handlers.running() if replacements else None
     if busy is not None:
         before = body.store(Typed(busy, NUMBER.listed), place)
+        body.name_handlers(before.slot, RUNNING_HANDLERS)
         found = body.local(NUMBER)
         idle = ex.Compare("==", ex.Position(found, before), ex.Const(0))
         first = ex.Fold("first", handlers.live("instead"), found.slot, idle, found, place)
         code = body.store(Typed(first, NUMBER.maybe), place)
+        body.name_handlers(code.slot, "instead handler")
         with body.when(ex.Compare("!=", code, ex.Const(NONE, NUMBER.maybe)), place):
             handlers.run("instead", narrowed(code))
             body.emit(ins.Return(body.origin(place)))
@@ -129,6 +132,7 @@ def wrap(body: Body, function: Function, event: Event) -> None:
     for timing in ("modify", "after"):
         if handlers.of(timing):
             slot = body.slot(NUMBER)
+            body.name_handlers(slot, f"{timing} handler")
             if timing == "modify" and value is not None and handlers.tests_read_value():
                 with (
                     body.each(Typed(handlers.codes(timing), NUMBER.listed), slot, place),
@@ -246,6 +250,8 @@ class _Handlers:
                 body.call(self.function, body.parameters[1:], place, needs_value=False)
                 body.emit(ins.Return(body.origin(place)))
             before = body.store(Typed(busy, NUMBER.listed), place)
+            body.name_handlers(0, "its handler")
+            body.name_handlers(before.slot, RUNNING_HANDLERS)
             longer = ex.Concat(before, ex.MakeList((body.parameters[0].expr,)), place)
             body.emit(ins.Store(body.origin(place), busy.variable, busy.address, longer))
             body.call(handler, body.parameters, place, needs_value=False)
@@ -270,6 +276,7 @@ class _Handlers:
 
         def build(body: Body) -> None:
             code, *values = body.parameters
+            body.name_handlers(0, "its handler")
             arms = {trigger.number: body.label() for trigger in triggers}
             unused = arms[triggers[0].number]
             targets = tuple(arms.get(n, unused) for n in range(self.context.symbols.trigger_count))
@@ -293,7 +300,14 @@ class _Handlers:
                     build=partial(lower, trigger),
                     kind=routine_kind,
                     row=RowRef(kind.name, kind.ids[trigger.row]) if kind else None,
-                    trigger=TriggerRef(trigger.place, written.timing, written.event.text),
+                    trigger=TriggerRef(
+                        trigger.place,
+                        written.timing,
+                        written.event.text,
+                        written.id or heading(written),
+                        trigger.number,
+                        self.context.symbols.trigger_count,
+                    ),
                 )
                 with self.context.report.recovering():
                     functions.forward(body, part, [*this, *values], returns)

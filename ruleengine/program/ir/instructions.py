@@ -11,7 +11,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
 from ruleengine.program.ir.expressions import FALSE, Call, Expr, Fold, Local, walk
 from ruleengine.program.ir.nodes import Node
-from ruleengine.program.ir.origins import Origin, RoutineKind
+from ruleengine.program.ir.origins import LocalRef, Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
 from ruleengine.program.limits import DEPTH_PER_CALL, WORK_PER_TURN
@@ -305,6 +305,11 @@ class Routine(Located, frozen=True):
     """Present if its results are worth caching. Set by `memoization`."""
     extra_parameters: int = 0
     """So many of the last parameters only feed `copy_keys`. No rule reads them. Set by `copies`."""
+    local_refs: tuple[LocalRef, ...] = ()
+    """By slot. Locals that passes have added at the end have none."""
+
+    def local_ref(self, slot: int) -> LocalRef:
+        return self.local_refs[slot] if slot < len(self.local_refs) else LocalRef()
 
     @property
     def formula(self) -> Expr | None:

@@ -45,6 +45,23 @@ class StepRef(Struct, frozen=True):
     id: str | None = None
     parent: StepRef | None = None
     """The step that it is written inside."""
+    heading: str = ""
+    """Its own code, without the steps inside it."""
+
+
+class LocalRef(Struct, frozen=True):
+    """What a local is to the designer."""
+
+    step: StepRef | None = None
+    """The step that made it."""
+    name: str = ""
+    """Empty for one that only its step uses, such as a loop's cursor."""
+    holds_handlers: bool = False
+    """Its numbers are the codes of handlers. `TriggerRef` says how to read them."""
+
+
+RUNNING_HANDLERS = "running handlers"
+"""The name of a local that keeps the list of running `instead` handlers, to put it back later."""
 
 
 class RowRef(Struct, frozen=True):
@@ -57,6 +74,11 @@ class TriggerRef(Struct, frozen=True):
     timing: Literal["after", "instead", "modify"]
     event: str
     """As the designer wrote it."""
+    heading: str = ""
+    """Its `id`, or else its test."""
+    number: int = 0
+    count: int = 1
+    """The game's triggers. A handler's code is its piece times `count`, plus `number`."""
 
 
 class Origin(Struct, frozen=True):

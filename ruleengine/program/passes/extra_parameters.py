@@ -66,6 +66,7 @@ class _Extender(Transformer):
         return replace(
             super().rewrite_routine(number),
             locals=tuple(types[old] for old in order),
+            local_refs=tuple(map(routine.local_ref, order)),
             parameters=routine.parameters + len(extra),
             extra_parameters=len(extra),
         )
