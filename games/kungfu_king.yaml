@@ -489,6 +489,8 @@ translations:
     colour: 当前颜色
     guard: 护院武力
     gates: 所有山门
+    gate: 山门
+    guards: 护院
     card_of: 山门一侧的地点
     halves: 山门的半边
     boxers_at: 山门中的拳师
@@ -661,6 +663,8 @@ translations:
     colour: 目前顏色
     guard: 護院武力
     gates: 所有山門
+    gate: 山門
+    guards: 護院
     card_of: 山門一側的地點
     halves: 山門的半邊
     boxers_at: 山門中的拳師
@@ -773,7 +777,7 @@ translations:
       K21 相同的數量只算一個名次，第二高的數量就是第二名，即使是 0 個。
 
 layout:
-  row: {as: track}
+  row: {as: track, gap: gate, total: guards}
   left: {place: left}
   right: {place: right}
   location:

@@ -6,6 +6,7 @@ Tools that run positions directly (search, the C back end, `verify`, the lab) us
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares, with_onlooker
 from ruleengine.engine.presentation.actions import Action, is_called
+from ruleengine.engine.presentation.faces import Faces, Imprint, gap_total
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.chance import (
@@ -26,12 +27,14 @@ from ruleengine.engine.view import View
 __all__ = [
     "Action",
     "Draw",
+    "Faces",
     "Fixed",
     "Foreseen",
     "Game",
     "Given",
     "IllegalAction",
     "Impossible",
+    "Imprint",
     "Oracle",
     "Outcome",
     "RuleFault",
@@ -44,6 +47,7 @@ __all__ = [
     "chance_of",
     "derive",
     "fresh_seed",
+    "gap_total",
     "is_called",
     "scenario_chance",
     "scenario_numbers",

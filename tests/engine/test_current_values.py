@@ -1,6 +1,9 @@
 """Pieces and answers give the values that differ from the printed ones, and no secret."""
 
+import io
+
 import pytest
+from rich.console import Console
 
 import ruleengine
 from ruleengine.cli.terminal.table import TableDrawing
@@ -52,8 +55,11 @@ def test_the_table_and_the_answers_give_changed_values_and_keys_stay():
     assert [(a.key, a.label) for a in state.legal_actions(0)] == [
         *zip(["axe", "bow"], labels, strict=True)
     ]
-    drawing = TableDrawing(state.game.program, 100, False).draw(state.view(0), "AB", False)
-    assert drawing.renderables[0].plain.startswith("shop: " + ", ".join(labels))
+    drawing = TableDrawing(state.game.program, 100, False).draw(state.observe(0), "AB", False)
+    console = Console(width=100, file=io.StringIO())
+    console.print(drawing)
+    lines = [" ".join(line.split()) for line in console.file.getvalue().splitlines()]
+    assert lines[1:3] == [f"shop {labels[0]} edge 2", f"{labels[1]} cost 7"]
     assert changed(shop(), 0) == {}
 
 

@@ -128,7 +128,7 @@ def test_a_column_takes_one_tab_or_its_number(sit):
 def test_a_changed_value_is_marked_beside_the_printed_one(sit):
     person = sit(SALE)
     page = person.page
-    expect(page.locator(".b-corner")).to_have_text(["4 5", "7", "3", "1 3"])
+    expect(page.locator(".b-corner")).to_have_text(["cost 4 5", "cost 7", "3", "1 3"])
     expect(page.locator(".b-stat")).to_have_text(["sharpness 2", "sharpness 4 1"])
     expect(page.locator(".b-altered s")).to_have_text(["5", "1", "3"])
     person.press("List them")

@@ -170,12 +170,12 @@ class Session:
 
     def _draw(self, seat: int | None, in_full: bool = False) -> None:
         """Unless it is `in_full`, a table that has not changed is not drawn again."""
-        game, view = self.match.game, self.match.state.view(seat)
-        drawn = (seat, view["zones"], view["values"])
+        game, view = self.match.game, self.match.state.observe(seat, brief=True)
+        drawn = (seat, view.zones, view.values)
         if drawn == self._drawn and not in_full:
             return
         self._drawn = drawn
-        heading = " · ".join([game.title, *(phase["label"] for phase in view["phase"][-2:])])
+        heading = " · ".join([game.title, *(phase.label for phase in view.phases[-2:])])
         names = [seat_letter(other) for other in range(game.players)]
         if seat is not None:
             names[seat] = str(story.seat_named(seat, msg_in("seat", "you")))

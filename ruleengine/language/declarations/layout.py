@@ -14,9 +14,10 @@ from collections.abc import Mapping as Lookup
 from typing import Any, NamedTuple
 
 from ruleengine.diagnostics import Place, closest, error, suggestion
-from ruleengine.document.nodes import Node, Scalar, bare_name
+from ruleengine.document.nodes import Scalar, bare_name
 from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import Message, joined, msg, msg_in, problem, quoted
+from ruleengine.language.declarations import printed_columns
 from ruleengine.language.declarations.players import player_counts
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
@@ -45,8 +46,15 @@ class _Subject(NamedTuple):
 
 def read(context: Context, is_own: Callable[[Place], bool]) -> Hints:
     """A hint that is not in the game's own file, but inherited, may name what is gone."""
-    if not any(context.section("layout")):
-        return Hints()
+    kinds = [table for table in context.symbols.tables if table.is_kind]
+    return dataclasses.replace(
+        _given(context, is_own) if any(context.section("layout")) else Hints(),
+        untold={kind.index: printed_columns.untold(context, kind) for kind in kinds},
+        show_names={kind.index: printed_columns.show_names(context, kind) for kind in kinds},
+    )
+
+
+def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
     subjects: dict[str, list[_Subject]] = defaultdict(list)
     for word, subject in _subjects(context):
         subjects[word].append(subject)
@@ -67,7 +75,7 @@ def read(context: Context, is_own: Callable[[Place], bool]) -> Hints:
                     hints = found[subject.section]
                     hint = hints.get(subject.key, NO_HINT)
                     if key.text not in _MARKS:
-                        hints[subject.key] = _with(hint, key.text, scalar(value))
+                        hints[subject.key] = _with(context, hint, key.text, scalar(value))
                         continue
                     table = context.symbols.tables[subject.key]
                     mark = _source(context, table, scalar(value), is_own(key.place))
@@ -112,7 +120,7 @@ def _family(section: str, family: Family) -> _Subject:
     is_shared = all(axis.type.base not in ("player", "piece") for axis in family.axes)
     takes = {**_LOOKS, "order": (), "place": (*_BANDS, "nowhere") if is_shared else ("nowhere",)}
     if section == "zones":
-        takes["as"] = ("row", "pile", "track")
+        takes.update({"as": ("row", "pile", "track"), "gap": (), "total": ()})
     elif family.type.base == "number":
         takes["as"] = ("dice",) if family.type.is_list else ("number", "dice", "tokens")
     noun = msg_in("layout", "zone") if section == "zones" else msg_in("layout", "value")
@@ -155,7 +163,7 @@ def _suited(
     )
 
 
-def _with(hint: Hint, key: str, value: Scalar) -> Hint:
+def _with(context: Context, hint: Hint, key: str, value: Scalar) -> Hint:
     match key:
         case "colour":
             return dataclasses.replace(hint, colour=_colour(value))
@@ -163,6 +171,10 @@ def _with(hint: Hint, key: str, value: Scalar) -> Hint:
             return dataclasses.replace(hint, symbols=(_symbol(value),))
         case "order":
             return dataclasses.replace(hint, order=int(value.text))
+        case "gap":
+            return dataclasses.replace(hint, gap=texts.label(context, value))
+        case "total":
+            return dataclasses.replace(hint, total=texts.label(context, value))
         case "as":
             return dataclasses.replace(hint, form=value.text)
     return dataclasses.replace(hint, place=value.text)
@@ -203,7 +215,7 @@ def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> 
     if value.text in table.headings:
         table.drawn.add(value.text)
         return Mark(Text({context.language: (value.text,)}))
-    shown = list(dict.fromkeys(_arguments(context, get(table.node, "show"))))
+    shown = printed_columns.show_arguments(context, get(table.node, "show"))
     numbers = {"".join(written.split()): n for n, written in reversed(list(enumerate(shown)))}
     # What was in braces is at the odd places. A hint with no braces is one value.
     parts = re.split(r"\{([^{}]*)\}", value.text) if "{" in value.text else ["", value.text]
@@ -223,16 +235,6 @@ def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> 
         )
         raise error(value.place, message, suggestion(unknown[0], [*table.headings, *shown]))
     return None
-
-
-def _arguments(context: Context, show: Node | None) -> Iterator[str]:
-    """In the order in which `texts.phrase` numbers them."""
-    for span in texts.versions(context, show).values() if show else ():
-        for part in texts.split(span):
-            if not isinstance(part, str):
-                yield part.text.split("|")[0].strip()
-                if "|" in part.text:
-                    yield part.text
 
 
 def _rows(context: Context, given: Hints) -> Iterator[tuple[tuple[int, int], Hint]]:

@@ -54,6 +54,10 @@ class Hint:
     """A long hand is sorted by this, and then by row."""
     marks: Mapping[str, Mark | Shown] = field(default_factory=dict)
     """By where on the piece it goes."""
+    gap: Text | None = None
+    """What a track's gaps are called."""
+    total: Text | None = None
+    """What the sum of the marks that face a gap is called. With none, they are not added up."""
 
 
 NO_HINT = Hint()
@@ -68,3 +72,7 @@ class Hints:
     rows: Mapping[tuple[int, int], Hint] = field(default_factory=dict)
     """By table and row, with all that the row inherits from its table and its columns."""
     seats: Mapping[int, Hint] = field(default_factory=dict)
+    untold: Mapping[int, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
+    """By kind of piece and row: the columns that its name and its text do not give."""
+    show_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By kind of piece: what each argument of its `show` is called, or "" if it has no name."""

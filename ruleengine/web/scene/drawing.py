@@ -67,6 +67,7 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
             for number, name in enumerate(view.players)
         ],
         "table": {place: [t for t in shared if t["place"] == place] for place in _PLACES},
+        "key": drawing.key(),
         "roll": view.rolls and {"dice": list(view.rolls.dice), "count": view.rolls.count},
     }
 

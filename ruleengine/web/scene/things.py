@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
-from ruleengine.engine.view import Face, Heading, PieceView, VariableView, View, Worded, ZoneView
-from ruleengine.program.ir.hints import NO_HINT, Hint, Mark, Shown
+from ruleengine.engine import Faces, Imprint, gap_total
+from ruleengine.engine.view import Face, Heading, PieceView, VariableView, View, ZoneView
+from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
 
 Data = dict[str, Any]
@@ -30,6 +32,7 @@ class Drawn:
         """By a zone's id: how it was in the last view, and what was drawn from that."""
         self.sizes: dict[int, str] = {}
         """By the kind of piece."""
+        self.faces: Faces | None = None
 
 
 class Drawing:
@@ -39,6 +42,7 @@ class Drawing:
         self.view, self.program, self.hints = view, program, program.hints
         self.targets: dict[tuple[object, ...], str] = {}
         self._sizes = drawn.sizes
+        self._faces = drawn.faces = drawn.faces or Faces(program, view.lang)
         # Answers and grids need the targets that are noted while a zone is drawn.
         needs_targets = view.question or any(table.grid for table in program.tables)
         self._drawn = None if needs_targets else drawn.zones
@@ -46,6 +50,18 @@ class Drawing:
     def table(self) -> list[Data]:
         """The values, zones and grids of the view, in the order that the hints ask for."""
         return self._things([*self.view.values.values(), *self.view.zones.values()], None, "")
+
+    def key(self) -> list[Data]:
+        """What the marks mean on those kinds of piece that have no room to say so themselves."""
+        found = []
+        for index, kind in self.hints.tables.items():
+            if not kind.marks or (kind.form != "token" and self._size(index) != "small"):
+                continue
+            name = self.program.word(self.program.tables[index].name, self.view.lang)
+            for where in ("corner",) if kind.form == "token" else ("corner", "foot"):
+                if label := self._faces.label(index, where):
+                    found.append({"kind": name, "where": where, "label": label})
+        return found
 
     def _things(
         self, entries: Sequence[VariableView | ZoneView], host: PieceView | None, path: str
@@ -190,6 +206,8 @@ class Drawing:
             form = "pile" if len(stacks) > _LONGEST_ROW and family.seen_by != "owner" else "row"
         if form == "pile":
             thing["top"] = {**self._face(pieces[-1], zone), "id": f"{name}/top", "count": 1}
+        if form == "track":
+            thing["gaps"] = self._gaps(pieces, hint)
         thing.update(form=form, pieces=stacks)
         return thing
 
@@ -201,13 +219,20 @@ class Drawing:
             for family in self.program.zones
             if family.slots
         )
-        if any(table.descriptions) or table.show or index in hosts:
+        marks = self.hints.tables.get(index, NO_HINT).marks
+        has_stats = not marks and any(self.hints.untold[index]) and not self._has_indices(index)
+        if any(table.descriptions) or table.show or index in hosts or has_stats:
             return "large"
         labels = (label.plain(self.view.lang) for label in table.labels)
         rows = (self.hints.rows.get((index, row), NO_HINT) for row in range(len(table.ids)))
         pairs = zip(labels, rows, strict=True)
         is_brief = all(len(label) <= 3 or len(hint.symbols) > 1 for label, hint in pairs)
         return "small" if is_brief else "medium"
+
+    def _has_indices(self, index: int) -> bool:
+        """Whether the kind is drawn as playing cards."""
+        rows = range(len(self.program.tables[index].ids))
+        return all(len(self.hints.rows.get((index, row), NO_HINT).symbols) > 1 for row in rows)
 
     def _rank(self, piece: PieceView) -> tuple[int, int]:
         assert piece.face is not None
@@ -220,6 +245,8 @@ class Drawing:
         """Pieces that look alike share a stack, unless they are different choices."""
         seen_by = zone.heading.family.seen_by
         gathers = seen_by == "owner" or (seen_by == "everyone" and len(pieces) > _LONGEST_IN_ORDER)
+        family = zone.heading.family
+        is_track = self.hints.zones.get((family.name, family.base), NO_HINT).form == "track"
         stacks: list[Data] = []
         alike: dict[Hashable, list[Data]] = defaultdict(list)
         choice_of: dict[str, int] = {}
@@ -231,7 +258,7 @@ class Drawing:
             values = piece.values and tuple(
                 [v.value and v.value.text for v in piece.values.values()]
             )
-            is_unique, choice = piece.zones or piece.slot, piece.choice
+            is_unique, choice = piece.zones or piece.slot or is_track, piece.choice
             changes = tuple([change.text for change in piece.changes])
             looks = face, piece.show and piece.show.text, values or (), changes
             like = alike[len(stacks) if is_unique else looks]
@@ -268,7 +295,7 @@ class Drawing:
         if (face := piece.face) is None:
             return {"face": None, "things": []}
         hint, show = self._hint(face), piece.show and piece.show.text
-        marks = {where: self._mark(mark, piece) for where, mark in hint.marks.items()}
+        faces, marks = self._faces, self._faces.marks(piece)
         return {
             "face": f"{face.table}.{face.owner}.{face.id}",
             "label": face.label if hint.marks else show or face.label,
@@ -276,7 +303,10 @@ class Drawing:
             "text": face.text,
             "owner": face.owner,
             "remembered": not zone.is_visible and piece.pick is None,
-            "marks": {where: mark for where, mark in marks.items() if mark},
+            "marks": {where: _mark(mark) for where, mark in marks.items()},
+            "stats": [_imprint(stat) for stat in faces.stats(piece)],
+            "details": [_imprint(detail) for detail in faces.details(piece)],
+            "key": faces.show_key(face.table) if show and not marks else "",
             "changes": [
                 {
                     "name": change.name.id,
@@ -291,24 +321,25 @@ class Drawing:
             **self._look(face.table, face.row),
         }
 
-    def _mark(self, mark: Mark | Shown, piece: PieceView) -> Data | None:
-        """A column's mark has its current value, and then names the `change` that it shows."""
-        if isinstance(mark, Mark):
-            changes = [change for change in piece.changes if change.column == mark.column]
-            if len(changes) == 1:
-                now = changes[0].now
-                return {"text": now.text, "colour": self._colour(now), "change": changes[0].name.id}
-            return {"text": mark.text.plain(self.view.lang), "colour": mark.colour}
-        if piece.show is None:
-            return None
-        values = piece.show.values
-        colours = (self._colour(values[part]) for part in mark if isinstance(part, int))
-        text = "".join([part if isinstance(part, str) else values[part].text for part in mark])
-        return {"text": text, "colour": next(filter(None, colours), None)}
+    def _gaps(self, pieces: Sequence[PieceView], hint: Hint) -> list[Data]:
+        """For each gap in a track, from the left: its name, and the total of its two sides."""
+        lang, marks = self.view.lang, [{}, *map(self._faces.marks, pieces), {}]
+        gaps = []
+        for number, (before, after) in enumerate(pairwise(marks), 1):
+            facing = [mark.text for mark in (before.get("right"), after.get("left")) if mark]
+            total = hint.total and facing and Imprint(hint.total.plain(lang), gap_total(facing))
+            name = f"{hint.gap.plain(lang)} {number}" if hint.gap else str(number)
+            gaps.append({"name": name, "total": _imprint(total) if total else None})
+        return gaps
 
-    def _colour(self, value: Worded) -> str | None:
-        is_row = value.type.base == "row" and isinstance(value.data, str)
-        return self._row_look(value.type.table, value.data)["colour"] if is_row else None
+
+def _imprint(value: Imprint) -> Data:
+    return {"label": value.label, "text": value.text}
+
+
+def _mark(mark: Imprint) -> Data:
+    """It names the `change` that it shows, if its value is not the printed one."""
+    return {**_imprint(mark), "colour": mark.colour, "change": mark.change and mark.change.name.id}
 
 
 def _is_needed(zone: ZoneView) -> bool:

@@ -6,6 +6,7 @@ import { showChanges, survey } from "./changes.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { fitGrids } from "./fitting.js";
+import { drawKey } from "./pieces.js";
 import { die, symbol } from "./symbols.js";
 import { drawEmpty, drawThing } from "./things.js";
 
@@ -61,11 +62,10 @@ function drawTable(table) {
       {},
       others.map((player) => drawPlayer(table, player)),
     ),
-    bands.some(Boolean) && el("div.b-shared", {}, bands),
+    bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene)),
     hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat])),
   );
   felt.addEventListener("keydown", moveFocus);
-  felt.addEventListener("click", showCaption);
   return felt;
 }
 
@@ -126,21 +126,6 @@ function drawPlayer(table, player) {
   mat.setAttribute("role", "group");
   mat.setAttribute("aria-label", player.name);
   return tint(mat, seatColour(table, player.seat), "seat");
-}
-
-/** A finger cannot hover, so a tap on a piece that cannot be picked tells what it is. */
-function showCaption({ target, currentTarget: felt }) {
-  felt.querySelector(".b-caption")?.remove();
-  const piece = target.closest(".b-face:not(.b-pick), .b-post:not(.b-pick)");
-  if (!piece) return;
-  const caption = felt.appendChild(el("div.b-caption", {}, piece.title));
-  const [from, box] = [felt.getBoundingClientRect(), piece.getBoundingClientRect()];
-  const left = Math.min(box.left - from.left, from.width - caption.offsetWidth);
-  caption.style.setProperty("left", `${Math.max(0, left)}px`);
-  caption.style.setProperty(
-    "top",
-    `${Math.max(0, box.top - from.top - caption.offsetHeight - 6)}px`,
-  );
 }
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -2,6 +2,7 @@
 
 import { el, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
+import { captioned } from "./captions.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { shortName } from "./fitting.js";
@@ -29,13 +30,39 @@ export function drawPiece(table, piece, zone) {
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));
   if (piece.face && piece.owner !== null) tint(element, seatColour(table, piece.owner));
   named(tint(element, piece.colour), pieceName(table, piece));
+  if (piece.face) {
+    const isPlain = !piece.text && !piece.details.length && !piece.changes.length;
+    captioned(element, () => inFull(table, piece), isPlain);
+  }
   return tracked(element, piece.id, [piece.count, piece.name, ...changesOf(piece)].join(" "), piece.face);
+}
+
+/** Says what the bare numbers on small pieces mean. */
+export function drawKey({ key }) {
+  const entries = key.map(({ kind, where, label }) =>
+    el("span", {}, kind, el(where === "corner" ? "span.b-sample" : "span.b-sample.b-wide", {}, "#"), label),
+  );
+  return entries.length > 0 && el("div.b-key", {}, entries);
 }
 
 const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
 
+const told = ({ label, text }) => `${label} ${text}`.trim();
+
+/** All that there is to know of a piece that can be seen. */
+function inFull(table, piece) {
+  const owner = piece.owner !== null && seatBadge(table, piece.owner);
+  const lines = [...changesOf(piece), ...piece.details.map(told)];
+  return [
+    el("strong", {}, owner, piece.name),
+    piece.key && el("small", {}, piece.key),
+    piece.remembered && el("small", {}, msgIn("board", "remembered")),
+    piece.text && el("p", {}, piece.text),
+    lines.map((line) => el("div", {}, line)),
+  ];
+}
+
 export function pieceName(table, piece) {
-  const values = piece.things.filter((thing) => thing.kind === "value");
   return [
     piece.face && piece.owner !== null && table.scene.players[piece.owner].name,
     piece.face ? piece.name : msgIn("board", "hidden"),
@@ -44,7 +71,7 @@ export function pieceName(table, piece) {
     piece.remembered && msgIn("board", "remembered"),
     ...changesOf(piece),
     piece.text,
-    ...values.map((value) => `${value.label} ${value.text}`),
+    ...(piece.details ?? []).map(told),
   ]
     .filter(Boolean)
     .join(", ");
@@ -54,14 +81,23 @@ const titleOf = ({ label }) => el("span.b-title", { "data-short": shortName(labe
 
 const altered = ({ now, printed }) => [el("b", {}, now), " ", el("s", {}, printed)];
 
+const printed = ({ label, text }) =>
+  el("span", {}, label, " ", text && el("b", {}, text.replaceAll(" ×", "\u00a0×")));
+
 function faceOf(table, piece, zone) {
+  const isTight = zone.shape === "token" || zone.size === "small";
   const mark = (where) => {
     const found = piece.marks[where];
     if (!found) return null;
     const change = piece.changes.find(({ name }) => name === found.change);
-    const drawn = change
-      ? el(`span.b-${where}.b-altered`, {}, altered(change))
-      : el(`span.b-${where}`, {}, found.text);
+    // Where a number has no room for its label, the table's key gives it.
+    const isBare = isTight || (where === "foot" && (found.colour || !/\d/.test(found.text)));
+    const drawn = el(
+      `span.b-${where}${change ? ".b-altered" : ""}`,
+      {},
+      !isBare && found.label && el("small.b-what", {}, `${found.label} `),
+      change ? altered(change) : found.text,
+    );
     return tint(drawn, found.colour, "own");
   };
   const owner =
@@ -109,10 +145,11 @@ function faceOf(table, piece, zone) {
     Math.max(...piece.label.split(/[\s\u2e80-\uffef]/).map((word) => word.length), 1),
   );
   return [
-    el("span.b-head", {}, owner, title),
+    el("span.b-head", {}, owner, title, piece.key && el("small.b-what", {}, piece.key)),
     mark("corner"),
     piece.symbols.length > 0 && el("span.b-art", {}, art()),
     piece.text && el("span.b-text", {}, piece.text),
+    piece.stats.length > 0 && el("span.b-printed", {}, piece.stats.map(printed)),
     edges && el("span.b-edges", {}, mark("left") ?? el("span"), mark("right")),
     stats,
     mark("foot"),

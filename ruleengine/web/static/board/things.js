@@ -2,6 +2,7 @@
 
 import { el, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
+import { captioned } from "./captions.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, tracked } from "./elements.js";
 import { drawPiece, pieceName } from "./pieces.js";
@@ -116,7 +117,8 @@ function drawSide(table, piece, side) {
   const post =
     (mark || isOffered) && pickable(table, target, "b-post", mark ? mark.text : things[0].side);
   const pieceLabel = piece.name ?? msgIn("board", "hidden");
-  if (post) named(post, `${things[0].side}${mark ? ` ${mark.text}` : ""} (${pieceLabel})`);
+  const name = `${things[0].side}${mark ? `: ${mark.label} ${mark.text}` : ""} (${pieceLabel})`;
+  if (post) captioned(named(post, name), () => name, true);
   const shown = things.filter((thing) => !isEmpty(thing) || table.pickable.has(thing.id));
   const held = el(
     "div.b-held",
@@ -138,8 +140,10 @@ function drawTrack(table, zone) {
       before && drawSide(table, before, "right"),
       after && drawSide(table, after, "left"),
     ];
-    if (sides.some(Boolean))
-      put(el("div.b-gap", {}, el("div.b-arch", {}, number), sides), 2 * number - 1);
+    const { name, total } = zone.gaps[number - 1];
+    const arch = named(el("div.b-arch", {}, number), name);
+    const sum = total && el("div.b-gap-total", {}, `${total.label} `, el("b", {}, total.text));
+    if (sides.some(Boolean) || sum) put(el("div.b-gap", {}, arch, sum, sides), 2 * number - 1);
   };
   zone.pieces.forEach((piece, index) => {
     gap(index + 1, zone.pieces[index - 1], piece);
