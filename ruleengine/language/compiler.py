@@ -30,6 +30,7 @@ from ruleengine.language.declarations import (
     unused,
 )
 from ruleengine.language.declarations.players import check_count, player_counts
+from ruleengine.language.declarations.results.rules import check_texts, ending_rules
 from ruleengine.language.errors import in_order
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.endings import claims, run_out, score_routine
@@ -40,6 +41,7 @@ from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program import passes
 from ruleengine.program.analysis.simultaneous import check_together
 from ruleengine.program.ir.model import FORMAT, Program, Table
+from ruleengine.program.ir.scoring import Scoring
 from ruleengine.program.ir.texts import Phrase
 
 
@@ -131,6 +133,7 @@ class Compiler:
         callables.check_defaults(context)
         endings.check_sections(context)
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
+        check_texts(context)
         self._labels = labels.read(context, lambda place: place.file == self._document.file)
         unused.report(context, self._document)
 
@@ -192,6 +195,13 @@ class Compiler:
             raise DefinitionError(*faults)
         program = passes.complete(replace(self._checked()[0], format=format))
         return passes.optimise(program) if optimise else program
+
+    def scoring(self) -> Scoring:
+        """What explains a sound game's results. It adds code, so ask for no program afterwards."""
+        context = self._context
+        rules = ending_rules(context)
+        lines = (table.index for table in context.symbols.tables if table.cells_of is not None)
+        return Scoring(self._lowered(), rules, frozenset(lines))
 
     def sound_context(self) -> Context:
         """All that lowering has found out. Raises `DefinitionError` if it found a fault."""

@@ -236,6 +236,8 @@ class _Sections:
             )
         for place, entry in enumerate(ranks):
             for direction, measure in entries_of(entry).items():
+                if direction == "name":
+                    continue
                 value = written(measure)
                 if direction == "most":
                     yield (

@@ -21,7 +21,8 @@ TABLE_SECTIONS = ("tables", "pieces")
 _EXPRESSIONS = (
     *("score", "payoff", "lead", "metrics.*", "state.*", "state.*.start"),
     *("grids.*.columns", "grids.*.rows"),
-    *("endings.*.among", "endings.*.rank.#.*", "endings.*.score"),
+    *("endings.*.among", "endings.*.rank.#.most", "endings.*.rank.#.fewest"),
+    *("endings.*.score", "score.*", "endings.*.score.*"),
     *("invariants.*", "invariants.*.holds", "possible.*", "possible.*.holds"),
     *(f"strategies.*.#.{key}" for key in ("prefer", "avoid", "most", "fewest", "if")),
     *(

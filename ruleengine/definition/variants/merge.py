@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ruleengine.definition.variants.endings import only_words_a_win, without_stale_texts
 from ruleengine.definition.variants.inputs import keep_optional_inputs
 from ruleengine.definition.variants.players import change_players
 from ruleengine.definition.variants.step_edits import edit_steps, take_over_ids
@@ -75,7 +76,7 @@ def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagno
     for key, value in _pairs(variant.without(*DIRECTIVES)):
         game = game.with_entry(key, merger.change(key.text, game.entries.get(key.text), value))
     game, faults = edit_steps(game, variant.entries.get("steps"))
-    game = keep_optional_inputs(base, game)
+    game = without_stale_texts(base, keep_optional_inputs(base, game))
     return take_over_ids(game, variant.place.file), merger.faults + faults
 
 
@@ -242,7 +243,7 @@ class _Merger:
                 value = self.add(section, old_value, value)
             elif isinstance(old_value, Sequence) and section in ("enums", "every"):
                 value = self._append(old_value, value, _VALUE)
-            elif old_value is not None:
+            elif old_value is not None and not only_words_a_win(section, name, old_value):
                 self._exists(key, NAMED_SECTIONS.get(section, _COLUMN))
                 continue
             named.things[name] = old_key, value

@@ -15,6 +15,7 @@ from ruleengine.syntax.brackets import unclosed
 PROSE_KEYS = frozenset(
     {"about", "announce", "label", "name", "prompt", "reading", "rule", "say", "show", "stand_in"}
     | {"text", "translations", "labels", "description", "flavor", "flavour", "note", "notes"}
+    | {"reason", "wins", "excluded"}
 )
 """Under these keys, punctuation belongs to a sentence and is left alone."""
 

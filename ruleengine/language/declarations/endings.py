@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from ruleengine.diagnostics import error, suggestion
-from ruleengine.document.readers import entries, get, items, scalar, text_at
+from ruleengine.document.readers import get, scalar, text_at
 from ruleengine.i18n import problem
 from ruleengine.language.lowering import names
 from ruleengine.language.lowering.body import Body, Context, Generated
-from ruleengine.language.lowering.endings import end, for_each_player, per_player, score_routine
-from ruleengine.language.lowering.functions import reader, rule
+from ruleengine.language.lowering.endings import (
+    end,
+    for_each_player,
+    per_player,
+    rankings,
+    score_reader,
+    score_routine,
+)
+from ruleengine.language.lowering.functions import rule
 from ruleengine.language.reading import check_name
 from ruleengine.language.symbols.entries import Event
 from ruleengine.program.ir import expressions as ex
@@ -21,7 +30,7 @@ def declare(context: Context) -> None:
     node = context.root.entries.get("score")
     variable = context.symbols.families.get((PLAYER, "score"))
     if node is not None:
-        score = context.symbols.score = reader("score", node, NUMBER, "p", kind="score")
+        score = context.symbols.score = score_reader("score", node)
         score.event = None if "score" in context.symbols.functions else Event("call", "score")
     elif variable is not None and variable[1].type == NUMBER and len(variable[1].axes) == 1:
         index, family = variable
@@ -46,8 +55,7 @@ def lead_routine(context: Context) -> int | None:
     firsts = {
         (word.text, scalar(key).text): key
         for _, ending in context.section("endings")
-        for rank in items(get(ending, "rank"))[:1]
-        for word, key in entries(rank)
+        for word, key, _ in islice(rankings(ending), 1)
     }
     sign, place = 1, context.root.place
     if node := context.root.entries.get("lead"):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from ruleengine.diagnostics import Place, error, suggestion
-from ruleengine.document.nodes import Node, Scalar
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, items, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
@@ -39,9 +39,36 @@ def per_player(context: Context, name: str, node: Node, kind: RoutineKind) -> in
     )
 
 
+def score_reader(name: str, node: Node) -> Function:
+    """A score is one expression, or named parts that are added up."""
+    if not isinstance(node, Mapping):
+        return functions.reader(name, node, NUMBER, "p", kind="score")
+
+    def build(body: Body) -> None:
+        first, *others = (read_expression(part) for _, part in entries(node))
+        total = body.stepless(first, NUMBER).expr
+        for part in others:
+            op, term = "+", part
+            if isinstance(part, sx.Unary) and part.op == "-":
+                op, term = "-", part.operand
+            total = ex.Arithmetic(op, total, body.stepless(term, NUMBER).expr, part.at.place)
+        functions.give(body, Typed(total, NUMBER), first.at)
+
+    return Generated(name, node.place, ("p",), build=build, kind="score")
+
+
+def rankings(ending: Node | None) -> Iterator[tuple[Scalar, Node, Node | None]]:
+    """For each entry of `rank`: its `most` or `fewest`, its expression, and its name."""
+    for rank in items(get(ending, "rank")):
+        for word, key in entries(rank):
+            if word.text != "name":
+                yield word, key, get(rank, "name")
+
+
 def score_routine(context: Context, ending: Node | None = None, name: str = "") -> int | None:
     if own := get(ending, "score"):
-        return per_player(context, f"{name}.score", own, "score")
+        called = f"{name}.score"
+        return _rule(context, ("score", called), lambda: score_reader(called, own), PLAYER)
     if context.symbols.score:
         return functions.rule(context, context.symbols.score, PLAYER)
     return None
@@ -76,7 +103,7 @@ def _winners(context: Context, name: str, node: Node | None, place: Place) -> ex
         seat = body.bind("p", PLAYER)
         left = body.store(Typed(_among(body, among, seat), PLAYER.listed), at)
         keys: list[tuple[ex.FoldOp, ex.Expr, Place]] = []
-        for word, key in (entry for rank in ranks for entry in entries(rank)):
+        for word, key, _ in rankings(node):
             with context.report.recovering():
                 number = body.stepless(read_expression(key), NUMBER).expr
                 keys.append(("max" if word.text == "most" else "min", number, key.place))
@@ -105,6 +132,13 @@ def _among(body: Body, node: Node | None, seat: int) -> ex.Expr:
     everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
     if node is None:
         return everyone
+    return ex.Fold(
+        "list", everyone, seat, among_test(body, node, seat), body.read(seat), node.place
+    )
+
+
+def among_test(body: Body, node: Node, seat: int) -> ex.Expr:
+    """Whether the player in the local `seat` can win."""
     syntax = read_expression(node)
     found = body.stepless(syntax)
     if found.type.base == "player" and (found.type.is_list or not isinstance(syntax, sx.Member)):
@@ -114,7 +148,7 @@ def _among(body: Body, node: Node | None, seat: int) -> ex.Expr:
         test = body.stepless(syntax, BOOL).expr  # As a value, `or` would read its zones in order.
     else:
         test = truth(body, found, syntax.at)
-    return ex.Fold("list", everyone, seat, test, body.read(seat), node.place)
+    return test
 
 
 def _keep_best(

@@ -1,0 +1,1 @@
+"""Explains a finished game: `explaining`, over `ranking`, `winning_lines` and `hindsight`."""
