@@ -59,6 +59,7 @@ def game_of(document: Document, program: Program, lang: str | None = None) -> Ga
     """The game of a program that was compiled from `document`."""
     game = Game(program, plain(document.root), lang)
     game.cells = document.cells
+    game.rulebook = document.book.stored(document.root, document.stack)
     game.recompile = partial(_recompiled, document, game.players, game.options, lang)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)

@@ -5,6 +5,7 @@ from ruleengine.definition.files import YAML_SUFFIXES
 from ruleengine.definition.mentions import Mentions
 from ruleengine.definition.notes import Note, notes
 from ruleengine.definition.reading import Document, from_data, read_game, read_game_text, read_yaml
+from ruleengine.definition.rulebooks import BookPart, BookSource
 from ruleengine.definition.schema.texts import schema_texts
 from ruleengine.definition.schema.validation import validate
 from ruleengine.definition.spreadsheets.cells import (
@@ -18,15 +19,19 @@ from ruleengine.definition.spreadsheets.ids import distinct_ids, implied_id
 from ruleengine.definition.spreadsheets.report import REASONS, ListReport
 from ruleengine.definition.spreadsheets.vocabulary import cell_word, column_named, folded
 from ruleengine.definition.variants.cells import TYPED, CellChange, cell_variant
+from ruleengine.definition.variants.edits import Edit, step_addresses
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, plain
 
 __all__ = [
     "REASONS",
     "TYPED",
     "YAML_SUFFIXES",
+    "BookPart",
+    "BookSource",
     "Broken",
     "CellChange",
     "Document",
+    "Edit",
     "ListReport",
     "Mapping",
     "Mentions",
@@ -53,6 +58,7 @@ __all__ = [
     "read_yaml",
     "schema_path",
     "schema_texts",
+    "step_addresses",
     "validate",
     "whole_number",
 ]

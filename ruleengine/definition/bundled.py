@@ -23,6 +23,15 @@ def bundled_games() -> dict[str, Path]:
     }
 
 
+def bundled_rulebook(name: str) -> Path | None:
+    """The book that a bundled game or variant calls `name`, for a copy of that game's file."""
+    books = _data_folder("games") / "rulebooks"
+    known = {
+        f"{up}rulebooks/{path.name}": path for path in books.glob("*.md") for up in ("", "../")
+    }
+    return known.get(name)
+
+
 def schema_path(name: str) -> Path:
     """The file of a schema, named as `game` or as `game.schema.json`."""
     return _data_folder("schemas") / f"{name.removesuffix('.schema.json')}.schema.json"

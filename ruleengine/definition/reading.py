@@ -7,10 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ruleengine.definition import checks, limits
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
+from ruleengine.definition.rulebooks import BookSource, stored_book
 from ruleengine.definition.sources import Sources
 from ruleengine.definition.spreadsheets.report import ListReport
 from ruleengine.definition.variants.blame import blame_variants
@@ -66,6 +68,8 @@ class Document:
     """How each of its card lists was read."""
     cells: dict[str, int | bool | str] = field(default_factory=dict)
     """The cells that the call has set, such as `baji.strength`. `root` has their values."""
+    book: BookSource = field(default=BookSource(), repr=False)
+    """The rulebook, which is not in `root`."""
 
     def changed(self, changes: list[CellChange]) -> Document:
         """The document with these cells changed, as by one more variant."""
@@ -117,12 +121,13 @@ def read_game_text(text: str, file: str = "<text>") -> Document:
     return replace(document, file=file)
 
 
-def from_data(data: object, name: str) -> Document:
-    """Validates the `plain` form of a document again. No file is read."""
+def from_data(data: object, name: str, book: dict[str, Any] | None = None) -> Document:
+    """Validates the `plain` form of a document again, with its stored book. No file is read."""
     sources = Sources()
     root = checks.game_mapping(to_nodes(data, name))
     sources.diagnostics += checks.unread_lists(root)
-    return replace(_finish(lambda: root, sources, name, None), is_stored=True)
+    document = _finish(lambda: root, sources, name, None)
+    return replace(document, is_stored=True, book=stored_book(book, name))
 
 
 def read_yaml(path: str | os.PathLike[str]) -> tuple[Node, list[Diagnostic]]:
@@ -163,6 +168,7 @@ def _finish(
         variants=sources.variants,
         lists=sources.lists.reports(root),
         stack=sources.stack,
+        book=sources.books.source(sources.stack),
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ruleengine.definition import checks, files, limits
 from ruleengine.definition.bundled import bundled_games
+from ruleengine.definition.rulebooks import BookLoader
 from ruleengine.definition.schema.validation import schema_faults
 from ruleengine.definition.spreadsheets.loader import ListLoader
 from ruleengine.definition.variants.edits import Address, edits_of, step_addresses
@@ -48,6 +49,7 @@ class Sources:
         self._chain: list[str] = []
         self._stacks: dict[str, Stack] = {}
         self.lists = ListLoader(self._need, self.diagnostics)
+        self.books = BookLoader(self._need)
 
     def _need(self, path: Path) -> None:
         self.files.append(path)
@@ -69,7 +71,7 @@ class Sources:
         return stack.game
 
     def _stack(self, node: Node, path: Path) -> Stack:
-        game = checks.game_mapping(node)
+        game = self.books.taken_from(checks.game_mapping(node), path)
         if "extends" not in game.entries:
             game = self.lists.with_lists(game, path, [game])
             return Stack(game, (), game)

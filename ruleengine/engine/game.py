@@ -54,6 +54,8 @@ class Game:
         self.program = program
         self.rules = rules
         """The merged game file, as data, for records."""
+        self.rulebook: Any = None
+        """The rulebook's texts, as data, for records. It is no part of the rules."""
         self.lang = lang
         self.origin = program.name
         """What a command line calls it: a path, or a bundled game's name."""

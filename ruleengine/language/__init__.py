@@ -17,7 +17,9 @@ from ruleengine.language.declarations.settings import (
 )
 from ruleengine.language.declarations.tables import BUILT_IN_COLUMNS
 from ruleengine.language.lowering.endings import is_counter
+from ruleengine.language.printed import Formula, Printed
 from ruleengine.language.scenario_code import Extras, Probe
+from ruleengine.language.symbols.entries import TableSymbol
 
 __all__ = [
     "BUILT_IN",
@@ -26,9 +28,12 @@ __all__ = [
     "Cells",
     "Compiler",
     "Extras",
+    "Formula",
     "OptionSpec",
+    "Printed",
     "Probe",
     "Setting",
+    "TableSymbol",
     "check",
     "describe_counts",
     "has_gaps",

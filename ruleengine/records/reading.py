@@ -61,7 +61,8 @@ def recorded_game(
     lang: str | None = None,
 ) -> Game:
     """The rules that the record holds. `options` replace the recorded ones of the same name."""
-    document = replace(from_data(record["rules"], f"{file} (rules)"), name=record["game"])
+    document = from_data(record["rules"], f"{file} (rules)", record.get("rulebook"))
+    document = replace(document, name=record["game"])
     lang = lang or record.get("lang")
     try:
         game = build(document, record["players"], record["options"], lang, format=record["format"])

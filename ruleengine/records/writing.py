@@ -38,6 +38,7 @@ def make_record(state: State, bots: Sequence[str] | None = None) -> Record:
         "chance": chance_of(state),
         "result": result_of(state),
         "rules": game.rules,
+        **({"rulebook": game.rulebook} if game.rulebook else {}),
     }
 
 

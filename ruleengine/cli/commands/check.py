@@ -157,6 +157,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
 def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
     from ruleengine.definition import notes, read_game
     from ruleengine.language import check, player_counts, with_cells
+    from ruleengine.rulebook import book_faults
 
     report = _Report(game)
     try:
@@ -174,6 +175,7 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
             report.players = [arguments.players] if arguments.players else list(allowed)
             if not arguments.no_play:
                 _try_out(document, compilers, report)
+            report.diagnostics += book_faults(document, list(compilers.values()))
     except UsageError as fault:
         report.wrong_call = str(fault)
     except DefinitionError as fault:

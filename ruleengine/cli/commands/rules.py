@@ -1,4 +1,4 @@
-"""`rules`: the game as a readable sheet."""
+"""`rules`: the rulebook for players, or the exact rules as a sheet."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note_language, print_json
-from ruleengine.diagnostics import printable
-from ruleengine.i18n.width import display_width, wrap
+from ruleengine.diagnostics import DefinitionError, printable
+from ruleengine.i18n import msg
+from ruleengine.i18n.width import wrap
 
 if TYPE_CHECKING:
     from ruleengine.sheet import Item, Sheet
@@ -24,23 +25,42 @@ _NARROWEST_TEXT = 30
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help=help_text(GAME))
     add_common(parser, "players", "set", "json")
+    parser.add_argument(
+        "--technical",
+        action="store_true",
+        help=help_text(msg("print the exact rules, with their code, instead of the rulebook")),
+    )
 
 
 def run(arguments: Namespace) -> int:
+    from msgspec import to_builtins
+
     from ruleengine.definition import read_game
     from ruleengine.language import Compiler, with_cells
+    from ruleengine.rulebook import book_faults, book_lines, rulebook
     from ruleengine.sheet import rules_sheet
 
     document = read_game(arguments.game)
     document, options = with_cells(document, arguments.players, dict(arguments.set))
-    program = Compiler(document, arguments.players, options).program()
+    compiler = Compiler(document, arguments.players, options)
+    program = compiler.program()
     note_language(program, arguments.asked_lang)
-    sheet = rules_sheet(document, program, arguments.lang)
+    width = min(shutil.get_terminal_size().columns, _WIDTH) if sys.stdout.isatty() else _WIDTH
+    if arguments.technical:
+        sheet = rules_sheet(document, program, arguments.lang)
+        if arguments.json:
+            print_json(asdict(sheet))
+        else:
+            print("\n".join(_Outline(width).lines(sheet)))
+        return 0
+    if faults := [f for f in book_faults(document, [compiler]) if f.severity == "error"]:
+        raise DefinitionError(*faults)
+    book = rulebook(document, arguments.players, options, arguments.lang)
     if arguments.json:
-        print_json(asdict(sheet))
+        sheet = rules_sheet(document, program, arguments.lang)
+        print_json(asdict(sheet) | {"rulebook": to_builtins(book)})
     else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH
-        print("\n".join(_Outline(min(width, _WIDTH)).lines(sheet)))
+        print("\n".join(book_lines(book, width)))
     return 0
 
 
@@ -51,12 +71,14 @@ class _Outline:
         self._width = width
 
     def lines(self, sheet: Sheet) -> Iterator[str]:
-        yield from _underlined(sheet.title, "=")
+        from ruleengine.rulebook import underlined
+
+        yield from underlined(sheet.title, "=")
         if sheet.about:
             yield ""
             yield from self._wrapped(sheet.about, "")
         for section in sheet.sections:
-            yield from ("", *_underlined(section.title, "-"), "")
+            yield from ("", *underlined(section.title, "-"), "")
             yield from self._items(section.items, "")
 
     def _items(self, items: Iterable[Item], indent: str) -> Iterator[str]:
@@ -71,8 +93,3 @@ class _Outline:
         room = max(_NARROWEST_TEXT, self._width - len(lead))
         for number, line in enumerate(wrap(printable(text), room)):
             yield (" " * len(lead) if number else lead) + line
-
-
-def _underlined(title: str, rule: str) -> tuple[str, str]:
-    title = printable(" ".join(title.split()))
-    return title, rule * display_width(title)

@@ -74,7 +74,7 @@ def variant_schema() -> dict[str, Any]:
             "allOf": [{"$ref": "#/definitions/removal"}],
             "examples": [["first", "second"]],
         }
-        for name in sections
+        for name in (*sections, "rulebook")
     }
     directives = {
         "extends": {

@@ -1,0 +1,17 @@
+"""The rulebook for players: the designer's Markdown with its live values, or a generated one."""
+
+from ruleengine.rulebook.book import rulebook
+from ruleengine.rulebook.checking import book_faults
+from ruleengine.rulebook.model import AID, Book, Section
+from ruleengine.rulebook.plain_text import book_lines, section_lines, underlined
+
+__all__ = [
+    "AID",
+    "Book",
+    "Section",
+    "book_faults",
+    "book_lines",
+    "rulebook",
+    "section_lines",
+    "underlined",
+]

@@ -1,0 +1,67 @@
+"""Tables of components: a row for each kind of card, tile or table entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ruleengine.i18n import msg_in
+from ruleengine.language import BUILT_IN_COLUMNS, Printed, TableSymbol
+from ruleengine.rulebook.model import Table, line
+from ruleengine.rulebook.words import NOTHING, Words
+
+_HEADINGS = {
+    "name": msg_in("rulebook", "Name"),
+    "copies": msg_in("rulebook", "Copies"),
+    "text": msg_in("rulebook", "What it does"),
+}
+
+
+def data_columns(table: TableSymbol) -> list[str]:
+    return [name for name in table.headings if name not in (*BUILT_IN_COLUMNS, *table.code)]
+
+
+def columns_of(table: TableSymbol) -> list[str]:
+    """All that a table can show, in the usual order."""
+    return ["name", *["copies"] * table.is_kind, *data_columns(table), "text"]
+
+
+def heading(table: TableSymbol, column: str, words: Words) -> str:
+    if column == "copies" and table.owned:
+        return words.say(msg_in("rulebook", "Copies for each player"))
+    return words.say(_HEADINGS[column]) if column in _HEADINGS else words.heading(column)
+
+
+def cells(printed: Printed, table: TableSymbol, column: str, words: Words) -> list[str]:
+    """One of `columns_of`, for every row."""
+    if column in ("name", "text"):
+        return [
+            words.text(text) for text in (table.labels if column == "name" else table.descriptions)
+        ]
+    if column == "copies":
+        return [str(copies) for copies in table.copies]
+    if found := printed.column(table, column):
+        return [words.value(value, found.type) for value in found.values]
+    return [words.written(row.cells.get(column, table.defaults.get(column))) for row in table.rows]
+
+
+def usual_columns(
+    printed: Printed, table: TableSymbol, words: Words
+) -> list[tuple[str, list[str]]]:
+    """Each heading with its cells, without the columns that are empty."""
+    found = ((name, cells(printed, table, name, words)) for name in columns_of(table))
+    return [
+        (heading(table, name, words), column)
+        for name, column in found
+        if set(column) - {"", NOTHING}
+    ]
+
+
+def rows_in_play(table: TableSymbol) -> list[int]:
+    return [row for row in range(len(table.ids)) if not table.is_kind or table.copies[row]]
+
+
+def table_of(columns: list[tuple[str, list[str]]], rows: Iterable[int]) -> Table:
+    return Table(
+        tuple(line(title) for title, _ in columns),
+        tuple(tuple(line(column[row]) for _, column in columns) for row in rows),
+    )

@@ -1,0 +1,86 @@
+"""A game's names and values as a rulebook prints them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ruleengine.document.nodes import Mapping, Node, Sequence, text_of
+from ruleengine.i18n import Message, joined, msg_in
+from ruleengine.language import Printed
+from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.values import NONE, Type, Value, seat_letter
+from ruleengine.sheet.texts import Texts
+
+NOTHING = "–"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+class Words:
+    def __init__(self, printed: Printed, root: Mapping, lang: str) -> None:
+        self._printed, self.lang = printed, lang
+        self.texts = Texts(root, lang)
+
+    def say(self, message: Message) -> str:
+        return message.text(self.lang)
+
+    def name(self, name: str) -> str:
+        return self.texts.name(name)
+
+    def heading(self, name: str) -> str:
+        return capitalised(self.name(name))
+
+    def text(self, text: Text | None) -> str:
+        return " ".join(text.plain(self.lang).split()) if text else ""
+
+    def listed(self, words: list[str]) -> str:
+        return self.say(joined(words))
+
+    def setting(self, value: int | bool | str) -> str:
+        """An option's value."""
+        if isinstance(value, bool):
+            return self.say(msg_in("story", "yes") if value else msg_in("story", "no"))
+        return self.name(value) if isinstance(value, str) else str(value)
+
+    def value(self, value: Value, type_: Type) -> str:
+        """A list of words that repeats any of them reads as amounts: `2 wood, 1 clay`."""
+        if isinstance(value, tuple):
+            amounts = Counter(value)
+            if type_.base in ("row", "piece") and len(amounts) < len(value):
+                return self.listed(
+                    [self._amount(n, self.value(v, type_)) for v, n in amounts.items()]
+                )
+            return self.listed([self.value(item, type_) for item in value]) or NOTHING
+        if value == NONE:
+            return "?" if type_.base == "number" else NOTHING
+        match type_.base:
+            case "row" | "piece":
+                table = self._printed.tables[type_.table]
+                row = self._printed.program.faces[value] if type_.base == "piece" else value
+                return self.text(table.labels[row % len(table.ids)])
+            case "text":
+                return self.text(self._printed.program.texts[value])
+            case "bool":
+                return self.setting(bool(value))
+            case "player":
+                return seat_letter(value)
+        return str(value)
+
+    def written(self, cell: Node | None) -> str:
+        """A cell that no rule could read, such as one that only some rows have."""
+        if isinstance(cell, Sequence):
+            return self.listed([self.written(item) for item in cell.items]) or NOTHING
+        if isinstance(cell, Mapping):
+            amounts = {name: text_of(amount) for name, amount in cell.entries.items()}
+            if not all(amount.lstrip("-").isdecimal() for amount in amounts.values()):
+                return self.texts.text(cell)
+            return self.listed([self._amount(n, self.name(name)) for name, n in amounts.items()])
+        text = text_of(cell)
+        if text in ("true", "false"):
+            return self.setting(text == "true")
+        return NOTHING if text in ("", "none") else " ".join(self.name(text).split())
+
+    def _amount(self, n: int | str, thing: str) -> str:
+        return self.say(msg_in("rulebook", "{n} {thing}", n=n, thing=thing))
