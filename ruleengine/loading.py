@@ -13,6 +13,7 @@ from ruleengine.engine import Game
 from ruleengine.i18n.negotiation import chinese_tags, one_script
 from ruleengine.language import Compiler, with_cells
 from ruleengine.program.ir.model import FORMAT, Program
+from ruleengine.program.ir.scoring import Scoring
 
 
 def load(
@@ -61,9 +62,14 @@ def game_of(document: Document, program: Program, lang: str | None = None) -> Ga
     game.cells = document.cells
     game.rulebook = document.book.stored(document.root, document.stack)
     game.recompile = partial(_recompiled, document, game.players, game.options, lang)
+    game.scoring = partial(_scoring, document, game.players, game.options)
     if document.path is not None and bundled_games().get(document.name) != document.path:
         game.origin = str(document.path)
     return game
+
+
+def _scoring(document: Document, players: int, options: Mapping[str, object]) -> Scoring:
+    return Compiler(document, players, options).scoring()
 
 
 def _recompiled(

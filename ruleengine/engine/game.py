@@ -11,10 +11,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.engine.determinization import sampling
+from ruleengine.engine.explanation import Explanation
 from ruleengine.engine.faults import Fault, IllegalAction
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.action_ids import action_ids
 from ruleengine.engine.presentation.actions import Action, actions, find_action, log_answer
+from ruleengine.engine.presentation.results.explaining import explain
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.viewing import view_of
@@ -28,6 +30,7 @@ from ruleengine.i18n import msg
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.scoring import Scoring
 
 
 def fresh_seed() -> int:
@@ -64,6 +67,8 @@ class Game:
         self.machine = Machine(program, watcher)
         self.recompile: Callable[[int], Game] | None = None
         """Compiles the same file for another record format. None for a bare program."""
+        self.scoring: Callable[[], Scoring] | None = None
+        """Compiles what explains a result. None for a bare program."""
         self._formats: dict[int, Game] = {}
 
     def in_format(self, format: int) -> Game:
@@ -304,6 +309,15 @@ class State:
         wording = self.wording(seat, names, everything)
         with self.game.locating(self.position, self.seed):
             return view_of(self.game.machine, self.position, seat, wording, brief)
+
+    def explanation(
+        self, seat: int | None, *, names: Sequence[str] = (), everything: bool = False
+    ) -> Explanation | None:
+        """Why the game ended as it did, from what the seat knows. None until it is over."""
+        if not self.is_over:
+            return None
+        wording = self.wording(seat, names, everything)
+        return explain(self.game.machine, self.position, wording, self.game.scoring)
 
     def prompt(self, seat: int) -> str | None:
         """The words of the question that the seat is being asked. None if it is not."""

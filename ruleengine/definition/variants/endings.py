@@ -22,6 +22,7 @@ _DESCRIBES = {
     "notes": ("among", "rank", "score"),
 }
 _NAME = re.compile(r"[^\W\d]\w*")
+_CALLED = re.compile(rf"winners\(\w+\)|{_NAME.pattern}")
 
 
 def only_words_a_win(section: str, name: str, node: Node) -> bool:
@@ -63,19 +64,37 @@ def _named_if_same(base: Mapping, game: Mapping, rank: Node) -> Node:
 
 
 def _rules(game: Mapping, ending: Mapping, keys: tuple[str, ...]) -> list[object]:
-    """The code under those keys, and all that it calls."""
-    found = {key: ending.entries.get(key) for key in keys}
-    if "score" in keys:
-        found["score"] = found["score"] or game.entries.get("score")
-    ranks = [r.without("name") for r in items_of(found.pop("rank", None)) if isinstance(r, Mapping)]
-    return _with_functions(game, [node and plain(node) for node in (*found.values(), *ranks)])
+    """The code under those keys and all that it calls, with the steps that add to the score."""
+    code = _code(ending, keys)
+    if "score" in keys and (score := ending.entries.get("score") or game.entries.get("score")):
+        names = "|".join(_NAME.findall(repr(plain(score))))
+        assigns = re.compile(rf"\b(?:{names}) *[-+*]?=(?!=)")
+        bodies = (
+            plain(n) for at in ("play", "phases.*", "functions.*") for _, n in matching(game, at)
+        )
+        code += [plain(score), *(body for body in bodies if assigns.search(repr(body)))]
+    return _with_functions(game, code)
+
+
+def _code(ending: Node, keys: tuple[str, ...]) -> list[object]:
+    parts = [entries_of(ending).get(key) for key in keys if key != "rank"]
+    if "rank" in keys:
+        ranks = items_of(entries_of(ending).get("rank"))
+        parts += (rank.without("name") for rank in ranks if isinstance(rank, Mapping))
+    return [None if part is None else plain(part) for part in parts]
 
 
 def _with_functions(game: Mapping, code: object) -> list[object]:
-    defined = {bare_name(key): n for key, n in entries_of(game.entries.get("functions")).items()}
+    """The code, and each function and each ending's `winners` that it leads to."""
+    functions = entries_of(game.entries.get("functions"))
+    unread: dict[str, object] = {bare_name(key): plain(node) for key, node in functions.items()}
     if "score" in game.entries:
-        defined.setdefault("score", game.entries["score"])
+        unread.setdefault("score", plain(game.entries["score"]))
+    for name, ending in entries_of(game.entries.get("endings")).items():
+        unread[f"winners({name})"] = _code(ending, ("among", "rank"))
     found = [code]
     for each in found:
-        found += [plain(defined.pop(n)) for n in _NAME.findall(repr(each)) if n in defined]
+        for name in _CALLED.findall(repr(each)):
+            if name in unread:
+                found.append(unread.pop(name))
     return found

@@ -6,7 +6,7 @@ None of this is in the program that is played. It is compiled when a result is f
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -45,13 +45,16 @@ class Alternatives(Struct, frozen=True):
 Breakdown: TypeAlias = tuple[Term, ...] | Alternatives
 
 
+Measure = Literal["count", "size", "order"]
+"""The best reads as the most or fewest, the highest or lowest, or the latest or earliest."""
+
+
 class Criterion(Struct, frozen=True):
     """One entry of an ending's `rank`."""
 
     label: Caption
     is_most: bool
-    is_count: bool
-    """It reads as "most" or "fewest", and not as "highest" or "lowest"."""
+    measure: Measure
     value: Expr | None
     """None if it is the score, which everyone is told."""
     shown: Expr | None = None

@@ -195,14 +195,8 @@ class _Explainer:
             return msg_in("result", "Winning depends on “{what}”.", what=among.label)
         if len(self.seats) == 1:
             return None
-        first = self.rules.criteria[0]
-        if first.is_count and first.is_most:
-            return msg_in("result", "Whoever has the most {what} wins.", what=first.label)
-        if first.is_count:
-            return msg_in("result", "Whoever has the fewest {what} wins.", what=first.label)
-        if first.is_most:
-            return msg_in("result", "The highest {what} wins.", what=first.label)
-        return msg_in("result", "The lowest {what} wins.", what=first.label)
+        best = _best(self.rules.criteria[0])
+        return msg_in("result", "The win goes to {best}.", best=best)
 
     def _number(self, criterion: Criterion, seat: int) -> int | None:
         """A criterion need make sense only for those who can win, so it is left alone otherwise."""
@@ -285,27 +279,20 @@ class _Explainer:
             msg_in("result", "{who} has {figure}", who=player(s), figure=self._figure(criterion, s))
             for s in tie.seats
         )
-        what = criterion.label
-        if criterion.is_count:
-            most = msg_in("result", "the most {what}", what=what)
-            fewest = msg_in("result", "the fewest {what}", what=what)
-        else:
-            most = msg_in("result", "the highest {what}", what=what)
-            fewest = msg_in("result", "the lowest {what}", what=what)
-        rule = most if criterion.is_most else fewest
+        best = _best(criterion)
         if tie.place == 1:
             sentence = msg_in(
                 "result",
-                "The tie for the win goes to {rule}: {figures}.",
-                rule=rule,
+                "The tie for the win goes to {best}: {figures}.",
+                best=best,
                 figures=figures,
             )
         else:
             sentence = msg_in(
                 "result",
-                "The tie for place {place} goes to {rule}: {figures}.",
+                "The tie for place {place} goes to {best}: {figures}.",
                 place=tie.place,
-                rule=rule,
+                best=best,
                 figures=figures,
             )
         return self._text(sentence)
@@ -326,3 +313,19 @@ class _Explainer:
             Line(tables[grid].name, tuple(tables[grid].ids[cell] for cell in sorted(run)))
             for grid, _, run in runs
         )
+
+
+def _best(criterion: Criterion) -> Message:
+    what = criterion.label
+    match criterion.measure, criterion.is_most:
+        case "count", True:
+            return msg_in("result", "the most {what}", what=what)
+        case "count", False:
+            return msg_in("result", "the fewest {what}", what=what)
+        case "order", True:
+            return msg_in("result", "the latest {what}", what=what)
+        case "order", False:
+            return msg_in("result", "the earliest {what}", what=what)
+        case _, True:
+            return msg_in("result", "the highest {what}", what=what)
+    return msg_in("result", "the lowest {what}", what=what)

@@ -143,7 +143,7 @@ class Labeller:
                     if label := self.of(side):
                         return label, side
         label = self.of(node)
-        return label and msg_in("result", "“{what}” does not apply", what=label), None
+        return label and msg_in("result", "not “{what}”", what=label), None
 
 
 def _within(what: Caption, where: Caption | None) -> Caption:

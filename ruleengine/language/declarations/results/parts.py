@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruleengine.document.nodes import Mapping, Node
+from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries
 from ruleengine.language.declarations.results.labels import Labeller, bare, called
 from ruleengine.language.lowering import calls, texts
-from ruleengine.language.lowering.body import Body
+from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.reading import read_expression
 from ruleengine.language.symbols.entries import Function, Typed
 from ruleengine.program.ir.scoring import Alternatives, Breakdown, Caption, Term, Word
@@ -21,10 +21,16 @@ def breakdown(body: Body, score: Node, labeller: Labeller) -> Breakdown:
     """The parts that the designer named, or else the terms of the outermost sum."""
     if isinstance(score, Mapping):
         return tuple(
-            Term(texts.label(body.context, key), body.expect(read_expression(node), NUMBER), 1)
+            Term(part_name(body.context, key), body.expect(read_expression(node), NUMBER), 1)
             for key, node in entries(score)
         )
     return _Splitter(body, labeller).expression(read_expression(score))
+
+
+def part_name(context: Context, key: Scalar) -> Caption:
+    """One word is read as any name of the game is. Several are a text."""
+    text = texts.label(context, key)
+    return Word(key.text) if key.text.isidentifier() else text
 
 
 def _terms(node: sx.Syntax, sign: int = 1) -> Iterator[tuple[sx.Syntax, int]]:

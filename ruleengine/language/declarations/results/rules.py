@@ -7,7 +7,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar, text_of
 from ruleengine.document.readers import entries, get, items
 from ruleengine.i18n import msg_in
 from ruleengine.language.declarations.results.labels import Labeller, bare, called
-from ruleengine.language.declarations.results.parts import breakdown
+from ruleengine.language.declarations.results.parts import breakdown, part_name
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Body, Context
@@ -19,6 +19,7 @@ from ruleengine.program.ir.scoring import (
     Condition,
     Criterion,
     EndingRules,
+    Measure,
     Note,
     Term,
     Word,
@@ -44,7 +45,7 @@ def check_texts(context: Context) -> None:
             if name := get(rank, "name"):
                 texts.label(context, name)
     for key, _ in (part for score in scores for part in entries(score)):
-        texts.label(context, key)
+        part_name(context, key)
 
 
 def ending_rules(context: Context) -> dict[str, EndingRules]:
@@ -109,7 +110,7 @@ class _Reader:
     def _score_label(self) -> Caption | None:
         if isinstance(self._score, Mapping):
             (first, _), *others = entries(self._score)
-            return None if others else texts.label(self._context, first)
+            return None if others else part_name(self._context, first)
         match self._score and bare(read_expression(self._score)):
             case sx.Member(owner=sx.Name(name="p"), name=name):
                 return Word(name.name)
@@ -133,7 +134,7 @@ class _Reader:
             for word, key, name in rankings(self._node)
         )
         if not found and has_score and self._name != "win" and get(self._node, "among") is None:
-            return (Criterion(Word("score"), is_most=True, is_count=False, value=None),)
+            return (Criterion(Word("score"), is_most=True, measure="size", value=None),)
         return found
 
     def _criterion(self, is_most: bool, key: Node, name: Node | None) -> Criterion:
@@ -144,13 +145,17 @@ class _Reader:
             label = texts.label(self._context, name)
         function, arguments = called(syntax) or ("", ())
         is_built_in = function not in self._context.symbols.functions
-        is_count = _is_plural(label) or (name is None and is_built_in and function == "count")
+        measure: Measure = "size"
+        if is_built_in and function == "position" and len(arguments) == 2:
+            measure = "order"
+        elif _is_plural(label) or (name is None and is_built_in and function == "count"):
+            measure = "count"
         if self._is_score(key):
-            return Criterion(label, is_most, is_count, None)
+            return Criterion(label, is_most, measure, None)
         shown = None
         if is_built_in and function == "position" and len(arguments) == 1:
             shown = self._body.stepless(arguments[0]).expr
-        return Criterion(label, is_most, is_count, self._body.expect(syntax, NUMBER), shown)
+        return Criterion(label, is_most, measure, self._body.expect(syntax, NUMBER), shown)
 
     def _is_score(self, key: Node) -> bool:
         symbols, written = self._context.symbols, text_of(key).replace(" ", "")
