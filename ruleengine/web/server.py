@@ -160,6 +160,7 @@ async def _run(
     config.load()
     following = asyncio.create_task(lobby.follow_file())
     try:
+        await lobby.guard_saved_deals()
         settings = (await _first_table(lobby, options)).settings
         await saved.write(store.put_note("port", port))
         links, shared = settings.links(), lobby.origin or own

@@ -108,6 +108,120 @@ def test_a_download_passes_anywhere_and_a_long_seed_is_dealt_exactly(tables, ent
     assert table.host.ask("new", seats=[{}, {}], seed="1e3")["reason"] == "malformed"
 
 
+def kept_row(host, words):
+    return host.page.locator("dialog .listing li").filter(has_text=words)
+
+
+def test_kept_games_are_told_apart_named_and_removed(tables, enter):
+    table = tables.new(seed=11)
+    table.play("A draw, B stop")
+    table.host.do("branch", at=1)
+    table.host.do("again")
+    host = enter(table.host.url)
+    host.press("Play", "Host’s tools")
+    expect(host.page.locator("dialog .listing strong").first).to_have_text(
+        "Game 2 · 1 move · Unfinished"
+    )
+    kept_row(host, "Game 1 · 2 moves · Won by B").get_by_text("Name…").click()
+    host.page.get_by_label("Name of this game").fill("<b>Short</b>")
+    host.press("Save")
+    kept_row(host, "Game 2").get_by_text("Remove…").click()
+    host.press("Cancel")
+    assert table.answers(kept=2) == "A draw"
+    kept_row(host, "Game 2").get_by_text("Remove…").click()
+    host.press("Remove this game")
+    expect(kept_row(host, "<b>Short</b> · 2 moves")).to_be_visible()
+    expect(kept_row(host, "Game 2")).to_have_count(0)
+    assert table.host.ask("remove_kept", kept=2)["reason"] == "invalid"
+
+    host.press("Return to it")
+    host.press("Play again")
+    host.press("Host’s tools")
+    expect(kept_row(host, "<b>Short</b> · 2 moves")).to_have_count(1)
+    assert table.answers(kept=4) == "A draw, B stop"
+
+
+def test_a_kept_game_that_is_taken_up_and_finished_tells_its_seed(tables, enter):
+    table = tables.new(seed=987001)
+    table.play("A draw, B draw")
+    table.host.do("branch", at=1)
+    host, guest = enter(table.host.url), enter(table.page(1).url)
+    host.press("Host’s tools", "Return to it")
+    table.host.until(lambda now: now["why"] == "restore")
+    table.play("A stop")
+    expect(guest.page.locator("#ask")).to_contain_text("987001")
+
+
+def test_tables_with_one_seed_guard_each_other_s_deal(server, tables, enter):
+    first, second = tables.new(seed=987002), tables.new(seed=987002)
+    first.play("A stop")
+    assert first.page(1).synced()["seed"] is None
+    server.kill()
+    server.start()  # Nobody has come to the second table since.
+    guest = enter(server.url(first.links["seats"][1]))
+    expect(guest.page.locator("#ask")).to_contain_text("an unfinished game has the same deal")
+    assert fetch(f"{guest.page.url}/record").status_code == 403
+    tables.at(second.links["host"]).play("A stop")
+    expect(guest.page.locator("#ask")).to_contain_text("987002")
+
+
+def test_closing_a_table_asks_first_and_loses_no_game(server, tables, enter):
+    table, other = tables.new(), tables.new()
+    table.play("A draw, B draw")
+    table.host.do("branch", at=1)
+    number = table.host.table["host"]["table"]
+    host = enter(other.host.url)
+    host.press("Play", "Host’s tools")
+    host.page.locator(f"[data-key='close {number}']").dblclick()
+    expect(host.page.locator("dialog form")).to_contain_text("1 earlier game")
+    assert fetch(table.host.url).status_code == 200
+    host.press("Close the table")
+    expect(host.page.locator("#toast")).to_contain_text(f"draws-table-{number}.json")
+    kept = server.folder / f"draws-table-{number}-game-1.json"
+    assert run("replay", kept, "--json").json["decisions"] == 2
+
+    host.page.get_by_text("Closed tables").click()
+    with host.page.expect_navigation():
+        host.press("Reopen")
+    expect(host.prompt).to_have_text("The total is 1.")
+    host.press("Host’s tools", "Return to it")
+    expect(host.prompt).to_have_text("The total is 2.")
+    for link in (table.links["host"], *table.links["seats"]):
+        assert fetch(server.url(link)).status_code == 404
+
+
+def test_a_double_click_on_a_tool_acts_once(tables, enter):
+    table = tables.new()
+    table.play("A stop")
+    host = enter(table.host.url)
+    host.button("Play again").hover()
+    host.page.mouse.down()
+    host.page.mouse.up()
+    # By the second click the new game is on show, and one of its answers is under the pointer.
+    host.page.locator("#ask .answer").first.hover()
+    host.page.mouse.down(click_count=2)
+    host.page.mouse.up(click_count=2)
+    host.button("Host’s tools").dblclick()
+    host.button("Start again").dblclick()
+    table.host.until(lambda now: now["edition"] == 2)
+    host.answer("draw")
+    expect(host.prompt).to_have_text("The total is 1.")
+    assert [game["moves"] for game in table.host.synced()["host"]["kept"]] == [1, 0]
+
+
+def test_the_server_refuses_a_tool_that_two_pages_ask_for_at_once(tables):
+    table = tables.new()
+    pages = [table.host, tables.at(table.links["host"]).host]
+    record = fetch(f"{table.host.url}/record").content
+    for kind, values in (("again", {}), ("new", {"seats": [{}, {}]}), ("branch", {"at": 0})):
+        seen = table.host.synced()["host"]["stamp"]
+        for page in pages:
+            page.post(kind, seen=seen, **values)
+        assert sorted(page.reply()["type"] for page in pages) == ["ok", "refused"]
+    address = f"{table.host.url}/open?seen={table.host.synced()['host']['stamp']}"
+    assert [fetch(address, "POST", content=record).status_code for _ in pages] == [200, 400]
+
+
 def test_the_story_follows_until_its_reader_scrolls_up(enter, tmp_path):
     bots = "human,random,random,random"
     with Server("hearts", "--bots", bots, "--seed", 1, folder=tmp_path) as server:

@@ -85,7 +85,7 @@ def test_games_that_differ_only_in_secrets_send_the_same_bytes(tables, game, ord
         table.play(f"{order.format(B=errands)}, A boast, B wait")
         with contextlib.closing(Page(pages[0].url)) as refreshed:
             views = [[m for m in p.wire if '"refused"' not in m] for p in (*pages, refreshed)]
-        own = {"table": 0, "links": 0, "tables": 0}
+        own = {"table": 0, "links": 0, "tables": 0, "stamp": 0, "same_deal": 0}
         views[3] = [{**m, "host": {**m["host"], **own}} for m in map(json.loads, views[3])]
         wires.append([*views, table.page(1).wire])
     assert wires[0][:-1] == wires[1][:-1]

@@ -168,7 +168,7 @@ def test_a_thinking_bot_blocks_nobody_and_ends_with_the_server(home, server, tab
     assert tables.at(earlier.links["host"]).gold() == [4, 0]
     wait_until((home / "thinking").exists)
     slow.play("A 1, A north")
-    other = tables.new(None, "greedy+never:blunder", rounds=1)
+    other = tables.new(None, "greedy+never:blunder", seed=2, rounds=1)
     other.play("A 0, A wait")
     assert other.page(0).until(lambda now: now["seed"])["scene"]["result"]
     assert slow.answers() == "A 1, A north"

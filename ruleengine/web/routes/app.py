@@ -30,6 +30,7 @@ from ruleengine.web.routes.catalogue import (
     page_language,
 )
 from ruleengine.web.routes.client import Client
+from ruleengine.web.routes.once import once
 from ruleengine.web.routes.redraws import RedrawQueue
 from ruleengine.web.routes.requests import checked_language, reply_to
 from ruleengine.web.tables import scenarios
@@ -165,7 +166,7 @@ async def _scenario(request: Request) -> Response:
 
 
 async def _open(request: Request) -> Response:
-    await _as_host(request)
+    here = await _as_host(request)
     content = bytearray()
     try:
         async for chunk in request.stream():
@@ -177,7 +178,8 @@ async def _open(request: Request) -> Response:
                 )
     except ClientDisconnect:
         raise Refusal("malformed", msg("The record was cut short.")) from None
-    table = await _lobby(request).open_record(bytes(content))
+    async with once(_lobby(request), here, request.query_params.get("seen")):
+        table = await _lobby(request).open_record(bytes(content))
     return _json({"link": link(table.settings.host_token)})
 
 

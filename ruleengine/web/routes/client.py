@@ -16,7 +16,9 @@ from ruleengine.program.ir.model import Program
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import fault_json
 from ruleengine.web.routes.catalogue import in_games_script, page_language
+from ruleengine.web.routes.once import stamp
 from ruleengine.web.scene.drawing import scene
+from ruleengine.web.tables import kept
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
 from ruleengine.web.tables.settings import Role
@@ -161,11 +163,14 @@ class Client:
             "links": settings.links(),
             "origin": lobby.origin,
             "tables": lobby.listing(),
+            "closed_tables": lobby.listing(closed=True),
+            "same_deal": lobby.deals.tables_playing(table.state.seed),
+            "stamp": stamp(lobby, table),
             "setup": setup,
             "faults": [fault_json(fault, self.page_lang) for fault in faults],
             "follows": settings.follows,
             "begun": self._has_begun(),
-            "kept": settings.kept,
+            "kept": kept.listing(settings, table.kept_games, table.state),
             "everything": self._inspection(state) if self.everything else None,
         }
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from ruleengine.i18n import joined, msg
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import Refusal, refusal_of
 from ruleengine.web.routes.client import Client, Data
+from ruleengine.web.routes.once import once
 from ruleengine.web.tables import games, reloading, scenarios, seating
 from ruleengine.web.tables.settings import Role, link
 
@@ -32,6 +34,8 @@ class _Request:
 
 
 _REQUESTS: dict[str, _Request] = {}
+_ONLY_ONCE = {"again", "branch", "follow", "new", "restore"}
+"""A repeat of any other changes nothing, or is refused because what it names is gone."""
 
 
 def _request(*roles: Role, **shape: tuple[type, ...]) -> Callable[[Handler], Handler]:
@@ -48,6 +52,7 @@ async def reply_to(client: Client, text: str | None) -> Data:
     try:
         message = _parsed(text)
         number = _fitted({"id": message.pop("id", None)}, {"id": (int, _NOTHING)})["id"]
+        seen = _fitted({"seen": message.pop("seen", None)}, {"seen": (str, _NOTHING)})["seen"]
         kind = message.pop("type", None)
         if not isinstance(kind, str) or kind not in _REQUESTS:
             raise Refusal(
@@ -56,7 +61,8 @@ async def reply_to(client: Client, text: str | None) -> Data:
         request = _REQUESTS[kind]
         if client.role not in request.roles:
             raise Refusal("forbidden", msg("This link does not allow that."))
-        done = await request.handler(client, **_fitted(message, request.shape))
+        async with once(client.lobby, client.table, seen) if kind in _ONLY_ONCE else nullcontext():
+            done = await request.handler(client, **_fitted(message, request.shape))
         return {"type": "ok", "id": number, **(done or {})}
     except DefinitionError as fault:
         return {"type": "refused", "id": number, **refusal_of(fault).to_json(client.page_lang)}
@@ -162,6 +168,16 @@ async def _restore(client: Client, kept: int) -> None:
     client.at = None
 
 
+@_request(kept=(int,), name=(str,))
+async def _name_kept(client: Client, kept: int, name: str) -> None:
+    await games.name_kept(client.table, kept, name)
+
+
+@_request(kept=(int,))
+async def _remove_kept(client: Client, kept: int) -> None:
+    await games.remove_kept(client.table, kept)
+
+
 @_request()
 async def _again(client: Client) -> None:
     await games.deal_again(client.table)
@@ -216,3 +232,8 @@ async def _close(client: Client, table: int) -> Data:
     if table == client.table.number:
         raise Refusal("invalid", msg("A table can be closed only from another."))
     return {"file": printable(str(await client.lobby.close_table(table)))}
+
+
+@_request(table=(int,))
+async def _reopen(client: Client, table: int) -> Data:
+    return {"link": link((await client.lobby.reopen_table(table)).settings.host_token)}

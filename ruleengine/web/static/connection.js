@@ -11,6 +11,8 @@ export class Connection {
   #awaited = new Map();
   #lastId = 0;
   #wait = FIRST_WAIT_MS;
+  /** Goes back with each of the host's requests, so that the server can refuse a repeat. */
+  #stamp;
 
   /** `listener` has `lang()`, `onTable(message)` and `onState("open" | "lost" | "gone")`. */
   constructor(listener) {
@@ -32,13 +34,16 @@ export class Connection {
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.resolve(OFFLINE);
     const id = ++this.#lastId;
-    this.#socket.send(JSON.stringify({ ...message, id }));
+    this.#socket.send(JSON.stringify({ ...message, id, seen: this.#stamp }));
     return new Promise((resolve) => this.#awaited.set(id, resolve));
   }
 
   #receive(message) {
     this.#wait = FIRST_WAIT_MS;
-    if (message.type === "table") return this.#listener.onTable(message);
+    if (message.type === "table") {
+      this.#stamp = message.host?.stamp;
+      return this.#listener.onTable(message);
+    }
     // A request that could not be read is refused without its id. Replies come in order.
     const id = message.id ?? this.#awaited.keys().next().value;
     this.#awaited.get(id)?.(message);

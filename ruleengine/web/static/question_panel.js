@@ -54,7 +54,7 @@ export class QuestionPanel {
     const panel = this.#panel(choices, onBoard);
     const news = table.seat === null ? [] : story.news;
     const facts = [question, trail.length, view, news, onBoard.size, this.#listing, panel.title];
-    if (outdated(root, facts, table.seats, table.scene.phase, table.scene.result, panel.status)) {
+    if (outdated(root, facts, table.seed, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
       this.#numbers.reset();
       fill(root, this.#news(news), this.#heading(panel), panel.body);

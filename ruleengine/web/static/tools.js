@@ -2,32 +2,18 @@
 
 import { request } from "./connection.js";
 import { button, el, field, fill, outdated } from "./dom.js";
-import { joined, msg, msgIn } from "./i18n.js";
+import "./double_clicks.js";
+import { download } from "./downloads.js";
+import { msg, msgIn } from "./i18n.js";
+import { otherGames } from "./other_games.js";
 import { accepted, closeDialog, openDialog, tell } from "./overlays.js";
 
-/** Fetched first, so that a refusal is shown on the page and not saved as a file. */
-export async function download(path) {
-  const reply = accepted(await request(path));
-  if (!reply) return;
-  const disposition = reply.response.headers.get("content-disposition") ?? "";
-  const encoded = /filename\*=utf-8''([^;]+)/i.exec(disposition)?.[1];
-  const name = encoded ? decodeURIComponent(encoded) : /filename="(.+?)"/.exec(disposition)?.[1];
-  const href = URL.createObjectURL(await reply.response.blob());
-  el("a", { href, download: name ?? "" }).click();
-  URL.revokeObjectURL(href);
-}
-
-const KEPT_BECAUSE = {
-  branch: () => msg("Before going back"),
-  reload: () => msg("Before the rules changed"),
-  again: () => msg("Before starting again"),
-  restore: () => msg("Before returning to another"),
-};
+export { download };
 
 export function openTools(page) {
   openDialog(msg("Host’s tools"), (body) => {
-    const { kept, tables } = page.table.host;
-    if (!outdated(body, kept, tables, page.inspecting)) return;
+    const { kept, tables, same_deal: sameDeal } = page.table.host;
+    if (!outdated(body, kept, tables, sameDeal, page.inspecting)) return;
     const tool = (control, hint) => el("div.tool", {}, control, el("p.hint", {}, hint));
     const leaving = (key, label, act) =>
       button(key, label, () => {
@@ -60,56 +46,21 @@ export function openTools(page) {
         leaving("new_game", msg("New table"), () => page.setUpAnother()),
         msg("With other players or options."),
       ),
-      listing(
-        msg("Earlier games at this table"),
-        kept.map((course) => keptCourse(page, course)),
-      ),
-      listing(msg("Other tables"), tables.map((table) => otherTable(page, table)).filter(Boolean)),
+      otherGames(page, () => openTools(page)),
     );
   });
-}
-
-function listing(title, items) {
-  return items.length > 0 && [el("h3", {}, title), el("ul.listing", {}, items)];
 }
 
 function recordOpener(page) {
   const onchange = async () => {
     const [body] = input.files;
-    const reply = body && accepted(await request("open", { method: "POST", body }));
+    const path = `open?seen=${page.table.host.stamp}`;
+    const reply = body && accepted(await request(path, { method: "POST", body }));
     input.value = "";
     if (reply) page.goTo((await reply.response.json()).link);
   };
   const input = el("input", { type: "file", hidden: true, onchange });
   return [button("open", msg("Open a record…"), () => input.click()), input];
-}
-
-function keptCourse(page, { id, why, time }) {
-  const when = new Date(time).toLocaleString(document.documentElement.lang);
-  const restore = async () => (await page.send({ type: "restore", kept: id })) && closeDialog();
-  return el(
-    "li.row",
-    {},
-    el("span", {}, KEPT_BECAUSE[why](), " ", el("small", {}, when)),
-    button(`restore ${id}`, msg("Return to it"), restore),
-    button(`save ${id}`, msgIn("button", "Download"), () => download(`record?kept=${id}`)),
-  );
-}
-
-function otherTable(page, { id, link, title, names, over }) {
-  if (id === page.table.host.table) return null;
-  return el(
-    "li.row",
-    {},
-    el(
-      "span",
-      {},
-      `${id}. ${title} · ${joined(names)}`,
-      over && [" · ", msgIn("web page", "Game over")],
-    ),
-    button(`go ${id}`, msgIn("button", "Go there"), () => page.goTo(link)),
-    button(`close ${id}`, msg("Close the table"), () => page.send({ type: "close", table: id })),
-  );
 }
 
 export function openScenario(page) {

@@ -168,8 +168,10 @@ export class Welcome {
     event.preventDefault();
     if (this.#starting) return;
     this.#starting = true;
-    await (this.#needsTable ? this.#startElsewhere() : this.#startHere());
-    this.#starting = false;
+    const isLeaving = await (this.#needsTable ? this.#startElsewhere() : this.#startHere());
+    // The form stays shut while the next page loads. The browser's Back may bring it back.
+    if (isLeaving) addEventListener("pageshow", () => (this.#starting = false), { once: true });
+    else this.#starting = false;
   }
 
   async #startElsewhere() {
@@ -189,6 +191,7 @@ export class Welcome {
     const hasGuests = this.#sitters.some((sitter) => sitter.away);
     remember("inviting", hasGuests, reply.link);
     this.#page.goTo(reply.link);
+    return true;
   }
 
   async #startHere() {

@@ -1,4 +1,4 @@
-"""Leaving the game on a table for another: a branch, a new deal, or a game that was kept."""
+"""A table's games: branching, dealing again, its kept games, and closing it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import RuleFault, State
 from ruleengine.i18n import msg
 from ruleengine.program.ir.model import FORMAT
-from ruleengine.records import write_record
+from ruleengine.records import Record, write_record
 from ruleengine.web.refusals import Refusal, cannot_write
+from ruleengine.web.tables import store
+from ruleengine.web.tables.kept import with_changes
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import TableSession
+from ruleengine.web.tables.settings import checked_name
 
 
 async def branch(table: TableSession, at: int) -> None:
@@ -71,7 +74,7 @@ async def _dealt_by_file(table: TableSession) -> State | None:
 
 
 async def restore(table: TableSession, kept: int) -> None:
-    """Takes up a kept game, by the rules that it was played by."""
+    """Takes up a kept game, by the rules that it was played by. The two games change places."""
     async with table.lock:
         record = await table.kept(kept)
         game, follows = await table.services.game_file.game_of(record)
@@ -79,15 +82,58 @@ async def restore(table: TableSession, kept: int) -> None:
         if replay.parted:
             raise Refusal("invalid", msg("That game no longer follows its own rules."))
         settings = replace(table.settings.settled(), follows=follows, begun_at=0)
-        await table.put_game(replay.states, settings, "restore", is_mended=True)
+        keep = bool(settings.game_name) or not _leads_to(table.record(), record)
+        await table.put_game(
+            replay.states, settings, "restore", keep=keep, is_mended=True, taking=kept
+        )
+
+
+def _leads_to(start: Record, game: Record) -> bool:
+    """Whether stepping back through the game comes to `start`, which then need not be kept."""
+    return (
+        all(start[key] == game[key] for key in ("format", "seed", "options", "rules"))
+        and start["answers"] == game["answers"][: len(start["answers"])]
+        and start["chance"].items() <= game["chance"].items()
+    )
+
+
+async def name_kept(table: TableSession, kept: int, name: str) -> None:
+    async with table.lock:
+        await table.kept(kept)
+        await table.save(with_changes(table.settings, kept, name=checked_name(name)))
+        table.changed()
+
+
+async def remove_kept(table: TableSession, kept: int) -> None:
+    async with table.lock:
+        await table.kept(kept)
+        settings = table.settings.settled() if table.settings.resume == kept else table.settings
+        settings = with_changes(settings, kept, removed=True)
+        await table.save(settings, store.drop_kept(table.number, kept))
+        del table.kept_games[kept]
+        table.changed()
 
 
 async def close(table: TableSession, path: Path) -> None:
+    """Writes the game's record to `path`, and each kept game's beside it."""
     async with table.lock:
-        try:
-            await asyncio.to_thread(write_record, table.record(), path)
-        except OSError as fault:
-            raise cannot_write(path, fault) from None
+        records = {path: table.record()}
+        for kept in table.kept_games:
+            records[path.with_stem(f"{path.stem}-game-{kept}")] = await table.kept(kept)
+        for file, record in records.items():
+            try:
+                await asyncio.to_thread(write_record, record, file)
+            except OSError as fault:
+                raise cannot_write(file, fault) from None
         await table.save(replace(table.settings, closed=True))
         table.stop_bots()
+        table.changed()
+
+
+async def reopen(table: TableSession) -> None:
+    """Closing is how a link is revoked, so the old ones do not come back."""
+    async with table.lock:
+        if not table.settings.closed:
+            raise Refusal("invalid", msg("That table is already open."))
+        await table.save(replace(table.settings.with_new_links(), closed=False))
         table.changed()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.encoding import well_formed
 from ruleengine.web.refusals import Refusal, report
 from ruleengine.web.tables import games, seating, store
+from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.game_file import GameFile, Options
+from ruleengine.web.tables.kept import KeptGame, unfinished_seeds
 from ruleengine.web.tables.reloading import reload
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import Services, TableSession
@@ -31,6 +34,8 @@ from ruleengine.web.tables.settings import (
     require_own_name,
 )
 
+_DAMAGE = (sqlite3.Error, ValueError, KeyError, TypeError)
+
 
 class Lobby:
     def __init__(
@@ -41,7 +46,12 @@ class Lobby:
         """Where other devices find this server."""
         self.settings: dict[int, TableSettings] = {}
         self.trainer = Trainer(self._show_tables)
-        self._services = Services(saved, game_file, bot_pool, self.trainer, pace, self._note)
+        self.deals = Deals(self._show_tables)
+        self._services = Services(
+            saved, game_file, bot_pool, self.trainer, self.deals, pace, self._note
+        )
+        self.tools_lock = asyncio.Lock()
+        """Held by each of the host's tools that must not act twice."""
         self._access: dict[str, tuple[int, Role, int | None]] = {}
         self._tables: dict[int, TableSession] = {}
         """A saved table is replayed only when someone comes to it."""
@@ -56,9 +66,11 @@ class Lobby:
 
     def _note(self, number: int, settings: TableSettings) -> None:
         before, self.settings[number] = self.settings.get(number), settings
-        self._access |= {
-            token: (number, *access) for token, access in settings.access_by_token().items()
-        }
+        if settings.closed:
+            self._access = {t: access for t, access in self._access.items() if access[0] != number}
+        else:
+            tokens = settings.access_by_token()
+            self._access |= {token: (number, *access) for token, access in tokens.items()}
         if before is None or _listed(number, before) != _listed(number, settings):
             for table in self._tables.values():
                 if table.number != number:
@@ -68,33 +80,46 @@ class Lobby:
         for table in self._tables.values():
             table.tell_listeners()
 
-    def listing(self) -> list[dict[str, Any]]:
-        return [entry for pair in self.settings.items() if (entry := _listed(*pair))]
+    async def guard_saved_deals(self) -> None:
+        """Notes the unfinished games of the saved tables. Call it before any page connects."""
+        for number, settings in self.settings.items():
+            if not settings.closed:
+                with suppress(*_DAMAGE):  # It is reported when someone comes to the table.
+                    seeds = unfinished_seeds(await self._kept_games(number))
+                    if not settings.over or settings.parted is not None:
+                        seeds.add((await self.store.record(number))["seed"])
+                    self.deals.note(number, seeds)
+
+    async def _kept_games(self, number: int) -> dict[int, KeptGame]:
+        records = await self.store.all_kept(number)
+        return {kept: KeptGame.of(record) for kept, record in records.items()}
+
+    def listing(self, *, closed: bool = False) -> list[dict[str, Any]]:
+        return [_listed(n, table) for n, table in self.settings.items() if table.closed == closed]
 
     def access(self, token: str) -> tuple[int, Role, int | None] | None:
         """The table, role and seat that a link's token gives, or `None` if it opens no table."""
-        access = self._access.get(token)
-        return access if access and not self.settings[access[0]].closed else None
+        return self._access.get(token)
 
     async def table(self, number: int) -> TableSession:
         async with self._loading.setdefault(number, asyncio.Lock()):
             if number not in self._tables:
-                states, seeds = await self._saved(number)
+                states, kept_games = await self._saved(number)
                 table = TableSession(number, self.settings[number], states, self._services)
-                table.unfinished_seeds = seeds
+                table.kept_games = kept_games
                 self._tables[number] = table
                 await reload(table)
         return self._tables[number]
 
-    async def _saved(self, number: int) -> tuple[list[State], dict[int, int]]:
-        """The table's game, and the seeds of its kept games that have not ended."""
+    async def _saved(self, number: int) -> tuple[list[State], dict[int, KeptGame]]:
+        """The table's game, and its kept games."""
         try:
             record = await self.store.record(number)
             replay = await replayed(record, (await self.game_file.game_of(record))[0])
             if len(replay.states) > len(record["answers"]):
-                return replay.states, await self.store.unfinished_seeds(number)
+                return replay.states, await self._kept_games(number)
             reason: object = replay.parted
-        except (DefinitionError, sqlite3.Error, ValueError, KeyError, TypeError) as fault:
+        except (DefinitionError, *_DAMAGE) as fault:
             reason = fault
         report(
             msg(
@@ -191,6 +216,14 @@ class Lobby:
         await games.close(table, path)
         return path
 
+    async def reopen_table(self, number: int) -> TableSession:
+        if number not in self.settings:
+            raise Refusal("invalid", msg("There is no such table."))
+        table = await self.table(number)
+        await games.reopen(table)
+        await reload(table)
+        return table
+
     async def follow_file(self) -> None:
         """Reloads every table on each save, for ever."""
         while True:
@@ -221,12 +254,12 @@ class Lobby:
             await self.trainer.close()
 
 
-def _listed(number: int, settings: TableSettings) -> dict[str, Any] | None:
-    entry = {
+def _listed(number: int, settings: TableSettings) -> dict[str, Any]:
+    return {
         "id": number,
-        "link": link(settings.host_token),
+        "link": None if settings.closed else link(settings.host_token),
         "title": settings.title,
         "names": settings.shown_names,
         "over": settings.over,
+        "kept": sum(not entry.get("removed") for entry in settings.kept),
     }
-    return None if settings.closed else entry

@@ -6,7 +6,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
 
 from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
@@ -17,7 +16,9 @@ from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.refusals import Refusal, diagnostics, report
 from ruleengine.web.tables import store
+from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.game_file import GameFile
+from ruleengine.web.tables.kept import KeptGame, unfinished_seeds, with_changes, with_entry
 from ruleengine.web.tables.settings import TableSettings
 
 _DISK_RETRY = 2.0
@@ -32,6 +33,7 @@ class Services:
     game_file: GameFile
     bot_pool: BotPool
     trainer: Trainer
+    deals: Deals
     pace: float
     on_settings: Callable[[int, TableSettings], None]
 
@@ -64,8 +66,8 @@ class TableSession:
         self.cannot_save = False
         self.rematch: set[int] = set()
         """The seats that have asked to play again since this game ended."""
-        self.unfinished_seeds: dict[int, int] = {}
-        """The seed of each kept game that has not ended, by the game's number."""
+        self.kept_games: dict[int, KeptGame] = {}
+        """The games that the host can return to, by number."""
         self.lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
         self._moved_at = time.monotonic()
@@ -77,10 +79,13 @@ class TableSession:
     @property
     def is_deal_public(self) -> bool:
         """The game is over, and no game with its deal can be taken up, so anyone may know it."""
-        if not self.state.is_over or self.settings.parted is not None:
-            return False
-        seeds = (self.unfinished_seeds.get(kept["id"]) for kept in self.settings.kept)
-        return self.state.seed not in seeds
+        return self.state.is_over and not self.services.deals.tables_playing(self.state.seed)
+
+    def _unfinished_seeds(self) -> set[int]:
+        if self.settings.closed:
+            return set()
+        goes_on = not self.state.is_over or self.settings.parted is not None
+        return unfinished_seeds(self.kept_games) | ({self.state.seed} if goes_on else set())
 
     def ask(self, seat: int) -> str | None:
         """An id for the seat's present question, if it has one. It tells nothing of other seats."""
@@ -92,7 +97,7 @@ class TableSession:
         return make_record(state or self.state, [bot or HUMAN for bot in self.settings.bots])
 
     async def kept(self, number: int) -> Record:
-        if not 1 <= number <= len(self.settings.kept):
+        if number not in self.kept_games:
             raise Refusal("invalid", msg("This table has no such kept game."))
         return await self.services.store.kept(self.number, number)
 
@@ -167,6 +172,7 @@ class TableSession:
         """Tells the listeners, and starts any training and each bot that has a question."""
         bots = () if self.settings.closed else self.settings.bots
         self.services.trainer.seat(self.number, self.state.game, bots)
+        self.services.deals.note(self.number, self._unfinished_seeds())
         self.tell_listeners(only_seat)
         for seat in () if self.settings.closed else self.state.to_act:
             if self.settings.bots[seat] and seat not in (*self._thinking, *self.failures):
@@ -222,22 +228,29 @@ class TableSession:
         *,
         keep: bool = True,
         is_mended: bool = False,
+        taking: int | None = None,
     ) -> None:
         """Puts another game on the table. With `keep`, the host can return to the present one.
 
         What keeps the table from the file's rules still holds, unless it `is_mended`.
+        `taking` is the number of the kept game that this one is. It is then kept no longer.
         """
         writes = store.put_record(self.number, self.record(states[-1]))
-        if keep:
-            number, now = len(settings.kept) + 1, datetime.now(UTC).isoformat(timespec="seconds")
-            writes += store.put_kept(self.number, number, self.record())
-            kept = [*settings.kept, {"id": number, "why": why, "time": now}]
-            settings = replace(settings, kept=kept)
+        left = self.record() if keep else None
+        if left:
+            settings = with_entry(settings, self.states, why)
+            writes += store.put_kept(self.number, len(settings.kept), left)
+        if taking:
+            name = settings.kept[taking - 1].get("name", "")
+            settings = replace(with_changes(settings, taking, removed=True), game_name=name)
+            writes.append(store.drop_kept(self.number, taking))
         settings = replace(settings, edition=settings.edition + 1, why=why)
         settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
         await self.save(settings, *writes)
-        if keep and not self.state.is_over:
-            self.unfinished_seeds[settings.kept[-1]["id"]] = self.state.seed
+        if left:
+            self.kept_games[len(settings.kept)] = KeptGame.of(left)
+        if taking:
+            del self.kept_games[taking]
         self.stop_bots()
         self.states, self.failures, self.rematch = states, {}, set()
         if is_mended:

@@ -76,7 +76,9 @@ class TableSettings:
     begun_at: int | None = None
     """How many answers came before the first that a person gave."""
     kept: list[dict[str, Any]] = field(default_factory=list)
-    """The `id`, `why` and `time` of each earlier game that the host can return to."""
+    """The `id`, `why`, `time`, `moves` and `name` of each game that was kept. The first release
+    noted only the first three. One that is gone stays, as `removed`, so no id is used twice.
+    """
     resume: int | None = None
     """A kept game that new rules cut short. Each reload tries it again, until a person plays on."""
     parted: str | None = None
@@ -85,6 +87,8 @@ class TableSettings:
     closed: bool = False
     away: list[int] = field(default_factory=list)
     """The seats whose people play by their own links, and so on no shared screen."""
+    game_name: str = ""
+    """What the host called the game on the table while it was kept."""
 
     @property
     def people_here(self) -> list[int]:
@@ -94,6 +98,15 @@ class TableSettings:
     @property
     def shown_names(self) -> list[str]:
         return [name or seat_letter(seat) for seat, name in enumerate(self.names)]
+
+    def with_new_links(self) -> TableSettings:
+        return replace(
+            self,
+            seat_tokens=[new_token() for _ in self.seat_tokens],
+            host_token=new_token(),
+            screen_token=new_token(),
+            watch_token=new_token(),
+        )
 
     def settled(self) -> TableSettings:
         """The same, with no game waiting to be tried again under the next rules."""

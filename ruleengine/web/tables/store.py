@@ -30,7 +30,7 @@ _SCHEMA = (
     "CREATE TABLE kept (at_table INTEGER, id INTEGER, record TEXT, PRIMARY KEY (at_table, id))",
     _STAMP,
 )
-_LATER_SETTINGS = ("away",)
+_LATER_SETTINGS = ("away", "game_name")
 """The first release refuses settings with keys that it does not know, so these go in a note."""
 Write: TypeAlias = tuple[str, tuple[object, ...]]
 
@@ -62,6 +62,10 @@ def put_move(table: int, move: dict[str, Any]) -> Write:
 def put_kept(table: int, number: int, record: Record) -> list[Write]:
     insert = "INSERT INTO kept VALUES (?, ?, ?)", (table, number, json.dumps(record))
     return [insert, *_stamp_for(record)]
+
+
+def drop_kept(table: int, number: int) -> Write:
+    return "DELETE FROM kept WHERE at_table = ? AND id = ?", (table, number)
 
 
 def _stamp_for(record: Record) -> list[Write]:
@@ -152,11 +156,9 @@ class Store:
         found: list[Record] = await self._read(query, table, number)
         return found[0]
 
-    async def unfinished_seeds(self, table: int) -> dict[int, int]:
-        """The seed of each of the table's kept games that has not ended, by the game's number."""
+    async def all_kept(self, table: int) -> dict[int, Record]:
         query = "SELECT id, record FROM kept WHERE at_table = ?"
-        kept = await asyncio.wrap_future(self._thread.submit(self._decoded, query, table))
-        return {number: game["seed"] for number, game in kept.items() if game["result"] is None}
+        return await asyncio.wrap_future(self._thread.submit(self._decoded, query, table))
 
     def close(self) -> None:
         self._thread.shutdown()
