@@ -28,6 +28,7 @@ play:
           - p.points += turned.top.value
 endings:
   prizes_gone:
+    reason: The last prize has been bid for.
     rank:
       - most: p.points
 payoff: score

@@ -66,8 +66,16 @@ functions:
 score: 26 - p.taken if moon else p.taken
 endings:
   hand_over:
+    reason: The last trick has been played.
     rank:
       - fewest: score(p)
+    notes:
+      - if: not moon
+        say: Each heart taken counts 1, and the queen of spades 13.
+      - if: moon
+        say: >-
+          {winners} took every heart and the queen of spades. That is shooting the moon:
+          {winners} scores 0, and everyone else scores 26.
 metrics:
   moons: moon
 layout:

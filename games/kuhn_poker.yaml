@@ -37,10 +37,18 @@ functions:
   still_in(): p in players if not p.folded
 endings:
   showdown:
+    reason: The betting is over.
+    wins: The highest card still in takes the pot.
     among: still_in
+    excluded: Folded
     rank:
       - most: p.hand.top.rank
-score: (sum(q.stake for q in players) if p in winners(showdown) else 0) - p.stake
+        name: card
+    notes:
+      - say: "{winners} wins {score(winners.first)|chip|chips}."
+score:
+  pot: sum(q.stake for q in players) if p in winners(showdown) else 0
+  stake: -p.stake
 payoff: score
 layout:
   stake: {as: tokens}

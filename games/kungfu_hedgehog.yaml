@@ -370,16 +370,28 @@ lead: p.total + p.tokens # For the balance report. Most deals go to the richest.
 endings:
   deck:
     reading: H16 A tie after techniques is shared. If nobody holds a token, nobody wins.
+    reason: The deck ran out.
+    wins: So the fewest tokens win, not the most. A player needs at least one token to win.
     among: p.tokens > 0
+    excluded: Has no tokens, so cannot win
     rank:
       - fewest: p.tokens
       - most: sum(c.value for c in p.techniques)
+        name: total value of techniques
   bust:
+    reason: A player ran out of tokens before the deck ran out.
+    wins: So the most tokens win.
     rank:
       - most: p.tokens
       - most: sum(c.value for c in p.techniques)
+        name: total value of techniques
   match:
+    reason: "All {deals} deals have been played."
+    wins: The highest total over all the deals wins.
     score: p.total
+    notes:
+      - say: When a player ran out of tokens, everyone scored their own tokens for that deal.
+      - say: When the deck ran out, only that deal's winner scored, for all the others' tokens.
 
 metrics:
   flips: 0
@@ -440,6 +452,19 @@ translations:
     pay: 支付
     bust: 有人的標記用盡
     match: 多局賽
+    The deck ran out.: 牌庫用盡了。
+    So the fewest tokens win, not the most. A player needs at least one token to win.:
+      所以標記最少的玩家獲勝，而不是最多的。至少要有一個標記才能獲勝。
+    Has no tokens, so cannot win: 沒有標記，不能獲勝
+    total value of techniques: 招式卡數值總和
+    A player ran out of tokens before the deck ran out.: 牌庫還沒用盡，就有玩家的標記用盡了。
+    So the most tokens win.: 所以標記最多的玩家獲勝。
+    All {deals} deals have been played.: "{deals} 局都結束了。"
+    The highest total over all the deals wins.: 各局得分加總，總分最高的玩家獲勝。
+    When a player ran out of tokens, everyone scored their own tokens for that deal.:
+      有人標記用盡的一局，每位玩家的得分是自己的標記數。
+    When the deck ran out, only that deal's winner scored, for all the others' tokens.:
+      牌庫用盡的一局，只有該局的贏家得分，分數是其他玩家的標記總數。
     set_up: 準備
     turn_after_turn: 輪流行動
     turn: 回合
@@ -570,6 +595,19 @@ translations:
     pay: 支付
     bust: 有人的标记用尽
     match: 多局赛
+    The deck ran out.: 牌库用尽了。
+    So the fewest tokens win, not the most. A player needs at least one token to win.:
+      所以标记最少的玩家获胜，而不是最多的。至少要有一个标记才能获胜。
+    Has no tokens, so cannot win: 没有标记，不能获胜
+    total value of techniques: 招式卡数值总和
+    A player ran out of tokens before the deck ran out.: 牌库还没用尽，就有玩家的标记用尽了。
+    So the most tokens win.: 所以标记最多的玩家获胜。
+    All {deals} deals have been played.: "{deals} 局都结束了。"
+    The highest total over all the deals wins.: 各局得分加总，总分最高的玩家获胜。
+    When a player ran out of tokens, everyone scored their own tokens for that deal.:
+      有人标记用尽的一局，每位玩家的得分是自己的标记数。
+    When the deck ran out, only that deal's winner scored, for all the others' tokens.:
+      牌库用尽的一局，只有该局的赢家得分，分数是其他玩家的标记总数。
     set_up: 准备
     turn_after_turn: 轮流行动
     turn: 回合

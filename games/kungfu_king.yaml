@@ -406,14 +406,22 @@ functions:
       then: return second_bonus
     - else: return 0
 
-score: worth(p.reputation) + honour_bonus(p)
+score:
+  reputation: worth(p.reputation)
+  honour_bonus: honour_bonus(p)
 
 endings:
   four_rounds:
     rule: K22
+    reason: The last round is over.
     rank:
       - most: score(p)
       - fewest: position(p, order)
+        name: place in the last turn order
+    notes:
+      - say: "The most honour earns a bonus of {first_bonus}, and the second most {second_bonus}."
+      - if: not second_after_tie and count(p in players if honour_bonus(p) == first_bonus) > 1
+        say: Several players tie for the most honour, so nobody earns the second bonus.
 
 metrics:
   guard_wins: 0
@@ -473,6 +481,12 @@ translations:
     stay: 留在手中
     stop: 不再收回
     four_rounds: 四个回目结束
+    The last round is over.: 最后一个回目结束了。
+    place in the last turn order: 最后一回的行动顺位
+    "The most honour earns a bonus of {first_bonus}, and the second most {second_bonus}.":
+      荣幸标记最多的玩家加 {first_bonus} 分，第二多的加 {second_bonus} 分。
+    Several players tie for the most honour, so nobody earns the second bonus.:
+      多位玩家的荣幸标记并列最多，所以没有人得到第二名的加分。
     set_up: 准备
     begin: 回目开始
     dispatch: 派遣
@@ -647,6 +661,12 @@ translations:
     stay: 留在手中
     stop: 不再收回
     four_rounds: 四個回目結束
+    The last round is over.: 最後一個回目結束了。
+    place in the last turn order: 最後一回的行動順位
+    "The most honour earns a bonus of {first_bonus}, and the second most {second_bonus}.":
+      榮幸標記最多的玩家加 {first_bonus} 分，第二多的加 {second_bonus} 分。
+    Several players tie for the most honour, so nobody earns the second bonus.:
+      多位玩家的榮幸標記並列最多，所以沒有人得到第二名的加分。
     set_up: 準備
     begin: 回目開始
     dispatch: 派遣

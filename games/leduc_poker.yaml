@@ -50,14 +50,27 @@ functions:
     - else: return -p.stake
 endings:
   fold:
+    reason: A player folded.
+    wins: The player who is still in takes the pot.
     rank:
       - most: p.stake
-    score: net(p, winners(fold))
+    score:
+      chips: net(p, winners(fold))
+    notes:
+      - say: "{winners} wins {(winners.first + 1).stake|chip|chips}."
   showdown:
+    reason: The betting is over, and both cards are shown.
+    wins: A pair with the card on the table takes the pot, or else the higher card does.
     rank:
-      - most: count(c in p.hand if c.rank == board.top.rank) # A pair
+      - most: count(c in p.hand if c.rank == board.top.rank)
+        name: pairs
       - most: position(p.hand.top.rank)
-    score: net(p, winners(showdown))
+        name: card
+    score:
+      chips: net(p, winners(showdown))
+    notes:
+      - if: count(winners) == 1
+        say: "{winners} wins {(winners.first + 1).stake|chip|chips}."
 payoff: score
 layout:
   hearts: {symbol: heart, colour: red}

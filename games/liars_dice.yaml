@@ -27,6 +27,14 @@ play:
             - reveal(q.dice) for q in players
             - let matches = count(d for q in players for d in q.dice if d in [bid_face, 6])
             - win(p - 1 if matches >= bid_quantity else p)
+endings:
+  win:
+    reason: "The bid of {bid_quantity} × {bid_face} was called a lie, and the dice were shown."
+    wins: The bidder wins if the bid was true, and the caller wins if it was not.
+    notes:
+      - say: >-
+          Dice that show {bid_face}, counting sixes as wild:
+          {count(d for q in players for d in q.dice if d in [bid_face, 6])}.
 payoff: score
 layout:
   player.dice: {as: dice}

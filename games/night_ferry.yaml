@@ -144,12 +144,18 @@ endings:
   caught:
     among: not p.is_smuggler
     say: Every smuggler is overboard.
+    wins: The whole crew wins, aboard or not.
+    excluded: Smuggler
   seized:
     among: p.is_smuggler
     say: The crew are all overboard, and the smugglers sail on.
+    wins: Every smuggler wins, aboard or not.
+    excluded: Crew
   landed:
     among: p.is_smuggler
     say: The ferry lands with a smuggler aboard.
+    wins: Every smuggler wins, aboard or not.
+    excluded: Crew
 
 metrics:
   doubts: 0

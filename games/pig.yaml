@@ -27,6 +27,9 @@ play:
             - break
     - turn_total = 0
     - win(p) if p.banked >= goal
+endings:
+  win:
+    reason: "{winners} was the first to bank {goal} points."
 payoff: score
 lead: p.banked
 strategies:

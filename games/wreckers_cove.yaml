@@ -125,12 +125,16 @@ phases:
     - coins = 0
     - draw(p, hand_size)
 
-score: p.pearls + sum(c.worth(p) for c in owned(p))
+score:
+  pearls: p.pearls
+  worth of cards: sum(c.worth(p) for c in owned(p))
 endings:
   last_tide:
+    reason: The last tide is over.
     rank:
       - most: score(p)
       - fewest: count(owned(p))
+        name: cards
 
 metrics:
   cards_taken: 0

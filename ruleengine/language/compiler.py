@@ -133,7 +133,7 @@ class Compiler:
         callables.check_defaults(context)
         endings.check_sections(context)
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
-        check_texts(context)
+        check_texts(context, lambda place: place.file == self._document.file)
         self._labels = labels.read(context, lambda place: place.file == self._document.file)
         unused.report(context, self._document)
 

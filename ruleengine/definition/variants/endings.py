@@ -22,6 +22,7 @@ _DESCRIBES = {
     "notes": ("among", "rank", "score"),
 }
 _NAME = re.compile(r"[^\W\d]\w*")
+_WIN = re.compile(r"\bwin\(")
 _CALLED = re.compile(rf"winners\(\w+\)|{_NAME.pattern}")
 
 
@@ -44,6 +45,10 @@ def without_stale_texts(base: Mapping, game: Mapping) -> Mapping:
             and ending.entries.get(key) is old.entries[key]
             and _rules(base, old, rules) != _rules(game, ending, rules)
         ]
+        if path[-1] == "win" and _bodies(base, _WIN) != _bodies(game, _WIN):
+            stale += [
+                k for k in _WORDING & old.entries.keys() if ending.entries.get(k) is old.entries[k]
+            ]
         fresh = ending.without(*stale) if stale else ending
         ranks = ending.entries.get("rank")
         if isinstance(ranks, Sequence) and ranks is old.entries.get("rank"):
@@ -69,11 +74,14 @@ def _rules(game: Mapping, ending: Mapping, keys: tuple[str, ...]) -> list[object
     if "score" in keys and (score := ending.entries.get("score") or game.entries.get("score")):
         names = "|".join(_NAME.findall(repr(plain(score))))
         assigns = re.compile(rf"\b(?:{names}) *[-+*]?=(?!=)")
-        bodies = (
-            plain(n) for at in ("play", "phases.*", "functions.*") for _, n in matching(game, at)
-        )
-        code += [plain(score), *(body for body in bodies if assigns.search(repr(body)))]
+        code += [plain(score), *_bodies(game, assigns)]
     return _with_functions(game, code)
+
+
+def _bodies(game: Mapping, pattern: re.Pattern[str]) -> list[object]:
+    """The steps of `play`, and of each phase and function, if the pattern is in them."""
+    found = (plain(n) for at in ("play", "phases.*", "functions.*") for _, n in matching(game, at))
+    return [body for body in found if pattern.search(repr(body))]
 
 
 def _code(ending: Node, keys: tuple[str, ...]) -> list[object]:

@@ -24,6 +24,8 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NUMBER, PLAYER
 
+_RULES_OF_AN_ENDING = ("among", "rank", "score", "say")
+
 
 def declare(context: Context) -> None:
     """Rules may call the game's `score` as a function. A `player.score` is the default."""
@@ -91,11 +93,13 @@ def check_sections(context: Context) -> None:
                     problem("unknown-phase", "unknown phase `{after}`", after=after),
                     suggestion(after, [*phases, "end"]),
                 )
-    for key, _ in context.section("endings"):
+    for key, node in context.section("endings"):
         if key.text not in context.symbols.used_endings and not context.report.has_errors:
             context.report.warn(
                 key.place,
                 problem("unused-ending", "no step ends the game with `{name}`", name=key.text),
             )
+        if key.text == "win" and not any(get(node, part) for part in _RULES_OF_AN_ENDING):
+            continue  # Words alone add nothing to the program.
         with context.report.recovering():
             end(context.body(key.text, key.place), key.text, key.place)

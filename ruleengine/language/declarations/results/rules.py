@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from ruleengine.diagnostics import DefinitionError
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from ruleengine.diagnostics import DefinitionError, Place
 from ruleengine.document.nodes import Mapping, Node, Scalar, text_of
 from ruleengine.document.readers import entries, get, items
 from ruleengine.i18n import msg_in
@@ -28,24 +32,34 @@ from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER
 from ruleengine.syntax import expressions as sx
 
+T = TypeVar("T")
+_FAULTS = (DefinitionError, Reported)
 
-def check_texts(context: Context) -> None:
-    """Finds the faults in the endings' texts, and notes which translations the results use."""
+
+def check_texts(context: Context, is_own: Callable[[Place], bool]) -> None:
+    """Finds the faults in the endings' texts, and notes which translations the results use.
+
+    A base game's text that names something which a variant has removed is no fault.
+    """
     scores = [context.root.entries.get("score")]
+    routines, instances = len(context.program.routines), len(context.instances)
     for key, node in context.section("endings"):
         scores.append(get(node, "score"))
         reader = _Reader(context, key.text)
-        for part in ("reason", "wins", "excluded"):
-            with context.report.recovering():
-                reader.phrase(get(node, part))
-        for note in items(get(node, "notes")):
-            with context.report.recovering():
-                reader.note(note)
+        found = [(reader.phrase, get(node, part)) for part in ("reason", "wins", "excluded")]
+        for read, text in (*found, *((reader.note, note) for note in items(get(node, "notes")))):
+            if text is not None:
+                with context.report.recovering() if is_own(text.place) else suppress(*_FAULTS):
+                    read(text)
         for rank in items(get(node, "rank")):
             if name := get(rank, "name"):
                 texts.label(context, name)
     for key, _ in (part for score in scores for part in entries(score)):
         part_name(context, key)
+    # What only a text calls is no part of the program that is played.
+    del context.program.routines[routines:]
+    while len(context.instances) > instances:
+        context.instances.popitem()
 
 
 def ending_rules(context: Context) -> dict[str, EndingRules]:
@@ -66,11 +80,12 @@ class _Reader:
     def rules(self) -> EndingRules:
         node, score = self._node, self._breakdown()
         criteria = self._criteria(score is not None)
+        notes = [_if_sound(self.note, note) for note in items(get(node, "notes"))]
         return EndingRules(
-            reason=self.phrase(get(node, "reason") or get(node, "say")),
-            wins=self.phrase(get(node, "wins")),
-            excluded=self.phrase(get(node, "excluded")),
-            notes=tuple(map(self.note, items(get(node, "notes")))),
+            reason=_if_sound(self.phrase, get(node, "reason") or get(node, "say")),
+            wins=_if_sound(self.phrase, get(node, "wins")),
+            excluded=_if_sound(self.phrase, get(node, "excluded")),
+            notes=tuple(filter(None, notes)),
             among=self._among(),
             criteria=criteria,
             score=score,
@@ -79,32 +94,32 @@ class _Reader:
             locals=len(self._body.locals),
         )
 
-    def phrase(self, node: Node | None) -> Phrase | None:
-        if node is None:
-            return None
+    @contextmanager
+    def _about_everyone(self) -> Iterator[None]:
+        """A text knows `winners`, and has no `p`."""
         outer, self._body.scopes = self._body.scopes, [{"winners": self._winners}]
         try:
-            return texts.phrase(self._body, node)
+            yield
         finally:
             self._body.scopes = outer
 
+    def phrase(self, node: Node) -> Phrase:
+        with self._about_everyone():
+            return texts.phrase(self._body, node)
+
     def note(self, node: Node) -> Note:
-        text, condition = self.phrase(get(node, "say")), None
+        test, text = get(node, "if"), get(node, "say")
         assert text is not None
-        if test := get(node, "if"):
-            outer, self._body.scopes = self._body.scopes, [{"winners": self._winners}]
-            try:
-                condition = self._body.stepless(read_expression(test), BOOL).expr
-            finally:
-                self._body.scopes = outer
-        return Note(condition, text)
+        with self._about_everyone():
+            holds = None if test is None else self._body.stepless(read_expression(test), BOOL).expr
+        return Note(holds, self.phrase(text))
 
     def _breakdown(self) -> Breakdown | None:
         if self._score is None:
             return () if self._context.symbols.score else None
         try:
             return breakdown(self._body, self._score, self._labeller)
-        except (DefinitionError, Reported):  # Its terms mean something only together.
+        except _FAULTS:  # Its terms mean something only together.
             return ()
 
     def _score_label(self) -> Caption | None:
@@ -174,6 +189,13 @@ class _Reader:
         match syntax := bare(read_expression(lead)):
             case sx.Member(owner=sx.Name(name="p")):
                 return Term(self._labeller.of(syntax), self._body.expect(syntax, NUMBER), 1)
+        return None
+
+
+def _if_sound(read: Callable[[Node], T], node: Node | None) -> T | None:
+    try:
+        return None if node is None else read(node)
+    except _FAULTS:
         return None
 
 
