@@ -98,6 +98,20 @@ class Secrets:
         points = (_Point(routine, at, is_precise) for is_precise in modes)
         return any(self._any(self._sources(point, part)) for point in points for part in offered)
 
+    def fills(self, variable: int) -> bool:
+        """Whether a variable that views leave out may hold a secret."""
+        return self._tainted[_Node("variable", _ANYWHERE, variable)]
+
+    def decides_step(self, routine: int, at: int) -> bool:
+        """Whether a test in the step's own routine, of a secret, may decide that it runs."""
+        graph, point = self._flow.graph(routine), _Point(routine, at, True)
+        tests, pending = set(), [at]
+        while pending:
+            found = set(graph.controllers(pending.pop())) - tests
+            tests |= found
+            pending += found
+        return self._any(_Node("branch", point.moved(test)) for test in tests)
+
     def _any(self, nodes: Iterator[_Node]) -> bool:
         return any(node is _SECRET or self._tainted[node] for node in nodes)
 
@@ -292,6 +306,53 @@ class Secrets:
     def _may_ask(self, point: _Point) -> bool:
         stretch = [point.at, *self._flow.graph(point.routine).region(point.at)]
         return self._flow.effects.of_code(point.routine, stretch).asks
+
+
+class OthersSecrets(Secrets):
+    """For one call of a routine: leaves out what a player sees of their own, such as `p.hand`.
+
+    `own` are the locals that hold that player. Before one was last set it may have held another, so
+    there, and in other routines, every secret counts.
+    """
+
+    def __init__(self, everyones: Secrets, routine: int, own: frozenset[int]) -> None:
+        super().__init__(everyones._program, everyones._flow)
+        self._everyones, self._routine, self._own = everyones, routine, own
+        graph = self._flow.graph(routine)
+        # A plain copy, such as the one that `choose_some` keeps, names nobody new.
+        self._changes = {
+            at
+            for slot in own
+            for at in graph.writers(slot)
+            if at != ENTRY and not self._is_copy(graph.code[at])
+        }
+
+    def _is_copy(self, step: ins.Instruction) -> bool:
+        return isinstance(step, ins.SetLocal) and self._is_holder(step.value)
+
+    def _is_holder(self, value: ex.Expr) -> bool:
+        return any(ex.is_local(unwrapped(value), slot) for slot in self._own)
+
+    def _equation(self, node: _Node) -> bool:
+        is_here = node.point.routine == self._routine and node.what in ("local", "length", "branch")
+        if is_here and node.point.at not in self._changes and not node.point.in_one_call:
+            return super()._equation(node)
+        return self._everyones._tainted[node]
+
+    def _is_own(self, point: _Point, node: ex.Contents | ex.Top | ex.Load) -> bool:
+        if isinstance(node, ex.Load):
+            address, family = node.address, self._program.variables[node.variable]
+        elif found := family_at(self._program.zones, address := node.zone):
+            family = found
+        else:
+            return False
+        is_own = isinstance(address, ex.Address) and self._is_holder(address.terms[0])
+        return (
+            is_own
+            and point.routine == self._routine
+            and family.owned
+            and (family.seen_by == "owner")
+        )
 
 
 def _names(first: ex.Expr, second: ex.Expr) -> bool:

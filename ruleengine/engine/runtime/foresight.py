@@ -1,0 +1,288 @@
+"""What one seat could work out for itself about what follows its answer.
+
+The rules run on a copy in which all that the seat does not know is guarded, and stop at the first
+step that reads any of it, uses chance or involves another seat. Up to there the run has read only
+what the seat knows, so whether it stops, and where, is no secret either.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+from weakref import WeakKeyDictionary
+
+from ruleengine.engine.codegen.writer import Closure
+from ruleengine.engine.faults import Fault
+from ruleengine.engine.operations.copies import is_visible
+from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
+from ruleengine.program import limits
+from ruleengine.program.analysis.asked_locals import AskedLocals
+from ruleengine.program.analysis.control_flow import written_slots
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import NONE, PLAYER, Value
+
+
+class Foresight:
+    """A seat's question, or the end of its part in a `together`, as far as it can see ahead."""
+
+    def __init__(self, runner: _Runner, position: Position) -> None:
+        self._runner, self._position = runner, position
+
+    @classmethod
+    def at(cls, machine: Machine, thread: Position) -> Foresight:
+        """From the question that is waiting in a position with knowledge, which is untouched."""
+        if machine not in _runners:
+            _runners[machine] = _Runner(machine)
+        return cls(_runners[machine], _runners[machine].guarded(thread))
+
+    @property
+    def pc(self) -> int:
+        return self._position.pc
+
+    @property
+    def answers(self) -> list[Answer]:
+        """None are left once the seat has finished its part in a `together`."""
+        return self._position.answers or []
+
+    @property
+    def gathers(self) -> bool:
+        """Whether the question is that of a `choose_some`."""
+        return self._runner.gathers(self.pc)
+
+    def after(self, answer: Answer) -> Foresight | None:
+        """None if the answer might tell the seat something, or might end its turn."""
+        position, machine = self._position.clone(), self._runner.machine
+        position.answers, position.work = None, limits.WORK_BETWEEN_ANSWERS
+        try:
+            machine.run(position, machine.question(position.pc).take(position.frame, answer))
+        except (_Unforeseen, Fault):
+            return None
+        return Foresight(self._runner, position)
+
+
+class _Unforeseen(Exception):
+    """The rules have come to something that the seat cannot work out."""
+
+
+class _Guarded:
+    """Stands in for a list, and refuses to give a hidden item until that has been written."""
+
+    __slots__ = ("is_hidden", "items", "written")
+
+    def __init__(self, items: list[Any], is_hidden: Callable[[int], bool]) -> None:
+        self.items, self.is_hidden = items, is_hidden
+        self.written: set[int] = set()
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):  # A copy of the whole.
+            twin = _Guarded(self.items[:], self.is_hidden)
+            twin.written = self.written.copy()
+            return twin
+        if index not in self.written and self.is_hidden(index):
+            return self._hidden(index)
+        return self.items[index]
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        self.items[index] = value
+        self.written.add(index)
+
+    def _hidden(self, index: int) -> Any:
+        raise _Unforeseen
+
+
+class _GuardedZones(_Guarded):
+    """Anyone can count a hidden zone."""
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return _GuardedZones(self.items[:], self.is_hidden)
+        return super().__getitem__(index)
+
+    def _hidden(self, index: int) -> Any:
+        return _Counted(len(self.items[index]))
+
+
+class _Counted:
+    """A tuple of which only the length may be read."""
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+
+    def __len__(self) -> int:
+        return self.length
+
+    def _refuse(self, *_: object) -> Any:
+        raise _Unforeseen
+
+    __getitem__ = __iter__ = __contains__ = __add__ = __radd__ = __mul__ = __rmul__ = _refuse
+    __eq__ = __ne__ = __lt__ = __gt__ = __hash__ = __getattr__ = _refuse
+
+
+@contextmanager
+def _unguarded(s: Any) -> Iterator[None]:
+    guards = s.zones, s.where, s.faces, s.values
+    s.zones, s.where, s.faces, s.values = (guard.items for guard in guards)
+    try:
+        yield
+    finally:
+        s.zones, s.where, s.faces, s.values = guards
+
+
+def _require_known(s: Position, pieces: Value) -> None:
+    for piece in pieces if isinstance(pieces, tuple) else (pieces,):
+        if piece != NONE and cast(_Guarded, s.faces).is_hidden(piece):
+            raise _Unforeseen
+
+
+class _Runner:
+    """A machine for one program, which checks each instruction before it runs."""
+
+    def __init__(self, plain: Machine) -> None:
+        self.program, self.locals = plain.program, AskedLocals(plain.program)
+        self.machine = Machine(plain.program, self._checked)
+
+    def _place(self, pc: int) -> tuple[int, int]:
+        routine = self.machine.routine_at[pc]
+        return routine, pc - self.machine.entries[routine]
+
+    def gathers(self, pc: int) -> bool:
+        return bool(self.locals.gathered(*self._place(pc)))
+
+    def guarded(self, thread: Position) -> Position:
+        assert thread.knowledge is not None
+        seat, layout, knowledge = thread.asked, thread.layout, thread.knowledge
+        unseen = {p for p in range(len(thread.faces)) if not is_visible(thread, p, seat)}
+        # To remember that a hand holds a piece is not to know which one it is.
+        pieces = {
+            p for p in unseen if knowledge.pools[seat][p] or layout.zone_viewers[thread.where[p]]
+        }
+        zones = {thread.where[piece] for piece in pieces}
+        slots = {slot for slot, seats in knowledge.secret_viewers.items() if not seats >> seat & 1}
+        slots.update(slot for piece in unseen for slot in layout.piece_slots.get(piece, ()))
+        for number, family in enumerate(self.program.variables):
+            if not family.shown and self.locals.secrets.fills(number):
+                slots.update(family.slots)
+        s: Any = thread.clone()
+        s.knowledge = s.oracle = None
+        s.zones = _GuardedZones(s.zones, zones.__contains__)
+        s.where = _Guarded(s.where, pieces.__contains__)
+        s.faces = _Guarded(list(s.faces), pieces.__contains__)
+        s.values = _Guarded(s.values, slots.__contains__)
+        s.frame = self._frame(s.frame, s.pc, seat)
+        s.stack = [(pc, self._frame(frame, pc, seat), result) for pc, frame, result in s.stack]
+        return cast(Position, s)
+
+    def _frame(self, frame: Frame, pc: int, seat: int) -> _Guarded:
+        routine, at = self._place(pc)
+        types = self.program.routines[routine].locals
+        own = frozenset(n for n, type_ in enumerate(types) if type_ == PLAYER and frame[n] == seat)
+        # A local that holds the seat by a secret's doing cannot be known to hold it.
+        own = frozenset(n for n in own if not self.locals.is_unknown(routine, at, n, frozenset()))
+        return _Guarded(frame, lambda n: n >= 0 and self.locals.is_unknown(routine, at, n, own))
+
+    def _checked(self, pc: int, run: Closure) -> Closure:
+        step = self.machine.instruction(pc)
+        check = getattr(self, "_" + type(step).__name__.lower(), None)
+        return check(step, pc, run) if check else run
+
+    def _stop(self, step: ins.Instruction, pc: int, run: Closure) -> Closure:
+        def stop(s: Position, f: Frame) -> int:
+            raise _Unforeseen
+
+        return stop
+
+    _roll = _shuffle = _fork = _end = _stop
+
+    def _assert(self, step: ins.Assert, pc: int, run: Closure) -> Closure:
+        return run if step.invariant is None else lambda s, f: pc + 1
+
+    def _invoke(self, step: ins.Invoke, pc: int, run: Closure) -> Closure:
+        """An open answer that sets off a card's own steps is a play, and not one of some picks."""
+        if self.program.routines[step.routine].kind != "field":
+            return run
+        stop = self._stop(step, pc, run)
+        return lambda s, f: (stop if s.seat is None else run)(s, f)
+
+    def _return(self, step: ins.Return, pc: int, run: Closure) -> Closure:
+        def leave(s: Position, f: Any) -> Any:
+            was_running = isinstance(f, _Guarded)
+            if was_running and self.locals.hides_caller(self.machine.routine_at[pc]):
+                raise _Unforeseen
+            return run(s, f)
+
+        return leave
+
+    def _setlocal(self, step: ins.SetLocal | ins.Next, pc: int, run: Closure) -> Closure:
+        """Outside `together`, the turn passes when a name for the seat is given a new player."""
+        types = self.program.routines[self.machine.routine_at[pc]].locals
+        if not any(types[slot].sure == PLAYER for slot in written_slots(step)):
+            return run
+
+        def assign(s: Position, f: Any) -> Any:
+            had_seat = s.seat is None and isinstance(f, _Guarded) and f[step.slot] == s.asked
+            following = run(s, f)
+            if had_seat and f[step.slot] != s.asked:
+                raise _Unforeseen
+            return following
+
+        return assign
+
+    _next = _setlocal
+
+    def _move(self, step: ins.Move, pc: int, run: Closure) -> Closure:
+        piece, zone = self.machine.closure(step.piece), self.machine.closure(step.zone)
+
+        def move(s: Position, f: Frame) -> Any:
+            _require_known(s, piece(s, f))
+            zone(s, f)
+            with _unguarded(s):
+                return run(s, f)
+
+        return move
+
+    def _show(self, step: ins.Show, pc: int, run: Closure) -> Closure:
+        pieces = self.machine.closure(step.pieces)
+
+        def show(s: Position, f: Frame) -> int:
+            _require_known(s, pieces(s, f))
+            return pc + 1
+
+        return show
+
+    def _disclose(self, step: ins.Disclose, pc: int, run: Closure) -> Closure:
+        address = self.machine.closure(step.address)
+
+        def disclose(s: Position, f: Frame) -> int:
+            s.values[address(s, f)]
+            return pc + 1
+
+        return disclose
+
+    def _ask(self, step: ins.Ask, pc: int, run: Closure) -> Closure:
+        question, gathers = self.machine.question(pc), self.gathers(pc)
+        types = step.prompt.types if step.prompt else ()
+
+        def ask(s: Position, f: Frame) -> Any:
+            if question.player(s, f) != s.asked:
+                raise _Unforeseen
+            if step.look:
+                _require_known(s, tuple(question.pieces(s, f)))
+            if gathers and pc == s.pc:  # It offers the rest of what it did, hidden pieces too.
+                with _unguarded(s):
+                    following = run(s, f)
+            else:
+                following = run(s, f)
+            for type_, shown in zip(types, question.prompt, strict=True):
+                value = shown(s, f) if following == WAIT else NONE
+                if isinstance(value, _Counted):
+                    raise _Unforeseen
+                if type_.base == "piece":
+                    _require_known(s, value)
+            return following
+
+        return ask
+
+
+_runners: WeakKeyDictionary[Machine, _Runner] = WeakKeyDictionary()
