@@ -1,13 +1,14 @@
-"""A reader's story, kept up to date without reading the whole game again on each move."""
+"""A reader's story, grouped by turn, and kept up to date without reading the whole game again."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from ruleengine.engine.game import State
 from ruleengine.engine.presentation import narration
+from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events
-
-_RUNS = (events.Moved, events.Changed, events.Rolled)
 
 
 class Story:
@@ -22,25 +23,53 @@ class Story:
     def _forget(self, reader: object) -> None:
         self._reader = reader
         self._log: events.Log = None
-        self._settled: list[str] = []
+        self._settled: list[Line] = []
         self._open: list[tuple[events.Event, int]] = []
-        """The latest events, which the next may join in one sentence."""
+        """The latest passage, which the next events may join."""
+        self._turn: int | None = None
 
-    def lines(self, state: State, seat: int | None, wording: Wording) -> list[str]:
-        """The whole story so far. `wording` comes from `state.wording` for the same seat."""
+    def lines(self, state: State, seat: int | None, wording: Wording) -> list[Line]:
+        """The whole story so far. Only a line that opens a turn has a `turn`.
+
+        `wording` comes from `state.wording` for the same seat.
+        """
         position, viewers = state.position, wording.viewers
         reader = position.layout, viewers, wording.lang, wording.names
         if reader != self._reader or not _follows(position.log, self._log):
             self._forget(reader)
         seen = [*self._open, *events.witnessed(position.log, viewers, self._log)]
-        cut = len(seen)
-        while cut and isinstance(seen[cut - 1][0], _RUNS):
-            cut -= 1
-        self._settled += narration.sentences(seen[:cut], wording)
+        passages = list(narration.passages(seen, wording))
+        cut = len(seen) - len(passages[-1][0]) if passages else 0
+        for line in _by_turn(narration.lines(seen[:cut], wording), self._turn):
+            self._settled.append(line)
+            self._turn = self._turn if line.turn is None else line.turn
         self._log, self._open = position.log, seen[cut:]
         own = position if seat is None else position.thread(seat)
         latest = [*self._open, *events.witnessed(own.log, viewers, position.log)]
-        return [*self._settled, *narration.sentences(latest, wording)]
+        return [*self._settled, *_by_turn(narration.lines(latest, wording), self._turn)]
+
+
+def lines_since(state: State, seat: int | None, earlier: State | None) -> list[Line]:
+    """As `State.story`, with a `turn` on each line that opens one."""
+    wording = state.wording(seat)
+    seen = list(events.witnessed(_log(state, seat), wording.viewers))
+    if earlier is not None:
+        del seen[: sum(1 for _ in events.witnessed(_log(earlier, seat), wording.viewers))]
+    return list(_by_turn(narration.lines(seen, wording), None))
+
+
+def _log(state: State, seat: int | None) -> events.Log:
+    return (state.position if seat is None else state.position.thread(seat)).log
+
+
+def _by_turn(lines: Iterable[Line], turn: int | None) -> Iterator[Line]:
+    """A player's further acts belong to the turn that they have opened."""
+    for line in lines:
+        if line.turn is None or line.turn == turn != HEADING:
+            yield Line(line.text)
+        else:
+            turn = line.turn
+            yield line
 
 
 def _follows(log: events.Log, earlier: events.Log) -> bool:

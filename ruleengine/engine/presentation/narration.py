@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ruleengine.engine.presentation.actions import answer_label
+from ruleengine.engine.presentation.telling.nouns import HEADING, Line
+from ruleengine.engine.presentation.telling.passages import Passage, is_private
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.i18n import msg_in
@@ -77,142 +75,42 @@ def _seats(mask: int, wording: Wording) -> list[int]:
 
 
 def sentences(witnessed: Witnessed, wording: Wording) -> Iterator[str]:
-    """A run of rolls, of changes, or of moves between the same two zones, is one sentence."""
-
-    def run_of(pair: tuple[ev.Event, int]) -> tuple[str, ...]:
-        event, seen = pair[0], wording.for_viewers(pair[1])
-        if isinstance(event, ev.Moved):
-            return "moves", seen.spot(event.origin), seen.spot(event.destination)
-        if isinstance(event, ev.Changed) and not event.disclosed:
-            return ("changes",)
-        return ("rolls",) if isinstance(event, ev.Rolled) else ()
-
-    for kind, run in groupby(witnessed, run_of):
-        pairs = [(event, wording.for_viewers(viewers)) for event, viewers in run]
-        if not kind:
-            yield from filter(None, (_sentence(*pair) for pair in pairs))
-        elif kind[0] in wording.program.narrate and (told := _run(kind, pairs)):
-            yield told
+    return (line.text for line in lines(witnessed, wording))
 
 
-def _run(kind: tuple[str, ...], pairs: list[tuple[ev.Event, Wording]]) -> str | None:
-    wording = pairs[0][1]
-    if kind[0] == "moves":
-        what = _pieces([event.piece for event, _ in pairs if isinstance(event, ev.Moved)], wording)
-        told = wording.say(
-            msg_in(
-                "story",
-                "From {origin} to {destination}: {what}.",
-                origin=kind[1],
-                destination=kind[2],
-                what=what,
-            )
-        )
-        return None if kind[1] == kind[2] else told
-    if kind[0] == "rolls":
-        rolls = [w.label(e.type, e.value) for e, w in pairs if isinstance(e, ev.Rolled)]
-        return _rolled(wording.lang, wording.joined(rolls))
-    latest = {
-        seen.spot(event.variable): seen.label(event.variable.family.type, event.value)
-        for event, seen in pairs
-        if isinstance(event, ev.Changed) and event.variable.family.shown
-    }
-    changes = [_is_now(wording.lang, name, value) for name, value in latest.items()]
-    return (
-        wording.say(msg_in("story", "Now {what}.", what=wording.joined(changes)))
-        if changes
-        else None
+def lines(witnessed: Witnessed, wording: Wording) -> Iterator[Line]:
+    for events, viewers in passages(witnessed, wording):
+        seen = wording.for_viewers(viewers)
+        yield from Passage(events, seen).lines()
+        if isinstance(last := events[-1], ev.Ended):
+            yield Line(_ending(last, seen), HEADING)
+
+
+def passages(witnessed: Witnessed, wording: Wording) -> Iterator[tuple[list[ev.Event], int]]:
+    """The events from each answer up to the next, with the mask to word them for.
+
+    No sentence depends on anything outside its passage.
+    """
+    events: list[ev.Event] = []
+    mask, is_closed = 0, False
+    for event, viewers in witnessed:
+        is_answer = isinstance(event, ev.Answered)
+        if events and (is_answer or is_closed or viewers != mask):
+            yield events, mask
+            events = []
+        events.append(event)
+        mask, is_closed = viewers, isinstance(event, ev.Answered) and is_private(event, wording)
+    if events:
+        yield events, mask
+
+
+def _ending(event: ev.Ended, wording: Wording) -> str:
+    who = wording.joined([wording.player(s) for s in event.winners]) or wording.say(
+        msg_in("story", "nobody")
     )
-
-
-def _pieces(pieces: Sequence[ev.Sight], wording: Wording) -> str:
-    seen = Counter(wording.piece(piece) for piece in pieces if wording.sees(piece))
-    labels = [label if count == 1 else f"{label} ×{count}" for label, count in seen.items()]
-    if unseen := len(pieces) - seen.total():
-        labels.append(wording.say(msg_in("story", "{count} unseen", count=unseen)))
-    return wording.joined(labels)
-
-
-def _answer(event: ev.Answered, wording: Wording) -> str:
-    """The sentence for an answer. A bare number gets its field's name, and yes or no the prompt."""
-    branch, prompt = event.branch, event.question.prompt
-    values = [wording.label(f.type, v) for f, v in zip(branch.fields, event.values, strict=True)]
-    answer = answer_label(branch, values, wording)
-    if not branch.name and [field.type.base for field in branch.fields] == ["number"]:
-        answer = f"{wording.word(branch.fields[0].name)} {answer}"
-    told = _chooses(wording.lang, wording.player(event.seat), answer)
-    # A prompt with values in it is only for the player who was asked.
-    if branch.name in ("yes", "no", "pass") and prompt is not None and not prompt.arguments:
-        return f"{wording.phrase(prompt, ())} {told}"
-    return told
-
-
-def _sentence(event: ev.Event, wording: Wording) -> str | None:
-    narrate = wording.program.narrate
-    match event:
-        case ev.Said():
-            return wording.phrase(event.step.phrase, event.arguments)
-        case ev.Answered() if "answers" in narrate and not event.branch.narrated:
-            if event.question.secret and wording.viewers & ~(1 << event.seat):
-                return None
-            if (
-                not event.branch.name
-                and "moves" in narrate
-                and all(isinstance(v, ev.Sight) for v in event.values)
-            ):
-                return None  # The move that follows tells it better.
-            return _answer(event, wording)
-        case ev.Shuffled() if "moves" in narrate:
-            return wording.say(msg_in("story", "Shuffled: {zone}.", zone=wording.spot(event.zone)))
-        case ev.Shown():
-            zone, what = wording.spot(event.zone), _pieces(event.pieces, wording)
-            seats = _seats(event.viewers, wording)
-            if len(seats) == wording.program.players and not wording.viewers & ~event.viewers:
-                return wording.say(
-                    msg_in("story", "Revealed from {zone}: {what}.", zone=zone, what=what)
-                )
-            who = wording.joined([wording.player(seat) for seat in seats])
-            return wording.say(
-                msg_in("story", "{who} saw, in {zone}: {what}.", who=who, zone=zone, what=what)
-            )
-        case ev.Changed() if event.disclosed:
-            value = wording.label(event.variable.family.type, event.value)
-            return wording.say(
-                msg_in("story", "{name}: {value}.", name=wording.spot(event.variable), value=value)
-            )
-        case ev.Ended():
-            who = wording.joined([wording.player(s) for s in event.winners]) or wording.say(
-                msg_in("story", "nobody")
-            )
-            ending = wording.word(wording.program.endings[event.ending])
-            if len(event.winners) > 1:
-                return wording.say(
-                    msg_in(
-                        "story",
-                        "Game over ({ending}): {who} share the win.",
-                        ending=ending,
-                        who=who,
-                    )
-                )
-            return wording.say(
-                msg_in("story", "Game over ({ending}): {who} wins.", ending=ending, who=who)
-            )
-    return None
-
-
-# A long game says these same few things again and again, so they are kept once worded.
-
-
-@lru_cache(maxsize=1024)
-def _chooses(lang: str, who: str, answer: str) -> str:
-    return msg_in("story", "{who} chooses: {answer}.", who=who, answer=answer).text(lang)
-
-
-@lru_cache(maxsize=1024)
-def _is_now(lang: str, name: str, value: str) -> str:
-    return msg_in("story", "{name} is {value}", name=name, value=value).text(lang)
-
-
-@lru_cache(maxsize=256)
-def _rolled(lang: str, value: str) -> str:
-    return msg_in("story", "Rolled: {value}.", value=value).text(lang)
+    ending = wording.word(wording.program.endings[event.ending])
+    if len(event.winners) > 1:
+        return wording.say(
+            msg_in("story", "Game over ({ending}): {who} share the win.", ending=ending, who=who)
+        )
+    return wording.say(msg_in("story", "Game over ({ending}): {who} wins.", ending=ending, who=who))

@@ -1,0 +1,180 @@
+"""Puts into sentences what happens from one answer to the next, and tells each thing once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from ruleengine.engine.presentation.telling import answers, changes, moves, repeats
+from ruleengine.engine.presentation.telling.nouns import HEADING, Line
+from ruleengine.engine.presentation.telling.repeats import Told
+from ruleengine.engine.presentation.wording import Wording
+from ruleengine.engine.state import events as ev
+
+E = TypeVar("E")
+
+_REACH = 3
+"""How many runs of other events may lie between a `say` and what it tells of."""
+_NEW_TURN = re.compile(r"'s turn\b|\bgoes first\b|的回合|轮到|輪到")
+_NUMBERED = re.compile(r"\w+ ")
+
+
+class Passage:
+    """An answer and its effects, or what happens before the first answer, as a reader saw it."""
+
+    def __init__(self, events: Sequence[ev.Event], wording: Wording) -> None:
+        self.wording, self.narrate = wording, wording.program.narrate
+        self.answer = events[0] if isinstance(events[0], ev.Answered) else None
+        if (
+            self.answer
+            and self.answer.question.secret
+            and wording.viewers & ~(1 << self.answer.seat)
+        ):
+            self.answer = None
+        self.runs = [list(run) for _, run in groupby(filter(self._is_told, events), _kind)]
+        self.rolls = _only(ev.Rolled, events)
+        self._says: dict[int, list[Told]] = {}
+
+    def _is_told(self, event: ev.Event) -> bool:
+        match event:
+            case ev.Moved() | ev.Shuffled():
+                return "moves" in self.narrate
+            case ev.Changed() if not event.disclosed:
+                return "changes" in self.narrate and event.variable.family.shown
+            case ev.Rolled():
+                return "rolls" in self.narrate
+        return isinstance(event, ev.Said | ev.Shown | ev.Changed)
+
+    def lines(self) -> list[Line]:
+        answer = self.answer
+        if answer is None:
+            return list(self._effects([]))
+        if "answers" in self.narrate and not answer.branch.narrated and not self._is_plain(answer):
+            opening = Line(answers.sentence(answer, self.wording), answer.seat)
+            return [opening, *self._effects([Told.by_answer(answer, self.wording)])]
+        found = list(self._effects([]))
+        if found and (self._is_said(answer) or self._is_shown_by_effects(answer)):
+            found[0] = Line(found[0].text, answer.seat)
+        return found
+
+    def _is_plain(self, answer: ev.Answered) -> bool:
+        """Whether the answer needs no sentence of the engine's."""
+        if is_private(answer, self.wording) and "moves" in self.narrate and not answer.branch.name:
+            # The move is told when all have answered.
+            return all(isinstance(value, ev.Sight) for value in answer.values)
+        if self._is_shown_by_effects(answer):
+            return True
+        pairs = list(zip(answer.branch.fields, answer.values, strict=True))
+        return (
+            self._is_said(answer)
+            and bool(pairs)
+            and all(self._said(0)[0].has(field.type, value) for field, value in pairs)
+        )
+
+    def _is_said(self, answer: ev.Answered) -> bool:
+        """Whether the first thing told is a `say` about the player who answered."""
+        first = self.runs[0][0] if self.runs else None
+        if not isinstance(first, ev.Said):
+            return False
+        return answer.branch.narrated or _subject(first) == answer.seat
+
+    def _is_shown_by_effects(self, answer: ev.Answered) -> bool:
+        early = [event for run in self.runs[:2] for event in run]
+        moved = moves.transfers(_only(ev.Moved, early), self.wording)
+        return repeats.is_told_by_effects(answer, moved, _only(ev.Changed, early), self.wording)
+
+    def _said(self, index: int) -> list[Told]:
+        if index not in self._says:
+            said = _only(ev.Said, self.runs[index])
+            self._says[index] = [Told.by_say(event, self.wording) for event in said]
+        return self._says[index]
+
+    def _near(self, index: int) -> list[Told]:
+        """The nearest `say`s on each side of a run."""
+        before = range(index - 1, max(index - 2 - _REACH, -1), -1)
+        after = range(index + 1, min(index + 2 + _REACH, len(self.runs)))
+        nearest = (next(filter(None, map(self._said, side)), []) for side in (before, after))
+        return [told for side in nearest for told in side]
+
+    def _effects(self, answered: list[Told]) -> Iterator[Line]:
+        wording = self.wording
+        for index, run in enumerate(self.runs):
+            if isinstance(run[0], ev.Said):
+                for said in _only(ev.Said, run):
+                    if text := wording.phrase(said.step.phrase, said.arguments):
+                        yield Line(text, _turn_opened(said))
+                continue
+            says = self._near(index)
+            told = says + answered if index < 2 else says
+            if moved := moves.transfers(_only(ev.Moved, run), wording):
+                fresh = [each for each in moved if not any(t.covers_move(each) for t in told)]
+                yield from moves.lines(fresh, wording)
+            elif rolls := _only(ev.Rolled, run):
+                is_said = all(any(t.covers_roll(roll) for t in says) for roll in rolls)
+                if not is_said and not self._is_stored(rolls, index):
+                    yield Line(changes.rolled(rolls, wording))
+            elif _kind(run[0]) == "Changed":
+                net = changes.net(_only(ev.Changed, run), wording)
+                news = [e for e in net if not any(t.covers_change(e, self.rolls) for t in told)]
+                yield from changes.lines(news, wording)
+            else:
+                yield from (Line(text) for event in run if (text := self._single(event, says)))
+
+    def _is_stored(self, rolls: list[ev.Rolled], index: int) -> bool:
+        """Whether the next sentence gives these very rolls, as a variable's new value."""
+        values = tuple(roll.value for roll in rolls)
+        following = self.runs[index + 1][0] if index + 1 < len(self.runs) else None
+        return (
+            isinstance(following, ev.Changed)
+            and not following.is_relative
+            and following.value != following.before
+            and following.variable.family.type.base == rolls[0].type.base
+            and values in (following.value, (following.value,))
+        )
+
+    def _single(self, event: ev.Event, says: list[Told]) -> str:
+        match event:
+            case ev.Shuffled():
+                return moves.shuffled(event, self.wording)
+            case ev.Shown() if not any(told.has_pieces(event.pieces) for told in says):
+                return moves.shown(event, self.wording)
+            case ev.Changed():
+                return changes.disclosed(event, self.wording)
+        return ""
+
+
+def is_private(answer: ev.Answered, wording: Wording) -> bool:
+    """Whether it was given inside a `together`, so that its effects come later."""
+    return wording.program.players > 1 and answer.audience == 1 << answer.seat
+
+
+def _only(kind: type[E], events: Sequence[ev.Event]) -> list[E]:
+    return [event for event in events if isinstance(event, kind)]
+
+
+def _kind(event: ev.Event) -> str:
+    is_disclosed = isinstance(event, ev.Changed) and event.disclosed
+    return "Disclosed" if is_disclosed else type(event).__name__
+
+
+def _subject(said: ev.Said) -> int | None:
+    """The first player whom it names."""
+    for type_, value in zip(said.step.phrase.types, said.arguments, strict=True):
+        if type_.base == "player" and isinstance(value, int) and value >= 0:
+            return value
+    return None
+
+
+def _turn_opened(said: ev.Said) -> int | None:
+    """A `say` opens a turn if it says whose turn it is, or starts like "Round {number}"."""
+    phrase = said.step.phrase
+    parts = phrase.text.parts(None)
+    if any(isinstance(part, str) and _NEW_TURN.search(part) for part in parts):
+        seat = _subject(said)
+        return HEADING if seat is None else seat
+    match parts:
+        case (str(word), int(value), *_) if _NUMBERED.fullmatch(word):
+            return HEADING if phrase.types[value].base == "number" else None
+    return None
