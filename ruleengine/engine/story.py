@@ -18,6 +18,8 @@ class Story:
     """
 
     def __init__(self) -> None:
+        self.turns: list[int | None] = []
+        """For each of the last `lines`: the seat whose turn it opens, -1 for nobody's, or None."""
         self._forget(None)
 
     def _forget(self, reader: object) -> None:
@@ -28,11 +30,8 @@ class Story:
         """The latest passage, which the next events may join."""
         self._turn: int | None = None
 
-    def lines(self, state: State, seat: int | None, wording: Wording) -> list[Line]:
-        """The whole story so far. Only a line that opens a turn has a `turn`.
-
-        `wording` comes from `state.wording` for the same seat.
-        """
+    def lines(self, state: State, seat: int | None, wording: Wording) -> list[str]:
+        """The whole story so far. `wording` comes from `state.wording` for the same seat."""
         position, viewers = state.position, wording.viewers
         reader = position.layout, viewers, wording.lang, wording.names
         if reader != self._reader or not _follows(position.log, self._log):
@@ -46,7 +45,9 @@ class Story:
         self._log, self._open = position.log, seen[cut:]
         own = position if seat is None else position.thread(seat)
         latest = [*self._open, *events.witnessed(own.log, viewers, position.log)]
-        return [*self._settled, *_by_turn(narration.lines(latest, wording), self._turn)]
+        whole = [*self._settled, *_by_turn(narration.lines(latest, wording), self._turn)]
+        self.turns = [line.turn for line in whole]
+        return [line.text for line in whole]
 
 
 def lines_since(state: State, seat: int | None, earlier: State | None) -> list[Line]:

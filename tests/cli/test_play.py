@@ -297,7 +297,7 @@ def test_a_wrong_call_is_refused(run, call):
 
 def test_replay_tells_a_secret_only_to_its_seat(run):
     run("play liars_dice --seed 1 --record r.json")
-    rolls = [run(f"replay r.json{flag}").count("Rolled:") for flag in ("", " --seat 0")]
+    rolls = [run(f"replay r.json{flag}").count("dice are now") for flag in ("", " --seat 0")]
     assert rolls == [0, 1]
 
 

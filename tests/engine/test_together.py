@@ -34,7 +34,7 @@ def test_narration_waits_for_the_join_and_comes_in_seat_order():
     state = after(game(BIDDING), (1, "yes"), (1, "no"), (0, "yes"))
     assert state.story(2) == []
     state.apply(0, "no")
-    assert state.story(2)[1:3] == ["A raises.", "B raises."]
+    assert [line for line in state.story(2) if "raises" in line] == ["A raises.", "B raises."]
 
 
 @pytest.mark.parametrize("seat", [0, 2, None])

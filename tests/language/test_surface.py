@@ -98,8 +98,9 @@ def test_the_engine_s_own_narration_says_what_was_asked_and_what_changed():
     state.apply(0, "2")
     state.apply(0, "yes")
     assert state.story(1)[:-1] == [
-        "A chooses: stake 2.",
-        "Now A's gold is 1, pot is 2.",
-        "Roll now? A chooses: yes.",
-        "Rolled: 1, 1.",
+        "A chooses stake 2.",
+        "A's gold goes down by 2, to 1.",
+        "The pot is now 2.",
+        "A says yes to “Roll now?”",
+        "The dice show 1 and 1.",
     ]

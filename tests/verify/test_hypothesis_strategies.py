@@ -35,7 +35,7 @@ def test_states_shrink_to_the_shortest_game():
 def test_a_drawn_state_plays_on_after_the_draw():
     state = smallest(states(games("pig"), max_answers=0), lambda state: True)
     state.apply(0, "roll")
-    assert any("Rolled" in line for line in state.story(0))
+    assert any("roll" in line for line in state.story(0))
 
 
 def test_the_manual_s_property_holds():

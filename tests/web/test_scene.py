@@ -167,9 +167,8 @@ def test_a_column_is_clicked_and_its_disc_lands_at_the_bottom():
 
 def test_the_last_open_roll_is_shown_and_a_secret_one_is_not():
     state = play("pig", "roll")
-    assert [f"Rolled: {die}." for die in scene(state, 1)["roll"]["dice"]] == [
-        line for line in state.story(1) if line.startswith("Rolled")
-    ]
+    rolled = [event["value"] for event in state.history(1) if event["event"] == "roll"]
+    assert scene(state, 1)["roll"]["dice"] == rolled != []
     assert scene(play("liars_dice"), 0)["roll"] is None
 
 

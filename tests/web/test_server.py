@@ -125,7 +125,7 @@ def test_a_name_is_text_and_reaches_the_others(tables):
     table.page(0).do("name", seat=0, name=name)
     table.play(ROUND)
     assert table.page(1).table["seats"][0]["name"] == name
-    assert f"{name} chooses: boast." in table.page(1).story
+    assert f"{name} chooses “boast”." in table.page(1).story
 
 
 def test_a_shared_screen_plays_for_each_person_and_sees_no_bot_s_hand(tables):
@@ -302,7 +302,7 @@ def test_the_host_steps_back_alone_and_branches_for_everyone(tables):
     assert (past["at"], past["length"], table.host.table["ask"]) == (2, 4, None)
     assert [move["label"] for move in past["moves"]] == ["0", "0", "boast", "wait"]
     assert [(rule["seat"], rule["line"]) for rule in past["rules"]] == [(0, line_of("  ask: p"))]
-    assert "A chooses: boast." in set(seat.story) - set(table.host.story)
+    assert "A chooses “boast”." in set(seat.story) - set(table.host.story)
     assert seat.synced() is now
     table.host.do("branch", at=0)
     assert seat.ask("answer", ask="0.0.0", key="0")["reason"] == "stale"

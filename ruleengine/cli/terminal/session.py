@@ -162,10 +162,10 @@ class Session:
     def _tell(self, seat: int | None) -> bool:
         """Prints the story that the seat has not yet read. Returns whether there was any."""
         state = self.match.state
-        sentences = state.story(seat, since=self._told.get(seat))
+        sentences = story.news(state, seat, self._told.get(seat))
         self._told[seat] = state
         for sentence in sentences:
-            self.screen.say(sentence.strip())
+            self.screen.say(sentence)
         return bool(sentences)
 
     def _draw(self, seat: int | None, in_full: bool = False) -> None:
@@ -283,10 +283,10 @@ class Session:
         if self._is_shared and self._told:
             self._told[None] = min(self._told.values(), key=_answers_given)
         state = self.match.state
-        *sentences, verdict = state.story(seat, since=self._told.get(seat)) or [""]
+        *sentences, verdict = story.news(state, seat, self._told.get(seat)) or [""]
         self.screen.say()
         for sentence in sentences:
-            self.screen.say(sentence.strip())
+            self.screen.say(sentence)
         self._draw(seat, in_full=True)
         self.screen.say()
         self.screen.say(verdict, "bold")

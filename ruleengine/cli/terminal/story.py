@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ruleengine.bots import bot_label
 from ruleengine.engine import Game, State
+from ruleengine.engine.story import lines_since
 from ruleengine.i18n import Message, joined, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.records import HUMAN
@@ -35,6 +36,15 @@ def seating(game: Game, seats: Sequence[str], you: int | None = None) -> Message
 def seat_named(seat: int, who: Message) -> Message:
     """Such as `A (you)`."""
     return msg("{seat} ({who})", seat=seat_letter(seat), who=who)
+
+
+def news(state: State, seat: int | None, since: State | None) -> list[str]:
+    """The story that a seat has not read. The rest of a turn is indented under its first line."""
+    told, indent = [], ""
+    for text, turn in lines_since(state, seat, since):
+        told.append(text.strip() if turn is not None else indent + text.strip())
+        indent = "  " if turn is not None else indent
+    return told
 
 
 def closing(state: State) -> Iterator[Message]:

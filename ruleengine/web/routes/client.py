@@ -71,7 +71,8 @@ class Client:
         if message != self._shown or lines != self._lines:
             same = _common_length(self._lines, lines)
             self._shown, self._lines = message, lines
-            self.send(encoded({**message, "story": {"from": same, "lines": lines[same:]}}))
+            story = {"from": same, "lines": lines[same:], "turns": self._story.turns[same:]}
+            self.send(encoded({**message, "story": story}))
 
     @property
     def plays_seat(self) -> bool:

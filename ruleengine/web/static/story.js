@@ -1,5 +1,7 @@
 // The story so far, what is new in it since the viewer's last move, and what is read aloud.
 
+import { tint } from "./board/colours.js";
+import { seatColour } from "./board/elements.js";
 import { byId, el, fill, outdated } from "./dom.js";
 import { msg } from "./i18n.js";
 import { recall, remember } from "./storage.js";
@@ -10,6 +12,8 @@ const MOST_READ_ALOUD = 30;
 
 export class Story {
   #lines = [];
+  /** For each line, the seat whose turn it opens, -1 if it opens nobody's, or else null. */
+  #turns = [];
   #list = el("ol", { tabindex: 0, "aria-labelledby": "story-title" });
   #drawn = [];
   #viewer;
@@ -45,7 +49,8 @@ export class Story {
     this.#placed = { scrollTop, scrollHeight, clientHeight };
   }
 
-  receive({ from, lines }) {
+  receive({ from, lines, turns = [] }) {
+    this.#turns = [...this.#turns.slice(0, from), ...turns];
     this.#lines = [...this.#lines.slice(0, from), ...lines];
   }
 
@@ -85,6 +90,7 @@ export class Story {
     const firstNew = this.#marks[viewer] ?? Infinity;
     for (const [index, item] of [...list.children].entries()) {
       item.classList.toggle("new", index >= firstNew);
+      this.#markTurn(item, this.#turns[index] ?? null, table.scene);
       if (index === firstNew) item.dataset.heading = msg("New since your last move");
       else delete item.dataset.heading;
     }
@@ -96,6 +102,12 @@ export class Story {
     // What was read out to the last viewer may be their secret.
     if (!sameViewer) announcer.replaceChildren();
     this.#announce(sameViewer ? added : table.seat === null ? [] : this.news, table.lang);
+  }
+
+  #markTurn(item, turn, scene) {
+    item.classList.toggle("opens", turn !== null);
+    if (scene.players?.[turn]) tint(item, seatColour({ scene }, turn), "seat");
+    else item.removeAttribute("style");
   }
 
   /** Says whose turn it is, or what is asked, after the lines that led to it. */
