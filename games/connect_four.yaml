@@ -2,6 +2,7 @@
 format: 1
 name: Connect Four
 about: Take turns to drop a disc into a column. Four in a line wins.
+rulebook: rulebooks/connect_four.md
 players: 2
 grids:
   cell: {columns: 7, rows: 6}

@@ -2,6 +2,7 @@
 format: 1
 name: Goofspiel
 about: Bid in secret for each prize, using each of your cards once. The most prize points win.
+rulebook: rulebooks/goofspiel.md
 players: 2
 options:
   cards: {default: 13, min: 2, max: 13, about: "Prizes, and cards in each hand"}

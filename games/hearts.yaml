@@ -4,6 +4,7 @@ name: Hearts
 about: >-
   One hand. Each heart taken costs 1 and the queen of spades 13, unless you take them all.
   The lowest score wins.
+rulebook: rulebooks/hearts.md
 players: 4
 enums:
   suit: [clubs, diamonds, spades, hearts]

@@ -2,6 +2,7 @@
 format: 1
 name: Kuhn poker
 about: One card each, and one bet at most. The highest card still in takes the pot.
+rulebook: rulebooks/kuhn_poker.md
 players: {min: 2, max: 3}
 pieces:
   card: {every: {rank: 1..count(players) + 1}}

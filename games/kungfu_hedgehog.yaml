@@ -6,6 +6,10 @@ about:
     If anyone runs out of tokens, the most tokens win. If the deck runs out first, the fewest do."
   zh-Hant: 派出綿羊或刺蝟再翻牌：綿羊愛草原，刺蝟鬥野狼。有人標記用盡時，最多者勝；牌庫先用盡時，最少者勝。
   zh-Hans: 派出绵羊或刺猬再翻牌：绵羊爱草原，刺猬斗野狼。有人标记用尽时，最多者胜；牌库先用尽时，最少者胜。
+rulebook:
+  en: rulebooks/kungfu_hedgehog.md
+  zh-Hans: rulebooks/kungfu_hedgehog.zh-Hans.md
+  zh-Hant: rulebooks/kungfu_hedgehog.zh-Hant.md
 players: {min: 2, max: 6, default: 3}
 narrate: []
 

@@ -6,6 +6,10 @@ about:
     guards together, then duel for the reputation there. Reputation and honour make the score.
   zh-Hans: 四个回目中，暗中把拳师派往各大门派。在山门前合力击败护院，再为声望对决。声望与荣幸标记决定得分。
   zh-Hant: 四個回目中，暗中把拳師派往各大門派。在山門前合力擊敗護院，再為聲望對決。聲望與榮幸標記決定得分。
+rulebook:
+  en: rulebooks/kungfu_king.md
+  zh-Hans: rulebooks/kungfu_king.zh-Hans.md
+  zh-Hant: rulebooks/kungfu_king.zh-Hant.md
 players: {min: 2, max: 4, default: 3}
 narrate: []
 

@@ -2,6 +2,7 @@
 format: 1
 name: Leduc poker
 about: One card each and one on the table, with a round of betting before and after it is turned.
+rulebook: rulebooks/leduc_poker.md
 players: 2
 pieces:
   card:

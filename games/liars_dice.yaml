@@ -2,6 +2,7 @@
 format: 1
 name: Liar's dice
 about: Bid on how many dice show a face, sixes being wild, or call the last bid a lie.
+rulebook: rulebooks/liars_dice.md
 players: 2
 options:
   dice_each: {default: 1, min: 1, max: 5, about: Dice under each player's cup}

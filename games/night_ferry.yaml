@@ -4,6 +4,7 @@ name: Night Ferry
 about: >-
   Smugglers hide among the crew. Lay a card face down and claim that it is anything you like.
   The crew win if every smuggler goes overboard before the ferry lands.
+rulebook: rulebooks/night_ferry.md
 players: {min: 3, max: 6, default: 5}
 narrate: []
 

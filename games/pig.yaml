@@ -2,6 +2,7 @@
 format: 1
 name: Pig
 about: Roll as often as you dare, then bank the total. A 1 loses the turn's total.
+rulebook: rulebooks/pig.md
 players: 2
 options:
   goal: {default: 100, min: 10, max: 200, about: Points that win}

@@ -2,6 +2,7 @@
 format: 1
 name: Tic-tac-toe
 about: Take turns to mark a cell. Three in a line wins.
+rulebook: rulebooks/tic_tac_toe.md
 players: 2
 grids:
   cell: {columns: 3, rows: 3}

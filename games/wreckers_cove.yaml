@@ -4,6 +4,7 @@ name: Wreckers' Cove
 about: >-
   A deck-builder. Spend loot on crew and buildings, raid your rivals, and earn pearls.
   After the last tide, the most pearls plus the worth of your cards wins.
+rulebook: rulebooks/wreckers_cove.md
 players: {min: 2, max: 4, default: 2}
 narrate: [rolls]
 
