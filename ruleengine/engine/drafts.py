@@ -229,6 +229,16 @@ def sent_in_secret(states: Sequence[State], seat: int) -> list[Pick]:
     ]
 
 
+def is_in_place(pick: Pick, state: State, seat: int) -> bool:
+    """Whether the pieces that were picked are, in a later state, where they were picked from."""
+    step, before = pick.before.question(seat), pick.before.position.thread(seat)
+    assert step is not None and before.answers is not None
+    number, *values = before.answers[pick.before.legal_actions(seat).index(pick.action)]
+    then, now = pick.table.position.thread(seat).where, state.position.thread(seat).where
+    pairs = zip(step.branches[number].fields, values, strict=True)
+    return all(then[value] == now[value] for field, value in pairs if field.type.base == "piece")
+
+
 def asked(state: State, seat: int, names: Sequence[str] = ()) -> Asked:
     """The question that the seat has in the state."""
     machine, wording = state.game.machine, state.wording(seat, names)
