@@ -17,6 +17,7 @@ from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import fault_json
 from ruleengine.web.routes.catalogue import in_games_script, page_language
 from ruleengine.web.routes.once import stamp
+from ruleengine.web.routes.picks import own_picks
 from ruleengine.web.scene.drawing import scene
 from ruleengine.web.tables import kept
 from ruleengine.web.tables.lobby import Lobby
@@ -101,13 +102,22 @@ class Client:
             "secrets": self._has_secrets(state.game),
             "together": self._round() if state.is_simultaneous else None,
             "ask": None if seat is None else table.ask(seat),
-            "scene": self._drawn(state, tuple(wording.names)),
+            **self._scene_and_picks(state, seat, tuple(wording.names)),
             "seed": str(state.seed) if table.is_deal_public or self.everything else None,
             "edition": settings.edition,
             "why": settings.why,
             "notices": self._notices(),
             "host": self._for_host(state) if self.role == "host" else None,
         }
+
+    def _scene_and_picks(self, state: State, seat: int | None, names: tuple[str, ...]) -> Data:
+        def scene_of(shown: State) -> Data:
+            return _scene(shown, self.seat, self.lang, names, self.everything)
+
+        drawn = self._drawn(state, names)
+        with speaking(self.page_lang):
+            picks = own_picks(self.table, seat if drawn else None, self.lang, names, scene_of)
+        return {"scene": drawn, **picks}
 
     def _drawn(self, state: State, names: tuple[str, ...]) -> Data:
         try:

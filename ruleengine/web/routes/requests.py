@@ -16,6 +16,7 @@ from ruleengine.web.refusals import Refusal, refusal_of
 from ruleengine.web.routes.client import Client, Data
 from ruleengine.web.routes.once import once
 from ruleengine.web.tables import games, reloading, scenarios, seating
+from ruleengine.web.tables.drafts import Held
 from ruleengine.web.tables.settings import Role, link
 
 LARGEST_MESSAGE = 16 * 1024
@@ -104,13 +105,45 @@ def checked_language(lang: str) -> str:
     return lang
 
 
-@_request("screen", "seat", ask=(str,), key=(str,))
-async def _answer(client: Client, ask: str, key: str) -> None:
+def _own_seat(client: Client) -> int:
     if client.seat is None:
         raise Refusal("forbidden", msg("Choose a seat first."))
     if client.role != "seat" and client.seat in client.table.settings.away:
         raise Refusal("forbidden", _HAS_OWN_LINK)
-    await client.table.answer(client.seat, ask, key)
+    return client.seat
+
+
+def _own_draft(client: Client, draft: str) -> Held:
+    seat = _own_seat(client)
+    if not client.plays_seat:
+        raise Refusal("forbidden", msg("A bot plays this seat."))
+    return client.table.drafts.named(seat, client.table.ask(seat), draft)
+
+
+@_request("screen", "seat", ask=(str,), key=(str,))
+async def _answer(client: Client, ask: str, key: str) -> None:
+    await client.table.answer(_own_seat(client), ask, key)
+
+
+@_request("screen", "seat", draft=(str,), key=(str,))
+async def _pick(client: Client, draft: str, key: str) -> None:
+    client.table.drafts.pick(_own_draft(client, draft), key)
+    client.table.tell_listeners(client.seat)
+
+
+@_request("screen", "seat", draft=(str,), picks=(list,))
+async def _unpick(client: Client, draft: str, picks: list[object]) -> None:
+    client.table.drafts.unpick(_own_draft(client, draft), picks)
+    client.table.tell_listeners(client.seat)
+
+
+@_request("screen", "seat", draft=(str,))
+async def _confirm(client: Client, draft: str) -> None:
+    held = _own_draft(client, draft)
+    if not held.draft.can_send:
+        raise Refusal("illegal", msg("There is more to pick first."))
+    keys = [action.key for action in held.draft.actions]
+    await client.table.answer(held.draft.seat, held.ask, *keys)
 
 
 @_request("screen", "seat", "watch", lang=(str,))

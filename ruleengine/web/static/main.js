@@ -68,12 +68,21 @@ class Page {
     return quietly && reply.type !== "ok" ? null : accepted(reply);
   }
 
-  async answer(key) {
-    const { ask, seat } = this.table;
+  answer(key) {
+    return this.#move({ type: "answer", ask: this.table.ask, key });
+  }
+
+  /** Sends the picks that have been gathered. */
+  confirm() {
+    return this.#move({ type: "confirm", draft: this.table.draft.id });
+  }
+
+  async #move(message) {
+    const { seat } = this.table;
     hush();
     const unmark = this.story.mark();
     this.#hotSeat.answered(seat);
-    if (!(await this.send({ type: "answer", ask, key }))) unmark();
+    if (!(await this.send(message))) unmark();
   }
 
   uncover() {

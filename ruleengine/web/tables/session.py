@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 
 from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
-from ruleengine.engine import RuleFault, State
+from ruleengine.engine import Action, RuleFault, State
 from ruleengine.i18n import msg
 from ruleengine.records import HUMAN, Parted, Record, make_record
 from ruleengine.web.bots.pool import BotPool
@@ -17,6 +17,7 @@ from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.refusals import Refusal, diagnostics, report
 from ruleengine.web.tables import store
 from ruleengine.web.tables.deals import Deals
+from ruleengine.web.tables.drafts import Drafts
 from ruleengine.web.tables.game_file import GameFile
 from ruleengine.web.tables.kept import KeptGame, unfinished_seeds, with_changes, with_entry
 from ruleengine.web.tables.settings import TableSettings
@@ -68,6 +69,7 @@ class TableSession:
         """The seats that have asked to play again since this game ended."""
         self.kept_games: dict[int, KeptGame] = {}
         """The games that the host can return to, by number."""
+        self.drafts = Drafts()
         self.lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
         self._moved_at = time.monotonic()
@@ -106,22 +108,45 @@ class TableSession:
             raise Refusal("invalid", msg("The game has no such position."))
         return self.states[-1 if at is None else at]
 
-    async def answer(self, seat: int, ask: str, key: str) -> None:
-        """A person's answer."""
+    async def answer(self, seat: int, ask: str, *keys: str) -> None:
+        """A person's answer, or several in a row, of which all are taken or none."""
         async with self.lock:
             if self.settings.bots[seat]:
                 raise Refusal("forbidden", msg("A bot plays this seat."))
-            await self._move(seat, ask, key)
+            await self._move(seat, ask, *keys)
 
-    async def _move(self, seat: int, ask: str, key: str) -> None:
+    async def _move(self, seat: int, ask: str, *keys: str) -> None:
         if ask != self.ask(seat):
             raise Refusal(
                 "stale", msg("That question has been answered, or the game has moved on.")
             )
-        before, after, settings = self.state, self.state.clone(), self.settings
+        before, after, settings = self.state, self.state, self.settings
+        states, writes = [], []
+        for key in keys:
+            after, action = self._after(after, seat, key)
+            states.append(after)
+            move = {"seat": seat, "question": action.question, "answer": key}
+            writes.append(store.put_move(self.number, move))
+        if not settings.bots[seat] and (settings.begun_at is None or settings.resume):
+            begun_at = len(self.states) - 1 if settings.begun_at is None else settings.begun_at
+            settings = replace(settings, begun_at=begun_at, resume=None, parted=None)
+        if after.is_over:
+            settings = replace(settings, over=True)
+        is_plain = settings is self.settings and not self.failures and not self.cannot_save
+        await self.save(settings, *writes)
+        self.states += states
+        self.failures = {
+            other: f for other, f in self.failures.items() if other not in (seat, None)
+        }
+        self._moved_at = time.monotonic()
+        is_unseen = after.is_simultaneous and after.looks_unchanged_since(before)
+        self.changed(seat if is_plain and is_unseen else None)
+
+    def _after(self, before: State, seat: int, key: str) -> tuple[State, Action]:
         action = next((legal for legal in before.legal_actions(seat) if legal.key == key), None)
         if action is None:
             raise Refusal("illegal", msg("That is not one of the answers on offer."))
+        after = before.clone()
         try:
             after.apply(seat, action)
         except RuleFault as fault:
@@ -130,21 +155,7 @@ class TableSession:
                 "A rule failed on that answer. The game is as it was, and the host can see why."
             )
             raise Refusal("rule_fault", message) from None
-        if not settings.bots[seat] and (settings.begun_at is None or settings.resume):
-            begun_at = len(self.states) - 1 if settings.begun_at is None else settings.begun_at
-            settings = replace(settings, begun_at=begun_at, resume=None, parted=None)
-        if after.is_over:
-            settings = replace(settings, over=True)
-        move = {"seat": seat, "question": action.question, "answer": key}
-        is_plain = settings is self.settings and not self.failures and not self.cannot_save
-        await self.save(settings, store.put_move(self.number, move))
-        self.states.append(after)
-        self.failures = {
-            other: f for other, f in self.failures.items() if other not in (seat, None)
-        }
-        self._moved_at = time.monotonic()
-        is_unseen = after.is_simultaneous and after.looks_unchanged_since(before)
-        self.changed(seat if is_plain and is_unseen else None)
+        return after, action
 
     async def save(self, settings: TableSettings, *writes: store.Write) -> None:
         is_new = settings is not self.settings
