@@ -83,7 +83,7 @@ def stored_book(data: dict[str, Any] | None, file: str) -> BookSource:
             {tag: _scalar(text, file) for tag, text in part["texts"].items()},
             tuple(_scalar(name, file) for name in part["removed"]),
             part["variant"],
-            is_inherited=True,
+            is_inherited=bool(data["base"]),
         )
         for part in data["parts"]
     )

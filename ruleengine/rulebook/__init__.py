@@ -1,6 +1,6 @@
 """The rulebook for players: the designer's Markdown with its live values, or a generated one."""
 
-from ruleengine.rulebook.book import rulebook
+from ruleengine.rulebook.book import book_of, rulebook
 from ruleengine.rulebook.checking import book_faults
 from ruleengine.rulebook.model import AID, Book, Section
 from ruleengine.rulebook.plain_text import book_lines, section_lines, underlined
@@ -11,6 +11,7 @@ __all__ = [
     "Section",
     "book_faults",
     "book_lines",
+    "book_of",
     "rulebook",
     "section_lines",
     "underlined",

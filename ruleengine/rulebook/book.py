@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from ruleengine.definition import Document
+from msgspec import structs
+
+from ruleengine.definition import Document, from_data
 from ruleengine.document.nodes import text_of
+from ruleengine.engine import Game
 from ruleengine.i18n import best_language, msg, speaking
 from ruleengine.language import Compiler, Printed
+from ruleengine.program.ir.scoring import Scoring
 from ruleengine.rulebook import generated
 from ruleengine.rulebook.differences import Differences
 from ruleengine.rulebook.filling import Filler, Values
@@ -45,6 +49,13 @@ def rulebook(
     return Author(document, Compiler(document, players, options)).book(lang)
 
 
+@lru_cache(maxsize=16)
+def book_of(game: Game, lang: str | None) -> Book:
+    """The book that a game carries, as a record does. No file is read."""
+    document = from_data(game.rules, game.name, game.rulebook)
+    return rulebook(document, game.players, game.options, lang)
+
+
 class Author:
     """Writes the book of one compiled game, in any language. It uses the compiler up."""
 
@@ -54,7 +65,11 @@ class Author:
         self.outline = Outline(document.book, self.own_language)
         self.printed = Printed(compiler)
         self.program = self.printed.program
-        self._values = Values(self.printed)
+        self._compiler, self._values = compiler, Values(self.printed)
+
+    @cached_property
+    def _scoring(self) -> Scoring:
+        return self._compiler.scoring()
 
     @cached_property
     def differences(self) -> Differences:
@@ -72,9 +87,10 @@ class Author:
         # The book's own script, so that generated sections match the written ones.
         lang = best_language(lang, [*self.program.languages, *self.outline.languages]) or lang
         with speaking(lang):
-            drafts, explained = self.drafts(lang)
+            drafts = self.drafts(lang)
             sections = list(self._sections(drafts, lang))
         shown = {section.id for section in sections}
+        explained = {d.id: [d.id, *d.names] for d in drafts} | self.outline.explained()
         ties = Ties(self.program, {id: names for id, names in explained.items() if id in shown})
         title = self.program.title.plain(lang)
         return Book(
@@ -82,29 +98,32 @@ class Author:
         )
 
     def generated(self, lang: str) -> list[Draft]:
-        """A written book needs only the aid and the stand-ins, in case it lacks them."""
-        made = generated.sections(self.document, self.printed, self.words(lang))
-        return [m for m in made if not self.outline.has_base or m.id in (AID, STAND_INS)]
+        """The sections that stand in for a base's book, if it has none."""
+        if self.outline.has_base:
+            return []
+        return generated.main_sections(self.document, self.printed, self._scoring, self.words(lang))
 
-    def drafts(self, lang: str) -> tuple[list[Draft], dict[str, list[str]]]:
-        """The sections in order, and the names that each explains."""
-        explained = self.outline.explained()
-        made = self.generated(lang)
-        drafts = self.outline.merged(lang, [m for m in made if m.id not in (AID, STAND_INS)])
-        removed = {name.text for part in self.document.book.parts for name in part.removed}
-        taken = {draft.id for draft in drafts} | removed
-        drafts += [each for each in made if each.id in (AID, STAND_INS) and each.id not in taken]
-        for each in made:
-            explained.setdefault(each.id, [each.id]).extend(each.names)
-        return drafts, explained
+    def drafts(self, lang: str) -> list[Draft]:
+        """The sections in order. The stand-ins and the aid are generated if not written."""
+        drafts, words = self.outline.merged(lang, self.generated(lang)), self.words(lang)
+        taken = {draft.id for draft in drafts} | self.outline.removed
+        if STAND_INS not in taken:
+            drafts.append(generated.stand_ins(self.document, words))
+        if AID not in taken:
+            about = self.differences.base_about(lang)
+            drafts.append(generated.aid(self.document, self.printed, self._scoring, words, about))
+        return drafts
 
     def _sections(self, drafts: list[Draft], lang: str) -> Iterator[Section]:
         finished = [self._section(draft) for draft in drafts]
-        if opening := self._opening(drafts, finished, lang):
+        opening, heading = self._opening(drafts, finished, lang), ""
+        if opening:
+            heading = str(msg("The game"))
             yield opening
-        about = self.differences.base_about(lang)
-        if about and all(draft.id != INTRODUCTION for draft in drafts):
-            yield Section(INTRODUCTION, "", (paragraph(about),), lang)
+        if drafts and drafts[0].id == INTRODUCTION:
+            finished[0] = structs.replace(finished[0], title=finished[0].title or heading)
+        elif about := self.differences.base_about(lang):
+            yield Section(INTRODUCTION, heading, (paragraph(about),), lang)
         levels: list[int] = []
         for at, (draft, section) in enumerate(zip(drafts, finished, strict=True)):
             while levels and levels[-1] >= draft.level:
@@ -141,8 +160,7 @@ class Author:
         return Section(DIFFERENCES, title, tuple(blocks), lang) if blocks else None
 
     def _removed_titles(self, drafts: list[Draft], lang: str) -> list[str]:
-        kept = {draft.id for draft in drafts}
-        removed = {name.text for part in self.document.book.parts for name in part.removed} - kept
+        removed = self.outline.removed - {draft.id for draft in drafts}
         base = (
             d
             for p, texts in self.outline.parts

@@ -12,14 +12,13 @@ from ruleengine.document.nodes import bare_name, entries_of
 from ruleengine.i18n import joined, msg, problem, quoted
 from ruleengine.language import Compiler
 from ruleengine.rulebook.book import Author
-from ruleengine.rulebook.model import AID, INTRODUCTION, Section
+from ruleengine.rulebook.model import AID, INTRODUCTION, STAND_INS, Section
 from ruleengine.rulebook.outline import Draft, Outline
-from ruleengine.rulebook.plain_text import section_lines
+from ruleengine.rulebook.plain_text import SCREEN_LINES, screen_lines
 from ruleengine.rulebook.templates import Choice, Components, Value, every_part
 from ruleengine.rulebook.ties import Ties, questions_in
 from ruleengine.syntax import TABLE_SECTIONS
 
-SCREEN_LINES, SCREEN_COLUMNS = 24, 80
 _NAMED = (
     *("options", "constants", "enums", "tables", "pieces", "grids", "zones", "state"),
     *("phases", "functions", "endings"),
@@ -37,7 +36,7 @@ def book_faults(document: Document, compilers: Sequence[Compiler]) -> list[Diagn
     for author in authors:
         found += _in_sections(author)
     author, outline = authors[0], authors[0].outline
-    generated = [draft.id for draft in author.generated(author.own_language)]
+    generated = [AID, STAND_INS, *(draft.id for draft in author.generated(author.own_language))]
     for part, fault in (*outline.faults, *outline.unknown_sections(generated)):
         found.append(_excused(part, fault))
     found += [*_unknown_names(author), *_untranslated(outline), *_out_of_date(author)]
@@ -63,7 +62,7 @@ def _in_sections(author: Author) -> Iterator[Diagnostic]:
         yield from (_excused(draft.part, fault) for fault in filled.faults)
         aid = Section(AID, filled.title, filled.blocks, draft.lang)
         is_own_aid = draft.id == AID and not draft.part.is_inherited
-        if is_own_aid and (lines := len(section_lines([aid], SCREEN_COLUMNS))) > SCREEN_LINES:
+        if is_own_aid and (lines := screen_lines(aid)) > SCREEN_LINES:
             message = problem(
                 "long-aid",
                 "the player aid takes {lines} lines, and one screen has {limit}",

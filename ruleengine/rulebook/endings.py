@@ -2,47 +2,63 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from ruleengine.definition import Document
-from ruleengine.document.nodes import Node, entries_of, items_of, text_of
-from ruleengine.i18n import Message, joined, msg, msg_in
-from ruleengine.program.ir.model import Program
-from ruleengine.rulebook.model import Block, bullets, paragraph
+from ruleengine.document.nodes import Mapping, entries_of
+from ruleengine.i18n import Message, all_of, joined, msg, msg_in
+from ruleengine.program.ir.scoring import Alternatives, EndingRules, Scoring
+from ruleengine.rulebook.model import Block, Listing, Paragraph, Run
+from ruleengine.rulebook.phrases import Phrases
 from ruleengine.rulebook.words import Words
 
-_NAMED = re.compile(r"p\.(\w+)|count\(p\.(\w+)\)|(\w+)\(p\)")
+_BUILT_IN = ("end", "win", "draw")
 
 
-def ending_blocks(document: Document, program: Program, words: Words) -> list[Block]:
-    endings = entries_of(document.root.entries.get("endings"))
-    told = []
-    for name, ending in endings.items():
-        about = words.texts.text(entries_of(ending).get("about"))
-        text = joined(
-            [*filter(None, [about]), *_ranking(ending, program, words)], msg_in("sentences", " ")
+def ending_blocks(root: Mapping, scoring: Scoring, words: Words) -> list[Block]:
+    written, phrases = entries_of(root.entries.get("endings")), Phrases(scoring.program, words)
+    told: list[Block] = []
+    for name, rules in scoring.endings.items():
+        about = words.texts.text(entries_of(written.get(name)).get("about"))
+        occasion = about or phrases.text(rules.reason)
+        if occasion and occasion[-1].isalnum():
+            occasion = str(msg_in("rulebook", "{sentence}.", sentence=occasion))
+        sentences = [occasion, *_winning(name, rules, phrases, words, len(scoring.endings) == 1)]
+        runs = [Run(str(joined(filter(None, sentences), msg_in("sentences", " "))))]
+        if runs[0].text and not occasion and name not in _BUILT_IN and len(scoring.endings) > 1:
+            label = msg_in("sheet", "{label}: {text}", label=words.heading(name), text="")
+            runs.insert(0, Run(str(label), bold=True))
+        if runs[-1].text:
+            told.append(Paragraph(tuple(runs)))
+    return [Listing(tuple((block,) for block in told))] if len(told) > 1 else told
+
+
+def _winning(
+    name: str, rules: EndingRules, phrases: Phrases, words: Words, is_only: bool
+) -> Iterator[Message | str]:
+    if rules.wins:
+        yield phrases.text(rules.wins)
+    elif rules.criteria:
+        yield msg("The player with {best} wins.", best=words.caption(rules.criteria[0].best))
+    elif rules.among and rules.among.label:
+        yield msg_in(
+            "result", "Winning depends on “{what}”.", what=words.caption(rules.among.label)
         )
-        told.append(str(msg_in("sheet", "{label}: {text}", label=words.heading(name), text=text)))
-    if "end" in program.endings and "end" not in endings and program.score is not None:
-        told.append(str(msg("The highest score wins.")))
-    return [bullets(told)] if len(told) > 1 else [*map(paragraph, told)]
-
-
-def _ranking(ending: Node, program: Program, words: Words) -> Iterator[Message]:
-    for place, entry in enumerate(items_of(entries_of(ending).get("rank"))):
-        for direction, measure in entries_of(entry).items():
-            if found := _NAMED.fullmatch(text_of(measure)):
-                what = words.name(found[1] or found[2] or found[3])
-                if direction == "most":
-                    yield (
-                        msg("In a tie, the highest {value}.", value=what)
-                        if place
-                        else msg("The highest {value} wins.", value=what)
-                    )
-                else:
-                    yield (
-                        msg("In a tie, the lowest {value}.", value=what)
-                        if place
-                        else msg("The lowest {value} wins.", value=what)
-                    )
+    elif name == "win":
+        yield msg("Whoever reaches the goal of the game wins at once.")
+    elif not rules.among and not rules.reason:
+        yield (
+            msg("Nobody wins.")
+            if is_only or name not in _BUILT_IN
+            else msg("The game can end in a draw.")
+        )
+    for criterion in rules.criteria[1:]:
+        yield msg("A tie goes to the player with {best}.", best=words.caption(criterion.best))
+    if not isinstance(rules.score, Alternatives) and len(terms := rules.score or ()) > 1:
+        for is_gain in (True, False):
+            labels = (t.label for t in terms if t.label and (t.sign > 0) == is_gain)
+            if parts := [*dict.fromkeys(map(words.caption, labels))]:
+                yield (
+                    msg("You score for {parts}.", parts=all_of(parts))
+                    if is_gain
+                    else msg("You lose points for {parts}.", parts=all_of(parts))
+                )

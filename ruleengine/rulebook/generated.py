@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ruleengine.definition import Document, notes
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import entries_of
 from ruleengine.i18n import Message, msg, msg_in, plural
 from ruleengine.language import Printed, TableSymbol, describe_counts, player_counts
+from ruleengine.program.ir.scoring import Scoring
 from ruleengine.rulebook import components
 from ruleengine.rulebook.course import Course
 from ruleengine.rulebook.differences import option_label
 from ruleengine.rulebook.endings import ending_blocks
 from ruleengine.rulebook.model import (
     AID,
+    DIFFERENCES,
+    INTRODUCTION,
     STAND_INS,
     Block,
     Heading,
@@ -25,11 +29,12 @@ from ruleengine.rulebook.model import (
     paragraph,
 )
 from ruleengine.rulebook.outline import Draft
+from ruleengine.rulebook.plain_text import SCREEN_LINES, screen_lines
 from ruleengine.rulebook.words import Words
 
 _REFERENCE = re.compile(r"^(?:[A-Z]{1,2}\d+[a-z]?[,、，]?\s*)+(?=\S)")
 """A note may start with the numbers of rules in the designer's sources, such as `H1, H13`."""
-_AID_QUESTIONS = 8
+_OWN_IDS = ("components", "endings", "options", AID, DIFFERENCES, INTRODUCTION, STAND_INS)
 _SEEN_BY = {
     "everyone": msg("seen by everyone"),
     "owner": msg("seen only by its owner"),
@@ -37,33 +42,53 @@ _SEEN_BY = {
 }
 
 
-def sections(document: Document, printed: Printed, words: Words) -> list[Draft]:
-    course = Course(document, printed, words)
-    parts = course.parts()
-    endings = ending_blocks(document, printed.program, words)
-
-    def draft(id: str, title: Message | str, blocks: list[Block], level: int = 2) -> Draft:
-        made = Section(id, str(title), tuple(blocks), words.lang)
-        return Draft(id, words.lang, None, Place(document.file), level, made=made)
-
+def main_sections(
+    document: Document, printed: Printed, scoring: Scoring, words: Words
+) -> list[Draft]:
+    course = Course(document.root, printed.program, words)
+    opening = course.opening()
+    things = [*_components(document, printed, words)]
     drafts = [
-        draft(
-            "components", msg_in("sheet", "Components"), [*_components(document, printed, words)]
-        ),
-        draft("play", msg("How to play"), course.opening()),
+        _draft("components", msg_in("sheet", "Components"), things, words),
+        _draft("play", opening.title, opening.blocks, words),
     ]
-    for part in parts:
-        drafts.append(draft(part.id, part.title, part.blocks, 3))
-        drafts[-1].names = part.names
-    questions = course.main_questions()
-    aid = [bullets(questions[:_AID_QUESTIONS])] if questions else []
+    for part in course.parts():
+        id = f"{part.name}-phase" if part.name in _OWN_IDS else part.name
+        draft = _draft(id, part.title, part.blocks, words)
+        drafts.append(replace(draft, level=3, names=[part.name, *part.questions]))
+    endings = ending_blocks(document.root, scoring, words)
     return [
         *drafts,
-        draft("endings", msg("How the game ends"), endings),
-        draft("options", msg_in("sheet", "Options"), _options(document, printed, words)),
-        draft(STAND_INS, msg("Stand-in values"), _stand_ins(document, words)),
-        draft(AID, msg("Player aid"), [*aid, *endings]),
+        _draft("endings", msg("How the game ends"), endings, words),
+        _draft("options", msg_in("sheet", "Options"), _options(document, printed, words), words),
     ]
+
+
+def aid(document: Document, printed: Printed, scoring: Scoring, words: Words, about: str) -> Draft:
+    """The game's `about`, its ending, and as many of its questions as fit on the screen."""
+    questions = Course(document.root, printed.program, words).main_questions()
+    endings = ending_blocks(document.root, scoring, words)
+    while True:
+        asked = [Heading(line(msg("You may be asked:"))), bullets(questions)] if questions else []
+        ending = [Heading(line(msg("How the game ends"))), *endings] if endings else []
+        blocks = [*([paragraph(about)] if about else []), *asked, *ending]
+        draft = _draft(AID, msg("Player aid"), blocks, words)
+        if not questions or (draft.made and screen_lines(draft.made) <= SCREEN_LINES):
+            return draft
+        questions = questions[: min(len(questions) - 1, SCREEN_LINES)]
+
+
+def stand_ins(document: Document, words: Words) -> Draft:
+    texts = (words.texts.translated(note.text) for note in notes(document.root, "stand_in"))
+    told = [" ".join(_REFERENCE.sub("", text).replace("`", "").split()) for text in texts]
+    lead = msg("Some values in this game are stand-ins of our own, and not the original's.")
+    blocks = [paragraph(lead), bullets([*dict.fromkeys(told)])] if told else []
+    return _draft(STAND_INS, msg("Stand-in values"), blocks, words)
+
+
+def _draft(id: str, title: Message | str, blocks: Sequence[Block], words: Words) -> Draft:
+    made = Section(id, str(title), tuple(blocks), words.lang)
+    return Draft(id, words.lang, None, Place(""), level=2, made=made)
 
 
 def _components(document: Document, printed: Printed, words: Words) -> Iterator[Block]:
@@ -143,10 +168,3 @@ def _options(document: Document, printed: Printed, words: Words) -> list[Block]:
         for name, node in entries_of(document.root.entries.get("options")).items()
     ]
     return [bullets([*map(str, settings)])] if settings else []
-
-
-def _stand_ins(document: Document, words: Words) -> list[Block]:
-    texts = (words.texts.translated(note.text) for note in notes(document.root, "stand_in"))
-    told = [" ".join(_REFERENCE.sub("", text).replace("`", "").split()) for text in texts]
-    lead = msg("Some values in this game are stand-ins of our own, and not the original's.")
-    return [paragraph(lead), bullets([*dict.fromkeys(told)])] if told else []

@@ -85,6 +85,11 @@ class Book(Struct, frozen=True):
     def section(self, id: str | None) -> Section | None:
         return next((section for section in self.sections if section.id == id), None)
 
+    def explaining(self, question: str | None) -> list[Section]:
+        """The section behind a question, or else the aid."""
+        found = self.section(self.questions.get(question or ""))
+        return [found] if found and found.blocks else self.with_inner(found.id if found else AID)
+
     def with_inner(self, id: str | None) -> list[Section]:
         """A section and those inside it. Empty if there is no such section."""
         found: list[Section] = []

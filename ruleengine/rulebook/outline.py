@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from ruleengine.definition import BookPart, BookSource
@@ -57,6 +57,7 @@ class Outline:
         self.parts = [(part, self._versions(part)) for part in source.parts]
         self.drafts = [d for _, texts in self.parts for drafts in texts.values() for d in drafts]
         self.languages = list(dict.fromkeys(draft.lang for draft in self.drafts))
+        self.removed = {name.text for part in source.parts for name in part.removed}
         self.has_base = any(texts and not part.is_variant for part, texts in self.parts)
 
     def _versions(self, part: BookPart) -> dict[str, list[Draft]]:
@@ -149,7 +150,7 @@ def _lay_over(book: list[Draft], draft: Draft, previous: str | None) -> None:
         return
     if draft.id in ids:
         at = ids.index(draft.id)
-        draft.level, book[at] = book[at].level, draft
+        book[at] = replace(draft, level=book[at].level)
         return
     is_inner = previous in ids and book[ids.index(previous)].level < draft.level
     anchor = draft.after.text if draft.after else previous if is_inner else None

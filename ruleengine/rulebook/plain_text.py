@@ -21,6 +21,8 @@ from ruleengine.rulebook.model import (
     Table,
 )
 
+SCREEN_LINES = 24
+_SCREEN_COLUMNS = 80
 _NARROWEST = 20
 _GAP = "  "
 
@@ -37,6 +39,11 @@ def section_lines(sections: Iterable[Section], width: int) -> list[str]:
         if section.blocks:
             lines += [*_blocks(section.blocks, width, section.lang), ""]
     return lines[:-1]
+
+
+def screen_lines(*sections: Section) -> int:
+    """How many lines the sections take on a terminal of the usual width."""
+    return len(section_lines(sections, _SCREEN_COLUMNS))
 
 
 def underlined(title: str, rule: str) -> tuple[str, str]:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 from ruleengine.document.nodes import Mapping, Node, Sequence, text_of
+from ruleengine.engine import Wording
 from ruleengine.i18n import Message, joined, msg_in
 from ruleengine.language import Printed
+from ruleengine.program.ir.instructions import Field
+from ruleengine.program.ir.scoring import Caption, Word
 from ruleengine.program.ir.texts import Text
 from ruleengine.program.ir.values import NONE, Type, Value, seat_letter
 from ruleengine.sheet.texts import Texts
@@ -22,12 +26,28 @@ class Words:
     def __init__(self, printed: Printed, root: Mapping, lang: str) -> None:
         self._printed, self.lang = printed, lang
         self.texts = Texts(root, lang)
+        self._wording = Wording(printed.program, lang)
 
     def say(self, message: Message) -> str:
         return message.text(self.lang)
 
     def name(self, name: str) -> str:
-        return self.texts.name(name)
+        return self._wording.word(name)
+
+    def field(self, field: Field) -> str:
+        return self._wording.field(field)
+
+    def caption(self, caption: Caption) -> str:
+        if isinstance(caption, Text):
+            return self.text(caption)
+        if isinstance(caption, Word):
+            is_ours = caption.name == self.name(caption.name) == "score"
+            return self.say(msg_in("result", "score")) if is_ours else self.name(caption.name)
+        values = tuple(
+            (name, self.caption(value) if isinstance(value, Caption) else value)
+            for name, value in caption.values
+        )
+        return self.say(replace(caption, values=values))
 
     def heading(self, name: str) -> str:
         return capitalised(self.name(name))

@@ -1,10 +1,10 @@
-"""Help for a newcomer: the terminal's commands, the game's introduction and its cards' texts."""
+"""Help for a newcomer: the terminal's commands, the game's rulebook and its cards' texts."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -14,10 +14,15 @@ from ruleengine.cli.terminal.screen import text
 from ruleengine.engine import Game
 from ruleengine.i18n import best_language, msg
 
+if TYPE_CHECKING:
+    from ruleengine.rulebook import Book, Section
+
 HELP = msg(
     "To answer, type the number or letter in front of an answer, or the answer itself.\n"
-    "  rules      about the game, and what each card does\n"
-    "  help NAME  what one card does\n"
+    "  why        the rule behind this question\n"
+    "  aid        the rules on one screen\n"
+    "  rules      the whole rulebook\n"
+    "  help NAME  one card, or one section of the rulebook\n"
     "  table      the table again, with every pile in full\n"
     "  story      all that has happened\n"
     "  undo       take back the last move, if that gives nothing away\n"
@@ -25,6 +30,7 @@ HELP = msg(
     "  quit       save and stop\n"
     "If an answer has the name of a command, put / in front of the command."
 )
+_WIDEST = 100
 
 
 class Card(NamedTuple):
@@ -35,19 +41,45 @@ class Card(NamedTuple):
 
 class Guide:
     def __init__(self, game: Game, lang: str) -> None:
+        self._game, self._lang = game, lang
         self.about = _about(game, lang)
         self.cards = list(_cards(game, lang))
         uses = Counter(name for table in game.program.tables for name in table.ids)
         self.texts = {card.id: card.text for card in self.cards if uses[card.id] == 1}
         """By id, where that names one thing."""
 
-    def draw(self, name: str = "") -> RenderableType | None:
+    def answer(self, command: str, name: str, question: str | None, width: int) -> RenderableType:
+        """What `help`, `rules`, `aid` or `why` shows. `question` is the open one's id."""
+        from ruleengine.rulebook import AID, book_lines, book_of, section_lines
+
+        if command == "help" and not name:
+            return text(HELP)
+        if name and (cards := self.draw(name)):
+            return cards
+        book, width = book_of(self._game, self._lang), min(width, _WIDEST)
+        if name:
+            sections = _titled(book, name)
+            if not sections:
+                return text(msg("Nothing called `{name}` has a text.", name=name))
+        elif command == "why":
+            sections = book.explaining(question)
+        else:
+            sections = book.with_inner(AID) if command == "aid" else []
+        return text("\n".join(section_lines(sections, width) or book_lines(book, width)))
+
+    def draw(self, name: str) -> RenderableType | None:
         """A table of the cards whose name contains `name`, or None if there are none."""
         table = Table.grid(padding=(0, 2))
         for card in self.cards:
             if fold(name) in fold(card.label) or fold(name) == fold(card.id):
                 table.add_row(text(card.label, "bold"), text(card.text))
         return table if table.row_count else None
+
+
+def _titled(book: Book, name: str) -> list[Section]:
+    """The first section whose title contains `name`."""
+    fits = (s.id for s in book.sections if fold(name) in fold(s.title) or fold(name) == fold(s.id))
+    return book.with_inner(next(fits, None))
 
 
 def _cards(game: Game, lang: str) -> Iterator[Card]:

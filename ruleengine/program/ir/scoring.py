@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from ruleengine.i18n import Message
+from ruleengine.i18n import Message, msg_in
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Phrase, Text
@@ -59,6 +59,23 @@ class Criterion(Struct, frozen=True):
     """None if it is the score, which everyone is told."""
     shown: Expr | None = None
     """What to show in place of the number, such as `king` for the position of a card's rank."""
+
+    @property
+    def best(self) -> Message:
+        """Such as "the most tokens". Its value is still a caption."""
+        what = self.label
+        match self.measure, self.is_most:
+            case "count", True:
+                return msg_in("result", "the most {what}", what=what)
+            case "count", False:
+                return msg_in("result", "the fewest {what}", what=what)
+            case "order", True:
+                return msg_in("result", "the latest {what}", what=what)
+            case "order", False:
+                return msg_in("result", "the earliest {what}", what=what)
+            case _, True:
+                return msg_in("result", "the highest {what}", what=what)
+        return msg_in("result", "the lowest {what}", what=what)
 
 
 class Condition(Struct, frozen=True):

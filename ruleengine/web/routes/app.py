@@ -137,9 +137,12 @@ async def _page(request: Request) -> Response:
 
 
 async def _rules(request: Request) -> Response:
-    game = (await _authorized(request))[0].state.game
-    sheet = await _lobby(request).game_file.sheet(game, _language(request, game))
-    return _json(sheet)
+    """The rulebook or, for the host, the sheet with the rules' code."""
+    game_file, is_technical = _lobby(request).game_file, "technical" in request.query_params
+    table = await _as_host(request) if is_technical else (await _authorized(request))[0]
+    game = table.state.game
+    read = game_file.sheet if is_technical else game_file.book
+    return _json(await read(game, _language(request, game)))
 
 
 async def _record(request: Request) -> Response:

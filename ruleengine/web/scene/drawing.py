@@ -44,6 +44,7 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
         "seat": view.seat,
         "phase": [phase.label for phase in view.phases],
         "waiting_for": list(view.waiting_for),
+        "question": question and question.id,
         "prompt": question and question.prompt.text,
         "answers": [clickable(a, drawing.targets) for a in question.answers] if question else [],
         "result": result

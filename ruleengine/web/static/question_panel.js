@@ -8,6 +8,7 @@ import { NumberKeys, tabToChoices } from "./keys.js";
 import { dialogIsOpen } from "./overlays.js";
 import { Picking } from "./picking.js";
 import { resultOf } from "./result.js";
+import { meaningButton } from "./rules.js";
 import { EVERYWHERE, recall, remember } from "./storage.js";
 
 const root = byId("ask");
@@ -187,11 +188,13 @@ export class QuestionPanel {
     return { state: "waiting", status, title: others.length ? title : msg("The game is paused.") };
   }
 
-  #heading({ status, title, lang }) {
+  #heading({ state, status, title, lang }) {
     const { scene, lang: gameLang } = this.#page.table;
     const phase = !scene.result && !this.#page.view.blank && scene.phase.slice(-2).join(" › ");
+    const where = el("span", { lang: gameLang }, phase);
+    const meaning = state === "asked" && meaningButton(this.#page);
     return [
-      el("p.status", {}, el("strong", {}, status), el("span", { lang: gameLang }, phase)),
+      el("p.status", {}, el("strong", {}, status), where, meaning),
       el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, title),
     ];
   }

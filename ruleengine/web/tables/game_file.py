@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import to_builtins
+
 from ruleengine.bots.levels import LEVELS, usual_opponent
 from ruleengine.definition import Document, bundled_games, from_data, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
@@ -22,6 +24,7 @@ from ruleengine.language import option_specs, player_counts, with_cells
 from ruleengine.loading import build
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, recorded_game
+from ruleengine.rulebook import book_of
 from ruleengine.sheet import rules_sheet
 from ruleengine.sheet.texts import Texts
 from ruleengine.web.refusals import diagnostics
@@ -60,7 +63,11 @@ class GameFile:
             if not os.path.isfile(path) or not (record := last_good(path, fault)):
                 raise
             try:
-                document = replace(from_data(record["rules"], game), name=path.stem, path=path)
+                document = replace(
+                    from_data(record["rules"], game, record.get("rulebook")),
+                    name=path.stem,
+                    path=path,
+                )
                 self.document, self.usual = self._built(document, players, options)
             except DefinitionError:
                 raise fault from None
@@ -153,6 +160,11 @@ class GameFile:
         return await self.in_thread(
             lambda: asdict(rules_sheet(self.document_of(game), game.program, lang))
         )
+
+    async def book(self, game: Game, lang: str | None) -> dict[str, Any]:
+        """The rulebook, as JSON-ready data."""
+        book: dict[str, Any] = to_builtins(await self.in_thread(book_of, game, lang))
+        return book
 
     def about(self, lang: str | None) -> str:
         return Texts(self.document.root, lang).text(self.document.root.entries.get("about"))

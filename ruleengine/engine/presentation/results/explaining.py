@@ -195,7 +195,7 @@ class _Explainer:
             return msg_in("result", "Winning depends on “{what}”.", what=among.label)
         if len(self.seats) == 1:
             return None
-        best = _best(self.rules.criteria[0])
+        best = self.rules.criteria[0].best
         return msg_in("result", "The win goes to {best}.", best=best)
 
     def _number(self, criterion: Criterion, seat: int) -> int | None:
@@ -279,7 +279,7 @@ class _Explainer:
             msg_in("result", "{who} has {figure}", who=player(s), figure=self._figure(criterion, s))
             for s in tie.seats
         )
-        best = _best(criterion)
+        best = criterion.best
         if tie.place == 1:
             sentence = msg_in(
                 "result",
@@ -313,19 +313,3 @@ class _Explainer:
             Line(tables[grid].name, tuple(tables[grid].ids[cell] for cell in sorted(run)))
             for grid, _, run in runs
         )
-
-
-def _best(criterion: Criterion) -> Message:
-    what = criterion.label
-    match criterion.measure, criterion.is_most:
-        case "count", True:
-            return msg_in("result", "the most {what}", what=what)
-        case "count", False:
-            return msg_in("result", "the fewest {what}", what=what)
-        case "order", True:
-            return msg_in("result", "the latest {what}", what=what)
-        case "order", False:
-            return msg_in("result", "the earliest {what}", what=what)
-        case _, True:
-            return msg_in("result", "the highest {what}", what=what)
-    return msg_in("result", "the lowest {what}", what=what)
