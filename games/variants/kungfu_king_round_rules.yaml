@@ -10,26 +10,19 @@ about:
   zh-Hant: 每個回目開始時都有一條特殊規則。這些規則是我們自創的，並非出自出版方。
 rulebook:
   en: |
-    ### The rounds' special rules {#round_rules after round explains round_1, round_2, round_3, round_4}
-
-    Each round begins with a special rule, which everyone knows from the start. These rules are
-    ours, not the publisher's.
-
-    {table round: name, text as Special rule}
-
     ## A round {#round unchanged}
+
+    ### Special rules {#round_rules after round explains round_1, round_2, round_3, round_4}
+
+    A round's special rule is carried out before dispatch. Everyone knows all four from the start.
   zh-Hans: |
-    ### 回目的特殊规则 {#round_rules}
+    ### 特殊规则 {#round_rules}
 
-    每个回目开始时都有一条特殊规则，游戏一开始就公开。这些规则是我们自创的，并非出自出版方。
-
-    {table round: name, text as 特殊规则}
+    每个回目的特殊规则在派遣之前执行。这四条规则从游戏开始就是公开的。
   zh-Hant: |
-    ### 回目的特殊規則 {#round_rules}
+    ### 特殊規則 {#round_rules}
 
-    每個回目開始時都有一條特殊規則，遊戲一開始就公開。這些規則是我們自創的，並非出自出版方。
-
-    {table round: name, text as 特殊規則}
+    每個回目的特殊規則在派遣之前執行。這四條規則從遊戲開始就是公開的。
 add:
   tables:
     round:
