@@ -4,6 +4,7 @@ Tools that run positions directly (search, the C back end, `verify`, the lab) us
 """
 
 from ruleengine.engine.before_play import BeforePlay
+from ruleengine.engine.carrying.refusal import CannotCarryOn
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares, with_onlooker
 from ruleengine.engine.presentation.actions import Action, is_called
@@ -28,6 +29,7 @@ from ruleengine.engine.view import View
 __all__ = [
     "Action",
     "BeforePlay",
+    "CannotCarryOn",
     "Draw",
     "Faces",
     "Fixed",

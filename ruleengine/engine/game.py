@@ -160,17 +160,35 @@ class Given(NamedTuple):
     action: Action
 
 
+class Stretch(NamedTuple):
+    """Rules that a game was played by, until it had so many answers."""
+
+    game: Game
+    until: int
+
+
 Trail: TypeAlias = "tuple[Given, Trail] | None"
 
 
 class State:
     """One game in progress."""
 
-    __slots__ = ("_legal", "_trail", "answer_counts", "game", "is_sample", "position", "seed")
+    __slots__ = (
+        "_legal",
+        "_trail",
+        "answer_counts",
+        "earlier",
+        "game",
+        "is_sample",
+        "position",
+        "seed",
+    )
 
     def __init__(self, game: Game, position: Position, seed: int) -> None:
         self.game, self.position, self.seed = game, position, seed
         self.is_sample = False
+        self.earlier: tuple[Stretch, ...] = ()
+        """The rules before each change of rules, oldest first."""
         self._trail: Trail = None
         self._legal: dict[int, tuple[list[Answer], str | None, list[Action]]] = {}
         """By seat, the answers last offered and their actions. Clones share it: never change it."""
@@ -345,7 +363,7 @@ class State:
     def clone(self) -> State:
         """An independent copy, with the same future."""
         twin = State(self.game, self.position.clone(), self.seed)
-        twin._trail, twin.is_sample = self._trail, self.is_sample
+        twin._trail, twin.is_sample, twin.earlier = self._trail, self.is_sample, self.earlier
         twin.answer_counts, twin._legal = self.answer_counts, self._legal
         return twin
 

@@ -20,6 +20,10 @@ from ruleengine.program.ir.model import FORMAT
 from ruleengine.records.writing import Record, checksum
 
 _RECORD_BYTES = 100_000_000
+CHANGES_FORMAT = 2
+"""The first format in which the rules may change during a game."""
+_KEPT_GAMES = 32
+_earlier_games: dict[str, Game] = {}
 
 
 def read_record(path: str | os.PathLike[str]) -> Record:
@@ -51,6 +55,13 @@ def parse_record(content: bytes, place: Place) -> Record:
         raise error(place, message, hint)
     if record.get("bots") is not None and len(record["bots"]) != record["players"]:
         raise _damaged(place, "bots", msg("it needs one name for each seat"))
+    if "earlier_rules" in record:
+        points = [stretch["until"] for stretch in record["earlier_rules"]]
+        if record["format"] < CHANGES_FORMAT:
+            raise _damaged(place, "", msg("it has the unknown key `{key}`", key="earlier_rules"))
+        if points != sorted(points) or points[-1] > len(record["answers"]):
+            detail = msg("each `until` must count answers that the record has, in rising order")
+            raise _damaged(place, "earlier_rules", detail)
     return record
 
 
@@ -60,7 +71,9 @@ def recorded_game(
     options: Mapping[str, object] | None = None,
     lang: str | None = None,
 ) -> Game:
-    """The rules that the record holds. `options` replace the recorded ones of the same name."""
+    """The record's latest rules. `options` replace the recorded ones of the same name."""
+    for number in range(len(record.get("earlier_rules", ()))):
+        earlier_game(record, number, file)  # So that a fault in them names the file.
     document = from_data(record["rules"], f"{file} (rules)", record.get("rulebook"))
     document = replace(document, name=record["game"])
     lang = lang or record.get("lang")
@@ -73,6 +86,18 @@ def recorded_game(
     return build(
         document, record["players"], {**record["options"], **options}, lang, format=record["format"]
     )
+
+
+def earlier_game(record: Record, number: int, file: str = "<record>") -> Game:
+    """One of the record's `earlier_rules`. The latest few are kept, since a table replays often."""
+    stretch = {k: v for k, v in record["earlier_rules"][number].items() if k != "until"}
+    whole = {"game": record["game"], "players": record["players"], **stretch}
+    key = json.dumps(whole)
+    game = _earlier_games.pop(key, None) or recorded_game(whole, f"{file}: earlier_rules[{number}]")
+    _earlier_games[key] = game
+    for old in list(_earlier_games)[:-_KEPT_GAMES]:
+        _earlier_games.pop(old, None)
+    return game
 
 
 def _read_bytes(path: Path, place: Place) -> bytes:

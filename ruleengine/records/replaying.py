@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ruleengine.engine import Fixed, Game, Impossible, Oracle, State
+from ruleengine.engine import CannotCarryOn, Fixed, Game, Impossible, Oracle, State
+from ruleengine.engine.changes import carried_on, watched_alike
 from ruleengine.i18n import Message, joined, msg, plural
+from ruleengine.records.reading import earlier_game
 from ruleengine.records.writing import Record, result_of
 
 
@@ -42,16 +44,22 @@ def replay_steps(record: Record, game: Game, oracle: Oracle | None = None) -> It
 
     The rules take the meaning that they have in the record's format, so the states of an older
     record belong to `game.in_format(...)`, and are recorded again in that format.
+
+    If the rules changed during the game, `game` takes the place of the latest, and the record gives
+    the others. The state at a change is the one after it.
     """
     game, given = game.in_format(record["format"]), 0
+    first, changes = _succession(record, game)
     try:
-        state = game.start(record["seed"], oracle=oracle or Fixed(record["chance"]))
+        state = first.start(record["seed"], oracle=oracle or Fixed(record["chance"]))
+        state = _taken_over(state, changes.get(0, ()), 0)
         yield _left_to_the_seed(state)
         for answer in record["answers"]:
             if reason := _obstacle(state, answer):
                 raise Parted(given, reason)
             given += 1
             state.apply(answer["seat"], answer["answer"])
+            state = _taken_over(state, changes.get(given, ()), given)
             yield _left_to_the_seed(state)
     except Impossible as fault:
         raise Parted(given, fault.message) from None
@@ -63,6 +71,28 @@ def replay_steps(record: Record, game: Game, oracle: Oracle | None = None) -> It
                 "the record has {recorded}; the rules give {found}", recorded=recorded, found=found
             ),
         )
+
+
+def _succession(record: Record, latest: Game) -> tuple[Game, dict[int, list[Game]]]:
+    """The rules that the game began with, and those that took over after so many answers."""
+    points = [stretch["until"] for stretch in record.get("earlier_rules", ())]
+    if not points:
+        return latest, {}
+    games = [*(watched_alike(earlier_game(record, n), latest) for n in range(len(points))), latest]
+    changes: dict[int, list[Game]] = {}
+    for point, game in zip(points, games[1:], strict=True):
+        changes.setdefault(point, []).append(game)
+    return games[0], changes
+
+
+def _taken_over(state: State, games: Iterable[Game], given: int) -> State:
+    for game in games:
+        try:
+            state = carried_on(state, game)
+        except CannotCarryOn as fault:
+            reason = msg("the new rules cannot take over: {reason}", reason=fault.message)
+            raise Parted(given, reason) from None
+    return state
 
 
 def _result_in_words(result: dict[str, Any] | None) -> Message:

@@ -39,7 +39,21 @@ def make_record(state: State, bots: Sequence[str] | None = None) -> Record:
         "result": result_of(state),
         "rules": game.rules,
         **({"rulebook": game.rulebook} if game.rulebook else {}),
+        **({"earlier_rules": _earlier_rules(state)} if state.earlier else {}),
     }
+
+
+def _earlier_rules(state: State) -> list[dict[str, Any]]:
+    return [
+        {
+            "until": until,
+            "format": game.program.format,
+            "options": game.options,
+            "rules": game.rules,
+            **({"rulebook": game.rulebook} if game.rulebook else {}),
+        }
+        for game, until in state.earlier
+    ]
 
 
 def checksum(record: Record) -> str:
@@ -59,7 +73,7 @@ def record_text(record: Record) -> str:
     entries = []
     for key, value in {**record, "checksum": checksum(record)}.items():
         text = json.dumps(value, ensure_ascii=False)
-        if key == "answers" and value:
+        if key in ("answers", "earlier_rules") and value:
             lines = (f"  {json.dumps(answer, ensure_ascii=False)}" for answer in value)
             text = "[\n" + ",\n".join(lines) + "\n ]"
         entries.append(f" {json.dumps(key)}: {text}")

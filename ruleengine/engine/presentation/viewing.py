@@ -249,7 +249,7 @@ def _latest_rolls(position: Position) -> Rolls | None:
     latest: list[int] = []
     count, is_complete, log = 0, False, position.log
     while log is not None:
-        event, log = log
+        event, log = events.bare(log[0]), log[1]
         if event.audience != position.layout.everyone:
             continue
         if isinstance(event, events.Answered):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ruleengine.engine.state.chance import Draw
 from ruleengine.program.ir.instructions import Ask, Branch, Say
-from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.values import Type
 
 
@@ -106,11 +106,54 @@ class Sampled(Struct, frozen=True):
     seat: int
 
 
+class RulesChanged(Struct, frozen=True):
+    """Marks where new rules took over. `removed` and `closed` belong to the program `before`."""
+
+    audience: int
+    before: Program
+    added: tuple[tuple[Sight, Spot], ...]
+    removed: tuple[Sight, ...]
+    closed: tuple[Family, ...]
+    """Zones that have gone, wholly or in part."""
+    started: tuple[Family, ...]
+    """Variables that are new."""
+    reshown: tuple[Family, ...]
+    """Zones and variables that other seats now see."""
+
+
+class Earlier(Struct, frozen=True):
+    """An event from before a change of rules. Its numbers are those of its own program."""
+
+    audience: int
+    event: Event
+    program: Program
+
+
 Event: TypeAlias = (
-    Answered | Moved | Shuffled | Shown | Changed | Rolled | Said | Ended | Drawn | Sampled
+    Answered
+    | Moved
+    | Shuffled
+    | Shown
+    | Changed
+    | Rolled
+    | Said
+    | Ended
+    | Drawn
+    | Sampled
+    | RulesChanged
+    | Earlier
 )
 Log: TypeAlias = "tuple[Event, Log] | None"
 """The latest event, and the log before it. Copies of a position share it."""
+
+
+def earlier(event: Event, program: Program) -> Event:
+    """The event of that program, as the log of a later one holds it."""
+    return event if isinstance(event, Drawn | Earlier) else Earlier(event.audience, event, program)
+
+
+def bare(event: Event) -> Event:
+    return event.event if isinstance(event, Earlier) else event
 
 
 def since(log: Log, start: Log = None) -> list[Event]:

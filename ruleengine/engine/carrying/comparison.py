@@ -1,0 +1,96 @@
+"""Whether two games, played by different rules, have the same things on the table."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+from ruleengine.engine.carrying.names import copies_by_name, family_name
+from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.keys import face_key, spot_key, value_key
+from ruleengine.engine.state.observations import describe, spot
+from ruleengine.engine.state.position import Position
+from ruleengine.program.ir.model import Family
+
+
+class Comparison:
+    """It looks only at the zones and variables that both rules have.
+
+    A piece that was added or taken out is no difference while it lies where it starts, or where
+    nobody sees it. Nor is a value on a piece that is still as printed.
+    """
+
+    def __init__(self, old: Machine, new: Machine) -> None:
+        counts = [
+            {name: len(copies) for name, copies in copies_by_name(machine.program).items()}
+            for machine in (old, new)
+        ]
+        recounted = {name for name, _ in counts[0].items() ^ counts[1].items()}
+        self._old, self._new = _Reader(old, recounted), _Reader(new, recounted)
+
+    def difference(self, was: Position, now: Position) -> Family | None:
+        """The first of the new zones and variables that holds something else, if any does."""
+        for seat in (None, *(now.forks or ())):
+            old, new = (p if seat is None else p.thread(seat) for p in (was, now))
+            for name, (family, slots) in self._new.zones.items():
+                if name in self._old.zones:
+                    olds = self._old.zones[name][1]
+                    is_mixed = any(z in old.unsettled for z in olds) or any(
+                        z in new.unsettled for z in slots
+                    )
+                    before = self._old.pieces(old, olds, is_mixed)
+                    if _differ(before, self._new.pieces(new, slots, is_mixed)):
+                        return family
+            for name, (family, slots) in self._new.variables.items():
+                if name in self._old.variables:
+                    before = self._old.values(old, self._old.variables[name][1])
+                    if _differ(before, self._new.values(new, slots)):
+                        return family
+        return None
+
+
+def _differ(old: Iterator[Hashable], new: Iterator[Hashable]) -> bool:
+    return Counter(old) != Counter(new)
+
+
+class _Reader:
+    """Reads the positions of one program by name. Copies of a piece have one name."""
+
+    def __init__(self, machine: Machine, recounted: set[tuple[str, str]]) -> None:
+        program, self._start = machine.program, machine.new_position(0, False)
+        tables = (program.tables[table] for table in machine.layout.piece_table)
+        self._faces = [(t.name, face_key(t, f)) for t, f in zip(tables, program.faces, strict=True)]
+        self._recounted = {piece for piece, face in enumerate(self._faces) if face in recounted}
+        self.zones, self.variables = self._named(program.zones), self._named(program.variables)
+
+    def _named(self, families: Sequence[Family]) -> dict[Hashable, tuple[Family, list[int]]]:
+        program = self._start.layout.program
+        found: dict[Hashable, tuple[Family, list[int]]] = {}
+        for family in families:
+            for slot in family.slots if family.name else ():
+                if family.owner(slot, "piece") not in self._recounted:
+                    key = spot_key(program, spot(self._start, family, slot))
+                    name = family_name(program, family), key
+                    found.setdefault(name, (family, []))[1].append(slot)
+        return found
+
+    def pieces(self, position: Position, zones: list[int], is_mixed: bool) -> Iterator[Hashable]:
+        """Each zone's faces: in order, unless a shuffle has still to decide that."""
+        layout = position.layout
+        for zone in zones:
+            faces = [
+                self._faces[piece]
+                for piece in position.zones[zone]
+                if piece not in self._recounted
+                or (layout.zone_viewers[zone] and zone != layout.program.homes[piece])
+            ]
+            yield tuple(sorted(faces) if is_mixed else faces)
+
+    def values(self, position: Position, slots: list[int]) -> Iterator[Hashable]:
+        layout = position.layout
+        for slot in slots:
+            family, value = layout.slot_family[slot], position.values[slot]
+            if family.is_on_pieces and value == self._start.values[slot]:
+                yield None
+            else:
+                yield value_key(layout.program, family.type, describe(position, family.type, value))

@@ -1,0 +1,85 @@
+"""To go on under the same rules, however they are laid out, changes nothing at any point."""
+
+import random
+
+import helpers
+import pytest
+import random_games
+from engine.playing import GAMES
+from hypothesis import HealthCheck, Phase, given, settings
+
+from ruleengine import RuleFault, load
+from ruleengine.definition import from_data
+from ruleengine.engine.changes import carried_on
+from ruleengine.loading import build
+
+MOST_ANSWERS = 150
+
+
+def rewritten(game, optimise):
+    """From data, so that every place differs, and with tables, zones and state in another order."""
+    rules = dict(game.rules)
+    for section in ("functions", "phases", "enums"):
+        if section in rules:
+            rules[section] = dict(reversed(rules[section].items()))
+    return build(from_data(rules, "again"), game.players, optimise=optimise)
+
+
+def seen(state):
+    seats = range(state.game.players)
+    return (
+        [state.view(seat) for seat in (None, *seats)],
+        [[action.key for action in state.legal_actions(seat)] for seat in seats],
+        [position.knowledge.pools for position in state.position.with_forks()],
+        [position.knowledge.secret_viewers for position in state.position.with_forks()],
+        (state.ending, state.winners, state.scores, state.metrics),
+    )
+
+
+def told(state):
+    histories = (state.history(seat) for seat in (None, *range(state.game.players)))
+    return [[event for event in each if event["event"] != "rules"] for each in histories]
+
+
+def check(game, twins, seed):
+    """One game is carried before every answer, to each twin in turn. The other is never carried."""
+    chooser, plain, carried = random.Random(seed), game.start(seed), game.start(seed)
+    for number in range(MOST_ANSWERS):
+        if plain.is_over:
+            break
+        carried = carried_on(carried, twins[number % len(twins)])
+        assert seen(carried) == seen(plain)
+        seat = chooser.choice(plain.to_act)
+        key = chooser.choice(plain.legal_actions(seat)).key
+        plain.apply(seat, key)
+        carried.apply(seat, key)
+    assert seen(carried) == seen(plain)
+    assert told(carried) == told(plain)
+
+
+@pytest.mark.parametrize("path", sorted(GAMES.glob("**/*.yaml")), ids=lambda path: path.stem)
+def test_a_bundled_game(path):
+    if "scenarios" in path.parts:
+        pytest.skip("no game")
+    game = load(path)
+    check(game, [rewritten(game, False), game], 1)
+
+
+def test_games_with_every_form_of_step():
+    @settings(
+        max_examples=3,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
+    @given(random_games.games())
+    def unchanged(text):
+        game = helpers.game(text)
+        try:
+            check(game, [rewritten(game, False), game], 1)
+        except RuleFault as fault:  # These games may have a faulty last step.
+            assert fault.diagnostics[0].place.file == "test.yaml"
+
+    unchanged()
