@@ -17,9 +17,9 @@ MOST_ANSWERS = 150
 
 
 def rewritten(game, optimise):
-    """From data, so that every place differs, and with tables, zones and state in another order."""
+    """From data, so that every place differs, and with its sections in another order."""
     rules = dict(game.rules)
-    for section in ("functions", "phases", "enums"):
+    for section in ("functions", "phases", "enums", "tables"):
         if section in rules:
             rules[section] = dict(reversed(rules[section].items()))
     return build(from_data(rules, "again"), game.players, optimise=optimise)
@@ -57,10 +57,8 @@ def check(game, twins, seed):
     assert told(carried) == told(plain)
 
 
-@pytest.mark.parametrize("path", sorted(GAMES.glob("**/*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(GAMES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_bundled_game(path):
-    if "scenarios" in path.parts:
-        pytest.skip("no game")
     game = load(path)
     check(game, [rewritten(game, False), game], 1)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ruleengine.engine.presentation import rule_changes
 from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.telling.passages import Passage, is_private
 from ruleengine.engine.presentation.wording import Wording
@@ -17,7 +18,11 @@ Witnessed = Iterable[tuple[ev.Event, int]]
 
 
 def history(witnessed: Witnessed, wording: Wording) -> list[dict[str, Any]]:
-    return [event_data(event, wording.for_viewers(viewers)) for event, viewers in witnessed]
+    return [
+        event_data(event, words.for_viewers(viewers))
+        for run, words in rule_changes.stretches(witnessed, wording)
+        for event, viewers in run
+    ]
 
 
 def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
@@ -60,6 +65,8 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
             return {"event": "roll", "value": wording.data(event.type, event.value)}
         case ev.Said():
             return {"event": "say", "text": wording.phrase(event.step.phrase, event.arguments)}
+        case ev.RulesChanged():
+            return {"event": "rules"}
     assert isinstance(event, ev.Ended)
     ending = wording.program.endings[event.ending]
     return {
@@ -79,6 +86,16 @@ def sentences(witnessed: Witnessed, wording: Wording) -> Iterator[str]:
 
 
 def lines(witnessed: Witnessed, wording: Wording) -> Iterator[Line]:
+    for run, words in rule_changes.stretches(witnessed, wording):
+        changes = [event for event, _ in run if isinstance(event, ev.RulesChanged)]
+        for change in changes:
+            yield Line(rule_changes.mark(words), HEADING)
+            yield from map(Line, rule_changes.consequences(change, words))
+        if not changes:
+            yield from _lines(run, words)
+
+
+def _lines(witnessed: Witnessed, wording: Wording) -> Iterator[Line]:
     for events, viewers in passages(witnessed, wording):
         seen = wording.for_viewers(viewers)
         yield from Passage(events, seen).lines()
