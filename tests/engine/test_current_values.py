@@ -86,6 +86,34 @@ def test_a_working_value_that_a_secret_changed_is_not_shown():
     assert changed(shop(sharpen="(1 if deck.top == coupon else 2)"), 0) == {}
 
 
+@pytest.mark.parametrize(
+    ("show", "labels"),
+    [
+        ("", ["boar [damage 2, asleep]", "bear"]),
+        ('show: "{this} {this.life - this.damage} left", ', ["boar [3 left]", "bear"]),
+    ],
+)
+def test_an_answer_gives_the_variables_that_are_seen_on_its_piece(show, labels):
+    text = f"""
+format: 1
+name: Pit
+players: 1
+pieces: {{beast: {{{show}rows: [{{id: boar, life: 5}}, {{id: bear, life: 6}}]}}}}
+zones: {{pit: beast}}
+state:
+  beast.damage: 0
+  beast.asleep: false
+  beast.cursed: {{start: true, seen_by: nobody}}
+  beast.memo: {{start: 7, shown: false}}
+play:
+  - pit.first.damage = 2; pit.first.asleep = true
+  - let target = choose(players.first, b in pit if b.cursed and b.memo > b.life)
+"""
+    state = build(read_game_text(text, "pit.yaml")).start(seed=1)
+    assert [action.label for action in state.legal_actions(0)] == labels
+    state.apply(0, "boar")
+
+
 def test_mantis_is_offered_a_swapped_boxer_with_its_strength_now():
     state = ruleengine.load("kungfu_king", players=2).start(seed=1)
     place = state.legal_actions(0)[0].key

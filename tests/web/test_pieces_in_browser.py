@@ -51,6 +51,24 @@ play:
   - let bought = choose(players.first, w in shop if w.cost > 0)
 layout: {ware: {corner: cost}, imp: {as: token, corner: might}}
 """
+MINES = """\
+format: 1
+name: Mines
+players: 2
+enums: {gem: [blue, red]}
+pieces:
+  mine:
+    fields: {deep: false}
+    rows:
+      - {id: quarry, cost: {blue: 2, red: 1}, points: 1}
+      - {id: shaft, cost: {red: 1}, points: 3, deep: true, text: "Worth {this.points}."}
+zones: {row: mine}
+state: {mark: no number}
+play:
+  - let cheap = [m in row if m.cost and m.points > 0 and not m.deep]
+  - let bought = may_choose(players.first, cheap, "Not {mark}, but which?")
+  - mark = 1 if agrees(players.first, "Again?")
+"""
 MISFITS = """() => [...document.querySelectorAll(".b-cell .b-piece")].filter((piece) => {
     const [box, room] = [piece, piece.closest(".b-cell")].map((e) => e.getBoundingClientRect());
     const title = piece.querySelector(".b-title"), text = document.createRange();
@@ -136,7 +154,42 @@ def test_a_changed_value_is_marked_beside_the_printed_one(sit):
     expect(page.locator(".answer > span")).to_have_text(labels)
 
 
-def test_the_end_gates_show_that_their_guards_count_twice(sit):
-    posts = sit("kungfu_king", "human,random,random").page.locator(".b-post")
-    doubled, plain = re.compile(r"^[\d?]×2$"), re.compile(r"^[\d?]$")
-    expect(posts).to_have_text([doubled, *[plain] * 10, doubled])
+def test_every_gate_shows_its_whole_guards_and_a_key_names_the_tokens_numbers(sit):
+    page = sit("kungfu_king", "human,random,random").page
+    # Seed 1 lays out Shaolin 2/3, Emei 1/2, Huashan 1/1, Kunlun ?/1, Kongtong 2/1 and Wudang 1/?.
+    posts = ["2×2", "3", "1", "2", "1", "1", "?", "1", "2", "1", "1", "?×2"]
+    expect(page.locator(".b-post")).to_have_text(posts)
+    totals = ["4", "4", "3", "1 + ?", "3", "2", "?×2"]
+    expect(page.locator(".b-gap-total")).to_have_text([f"guards {total}" for total in totals])
+    expect(page.locator(".b-key > span")).to_have_text(["boxer#strength", "token#worth"])
+
+
+def test_a_card_lists_its_columns_and_gives_all_to_a_pointer_or_a_finger(sit):
+    person = sit(MINES)
+    page, caption = person.page, person.page.locator(".b-caption")
+    expect(person.prompt).to_have_text("Not nothing, but which?")
+    stats = ["cost blue ×2, red", "points 1", "cost red", "deep"]
+    expect(page.locator(".b-printed > span")).to_have_text(stats)
+    quarry, shaft = page.locator(".b-face.b-pick"), page.locator(".b-face:not(.b-pick)")
+    quarry.hover()
+    expect(caption.locator("> *")).to_have_text(["quarry", *stats[:2]])
+    page.mouse.move(0, 0)
+    expect(caption).to_have_count(0)
+
+    fingers = person.context.new_cdp_session(page)
+
+    def touch(kind, piece=None):
+        box = piece and piece.bounding_box()
+        points = [{"x": box["x"] + 20, "y": box["y"] + 20}] if box else []
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", shaft)
+    touch("touchEnd")
+    expect(caption.locator("> *")).to_have_text(["shaft", "Worth 3.", *stats[2:]])
+    touch("touchStart", quarry)
+    expect(caption).to_contain_text("quarry")
+    touch("touchEnd")
+    expect(person.prompt).to_have_text("Not nothing, but which?")
+    touch("touchStart", quarry)
+    touch("touchEnd")
+    expect(person.prompt).to_have_text("Again?")

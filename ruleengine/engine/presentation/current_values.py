@@ -12,6 +12,7 @@ from ruleengine.engine.presentation.censoring import Unseen, censored
 from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import Change, Name, Worded
 from ruleengine.i18n import msg_in
@@ -77,6 +78,29 @@ class CurrentValues:
                 values = (worded(column.type, value, self._wording) for value in (now, printed))
                 found.append(self._change(live.column, name, *values))
         return tuple(found)
+
+    def variables(self, piece: int) -> list[str]:
+        """Its other variables that the viewers see, such as `damage 2`, unless 0, no or none."""
+        layout, wording = self._position.layout, self._wording
+        slots = layout.piece_slots.get(piece, ())
+        live = self._machine.program.tables[layout.piece_table[piece]].live
+        variables = self._machine.program.variables
+        columns = [variables[each.variable] for each in live if each.variable is not None]
+        found = []
+        for slot in slots:
+            family = layout.slot_family[slot]
+            if not family.shown or len(family.axes) > 1 or family in columns:
+                continue
+            try:
+                value = describe(self._position, family.type, self._seen.values[slot])
+            except Unseen:
+                continue
+            told, name = worded(family.type, value, wording), wording.word(family.name)
+            if told.data is True:
+                found.append(name)
+            elif told.data or (told.data == 0 and family.type.base == "player"):
+                found.append(f"{name} {told.text}")
+        return found
 
     def _change(self, column: str, name: str, now: Worded, printed: Worded) -> Change:
         label = self._wording.word(name)

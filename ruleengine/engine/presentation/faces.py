@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import prod
 from typing import NamedTuple
 
@@ -154,7 +155,7 @@ class Faces:
                 yield Imprint(self._wording.word(name), text, name)
 
     def _cell(self, column: Column, row: int) -> str:
-        """A list of words is told as amounts, and a `none` among numbers is a printed `?`."""
+        """A run of one word is told as an amount, and a `none` among numbers is a printed `?`."""
         value, wording = column.values[row], self._wording
         if not isinstance(value, tuple):
             return wording.label(column.type, value)
@@ -162,8 +163,8 @@ class Faces:
             return wording.joined(
                 ["?" if item == NONE else wording.label(column.type, item) for item in value]
             )
-        amounts = Counter(wording.label(column.type, item) for item in value)
-        return wording.joined([f"{word} ×{n}" if n > 1 else word for word, n in amounts.items()])
+        runs = [(wording.label(column.type, item), len(list(run))) for item, run in groupby(value)]
+        return wording.joined([f"{word} ×{n}" if n > 1 else word for word, n in runs])
 
 
 def gap_total(marks: Sequence[str]) -> str:

@@ -23,7 +23,7 @@ class Named(NamedTuple):
     key: str
     label: str
     changes: str = ""
-    """What follows the label if the piece's values are not the printed ones."""
+    """What follows the label if play has changed the piece's values."""
 
 
 def offered_pieces(step: Ask, answers: Sequence[Answer]) -> list[int]:
@@ -90,10 +90,28 @@ def name_pieces(machine: Machine, position: Position, wording: Wording) -> dict[
         if len(zones[face.table, face.face]) > 1:
             spot = zone_spot(position, zone)
             key, label = f"{key}@{wording.spot_key(spot)}", f"{label} ({wording.spot(spot)})"
-        changes = current.changes(piece) if is_visible(position, piece, seat) else ()
-        told = "".join([f" [{change.text}]" for change in changes])
-        names[piece] = Named(key, rivals.get(piece, label), told)
+        notes = []
+        if is_visible(position, piece, seat):
+            notes = [change.text for change in current.changes(piece)]
+            if variables := current.variables(piece):
+                notes.append(_condition(machine, position, piece, variables, wording))
+        label = rivals.get(piece, label)
+        told = "".join([f" [{note}]" for note in notes if note and note not in label])
+        names[piece] = Named(key, label, told)
     return names
+
+
+def _condition(
+    machine: Machine, position: Position, piece: int, variables: list[str], wording: Wording
+) -> str:
+    """A piece's variables as the table gives them: by its `show` text, if it has one."""
+    kind = machine.program.tables[position.layout.piece_table[piece]]
+    if kind.show is None:
+        return wording.joined(variables)
+    copy = position.clone()
+    copy.oracle = None
+    name = kind.labels[position.faces[piece] % len(kind.ids)].plain(wording.lang)
+    return _show(machine, copy, piece, wording).removeprefix(name).strip(" :：")
 
 
 def _rival_labels(

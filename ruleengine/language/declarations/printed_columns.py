@@ -51,7 +51,7 @@ def _arguments(context: Context, show: Node | None) -> Iterator[str]:
 def _in_names(context: Context, kind: TableSymbol, columns: set[str]) -> set[str]:
     """The columns that every row is named after, as `red 3` is after its colour and its number.
 
-    One word of a longer name does not count: `red mine` does not say what red has to do with it.
+    One word of a long name does not count: `old red mine` does not say what red has to do with it.
     """
     names = [label.plain(context.language).casefold().split() for label in kind.labels]
     found = {
@@ -62,7 +62,7 @@ def _in_names(context: Context, kind: TableSymbol, columns: set[str]) -> set[str
             for row, words in zip(kind.rows, names, strict=False)
         )
     }
-    return found if len(found) > 1 or all(len(words) == 1 for words in names) else set()
+    return found if len(found) > 1 or all(len(words) <= 2 for words in names) else set()
 
 
 def _written(node: Node | None) -> str:
