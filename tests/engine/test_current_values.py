@@ -103,11 +103,12 @@ zones: {{pit: beast}}
 state:
   beast.damage: 0
   beast.asleep: false
-  beast.cursed: {{start: true, seen_by: nobody}}
+  beast.cursed: {{start: 0, values: 0..6, seen_by: nobody}}
   beast.memo: {{start: 7, shown: false}}
 play:
   - pit.first.damage = 2; pit.first.asleep = true
-  - let target = choose(players.first, b in pit if b.cursed and b.memo > b.life)
+  - b.cursed = roll(6) for b in pit
+  - let target = choose(players.first, b in pit if b.cursed > 0 and b.memo > b.life)
 """
     state = build(read_game_text(text, "pit.yaml")).start(seed=1)
     assert [action.label for action in state.legal_actions(0)] == labels

@@ -67,7 +67,6 @@ state: {mark: no number}
 play:
   - let cheap = [m in row if m.cost and m.points > 0 and not m.deep]
   - let bought = may_choose(players.first, cheap, "Not {mark}, but which?")
-  - mark = 1 if agrees(players.first, "Again?")
 """
 MISFITS = """() => [...document.querySelectorAll(".b-cell .b-piece")].filter((piece) => {
     const [box, room] = [piece, piece.closest(".b-cell")].map((e) => e.getBoundingClientRect());
@@ -188,8 +187,7 @@ def test_a_card_lists_its_columns_and_gives_all_to_a_pointer_or_a_finger(sit):
     expect(caption.locator("> *")).to_have_text(["shaft", "Worth 3.", *stats[2:]])
     touch("touchStart", quarry)
     expect(caption).to_contain_text("quarry")
+    page.evaluate("addEventListener('touchend', (lift) => (window.lift = lift))")
     touch("touchEnd")
+    assert page.wait_for_function("() => window.lift").evaluate("(lift) => lift.defaultPrevented")
     expect(person.prompt).to_have_text("Not nothing, but which?")
-    touch("touchStart", quarry)
-    touch("touchEnd")
-    expect(person.prompt).to_have_text("Again?")
