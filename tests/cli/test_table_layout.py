@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 import ruleengine
+from ruleengine.cli.terminal.guide import Guide
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.definition import read_game_text
 from ruleengine.engine import gap_total
@@ -43,16 +44,27 @@ layout: {purse: {as: pile}, first: {place: bottom}, second: {order: -1}, spare: 
 """
 
 
-def drawn(state, in_full=False):
+def game_of(rules):
+    return build(read_game_text("format: 1\nname: Probe\nplayers: 1" + rules, "game.yaml"))
+
+
+def printed(drawing):
     console = Console(width=80, file=io.StringIO())
-    drawing = TableDrawing(state.game.program, 80, in_full)
-    console.print(drawing.draw(state.observe(0), "ABCD"[: state.game.players], False))
+    console.print(drawing)
     return console.file.getvalue().splitlines()
 
 
+def squeezed(lines):
+    return [" ".join(line.split()) for line in lines]
+
+
+def drawn(state, in_full=False):
+    table = TableDrawing(state.game.program, 80, in_full)
+    return printed(table.draw(state.observe(0), "ABCD"[: state.game.players], False))
+
+
 def words(rules, in_full=False):
-    game = build(read_game_text("format: 1\nname: Probe\nplayers: 1" + rules, "game.yaml"))
-    return [" ".join(line.split()) for line in drawn(game.start(seed=1), in_full)]
+    return squeezed(drawn(game_of(rules).start(seed=1), in_full))
 
 
 def test_a_track_has_numbered_gaps_with_their_totals_and_what_stands_in_them():
@@ -105,3 +117,26 @@ def test_kung_fu_king_has_a_line_for_each_gate_in_80_columns(lang, gate, guards)
     for number, (line, total) in enumerate(zip(lines[:13:2], totals, strict=True), 1):
         assert " ".join(line.split()).startswith(f"{gate} {number} {guards} {total} ")
     assert max(map(cell_len, lines)) <= 80
+
+
+def test_help_gives_the_printed_values_that_a_text_leaves_out():
+    rules = """
+pieces: {card: {rows: [{id: axe, cost: 3, edge: 2, text: "Chops for {this.edge}."}]}}
+zones: {deck: card}
+play: let n = choose(players.first, 1..deck.top.cost + deck.top.edge)
+"""
+    assert squeezed(printed(Guide(game_of(rules), "en").draw("axe"))) == [
+        "axe Chops for 2.",
+        "cost 3",
+    ]
+
+
+def test_a_changed_mark_keeps_its_place_among_the_others():
+    rules = """
+pieces: {orc: {rows: [{id: orc, attack: 3, life: 5}]}}
+zones: {cave: orc}
+triggers: [modify attack to value + 1]
+play: let n = choose(players.first, 1..cave.top.attack)
+layout: {orc: {left: attack, right: life}}
+"""
+    assert words(rules) == ["cave: orc (4, 5) [attack 4, printed 3]", "Key: orc (attack, life)"]

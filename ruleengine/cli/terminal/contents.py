@@ -155,8 +155,8 @@ class Contents:
             marks = {where: mark for where, mark in marks.items() if mark.name not in in_show}
         elif self.grid_of(zone):
             name = self._letters(face.table, face.row) or name
-        rest = [m for m in marks.values() if not m.change and not _has(name, m.text)]
-        if rest:
+        rest = list(marks.values())
+        if len(rest) > 1 or (rest and not rest[0].change and not _has(name, rest[0].text)):
             name += f" ({self._comma.join(mark.text for mark in rest)})"
             keys.append(f"({self._comma.join(mark.label for mark in rest)})")
         key = " ".join(filter(None, keys))

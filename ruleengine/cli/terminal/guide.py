@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 from rich.table import Table
+from rich.text import Text
 
 from ruleengine.cli.terminal.menu import fold
 from ruleengine.cli.terminal.screen import text
-from ruleengine.engine import Game
+from ruleengine.engine import Faces, Game
 from ruleengine.i18n import best_language, msg
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Card(NamedTuple):
     id: str
     label: str
     text: str
+    values: str = ""
+    """The printed columns that the text leaves out."""
 
 
 class Guide:
@@ -45,7 +48,7 @@ class Guide:
         self.about = _about(game, lang)
         self.cards = list(_cards(game, lang))
         uses = Counter(name for table in game.program.tables for name in table.ids)
-        self.texts = {card.id: card.text for card in self.cards if uses[card.id] == 1}
+        self.texts = {card.id: card.text for card in self.cards if uses[card.id] == 1 and card.text}
         """By id, where that names one thing."""
 
     def answer(self, command: str, name: str, question: str | None, width: int) -> RenderableType:
@@ -72,7 +75,8 @@ class Guide:
         table = Table.grid(padding=(0, 2))
         for card in self.cards:
             if fold(name) in fold(card.label) or fold(name) == fold(card.id):
-                table.add_row(text(card.label, "bold"), text(card.text))
+                told = filter(None, [text(card.text), text(card.values, "dim")])
+                table.add_row(text(card.label, "bold"), Text("\n").join(told))
         return table if table.row_count else None
 
 
@@ -83,10 +87,13 @@ def _titled(book: Book, name: str) -> list[Section]:
 
 
 def _cards(game: Game, lang: str) -> Iterator[Card]:
-    for table in game.program.tables:
-        for name, label, told in zip(table.ids, table.labels, table.descriptions, strict=True):
-            if told and told.plain(lang):
-                yield Card(name, label.plain(lang), told.plain(lang))
+    faces = Faces(game.program, lang)
+    for index, table in enumerate(game.program.tables):
+        for row, (name, told) in enumerate(zip(table.ids, table.descriptions, strict=True)):
+            words = told.plain(lang) if told else ""
+            values = " · ".join(map(str, faces.printed(index, row))) if table.pieces else ""
+            if words or values:
+                yield Card(name, table.labels[row].plain(lang), words, values)
 
 
 def _about(game: Game, lang: str) -> str:

@@ -50,11 +50,11 @@ class Faces:
         found = {where: self._mark(mark, piece, face) for where, mark in hint.marks.items()}
         return {where: mark for where, mark in found.items() if mark}
 
-    def printed(self, face: Face) -> list[Imprint]:
+    def printed(self, table: int, row: int) -> list[Imprint]:
         """The columns that the rules read, but for those that the name or the text gives."""
-        key = face.table, face.row
+        key = table, row
         if key not in self._printed:
-            self._printed[key] = list(self._columns(*key))
+            self._printed[key] = list(self._columns(table, row))
         return self._printed[key]
 
     def stats(self, piece: PieceView) -> list[Imprint]:
@@ -63,7 +63,7 @@ class Faces:
             return []
         told = {change.column for change in piece.changes}
         told.update(self._program.hints.show_names[face.table] if piece.show else ())
-        return [each for each in self.printed(face) if each.name not in told]
+        return [each for each in self.printed(face.table, face.row) if each.name not in told]
 
     def details(self, piece: PieceView) -> list[Imprint]:
         """Every value of a piece, once, but for the changed ones and those in its name or text."""
@@ -80,7 +80,11 @@ class Faces:
             for each in (piece.values or {}).values()
             if each.value is not None
         ]
-        others = [each for each in (*self.printed(face), *variables) if each.name not in told]
+        others = [
+            each
+            for each in (*self.printed(face.table, face.row), *variables)
+            if each.name not in told
+        ]
         return [*marks, *others]
 
     def label(self, table: int, where: str) -> str:
