@@ -157,8 +157,43 @@ class Rolls(Struct, frozen=True):
     """How many have been rolled in the open in the whole game."""
 
 
+class Glimpse(Struct, frozen=True):
+    """A piece as it was seen, and whom it came from."""
+
+    face: Face | None
+    seat: int | None
+
+
+class Share(Struct, frozen=True):
+    """A value as it was at some moment, and whose it was."""
+
+    name: Name
+    seat: int | None
+    value: Worded
+
+
+class Moment(Struct, frozen=True):
+    """What decided something between two questions, and may be gone from the table by now."""
+
+    title: str
+    zone: str | None
+    """The key of the zone that the pieces were swept from, if they were."""
+    pieces: tuple[Glimpse, ...]
+    dice: tuple[int, ...]
+    values: tuple[Share, ...]
+    said: str
+
+
+class Recent(Struct, frozen=True):
+    """What the reader has lately seen happen, which the position alone does not show."""
+
+    moment: Moment | None
+    played: Mapping[str, tuple[Glimpse, ...]]
+    """By the key of an open, shared zone: the pieces in it that were seen to arrive."""
+
+
 class View(Struct, frozen=True):
-    """A brief view leaves out the answers and their picks, `scores` and `rolls`."""
+    """A brief view leaves out the answers and their picks, `scores`, `rolls` and `recent`."""
 
     seat: int | None
     lang: str
@@ -175,3 +210,4 @@ class View(Struct, frozen=True):
     scores: tuple[int, ...] | None = None
     """The scores so far, if the game goes on and they depend on no secret."""
     rolls: Rolls | None = None
+    recent: Recent | None = None

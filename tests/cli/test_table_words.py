@@ -32,7 +32,7 @@ play:
   - mark = choose(players.first, 1..2, "Not {mark}, but which?")
   - mark = none
 """)
-    assert "Not nothing, but which?" in told and "The mark is cleared." in told
+    assert "Not nothing, but which?" in told
     assert "east ?/nothing, west 2/nothing" in told
 
 

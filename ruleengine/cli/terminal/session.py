@@ -170,8 +170,8 @@ class Session:
 
     def _draw(self, seat: int | None, in_full: bool = False) -> None:
         """Unless it is `in_full`, a table that has not changed is not drawn again."""
-        game, view = self.match.game, self.match.state.observe(seat, brief=True)
-        drawn = (seat, view.zones, view.values)
+        game, view = self.match.game, self.match.state.observe(seat)
+        drawn = (seat, view.zones, view.values, view.recent)
         if drawn == self._drawn and not in_full:
             return
         self._drawn = drawn

@@ -10,6 +10,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ruleengine.cli.terminal import moments
 from ruleengine.cli.terminal.contents import (
     Contents,
     Entry,
@@ -59,10 +60,20 @@ class TableDrawing:
                 rest.append(entry)
         shared = [e for e in rest if e.heading.player is None and not is_empty(e)]
         shared.sort(key=lambda entry: _BANDS.get(contents.hint(entry).place or "", 1))
-        parts += self._flowed(contents.labelled(entry.heading.title, entry) for entry in shared)
+        parts += self._flowed(self._shared(entry, view) for entry in shared)
         parts += self._listings(listed)
         parts += self._players([entry for entry in rest if entry.heading.player is not None], names)
+        if view.recent and view.recent.moment:
+            parts.append(moments.moment_line(view.recent.moment))
         return Group(*parts, *contents.key())
+
+    def _shared(self, entry: Entry, view: View) -> Text:
+        contents, title = self._contents, entry.heading.title
+        if isinstance(entry, ZoneView) and (players := moments.players_of(entry, view)):
+            names = [contents.host_name(piece, entry) for piece in entry.pieces]
+            if contents.hint(entry).form != "pile":
+                return moments.played_line(title, names, players)
+        return contents.labelled(title, entry)
 
     def _grid(self, cells: list[Entry], number_columns: bool) -> Table:
         grid = self._contents.grid_of(cells[0])

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table as operations
 from ruleengine.engine.presentation.current_values import CurrentValues
+from ruleengine.engine.presentation.moments import recent
 from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.wording import Wording
@@ -79,6 +80,7 @@ def view_of(
         result,
         None if brief or result else _scores_so_far(machine, own),
         None if brief or not program.dice else _latest_rolls(own),
+        recent=None if brief else recent(position, wording, viewer.face),
     )
 
 
@@ -188,6 +190,11 @@ class _Viewer:
             self.zones(hosted, host, depth + 1) if hosted else None,
             self.current.changes(piece) if is_visible and kind.live else (),
         )
+
+    def face(self, seen: events.Sight) -> Face:
+        face = self._bare(seen.table, seen.face).face
+        assert face is not None
+        return face
 
     def _bare(self, table: int, face: int) -> PieceView:
         if (found := self.fixed.faces.get((table, face))) is None:

@@ -14,6 +14,7 @@ from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.web.scene.answers import clickable
+from ruleengine.web.scene.moments import moment_of, with_players
 from ruleengine.web.scene.things import Drawing, Drawn
 
 Data = dict[str, Any]
@@ -38,7 +39,7 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
     drawing = Drawing(view, program, drawn or Drawn())
     things, question, result = drawing.table(), view.question, view.result
     scores = result.scores if result else None if _is_one_value(program) else view.scores
-    shared = [thing for thing in things if thing["player"] is None]
+    shared = [with_players(thing, view, drawing) for thing in things if thing["player"] is None]
     return {
         "lang": view.lang,
         "seat": view.seat,
@@ -69,6 +70,7 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
         ],
         "table": {place: [t for t in shared if t["place"] == place] for place in _PLACES},
         "key": drawing.key(),
+        "moment": moment_of(view, program),
         "roll": view.rolls and {"dice": list(view.rolls.dice), "count": view.rolls.count},
     }
 

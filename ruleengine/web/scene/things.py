@@ -291,6 +291,10 @@ class Drawing:
             drawn["things"] = self._things(riders, piece, f"{name}/")
         return drawn
 
+    def loose(self, face: Face | None, zone: ZoneView) -> Data:
+        """A piece that is no longer in the zone, as it looked there."""
+        return {**self._face(PieceView(face), zone), "count": 1, "slot": None}
+
     def _face(self, piece: PieceView, zone: ZoneView) -> Data:
         if (face := piece.face) is None:
             return {"face": None, "things": []}

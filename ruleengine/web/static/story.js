@@ -4,6 +4,7 @@ import { tint } from "./board/colours.js";
 import { seatColour } from "./board/elements.js";
 import { byId, el, fill, outdated } from "./dom.js";
 import { msg } from "./i18n.js";
+import { drawMoment } from "./moment.js";
 import { recall, remember } from "./storage.js";
 
 const root = byId("story");
@@ -84,6 +85,8 @@ export class Story {
     if (this.#marks[viewer] > this.#lines.length) this.#setMarks({ ...this.#marks, [viewer]: 0 });
     if (outdated(root))
       fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list);
+
+    drawMoment(table.scene);
 
     const list = this.#list;
     const added = this.#extend();

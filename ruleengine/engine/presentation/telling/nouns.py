@@ -29,7 +29,8 @@ def sentence(wording: Wording, message: Message | str) -> str:
     """The message with a capital letter, unless it starts with a name that a player typed."""
     text = message if isinstance(message, str) else wording.say(message)
     is_name = text.startswith(tuple(f"{name}{end}" for name in wording.names for end in " ',"))
-    return text if is_name else text[:1].upper() + text[1:]
+    first = 2 if text.startswith("“") else 1
+    return text if is_name else text[:first].upper() + text[first:]
 
 
 def listed(wording: Wording, items: Sequence[str]) -> str:

@@ -55,7 +55,7 @@ class Passage:
             opening = Line(answers.sentence(answer, self.wording), answer.seat)
             return [opening, *self._effects([Told.by_answer(answer, self.wording)])]
         found = list(self._effects([]))
-        if found and (self._is_said(answer) or self._is_shown_by_effects(answer)):
+        if found and self._opens_with(answer):
             found[0] = Line(found[0].text, answer.seat)
         return found
 
@@ -64,21 +64,21 @@ class Passage:
         if is_private(answer, self.wording) and "moves" in self.narrate and not answer.branch.name:
             # The move is told when all have answered.
             return all(isinstance(value, ev.Sight) for value in answer.values)
-        if self._is_shown_by_effects(answer):
-            return True
-        pairs = list(zip(answer.branch.fields, answer.values, strict=True))
-        return (
-            self._is_said(answer)
-            and bool(pairs)
-            and all(self._said(0)[0].has(field.type, value) for field, value in pairs)
-        )
+        return self._is_shown_by_effects(answer) or self._is_said(answer)
 
     def _is_said(self, answer: ev.Answered) -> bool:
-        """Whether the first thing told is a `say` about the player who answered."""
-        first = self.runs[0][0] if self.runs else None
-        if not isinstance(first, ev.Said):
-            return False
-        return answer.branch.narrated or _subject(first) == answer.seat
+        """Whether a `say` that comes straight after it tells who answered, and what."""
+        early = (self._said(index) for index in range(min(len(self.runs), _REACH)))
+        return any(told.covers_answer(answer) for told in next(filter(None, early), [])[:1])
+
+    def _opens_with(self, answer: ev.Answered) -> bool:
+        """Whether the first sentence, with none for the answer itself, is that player's act."""
+        first = self.runs[0][0]
+        if isinstance(first, ev.Said) and (
+            answer.branch.narrated or _subject(first) == answer.seat
+        ):
+            return True
+        return self._is_said(answer) or self._is_shown_by_effects(answer)
 
     def _is_shown_by_effects(self, answer: ev.Answered) -> bool:
         early = [event for run in self.runs[:2] for event in run]

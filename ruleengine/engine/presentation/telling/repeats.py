@@ -13,7 +13,7 @@ from ruleengine.engine.presentation.telling.moves import Transfer
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.values import Type
+from ruleengine.program.ir.values import PLAYER, Type
 
 
 class Told:
@@ -59,6 +59,15 @@ class Told:
     def has_pieces(self, pieces: Sequence[ev.Sight]) -> bool:
         return self.has(Type("piece"), tuple(pieces))
 
+    def covers_answer(self, answer: ev.Answered) -> bool:
+        branch = answer.branch
+        pairs = zip(branch.fields, answer.values, strict=True)
+        return (
+            self.has(PLAYER, answer.seat)
+            and all(self.has(field.type, value) for field, value in pairs)
+            and (bool(branch.fields) or self._mentions(branch.name))
+        )
+
     def covers_move(self, transfer: Transfer) -> bool:
         """It names the pieces, or the open zone that is cleared away, as "takes the trick" does."""
         is_cleared = not transfer.destination.family.shown and transfer.origin.family.shown
@@ -83,6 +92,8 @@ class Told:
             return not is_news and self.has(family.type, event.value)
         if self.has(family.type, event.value) and (is_mentioned or family.name in self._reads):
             return True
+        if step is None and event.value == 0 and family.type.base == "number":
+            return family.name in self._reads  # It has told what was there to be cleared.
         if step is None:
             return family.type.base not in ("number", "player") and self.has(
                 family.type, event.value

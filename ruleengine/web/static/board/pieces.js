@@ -10,6 +10,9 @@ import { isPicture, symbol } from "./symbols.js";
 
 const MOST_FANNED = 13;
 
+/** Whether to mark who put it there. A piece of that player's own set shows this already. */
+const isPlayed = (piece) => (piece.by ?? piece.owner) !== piece.owner;
+
 export function drawPiece(table, piece, zone) {
   const target = piece.like ?? piece.id;
   const isFan = !piece.face && zone.form === "row" && piece.count > 1 && zone.shape === "card";
@@ -29,6 +32,7 @@ export function drawPiece(table, piece, zone) {
   if (piece.count > 1)
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));
   if (piece.face && piece.owner !== null) tint(element, seatColour(table, piece.owner));
+  if (isPlayed(piece)) element.append(el("span.b-by", {}, seatBadge(table, piece.by)));
   named(tint(element, piece.colour), pieceName(table, piece));
   if (piece.face) {
     const isPlain = !piece.text && !piece.details.length && !piece.changes.length;
@@ -66,6 +70,8 @@ export function pieceName(table, piece) {
   return [
     piece.face && piece.owner !== null && table.scene.players[piece.owner].name,
     piece.face ? piece.name : msgIn("board", "hidden"),
+    isPlayed(piece) &&
+      msgIn("board", "played by {name}", { name: table.scene.players[piece.by].name }),
     piece.slot && msgIn("board", "no. {number}", { number: piece.slot }),
     piece.count > 1 && `×${piece.count}`,
     piece.remembered && msgIn("board", "remembered"),

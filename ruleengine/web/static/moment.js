@@ -1,0 +1,40 @@
+// The last moment that decided something, such as a whole trick. It stays until there is another.
+
+import { tint } from "./board/colours.js";
+import { seatBadge } from "./board/elements.js";
+import { die, symbol } from "./board/symbols.js";
+import { byId, el, fill, named, outdated } from "./dom.js";
+import { msgIn } from "./i18n.js";
+
+const root = el("section", { id: "moment", "aria-labelledby": "moment-title", hidden: true });
+byId("story").before(root);
+
+export function drawMoment(scene) {
+  const { moment } = scene;
+  if (!outdated(root, moment, scene.players?.map((player) => player.name))) return;
+  root.hidden = !moment;
+  root.classList.toggle("awaited", !moment?.title);
+  if (!moment?.title) return root.replaceChildren();
+  const badge = (seat) => seat !== null && seatBadge({ scene }, seat);
+  const pieces = moment.pieces.map((piece) => el("li", {}, badge(piece.seat), drawPiece(piece)));
+  const dice = moment.dice.map((value) => el("li", {}, named(die(value), String(value))));
+  const values = [...new Set(moment.values.map((value) => value.seat))].map((seat) =>
+    el("li", {}, badge(seat), moment.values.filter((value) => value.seat === seat).map(drawValue)),
+  );
+  root.lang = scene.lang;
+  fill(
+    root,
+    el("h2", { id: "moment-title" }, moment.title),
+    el("ul", {}, pieces, dice, values),
+    moment.said && el("p", {}, moment.said),
+  );
+}
+
+function drawPiece({ label, text, colour, symbols }) {
+  if (label === null) return named(el("span.card.back"), msgIn("board", "hidden"));
+  // A rank and a suit say all that the name does.
+  const card = el("span.card", {}, symbols.map(symbol), symbols.length < 2 && label);
+  return named(tint(card, colour), [label, text].filter(Boolean).join(", "));
+}
+
+const drawValue = ({ label, text }) => el("span.amount", {}, el("small", {}, label), " ", text);
