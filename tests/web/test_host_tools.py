@@ -245,7 +245,9 @@ def test_the_story_follows_until_its_reader_scrolls_up(enter, tmp_path):
                 seat.answer()
             seat.until(lambda now: now["ask"])
             expect(story.locator("li")).to_have_count(len(seat.story))
-        for _ in range(11):
+        for trick in range(11):
+            if trick == 5:  # From now on, the heading of the news leaves the top of the list.
+                story.evaluate("list => (list.style.maxHeight = '3rem')")
             play()
             assert story.evaluate(GAP) < 2
         story.hover()

@@ -249,7 +249,7 @@ async def _new(
     fitted = [_fitted(seat, shape) for seat in seats]
     away = [number for number, seat in enumerate(fitted) if seat["away"]]
     if isinstance(seed, str):  # JavaScript would round a long number.
-        if not re.fullmatch(r"-?[0-9]{1,100}", seed):
+        if not re.fullmatch(r"-?[0-9]{1,4300}", seed):
             raise Refusal("malformed", msg("`{name}` must be a whole number.", name="seed"))
         seed = int(seed)
     options = _fitted(options or {}, dict.fromkeys(options or (), (int, bool, str)))

@@ -110,7 +110,7 @@ export class Welcome {
     const seed = el("input", {
       value: this.#seed,
       inputmode: "numeric",
-      pattern: "\\s*-?[0-9]{1,100}\\s*",
+      pattern: "\\s*-?[0-9]{1,4300}\\s*",
       placeholder: msgIn("web page", "Random"),
       "data-key": "seed",
       oninput: (event) => {
