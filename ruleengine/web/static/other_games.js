@@ -38,10 +38,10 @@ export function otherGames(page, back) {
 
 const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-function row(title, notes, ...buttons) {
-  const words = el("span", {}, el("strong", {}, title), el("br"), el("small", {}, notes));
-  return el("li.row", {}, words, buttons);
-}
+const words = (title, notes) => [el("strong", {}, title), el("br"), el("small", {}, notes)];
+
+const row = (title, notes, ...buttons) =>
+  el("li.row", {}, el("span", {}, words(title, notes)), el("div.row", {}, buttons));
 
 /** Asks in the dialog. `act` gives the server's reply, or null if it was refused. */
 function ask(title, contents, label, act, back) {
@@ -82,12 +82,14 @@ function keptGame(page, game, back) {
   const rename = () => {
     const box = el("input", { value: name, maxlength: LONGEST_NAME, autocomplete: "off" });
     const send = () => page.send({ type: "name_kept", kept: id, name: box.value });
-    ask(title, field(msg("Name of this game"), box), msgIn("button", "Save"), send, back);
+    const contents = [el("p", {}, title), field(msg("Name of this game"), box)];
+    ask(msg("Earlier game"), contents, msgIn("button", "Save"), send, back);
   };
   const remove = () => {
     const warning = msg("A removed game cannot be brought back. Download it first to keep a copy.");
     const send = () => page.send({ type: "remove_kept", kept: id });
-    ask(title, el("p", {}, warning), msg("Remove this game"), send, back);
+    const contents = [el("p", {}, el("strong", {}, title)), el("p", {}, warning)];
+    ask(msg("Earlier game"), contents, msg("Remove this game"), send, back);
   };
   return row(
     title,
@@ -117,9 +119,9 @@ function openTable(page, table, back) {
     const warning = msg(
       "Its links stop working for good, even for someone who is playing now. Its games are saved as records, and you can reopen it with new links.",
     );
-    const contents = [el("p", {}, notes), el("p", {}, warning)];
+    const contents = [el("p", {}, words(title, notes)), el("p", {}, warning)];
     const send = () => page.send({ type: "close", table: id });
-    ask(title, contents, msg("Close the table"), send, back);
+    ask(msg("Table {number}", { number: id }), contents, msg("Close the table"), send, back);
   };
   return row(
     title,
