@@ -25,7 +25,7 @@ COMMANDS = {
     "list": msg("name the bundled games and variants"),
     "new": msg("start a game, or a variant of one"),
     "check": msg("find every fault in a game's files"),
-    "rules": msg("print a game as a rules sheet"),
+    "rules": msg("print a game's rulebook"),
     "play": msg("play one game in the terminal"),
     "serve": msg("open a table in the browser"),
     "replay": msg("check a record, and narrate it"),

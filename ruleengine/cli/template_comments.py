@@ -21,6 +21,10 @@ COMMENTS = {
     "phases": msg("Named parts of the game, for `play` and other phases to use."),
     "functions": msg("Steps or sums that are needed in more than one place."),
     "endings": msg("Who wins. Each further entry under `rank` breaks ties."),
+    "rulebook": msg(
+        "What players read, in Markdown. A value in braces follows the rules. It can be a file's "
+        "name instead."
+    ),
     "differs": msg("A variant says only what differs from the game that it extends."),
     "rules": msg("`ruleengine rules` on this file prints the whole game as it now stands."),
 }

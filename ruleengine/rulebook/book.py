@@ -106,9 +106,12 @@ class Author:
     def drafts(self, lang: str) -> list[Draft]:
         """The sections in order. The stand-ins and the aid are generated if not written."""
         drafts, words = self.outline.merged(lang, self.generated(lang)), self.words(lang)
+        if self.differences.changes_stand_ins():  # The base's section would name the wrong values.
+            drafts = [draft for draft in drafts if draft.id != STAND_INS or draft.is_in_variant]
         taken = {draft.id for draft in drafts} | self.outline.removed
         if STAND_INS not in taken:
-            drafts.append(generated.stand_ins(self.document, words))
+            before_aid = len(drafts) - (bool(drafts) and drafts[-1].id == AID)
+            drafts.insert(before_aid, generated.stand_ins(self.document, words))
         if AID not in taken:
             about = self.differences.base_about(lang)
             drafts.append(generated.aid(self.document, self.printed, self._scoring, words, about))

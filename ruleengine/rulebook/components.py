@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
+from ruleengine.document.nodes import Scalar, plain
 from ruleengine.i18n import msg_in
 from ruleengine.language import BUILT_IN_COLUMNS, Printed, TableSymbol
 from ruleengine.rulebook.model import Table, line
@@ -40,20 +42,34 @@ def cells(printed: Printed, table: TableSymbol, column: str, words: Words) -> li
     if column == "copies":
         return [str(copies) for copies in table.copies]
     if found := printed.column(table, column):
-        return [words.value(value, found.type) for value in found.values]
+        return words.values(found.values, found.type)
     return [words.written(row.cells.get(column, table.defaults.get(column))) for row in table.rows]
 
 
 def usual_columns(
-    printed: Printed, table: TableSymbol, words: Words
+    printed: Printed, table: TableSymbol, words: Words, rows: list[int]
 ) -> list[tuple[str, list[str]]]:
-    """Each heading with its cells, without the columns that are empty."""
-    found = ((name, cells(printed, table, name, words)) for name in columns_of(table))
-    return [
-        (heading(table, name, words), column)
-        for name, column in found
-        if set(column) - {"", NOTHING}
-    ]
+    """Each heading with its cells, without the columns that add nothing for these rows."""
+    columns = []
+    for name in columns_of(table):
+        column = cells(printed, table, name, words)
+        blank = {"1"} if name == "copies" else {"", NOTHING}
+        if {column[row] for row in rows} - blank and not _is_redundant(table, name, rows):
+            columns.append((heading(table, name, words), column))
+    return columns
+
+
+def _is_redundant(table: TableSymbol, column: str, rows: list[int]) -> bool:
+    """Whether each row either leaves the column at zero, or shows it in its own text."""
+    if column not in data_columns(table):
+        return False
+    shown = re.compile(rf"\{{[^{{}}]*\b{re.escape(column)}\b")
+    for row in (table.rows[number].cells for number in rows):
+        cell, text = row.get(column, table.defaults.get(column)), row.get("text")
+        is_zero = isinstance(cell, Scalar) and cell.text in ("0", "false")
+        if not is_zero and not (text and shown.search(str(plain(text)))):
+            return False
+    return True
 
 
 def rows_in_play(table: TableSymbol) -> list[int]:

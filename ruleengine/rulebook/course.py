@@ -109,6 +109,8 @@ class Course:
 
     def _answers(self, step: ins.Ask) -> str:
         answers = list(dict.fromkeys(filter(None, map(self._answer, step.branches))))
+        if len(answers) > 2:
+            answers = [self._words.listed(answers[:-1]), answers[-1]]
         return str(one_of(answers)) if answers else ""
 
     def _answer(self, branch: ins.Branch) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruleengine.definition import Document, from_data
+from ruleengine.definition import Document, from_data, notes
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.document.nodes import Node, entries_of, plain
 from ruleengine.i18n import Message, msg, msg_in
@@ -59,6 +59,10 @@ class Differences:
         is_same = new is None or (old is not None and plain(old) == plain(new))
         return "" if is_same else Texts(self._document.root, lang).text(new)
 
+    def changes_stand_ins(self) -> bool:
+        old, new = (notes(each.root, "stand_in") for each in (self._base, self._document))
+        return {note.text for note in old} != {note.text for note in new}
+
     def blocks(self, words: Words, removed_sections: list[str]) -> list[Block]:
         old_words = Words(self._old, self._base.root, words.lang)
         changes = [*self._players(), *self._options(words), *self._constants(words, old_words)]
@@ -71,7 +75,7 @@ class Differences:
             kept = {old.ids[row] for row in components.rows_in_play(old)} if old else set()
             rows = [r for r in components.rows_in_play(table) if table.ids[r] not in kept]
             if rows and table.rows:
-                columns = components.usual_columns(self._printed, table, words)
+                columns = components.usual_columns(self._printed, table, words, rows)
                 lead = msg_in("rulebook", "Added ({kind}):", kind=words.name(table.name))
                 added += [paragraph(words.say(lead)), components.table_of(columns, rows)]
         gone = [old_words.name(name) for name in before if self._old is not self._printed]

@@ -119,7 +119,9 @@ class Filler:
         if (at := part.condition) is not None:
             test = self._values.formula(at, BOOL, table)
             rows = [row for row in rows if self._values.of(test, at, row)]
-        columns = [] if part.columns else components.usual_columns(printed, table, self._words)
+        columns = (
+            [] if part.columns else components.usual_columns(printed, table, self._words, rows)
+        )
         for column in part.columns:
             with self._recovering():
                 columns.append(self._column(table, column, rows))
@@ -138,6 +140,7 @@ class Filler:
             raise error(at.place, message, suggestion(name, known))
         formula = self._values.formula(at, None, table)
         cells = [""] * len(table.ids)
-        for row in rows:
-            cells[row] = self._words.value(self._values.of(formula, at, row), formula.type)
+        values = (self._values.of(formula, at, row) for row in rows)
+        for row, text in zip(rows, self._words.values(values, formula.type), strict=True):
+            cells[row] = text
         return column.heading, cells

@@ -154,7 +154,9 @@ def _contents(table: TableSymbol, printed: Printed, words: Words) -> Iterator[Bl
         )
         yield bullets([*map(str, ranges)])
     elif rows_shown := components.rows_in_play(table):
-        yield components.table_of(components.usual_columns(printed, table, words), rows_shown)
+        yield components.table_of(
+            components.usual_columns(printed, table, words, rows_shown), rows_shown
+        )
 
 
 def _options(document: Document, printed: Printed, words: Words) -> list[Block]:

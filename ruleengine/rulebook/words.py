@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ruleengine.document.nodes import Mapping, Node, Sequence, text_of
@@ -64,15 +65,22 @@ class Words:
             return self.say(msg_in("story", "yes") if value else msg_in("story", "no"))
         return self.name(value) if isinstance(value, str) else str(value)
 
+    def values(self, values: Iterable[Value], type_: Type) -> list[str]:
+        """A column. If any list in it repeats a word, all read as amounts: `2 wood, 1 clay`."""
+        values = list(values)
+        lists = [value for value in values if isinstance(value, tuple)]
+        if type_.base in ("row", "piece") and any(len(set(each)) < len(each) for each in lists):
+            amounts = (Counter(self._one(item, type_) for item in each) for each in lists)
+            words = [[self._amount(n, thing) for thing, n in each.items()] for each in amounts]
+        else:
+            items = (value if isinstance(value, tuple) else (value,) for value in values)
+            words = [[self._one(item, type_) for item in each] for each in items]
+        return [self.listed(each) if each else NOTHING for each in words]
+
     def value(self, value: Value, type_: Type) -> str:
-        """A list of words that repeats any of them reads as amounts: `2 wood, 1 clay`."""
-        if isinstance(value, tuple):
-            amounts = Counter(value)
-            if type_.base in ("row", "piece") and len(amounts) < len(value):
-                return self.listed(
-                    [self._amount(n, self.value(v, type_)) for v, n in amounts.items()]
-                )
-            return self.listed([self.value(item, type_) for item in value]) or NOTHING
+        return self.values([value], type_)[0]
+
+    def _one(self, value: int, type_: Type) -> str:
         if value == NONE:
             return "?" if type_.base == "number" else NOTHING
         match type_.base:

@@ -68,3 +68,16 @@ endings:
   most_points:
     rank:
       - most: p.score
+
+# $rulebook
+rulebook: |
+  ## Your turn {#turn}
+
+  You start with three cards, and take {rounds|turn|turns}. On each, do one of these:
+
+  - **Play** a card from your hand.
+  - **Dig**: play the top card of the deck, unseen.
+
+  You score the card's points, and do what it says. At the end, the most points win.
+
+  {table card: name, copies, points, text}
