@@ -109,6 +109,11 @@ class Draft:
         return None
 
     @property
+    def takes_pieces(self) -> bool:
+        """Whether pieces are being picked, each at most once."""
+        return self._run is not None and self._run.takes_pieces
+
+    @property
     def can_send(self) -> bool:
         return self.tip is None or self.closing is not None
 
@@ -199,20 +204,19 @@ class Draft:
         assert step is not None
         picks = (*self.picks, Pick(before, self.choices[choice], self.table, choice))
         count = self.count + (not declines(step, answer))
-        keeps_table = self._run is not None and self._run.takes_pieces
         after = None
         if ahead is not None:
             with suppress(RuleFault):  # Sending will report it.
                 after = _played(before, seat, self.choices[choice])
         if after is None or ahead is None or not self._continues(ahead):
-            table = self.table if after is None or keeps_table else after
+            table = self.table if after is None or self.takes_pieces else after
             return Draft(seat, table, None, None, self._run, picks, count)
         if ahead.pc != self._sight.pc:
             asking = after.question(seat)
             assert asking is not None
             run = run_at(asking, ahead, after.position.thread(seat))
             return Draft(seat, after, after, ahead, run, picks)
-        table = self.table if keeps_table and _as_on(self.table, after, seat) else after
+        table = self.table if self.takes_pieces and _as_on(self.table, after, seat) else after
         return Draft(seat, table, after, ahead, self._run, picks, count)
 
 

@@ -14,9 +14,10 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ruleengine.cli.terminal.screen import text
+from ruleengine.cli.terminal.screen import Screen, text
 from ruleengine.diagnostics import closest
 from ruleengine.engine import Action
+from ruleengine.i18n import msg
 
 _ENDS_IN_NUMBER = re.compile(r"(|\D* )(-?\d+)")
 _TAG_STYLE = "bold cyan"
@@ -29,6 +30,9 @@ def fold(typed: str) -> str:
 
 class Menu:
     """Lists the legal answers, each with a short tag, and matches typed text to one."""
+
+    LONGEST = 60
+    """How many answers are listed until more are asked for."""
 
     def __init__(self, actions: Sequence[Action]) -> None:
         self.actions = actions
@@ -67,8 +71,16 @@ class Menu:
     def nearest(self, typed: str, commands: Sequence[str]) -> str | None:
         return closest(typed, [*(action.label for action in self.actions), *commands])
 
-    def draw(self, texts: Mapping[str, str], limit: int | None = None) -> RenderableType:
-        """The first `limit` answers. `texts` maps a piece's id to its description."""
+    def draw(
+        self,
+        texts: Mapping[str, str],
+        limit: int | None = None,
+        picked: Mapping[Action, int] | None = None,
+    ) -> RenderableType:
+        """The first `limit` answers, with a tick for each time that one is `picked`.
+
+        `texts` maps a piece's id to its description.
+        """
         untold = dict(texts)
         rows = [
             (Text(tag, _TAG_STYLE), text(action.label), text(_notes(action, untold), "dim"))
@@ -81,12 +93,21 @@ class Menu:
             else Text.assemble(" " * (width - len(tag)), tag, ") ", label)
             for tag, label, _ in rows
         ]
+        for item, action in zip(items, self.actions, strict=False):
+            if picked and picked.get(action):
+                item.append(" " + "✓" * picked[action], "bold green")
         if any(note for _, _, note in rows):
             table = Table.grid(padding=(0, 2))
             for item, (_, _, note) in zip(items, rows, strict=True):
                 table.add_row(item, note)
             return table
         return Columns(items, padding=(0, 3))
+
+    def tell_rest(self, screen: Screen, limit: int | None) -> None:
+        """Says how many answers `draw` has left out, if any."""
+        if limit and len(self.actions) > limit:
+            count = len(self.actions) - limit
+            screen.say(msg("…and {count} more. Type `more` to list them.", count=count), "dim")
 
 
 def _notes(action: Action, untold: dict[str, str]) -> str:
