@@ -16,13 +16,12 @@ from typing import NamedTuple
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
 from ruleengine.engine.game import State
-from ruleengine.engine.operations.copies import identity
 from ruleengine.engine.presentation.actions import Action, log_answer
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.runtime.foresight import Foresight
-from ruleengine.engine.runtime.pick_runs import Run, declines, run_at
+from ruleengine.engine.runtime.pick_runs import Run, declines, run_at, thing_picked
 from ruleengine.engine.state.observations import sight
-from ruleengine.engine.state.position import Answer, Position
+from ruleengine.engine.state.position import Answer
 from ruleengine.i18n import Message, msg
 from ruleengine.program import limits
 from ruleengine.program.analysis.prompts import subjects_of
@@ -109,9 +108,9 @@ class Draft:
         return None
 
     @property
-    def takes_pieces(self) -> bool:
-        """Whether pieces are being picked, each at most once."""
-        return self._run is not None and self._run.takes_pieces
+    def is_once_each(self) -> bool:
+        """Whether what is picked is not offered again, so that it can be marked in its place."""
+        return self._run is not None and self._run.is_once_each
 
     @property
     def can_send(self) -> bool:
@@ -171,8 +170,7 @@ class Draft:
     def _fits(self, pick: Pick) -> bool:
         if self.tip is None or pick.shown not in self.choices:
             return False
-        is_among_others = pick.table is not pick.before
-        return is_among_others or self.tip.prompt(self.seat) == pick.before.prompt(self.seat)
+        return self.tip.prompt(self.seat) == pick.before.prompt(self.seat)
 
     @property
     def _answers(self) -> list[Answer]:
@@ -209,14 +207,14 @@ class Draft:
             with suppress(RuleFault):  # Sending will report it.
                 after = _played(before, seat, self.choices[choice])
         if after is None or ahead is None or not self._continues(ahead):
-            table = self.table if after is None or self.takes_pieces else after
+            table = self.table if after is None or self.is_once_each else after
             return Draft(seat, table, None, None, self._run, picks, count)
         if ahead.pc != self._sight.pc:
             asking = after.question(seat)
             assert asking is not None
             run = run_at(asking, ahead, after.position.thread(seat))
             return Draft(seat, after, after, ahead, run, picks)
-        table = self.table if self.takes_pieces and _as_on(self.table, after, seat) else after
+        table = self.table if self.is_once_each and _as_on(self.table, after, seat) else after
         return Draft(seat, table, after, ahead, self._run, picks, count)
 
 
@@ -283,16 +281,12 @@ def _as_on(table: State, tip: State, seat: int) -> list[Action] | None:
     copies: dict[Hashable, Action] = {}
     for answer, action in offered.items():
         if not declines(step, answer):
-            copies.setdefault(_copy(earlier, answer, step.look), action)
+            copies.setdefault(thing_picked(step, earlier, answer), action)
     found = []
     answers = tip.position.thread(seat).answers or []
     for answer, action in zip(answers, tip.legal_actions(seat), strict=True):
         if declines(step, answer):
             found.append(action)
-        elif same := offered.get(answer) or copies.get(_copy(earlier, answer, step.look)):
+        elif same := offered.get(answer) or copies.get(thing_picked(step, earlier, answer)):
             found.append(same)
     return found if len(set(found)) == len(answers) else None
-
-
-def _copy(position: Position, answer: Answer, look: bool) -> Hashable:
-    return identity(position, answer[1], position.asked, look)

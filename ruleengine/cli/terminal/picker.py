@@ -67,7 +67,9 @@ class Picker:
         if not self.draft.picks:
             return msg("Type one answer, or several on one line. You confirm them afterwards.")
         if not self._is_one_set and self.draft.can_send:
-            return msg("Press Enter to confirm. `undo` takes back the last, and `undo 1` the first.")
+            return msg(
+                "Press Enter to confirm. `undo` takes back the last, and `undo 1` the first."
+            )
         if not self._is_one_set:
             return msg("`undo` takes back the last, and `undo 1` the first.")
         if self.draft.can_send:
@@ -89,9 +91,11 @@ class Picker:
         first, _, rest = fold(typed).removeprefix("/").partition(" ")
         if named and not draft.picks and named in draft.choices and not draft.holds(named):
             self.to_send = [draft.choices[named]]
-        elif (named and named == draft.closing) or (not named and fold(typed) in _CONFIRMING):
-            self._confirm()
-        elif not typed and draft.picks:
+        elif (
+            (named and named == draft.closing)
+            or (not named and fold(typed) in _CONFIRMING)
+            or (not typed and draft.picks)
+        ):
             self._confirm()
         elif not named and first == "undo" and draft.picks:
             self._show(draft.without(self._pick_named(rest)))
@@ -161,7 +165,7 @@ def _markable(draft: Draft) -> list[int]:
     """The places of the picks that answered the question which is on show."""
     last = draft.picks[-1] if draft.picks else None
     now = draft.tip or (last and last.before)
-    if now is None or asked(now, draft.seat).subject and not draft.takes_pieces:
+    if now is None or (asked(now, draft.seat).subject and not draft.is_once_each):
         return []
     return [
         at

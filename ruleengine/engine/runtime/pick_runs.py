@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 from typing import NamedTuple
 
 from ruleengine.engine.operations.copies import identity
@@ -24,8 +25,8 @@ class Run(NamedTuple):
     fewest: int
     most: int | None
     """None if it depends on what is picked."""
-    takes_pieces: bool
-    """Whether it picks pieces, each at most once."""
+    is_once_each: bool
+    """Whether what is picked is not offered again."""
 
     @staticmethod
     def may_be(step: Ask) -> bool:
@@ -36,17 +37,18 @@ def declines(step: Ask, answer: Answer) -> bool:
     return step.branches[answer[0]].declines
 
 
+def thing_picked(step: Ask, position: Position, answer: Answer) -> Hashable:
+    """Equal for answers of one field that pick the same thing, or copies that look alike."""
+    is_piece = step.branches[answer[0]].fields[0].type.base == "piece"
+    return identity(position, answer[1], position.asked, step.look) if is_piece else answer
+
+
 def run_at(step: Ask, ahead: Foresight, thread: Position) -> Run | None:
     """The run that starts with the question that waits in `thread`, if one does."""
     picks = [answer for answer in ahead.answers if not declines(step, answer)]
     if not Run.may_be(step) or not picks:
         return None
-    field = step.branches[picks[0][0]].fields[0]
-
-    def thing(answer: Answer) -> Hashable:
-        is_piece = field.type.base == "piece"
-        return identity(thread, answer[1], thread.asked, step.look) if is_piece else answer
-
+    field, thing = step.branches[picks[0][0]].fields[0], partial(thing_picked, step, thread)
     offered, is_secret = set(map(thing, picks)), thread.seat is not None
 
     def repeats(answer: Answer) -> list[Answer]:
@@ -62,13 +64,14 @@ def run_at(step: Ask, ahead: Foresight, thread: Position) -> Run | None:
     must_pick = field.type.base == "piece" and not any(b.declines for b in step.branches)
     if not (any if must_pick or is_secret else all)(map(repeats, tried)):
         return None
-    takes_pieces = field.type.base == "piece" and not any(a in repeats(a) for a in tried[:3])
+    is_once_each = not any(answer in repeats(answer) for answer in tried[:3])
     counts = {_count(step, ahead, end) for end in (0, -1)}
     fewest, most = counts.pop() if len(counts) == 1 else (0, None)
     if most is not None and not all(map(repeats, tried)):
         fewest, most = 0, None
+    takes_pieces = is_once_each and field.type.base == "piece"
     if takes_pieces or is_secret or ahead.gathers or (most and most <= _LONGEST_ALIKE):
-        return Run(fewest, most, takes_pieces)
+        return Run(fewest, most, is_once_each)
     return None
 
 

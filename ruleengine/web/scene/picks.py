@@ -29,15 +29,20 @@ class PickDrawing:
         """`count` is worded in the language being spoken."""
         question = draft.tip and asked(draft.tip.in_language(self._lang), self._seat, self._names)
         offered = {answer["key"]: answer for answer in self._scene_of(draft.table)["answers"]}
-        answers = []
+        # What is picked keeps its place among the answers, so that no button moves.
+        answers = {
+            key: {**answer, "spent": True}
+            for key, answer in offered.items()
+            if draft.is_once_each and "field" in answer["parts"][-1]
+        }
         for choice in draft.choices:
             assert draft.tip is not None
             answer = offered.get(choice.key) or self._plain(draft.tip, choice)
-            answers.append({**answer, "held": draft.holds(choice)})
+            answers[choice.key] = {**answer, "held": draft.holds(choice)}
         return {
             "prompt": question and question.prompt,
             "subject": question and self._place(question.subject),
-            "answers": answers,
+            "answers": [*answers.values()],
             "picks": self.picks(draft.picks),
             "count": draft.progress and str(draft.progress),
             "can_send": draft.can_send,
@@ -55,6 +60,7 @@ class PickDrawing:
         targets = [part["target"] for part in answer["parts"] if part["target"]]
         return {
             "prompt": question.prompt,
+            "key": answer["key"],
             "label": answer["label"],
             "targets": targets if is_in_place(pick, self._table, self._seat) else [],
             "subject": question.subject

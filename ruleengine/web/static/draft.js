@@ -14,6 +14,23 @@ export const pickedTargets = (draft) => draft?.picks.flatMap(handlesOf) ?? [];
 export const picksOn = (draft, target) =>
   [...(draft?.picks.keys() ?? [])].filter((at) => handlesOf(draft.picks[at]).includes(target));
 
+/** The same, for the picks that gave the answer with that key. */
+export const picksOf = (draft, key) =>
+  [...(draft?.picks.keys() ?? [])].filter(
+    (at) => draft.picks[at].key === key && !draft.picks[at].subject,
+  );
+
+/** In a draft, what has been picked, or can no longer be, stays among the choices. */
+export const isSpent = (choice) => choice.answers.every((answer) => answer.spent);
+
+export const unpicking = (picks) => picks.length > 0 && { type: "unpick", picks };
+
+/** Picks one more while there is one to pick, and then takes them all back. */
+export const toggling = (draft, key) =>
+  draft.answers.some((answer) => answer.key === key && answer.held)
+    ? { type: "pick", key }
+    : unpicking(picksOf(draft, key));
+
 /** The count, Undo and Confirm. They are there from before the first pick, and never move. */
 export function draftControls(draft, { onUndo, onSend, canUndo }) {
   const { picks, closing, count, can_send: canSend } = draft;

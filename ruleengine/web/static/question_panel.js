@@ -3,6 +3,17 @@
 
 import { drawBoard } from "./board/board.js";
 import { button, byId, el, fill, keepingFocus, outdated } from "./dom.js";
+import {
+  draftControls,
+  isSpent,
+  markBoard,
+  pickedTargets,
+  pickList,
+  picksOf,
+  picksOn,
+  toggling,
+  unpicking,
+} from "./draft.js";
 import { joined, msg, msgIn } from "./i18n.js";
 import { NumberKeys, tabToChoices } from "./keys.js";
 import { dialogIsOpen } from "./overlays.js";
@@ -27,25 +38,33 @@ export class QuestionPanel {
   #question;
   #picking;
   #sending = false;
+  /** Changes to the draft go to the server one after another, so that no quick click is lost. */
+  #changes = Promise.resolve();
+  #unanswered = 0;
   #numbers = new NumberKeys();
   #listing = recall("listing", false, EVERYWHERE);
 
   constructor(page) {
     this.#page = page;
     document.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !dialogIsOpen() && this.#picking?.trail.length) this.#back();
       if (!dialogIsOpen() && root.dataset.state === "asked") this.#onKey(event);
     });
     // The second click of a double click would land on the next question's answer.
-    const once = (event) => event.detail === 2 && event.stopPropagation();
+    const isMeant = ({ target }) => this.#draft && target.closest("[data-key=undo], .b-stack");
+    const once = (event) => event.detail === 2 && !isMeant(event) && event.stopPropagation();
     for (const part of [root, board]) part.addEventListener("click", once, true);
     new ResizeObserver(fitPageToPanel).observe(root);
   }
 
+  get #draft() {
+    const { table, view } = this.#page;
+    return view.idle ? null : table.draft;
+  }
+
   draw() {
     const { table, view, story } = this.#page;
-    const answers = table.ask && !view.idle ? table.scene.answers : [];
-    const question = JSON.stringify([table.ask, table.seat, answers]);
+    const answers = table.ask && !view.idle ? (table.draft ?? table.scene).answers : [];
+    const question = JSON.stringify([table.ask, table.seat, answers, this.#draft, table.sent]);
     if (question !== this.#question) this.#picking = new Picking(answers);
     this.#question = question;
 
@@ -63,14 +82,18 @@ export class QuestionPanel {
       this.#bringChoicesIntoView();
     }
     document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
-    story.announceStatus([panel.status, panel.title].filter(Boolean).join(" · "));
+    story.announceStatus([panel.status, panel.title, this.#draft?.count].filter(Boolean).join(" · "));
     // When the control that had the focus is gone, Tab starts again from the question.
     if (focused !== document.body && document.activeElement === document.body) this.focus();
   }
 
   /** While an answer or a change of view is on its way, what is on show cannot be used. */
   showBusy() {
-    root.ariaBusy = this.#sending || !this.#page.settled ? "true" : null;
+    root.ariaBusy = this.#isLocked || this.#unanswered ? "true" : null;
+  }
+
+  get #isLocked() {
+    return this.#sending || !this.#page.settled;
   }
 
   focus() {
@@ -78,7 +101,8 @@ export class QuestionPanel {
   }
 
   #onKey(event) {
-    tabToChoices(event, root.querySelector(".answer") ?? board.querySelector("[data-target]"));
+    if (event.key === "Escape") return this.#undo();
+    tabToChoices(event, root.querySelector(".answer:enabled") ?? board.querySelector("[data-target]"));
     const typed = this.#numbers.read(event, this.#picking.choices);
     if (!typed || !root.offsetHeight) return;
     event.preventDefault();
@@ -112,14 +136,18 @@ export class QuestionPanel {
       // Two choices about one thing can only be told apart by their buttons.
       byTarget.set(choice.target, byTarget.has(choice.target) ? null : choice);
     }
-    const pickable = new Set([...byTarget.keys()].filter((target) => byTarget.get(target)));
-    const picked = new Set(this.#picking.settled.map((part) => part.target).filter(Boolean));
+    const isOffered = (target) => byTarget.get(target) && !isSpent(byTarget.get(target));
+    const pickable = new Set([...byTarget.keys()].filter(isOffered));
+    const settled = this.#picking.settled.map((part) => part.target).filter(Boolean);
+    const picked = new Set([...settled, ...pickedTargets(this.#draft)]);
     if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
-      const onPick = (target) => this.#pick(this.#picking.choices.find((c) => c.target === target));
+      const onPick = (target) => this.#pickOnBoard(target);
       keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, onPick }));
+      markBoard(board, this.#draft, table.sent);
     }
     const drawn = [...board.querySelectorAll("button[data-target]")];
-    return new Set(drawn.map((each) => byTarget.get(each.dataset.target)).filter(Boolean));
+    const spent = choices.filter((each) => each.target && isSpent(each));
+    return new Set([...drawn.map((each) => byTarget.get(each.dataset.target)), ...spent].filter(Boolean));
   }
 
   #panel(choices, onBoard) {
@@ -157,12 +185,14 @@ export class QuestionPanel {
       };
     }
     if (scene.result) return resultOf(page);
-    if (choices.length) {
+    if (choices.length || table.draft) {
+      const { prompt } = table.draft ?? scene;
+      const otherwise = table.draft ? msg("Confirm your choice, or change it.") : msg("Your choice?");
       return {
         state: "asked",
         status: "▶ " + msg("Your turn, {who}", { who: seats[seat].name }),
-        title: scene.prompt ?? msg("Your choice?"),
-        lang: scene.prompt ? table.lang : null,
+        title: prompt ?? otherwise,
+        lang: prompt ? table.lang : null,
         body: this.#answers(choices, onBoard),
       };
     }
@@ -185,7 +215,17 @@ export class QuestionPanel {
     const title = table.together
       ? msg("Waiting for {who} to choose in secret…", { who })
       : msg("Waiting for {who}…", { who });
-    return { state: "waiting", status, title: others.length ? title : msg("The game is paused.") };
+    return {
+      state: "waiting",
+      status,
+      title: others.length ? title : msg("The game is paused."),
+      body: this.#sent(),
+    };
+  }
+
+  #sent() {
+    const { sent, lang } = this.#page.table;
+    return sent.length > 0 && [el("p.hint", {}, msg("You have sent:")), pickList(sent, lang)];
   }
 
   #heading({ state, status, title, lang }) {
@@ -212,12 +252,21 @@ export class QuestionPanel {
 
   #answers(choices, onBoard) {
     const { table } = this.#page;
+    const { draft } = table;
     const { trail, settled } = this.#picking;
     const answer = (choice) => {
       const label = [el("span", {}, choice.label), choice.text && el("small", {}, choice.text)];
       const more = !choice.completes && el("span.more", { "aria-hidden": "true" }, "…");
       const onclick = () => this.#pick(choice);
-      return el("button.answer", { type: "button", onclick }, label, more);
+      const node = el("button.answer", { type: "button", onclick }, label, more);
+      if (draft && choice.completes) {
+        const { key } = choice.answers[0];
+        const isPicked = picksOf(draft, key).length > 0;
+        node.dataset.key = `answer ${key}`;
+        node.setAttribute("aria-pressed", String(isPicked));
+        node.disabled = isSpent(choice) && !isPicked;
+      }
+      return node;
     };
     const listed = choices.filter(
       (each) => !each.shortcut && (this.#listing || !onBoard.has(each)),
@@ -247,6 +296,14 @@ export class QuestionPanel {
           listable && toggle,
         ),
       listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
+      this.#sent(),
+      draft && pickList(draft.picks, table.lang, (at) => this.#takeBack(at)),
+      draft &&
+        draftControls(draft, {
+          canUndo: draft.picks.length + trail.length > 0,
+          onUndo: () => this.#undo(),
+          onSend: () => this.#confirm(),
+        }),
     ];
   }
 
@@ -262,18 +319,62 @@ export class QuestionPanel {
     this.focus();
   }
 
+  #undo() {
+    if (this.#picking.trail.length) return this.#back();
+    this.#change(({ picks }) => unpicking(picks.length ? [picks.length - 1] : []));
+  }
+
+  #takeBack(at) {
+    // While another change is on its way, the list on show may be out of date.
+    if (!root.ariaBusy) this.#change(() => unpicking([at]));
+  }
+
+  #pickOnBoard(target) {
+    const choice = this.#picking.choices.find((each) => each.target === target);
+    if (choice) this.#pick(choice);
+    else this.#change((draft) => unpicking(picksOn(draft, target)));
+  }
+
   async #pick(choice) {
+    const isGathered = choice?.completes && (choice.answers[0].held || isSpent(choice));
+    if (isGathered) return this.#change((draft) => toggling(draft, choice.answers[0].key));
     if (!choice || root.ariaBusy) return;
     const answer = this.#picking.pick(choice);
-    if (answer) {
-      this.#sending = true;
-      this.showBusy();
-      await this.#page.answer(answer.key);
-      this.#sending = false;
-      this.showBusy();
-    } else {
-      this.draw();
-    }
+    if (answer) await this.#send(() => this.#page.answer(answer.key));
+    else this.draw();
     if (!dialogIsOpen()) this.focus();
+  }
+
+  async #confirm() {
+    const { ask } = this.#page.table;
+    await this.#changes;
+    if (this.#isLocked || ask !== this.#page.table.ask || !this.#draft?.can_send) return;
+    await this.#send(() => this.#page.confirm());
+    if (!dialogIsOpen()) this.focus();
+  }
+
+  async #send(request) {
+    this.#sending = true;
+    this.showBusy();
+    await request();
+    this.#sending = false;
+    this.showBusy();
+  }
+
+  /** `requestFor` gives the request, if any, for the draft as it is when its turn comes. */
+  #change(requestFor) {
+    if (this.#isLocked || !this.#draft) return;
+    const { ask } = this.#page.table;
+    this.#unanswered += 1;
+    this.showBusy();
+    this.#changes = this.#changes.then(async () => {
+      const draft = ask === this.#page.table.ask && this.#draft;
+      const request = draft && requestFor(draft);
+      if (request) await this.#page.send({ ...request, draft: draft.id });
+      this.#unanswered -= 1;
+      this.showBusy();
+      const isFull = request?.type === "pick" && this.#draft && !this.#draft.prompt;
+      if (isFull && !dialogIsOpen()) root.querySelector("[data-key=send]")?.focus();
+    });
   }
 }
