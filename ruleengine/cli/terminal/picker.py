@@ -89,13 +89,13 @@ class Picker:
     def _read(self, typed: str) -> bool:
         draft, named = self.draft, self.menu.exact(typed)
         first, _, rest = fold(typed).removeprefix("/").partition(" ")
+        if named:
+            confirms = named == draft.closing
+        else:
+            confirms = fold(typed) in _CONFIRMING if typed else bool(draft.picks)
         if named and not draft.picks and named in draft.choices and not draft.holds(named):
             self.to_send = [draft.choices[named]]
-        elif (
-            (named and named == draft.closing)
-            or (not named and fold(typed) in _CONFIRMING)
-            or (not typed and draft.picks)
-        ):
+        elif confirms:
             self._confirm()
         elif not named and first == "undo" and draft.picks:
             self._show(draft.without(self._pick_named(rest)))
