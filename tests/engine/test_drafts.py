@@ -133,7 +133,7 @@ def test_an_answer_that_ends_a_turn_or_shows_something_is_a_whole_move(bench, st
         [
             "let n = 1",
             "for: q in [rival, p]\n    do:\n"
-            f"      - {{repeat: n, if: q == p, do: drop(q)}}\n      - n = 1 + q.code % 3",
+            "      - {repeat: n, if: q == p, do: drop(q)}\n      - n = 1 + q.code % 3",
         ],
         [
             "together: q in players\n    do:\n"

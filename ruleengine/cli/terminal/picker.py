@@ -67,11 +67,9 @@ class Picker:
         if not self.draft.picks:
             return msg("Type one answer, or several on one line. You confirm them afterwards.")
         if not self._is_one_set and self.draft.can_send:
-            return msg(
-                "Press Enter to confirm. `undo` takes back the last, and `undo 1` the first."
-            )
+            return msg("Press Enter to confirm. `undo` takes back the last, `undo 1` the first.")
         if not self._is_one_set:
-            return msg("`undo` takes back the last, and `undo 1` the first.")
+            return msg("`undo` takes back the last, `undo 1` the first.")
         if self.draft.can_send:
             return msg("Press Enter to confirm. To take one back, type it again, or `undo`.")
         return msg("To take one back, type it again, or `undo`.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from pathlib import Path
 
 from rich.rule import Rule
@@ -12,16 +13,17 @@ from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import HELP, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
+from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
+from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import Message, joined, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
 _ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}
-_LONGEST_MENU = 60
 _MOST_PIPED_TRIES = 100
 
 
@@ -192,41 +194,47 @@ class Session:
         self.screen.say()
         self._tell(seat)
         self._draw(seat)
-        self._offer(seat, menu)
+        # A script gives its answers one by one, and is never asked to confirm them.
+        draft = Draft.start(match.state, seat) if self.screen.is_typed else None
+        picker = Picker(draft, self.screen, self.guide.texts) if draft and draft.is_open else None
+        offer = picker.offer if picker else partial(self._offer, seat, menu)
+        offer(Menu.LONGEST)
         tries = 0
         while True:
             typed = self.screen.read(Text(f"{seat_letter(seat)}> ", seat_style(seat)))
             command, rest = _command(typed)
-            if action := menu.exact(typed) or (None if command else menu.partial(typed)):
-                match.answer(seat, action)
+            if picker:
+                is_read, actions, menu = picker.reads(typed, command), picker.to_send, picker.menu
+            else:
+                action = menu.exact(typed) or (None if command else menu.partial(typed))
+                is_read, actions = bool(action), [action] if action else []
+            if actions:
+                for action in actions:
+                    match.answer(seat, action)
                 self._autosave()
                 return
+            if is_read:
+                continue
             if command == "undo":
                 if self._undo(seat):
                     return
             elif command == "more":
-                self._offer(seat, menu, None)
+                offer(None)
             elif command:
                 self._obey(command, rest)
                 if command != "save":
-                    self._offer(seat, menu)
+                    offer(Menu.LONGEST)
             else:
                 self._correct(typed, menu)
             tries += 1
             if tries >= _MOST_PIPED_TRIES and not self.screen.is_typed:
                 raise _Quit
 
-    def _offer(self, seat: int, menu: Menu, limit: int | None = _LONGEST_MENU) -> None:
+    def _offer(self, seat: int, menu: Menu, limit: int | None) -> None:
         self.screen.say()
         self.screen.say(self.match.state.view(seat)["question"]["prompt"], "bold")
         self.screen.show(menu.draw(self.guide.texts, limit))
-        if limit and len(menu.actions) > limit:
-            self.screen.say(
-                msg(
-                    "…and {count} more. Type `more` to list them.", count=len(menu.actions) - limit
-                ),
-                "dim",
-            )
+        menu.tell_rest(self.screen, limit)
 
     def _correct(self, typed: str, menu: Menu) -> None:
         nearest = menu.nearest(typed[:100], _COMMANDS)

@@ -177,7 +177,7 @@ class _Runner:
     def _frame(self, frame: Frame, pc: int, seat: int) -> _Guarded:
         routine, at = self._place(pc)
         types = self.program.routines[routine].locals
-        own = frozenset(n for n, type_ in enumerate(types) if type_ == PLAYER and frame[n] == seat)
+        own = frozenset(n for n, t in enumerate(types) if t.sure == PLAYER and frame[n] == seat)
         # A local that holds the seat by a secret's doing cannot be known to hold it.
         own = frozenset(n for n in own if not self.locals.is_unknown(routine, at, n, frozenset()))
         return _Guarded(frame, lambda n: n >= 0 and self.locals.is_unknown(routine, at, n, own))
