@@ -1,4 +1,4 @@
-"""A seat's unsent answers: what is gathered, what is taken back, and that neither tells a secret."""
+"""A seat's unsent answers: what is gathered and taken back, and that neither tells a secret."""
 
 import pytest
 
@@ -178,9 +178,8 @@ def test_any_pick_can_be_taken_back_and_the_cards_stay_in_the_hand():
 
 
 def test_copies_are_picked_one_at_a_time(bench):
-    state = bench(
-        'repeat: 4\n    do: {ask: p, choose: {c: purse}, optional: true, then: "move(c, bank)", else: break}'
-    ).start(seed=1)
+    ask = '{ask: p, choose: {c: purse}, optional: true, then: "move(c, bank)", else: break}'
+    state = bench(f"repeat: 4\n    do: {ask}").start(seed=1)
     draft = picking(Draft.start(state, 0), "copper", "copper")
     assert "copper" in keys_of(draft.choices)
     assert "copper" not in keys_of(picking(draft, "copper").choices)

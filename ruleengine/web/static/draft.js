@@ -73,7 +73,8 @@ export function markBoard(board, draft, sent) {
   const tags = new Map();
   const ticks = new Map();
   const tag = (id, words) => id && tags.set(id, [...(tags.get(id) ?? []), words]);
-  for (const { subject, label, targets } of [...sent, ...(draft?.picks ?? [])]) {
+  const picks = [...sent, ...(draft?.picks ?? [])];
+  for (const { subject, label, targets } of picks) {
     tag(subject?.target, targets.length ? `→ ${label}` : label);
     for (const id of targets) {
       if (subject) tag(id, subject.label);
@@ -82,7 +83,8 @@ export function markBoard(board, draft, sent) {
   }
   for (const [id, lines] of tags) {
     const list = lines.map((line) => el("span", {}, line));
-    mark(all(id)[0], el("span.b-tags", {}, list), lines.join(", "));
+    const isPlace = !picks.some(({ subject }) => subject?.target === id);
+    mark(all(id)[0], el(isPlace ? "span.b-tags.b-comers" : "span.b-tags", {}, list), lines.join(", "));
   }
   for (const [id, count] of ticks) tick(all(id), count);
   if (draft?.subject) all(draft.subject)[0]?.classList.add("b-subject");
@@ -96,7 +98,8 @@ function tick(stacks, count) {
     const here = stack === stacks.at(-1) ? left : Math.min(left, size);
     left -= here;
     const number = (size > 1 || here > 1) && String(here);
-    if (here) mark(stack, el("span.b-tick", {}, "✓", number), number && msg("{count} picked", { count: here }));
+    const told = number && msg("{count} picked", { count: here });
+    if (here) mark(stack, el("span.b-chosen", {}, "✓", number), told);
     else if (stack.matches(".b-picked")) {
       stack.classList.remove("b-picked");
       stack.setAttribute("aria-pressed", "false");

@@ -289,7 +289,7 @@ export class QuestionPanel {
       settled.length > 0 && el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
       onBoard.size > 0 &&
         el(
-          "p.hint",
+          "p.hint.advice",
           {},
           msg("On the table, pick what has a gold ring or dot."),
           " ",
