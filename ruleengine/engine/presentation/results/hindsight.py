@@ -20,6 +20,7 @@ from ruleengine.engine.state.position import Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import NONE
 
 
 class Hindsight:
@@ -63,6 +64,11 @@ class Hindsight:
         host = self._hosts.get(slot)
         if host is not None and not self._all_of(layout.zone_viewers[self._real.where[host]]):
             return False  # Showing a card shows only its face.
+        if family.type.base == "piece":  # The rules can follow a piece through a shuffle.
+            held = self._real.values[slot]
+            pieces = held if isinstance(held, tuple) else (held,)
+            if not all(piece == NONE or self._knows_piece(piece) for piece in pieces):
+                return False
         return family.shown or not self._viewers or self._is_open(family)
 
 
