@@ -4,6 +4,7 @@ name: Connect Four
 about: Take turns to drop a disc into a column. Four in a line wins.
 rulebook: rulebooks/connect_four.md
 players: 2
+narrate: [answers]
 grids:
   cell: {columns: 7, rows: 6}
 state:
@@ -17,6 +18,7 @@ play:
       prompt: Drop a disc into which column?
       choose:
         column: x in 1..7 if height[x] < 6
+      say: "{p} drops a disc into column {column}."
     - height[column] += 1
     - let landing = cell[column, height[column]]
     - landing.disc = p

@@ -36,6 +36,7 @@ play:
     do: play_trick
 phases:
   pass_cards(direction):
+    - say: "In this hand, cards are passed {direction}."
     - return if direction == nowhere
     - together: p in players
       do:
@@ -44,13 +45,15 @@ phases:
     - move(p.passing, (p + (position(direction) - 1)).hand) for p in players
   play_trick:
     - for: p in players_from(leader)
-      do: move(choose(p, playable(p), "Play which card?"), trick)
+      do:
+        - move(choose(p, playable(p), "Play which card?"), trick)
+        - say: "{p} plays the {trick.top}."
     - let best = with_most(c.rank for c in trick if c.suit == trick.first.suit)
     - leader += position(best) - 1
     - let points = sum(c.points for c in trick)
     - leader.taken += points
     - broken = true if points > 0
-    - say: "{leader} takes the trick, with {points|point|points}."
+    - say: "{leader} takes the trick with the {best}, for {points|point|points}."
     - move(trick, played)
 functions:
   playable(p):
@@ -79,6 +82,12 @@ endings:
           {winners} scores 0, and everyone else scores 26.
 metrics:
   moons: moon
+labels:
+  taken: {name: points, one: point}
+  broken: {name: hearts broken, if_true: "Hearts are broken, and may now be led."}
+  played: past tricks
+  left: to the left
+  right: to the right
 layout:
   deck: {place: nowhere}
   clubs: {symbol: club, colour: black}

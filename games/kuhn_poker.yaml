@@ -18,10 +18,12 @@ play:
   - for: p in players
     do:
       ask: p
+      prompt: Pass, or bet one more chip?
       answers:
         pass: nothing
         bet:
           - p.stake += 1
+          - say: "{p} bets, and now has {p.stake|chip|chips} in the pot."
           - respond(p)
           - break
   - if: count(still_in) > 1
@@ -31,9 +33,14 @@ phases:
     for: p in others(bettor)
     do:
       ask: p
+      prompt: "{bettor} has bet. Fold, or call for one more chip?"
       answers:
-        fold: p.folded = true
-        call: p.stake += 1
+        fold:
+          - p.folded = true
+          - say: "{p} folds, and leaves {p.stake|chip|chips} in the pot."
+        call:
+          - p.stake += 1
+          - say: "{p} calls, and now has {p.stake|chip|chips} in the pot."
 functions:
   still_in(): p in players if not p.folded
 endings:

@@ -19,6 +19,7 @@ play:
   - deal(deck, p.hand) for p in players
   - betting(2)
   - deal(deck, board)
+  - say: "The {board.top} is turned up on the board."
   - betting(4)
   - reveal(p.hand) for p in players
   - end showdown
@@ -31,16 +32,21 @@ phases:
       do:
         - answered += 1
         - ask: p
+          prompt: "To call costs you {highest - p.stake|chip|chips}, and a raise is {size} more."
           answers:
             fold:
               if: p.stake < highest
+              say: "{p} folds, and leaves {p.stake|chip|chips} in the pot."
               do: end fold
-            call: p.stake = highest
+            call:
+              - p.stake = highest
+              - say: "{p} calls, and has {p.stake|chip|chips} in the pot."
             raise:
               if: raises < 2
               do:
                 - p.stake = highest + size
                 - raises += 1
+                - say: "{p} raises by {size}, and has {p.stake|chip|chips} in the pot."
 functions:
   highest(): max(p.stake for p in players)
   net(p, best):

@@ -15,18 +15,23 @@ play:
   - turns: p in players
     do:
       ask: p
+      prompt: Bid how many dice show a face? After a bid, go higher or call it a lie.
       answers:
         bid:
           choose: {quantity: 1..2 * dice_each, face: 1..6}
           where: quantity > bid_quantity or (quantity == bid_quantity and face > bid_face)
+          say: "{p} bids at least {quantity|die|dice} showing {face}, with sixes wild."
           do:
             - bid_quantity = quantity
             - bid_face = face
         liar:
           if: bid_quantity > 0
+          say: "{p} calls {p - 1} a liar."
           do:
             - reveal(q.dice) for q in players
             - let matches = count(d for q in players for d in q.dice if d in [bid_face, 6])
+            - say: "That makes {matches|die|dice} showing {bid_face} or a wild 6, against a bid of
+                {bid_quantity}."
             - win(p - 1 if matches >= bid_quantity else p)
 endings:
   win:
@@ -37,6 +42,9 @@ endings:
           Dice that show {bid_face}, counting sixes as wild:
           {count(d for q in players for d in q.dice if d in [bid_face, 6])}.
 payoff: score
+labels:
+  bid_quantity: dice in the bid
+  bid_face: face in the bid
 layout:
   player.dice: {as: dice}
   bid_face: {as: dice}

@@ -40,7 +40,9 @@ pieces:
         copies: 4
         effect_amount: 1
         text: Regain {this.effect_amount} footing.
-        effect: user.footing = min(user.footing + this.effect_amount, full_footing)
+        effect:
+          - user.footing = min(user.footing + this.effect_amount, full_footing)
+          - say: "{user} grips the rail, and has {user.footing} footing out of {full_footing}."
       - id: come_about
         name: Come About
         copies: 4
@@ -49,7 +51,7 @@ pieces:
         effect:
           - clockwise = not clockwise
           - draw(user, this.effect_amount)
-          - say: The order of play reverses.
+          - say: "The order of play reverses, and {user} draws."
       - id: belay
         name: Belay
         copies: 8
@@ -100,6 +102,9 @@ functions:
           doubt:
             - announce: "{q} doubts it, and the card is {card}."
             - doubts += 1
+            - if: card == claim
+              then: say("{p} told the truth, so {q} was wrong to doubt.")
+              else: say("{p} is caught bluffing.")
             - slip(q if card == claim else p)
             - return card == claim
           belay:
@@ -108,6 +113,7 @@ functions:
             do:
               - belays += 1
               - return not stands(q, belay)
+    - say: "Nobody stops {p}'s {claim}."
     - return true
 
 play:
@@ -167,6 +173,10 @@ invariants:
   nobody overboard holds cards: all(p.is_aboard or not p.hand for p in players)
   everyone has one badge: all(count(p.role) == 1 for p in players)
 
+labels:
+  role: badge
+  laid: laid face down
+  pile: discard pile
 layout:
   badges: {place: nowhere}
   role: {colour: blue}

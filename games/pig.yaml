@@ -21,10 +21,15 @@ play:
             if: p.banked + turn_total < goal
             do:
               - let die = roll(6)
-              - break if die == 1
+              - if: die == 1
+                then:
+                  - say: "{p} rolls a {die}, and loses this turn's {turn_total|point|points}."
+                  - break
               - turn_total += die
+              - say: "{p} rolls a {die}, and has {turn_total} this turn."
           stop:
             - p.banked += turn_total
+            - say: "{p} stops and banks {turn_total|point|points}, for {p.banked} in all."
             - break
     - turn_total = 0
     - win(p) if p.banked >= goal
@@ -38,5 +43,7 @@ strategies:
     - prefer: stop
       if: turn_total >= 20
     - prefer: roll
+labels:
+  turn_total: points this turn
 layout:
   banked: {symbol: coin, colour: yellow}

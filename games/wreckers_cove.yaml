@@ -6,7 +6,7 @@ about: >-
   After the last tide, the most pearls plus the worth of your cards wins.
 rulebook: rulebooks/wreckers_cove.md
 players: {min: 2, max: 4, default: 2}
-narrate: [rolls]
+narrate: [rolls, changes]
 
 options:
   tides: {default: 12, min: 1, max: 30, about: Turns for each player}
@@ -54,14 +54,14 @@ functions:
   restock(): deal_up_to(stock, market, stalls - count(market))
   earn(p, n):
     - p.pearls += n
-    - say: "{p} earns {n|pearl|pearls}."
+    - say: "{p} earns {n|pearl|pearls}, and now has {p.pearls}."
   use(p, card):
     - move(card, p.harbour if card.kind == building else played)
     - if: card.kind != loot
       say: "{p} plays {card}: {card.text}"
     - card.effect(p)
   acquire(p, card):
-    - say: "{p} takes {card}."
+    - say: "{p} takes {card} from the market."
     - move(card, p.discard)
     - restock
     - cards_taken += 1
@@ -99,7 +99,7 @@ phases:
     - dusk(p)
   dawn(p):
     - active = p
-    - say: "Tide {tide} of {tides}, and it is {p}'s turn."
+    - say: "Tide {tide} of {tides}, and it is {active}'s turn."
   trade(p):
     repeat: forever
     do:
@@ -117,12 +117,14 @@ phases:
         buy:
           choose: {card: c in market if c.cost <= coins}
           do:
+            - say: "{p} pays {card.cost} of their {coins|coin|coins} for {card}."
             - coins -= card.cost
             - acquire(p, card)
         end_turn: break
   dusk(p):
     - move(played, p.discard)
     - move(p.hand, p.discard)
+    - say: "{p} ends the turn, with {coins|coin|coins} unspent."
     - coins = 0
     - draw(p, hand_size)
 
@@ -147,6 +149,10 @@ invariants:
   only buildings stand in a harbour: all(c.kind == building for p in players for c in p.harbour)
   the market is full while stock lasts: count(market) == stalls or not stock
 
+labels:
+  active: active player
+  played: played this turn
+  discard: discard pile
 layout:
   card: {corner: cost, foot: kind}
   loot: {symbol: coin, colour: yellow}

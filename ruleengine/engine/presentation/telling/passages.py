@@ -51,10 +51,11 @@ class Passage:
         answer = self.answer
         if answer is None:
             return list(self._effects([]))
+        told = [Told.by_answer(answer, self.wording)]
         if "answers" in self.narrate and not answer.branch.narrated and not self._is_plain(answer):
             opening = Line(answers.sentence(answer, self.wording), answer.seat)
-            return [opening, *self._effects([Told.by_answer(answer, self.wording)])]
-        found = list(self._effects([]))
+            return [opening, *self._effects(told)]
+        found = list(self._effects(told if answer.branch.narrated else []))
         if found and self._opens_with(answer):
             found[0] = Line(found[0].text, answer.seat)
         return found
