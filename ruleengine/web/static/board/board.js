@@ -2,28 +2,35 @@
 
 import { el, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
+import { boxed, drawByPlan, handOf, planKey } from "./boxes.js";
 import { showChanges, survey } from "./changes.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { fitGrids } from "./fitting.js";
 import { drawKey } from "./pieces.js";
+import { isNarrow } from "./plan.js";
+import { restoreScrolls, reveal, scrollsOf } from "./scrolling.js";
+import { keepSlots, noteClick, slotsOf } from "./slots.js";
 import { die, symbol } from "./symbols.js";
-import { drawEmpty, drawThing } from "./things.js";
+import { drawThing } from "./things.js";
 
-const lastSeat = new WeakMap();
+/** What was last drawn, which is drawn again when the window changes. */
+let last = null;
+const resizing = new ResizeObserver(() => {
+  const { root, scene, key } = last;
+  if (planKey(root, scene) !== key) requestAnimationFrame(() => drawBoard(root, last.scene, last.picks));
+});
 
 /** Draws a scene in `root`. Called again, it shows what has changed and keeps the focus. */
-export function drawBoard(
-  root,
-  scene,
-  { pickable = new Set(), picked = new Set(), onPick = () => {} } = {},
-) {
+export function drawBoard(root, scene, picks = {}) {
   const everything = [
     ...Object.values(scene.table),
     ...scene.players.map((player) => player.things),
   ].flat();
   const hasGrid = everything.some((thing) => thing.kind === "grid");
-  const table = { scene, pickable, picked, onPick, hasGrid, claimed: new Set() };
+  const noPicks = { pickable: new Set(), picked: new Set(), onPick: () => {} };
+  const key = planKey(root, scene);
+  const [slots, scrolls] = [key === last?.key ? slotsOf(root) : new Map(), scrollsOf(root)];
   const before = survey(root);
   const focused = root.contains(document.activeElement)
     ? document.activeElement.dataset.target
@@ -32,26 +39,39 @@ export function drawBoard(
     [...root.querySelectorAll("details[open]")].map((details) => details.dataset.details),
   );
 
-  const felt = drawTable(table);
-  felt.lang = scene.lang;
-  root.replaceChildren(felt);
+  drawByPlan(root, scene, (shown, isReal) => {
+    const table = { scene: shown, ...noPicks, ...(isReal && picks), hasGrid, claimed: new Set() };
+    const felt = drawTable(table, isNarrow(root));
+    felt.lang = scene.lang;
+    if (isReal) keepSlots(felt, slots);
+    root.replaceChildren(felt);
+    return felt;
+  });
+  restoreScrolls(root, scrolls);
   fitGrids(root);
 
   for (const details of root.querySelectorAll("details"))
     details.open = opened.has(details.dataset.details);
   const buttons = [...root.querySelectorAll("[data-target]")];
   buttons.find((button) => button.dataset.target === focused)?.focus({ preventScroll: true });
-  if (before.size && lastSeat.get(root) === scene.seat) showChanges(root, before);
-  lastSeat.set(root, scene.seat);
+  if (before.size && last?.scene.seat === scene.seat) showChanges(root, before);
+  const marked = [...root.querySelectorAll(".b-marked")].map((each) => each.firstChild.textContent);
+  const about = JSON.stringify([key, [...(picks.pickable ?? [])], marked]);
+  if (about !== last?.about) reveal(root, key !== last?.key);
+  if (!last) resizing.observe(root.parentElement);
+  last = { root, scene, picks, key, about };
 }
 
-function drawTable(table) {
-  const { players, seat, roll } = table.scene;
+const drawBoxed = (table, thing) => boxed(table.scene, thing, drawThing(table, thing));
+
+function drawTable(table, isDocked) {
+  const { players, seat, roll, room } = table.scene;
+  const docked = isDocked && handOf(table.scene);
   const hasOwnPlace = seat !== null && players[seat].things.length > 0;
   const others = hasOwnPlace ? [...players.slice(seat + 1), ...players.slice(0, seat)] : players;
   const bands = Object.entries(table.scene.table).map(([place, things]) => {
-    const drawn = things.map((thing) => drawThing(table, thing));
-    if (place === "top" && roll) drawn.push(drawRoll(table, roll));
+    const drawn = things.filter((thing) => thing.form !== "marker").map((thing) => drawBoxed(table, thing));
+    if (place === "top" && (roll || room?.roll)) drawn.push(drawRoll(table, roll));
     return drawn.length > 0 && el(`div.b-band.b-${place}`, {}, drawn);
   });
   const felt = el(
@@ -63,24 +83,27 @@ function drawTable(table) {
       others.map((player) => drawPlayer(table, player)),
     ),
     bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene)),
-    hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat])),
+    hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat], docked)),
+    docked && el("div.b-dock.b-own", {}, drawBoxed(table, docked)),
   );
+  felt.classList.toggle("b-over", Boolean(table.scene.result));
+  felt.addEventListener("click", noteClick, true);
   felt.addEventListener("keydown", moveFocus);
   return felt;
 }
 
 function drawRoll(table, roll) {
-  const dice = named(el("span.b-dice-row", {}, roll.dice.map(die)), roll.dice.join(", "));
+  const dice = roll ? named(el("span.b-dice-row", {}, roll.dice.map(die)), roll.dice.join(", ")) : "–";
   const tile = el(
-    "div.b-value.b-dice",
-    {},
+    roll ? "div.b-value.b-dice" : "div.b-value.b-dice.b-off",
+    { "data-box": "roll" },
     el("span.b-label", {}, msgIn("board", "last roll")),
     el("span.b-amount", {}, dice),
   );
-  return tracked(tile, "roll", roll.count);
+  return tracked(tile, "roll", roll?.count);
 }
 
-function drawPlayer(table, player) {
+function drawPlayer(table, player, docked) {
   const { seat, result, waiting_for: waiting } = table.scene;
   const isWinner = result?.winners.includes(player.seat);
   const isAsked = waiting.includes(player.seat);
@@ -95,8 +118,8 @@ function drawPlayer(table, player) {
     player.seat === seat && el("span.b-you", {}, msgIn("board", "you")),
   );
   const status = isWinner
-    ? [symbol("crown"), msgIn("board", "winner")]
-    : isAsked && [symbol("arrow"), msgIn("board", "to play")];
+    ? [symbol("crown"), el("span", {}, msgIn("board", "winner"))]
+    : isAsked && [symbol("arrow"), el("span", {}, msgIn("board", "to play"))];
   const score =
     player.score !== null &&
     el("span.b-score", {}, el("span.b-label", {}, msgIn("board", "score")), String(player.score));
@@ -107,20 +130,16 @@ function drawPlayer(table, player) {
     status && el("span.b-status", {}, status),
     score && tracked(score, `${player.id}/score`, player.score),
   );
-  const values = [];
-  const rest = [];
-  for (const thing of player.things) {
-    const isOffered = table.pickable.has(thing.id) || table.picked.has(thing.id);
-    if (thing.kind === "zone" && !thing.count && !isOffered) values.push(drawEmpty(thing));
-    else (thing.kind === "value" ? values : rest).push(drawThing(table, thing));
-  }
-  values.sort((one, other) => one.matches(".b-vacant") - other.matches(".b-vacant"));
+  const things = player.things.filter((thing) => thing !== docked);
+  const [tiles, rest] = [true, false].map((isValue) =>
+    things.filter((thing) => (thing.kind === "value") === isValue).map((thing) => drawBoxed(table, thing)),
+  );
   const mat = el(
     "div.b-player",
     {},
     header,
-    player.things.length > 0 &&
-      el("div.b-holdings", {}, values.length > 0 && el("div.b-values", {}, values), rest),
+    tiles.length > 0 && el("div.b-values", {}, tiles),
+    rest.length > 0 && el("div.b-holdings", {}, rest),
   );
   mat.classList.toggle("b-active", Boolean(isAsked || isWinner));
   mat.setAttribute("role", "group");

@@ -9,23 +9,11 @@ import { drawPiece, pieceName } from "./pieces.js";
 import { symbol } from "./symbols.js";
 import { drawValue, valueContent } from "./values.js";
 
-const LONGEST_ACROSS = 8;
-
 export function drawThing(table, thing) {
   return { value: drawValue, zone: drawZone, grid: drawGrid }[thing.kind](table, thing);
 }
 
 export const isEmpty = (thing) => (thing.kind === "zone" ? !thing.count : Boolean(thing.empty));
-
-/** An empty zone in a player's place takes no more room than a value. */
-export function drawEmpty(zone) {
-  return el(
-    "div.b-value.b-off.b-vacant",
-    {},
-    el("span.b-label", {}, zone.label),
-    el("span.b-amount", {}, "–"),
-  );
-}
 
 function drawZone(table, given) {
   // In one's own place there is room to read what a token does.
@@ -79,11 +67,8 @@ function contents(table, zone) {
     line.title = piece.text ?? "";
     return line;
   });
-  const summary = el(
-    "summary",
-    {},
-    zone.visible ? msgIn("board", "look through") : msgIn("board", "remembered"),
-  );
+  const name = zone.visible ? msgIn("board", "look through") : msgIn("board", "remembered");
+  const summary = el("summary", { title: name }, symbol("eye"), el("span", {}, name));
   const details = el("details.b-contents", {}, summary, el("ul", {}, lines));
   details.dataset.details = zone.id;
   return details;
@@ -125,6 +110,8 @@ function drawSide(table, piece, side) {
     {},
     shown.map((thing) => drawThing(table, thing)),
   );
+  // In a gap, like goes with like from both of its sides.
+  shown.forEach((thing, at) => held.children[at].style.setProperty("order", things.indexOf(thing) + 1));
   return el(`div.b-side.b-${side}`, {}, post && tracked(post, target, mark?.text), held);
 }
 
@@ -133,6 +120,7 @@ function drawTrack(table, zone) {
   const lane = el("div.b-lane");
   const put = (element, halves) => {
     element.style.setProperty("--at", halves);
+    element.dataset.box = `${zone.id}/${halves % 2 ? "gap" : "stand"}`;
     lane.append(element);
   };
   const gap = (number, before, after) => {
@@ -154,8 +142,23 @@ function drawTrack(table, zone) {
   });
   gap(zone.pieces.length + 1, zone.pieces.at(-1), null);
   lane.style.setProperty("--halves", 2 * zone.pieces.length + 2);
-  lane.classList.toggle("b-long", zone.pieces.length > LONGEST_ACROSS);
-  return lane;
+  markGaps(table, lane);
+  return el("div.b-scroller", {}, lane);
+}
+
+/** Marks the gaps that a `marker` numbers. With none, it marks one that holds every choice. */
+function markGaps(table, lane) {
+  const gaps = [...lane.querySelectorAll(".b-gap")];
+  const markers = Object.values(table.scene.table).flat().filter((thing) => thing.form === "marker");
+  for (const marker of markers) {
+    const gap = gaps[marker.items[0] - 1];
+    if (!gap) continue;
+    const name = `${marker.label} ${marker.text}`;
+    named(gap.querySelector(".b-arch"), name).prepend(symbol("sword"), " ");
+    gap.classList.add("b-marked");
+  }
+  const holdsAll = (gap) => gap.querySelectorAll(".b-piece[data-target]").length === table.pickable.size;
+  if (!markers.length && table.pickable.size) gaps.find(holdsAll)?.classList.add("b-marked");
 }
 
 function drawGrid(table, grid) {

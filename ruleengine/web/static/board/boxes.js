@@ -1,0 +1,78 @@
+// Draws the table so that it holds still: by one plan for each viewer, language and window.
+
+import { fullest, isPrivate, roomOf } from "./fullest.js";
+import { follow, isNarrow, measure } from "./plan.js";
+
+const MOST_PLANS = 16;
+const FEW = 6;
+const OFTEN = 0.1;
+const plans = new Map();
+
+const thingsOf = (scene) =>
+  [...Object.values(scene.table), ...scene.players.map((player) => player.things)].flat();
+
+/** What a plan depends on. On a phone the result takes room from the table, which then scrolls. */
+export function planKey(root, scene) {
+  const stage = root.parentElement;
+  const height = isNarrow(root) ? innerHeight : stage.offsetHeight;
+  const names = scene.players.map((player) => player.name);
+  const ids = thingsOf(scene).map((thing) => thing.id);
+  const viewer = [scene.seat, scene.lang, document.documentElement.lang];
+  return JSON.stringify([stage.offsetWidth, height, viewer, names, ids, scene.room]);
+}
+
+/** `draw(scene, isReal)` puts a table in `root` and gives it. A thing that outgrows its box gets a
+ * larger one for good, so the table moves only when the game goes beyond all that was rehearsed. */
+export function drawByPlan(root, scene, draw) {
+  if (!root.clientWidth) return void draw(scene, true);
+  const key = planKey(root, scene);
+  if (!plans.has(key)) plans.set(key, { outgrown: new Map(), heights: new Map() });
+  if (plans.size > MOST_PLANS) plans.delete(plans.keys().next().value);
+  const plan = plans.get(key);
+  const replan = () => {
+    const felt = draw(fullest(scene, plan.outgrown, isNarrow(root)), false);
+    Object.assign(plan, measure(root, felt, plan.heights));
+  };
+  if (!plan.sizes) replan();
+  const failed = follow(draw(scene, true), plan);
+  if (!failed.length) return;
+  const things = new Map([["roll", scene.roll], ...thingsOf(scene).map((each) => [each.id, each])]);
+  for (const [name, height] of failed) {
+    if (things.has(name)) plan.outgrown.set(name, things.get(name));
+    else plan.heights.set(name, height);
+  }
+  replan();
+  follow(draw(scene, true), plan);
+}
+
+/** The viewer's own zone that is picked from most, if any is picked from often. */
+export function handOf(scene) {
+  const picked = (thing) => roomOf(scene, thing)?.picked ?? 0;
+  const own = scene.players[scene.seat]?.things ?? [];
+  return own.filter((thing) => picked(thing) >= OFTEN).sort((a, b) => picked(b) - picked(a))[0];
+}
+
+/** Makes a thing's element one of the plan's boxes, with classes that say how it is used. */
+export function boxed(scene, thing, element) {
+  if (thing.kind === "grid") return element;
+  if (isPrivate(scene, thing) && !element.querySelector(".b-pick")) return null;
+  element.dataset.box = thing.id;
+  if (thing.kind !== "zone") return element;
+  const { stacks = 1, picked = 0, varies = false, piece, form } = roomOf(scene, thing) ?? {};
+  const isOwn = thing.player !== null && thing.player === scene.seat;
+  // A card that lies alone, such as a role or an event, is there to be read. So are one's own tokens.
+  const isAlone = stacks === 1 && form !== "pile" && (isOwn || thing.player === null);
+  const isRead = isAlone || (isOwn && thing.shape === "token");
+  const uses = {
+    "b-hand": thing.id === handOf(scene)?.id,
+    "b-of-token": thing.shape === "token" && !(isOwn && piece?.text),
+    "b-few": thing.size === "small" && thing.shape === "card" && stacks <= FEW,
+    "b-idle": picked < OFTEN && !isRead,
+    "b-steady": thing.form === "row" && (isOwn || picked >= OFTEN),
+    "b-varies": varies && stacks <= FEW && thing.form !== "pile",
+  };
+  for (const [name, holds] of Object.entries(uses)) element.classList.toggle(name, holds);
+  element.dataset.stacks = stacks;
+  element.style.setProperty("--stacks", stacks);
+  return element;
+}

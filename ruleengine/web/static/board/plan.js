@@ -1,0 +1,116 @@
+// Gives every zone and value a box of a fixed size, so that the table holds still from move to move.
+// The sizes are measured on the fullest table, at the largest scale at which that fits the window.
+
+const NARROW_PX = 720;
+/** From the best to the last resort. `dense` cards have no pictures, and less text. */
+const LOOKS = [
+  ...[1.5, 1.4, 1.3, 1.2, 1.1, 1.05, 1, 0.95, 0.9].map((scale) => ({ scale, dense: false })),
+  ...[0.95, 0.9, 0.85, 0.8, 0.75].map((scale) => ({ scale, dense: true })),
+];
+/** A phone can scroll, and its pieces must stay large enough for a finger. */
+const PHONE_LOOKS = [
+  ...[1.3, 1.15, 1, 0.9].map((scale) => ({ scale, dense: false })),
+  { scale: 0.8, dense: true },
+];
+const SPARE = 1.6;
+const SQUEEZES = [0.9, 0.8, 0.7, 0.6];
+const LEAST_TO_PICK = 0.8;
+
+export const isNarrow = (root) => root.clientWidth < NARROW_PX;
+
+const boxesOf = (felt) => [...felt.querySelectorAll("[data-box]")];
+
+function dress(felt, { scale, dense }) {
+  felt.style.setProperty("--scale", scale);
+  felt.classList.toggle("b-dense", dense);
+}
+
+/** `felt` is the fullest table, in a `root` whose parent is the room that there is.
+ * `heights` are the least that some of its boxes need. */
+export function measure(root, felt, heights) {
+  for (const box of boxesOf(felt).filter((each) => heights.has(each.dataset.box))) {
+    box.style.setProperty("min-height", `${heights.get(box.dataset.box)}px`);
+  }
+  const looks = isNarrow(root) ? PHONE_LOOKS : LOOKS;
+  const fits = (look) => {
+    dress(felt, look);
+    return felt.offsetHeight <= root.parentElement.clientHeight + 1;
+  };
+  const look = looks.find(fits) ?? looks.at(-1);
+  const varying = [...felt.querySelectorAll(".b-varies")].map((box) => [box, box.offsetWidth]);
+  for (const [box, width] of varying) {
+    box.style.setProperty("max-width", `min(100%, ${width * SPARE}px)`);
+    box.style.setProperty("flex-grow", 1);
+  }
+  const sizes = new Map();
+  for (const box of boxesOf(felt)) {
+    const { width, height } = box.getBoundingClientRect();
+    const cards = [...box.querySelectorAll(":scope > .b-pieces > .b-card.b-piece")];
+    const card = Math.max(0, ...cards.map((each) => each.offsetHeight));
+    // A track's gaps share one name, and so do its pieces.
+    if (height >= (sizes.get(box.dataset.box)?.height ?? 0)) sizes.set(box.dataset.box, { width, height, card });
+  }
+  return { look, sizes };
+}
+
+/** Puts the real table into the plan's boxes. Gives the name and height of each that overflows. */
+export function follow(felt, { look, sizes }) {
+  dress(felt, look);
+  const boxes = boxesOf(felt).filter((box) => sizes.has(box.dataset.box));
+  for (const box of boxes) {
+    const { width, height, card } = sizes.get(box.dataset.box);
+    box.classList.add("b-pinned");
+    box.style.setProperty("--box-width", `${width}px`);
+    box.style.setProperty("--box-height", `${height}px`);
+    box.style.setProperty("--card-height", `${card}px`);
+  }
+  const overflows = (box) => {
+    const tooTall = box.offsetHeight > sizes.get(box.dataset.box).height + 1;
+    const parts = box.querySelectorAll(":scope > :not(.b-pieces, .b-contents), :scope > .b-pieces > *");
+    const edge = box.getBoundingClientRect().right + 1;
+    const scrolls = box.closest(".b-dock, .b-track");
+    return tooTall || (!scrolls && [...parts].some((part) => part.getBoundingClientRect().right > edge));
+  };
+  // A track's parts are boxes too, and once they fit, so does the track.
+  const tracks = boxes.filter((box) => box.matches(".b-track"));
+  let full = boxes.filter((box) => !tracks.includes(box) && overflows(box));
+  for (const box of full) box.querySelectorAll(".b-hole").forEach((hole) => hole.remove());
+  const canSpread = (box) => box.matches(".b-zone") && box.querySelector(".b-pieces > .b-pick");
+  for (const squeeze of SQUEEZES) {
+    full = full.filter(overflows);
+    for (const box of full.filter((each) => squeeze >= LEAST_TO_PICK || !canSpread(each))) {
+      box.style.setProperty("--squeeze", squeeze);
+      box.classList.toggle(box.closest(".b-lane") ? "b-crowd" : "b-brief", squeeze < LEAST_TO_PICK);
+    }
+  }
+  full = full.filter(overflows).filter((box) => !(canSpread(box) && spread(felt, box)));
+  const unplanned = boxesOf(felt).filter((box) => !sizes.has(box.dataset.box));
+  const inTracks = full.some((box) => box.closest(".b-lane")) ? [] : tracks.filter(overflows);
+  const failed = [...full, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
+  for (const box of full) box.classList.add("b-crammed");
+  return failed;
+}
+
+/** Lays a zone's pieces out over the table while they are picked from, unless that hides a choice. */
+function spread(felt, box) {
+  const pieces = box.querySelector(".b-pieces");
+  box.style.removeProperty("--squeeze");
+  box.classList.add("b-spread");
+  pieces.style.setProperty("max-width", `${felt.clientWidth - 16}px`);
+  const [table, from] = [felt, box].map((each) => each.getBoundingClientRect());
+  const within = (at, size, low, high) => Math.max(low + 8, Math.min(at, high - size - 8));
+  const left = within(from.left, pieces.offsetWidth, table.left, table.right);
+  const top = within(from.top + 20, pieces.offsetHeight, table.top, table.bottom);
+  pieces.style.setProperty("left", `${left - from.left}px`);
+  pieces.style.setProperty("top", `${top - from.top}px`);
+  const over = pieces.getBoundingClientRect();
+  const isHidden = (pick) => {
+    const { left, right, top, bottom } = pick.getBoundingClientRect();
+    return left < over.right && right > over.left && top < over.bottom && bottom > over.top;
+  };
+  const others = [...felt.querySelectorAll(".b-pick")].filter((pick) => !box.contains(pick));
+  if (over.bottom <= table.bottom && !others.some(isHidden)) return true;
+  box.classList.remove("b-spread");
+  pieces.removeAttribute("style");
+  return false;
+}

@@ -1,0 +1,46 @@
+// Where the table is too large for the screen: keeps what was scrolled, and brings choices into view.
+
+const STRIPS = ".b-track > .b-scroller, .b-dock .b-pieces, .b-grid";
+const MARGIN_PX = 12;
+
+export const scrollsOf = (root) => ({
+  top: root.parentElement.scrollTop,
+  strips: [...root.querySelectorAll(STRIPS)].map((strip) => strip.scrollLeft),
+});
+
+export function restoreScrolls(root, { top, strips }) {
+  root.parentElement.scrollTop = top;
+  root.querySelectorAll(STRIPS).forEach((strip, at) => (strip.scrollLeft = strips[at] ?? 0));
+}
+
+/** Shows the marked place and what can be picked. Nothing scrolls if enough of that is in sight. */
+export function reveal(root, isFirst) {
+  const stage = root.parentElement;
+  const marked = [...root.querySelectorAll(".b-marked")];
+  const picks = [...root.querySelectorAll(".b-pick:not(.b-picked)")];
+  for (const strip of root.querySelectorAll(STRIPS)) {
+    const { left, right } = strip.getBoundingClientRect();
+    const own = (all) => all.filter((each) => strip.contains(each));
+    strip.scrollLeft += shift(own(marked), own(picks), "left", "right", left, right);
+  }
+  const loose = picks.filter((each) => !each.closest(".b-dock"));
+  const { top, bottom } = stage.getBoundingClientRect();
+  const foot = bottom - (root.querySelector(".b-dock")?.offsetHeight ?? 0);
+  const shared = isFirst && !loose.length ? [...root.querySelectorAll(".b-middle")] : [];
+  // What is picked on a track is read with what lies around it.
+  const lane = loose[0]?.closest(".b-lane");
+  const isHidden = shift(marked, loose, "top", "bottom", top, foot);
+  if (lane && isHidden) stage.scrollTop += shift([lane], [], "top", "bottom", top, foot);
+  stage.scrollTop += shift(marked.length ? marked : shared, loose, "top", "bottom", top, foot);
+}
+
+/** The least scroll that shows all of `musts`, or else a fair share of `picks`, between `low` and `high`. */
+function shift(musts, picks, start, end, low, high) {
+  const boxes = (musts.length ? musts : picks).map((each) => each.getBoundingClientRect());
+  const inSight = boxes.filter((box) => box[start] >= low - 1 && box[end] <= high + 1).length;
+  const first = Math.min(...boxes.map((box) => box[start])) - MARGIN_PX;
+  const last = Math.max(...boxes.map((box) => box[end])) + MARGIN_PX;
+  const needsAll = musts.length || last - first <= high - low;
+  if (inSight >= (needsAll ? boxes.length : boxes.length / 2)) return 0;
+  return Math.min(first - low, Math.max(0, last - high));
+}
