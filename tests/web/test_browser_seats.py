@@ -126,7 +126,7 @@ def test_spectators_do_not_see_a_card_that_both_players_know(tables, enter):
     table.play("A give")
     expect(spectator.prompt).to_have_text("Waiting for B…")
     assert gift[0] in table.page(0).story[-1] and gift[0] in table.page(1).story[-1]
-    assert spectator.story[-1] == "From A's hand to B's hand: 1 unseen."
+    assert spectator.story[-1] == "B gets a card from A's hand."
     for page in (table.page("watch"), table.page("screen"), table.host):
         assert cards_in("".join(page.wire)) == []
 

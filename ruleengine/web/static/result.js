@@ -2,7 +2,7 @@
 
 import { button, el } from "./dom.js";
 import { joined, msg, msgIn } from "./i18n.js";
-import { download } from "./tools.js";
+import { download } from "./downloads.js";
 
 function headline(winners, own, who) {
   if (!winners.length) return msg("Nobody wins.");

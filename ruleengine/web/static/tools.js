@@ -8,8 +8,6 @@ import { msg, msgIn } from "./i18n.js";
 import { otherGames } from "./other_games.js";
 import { accepted, closeDialog, openDialog, tell } from "./overlays.js";
 
-export { download };
-
 export function openTools(page) {
   openDialog(msg("Host’s tools"), (body) => {
     const { kept, tables, same_deal: sameDeal } = page.table.host;
