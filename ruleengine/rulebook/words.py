@@ -99,16 +99,16 @@ class Words:
     def written(self, cell: Node | None) -> str:
         """A cell that no rule could read, such as one that only some rows have."""
         if isinstance(cell, Sequence):
-            return self.listed([self.written(item) for item in cell.items]) or NOTHING
+            words = [self.written(item) for item in cell.items]
+            if len(set(words)) < len(words) and not words[0].lstrip("-").isdecimal():
+                words = [self._amount(n, thing) for thing, n in Counter(words).items()]
+            return self.listed(words) if words else NOTHING
         if isinstance(cell, Mapping):
-            amounts = {name: text_of(amount) for name, amount in cell.entries.items()}
-            if not all(amount.lstrip("-").isdecimal() for amount in amounts.values()):
-                return self.texts.text(cell)
-            return self.listed([self._amount(n, self.name(name)) for name, n in amounts.items()])
+            return self.texts.text(cell)
         text = text_of(cell)
         if text in ("true", "false"):
             return self.setting(text == "true")
         return NOTHING if text in ("", "none") else " ".join(self.name(text).split())
 
-    def _amount(self, n: int | str, thing: str) -> str:
+    def _amount(self, n: int, thing: str) -> str:
         return self.say(msg_in("rulebook", "{n} {thing}", n=n, thing=thing))

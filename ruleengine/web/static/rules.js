@@ -10,6 +10,7 @@ import { drawSheet } from "./sheet.js";
 export { withNames } from "./sheet.js";
 
 const AID = "aid";
+const MARGIN_PX = 12;
 
 export const openRules = (page) => open(page, "book");
 
@@ -132,7 +133,7 @@ class Reader {
       const isIt = section.dataset.section === id;
       section.classList.toggle("found", isIt);
       if (!isIt) continue;
-      this.#text.scrollTop = section.offsetTop;
+      this.#text.scrollTop = section.offsetTop - MARGIN_PX;
       section.focus({ preventScroll: true });
     }
   }
