@@ -55,7 +55,7 @@ export function drawBoard(root, scene, picks = {}) {
   const buttons = [...root.querySelectorAll("[data-target]")];
   buttons.find((button) => button.dataset.target === focused)?.focus({ preventScroll: true });
   if (before.size && last?.scene.seat === scene.seat) showChanges(root, before);
-  const marked = [...root.querySelectorAll(".b-marked")].map((each) => each.firstChild.textContent);
+  const marked = [...root.querySelectorAll(".b-disputed")].map((each) => each.firstChild.textContent);
   const about = JSON.stringify([key, [...(picks.pickable ?? [])], marked]);
   if (about !== last?.about) reveal(root, key !== last?.key);
   if (!last) resizing.observe(root.parentElement);

@@ -16,7 +16,7 @@ export function restoreScrolls(root, { top, strips }) {
 /** Shows the marked place and what can be picked. Nothing scrolls if enough of that is in sight. */
 export function reveal(root, isFirst) {
   const stage = root.parentElement;
-  const marked = [...root.querySelectorAll(".b-marked")];
+  const marked = [...root.querySelectorAll(".b-disputed")];
   const picks = [...root.querySelectorAll(".b-pick:not(.b-picked)")];
   for (const strip of root.querySelectorAll(STRIPS)) {
     const { left, right } = strip.getBoundingClientRect();

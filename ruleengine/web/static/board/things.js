@@ -155,10 +155,10 @@ function markGaps(table, lane) {
     if (!gap) continue;
     const name = `${marker.label} ${marker.text}`;
     named(gap.querySelector(".b-arch"), name).prepend(symbol("sword"), " ");
-    gap.classList.add("b-marked");
+    gap.classList.add("b-disputed");
   }
   const holdsAll = (gap) => gap.querySelectorAll(".b-piece[data-target]").length === table.pickable.size;
-  if (!markers.length && table.pickable.size) gaps.find(holdsAll)?.classList.add("b-marked");
+  if (!markers.length && table.pickable.size) gaps.find(holdsAll)?.classList.add("b-disputed");
 }
 
 function drawGrid(table, grid) {
