@@ -43,3 +43,10 @@ class Explanation(Struct, frozen=True):
     lines: tuple[Line, ...]
     has_scores: bool
     """False if the scores are only the 1 and -1 of a win and a loss."""
+
+    def marks(self, grid: str, cell: str, owner: int | None) -> bool:
+        """Whether the cell is in a winning line. Of the players' own grids, only a winner's is."""
+        winners = [standing.seat for standing in self.standings if standing.is_winner]
+        return owner in (None, *winners) and any(
+            line.grid == grid and cell in line.cells for line in self.lines
+        )

@@ -166,7 +166,7 @@ def test_stopping_saves_to_a_fresh_file_and_keeps_the_seed_quiet(run, keyboard, 
 
 def test_a_finished_game_shows_its_grid_and_its_seed(run):
     shown = run("play tic_tac_toe --bots human --seed 86421", "a1", "a2", "b1", "b2", "c1")
-    assert re.search(r"3 +· +· +·\s+2 +B +B +·\s+1 +A +A +A\s+Game over.*A wins", shown)
+    assert re.search(r"3 +· +· +·\s+2 +B +B +·\s+1 +\[A\] +\[A\] +\[A\]\s+Game over.*A wins", shown)
     assert "Seed: 86421" in shown
     assert "Pass the keyboard" not in shown
 

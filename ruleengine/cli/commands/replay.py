@@ -59,7 +59,8 @@ def run(arguments: Namespace) -> int:
         print_json({**summary(state, record.get("bots"), seat), **findings})
     else:
         with speaking(text_language(state.game)):
-            for line in _narration(record, state, seat, findings):
+            _narrate(record, state, seat)
+            for line in _closing(state, findings):
                 say(line)
     return 1 if findings.get("parted") else 0
 
@@ -130,16 +131,23 @@ def _facts(holder: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield from _facts(piece)
 
 
-def _narration(
-    record: Record, state: State, seat: int | None, findings: dict[str, Any]
-) -> Iterator[Message | str]:
-    from ruleengine.cli.terminal.story import closing, seating
+def _narrate(record: Record, state: State, seat: int | None) -> None:
+    from ruleengine.cli.terminal.result import show_replayed
+    from ruleengine.cli.terminal.story import seating
 
-    yield state.game.title
+    say(state.game.title)
     if record.get("bots"):
-        yield seating(state.game, record["bots"])
-    yield ""
-    yield from (sentence.strip() for sentence in state.story(seat))
+        say(seating(state.game, record["bots"]))
+    say("")
+    sentences = state.story(seat)
+    for sentence in sentences[:-1] if state.is_over else sentences:  # The result says who won.
+        say(sentence.strip())
+    show_replayed(state, seat)
+
+
+def _closing(state: State, findings: dict[str, Any]) -> Iterator[Message | str]:
+    from ruleengine.cli.terminal.story import closing
+
     if state.is_over or not findings.get("parted"):
         yield from closing(state)
     if not findings:

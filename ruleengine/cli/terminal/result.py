@@ -9,19 +9,38 @@ from rich.table import Table
 from rich.text import Text
 
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
+from ruleengine.cli.terminal.table import TableDrawing
+from ruleengine.engine import State
 from ruleengine.engine.explanation import Explanation, Standing
-from ruleengine.i18n import msg_in
+from ruleengine.i18n import joined, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 
 
 def show_result(screen: Screen, result: Explanation) -> None:
-    screen.say(result.headline, "bold")
+    screen.say(msg_in("result", "Game over. {headline}", headline=result.headline), "bold")
     for sentence in result.sentences:
         screen.say(sentence)
     for drawing in _standings(result):
         screen.show(drawing)
     for note in result.notes:
         screen.say(note)
+
+
+def show_replayed(state: State, seat: int | None) -> None:
+    """The result, if there is one. A replay draws no table, except to show a winning line."""
+    if (result := state.explanation(seat)) is None:
+        return
+    screen, game = Screen(), state.game
+    screen.say()
+    if result.lines:
+        drawing = TableDrawing(game.program, screen.console.width, False, result)
+        names = [seat_letter(other) for other in range(game.players)]
+        screen.show(drawing.draw(state.observe(seat), names, number_columns=False))
+        screen.say()
+    show_result(screen, result)
+    if result.has_scores:
+        scores = (f"{seat_letter(at)} {score}" for at, score in enumerate(state.scores or ()))
+        screen.say(msg("Scores: {scores}.", scores=joined(scores)))
 
 
 def _standings(result: Explanation) -> Iterator[RenderableType]:

@@ -14,6 +14,7 @@ from ruleengine.cli.terminal.guide import HELP, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
 from ruleengine.cli.terminal.picker import Picker
+from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.diagnostics import UsageError
@@ -181,9 +182,12 @@ class Session:
         names = [seat_letter(other) for other in range(game.players)]
         if seat is not None:
             names[seat] = str(story.seat_named(seat, msg_in("seat", "you")))
-        drawing = TableDrawing(game.program, self.screen.console.width, in_full)
+        result = self.match.state.explanation(seat)
+        drawing = TableDrawing(game.program, self.screen.console.width, in_full, result)
+        # The result names a line's cells by letter.
+        by_number = self._number_columns and not (result and result.lines)
         self.screen.show(Rule(text(heading, "bold"), align="left", style="dim"))
-        self.screen.show(drawing.draw(view, names, self._number_columns))
+        self.screen.show(drawing.draw(view, names, by_number))
 
     def _ask(self, seat: int) -> None:
         match = self.match
@@ -291,13 +295,14 @@ class Session:
         if self._is_shared and self._told:
             self._told[None] = min(self._told.values(), key=_answers_given)
         state = self.match.state
-        *sentences, verdict = story.news(state, seat, self._told.get(seat)) or [""]
+        *sentences, _ = story.news(state, seat, self._told.get(seat)) or [""]
         self.screen.say()
         for sentence in sentences:
             self.screen.say(sentence)
         self._draw(seat, in_full=True)
         self.screen.say()
-        self.screen.say(verdict, "bold")
+        if result := state.explanation(seat):
+            show_result(self.screen, result)
         for line in story.closing(state):
             self.screen.say(line)
         if self.path:

@@ -48,13 +48,8 @@ def news(state: State, seat: int | None, since: State | None) -> list[str]:
 
 
 def closing(state: State) -> Iterator[Message]:
-    """The scores and the seed. The seed gives the deal away, so it waits for the end."""
-    if state.scores is None:
-        yield msg("The game is not over.")
-        return
-    scores = (f"{seat_letter(seat)} {score}" for seat, score in enumerate(state.scores))
-    yield msg("Scores: {scores}.", scores=joined(scores))
-    yield msg("Seed: {seed}", seed=state.seed)
+    """The seed gives the deal away, so it waits for the end."""
+    yield msg("Seed: {seed}", seed=state.seed) if state.is_over else msg("The game is not over.")
 
 
 def summary(state: State, seats: Sequence[str] | None, viewer: int | None) -> dict[str, object]:

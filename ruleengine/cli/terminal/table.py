@@ -22,6 +22,7 @@ from ruleengine.cli.terminal.contents import (
 )
 from ruleengine.cli.terminal.screen import seat_style, text
 from ruleengine.cli.terminal.track import draw_track
+from ruleengine.engine.explanation import Explanation
 from ruleengine.engine.view import View, ZoneView
 from ruleengine.program.ir import model
 
@@ -30,9 +31,15 @@ _LONGEST_LISTING = 8
 
 
 class TableDrawing:
-    """`in_full` lists every pile, and shows what the hints leave out."""
+    """`in_full` lists every pile, and shows what the hints leave out.
 
-    def __init__(self, program: model.Program, width: int, in_full: bool) -> None:
+    The cells of the `result`'s winning lines are put in brackets.
+    """
+
+    def __init__(
+        self, program: model.Program, width: int, in_full: bool, result: Explanation | None = None
+    ) -> None:
+        self._result = result
         self.program, self.width, self.in_full = program, width, in_full
 
     def draw(self, view: View, names: Sequence[str], number_columns: bool) -> RenderableType:
@@ -86,8 +93,15 @@ class TableDrawing:
             table.add_column(str(x + 1) if number_columns else chr(ord("a") + x), justify="center")
         for y in reversed(range(rows)):
             row = [by_id[name] for name in grid.ids[y * columns : (y + 1) * columns]]
-            table.add_row("" if number_columns else str(y + 1), *map(self._contents.of, row))
+            table.add_row("" if number_columns else str(y + 1), *map(self._cell, row))
         return table
+
+    def _cell(self, cell: Entry) -> Text:
+        content, grid = self._contents.of(cell), self._contents.grid_of(cell)
+        where = cell.heading.at[0].id, cell.heading.player
+        if self._result and grid and self._result.marks(grid.name, *where):
+            return Text.assemble("[", content, "]", style="reverse")
+        return content
 
     def _board(self, zone: ZoneView) -> Table:
         """A line for each piece, with a column for each place on it."""

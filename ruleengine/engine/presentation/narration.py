@@ -125,9 +125,6 @@ def _ending(event: ev.Ended, wording: Wording) -> str:
     who = wording.joined([wording.player(s) for s in event.winners]) or wording.say(
         msg_in("story", "nobody")
     )
-    ending = wording.word(wording.program.endings[event.ending])
     if len(event.winners) > 1:
-        return wording.say(
-            msg_in("story", "Game over ({ending}): {who} share the win.", ending=ending, who=who)
-        )
-    return wording.say(msg_in("story", "Game over ({ending}): {who} wins.", ending=ending, who=who))
+        return wording.say(msg_in("story", "Game over: {who} share the win.", who=who))
+    return wording.say(msg_in("story", "Game over: {who} wins.", who=who))

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from msgspec import structs
+
 from ruleengine.engine.explanation import Explanation, Line, ScorePart, Standing
 from ruleengine.engine.presentation.results.hindsight import Hindsight
 from ruleengine.engine.presentation.results.ranking import Keys, Ranking, TieBreak, rank
@@ -18,8 +20,9 @@ from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Position
 from ruleengine.i18n import Message, joined, msg_in
 from ruleengine.program.analysis.secrets import Secrets
-from ruleengine.program.ir.expressions import Expr
-from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.expressions import Const, Expr
+from ruleengine.program.ir.instructions import Return
+from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.scoring import (
     Alternatives,
     Caption,
@@ -29,6 +32,7 @@ from ruleengine.program.ir.scoring import (
     Word,
 )
 from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.values import PLAYER
 
 _UNKNOWN = "?"
 
@@ -37,7 +41,7 @@ class _Prepared:
     """What all the explanations of one game's results share."""
 
     def __init__(self, scoring: Scoring) -> None:
-        self.scoring, self.machine = scoring, Machine(scoring.program)
+        self.scoring = scoring
 
     @cached_property
     def _secrets(self) -> Secrets:
@@ -74,6 +78,7 @@ class _Explainer:
         self.seats = range(len(self.scores))
         self.ending = played.program.endings[position.outcome.ending]
         self.rules = prepared.scoring.endings.get(self.ending, EndingRules())
+        self.machine = Machine(_with_winners(prepared.scoring.program, self.ending, self.winners))
         self.hindsight = Hindsight(position, wording.viewers, prepared.is_open)
         among = self.rules.among
         self.can_win: list[bool | None] = [
@@ -122,7 +127,7 @@ class _Explainer:
 
     def _value(self, expression: Expr, seat: int = 0) -> Any:
         frame = [seat, self.winners, *[0] * self.rules.locals]
-        return self.hindsight.value(self.prepared.machine, expression, frame)
+        return self.hindsight.value(self.machine, expression, frame)
 
     def _shown(self, expression: Expr, seat: int = 0) -> str | None:
         if (value := self._value(expression, seat)) is None:
@@ -313,3 +318,15 @@ class _Explainer:
             Line(tables[grid].name, tuple(tables[grid].ids[cell] for cell in sorted(run)))
             for grid, _, run in runs
         )
+
+
+def _with_winners(program: Program, ending: str, winners: tuple[int, ...]) -> Program:
+    """All know who won, so `winners(ending)` gives them without reading anyone's cards."""
+    known = Const(winners, PLAYER.listed)
+    routines = tuple(
+        structs.replace(routine, code=(Return(routine.origin, known),))
+        if (routine.kind, routine.name) == ("winners", ending) and ending != "win"
+        else routine
+        for routine in program.routines
+    )
+    return structs.replace(program, routines=routines)
