@@ -53,7 +53,8 @@ class TableDrawing:
         if grids := _grouped(on_grids, lambda e: (e.heading.family.name, e.heading.player)):
             drawn = [self._grid(cells, number_columns) for cells in grids]
             parts.append(Columns(drawn, padding=(0, 4)))
-        rest, listed = [], []
+        rest: list[Entry] = []
+        listed: list[ZoneView] = []
         for entry in entries:
             if not isinstance(entry, ZoneView):
                 rest.append(entry)
