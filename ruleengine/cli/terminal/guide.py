@@ -18,11 +18,14 @@ from ruleengine.i18n import best_language, msg
 if TYPE_CHECKING:
     from ruleengine.rulebook import Book, Section
 
-HELP = msg(
+READING = ("help", "rules", "aid", "why", "cards")
+"""The commands that the guide answers."""
+_HELP = msg(
     "To answer, type the number or letter in front of an answer, or the answer itself.\n"
     "  why        the rule behind this question\n"
     "  aid        the rules on one screen\n"
     "  rules      the whole rulebook\n"
+    "  cards      what each card does\n"
     "  help NAME  one card, or one section of the rulebook\n"
     "  table      the table again, with every pile in full\n"
     "  story      all that has happened\n"
@@ -52,12 +55,12 @@ class Guide:
         """By id, where that names one thing."""
 
     def answer(self, command: str, name: str, question: str | None, width: int) -> RenderableType:
-        """What `help`, `rules`, `aid` or `why` shows. `question` is the open one's id."""
+        """What one of `READING` shows. `question` is the open one's id."""
         from ruleengine.rulebook import AID, book_lines, book_of, section_lines
 
         if command == "help" and not name:
-            return text(HELP)
-        if name and (cards := self.draw(name)):
+            return text(_HELP)
+        if (name or command == "cards") and (cards := self._draw(name)):
             return cards
         book, width = book_of(self._game, self._lang), min(width, _WIDEST)
         if name:
@@ -70,7 +73,7 @@ class Guide:
             sections = book.with_inner(AID) if command == "aid" else []
         return text("\n".join(section_lines(sections, width) or book_lines(book, width)))
 
-    def draw(self, name: str) -> RenderableType | None:
+    def _draw(self, name: str) -> RenderableType | None:
         """A table of the cards whose name contains `name`, or None if there are none."""
         table = Table.grid(padding=(0, 2))
         for card in self.cards:

@@ -10,7 +10,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from ruleengine.cli.terminal import saving, story
-from ruleengine.cli.terminal.guide import HELP, Guide
+from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
 from ruleengine.cli.terminal.picker import Picker
@@ -23,8 +23,8 @@ from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import Message, joined, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 
-_COMMANDS = ("help", "rules", "table", "story", "more", "undo", "save", "quit")
-_ALIASES = {"?": "help", "cards": "rules", "exit": "quit", "q": "quit"}
+_COMMANDS = (*READING, "table", "story", "more", "undo", "save", "quit")
+_ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 _MOST_PIPED_TRIES = 100
 
 
@@ -86,7 +86,10 @@ class Session:
         self.screen.say(story.seating(self.match.game, self.match.seats, you))
         if people:
             self.screen.say(
-                msg("Type `help` at any question, or `rules` to read about the game."), "dim"
+                msg(
+                    "At any question, type `why` for its rule, `rules` for the rulebook, or `help`."
+                ),
+                "dim",
             )
 
     def _advance(self) -> bool:
@@ -263,15 +266,10 @@ class Session:
         elif command == "story":
             self._told.pop(self._viewer, None)
             self._tell(self._viewer)
-        elif rest:
-            screen.show(
-                self.guide.draw(rest) or text(msg("Nothing called `{name}` has a text.", name=rest))
-            )
-        elif command == "help":
-            screen.say(HELP)
         else:
-            screen.say(self.guide.about or self.match.game.title)
-            screen.show(self.guide.draw() or Text())
+            asked = None if self._viewer is None else self.match.state.question(self._viewer)
+            question = asked.id if asked else None
+            screen.show(self.guide.answer(command, rest, question, screen.console.width))
 
     def _undo(self, seat: int) -> bool:
         try:
