@@ -211,3 +211,5 @@ class View(Struct, frozen=True):
     """The scores so far, if the game goes on and they depend on no secret."""
     rolls: Rolls | None = None
     recent: Recent | None = None
+    subjects: Mapping[str, int] | None = None
+    """For each running phase that a `during` hint names: its first argument, unless secret."""

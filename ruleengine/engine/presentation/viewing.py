@@ -12,6 +12,7 @@ from ruleengine.engine.operations import table as operations
 from ruleengine.engine.presentation.current_values import CurrentValues
 from ruleengine.engine.presentation.moments import recent
 from ruleengine.engine.presentation.offer import Offer
+from ruleengine.engine.presentation.subjects import subjects
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
@@ -81,6 +82,7 @@ def view_of(
         None if brief or result else _scores_so_far(machine, own),
         None if brief or not program.dice else _latest_rolls(own),
         recent=None if brief else recent(position, wording, viewer.face),
+        subjects=None if brief else subjects(machine, own),
     )
 
 

@@ -74,6 +74,8 @@ def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
                 for subject in _suited(name, named, key, scalar(value), is_own(key.place)):
                     hints = found[subject.section]
                     hint = hints.get(subject.key, NO_HINT)
+                    if key.text == "during" and is_own(key.place):
+                        _check_phase(context, scalar(value))
                     if key.text not in _MARKS:
                         hints[subject.key] = _with(context, hint, key.text, scalar(value))
                         continue
@@ -120,7 +122,7 @@ def _family(section: str, family: Family) -> _Subject:
     is_shared = all(axis.type.base not in ("player", "piece") for axis in family.axes)
     takes = {**_LOOKS, "order": (), "place": (*_BANDS, "nowhere") if is_shared else ("nowhere",)}
     if section == "zones":
-        takes.update({"as": ("row", "pile", "track"), "gap": (), "total": ()})
+        takes.update({"as": ("row", "pile", "track"), "gap": (), "total": (), "during": ()})
     elif family.type.base == "number":
         takes["as"] = ("dice",) if family.type.is_list else ("number", "dice", "tokens")
     noun = msg_in("layout", "zone") if section == "zones" else msg_in("layout", "value")
@@ -175,9 +177,23 @@ def _with(context: Context, hint: Hint, key: str, value: Scalar) -> Hint:
             return dataclasses.replace(hint, gap=texts.label(context, value))
         case "total":
             return dataclasses.replace(hint, total=texts.label(context, value))
+        case "during":
+            return dataclasses.replace(hint, during=value.text)
         case "as":
             return dataclasses.replace(hint, form=value.text)
     return dataclasses.replace(hint, place=value.text)
+
+
+def _check_phase(context: Context, value: Scalar) -> None:
+    functions = context.symbols.functions
+    phases = [name for name, each in functions.items() if each.is_phase and each.parameters]
+    if value.text not in phases and not context.report.poisoned:
+        message = problem(
+            "unknown-layout-phase",
+            "`{name}` is not a phase that is called with a gap's number",
+            name=value.text,
+        )
+        raise error(value.place, message, suggestion(value.text, phases))
 
 
 def _colour(value: Scalar) -> str:

@@ -58,6 +58,8 @@ class Hint:
     """What a track's gaps are called."""
     total: Text | None = None
     """What the sum of the marks that face a gap is called. With none, they are not added up."""
+    during: str | None = None
+    """A phase. While it runs, the gap whose number it was called with is marked."""
 
 
 NO_HINT = Hint()

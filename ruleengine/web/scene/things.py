@@ -76,6 +76,8 @@ class Drawing:
                 if hint.place == "nowhere" and not _is_needed(entry):
                     continue
                 thing = self._zone(entry, hint, name)
+                if hint.during:
+                    thing["disputed"] = (self.view.subjects or {}).get(hint.during)
             else:
                 hint = self.hints.variables.get((family.name, family.base), NO_HINT)
                 if hint.place == "nowhere":

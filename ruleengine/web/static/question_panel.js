@@ -25,14 +25,6 @@ import { EVERYWHERE, recall, remember } from "./storage.js";
 const root = byId("ask");
 const board = byId("board");
 
-/** On a phone the panel lies over the foot of the page, which must scroll clear of it. */
-function fitPageToPanel() {
-  const height = `${root.offsetHeight}px`;
-  for (const part of [document.documentElement, byId("game")]) {
-    part.style.setProperty("--ask-height", height);
-  }
-}
-
 export class QuestionPanel {
   #page;
   #question;
@@ -53,7 +45,6 @@ export class QuestionPanel {
     const isMeant = ({ target }) => this.#draft && target.closest("[data-key=undo], .b-stack");
     const once = (event) => event.detail === 2 && !isMeant(event) && event.stopPropagation();
     for (const part of [root, board]) part.addEventListener("click", once, true);
-    new ResizeObserver(fitPageToPanel).observe(root);
   }
 
   get #draft() {
@@ -72,14 +63,11 @@ export class QuestionPanel {
     const { choices, trail } = this.#picking;
     const onBoard = this.#drawBoard(choices);
     const panel = this.#panel(choices, onBoard);
-    const news = table.seat === null ? [] : story.news;
-    const facts = [question, trail.length, view, news, onBoard.size, this.#listing, panel.title];
+    const facts = [question, trail.length, view, onBoard.size, this.#listing, panel.title];
     if (outdated(root, facts, table.seed, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
       this.#numbers.reset();
-      fill(root, this.#news(news), this.#heading(panel), panel.body);
-      root.querySelector(".news")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
-      this.#bringChoicesIntoView();
+      fill(root, this.#heading(panel), panel.body);
     }
     document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
     story.announceStatus([panel.status, panel.title, this.#draft?.count].filter(Boolean).join(" · "));
@@ -112,18 +100,6 @@ export class QuestionPanel {
     const isIts = ({ dataset, firstChild }) =>
       dataset.target ? dataset.target === choice.target : firstChild?.textContent === choice.label;
     if (choice) controls.find(isIts)?.focus();
-  }
-
-  #bringChoicesIntoView() {
-    const buttons = [...board.querySelectorAll("button[data-target]")];
-    if (!buttons.length || dialogIsOpen()) return;
-    fitPageToPanel();
-    const inSight = (each) => {
-      const { x, y, width, height } = each.getBoundingClientRect();
-      return board.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-    };
-    if (2 * buttons.filter(inSight).length >= buttons.length) return;
-    for (const end of [buttons.at(-1), buttons[0]]) end.scrollIntoView({ block: "nearest" });
   }
 
   /** Gives the choices that can be made on the board. */
@@ -237,17 +213,6 @@ export class QuestionPanel {
       el("p.status", {}, el("strong", {}, status), where, meaning),
       el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, title),
     ];
-  }
-
-  /** The story is out of sight on a phone, so its newest lines are repeated here. */
-  #news(lines) {
-    if (!lines.length) return null;
-    const about = { lang: this.#page.table.lang, "aria-hidden": "true", tabindex: -1 };
-    return el(
-      "p.news",
-      about,
-      lines.map((line) => el("span", {}, line, " ")),
-    );
   }
 
   #answers(choices, onBoard) {

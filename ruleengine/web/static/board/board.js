@@ -70,7 +70,7 @@ function drawTable(table, isDocked) {
   const hasOwnPlace = seat !== null && players[seat].things.length > 0;
   const others = hasOwnPlace ? [...players.slice(seat + 1), ...players.slice(0, seat)] : players;
   const bands = Object.entries(table.scene.table).map(([place, things]) => {
-    const drawn = things.filter((thing) => thing.form !== "marker").map((thing) => drawBoxed(table, thing));
+    const drawn = things.map((thing) => drawBoxed(table, thing));
     if (place === "top" && (roll || room?.roll)) drawn.push(drawRoll(table, roll));
     return drawn.length > 0 && el(`div.b-band.b-${place}`, {}, drawn);
   });

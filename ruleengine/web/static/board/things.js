@@ -142,23 +142,20 @@ function drawTrack(table, zone) {
   });
   gap(zone.pieces.length + 1, zone.pieces.at(-1), null);
   lane.style.setProperty("--halves", 2 * zone.pieces.length + 2);
-  markGaps(table, lane);
+  markGap(table, zone, lane);
   return el("div.b-scroller", {}, lane);
 }
 
-/** Marks the gaps that a `marker` numbers. With none, it marks one that holds every choice. */
-function markGaps(table, lane) {
+/** Marks the gap that the phase is about. With no hint of one, it marks a gap that holds every choice. */
+function markGap(table, zone, lane) {
   const gaps = [...lane.querySelectorAll(".b-gap")];
-  const markers = Object.values(table.scene.table).flat().filter((thing) => thing.form === "marker");
-  for (const marker of markers) {
-    const gap = gaps[marker.items[0] - 1];
-    if (!gap) continue;
-    const name = `${marker.label} ${marker.text}`;
-    named(gap.querySelector(".b-arch"), name).prepend(symbol("sword"), " ");
-    gap.classList.add("b-disputed");
-  }
-  const holdsAll = (gap) => gap.querySelectorAll(".b-piece[data-target]").length === table.pickable.size;
-  if (!markers.length && table.pickable.size) gaps.find(holdsAll)?.classList.add("b-disputed");
+  const choices = table.pickable.size;
+  const holdsAll = (gap) => gap.querySelectorAll(".b-piece[data-target]").length === choices;
+  const gap = "disputed" in zone ? gaps[zone.disputed - 1] : choices > 0 && gaps.find(holdsAll);
+  if (!gap) return;
+  gap.classList.add("b-disputed");
+  gap.setAttribute("aria-current", "true");
+  if (zone.disputed) gap.querySelector(".b-arch").prepend(symbol("sword"), " ");
 }
 
 function drawGrid(table, grid) {
