@@ -252,6 +252,11 @@ class Table:
         things = (t for p in self.page(0).synced()["scene"]["players"] for t in p["things"])
         return [int(thing["text"]) for thing in things if thing["label"] == "gold"]
 
+    def choose(self, how):
+        """Waits for the host to be offered new rules, and takes them by `carry_on` or `replay`."""
+        offer = self.host.until(lambda now: now["host"]["offer"])["host"]["offer"]
+        self.host.do(how, offer=offer["id"])
+
     def everything(self, **more):
         self.host.do("look", everything=True, **more)
         return self.host.table["host"]["everything"]

@@ -63,10 +63,9 @@ class TableComparison:
     def __init__(self) -> None:
         self._known: dict[tuple[object, object], Comparison] = {}
 
-    def difference(self, old: State, new: State) -> str | None:
-        """The rules' name for a zone or a variable that holds something else, if any does."""
+    def differ(self, old: State, new: State) -> bool:
+        """Whether a zone or a variable that both games have holds something else."""
         machines = old.game.machine, new.game.machine
         if machines not in self._known:
             self._known[machines] = Comparison(*machines)
-        family = self._known[machines].difference(old.position, new.position)
-        return family.name if family else None
+        return self._known[machines].differ(old.position, new.position)

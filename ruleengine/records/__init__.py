@@ -3,7 +3,14 @@
 from ruleengine.engine import chance_of
 from ruleengine.records.reading import parse_record, read_record, recorded_game
 from ruleengine.records.replaying import Parted, replay, replay_steps
-from ruleengine.records.writing import HUMAN, Record, make_record, record_text, write_record
+from ruleengine.records.writing import (
+    HUMAN,
+    Record,
+    make_record,
+    record_text,
+    under_one_set_of_rules,
+    write_record,
+)
 
 __all__ = [
     "HUMAN",
@@ -17,5 +24,6 @@ __all__ = [
     "recorded_game",
     "replay",
     "replay_steps",
+    "under_one_set_of_rules",
     "write_record",
 ]

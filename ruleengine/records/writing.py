@@ -56,6 +56,14 @@ def _earlier_rules(state: State) -> list[dict[str, Any]]:
     ]
 
 
+def under_one_set_of_rules(record: Record) -> Record:
+    """The record without its changes of rules, for trying all its answers under other rules."""
+    if "earlier_rules" not in record:
+        return record
+    rest = {key: value for key, value in record.items() if key != "earlier_rules"}
+    return {**rest, "format": record["earlier_rules"][0]["format"]}
+
+
 def checksum(record: Record) -> str:
     """Of the content, not of its layout. The order of keys counts, since it does in rules."""
     content = {key: value for key, value in record.items() if key != "checksum"}

@@ -353,11 +353,13 @@ def test_saving_the_file_shows_its_fault_and_keeps_the_game(room):
     expect(host.prompt).to_have_text("Add how many to 4?")
 
     room.save(COUNTING.replace("total += n", "total += 2 * n"))
+    host.press("Replay from the start")
     expect(host.prompt).to_have_text("Add how many to 8?")
     expect(banner).to_be_empty()
     expect(host.page.locator("#toast")).to_contain_text("The rules were reloaded.")
 
     room.save(COUNTING.replace("1..3", "1..2"))
+    host.press("Replay from the start")
     expect(banner).to_contain_text("replayed as far as they allow")
     assert host.story == ["A adds 1."]
 

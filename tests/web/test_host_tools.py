@@ -325,6 +325,7 @@ def test_the_same_command_brings_its_table_back_whatever_became_of_the_file(ente
         notice = host.page.locator("[data-notice=file_fault]")
         expect(notice).to_contain_text(f"line {line_of('total += 1', DRAWS)}")
         file.write_text(DRAWS.replace("total += 1", "total += 5"), encoding="utf-8")
+        host.press("Replay from the start")
         expect(host.prompt).to_have_text("The total is 5.")
         expect(notice).to_have_count(0)
         host.page.close()

@@ -20,7 +20,10 @@ def game(tmp_path):
 def save(game, table, text):
     edition = table.host.synced()["edition"]
     game.write_text(text, encoding="utf-8")
-    table.host.until(lambda now: now["edition"] != edition)
+    if table.host.until(lambda now: now["edition"] != edition or now["host"]["offer"])["host"][
+        "offer"
+    ]:
+        table.choose("replay")
 
 
 def test_tables_share_a_training_that_ends_with_its_rules_or_the_server(game, held):  # noqa: F811

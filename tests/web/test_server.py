@@ -361,6 +361,7 @@ def test_an_opened_record_keeps_its_own_rules_until_told_to_follow(tables, game)
     assert table.gold() == [90210, 0]
     assert "90210" in fetch(f"{table.host.url}/rules").text
     table.host.do("follow")
+    table.choose("replay")
     assert table.gold() == [1, 0]
     assert "90210" not in fetch(f"{table.host.url}/rules").text
 

@@ -58,10 +58,15 @@ def wait_until(holds):
 
 
 def save(home, table, text):
-    """Waits until the table has heard of it."""
-    before = table.host.synced()
+    """Waits until the table has heard of it. If the host is asked, the game is replayed."""
+
+    def news(now):
+        return now["edition"], now["notices"], now["host"]["offer"]
+
+    before = news(table.host.synced())
     (home / "envoys.yaml").write_text(text, encoding="utf-8")
-    table.host.until(lambda now: [now[k] != before[k] for k in ("edition", "notices")] != [0, 0])
+    if table.host.until(lambda now: news(now) != before)["host"]["offer"]:
+        table.choose("replay")
 
 
 def test_a_faulty_save_is_located_for_the_host_and_the_game_goes_on(home, tables):
@@ -154,7 +159,8 @@ def test_every_table_and_link_survives_being_killed(home, server, tables):
     assert server.start().links == links
     first, second = tables.at(links["host"]), tables.at(second.links["host"])
     assert (first.answers(), second.answers(kept=1)) == ("B 3", "A 1, B 0, A south")
-    assert second.page(0).table == {**seen, "story": {"from": 0, "lines": story}}
+    assert {**second.page(0).table, "story": None} == {**seen, "story": None}
+    assert second.page(0).story == story
     second.play("A south, B 0, A boast")
 
 
@@ -165,7 +171,10 @@ def test_a_thinking_bot_blocks_nobody_and_ends_with_the_server(home, server, tab
     (home / "envoys.yaml").write_text(ENVOYS.replace("+= 1", "+= 4"), encoding="utf-8")
     server.arguments += ["--bots", f"human,{home / 'bot.py'}:Bot"]
     slow = tables.at(server.start().links["host"])
-    assert tables.at(earlier.links["host"]).gold() == [4, 0]
+    earlier = tables.at(earlier.links["host"])
+    assert earlier.gold() == [1, 0]
+    earlier.choose("replay")
+    assert earlier.gold() == [4, 0]
     wait_until((home / "thinking").exists)
     slow.play("A 1, A north")
     other = tables.new(None, "greedy+never:blunder", seed=2, rounds=1)

@@ -35,7 +35,7 @@ class Match:
 
     def __init__(self, states: Sequence[State], seats: Sequence[str]) -> None:
         """`states` are the first, and the one after each answer so far."""
-        self.start, self.game, self.seats = states[0], states[0].game, list(seats)
+        self.start, self.game, self.seats = states[0], states[-1].game, list(seats)
         self.moves = list(map(Move, states, states[-1].answers, states[1:]))
         self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
         self.opponents = Opponents(self.game, seats)
@@ -82,6 +82,8 @@ class Match:
             raise CannotUndo(msg("There is no move to take back."))
         kept = by_people[-1]
         last, *replies = undone = self.moves[kept:]
+        if len(last.before.earlier) != len(self.state.earlier):
+            raise CannotUndo(msg("That move stands: the rules have changed since."))
         # Secret replies are unseen until a join, which counts as a disclosure.
         others = [move for move in replies if not move.before.is_simultaneous]
         if last.given.seat != seat:

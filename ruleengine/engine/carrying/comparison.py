@@ -28,25 +28,24 @@ class Comparison:
         recounted = {name for name, _ in counts[0].items() ^ counts[1].items()}
         self._old, self._new = _Reader(old, recounted), _Reader(new, recounted)
 
-    def difference(self, was: Position, now: Position) -> Family | None:
-        """The first of the new zones and variables that holds something else, if any does."""
+    def differ(self, was: Position, now: Position) -> bool:
         for seat in (None, *(now.forks or ())):
             old, new = (p if seat is None else p.thread(seat) for p in (was, now))
-            for name, (family, slots) in self._new.zones.items():
+            for name, slots in self._new.zones.items():
                 if name in self._old.zones:
-                    olds = self._old.zones[name][1]
+                    olds = self._old.zones[name]
                     is_mixed = any(z in old.unsettled for z in olds) or any(
                         z in new.unsettled for z in slots
                     )
                     before = self._old.pieces(old, olds, is_mixed)
                     if _differ(before, self._new.pieces(new, slots, is_mixed)):
-                        return family
-            for name, (family, slots) in self._new.variables.items():
+                        return True
+            for name, slots in self._new.variables.items():
                 if name in self._old.variables:
-                    before = self._old.values(old, self._old.variables[name][1])
+                    before = self._old.values(old, self._old.variables[name])
                     if _differ(before, self._new.values(new, slots)):
-                        return family
-        return None
+                        return True
+        return False
 
 
 def _differ(old: Iterator[Hashable], new: Iterator[Hashable]) -> bool:
@@ -63,15 +62,15 @@ class _Reader:
         self._recounted = {piece for piece, face in enumerate(self._faces) if face in recounted}
         self.zones, self.variables = self._named(program.zones), self._named(program.variables)
 
-    def _named(self, families: Sequence[Family]) -> dict[Hashable, tuple[Family, list[int]]]:
+    def _named(self, families: Sequence[Family]) -> dict[Hashable, list[int]]:
         program = self._start.layout.program
-        found: dict[Hashable, tuple[Family, list[int]]] = {}
+        found: dict[Hashable, list[int]] = {}
         for family in families:
             for slot in family.slots if family.name else ():
                 if family.owner(slot, "piece") not in self._recounted:
                     key = spot_key(program, spot(self._start, family, slot))
                     name = family_name(program, family), key
-                    found.setdefault(name, (family, []))[1].append(slot)
+                    found.setdefault(name, []).append(slot)
         return found
 
     def pieces(self, position: Position, zones: list[int], is_mixed: bool) -> Iterator[Hashable]:

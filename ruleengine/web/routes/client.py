@@ -180,6 +180,8 @@ class Client:
             "setup": setup,
             "faults": [fault_json(fault, self.page_lang) for fault in faults],
             "follows": settings.follows,
+            "offer": table.offer
+            and table.offer.to_json(table.state, settings.shown_names, self.lang, self.page_lang),
             "begun": self._has_begun(),
             "kept": kept.listing(settings, table.kept_games, table.state),
             "everything": self._inspection(state) if self.everything else None,

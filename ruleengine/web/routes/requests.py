@@ -179,7 +179,11 @@ async def _look(client: Client, seat: int | None, everything: bool | None, at: i
 async def _seat(
     client: Client, seat: int, bot: str | None, away: bool | None, afresh: bool | None
 ) -> None:
-    await seating.reseat(client.table, seat, bot, is_away=bool(away), afresh=bool(afresh))
+    table = client.table
+    game, edition = table.state.game, table.settings.edition
+    await seating.reseat(table, seat, bot, is_away=bool(away), afresh=bool(afresh))
+    if table.settings.edition != edition:
+        await reloading.after_going_back(table, game)
 
 
 @_request("seat")
@@ -191,8 +195,10 @@ async def _claim(client: Client) -> None:
 
 @_request(at=(int,))
 async def _branch(client: Client, at: int) -> None:
+    game = client.table.state.game
     await games.branch(client.table, at)
     client.at = None
+    await reloading.after_going_back(client.table, game)
 
 
 @_request(kept=(int,))
@@ -226,6 +232,16 @@ async def _rematch(client: Client) -> None:
 @_request()
 async def _follow(client: Client) -> None:
     await reloading.reload(client.table, adopt=True)
+
+
+@_request(offer=(str,))
+async def _carry_on(client: Client, offer: str) -> None:
+    await reloading.carry_on(client.table, offer)
+
+
+@_request(offer=(str,))
+async def _replay(client: Client, offer: str) -> None:
+    await reloading.replay_from_start(client.table, offer)
 
 
 @_request(name=(str,), at=(int, _NOTHING))

@@ -25,6 +25,7 @@ const CONNECTION_STATES = {
 };
 const REPLACED_BECAUSE = {
   reload: () => msg("The rules were reloaded."),
+  carry: () => msg("The rules have changed. The game goes on from here."),
   branch: () => msg("The game went back to an earlier move."),
   again: () => msg("A new game has begun."),
   restore: () => msg("An earlier game is back on the table."),
@@ -139,7 +140,7 @@ class Page {
     const first = !this.table;
     const replaced = !first && table.edition !== this.table.edition;
     if (replaced) this.at = null;
-    if (replaced && table.why !== "reload") this.story.forgetMarks();
+    if (replaced && !["reload", "carry"].includes(table.why)) this.story.forgetMarks();
     this.table = { ...table, scene: { ...NO_SCENE, ...table.scene } };
     for (const player of this.table.scene.players ?? []) {
       player.is_bot = Boolean(table.seats[player.seat].bot);

@@ -60,13 +60,14 @@ async def _deal_again(table: TableSession) -> None:
     except RuleFault as fault:
         table.fail(None, fault)
         raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None
-    settings = replace(table.settings.settled(), begun_at=None)
+    follows = table.settings.follows or bool(by_file)
+    settings = replace(table.settings.settled(), begun_at=None, follows=follows)
     await table.put_game(states, settings, "again", is_mended=bool(by_file))
 
 
 async def _dealt_by_file(table: TableSession) -> State | None:
-    """Rules that could not set up the last deal may manage a new one."""
-    if table.setup_fault and table.settings.follows:
+    """Rules that could not set up the last deal may manage a new one. Waiting rules get it too."""
+    if table.offer or (table.setup_fault and table.settings.follows):
         with suppress(DefinitionError):
             players, options = table.state.game.players, table.settings.options
             return (await table.services.game_file.game_for(players, options, FORMAT)).start()
@@ -92,6 +93,7 @@ def _leads_to(start: Record, game: Record) -> bool:
     """Whether stepping back through the game comes to `start`, which then need not be kept."""
     return (
         all(start[key] == game[key] for key in ("format", "seed", "options", "rules"))
+        and start.get("earlier_rules") == game.get("earlier_rules")
         and start["answers"] == game["answers"][: len(start["answers"])]
         and start["chance"].items() <= game["chance"].items()
     )

@@ -118,6 +118,12 @@ def _tried(document: Document, content: str, name: str) -> tuple[Data, bool]:
 
 def _entry(document: Document, state: State, name: str) -> str:
     """The scenario as YAML, with as many checks as pass: some values have no name to check by."""
+    if state.earlier:
+        message = msg(
+            "The rules changed during this game, and a scenario has one set of rules. "
+            "Download the record instead, or start a new game."
+        )
+        raise Refusal("invalid", message)
     start = {"players": state.game.players, "options": state.game.settings, "seed": state.seed}
     answers = [{seat_letter(seat): action.key} for seat, action in state.answers]
     # Spelt-out chance keeps the deal when cards are added to the game.

@@ -20,6 +20,7 @@ from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.drafts import Drafts
 from ruleengine.web.tables.game_file import GameFile
 from ruleengine.web.tables.kept import KeptGame, unfinished_seeds, with_changes, with_entry
+from ruleengine.web.tables.offer import Offer
 from ruleengine.web.tables.settings import TableSettings
 
 _DISK_RETRY = 2.0
@@ -45,7 +46,8 @@ class TableSession:
     `seating`, `games` and `reloading` make theirs through `save` and `put_game`, holding the lock.
 
     A game keeps the record format that it began in, through reloads and branches, since a later
-    format may ask other questions. Only a new deal takes the current format.
+    format may ask other questions. Only a new deal, or going on under changed rules, takes the
+    current format.
     """
 
     def __init__(
@@ -60,6 +62,8 @@ class TableSession:
         """Why the file's rules cannot be built for this table's players and options."""
         self.setup_fault: Diagnostic | None = None
         """Why the file's rules cannot set up this table's deal. It can give a card away."""
+        self.offer: Offer | None = None
+        """The file's rules, while they wait for the host to say how they take over."""
         self.failures: dict[int | None, Diagnostic] = {}
         """Rules and bots that failed in play, by the seat that was to answer, if any."""
         self.parted: Parted | None = None
@@ -265,6 +269,6 @@ class TableSession:
         self.stop_bots()
         self.states, self.failures, self.rematch = states, {}, set()
         if is_mended:
-            self.build_faults, self.setup_fault = [], None
+            self.build_faults, self.setup_fault, self.offer = [], None, None
         self._moved_at = time.monotonic()
         self.changed()
