@@ -153,11 +153,11 @@ def _closing(state: State, findings: dict[str, Any]) -> Iterator[Message | str]:
     if not findings:
         return
     yield ""
-    if earlier := record.get("earlier_rules"):
+    if state.earlier:
         yield plural(
             "Only the rules that took over after {n:,} answer are replaced.",
             "Only the rules that took over after {n:,} answers are replaced.",
-            earlier[-1]["until"],
+            state.earlier[-1].until,
         )
     if found := findings["first_difference"]:
         yield plural(
