@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ruleengine.engine import State
+from ruleengine.engine.explanation import Explanation
 from ruleengine.engine.view import View
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -15,6 +16,7 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.web.scene.answers import clickable
 from ruleengine.web.scene.moments import moment_of, with_players
+from ruleengine.web.scene.result import explained
 from ruleengine.web.scene.things import Drawing, Drawn
 
 Data = dict[str, Any]
@@ -28,10 +30,13 @@ def scene(
     """Draws the seat's view, or with no seat the spectators'. `everything` shows every secret."""
     view = state.observe(seat, names=names, everything=everything)
     drawn = _drawn(state.game.machine, state.seed, seat, everything, view.lang)
-    return draw(view, state.game.program, drawn)
+    explanation = state.explanation(seat, names=names, everything=everything)
+    return draw(view, state.game.program, drawn, explanation)
 
 
-def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
+def draw(
+    view: View, program: Program, drawn: Drawn | None = None, explanation: Explanation | None = None
+) -> Data:
     """A JSON-ready scene. Of `program` it reads only what no play changes: tables and hints.
 
     `drawn` saves work between views of one program in one language, and changes no scene.
@@ -39,6 +44,8 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
     drawing = Drawing(view, program, drawn or Drawn())
     things, question, result = drawing.table(), view.question, view.result
     scores = result.scores if result else None if _is_one_value(program) else view.scores
+    if explanation and not explanation.has_scores:
+        scores = None
     shared = [with_players(thing, view, drawing) for thing in things if thing["player"] is None]
     return {
         "lang": view.lang,
@@ -53,7 +60,7 @@ def draw(view: View, program: Program, drawn: Drawn | None = None) -> Data:
             "ending": result.ending.id,
             "winners": list(result.winners),
             "scores": list(result.scores),
-            "label": result.ending.label,
+            **(explained(explanation) if explanation else {}),
         },
         "players": [
             {

@@ -2,13 +2,8 @@
 
 import { button, el } from "./dom.js";
 import { joined, msg, msgIn } from "./i18n.js";
+import { reasons } from "./standings.js";
 import { download } from "./downloads.js";
-
-function headline(winners, own, who) {
-  if (!winners.length) return msg("Nobody wins.");
-  if (winners.length > 1) return msg("{who} share the win.", { who });
-  return winners[0] === own ? msg("You win, {who}!", { who }) : msg("{who} wins!", { who });
-}
 
 /** The host deals again at once. Any other player asks for it. */
 function rematchButton(page) {
@@ -31,32 +26,11 @@ function rematchNews(seats) {
 
 export function resultOf(page) {
   const { scene, seats, seat: own, seed, host } = page.table;
-  const { winners, scores } = scene.result;
-  const title = headline(winners, own, joined(winners.map((seat) => seats[seat].name)));
-  // The highest score need not win, so the winners lead and the rest keep their seats' order.
-  const order = [...winners, ...[...seats.keys()].filter((seat) => !winners.includes(seat))];
-  const row = (seat) =>
-    el(
-      "tr",
-      {},
-      el(
-        "th",
-        { scope: "row" },
-        seats[seat].name,
-        seats[seat].bot && el("small.hint", {}, " ", msgIn("board", "bot")),
-      ),
-      el("td", {}, winners.includes(seat) && msg("★ winner")),
-      el("td", {}, String(scores[seat])),
-    );
-  const head = el(
-    "tr",
-    {},
-    el("th", { colspan: 2 }, msgIn("web page", "Player")),
-    el("th", {}, msgIn("web page", "Score")),
-  );
+  const { winners, headline } = scene.result;
+  const isOwnWin = winners.length === 1 && winners[0] === own;
+  const title = isOwnWin ? msg("You win, {who}!", { who: seats[own].name }) : headline;
   const body = [
-    scores.some(Boolean) &&
-      el("table.scores", {}, el("thead", {}, head), el("tbody", {}, order.map(row))),
+    reasons(page.table),
     el(
       "div.row",
       {},
@@ -72,6 +46,5 @@ export function resultOf(page) {
         : msg("The seed and the record stay secret: an unfinished game has the same deal."),
     ),
   ];
-  const status = [msgIn("web page", "Game over"), scene.result.label].join(" · ");
-  return { state: "over", status, title, body };
+  return { state: "over", status: msgIn("web page", "Game over"), title, body };
 }

@@ -216,5 +216,6 @@ function drawCell(table, cell) {
     name,
   );
   const element = el(drawn.length > 1 ? "div.b-cell.b-crowded" : "div.b-cell", {}, ground, drawn);
+  element.classList.toggle("b-winning", Boolean(table.scene.result?.marked?.includes(cell.id)));
   return tracked(tint(element, cell.colour, "ground"), cell.id, name);
 }
