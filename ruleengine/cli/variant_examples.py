@@ -59,9 +59,13 @@ def examples(base: Document, passes: Callable[[str], bool]) -> str:
             heading = textwrap.wrap(str(purpose), 96, break_long_words=False)
             blocks.append("".join(f"## {line}\n" for line in heading))
             blocks[-1] += textwrap.indent(lines, "# ", lambda line: True)
+    section = f"## {msg('House rule')} {{#house_rule}}\n{msg('Tell the players what differs.')}\n"
+    purpose = msg("Add a section to the rulebook. With the id of one that it has, replace that.")
+    book = textwrap.indent("rulebook: |\n" + textwrap.indent(section, "  "), "# ")
+    blocks.append(f"## {purpose}\n{book}")
     how = msg("To use an example, delete the `# ` in front of each of its lines.")
     lead = f"\n## {how}\n"
-    return "\n".join([lead, *blocks]).rstrip("\n") if blocks else ""
+    return "\n".join([lead, *blocks]).rstrip("\n")
 
 
 def _written(change: Change) -> str:

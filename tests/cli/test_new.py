@@ -15,9 +15,10 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def assert_sound(file):
+def assert_sound(file, *allowed):
     result = run("check", file, "--json")
-    assert (result.status, result.err) == (0, "")
+    assert result.status == 0
+    assert {fault["code"] for fault in result.json["games"][0]["faults"]} <= set(allowed)
     assert result.json["games"][0]["trial_games"] > 0
 
 
@@ -61,7 +62,8 @@ def test_a_variant_is_sound_with_and_without_its_examples(base):
     switched_on = re.sub(r"(?m)^# ", "", f"{head}\n".replace("# ", "## ") + f"##{examples}")
     Path("all.yaml").write_text(switched_on, "utf-8")
     assert yaml.safe_load(switched_on).keys() > {"extends", "name", "about"}
-    assert_sound("all.yaml")
+    assert_sound("all.yaml", "stale-section")
+    assert "Tell the players what differs." in run("rules", "all.yaml").out
 
 
 def test_a_moved_folder_keeps_its_base_and_its_schemas():

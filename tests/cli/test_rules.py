@@ -74,7 +74,7 @@ def test_the_sheet_says_what_the_file_says(tmp_path):
 
 def test_a_designers_text_stays_text(tmp_path):
     game = write_game(tmp_path / "a.yaml", GAME + '    about: "{0} [/x] :smile:"')
-    out = run("rules", game).out
+    out = run("rules", game, "--technical").out
     assert "[bold]Ace" in out and "{0} [/x] :smile:" in out
     assert "The card list is lost. [a.yaml:6]" in out
 
@@ -89,7 +89,7 @@ def test_every_bundled_game_has_a_sheet_with_all_its_notes(name):
 
 
 def test_chinese_uses_the_games_own_words_and_fits_the_page():
-    out = run("rules", "kungfu_hedgehog", "--lang", "zh-TW").out
+    out = run("rules", "kungfu_hedgehog", "--technical", "--lang", "zh-TW").out
     assert out.startswith("功夫刺蝟\n========\n")
     assert "13 × 草原" in out and "遊戲流程" in out
     assert max(map(cell_len, out.splitlines())) <= 100

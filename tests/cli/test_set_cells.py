@@ -155,7 +155,7 @@ def test_a_fault_in_play_names_the_cell(game):
 
 
 def test_the_sheet_and_the_cards_text_show_the_change(game):
-    out = run("rules", game, "--set", "ruby.worth=8", "--set", "red_2.points=77").out
+    out = run("rules", game, "--technical", "--set", "ruby.worth=8", "--set", "red_2.points=77").out
     assert "Worth 8." in out
     assert "77" in out
 

@@ -14,7 +14,7 @@ def shown(tmp_path, monkeypatch):
     def shown(rules, command="play", typed="1\n" * 5):
         (file := tmp_path / "game.yaml").write_text(HEAD + rules, encoding="utf-8")
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        flags = ("--bots", "human", "--seed", 1) if command == "play" else ()
+        flags = ("--bots", "human", "--seed", 1) if command == "play" else ("--technical",)
         return run(command, file, *flags).out
 
     return shown

@@ -75,7 +75,7 @@ FLAGS = {
     "list": "--players --lang --json",
     "new": "NAME --from --workbook --json --lang",
     "check": "GAME+ --players --set --json --watch --no-play --lang",
-    "rules": "GAME --players --set --lang --json",
+    "rules": "GAME --technical --players --set --lang --json",
     "play": f"GAME? {COMMON} --bots --record --resume",
     "serve": f"GAME {COMMON} --bots --port --host --allow-host --tables --pace --no-browser",
     "replay": "FILE --seat --game --set --lang --json",
