@@ -167,6 +167,7 @@ phases:
   turn(p):
     - active = p
     - resting = false
+    - say: "It is {p}'s turn."
     - id: open_turn
       do: opening
     - id: adventures
@@ -198,7 +199,8 @@ phases:
           - send
           - follow
           - break if not reactions()
-          - take_back # Someone played a technique, so everyone decides again.
+          - say: A technique was played, so everyone decides again.
+          - take_back
       - id: flip
         do:
           - let c = deck.top
@@ -265,11 +267,13 @@ phases:
   settle(c):
     - id: losers_pay
       for: p in players if result(p, c) < 0
-      do: pay(p, -result(p, c))
+      do: pay(p, -result(p, c), c)
     - let order = players_from(first if gains_from == first_player else active)
     - id: winners_gain
       for: p in order if result(p, c) > 0
-      do: gain(p, result(p, c))
+      do: gain(p, result(p, c), c)
+    - if: active.sent == c.value and result(active, c) == 0
+      say: "{active} breaks even: {active.sent} met a wolf of strength {c.value}."
 
   after_wolf(c):
     - id: wolf_ends_turn
@@ -293,8 +297,12 @@ phases:
       - ask: active
         prompt: "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?"
         answers:
-          gain: gain(active, streak_prize)
-          pay: pay(active, streak_prize)
+          gain:
+            say: "That is three meadows in a row, and {active} chooses to gain."
+            do: gain(active, streak_prize)
+          pay:
+            say: "That is three meadows in a row, and {active} chooses to pay."
+            do: pay(active, streak_prize)
     else:
       - id: offer_to_go_on
         do: resting = is_over or not agrees(active, "Go on another adventure?")
@@ -311,30 +319,69 @@ phases:
       if: deck # Cards are left, so someone has run out of tokens.
       then:
         for: p in players
-        do: p.total += p.tokens
+        do:
+          - p.total += p.tokens
+          - say: "{p} scores their own {p.tokens|token|tokens}, for a total of {p.total}."
       else:
         for: p in winners(deck)
-        do: p.total += sum(q.tokens for q in others(p))
+        do:
+          - p.total += sum(q.tokens for q in others(p))
+          - say: "{p} wins the deal and scores the others' tokens, for a total of {p.total}."
 
 functions:
   start(): first(a in allowances if a.players == count(players))
   is_over(): not deck or any(p.tokens == 0 for p in players)
 
-  gain(p, n):
+  # `flipped` is the card that caused it, if one did. Each reason checks its own arithmetic, so
+  # that a variant which changes `result` is never told with a false one.
+  gain(p, n, flipped = no card):
     reading: H7 Every gain goes only as far as the supply lasts.
     do:
       - let got = min(n, supply)
       - supply -= got
       - p.tokens += got
-      - say: "{p} gains {got|token|tokens}."
+      - let wolf = flipped and flipped != meadow
+      - if: flipped == meadow and p.face == sheep and n == p.sent
+        then:
+          - say: "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each."
+      - elif: wolf and p == active and p.face == hedgehog and n == p.sent - flipped.value
+        then:
+          - say: "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength
+              {flipped.value} by {n}."
+      - elif: wolf and p != active and p.face == hedgehog and n == p.sent
+        then:
+          - say: "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf."
+      - else:
+          - say: "{p} gains {got|token|tokens}."
+      - if: got < n
+        say: "{p} was due {n}, but the supply ran out."
 
-  pay(p, n):
+  pay(p, n, flipped = no card):
     reading: H7 A player pays at most what they hold.
     do:
       - let paid = min(n, p.tokens)
       - p.tokens -= paid
       - supply += paid
-      - say: "{p} pays {paid|token|tokens}."
+      - let wolf = flipped and flipped != meadow
+      - if: flipped == meadow and p.face == hedgehog and n == p.sent
+        then:
+          - say: "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow,
+              at 1 each."
+      - elif: wolf and p == active and p.face == sheep and n == max(p.sent, flipped.value)
+        then:
+          - say: "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength
+              {flipped.value}, and the higher number counts."
+      - elif: wolf and p == active and p.face == hedgehog and n == flipped.value - p.sent
+        then:
+          - say: "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of
+              strength {flipped.value} by {n}."
+      - elif: wolf and p != active and p.face == sheep and n == p.sent
+        then:
+          - say: "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf."
+      - else:
+          - say: "{p} pays {paid|token|tokens}."
+      - if: paid < n
+        say: "{p} owed {n}, but had no more."
 
   result(p, c): # What p gains when c is flipped or, below 0, pays
     reading: H6 Gains are compulsory.
@@ -406,6 +453,13 @@ metrics:
 invariants:
   tokens are conserved: supply + sum(p.tokens - start.each for p in players) == start.supply
   nobody is in debt: supply >= 0 and all(p.tokens >= 0 for p in players)
+
+labels:
+  first: first player
+  active: active player
+  face: animal
+  discard: discard pile
+  meadows: meadows this turn
 
 translations:
   zh-Hant:
@@ -522,6 +576,34 @@ translations:
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "連續三張草原！要拿取還是支付 {streak_prize} 個標記？"
     Go on another adventure?: 要繼續冒險嗎？
+    "It is {p}'s turn.": "輪到{p}。"
+    "A technique was played, so everyone decides again.": "有人使出了招式，所有人重新決定。"
+    "{active} breaks even: {active.sent} met a wolf of strength {c.value}.":
+      "{active}派出 {active.sent} 隻，對上強度 {c.value} 的野狼，不賺不賠。"
+    "That is three meadows in a row, and {active} chooses to gain.":
+      "連續三張草原，{active}選擇拿取。"
+    "That is three meadows in a row, and {active} chooses to pay.":
+      "連續三張草原，{active}選擇支付。"
+    "{p} scores their own {p.tokens|token|tokens}, for a total of {p.total}.":
+      "{p}以自己的 {p.tokens} 個標記計分，總分 {p.total}。"
+    "{p} wins the deal and scores the others' tokens, for a total of {p.total}.":
+      "{p}贏得本局，以其他人的標記計分，總分 {p.total}。"
+    "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each.":
+      "{p}拿取 {got} 個標記：{p.sent} 隻綿羊來到草原，每隻得 1 個。"
+    "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
+      "{p}拿取 {got} 個標記：{p.sent} 隻刺蝟勝過強度 {flipped.value} 的野狼，多出 {n}。"
+    "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf.":
+      "{p}拿取 {got} 個標記：跟隨的刺蝟遇到了野狼。"
+    "{p} was due {n}, but the supply ran out.": "{p}本應拿取 {n} 個，但供應區已經空了。"
+    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
+      "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟只遇到草原，每隻付 1 個。"
+    "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
+      "{p}支付 {paid} 個標記：{p.sent} 隻綿羊遇到強度 {flipped.value} 的野狼，按較大的數支付。"
+    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
+      "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟不敵強度 {flipped.value} 的野狼，差了 {n}。"
+    "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf.":
+      "{p}支付 {paid} 個標記：跟隨的綿羊遇到了野狼。"
+    "{p} owed {n}, but had no more.": "{p}本應支付 {n} 個，但已經沒有標記了。"
     H1 One number is both a wolf's strength and its technique.:
       H1 野狼卡上的數值既是野狼的強度，也是招式的編號。
     H1, H13 The wolves' copies, names and effects are lost.:
@@ -665,6 +747,34 @@ translations:
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "连续三张草原！要拿取还是支付 {streak_prize} 个标记？"
     Go on another adventure?: 要继续冒险吗？
+    "It is {p}'s turn.": "轮到{p}。"
+    "A technique was played, so everyone decides again.": "有人使出了招式，所有人重新决定。"
+    "{active} breaks even: {active.sent} met a wolf of strength {c.value}.":
+      "{active}派出 {active.sent} 只，对上强度 {c.value} 的野狼，不赚不赔。"
+    "That is three meadows in a row, and {active} chooses to gain.":
+      "连续三张草原，{active}选择拿取。"
+    "That is three meadows in a row, and {active} chooses to pay.":
+      "连续三张草原，{active}选择支付。"
+    "{p} scores their own {p.tokens|token|tokens}, for a total of {p.total}.":
+      "{p}以自己的 {p.tokens} 个标记计分，总分 {p.total}。"
+    "{p} wins the deal and scores the others' tokens, for a total of {p.total}.":
+      "{p}赢得本局，以其他人的标记计分，总分 {p.total}。"
+    "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each.":
+      "{p}拿取 {got} 个标记：{p.sent} 只绵羊来到草原，每只得 1 个。"
+    "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
+      "{p}拿取 {got} 个标记：{p.sent} 只刺猬胜过强度 {flipped.value} 的野狼，多出 {n}。"
+    "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf.":
+      "{p}拿取 {got} 个标记：跟随的刺猬遇到了野狼。"
+    "{p} was due {n}, but the supply ran out.": "{p}本应拿取 {n} 个，但供应区已经空了。"
+    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
+      "{p}支付 {paid} 个标记：{p.sent} 只刺猬只遇到草原，每只付 1 个。"
+    "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
+      "{p}支付 {paid} 个标记：{p.sent} 只绵羊遇到强度 {flipped.value} 的野狼，按较大的数支付。"
+    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
+      "{p}支付 {paid} 个标记：{p.sent} 只刺猬不敌强度 {flipped.value} 的野狼，差了 {n}。"
+    "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf.":
+      "{p}支付 {paid} 个标记：跟随的绵羊遇到了野狼。"
+    "{p} owed {n}, but had no more.": "{p}本应支付 {n} 个，但已经没有标记了。"
     H1 One number is both a wolf's strength and its technique.:
       H1 野狼卡上的数值既是野狼的强度，也是招式的编号。
     H1, H13 The wolves' copies, names and effects are lost.:

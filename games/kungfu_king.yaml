@@ -68,7 +68,8 @@ pieces:
           if: count(b in here if b.owner == this.owner) == 1
           ask: this.owner
           prompt: "Use {this.name}'s ability, to gain {this.ability_amount}?"
-          say: "{this} gains {this.ability_amount}."
+          say: "{this} gains {this.ability_amount}, for a strength of
+            {this.power + this.ability_amount}."
           then: this.power += this.ability_amount
       - id: mantis
         name: Mantis
@@ -108,7 +109,7 @@ pieces:
           choose:
             target: b in here if b.owner != this.owner
           optional: true
-          say: "{this} swaps strengths with {target}."
+          say: "{this} swaps strengths with {target}, taking {target.power} for {this.power}."
           then:
             - let own = this.power
             - this.power = target.power
@@ -239,13 +240,16 @@ phases:
 
   fight(g):
     - let fighters = boxers_at(g)
+    - say: "Gate {g} is attacked. At stake: {tokens_at(g)}."
     - id: storm_gate
       if: beat_guards(g)
       then:
         - id: share_spoils
           if: count(present(g)) > 1
           then: duel(g)
-          else: take_tokens(present(g).first, g)
+          else:
+            - say: "{present(g).first} has no rival here, so there is no duel."
+            - take_tokens(present(g).first, g)
     - id: restore_strength
       do: b.power = b.strength for b in fighters
 
@@ -258,12 +262,17 @@ phases:
         for: h in halves(g)
         do:
           if: guard(card_of(g, h), h) == none
-          then: guards += roll(6)
+          then:
+            - let die = roll(6)
+            - guards += die
+            - say: "The guard of {card_of(g, h)} is a ?, and rolls {die}."
           else: guards += guard(card_of(g, h), h)
       - id: double_small_gate
         if: count(halves(g)) == 1
-        then: guards *= 2
-      - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
+        then:
+          - say: "This is a small gate, so its guards count twice: 2 × {guards}."
+          - guards *= 2
+      - say: "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}."
       - id: focus_against_guards
         for: p in present(g) if p.focus and total <= guards
         do:
@@ -272,10 +281,12 @@ phases:
           - p.bonus = 0
       - id: guards_fall
         if: total > guards
-        then: return true
+        then:
+          - say: "The guards fall, {total} against {guards}."
+          - return true
       - id: guards_hold
         do:
-          - say: The guards hold, and the boxers go home.
+          - say: "The guards hold, since {total} does not beat {guards}. The boxers go home."
           - guard_wins += 1
           - go_home(b) for b in boxers_at(g)
       - return false
@@ -285,6 +296,7 @@ phases:
     do:
       - let rivals = present(g)
       - duels += 1
+      - say: "There is a duel for the reputation, between {rivals}."
       - id: use_abilities
         reading: K13 By printed strength. A boxer sent away loses its turn. Changes last one duel.
         for: b in sorted_by([b.strength, position(b.owner, order)] for b in boxers_at(g))
@@ -294,12 +306,19 @@ phases:
         do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
       - id: find_duel_winner
         do: let winner = with_most(might(p, g) for p in present(g))
-      - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."
+      - say: "{winner} wins the duel with {might(winner, g)}."
+      - for: p in present(g) - winner
+        do:
+          - if: might(p, g) == might(winner, g) and position(winner, order) < position(p, order)
+            then: say("{p} has {might(p, g)} too, but {winner} is earlier in the turn order.")
+            else: say("{p} has {might(p, g)}.")
       - id: reward_winner
         do: take_tokens(winner, g)
       - id: honour_losers
         for: p in rivals - winner
-        do: p.honour += 1
+        do:
+          - p.honour += 1
+          - say: "{p} gains 1 honour for losing, and now has {p.honour}."
       - p.bonus = 0 for p in rivals
 
   take_tokens(p, g):
@@ -311,11 +330,13 @@ phases:
   rest:
     reading: K16 Boxers and tokens stay on their halves when a card turns or moves.
     do:
+      - say: "The players rest. {row.last} moves to the far left."
       - id: turn_cards
         do:
           for: card in row
-          do: card.turned = any(card.boxers[h] for h in sides)
-      - say: "The players rest. {row.last} moves to the far left."
+          do:
+            - card.turned = any(card.boxers[h] for h in sides)
+            - say("Boxers remain at {card}, so it shows its back.") if card.turned
       - id: shift
         rule: K17
         do: move_under(row.last, row)
@@ -325,6 +346,7 @@ phases:
         do:
           - stock(g)
           - stock(g) if not boxers_at(g)
+      - say: The gates are restocked.
       - id: retiring
         rule: K19
         do: retire(p) for p in order
@@ -335,6 +357,8 @@ phases:
           prompt: You have the least reputation. Who goes first next round?
           choose:
             starter: players
+          say: "{with_least(worth(p.reputation) for p in order)} has the least reputation, and picks
+            {starter} to start."
           then: first = starter
 
   retire(p):
@@ -399,7 +423,9 @@ functions:
       - id: spend_focus
         do: p.focus = false
       - focus_rolls += 1
-      - say: "{p} focuses and rolls {die}, which adds {p.bonus}."
+      - if: p.bonus == 0
+        then: say("{p} focuses and rolls {die}, which is a miss and adds nothing.")
+        else: say("{p} focuses and rolls {die}, which adds {p.bonus}.")
 
   honour_bonus(p):
     - let above = distinct(q.honour for q in players if q.honour > p.honour)
@@ -438,6 +464,10 @@ metrics:
 invariants:
   nobody is over the limit: all(count(out(p)) <= round.limit for p in players)
   honour is never owed: all(p.honour >= 0 for p in players)
+
+labels:
+  first: first player
+  starter: next first player
 
 translations:
   zh-Hans:
@@ -506,6 +536,7 @@ translations:
     out: 在外的拳师
     colour: 当前颜色
     guard: 护院武力
+    twice: 小山门的加倍
     gates: 所有山门
     gate: 山门
     guards: 护院
@@ -555,7 +586,6 @@ translations:
       武力 {this.strength}。与一名对方拳师交换武力。
     "Use {this.name}'s ability, to gain {this.ability_amount}?":
       要发动{this.name}，使武力加 {this.ability_amount} 吗？
-    "{this} gains {this.ability_amount}.": "{this}武力加 {this.ability_amount}。"
     Send a weaker boxer home with {this.name}?: 要用{this.name}送走一名较弱的拳师吗？
     "{this} sends {target} home.": "{this}把{target}送回手中。"
     Take {this.ability_amount} strength from a boxer with {this.name}?:
@@ -563,7 +593,6 @@ translations:
     "{this} takes {this.ability_amount} strength from {target}.":
       "{this}从{target}身上借走 {this.ability_amount} 点武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}与一名拳师交换武力吗？
-    "{this} swaps strengths with {target}.": "{this}与{target}交换武力。"
     ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
       {guard(this, right)}{twice(this, right)}, {this.colour}"
     : "{position(this)} {this}：护院 {guard(this, left)}{twice(this, left)}/\
@@ -578,16 +607,42 @@ translations:
     "{b} goes to {location}.": "{b}前往{location}。"
     Which boxer goes to which gate of its location?: 让哪名拳师前往所在地点哪一侧的山门？
     "{boxer} takes the {side} gate of {boxer.place}.": "{boxer}来到{boxer.place}{side}侧的山门。"
-    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "第 {g} 座山门：{boxers_at(g)}共有武力 {total}，护院的武力是 {guards}。"
-    The guards hold, and the boxers go home.: 护院守住了山门，拳师们回到手中。
-    "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}.":
-      "{winner}以武力 {might(winner, g)} 赢得对决，{rivals - winner}获得荣幸标记。"
     "{p} takes {tokens_at(g)}.": "{p}获得：{tokens_at(g)}。"
     "The players rest. {row.last} moves to the far left.": "众人休整，{row.last}移到最左边。"
     You have the least reputation. Who goes first next round?: 你的声望最低。下一回由谁先行？
     Take a boxer back, for 1 honour?: 要花 1 个荣幸标记收回一名拳师吗？
     "{p} pays 1 honour to take {boxer.name} back.": "{p}花 1 个荣幸标记收回{boxer.name}。"
+    "{this} gains {this.ability_amount}, for a strength of {this.power + this.ability_amount}.":
+      "{this}武力加 {this.ability_amount}，变为 {this.power + this.ability_amount}。"
+    "{this} swaps strengths with {target}, taking {target.power} for {this.power}.":
+      "{this}与{target}交换武力，用 {this.power} 换来 {target.power}。"
+    "Gate {g} is attacked. At stake: {tokens_at(g)}.":
+      "第 {g} 座山门开战，争夺：{tokens_at(g)}。"
+    "{present(g).first} has no rival here, so there is no duel.":
+      "{present(g).first}在这里没有对手，不必对决。"
+    "The guard of {card_of(g, h)} is a ?, and rolls {die}.":
+      "{card_of(g, h)}的护院是 ?，掷出 {die}。"
+    "This is a small gate, so its guards count twice: 2 × {guards}.":
+      "这是小山门，护院的武力翻倍：2 × {guards}。"
+    "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "{boxers_at(g)}共有武力 {total}，护院的武力是 {guards}。"
+    "The guards fall, {total} against {guards}.": "{total} 比 {guards}，护院落败。"
+    "The guards hold, since {total} does not beat {guards}. The boxers go home.":
+      "{total} 没有超过 {guards}，护院守住了山门，拳师们回到手中。"
+    "There is a duel for the reputation, between {rivals}.": "{rivals}为声望展开对决。"
+    "{winner} wins the duel with {might(winner, g)}.":
+      "{winner}以武力 {might(winner, g)} 赢得对决。"
+    "{p} has {might(p, g)} too, but {winner} is earlier in the turn order.":
+      "{p}的武力也是 {might(p, g)}，但{winner}的行动顺位在前。"
+    "{p} has {might(p, g)}.": "{p}的武力是 {might(p, g)}。"
+    "{p} gains 1 honour for losing, and now has {p.honour}.":
+      "{p}落败，获得 1 个荣幸标记，现有 {p.honour} 个。"
+    "Boxers remain at {card}, so it shows its back.": "{card}仍有拳师，所以背面朝上。"
+    "The gates are restocked.": "各山门补充声望标记。"
+    "{with_least(worth(p.reputation) for p in order)} has the least reputation, and picks {starter} to start.":
+      "{with_least(worth(p.reputation) for p in order)}的声望最低，指定{starter}先行。"
+    "{p} focuses and rolls {die}, which is a miss and adds nothing.":
+      "{p}调整状态，掷出 {die}，失手了，武力不变。"
     K1 The boxers' cards are lost, all but the name Tai Chi.:
       K1 拳谱牌已缺失，只留下“太极拳”这个名称。
     K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:
@@ -686,6 +741,7 @@ translations:
     out: 在外的拳師
     colour: 目前顏色
     guard: 護院武力
+    twice: 小山門的加倍
     gates: 所有山門
     gate: 山門
     guards: 護院
@@ -735,7 +791,6 @@ translations:
       武力 {this.strength}。與一名對方拳師交換武力。
     "Use {this.name}'s ability, to gain {this.ability_amount}?":
       要發動{this.name}，使武力加 {this.ability_amount} 嗎？
-    "{this} gains {this.ability_amount}.": "{this}武力加 {this.ability_amount}。"
     Send a weaker boxer home with {this.name}?: 要用{this.name}送走一名較弱的拳師嗎？
     "{this} sends {target} home.": "{this}把{target}送回手中。"
     Take {this.ability_amount} strength from a boxer with {this.name}?:
@@ -743,7 +798,6 @@ translations:
     "{this} takes {this.ability_amount} strength from {target}.":
       "{this}從{target}身上借走 {this.ability_amount} 點武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}與一名拳師交換武力嗎？
-    "{this} swaps strengths with {target}.": "{this}與{target}交換武力。"
     ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
       {guard(this, right)}{twice(this, right)}, {this.colour}"
     : "{position(this)} {this}：護院 {guard(this, left)}{twice(this, left)}/\
@@ -758,16 +812,42 @@ translations:
     "{b} goes to {location}.": "{b}前往{location}。"
     Which boxer goes to which gate of its location?: 讓哪名拳師前往所在地點哪一側的山門？
     "{boxer} takes the {side} gate of {boxer.place}.": "{boxer}來到{boxer.place}{side}側的山門。"
-    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "第 {g} 座山門：{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
-    The guards hold, and the boxers go home.: 護院守住了山門，拳師們回到手中。
-    "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}.":
-      "{winner}以武力 {might(winner, g)} 贏得對決，{rivals - winner}獲得榮幸標記。"
     "{p} takes {tokens_at(g)}.": "{p}獲得：{tokens_at(g)}。"
     "The players rest. {row.last} moves to the far left.": "眾人休整，{row.last}移到最左邊。"
     You have the least reputation. Who goes first next round?: 你的聲望最低。下一回由誰先行？
     Take a boxer back, for 1 honour?: 要花 1 個榮幸標記收回一名拳師嗎？
     "{p} pays 1 honour to take {boxer.name} back.": "{p}花 1 個榮幸標記收回{boxer.name}。"
+    "{this} gains {this.ability_amount}, for a strength of {this.power + this.ability_amount}.":
+      "{this}武力加 {this.ability_amount}，變為 {this.power + this.ability_amount}。"
+    "{this} swaps strengths with {target}, taking {target.power} for {this.power}.":
+      "{this}與{target}交換武力，用 {this.power} 換來 {target.power}。"
+    "Gate {g} is attacked. At stake: {tokens_at(g)}.":
+      "第 {g} 座山門開戰，爭奪：{tokens_at(g)}。"
+    "{present(g).first} has no rival here, so there is no duel.":
+      "{present(g).first}在這裡沒有對手，不必對決。"
+    "The guard of {card_of(g, h)} is a ?, and rolls {die}.":
+      "{card_of(g, h)}的護院是 ?，擲出 {die}。"
+    "This is a small gate, so its guards count twice: 2 × {guards}.":
+      "這是小山門，護院的武力翻倍：2 × {guards}。"
+    "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
+    "The guards fall, {total} against {guards}.": "{total} 比 {guards}，護院落敗。"
+    "The guards hold, since {total} does not beat {guards}. The boxers go home.":
+      "{total} 沒有超過 {guards}，護院守住了山門，拳師們回到手中。"
+    "There is a duel for the reputation, between {rivals}.": "{rivals}為聲望展開對決。"
+    "{winner} wins the duel with {might(winner, g)}.":
+      "{winner}以武力 {might(winner, g)} 贏得對決。"
+    "{p} has {might(p, g)} too, but {winner} is earlier in the turn order.":
+      "{p}的武力也是 {might(p, g)}，但{winner}的行動順位在前。"
+    "{p} has {might(p, g)}.": "{p}的武力是 {might(p, g)}。"
+    "{p} gains 1 honour for losing, and now has {p.honour}.":
+      "{p}落敗，獲得 1 個榮幸標記，現有 {p.honour} 個。"
+    "Boxers remain at {card}, so it shows its back.": "{card}仍有拳師，所以背面朝上。"
+    "The gates are restocked.": "各山門補充聲望標記。"
+    "{with_least(worth(p.reputation) for p in order)} has the least reputation, and picks {starter} to start.":
+      "{with_least(worth(p.reputation) for p in order)}的聲望最低，指定{starter}先行。"
+    "{p} focuses and rolls {die}, which is a miss and adds nothing.":
+      "{p}調整狀態，擲出 {die}，失手了，武力不變。"
     K1 The boxers' cards are lost, all but the name Tai Chi.:
       K1 拳譜牌已缺失，只留下「太極拳」這個名稱。
     K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:

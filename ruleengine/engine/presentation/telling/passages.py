@@ -17,7 +17,8 @@ E = TypeVar("E")
 
 _REACH = 3
 """How many runs of other events may lie between a `say` and what it tells of."""
-_NEW_TURN = re.compile(r"'s turn\b|\bgoes first\b|的回合|轮到|輪到")
+_NEW_TURN = re.compile(r"'s turn\b|的回合|轮到|輪到")
+_NEW_ROUND = re.compile(r"\bgoes first\b|先行")
 _NUMBERED = re.compile(r"\w+ ")
 
 
@@ -169,10 +170,13 @@ def _subject(said: ev.Said) -> int | None:
 
 
 def _turn_opened(said: ev.Said) -> int | None:
-    """A `say` opens a turn if it says whose turn it is, or starts like "Round {number}"."""
+    """A `say` opens one if it says whose turn it is, who goes first, or "Round {number}"."""
     phrase = said.step.phrase
     parts = phrase.text.parts(None)
-    if any(isinstance(part, str) and _NEW_TURN.search(part) for part in parts):
+    words = " ".join(part for part in parts if isinstance(part, str))
+    if _NEW_ROUND.search(words):
+        return HEADING
+    if _NEW_TURN.search(words):
         seat = _subject(said)
         return HEADING if seat is None else seat
     match parts:
