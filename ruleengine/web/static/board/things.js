@@ -16,6 +16,7 @@ export function drawThing(table, thing) {
 export const isEmpty = (thing) => (thing.kind === "zone" ? !thing.count : Boolean(thing.empty));
 
 function drawZone(table, given) {
+  if (given.last && !table.pickable.has(given.id)) return drawSwept(table, given);
   // In one's own place there is room to read what a token does.
   const isOwn = given.player !== null && given.player === table.scene.seat;
   const zone =
@@ -39,6 +40,14 @@ function drawZone(table, given) {
   box.setAttribute("role", "group");
   box.setAttribute("aria-label", zone.label);
   return tint(box, zone.colour, "back");
+}
+
+/** An empty zone shows what was just swept from it, until it is used again. */
+function drawSwept(table, { last, ...zone }) {
+  const pieces = zone.form === "pile" ? last.pieces.slice(-1) : last.pieces;
+  const box = drawZone(table, { ...zone, label: last.title, pieces, count: 1, form: "row" });
+  box.classList.add("b-swept");
+  return box;
 }
 
 function zoneContent(table, zone) {
