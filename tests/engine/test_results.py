@@ -247,7 +247,7 @@ def test_a_variant_loses_the_texts_of_the_rules_that_it_changes(tmp_path):
     reversed_ = "endings:\n  showdown:\n    rank: [fewest: p.hand.top.rank]"
     assert variant(tmp_path, "kuhn_poker", reversed_).sentences == (
         "The betting is over.",
-        "The win goes to the lowest rank of hand.",
+        "The lowest rank of hand wins.",
     )
     assert variant(tmp_path, "hearts", "name: Mine").notes
     assert not variant(tmp_path, "hearts", "score: 2 * p.taken").notes
@@ -285,3 +285,25 @@ def test_every_bundled_game_explains_itself_in_words(name):
     )
     for each in result.standings:
         assert not each.parts or sum(part.points for part in each.parts) == state.scores[each.seat]
+    for seat in range(state.game.players):
+        assert state.sample(seat, seed=5).explanation(seat) == state.explanation(seat)
+
+
+def test_shooting_the_moon_is_explained(tmp_path):
+    (tmp_path / "moon.yaml").write_text(
+        "extends: hearts\nplay:\n  - (players.first + 1).taken = 26", encoding="utf-8"
+    )
+    result = ruleengine.load(tmp_path / "moon.yaml").start(seed=1).explanation(None)
+    assert [(each.seat, each.figures) for each in result.standings[:2]] == [
+        (1, ("0",)),
+        (0, ("26",)),
+    ]
+    assert [points for _, points in parts(result, 1)] == [26, -26]
+    [note] = result.notes
+    assert "shooting the moon" in note
+
+
+def test_a_solo_game_has_no_places():
+    rules = game("format: 1\nname: Solo\nplayers: 1\nplay: nothing\nscore: 7")
+    [standing] = rules.start(seed=1).explanation(0).standings
+    assert (standing.place, standing.figures) == (None, ("7",))

@@ -161,13 +161,12 @@ def test_two_people_and_a_bot_play_a_whole_game(room, game, seed, lang, game_ove
     assert [played.history(seat) for seat in range(3)] == [end.history(seat) for seat in range(3)]
     expect(guest.page.locator("#ask .status")).to_contain_text(game_over)
     for person in (host, guest):
-        rows = [
-            row.split("\t") for row in person.page.locator(".scores tbody tr").all_inner_texts()
-        ]
-        assert {name.split()[0]: int(score) for name, _, score in rows} == dict(
+        players = person.page.locator(".standings tbody tr:first-child")
+        rows = [row.split("\t") for row in players.all_inner_texts()]
+        assert {name.split()[0]: int(score) for _, name, score in rows} == dict(
             zip(names, end.scores, strict=True)
         )
-        assert [name.split()[0] for name, star, _ in rows if star] == [
+        assert [name.split()[0] for _, name, _ in rows if "★" in name] == [
             names[seat] for seat in end.winners
         ]
     assert [line.replace("Mei", "A") for line in guest.story] == translated.story(1)
@@ -306,7 +305,7 @@ def test_a_new_table_takes_the_options_and_gives_its_links(room):
     for person, label in ((host, "3"), (host, "2"), (host, "left"), (guest, "1"), (guest, "left")):
         person.answer(label)
     expect(guest.prompt).to_have_text("A wins!")
-    expect(guest.page.locator(".scores td:last-child")).to_have_text(["14", "7"])
+    expect(guest.page.locator(".standings td.figure")).to_have_text(["14", "7"])
 
 
 def test_play_goes_on_after_a_refresh_and_a_restart(room):

@@ -20,6 +20,8 @@ def show_result(screen: Screen, result: Explanation) -> None:
     screen.say(msg_in("result", "Game over. {headline}", headline=result.headline), "bold")
     for sentence in result.sentences:
         screen.say(sentence)
+    for line in result.lines:
+        screen.say(msg_in("result", "Line: {cells}", cells=joined(line.cells)))
     for drawing in _standings(result):
         screen.show(drawing)
     for note in result.notes:

@@ -18,5 +18,5 @@ def explained(explanation: Explanation) -> dict[str, Any]:
         for owner in owners
         for cell in line.cells
     ]
-    fields = ("headline", "sentences", "headings", "standings", "notes")
+    fields = ("headline", "sentences", "headings", "standings", "notes", "lines")
     return {name: to_builtins(getattr(explanation, name)) for name in fields} | {"marked": marked}

@@ -1,7 +1,7 @@
 // The reasons for a result: how the game ended, each player's place, and what a score is made of.
 
 import { el } from "./dom.js";
-import { msg, msgIn } from "./i18n.js";
+import { joined, msg, msgIn } from "./i18n.js";
 
 /** A true minus sign is as wide as a digit, and screen readers speak it. */
 const signed = (figure) => String(figure).replace(/^-(?=\d)/, "−");
@@ -55,12 +55,19 @@ function standingsTable(table, result) {
   );
 }
 
+/** For a reader who cannot see the marks on the board. */
+function spokenLine(line) {
+  const cells = joined(line.cells);
+  return el("p.unseen", {}, msgIn("result", "Line: {cells}", { cells }));
+}
+
 export function reasons(table) {
   const { result, lang } = table.scene;
   return el(
     "div.reasons",
     { lang },
     el("p.why", {}, result.sentences.map((sentence) => [el("span", {}, sentence), " "])),
+    result.lines.map(spokenLine),
     standingsTable(table, result),
     result.notes.map((note) => el("p.note", {}, note)),
   );

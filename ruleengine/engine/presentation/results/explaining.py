@@ -174,14 +174,11 @@ class _Explainer:
         return msg_in("result", "{who} win together!", who=who)
 
     def _reason(self, lines: tuple[Line, ...]) -> Message:
+        if len(lines) > 1:
+            return msg_in("result", "The marked lines decided the game.")
         if lines:
-            cells = joined((joined(line.cells) for line in lines), msg_in("result", "; "))
-            if len(lines) > 1:
-                return msg_in("result", "These lines decided the game: {cells}.", cells=cells)
             count = len(lines[0].cells)
-            return msg_in(
-                "result", "A line of {n} decided the game: {cells}.", n=count, cells=cells
-            )
+            return msg_in("result", "The marked line of {n} decided the game.", n=count)
         if self.ending == "win" and self.winners:
             who = joined(map(self.wording.player, self.winners))
             return msg_in("result", "{who} reached the goal of the game.", who=who)
@@ -200,8 +197,12 @@ class _Explainer:
             return msg_in("result", "Winning depends on “{what}”.", what=among.label)
         if len(self.seats) == 1:
             return None
-        best = self.rules.criteria[0].best
-        return msg_in("result", "The win goes to {best}.", best=best)
+        first = self.rules.criteria[0]
+        if first.measure != "size":
+            return msg_in("result", "The win goes to {best}.", best=first.best)
+        if first.is_most:
+            return msg_in("result", "The highest {what} wins.", what=first.label)
+        return msg_in("result", "The lowest {what} wins.", what=first.label)
 
     def _number(self, criterion: Criterion, seat: int) -> int | None:
         """A criterion need make sense only for those who can win, so it is left alone otherwise."""
