@@ -74,15 +74,14 @@ endings:
     rank:
       - fewest: score(p)
     notes:
-      - if: not moon
-        say: Each heart taken counts 1, and the queen of spades 13.
       - if: moon
         say: >-
-          {winners} took every heart and the queen of spades. That is shooting the moon:
+          {winners} took all 26 points. That is shooting the moon:
           {winners} scores 0, and everyone else scores 26.
 metrics:
   moons: moon
 labels:
+  moon: shooting the moon
   taken: {name: points, one: point}
   broken: {name: hearts broken, if_true: "Hearts are broken, and may now be led."}
   played: past tricks

@@ -289,11 +289,10 @@ def test_every_bundled_game_explains_itself_in_words(name):
         assert state.sample(seat, seed=5).explanation(seat) == state.explanation(seat)
 
 
-def test_shooting_the_moon_is_explained(tmp_path):
-    (tmp_path / "moon.yaml").write_text(
-        "extends: hearts\nplay:\n  - (players.first + 1).taken = 26", encoding="utf-8"
-    )
-    result = ruleengine.load(tmp_path / "moon.yaml").start(seed=1).explanation(None)
+def test_shooting_the_moon_is_explained():
+    text = bundled_games()["hearts"].read_text(encoding="utf-8")
+    text = re.sub(r"(?m)^play:\n(  .*\n)+", "play:\n  - (players.first + 1).taken = 26\n", text)
+    result = game(text).start(seed=1).explanation(None)
     assert [(each.seat, each.figures) for each in result.standings[:2]] == [
         (1, ("0",)),
         (0, ("26",)),

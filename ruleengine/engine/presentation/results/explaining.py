@@ -270,8 +270,10 @@ class _Explainer:
         among = self.rules.among
         if own := self._phrase(self.rules.excluded):
             return own
-        if among is None or among.failure is None:
+        if among is None or among.label is None:  # As for `among: false`.
             return ""
+        if among.failure is None:
+            return self._text(msg_in("result", "Cannot win"))
         if among.figure is None:
             return self._text(msg_in("result", "Cannot win: {why}", why=among.failure))
         if (figure := self._shown(among.figure, seat)) is None:

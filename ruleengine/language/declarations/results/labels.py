@@ -142,6 +142,8 @@ class Labeller:
                 for side in sorted((node.left, node.right), key=self.is_setting):
                     if label := self.of(side):
                         return label, side
+            case sx.Binary():
+                return None, None
         label = self.of(node)
         return label and msg_in("result", "not “{what}”", what=label), None
 
