@@ -108,5 +108,5 @@ def test_the_readme_shows_the_bundled_game():
     shown = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)
     bundled = (ROOT / "games" / "tic_tac_toe.yaml").read_text(encoding="utf-8").splitlines()
     assert shown[1].splitlines() == [
-        line for line in bundled if not line.startswith(("#", "about"))
+        line for line in bundled if not line.startswith(("#", "about", "rulebook"))
     ]

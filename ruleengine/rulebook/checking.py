@@ -46,7 +46,7 @@ def book_faults(document: Document, compilers: Sequence[Compiler]) -> list[Diagn
 
 def _excused(part: BookPart, fault: Diagnostic) -> Diagnostic:
     """A variant may take away what its base's book shows, and must still pass."""
-    if not part.is_inherited:
+    if not part.is_inherited or fault.severity == "warning":
         return fault
     hint = msg("this was written for the base game; give the variant its own text for this section")
     return replace(fault, severity="warning", hint=hint)

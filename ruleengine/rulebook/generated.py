@@ -69,9 +69,11 @@ def aid(document: Document, printed: Printed, scoring: Scoring, words: Words, ab
     questions = Course(document.root, printed.program, words).main_questions()
     endings = ending_blocks(document.root, scoring, words)
     while True:
-        asked = [Heading(line(msg("You may be asked:"))), bullets(questions)] if questions else []
-        ending = [Heading(line(msg("How the game ends"))), *endings] if endings else []
-        blocks = [*([paragraph(about)] if about else []), *asked, *ending]
+        asked: list[Block] = (
+            [Heading(line(msg("You may be asked:"))), bullets(questions)] if questions else []
+        )
+        ending: list[Block] = [Heading(line(msg("How the game ends"))), *endings] if endings else []
+        blocks: list[Block] = [*([paragraph(about)] if about else []), *asked, *ending]
         draft = _draft(AID, msg("Player aid"), blocks, words)
         if not questions or (draft.made and screen_lines(draft.made) <= SCREEN_LINES):
             return draft
@@ -82,7 +84,7 @@ def stand_ins(document: Document, words: Words) -> Draft:
     texts = (words.texts.translated(note.text) for note in notes(document.root, "stand_in"))
     told = [" ".join(_REFERENCE.sub("", text).replace("`", "").split()) for text in texts]
     lead = msg("Some values in this game are stand-ins of our own, and not the original's.")
-    blocks = [paragraph(lead), bullets([*dict.fromkeys(told)])] if told else []
+    blocks: list[Block] = [paragraph(lead), bullets([*dict.fromkeys(told)])] if told else []
     return _draft(STAND_INS, msg("Stand-in values"), blocks, words)
 
 

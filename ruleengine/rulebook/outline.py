@@ -35,6 +35,8 @@ class Draft:
     body: list[Part] = field(default_factory=list)
     has_id: bool = True
     """Otherwise its id is made from its title, so no translation is expected to share it."""
+    slug: str = ""
+    """Its title, as an id."""
     explains: list[Span] = field(default_factory=list)
     after: Span | None = None
     is_unchanged: bool = False
@@ -54,7 +56,10 @@ class Outline:
     def __init__(self, source: BookSource, own_language: str) -> None:
         self.own_language = own_language
         self.faults: list[tuple[BookPart, Diagnostic]] = []
-        self.parts = [(part, self._versions(part)) for part in source.parts]
+        self.parts: list[tuple[BookPart, dict[str, list[Draft]]]] = []
+        self._by_title: dict[str, str] = {}
+        for part in source.parts:
+            self.parts.append((part, self._versions(part)))
         self.drafts = [d for _, texts in self.parts for drafts in texts.values() for d in drafts]
         self.languages = list(dict.fromkeys(draft.lang for draft in self.drafts))
         self.removed = {name.text for part in source.parts for name in part.removed}
@@ -69,7 +74,26 @@ class Outline:
         }
         self.faults += [(part, fault) for fault in found]
         own = best_language(self.own_language, versions)
-        return {tag: versions[tag] for tag in sorted(versions, key=lambda tag: tag != own)}
+        versions = {tag: versions[tag] for tag in sorted(versions, key=lambda tag: tag != own)}
+        self._match_up(list(versions.values()))
+        return versions
+
+    def _match_up(self, versions: list[list[Draft]]) -> None:
+        """Finds an id for a section that has none.
+
+        It takes that of an earlier file's section with its title. In a translation whose headings
+        are laid out as the original's, it takes that of the section in its place.
+        """
+        earlier = dict(self._by_title)
+        for drafts in versions:
+            is_parallel = [d.level for d in drafts] == [d.level for d in versions[0]]
+            for at, draft in enumerate(drafts):
+                twin = versions[0][at] if is_parallel and drafts is not versions[0] else None
+                found = earlier.get(draft.slug) or (twin and twin.id)
+                if not draft.has_id and found and all(other.id != found for other in drafts):
+                    draft.id = found
+                if draft.slug:
+                    self._by_title.setdefault(draft.slug, draft.id)
 
     def explained(self) -> dict[str, list[str]]:
         """By a section's id, the names that it is tied to in any language or file."""
@@ -206,7 +230,7 @@ def _heading(text: Span, level: int, lang: str, part: BookPart, faults: list[Dia
     title = stretch(text, 0, found.start()) if found else text
     slug = "_".join(re.findall(r"\w+", title.text.lower())) or "section"
     slug = AID if slug == "player_aid" else slug
-    draft = Draft(slug, lang, part, text.place, level, has_id=False)
+    draft = Draft(slug, lang, part, text.place, level, has_id=False, slug=slug)
     draft.title = templates.parse(title, faults)
     if not found:
         return draft

@@ -16,6 +16,8 @@ _BRACES = re.compile(r"\{\{|\}\}|\\[{}]|\{([^{}]*)\}|[{}]")
 _KEYWORD = re.compile(r"\s*(?:(if|elif)\s+(?=\S)|(table)\s+(?=[^\W\d])|(else|end)\s*$)")
 _TABLE = re.compile(r"(\w+)\s*(?:if\s+([^:：]+))?(?:[:：](.*))?", re.DOTALL)
 _HEADING = re.compile(r"\s+as\s+")
+_LINE_END = re.compile(r"[^\S\n]*(?:\n|\Z)")
+_WIDE_BRACES = re.compile(r"｛[^｛｝\n]*[｝}]")
 _DEEPEST = 20
 
 
@@ -85,6 +87,11 @@ class _Parser:
         for start, end in (*markdown.comments(self._text), (len(self._text),) * 2):
             self._read(position, start)
             position = end
+        for found in _WIDE_BRACES.finditer(self._text):
+            message = problem("wide-braces", "full-width braces are shown as they are")
+            hint = msg("for a live value or a section's id, type `{{` and `}}`")
+            place = stretch(self._span, *found.span()).place
+            self._faults.append(Diagnostic(place, message, hint, "warning"))
         for _, at in self._open:
             message = problem("unclosed-condition", "this `{{if}}` has no `{{end}}`")
             self._fault(at, message, msg("write `{{end}}` before the next section"))
@@ -95,10 +102,9 @@ class _Parser:
         for found in _BRACES.finditer(text, position, stop):
             start, end = found.span()
             keyword = _KEYWORD.match(found[1] or "")
-            line_start, line_end = text.rfind("\n", 0, start) + 1, (text + "\n").find("\n", end)
-            is_alone = not (text[line_start:start] + text[end:line_end]).strip()
-            if keyword and is_alone:
-                start, end = max(position, line_start), min(stop, line_end + 1)
+            own_line = self._own_line(start, end) if keyword else None
+            if own_line:
+                start, end = max(position, own_line[0]), min(stop, own_line[1])
             self._parts.append(markdown.without_slots(text[position:start]))
             position = end
             at = stretch(self._span, *found.span())
@@ -106,10 +112,16 @@ class _Parser:
                 self._brace(at)
             elif keyword:
                 rest = stretch(self._span, found.start(1) + keyword.end(), found.end(1))
-                self._keyword(keyword[1] or keyword[2] or keyword[3], at, rest, is_alone)
+                self._keyword(keyword[1] or keyword[2] or keyword[3], at, rest, bool(own_line))
             else:
                 self._value(stretch(self._span, *found.span(1)), at)
         self._parts.append(markdown.without_slots(text[position:stop]))
+
+    def _own_line(self, start: int, end: int) -> tuple[int, int] | None:
+        """The bounds of the whole line, if there is nothing else on it."""
+        after = _LINE_END.match(self._text, end)
+        first = self._text.rfind("\n", 0, start) + 1 if after else 0
+        return (first, after.end()) if after and not self._text[first:start].strip() else None
 
     def _brace(self, at: Span) -> None:
         self._parts.append(at.text[-1])

@@ -153,3 +153,17 @@ def test_a_record_carries_the_book_and_the_rules_do_not(folder):
     assert (
         book_lines(book_of(recorded_game(read_record(folder / "game.json")), None), 100) == printed
     )
+
+
+def test_sections_without_ids_are_matched_by_title_and_by_place(tmp_path):
+    duel(tmp_path, "## Drawing\nDraw one.\n## Selling\nSell.", "## 抽牌\n抽一张。\n## 出售\n卖。")
+    game = variant(tmp_path, 'rulebook: "## Drawing\\nDraw two."\n')
+    assert "Draw one." not in read(game)
+    chinese = read(game, "--lang", "zh-Hans")
+    assert "抽一张" not in chinese and "Draw two. 出售" in chinese
+
+
+def test_a_variant_with_other_stand_ins_does_not_keep_the_bases_list(tmp_path):
+    duel(tmp_path, "## Ours {#stand_ins}\nNothing is made up.")
+    text = read(variant(tmp_path, "stand_in: The prices are guesses.\n"))
+    assert "The prices are guesses." in text and "Nothing is made up." not in text

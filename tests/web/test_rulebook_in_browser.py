@@ -50,6 +50,11 @@ def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(tmp_
         duel(tmp_path, BOOK.replace("Sell for", "Trade for"))
         expect(text).to_contain_text("Trade for 2.")
         expect(ann.prompt).to_have_text("Sell wood for 2?")
+        duel(tmp_path, BOOK.replace("wood", "wool"))
+        expect(text).to_contain_text("Sell for ?.")
+        assert fetch(f"{link}/rules").json()["faults"] == []
+        (fault,) = fetch(f"{table.host.url}/rules").json()["faults"]
+        assert "duel.en.md:7:" in fault
         assert not ann.errors
         tables.close()
         browser.close()

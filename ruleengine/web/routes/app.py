@@ -138,11 +138,13 @@ async def _page(request: Request) -> Response:
 
 async def _rules(request: Request) -> Response:
     """The rulebook or, for the host, the sheet with the rules' code."""
-    game_file, is_technical = _lobby(request).game_file, "technical" in request.query_params
-    table = await _as_host(request) if is_technical else (await _authorized(request))[0]
-    game = table.state.game
-    read = game_file.sheet if is_technical else game_file.book
-    return _json(await read(game, _language(request, game)))
+    (table, role, _), game_file = await _authorized(request), _lobby(request).game_file
+    game, lang = table.state.game, _language(request, table.state.game)
+    if "technical" in request.query_params:
+        await _as_host(request)
+        return _json(await game_file.sheet(game, lang))
+    faults = await game_file.book_errors(game, lang) if role == "host" else []
+    return _json({**await game_file.book(game, lang), "faults": faults})
 
 
 async def _record(request: Request) -> Response:

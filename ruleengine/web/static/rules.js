@@ -64,8 +64,10 @@ class Reader {
     if (this.#tab !== tab) return;
     const sections = tab === "aid" ? this.#aid() : this.#book.sections;
     const title = el("h3.book-title", { lang: this.#page.table.lang }, this.#book.title);
+    const faults = this.#book.faults.map((fault) => el("pre.book-fault", {}, fault));
+    const drawn = sections.map((each) => this.#section(each));
     if (sheet) fill(this.#text, drawSheet(sheet, this.#page.table.lang));
-    else fill(this.#text, tab === "book" && title, sections.map((each) => this.#section(each)));
+    else fill(this.#text, tab === "book" && [faults, title], drawn);
     this.#body.dataset.tab = tab;
     fill(this.#body, this.#tabs(), tab === "book" && this.#contents(), this.#text);
     this.#text.scrollTop = 0;

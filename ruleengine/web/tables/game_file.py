@@ -20,11 +20,12 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.document.nodes import entries_of
 from ruleengine.engine import Game, with_onlooker
 from ruleengine.file_watcher import PAUSE, Watched
-from ruleengine.language import option_specs, player_counts, with_cells
+from ruleengine.i18n import speaking
+from ruleengine.language import Compiler, option_specs, player_counts, with_cells
 from ruleengine.loading import build
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, recorded_game
-from ruleengine.rulebook import book_of
+from ruleengine.rulebook import book_faults, book_of
 from ruleengine.sheet import rules_sheet
 from ruleengine.sheet.texts import Texts
 from ruleengine.web.refusals import diagnostics
@@ -165,6 +166,17 @@ class GameFile:
         """The rulebook, as JSON-ready data."""
         book: dict[str, Any] = to_builtins(await self.in_thread(book_of, game, lang))
         return book
+
+    async def book_errors(self, game: Game, lang: str | None) -> list[str]:
+        """A faulty book stops no game, so the host is told on opening it."""
+
+        def worded() -> list[str]:
+            document = self.document_of(game)
+            found = book_faults(document, [Compiler(document, game.players, game.options)])
+            with speaking(lang):
+                return [str(fault) for fault in found if fault.severity == "error"]
+
+        return await self.in_thread(worded)
 
     def about(self, lang: str | None) -> str:
         return Texts(self.document.root, lang).text(self.document.root.entries.get("about"))
