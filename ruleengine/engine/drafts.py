@@ -141,7 +141,7 @@ class Draft:
 
     def holds(self, choice: Action) -> bool:
         """Whether one of `choices` is to be picked. If not, it is a whole move, to send at once."""
-        if self.picks or self._run is not None:
+        if self.picks or (self._run is not None and self._run.most is not None):
             return True
         return self._sight is not None and self._goes_on(self._answer(choice))
 

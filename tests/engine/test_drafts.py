@@ -22,6 +22,7 @@ zones:
   bank: coin
 state:
   pot: 0
+  active: players.first
   memo: {start: 0, shown: false}
   player.code: {start: 0, values: 0..12, seen_by: owner}
 functions:
@@ -110,6 +111,8 @@ def test_several_picks_are_counted_and_send_what_single_answers_would(bench, ste
         [f"repeat: 2\n    do: {DROP}; pot = rival.code"],
         ["repeat: 2\n    do: move(choose(p, rival.hand), p.hand)"],
         ["for: q in players\n    do: drop(q)"],
+        ["for: order in [1, 2]\n    do: drop(q) for q in [p]"],
+        ["while: count(p.hand) > 1\n    do: drop(active); active += 2"],
         ["for: q in [p, p, rival] if pot < 9\n    do: pot += roll(2) * choose(q, 1..2)"],
     ],
 )
@@ -175,6 +178,41 @@ def test_any_pick_can_be_taken_back_and_the_cards_stay_in_the_hand():
     draft = picking(picking(draft, third).without(0), fourth)
     assert keys_of(draft.actions) == [second, third, fourth]
     assert draft.table.view(0) == state.view(0)
+
+
+def test_a_card_that_pays_the_whole_price_is_a_whole_move(bench):
+    game = bench(f"while: sum(c.value for c in discard) < 10\n    do: {DROP}")
+    draft = Draft.start(game.start(seed=1, oracle=_Dealing([2, 3, 4, 11])), 0)
+    assert [choice.key for choice in draft.choices if not draft.holds(choice)] == ["card_11"]
+
+
+SPELLS = """\
+format: 1
+name: Spells
+players: 2
+pieces:
+  card: {every: {value: 1..6}}
+  spell:
+    fields: {cast(user): "shed(user, this.amount)"}
+    rows: [{id: gust, amount: 2}, {id: gale, amount: 3}]
+zones: {row: card, discard: card, book: {holds: spell, seen_by: nobody}, shown: spell}
+functions:
+  shed(p, n): move(choose_some(p, row, 0, n), discard)
+play:
+  - move(cards, row); move(spells, book); shuffle(book)
+  - let drawn = book.top
+  - move(drawn, WHERE) if count(row) > 1
+  - drawn.cast(players.first)
+  - win(players.first)
+"""
+
+
+@pytest.mark.parametrize(("where", "is_counted"), [("shown", True), ("book", False)])
+def test_a_cards_own_number_is_counted_only_if_the_card_is_seen(tmp_path, where, is_counted):
+    (tmp_path / "spells.yaml").write_text(SPELLS.replace("WHERE", where), encoding="utf-8")
+    game = ruleengine.load(tmp_path / "spells.yaml")
+    counts = {str(Draft.start(game.start(seed=seed), 0).progress) for seed in range(8)}
+    assert counts == ({"0 of up to 2", "0 of up to 3"} if is_counted else {"None"})
 
 
 def test_copies_are_picked_one_at_a_time(bench):

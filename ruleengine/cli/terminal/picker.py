@@ -88,7 +88,7 @@ class Picker:
         draft, named = self.draft, self.menu.exact(typed)
         first, _, rest = fold(typed).removeprefix("/").partition(" ")
         if named:
-            confirms = named == draft.closing
+            confirms = _ends(draft, named)
         else:
             confirms = fold(typed) in _CONFIRMING if typed else bool(draft.picks)
         if named and not draft.picks and named in draft.choices and not draft.holds(named):
@@ -129,7 +129,7 @@ class Picker:
                 return False
             if action is None:
                 raise _Refused(msg("`{typed}` is not one of the answers.", typed=name[:100]))
-            if action == draft.closing and at == len(names) - 1:
+            if _ends(draft, action) and at == len(names) - 1:
                 self.to_send = draft.actions
                 return True
             if action in draft.choices and not draft.holds(action):
@@ -146,6 +146,11 @@ class Picker:
     def _show(self, draft: Draft) -> None:
         self.draft, self.menu = draft, _menu_for(draft, self.menu)
         self.offer(Menu.LONGEST)
+
+
+def _ends(draft: Draft, action: Action) -> bool:
+    """`done` still confirms when there is no room for more, and the rules no longer offer it."""
+    return action == draft.closing or (draft.tip is None and action.key == "done")
 
 
 def _toggled(draft: Draft, action: Action) -> Draft:

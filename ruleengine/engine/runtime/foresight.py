@@ -20,7 +20,9 @@ from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.analysis.asked_locals import AskedLocals
 from ruleengine.program.analysis.control_flow import written_slots
+from ruleengine.program.analysis.secrets import has_this
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, PLAYER, Value
 
 
@@ -33,9 +35,16 @@ class Foresight:
     @classmethod
     def at(cls, machine: Machine, thread: Position) -> Foresight:
         """From the question that is waiting in a position with knowledge, which is untouched."""
-        if machine not in _runners:
-            _runners[machine] = _Runner(machine)
-        return cls(_runners[machine], _runners[machine].guarded(thread))
+        frames = [(thread.pc, thread.frame), *((pc, frame) for pc, frame, _ in thread.stack)]
+        sees_cards = all(
+            is_visible(thread, frame[0], thread.asked)
+            for pc, frame in frames
+            if has_this(machine.program.routines[machine.routine_at[pc]])
+        )
+        runners = _runners.setdefault(machine, {})
+        if sees_cards not in runners:
+            runners[sees_cards] = _Runner(machine.program, sees_cards)
+        return cls(runners[sees_cards], runners[sees_cards].guarded(thread))
 
     @property
     def pc(self) -> int:
@@ -139,9 +148,9 @@ def _require_known(s: Position, pieces: Value) -> None:
 class _Runner:
     """A machine for one program, which checks each instruction before it runs."""
 
-    def __init__(self, plain: Machine) -> None:
-        self.program, self.locals = plain.program, AskedLocals(plain.program)
-        self.machine = Machine(plain.program, self._checked)
+    def __init__(self, program: Program, sees_cards: bool) -> None:
+        self.program, self.locals = program, AskedLocals(program, sees_cards)
+        self.machine = Machine(program, self._checked)
 
     def _place(self, pc: int) -> tuple[int, int]:
         routine = self.machine.routine_at[pc]
@@ -206,16 +215,19 @@ class _Runner:
         return lambda s, f: (stop if s.seat is None else run)(s, f)
 
     def _return(self, step: ins.Return, pc: int, run: Closure) -> Closure:
+        routine = self.machine.routine_at[pc]
+
         def leave(s: Position, f: Any) -> Any:
             was_running = isinstance(f, _Guarded)
-            if was_running and self.locals.hides_caller(self.machine.routine_at[pc]):
+            ends_phase = s.seat is None and self.program.routines[routine].is_phase
+            if was_running and (ends_phase or self.locals.hides_caller(routine)):
                 raise _Unforeseen
             return run(s, f)
 
         return leave
 
     def _setlocal(self, step: ins.SetLocal | ins.Next, pc: int, run: Closure) -> Closure:
-        """Outside `together`, the turn passes when a name for the seat is given a new player."""
+        """Outside `together`, a turn ends when a name for the seat moves on, even back to it."""
         types = self.program.routines[self.machine.routine_at[pc]].locals
         if not any(types[slot].sure == PLAYER for slot in written_slots(step)):
             return run
@@ -223,13 +235,26 @@ class _Runner:
         def assign(s: Position, f: Any) -> Any:
             had_seat = s.seat is None and isinstance(f, _Guarded) and f[step.slot] == s.asked
             following = run(s, f)
-            if had_seat and f[step.slot] != s.asked:
+            if had_seat and (isinstance(step, ins.Next) or f[step.slot] != s.asked):
                 raise _Unforeseen
             return following
 
         return assign
 
     _next = _setlocal
+
+    def _store(self, step: ins.Store, pc: int, run: Closure) -> Closure:
+        """The same, for a variable such as the active player."""
+        if self.program.variables[step.variable].type.sure != PLAYER:
+            return run
+        address = self.machine.closure(step.address)
+
+        def store(s: Position, f: Frame) -> Any:
+            if s.seat is None and s.values[address(s, f)] == s.asked:
+                raise _Unforeseen
+            return run(s, f)
+
+        return store
 
     def _move(self, step: ins.Move, pc: int, run: Closure) -> Closure:
         piece, zone = self.machine.closure(step.piece), self.machine.closure(step.zone)
@@ -285,4 +310,4 @@ class _Runner:
         return ask
 
 
-_runners: WeakKeyDictionary[Machine, _Runner] = WeakKeyDictionary()
+_runners: WeakKeyDictionary[Machine, dict[bool, _Runner]] = WeakKeyDictionary()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.program.analysis.secrets import OthersSecrets, Secrets
+from ruleengine.program.analysis.secrets import OthersSecrets, Secrets, SecretsBeyondCards
 from ruleengine.program.analysis.value_flow import Use, ValueFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -12,9 +12,11 @@ from ruleengine.program.ir.model import Program
 class AskedLocals:
     """Errs towards saying that a value is unknown. Answers are remembered, so share an instance."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, sees_cards: bool) -> None:
+        """`sees_cards` says that the player sees each piece whose own steps are running."""
         self._program, self._flow = program, ValueFlow(program)
-        self.secrets = Secrets(program, self._flow)
+        secrets = Secrets(program, self._flow)
+        self.secrets = SecretsBeyondCards(secrets) if sees_cards else secrets
         self._by_holder: dict[tuple[int, frozenset[int]], Secrets] = {}
 
     def is_unknown(self, routine: int, at: int, slot: int, own: frozenset[int]) -> bool:

@@ -308,6 +308,27 @@ class Secrets:
         return self._flow.effects.of_code(point.routine, stretch).asks
 
 
+class SecretsBeyondCards(Secrets):
+    """For when the pieces whose own steps are running can be seen: `this` is then no secret."""
+
+    def __init__(self, everyones: Secrets) -> None:
+        super().__init__(everyones._program, everyones._flow)
+        self._everyones = everyones
+
+    def _equation(self, node: _Node) -> bool:
+        if node.what in ("variable", "result"):  # These come from calls that are over.
+            return self._everyones._tainted[node]
+        is_first = node.what == "local" and node.number == 0
+        if is_first and has_this(self._program.routines[node.point.routine]):
+            return False
+        return super()._equation(node)
+
+
+def has_this(routine: ins.Routine) -> bool:
+    """Whether it is a piece's own code, with that piece in its first local."""
+    return routine.kind == "field" and routine.parameters > 0 and routine.locals[0].base == "piece"
+
+
 class OthersSecrets(Secrets):
     """For one call of a routine: leaves out what a player sees of their own, such as `p.hand`.
 
@@ -335,6 +356,8 @@ class OthersSecrets(Secrets):
 
     def _equation(self, node: _Node) -> bool:
         is_here = node.point.routine == self._routine and node.what in ("local", "length", "branch")
+        if node.what == "local" and not self._everyones._tainted[node]:
+            return False
         if is_here and node.point.at not in self._changes and not node.point.in_one_call:
             return super()._equation(node)
         return self._everyones._tainted[node]
