@@ -881,7 +881,7 @@ translations:
       K21 相同的數量只算一個名次，第二高的數量就是第二名，即使是 0 個。
 
 layout:
-  row: {as: track, gap: gate, total: guards}
+  row: {as: track, gap: gate, total: guards, during: fight}
   left: {place: left}
   right: {place: right}
   location:

@@ -19,6 +19,7 @@ from ruleengine.web.routes.catalogue import in_games_script, page_language
 from ruleengine.web.routes.once import stamp
 from ruleengine.web.routes.picks import own_picks
 from ruleengine.web.scene.drawing import scene
+from ruleengine.web.scene.room import room
 from ruleengine.web.tables import kept
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
@@ -237,7 +238,8 @@ class Client:
 def _scene(
     state: State, seat: int | None, lang: str | None, names: tuple[str, ...], everything: bool
 ) -> Data:
-    return scene(state.in_language(lang), seat, names, everything)
+    state = state.in_language(lang)
+    return {**scene(state, seat, names, everything), "room": room(state.game)}
 
 
 def _allows_secrets(program: Program) -> bool:
