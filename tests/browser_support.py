@@ -16,7 +16,9 @@ _CONTROL = """({prompt, depth, target, label}) => {
     if (ask.querySelector("#prompt")?.textContent !== prompt) return null;
     if (Boolean(ask.querySelector(".trail")) !== depth > 0) return null;
     if (target) return document.querySelector(`#board button[data-target="${target}"]`);
-    return [...ask.querySelectorAll(".answer")].find((b) => b.firstChild.textContent === label);
+    const answers = [...ask.querySelectorAll(".answer")];
+    const named = answers.find((b) => b.firstChild.textContent === label);
+    return named ?? ask.querySelector("[data-key=send]:enabled");
 }"""
 _PLACE = """(control) => {
     const {x, y, width, height} = control.getBoundingClientRect();
@@ -70,7 +72,10 @@ class Person:
         return self.page.locator("#story li").all_inner_texts()
 
     def give(self, prompt, parts, by_keyboard):
-        """Picks each part on the table if it is there, and by its button if not."""
+        """Picks each part on the table if it is there, and by its button if not.
+
+        An answer that ends some picks is given by confirming them, and so is the last that fits.
+        """
         for depth, part in enumerate(parts):
             wanted = {**part, "prompt": prompt, "depth": depth}
             control = self.page.wait_for_function(_CONTROL, arg=wanted).as_element()
@@ -79,6 +84,12 @@ class Person:
                 self.page.keyboard.press("Enter")
             else:
                 control.click(force=True)  # Without the wait for two still frames.
+        self._settle()
+        if self.page.locator("[data-key=send]:focus").count():
+            self.page.keyboard.press("Enter")
+            self._settle()
+
+    def _settle(self):
         self.page.wait_for_function("() => !document.getElementById('ask').ariaBusy")
 
     def _tab_to(self, control):

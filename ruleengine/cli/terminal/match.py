@@ -47,10 +47,15 @@ class Match:
     def record(self) -> Record:
         return make_record(self.state, self.seats)
 
-    def answer(self, seat: int, action: Action) -> None:
-        after = self.state.clone()
-        after.apply(seat, action)
-        self.moves.append(Move(self.state, Given(seat, action), after))
+    def answer(self, seat: int, *actions: Action) -> None:
+        """Takes all of the answers, or none if a rule fails on one."""
+        moves, before = [], self.state
+        for action in actions:
+            after = before.clone()
+            after.apply(seat, action)
+            moves.append(Move(before, Given(seat, action), after))
+            before = after
+        self.moves += moves
 
     def move_bot(self) -> bool:
         """Lets one bot answer, if any is asked."""

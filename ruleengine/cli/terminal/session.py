@@ -216,8 +216,7 @@ class Session:
                 action = menu.exact(typed) or (None if command else menu.partial(typed))
                 is_read, actions = bool(action), [action] if action else []
             if actions:
-                for action in actions:
-                    match.answer(seat, action)
+                match.answer(seat, *actions)
                 self._autosave()
                 return
             if is_read:

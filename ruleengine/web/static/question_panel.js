@@ -338,8 +338,10 @@ export class QuestionPanel {
       if (request) await this.#page.send({ ...request, draft: draft.id });
       this.#unanswered -= 1;
       this.showBusy();
-      const isFull = request?.type === "pick" && this.#draft && !this.#draft.prompt;
-      if (isFull && !dialogIsOpen()) root.querySelector("[data-key=send]")?.focus();
+      const now = this.#draft;
+      if (!request || !now || now.prompt === draft.prompt || dialogIsOpen()) return;
+      if (!now.prompt) root.querySelector("[data-key=send]")?.focus();
+      else if (draft.prompt || now.subject) this.focus();
     });
   }
 }
