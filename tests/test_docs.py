@@ -19,7 +19,7 @@ from ruleengine.loading import build
 
 GAMES = [
     b
-    for p in ("language", "recipes", "tutorial", "zh/tutorial")
+    for p in ("language", "recipes", "results", "tutorial", "zh/tutorial")
     for b in blocks(p)
     if b.startswith("format")
 ]

@@ -249,9 +249,13 @@ def test_a_variant_loses_the_texts_of_the_rules_that_it_changes(tmp_path):
         "The betting is over.",
         "The lowest rank of hand wins.",
     )
-    assert variant(tmp_path, "hearts", "name: Mine").notes
-    assert not variant(tmp_path, "hearts", "score: 2 * p.taken").notes
-    assert not variant(tmp_path, "hearts", "functions:\n  moon: false").notes
+    for changes, is_kept in (
+        ("options: {first_bonus: 9}", True),
+        ("score: p.honour", False),
+        ("functions:\n  honour_bonus: p.honour", False),
+    ):
+        notes = " ".join(variant(tmp_path, "kungfu_king", changes).notes)
+        assert ("The most honour earns" in notes) == is_kept
     added = "add:\n  endings:\n    win: {say: Oink.}"
     assert variant(tmp_path, "pig", added).sentences == ("Oink.",)
 
