@@ -125,7 +125,7 @@ pieces: {card: {rows: [{id: axe, cost: 3, edge: 2, text: "Chops for {this.edge}.
 zones: {deck: card}
 play: let n = choose(players.first, 1..deck.top.cost + deck.top.edge)
 """
-    assert squeezed(printed(Guide(game_of(rules), "en").draw("axe"))) == [
+    assert squeezed(printed(Guide(game_of(rules), "en").answer("help", "axe", None, 80))) == [
         "axe Chops for 2.",
         "cost 3",
     ]

@@ -30,8 +30,8 @@ state: {card.damage: 2, total: 0}
 play:
   - move(p.off, cell[position(p), 1].men) for p in players
   - move(pen, cell[4, 2].herd); shuffle(bag); look(players.first, bag[1])
-  - repeat: 2
-    do: total = choose(players.first, 1..12, "After {total}, how many?")
+  - total = choose(players.first, 1..12, "How many?"); let first_die = roll(6)
+  - total = choose(players.first, 1..12, "After {total}, how many?"); let second_die = roll(6)
   - let gem = choose(players.first, bag, "After {total}, which gem?")
 layout: {checker: {as: token}, beast: {as: token}}
 """
