@@ -48,7 +48,7 @@ play:
   - let p = players.first; deal(deck, p.hand, 3); look(p, p.hand[1]); look(p, deck.top)
   - move(choose(p, p.hand, "Play which?"), table)
 """)
-    played = re.search(r"(?m)^table: (\d)", told)[1]
+    played = re.search(r"\btable: (\d)", told)[1]
     assert f"{played} (remembered, no. 1), 2 hidden" in told and "1) A's hand, no. 1" in told
     assert re.search(r"deck: \d \(remembered, no. 1 from the top\)", told)
 
