@@ -29,6 +29,7 @@ _USUAL = 0.97
 """A zone gets the room that was enough in this share of the moments when it held anything."""
 _OFTEN = 0.1
 """A zone that is picked from in this share of them gets the most room that it ever needed."""
+_WORDY_PARTS = ("label", "text", "stats")
 _KEPT_WORDS = {"kind", "form", "shape", "size", "type", "place"}
 
 _rooms: WeakKeyDictionary[object, dict[str | None, Data]] = WeakKeyDictionary()
@@ -58,6 +59,8 @@ class _Seen:
     picked: int = 0
     width: int = -1
     widest: Data = field(default_factory=dict)
+    longest: Data = field(default_factory=dict)
+    """For each part of a piece's face, the longest that any piece had."""
     labels: list[str] = field(default_factory=list)
     """Those of the pieces that took the most room side by side."""
 
@@ -99,6 +102,7 @@ class _Survey:
                 sample.update(stacks=stacks, picked=picked, varies=varies)
                 if seen.widest["piece"]["face"]:
                     sample["labels"] = _blanked(seen.labels)
+                    sample["piece"].update(_blanked(seen.longest))
         return room
 
     def _note(self, drawn: Data) -> None:
@@ -123,6 +127,10 @@ class _Survey:
         labels = [piece.get("label", "") for piece in pieces]
         seen.labels = max(seen.labels, labels, key=lambda each: len("    ".join(each)))
         for piece in pieces:
+            for part in _WORDY_PARTS if piece["face"] else ():
+                seen.longest[part] = max(
+                    piece[part], seen.longest.get(part, ""), key=lambda each: len(str(each))
+                )
             if (width := _piece_width(piece)) > seen.width:
                 seen.width = width
                 seen.widest = {"form": zone["form"], "piece": _without_riders(piece)}

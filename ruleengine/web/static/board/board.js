@@ -7,12 +7,15 @@ import { showChanges, survey } from "./changes.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { fitGrids } from "./fitting.js";
+import { roomOf } from "./fullest.js";
 import { drawKey } from "./pieces.js";
 import { isNarrow } from "./plan.js";
 import { restoreScrolls, reveal, scrollsOf } from "./scrolling.js";
 import { keepSlots, noteClick, slotsOf } from "./slots.js";
 import { die, symbol } from "./symbols.js";
 import { drawThing } from "./things.js";
+
+const LONG_HAND = 8;
 
 /** What was last drawn, which is drawn again when the window changes. */
 let last = null;
@@ -130,7 +133,10 @@ function drawPlayer(table, player, docked) {
     status && el("span.b-status", {}, status),
     score && tracked(score, `${player.id}/score`, player.score),
   );
-  const things = player.things.filter((thing) => thing !== docked);
+  // A long hand has the whole width of its owner's place.
+  const hand = player.seat === seat && handOf(table.scene);
+  const racked = hand && !docked && roomOf(table.scene, hand).stacks > LONG_HAND && hand;
+  const things = player.things.filter((thing) => thing !== docked && thing !== racked);
   const [tiles, rest] = [true, false].map((isValue) =>
     things.filter((thing) => (thing.kind === "value") === isValue).map((thing) => drawBoxed(table, thing)),
   );
@@ -139,7 +145,8 @@ function drawPlayer(table, player, docked) {
     {},
     header,
     tiles.length > 0 && el("div.b-values", {}, tiles),
-    rest.length > 0 && el("div.b-holdings", {}, rest),
+    rest.some(Boolean) && el("div.b-holdings", {}, rest),
+    racked && el("div.b-rack", {}, drawBoxed(table, racked)),
   );
   mat.classList.toggle("b-active", Boolean(isAsked || isWinner));
   mat.setAttribute("role", "group");

@@ -2,6 +2,8 @@
 
 /** A rider's room is shared with its neighbours', which are seldom full at the same time. */
 const MOST_RIDERS = { above: 3, left: 2, right: 1 };
+/** A phone's table scrolls anyway, and its pieces cannot shrink. */
+const MOST_RIDERS_ON_PHONE = { above: 4, left: 2, right: 2 };
 /** On a phone, a zone that is not picked from makes do with less. */
 const MOST_ON_PHONE = 3;
 
@@ -23,13 +25,14 @@ export function isPrivate(scene, thing) {
 export function fullest(scene, outgrown, isNarrow) {
   const lengths = scene.players.map((player) => player.name.length);
   const longestName = lengths.indexOf(Math.max(...lengths));
+  const riders = isNarrow ? MOST_RIDERS_ON_PHONE : MOST_RIDERS;
   const fill = (thing) => {
     if (outgrown.has(thing.id)) return outgrown.get(thing.id);
     const room = roomOf(scene, thing);
     if (!room) return thing;
     if (thing.kind === "zone") {
       const isSpared = isNarrow && !room.picked && room.form !== "track" && thing.shape === "card" && room.stacks <= 2 * MOST_ON_PHONE;
-      return fullZone(scene, thing, room, isSpared ? MOST_ON_PHONE : Infinity);
+      return fullZone(scene, thing, room, isSpared ? MOST_ON_PHONE : Infinity, riders);
     }
     const items = thing.type === "player" ? room.items.map(() => longestName) : room.items;
     return { ...thing, ...room, items };
@@ -44,16 +47,16 @@ export function fullest(scene, outgrown, isNarrow) {
   };
 }
 
-function fullZone(scene, zone, room, most) {
+function fullZone(scene, zone, room, most, riders) {
   const rider = (thing) => {
     const its = scene.room.riders[thing.rider];
-    return its ? fullZone(scene, thing, its, MOST_RIDERS[thing.side ? thing.place : "above"]) : thing;
+    return its ? fullZone(scene, thing, its, riders[thing.side ? thing.place : "above"], riders) : thing;
   };
   const piece = { ...room.piece, things: room.piece.things.map(rider), slot: null };
   // Copies of a token stack, and their count stands beside them.
   if (piece.face) piece.count = zone.shape === "token" && piece.owner === null ? 2 : 1;
   // Lines do not break where the blanked text's do, so it gets a word more.
-  if (piece.text) piece.text += " nnnn";
+  if (piece.text) piece.text += " nnn";
   const stacks = Math.min(room.stacks, most);
   const labelled = (_, at) => ({ ...piece, label: (zone.shape === "token" && room.labels?.[at]) || piece.label });
   return {

@@ -88,6 +88,7 @@ export function follow(felt, { look, sizes }) {
   const inTracks = full.some((box) => box.closest(".b-lane")) ? [] : tracks.filter(overflows);
   const failed = [...full, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
   for (const box of full) box.classList.add("b-crammed");
+  felt.classList.add("b-settled");
   return failed;
 }
 

@@ -2,6 +2,8 @@
 
 const STRIPS = ".b-track > .b-scroller, .b-dock .b-pieces, .b-grid";
 const MARGIN_PX = 12;
+/** Enough to show the neighbours between which a gap lies. */
+const BESIDE_PX = 60;
 
 export const scrollsOf = (root) => ({
   top: root.parentElement.scrollTop,
@@ -21,7 +23,7 @@ export function reveal(root, isFirst) {
   for (const strip of root.querySelectorAll(STRIPS)) {
     const { left, right } = strip.getBoundingClientRect();
     const own = (all) => all.filter((each) => strip.contains(each));
-    strip.scrollLeft += shift(own(marked), own(picks), "left", "right", left, right);
+    strip.scrollLeft += shift(own(marked), own(picks), "left", "right", left, right, BESIDE_PX);
   }
   const loose = picks.filter((each) => !each.closest(".b-dock"));
   const { top, bottom } = stage.getBoundingClientRect();
@@ -35,11 +37,12 @@ export function reveal(root, isFirst) {
 }
 
 /** The least scroll that shows all of `musts`, or else a fair share of `picks`, between `low` and `high`. */
-function shift(musts, picks, start, end, low, high) {
+function shift(musts, picks, start, end, low, high, beside = MARGIN_PX) {
+  const margin = musts.length ? beside : MARGIN_PX;
   const boxes = (musts.length ? musts : picks).map((each) => each.getBoundingClientRect());
   const inSight = boxes.filter((box) => box[start] >= low - 1 && box[end] <= high + 1).length;
-  const first = Math.min(...boxes.map((box) => box[start])) - MARGIN_PX;
-  const last = Math.max(...boxes.map((box) => box[end])) + MARGIN_PX;
+  const first = Math.min(...boxes.map((box) => box[start])) - margin;
+  const last = Math.max(...boxes.map((box) => box[end])) + margin;
   const needsAll = musts.length || last - first <= high - low;
   if (inSight >= (needsAll ? boxes.length : boxes.length / 2)) return 0;
   return Math.min(first - low, Math.max(0, last - high));
