@@ -72,6 +72,11 @@ class Outline:
             tag or self.own_language: _sections(text, tag or self.own_language, part, found)
             for tag, text in part.texts.items()
         }
+        for tag, text in part.texts.items():
+            if not versions.get(tag or self.own_language):
+                versions.pop(tag or self.own_language, None)
+                message = problem("empty-rulebook", "this rulebook has no text")
+                found.append(Diagnostic(text.place, message, severity="warning"))
         self.faults += [(part, fault) for fault in found]
         own = best_language(self.own_language, versions)
         versions = {tag: versions[tag] for tag in sorted(versions, key=lambda tag: tag != own)}

@@ -235,3 +235,12 @@ def test_each_bundled_game_has_a_sound_book_that_explains_every_question(name):
     game = ruleengine.load(name)
     asked = {step.id for _, step in questions_in(game.program.unoptimised)}
     assert game.rulebook["parts"] and set(book_of(game, None).questions) == asked
+
+
+def test_check_warns_of_an_empty_book_and_of_full_width_braces(tmp_path):
+    game = duel(tmp_path, "Play ｛rounds｝.", "\n")
+    assert faults(game) == [
+        ("warning", "wide-braces", "duel.en.md", 1),
+        ("warning", "empty-rulebook", "duel.zh-Hans.md", 1),
+    ]
+    assert "Play" in read(game, "--lang", "zh-Hans")

@@ -203,6 +203,8 @@ play:
     host.press("Play", "List them")
     stays_text("#prompt", "#ask .status", "#ask .answers", "#board", "#story", "#announcer")
     host.press("Rules")
+    stays_text("#dialog .book-text")
+    host.press("Exact rules")
     stays_text("#dialog details[open] >> nth=0")
     page.keyboard.press("Escape")
     expect(host.button("Rules")).to_be_focused()

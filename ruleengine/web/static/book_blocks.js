@@ -4,6 +4,7 @@ import { el } from "./dom.js";
 
 // A cell with more letters than this holds a sentence. On a phone it gets a line of its own.
 const LONGEST_VALUE = 24;
+const LONGEST_NARROW_ROW = 70;
 const MOST_NARROW_COLUMNS = 4;
 
 /** `goTo(id)` follows a link to another section. */
@@ -43,8 +44,10 @@ const widthOf = (runs) => textOf(runs).replace(/[\u2e80-\uffef]/g, "..").length;
 
 /** A table that is too wide for a phone is marked, and there each row becomes a card. */
 function drawTable({ headings, rows }, line) {
-  const isLong = headings.map((_, at) => rows.some((row) => widthOf(row[at]) > LONGEST_VALUE));
-  const isWide = headings.length > (isLong.includes(true) ? 2 : MOST_NARROW_COLUMNS);
+  const widths = headings.map((_, at) => Math.max(0, ...rows.map((row) => widthOf(row[at]))));
+  const isLong = widths.map((width) => width > LONGEST_VALUE);
+  const isCrowded = widths.length > 2 && widths.reduce((a, b) => a + b) > LONGEST_NARROW_ROW;
+  const isWide = isCrowded || widths.length > MOST_NARROW_COLUMNS;
   const cell = (runs, at) =>
     el(isLong[at] ? "td.long" : "td", { "data-heading": textOf(headings[at]) }, line(runs));
   const head = el("tr", {}, headings.map((runs) => el("th", { scope: "col" }, line(runs))));
