@@ -7,6 +7,15 @@ export function tabToChoices(event, first) {
   first.focus();
 }
 
+/** The panel comes before the table, so Tab goes back from the last choice there to Confirm.
+ * Gives whether it did. */
+export function tabToConfirm(event, last, confirm) {
+  if (event.key !== "Tab" || event.shiftKey || event.target !== last || !confirm) return false;
+  event.preventDefault();
+  confirm.focus();
+  return true;
+}
+
 /** Matches typed digits to the choices that are numbers. */
 export class NumberKeys {
   #typed = "";

@@ -15,7 +15,7 @@ import {
   unpicking,
 } from "./draft.js";
 import { joined, msg, msgIn } from "./i18n.js";
-import { NumberKeys, tabToChoices } from "./keys.js";
+import { NumberKeys, tabToChoices, tabToConfirm } from "./keys.js";
 import { dialogIsOpen } from "./overlays.js";
 import { Picking } from "./picking.js";
 import { resultOf } from "./result.js";
@@ -33,6 +33,7 @@ export class QuestionPanel {
   /** Changes to the draft go to the server one after another, so that no quick click is lost. */
   #changes = Promise.resolve();
   #unanswered = 0;
+  #hasTabbedBack = false;
   #numbers = new NumberKeys();
   #listing = recall("listing", false, EVERYWHERE);
 
@@ -67,6 +68,7 @@ export class QuestionPanel {
     if (outdated(root, facts, table.seed, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
       this.#numbers.reset();
+      this.#hasTabbedBack = false;
       fill(root, this.#heading(panel), panel.body);
     }
     document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
@@ -90,6 +92,14 @@ export class QuestionPanel {
 
   #onKey(event) {
     if (event.key === "Escape") return this.#undo();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.#draft) {
+      event.preventDefault();
+      return void this.#confirm();
+    }
+    const last = [...board.querySelectorAll("button[data-target]")].at(-1);
+    // Only once for each change, so that the keyboard is never trapped.
+    const confirm = !this.#hasTabbedBack && root.querySelector("[data-key=send]:enabled");
+    this.#hasTabbedBack ||= tabToConfirm(event, last, confirm);
     tabToChoices(event, root.querySelector(".answer:enabled") ?? board.querySelector("[data-target]"));
     const typed = this.#numbers.read(event, this.#picking.choices);
     if (!typed || !root.offsetHeight) return;
