@@ -82,7 +82,7 @@ metrics:
   moons: moon
 labels:
   moon: shooting the moon
-  taken: {name: points, one: point}
+  taken: {name: points taken, one: point taken}
   broken: {name: hearts broken, if_true: "Hearts are broken, and may now be led."}
   played: past tricks
   left: to the left

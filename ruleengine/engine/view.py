@@ -167,7 +167,8 @@ class Glimpse(Struct, frozen=True):
 class Share(Struct, frozen=True):
     """A value as it was at some moment, and whose it was."""
 
-    name: Name
+    label: str
+    """Empty if the value is a word, which speaks for itself."""
     seat: int | None
     value: Worded
 

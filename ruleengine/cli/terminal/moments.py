@@ -18,7 +18,7 @@ def moment_line(moment: Moment) -> Text:
     parts.append(_joined(text(f"[{die}]") for die in moment.dice))
     for seat in dict.fromkeys(share.seat for share in moment.values):
         own = (share for share in moment.values if share.seat == seat)
-        parts.append(_by(_joined(text(f"{s.name.label} {s.value.text}") for s in own), seat))
+        parts.append(_by(_joined(text(f"{s.label} {s.value.text}".strip()) for s in own), seat))
     title = text(msg_in("moment", "{title}: ", title=moment.title), "dim")
     return title + Text(" · ").join(part for part in parts if part)
 

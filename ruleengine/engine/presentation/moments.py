@@ -11,7 +11,7 @@ from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.engine.state.position import Position
-from ruleengine.engine.view import Face, Glimpse, Moment, Name, Recent, Share
+from ruleengine.engine.view import Face, Glimpse, Moment, Recent, Share
 from ruleengine.i18n import msg_in
 from ruleengine.program.ir.values import NONE, NUMBER
 
@@ -41,6 +41,8 @@ class _Sweep:
     zone: ev.Spot
     pieces: list[Played]
     decided_at: int
+    """When its last piece arrived, or -1 if that was in an earlier stretch."""
+    swept_at: int
 
 
 def recent(position: Position, wording: Wording, face: Callable[[ev.Sight], Face]) -> Recent:
@@ -135,7 +137,7 @@ class _OpenZones:
                 self._counts[origin] -= 1
                 were_played = len(before) > 1 and any(who is not None for _, who in before)
                 if not self._counts[origin] and origin != to and (origin in arrived or were_played):
-                    sweep = _Sweep(event.origin, before, arrived.get(origin, -1))
+                    sweep = _Sweep(event.origin, before, arrived.get(origin, -1), index)
             if to is not None:
                 self._spots[to], arrived[to] = event.destination, index
                 self._lying[to].append((event.piece, seat))
@@ -184,7 +186,7 @@ class _Maker:
             at, title, pieces = rolled_at, msg_in("moment", "Last roll"), []
         else:
             return None
-        said = next((e for e in self.events[at + 1 :] if isinstance(e, ev.Said)), None)
+        said = self._said(at, sweep.swept_at if sweep and zone else at)
         values = [(event.variable, event.value) for _, event in disclosed] + self._cleared(at)
         return Moment(
             wording.say(title),
@@ -198,10 +200,20 @@ class _Maker:
             wording.phrase(said.step.phrase, said.arguments) if said else "",
         )
 
+    def _said(self, start: int, end: int) -> ev.Said | None:
+        """What the game told everyone last between those events, or else first after them."""
+        said = [
+            (at, event)
+            for at, event in enumerate(self.events)
+            if at > start and isinstance(event, ev.Said) and event.step.audience is None
+        ]
+        between = [event for at, event in said if at < end]
+        return between[-1] if between else said[0][1] if said else None
+
     def _share(self, spot: ev.Spot, value: ev.Described) -> Share:
         wording, family = self.wording, spot.family
-        name = Name(family.name, wording.word(family.name))
-        return Share(name, nouns.holder(spot), worded(family.type, value, wording))
+        label = "" if family.type.base == "row" else wording.word(family.name)
+        return Share(label, nouns.holder(spot), worded(family.type, value, wording))
 
     def _moves(self) -> list[tuple[int, ev.Moved]]:
         return [(at, event) for at, event in enumerate(self.events) if isinstance(event, ev.Moved)]

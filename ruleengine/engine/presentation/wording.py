@@ -90,7 +90,8 @@ class Wording:
         """A name from the rules, as people read it."""
         if (found := self._names.get(name)) is None:
             label = self.program.labels.get(name)
-            found = self._names[name] = self.labelled(name, label and label.name) or self.bare(name)
+            found = self.labelled(name, label.name if label else None) or self.bare(name)
+            self._names[name] = found
         return found
 
     def bare(self, name: str) -> str:

@@ -12,6 +12,8 @@ from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.program.ir.texts import Label, Text
 
+_STATES = ("if_true", "if_false")
+
 
 def read(context: Context, is_own: Callable[[Place], bool]) -> dict[str, Label]:
     """Call it once all steps are lowered, since answers and their fields are named in steps.
@@ -47,11 +49,12 @@ def _renamed(label: Text, word: str, name: Text) -> Text:
 def _label(context: Context, name: str, node: Node) -> Label:
     if not isinstance(node, Mapping):
         return Label(texts.label(context, node))
-    plain = (get(node, key) for key in ("name", "one"))
-    states = (get(node, key) for key in ("if_true", "if_false"))
     return Label(
-        *(text and texts.label(context, text) for text in plain),
-        *(text and _state(context, name, text) for text in states),
+        **{
+            key: _state(context, name, text) if key in _STATES else texts.label(context, text)
+            for key in ("name", "one", *_STATES)
+            if (text := get(node, key)) is not None
+        }
     )
 
 

@@ -25,7 +25,7 @@ def moment_of(view: View, program: Program) -> Data | None:
         "pieces": [_glimpse(glimpse, program) for glimpse in moment.pieces],
         "dice": list(moment.dice),
         "values": [
-            {"seat": share.seat, "label": share.name.label, "text": share.value.text}
+            {"seat": share.seat, "label": share.label, "text": share.value.text}
             for share in moment.values
         ],
         "said": moment.said,
