@@ -68,7 +68,7 @@ def _standings(result: Explanation) -> Iterator[RenderableType]:
 
 def _sum(standing: Standing) -> str:
     """Such as `= 12 (gold) - 3 (debt)`."""
-    words = []
+    words: list[str] = []
     for part in standing.parts:
         sign = ("- " if part.points < 0 else "+ ") if words else "= -" if part.points < 0 else "= "
         term = msg_in("result", "{points} ({part})", points=abs(part.points), part=part.label)

@@ -25,7 +25,7 @@ def called(node: sx.Syntax) -> tuple[str, tuple[sx.Syntax, ...]] | None:
     """The name and the arguments, if the node is `f(x, y)`, `x.f(y)`, `x.f` or `f`."""
     arguments: tuple[sx.Syntax, ...] = ()
     if isinstance(node, sx.Call):
-        node, arguments = node.callee, node.arguments
+        arguments, node = node.arguments, node.callee
     if isinstance(node, sx.Member):
         return node.name.name, (node.owner, *arguments)
     return (node.name, arguments) if isinstance(node, sx.Name) else None
