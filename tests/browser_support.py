@@ -97,6 +97,6 @@ class Person:
         for _ in range(20):
             self.page.keyboard.press("Tab")
             if (place := control.evaluate(_PLACE))["focused"]:
-                assert place == {"focused": True, "uncovered": True, "fits": True}
+                assert all(place.values()), (place, control.inner_text())
                 return
         raise AssertionError(f"Tab does not reach {control.inner_text()}")

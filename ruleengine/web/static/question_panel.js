@@ -266,7 +266,9 @@ export class QuestionPanel {
         el(
           "p.hint.advice",
           {},
-          msg("On the table, pick what has a gold ring or dot."),
+          draft && !draft.prompt
+            ? msg("Pick one again to take it back.")
+            : msg("On the table, pick what has a gold ring or dot."),
           " ",
           listable && toggle,
         ),
