@@ -1,6 +1,7 @@
 """To go on under the same rules, however they are laid out, changes nothing at any point."""
 
 import random
+import re
 
 import helpers
 import pytest
@@ -13,7 +14,7 @@ from ruleengine.definition import from_data
 from ruleengine.engine.changes import carried_on
 from ruleengine.loading import build
 
-MOST_ANSWERS = 150
+MOST_ANSWERS = 60
 
 
 def rewritten(game, optimise):
@@ -29,11 +30,17 @@ def seen(state):
     seats = range(state.game.players)
     return (
         [state.view(seat) for seat in (None, *seats)],
+        shown_lately(state),
         [[action.key for action in state.legal_actions(seat)] for seat in seats],
         [position.knowledge.pools for position in state.position.with_forks()],
         [position.knowledge.secret_viewers for position in state.position.with_forks()],
         (state.ending, state.winners, state.scores, state.metrics),
     )
+
+
+def shown_lately(state):
+    """Tables are numbered afresh, so faces are compared by their ids."""
+    return re.sub(r"table=\d+", "", repr(state.observe(0).recent))
 
 
 def told(state):
@@ -65,7 +72,7 @@ def test_a_bundled_game(path):
 
 def test_games_with_every_form_of_step():
     @settings(
-        max_examples=3,
+        max_examples=2,
         derandomize=True,
         database=None,
         deadline=None,

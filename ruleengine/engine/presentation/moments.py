@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from ruleengine.engine.presentation.earlier_events import in_present_terms
 from ruleengine.engine.presentation.telling import nouns
 from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
@@ -68,6 +69,8 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[_Stretch], Wo
     found, log, count = [_Stretch()], position.log, 0
     while log is not None:
         event, log = log
+        if isinstance(event, ev.Earlier):
+            event = in_present_terms(event, wording)
         if isinstance(event, ev.Sampled):
             wording = wording.for_viewers(wording.viewers | 1 << event.seat)
         elif isinstance(event, ev.Answered):
@@ -77,6 +80,8 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[_Stretch], Wo
                 if count > _FURTHEST_BACK:
                     return found[::-1], wording
                 found.append(_Stretch())
+        elif isinstance(event, ev.RulesChanged):
+            continue
         elif event.audience and event.audience & wording.viewers == wording.viewers:
             found[-1].events.append(event)
             count += 1
