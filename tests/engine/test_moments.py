@@ -75,6 +75,23 @@ def test_a_card_that_is_turned_up_keeps_the_stakes_that_it_settled():
     assert line(after(rules + WAIT, "2"), 0) == "Last turned up: 4 · stake 2 (B)"
 
 
+def test_a_piece_that_passes_through_a_players_open_zone_is_kept():
+    rules = TRICKS.replace("down: {holds: card, seen_by: owner}", "down: card") + (
+        f"play:\n{WAIT}  - deal(deck, p.down) for p in players\n"
+        "  - move(p.down, deck) for p in players\n" + WAIT.replace("more", "again")
+    )
+    state = game(rules).start(1)
+    state.apply(0, "yes")
+    assert line(state, 1) == "Last taken: 4 (A), 3 (B)"
+
+
+def test_a_capture_is_kept_though_other_pieces_stay():
+    capture = "  - move(choose(players.first, players.first.hand), table)\n"
+    capture += "  - move(c in table if c.rank > 1, players.first.down)\n"
+    rules = DEAL + "  - move(players.last.hand, table)\n" + capture + WAIT
+    assert line(after(rules, "4"), 1) == "Last taken: 2 (B), 4 (A)"
+
+
 def test_a_private_look_is_only_the_lookers_moment():
     state = after(f"play:\n{WAIT}  - look(players.first, deck.top)\n{WAIT}", "yes")
     assert [line(state, seat) for seat in (0, 1, None)] == ["Last shown: 4", None, None]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from ruleengine.engine.presentation.earlier_events import in_present_terms
+from ruleengine.engine.presentation.sweeps import OpenZones, Played, Stretch, Sweep
 from ruleengine.engine.presentation.telling import nouns
 from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
@@ -23,33 +23,11 @@ _MOST_DICE = 8
 _MOST_TURNED_UP = 3
 """More pieces than this, turned up at once, are a deal and decide nothing."""
 
-Played = tuple[ev.Sight, int | None]
-"""A piece, and the seat that it came from."""
-
-
-@dataclass(slots=True)
-class _Stretch:
-    """What happens between two questions."""
-
-    events: list[ev.Event] = field(default_factory=list)
-    is_setup: bool = False
-    is_join: bool = False
-    """It follows answers that were given at the same time."""
-
-
-@dataclass(slots=True)
-class _Sweep:
-    zone: ev.Spot
-    pieces: list[Played]
-    decided_at: int
-    """When its last piece arrived, or -1 if that was in an earlier stretch."""
-    swept_at: int
-
 
 def recent(position: Position, wording: Wording, face: Callable[[ev.Sight], Face]) -> Recent:
     """`face` is asked only about pieces that the reader saw."""
     stretches, wording = _stretches(position, wording)
-    table = _OpenZones(position, stretches)
+    table = OpenZones(position, stretches)
     sweeps = [table.follow(stretch) for stretch in stretches]
     moments = (
         _Maker(stretch, sweep, wording, face).moment()
@@ -58,15 +36,15 @@ def recent(position: Position, wording: Wording, face: Callable[[ev.Sight], Face
     )
     played = {
         wording.spot_key(spot): tuple(Glimpse(face(piece), seat) for piece, seat in lying)
-        for spot, lying in table.lying()
+        for spot, lying in table.shared()
         if len(lying) <= _MOST_PIECES and any(seat is not None for _, seat in lying)
     }
     return Recent(next(filter(None, moments), None), played)
 
 
-def _stretches(position: Position, wording: Wording) -> tuple[list[_Stretch], Wording]:
+def _stretches(position: Position, wording: Wording) -> tuple[list[Stretch], Wording]:
     """The latest whole stretches, oldest first. How many answers lie between two is not kept."""
-    found, log, count = [_Stretch()], position.log, 0
+    found, log, count = [Stretch()], position.log, 0
     while log is not None:
         event, log = log
         if isinstance(event, ev.Earlier):
@@ -79,7 +57,7 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[_Stretch], Wo
                 found[-1].events.reverse()
                 if count > _FURTHEST_BACK:
                     return found[::-1], wording
-                found.append(_Stretch())
+                found.append(Stretch())
         elif isinstance(event, ev.RulesChanged):
             continue
         elif event.audience and event.audience & wording.viewers == wording.viewers:
@@ -90,74 +68,13 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[_Stretch], Wo
     return found[::-1], wording
 
 
-class _OpenZones:
-    """Follows the zones that are nobody's, that all can see, and that are not cells of a board."""
-
-    def __init__(self, position: Position, stretches: Sequence[_Stretch]) -> None:
-        program = position.layout.program
-        self._slots: dict[tuple[int, object], int] = {
-            (id(family), family.coordinates(slot)): slot
-            for family in program.zones
-            if family.seen_by == "everyone" and family.shown
-            if all(
-                axis.type.base == "number"
-                or (axis.type.base == "row" and not program.tables[axis.type.table].grid)
-                for axis in family.axes
-            )
-            for slot in family.slots
-        }
-        self._spots: dict[int, ev.Spot] = {}
-        self._lying: dict[int, list[Played]] = defaultdict(list)
-        """The pieces that were seen to arrive."""
-        self._counts = {slot: len(position.zones[slot]) for slot in self._slots.values()}
-        for stretch in stretches if self._slots else ():
-            for event in stretch.events:
-                if isinstance(event, ev.Moved):
-                    for spot, change in ((event.origin, 1), (event.destination, -1)):
-                        if (slot := self._slot(spot)) is not None:
-                            self._counts[slot] += change
-
-    def _slot(self, spot: ev.Spot) -> int | None:
-        return self._slots.get((id(spot.family), spot.coordinates))
-
-    def lying(self) -> list[tuple[ev.Spot, list[Played]]]:
-        return [(self._spots[slot], lying) for slot, lying in self._lying.items() if lying]
-
-    def follow(self, stretch: _Stretch) -> _Sweep | None:
-        """Plays the stretch through, and gives the last zone that it swept clear."""
-        sweep = None
-        fullest: dict[int, list[Played]] = {}
-        arrived: dict[int, int] = {}
-        for index, event in enumerate(stretch.events if self._slots else ()):
-            if not isinstance(event, ev.Moved):
-                continue
-            origin, to = self._slot(event.origin), self._slot(event.destination)
-            seat = nouns.holder(event.origin)
-            if origin is not None:
-                lying = self._lying[origin]
-                before = fullest.setdefault(origin, lying[:])
-                same = [at for at, (piece, _) in enumerate(lying) if piece.face == event.piece.face]
-                if same:
-                    _, seat = lying.pop(same[-1])
-                self._counts[origin] -= 1
-                were_played = len(before) > 1 and any(who is not None for _, who in before)
-                if not self._counts[origin] and origin != to and (origin in arrived or were_played):
-                    sweep = _Sweep(event.origin, before, arrived.get(origin, -1), index)
-            if to is not None:
-                self._spots[to], arrived[to] = event.destination, index
-                self._lying[to].append((event.piece, seat))
-                self._counts[to] += 1
-                fullest.pop(to, None)
-        return sweep
-
-
 class _Maker:
     """Finds what decided one stretch, if anything in it did."""
 
     def __init__(
         self,
-        stretch: _Stretch,
-        sweep: _Sweep | None,
+        stretch: Stretch,
+        sweep: Sweep | None,
         wording: Wording,
         face: Callable[[ev.Sight], Face],
     ) -> None:
@@ -175,11 +92,13 @@ class _Maker:
         if turned and self._cleared(turned_at):
             at, title, pieces = turned_at, msg_in("moment", "Last turned up"), turned
         elif sweep is not None:
-            name, zone = wording.word(sweep.zone.family.name), wording.spot_key(sweep.zone)
-            at, pieces = sweep.decided_at, sweep.pieces
-            title = msg_in("moment", "Last {zone}", zone=name)
+            at, pieces, title = sweep.decided_at, sweep.pieces, msg_in("moment", "Last taken")
+            if sweep.is_whole:
+                zone = wording.spot_key(sweep.zone)
+                title = msg_in("moment", "Last {zone}", zone=wording.word(sweep.zone.family.name))
         elif picked:
             # A pick that is then shown replaces its back.
+            shown = self._shown(self._next_deal(picked_at))[1]
             seats = {seat for _, seat in shown}
             pieces = [*shown, *(each for each in picked if each[1] not in seats)]
             pieces.sort(key=lambda each: -1 if each[1] is None else each[1])
@@ -191,7 +110,7 @@ class _Maker:
             at, title, pieces = rolled_at, msg_in("moment", "Last roll"), []
         else:
             return None
-        said = self._said(at, sweep.swept_at if sweep and zone else at)
+        said = self._said(at, sweep.swept_at if sweep and pieces is sweep.pieces else at)
         values = [(event.variable, event.value) for _, event in disclosed] + self._cleared(at)
         return Moment(
             wording.say(title),
@@ -223,8 +142,13 @@ class _Maker:
     def _moves(self) -> list[tuple[int, ev.Moved]]:
         return [(at, event) for at, event in enumerate(self.events) if isinstance(event, ev.Moved)]
 
-    def _shown(self) -> tuple[int, list[Played]]:
-        events = [(at, e) for at, e in enumerate(self.events) if isinstance(e, ev.Shown)]
+    def _next_deal(self, after: int) -> int | None:
+        """When a shared zone is next drawn on, which starts another round."""
+        deals = (at for at, event in self._moves() if nouns.holder(event.origin) is None)
+        return next((at for at in deals if at > after), None)
+
+    def _shown(self, until: int | None = None) -> tuple[int, list[Played]]:
+        events = [(at, e) for at, e in enumerate(self.events[:until]) if isinstance(e, ev.Shown)]
         seen = [
             (at, (piece, nouns.holder(event.zone)))
             for at, event in events
@@ -239,18 +163,18 @@ class _Maker:
 
     def _picked(self) -> tuple[int, list[Played]]:
         """The piece that each player put down in a `together`, if each put down just one."""
-        picks: dict[int, list[tuple[int, ev.Sight]]] = defaultdict(list)
+        picks: dict[int, list[tuple[int, ev.Moved]]] = defaultdict(list)
         for at, event in self._moves() if self.stretch.is_join else ():
             seat = nouns.holder(event.origin)
-            is_passed = event.origin.family == event.destination.family
-            if seat is None or seat != nouns.holder(event.destination) or is_passed:
+            if seat is None or seat != nouns.holder(event.destination):
                 break
-            picks[seat].append((at, event.piece))
+            # In a draft, the rest of the hand goes elsewhere, to be passed on.
+            if not picks[seat] or picks[seat][0][1].destination == event.destination:
+                picks[seat].append((at, event))
         if len(picks) < 2 or any(len(each) > 1 for each in picks.values()):
             return -1, []
-        return min(each[0][0] for each in picks.values()), [
-            (each[0][1], seat) for seat, each in picks.items()
-        ]
+        first = min(at for ((at, _),) in picks.values())
+        return first, [(event.piece, seat) for seat, ((_, event),) in picks.items()]
 
     def _turned_up(self) -> tuple[int, list[Played]]:
         turned = [
