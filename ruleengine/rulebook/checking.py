@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ruleengine.definition import TYPED, BookPart, Document, Edit, step_addresses
 from ruleengine.diagnostics import Diagnostic, suggestion
-from ruleengine.document.nodes import bare_name, entries_of
+from ruleengine.document.nodes import Node, bare_name, entries_of, items_of
 from ruleengine.i18n import joined, msg, problem, quoted
 from ruleengine.language import Compiler
 from ruleengine.rulebook.book import Author
@@ -148,6 +148,7 @@ def _out_of_date(author: Author) -> Iterator[Diagnostic]:
 def _sections_about(edit: Edit, ties: Ties) -> list[str]:
     section, *path = edit.address
     is_wording = len(path) > 1 and path[-1] in _ONLY_WORDS
+    is_wording |= edit.kind in ("before", "after") and all(map(_only_says, items_of(edit.node)))
     if section not in (*_NAMED, "play", "score") or is_wording:
         return []
     if section == "options" and path[1:] not in ([], ["default"]):
@@ -162,6 +163,10 @@ def _sections_about(edit: Edit, ties: Ties) -> list[str]:
     if not found and section in ("phases", "functions") and edit.kind != "add" and path:
         return ties.of_routine(path[0])
     return found
+
+
+def _only_says(step: Node) -> bool:
+    return "say" in entries_of(step) and entries_of(step).keys() <= {"say", "to", "id"}
 
 
 def _shows(draft: Draft, edit: Edit, edits: Sequence[Edit]) -> bool:

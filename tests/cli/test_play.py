@@ -193,7 +193,7 @@ def test_screen_and_scrollback_are_erased_between_people(run, monkeypatch):
 
 def test_a_seat_is_shown_its_own_cards_alone(run):
     state = ruleengine.load("hearts").start(1)
-    shown = run(f"play hearts --seed 1 {against_random(4)}", "table", "story", "rules", "help")
+    shown = run(f"play hearts --seed 1 {against_random(4)}", "table", "story", "why", "help")
     for seat in range(4):
         for card in state.view(seat)["zones"][f"{'ABCD'[seat]}.hand"]["pieces"]:
             assert (card["label"] in shown) == (seat == 0)

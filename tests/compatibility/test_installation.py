@@ -37,8 +37,9 @@ def test_version():
 
 def test_a_plain_install_has_all_that_is_imported_apart_from_the_extras():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    declared = {re.match(r"\w+", line)[0] for line in project["dependencies"]}
-    provided = {name.replace("pyyaml", "yaml") for name in declared}
+    declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
+    modules = {"pyyaml": "yaml", "markdown-it-py": "markdown_it"}
+    provided = {modules.get(name, name) for name in declared}
     needing_more = {
         path.relative_to(ROOT / "ruleengine").as_posix()
         for path in (ROOT / "ruleengine").rglob("*.py")

@@ -101,6 +101,7 @@ def test_the_book_opens_with_changed_numbers_and_rows(folder):
         ("pieces: {card: {rows: [{id: thief, effect: user.purse += 1, text: Gain.}]}}", None),
         ("pieces: {card: {rows: [{id: mine, gold: 9}]}}", None),
         ("options: {rounds: 5}", None),
+        ("steps: {selling: {after: {say: Sold.}}}", None),
         ("steps: {selling: {change: {prompt: Sell it}}}", None),
     ],
 )

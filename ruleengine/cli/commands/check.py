@@ -175,6 +175,7 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
             report.players = [arguments.players] if arguments.players else list(allowed)
             if not arguments.no_play:
                 _try_out(document, compilers, report)
+        if not report.errors:
             report.diagnostics += book_faults(document, list(compilers.values()))
     except UsageError as fault:
         report.wrong_call = str(fault)
