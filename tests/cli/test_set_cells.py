@@ -67,6 +67,12 @@ AS_IT_IS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    """`play` saves a game that is left unfinished in the working folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def game(tmp_path):
     tools = "名称,重量,Type\n铁锤,5,Heavy Tool\n剪刀,2,Light Tool\n"
