@@ -211,7 +211,7 @@ def test_a_whole_game_fits_80_columns(run, name, lang, word):
     shown = run(f"play {name} --players 4 {against_random(4)} --lang {lang} --seed 41", *"1" * 300)
     assert word in shown
     assert shown.rstrip().endswith("41")
-    drawn = [line for line in shown.splitlines() if "  " in line or "──" in line]
+    drawn = [line for line in shown.splitlines() if "  " in line.removeprefix("  ") or "──" in line]
     assert max(map(cell_len, drawn)) == 80
 
 

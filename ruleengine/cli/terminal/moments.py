@@ -19,6 +19,8 @@ def moment_line(moment: Moment) -> Text:
     for seat in dict.fromkeys(share.seat for share in moment.values):
         own = (share for share in moment.values if share.seat == seat)
         parts.append(_by(_joined(text(f"{s.label} {s.value.text}".strip()) for s in own), seat))
+    if not moment.pieces:  # Bare numbers do not say what they decided.
+        parts.append(text(moment.said))
     title = text(msg_in("moment", "{title}: ", title=moment.title), "dim")
     return title + Text(" · ").join(part for part in parts if part)
 
