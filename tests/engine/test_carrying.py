@@ -234,6 +234,7 @@ def test_a_carried_position_can_be_sampled_and_searched():
         (("ant, copies: 4", "ant, copies: 6"), False),
         (("  player.gold", "  luck: 7\n  player.gold"), False),
         (("p.hand, 2)", "p.hand, 3)"), True),
+        (("p.gold += 10", "'p.gold += 10; look(p, deck.top)'"), True),
     ],
 )
 def test_whether_the_same_answers_give_another_table(changes, differ):

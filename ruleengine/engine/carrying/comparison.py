@@ -14,7 +14,7 @@ from ruleengine.program.ir.model import Family
 
 
 class Comparison:
-    """It looks only at the zones and variables that both rules have.
+    """It looks at the zones and variables that both rules have, and at who knows what is in them.
 
     A piece that was added or taken out is no difference while it lies where it starts, or where
     nobody sees it. Nor is a value on a piece that is still as printed.
@@ -74,11 +74,12 @@ class _Reader:
         return found
 
     def pieces(self, position: Position, zones: list[int], is_mixed: bool) -> Iterator[Hashable]:
-        """Each zone's faces: in order, unless a shuffle has still to decide that."""
-        layout = position.layout
+        """Each zone's faces and who knows each: in order, unless a shuffle has yet to decide it."""
+        layout, knowledge = position.layout, position.knowledge
+        assert knowledge is not None
         for zone in zones:
             faces = [
-                self._faces[piece]
+                (self._faces[piece], knowledge.knowers(piece))
                 for piece in position.zones[zone]
                 if piece not in self._recounted
                 or (layout.zone_viewers[zone] and zone != layout.program.homes[piece])
@@ -86,10 +87,12 @@ class _Reader:
             yield tuple(sorted(faces) if is_mixed else faces)
 
     def values(self, position: Position, slots: list[int]) -> Iterator[Hashable]:
-        layout = position.layout
+        layout, knowledge = position.layout, position.knowledge
+        assert knowledge is not None
         for slot in slots:
             family, value = layout.slot_family[slot], position.values[slot]
             if family.is_on_pieces and value == self._start.values[slot]:
                 yield None
             else:
-                yield value_key(layout.program, family.type, describe(position, family.type, value))
+                key = value_key(layout.program, family.type, describe(position, family.type, value))
+                yield key, knowledge.secret_viewers.get(slot, layout.everyone)

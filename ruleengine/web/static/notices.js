@@ -3,7 +3,7 @@
 import { button, byId, el, fill, outdated } from "./dom.js";
 import { msg, msgIn } from "./i18n.js";
 import { tell } from "./overlays.js";
-import { isPutOff, ruleOffer } from "./rule_offer.js";
+import { ruleOffer } from "./rule_offer.js";
 import { withNames } from "./rules.js";
 
 const root = byId("notices");
@@ -51,7 +51,7 @@ export function drawNotices(page) {
     code === "parted" ? dismissed[code] !== edition : (dismissed[code] ?? null) === null,
   );
   const told = Object.values(TOLD_UNDER_EVERYTHING).map((name) => host?.everything?.[name]);
-  const offer = [host?.offer, isPutOff(host?.offer)];
+  const offer = host?.offer?.id;
   if (!outdated(root, shown, host?.faults, host?.follows, told, offer, page.inspecting)) return;
   const follow = button("follow", msg("Use the game file’s rules"), () =>
     page.send({ type: "follow" }),
@@ -59,7 +59,7 @@ export function drawNotices(page) {
   fill(
     root,
     shown.map((code) => notice(page, code)),
-    ruleOffer(page, () => drawNotices(page), drawFault),
+    ruleOffer(page, drawFault),
     host &&
       !host.follows &&
       !host.offer &&

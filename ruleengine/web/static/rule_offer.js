@@ -1,36 +1,42 @@
 // The host's choice, when saved rules would change what has already happened at the table.
 
-import { button, el } from "./dom.js";
+import { button, el, fill, outdated } from "./dom.js";
 import { msg } from "./i18n.js";
+import { closeDialog, dialogIsOpen, openDialog } from "./overlays.js";
 
-/** The id of the offer that the host has put off. It then takes one line. */
-let putOff = null;
+/** The id of the last offer that was put to the host. Each opens the dialog only once. */
+let asked = null;
 
-export const isPutOff = (offer) => offer?.id === putOff;
-
-/** `redraw` draws the notices again, and `drawFault` draws a located reason. */
-export function ruleOffer(page, redraw, drawFault) {
+/** The notice that stays until the host has chosen. `drawFault` draws a located reason. */
+export function ruleOffer(page, drawFault) {
   const offer = page.table.host?.offer;
   if (!offer) return null;
-  const fold = (id) => () => {
-    putOff = id;
-    redraw();
-  };
-  const frame = (...parts) => el("div.notice.mild.offer", { "data-notice": "offer" }, parts);
-  if (isPutOff(offer)) {
-    const told = el("p", {}, msg("This game still has the old rules."));
-    return frame(told, button("offer fold", msg("Choose…"), fold(null)));
-  }
+  const open = () => openDialog(msg("New rules"), (body) => draw(body, page, drawFault));
+  if (offer.id !== asked && !dialogIsOpen()) open();
+  asked = offer.id;
+  return el(
+    "div.notice.mild",
+    { "data-notice": "offer" },
+    el("p", {}, msg("This game still has the old rules.")),
+    button("offer", msg("Choose…"), open),
+  );
+}
+
+function draw(body, page, drawFault) {
+  const { offer } = page.table.host;
+  if (!offer) return closeDialog();
+  if (!outdated(body, offer)) return;
   const choose = (type, label, look) =>
     button(type, label, () => page.send({ type, offer: offer.id }), look);
-  const choice = (control, ...told) => el("div.choice", {}, control, el("div", {}, told));
-  return frame(
+  const choice = (control, ...told) => el("div.rule-choice", {}, control, el("div", {}, told));
+  fill(
+    body,
     el("p", {}, el("strong", {}, headline(offer)), " ", meanwhile(offer)),
     !offer.obstacle &&
       choice(choose("carry_on", msg("Go on from here"), ".primary"), goingOn(offer)),
     offer.obstacle && !offer.is_over && obstacle(offer, drawFault),
     choice(choose("replay", msg("Replay from the start")), el("p", {}, replaying(offer))),
-    button("offer fold", msg("Decide later"), fold(offer.id)),
+    choice(button("later", msg("Decide later"), closeDialog)),
   );
 }
 
@@ -61,7 +67,7 @@ function goingOn({ effects, has_invariants, false_invariants }) {
 
 function obstacle(offer, drawFault) {
   return el(
-    "div.faults",
+    "div.rule-obstacle",
     {},
     el("p", {}, msg("The new rules cannot take over in this position. They may after a few moves.")),
     drawFault(offer.obstacle),
