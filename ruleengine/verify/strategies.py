@@ -18,13 +18,19 @@ __all__ = ["games", "states"]
 
 
 def setups(allowed: Setups) -> st.SearchStrategy[Setup]:
-    options = {
-        name: st.integers(values[0], values[-1])
-        if isinstance(values, range)
-        else st.sampled_from(values)
-        for name, values in allowed.values.items()
-    }
-    changed: st.SearchStrategy[dict[str, object]] = st.fixed_dictionaries({}, optional=options)
+    """It shrinks towards the fewest players, and each option towards its default."""
+    written = allowed.written_numbers()
+
+    def values(among: Sequence[object], default: object) -> st.SearchStrategy[object]:
+        if not isinstance(among, range) or not isinstance(default, int):
+            return st.sampled_from(among)
+        anywhere = st.integers(among[0] - default, among[-1] - default).map(default.__add__)
+        named = sorted((n for n in written if n in among), key=lambda n: abs(n - default))
+        return anywhere | st.sampled_from(named) if 0 < len(named) < len(among) else anywhere
+
+    options = {name: values(each, allowed.defaults[name]) for name, each in allowed.values.items()}
+    some: st.SearchStrategy[dict[str, object]] = st.fixed_dictionaries({}, optional=options)
+    changed = some | st.fixed_dictionaries(options) if len(options) > 1 else some
     return st.builds(allowed.make, st.sampled_from(allowed.counts), changed)
 
 

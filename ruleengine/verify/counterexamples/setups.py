@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 
 from ruleengine.definition import Document
+from ruleengine.document.nodes import plain
 from ruleengine.language import OptionSpec, option_specs, player_counts
 from ruleengine.verify.counterexamples.plans import Setup
 
@@ -24,6 +27,14 @@ class Setups:
         self._specs = {n: s for n, s in option_specs(document.root).items() if n not in self.fixed}
         self.values = {name: _values(spec) for name, spec in self._specs.items()}
         self.usual = self.make(usual if players is None else players, {})
+        self.defaults = {name: spec.default for name, spec in self._specs.items()}
+        self.count = len(self.counts) * math.prod(map(len, self.values.values()))
+        self._document = document
+
+    def written_numbers(self) -> list[int]:
+        """The numbers in the game's files, and those next to them: where rules tend to turn."""
+        found = re.findall(r"\b[0-9]{1,9}\b", str(plain(self._document.root)))
+        return sorted({int(number) + step for number in found for step in (-1, 0, 1)})
 
     def make(self, players: int, options: Mapping[str, object]) -> Setup:
         changed = {n: v for n, v in options.items() if v != self._specs[n].default}

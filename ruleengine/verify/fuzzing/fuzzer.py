@@ -9,9 +9,6 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Literal
 
-import hypothesis
-from hypothesis import strategies as st
-
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.i18n import msg, problem
@@ -25,8 +22,8 @@ from ruleengine.verify.fuzzing.budget import Budget, Timer
 from ruleengine.verify.fuzzing.checker import Checker, Focus
 from ruleengine.verify.fuzzing.corpus import Corpus
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
-from ruleengine.verify.fuzzing.policies import BiasedPolicy, CyclicPolicy, OutcomeGroups, Policy
-from ruleengine.verify.strategies import setups as drawn_setups
+from ruleengine.verify.fuzzing.policies import BiasedPolicy, OutcomeGroups, Policy
+from ruleengine.verify.fuzzing.setup_search import SetupSearch
 
 Stop = Literal["error", "budget", "nothing new"]
 
@@ -34,7 +31,7 @@ _DRY_GAMES = 6_000
 """The search is over when this many games in a row, and half of all, had nothing new."""
 _MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
 """Beyond the corners. Each one has to be compiled, which costs as much as many answers."""
-_BATCH, _BATCH_EVERY = 12, 400
+_GAMES_PER_SETUP_SEARCH = 100
 _OBJECTS_PER_COLLECTION = 100_000
 """Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
 _COUNTERFACTUALS = 6
@@ -85,6 +82,7 @@ class _Fuzzer:
         self._setups, self._budget, self._random = setups, budget, Random(seed)
         self._timer = Timer(budget)
         self._checker = Checker(document, setups, lang, self._random, self._timer)
+        self._setup_search = SetupSearch(document, setups, seed, budget)
         self._distances = DistanceSearch(self._checker.feedback, self._random)
         self._corpus = Corpus(self._checker.feedback, self._random)
         self._report = Report(tried=self._checker.tried, coverage=self._checker.coverage)
@@ -114,16 +112,16 @@ class _Fuzzer:
             when = msg("with {setup}", setup=setup.description)
             for found in fault.diagnostics:
                 report.findings.append(Finding("load", replace(found, circumstances=when)))
+        report.setups += (s for s in self._setup_search.passed if s not in report.setups)
         if report.ok:
             report.findings += self._impossible()
         return report
 
     def _inputs(self) -> Iterator[FuzzInput]:
-        """Each boundary set-up once. Then, for ever, a mix of fresh games, games that Hypothesis
-        drew, mutations of the corpus and steps of the branch-distance search.
+        """Each boundary set-up once. Then, for ever, a mix of fresh games, set-ups that Hypothesis
+        draws, mutations of the corpus and steps of the branch-distance search.
         """
         random, corners = self._random, self._setups.corners()
-        pool = list(corners)
 
         def fresh(setup: Setup) -> Plan:
             return Plan(setup, random.getrandbits(32), (), {})
@@ -131,48 +129,23 @@ class _Fuzzer:
         for setup in corners:
             yield FuzzInput(fresh(setup), Policy(random))
         while True:
-            for setup, answers, chance in self._drawn_by_hypothesis():
-                earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
-                if setup not in pool and len(pool) < len(corners) + earned:
-                    pool.append(setup)
-                self._report.tried["from_hypothesis"] += 1
-                known = setup if setup in pool else random.choice(pool)
-                yield FuzzInput(fresh(known), CyclicPolicy(random, answers, chance))
-                for _ in range(_BATCH_EVERY // _BATCH):
-                    policy = (
-                        Policy(random)
-                        if random.random() < 0.3
-                        else BiasedPolicy(random, self._kinds)
-                    )
-                    new = fresh(random.choice(random.choice((corners[:1], corners, pool))))
-                    if random.random() < _DISTANCE_SHARE and (
-                        target := self._distances.next_input(policy, new)
-                    ):
-                        yield target
-                    elif self._corpus and random.random() < 0.55:
-                        yield self._corpus.mutate(policy)
-                    else:
-                        yield FuzzInput(new, policy)
-
-    def _drawn_by_hypothesis(self) -> list[tuple[Setup, list[int], list[int]]]:
-        drawn = []
-        numbers = st.lists(st.integers(-8, 60), min_size=1, max_size=40)
-
-        @hypothesis.seed(self._random.getrandbits(32))
-        @hypothesis.settings(
-            max_examples=_BATCH,
-            database=None,
-            deadline=None,
-            phases=[hypothesis.Phase.generate],
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @hypothesis.given(st.tuples(drawn_setups(self._setups), numbers, numbers))
-        def collect(example: tuple[Setup, list[int], list[int]]) -> None:
-            drawn.append(example)
-
-        collect()
-        return drawn
+            if failing := self._setup_search.advance(self._report.tried["games"]):
+                yield FuzzInput(failing)
+            earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
+            pool = corners + self._setup_search.passed[:earned]
+            for _ in range(_GAMES_PER_SETUP_SEARCH):
+                policy = (
+                    Policy(random) if random.random() < 0.3 else BiasedPolicy(random, self._kinds)
+                )
+                new = fresh(random.choice(random.choice((corners[:1], corners, pool))))
+                if random.random() < _DISTANCE_SHARE and (
+                    target := self._distances.next_input(policy, new)
+                ):
+                    yield target
+                elif self._corpus and random.random() < 0.55:
+                    yield self._corpus.mutate(policy)
+                else:
+                    yield FuzzInput(new, policy)
 
     def _record(self, execution: Execution) -> None:
         """Counts an execution, reports its fault or keeps its news, and runs any check now due."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from copy import copy
-from itertools import cycle
 from random import Random
 
 from ruleengine.engine.lowlevel import Answer
@@ -108,17 +107,3 @@ class BiasedPolicy(Policy):
             favourites = self._favourites[stream] = self.random.choice(groups or [{fair}])
         fitting = [o for o in outcomes if (o in favourites) != (habit == "shun")]
         return self.random.choice(fitting or outcomes)
-
-
-class CyclicPolicy(Policy):
-    """Goes round two lists of numbers that Hypothesis made: one for answers, one for chance."""
-
-    def __init__(self, random: Random, answers: Sequence[int], chance: Sequence[int]) -> None:
-        super().__init__(random)
-        self._answers, self._chance = cycle(answers), cycle(chance)
-
-    def pick(self, seat: int, question: int, answers: Sequence[Answer]) -> int:
-        return next(self._answers) % len(answers)
-
-    def outcome(self, stream: str, outcomes: Sequence[str]) -> str:
-        return outcomes[next(self._chance) % len(outcomes)]
