@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ruleengine.engine.view import Face, Glimpse, Moment, View
+from ruleengine.engine.view import Face, Glimpse, Moment, Share, View
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
@@ -24,10 +24,7 @@ def moment_of(view: View, program: Program) -> Data | None:
         "title": moment.title,
         "pieces": [_glimpse(glimpse, program) for glimpse in moment.pieces],
         "dice": list(moment.dice),
-        "values": [
-            {"seat": share.seat, "label": share.label, "text": share.value.text}
-            for share in moment.values
-        ],
+        "values": [_share(share, program) for share in moment.values],
         "said": moment.said,
     }
 
@@ -49,6 +46,19 @@ def _glimpse(glimpse: Glimpse, program: Program) -> Data:
         "label": face.label,
         "text": face.text,
         "colour": hint.colour,
+        "symbols": list(hint.symbols),
+    }
+
+
+def _share(share: Share, program: Program) -> Data:
+    type_, data, hint = share.value.type, share.value.data, NO_HINT
+    if type_.base == "row" and isinstance(data, str):
+        row = program.tables[type_.table].ids.index(data)
+        hint = program.hints.rows.get((type_.table, row), NO_HINT)
+    return {
+        "seat": share.seat,
+        "label": share.label,
+        "text": share.value.text,
         "symbols": list(hint.symbols),
     }
 

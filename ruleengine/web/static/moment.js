@@ -37,4 +37,9 @@ function drawPiece({ label, text, colour, symbols }) {
   return named(tint(card, colour), [label, text].filter(Boolean).join(", "));
 }
 
-const drawValue = ({ label, text }) => el("span.amount", {}, el("small", {}, label), " ", text);
+/** A phone has room for only the symbol of a word that has one. */
+function drawValue({ label, text, symbols }) {
+  const word = el(symbols.length ? "span.spelt" : "span", {}, text);
+  const amount = el("span.amount", {}, label && el("small", {}, label), symbols.map(symbol), word);
+  return named(amount, `${label} ${text}`.trim());
+}
