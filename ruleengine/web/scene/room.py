@@ -74,6 +74,7 @@ class _Survey:
         chance = random.Random(0)
         for seed in range(_GAMES):
             state, asked = game.start(seed=seed), set()
+            self._note(scene(state, seed % game.players))
             while not state.is_over:
                 if self._effort > _EFFORT:
                     return
@@ -87,7 +88,7 @@ class _Survey:
                     self._note(scene(state, chance.randrange(game.players)))
                 self._effort += _EFFORT_OF_A_MOVE + len(actions) // 4
                 state.apply(seat, chance.choice(actions))
-            self._note(scene(state, 0))
+            self._note(scene(state, seed % game.players))
 
     def room(self) -> Data:
         room: Data = {"own": {}, "other": {}, "shared": {}, "riders": {}, "roll": self._dice}
