@@ -49,7 +49,8 @@ MEASURE = """(tables) => tables.map((table) => {
         return [x + across, y + down, width, height].map(Math.round);
     };
     const gaps = [...document.querySelectorAll(".b-gap")].map((e) => e.getBoundingClientRect());
-    const marked = document.querySelector(".b-disputed .b-arch"), box = marked?.getBoundingClientRect();
+    const marked = document.querySelector(".b-disputed .b-arch");
+    const box = marked?.getBoundingClientRect();
     return {
         places: parts.map(place),
         scrolling: ["html", "#stage"].filter((name) => scrolls(document.querySelector(name))),
@@ -59,7 +60,8 @@ MEASURE = """(tables) => tables.map((table) => {
             && ["bottom", "right"].every((side) => box[side] <= room[side]),
     };
 })"""
-CARDS = """() => Object.fromEntries([...document.querySelectorAll(".b-hand .b-piece")].map((card) => {
+CARDS = """() => Object.fromEntries(
+  [...document.querySelectorAll(".b-hand .b-piece")].map((card) => {
     const {x, y, width, height} = card.getBoundingClientRect();
     const isOnTop = card.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     return [card.dataset.id, {x, y, width, height, isOnTop}];

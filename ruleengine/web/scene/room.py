@@ -40,7 +40,7 @@ def room(game: Game) -> Data:
 
     Things are grouped as the viewer's `own`, an `other` player's, `shared`, or a piece's `riders`.
     A zone has a number of `stacks`, its wordiest `piece`, the share of moments when it was
-    `picked` from, and whether it `varies` so much that it may well need more.
+    `picked` from, whether it is `hidden`, and whether it `varies` so much that it may need more.
     """
     by_language = _rooms.setdefault(game.machine, {})
     if game.lang not in by_language:
@@ -57,6 +57,7 @@ class _Seen:
 
     stacks: list[int] = field(default_factory=list)
     picked: int = 0
+    hidden: bool = False
     width: int = -1
     widest: Data = field(default_factory=dict)
     longest: Data = field(default_factory=dict)
@@ -100,7 +101,7 @@ class _Survey:
                 usual = sorted(seen.stacks)[int(moments * _USUAL)]
                 stacks = most if picked >= _OFTEN else usual
                 varies = most > 1 and seen.stacks.count(most) < moments / 4
-                sample.update(stacks=stacks, picked=picked, varies=varies)
+                sample.update(stacks=stacks, picked=picked, varies=varies, hidden=seen.hidden)
                 if seen.widest["piece"]["face"]:
                     sample["labels"] = _blanked(seen.labels)
                     sample["piece"].update(_blanked(seen.longest))
@@ -124,6 +125,7 @@ class _Survey:
         is_pile = zone["form"] == "pile"
         pieces = [zone["top"]] if is_pile else zone["pieces"]
         seen.stacks.append(len(pieces))
+        seen.hidden |= not zone["visible"]
         seen.picked += any(piece["id"] in targets for piece in pieces)
         labels = [piece.get("label", "") for piece in pieces]
         seen.labels = max(seen.labels, labels, key=lambda each: len("    ".join(each)))

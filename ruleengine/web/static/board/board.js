@@ -87,7 +87,7 @@ function drawTable(table, isDocked) {
     ),
     bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene)),
     hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat], docked)),
-    docked && el("div.b-dock.b-own", {}, drawBoxed(table, docked)),
+    docked && el("div.b-dock.b-own", {}, drawBoxed(table, { ...docked, isDocked: true })),
   );
   felt.classList.toggle("b-over", Boolean(table.scene.result));
   felt.addEventListener("click", noteClick, true);

@@ -45,11 +45,18 @@ export function drawByPlan(root, scene, draw) {
   follow(draw(scene, true), plan);
 }
 
-/** The viewer's own zone that is picked from most, if any is picked from often. */
+/** The viewer's own zone that is picked from most. If none is often picked from, it is one that
+ * others cannot see, or else one whose pieces have something to read. */
 export function handOf(scene) {
-  const picked = (thing) => roomOf(scene, thing)?.picked ?? 0;
+  const weight = (thing) => {
+    const room = roomOf(scene, thing);
+    if (!room?.piece?.face || room.form !== "row") return 0;
+    if (room.picked >= OFTEN) return 2 + room.picked;
+    const toOthers = roomOf({ ...scene, seat: null }, thing);
+    return toOthers?.hidden ? 2 : Number(Boolean(room.piece.text));
+  };
   const own = scene.players[scene.seat]?.things ?? [];
-  return own.filter((thing) => picked(thing) >= OFTEN).sort((a, b) => picked(b) - picked(a))[0];
+  return own.filter(weight).sort((one, other) => weight(other) - weight(one))[0];
 }
 
 /** Makes a thing's element one of the plan's boxes, with classes that say how it is used. */
@@ -60,16 +67,17 @@ export function boxed(scene, thing, element) {
   if (thing.kind !== "zone") return element;
   const { stacks = 1, picked = 0, varies = false, piece, form } = roomOf(scene, thing) ?? {};
   const isOwn = thing.player !== null && thing.player === scene.seat;
-  // A card that lies alone, such as a role or an event, is there to be read. So are one's own tokens.
+  // A card that lies alone, such as a role or an event, is there to be read. So is a hand.
   const isAlone = stacks === 1 && form !== "pile" && (isOwn || thing.player === null);
-  const isRead = isAlone || (isOwn && thing.shape === "token");
+  const isHand = thing.id === handOf(scene)?.id;
+  const isRead = isAlone || isHand;
   const uses = {
-    "b-hand": thing.id === handOf(scene)?.id,
-    "b-of-token": thing.shape === "token" && !(isOwn && piece?.text),
+    "b-hand": isHand,
+    "b-of-token": thing.shape === "token" && !(isOwn && piece?.text && !thing.isDocked),
     "b-few": thing.size === "small" && thing.shape === "card" && stacks <= FEW,
     "b-idle": picked < OFTEN && !isRead,
     "b-steady": thing.form === "row" && (isOwn || picked >= OFTEN),
-    "b-varies": varies && stacks <= FEW && thing.form !== "pile",
+    "b-varies": (varies || (isHand && stacks > 1 && picked >= OFTEN)) && stacks <= FEW && thing.form !== "pile",
   };
   for (const [name, holds] of Object.entries(uses)) element.classList.toggle(name, holds);
   element.dataset.stacks = stacks;

@@ -66,7 +66,7 @@ export function follow(felt, { look, sizes }) {
   }
   const overflows = (box) => {
     const tooTall = box.offsetHeight > sizes.get(box.dataset.box).height + 1;
-    const parts = box.querySelectorAll(":scope > :not(.b-pieces, .b-contents), :scope > .b-pieces > *");
+    const parts = box.querySelectorAll(":scope > :not(.b-pieces, .b-contents, .b-zone > .b-label), :scope > .b-pieces > *");
     const edge = box.getBoundingClientRect().right + 1;
     const scrolls = box.closest(".b-dock, .b-track");
     return tooTall || (!scrolls && [...parts].some((part) => part.getBoundingClientRect().right > edge));
@@ -86,7 +86,9 @@ export function follow(felt, { look, sizes }) {
   full = full.filter(overflows).filter((box) => !(canSpread(box) && spread(felt, box)));
   const unplanned = boxesOf(felt).filter((box) => !sizes.has(box.dataset.box));
   const inTracks = full.some((box) => box.closest(".b-lane")) ? [] : tracks.filter(overflows);
-  const failed = [...full, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
+  // Pieces that were swept away are only a reminder, which may scroll.
+  const needy = full.filter((box) => !box.matches(".b-swept"));
+  const failed = [...needy, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
   for (const box of full) box.classList.add("b-crammed");
   felt.classList.add("b-settled");
   return failed;

@@ -28,7 +28,7 @@ export function reveal(root, isFirst) {
   const loose = picks.filter((each) => !each.closest(".b-dock"));
   const { top, bottom } = stage.getBoundingClientRect();
   const foot = bottom - (root.querySelector(".b-dock")?.offsetHeight ?? 0);
-  const shared = isFirst && !loose.length ? [...root.querySelectorAll(".b-middle")] : [];
+  const shared = isFirst && !loose.length ? [...root.querySelectorAll(".b-middle, .b-own > .b-player")] : [];
   // What is picked on a track is read with what lies around it.
   const lane = loose[0]?.closest(".b-lane");
   const isHidden = shift(marked, loose, "top", "bottom", top, foot);

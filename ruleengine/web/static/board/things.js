@@ -20,7 +20,7 @@ function drawZone(table, given) {
   // In one's own place there is room to read what a token does.
   const isOwn = given.player !== null && given.player === table.scene.seat;
   const zone =
-    isOwn && given.pieces.some((piece) => piece.text) ? { ...given, shape: "card" } : given;
+    isOwn && !given.isDocked && given.pieces.some((piece) => piece.text) ? { ...given, shape: "card" } : given;
   const count =
     zone.pieces.length > 1 &&
     zone.form === "row" &&
