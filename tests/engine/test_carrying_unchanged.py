@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from ruleengine import RuleFault, load
 from ruleengine.definition import from_data
 from ruleengine.engine.changes import carried_on
+from ruleengine.engine.lowlevel import Position
 from ruleengine.loading import build
 
 MOST_ANSWERS = 60
@@ -88,3 +89,13 @@ def test_games_with_every_form_of_step():
             assert fault.diagnostics[0].place.file == "test.yaml"
 
     unchanged()
+
+
+def test_every_part_of_a_position_has_been_thought_of():
+    """A new part must be carried in `engine/carrying`, or be right when it starts afresh."""
+    carried = """
+        answered excused forks frame given knowledge log oracle pc put_off rolls seat seed stack
+        stored turns values where zones
+    """
+    afresh = "answers asked depth faces is_guess layout outcome unsettled work"
+    assert set(Position.__slots__) == {*carried.split(), *afresh.split()}
