@@ -10,7 +10,7 @@ import { fitGrids } from "./fitting.js";
 import { roomOf } from "./fullest.js";
 import { drawKey } from "./pieces.js";
 import { isNarrow } from "./plan.js";
-import { restoreScrolls, reveal, scrollsOf } from "./scrolling.js";
+import { restoreScrolls, reveal, revealFocus, scrollsOf } from "./scrolling.js";
 import { keepSlots, noteClick, slotsOf } from "./slots.js";
 import { die, symbol } from "./symbols.js";
 import { drawThing } from "./things.js";
@@ -91,6 +91,7 @@ function drawTable(table, isDocked) {
   );
   felt.classList.toggle("b-over", Boolean(table.scene.result));
   felt.addEventListener("click", noteClick, true);
+  felt.addEventListener("focusin", revealFocus);
   felt.addEventListener("keydown", moveFocus);
   return felt;
 }

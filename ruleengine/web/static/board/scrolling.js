@@ -17,9 +17,17 @@ export function restoreScrolls(root, { top, strips }) {
 
 /** Shows the marked place and what can be picked. Nothing scrolls if enough of that is in sight. */
 export function reveal(root, isFirst) {
-  const stage = root.parentElement;
   const marked = [...root.querySelectorAll(".b-disputed")];
-  const picks = [...root.querySelectorAll(".b-pick:not(.b-picked)")];
+  show(root, marked, [...root.querySelectorAll(".b-pick:not(.b-picked)")], isFirst);
+}
+
+/** A browser leaves the keyboard's focus half hidden, or under the docked hand. */
+export function revealFocus({ target, currentTarget: felt }) {
+  if (target.matches(":focus-visible")) show(felt.parentElement, [], [target], false);
+}
+
+function show(root, marked, picks, isFirst) {
+  const stage = root.parentElement;
   for (const strip of root.querySelectorAll(STRIPS)) {
     const { left, right } = strip.getBoundingClientRect();
     const own = (all) => all.filter((each) => strip.contains(each));
