@@ -27,7 +27,7 @@ Result: TypeAlias = tuple[Outcome, int]
 
 _MORE_ROOM = {1: 4, 4: 16, 16: 80}
 # The C has static scratch memory, and lets Python run when it looks for Ctrl-C.
-_LOCK = threading.RLock()
+LOCK = threading.RLock()
 
 
 class NativeGame:
@@ -68,7 +68,7 @@ class NativeGame:
 
     def call(self, name: str, *arguments: object) -> int:
         """Runs a C function that gives an `int`. A plain Python number is passed as one too."""
-        with _LOCK:
+        with LOCK:
             result: int = getattr(self._c, name)(*arguments)
         return result
 

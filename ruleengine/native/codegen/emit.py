@@ -10,6 +10,7 @@ from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.preferences import preference_function
+from ruleengine.native.codegen.probes import claims_function
 from ruleengine.native.codegen.routines import PureFunction, StepsFunction
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import initializer
@@ -43,13 +44,25 @@ _SEARCHES = (
     "learning/guided_search.h",
 )
 _WHOLE_GAMES = (*_SEARCHES, "arena/narrowing.h", "arena/trace.h", "arena/games.h")
+_FUZZER = (
+    "arena/standings.h",
+    "fuzzing/tapes.h",
+    "fuzzing/search.h",
+    "fuzzing/feedback.h",
+    "fuzzing/habits.h",
+    "fuzzing/playing.h",
+    "fuzzing/tactics.h",
+    "fuzzing/entry.h",
+)
 
 
 def emit(unit: TranslationUnit) -> str:
     """Fills the unit in as it goes, so each is emitted once. Raises `Unavailable` if too large."""
-    program = unit.program
+    program, sites = unit.program, unit.sites
     entries = [unit.function(routine, False) for routine in (program.setup, program.main)]
-    lead = unit.function(program.lead, True) if unit.arena and program.lead is not None else None
+    has_bots = unit.arena or sites is not None
+    lead = unit.function(program.lead, True) if has_bots and program.lead is not None else None
+    claims = claims_function(unit, sites) if sites else []
     preferences = preference_function(unit) if unit.arena else []
     # Writing one function adds those that it calls to the list.
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
@@ -67,14 +80,17 @@ def emit(unit: TranslationUnit) -> str:
             _keys(
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
-            *map(_header, ("values.h", "runtime.h", "search_tree.h")),
+            *map(
+                _header, ("values.h", "runtime.h", "fuzzing/probes.h" if sites else "search_tree.h")
+            ),
             *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),
             *(line for function in functions for line in function.out.lines),
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
             *([f"#define LEAD {lead}"] if lead else []),
-            *map(_header, ("entry.h", "search.h")),
+            *claims,
+            *map(_header, ("entry.h", *(_FUZZER if sites else ["search.h"]))),
             *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
             *(_whole_games(unit, preferences) if unit.arena else ()),
         ]
@@ -110,6 +126,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     return {
         "ARENA": int(unit.arena),
         **knowledge.sizes(unit),
+        **({"SITES": len(unit.sites.all)} if unit.sites else {}),
         "PLAYERS": program.players,
         "LEAD_WORDS": 1 if program.lead is None else max(1, unit.capacities.result(program.lead)),
         "FACE_COUNT": unit.face_count,
@@ -173,6 +190,7 @@ def _tables(unit: TranslationUnit) -> dict[str, list[int]]:
     seats = (family.owner(zone, "player") for zone, family in zones)
     return {
         **knowledge.tables(unit),
+        **(unit.sites.tables(unit.questions) if unit.sites else {}),
         "PIECE_KIND": layout.piece_table,
         "OWNED_ROWS": [len(kind.ids) * kind.owned for kind in program.tables],
         "HOMES": list(program.homes),

@@ -43,6 +43,10 @@ class ExpressionWriter(ListWriter):
         text: str = getattr(self, "_" + type(node).__name__.lower())(node)
         return text
 
+    def condition(self, node: ex.Expr) -> str:
+        """C for a value that decides what happens next."""
+        return self.value(node)
+
     def _const(self, node: ex.Const) -> str:
         assert isinstance(node.value, int)
         return number(node.value)
@@ -83,8 +87,12 @@ class ExpressionWriter(ListWriter):
         return value
 
     def _arithmetic(self, node: ex.Arithmetic) -> str:
-        left, right = self.value(node.left), self.value(node.right)
+        left = self.value(node.left)
+        right = self._divisor(node.right) if node.op in ("//", "%") else self.value(node.right)
         return self.out.variable(_ARITHMETIC[node.op].format(left, right))
+
+    def _divisor(self, node: ex.Expr) -> str:
+        return self.value(node)
 
     def _compare(self, node: ex.Compare) -> str:
         assert node.op in COMPARISONS
@@ -121,7 +129,7 @@ class ExpressionWriter(ListWriter):
         return f"(!{self.value(node.value)})"
 
     def _either(self, node: ex.Either) -> str:
-        result, test = self.out.variable("0"), self.value(node.condition)
+        result, test = self.out.variable("0"), self.condition(node.condition)
         for heading, arm in ((f"if ({test})", node.then), ("else", node.otherwise)):
             with self.out.under(heading):
                 self.out.line(f"{result} = {self.value(arm)};")

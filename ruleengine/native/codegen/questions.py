@@ -6,6 +6,8 @@ from math import prod
 
 from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.probes import ProbingWriter
+from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.writer import Buffer, Items, number
 from ruleengine.program.analysis.prompts import subjects_of, topics
 from ruleengine.program.ir import expressions as ex
@@ -57,6 +59,26 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
         out.line("default: fault();")
 
 
+def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
+    """The question in the fuzzing build, whose players are shown the whole offer."""
+    out, seat = probes.out, probes.kept(step.player)
+    question = next(n for n, each in enumerate(probes.unit.questions) if each is step)
+    offers = [_offer(probes, step, branch, seat) for branch in step.branches]
+    total = probes.never_zero(" + ".join(offer.length for offer in offers) or "0")
+    out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers) or "{0}"
+    asked = f"{question}, (List[]){{{lists}}}, {seat}, {total}, {int(step.even_if_forced)}"
+    pick = out.variable(f"answer_question(s, {asked})")
+    out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
+    for branch, offer in zip(step.branches, offers, strict=True):
+        with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
+            probes.probe("0", Test.NOTHING, is_way=True)
+            for index, field in enumerate(branch.fields):
+                out.line(f"l{field.slot} = {offer.start}[{pick} * {len(branch.fields)} + {index}];")
+            out.line(f"goto at{branch.target};")
+        out.line(f"{pick} -= {offer.length};")
+
+
 def _show_to_bots(
     expressions: ExpressionWriter, step: ins.Ask, offers: list[Items], seat: str, total: str
 ) -> None:
@@ -76,7 +98,7 @@ def _offer(expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, sea
     """The branch's answers, each as one value for each field."""
     out, fields = expressions.out, branch.fields
     start, count = out.variable("0", "const int32_t *"), out.variable("0")
-    with out.under(f"if ({expressions.value(branch.condition or ex.TRUE)})"):
+    with out.under(f"if ({expressions.condition(branch.condition or ex.TRUE)})"):
         if not fields:
             out.line(f"{count} = {expressions.value(branch.where or ex.TRUE)} != 0;")
         elif len(fields) == 1:

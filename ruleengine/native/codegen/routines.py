@@ -7,11 +7,14 @@ from collections import Counter
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.probes import ProbingWriter
+from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.native.compilers import Unavailable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import NUMBER
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 
 _C_STACK_WORDS = 100_000
@@ -23,7 +26,8 @@ class _Function:
     def __init__(self, unit: TranslationUnit, number: int, depth: str) -> None:
         self.unit, self.number, self.routine = unit, number, unit.program.routines[number]
         self.frame, self.out = unit.frames[number], Writer()
-        self.expressions = ExpressionWriter(unit, self.out, number, depth)
+        self.probes = unit.sites and ProbingWriter(unit, self.out, number, depth)
+        self.expressions = self.probes or ExpressionWriter(unit, self.out, number, depth)
         self.value = self.expressions.value
         self.scalars = [s for s in self.frame.words if not self.routine.locals[s].is_list]
         self.buffers: dict[int, Buffer] = {}
@@ -64,6 +68,8 @@ class _Function:
     def write_code(self) -> None:
         for at, step in enumerate(self.routine.code):
             with self.out.statement(f"at{at}"):
+                if self.probes:
+                    self.probes.before_step(step, at)
                 getattr(self, "_" + type(step).__name__.lower())(step, at)
         self.out.line(f"at{len(self.routine.code)}: fault();")
 
@@ -81,12 +87,15 @@ class _Function:
         self.out.line(f"goto at{step.target};")
 
     def _jumpunless(self, step: ins.JumpUnless, at: int) -> None:
-        self.out.line(f"if (!{self.value(step.condition)}) goto at{step.target};")
+        self.out.line(f"if (!{self.expressions.condition(step.condition)}) goto at{step.target};")
 
     def _switch(self, step: ins.Switch, at: int) -> None:
         with self.out.under(f"switch ({self.value(step.value)})"):
             for value, target in enumerate(step.targets):
-                self.out.line(f"case {value}: goto at{target};")
+                self.out.line(f"case {value}:;")
+                if self.probes:
+                    self.probes.probe("0", Test.NOTHING, is_way=True)
+                self.out.line(f"goto at{target};")
             self.out.line("default: fault();")
 
     def _next(self, step: ins.Next, at: int) -> None:
@@ -96,7 +105,7 @@ class _Function:
         self.out.line(f"l{step.slot} = {items.start}[l{step.cursor}++];")
 
     def _assert(self, step: ins.Assert, at: int) -> None:
-        if not step.thorough:
+        if self.probes or not step.thorough:
             self.out.require(self.value(step.condition))
 
 
@@ -196,6 +205,8 @@ class StepsFunction(_Function):
         claimed = slot if unit.program.variables[step.variable].name else "-1"
         self.out.line(f"if (IN_TOGETHER(s)) note_store(s, {claimed}, {word}, {1 + capacity});")
         self._put(f"s->table.values + {word}", step.value, capacity)
+        if self.probes and (step.value.type.is_list or step.value.type == NUMBER):
+            self.probes.probe(f"s->table.values[{word}]", Test.NOTHING)
         if step.variable in unit.watched_variables:
             self.out.line(f"s->stores[{step.variable}]++;")
         knowledge.after_store(self.expressions, step, slot)
@@ -226,12 +237,15 @@ class StepsFunction(_Function):
         piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
         knowledge.before_move(self.expressions, step, piece, zone)
         moved = f"s, {piece}, {zone}, {int(step.bottom)}"
+        if self.probes:
+            self.out.line(f"move_and_probe({moved});")
+            return
         self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
         self.out.line(f"else move({moved});")
 
     def _shuffle(self, step: ins.Shuffle, at: int) -> None:
         zone = self.expressions.kept(step.zone)
-        self.out.line(f"shuffle(s, {zone});")
+        self.out.line(f"{'shuffle_lazily' if self.probes else 'shuffle'}(s, {zone});")
         knowledge.after_shuffle(self.expressions, zone)
 
     def _show(self, step: ins.Show | ins.Disclose, at: int) -> None:
@@ -240,7 +254,9 @@ class StepsFunction(_Function):
     _disclose = _show
 
     def _say(self, step: ins.Say, at: int) -> None:
-        """Playouts have no narration."""
+        """Playouts have no narration, but the fuzzer looks for faults in it."""
+        if self.probes:
+            self.probes.try_phrase(step.phrase)
 
     def _roll(self, step: ins.Roll, at: int) -> None:
         sides, stream = (
@@ -248,12 +264,19 @@ class StepsFunction(_Function):
             self.unit.streams[self.unit.die_keys[step.die]],
         )
         self.out.require(f"{sides.length} > 0")
+        if self.probes:
+            self.probes.never_zero(sides.length)
+            self.out.line(f"l{step.slot} = roll(s, {stream}, {', '.join(sides)});")
+            return
         self.out.line(
             f"l{step.slot} = {sides.start}[below(next_key(s, {stream}), {sides.length})];"
         )
 
     def _ask(self, step: ins.Ask, at: int) -> None:
-        questions.ask(self.expressions, step, self._suspend(at))
+        if self.probes:
+            questions.ask_fuzzer(self.probes, step, self._suspend(at))
+        else:
+            questions.ask(self.expressions, step, self._suspend(at))
 
     def _fork(self, step: ins.Fork, at: int) -> None:
         players = self.expressions.items(step.players)

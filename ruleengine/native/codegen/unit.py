@@ -8,6 +8,7 @@ from itertools import accumulate, chain
 
 from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
+from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.list_lengths import Capacities
 from ruleengine.program.ir import expressions as ex
@@ -45,10 +46,13 @@ class TranslationUnit:
     """One C file in the making. `room` multiplies each size that has to be guessed.
 
     The `arena` build has bots in it, and tracks what each seat knows. The other is lean, for
-    random playouts.
+    random playouts. With `sites` it is the fuzzing build, which has probes and tests invariants.
     """
 
-    def __init__(self, program: Program, room: int = 1, arena: bool = False) -> None:
+    def __init__(
+        self, program: Program, room: int = 1, arena: bool = False, sites: Sites | None = None
+    ) -> None:
+        self.sites = sites
         self.program, self.layout, self.room, self.arena = program, Layout(program), room, arena
         self.capacities = capacities = Capacities(program, room)
         self.frames = [
@@ -93,6 +97,10 @@ class TranslationUnit:
     @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.program, self.questions)
+
+    @cached_property
+    def shuffled_kinds(self) -> set[int]:
+        return {step.zone.type.table for step in self.steps if isinstance(step, ins.Shuffle)}
 
     def sights(self) -> list[int]:
         """The words of the variables that each seat sees, as `view_hash` in the C reads them."""
