@@ -67,7 +67,7 @@ def _singular_word(word: str) -> str | None:
     return re.sub(r"(?<=\w\w)ies$", "y", re.sub(r"(?<=ch|sh|ss|ox)es$|(?<!ie)s$", "", word))
 
 
-def plural(words: str) -> str:
+def plural_of(words: str) -> str:
     start, space, last = words.rpartition(" ")
     if last in _UNCHANGING or singular(last) or not re.fullmatch("[A-Za-z]+", last):
         return words

@@ -58,7 +58,7 @@ def word_for_one(wording: Wording, name: str) -> str | None:
 def amount(wording: Wording, count: int, name: str) -> str:
     """`1 coin` or `3 coins`, whether the name is the singular or the plural."""
     word, one = wording.word(name), word_for_one(wording, name)
-    noun = (one or word) if count == 1 else word if one else english.plural(word)
+    noun = (one or word) if count == 1 else word if one else english.plural_of(word)
     return wording.say(msg_in("story", "{count} {things}", count=count, things=noun))
 
 
