@@ -153,12 +153,11 @@ def claims_function(unit: TranslationUnit, sites: Sites) -> list[str]:
     """C for `test_claims`, which probes each claim under `possible` at the end of a game."""
     lines = ["static void test_claims(State *s) {"]
     for claim in unit.program.possible:
-        sites.enter(claim.routine, unit.program.routines[claim.routine].code[0])
         fits = "1" if claim.ending is None else f"s->outcome.ending == {claim.ending}"
         lines += [
             "  s->work = WORK_BETWEEN_ANSWERS;",
             f"  {{ int holds = {fits} && {unit.function(claim.routine, True)}(s, 0);",
-            f"    PROBE({sites.add(Test.IS_TRUE, is_way=True)}, holds); }}",
+            f"    PROBE({sites.add_claim(claim.place)}, holds); }}",
         ]
     return [*lines, "}"]
 

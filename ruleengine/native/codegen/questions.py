@@ -66,6 +66,8 @@ def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
     offers = [_offer(probes, step, branch, seat) for branch in step.branches]
     total = probes.never_zero(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    with out.under(f"if ({total} > 1)"):
+        probes.try_phrase(step.prompt)
     lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers) or "{0}"
     asked = f"{question}, (List[]){{{lists}}}, {seat}, {total}, {int(step.even_if_forced)}"
     pick = out.variable(f"answer_question(s, {asked})")

@@ -39,6 +39,8 @@ class Site(NamedTuple):
     """It decides which steps run, so a new result is shown to the interpreter."""
     is_urgent: bool = False
     """Its other result is a fault, or may settle an invariant or a claim."""
+    is_claim: bool = False
+    """It is a whole claim under `possible`."""
 
 
 class Sites:
@@ -63,6 +65,10 @@ class Sites:
         self.all.append(Site(name, test, is_way, is_urgent or self._is_urgent))
         return len(self.all) - 1
 
+    def add_claim(self, place: Place) -> int:
+        self.all.append(Site(place, Test.IS_TRUE, is_urgent=True, is_claim=True))
+        return len(self.all) - 1
+
     def tables(self, questions: Sequence[ins.Ask]) -> dict[str, list[int]]:
         """Call once every routine has been written."""
         program = self._program
@@ -73,7 +79,7 @@ class Sites:
         starts = accumulate((len(values) for _, values in columns), initial=0)
         return {
             "SITE_TEST": [site.test for site in self.all],
-            "SITE_FLAGS": [site.is_way + 2 * site.is_urgent for site in self.all],
+            "SITE_FLAGS": [s.is_way + 2 * s.is_urgent + 4 * s.is_claim for s in self.all],
             "ZONE_SITE": [n for n, family in enumerate(program.zones) for _ in family.slots],
             "FIRST_BRANCH": list(accumulate((len(q.branches) for q in questions), initial=0)),
             "FIRST_FIELD": list(accumulate((len(b.fields) for b in branches), initial=0)),

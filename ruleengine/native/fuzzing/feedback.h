@@ -2,7 +2,7 @@
 
 /* A site's test compares its value with 0. One with no test is a plain number. */
 enum { NO_TEST, IS_TRUE, EQUALS, IS_BELOW, IS_ABOVE };
-enum { IS_WAY = 1, IS_URGENT = 2, BOTH_RESULTS = 3, FARTHEST = 1 << 30, EXACT_BITS = 5 };
+enum { IS_WAY = 1, IS_URGENT = 2, IS_CLAIM = 4, BOTH_RESULTS = 3, FARTHEST = 1 << 30, EXACT_BITS = 5 };
 
 static int32_t watched = -1; /* A target for which even a known value is noted. */
 static int is_muted;
@@ -62,6 +62,7 @@ static void notice(int32_t site, int32_t value) {
   if (!(seen->results >> result & 1)) {
     seen->results |= 1 << result;
     search->tally.news++;
+    if (SITE_FLAGS[site] & IS_CLAIM && result) hand_over(CLAIM_MET, 0, tape.pick_count);
     if (SITE_FLAGS[site] & IS_WAY)
       new_ways[new_way_count++] = 2 * site + result, last_new_way = tape.pick_count;
   }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct { int32_t results, least, most; } Seen;
 
 /* Why a game goes to the interpreter. `FAULTED` and `OUT_OF_ROOM` are reasons too. */
-enum { NEW_WAY = INTERRUPTED + 1, LOOP };
+enum { NEW_WAY = INTERRUPTED + 1, LOOP, CLAIM_MET };
 enum { MOST_FINDS = 64, MOST_WAYS = 32 };
 
 /* The interpreter is to play `answers` of the tape. A loop runs from `first` answers to there.

@@ -29,6 +29,7 @@ class Reason(IntEnum):
     OUT_OF_ROOM = 3
     NEW_WAY = 5
     LOOP = 6
+    CLAIM_MET = 7
 
 
 class Find(NamedTuple):

@@ -2,35 +2,76 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ruleengine.i18n import Message, msg
+
 _GRACE, _LEAST_GRACE = 0.1, 1.0
+_PATIENCE, _LEAST_WAIT = 6, 30.0
+"""However busy the machine, a search ends after this many times its seconds, or this long."""
+
+
+def processor_time() -> float:
+    """The seconds that this process, and the compilers that it has run, have had a processor."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 @dataclass(frozen=True)
 class Budget:
-    """With `games`, the clock has no say, so a seed always gives the same result."""
+    """`seconds` are processor time, so a busy machine takes longer to do the same search.
+
+    With `games`, no clock has a say, so a seed always gives the same result. It counts the games
+    that the interpreter chooses, and C adds its own in proportion.
+    """
 
     seconds: float = 30
     games: int | None = None
-    clock: Callable[[], float] = time.monotonic
+    clock: Callable[[], float] = processor_time
     shrinks: bool = True
+    wall_clock: Callable[[], float] = time.monotonic
+    is_native: bool = True
+    """Whether C may take part."""
 
 
 class Timer:
     def __init__(self, budget: Budget) -> None:
         self._budget, self._began = budget, budget.clock()
+        self._gives_up_at = budget.wall_clock() + max(_LEAST_WAIT, _PATIENCE * budget.seconds)
+        self._seconds = budget.seconds
+        """Less than the budget's, once the search has given up waiting."""
+        self.last_read = 0.0
+        """What `elapsed` last gave."""
+
+    def elapsed(self) -> float:
+        self.last_read = self._budget.clock() - self._began
+        return self.last_read
 
     def ends_search(self) -> bool:
-        return self._is_past(self._budget.seconds)
+        if self._budget.games is not None:
+            return False
+        now = self.elapsed()
+        if now < self._seconds and self._budget.wall_clock() >= self._gives_up_at:
+            self._seconds = now
+        return now >= self._seconds
 
     def ends_shrinking(self) -> bool:
         """True a little after `ends_search`, so that a fault found last is still shrunk."""
-        seconds = self._budget.seconds
-        grace = max(_LEAST_GRACE, _GRACE * seconds)
-        return not self._budget.shrinks or self._is_past(seconds + grace)
+        if not self._budget.shrinks:
+            return True
+        grace = max(_LEAST_GRACE, _GRACE * self._budget.seconds)
+        return self.ends_search() and self.last_read >= self._seconds + grace
 
-    def _is_past(self, seconds: float) -> bool:
-        return self._budget.games is None and self._budget.clock() - self._began >= seconds
+    def shortfall(self) -> Message | None:
+        """Says so if the search was ended before it had had its time."""
+        if self._seconds >= self._budget.seconds:
+            return None
+        return msg(
+            "This machine was so busy that the search got only {got} of its {seconds} seconds. "
+            "Run it again when the machine is idle, or use `--games`.",
+            got=f"{self._seconds:.1f}",
+            seconds=f"{self._budget.seconds:g}",
+        )

@@ -83,6 +83,8 @@ class Checker:
         try:
             for asked in self._random.choice(run.rounds).asked[:1]:
                 asked.state.view(asked.seat)
+            for seat in run.state.to_act if where == "end" else ():
+                run.state.view(seat)
             ending = (max(0, len(run.rounds) - 1 - n % 2) for n in range(counterfactuals))
             maker = Counterfactuals(run)
             for focus in (

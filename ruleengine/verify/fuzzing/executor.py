@@ -11,13 +11,14 @@ from typing import NamedTuple
 from ruleengine.diagnostics import Place
 from ruleengine.engine import Draw
 from ruleengine.engine.lowlevel import Fault, Machine, Position
+from ruleengine.native.fuzzing.search import Find
 from ruleengine.program.ir.model import Program
 from ruleengine.verify.counterexamples.plans import Pick, Plan, cut, key
 from ruleengine.verify.fuzzing.feedback import Feedback
 from ruleengine.verify.fuzzing.instrumentation import instrumented
 from ruleengine.verify.fuzzing.policies import Policy
 
-_BIASED_ANSWERS = 500
+BIASED_ANSWERS = 500
 """After this many, play is uniform, so that players who stall do not make a game endless."""
 _ANSWERS_PER_SNAPSHOT = 12
 
@@ -55,6 +56,8 @@ class FuzzInput(NamedTuple):
     """An execution that began exactly as the plan does, and for how many answers."""
     watched: Hashable = None
     """The comparison whose branch distance it tries to lower."""
+    find: Find | None = None
+    """The game as C played it, if it comes from there. Its draws go before the policy's."""
 
 
 def branch_off(
@@ -85,8 +88,9 @@ def with_another_answer(
 
 
 class _Chance:
-    def __init__(self, plan: Plan, policy: Policy | None) -> None:
+    def __init__(self, plan: Plan, policy: Policy | None, find: Find | None) -> None:
         self.planned, self.policy = plan.chance, policy
+        self.indexes = find.draws if find else {}
         self.given: dict[Draw, str] = {}
 
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
@@ -95,7 +99,10 @@ class _Chance:
         if outcome is None or outcome not in outcomes:
             if self.policy is None:
                 return None
-            outcome = self.policy.outcome(draw.stream, outcomes)
+            if self.indexes and draw in self.indexes:
+                outcome = outcomes[self.indexes[draw] % len(outcomes)]
+            else:
+                outcome = self.policy.outcome(draw.stream, outcomes)
         self.given[draw] = outcome
         return outcome
 
@@ -108,8 +115,8 @@ class Executor:
 
     def play(self, start: FuzzInput) -> Execution:
         """Plays one input, from a snapshot if it has one. A fault is returned, never raised."""
-        plan, policy, most, after, watched = start
-        machine, feedback, chance = self._machine, self._feedback, _Chance(plan, policy)
+        plan, policy, most, after, watched, find = start
+        machine, feedback, chance = self._machine, self._feedback, _Chance(plan, policy, find)
         picks: list[Pick] = []
         marks: list[int] = []
         execution = Execution(Plan(plan.setup, plan.seed, picks, chance.given, marks))
@@ -149,7 +156,7 @@ class Executor:
                 if done < planned or policy is None:
                     index = plan.picks[done].among(answers)
                 else:
-                    if done >= _BIASED_ANSWERS and type(policy) is not Policy:
+                    if done >= BIASED_ANSWERS and type(policy) is not Policy:
                         policy = chance.policy = Policy(policy.random)
                     index = policy.pick(seat, thread.pc, answers)
                 if (branch := (thread.pc, answers[index][0])) not in self._branches:

@@ -11,10 +11,11 @@ from typing import Literal
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import Message, msg, problem
+from ruleengine.native.fuzzing.search import Reason
 from ruleengine.verify.counterexamples.diagnosis import same_deal
 from ruleengine.verify.counterexamples.findings import Finding
-from ruleengine.verify.counterexamples.plans import Plan, Setup
+from ruleengine.verify.counterexamples.plans import Plan, Setup, cut
 from ruleengine.verify.counterexamples.setups import Setups
 from ruleengine.verify.coverage.collector import Coverage
 from ruleengine.verify.fuzzing.branch_distance import DistanceSearch
@@ -22,6 +23,7 @@ from ruleengine.verify.fuzzing.budget import Budget, Timer
 from ruleengine.verify.fuzzing.checker import Checker, Focus
 from ruleengine.verify.fuzzing.corpus import Corpus
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
+from ruleengine.verify.fuzzing.native_search import NativeFuzzer
 from ruleengine.verify.fuzzing.policies import BiasedPolicy, OutcomeGroups, Policy
 from ruleengine.verify.fuzzing.setup_search import SetupSearch
 
@@ -38,6 +40,8 @@ _COUNTERFACTUALS = 6
 _DISTANCE_SHARE = 0.55
 _FAST_PER_CHECKED = 6
 """The executor's answers for each one that the checker replays. This shares time about evenly."""
+_FAST_PER_CHECKED_BESIDE_C = 1
+"""C takes over most of the executor's time. A budget of games has no time to share."""
 
 
 @dataclass
@@ -49,6 +53,8 @@ class Report:
     setups: list[Setup] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     stopped: Stop = "error"
+    notes: list[Message] = field(default_factory=list)
+    """Ways in which the search was weaker than it should be."""
 
     @property
     def ok(self) -> bool:
@@ -88,7 +94,13 @@ class _Fuzzer:
         self._report = Report(tried=self._checker.tried, coverage=self._checker.coverage)
         self._unmet: dict[Place, str] = {}
         self._kinds = OutcomeGroups(())
-        self._last_news = 0
+        self._native = NativeFuzzer(seed, budget, self._timer, self._checker.tried)
+        self._games = self._answers = 0
+        """Those that the interpreter chose. The report's counts take in C's too."""
+        self._owed = 0.0
+        """How many answers the checker should have replayed by now."""
+        self._progress = self._last_news = 0.0
+        """In games, each of which counts for more while the executor has a smaller share."""
 
     def run(self) -> Report:
         report, setup = self._report, self._setups.usual
@@ -98,11 +110,12 @@ class _Fuzzer:
             report.findings += same_deal(program)
             self._unmet = {claim.place: claim.text for claim in program.possible}
             self._kinds = OutcomeGroups(program.tables)
-            for start in self._inputs():
+            for start in self._with_finds(self._inputs()):
                 setup = start.plan.setup
                 execution = self._checker.executor(setup).play(start)
                 self._distances.add(execution, start.policy)
-                self._record(execution)
+                self._count(execution, start)
+                self._record(execution, start)
                 if stopped := self._reason_to_stop():
                     report.stopped = stopped
                     break
@@ -115,7 +128,17 @@ class _Fuzzer:
         report.setups += (s for s in self._setup_search.passed if s not in report.setups)
         if report.ok:
             report.findings += self._impossible()
+            report.notes += filter(None, [self._timer.shortfall(), *self._native.notes()])
         return report
+
+    def _with_finds(self, inputs: Iterator[FuzzInput]) -> Iterator[FuzzInput]:
+        """After each of the interpreter's inputs, whatever C hands over."""
+        for start in inputs:
+            yield start
+            news = self._native.news
+            yield from self._native.inputs(self._games, self._answers)
+            if self._native.news != news:
+                self._last_news = self._progress
 
     def _inputs(self) -> Iterator[FuzzInput]:
         """Each boundary set-up once. Then, for ever, a mix of fresh games, set-ups that Hypothesis
@@ -129,9 +152,9 @@ class _Fuzzer:
         for setup in corners:
             yield FuzzInput(fresh(setup), Policy(random))
         while True:
-            if failing := self._setup_search.advance(self._report.tried["games"]):
+            if failing := self._setup_search.advance(self._games):
                 yield FuzzInput(failing)
-            earned = min(_MORE_SETUPS, self._report.tried["answers"] // _ANSWERS_PER_SETUP)
+            earned = min(_MORE_SETUPS, self._answers // _ANSWERS_PER_SETUP)
             pool = corners + self._setup_search.passed[:earned]
             for _ in range(_GAMES_PER_SETUP_SEARCH):
                 policy = (
@@ -147,23 +170,42 @@ class _Fuzzer:
                 else:
                     yield FuzzInput(new, policy)
 
-    def _record(self, execution: Execution) -> None:
-        """Counts an execution, reports its fault or keeps its news, and runs any check now due."""
+    def _count(self, execution: Execution, start: FuzzInput) -> None:
+        """A game from C has been counted there."""
+        report, setup = self._report, execution.plan.setup
+        if setup not in report.setups:
+            report.setups.append(setup)
+            if self._budget.is_native:
+                self._native.add(setup, self._checker.traced[setup].game.program)
+        if start.find is not None:
+            return
+        answers = len(execution.plan.picks) - execution.skipped
+        report.tried.update(games=1, ended=execution.is_over, answers=answers)
+        self._games += 1
+        self._answers += answers
+        is_beside_c = self._native.is_running and self._budget.games is None
+        fast = _FAST_PER_CHECKED_BESIDE_C if is_beside_c else _FAST_PER_CHECKED
+        self._owed += (answers + 5) / fast
+        self._progress += _FAST_PER_CHECKED / fast
+
+    def _record(self, execution: Execution, start: FuzzInput) -> None:
+        """Reports an execution's fault or keeps its news, and runs any check now due."""
         report, checker = self._report, self._checker
-        report.tried.update(
-            games=1, ended=execution.is_over, answers=len(execution.plan.picks) - execution.skipped
-        )
-        if execution.plan.setup not in report.setups:
-            report.setups.append(execution.plan.setup)
         if execution.fault is not None:
             report.findings.append(checker.explain(execution))
             return
+        if start.find is not None and start.find.reason is Reason.FAULTED:
+            # The executor works out no texts, so the fault may lie in one.
+            self._check(cut(execution.plan, len(start.plan.picks)), "end")
+            if not report.ok:
+                return
+        if start.find is not None and start.most is None:
+            report.tried["handed_back"] += 1
         for place in execution.claims:
             self._unmet.pop(place, None)
         if execution.news:
-            self._last_news = report.tried["games"]
+            self._last_news = self._progress
             self._corpus.add(execution)
-        owed = (report.tried["answers"] + 5 * report.tried["games"]) // _FAST_PER_CHECKED
         share = 1 if report.tried["twins"] else 6
         if execution.new_way is not None:  # A leak may lie on a new branch, and coverage counts it.
             steps = checker.steps
@@ -171,7 +213,7 @@ class _Fuzzer:
                 replace(execution.plan, picks=execution.plan.picks[: execution.new_way + 4]), "new"
             )
             checker.steps = steps
-        if report.ok and checker.steps * share <= owed:
+        if report.ok and checker.steps * share <= self._owed:
             neglected = checker.scheduler.neglected_plan() if self._random.random() < 0.7 else None
             self._check(neglected or execution.plan, "neglected")
 
@@ -188,11 +230,11 @@ class _Fuzzer:
                 report.findings.append(found)
 
     def _reason_to_stop(self) -> Stop | None:
-        budget, games = self._budget, self._report.tried["games"]
+        budget, games = self._budget, self._progress
         if not self._report.ok:
             return "error"
         if budget.games is not None:
-            return "budget" if games >= budget.games else None
+            return "budget" if self._games >= budget.games else None
         if self._timer.ends_search():
             return "budget"
         is_dry = games - self._last_news >= max(_DRY_GAMES, games // 2)
