@@ -23,6 +23,8 @@ Data = dict[str, Any]
 _GAMES = 12
 _EFFORT = 12_000
 """The rehearsal stops after about this many answers, pieces and cells have been looked at."""
+_EFFORT_OF_FIRST_GAME = 30_000
+"""Zones are often fullest at the end, so one game gets more."""
 _EFFORT_OF_A_MOVE = 6
 _SHARE_DRAWN = 0.3
 _USUAL = 0.97
@@ -58,6 +60,7 @@ class _Seen:
     stacks: list[int] = field(default_factory=list)
     picked: int = 0
     hidden: bool = False
+    copies: int = 1
     width: int = -1
     widest: Data = field(default_factory=dict)
     longest: Data = field(default_factory=dict)
@@ -77,7 +80,7 @@ class _Survey:
             state, asked = game.start(seed=seed), set()
             self._note(scene(state, seed % game.players))
             while not state.is_over:
-                if self._effort > _EFFORT:
+                if self._effort > (_EFFORT if seed else _EFFORT_OF_FIRST_GAME):
                     return
                 seat = state.to_act[0]
                 actions, question = state.legal_actions(seat), state.question(seat)
@@ -104,7 +107,7 @@ class _Survey:
                 sample.update(stacks=stacks, picked=picked, varies=varies, hidden=seen.hidden)
                 if seen.widest["piece"]["face"]:
                     sample["labels"] = _blanked(seen.labels)
-                    sample["piece"].update(_blanked(seen.longest))
+                    sample["piece"].update(_blanked(seen.longest), count=seen.copies)
         return room
 
     def _note(self, drawn: Data) -> None:
@@ -125,6 +128,7 @@ class _Survey:
         is_pile = zone["form"] == "pile"
         pieces = [zone["top"]] if is_pile else zone["pieces"]
         seen.stacks.append(len(pieces))
+        seen.copies = max(seen.copies, *(piece["count"] for piece in pieces))
         seen.hidden |= not zone["visible"]
         seen.picked += any(piece["id"] in targets for piece in pieces)
         labels = [piece.get("label", "") for piece in pieces]

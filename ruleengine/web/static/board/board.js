@@ -16,6 +16,7 @@ import { die, symbol } from "./symbols.js";
 import { drawThing } from "./things.js";
 
 const LONG_HAND = 8;
+const FEW_VALUES = 4;
 
 /** What was last drawn, which is drawn again when the window changes. */
 let last = null;
@@ -149,6 +150,8 @@ function drawPlayer(table, player, docked) {
     rest.some(Boolean) && el("div.b-holdings", {}, rest),
     racked && el("div.b-rack", {}, drawBoxed(table, racked)),
   );
+  const hasZones = player.things.some((thing) => thing.kind === "zone");
+  mat.classList.toggle("b-sidelong", player.seat === seat && hasZones && tiles.length <= FEW_VALUES);
   mat.classList.toggle("b-active", Boolean(isAsked || isWinner));
   mat.setAttribute("role", "group");
   mat.setAttribute("aria-label", player.name);

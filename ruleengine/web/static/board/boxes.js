@@ -1,6 +1,6 @@
 // Draws the table so that it holds still: by one plan for each viewer, language and window.
 
-import { fullest, isPrivate, roomOf } from "./fullest.js";
+import { fullest, isPrivate, roomOf, withSpare } from "./fullest.js";
 import { follow, isNarrow, measure } from "./plan.js";
 
 const MOST_PLANS = 16;
@@ -38,7 +38,7 @@ export function drawByPlan(root, scene, draw) {
   if (!failed.length) return;
   const things = new Map([["roll", scene.roll], ...thingsOf(scene).map((each) => [each.id, each])]);
   for (const [name, height] of failed) {
-    if (things.has(name)) plan.outgrown.set(name, things.get(name));
+    if (things.has(name)) plan.outgrown.set(name, things.get(name) && withSpare(things.get(name)));
     else plan.heights.set(name, height);
   }
   replan();

@@ -21,6 +21,12 @@ export function isPrivate(scene, thing) {
   return !roomOf(scene, thing) && Boolean(roomOf({ ...scene, seat: thing.player }, thing));
 }
 
+/** A zone that has outgrown its room is likely to grow on, so it gets half as much again. */
+export function withSpare(thing) {
+  if (thing.form !== "row" || !thing.pieces?.length) return thing;
+  return { ...thing, pieces: [...thing.pieces, ...thing.pieces.slice(0, thing.pieces.length / 2)] };
+}
+
 /** `outgrown` has, by id, the things that have needed more room than the rehearsal gave them. */
 export function fullest(scene, outgrown, isNarrow) {
   const lengths = scene.players.map((player) => player.name.length);
@@ -53,8 +59,6 @@ function fullZone(scene, zone, room, most, riders) {
     return its ? fullZone(scene, thing, its, riders[thing.side ? thing.place : "above"], riders) : thing;
   };
   const piece = { ...room.piece, things: room.piece.things.map(rider), slot: null };
-  // Copies of a token stack, and their count stands beside them.
-  if (piece.face) piece.count = zone.shape === "token" && piece.owner === null ? 2 : 1;
   // Lines do not break where the blanked text's do, so it gets a word more.
   if (piece.text) piece.text += " nnn";
   const stacks = Math.min(room.stacks, most);
