@@ -16,6 +16,7 @@ from ruleengine.engine.operations import table as operations
 from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.actions import log_answer
+from ruleengine.engine.presentation.telling.nouns import word_for_one
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import chance, events, keys, observations
 from ruleengine.engine.state.knowledge import Knowledge
@@ -45,4 +46,5 @@ __all__ = [
     "narration",
     "observations",
     "operations",
+    "word_for_one",
 ]

@@ -23,6 +23,7 @@ from ruleengine.language.declarations import (
     labels,
     layout,
     live_columns,
+    meant_loops,
     settings,
     strategies,
     tables,
@@ -135,6 +136,7 @@ class Compiler:
         self._hints = layout.read(context, lambda place: place.file == self._document.file)
         check_texts(context, lambda place: place.file == self._document.file)
         self._labels = labels.read(context, lambda place: place.file == self._document.file)
+        meant_loops.check(context, lambda place: place.file == self._document.file)
         unused.report(context, self._document)
 
     def diagnostics(self) -> list[Diagnostic]:

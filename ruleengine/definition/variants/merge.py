@@ -42,6 +42,7 @@ NAMED_SECTIONS = {
     "metrics": msg_in("part of a game", "metric"),
     "invariants": msg_in("part of a game", "invariant"),
     "possible": msg_in("part of a game", "entry in `possible`"),
+    "meant_loops": msg_in("part of a game", "entry in `meant_loops`"),
     "strategies": msg_in("part of a game", "strategy"),
 }
 """The sections that hold things by name, each with what one such thing is called."""
@@ -51,7 +52,13 @@ MERGED_SECTIONS = ("translations", "layout", "labels")
 
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 DIRECTIVES = ("extends", "add", "remove", "steps")
-SHORT_FORMS = {"options": "default", "state": "start", "zones": "holds", "invariants": "holds"}
+SHORT_FORMS = {
+    "options": "default",
+    "state": "start",
+    "zones": "holds",
+    "invariants": "holds",
+    "meant_loops": "uses",
+}
 WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
 COLUMN_KEYS = ("fields", "every")
 _ROW, _COLUMN = msg_in("part of a game", "row"), msg_in("part of a game", "column")
