@@ -343,14 +343,15 @@ functions:
       - let wolf = flipped and flipped != meadow
       - if: flipped == meadow and p.face == sheep and n == p.sent
         then:
-          - say: "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each."
+          - say: "{p} gains {got|token|tokens}. Their {p.sent} sheep grazed in a meadow,
+              for 1 each."
       - elif: wolf and p == active and p.face == hedgehog and n == p.sent - flipped.value
         then:
-          - say: "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength
+          - say: "{p} gains {got|token|tokens}. Their {p.sent} hedgehogs beat a wolf of strength
               {flipped.value} by {n}."
       - elif: wolf and p != active and p.face == hedgehog and n == p.sent
         then:
-          - say: "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf."
+          - say: "{p} gains {got|token|tokens}. Their hedgehog followed, and met a wolf."
       - else:
           - say: "{p} gains {got|token|tokens}."
       - if: got < n
@@ -365,19 +366,19 @@ functions:
       - let wolf = flipped and flipped != meadow
       - if: flipped == meadow and p.face == hedgehog and n == p.sent
         then:
-          - say: "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow,
-              at 1 each."
+          - say: "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only
+              a meadow, at 1 each."
       - elif: wolf and p == active and p.face == sheep and n == max(p.sent, flipped.value)
         then:
-          - say: "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength
+          - say: "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength
               {flipped.value}, and the higher number counts."
       - elif: wolf and p == active and p.face == hedgehog and n == flipped.value - p.sent
         then:
-          - say: "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of
+          - say: "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of
               strength {flipped.value} by {n}."
       - elif: wolf and p != active and p.face == sheep and n == p.sent
         then:
-          - say: "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf."
+          - say: "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf."
       - else:
           - say: "{p} pays {paid|token|tokens}."
       - if: paid < n
@@ -588,20 +589,20 @@ translations:
       "{p}以自己的 {p.tokens} 個標記計分，總分 {p.total}。"
     "{p} wins the deal and scores the others' tokens, for a total of {p.total}.":
       "{p}贏得本局，以其他人的標記計分，總分 {p.total}。"
-    "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each.":
+    "{p} gains {got|token|tokens}. Their {p.sent} sheep grazed in a meadow, for 1 each.":
       "{p}拿取 {got} 個標記：{p.sent} 隻綿羊來到草原，每隻得 1 個。"
-    "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
+    "{p} gains {got|token|tokens}. Their {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
       "{p}拿取 {got} 個標記：{p.sent} 隻刺蝟勝過強度 {flipped.value} 的野狼，多出 {n}。"
-    "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf.":
+    "{p} gains {got|token|tokens}. Their hedgehog followed, and met a wolf.":
       "{p}拿取 {got} 個標記：跟隨的刺蝟遇到了野狼。"
     "{p} was due {n}, but the supply ran out.": "{p}本應拿取 {n} 個，但供應區已經空了。"
-    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
+    "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
       "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟只遇到草原，每隻付 1 個。"
-    "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
+    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
       "{p}支付 {paid} 個標記：{p.sent} 隻綿羊遇到強度 {flipped.value} 的野狼，按較大的數支付。"
-    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
+    "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
       "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟不敵強度 {flipped.value} 的野狼，差了 {n}。"
-    "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf.":
+    "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf.":
       "{p}支付 {paid} 個標記：跟隨的綿羊遇到了野狼。"
     "{p} owed {n}, but had no more.": "{p}本應支付 {n} 個，但已經沒有標記了。"
     H1 One number is both a wolf's strength and its technique.:
@@ -759,20 +760,20 @@ translations:
       "{p}以自己的 {p.tokens} 个标记计分，总分 {p.total}。"
     "{p} wins the deal and scores the others' tokens, for a total of {p.total}.":
       "{p}赢得本局，以其他人的标记计分，总分 {p.total}。"
-    "{p} gains {got|token|tokens}: {p.sent} sheep grazed in a meadow, for 1 each.":
+    "{p} gains {got|token|tokens}. Their {p.sent} sheep grazed in a meadow, for 1 each.":
       "{p}拿取 {got} 个标记：{p.sent} 只绵羊来到草原，每只得 1 个。"
-    "{p} gains {got|token|tokens}: {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
+    "{p} gains {got|token|tokens}. Their {p.sent} hedgehogs beat a wolf of strength {flipped.value} by {n}.":
       "{p}拿取 {got} 个标记：{p.sent} 只刺猬胜过强度 {flipped.value} 的野狼，多出 {n}。"
-    "{p} gains {got|token|tokens}: their hedgehog followed, and met a wolf.":
+    "{p} gains {got|token|tokens}. Their hedgehog followed, and met a wolf.":
       "{p}拿取 {got} 个标记：跟随的刺猬遇到了野狼。"
     "{p} was due {n}, but the supply ran out.": "{p}本应拿取 {n} 个，但供应区已经空了。"
-    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
+    "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
       "{p}支付 {paid} 个标记：{p.sent} 只刺猬只遇到草原，每只付 1 个。"
-    "{p} pays {paid|token|tokens}: {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
+    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
       "{p}支付 {paid} 个标记：{p.sent} 只绵羊遇到强度 {flipped.value} 的野狼，按较大的数支付。"
-    "{p} pays {paid|token|tokens}: {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
+    "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
       "{p}支付 {paid} 个标记：{p.sent} 只刺猬不敌强度 {flipped.value} 的野狼，差了 {n}。"
-    "{p} pays {paid|token|tokens}: their sheep followed, and met a wolf.":
+    "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf.":
       "{p}支付 {paid} 个标记：跟随的绵羊遇到了野狼。"
     "{p} owed {n}, but had no more.": "{p}本应支付 {n} 个，但已经没有标记了。"
     H1 One number is both a wolf's strength and its technique.:

@@ -272,7 +272,7 @@ phases:
         then:
           - say: "This is a small gate, so its guards count twice: 2 × {guards}."
           - guards *= 2
-      - say: "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}."
+      - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
       - id: focus_against_guards
         for: p in present(g) if p.focus and total <= guards
         do:
@@ -306,7 +306,7 @@ phases:
         do: offer_focus(p, g, might(p, g), max(might(q, g) for q in present(g) - p))
       - id: find_duel_winner
         do: let winner = with_most(might(p, g) for p in present(g))
-      - say: "{winner} wins the duel with {might(winner, g)}."
+      - say: "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}."
       - for: p in present(g) - winner
         do:
           - if: might(p, g) == might(winner, g) and position(winner, order) < position(p, order)
@@ -624,14 +624,14 @@ translations:
       "{card_of(g, h)}的护院是 ?，掷出 {die}。"
     "This is a small gate, so its guards count twice: 2 × {guards}.":
       "这是小山门，护院的武力翻倍：2 × {guards}。"
-    "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "{boxers_at(g)}共有武力 {total}，护院的武力是 {guards}。"
+    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "第 {g} 座山门：{boxers_at(g)}共有武力 {total}，护院的武力是 {guards}。"
     "The guards fall, {total} against {guards}.": "{total} 比 {guards}，护院落败。"
     "The guards hold, since {total} does not beat {guards}. The boxers go home.":
       "{total} 没有超过 {guards}，护院守住了山门，拳师们回到手中。"
     "There is a duel for the reputation, between {rivals}.": "{rivals}为声望展开对决。"
-    "{winner} wins the duel with {might(winner, g)}.":
-      "{winner}以武力 {might(winner, g)} 赢得对决。"
+    "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}.":
+      "{winner}以武力 {might(winner, g)} 赢得对决，荣幸标记归{rivals - winner}。"
     "{p} has {might(p, g)} too, but {winner} is earlier in the turn order.":
       "{p}的武力也是 {might(p, g)}，但{winner}的行动顺位在前。"
     "{p} has {might(p, g)}.": "{p}的武力是 {might(p, g)}。"
@@ -829,14 +829,14 @@ translations:
       "{card_of(g, h)}的護院是 ?，擲出 {die}。"
     "This is a small gate, so its guards count twice: 2 × {guards}.":
       "這是小山門，護院的武力翻倍：2 × {guards}。"
-    "The attack is by {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
+    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "第 {g} 座山門：{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
     "The guards fall, {total} against {guards}.": "{total} 比 {guards}，護院落敗。"
     "The guards hold, since {total} does not beat {guards}. The boxers go home.":
       "{total} 沒有超過 {guards}，護院守住了山門，拳師們回到手中。"
     "There is a duel for the reputation, between {rivals}.": "{rivals}為聲望展開對決。"
-    "{winner} wins the duel with {might(winner, g)}.":
-      "{winner}以武力 {might(winner, g)} 贏得對決。"
+    "{winner} wins the duel with {might(winner, g)}. Honour goes to {rivals - winner}.":
+      "{winner}以武力 {might(winner, g)} 贏得對決，榮幸標記歸{rivals - winner}。"
     "{p} has {might(p, g)} too, but {winner} is earlier in the turn order.":
       "{p}的武力也是 {might(p, g)}，但{winner}的行動順位在前。"
     "{p} has {might(p, g)}.": "{p}的武力是 {might(p, g)}。"

@@ -170,7 +170,7 @@ scenarios:
     script:
       - {B: 3 sheep, A: sheep, C: hedgehog}
       - expect: [A.tokens == 11, B.tokens == 11, C.tokens == 9, supply == 0]
-      - told: {A: [C pays 1 token, A gains 1 token, B gains 1 token, the supply ran out]}
+      - told: {A: [C pays 1 token., A gains 1 token., B gains 1 token., the supply ran out]}
   With an option, gains start from the active player:
     rule: H7
     options: {gains_from: active}

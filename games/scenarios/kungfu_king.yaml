@@ -216,7 +216,7 @@ scenarios:
     script:
       - {asked: B, B: no, A: no}
       - expect: [guard_wins == 2, duels == 0, worth(C.reputation) == 4, C.honour == 2]
-      - told: {A: ["B's Drunken, with strength 1, against guards of 2.", C takes blue 4.]}
+      - told: {A: ["Gate 1: B's Drunken, with strength 1, against guards of 2.", C takes blue 4.]}
       - not_told: {A: Gate 2}
   "Example 1: equalling the guards is not enough":
     rule: K12
@@ -282,7 +282,7 @@ scenarios:
       - legal: {B: [A.mantis, pass]}
       - {B: pass, A: pass, asked: B}
       - B: yes
-      - told: {C: [A wins the duel with 3., B gains 1 honour]}
+      - told: {C: A wins the duel with 3. Honour goes to B.}
       - expect:
           - worth(A.reputation) == 4
           - not B.reputation
@@ -498,7 +498,7 @@ scenarios:
       - {A: pass, B: A.drunken, C: no}
       - {asked: B, B: yes}
       - {asked: C, C: yes}
-      - told: {A: [B wins the duel with 7., A gains 1 honour, C gains 1 honour]}
+      - told: {A: "B wins the duel with 7. Honour goes to A, C."}
       - expect: [A.focus, all(p.bonus == 0 for p in players)]
   Focus is offered even when no roll could help:
     rule: K15
