@@ -164,7 +164,7 @@ def _number(
     ):
         # As in `bank[resource]`, where the index is what is counted.
         things = wording.label(indexes[0].type, event.variable.coordinates[-1])
-        what = wording.say(msg_in("story", "{count} {things}", count=count, things=things))
+        what = nouns.counted(wording, count, things)
         if owner is None or not is_plural:
             owner = nouns.the(wording, wording.word(family.name), owner)
     if what is not None:

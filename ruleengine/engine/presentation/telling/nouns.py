@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ruleengine.engine.presentation.telling import english
+from ruleengine.engine.presentation.telling import chinese, english
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.i18n import Message, msg_in
+from ruleengine.i18n.negotiation import is_chinese
 from ruleengine.program.ir.values import Type
 
 _MOST_NAMED = 13
@@ -28,6 +29,8 @@ HEADING = -1
 def sentence(wording: Wording, message: Message | str) -> str:
     """The message with a capital letter, unless it starts with a name that a player typed."""
     text = message if isinstance(message, str) else wording.say(message)
+    if is_chinese(wording.lang):
+        return chinese.spaced(text)
     is_name = text.startswith(tuple(f"{name}{end}" for name in wording.names for end in " ',"))
     first = 2 if text.startswith("“") else 1
     return text if is_name else text[:first].upper() + text[first:]
@@ -59,7 +62,13 @@ def amount(wording: Wording, count: int, name: str) -> str:
     """`1 coin` or `3 coins`, whether the name is the singular or the plural."""
     word, one = wording.word(name), word_for_one(wording, name)
     noun = (one or word) if count == 1 else word if one else english.plural_of(word)
-    return wording.say(msg_in("story", "{count} {things}", count=count, things=noun))
+    return counted(wording, count, noun)
+
+
+def counted(wording: Wording, count: int, noun: str) -> str:
+    """A number and a noun that already agrees with it."""
+    things = chinese.with_measure_word(noun, wording.lang)
+    return wording.say(msg_in("story", "{count} {things}", count=count, things=things))
 
 
 def kind_count(wording: Wording, sights: Sequence[Sight]) -> str:
@@ -68,6 +77,8 @@ def kind_count(wording: Wording, sights: Sequence[Sight]) -> str:
     if len(sights) > 1:
         return amount(wording, len(sights), name)
     one = word_for_one(wording, name) or wording.word(name)
+    if is_chinese(wording.lang):
+        return counted(wording, 1, one)
     if english.takes_an(one):
         return wording.say(msg_in("story", "an {thing}", thing=one))
     return wording.say(msg_in("story", "a {thing}", thing=one))
@@ -78,7 +89,10 @@ def pieces(wording: Wording, sights: Sequence[Sight], own: int | None = None) ->
     seen = Counter(_piece(wording, sight, own) for sight in sights if wording.sees(sight))
     if len(seen) > _MOST_NAMED:
         return kind_count(wording, sights)
-    names = [name if count == 1 else f"{name} ×{count}" for name, count in seen.items()]
+    names = [
+        name if count == 1 else wording.say(msg_in("story", "{name} ×{n}", name=name, n=count))
+        for name, count in seen.items()
+    ]
     if unseen := [sight for sight in sights if not wording.sees(sight)]:
         names.append(kind_count(wording, unseen))
     return listed(wording, names)
