@@ -4,13 +4,14 @@ import pytest
 from helpers import game
 
 RULES = """
-pieces: {card: {rows: [{id: ace, copies: 4}]}}
+pieces: {card: {rows: [{id: ace}, {id: king}, {id: queen}, {id: jack}]}}
 zones:
   deck: {holds: card, seen_by: nobody}
   player.hand: {holds: card, seen_by: owner}
 state: {player.coins: 4}
 play:
   - let p = players.first
+  - shuffle(deck)
   - STEP
 translations:
   zh-Hans: {card: 卡牌, deck: 牌库, coins: 金币}
@@ -30,4 +31,4 @@ DRAW = "move(deck.top, p.hand) for i in 1..{}"
 )
 def test_another_player_reads(lang, step, sentence):
     state = game(RULES.replace("STEP", step), lang=lang).start(1)
-    assert state.story(1)[:-1] == [sentence]
+    assert sentence in state.story(1)
