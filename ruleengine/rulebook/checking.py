@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ruleengine.definition import TYPED, BookPart, Document, Edit, step_addresses
 from ruleengine.diagnostics import Diagnostic, suggestion
-from ruleengine.document.nodes import Node, bare_name, entries_of, items_of
+from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, plain
 from ruleengine.i18n import joined, msg, problem, quoted
 from ruleengine.language import Compiler
 from ruleengine.rulebook.book import Author
@@ -128,8 +128,10 @@ def _out_of_date(author: Author) -> Iterator[Diagnostic]:
     explained = {id: names for id, names in outline.explained().items() if id in sections}
     ties, warned = Ties(author.program, explained), set(own)
     for edit in layer.edits:
+        if _is_to_rows(edit) and any(_shows_rows(d, edit, author) for d in sections.values()):
+            continue
         for id in _sections_about(edit, ties):
-            if id not in warned and not _shows(sections[id], edit, layer.edits):
+            if id not in warned and not _shows(sections[id], edit, layer.edits, document.root):
                 warned.add(id)
                 message = problem(
                     "stale-section",
@@ -169,9 +171,8 @@ def _only_says(step: Node) -> bool:
     return "say" in entries_of(step) and entries_of(step).keys() <= {"say", "to", "id"}
 
 
-def _shows(draft: Draft, edit: Edit, edits: Sequence[Edit]) -> bool:
-    """Whether the section's live values or tables follow the edit."""
-    section, *path = edit.address
+def _live(draft: Draft, root: Node) -> tuple[set[str], list[Components]]:
+    """The names that a section's live values read, also through functions, and its tables."""
     names: set[str] = set()
     tables = []
     for part in every_part([*draft.title, *draft.body]):
@@ -181,12 +182,39 @@ def _shows(draft: Draft, edit: Edit, edits: Sequence[Edit]) -> bool:
             names.update(n for test, _ in part.arms if test for n in re.findall(r"\w+", test.text))
         elif isinstance(part, Components):
             tables.append(part)
+    written = entries_of(entries_of(root).get("functions"))
+    unread = {bare_name(key): body for key, body in written.items()}
+    while called := names & unread.keys():
+        names.update(n for name in called for n in re.findall(r"\w+", str(plain(unread.pop(name)))))
+    return names, tables
+
+
+def _is_to_rows(edit: Edit) -> bool:
+    """Whether it changes which rows a table has, as a card list does, and not one cell."""
+    return edit.address[0] in TABLE_SECTIONS and 1 < len(edit.address) < 5
+
+
+def _shows_rows(draft: Draft, edit: Edit, author: Author) -> bool:
+    """Live values can stand for a table of data, but not for one whose rows have effects."""
+    name = edit.address[1]
+    names, tables = _live(draft, author.document.root)
+    if any(each.table.text.startswith(name[:-1]) for each in tables):
+        return True
+    printed = author.printed
+    table = printed.table(name)
+    return table is not None and not table.code and any(printed.table(n) is table for n in names)
+
+
+def _shows(draft: Draft, edit: Edit, edits: Sequence[Edit], root: Node) -> bool:
+    """Whether the section's live values or tables follow the edit."""
+    section, *path = edit.address
+    names, tables = _live(draft, root)
     if section not in TABLE_SECTIONS:
         return bool(path) and path[0] in names
+    if len(path) < 4:
+        return False
     listed = [table for table in tables if table.table.text.startswith(path[0][:-1])]
     names.update(n for t in listed for c in t.columns for n in re.findall(r"\w+", c.code.text))
-    if len(path) < 4:
-        return bool(listed)
     is_reworded = any(other.address == (*edit.address[:4], "text") for other in edits)
     shows_all = any(not table.columns for table in listed)
     is_data = not entries_of(edit.node) and "(" not in str(getattr(edit.node, "value", ""))

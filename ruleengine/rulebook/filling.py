@@ -125,6 +125,7 @@ class Filler:
         for column in part.columns:
             with self._recovering():
                 columns.append(self._column(table, column, rows))
+        columns = [(title, cells) for title, cells in columns if any(cells[row] for row in rows)]
         return (components.table_of(columns, rows),) if rows and columns else ()
 
     def _column(self, table: TableSymbol, column: Column, rows: list[int]) -> tuple[str, list[str]]:

@@ -110,3 +110,10 @@ def test_every_phrase_runs_from_a_cell(heading, tmp_path):
         *_, state = play_randomly(game.start(seed), seed)
         ran |= set(re.findall(r"<(\d+)>", "".join(state.story(None))))
     assert len(ran) == len(phrases) > 5
+
+
+def test_the_rulebook_shows_the_special_rules_that_were_entered(workbooks):
+    heading = "名称 派遣上限 特殊规则"
+    book = " ".join(run("rules", "my_king.yaml", "--lang", "zh-Hans").out.split())
+    assert heading in book and "一代宗师 4 本回目不能调整状态。" in book
+    assert heading not in " ".join(run("rules", "kungfu_king", "--lang", "zh-Hans").out.split())
