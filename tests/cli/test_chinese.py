@@ -152,7 +152,7 @@ class TestSlowCommands:
     """Each game is in its second script, which is the one that a careless command would miss."""
 
     def test_play_and_replay(self, speak, game):
-        commands = "help rules table story more undo save quit"
+        commands = "help why aid rules cards table story more undo save quit"
         typed = ["help", "rules", "?!", "undo", *"1" * 8, "quit"]
         seats = "--players 3 --bots human,random,random"
         speak(f"play {game} {seats} --seed 1 --record r.json", typed=typed, ids=commands)

@@ -20,7 +20,7 @@ from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
-from ruleengine.i18n import Message, joined, msg, msg_in, reason_of
+from ruleengine.i18n import Message, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 
 _COMMANDS = (*READING, "table", "story", "more", "undo", "save", "quit")
@@ -250,7 +250,7 @@ class Session:
             else msg("Type one from the list, or `help`.")
         )
         complaint = msg("`{typed}` is not one of the answers.", typed=typed[:100])
-        told = joined([complaint, hint], msg_in("sentences", " ")) if typed else hint
+        told = msg_in("sentences", "{first} {rest}", first=complaint, rest=hint) if typed else hint
         self.screen.say(told, "yellow")
 
     def _obey(self, command: str, rest: str) -> None:
