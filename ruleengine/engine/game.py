@@ -355,10 +355,14 @@ class State:
     ) -> list[str]:
         """The seat's history in sentences, after that of an earlier copy of this state."""
         wording = self.wording(seat, names)
-        seen = list(events.witnessed(self._log(seat), wording.viewers))
+        return list(narration.sentences(self._witnessed(seat, since), wording))
+
+    def _witnessed(self, seat: int | None, since: State | None) -> list[tuple[events.Event, int]]:
+        viewers = self.wording(seat).viewers
+        seen = list(events.witnessed(self._log(seat), viewers))
         if since is not None:
-            del seen[: sum(1 for _ in events.witnessed(since._log(seat), wording.viewers))]
-        return list(narration.sentences(seen, wording))
+            del seen[: sum(1 for _ in events.witnessed(since._log(seat), viewers))]
+        return seen
 
     def clone(self) -> State:
         """An independent copy, with the same future."""

@@ -52,15 +52,8 @@ class Story:
 
 def lines_since(state: State, seat: int | None, earlier: State | None) -> list[Line]:
     """As `State.story`, with a `turn` on each line that opens one."""
-    wording = state.wording(seat)
-    seen = list(events.witnessed(_log(state, seat), wording.viewers))
-    if earlier is not None:
-        del seen[: sum(1 for _ in events.witnessed(_log(earlier, seat), wording.viewers))]
-    return list(_by_turn(narration.lines(seen, wording), None))
-
-
-def _log(state: State, seat: int | None) -> events.Log:
-    return (state.position if seat is None else state.position.thread(seat)).log
+    lines = narration.lines(state._witnessed(seat, earlier), state.wording(seat))
+    return list(_by_turn(lines, None))
 
 
 def _by_turn(lines: Iterable[Line], turn: int | None) -> Iterator[Line]:

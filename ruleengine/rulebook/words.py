@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from ruleengine.document.nodes import Mapping, Node, Sequence, text_of
 from ruleengine.engine import Wording
 from ruleengine.i18n import Message, joined, msg_in
 from ruleengine.language import Printed
 from ruleengine.program.ir.instructions import Field
-from ruleengine.program.ir.scoring import Caption, Word
+from ruleengine.program.ir.scoring import Caption
 from ruleengine.program.ir.texts import Text
 from ruleengine.program.ir.values import NONE, Type, Value, seat_letter
 from ruleengine.sheet.texts import Texts
@@ -39,16 +38,7 @@ class Words:
         return self._wording.field(field)
 
     def caption(self, caption: Caption) -> str:
-        if isinstance(caption, Text):
-            return self.text(caption)
-        if isinstance(caption, Word):
-            is_ours = caption.name == self.name(caption.name) == "score"
-            return self.say(msg_in("result", "score")) if is_ours else self.name(caption.name)
-        values = tuple(
-            (name, self.caption(value) if isinstance(value, Caption) else value)
-            for name, value in caption.values
-        )
-        return self.say(replace(caption, values=values))
+        return " ".join(self._wording.caption(caption).split())
 
     def heading(self, name: str) -> str:
         return capitalised(self.name(name))

@@ -26,7 +26,8 @@ def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(tmp_
         tables = Tables(server)
         table = tables.new()
         link = server.url(table.links["seats"][0])
-        assert fetch(f"{link}/rules?technical=1").status_code == 403
+        sheet = fetch(f"{link}/rules").json()
+        assert sheet.keys() == {"game", "title", "about", "players", "sections"}
         browser = launch(playwright)
         ann = Person(browser, link, PHONE)
         found, text = ann.page.locator("section.found"), ann.page.locator(".book-text")
@@ -52,8 +53,8 @@ def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(tmp_
         expect(ann.prompt).to_have_text("Sell wood for 2?")
         duel(tmp_path, BOOK.replace("wood", "wool"))
         expect(text).to_contain_text("Sell for ?.")
-        assert fetch(f"{link}/rules").json()["faults"] == []
-        (fault,) = fetch(f"{table.host.url}/rules").json()["faults"]
+        assert fetch(f"{link}/rulebook").json()["faults"] == []
+        (fault,) = fetch(f"{table.host.url}/rulebook").json()["faults"]
         assert "duel.en.md:7:" in fault
         assert not ann.errors
         tables.close()

@@ -359,11 +359,11 @@ def test_an_opened_record_keeps_its_own_rules_until_told_to_follow(tables, game)
     table = tables.open(record.encode())
     assert not table.host.table["host"]["follows"]
     assert table.gold() == [90210, 0]
-    assert "90210" in fetch(f"{table.host.url}/rules?technical=1").text
+    assert "90210" in fetch(f"{table.host.url}/rules").text
     table.host.do("follow")
     table.choose("replay")
     assert table.gold() == [1, 0]
-    assert "90210" not in fetch(f"{table.host.url}/rules?technical=1").text
+    assert "90210" not in fetch(f"{table.host.url}/rules").text
 
 
 def test_a_lone_surrogate_in_a_record_is_replaced_and_a_huge_seed_is_kept(tables, game):

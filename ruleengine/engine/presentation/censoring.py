@@ -1,80 +1,55 @@
-"""A position that lets a pure routine read only what some seats can see.
-
-A routine that finishes on one has read nothing else, so its result tells those seats nothing new.
-Nor does a refusal, since all that was read before it was theirs to see.
-"""
+"""A position that lets a pure routine read only what some seats can see."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
-from typing import Any, NoReturn
+from typing import Any
 
+from ruleengine.engine.state.guards import Guarded, GuardedZones
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NONE
 
 
-class Unseen(Exception):
-    """Something was read that the seats cannot see."""
-
-
 def censored(position: Position, viewers: int, is_open: Callable[[Family], bool]) -> Position:
-    """`viewers` is a mask of seats. `is_open` judges the variables that views leave out."""
-    layout, knowledge = position.layout, position.knowledge
+    """`viewers` is a mask of seats. `is_open` judges the variables that views leave out.
 
-    def sees_zone(zone: int) -> bool:
-        return layout.zone_viewers[zone] & viewers == viewers
+    Reading anything else raises `Unseen`.
+    """
 
-    def seen(piece: int) -> int:
-        if not sees_zone(position.where[piece]):
-            raise Unseen
-        return piece
+    def hides_zone(zone: int) -> bool:
+        return position.layout.zone_viewers[zone] & viewers != viewers
 
-    def contents(zone: int) -> object:
-        pieces = position.zones[zone]
-        return pieces if sees_zone(zone) or not pieces else _Backs(len(pieces))
-
-    def value(slot: int) -> Any:
-        family, found = layout.slot_family[slot], position.values[slot]
-        if knowledge is not None:
-            knowers = knowledge.secret_viewers.get(slot, layout.everyone)
-        else:
-            knowers = layout.viewers(family, slot)
-        if knowers & viewers != viewers or (viewers and not family.shown and not is_open(family)):
-            raise Unseen
-        if family.type.base == "piece":
-            for piece in found if isinstance(found, tuple) else (found,):
-                if piece != NONE:
-                    seen(piece)
-        return found
+    def hides_piece(piece: int) -> bool:
+        return hides_zone(position.where[piece])
 
     twin: Any = copy(position)
-    twin.zones, twin.values, twin.unsettled = _Lookup(contents), _Lookup(value), {}
-    twin.where = _Lookup(lambda piece: position.where[seen(piece)])
-    twin.faces = _Lookup(lambda piece: position.faces[seen(piece)])
+    twin.zones, twin.unsettled = GuardedZones(position.zones, hides_zone), {}
+    twin.where = Guarded(position.where, hides_piece)
+    twin.faces = Guarded(position.faces, hides_piece)
+    twin.values = Guarded(
+        position.values, lambda slot: hides_value(position, slot, viewers, is_open, hides_piece)
+    )
     result: Position = twin
     return result
 
 
-class _Lookup:
-    def __init__(self, read: Callable[[int], object]) -> None:
-        self._read = read
-
-    def __getitem__(self, index: int) -> object:
-        return self._read(index)
-
-
-class _Backs:
-    """The pieces of a hidden zone, which can be counted and no more."""
-
-    def __init__(self, count: int) -> None:
-        self._count = count
-
-    def __len__(self) -> int:
-        return self._count
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise Unseen
-
-    __getitem__ = __getattr__ = __add__ = __radd__ = __eq__ = __hash__ = _refuse
+def hides_value(
+    position: Position,
+    slot: int,
+    viewers: int,
+    is_open: Callable[[Family], bool],
+    hides_piece: Callable[[int], bool],
+) -> bool:
+    """A variable that holds a hidden piece is hidden too: it could follow one through a shuffle."""
+    layout, knowledge = position.layout, position.knowledge
+    family, held = layout.slot_family[slot], position.values[slot]
+    if knowledge is not None:
+        knowers = knowledge.secret_viewers.get(slot, layout.everyone)
+    else:
+        knowers = layout.viewers(family, slot)
+    if knowers & viewers != viewers or (viewers and not family.shown and not is_open(family)):
+        return True
+    pieces = held if isinstance(held, tuple) else (held,)
+    return family.type.base == "piece" and any(p != NONE and hides_piece(p) for p in pieces)

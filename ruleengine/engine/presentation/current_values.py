@@ -8,10 +8,11 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from ruleengine.engine.faults import Fault
-from ruleengine.engine.presentation.censoring import Unseen, censored
+from ruleengine.engine.presentation.censoring import censored
 from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.guards import Unseen
 from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import Change, Name, Worded

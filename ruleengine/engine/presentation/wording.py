@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from ruleengine.i18n import Message, best_language, msg_in
 from ruleengine.i18n.catalogue import translations
 from ruleengine.program.ir.instructions import Field
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.scoring import Caption, Word
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 
@@ -105,6 +107,22 @@ class Wording:
             return None
         is_foreign = best_language(self.lang, text.versions) is None
         return None if is_foreign and self.translated(name) != name else text.plain(self.lang)
+
+    def caption(self, caption: Caption) -> str:
+        """What a score or a ranking goes by. An unlabelled `is_alive` reads as `alive`."""
+        if isinstance(caption, Text):
+            return caption.plain(self.lang)
+        if isinstance(caption, Word):
+            if (found := self.word(caption.name)) != caption.name.replace("_", " "):
+                return found
+            if caption.name == "score":
+                return self.say(msg_in("result", "score"))
+            return found.removeprefix("is ").removeprefix("has ")
+        values = tuple(
+            (name, self.caption(value) if isinstance(value, Caption) else value)
+            for name, value in caption.values
+        )
+        return replace(caption, values=values).text(self.lang)
 
     def field(self, field: Field) -> str:
         """What is being chosen. A name of one letter says nothing, so the kind stands in for it."""

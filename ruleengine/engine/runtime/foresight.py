@@ -7,7 +7,7 @@ what the seat knows, so whether it stops, and where, is no secret either.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 from weakref import WeakKeyDictionary
@@ -16,6 +16,7 @@ from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.guards import Backs, Guarded, GuardedZones, Unseen
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.analysis.asked_locals import AskedLocals
@@ -66,67 +67,9 @@ class Foresight:
         position.answers, position.work = None, limits.WORK_BETWEEN_ANSWERS
         try:
             machine.run(position, machine.question(position.pc).take(position.frame, answer))
-        except (_Unforeseen, Fault):
+        except (Unseen, Fault):
             return None
         return Foresight(self._runner, position)
-
-
-class _Unforeseen(Exception):
-    """The rules have come to something that the seat cannot work out."""
-
-
-class _Guarded:
-    """Stands in for a list, and refuses to give a hidden item until that has been written."""
-
-    __slots__ = ("is_hidden", "items", "written")
-
-    def __init__(self, items: list[Any], is_hidden: Callable[[int], bool]) -> None:
-        self.items, self.is_hidden = items, is_hidden
-        self.written: set[int] = set()
-
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):  # A copy of the whole.
-            twin = _Guarded(self.items[:], self.is_hidden)
-            twin.written = self.written.copy()
-            return twin
-        if index not in self.written and self.is_hidden(index):
-            return self._hidden(index)
-        return self.items[index]
-
-    def __setitem__(self, index: int, value: Any) -> None:
-        self.items[index] = value
-        self.written.add(index)
-
-    def _hidden(self, index: int) -> Any:
-        raise _Unforeseen
-
-
-class _GuardedZones(_Guarded):
-    """Anyone can count a hidden zone."""
-
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            return _GuardedZones(self.items[:], self.is_hidden)
-        return super().__getitem__(index)
-
-    def _hidden(self, index: int) -> Any:
-        return _Counted(len(self.items[index]))
-
-
-class _Counted:
-    """A tuple of which only the length may be read."""
-
-    def __init__(self, length: int) -> None:
-        self.length = length
-
-    def __len__(self) -> int:
-        return self.length
-
-    def _refuse(self, *_: object) -> Any:
-        raise _Unforeseen
-
-    __getitem__ = __iter__ = __contains__ = __add__ = __radd__ = __mul__ = __rmul__ = _refuse
-    __eq__ = __ne__ = __lt__ = __gt__ = __hash__ = __getattr__ = _refuse
 
 
 @contextmanager
@@ -141,8 +84,8 @@ def _unguarded(s: Any) -> Iterator[None]:
 
 def _require_known(s: Position, pieces: Value) -> None:
     for piece in pieces if isinstance(pieces, tuple) else (pieces,):
-        if piece != NONE and cast(_Guarded, s.faces).is_hidden(piece):
-            raise _Unforeseen
+        if piece != NONE and cast(Guarded, s.faces).is_hidden(piece):
+            raise Unseen
 
 
 class _Runner:
@@ -175,21 +118,21 @@ class _Runner:
                 slots.update(family.slots)
         s: Any = thread.clone()
         s.knowledge = s.oracle = None
-        s.zones = _GuardedZones(s.zones, zones.__contains__)
-        s.where = _Guarded(s.where, pieces.__contains__)
-        s.faces = _Guarded(list(s.faces), pieces.__contains__)
-        s.values = _Guarded(s.values, slots.__contains__)
+        s.zones = GuardedZones(s.zones, zones.__contains__)
+        s.where = Guarded(s.where, pieces.__contains__)
+        s.faces = Guarded(list(s.faces), pieces.__contains__)
+        s.values = Guarded(s.values, slots.__contains__)
         s.frame = self._frame(s.frame, s.pc, seat)
         s.stack = [(pc, self._frame(frame, pc, seat), result) for pc, frame, result in s.stack]
         return cast(Position, s)
 
-    def _frame(self, frame: Frame, pc: int, seat: int) -> _Guarded:
+    def _frame(self, frame: Frame, pc: int, seat: int) -> Guarded:
         routine, at = self._place(pc)
         types = self.program.routines[routine].locals
         own = frozenset(n for n, t in enumerate(types) if t.sure == PLAYER and frame[n] == seat)
         # A local that holds the seat by a secret's doing cannot be known to hold it.
         own = frozenset(n for n in own if not self.locals.is_unknown(routine, at, n, frozenset()))
-        return _Guarded(frame, lambda n: n >= 0 and self.locals.is_unknown(routine, at, n, own))
+        return Guarded(frame, lambda n: n >= 0 and self.locals.is_unknown(routine, at, n, own))
 
     def _checked(self, pc: int, run: Closure) -> Closure:
         step = self.machine.instruction(pc)
@@ -198,7 +141,7 @@ class _Runner:
 
     def _stop(self, step: ins.Instruction, pc: int, run: Closure) -> Closure:
         def stop(s: Position, f: Frame) -> int:
-            raise _Unforeseen
+            raise Unseen
 
         return stop
 
@@ -218,10 +161,10 @@ class _Runner:
         routine = self.machine.routine_at[pc]
 
         def leave(s: Position, f: Any) -> Any:
-            was_running = isinstance(f, _Guarded)
+            was_running = isinstance(f, Guarded)
             ends_phase = s.seat is None and self.program.routines[routine].is_phase
             if was_running and (ends_phase or self.locals.hides_caller(routine)):
-                raise _Unforeseen
+                raise Unseen
             return run(s, f)
 
         return leave
@@ -233,10 +176,10 @@ class _Runner:
             return run
 
         def assign(s: Position, f: Any) -> Any:
-            had_seat = s.seat is None and isinstance(f, _Guarded) and f[step.slot] == s.asked
+            had_seat = s.seat is None and isinstance(f, Guarded) and f[step.slot] == s.asked
             following = run(s, f)
             if had_seat and (isinstance(step, ins.Next) or f[step.slot] != s.asked):
-                raise _Unforeseen
+                raise Unseen
             return following
 
         return assign
@@ -251,7 +194,7 @@ class _Runner:
 
         def store(s: Position, f: Frame) -> Any:
             if s.seat is None and s.values[address(s, f)] == s.asked:
-                raise _Unforeseen
+                raise Unseen
             return run(s, f)
 
         return store
@@ -291,7 +234,7 @@ class _Runner:
 
         def ask(s: Position, f: Frame) -> Any:
             if question.player(s, f) != s.asked:
-                raise _Unforeseen
+                raise Unseen
             if step.look:
                 _require_known(s, tuple(question.pieces(s, f)))
             if gathers and pc == s.pc:  # It offers the rest of what it did, hidden pieces too.
@@ -301,8 +244,8 @@ class _Runner:
                 following = run(s, f)
             for type_, shown in zip(types, question.prompt, strict=True):
                 value = shown(s, f) if following == WAIT else NONE
-                if isinstance(value, _Counted):
-                    raise _Unforeseen
+                if isinstance(value, Backs):
+                    raise Unseen
                 if type_.base == "piece":
                     _require_known(s, value)
             return following

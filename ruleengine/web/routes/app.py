@@ -55,6 +55,7 @@ def make_app(lobby: Lobby) -> Starlette:
             Route("/t/{token}", _page),
             Route("/t/{token}/catalogue", _catalogue),
             Route("/t/{token}/rules", _rules),
+            Route("/t/{token}/rulebook", _rulebook),
             Route("/t/{token}/record", _record),
             Route("/t/{token}/scenario", _scenario),
             Route("/t/{token}/open", _open, methods=["POST"]),
@@ -137,12 +138,14 @@ async def _page(request: Request) -> Response:
 
 
 async def _rules(request: Request) -> Response:
-    """The rulebook or, for the host, the sheet with the rules' code."""
+    """The technical sheet. The page offers it only to the host, though it holds no secret."""
+    game = (await _authorized(request))[0].state.game
+    return _json(await _lobby(request).game_file.sheet(game, _language(request, game)))
+
+
+async def _rulebook(request: Request) -> Response:
     (table, role, _), game_file = await _authorized(request), _lobby(request).game_file
     game, lang = table.state.game, _language(request, table.state.game)
-    if "technical" in request.query_params:
-        await _as_host(request)
-        return _json(await game_file.sheet(game, lang))
     faults = await game_file.book_errors(game, lang) if role == "host" else []
     return _json({**await game_file.book(game, lang), "faults": faults})
 

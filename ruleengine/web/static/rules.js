@@ -43,7 +43,7 @@ class Reader {
     body.classList.add("book");
     body.removeAttribute("tabindex");
     if (!outdated(body, this.#page.table.edition, this.#page.table.lang)) return;
-    const book = await this.#fetch({});
+    const book = await this.#fetch("rulebook");
     if (!book) return;
     const [isFirst, top] = [!this.#book, this.#text.scrollTop];
     this.#book = book;
@@ -52,15 +52,15 @@ class Reader {
     if (isFirst && this.#question) this.#goTo(book.questions[this.#question] ?? AID);
   }
 
-  async #fetch(query) {
+  async #fetch(route) {
     const page = this.#page;
-    const asked = new URLSearchParams({ lang: page.lang ?? page.table.page_lang, ...query });
-    return accepted(await request(`rules?${asked}`))?.response.json();
+    const asked = new URLSearchParams({ lang: page.lang ?? page.table.page_lang });
+    return accepted(await request(`${route}?${asked}`))?.response.json();
   }
 
   async #show(tab) {
     this.#tab = tab;
-    const sheet = tab === "sheet" && (await this.#fetch({ technical: 1 }));
+    const sheet = tab === "sheet" && (await this.#fetch("rules"));
     if (this.#tab !== tab) return;
     const sections = tab === "aid" ? this.#aid() : this.#book.sections;
     const title = el("h3.book-title", { lang: this.#page.table.lang }, this.#book.title);

@@ -18,7 +18,7 @@ from ruleengine.bots.levels import LEVELS, usual_opponent
 from ruleengine.definition import Document, bundled_games, from_data, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.document.nodes import entries_of
-from ruleengine.engine import Game, with_onlooker
+from ruleengine.engine import Game, Wording, with_onlooker
 from ruleengine.file_watcher import PAUSE, Watched
 from ruleengine.i18n import speaking
 from ruleengine.language import Compiler, option_specs, player_counts, with_cells
@@ -186,16 +186,17 @@ class GameFile:
         root = self.document.root
         allowed, texts = player_counts(root)[0], Texts(root, lang)
         written, options = entries_of(root.entries.get("options")), []
+        word = Wording(self.usual.program, lang).word
         for name, spec in option_specs(root).items():
             option: dict[str, Any] = {
                 "name": name,
-                "label": texts.name(name),
+                "label": word(name),
                 "value": spec.read(chosen.get(name, spec.default)),
                 "about": texts.text(entries_of(written[name]).get("about")),
                 "min": spec.least,
                 "max": spec.most,
                 "choices": list(map(spec.read, spec.words)) or None,
-                "labels": list(map(texts.name, spec.words)) or None,
+                "labels": list(map(word, spec.words)) or None,
             }
             options.append({key: value for key, value in option.items() if value is not None})
         return {

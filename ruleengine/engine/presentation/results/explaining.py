@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -31,7 +30,7 @@ from ruleengine.program.ir.scoring import (
     Scoring,
     Word,
 )
-from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import PLAYER
 
 _UNKNOWN = "?"
@@ -142,24 +141,7 @@ class _Explainer:
         return self.wording.phrase(phrase, [describe(self.position, *pair) for pair in pairs])
 
     def _text(self, label: Caption | None) -> str:
-        if label is None:
-            return ""
-        if isinstance(label, Text):
-            return label.plain(self.wording.lang)
-        if isinstance(label, Word):
-            return self._word(label.name)
-        values = tuple(
-            (name, self._text(value) if isinstance(value, Caption) else value)
-            for name, value in label.values
-        )
-        return replace(label, values=values).text(self.wording.lang)
-
-    def _word(self, name: str) -> str:
-        if (found := self.wording.word(name)) != name.replace("_", " "):
-            return found
-        if name == "score":
-            return self._text(msg_in("result", "score"))
-        return found.removeprefix("is ").removeprefix("has ")
+        return "" if label is None else self.wording.caption(label)
 
     def _headline(self) -> Message:
         who = joined(map(self.wording.player, self.winners))

@@ -8,19 +8,19 @@ cannot tell from this one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.table import settled
-from ruleengine.engine.presentation.censoring import Unseen
+from ruleengine.engine.presentation.censoring import hides_value
 from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.guards import Guarded, Unseen
 from ruleengine.engine.state.observations import sight
 from ruleengine.engine.state.position import Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.model import Family
-from ruleengine.program.ir.values import NONE
 
 
 class Hindsight:
@@ -32,9 +32,9 @@ class Hindsight:
         self._viewers, self._is_open = viewers, is_open
         self._hosts = {s: p for p, slots in position.layout.piece_slots.items() for s in slots}
         twin: Any = settled(position)
-        twin.faces = _Guarded(twin.faces, self._knows_piece)
-        twin.where = _Guarded(twin.where, self._knows_piece)
-        twin.values = _Guarded(twin.values, self._knows_slot)
+        twin.faces = Guarded(twin.faces, self._hides_piece)
+        twin.where = Guarded(twin.where, self._hides_piece)
+        twin.values = Guarded(twin.values, self._hides_slot)
         self.position: Position = twin
         """Reading a secret of it raises `Unseen`."""
 
@@ -49,34 +49,15 @@ class Hindsight:
     def _all_of(self, seats: int) -> bool:
         return seats & self._viewers == self._viewers
 
-    def _knows_piece(self, piece: int) -> bool:
+    def _hides_piece(self, piece: int) -> bool:
         """In a hand, to know one card is not to know which it is. To know them all is enough."""
         if self._all_of(sight(self._real, piece).viewers):
-            return True
-        beside = self._real.zones[self._real.where[piece]]
-        return all(self._all_of(self._knowledge.knowers(other)) for other in beside)
-
-    def _knows_slot(self, slot: int) -> bool:
-        layout = self._real.layout
-        family = layout.slot_family[slot]
-        if not self._all_of(self._knowledge.secret_viewers.get(slot, layout.everyone)):
             return False
-        host = self._hosts.get(slot)
-        if host is not None and not self._all_of(layout.zone_viewers[self._real.where[host]]):
-            return False  # Showing a card shows only its face.
-        if family.type.base == "piece":  # The rules can follow a piece through a shuffle.
-            held = self._real.values[slot]
-            pieces = held if isinstance(held, tuple) else (held,)
-            if not all(piece == NONE or self._knows_piece(piece) for piece in pieces):
-                return False
-        return family.shown or not self._viewers or self._is_open(family)
+        beside = self._real.zones[self._real.where[piece]]
+        return not all(self._all_of(self._knowledge.knowers(other)) for other in beside)
 
-
-class _Guarded:
-    def __init__(self, items: Sequence[Any], is_known: Callable[[int], bool]) -> None:
-        self._items, self._is_known = items, is_known
-
-    def __getitem__(self, index: int) -> Any:
-        if not self._is_known(index):
-            raise Unseen
-        return self._items[index]
+    def _hides_slot(self, slot: int) -> bool:
+        real, host = self._real, self._hosts.get(slot)
+        if host is not None and not self._all_of(real.layout.zone_viewers[real.where[host]]):
+            return True  # Showing a card shows only its face.
+        return hides_value(real, slot, self._viewers, self._is_open, self._hides_piece)

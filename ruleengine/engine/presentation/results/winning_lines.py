@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.faults import Fault
-from ruleengine.engine.presentation.censoring import Unseen
 from ruleengine.engine.presentation.results.hindsight import Hindsight
 from ruleengine.engine.runtime.machine import Machine
+from ruleengine.engine.state.guards import Unseen
 from ruleengine.engine.state.position import Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.analysis.value_flow import ValueFlow
