@@ -39,7 +39,7 @@ export function drawByPlan(root, scene, draw) {
   const things = new Map([["roll", scene.roll], ...thingsOf(scene).map((each) => [each.id, each])]);
   for (const [name, height] of failed) {
     if (things.has(name)) plan.outgrown.set(name, things.get(name) && withSpare(things.get(name)));
-    else plan.heights.set(name, height);
+    else plan.heights.set(name, Math.max(height, plan.heights.get(name) ?? 0));
   }
   replan();
   follow(draw(scene, true), plan);

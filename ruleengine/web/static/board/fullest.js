@@ -44,7 +44,9 @@ export function fullest(scene, outgrown, isNarrow) {
     return { ...thing, ...room, items };
   };
   const bands = Object.entries(scene.table).map(([place, things]) => [place, things.map(fill)]);
-  const dice = Math.max(scene.room?.roll ?? 0, outgrown.get("roll")?.dice.length ?? 0);
+  // Where several dice are rolled in a row, one more may be.
+  const rolled = scene.room?.roll ?? 0;
+  const dice = Math.max(rolled > 1 ? rolled + 1 : rolled, outgrown.get("roll")?.dice.length ?? 0);
   return {
     ...scene,
     players: scene.players.map((player) => ({ ...player, things: player.things.map(fill) })),

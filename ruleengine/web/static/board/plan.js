@@ -85,7 +85,7 @@ export function follow(felt, { look, sizes }) {
   }
   full = full.filter(overflows).filter((box) => !(canSpread(box) && spread(felt, box)));
   const unplanned = boxesOf(felt).filter((box) => !sizes.has(box.dataset.box));
-  const inTracks = full.some((box) => box.closest(".b-lane")) ? [] : tracks.filter(overflows);
+  const inTracks = tracks.filter((track) => unplanned.some((box) => track.contains(box)));
   // Pieces that were swept away are only a reminder, which may scroll.
   const needy = full.filter((box) => !box.matches(".b-swept"));
   const failed = [...needy, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
