@@ -79,7 +79,7 @@ def main():
     parser.add_argument("--unshrunk", action="store_true", help="save the time of shrinking")
     parser.add_argument("--rarity", type=int, metavar="GAMES", help=rarity.__doc__)
     arguments = parser.parse_args()
-    budget = Budget(arguments.seconds, clock=time.process_time, shrinks=not arguments.unshrunk)
+    budget = Budget(arguments.seconds, wall_clock=lambda: 0, shrinks=not arguments.unshrunk)
     status = 0
     for path in sorted(FOLDER.rglob("*.yaml")):
         name = path.relative_to(FOLDER).as_posix()

@@ -25,9 +25,9 @@ WAITING, OVER, FAULTED, OUT_OF_ROOM = range(4)
 Result: TypeAlias = tuple[Outcome, int]
 """How a game came out, and how many answers were given."""
 
-_MORE_ROOM = {1: 4, 4: 16, 16: 80}
+MORE_ROOM = {1: 4, 4: 16, 16: 80}
 # The C has static scratch memory, and lets Python run when it looks for Ctrl-C.
-LOCK = threading.RLock()
+_LOCK = threading.RLock()
 
 
 class NativeGame:
@@ -61,14 +61,14 @@ class NativeGame:
 
     @cached_property
     def _larger(self) -> NativeGame | None:
-        if self.unit.room in _MORE_ROOM:
+        if self.unit.room in MORE_ROOM:
             with suppress(Unavailable):
-                return NativeGame(self.program, _MORE_ROOM[self.unit.room], self.unit.arena)
+                return NativeGame(self.program, MORE_ROOM[self.unit.room], self.unit.arena)
         return None
 
     def call(self, name: str, *arguments: object) -> int:
         """Runs a C function that gives an `int`. A plain Python number is passed as one too."""
-        with LOCK:
+        with _LOCK:
             result: int = getattr(self._c, name)(*arguments)
         return result
 

@@ -108,7 +108,7 @@ def test_shrinking_stops_soon_after_the_time_is_up():
     """)
     [shrunk] = verify(rules, 1, Budget(games=50)).findings
     ticks = count()  # A second passes at each look at the clock.
-    [hurried] = verify(rules, 1, Budget(3, clock=lambda: next(ticks))).findings
+    [hurried] = verify(rules, 1, Budget(3, clock=lambda: next(ticks), is_native=False)).findings
     assert next(ticks) < 15
     assert hurried.diagnostic.place == shrunk.diagnostic.place
     assert len(hurried.plan.picks) > len(shrunk.plan.picks) == 20

@@ -36,7 +36,9 @@ def test_a_seed_and_a_number_of_games_fix_the_result():
 
 
 def test_the_search_stops_when_the_clock_passes_its_budget():
-    report = verify(read_game("kuhn_poker"), 1, Budget(seconds=5, clock=count().__next__))
+    report = verify(
+        read_game("kuhn_poker"), 1, Budget(seconds=5, clock=count().__next__, is_native=False)
+    )
     assert report.stopped == "budget"
     assert 0 < report.tried["games"] + report.tried["twins"] <= 5  # Each one reads the clock.
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ruleengine.verify import Finding, Report
 
 _MOST_MISSED = 20
+_COUNTS = ("games", "answers", "twins", "replays", "native_games", "native_answers")
 _STOPS = {
     "budget": msg("Stopped because its budget was spent."),
     "nothing new": msg("Stopped because it was finding nothing new."),
@@ -38,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         dest="most_games",
         type=at_least(1),
         metavar="N",
-        help=help_text(msg("play this many instead, with the same result for the same seed")),
+        help=help_text(
+            msg("play at least this many instead, with the same result for the same seed")
+        ),
     )
     parser.add_argument(
         "--out", default=".", metavar="FOLDER", help=help_text(msg("where to save failing games"))
@@ -96,10 +99,11 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         "ok": report.ok,
         "stopped": report.stopped,
         "tried": {
-            **{key: report.tried[key] for key in ("games", "answers", "twins", "replays")},
+            **{key: report.tried[key] for key in _COUNTS},
             "setups": [{"players": s.players, "options": dict(s.options)} for s in report.setups],
         },
         "findings": findings,
+        "notes": [str(line) for line in report.notes],
         "coverage": report.coverage.to_json() if report.ok else None,
     }
 
@@ -169,6 +173,7 @@ def _summary(name: str, seed: int, report: Report) -> list[str]:
             replays=tried["replays"],
         ),
         _STOPS[report.stopped],
+        *report.notes,
         msg("Reached {shares}.", shares=report.coverage.summary()),
     ]
     missed = report.coverage.missed()

@@ -28,7 +28,7 @@ EXPORT int add_setup(Search *opened, const int32_t *options) {
 
 /* Searches until its work in all reaches `work`, or it has finds. Gives how many it has. */
 EXPORT int explore(Search *opened, int64_t work) {
-  search = opened, random_state = search->random_state, is_stopped = stopped_by = 0;
+  search = opened, random_state = search->random_state;
   memcpy(dull, search->dull, sizeof dull);
   while (search->tally.work < work && !should_return()) {
     int next = 0;

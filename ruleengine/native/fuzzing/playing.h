@@ -100,8 +100,6 @@ APART int32_t answer_question(
   return choose(s, seat, count, even_if_forced);
 }
 
-static int is_stopped; /* By Ctrl-C. Every loop of the search must then end. */
-
 static int guarded_run(int is_new) {
   if (setjmp(on_fault)) return stopped_by;
   if (is_new) set_up(&game, search->options[tape.setup], (uint32_t)tape.seed, 0);
@@ -112,12 +110,10 @@ static int guarded_run(int is_new) {
 
 static int play_until(int32_t answers, int is_new) {
   int32_t before = tape.pick_count;
-  if (is_stopped) return INTERRUPTED;
   stop_at = answers;
   int status = guarded_run(is_new);
   search->tally.work += 1 + tape.pick_count - before;
   if (!is_muted) search->tally.answers += tape.pick_count - before;
-  is_stopped = status == INTERRUPTED;
   if (status == FAULTED || status == OUT_OF_ROOM) hand_over(status, 0, tape.pick_count);
   return status;
 }
@@ -163,4 +159,4 @@ static int begin_afresh(int32_t answers) {
   return begin(setup, (int32_t)(random_bits() >> 33), answers);
 }
 
-static inline int should_return(void) { return is_stopped || search->find_count; }
+static inline int should_return(void) { return search->find_count; }

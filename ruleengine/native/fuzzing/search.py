@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import threading
 import weakref
 from collections.abc import Hashable, Sequence
 from ctypes import POINTER, Structure, byref, c_int32, c_int64, c_uint32, c_uint64
@@ -14,12 +15,14 @@ from ruleengine.native import cache
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.sites import Resources, Sites
 from ruleengine.native.codegen.unit import TranslationUnit
-from ruleengine.native.game import LOCK, pointer
+from ruleengine.native.game import pointer
 from ruleengine.program.ir.model import Program
 
 _FLAGS = ("-Og",)
 """A search runs for seconds, so a quick compile is worth more than the fastest code."""
 _MOST_WAYS = 32
+_LOCK = threading.Lock()
+"""The game in hand is in static memory, and other threads run while the C does."""
 
 
 class Reason(IntEnum):
@@ -82,13 +85,13 @@ class NativeSearch:
     ) -> None:
         self._sites = Sites(program, resources)
         self.unit = unit = TranslationUnit(program, room, sites=self._sites)
-        self._c = cache.load(emit(unit), _FLAGS)
+        library = cache.load(emit(unit), _FLAGS)
+        self._c = ctypes.CDLL(library._name, handle=library._handle)  # This one frees the GIL.
         names = [*(f"roll in {die}" for die in program.dice), *unit.layout.zone_stream]
         keys = [*unit.die_keys, *unit.layout.zone_key]
         self._streams = {unit.streams[key]: name for key, name in zip(keys, names, strict=True)}
         self._memory = pointer(bytearray(self._c.search_size()))
         self.tally = Tally.from_buffer(self._memory)
-        self._c.watch_signals(ctypes.pythonapi.PyErr_CheckSignals)
         self._c.open_search(self._memory, c_uint64(seed), biased_answers)
         weakref.finalize(self, self._c.close_search, self._memory)
 
@@ -99,7 +102,7 @@ class NativeSearch:
 
     def explore(self, work: int) -> list[Find]:
         """Does about that much more work, but stops as soon as it has something to hand over."""
-        with LOCK:
+        with _LOCK:
             count = self._c.explore(self._memory, c_int64(self.tally.work + work))
         finds = [self._find(number) for number in range(count)]
         self._c.drop_finds(self._memory)

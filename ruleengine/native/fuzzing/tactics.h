@@ -101,7 +101,6 @@ static int64_t prospects(int status, int32_t seat) {
   is_muted = 1;
   int is_known = status <= OVER && read_standings(&game, standings);
   is_muted = 0;
-  if (!is_known && stopped_by == INTERRUPTED) is_stopped = 1;
   for (int32_t other = 0; other < PLAYERS && is_known; other++)
     if (other != seat) rival = larger(rival, standings[other]);
   int64_t lead = is_known ? 2 * (int64_t)standings[seat] - rival : 0;

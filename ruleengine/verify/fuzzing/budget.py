@@ -14,15 +14,16 @@ _PATIENCE, _LEAST_WAIT = 6, 30.0
 """However busy the machine, a search ends after this many times its seconds, or this long."""
 
 
-def processor_time() -> float:
-    """The seconds that this process, and the compilers that it has run, have had a processor."""
+def compiler_time() -> float:
+    """The processor time of the programs that this process has run. Windows does not tell it."""
     times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    return times.children_user + times.children_system
 
 
 @dataclass(frozen=True)
 class Budget:
-    """`seconds` are processor time, so a busy machine takes longer to do the same search.
+    """`seconds` are processor time, so a busy machine takes longer to do the same search. The
+    interpreter and C each have that long, on a thread of their own, and `clock` is the caller's.
 
     With `games`, no clock has a say, so a seed always gives the same result. It counts the games
     that the interpreter chooses, and C adds its own in proportion.
@@ -30,7 +31,7 @@ class Budget:
 
     seconds: float = 30
     games: int | None = None
-    clock: Callable[[], float] = processor_time
+    clock: Callable[[], float] = time.thread_time
     shrinks: bool = True
     wall_clock: Callable[[], float] = time.monotonic
     is_native: bool = True
@@ -43,6 +44,7 @@ class Timer:
         self._gives_up_at = budget.wall_clock() + max(_LEAST_WAIT, _PATIENCE * budget.seconds)
         self._seconds = budget.seconds
         """Less than the budget's, once the search has given up waiting."""
+        self._is_cut_short = False
         self.last_read = 0.0
         """What `elapsed` last gave."""
 
@@ -54,9 +56,14 @@ class Timer:
         if self._budget.games is not None:
             return False
         now = self.elapsed()
-        if now < self._seconds and self._budget.wall_clock() >= self._gives_up_at:
+        if now < self._seconds and self.has_given_up():
             self._seconds = now
         return now >= self._seconds
+
+    def has_given_up(self) -> bool:
+        """Ask only while there is more to do, since a yes is a shortfall."""
+        self._is_cut_short |= self._budget.wall_clock() >= self._gives_up_at
+        return self._is_cut_short
 
     def ends_shrinking(self) -> bool:
         """True a little after `ends_search`, so that a fault found last is still shrunk."""
@@ -67,8 +74,13 @@ class Timer:
 
     def shortfall(self) -> Message | None:
         """Says so if the search was ended before it had had its time."""
-        if self._seconds >= self._budget.seconds:
+        if not self._is_cut_short:
             return None
+        if self._seconds >= self._budget.seconds:
+            return msg(
+                "This machine was so busy that the search in C was cut short. "
+                "Run it again when the machine is idle, or use `--games`."
+            )
         return msg(
             "This machine was so busy that the search got only {got} of its {seconds} seconds. "
             "Run it again when the machine is idle, or use `--games`.",

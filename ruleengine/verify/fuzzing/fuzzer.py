@@ -36,7 +36,7 @@ _MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
 _GAMES_PER_SETUP_SEARCH = 100
 _OBJECTS_PER_COLLECTION = 100_000
 """Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
-_COUNTERFACTUALS = 6
+_COUNTERFACTUALS = 8
 _DISTANCE_SHARE = 0.55
 _FAST_PER_CHECKED = 6
 """The executor's answers for each one that the checker replays. This shares time about evenly."""
@@ -94,7 +94,9 @@ class _Fuzzer:
         self._report = Report(tried=self._checker.tried, coverage=self._checker.coverage)
         self._unmet: dict[Place, str] = {}
         self._kinds = OutcomeGroups(())
-        self._native = NativeFuzzer(seed, budget, self._timer, self._checker.tried)
+        self._native = NativeFuzzer(seed, budget, self._timer)
+        self._setup = setups.usual
+        """That of the game in hand."""
         self._games = self._answers = 0
         """Those that the interpreter chose. The report's counts take in C's too."""
         self._owed = 0.0
@@ -103,42 +105,53 @@ class _Fuzzer:
         """In games, each of which counts for more while the executor has a smaller share."""
 
     def run(self) -> Report:
-        report, setup = self._report, self._setups.usual
+        report = self._report
         try:
-            self._checker.executor(setup)
-            program = self._checker.traced[setup].game.program
+            self._checker.executor(self._setup)
+            program = self._checker.traced[self._setup].game.program
             report.findings += same_deal(program)
             self._unmet = {claim.place: claim.text for claim in program.possible}
             self._kinds = OutcomeGroups(program.tables)
             for start in self._with_finds(self._inputs()):
-                setup = start.plan.setup
-                execution = self._checker.executor(setup).play(start)
-                self._distances.add(execution, start.policy)
-                self._count(execution, start)
-                self._record(execution, start)
+                self._play(start)
                 if stopped := self._reason_to_stop():
-                    report.stopped = stopped
                     break
+            for start in self._native.last_inputs() if stopped == "budget" else ():
+                self._play(start)
+                if not report.ok:
+                    break
+            report.stopped = stopped if stopped and report.ok else "error"
         except UsageError:
             raise
         except DefinitionError as fault:
-            when = msg("with {setup}", setup=setup.description)
+            when = msg("with {setup}", setup=self._setup.description)
             for found in fault.diagnostics:
                 report.findings.append(Finding("load", replace(found, circumstances=when)))
+        finally:
+            self._native.close()
+        report.tried.update(self._native.tried)
         report.setups += (s for s in self._setup_search.passed if s not in report.setups)
         if report.ok:
             report.findings += self._impossible()
-            report.notes += filter(None, [self._timer.shortfall(), *self._native.notes()])
+            report.notes += filter(None, [self._timer.shortfall()])
+            report.notes += self._native.notes(report.setups, report.tried["handed_back"])
         return report
+
+    def _play(self, start: FuzzInput) -> None:
+        self._setup = start.plan.setup
+        execution = self._checker.executor(self._setup).play(start)
+        self._distances.add(execution, start.policy)
+        self._count(execution, start)
+        self._record(execution, start)
 
     def _with_finds(self, inputs: Iterator[FuzzInput]) -> Iterator[FuzzInput]:
         """After each of the interpreter's inputs, whatever C hands over."""
+        news = 0
         for start in inputs:
             yield start
-            news = self._native.news
             yield from self._native.inputs(self._games, self._answers)
             if self._native.news != news:
-                self._last_news = self._progress
+                news, self._last_news = self._native.news, self._progress
 
     def _inputs(self) -> Iterator[FuzzInput]:
         """Each boundary set-up once. Then, for ever, a mix of fresh games, set-ups that Hypothesis
@@ -175,8 +188,7 @@ class _Fuzzer:
         report, setup = self._report, execution.plan.setup
         if setup not in report.setups:
             report.setups.append(setup)
-            if self._budget.is_native:
-                self._native.add(setup, self._checker.traced[setup].game.program)
+            self._native.add(setup, self._checker.traced[setup].game.program)
         if start.find is not None:
             return
         answers = len(execution.plan.picks) - execution.skipped
@@ -192,6 +204,7 @@ class _Fuzzer:
         """Reports an execution's fault or keeps its news, and runs any check now due."""
         report, checker = self._report, self._checker
         if execution.fault is not None:
+            self._native.stop()
             report.findings.append(checker.explain(execution))
             return
         if start.find is not None and start.find.reason is Reason.FAULTED:
@@ -224,6 +237,7 @@ class _Fuzzer:
         report.tried["examined"] += 1
         for found in checker.check(plan, _COUNTERFACTUALS, where, is_thorough):
             if found.is_error:
+                self._native.stop()
                 report.findings.append(checker.shorten(found))
                 return
             if all(found.identity != known.identity for known in report.findings):
@@ -238,7 +252,7 @@ class _Fuzzer:
         if self._timer.ends_search():
             return "budget"
         is_dry = games - self._last_news >= max(_DRY_GAMES, games // 2)
-        return "nothing new" if is_dry and not self._unmet else None
+        return "nothing new" if is_dry and not self._unmet and self._native.has_had_a_go else None
 
     def _impossible(self) -> Iterator[Finding]:
         games = self._report.tried["ended"]

@@ -2,130 +2,130 @@
 
 Nothing that C finds is reported as it stands. The interpreter plays the game again, so a
 disagreement between the two can cost time but never gives a false finding.
+
+Under a budget of time, C has a thread and a budget of its own, so it takes nothing from the tests
+for leaks. Under a budget of games it takes turns with the interpreter, by counted work.
 """
 
 from __future__ import annotations
 
+import threading
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from random import Random
 
-from msgspec.structs import replace
-
 from ruleengine.i18n import Message, joined, msg, plural
-from ruleengine.native.compilers import Unavailable
-from ruleengine.native.fuzzing.search import Find, NativeSearch, Reason
-from ruleengine.program.analysis.effects import Effects
+from ruleengine.native.fuzzing.search import Find, Reason
 from ruleengine.program.ir.model import Program
-from ruleengine.program.passes import optimise
 from ruleengine.verify.counterexamples.plans import Pick, Plan, Setup
-from ruleengine.verify.fuzzing.budget import Budget, Timer
-from ruleengine.verify.fuzzing.executor import BIASED_ANSWERS, FuzzInput
+from ruleengine.verify.fuzzing.budget import Budget, Timer, compiler_time
+from ruleengine.verify.fuzzing.executor import FuzzInput
+from ruleengine.verify.fuzzing.native_builds import Build, Builds
 from ruleengine.verify.fuzzing.policies import Policy
-from ruleengine.verify.fuzzing.silent_loops import resources_by_test
 
-_SEARCH_SHARE, _BUILD_SHARE, _FIRST_BUILD_SHARE = 0.27, 0.2, 0.5
-"""Of a budget of time."""
-_WARM_UP_SHARE, _WARM_UP_GAMES = 0.02, 200
+_WARM_UP_SECONDS, _WARM_UP_GAMES = 0.4, 200
 """Most faults show at once, so the interpreter has a short go before anything is compiled."""
-_HEAD_START = 1.3
-"""C takes its share early, since the interpreter's last check of a large game may be long."""
-_FEWEST_GAMES = 1_000
-"""A budget of fewer games is over before a compile would pay."""
-_WORK_PER_ANSWER, _GAMES_PER_BUILD = 60, 150
+_FEWEST_SECONDS, _FEWEST_GAMES = 2, 1_000
+"""A smaller budget is over before a compile would pay."""
+_SHARE = 0.9
+"""C's seconds for each of the interpreter's, so that on two cores nobody waits for it."""
+_FIRST_BUILD_SHARE, _NEEDED_BUILDS_SHARE, _ALL_BUILDS_SHARE = 0.7, 0.45, 0.25
+"""Of C's seconds: for one build, for one for each player count, and for any more."""
+_SEARCH_BETWEEN_BUILDS = 0.5
+"""For each second of building. A fault that shows soon should not wait for every compile."""
+_WORK_PER_ANSWER, _GAMES_PER_BUILD = 100, 150
 """Under a budget of games, what C earns by the interpreter's answers and games."""
-_SLICE = 5_000
-_SECONDS_TO_START_COMPILER, _SECONDS_TO_COMPILE_A_NODE = 0.5, 0.00015
-_MORE_ROOM = {1: 4, 4: 16, 16: 80}
-_CRAMPED_GAMES = 5
-"""After so many games that had no room, a build is made again with more."""
-
-
-@dataclass
-class _Build:
-    """The set-ups that differ only in their options' values, and so share their C."""
-
-    program: Program
-    """As the interpreter runs it, in the first of them."""
-    setups: dict[Setup, tuple[int, ...]] = field(default_factory=dict)
-    search: NativeSearch | None = None
-    room: int = 1
-    cramped: int = 0
-    is_refused: bool = False
-    spent: float = 0
+_SLICE, _SLICE_SECONDS = 2_000, 0.05
+_MOST_SUSPECTS = 4
+"""C waits while the interpreter has so many games still to confirm."""
+_CONFIRMING_SHARE = 0.25
+"""Of the interpreter's time, the most that goes on games in which it then finds no fault."""
+_PAUSE = 0.02
 
 
 class NativeFuzzer:
-    """Adds its games to `tried`, both to the totals and as `native_games` and `native_answers`."""
+    """The caller takes `inputs` as it goes and `last_inputs` at its end, and then must `close`."""
 
-    def __init__(self, seed: int, budget: Budget, timer: Timer, tried: Counter[str]) -> None:
-        self._random, self._budget, self._timer, self._tried = Random(seed), budget, timer, tried
-        self._builds: list[_Build] = []
+    def __init__(self, seed: int, budget: Budget, timer: Timer) -> None:
+        self._random, self._budget, self._timer = Random(seed), budget, timer
+        self._builds = Builds(seed)
         self._known_ways: set[Hashable] = set()
-        self._waiting: deque[FuzzInput] = deque()
-        """Games with new branches."""
-        self._searching = self._building = 0.0
+        self._suspects: deque[tuple[Setup, Find]] = deque()
+        """Games that may fail, loop or meet a claim."""
+        self._new_ways: deque[tuple[Setup, Find]] = deque()
+        self._searching = self._building = self._confirming = 0.0
         """What has been spent: seconds or, under a budget of games, work and builds."""
-        self._refusal: Message | None = None
+        self._slice = _SLICE
+        self._thread: Future[None] | None = None
+        self._is_closed = threading.Event()
+        self.tried: Counter[str] = Counter()
         self.news = 0
         """Grows whenever C sees something new."""
 
     @property
     def is_running(self) -> bool:
-        return any(build.search for build in self._builds)
+        return bool(self._builds.made)
+
+    @property
+    def has_had_a_go(self) -> bool:
+        """Whether a search that finds nothing new need not wait for C."""
+        if self._thread is None or self._thread.done():
+            return True
+        return self._searching > 2 * self._building > 0 and not self._suspects
 
     def add(self, setup: Setup, program: Program) -> None:
         """Makes a set-up known, with its watchable program."""
-        build = next((b for b in self._builds if _shares_code(b.program, program)), None)
-        if build is None:
-            self._builds.append(build := _Build(program))
-        if build.search is None or build.search.add_setup(program.option_values):
-            build.setups[setup] = program.option_values
+        if self._budget.is_native:
+            self._builds.announce(setup, program)
 
     def inputs(self, games: int, answers: int) -> Iterator[FuzzInput]:
-        """Searches for as long as is due, once the interpreter has played so much by itself.
+        """What C has for the interpreter, once that has played so much by itself.
 
-        It gives each game that may fail or meet a claim, and then one with a new branch. The time
-        that the caller takes over the former counts as C's.
+        These are the games that may fail, loop or meet a claim, and then one with a new branch.
         """
-        while build := self._next_to_build(games):
-            self._build(build)
-        while self.is_running and self._searching < self._allowance(answers):
-            build = min((b for b in self._builds if b.search), key=self._attention)
-            assert build.search is not None
-            search, began = build.search, self._now()
-            work = search.tally.work
-            for find in self._explore(search):
-                start = self._input(build, find)
-                if find.reason is not Reason.NEW_WAY:
-                    work -= _WORK_PER_ANSWER * len(find.picks)
-                    build.cramped += find.reason is Reason.OUT_OF_ROOM
-                    yield start
-                elif not find.ways or not self._known_ways.issuperset(find.ways):
-                    self._known_ways.update(find.ways)
-                    self._waiting.append(start)
-            cost = self._now() - began if self._is_timed else search.tally.work - work
-            self._searching += cost
-            build.spent += cost
-            if build.cramped >= _CRAMPED_GAMES and build.room in _MORE_ROOM:
-                build.room, build.cramped = _MORE_ROOM[build.room], 0
-                self._build(build)
-        if self._waiting:
-            yield self._waiting.popleft()
+        if self._budget.games is not None:
+            yield from self._take_turn(games, answers, self._budget.games)
+        elif self._thread is not None:
+            yield from self._timely_suspects()
+        elif self._timer.last_read >= _WARM_UP_SECONDS and self._is_worth_a_thread:
+            pool = ThreadPoolExecutor(1, "verify in C")
+            self._thread = pool.submit(self._search_in_background)
+            pool.shutdown(wait=False)
+        if self._new_ways:
+            yield self._input(*self._new_ways.popleft())
 
-    def notes(self) -> list[Message]:
+    def last_inputs(self) -> Iterator[FuzzInput]:
+        """Waits for C to have its time, as it may not yet have on a busy machine."""
+        while self._thread is not None and not self._timer.has_given_up():
+            is_done = bool(wait([self._thread], _PAUSE).done)
+            yield from self._timely_suspects()
+            if is_done or (len(self._suspects) >= _MOST_SUSPECTS and not self._may_confirm):
+                break
+        self._is_closed.set()
+        for _ in range(len(self._suspects)):
+            yield self._input(*self._suspects.popleft())
+
+    def stop(self) -> None:
+        self._is_closed.set()
+
+    def close(self) -> None:
+        """Waits for any compile that has begun. After this, `tried` is final."""
+        self.stop()
+        if self._thread is not None:
+            self._thread.result()
+
+    def notes(self, setups: list[Setup], handed_back: int) -> list[Message]:
         """Says where the search had to do without C."""
-        notes = []
-        if self._refusal is not None and not self.is_running:
+        notes, built = [], {build.program.players for build in self._builds.made}
+        if self._builds.refusal is not None and not built:
             notes.append(
                 msg(
                     "Searched on the interpreter alone, which is far slower, as {reason}.",
-                    reason=self._refusal,
+                    reason=self._builds.refusal,
                 )
             )
-        built = {build.program.players for build in self._builds if build.search}
-        if built and (others := {build.program.players for build in self._builds} - built):
+        if built and (others := {setup.players for setup in setups} - built):
             notes.append(
                 msg(
                     "Only the interpreter searched with these numbers of players: {counts}. "
@@ -133,102 +133,98 @@ class NativeFuzzer:
                     counts=joined(sorted(others)),
                 )
             )
-        if count := self._tried["handed_back"]:
+        if handed_back:
             notes.append(
                 plural(
                     "C could not finish {n:,} game, so the interpreter played it on.",
                     "C could not finish {n:,} games, so the interpreter played them on.",
-                    count,
+                    handed_back,
                 )
             )
         return notes
 
+    def _take_turn(self, games: int, answers: int, most_games: int) -> Iterator[FuzzInput]:
+        is_due = games >= _WARM_UP_GAMES + self._building * _GAMES_PER_BUILD
+        if most_games >= _FEWEST_GAMES and (build := self._builds.next_to_make()) and is_due:
+            self._builds.make(build)
+            self._building += 1
+        while self.is_running and self._searching < _WORK_PER_ANSWER * answers:
+            build = self._builds.next_to_search()
+            work = self._explore(build)
+            while self._suspects:
+                work += _WORK_PER_ANSWER * len(self._suspects[0][1].picks)
+                yield self._input(*self._suspects.popleft())
+            self._searching += work
+            build.spent += work
+
     @property
-    def _is_timed(self) -> bool:
-        return self._budget.games is None
+    def _is_worth_a_thread(self) -> bool:
+        return self._budget.is_native and self._budget.seconds >= _FEWEST_SECONDS
 
-    def _now(self) -> float:
-        return self._timer.elapsed() if self._is_timed else 0
+    @property
+    def _may_confirm(self) -> bool:
+        return self._confirming <= _CONFIRMING_SHARE * self._timer.last_read
 
-    def _allowance(self, answers: int) -> float:
-        if not self._is_timed:
-            return _WORK_PER_ANSWER * answers
-        if self._timer.ends_search():
-            return 0
-        return _SEARCH_SHARE * min(self._budget.seconds, _HEAD_START * self._now())
+    def _timely_suspects(self) -> Iterator[FuzzInput]:
+        while self._suspects and self._may_confirm:
+            began = self._timer.elapsed()
+            yield self._input(*self._suspects.popleft())
+            self._confirming += self._timer.elapsed() - began
 
-    def _attention(self, build: _Build) -> float:
-        """The usual set-up's build gets twice the share of any other."""
-        return build.spent / (2 if build is self._builds[0] else 1)
+    def _search_in_background(self) -> None:
+        seconds = _SHARE * self._budget.seconds
+        while self._searching + self._building < seconds and not self._is_closed.is_set():
+            began = self._budget.clock() + compiler_time()
+            build = self._builds.next_to_make()
+            if build and self._can_afford(build, seconds):
+                self._builds.make(build)
+                self._building += self._budget.clock() + compiler_time() - began
+            elif not self.is_running:
+                reason = msg("there was too little time to compile the game")
+                self._builds.refusal = self._builds.refusal or reason
+                return
+            elif len(self._suspects) >= _MOST_SUSPECTS:
+                self._is_closed.wait(_PAUSE)
+            else:
+                build = self._builds.next_to_search()
+                work = self._explore(build)
+                cost = self._budget.clock() + compiler_time() - began
+                self._searching += cost
+                build.spent += cost
+                self._slice = min(2 * self._slice, int(work * _SLICE_SECONDS / max(cost, 1e-4)) + 1)
 
-    def _next_to_build(self, games: int) -> _Build | None:
-        """Each player count comes before any build that only an option calls for."""
-        waiting = [b for b in self._builds if b.search is None and not b.is_refused]
-        if not waiting or (self._refusal is not None and not self.is_running):
-            return None
-        built = {build.program.players for build in self._builds if build.search}
-        build = min(waiting, key=lambda each: each.program.players in built)
-        if self._budget.games is not None:
-            is_due = games >= _WARM_UP_GAMES + self._building * _GAMES_PER_BUILD
-            return build if is_due and self._budget.games >= _FEWEST_GAMES else None
-        seconds, now = self._budget.seconds, self._timer.last_read
-        if now < _WARM_UP_SHARE * seconds + 2 * self._building:
-            return None
-        cost = _seconds_to_build(build.program)
-        if built:
-            is_affordable = self._building + cost <= _BUILD_SHARE * seconds
-            return build if is_affordable and now + 4 * cost <= seconds else None
-        if cost > _FIRST_BUILD_SHARE * (seconds - now):
-            self._refusal = msg("there was too little time to compile the game")
-            return None
-        return build
+    def _can_afford(self, build: Build, seconds: float) -> bool:
+        if not self.is_running:
+            return build.seconds_to_make <= _FIRST_BUILD_SHARE * seconds
+        if not build.search and self._searching < _SEARCH_BETWEEN_BUILDS * self._building:
+            return False
+        cost = self._building / len(self._builds.made)
+        share = _NEEDED_BUILDS_SHARE if self._builds.is_needed(build) else _ALL_BUILDS_SHARE
+        is_in_time = self._searching + self._building + 2 * cost <= seconds
+        return is_in_time and self._building + cost <= share * seconds
 
-    def _build(self, build: _Build) -> None:
-        began, program = self._now(), optimise(build.program)
-        effects = Effects(program)
-        resources = {
-            (routine, at): found
-            for routine in range(len(program.routines))
-            for at, found in resources_by_test(program, effects, routine).items()
-        }
-        seed = self._random.getrandbits(32)
-        try:
-            search = NativeSearch(program, resources, seed, BIASED_ANSWERS, build.room)
-        except Unavailable as refusal:
-            build.is_refused, self._refusal = True, refusal.reason
-        else:
-            others = [b.spent for b in self._builds if b.search]
-            build.search, build.spent = search, min(others, default=0) / 2
-            build.setups = {
-                s: values for s, values in build.setups.items() if search.add_setup(values)
-            }
-        self._building += self._now() - began if self._is_timed else 1
+    def _explore(self, build: Build) -> int:
+        """Searches for one slice, queues the finds, and gives the work done."""
+        assert build.search is not None
+        tally = build.search.tally
+        before = type(tally).from_buffer_copy(tally)
+        for find in build.search.explore(self._slice):
+            setup = list(build.setups)[find.setup]
+            if find.reason is not Reason.NEW_WAY:
+                build.cramped += find.reason is Reason.OUT_OF_ROOM
+                self._suspects.append((setup, find))
+            elif not find.ways or not self._known_ways.issuperset(find.ways):
+                self._known_ways.update(find.ways)
+                self._new_ways.append((setup, find))
+        games, answers = tally.games - before.games, tally.answers - before.answers
+        self.tried.update(games=games, answers=answers, ended=tally.ended - before.ended)
+        self.tried.update(native_games=games, native_answers=answers)
+        self.news += tally.news - before.news
+        return int(tally.work - before.work)
 
-    def _explore(self, search: NativeSearch) -> list[Find]:
-        tally = search.tally
-        games, ended, answers, news = tally.games, tally.ended, tally.answers, tally.news
-        finds = search.explore(_SLICE)
-        games, answers = tally.games - games, tally.answers - answers
-        self._tried.update(games=games, answers=answers, ended=tally.ended - ended)
-        self._tried.update(native_games=games, native_answers=answers)
-        self.news += tally.news - news
-        return finds
-
-    def _input(self, build: _Build, find: Find) -> FuzzInput:
+    def _input(self, setup: Setup, find: Find) -> FuzzInput:
         """A game that C could not finish is played to its end. Any other stops where C says."""
-        plan = Plan(list(build.setups)[find.setup], find.seed, list(map(Pick, find.picks)), {})
+        plan = Plan(setup, find.seed, list(map(Pick, find.picks)), {})
         is_cut_short = find.reason in (Reason.FAULTED, Reason.OUT_OF_ROOM)
         most = None if is_cut_short else len(find.picks)
         return FuzzInput(plan, Policy(self._random), most, find=find)
-
-
-def _shares_code(first: Program, second: Program) -> bool:
-    return first.players == second.players and first == replace(
-        second, options=first.options, option_values=first.option_values
-    )
-
-
-def _seconds_to_build(program: Program) -> float:
-    """A guess, which holds for a machine like the one in the manual."""
-    nodes = sum(1 + len(step.expressions) for routine in program.routines for step in routine.code)
-    return _SECONDS_TO_START_COMPILER + _SECONDS_TO_COMPILE_A_NODE * nodes
