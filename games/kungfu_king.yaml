@@ -118,8 +118,8 @@ pieces:
   location:
     stand_in: K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.
     reading: K2 A card's colour is on its right half.
-    show: "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
-      {guard(this, right)}{twice(this, right)}, {this.colour}"
+    show: "{position(this)} {this}: guards {guard(this, left)}{doubled_mark(this, left)}/\
+      {guard(this, right)}{doubled_mark(this, right)}, {this.colour}"
     rows: # Each side has its [left, right] guards. The colours are [front, back].
       - {id: huashan, name: Huashan, front: [1, 1], back: [2, 2], colours: [green, blue]}
       - {id: kongtong, name: Kongtong, front: [2, 1], back: [3, 2], colours: [green, blue]}
@@ -394,7 +394,8 @@ functions:
   present(g): p in order if any(b.owner == p for b in boxers_at(g))
   might(p, g): p.bonus + sum(b.power for b in boxers_at(g) if b.owner == p)
   # Only for the table: the outer half of an end card is a small gate, whose guards count twice.
-  twice(place, half): '"×2" if place == (row.first if half == left else row.last) else ""'
+  doubled_mark(place, half):
+    '"×2" if place == (row.first if half == left else row.last) else ""'
 
   go_home(b):
     - move(b, b.owner.hand)
@@ -536,7 +537,7 @@ translations:
     out: 在外的拳师
     colour: 当前颜色
     guard: 护院武力
-    twice: 小山门的加倍
+    doubled_mark: 小山门的加倍
     gates: 所有山门
     gate: 山门
     guards: 护院
@@ -593,10 +594,10 @@ translations:
     "{this} takes {this.ability_amount} strength from {target}.":
       "{this}从{target}身上借走 {this.ability_amount} 点武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}与一名拳师交换武力吗？
-    ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
-      {guard(this, right)}{twice(this, right)}, {this.colour}"
-    : "{position(this)} {this}：护院 {guard(this, left)}{twice(this, left)}/\
-      {guard(this, right)}{twice(this, right)}，{this.colour}"
+    ? "{position(this)} {this}: guards {guard(this, left)}{doubled_mark(this, left)}/\
+      {guard(this, right)}{doubled_mark(this, right)}, {this.colour}"
+    : "{position(this)} {this}：护院 {guard(this, left)}{doubled_mark(this, left)}/\
+      {guard(this, right)}{doubled_mark(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山门：己方武力 {ours}，对方武力 {theirs}。要掷骰调整状态吗？"
     "{p} focuses and rolls {die}, which adds {p.bonus}.":
@@ -741,7 +742,7 @@ translations:
     out: 在外的拳師
     colour: 目前顏色
     guard: 護院武力
-    twice: 小山門的加倍
+    doubled_mark: 小山門的加倍
     gates: 所有山門
     gate: 山門
     guards: 護院
@@ -798,10 +799,10 @@ translations:
     "{this} takes {this.ability_amount} strength from {target}.":
       "{this}從{target}身上借走 {this.ability_amount} 點武力。"
     Swap strengths with a boxer, using {this.name}?: 要用{this.name}與一名拳師交換武力嗎？
-    ? "{position(this)} {this}: guards {guard(this, left)}{twice(this, left)}/\
-      {guard(this, right)}{twice(this, right)}, {this.colour}"
-    : "{position(this)} {this}：護院 {guard(this, left)}{twice(this, left)}/\
-      {guard(this, right)}{twice(this, right)}，{this.colour}"
+    ? "{position(this)} {this}: guards {guard(this, left)}{doubled_mark(this, left)}/\
+      {guard(this, right)}{doubled_mark(this, right)}, {this.colour}"
+    : "{position(this)} {this}：護院 {guard(this, left)}{doubled_mark(this, left)}/\
+      {guard(this, right)}{doubled_mark(this, right)}，{this.colour}"
     "Gate {g}: your side has {ours} against {theirs}. Roll for focus?":
       "第 {g} 座山門：己方武力 {ours}，對方武力 {theirs}。要擲骰調整狀態嗎？"
     "{p} focuses and rolls {die}, which adds {p.bonus}.":
@@ -886,8 +887,8 @@ layout:
   right: {place: right}
   location:
     symbol: mountain
-    left: "{guard(this, left)}{twice(this, left)}"
-    right: "{guard(this, right)}{twice(this, right)}"
+    left: "{guard(this, left)}{doubled_mark(this, left)}"
+    right: "{guard(this, right)}{doubled_mark(this, right)}"
     foot: this.colour
   boxer: {as: token, corner: strength}
   token: {as: token, corner: worth}

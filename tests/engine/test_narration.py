@@ -197,3 +197,13 @@ def test_a_variant_that_changes_a_payment_is_told_with_no_false_reason(tmp_path)
     *_, end = play_randomly(ruleengine.load(path).start(1))
     payments = [line for line in end.story(0) if " pays " in line]
     assert payments and not any(":" in line for line in payments)
+
+
+def test_a_variant_may_turn_a_labelled_flag_into_a_number(tmp_path):
+    head = "format: 1\nname: Gale\nplayers: 2\nlabels: {storm: {if_true: A storm rises.}}\n"
+    rules = "state: {storm: false}\nplay: [storm = true, win(players.first)]\n"
+    (tmp_path / "gale.yaml").write_text(head + rules, encoding="utf-8")
+    changes = "remove: {state: [storm]}\nadd: {state: {storm: 0}}\n"
+    changes += "play: [storm = 2, win(players.first)]\n"
+    (path := tmp_path / "force.yaml").write_text("extends: gale.yaml\n" + changes, encoding="utf-8")
+    assert ruleengine.load(path).start(1).view(0)["values"]["storm"]["value"] == 2

@@ -7,8 +7,8 @@ import re
 
 import pytest
 from babel.messages.plurals import PLURALS
-from browser_support import PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server, write_catalogues
 
 import ruleengine
@@ -63,14 +63,6 @@ play:
 narrate: []
 """
 MARKUP = "<img src=x onerror=alert(1)><b>x</b>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        yield chromium
-        chromium.close()
 
 
 class Room:
@@ -343,7 +335,7 @@ def test_saving_the_file_shows_its_fault_and_keeps_the_game(room):
     banner = host.page.locator("#notices")
     host.press("Play")
     # The second click lands on the next player's button, and must not answer for them.
-    host.page.locator(".answer").first.click()
+    host.answer("1")
     expect(host.prompt).to_have_text("Add how many to 1?")
     host.page.locator("#ask:not([aria-busy]) .answer").first.dispatch_event("click", {"detail": 2})
 
@@ -362,7 +354,8 @@ def test_saving_the_file_shows_its_fault_and_keeps_the_game(room):
     room.save(COUNTING.replace("1..3", "1..2"))
     host.press("Replay from the start")
     expect(banner).to_contain_text("replayed as far as they allow")
-    assert host.story == ["A adds 1."]
+    # The notice is drawn at once, and the story only when the next player's view has come.
+    expect(host.page.locator("#story li")).to_have_text(["A adds 1."])
 
     room.save(COUNTING.replace("{total}", "{1 // (total - 4)}"))
     expect(banner).to_contain_text("A rule failed")
@@ -384,7 +377,8 @@ def test_the_host_steps_back_branches_and_saves(room):
     expect(inspector).to_contain_text("game.yaml, line 8 - ask: p")
     host.press("One move back", "One move back")
     expect(inspector).to_contain_text("Move 1 of 3")
-    assert host.story == ["A adds 1."]
+    # The notice is drawn at once, and the story only when the next player's view has come.
+    expect(host.page.locator("#story li")).to_have_text(["A adds 1."])
     host.press("One move forward")
     expect(inspector).to_contain_text("Move 2 of 3 · B: 2")
     host.press("Play on from here")

@@ -3,8 +3,8 @@
 import contextlib
 
 import pytest
-from browser_support import PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server, Tables, fetch
 
 pytestmark = needs_chromium
@@ -30,12 +30,6 @@ play:
   - win(players.first)
 """
 CARDS = ("amber", "beryl")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as chromium:
-        yield chromium
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@
 import contextlib
 
 import pytest
-from browser_support import Person, launch, needs_chromium
+from browser_support import Person, needs_chromium
 from cli_support import run
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from web_support import Page, Server, Tables, fetch, line_of
 
 pytestmark = needs_chromium
@@ -37,14 +37,6 @@ play:
 """
 GAP = "list => list.scrollHeight - list.scrollTop - list.clientHeight"
 TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture(scope="module")

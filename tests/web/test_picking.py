@@ -3,8 +3,8 @@
 import contextlib
 
 import pytest
-from browser_support import Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Page, Server, Tables
 
 MARKET = """\
@@ -117,10 +117,23 @@ def test_two_deals_give_the_same_bytes_until_the_picks_are_sent(tables):
     assert wires[0] == wires[2] and wires[1] != wires[3]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as chromium:
-        yield chromium
+def test_saving_the_file_keeps_the_picks_that_still_fit(server, tables):
+    table, file = tables.new(), server.arguments[0]
+    table.play(DISPATCH)
+    page = table.page(0)
+    pick(page, "coral", "amber", "beryl")
+    edits = [
+        (MARKET + "rulebook: Discard up to three.\n", ["coral", "amber", "beryl"]),
+        (MARKET.replace("hand, 0, 3", "hand, 0, 2"), ["coral", "amber"]),
+        (MARKET.replace("Discard which?", "Keep which?"), []),
+        (MARKET, []),
+    ]
+    for text, kept in edits:
+        edition = page.table["edition"]
+        file.write_text(text, encoding="utf-8")
+        page.until(lambda now, edition=edition: now["edition"] != edition)
+        assert labels(page.table["draft"]["picks"]) == kept
+    assert table.answers() == DISPATCH
 
 
 @needs_chromium

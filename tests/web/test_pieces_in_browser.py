@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from browser_support import DESKTOP, PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import DESKTOP, PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server
 
 pytestmark = needs_chromium
@@ -76,14 +76,6 @@ MISFITS = """() => [...document.querySelectorAll(".b-cell .b-piece")].filter((pi
     return lines > title.textContent.split(" ").length || box.left < room.left - 1
         || box.right > room.right + 1 || box.top < room.top - 1 || box.bottom > room.bottom + 1;
 }).map((piece) => piece.title)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -1,22 +1,13 @@
 """The result on the page, at laptop and phone size."""
 
-import contextlib
-
-import pytest
-from browser_support import DESKTOP, PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import DESKTOP, PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server, Tables
 
 import ruleengine
 from ruleengine.records import make_record
 
 pytestmark = needs_chromium
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as chromium:
-        yield chromium
 
 
 def test_both_winning_lines_are_marked_and_in_sight(browser, tmp_path):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from ruleengine.diagnostics import Place, error, suggestion
+from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
 from ruleengine.document.nodes import Mapping, Node
 from ruleengine.document.readers import get
 from ruleengine.i18n import msg, problem
@@ -18,7 +19,7 @@ _STATES = ("if_true", "if_false")
 def read(context: Context, is_own: Callable[[Place], bool]) -> dict[str, Label]:
     """Call it once all steps are lowered, since answers and their fields are named in steps.
 
-    A base game's label for something that a variant has removed is no fault.
+    A base game's label for something that a variant has removed or changed is no fault.
     """
     symbols, found = context.symbols, {}
     names = {name for name in symbols.used_texts if name.isidentifier()}
@@ -30,7 +31,7 @@ def read(context: Context, is_own: Callable[[Place], bool]) -> dict[str, Label]:
                 "unused-label", "the game has nothing called `{name}` to label", name=key.text
             )
             context.report.warn(key.place, message, suggestion(key.text, sorted(names)))
-        with context.report.recovering():
+        with context.report.recovering() if is_own(key.place) else suppress(DefinitionError):
             found[key.text] = _label(context, key.text, node)
     for table in symbols.tables if found else ():
         for row, word in enumerate(table.ids):

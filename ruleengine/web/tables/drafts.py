@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from ruleengine.engine import State
+from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import msg
 from ruleengine.web.refusals import Refusal
@@ -32,6 +33,18 @@ class Drafts:
         if seat not in self._held or self._held[seat].ask != ask:
             self._held[seat] = Held(ask, 0, Draft.start(state, seat))
         return self._held[seat]
+
+    def carry_over(self, state: State, seat: int, old_ask: str | None, ask: str | None) -> None:
+        """The rules were reloaded under the seat's question. Its picks stay while they fit."""
+        old = self._held.pop(seat, None)
+        if old is None or old.ask != old_ask or ask is None or not old.draft.picks:
+            return
+        with suppress(Refusal, RuleFault):
+            for pick in old.draft.picks:
+                held = self.of(state, seat, ask)
+                if not held.draft.tip or held.draft.tip.prompt(seat) != pick.before.prompt(seat):
+                    return
+                self.pick(held, pick.shown.key)
 
     def named(self, seat: int, ask: str | None, id_: str) -> Held:
         """The seat's draft, if that is still its id."""

@@ -250,6 +250,8 @@ class TableSession:
         What keeps the table from the file's rules still holds, unless it `is_mended`.
         `taking` is the number of the kept game that this one is. It is then kept no longer.
         """
+        asks = {seat: self.ask(seat) for seat in self.state.to_act}
+        goes_on = why in ("reload", "carry") and len(states) == len(self.states)
         writes = store.put_record(self.number, self.record(states[-1]))
         left = self.record() if keep else None
         if left:
@@ -268,6 +270,8 @@ class TableSession:
             del self.kept_games[taking]
         self.stop_bots()
         self.states, self.failures, self.rematch = states, {}, set()
+        for seat, ask in asks.items() if goes_on else ():
+            self.drafts.carry_over(self.state, seat, ask, self.ask(seat))
         if is_mended:
             self.build_faults, self.setup_fault, self.offer = [], None, None
         self._moved_at = time.monotonic()
