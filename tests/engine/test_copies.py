@@ -31,7 +31,7 @@ def herd(show, copies):
         ("{this} {this.attack}", ["boar 1 (board, no. 1)", "boar 6 (board, no. 2)"]),
         ("hits {this.attack}", ["boar (hits 1, board, no. 1)", "boar (hits 6, board, no. 2)"]),
         ("wild {this}", ["boar (board, no. 1)", "boar (board, no. 2)"]),
-        ("", ["boar (board, no. 1)", "boar (board, no. 2)"]),
+        ("", ["boar (board, no. 1) [attack 1]", "boar (board, no. 2) [attack 6]"]),
     ],
 )
 def test_labels_tell_copies_apart_and_keys_stay_plain(show, labels):

@@ -15,6 +15,7 @@ from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.observations import sight, zone_spot
 from ruleengine.engine.state.position import Answer, Position
 from ruleengine.i18n import msg_in
+from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.values import seat_letter
 
@@ -108,6 +109,9 @@ def _condition(
     kind = machine.program.tables[position.layout.piece_table[piece]]
     if kind.show is None:
         return wording.joined(variables)
+    parts = (part for value in kind.show.arguments for part in ex.walk(value))
+    if not any(isinstance(part, ex.Load | ex.Call) for part in parts):
+        return ""  # It reads the same whatever the variables hold.
     copy = position.clone()
     copy.oracle = None
     name = kind.labels[position.faces[piece] % len(kind.ids)].plain(wording.lang)
