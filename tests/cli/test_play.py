@@ -356,3 +356,13 @@ def test_the_terminal_speaks_the_language_of_the_games_texts(run):
     assert "種子：5" in run("play g.yaml --seed 5 --record r.json", "1")
     assert "在座：A（玩家）、B（電腦·深思型）。" in run("replay r.json")
     assert "該檔案不是對局紀錄" in run("play g.yaml --record g.yaml", status=2)
+
+
+@pytest.mark.parametrize("word", ["a long way", "很长的路，"])
+def test_a_long_line_of_the_story_wraps_under_its_indent(run, monkeypatch, word):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    write_game(f"play: [say: 'Round {{1}} begins.', say: '{' '.join([word] * 12)}']")
+    lines = [line for line in run("play g.yaml").splitlines() if word[2:4] in line]
+    wrapped = [line for line in lines if "\x1b" not in line]
+    assert len(wrapped) == 2
+    assert all(line.startswith("  ") and cell_len(line) <= 80 for line in wrapped)

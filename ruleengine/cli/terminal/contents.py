@@ -66,7 +66,9 @@ class Contents:
         return Text(self._comma).join(items)
 
     def labelled(self, label: str, entry: Entry) -> Text:
-        return Text.assemble(text(f"{label}: ", "dim"), self.of(entry))
+        return Text.assemble(
+            text(msg_in("moment", "{title}: ", title=label), "dim"), self.of(entry)
+        )
 
     def of(self, entry: Entry) -> Text:
         is_no = isinstance(entry, VariableView) and entry.value and entry.value.data is False

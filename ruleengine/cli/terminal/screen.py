@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ruleengine.diagnostics import printable
 from ruleengine.i18n import Message
+from ruleengine.i18n.width import wrap
 
 _LONGEST_LINE = 10_000
 _ERASE_SCROLLBACK = "\x1b[3J"
@@ -34,6 +35,16 @@ class Screen:
 
     def say(self, words: Message | str = "", style: str = "") -> None:
         self.console.print(text(words, style), soft_wrap=not self.console.is_terminal)
+
+    def tell(self, sentence: str) -> None:
+        """Prints a line of the story. On a terminal, what wraps keeps the line's indent."""
+        if not self.console.is_terminal:
+            self.say(sentence)
+            return
+        indent = sentence.removesuffix(sentence.lstrip())
+        for paragraph in printable(sentence).splitlines():
+            for line in wrap(paragraph, max(self.console.width - len(indent), 2)):
+                self.say(indent + line)
 
     def say_unbroken(self, words: Message) -> None:
         """Prints a line without wrapping it, so that it can be copied."""

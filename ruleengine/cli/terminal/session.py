@@ -171,7 +171,7 @@ class Session:
         sentences = story.news(state, seat, self._told.get(seat))
         self._told[seat] = state
         for sentence in sentences:
-            self.screen.say(sentence)
+            self.screen.tell(sentence)
         return bool(sentences)
 
     def _draw(self, seat: int | None, in_full: bool = False) -> None:
@@ -295,7 +295,7 @@ class Session:
         *sentences, _ = story.news(state, seat, self._told.get(seat)) or [""]
         self.screen.say()
         for sentence in sentences:
-            self.screen.say(sentence)
+            self.screen.tell(sentence)
         self._draw(seat, in_full=True)
         self.screen.say()
         if result := state.explanation(seat):

@@ -9,6 +9,7 @@ from ruleengine.cli.terminal.contents import Contents, Entry, is_empty, owned_ti
 from ruleengine.cli.terminal.screen import text
 from ruleengine.engine import gap_total
 from ruleengine.engine.view import PieceView, ZoneView
+from ruleengine.i18n import msg_in
 from ruleengine.program.ir.hints import NO_HINT
 
 _APART = Text("  ")
@@ -62,7 +63,8 @@ def _piece(piece: PieceView, zone: ZoneView, contents: Contents) -> list[Text]:
             sides.append(text(" ".join([arrow, *told]), "dim"))
     rest = []
     if foot := marks.get("foot"):
-        rest.append(text(f"{foot.label}: {foot.text}" if foot.label else foot.text, "dim"))
+        labelled = msg_in("sheet", "{label}: {text}", label=foot.label, text=foot.text)
+        rest.append(text(labelled if foot.label else foot.text, "dim"))
     name = Text("  ") + contents.host_name(piece, zone)
     return [name, _APART.join(sides), _APART.join([*rest, *_held(piece, None, contents)])]
 
