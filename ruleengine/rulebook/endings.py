@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 from ruleengine.document.nodes import Mapping, entries_of
-from ruleengine.i18n import Message, all_of, joined, msg, msg_in
+from ruleengine.i18n import Message, all_of, msg, msg_in
 from ruleengine.program.ir.scoring import Alternatives, EndingRules, Scoring
 from ruleengine.rulebook.model import Block, Listing, Paragraph, Run
 from ruleengine.rulebook.phrases import Phrases
@@ -23,13 +24,18 @@ def ending_blocks(root: Mapping, scoring: Scoring, words: Words) -> list[Block]:
         if occasion and occasion[-1].isalnum():
             occasion = str(msg_in("rulebook", "{sentence}.", sentence=occasion))
         sentences = [occasion, *_winning(name, rules, phrases, words, len(scoring.endings) == 1)]
-        runs = [Run(str(joined(filter(None, sentences), msg_in("sentences", " "))))]
+        runs = [Run(reduce(_followed_by, map(str, filter(None, sentences)), ""))]
         if runs[0].text and not occasion and name not in _BUILT_IN and len(scoring.endings) > 1:
             label = msg_in("sheet", "{label}: {text}", label=words.heading(name), text="")
             runs.insert(0, Run(str(label), bold=True))
         if runs[-1].text:
             told.append(Paragraph(tuple(runs)))
     return [Listing(tuple((block,) for block in told))] if len(told) > 1 else told
+
+
+def _followed_by(first: str, rest: str) -> str:
+    """Some languages put no space between sentences."""
+    return str(msg_in("sentences", "{first} {rest}", first=first, rest=rest)) if first else rest
 
 
 def _winning(

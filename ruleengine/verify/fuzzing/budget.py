@@ -82,8 +82,8 @@ class Timer:
                 "Run it again when the machine is idle, or use `--games`."
             )
         return msg(
-            "This machine was so busy that the search got only {got} of its {seconds} seconds. "
-            "Run it again when the machine is idle, or use `--games`.",
-            got=f"{self._seconds:.1f}",
-            seconds=f"{self._budget.seconds:g}",
+            "This machine was so busy that the search got only {got:.1f} of its {seconds:g} "
+            "seconds. Run it again when the machine is idle, or use `--games`.",
+            got=self._seconds,
+            seconds=self._budget.seconds,
         )
