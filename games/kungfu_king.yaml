@@ -272,7 +272,8 @@ phases:
         then:
           - say: "This is a small gate, so its guards count twice: 2 × {guards}."
           - guards *= 2
-      - say: "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}."
+      - say: "The attack on Gate {g}: {boxers_at(g)}, with strength {total},
+          against guards of {guards}."
       - id: focus_against_guards
         for: p in present(g) if p.focus and total <= guards
         do:
@@ -625,8 +626,8 @@ translations:
       "{card_of(g, h)}的护院是 ?，掷出 {die}。"
     "This is a small gate, so its guards count twice: 2 × {guards}.":
       "这是小山门，护院的武力翻倍：2 × {guards}。"
-    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "第 {g} 座山门：{boxers_at(g)}共有武力 {total}，护院的武力是 {guards}。"
+    "The attack on Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "{boxers_at(g)}进攻第 {g} 座山门，共有武力 {total}，护院的武力是 {guards}。"
     "The guards fall, {total} against {guards}.": "{total} 比 {guards}，护院落败。"
     "The guards hold, since {total} does not beat {guards}. The boxers go home.":
       "{total} 没有超过 {guards}，护院守住了山门，拳师们回到手中。"
@@ -830,8 +831,8 @@ translations:
       "{card_of(g, h)}的護院是 ?，擲出 {die}。"
     "This is a small gate, so its guards count twice: 2 × {guards}.":
       "這是小山門，護院的武力翻倍：2 × {guards}。"
-    "Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
-      "第 {g} 座山門：{boxers_at(g)}共有武力 {total}，護院的武力是 {guards}。"
+    "The attack on Gate {g}: {boxers_at(g)}, with strength {total}, against guards of {guards}.":
+      "{boxers_at(g)}進攻第 {g} 座山門，共有武力 {total}，護院的武力是 {guards}。"
     "The guards fall, {total} against {guards}.": "{total} 比 {guards}，護院落敗。"
     "The guards hold, since {total} does not beat {guards}. The boxers go home.":
       "{total} 沒有超過 {guards}，護院守住了山門，拳師們回到手中。"
