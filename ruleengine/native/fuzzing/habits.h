@@ -139,11 +139,18 @@ static int32_t habitual_pick(const Offer *offer) {
   }
 }
 
+/* Chance turns fair after so many draws with no answer, or "roll until they differ" would hang. */
+static inline int has_drawn_long(int are_pieces) {
+  enum { LOADED_ROLLS = 40, STACKED_PIECES = 250 };
+  int32_t earlier = tape.draw_count - (are_pieces ? STACKED_PIECES : LOADED_ROLLS);
+  return earlier >= 0 && tape.draws[earlier].answers == tape.pick_count;
+}
+
 /* Chooses among a die's sides, or among the pieces that a shuffle has left. A trait is what a
    piece has in one column, such as its suit. */
 static int32_t habitual_draw(int32_t stream, const int32_t *items, int32_t count, int are_pieces) {
   uint32_t subject = combine(FOR_STREAM, stream);
-  if (!has_habit(subject, tape.habits.loaded)) return random_below(count);
+  if (!has_habit(subject, tape.habits.loaded) || has_drawn_long(are_pieces)) return random_below(count);
   int32_t habit = gene(subject, 1) % CHANCE_HABITS, strength = gene(subject, 2);
   int32_t best = 0, most = INT32_MIN, entrants = strength & 1 ? 24 : 2 + strength % 6;
   int32_t start = random_below(count), column = 0;

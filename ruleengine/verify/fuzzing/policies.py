@@ -12,6 +12,8 @@ from ruleengine.program.ir.values import Value
 
 _SHARES: Sequence[tuple[float, float]] = ((1, 0), (0.6, 0), (0, 1), (1, 1), (0.6, 0.6))
 """Of the questions that have a habit, and of the dice and decks that are loaded."""
+_LOADED_DRAWS = 250
+"""Chance turns fair after so many draws with no answer, or "roll until they differ" would hang."""
 
 
 class Policy:
@@ -56,6 +58,7 @@ class BiasedPolicy(Policy):
         self._habitual, self._loaded = random.choice(_SHARES)
         self._habits: dict[Hashable, tuple[str, float]] = {}
         self._favourites: dict[str, set[str]] = {}
+        self._draws = 0
 
     def varied(self) -> BiasedPolicy:
         """A copy with most of the same habits. The rest are dropped, or will be drawn again."""
@@ -66,6 +69,7 @@ class BiasedPolicy(Policy):
             for subject, habit in self._habits.items()
             if (fate := random.random()) < 0.88
         }
+        other._draws = 0
         other._habitual, other._loaded = 1, random.choice((0, self._loaded))
         return other
 
@@ -77,6 +81,7 @@ class BiasedPolicy(Policy):
         return ("", 0) if random.random() < self._lapses else self._habits[subject]
 
     def pick(self, seat: int, question: int, answers: Sequence[Answer]) -> int:
+        self._draws = 0
         habit, fraction = self._habit(question if self._alike else (seat, question), self._habitual)
         match habit:
             case "first":
@@ -92,6 +97,9 @@ class BiasedPolicy(Policy):
         return super().pick(seat, question, answers)
 
     def outcome(self, stream: str, outcomes: Sequence[str]) -> str:
+        self._draws += 1
+        if self._draws > _LOADED_DRAWS:
+            return super().outcome(stream, outcomes)
         habit, _ = self._habit(stream, self._loaded)
         order = self._kinds.order
         if habit in ("first", "last"):
