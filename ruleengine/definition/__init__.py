@@ -19,6 +19,7 @@ from ruleengine.definition.spreadsheets.ids import distinct_ids, implied_id
 from ruleengine.definition.spreadsheets.report import REASONS, ListReport
 from ruleengine.definition.spreadsheets.vocabulary import cell_word, column_named, folded
 from ruleengine.definition.variants.cells import TYPED, CellChange, cell_variant
+from ruleengine.definition.variants.differences import Difference, differences
 from ruleengine.definition.variants.edits import Edit, step_addresses
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, plain
 
@@ -30,6 +31,7 @@ __all__ = [
     "BookSource",
     "Broken",
     "CellChange",
+    "Difference",
     "Document",
     "Edit",
     "ListReport",
@@ -44,6 +46,7 @@ __all__ = [
     "cell_variant",
     "cell_word",
     "column_named",
+    "differences",
     "distinct_ids",
     "folded",
     "from_data",

@@ -17,6 +17,8 @@ from ruleengine.definition.sources import Sources
 from ruleengine.definition.spreadsheets.report import ListReport
 from ruleengine.definition.variants.blame import blame_variants
 from ruleengine.definition.variants.cells import CellChange, stacked
+from ruleengine.definition.variants.edits import Edit
+from ruleengine.definition.variants.expansions import combine
 from ruleengine.definition.variants.layers import Stack
 from ruleengine.definition.variants.texts import stale_texts
 from ruleengine.definition.yaml import reader as yaml_reader
@@ -78,6 +80,15 @@ class Document:
         stack = stacked(self.stack or Stack(self.root, (), self.root), self.root, changes)
         found = (*self.diagnostics, *stale_texts([self.root], stack.game))
         return replace(self, root=stack.game, stack=stack, diagnostics=found)
+
+    def without(self, edit: Edit) -> Document:
+        """The game as if a variant had not made that edit. Raises `DefinitionError` if faulty."""
+        assert self.stack is not None
+        merged, clashes = combine(self.stack.bottom, self.stack.layers, left_out=[edit])
+        root, found = checks.check(checks.settle_switches(merged))
+        if root is None or _errors(clashes + found):
+            raise DefinitionError(*clashes, *found)
+        return replace(self, root=root, diagnostics=(), stack=None)
 
     @cached_property
     def code(self) -> GameCode:

@@ -10,10 +10,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ruleengine.verify.counterexamples.findings import Finding
+    from ruleengine.verify.counterexamples.findings import Finding, Note
     from ruleengine.verify.coverage.collector import Coverage
     from ruleengine.verify.fuzzing.budget import Budget
-    from ruleengine.verify.fuzzing.fuzzer import Report, verify
+    from ruleengine.verify.fuzzing.fuzzer import Report
     from ruleengine.verify.mutation.runner import Judge, MutationReport, Verdict, try_mutants
     from ruleengine.verify.scenarios.reading import (
         ScenarioFile,
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     )
     from ruleengine.verify.scenarios.running import run_all
     from ruleengine.verify.trials import play_trials
+    from ruleengine.verify.verification import verify
 
 __all__ = [
     "Budget",
@@ -30,6 +31,7 @@ __all__ = [
     "Finding",
     "Judge",
     "MutationReport",
+    "Note",
     "Report",
     "ScenarioFile",
     "Verdict",
@@ -43,14 +45,15 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "counterexamples.findings": ("Finding",),
+    "counterexamples.findings": ("Finding", "Note"),
     "coverage.collector": ("Coverage",),
     "fuzzing.budget": ("Budget",),
-    "fuzzing.fuzzer": ("Report", "verify"),
+    "fuzzing.fuzzer": ("Report",),
     "mutation.runner": ("Judge", "MutationReport", "Verdict", "try_mutants"),
     "scenarios.reading": ("ScenarioFile", "find_scenarios", "read_scenarios", "scenario_path"),
     "scenarios.running": ("run_all",),
     "trials": ("play_trials",),
+    "verification": ("verify",),
 }
 
 

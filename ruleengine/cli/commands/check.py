@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, print_json, say
 from ruleengine.cli.list_summary import ListSummary, summarise_lists
-from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
 from ruleengine.file_watcher import watch
 from ruleengine.i18n import (
     Message,
@@ -27,6 +27,7 @@ from ruleengine.i18n import (
 if TYPE_CHECKING:
     from ruleengine.definition import Document
     from ruleengine.language import Compiler
+    from ruleengine.verify import Note
 
 # For one game file, shared among its player counts. Counted, not timed, so results never vary.
 _TRIAL_GAMES = 20
@@ -43,6 +44,8 @@ class _Report:
     readings: int | None = None
     trial_games: int = 0
     lists: list[ListSummary] = field(default_factory=list)
+    notes: dict[Place, list[Note]] = field(default_factory=dict)
+    """By the place of a fault in a trial game, the other lines that bear on it."""
 
     @property
     def errors(self) -> int:
@@ -61,16 +64,21 @@ class _Report:
             "readings": self.readings,
             "trial_games": self.trial_games,
             "lists": [summary.to_json() for summary in self.lists],
-            "faults": [found.to_json() for found in self.diagnostics],
+            "faults": [
+                {**found.to_json(), "notes": [n.to_json() for n in self.notes.get(found.place, ())]}
+                for found in self.diagnostics
+            ],
             "wrong_call": self.wrong_call or None,
         }
 
     def summary(self) -> Message:
         """One line, such as `pig: ok; 2 players, 20 trial games; 0 stand-ins, 0 readings`."""
         errors = plural("{n:,} error", "{n:,} errors", self.errors)
-        verdict = [errors if self.errors else msg_in("verdict", "ok")]
+        verdict: list[Message] = [errors if self.errors else msg_in("verdict", "ok")]
         if warnings := len(self.diagnostics) - self.errors:
             verdict.append(plural("{n:,} warning", "{n:,} warnings", warnings))
+        if any(found.code == "trial-never-ended" for found in self.diagnostics) and not self.errors:
+            verdict[0] = msg("no error, but a trial game did not end")
         parts = [verdict]
         if not self.errors:
             from ruleengine.language import describe_counts
@@ -139,7 +147,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
             on_file(Path(game))
         reports.append(report := _check(game, arguments, on_file))
         for found in report.diagnostics:
-            print(found, file=sys.stderr)
+            print(found, *report.notes.get(found.place, ()), sep="\n", file=sys.stderr)
         if report.wrong_call:
             note(f"ruleengine check: {report.wrong_call}")
         elif not arguments.json:
@@ -174,7 +182,7 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
             allowed, _ = player_counts(document.root)
             report.players = [arguments.players] if arguments.players else list(allowed)
             if not arguments.no_play:
-                _try_out(document, compilers, report)
+                _try_out(document, options, compilers, report)
         if not report.errors:
             report.diagnostics += book_faults(document, list(compilers.values()))
     except UsageError as fault:
@@ -184,32 +192,28 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
     return report
 
 
-def _try_out(document: Document, compilers: dict[int, Compiler], report: _Report) -> None:
+def _try_out(
+    document: Document, options: dict[str, object], compilers: dict[int, Compiler], report: _Report
+) -> None:
     """Plays trial games, and adds any fault to the report.
 
     It uses the fewest and the most players, where rules are likeliest to break.
     """
-    from ruleengine.engine import RuleFault
     from ruleengine.loading import game_of
     from ruleengine.verify import play_trials
 
     counts = sorted({report.players[0], report.players[-1]})
     games, answers = _TRIAL_GAMES // len(counts), _TRIAL_ANSWERS // len(counts)
-
-    def play(compiler: Compiler) -> int:
-        return play_trials(game_of(document, compiler.program()), games, answers)
-
-    def faults_in_play(compiler: Compiler) -> list[Diagnostic]:
-        play(compiler)  # Raises its fault.
-        return []
-
     failed = set()
     for players in counts:
-        try:
-            report.trial_games += play(compilers[players])
-        except RuleFault as fault:
-            if fault.place not in failed:
-                found = compilers[players].blamed([fault.diagnostics[0]], faults_in_play)[0]
+        game = game_of(document, compilers[players].program())
+        trials = play_trials(document, game, options, games, answers)
+        report.trial_games += trials.ended
+        if (finding := trials.finding) is not None and finding.identity not in failed:
+            failed.add(finding.identity)
+            found = finding.diagnostic
+            if finding.is_error:
                 message = _InPlay("", (("message", found.message),), found.code)
-                report.diagnostics.append(replace(found, message=message))
-            failed.add(fault.place)
+                found = replace(found, message=message)
+            report.diagnostics.append(found)
+            report.notes[found.place] = finding.notes

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine import Wording
-from ruleengine.engine.lowlevel import Fault, Position, observations
+from ruleengine.engine.lowlevel import Position, observations
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
 from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Claim, Family, Program, family_at
+from ruleengine.program.ir.model import Family, Program, family_at
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
 from ruleengine.verify.counterexamples.findings import Finding, record, story
@@ -40,16 +39,12 @@ def failed_rule(run: Playthrough) -> Finding:
     found = run.fault.without_seed
     ran = [game.machine.instruction(pc) for pc in dict.fromkeys(reversed(run.trace))]
     steps = [step for step in ran if step.place == found.place] or ran[:1]
-    sentence = broken_invariant(found)
-    claim = next((c for c in game.program.invariants if c.text == sentence), None)
-    plan = run.as_played()
     return Finding(
-        "invariant" if claim else "rule",
+        "rule" if broken_invariant(found) is None else "invariant",
         found,
-        plan,
+        run.as_played(),
         story(game, run.position.log),
         _values(run, steps),
-        _cause(run.traced, plan, claim) if claim else None,
         records=[record(run)],
     )
 
@@ -83,33 +78,6 @@ def endless(traced: TracedGame, plan: Plan, stuck_after: int) -> Finding:
         story(traced.game, run.state.position.log),
         records=[record(run)],
     )
-
-
-def _cause(traced: TracedGame, plan: Plan, claim: Claim) -> Place | None:
-    """The place of the last step that turned the invariant from true to false."""
-    machine, held = traced.game.machine, True
-    causes: list[Place] = []
-
-    def test(position: Position, pc: int) -> None:
-        nonlocal held
-        step = machine.instruction(pc)
-        if isinstance(step, ins.Store | ins.Move | ins.Shuffle | ins.Join):
-            holds = False
-            with suppress(Fault):
-                holds = traced.plain.machine.read(position.clone(), claim.routine)
-            if position.knowledge is None or position.seat is not None:
-                if held and not holds and position.seat is not None:
-                    inside.setdefault(position.seat, step.place)
-                return
-            if held and not holds:
-                causes.append(next(iter(inside.values()), step.place))
-            inside.clear()
-            held = holds
-
-    inside: dict[int, Place] = {}
-    """Steps of a `together` that break it in their own copy."""
-    Playthrough(traced, plan, test).follow()
-    return causes[-1] if causes else None
 
 
 def _values(run: Playthrough, steps: list[ins.Instruction]) -> list[Message]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import structs
 
@@ -31,6 +31,22 @@ Kind = Literal[
 _STORY_LINES = 14
 
 
+class Note(NamedTuple):
+    """Another line that bears on a finding."""
+
+    place: Place
+    message: Message
+
+    def __str__(self) -> str:
+        told = self.message
+        if self.place.cell:
+            told = msg("{message} ({circumstances})", message=told, circumstances=self.place.cell)
+        return "\n".join([printable(f"{self.place}: {told}"), *self.place.excerpt().splitlines()])
+
+    def to_json(self) -> dict[str, str | int]:
+        return {**_place_json(self.place), "message": str(self.message)}
+
+
 @dataclass
 class Finding:
     """An error or a warning, with the counterexample that shows it, if there is one."""
@@ -42,10 +58,11 @@ class Finding:
     values: list[Message] = field(default_factory=list)
     """What the failing step read, or what a seat observed in each of two games."""
     cause: Place | None = None
-    """The step that made an invariant false."""
+    """The line to change, if that was traced: such as the step that made an invariant false."""
     seat: int | None = None
     """Who learns the secret."""
     records: list[Record] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     @property
     def is_error(self) -> bool:
@@ -59,15 +76,9 @@ class Finding:
         return "\n".join([str(self.diagnostic), *map(printable, self._details())])
 
     def _details(self) -> Iterator[str]:
-        if self.cause is not None:
-            note = msg("note: this step made it false")
-            yield f"{self.cause}: {note}"
-            yield from self.cause.excerpt().splitlines()
+        yield from map(str, self.notes)
         if self.plan is not None:
-            yield f"  {_heading(self.plan)}"
-            if len(self.story) > _STORY_LINES:
-                yield "    ..."
-            yield from (f"    {line}" for line in self.story[-_STORY_LINES:])
+            yield from told_game(self.plan, self.story)
         yield from (f"  {line}" for line in self.values)
 
     def to_json(self) -> dict[str, Any]:
@@ -75,7 +86,8 @@ class Finding:
         return {
             "kind": self.kind,
             **self.diagnostic.to_json(),
-            "cause": cause and {"file": cause.file, "line": cause.line, "column": cause.column},
+            "cause": cause and _place_json(cause),
+            "notes": [note.to_json() for note in self.notes],
             "players": plan and plan.setup.players,
             "options": plan and dict(plan.setup.options),
             "answers": plan and len(plan.picks),
@@ -83,6 +95,18 @@ class Finding:
             "story": self.story,
             "values": [str(line) for line in self.values],
         }
+
+
+def _place_json(place: Place) -> dict[str, str | int]:
+    return {"file": place.file, "line": place.line, "column": place.column}
+
+
+def told_game(plan: Plan, lines: list[str]) -> Iterator[str]:
+    """The set-up, and the end of the story."""
+    yield f"  {_heading(plan)}"
+    if len(lines) > _STORY_LINES:
+        yield "    ..."
+    yield from (f"    {line}" for line in lines[-_STORY_LINES:])
 
 
 def _heading(plan: Plan) -> Message:

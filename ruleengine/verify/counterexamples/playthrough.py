@@ -60,7 +60,7 @@ class TracedGame:
     `plain` reports nothing, and is faster.
     """
 
-    def __init__(self, game: Game, inner: Watcher) -> None:
+    def __init__(self, game: Game, inner: Watcher = lambda _, bare: bare) -> None:
         self.plain, self._inner = game, inner
         self.game = Game(game.program, game.rules, game.lang, self._watch)
         self.running: Playthrough | None = None
@@ -105,10 +105,11 @@ class Playthrough:
         plan: Plan,
         after_each: Callable[[Position, int], None] | None = None,
         is_traced: bool = True,
+        script: Script | None = None,
     ) -> None:
         self.is_traced = is_traced
         self.traced, self.plan, self.after_each = traced, plan, after_each
-        self.script = Script(plan.chance)
+        self.script = script or Script(plan.chance)
         self.trace: list[int] = []
         self.moments: dict[int, int] = {}
         """For the `id` of an event, where in the trace it happened."""

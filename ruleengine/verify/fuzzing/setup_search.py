@@ -112,7 +112,8 @@ class SetupSearch:
             return Plan(setup, self._seed, (), {})
         machine, answers = Machine(_WithInvariants(program).run()), 0
         for seed in range(self._seed, self._seed + _GAMES):
-            random, picks = Random(seed), []
+            random = Random(seed)
+            picks: list[Pick] = []
             try:
                 position = machine.new_position(seed, False)
                 machine.enter(position, program.main)
