@@ -120,7 +120,7 @@ class GameMachine(RuleBasedStateMachine):
 
     def _finish(self, run: Playthrough) -> None:
         self.play_on(self.max_answers - sum(self.state.answer_counts), run.plan.seed)
-        if not self.state.is_over:
+        if not self.state.is_over or sum(self.state.answer_counts) > self.max_answers:
             limit = self.max_answers
             raise AssertionError(msg("the game has not ended after {limit:,} answers", limit=limit))
         event("ending", self.state.ending or "")

@@ -12,7 +12,7 @@ from ruleengine.verify.counterexamples.plans import Setup
 from ruleengine.verify.fuzzing import fuzzer
 from ruleengine.verify.fuzzing.budget import Budget
 
-_SHORT_SEARCH = Budget(games=30, shrinks=False)
+_SHORT_SEARCH = Budget(games=30, shrinks=False, is_native=False)
 
 
 def verify(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from cli_support import run, write_game
 
@@ -86,10 +88,50 @@ def test_trial_games_find_a_fault_that_shows_only_in_play(tmp_path):
     assert run("check", game, "--no-play").status == 0
 
 
-def test_trial_games_stop_in_a_game_that_never_ends(tmp_path):
+def test_a_game_that_never_ends_is_not_called_ok(tmp_path):
     text = "play: {repeat: forever, do: {ask: players.first, answers: {a: nothing, b: nothing}}}"
-    result = run("check", write_game(tmp_path / "a.yaml", text), "--json")
-    assert result.json["games"][0]["trial_games"] == 0
+    result = run("check", write_game(tmp_path / "a.yaml", text))
+    assert result.status == 0
+    assert "warning: a trial game had not ended after 20,000 random answers" in result.err
+    assert ": no error, but a trial game did not end" in result.out
+
+
+def test_a_long_trial_game_is_played_to_its_end(tmp_path):
+    text = """
+        state: {n: 0}
+        play:
+          - {repeat: 2500, do: 'n += choose(players.first, 0..1, "Add?")'}
+          - n = n // (n - n)
+    """
+    result = run("check", write_game(tmp_path / "a.yaml", text))
+    assert (result.status, "in play, this divides by zero" in result.err) == (1, True)
+
+
+@pytest.mark.parametrize("text", ["SAID", "ASKED", "SHOWN"])
+def test_trial_games_work_out_narration_prompts_and_views(tmp_path, text):
+    game = """
+        pieces:
+          card: {every: {rank: 1..2}, show: "{SHOWN}"}
+        zones: {table: card}
+        state: {n: 2}
+        play:
+          repeat: 2
+          do:
+            - {ask: players.first, prompt: "{ASKED}", choose: {k: 1..2}}
+            - n -= 1
+            - say: "{SAID}"
+    """.replace(text, "6 // (n - 1)" if text == "ASKED" else "6 // n")
+    result = run("check", write_game(tmp_path / "a.yaml", re.sub("SAID|ASKED|SHOWN", "n", game)))
+    assert (result.status, "in play, this divides by zero" in result.err) == (1, True)
+
+
+def test_a_fault_in_play_is_at_the_variant_s_line_with_the_base_s_as_a_note(tmp_path):
+    base = "options: {n: {default: 2, min: 0, max: 4}}\nstate: {x: 0}\nplay: x = 8 // n"
+    write_game(tmp_path / "base.yaml", base)
+    (variant := tmp_path / "v.yaml").write_text("extends: base.yaml\noptions:\n  n: 0\n")
+    (fault,) = run("check", variant, "--json").json["games"][0]["faults"]
+    assert (fault["file"], fault["line"], fault["code"]) == (str(variant), 3, "division-by-zero")
+    assert [note["file"].endswith("base.yaml") for note in fault["notes"]] == [True]
 
 
 def watch(monkeypatch, game, *edits):

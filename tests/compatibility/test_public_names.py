@@ -33,6 +33,7 @@ NAMES = {
         "read_record": "(path)",
         "recorded_game": "(record, file='<record>', options=None, lang=None)",
     },
+    "ruleengine.verify.stateful": {"GameMachine": object},
     "ruleengine.verify.strategies": {
         "games": "(game, players=None, options=None)",
         "states": "(game, max_answers=200)",

@@ -40,7 +40,7 @@ def test_a_drawn_state_plays_on_after_the_draw():
 
 def test_the_manual_s_property_holds():
     page = (Path(__file__).parents[2] / "docs" / "verify.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```python\n(.*?)```", page, re.S)
+    [example] = [b for b in re.findall(r"```python\n(.*?)```", page, re.S) if "@given" in b]
     names = {}
     exec(example, names)
     settings(QUICK, max_examples=10)(names["test_a_sample_looks_the_same"])()

@@ -27,6 +27,12 @@ def test_a_pass_says_what_was_tried_and_leaves_no_files():
     assert list(Path().iterdir()) == []
 
 
+def test_a_pass_that_rests_on_few_games_says_so_first():
+    few, many = (run("verify", "kuhn_poker", "--games", n, "--players", 2) for n in (5, 400))
+    assert few.out.startswith("kuhn_poker: only 5 games were played to their end")
+    assert many.out.startswith("kuhn_poker: no error found in ")
+
+
 def test_a_seed_and_a_number_of_games_fix_the_result():
     first, second = (verifying("kuhn_poker", "--json", "--players", 3).json for _ in range(2))
     assert first == second
@@ -65,7 +71,7 @@ def test_the_two_records_of_a_leak_differ_only_in_the_line_that_leaks():
 def test_the_story_is_in_the_chosen_language():
     result = verifying(FAULTY / "hedgehog_mints_tokens.yaml", "--lang", "zh", "--players", 2)
     assert "援兵" in result.err
-    assert "hedgehog_mints_tokens.yaml:7:17: 說明：是這個步驟使它不成立" in result.err
+    assert "hedgehog_mints_tokens.yaml:7:17: 錯誤：" in result.err
 
 
 def test_a_folder_that_cannot_be_made_does_not_cost_the_finding():

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from ruleengine.verify import Finding, Report
 
 _MOST_MISSED = 20
-_COUNTS = ("games", "answers", "twins", "replays", "native_games", "native_answers")
+_FEW_GAMES = 300
+"""With fewer, a fault that shows in 1 game in 100 is missed more than 1 time in 20."""
+_COUNTS = ("games", "ended", "answers", "twins", "replays", "native_games", "native_answers")
 _STOPS = {
     "budget": msg("Stopped because its budget was spent."),
     "nothing new": msg("Stopped because it was finding nothing new."),
@@ -97,6 +99,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     return {
         "game": name,
         "ok": report.ok,
+        "few_games": _rests_on_few(report),
         "stopped": report.stopped,
         "tried": {
             **{key: report.tried[key] for key in _COUNTS},
@@ -136,6 +139,10 @@ def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
             )
             note(f"  {message}")
     return paths
+
+
+def _rests_on_few(report: Report) -> bool:
+    return report.ok and report.tried["ended"] < _FEW_GAMES
 
 
 def _summary(name: str, seed: int, report: Report) -> list[str]:
@@ -180,4 +187,19 @@ def _summary(name: str, seed: int, report: Report) -> list[str]:
     listed: list[object] = list(missed[:_MOST_MISSED])
     if more := len(missed[_MOST_MISSED:]):
         listed.append(msg("... and {more} more, which `--json` lists", more=more))
-    return [str(verdict), *(f"  {line}" for line in details), *(f"    {line}" for line in listed)]
+    heads = [verdict]
+    if _rests_on_few(report):
+        caution = plural(
+            "{game}: only {n:,} game was played to its end, so this run shows little. "
+            "Give it more `--seconds` or `--games`.",
+            "{game}: only {n:,} games were played to their end, so this run shows little. "
+            "Give it more `--seconds` or `--games`.",
+            tried["ended"],
+            game=name,
+        )
+        heads.insert(0, caution)
+    return [
+        *map(str, heads),
+        *(f"  {line}" for line in details),
+        *(f"    {line}" for line in listed),
+    ]

@@ -127,19 +127,27 @@ def _roots(played: Dependences, finding: Finding) -> Iterator[tuple[Step, int]]:
 
 
 def _with_falsifier(finding: Finding, played: Dependences, claim: Claim) -> Finding:
-    """A claim that was never true was made false by no step, so its cause is what it reads."""
+    """A claim that was never true was made false by no step, so its cause is what it reads.
+
+    One about the final score may be true on the way by chance, so there too the score comes first.
+    """
     assert played.failed is not None
+    read = [pc for pc in played.failed.formulas or () if played.is_written(pc)]
+    rules = {
+        pc: Note(played.machine.instruction(pc).place, _IS_READ)
+        for pc in read
+        if played.machine.routine_at[pc] != claim.routine
+    }
+    score = [note for pc, note in rules.items() if played.routine(pc).kind == "score"][:1]
     if (step := played.falsifier) is not None:
         note = Note(_written_place(played, step), msg("note: this step made it false"))
-        return _caused(finding, note, *_caller(played, step))
-    read = [pc for pc in played.failed.formulas or () if played.is_written(pc)]
-    scores = [pc for pc in read if played.routine(pc).kind == "score"]
-    if played.failed.sources and not scores:
-        step = max(played.failed.sources, key=lambda each: each.moment)
-        return _caused(finding, Note(_written_place(played, step), _SET_LAST))
-    for pc in scores or [pc for pc in read if played.machine.routine_at[pc] != claim.routine]:
-        return _caused(finding, Note(played.machine.instruction(pc).place, _IS_READ))
-    return finding
+        steps = [note, *_caller(played, step)]
+    else:
+        last = sorted(played.failed.sources, key=lambda each: each.moment)[-1:]
+        steps = [Note(_written_place(played, each), _SET_LAST) for each in last]
+    notes = steps + score if played.held_at_first else score + steps
+    notes = notes or list(rules.values())[:1]
+    return _caused(finding, *notes) if notes else finding
 
 
 def _caused(finding: Finding, cause: Note, *others: Note) -> Finding:
@@ -179,9 +187,7 @@ def _with_cycle(
         message = problem(
             "calls-too-deep", "these keep setting one another off: {names}", names=joined(names)
         )
-    hint = msg(
-        "add a condition that stops it, and remember that two copies of a card can set each other off"
-    )
+    hint = msg("add a condition that stops it, even between two copies of one card")
     fault = replace(finding.diagnostic, place=lead.place, message=message, hint=hint)
     notes = [Note(each.place, msg("note: this is in the cycle too")) for each in named[1:]]
     return replace(finding, diagnostic=fault, notes=notes, values=[])

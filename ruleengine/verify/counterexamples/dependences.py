@@ -90,6 +90,8 @@ class Dependences:
         """The instructions, outermost first, of the functions that `failed` was calling."""
         self.falsifier: Step | None = None
         """The last write that turned the claim from true to false."""
+        self.held_at_first = False
+        """Whether the claim was true at the first question."""
         self._claim, self._held = claim, False
         self._in_copies: list[Step] = []
         self._calls: dict[int, _Call] = {}
@@ -111,6 +113,7 @@ class Dependences:
         self._is_spinning = is_endless and not plan.picks
         self._held = self._holds(position)
         self.machine.enter(position, self.machine.program.main)
+        self.held_at_first = self._held
         for number, pick in enumerate(plan.picks, 1):
             if position.outcome is None:
                 self._is_spinning = is_endless and number == len(plan.picks)
