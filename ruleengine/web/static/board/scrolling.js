@@ -37,10 +37,10 @@ function show(root, marked, picks, isFirst) {
   const { top, bottom } = stage.getBoundingClientRect();
   const foot = bottom - (root.querySelector(".b-dock")?.offsetHeight ?? 0);
   const shared = isFirst && !loose.length ? [...root.querySelectorAll(".b-middle, .b-own > .b-player")] : [];
-  // What is picked on a track is read with what lies around it.
-  const lane = loose[0]?.closest(".b-lane");
+  // What is picked on a track is read with the gaps below it.
+  const gap = loose[0]?.closest(".b-lane")?.querySelector(".b-gap");
   const isHidden = shift(marked, loose, "top", "bottom", top, foot);
-  if (lane && isHidden) stage.scrollTop += shift([lane], [], "top", "bottom", top, foot);
+  if (gap && isHidden) stage.scrollTop += shift([...loose, gap], [], "top", "bottom", top, foot);
   stage.scrollTop += shift(marked.length ? marked : shared, loose, "top", "bottom", top, foot);
 }
 
