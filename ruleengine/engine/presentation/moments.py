@@ -32,7 +32,7 @@ def recent(position: Position, wording: Wording, face: Callable[[ev.Sight], Face
     moments = (
         _Maker(stretch, sweep, wording, face).moment()
         for stretch, sweep in zip(reversed(stretches), reversed(sweeps), strict=True)
-        if not stretch.is_setup
+        if not stretch.is_setup and (sweep or _may_decide(stretch))
     )
     played = {
         wording.spot_key(spot): tuple(Glimpse(face(piece), seat) for piece, seat in lying)
@@ -42,30 +42,42 @@ def recent(position: Position, wording: Wording, face: Callable[[ev.Sight], Face
     return Recent(next(filter(None, moments), None), played)
 
 
+def _may_decide(stretch: Stretch) -> bool:
+    """A quick test, since most stretches only move open pieces and change numbers."""
+    for event in stretch.events:
+        if type(event) is ev.Moved:
+            if stretch.is_join or event.origin.family.seen_by == "nobody":
+                return True
+        elif type(event) in (ev.Shown, ev.Rolled) or (
+            type(event) is ev.Changed and event.disclosed
+        ):
+            return True
+    return False
+
+
 def _stretches(position: Position, wording: Wording) -> tuple[list[Stretch], Wording]:
     """The latest whole stretches, oldest first. How many answers lie between two is not kept."""
-    found, log, count = [Stretch()], position.log, 0
+    log, everyone = position.log, position.layout.everyone
+    found: list[Stretch] = []
+    events: list[ev.Event] = []
+    count = 0
     while log is not None:
         event, log = log
-        if isinstance(event, ev.Earlier):
+        if type(event) is ev.Earlier:
             event = in_present_terms(event, wording)
-        if isinstance(event, ev.Sampled):
-            wording = wording.for_viewers(wording.viewers | 1 << event.seat)
-        elif isinstance(event, ev.Answered):
-            if found[-1].events:
-                found[-1].is_join = event.audience != position.layout.everyone
-                found[-1].events.reverse()
+        if type(event) is ev.Answered:
+            if events:
+                found.append(Stretch(events[::-1], is_join=event.audience != everyone))
+                count, events = count + len(events), []
                 if count > _FURTHEST_BACK:
                     return found[::-1], wording
-                found.append(Stretch())
-        elif isinstance(event, ev.RulesChanged):
-            continue
-        elif event.audience and event.audience & wording.viewers == wording.viewers:
-            found[-1].events.append(event)
-            count += 1
-    found[-1].events.reverse()
-    found[-1].is_setup = True
-    return found[::-1], wording
+        elif type(event) is ev.Sampled:
+            wording = wording.for_viewers(wording.viewers | 1 << event.seat)
+        elif type(event) is not ev.RulesChanged:
+            audience = event.audience
+            if audience and audience & wording.viewers == wording.viewers:
+                events.append(event)
+    return [Stretch(events[::-1], is_setup=True), *reversed(found)], wording
 
 
 class _Maker:

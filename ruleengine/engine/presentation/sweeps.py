@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ruleengine.engine.presentation.telling.nouns import holder
 from ruleengine.engine.state import events as ev
+from ruleengine.engine.state.layout import Layout
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.model import Axis, Program
 
@@ -16,6 +18,8 @@ _MOST_OWN = 7
 
 Played = tuple[ev.Sight, int | None]
 """A piece, and the seat that it came from."""
+_Move = tuple[int, ev.Moved, int | None, int | None]
+"""An event and its index, with the open zones that the piece left and entered."""
 
 
 @dataclass(slots=True)
@@ -26,6 +30,8 @@ class Stretch:
     is_setup: bool = False
     is_join: bool = False
     """It follows answers that were given at the same time."""
+    open_moves: list[_Move] | None = None
+    """Its moves to or from an open zone, once they have been looked for."""
 
 
 @dataclass(slots=True)
@@ -47,27 +53,30 @@ class OpenZones:
     """Give `follow` each of the stretches that lead up to the position, in order."""
 
     def __init__(self, position: Position, stretches: Sequence[Stretch]) -> None:
-        program = position.layout.program
-        self._slots: dict[tuple[int, object], int] = {
-            (id(family), family.coordinates(slot)): slot
-            for family in program.zones
-            if family.seen_by == "everyone" and family.shown
-            if not any(_is_on_board(axis, program) for axis in family.axes)
-            for slot in family.slots
-        }
+        self._slots = _open_slots(position.layout)
         self._spots: dict[int, ev.Spot] = {}
         self._lying: dict[int, list[Played]] = defaultdict(list)
         """The pieces that were seen to arrive."""
         self._counts = {slot: len(position.zones[slot]) for slot in self._slots.values()}
-        for stretch in stretches if self._slots else ():
-            for event in stretch.events:
-                if isinstance(event, ev.Moved):
-                    for spot, change in ((event.origin, 1), (event.destination, -1)):
-                        if (slot := self._slot(spot)) is not None:
-                            self._counts[slot] += change
+        for stretch in stretches:
+            for _, _, origin, to in self._moves(stretch):
+                if origin is not None:
+                    self._counts[origin] += 1
+                if to is not None:
+                    self._counts[to] -= 1
 
-    def _slot(self, spot: ev.Spot) -> int | None:
-        return self._slots.get((id(spot.family), spot.coordinates))
+    def _moves(self, stretch: Stretch) -> list[_Move]:
+        if stretch.open_moves is None:
+            slot = self._slots.get
+            stretch.open_moves = [
+                (index, event, origin, to)
+                for index, event in enumerate(stretch.events if self._slots else ())
+                if isinstance(event, ev.Moved)
+                for origin in [slot((id(event.origin.family), event.origin.coordinates))]
+                for to in [slot((id(event.destination.family), event.destination.coordinates))]
+                if origin != to
+            ]
+        return stretch.open_moves
 
     def shared(self) -> list[tuple[ev.Spot, list[Played]]]:
         """What has arrived in each zone that is nobody's, and is still there."""
@@ -76,13 +85,12 @@ class OpenZones:
 
     def follow(self, stretch: Stretch) -> Sweep | None:
         """Plays the stretch through, and gives the sweep in it that matters most."""
+        if not (moves := self._moves(stretch)):
+            return None
         sweeps: list[Sweep] = []
         going: dict[int, Sweep] = {}
         arrived: dict[int, dict[int, int]] = defaultdict(dict)
-        for index, event in enumerate(stretch.events if self._slots else ()):
-            if not isinstance(event, ev.Moved) or event.origin == event.destination:
-                continue
-            origin, to = self._slot(event.origin), self._slot(event.destination)
+        for index, event, origin, to in moves:
             if origin is not None:
                 if origin not in going:
                     latest = max(arrived[origin].values(), default=-1)
@@ -109,6 +117,18 @@ class OpenZones:
         lying = self._lying[slot]
         at = next((at for at, (other, _) in enumerate(lying) if other.face == piece.face), None)
         return (piece, None) if at is None else lying.pop(at)
+
+
+@lru_cache(maxsize=32)
+def _open_slots(layout: Layout) -> dict[tuple[int, object], int]:
+    """By a spot's family and coordinates."""
+    return {
+        (id(family), family.coordinates(slot)): slot
+        for family in layout.program.zones
+        if family.seen_by == "everyone" and family.shown
+        if not any(_is_on_board(axis, layout.program) for axis in family.axes)
+        for slot in family.slots
+    }
 
 
 def _is_on_board(axis: Axis, program: Program) -> bool:

@@ -22,6 +22,7 @@ _LONGEST_ROW = 13
 _LONGEST_IN_ORDER = 6
 """In a longer zone, copies stack even when they are apart, and a hand is sorted."""
 _LONGEST_FAN = 20
+_MOST_FRONTS = 500
 
 
 class Drawn:
@@ -33,6 +34,8 @@ class Drawn:
         self.sizes: dict[int, str] = {}
         """By the kind of piece."""
         self.faces: Faces | None = None
+        self.fronts: dict[Hashable, Data] = {}
+        """By all that shows on a piece."""
 
 
 class Drawing:
@@ -41,7 +44,7 @@ class Drawing:
     def __init__(self, view: View, program: Program, drawn: Drawn) -> None:
         self.view, self.program, self.hints = view, program, program.hints
         self.targets: dict[tuple[object, ...], str] = {}
-        self._sizes = drawn.sizes
+        self._sizes, self._fronts = drawn.sizes, drawn.fronts
         self._faces = drawn.faces = drawn.faces or Faces(program, view.lang)
         # Answers and grids need the targets that are noted while a zone is drawn.
         needs_targets = view.question or any(table.grid for table in program.tables)
@@ -300,6 +303,17 @@ class Drawing:
     def _face(self, piece: PieceView, zone: ZoneView) -> Data:
         if (face := piece.face) is None:
             return {"face": None, "things": []}
+        values = piece.values and tuple([v.value and v.value.text for v in piece.values.values()])
+        shown = piece.show and (piece.show.text, *[value.text for value in piece.show.values])
+        changes = tuple([change.text for change in piece.changes])
+        key = face.table, face.owner, face.row, shown, values or (), changes
+        if (front := self._fronts.get(key)) is None:
+            if len(self._fronts) >= _MOST_FRONTS:
+                self._fronts.clear()
+            front = self._fronts[key] = self._front(piece, face)
+        return {**front, "remembered": not zone.is_visible and piece.pick is None}
+
+    def _front(self, piece: PieceView, face: Face) -> Data:
         hint, show = self._hint(face), piece.show and piece.show.text
         faces, marks = self._faces, self._faces.marks(piece)
         return {
@@ -308,7 +322,7 @@ class Drawing:
             "name": show or face.label,
             "text": face.text,
             "owner": face.owner,
-            "remembered": not zone.is_visible and piece.pick is None,
+            "remembered": False,
             "marks": {where: _mark(mark) for where, mark in marks.items()},
             "stats": [_imprint(stat) for stat in faces.stats(piece)],
             "details": [_imprint(detail) for detail in faces.details(piece)],
