@@ -15,8 +15,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ruleengine.engine import Game, RuleFault
-from ruleengine.web.scene.drawing import scene
+from ruleengine.engine import Game, RuleFault, State
+from ruleengine.web.scene.drawing import draw
+from ruleengine.web.scene.things import Drawn
 
 Data = dict[str, Any]
 
@@ -34,7 +35,7 @@ _OFTEN = 0.1
 _WORDY_PARTS = ("label", "text", "stats")
 _KEPT_WORDS = {"kind", "form", "shape", "size", "type", "place"}
 
-_rooms: WeakKeyDictionary[object, dict[str | None, Data]] = WeakKeyDictionary()
+_rooms: WeakKeyDictionary[object, dict[str, Data]] = WeakKeyDictionary()
 
 
 def room(game: Game) -> Data:
@@ -44,13 +45,13 @@ def room(game: Game) -> Data:
     A zone has a number of `stacks`, its wordiest `piece`, the share of moments when it was
     `picked` from, whether it is `hidden`, and whether it `varies` so much that it may need more.
     """
-    by_language = _rooms.setdefault(game.machine, {})
-    if game.lang not in by_language:
+    by_language, lang = _rooms.setdefault(game.machine, {}), game.program.language(game.lang)
+    if lang not in by_language:
         survey = _Survey()
         with suppress(RuleFault):  # The table reports a fault if its own game meets one.
             survey.rehearse(game)
-        by_language[game.lang] = survey.room()
-    return by_language[game.lang]
+        by_language[lang] = survey.room()
+    return by_language[lang]
 
 
 @dataclass
@@ -73,12 +74,13 @@ class _Survey:
     def __init__(self) -> None:
         self._seen: defaultdict[tuple[str, str], _Seen] = defaultdict(_Seen)
         self._dice = self._effort = 0
+        self._drawn = Drawn()
 
     def rehearse(self, game: Game) -> None:
         chance = random.Random(0)
         for seed in range(_GAMES):
             state, asked = game.start(seed=seed), set()
-            self._note(scene(state, seed % game.players))
+            self._note(state, seed % game.players)
             while not state.is_over:
                 if self._effort > (_EFFORT if seed else _EFFORT_OF_FIRST_GAME):
                     return
@@ -87,12 +89,12 @@ class _Survey:
                 place = question and question.place
                 if place not in asked or chance.random() < _SHARE_DRAWN:
                     asked.add(place)
-                    self._note(scene(state, seat))
+                    self._note(state, seat)
                 elif chance.random() < _SHARE_DRAWN:
-                    self._note(scene(state, chance.randrange(game.players)))
+                    self._note(state, chance.randrange(game.players))
                 self._effort += _EFFORT_OF_A_MOVE + len(actions) // 4
                 state.apply(seat, chance.choice(actions))
-            self._note(scene(state, seed % game.players))
+            self._note(state, seed % game.players)
 
     def room(self) -> Data:
         room: Data = {"own": {}, "other": {}, "shared": {}, "riders": {}, "roll": self._dice}
@@ -110,7 +112,8 @@ class _Survey:
                     sample["piece"].update(_blanked(seen.longest), count=seen.copies)
         return room
 
-    def _note(self, drawn: Data) -> None:
+    def _note(self, state: State, seat: int) -> None:
+        drawn = draw(state.observe(seat), state.game.program, self._drawn)
         targets = {part["target"] for answer in drawn["answers"] for part in answer["parts"]}
         for group, name, thing in _things(drawn):
             self._effort += 1 + len(thing.get("cells", ()))
