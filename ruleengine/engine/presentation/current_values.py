@@ -115,13 +115,12 @@ class CurrentValues:
         return Change(column, Name(name, label), now, printed, self._wording.say(told))
 
     def _now(self, live: LiveColumn, piece: int) -> Value:
-        value: Value
         if live.variable is not None:
             family = self._machine.program.variables[live.variable]
-            value = self._seen.values[family.base + family.axes[0].values.index(piece)]
-        else:
-            assert live.routine is not None
-            value = self._rules.machine.read(self._seen, live.routine, piece)
+            held: Value = self._seen.values[family.base + family.axes[0].values.index(piece)]
+            return held
+        assert live.routine is not None
+        value: Value = self._rules.machine.read(self._seen, live.routine, piece)
         return value
 
     def _name(self, live: LiveColumn, others: Sequence[LiveColumn]) -> str:
