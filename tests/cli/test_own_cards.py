@@ -92,7 +92,7 @@ def test_new_boxers_and_round_rules_are_in_play(folder):
     story = stories(folder / "king.yaml")
     assert "荣幸 4。" in story
     assert "武力减 2。" in story
-    assert set(re.findall(r"：\w的铁砂掌共有武力 (\d+)", story)) == {"5"}
+    assert set(re.findall(r"(?<!、)\w的铁砂掌进攻第 \d 座山门，共有武力 (\d+)", story)) == {"5"}
     sweeps = re.findall(r"在第 (\d) 座山门发力，武力 (\d+)", story)
     assert sweeps
     assert all(int(power) == 2 + int(gate) for gate, power in sweeps)
