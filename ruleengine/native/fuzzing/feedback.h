@@ -3,14 +3,17 @@
 /* A site's test compares its value with 0. One with no test is a plain number. */
 enum { NO_TEST, IS_TRUE, EQUALS, IS_BELOW, IS_ABOVE };
 enum { IS_WAY = 1, IS_URGENT = 2, IS_CLAIM = 4, BOTH_RESULTS = 3, FARTHEST = 1 << 30, EXACT_BITS = 5 };
+enum { COMMON_GAMES = 50 };
 
 static int32_t watched = -1; /* A target for which even a known value is noted. */
 static int is_muted;
 
 /* What the game in hand has gained, until `keep_gains`. */
 typedef struct { int32_t target, gap, answers; } Gain;
-static Gain gains[SOME(SITES) * AIMS];
+enum { MOST_STEPS = 32 };
+static Gain gains[SOME(SITES) * AIMS + MOST_STEPS];
 static int32_t gain_count, new_ways[2 * SOME(SITES)], new_way_count, last_new_way;
+static int32_t step_count; /* For the watched target, each step on the way is a gain of its own. */
 
 static inline int is_one_sided(int32_t site) {
   return SITE_TEST[site] != NO_TEST && search->seen[site].results != BOTH_RESULTS;
@@ -28,15 +31,20 @@ static void note_gap(int32_t number, int32_t gap) {
   Target *target = search->targets + number;
   int is_best = !target->is_started || gap < target->best;
   if (!is_best && number != watched) return;
+  if (!target->is_started) target->is_common = search->tally.games < COMMON_GAMES;
+  if (is_best || gap < target->climb_best) {
+    target->climb_best = gap, target->stuck = 0;
+    if (number == watched) search->pursued = number;
+  }
   if (is_best) {
     target->is_started = 1, target->best = gap, target->stale = 0;
     target->rarity = bit_length(search->tally.games);
-    target->gains += !target->is_noted;
+    target->gains += !target->is_noted || number == watched;
     search->tally.news += number % AIMS == NEARER;
-    if (number == watched) search->pursued = number;
   }
   if (target->is_noted && gains[target->is_noted - 1].gap <= gap) return;
-  if (!target->is_noted) target->is_noted = ++gain_count;
+  if (!target->is_noted || (number == watched && step_count++ < MOST_STEPS))
+    target->is_noted = ++gain_count;
   gains[target->is_noted - 1] = (Gain){number, gap, tape.pick_count};
 }
 
@@ -90,7 +98,7 @@ static Route *place_for(Target *target, int32_t gap, int32_t answers) {
   Route *place = 0;
   for (Route *old = target->routes; old < target->routes + EARLIEST_ROUTES; old++)
     if (old->tape && old->gap <= gap && old->answers < answers) {
-      int is_near = gap <= target->best + one_in(8);
+      int is_near = gap <= target->climb_best + one_in(8);
       return is_near ? target->routes + EARLIEST_ROUTES + random_below(ROUTES - EARLIEST_ROUTES) : 0;
     }
   for (Route *old = target->routes; old < target->routes + EARLIEST_ROUTES; old++) {
@@ -123,18 +131,20 @@ static void keep_gains(void) {
   Find *find = new_way_count ? hand_over(NEW_WAY, 0, smaller(picks, last_new_way + ANSWERS_PAST_WAY)) : 0;
   if (find && new_way_count <= MOST_WAYS)
     memcpy(find->ways, new_ways, (size_t)(find->way_count = new_way_count) * sizeof *new_ways);
-  gain_count = new_way_count = 0;
+  gain_count = step_count = new_way_count = 0;
 }
 
 /* A target's share of the search. It is greater if its last gain came late, which shows that the
    place is hard to reach, and falls while it makes none. */
 static int32_t weight_of(int32_t number) {
-  enum { MOST_GAINS = 6, URGENT_SHARE = 4, PATIENCE = 4 };
+  enum { MOST_GAINS = 12, FEWEST_TELLING_GAINS = 4, URGENT_SHARE = 4, PATIENCE = 4 };
   const Target *target = search->targets + number;
   int32_t site = number / AIMS;
   if (!target->is_started || (number % AIMS == NEARER && !is_one_sided(site))) return 0;
   int32_t promise = target->rarity + 2 * smaller(target->gains, MOST_GAINS);
   int32_t share = SITE_FLAGS[site] & IS_URGENT && number % AIMS == NEARER ? URGENT_SHARE : 1;
+  /* A guarded step stops one short of its fault at once, and never gets nearer. */
+  if (target->best == 1 && target->gains < FEWEST_TELLING_GAINS && share > 1) share /= 2;
   return 1 + share * promise * promise * promise * PATIENCE / (PATIENCE + target->stale);
 }
 
@@ -151,10 +161,23 @@ static int32_t choose_target(int is_near_miss) {
   return chosen;
 }
 
+/* A climb may have led into a dead end, such as a game in which the cards that it needs are gone.
+   If the site is easy to get to again, the routes are dropped and the climb starts over. */
+static void note_attempt(Target *target) {
+  enum { FEWEST_ATTEMPTS = 20, MOST_GAINS = 24 };
+  target->stale++;
+  int32_t gains = smaller(target->gains, MOST_GAINS); /* A long climb is costly to repeat. */
+  int32_t patience = FEWEST_ATTEMPTS + gains * gains + target->stale / 8;
+  if (++target->stuck < patience || !target->is_common) return;
+  for (Route *route = target->routes; route < target->routes + ROUTES; route++)
+    drop(route->tape), route->tape = 0;
+  target->climb_best = FARTHEST, target->stuck = 0;
+}
+
 /* One of the target's routes, most often a near one. */
 static const Route *choose_route(const Target *target) {
   const Route *chosen = 0;
-  for (int wanted = 1 + random_below(3), tries = 0; wanted && tries < 4 * ROUTES; tries++) {
+  for (int wanted = 1 << random_below(4), tries = 0; wanted && tries < 4 * ROUTES; tries++) {
     const Route *route = target->routes + random_below(ROUTES);
     if (!route->tape) continue;
     if (!chosen || route->gap < chosen->gap) chosen = route;

@@ -7,10 +7,12 @@ enum { LOWER, HIGHER, NEARER, AIMS };
 typedef struct { Tape *tape; int32_t gap, answers; } Route;
 
 /* The first routes are the earliest for each gap. The rest are recent ones, which keep it varied. */
-enum { EARLIEST_ROUTES = 8, ROUTES = 12 };
+enum { EARLIEST_ROUTES = 18, ROUTES = 24 };
 typedef struct {
   Route routes[ROUTES];
   int32_t best, is_started, gains, rarity, stale;
+  int32_t is_common;         /* Whether one of the first games got to its site. */
+  int32_t climb_best, stuck; /* As `best` and `stale`, but since the climb last started over. */
   int32_t is_noted; /* Whether the game in hand has a gain here. */
 } Target;
 

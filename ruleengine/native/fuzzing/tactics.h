@@ -30,8 +30,8 @@ static void play_by_merit(void) {
 
 /* Most games stop a short way past the place of interest, so a long game costs little more. */
 static int32_t a_little_further(void) {
-  static const int32_t LENGTHS[] = {4, 12, 12, 30, 30, 60, 120, TO_THE_END};
-  return LENGTHS[random_below(8)];
+  static const int32_t LENGTHS[] = {4, 12, 12, 30, 30, 60, 120, 240};
+  return one_in(search->biased_answers / 40 + 1) ? TO_THE_END : LENGTHS[random_below(8)];
 }
 
 /* Each order of size is as likely, from 0 up to `most`. */
@@ -54,18 +54,18 @@ static void edit_model(const Route *route, int32_t from) {
 /* Goes back along a route to the target, takes a snapshot, and tries some ways on from there. */
 static void pursue(int32_t number) {
   enum { FEWEST_TRIES = 6, MOST_TRIES = 48, TRIES_PER_REPLAY = 4 };
+  if (number >= 0) note_attempt(search->targets + number);
   const Route *chosen = number < 0 ? 0 : choose_route(search->targets + number);
   search->pursued = -1;
-  if (number >= 0) search->targets[number].stale++;
   if (!chosen) {
-    play_with_habits();
+    watch(number), play_with_habits(), watch(-1);
     return;
   }
   Route route = *chosen;
   share(route.tape);
-  int32_t how = random_below(100), is_edit = how >= 65;
-  int32_t back = how < 30 ? 0 : 1 + (is_edit && one_in(2) ? random_below(route.answers + 1) : any_size(route.answers));
-  int32_t from = how < 8 ? -1 : route.answers - back; /* -1 is before the first draw. */
+  int32_t how = random_below(100), is_edit = how >= 72;
+  int32_t back = how < 40 ? 0 : 1 + (is_edit && one_in(2) ? random_below(route.answers + 1) : any_size(route.answers));
+  int32_t from = how < 12 ? -1 : route.answers - back; /* -1 is before the first draw. */
   if (from >= 0 && replay(route.tape, from) != WAITING) /* The route ends with its game. */
     if (--from >= 0 && replay(route.tape, from) != WAITING) from = -1;
   if (from >= 0) save(&fork_point);
