@@ -47,11 +47,14 @@ _WHOLE_GAMES = (*_SEARCHES, "arena/narrowing.h", "arena/trace.h", "arena/games.h
 _FUZZER = (
     "arena/standings.h",
     "fuzzing/tapes.h",
+    "fuzzing/loop_memory.h",
     "fuzzing/search.h",
     "fuzzing/feedback.h",
     "fuzzing/habits.h",
     "fuzzing/playing.h",
     "fuzzing/tactics.h",
+    "fuzzing/tastes.h",
+    "fuzzing/loops.h",
     "fuzzing/entry.h",
 )
 

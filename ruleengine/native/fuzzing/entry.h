@@ -6,6 +6,7 @@ static const struct { void (*play)(void); int32_t share; } TACTICS[] = {
   {play_with_habits, 18},
   {play_by_merit, 6},
   {play_with_foresight, 8},
+  {play_for_loops, 20},
   {pursue_near_miss, 40},
   {pursue_extreme, 20},
 };

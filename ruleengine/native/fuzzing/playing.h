@@ -2,6 +2,10 @@
 
 static int32_t stop_at; /* The game waits at the question that comes after so many answers. */
 
+/* A tactic may set these for one game, to answer and draw in the habits' place. -1 declines. */
+static int32_t (*own_pick)(const Offer *offer);
+static int32_t (*own_draw)(const int32_t *pieces, int32_t count, int32_t depth);
+
 static void note_draw(int32_t stream, int32_t turn, int32_t depth, int32_t index, int32_t value) {
   REQUIRE(tape.draw_count < MOST_DRAWS);
   tape.draws[tape.draw_count++] = (Draw){stream, turn, depth, index, value, tape.pick_count};
@@ -33,6 +37,7 @@ APART void settle(State *s, int32_t zone, int only_top) {
     int32_t depth = ++rest->depth, seeded = below(mix(key + (uint64_t)depth * GAMMA), rest->left);
     const Draw *wanted = model_draw(stream, turn, depth);
     int32_t index = wanted ? first_with_face(cells, rest->left, wanted->value) : -1;
+    if (index < 0 && own_draw && !has_drawn_long(1)) index = own_draw(cells, rest->left, depth);
     if (index < 0) index = habitual_draw(stream, cells, rest->left, 1);
     int32_t face = FACES[cells[index]];
     index = FACES[cells[seeded]] == face ? seeded : first_with_face(cells, rest->left, face);
@@ -94,6 +99,7 @@ APART int32_t answer_question(
   int32_t first = FIRST_BRANCH[question], index = s->given;
   Offer offer = {question, within(seat, PLAYERS), count, FIRST_BRANCH[question + 1] - first, first, offers};
   if (index < 0) index = model_pick(&offer);
+  if (index < 0 && own_pick) index = own_pick(&offer);
   if (index < 0) index = habitual_pick(&offer);
   s->given = within(index, count);
   tape.picks[tape.pick_count++] = (Pick){index, seat, key_of(&offer, index)};

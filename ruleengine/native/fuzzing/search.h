@@ -46,6 +46,7 @@ typedef struct {
   int32_t find_count;
   Find finds[MOST_FINDS];
   Route line;             /* How far the skilled game has got. */
+  LoopMemory loops;
   Merit merits[MERITS];
   Window dull[SOME(SITES)];
   Seen seen[SOME(SITES)];

@@ -15,6 +15,7 @@ from ruleengine.native import cache
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.sites import Resources, Sites
 from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.fuzzing.changed_pieces import changed_pieces
 from ruleengine.native.game import pointer
 from ruleengine.program.ir.model import Program
 
@@ -93,6 +94,8 @@ class NativeSearch:
         self._memory = pointer(bytearray(self._c.search_size()))
         self.tally = Tally.from_buffer(self._memory)
         self._c.open_search(self._memory, c_uint64(seed), biased_answers)
+        for piece in changed_pieces(program):
+            self._c.add_changed_piece(self._memory, piece)
         weakref.finalize(self, self._c.close_search, self._memory)
 
     def add_setup(self, option_values: Sequence[int]) -> bool:

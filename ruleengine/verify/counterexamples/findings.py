@@ -21,6 +21,8 @@ Kind = Literal[
     "load",
     "rule",
     "endless",
+    "combo",
+    "stalemate",
     "invariant",
     "impossible",
     "leak",

@@ -11,6 +11,7 @@ from typing import Literal
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
+from ruleengine.engine import Game
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.native.fuzzing.search import Reason
 from ruleengine.verify.counterexamples.diagnosis import same_deal
@@ -23,9 +24,11 @@ from ruleengine.verify.fuzzing.budget import Budget, Timer
 from ruleengine.verify.fuzzing.checker import Checker, Focus
 from ruleengine.verify.fuzzing.corpus import Corpus
 from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
+from ruleengine.verify.fuzzing.loop_share import LoopShare
 from ruleengine.verify.fuzzing.native_search import NativeFuzzer
 from ruleengine.verify.fuzzing.policies import BiasedPolicy, OutcomeGroups, Policy
 from ruleengine.verify.fuzzing.setup_search import SetupSearch
+from ruleengine.verify.loops.search import LoopSearch
 
 Stop = Literal["error", "budget", "nothing new"]
 
@@ -95,6 +98,8 @@ class _Fuzzer:
         self._unmet: dict[Place, str] = {}
         self._kinds = OutcomeGroups(())
         self._native = NativeFuzzer(seed, budget, self._timer)
+        loops = LoopSearch(document, setups, self._game_of, seed, self._timer.ends_shrinking)
+        self._loops = LoopShare(loops, budget, self._timer)
         self._setup = setups.usual
         """That of the game in hand."""
         self._games = self._answers = 0
@@ -130,6 +135,8 @@ class _Fuzzer:
         finally:
             self._native.close()
         report.tried.update(self._native.tried)
+        if report.ok or self._loops.combos:
+            report.findings += self._loops.stalemates
         report.setups += (s for s in self._setup_search.passed if s not in report.setups)
         if report.ok:
             report.findings += self._impossible()
@@ -142,7 +149,17 @@ class _Fuzzer:
         execution = self._checker.executor(self._setup).play(start)
         self._distances.add(execution, start.policy)
         self._count(execution, start)
-        self._record(execution, start)
+        self._loops.examine(execution, start)
+        if not self._loops.combos:
+            self._record(execution, start)
+        if self._report.ok:
+            self._loops.take_turn(self._answers, self._native.is_running)
+            self._report.findings[:0] = self._loops.combos
+
+    def _game_of(self, setup: Setup) -> Game:
+        self._setup = setup
+        self._checker.executor(setup)
+        return self._checker.traced[setup].plain
 
     def _with_finds(self, inputs: Iterator[FuzzInput]) -> Iterator[FuzzInput]:
         """After each of the interpreter's inputs, whatever C hands over."""

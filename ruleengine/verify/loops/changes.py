@@ -1,0 +1,99 @@
+"""What a variant has changed: the rows to try first, and the lines to blame first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+
+from ruleengine.definition import Document
+from ruleengine.diagnostics import Place
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, items_of, text_of
+from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.origins import Origin
+from ruleengine.syntax import TABLE_SECTIONS
+from ruleengine.verify.loops.laps import Row
+
+_WORDS = ("id", "name", "text", "about", "rule", "reading", "stand_in")
+"""The keys of a row that change no rule."""
+_HEADS = ("if", "for", "turns", "together", "while", "repeat", "ask", "react", "say")
+"""A step's heading has this key before the code that the designer wrote."""
+
+
+class Changes:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        base = document.stack.bottom if document.stack and document.variants else None
+        self._base_code = {_squeezed(part) for s in _scalars(base) for part in s.text.split(";")}
+        self._own = [s.text for s in _scalars(document.root) if self.is_in_variant(s.place)]
+
+    def is_in_variant(self, place: Place) -> bool:
+        return place.file in self._document.variants
+
+    def depth(self, place: Place) -> int:
+        """0 in the base, 2 in the variant that was asked for, and 1 in a variant between them."""
+        variants = self._document.variants
+        if place.file not in variants:
+            return 0
+        return 2 if variants[place.file] == variants.get(self._document.file) else 1
+
+    def is_new(self, origin: Origin) -> bool:
+        """Whether a variant wrote it, and did not only copy it from the base with its function."""
+        if not self.is_in_variant(origin.place):
+            return False
+        if origin.row is not None or origin.step is None:
+            return True
+        code = origin.step.heading
+        keyword, _, rest = code.partition(" ")
+        forms = (code, rest.partition(":")[0] if keyword in ("ask", "react") else rest)
+        return self._base_code.isdisjoint(map(_squeezed, forms[: 1 + (keyword in _HEADS)]))
+
+    def end_of(self, edit: Place) -> float:
+        """The line on which the next edit in that file starts."""
+        layers = self._document.stack.layers if self._document.stack else ()
+        starts = (each.place for layer in layers for each in layer.edits)
+        return min(
+            (s.line for s in starts if s.file == edit.file and s.line > edit.line), default=inf
+        )
+
+    def cells(self, table: str, row: str) -> list[Place]:
+        """Where a variant has set something of that row that the rules can read."""
+        return [
+            value.place
+            for node in self._rows(table)
+            if text_of(entries_of(node).get("id")) == row
+            for key, value in entries_of(node).items()
+            if key not in _WORDS and self.is_in_variant(value.place)
+        ]
+
+    def _rows(self, table: str) -> Iterator[Node]:
+        for section in TABLE_SECTIONS:
+            node = entries_of(self._document.root.entries.get(section)).get(table)
+            yield from items_of(entries_of(node).get("rows"))
+
+    def rows(self, program: Program) -> list[Row]:
+        """The rows that a variant has added, changed or named."""
+        if not self._document.variants:
+            return []
+        words = {word for text in self._own for word in _words(text)}
+        return [
+            (number, row)
+            for number, table in enumerate(program.tables)
+            for row, id_ in enumerate(table.ids)
+            if id_ in words or (len(table.ids) < 500 and self.cells(table.name, id_))
+        ]
+
+
+def _scalars(node: Node | None) -> Iterator[Scalar]:
+    if isinstance(node, Scalar):
+        yield node
+    elif isinstance(node, Mapping | Sequence):
+        for child in entries_of(node).values() if isinstance(node, Mapping) else items_of(node):
+            yield from _scalars(child)
+
+
+def _squeezed(code: str) -> str:
+    return "".join(code.split())
+
+
+def _words(text: str) -> list[str]:
+    return "".join(c if c.isalnum() or c == "_" else " " for c in text).split()
