@@ -177,11 +177,9 @@ class Witness:
         match step := machine.instruction(done.pc):
             case ins.Move():
                 return _MOVES
-            case ins.Store(variable=variable) if not variables[variable].name:
+            case ins.Store(variable=n) if not variables[n].name:
                 return 0
-            case ins.Store(variable=variable) if (
-                variables[variable].name in metrics or not done.change
-            ):
+            case ins.Store(variable=n) if variables[n].name in metrics or not done.change:
                 return _RUNS
             case ins.Store() if done.target in spent and done.change > 0:
                 return _REFUNDS

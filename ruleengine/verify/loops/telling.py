@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ruleengine.diagnostics import Diagnostic, Place, printable
+from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import Action, Game, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import Position, observations, word_for_one
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
 from ruleengine.language import SCORE
 from ruleengine.program.ir.origins import RowRef
 from ruleengine.records import make_record
-from ruleengine.verify.counterexamples.findings import Finding, story
+from ruleengine.verify.counterexamples.findings import Finding, Note, story
 from ruleengine.verify.counterexamples.plans import Script
 from ruleengine.verify.loops.culprit import Account
 from ruleengine.verify.loops.laps import Rules, asked, drivers
@@ -37,11 +37,6 @@ class Told(NamedTuple):
     words: Message | str
 
 
-class Note(NamedTuple):
-    place: Place
-    message: Message
-
-
 @dataclass
 class LoopFinding(Finding):
     """Its plan and its story go as far as the loop. Its record goes round a few times too."""
@@ -49,29 +44,17 @@ class LoopFinding(Finding):
     answers: list[Told] = field(default_factory=list)
     """One lap."""
     gains: list[str] = field(default_factory=list)
-    involved: list[Note] = field(default_factory=list)
 
     @property
     def lines(self) -> list[Place]:
-        return [self.diagnostic.place, *(note.place for note in self.involved)]
-
-    def __str__(self) -> str:
-        first, _, rest = super().__str__().partition(str(self.diagnostic))
-        notes = [line for note in self.involved for line in _note_lines(note)]
-        return "\n".join([first + str(self.diagnostic), *notes]) + rest
+        return [self.diagnostic.place, *(note.place for note in self.notes)]
 
     def to_json(self) -> dict[str, Any]:
         loop = {
             "answers": [{"seat": seat, "answer": key} for seat, key, _ in self.answers],
             "gains": self.gains,
-            "lines": [{"file": n.place.file, "line": n.place.line} for n in self.involved],
         }
         return {**super().to_json(), "loop": loop}
-
-
-def _note_lines(note: Note) -> Iterator[str]:
-    yield printable(f"{note.place}: {msg('note: {message}', message=note.message)}")
-    yield from note.place.excerpt().splitlines()
 
 
 def replayed(rules: Rules, loop: Loop, laps: int) -> list[State]:
@@ -113,7 +96,7 @@ def finding(loop: Loop, run: Run, account: Account, place: Place, is_combo: bool
         records=[make_record(end)],
         answers=answers,
         gains=gains,
-        involved=list(_notes(game, account, place))[:_MOST_NOTES],
+        notes=list(_notes(game, account, place))[:_MOST_NOTES],
     )
 
 
@@ -210,13 +193,13 @@ def _notes(game: Game, account: Account, place: Place) -> Iterator[Note]:
     blamed = next((s.row for s in account.suspects if s.place == place), None)
     for row, line in account.cards.items():
         if row != blamed and (line.file, line.line) != (place.file, place.line):
-            yield Note(line, msg("{card} is part of the loop", card=_label(game, row)))
+            yield Note(line, msg("note: {card} is part of the loop", card=_label(game, row)))
     for suspect in account.suspects:
         is_told = suspect.place == place or (
             suspect.row != blamed and suspect.place in account.cards.values()
         )
         if not is_told and (suspect.is_new or suspect is account.suspects[0]):
-            yield Note(suspect.place, msg("this step is part of the loop"))
+            yield Note(suspect.place, msg("note: this step is part of the loop"))
 
 
 def _label(game: Game, row: RowRef) -> str:
