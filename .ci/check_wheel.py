@@ -39,7 +39,10 @@ CALLS = {
     "new longer --from pig": "Wrote longer.yaml",
     "new cards --from kungfu_hedgehog --workbook --lang zh": "cards.xlsx",
     "check mine.yaml cards.yaml wreckers_cove kungfu_king_high_honour --no-play": "cove: ok",
-    "rules kungfu_hedgehog --lang zh": "功夫刺蝟",
+    # A generated book would have neither sentence, so these show that the written ones are found.
+    "rules kungfu_hedgehog --lang zh": "猜下一張牌是什麼",
+    "rules wreckers_cove": "Each player runs a band of wreckers",
+    "rules kungfu_hedgehog --technical": "Stand-ins",
     "play kungfu_hedgehog --lang zh --bots random --seed 1 --record game.json": "功夫刺蝟",
     "replay game.json": "功夫刺蝟",
     "simulate kuhn_poker --games 20 --bots mcts:5 --jobs 2 --engine native": "native",

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
@@ -20,6 +20,7 @@ from ruleengine.engine.presentation.actions import Action, log_answer
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.runtime.foresight import Foresight
 from ruleengine.engine.runtime.pick_runs import Run, declines, run_at, thing_picked
+from ruleengine.engine.state import events
 from ruleengine.engine.state.observations import sight
 from ruleengine.engine.state.position import Answer
 from ruleengine.i18n import Message, msg
@@ -220,19 +221,20 @@ class Draft:
 
 def sent_in_secret(states: Sequence[State], seat: int) -> list[Pick]:
     """What the seat has sent in the round of simultaneous play that the last state is in."""
-    now, start = states[-1], len(states) - 1
-    while now.is_simultaneous and start > 0 and now.looks_unchanged_since(states[start - 1]):
-        start -= 1
-    given = now.answers[start - len(states) + 1 :] if start < len(states) - 1 else []
-    return [
-        Pick(before, action, before, action)
-        for (before, _), (who, action) in zip(pairwise(states[start:]), given, strict=True)
-        if who == seat and before.is_simultaneous
-    ]
+    now = states[-1]
+    own = events.since(now.position.thread(seat).log, now.position.log)
+    count = sum(isinstance(events.bare(event), events.Answered) for event in own)
+    if not count:
+        return []
+    given = zip(reversed(states[:-1]), reversed(now.answers), strict=False)
+    picks = (Pick(before, action, before, action) for before, (who, action) in given if who == seat)
+    return list(islice(picks, count))[::-1]
 
 
 def is_in_place(pick: Pick, state: State, seat: int) -> bool:
     """Whether the pieces that were picked are, in a later state, where they were picked from."""
+    if pick.table.game.machine is not state.game.machine:  # Other rules number pieces otherwise.
+        return False
     step, before = pick.before.question(seat), pick.before.position.thread(seat)
     assert step is not None and before.answers is not None
     number, *values = before.answers[pick.before.legal_actions(seat).index(pick.action)]

@@ -76,6 +76,17 @@ def test_a_later_edit_that_leaves_the_past_alone_applies_at_once(game, tables):
     assert len(record_at(table)["earlier_rules"]) == 1
 
 
+def test_secret_picks_sent_and_unsent_stay_on_show(game, tables):
+    table = tables.new()
+    table.play(BOASTED + ", B wait, A 1, A north")
+    first, second = table.page(0), table.page(1)
+    second.do("pick", draft=second.synced()["draft"]["id"], key="2")
+    save(game, table, RICHER)
+    table.choose("carry_on")
+    assert [pick["key"] for pick in first.synced()["sent"]] == ["1", "north"]
+    assert [pick["key"] for pick in second.synced()["draft"]["picks"]] == ["2"]
+
+
 def test_undoing_the_edit_leaves_no_trace(game, tables):
     table = tables.new()
     table.play(BOASTED)
