@@ -9,7 +9,7 @@ from ruleengine.language.cells.names import names_a_cell, without_number
 from ruleengine.language.cells.setting import Cells, with_cells
 from ruleengine.language.cells.values import Cell
 from ruleengine.language.compiler import Compiler, check
-from ruleengine.language.declarations.meant_loops import SCORE, meant_loops
+from ruleengine.language.declarations.meant_loops import PIECES, SCORE, meant_loops
 from ruleengine.language.declarations.players import describe_counts, has_gaps, player_counts
 from ruleengine.language.declarations.settings import (
     OptionSpec,
@@ -25,6 +25,7 @@ from ruleengine.language.symbols.entries import TableSymbol
 __all__ = [
     "BUILT_IN",
     "BUILT_IN_COLUMNS",
+    "PIECES",
     "SCORE",
     "Cell",
     "Cells",

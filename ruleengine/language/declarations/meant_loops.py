@@ -11,8 +11,8 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering.body import Context
 from ruleengine.program.ir.instructions import Ask
 
-SCORE = "score"
-"""Under `gains`, it stands for a score that rises though no value in `state` does."""
+SCORE, PIECES = "score", "pieces"
+"""Under `gains`, these stand for what a loop can gain though no value in `state` rises."""
 
 
 class MeantLoop(NamedTuple):
@@ -48,7 +48,9 @@ def check(context: Context, is_own: Callable[[Place], bool]) -> None:
     if not loops or context.report.has_errors:
         return
     parts = sorted(set(_parts(context)))
-    values = sorted({SCORE, *(family.name for family in context.program.variables if family.name)})
+    values = sorted(
+        {SCORE, PIECES, *(family.name for family in context.program.variables if family.name)}
+    )
     for loop in loops:
         for name in loop.uses:
             if name.text not in parts and is_own(name.place):

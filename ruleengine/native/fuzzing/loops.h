@@ -12,11 +12,14 @@ static struct {
   int32_t values[SOME(VALUE_WORDS)];
 } lap;
 
+/* A lap that takes pieces has the same sizes only once none are left, so some games ignore sizes. */
+static int is_outline_loose;
+
 static inline int is_repeating(void) { return lap.end > 0; }
 
 static uint32_t outline_of(const Offer *offer) {
   uint32_t outline = combine(combine(0, offer->id), offer->seat);
-  for (int32_t zone = 0; zone < ZONES; zone++) outline = outline * 31 + (uint32_t)game.table.sizes[zone];
+  for (int32_t zone = 0; zone < ZONES && !is_outline_loose; zone++) outline = outline * 31 + (uint32_t)game.table.sizes[zone];
   return outline;
 }
 
@@ -99,7 +102,7 @@ static int32_t draw_for_loops(const int32_t *pieces, int32_t count, int32_t dept
 static void play_for_loops(void) {
   fair_habits();
   choose_taste();
-  lap.end = 0;
+  lap.end = 0, is_outline_loose = one_in(4);
   own_pick = pick_for_loops, own_draw = draw_for_loops;
   int status = begin(taste.setup, (int32_t)(random_bits() >> 33), TO_THE_END);
   own_pick = 0, own_draw = 0;

@@ -35,6 +35,8 @@ class Suspect(NamedTuple):
     row: RowRef | None
     is_new: bool
     """A variant added or changed it."""
+    closes: bool
+    """It does something that can close a loop, such as giving back what was spent."""
 
 
 @dataclass
@@ -251,7 +253,9 @@ class Witness:
         ranked = sorted(scores, key=rank, reverse=True)
         for origin in ranked:
             place = origin.place
-            suspect = Suspect(place, origin.row, changes.is_new(origin))
+            suspect = Suspect(
+                place, origin.row, changes.is_new(origin), scores[origin] >= _MODIFIES
+            )
             lines.setdefault((place.file, place.line), suspect)
             if origin.row is not None and scores[origin] >= _RUNS:
                 account.cards.setdefault(origin.row, place)

@@ -147,8 +147,9 @@ class Judge:
         if account.is_clear or not self._document.variants:
             return likeliest.place
         end = replayed(run.rules, loop, _LAPS_FOR_BLAME)[-1]
-        edit = guilty_edit(self._document, loop.plan, end.answers)
-        return account.line_within(edit, self.changes) if edit else likeliest.place
+        if edit := guilty_edit(self._document, loop.plan, end.answers):
+            return account.line_within(edit, self.changes)
+        return next((each for each in account.suspects if not each.is_new), likeliest).place
 
 
 def _telling_part(run: Run, account: Account) -> Run:

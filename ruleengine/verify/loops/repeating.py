@@ -47,12 +47,27 @@ class Run:
         seats = range(min(map(len, standings)))
         return _steady(seats, zip(*standings, strict=False))
 
+    @cached_property
+    def piece_drift(self) -> dict[int, list[int]]:
+        """Likewise for how many pieces each seat has, in the first few laps."""
+        layout = self.rules.machine.layout
+
+        def held(position: Position) -> list[int]:
+            counts = [0] * len(layout.seats)
+            for owner, pieces in zip(layout.zone_owner, position.zones, strict=True):
+                if owner >= 0:
+                    counts[owner] += len(pieces)
+            return counts
+
+        found = _steady(layout.seats, zip(*map(held, self.ends[:9]), strict=True))
+        return {seat: steps for seat, steps in found.items() if min(steps[:3]) > 0}
+
     @property
     def gains(self) -> bool:
         """Whether someone gets more and more, or one player takes more and more from another."""
         layout, seats = self.rules.machine.layout, drivers(self.lap)
         owned = [(layout.slot_owner[s], steps) for s, steps in self.valuable_drift.items()]
-        return any(
+        return bool(self.piece_drift and len(seats) == 1) or any(
             sum(steps) > 0 or (owner >= 0 and owner != self.lap[0].seat and seats != [owner])
             for owner, steps in (*owned, *self.standing_drift.items())
         )

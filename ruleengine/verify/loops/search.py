@@ -32,6 +32,7 @@ _PROBE_EFFORT, _PROBE_SHARE = 120, 0.5
 """In answers, for one probe; and for all of them, as a share of those in the games themselves."""
 _EFFORT_FOR_A_SHORTER_GAME = 20_000
 _KEPT = 24
+_LOOSE_SHARE = 0.2
 _ANSWERS_PER_SETUP = 5_000
 """Each further set-up has to be compiled, so it is taken up only after this many."""
 
@@ -241,6 +242,12 @@ class LoopSearch:
             if now.answers - moment.answers <= _LONGEST_LAP
         ]
         earlier.append(now)
+        # A lap that takes pieces has the same outline only once there are none left to take.
+        last_asked = seen.setdefault((thread.asked, thread.pc), [])
+        if not starts and last_asked and self._random.random() < _LOOSE_SHARE:
+            starts = self._random.choices(last_asked[-3:])
+            starts *= all(step.seat == thread.asked for step in steps[starts[0].answers :])
+        last_asked.append(now)
         # A lap that runs nothing down is the likeliest to go on.
         starts.sort(key=lambda moment: any(map(gt, moment.numbers, now.numbers)))
         for moment in starts[:_LAPS_TRIED]:

@@ -13,7 +13,7 @@ from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import Action, Game, RuleFault, State, Wording
 from ruleengine.engine.lowlevel import Position, observations, word_for_one
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
-from ruleengine.language import SCORE
+from ruleengine.language import PIECES, SCORE
 from ruleengine.program.ir.origins import RowRef
 from ruleengine.records import make_record
 from ruleengine.verify.counterexamples.findings import Finding, Note, story
@@ -75,7 +75,8 @@ def gained_names(run: Run) -> list[str]:
     families = run.rules.machine.layout.slot_family
     changed = run.valuable_drift
     raised = [slot for slot, steps in changed.items() if sum(steps) > 0] or changed
-    return list(dict.fromkeys(families[slot].name for slot in raised)) or [SCORE]
+    names = list(dict.fromkeys(families[slot].name for slot in raised))
+    return names or [SCORE if run.standing_drift else PIECES]
 
 
 def finding(loop: Loop, run: Run, account: Account, place: Place, is_combo: bool) -> LoopFinding:
@@ -160,6 +161,8 @@ def _gains(run: Run) -> Iterator[Message]:
         (_counter(wording, position, slot, steps), layout.slot_owner[slot], steps)
         for slot, steps in run.valuable_drift.items()
     ] or [(msg_in("loop", "score"), seat, steps) for seat, steps in run.standing_drift.items()]
+    for seat, steps in () if changes else run.piece_drift.items():
+        changes.append((plural("piece", "pieces", max(steps)), seat, steps))
     for thing, owner, steps in sorted(changes, key=lambda change: sum(change[2]) < 0)[:4]:
         low, high = min(steps[:20], key=abs), max(steps[:20], key=abs)
         amount = msg_in("loop", "{amount} {thing}", amount=f"{low:+,}", thing=thing)
@@ -198,7 +201,7 @@ def _notes(game: Game, account: Account, place: Place) -> Iterator[Note]:
         is_told = suspect.place == place or (
             suspect.row != blamed and suspect.place in account.cards.values()
         )
-        if not is_told and (suspect.is_new or suspect is account.suspects[0]):
+        if not is_told and (suspect.is_new or suspect.closes or suspect is account.suspects[0]):
             yield Note(suspect.place, msg("note: this step is part of the loop"))
 
 
