@@ -1,6 +1,6 @@
 /* What Python calls in the fuzzing build. */
 
-/* Each tactic, and its share of the work. */
+/* Each tactic, and its share of the work. `Tactic` in `search.py` has them in the same order. */
 static const struct { void (*play)(void); int32_t share; } TACTICS[] = {
   {play_uniformly, 8},
   {play_with_habits, 18},
@@ -16,7 +16,8 @@ _Static_assert(TACTIC_COUNT <= MOST_TACTICS, "each tactic needs its count of wor
 EXPORT int search_size(void) { return (int)sizeof(Search); }
 
 /* The memory must be zeroed. */
-EXPORT void open_search(Search *opened, uint64_t seed, int32_t biased_answers) {
+EXPORT void open_search(Search *opened, uint64_t seed, int32_t biased_answers, int32_t tactics) {
+  opened->tactics = tactics;
   opened->random_state = mix(seed), opened->biased_answers = biased_answers, opened->pursued = -1;
 }
 
@@ -32,9 +33,10 @@ EXPORT int explore(Search *opened, int64_t work) {
   search = opened, random_state = search->random_state;
   memcpy(dull, search->dull, sizeof dull);
   while (search->tally.work < work && !should_return()) {
-    int next = 0;
-    for (int n = 1; n < TACTIC_COUNT; n++)
-      if (search->spent[n] * TACTICS[next].share < search->spent[next] * TACTICS[n].share) next = n;
+    int next = __builtin_ctz((unsigned)search->tactics);
+    for (int n = next + 1; n < TACTIC_COUNT; n++)
+      if (search->tactics >> n & 1 &&
+          search->spent[n] * TACTICS[next].share < search->spent[next] * TACTICS[n].share) next = n;
     int64_t before = search->tally.work;
     TACTICS[next].play();
     search->spent[next] += search->tally.work - before + 1;
@@ -45,6 +47,8 @@ EXPORT int explore(Search *opened, int64_t work) {
 }
 
 EXPORT void read_find(const Search *opened, int32_t number, Find *find) { *find = opened->finds[number]; }
+
+EXPORT void read_seen(const Search *opened, Seen *seen) { memcpy(seen, opened->seen, sizeof opened->seen); }
 
 EXPORT void drop_finds(Search *opened) {
   while (opened->find_count) drop(opened->finds[--opened->find_count].tape);

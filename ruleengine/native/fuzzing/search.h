@@ -40,6 +40,7 @@ typedef struct {
   Tally tally;
   uint64_t random_state;
   int64_t spent[MOST_TACTICS];
+  int32_t tactics;        /* A bit for each that is in use. */
   int32_t setup_count, options[MOST_SETUPS][SOME(OPTIONS)];
   int32_t biased_answers; /* After so many, play is uniform, so that stalling ends. */
   int32_t pursued;        /* The target that has just gained, or -1. */

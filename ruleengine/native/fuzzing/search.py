@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Hashable, Sequence
 from ctypes import POINTER, Structure, byref, c_int32, c_int64, c_uint32, c_uint64
-from enum import IntEnum
+from enum import Flag, IntEnum, auto
 from typing import NamedTuple
 
 from ruleengine.engine import Draw
@@ -34,6 +34,30 @@ class Reason(IntEnum):
     NEW_WAY = 5
     LOOP = 6
     CLAIM_MET = 7
+
+
+class Tactic(Flag):
+    """The ways in which the search plays: see `tactics.h`."""
+
+    UNIFORM = auto()
+    HABITS = auto()
+    MERIT = auto()
+    FORESIGHT = auto()
+    LOOPS = auto()
+    NEAR_MISSES = auto()
+    EXTREMES = auto()
+
+
+EVERY_TACTIC = ~Tactic(0)
+
+
+class Seen(NamedTuple):
+    """What one probe has seen. Large values are rounded."""
+
+    results: int
+    """0 if it was never reached, and 2 if its test has gone both ways."""
+    least: int
+    most: int
 
 
 class Find(NamedTuple):
@@ -82,7 +106,13 @@ class NativeSearch:
     """
 
     def __init__(
-        self, program: Program, resources: Resources, seed: int, biased_answers: int, room: int = 1
+        self,
+        program: Program,
+        resources: Resources,
+        seed: int,
+        biased_answers: int,
+        room: int = 1,
+        tactics: Tactic = EVERY_TACTIC,
     ) -> None:
         self._sites = Sites(program, resources)
         self.unit = unit = TranslationUnit(program, room, sites=self._sites)
@@ -93,7 +123,7 @@ class NativeSearch:
         self._streams = {unit.streams[key]: name for key, name in zip(keys, names, strict=True)}
         self._memory = pointer(bytearray(self._c.search_size()))
         self.tally = Tally.from_buffer(self._memory)
-        self._c.open_search(self._memory, c_uint64(seed), biased_answers)
+        self._c.open_search(self._memory, c_uint64(seed), biased_answers, tactics.value)
         for piece in changed_pieces(program):
             self._c.add_changed_piece(self._memory, piece)
         weakref.finalize(self, self._c.close_search, self._memory)
@@ -110,6 +140,13 @@ class NativeSearch:
         finds = [self._find(number) for number in range(count)]
         self._c.drop_finds(self._memory)
         return finds
+
+    def seen(self) -> list[Seen]:
+        """For each probe, so that tactics can be compared."""
+        words = (c_int32 * (3 * max(1, len(self._sites.all))))()
+        self._c.read_seen(self._memory, words)
+        rows = zip(words[::3], words[1::3], words[2::3], strict=True)
+        return [Seen(results.bit_count(), least, most) for results, least, most in rows]
 
     def _find(self, number: int) -> Find:
         find = _Find()

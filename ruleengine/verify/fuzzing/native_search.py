@@ -39,7 +39,9 @@ _WORK_PER_ANSWER, _GAMES_PER_BUILD = 100, 150
 _SLICE, _SLICE_SECONDS = 2_000, 0.05
 _MOST_SUSPECTS = 4
 """C waits while the interpreter has so many games still to confirm."""
-_CONFIRMING_SHARE = 0.25
+_MOST_LAPS = 64
+"""C does not wait for the interpreter to judge loops, since a real one soon comes again."""
+_CONFIRMING_SHARE = 0.2
 """Of the interpreter's time, the most that goes on games in which it then finds no fault."""
 _PAUSE = 0.02
 
@@ -52,7 +54,8 @@ class NativeFuzzer:
         self._builds = Builds(seed)
         self._known_ways: set[Hashable] = set()
         self._suspects: deque[tuple[Setup, Find]] = deque()
-        """Games that may fail, loop or meet a claim."""
+        """Games that may fail or meet a claim."""
+        self._laps: deque[tuple[Setup, Find]] = deque(maxlen=_MOST_LAPS)
         self._new_ways: deque[tuple[Setup, Find]] = deque()
         self._searching = self._building = self._confirming = 0.0
         """What has been spent: seconds or, under a budget of games, work and builds."""
@@ -100,7 +103,7 @@ class NativeFuzzer:
         while self._thread is not None and not self._timer.has_given_up():
             is_done = bool(wait([self._thread], _PAUSE).done)
             yield from self._timely_suspects()
-            if is_done or (len(self._suspects) >= _MOST_SUSPECTS and not self._may_confirm):
+            if is_done or (len(self._suspects) >= _MOST_SUSPECTS and not self._may_confirm(1)):
                 break
         self._is_closed.set()
         for _ in range(len(self._suspects)):
@@ -151,9 +154,9 @@ class NativeFuzzer:
         while self.is_running and self._searching < _WORK_PER_ANSWER * answers:
             build = self._builds.next_to_search()
             work = self._explore(build)
-            while self._suspects:
-                work += _WORK_PER_ANSWER * len(self._suspects[0][1].picks)
-                yield self._input(*self._suspects.popleft())
+            while queue := self._suspects or self._laps:
+                work += _WORK_PER_ANSWER * len(queue[0][1].picks)
+                yield self._input(*queue.popleft())
             self._searching += work
             build.spent += work
 
@@ -161,14 +164,16 @@ class NativeFuzzer:
     def _is_worth_a_thread(self) -> bool:
         return self._budget.is_native and self._budget.seconds >= _FEWEST_SECONDS
 
-    @property
-    def _may_confirm(self) -> bool:
-        return self._confirming <= _CONFIRMING_SHARE * self._timer.last_read
+    def _may_confirm(self, part: float) -> bool:
+        return self._confirming <= part * _CONFIRMING_SHARE * self._timer.last_read
 
     def _timely_suspects(self) -> Iterator[FuzzInput]:
-        while self._suspects and self._may_confirm:
+        """Loops get only half of the time, so that they never hold up a fault."""
+        while queue := (self._may_confirm(1) and self._suspects) or (
+            self._may_confirm(0.5) and self._laps
+        ):
             began = self._timer.elapsed()
-            yield self._input(*self._suspects.popleft())
+            yield self._input(*queue.popleft())
             self._confirming += self._timer.elapsed() - began
 
     def _search_in_background(self) -> None:
@@ -210,7 +215,9 @@ class NativeFuzzer:
         before = type(tally).from_buffer_copy(tally)
         for find in build.search.explore(self._slice):
             setup = list(build.setups)[find.setup]
-            if find.reason is not Reason.NEW_WAY:
+            if find.reason is Reason.LOOP:
+                self._laps.append((setup, find))
+            elif find.reason is not Reason.NEW_WAY:
                 build.cramped += find.reason is Reason.OUT_OF_ROOM
                 self._suspects.append((setup, find))
             elif not find.ways or not self._known_ways.issuperset(find.ways):
