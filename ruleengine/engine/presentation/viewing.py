@@ -256,14 +256,16 @@ def _scores_so_far(machine: Machine, position: Position) -> tuple[int, ...] | No
 
 def _latest_rolls(position: Position) -> Rolls | None:
     latest: list[int] = []
-    count, is_complete, log = 0, False, position.log
+    count, is_complete, log, everyone = 0, False, position.log, position.layout.everyone
     while log is not None:
-        event, log = events.bare(log[0]), log[1]
-        if event.audience != position.layout.everyone:
+        event, log = log
+        if event.audience != everyone:
             continue
-        if isinstance(event, events.Answered):
+        if type(event) is events.Earlier:
+            event = event.event
+        if type(event) is events.Answered:
             is_complete = bool(latest)
-        elif isinstance(event, events.Rolled) and event.type == NUMBER:
+        elif type(event) is events.Rolled and event.type == NUMBER:
             count += 1
             if not is_complete and len(latest) < _MOST_ROLLS and isinstance(event.value, int):
                 latest.insert(0, event.value)
