@@ -52,7 +52,7 @@ class Account:
     answers: list[str] = field(default_factory=list)
     """The names of the answers given. One that has none goes by its function or phase."""
     is_a_pass: bool = True
-    """No card acts, and nothing changes on the table even for a moment."""
+    """Nothing is chosen, no card acts, and nothing changes on the table even for a moment."""
     is_clear: bool = False
     """The likeliest line is a variant's own, and does something that closes a loop."""
 
@@ -135,6 +135,7 @@ class Witness:
             credit(branch.origin, _OFFERS + (branch.condition is not None) / 4)
             if len(run.ends[-1].stack) > len(run.ends[0].stack):  # Each answer calls the next.
                 credit(branch.origin, _CHOOSES_WHAT_RETURNS)
+            account.is_a_pass &= not branch.fields
             rows = self._rules.rows(thread, answer)
             account.names.update(program.tables[table].ids[row] for table, row in rows)
             routine = program.routines[machine.routine_at[thread.pc]]
@@ -154,6 +155,9 @@ class Witness:
         spent = {done.target for done in self._done if done.change < 0}
         ran = {done.pc for done in self._done}
         for done in self._done:
+            if isinstance(step := machine.instruction(done.pc), ins.Ask):  # It may have one answer.
+                target = done.following - machine.entries[machine.routine_at[done.pc]]
+                account.names.update(b.name for b in step.branches if b.target == target)
             if not (score := self._score(run, done, spent)):
                 continue
             owner = self._answerable(done, ran)

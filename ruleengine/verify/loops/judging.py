@@ -115,7 +115,8 @@ class Judge:
     def _is_news(self, run: Run, account: Account) -> bool:
         is_combo = _is_combo(run, account)
         gains = gained_names(run) if is_combo else []
-        if not is_combo and (account.is_a_pass or len(self.findings) >= _MOST_STALEMATES):
+        is_idle = account.is_a_pass and not self._document.variants
+        if not is_combo and (is_idle or len(self.findings) >= _MOST_STALEMATES):
             return False
         if self.open is not None:
             return _cause(run, account) == self.open.cause
@@ -138,9 +139,17 @@ class Judge:
         self._causes.add(_cause(run, account))
         if any(m.covers(account.names, gained_names(run) * is_combo) for m in self._meant):
             return
+        if account.is_a_pass and not is_combo and not self._was_limited(loop, rules):
+            return
         found = finding(loop, run, account, self._place(loop, run, account), is_combo)
         if all(found.identity != known.identity for known in self.findings):
             self.findings.append(found)
+
+    def _was_limited(self, loop: Loop, rules: Rules) -> bool:
+        """Whether the base game has this pass too, and only a variant lets it go on for ever."""
+        answers = replayed(rules, loop, _LAPS_FOR_BLAME)[-1].answers
+        is_new = guilty_edit(self._document, loop.plan, answers[: len(loop.plan.picks) + 1])
+        return not is_new and guilty_edit(self._document, loop.plan, answers) is not None
 
     def _place(self, loop: Loop, run: Run, account: Account) -> Place:
         likeliest = account.suspects[0]
@@ -190,6 +199,8 @@ def _never_ends(run: Run) -> bool:
 def _cause(run: Run, account: Account) -> object:
     """Equal for loops that one change would mend. Plain moves to and fro are all one cause."""
     is_combo, likeliest = _is_combo(run, account), account.suspects[0]
+    if account.is_a_pass and not is_combo:
+        return "pass", frozenset(account.answers)
     if account.is_ordinary and not is_combo:
         return "plain moves"
     return is_combo, likeliest.row or (likeliest.place.file, likeliest.place.line)
