@@ -110,7 +110,7 @@ async def _to_resume(table: TableSession, kept: int, game: Game) -> Record:
 async def _put(table: TableSession, record: Record, replay: Replay, *, keep: bool = False) -> None:
     """If the replay lacks part of the record, the whole game is kept for the next reload."""
     if not replay.states:
-        table.setup_fault = replay.fault and table.reported(replay.fault)
+        table.setup_fault = table.reported(replay.fault) if replay.fault else None
         return
     settings, states, parted = table.settings, replay.states, replay.parted
     resume = settings.resume
