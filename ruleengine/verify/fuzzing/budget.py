@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ruleengine.i18n import Message, msg
 
 _GRACE, _LEAST_GRACE = 0.1, 1.0
-_PATIENCE, _LEAST_WAIT = 6, 30.0
+_PATIENCE, _LEAST_WAIT = 10, 30.0
 """However busy the machine, a search ends after this many times its seconds, or this long."""
 
 
