@@ -14,6 +14,8 @@ from typing import ClassVar
 from hypothesis import event, note
 from hypothesis import strategies as st
 from hypothesis.control import current_build_context
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.internal.conjecture import engine
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from ruleengine.definition import read_game
@@ -37,6 +39,11 @@ _SEEDS = st.integers(0, 2**16)
 _NUMBERS = st.integers(-1, 5) | st.integers(0, 2**16)
 """Each picks from a list, counting round it. So -1 is the last answer, or the highest roll."""
 _CHANCE = st.lists(_NUMBERS)
+_SHRINKING_SECONDS, _USUAL_SECONDS = 20, engine.MAX_SHRINKING_SECONDS
+"""Each attempt is a whole game, so a large one would use all of Hypothesis's five minutes.
+
+Hypothesis has no setting for this, and documents patching the constant.
+"""
 
 
 class GameMachine(RuleBasedStateMachine):
@@ -102,12 +109,13 @@ class GameMachine(RuleBasedStateMachine):
         """Finishes the game, or tells it if it has failed. An override must call this."""
         if self._run is None:
             return
-        if sys.exc_info()[1] is not None:
-            self._tell(self._run)
+        if (raised := sys.exc_info()[1]) is not None:
+            if not isinstance(raised, StopTest | UnsatisfiedAssumption):  # These only give it up.
+                self._tell(self._run)
             return
         try:
             self._finish(self._run)
-        except Exception:
+        except BaseException:  # `pytest.fail` raises no `Exception`.
             self._tell(self._run)
             raise
 
@@ -129,7 +137,9 @@ class GameMachine(RuleBasedStateMachine):
 
     def _tell(self, run: Playthrough) -> None:
         """Only the example that is left after shrinking is told and saved."""
-        if not current_build_context().is_final:
+        is_final = current_build_context().is_final
+        engine.MAX_SHRINKING_SECONDS = _USUAL_SECONDS if is_final else _SHRINKING_SECONDS
+        if not is_final:
             return
         game, plan = run.traced.plain, run.as_played()
         if run.fault is not None:

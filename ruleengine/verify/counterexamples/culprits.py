@@ -61,9 +61,11 @@ def with_culprit(
     setup = finding.plan.setup if finding.plan else usual
     found, evidence = _explained(document, finding, setup, changes, lang)
     is_claim = finding.kind in ("invariant", "impossible")
-    if not changes or (is_new(changes, found.diagnostic.place) and not is_claim):
+    own = [] if is_claim else [c for c in changes if is_new([c], found.diagnostic.place)]
+    others = [each for each in changes if not any(each is c for c in own)]
+    if not others or (own and not _fails_without(document, own[-1], finding)):
         return found
-    suspects = ranked(changes, evidence)
+    suspects = ranked(others, evidence)
     if finding.kind in _REPLAYED and finding.records:
         culprit = _by_undoing(document, suspects, lambda rules: undoing.replayed(rules, finding))
     else:
@@ -191,6 +193,16 @@ def _with_cycle(
     fault = replace(finding.diagnostic, place=lead.place, message=message, hint=hint)
     notes = [Note(each.place, msg("note: this is in the cycle too")) for each in named[1:]]
     return replace(finding, diagnostic=fault, notes=notes, values=[])
+
+
+def _fails_without(document: Document, change: Difference, finding: Finding) -> bool:
+    """Whether the failing line, though it is new, fails as the line that it replaced would."""
+    if change.edit.kind != "set" or not finding.records:
+        return False
+    try:
+        return undoing.replayed(document.without(change.undo), finding, True) == "still fails"
+    except DefinitionError:
+        return False
 
 
 def _by_undoing(

@@ -29,8 +29,11 @@ def nearest_setup(document: Document, setup: Setup) -> Setup:
     return Setup(players, tuple(kept))
 
 
-def replayed(document: Document, finding: Finding) -> Outcome:
-    """How the finding's game goes by other rules. Raises `DefinitionError` if they do not load."""
+def replayed(document: Document, finding: Finding, anywhere: bool = False) -> Outcome:
+    """How the finding's game goes by other rules. Raises `DefinitionError` if they do not load.
+
+    With `anywhere`, the same fault counts on any line: the failing line itself was taken back.
+    """
     plan = finding.plan
     assert plan is not None
     setup = nearest_setup(document, plan.setup)
@@ -52,7 +55,7 @@ def replayed(document: Document, finding: Finding) -> Outcome:
             for _ in _random_play(state, random, 40 if attempt < 3 else left):
                 left -= 1
         except RuleFault as fault:
-            if _is_same(fault, finding):
+            if _is_same(fault, finding, anywhere):
                 return "still fails"
             fits &= attempt > 0
         if left <= 0:
@@ -60,11 +63,11 @@ def replayed(document: Document, finding: Finding) -> Outcome:
     return "mended" if fits else "not seen"
 
 
-def _is_same(fault: RuleFault, finding: Finding) -> bool:
+def _is_same(fault: RuleFault, finding: Finding, anywhere: bool) -> bool:
     """A line that the variant repeats is in another file once the edit is taken back."""
     ours, theirs = finding.diagnostic, fault.diagnostics[0]
     is_line = ours.place.source.strip() == theirs.place.source.strip()
-    return ours.code == theirs.code and (is_line or ours.code == "calls-too-deep")
+    return ours.code == theirs.code and (is_line or anywhere or ours.code == "calls-too-deep")
 
 
 def _follow(state: State, keys: Sequence[str], random: Random, skips: bool) -> bool:
