@@ -39,11 +39,11 @@ _MORE_SETUPS, _ANSWERS_PER_SETUP = 40, 10_000
 _GAMES_PER_SETUP_SEARCH = 100
 _OBJECTS_PER_COLLECTION = 100_000
 """Logs and plans have no cycles, and the collector would spend a tenth of the time on them."""
-_COUNTERFACTUALS = 8
+_COUNTERFACTUALS = 12
 _DISTANCE_SHARE = 0.55
 _FAST_PER_CHECKED = 6
 """The executor's answers for each one that the checker replays. This shares time about evenly."""
-_FAST_PER_CHECKED_BESIDE_C = 1
+_FAST_PER_CHECKED_BESIDE_C = 0.5
 """C takes over most of the executor's time. A budget of games has no time to share."""
 
 

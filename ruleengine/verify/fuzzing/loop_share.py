@@ -9,7 +9,7 @@ from ruleengine.verify.fuzzing.executor import Execution, FuzzInput
 from ruleengine.verify.loops.repeating import LIMITS
 from ruleengine.verify.loops.search import LoopSearch
 
-_SHARE_ALONE, _SHARE_BESIDE_C = 0.3, 0.15
+_SHARE_ALONE, _SHARE_BESIDE_C = 0.3, 0.1
 """Of the interpreter's time. Under a budget of games, the first is a share of its answers."""
 _LAST_ANSWERS = 200
 

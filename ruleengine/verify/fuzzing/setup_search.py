@@ -19,7 +19,7 @@ from ruleengine.verify.counterexamples.setups import Setups
 from ruleengine.verify.fuzzing.budget import Budget
 from ruleengine.verify.strategies import setups as drawn_setups
 
-_TIME_SHARE = 0.15
+_TIME_SHARE = 0.08
 _GAMES_PER_SETUP = 30
 """Under a budget of games, one more set-up is tried for so many games of the main search."""
 _GAMES, _ANSWERS = 6, 600
