@@ -30,6 +30,8 @@ _FEWEST_SECONDS, _FEWEST_GAMES = 2, 1_000
 """A smaller budget is over before a compile would pay."""
 _SHARE = 0.9
 """C's seconds for each of the interpreter's, so that on two cores nobody waits for it."""
+_LEAST_SHARE = 0.15
+"""C searches for this much of the budget, however little is new."""
 _FIRST_BUILD_SHARE, _NEEDED_BUILDS_SHARE, _ALL_BUILDS_SHARE = 0.7, 0.45, 0.25
 """Of C's seconds: for one build, for one for each player count, and for any more."""
 _SEARCH_BETWEEN_BUILDS = 0.5
@@ -75,7 +77,8 @@ class NativeFuzzer:
         """Whether a search that finds nothing new need not wait for C."""
         if self._thread is None or self._thread.done():
             return True
-        return self._searching > 2 * self._building > 0 and not self._suspects
+        least = max(2 * self._building, _LEAST_SHARE * self._budget.seconds)
+        return self._searching > least and not self._suspects
 
     def add(self, setup: Setup, program: Program) -> None:
         """Makes a set-up known, with its watchable program."""
