@@ -67,7 +67,7 @@ class Draft:
     picks: tuple[Pick, ...] = ()
     count: int = 0
     """How many things have been picked for the question that is being repeated."""
-    _later: tuple[Pick, ...] = ()
+    later: tuple[Pick, ...] = ()
     """Picks that followed one which is being changed. They are made again where they still fit."""
 
     @classmethod
@@ -148,11 +148,11 @@ class Draft:
 
     def pick(self, choice: Action) -> Draft:
         """Adds one of `choices`. Raises `IllegalAction` for anything else."""
-        draft, later = self._with(choice), list(self._later)
+        draft, later = self._with(choice), list(self.later)
         while again := next((pick for pick in later if draft._fits(pick)), None):
             later.remove(again)
             draft = draft._with(again.shown)
-        return replace(draft, _later=tuple(later))
+        return replace(draft, later=tuple(later))
 
     def without(self, *indexes: int) -> Draft:
         """Takes back those picks. The later ones are kept as far as they still can be.
@@ -166,7 +166,7 @@ class Draft:
         later = [pick for at, pick in enumerate(self.picks) if at > first and at not in indexes]
         while later and draft._fits(later[0]):
             draft = draft._with(later.pop(0).shown)
-        return replace(draft, _later=(*later, *self._later) if later else ())
+        return replace(draft, later=(*later, *self.later) if later else ())
 
     def _fits(self, pick: Pick) -> bool:
         if self.tip is None or pick.shown not in self.choices:

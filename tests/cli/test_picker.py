@@ -68,7 +68,7 @@ def test_picks_are_marked_and_counted(play):
 def test_a_secret_choice_can_be_changed_without_the_later_ones(play):
     typed = "emei stay wudang shaolin", "undo 1", "huashan", ""
     shown, sent = play(*typed, game="kungfu_king --bots human,random,random")
-    assert "1. Baji → Emei" in shown
+    assert "1. Baji → Emei" in shown and "where they still fit: Mantis → " in shown
     assert sent[:4] == ["huashan", "stay", "wudang", "shaolin"]
 
 

@@ -43,8 +43,11 @@ class Picker:
             self.menu.tell_rest(screen, limit)
         if draft.picks:
             self._list()
-        elif draft.progress:
+        elif draft.progress and not draft.later:
             screen.say(msg("Picked ({count}): nothing yet.", count=draft.progress))
+        if draft.later:
+            kept = joined([_described(pick, draft.seat) for pick in draft.later])
+            screen.say(msg("Your later picks are kept where they still fit: {picks}.", picks=kept))
         screen.say(self._advice(), "dim")
 
     def _list(self) -> None:
