@@ -168,6 +168,9 @@ phases:
     - active = p
     - resting = false
     - say: "It is {p}'s turn."
+    - id: warn_of_last_cards
+      if: count(deck) <= 6
+      say: "The deck is down to {count(deck)|card|cards}. If it runs out, the fewest tokens win."
     - id: open_turn
       do: opening
     - id: adventures
@@ -283,7 +286,7 @@ phases:
       if: c.rescues and active.tokens == 0
       then:
         ask: active
-        prompt: "You have no tokens. Play {c} at once?"
+        prompt: "You have no tokens. Play {c} at once? If not, play ends here."
         then:
           - rescues += 1
           - use(active, c)
@@ -364,6 +367,8 @@ functions:
       - p.tokens -= paid
       - supply += paid
       - let wolf = flipped and flipped != meadow
+      - if: paid < n
+        say: "{p} owes {n}, but has only {paid}."
       - if: flipped == meadow and p.face == hedgehog and n == p.sent
         then:
           - say: "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only
@@ -371,7 +376,7 @@ functions:
       - elif: wolf and p == active and p.face == sheep and n == max(p.sent, flipped.value)
         then:
           - say: "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength
-              {flipped.value}, and the higher number counts."
+              {flipped.value}, so they owe the higher number, {n}."
       - elif: wolf and p == active and p.face == hedgehog and n == flipped.value - p.sent
         then:
           - say: "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of
@@ -381,8 +386,6 @@ functions:
           - say: "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf."
       - else:
           - say: "{p} pays {paid|token|tokens}."
-      - if: paid < n
-        say: "{p} owed {n}, but had no more."
 
   result(p, c): # What p gains when c is flipped or, below 0, pays
     reading: H6 Gains are compulsory.
@@ -429,14 +432,14 @@ endings:
     rank:
       - fewest: p.tokens
       - most: sum(c.value for c in p.techniques)
-        name: total value of techniques
+        name: total strength of wolves held
   bust:
     reason: A player ran out of tokens before the deck ran out.
     wins: So the most tokens win.
     rank:
       - most: p.tokens
       - most: sum(c.value for c in p.techniques)
-        name: total value of techniques
+        name: total strength of wolves held
   match:
     reason: "All {deals} deals have been played."
     wins: The highest total over all the deals wins.
@@ -457,13 +460,16 @@ invariants:
 
 labels:
   first: first player
-  active: active player
+  active: adventurer
+  value: wolf strength
+  pass: no card
   face: animal
   discard: discard pile
   meadows: meadows this turn
 
 translations:
   zh-Hant:
+    wolf strength: 野狼強度
     card: 卡牌
     value: 數值
     reaction: 翻牌前可用
@@ -486,7 +492,7 @@ translations:
     techniques: 招式卡
     supply: 供應區
     first: 起始玩家
-    active: 行動玩家
+    active: 冒險者
     resting: 回合已結束
     tokens: 動物標記
     sent: 已派出
@@ -500,13 +506,14 @@ translations:
     streak_prize: 三張草原的獎勵
     gains_from: 拿取順序
     Deals in the match: 比賽局數
-    Most tokens the active player may send: 行動玩家最多可派出的標記數
+    Most tokens the active player may send: 冒險者最多可派出的標記數
     Tokens gained or paid for a third meadow: 第三張草原可拿取或支付的標記數
     Who gains first: 誰先拿取
     first_player: 起始玩家
     sheep: 綿羊
     hedgehog: 刺蝟
     stay_out: 不跟隨
+    pass: 不用了
     gain: 拿取
     pay: 支付
     bust: 有人的標記用盡
@@ -515,7 +522,7 @@ translations:
     So the fewest tokens win, not the most. A player needs at least one token to win.:
       所以標記最少的玩家獲勝，而不是最多的。至少要有一個標記才能獲勝。
     Has no tokens, so cannot win: 沒有標記，不能獲勝
-    total value of techniques: 招式卡數值總和
+    total strength of wolves held: 手上野狼卡的強度總和
     A player ran out of tokens before the deck ran out.: 牌庫還沒用盡，就有玩家的標記用盡了。
     So the most tokens win.: 所以標記最多的玩家獲勝。
     All {deals} deals have been played.: "{deals} 局都結束了。"
@@ -573,7 +580,8 @@ translations:
     "{p} follows with a {face}.": "{p}派一隻{face}跟隨。"
     "{p} stays out.": "{p}不跟隨。"
     Play a technique before the flip?: 翻牌前要使出招式嗎？
-    "You have no tokens. Play {c} at once?": "你沒有標記了，要立刻使出{c}嗎？"
+    "You have no tokens. Play {c} at once? If not, play ends here.":
+      "你沒有標記了，要立刻使出{c}嗎？不使出，本局就結束。"
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "連續三張草原！要拿取還是支付 {streak_prize} 個標記？"
     Go on another adventure?: 要繼續冒險嗎？
@@ -597,14 +605,16 @@ translations:
       "{p}拿取 {got} 個標記：跟隨的刺蝟遇到了野狼。"
     "{p} was due {n}, but the supply ran out.": "{p}本應拿取 {n} 個，但供應區已經空了。"
     "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
-      "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟只遇到草原，每隻付 1 個。"
-    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
-      "{p}支付 {paid} 個標記：{p.sent} 隻綿羊遇到強度 {flipped.value} 的野狼，按較大的數支付。"
+      "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟在草原上撲了空，每隻付 1 個。"
+    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, so they owe the higher number, {n}.":
+      "{p}支付 {paid} 個標記：{p.sent} 隻綿羊遇到強度 {flipped.value} 的野狼，兩數取大，應付 {n} 個。"
     "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
       "{p}支付 {paid} 個標記：{p.sent} 隻刺蝟不敵強度 {flipped.value} 的野狼，差了 {n}。"
     "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf.":
       "{p}支付 {paid} 個標記：跟隨的綿羊遇到了野狼。"
-    "{p} owed {n}, but had no more.": "{p}本應支付 {n} 個，但已經沒有標記了。"
+    "{p} owes {n}, but has only {paid}.": "{p}應付 {n} 個，但只剩 {paid} 個。"
+    "The deck is down to {count(deck)|card|cards}. If it runs out, the fewest tokens win.":
+      "牌庫只剩 {count(deck)} 張。牌庫用盡時，標記最少的玩家獲勝。"
     H1 One number is both a wolf's strength and its technique.:
       H1 野狼卡上的數值既是野狼的強度，也是招式的編號。
     H1, H13 The wolves' copies, names and effects are lost.:
@@ -621,9 +631,9 @@ translations:
     H9 After a third meadow the player must gain or pay, as far as tokens last.:
       H9 翻到第三張草原後，必須選擇拿取或支付，以現有的標記為限。
     H10 There is one opening a turn, and only the active player plays in it.:
-      H10 每回合只在開始時有一次出招時機，而且只有行動玩家可以出招。
+      H10 每回合只在開始時有一次出招時機，而且只有冒險者可以出招。
     H11 From the active player on, each plays one or passes, until all pass in a row.:
-      H11 從行動玩家起，每人輪流使出一張招式卡或放棄，直到所有人接連放棄。
+      H11 從冒險者起，每人輪流使出一張招式卡或放棄，直到所有人接連放棄。
     H12 All see cards come and go.: H12 進出棄牌堆的牌，所有人都看得到。
     H14 The end is checked after each adventure, before the player may go on.:
       H14 每次冒險後，先檢查遊戲是否結束，玩家才能選擇繼續。
@@ -635,6 +645,7 @@ translations:
       H17 多人獲勝時，每人都得到全部分數；無人獲勝的一局不計分。
 
   zh-Hans:
+    wolf strength: 野狼强度
     card: 卡牌
     value: 数值
     reaction: 翻牌前可用
@@ -657,7 +668,7 @@ translations:
     techniques: 招式卡
     supply: 供应区
     first: 起始玩家
-    active: 行动玩家
+    active: 冒险者
     resting: 回合已结束
     tokens: 动物标记
     sent: 已派出
@@ -671,13 +682,14 @@ translations:
     streak_prize: 三张草原的奖励
     gains_from: 拿取顺序
     Deals in the match: 比赛局数
-    Most tokens the active player may send: 行动玩家最多可派出的标记数
+    Most tokens the active player may send: 冒险者最多可派出的标记数
     Tokens gained or paid for a third meadow: 第三张草原可拿取或支付的标记数
     Who gains first: 谁先拿取
     first_player: 起始玩家
     sheep: 绵羊
     hedgehog: 刺猬
     stay_out: 不跟随
+    pass: 不用了
     gain: 拿取
     pay: 支付
     bust: 有人的标记用尽
@@ -686,7 +698,7 @@ translations:
     So the fewest tokens win, not the most. A player needs at least one token to win.:
       所以标记最少的玩家获胜，而不是最多的。至少要有一个标记才能获胜。
     Has no tokens, so cannot win: 没有标记，不能获胜
-    total value of techniques: 招式卡数值总和
+    total strength of wolves held: 手上野狼卡的强度总和
     A player ran out of tokens before the deck ran out.: 牌库还没用尽，就有玩家的标记用尽了。
     So the most tokens win.: 所以标记最多的玩家获胜。
     All {deals} deals have been played.: "{deals} 局都结束了。"
@@ -744,7 +756,8 @@ translations:
     "{p} follows with a {face}.": "{p}派一只{face}跟随。"
     "{p} stays out.": "{p}不跟随。"
     Play a technique before the flip?: 翻牌前要使出招式吗？
-    "You have no tokens. Play {c} at once?": "你没有标记了，要立刻使出{c}吗？"
+    "You have no tokens. Play {c} at once? If not, play ends here.":
+      "你没有标记了，要立刻使出{c}吗？不使出，本局就结束。"
     "Three meadows in a row! Gain {streak_prize}, or pay {streak_prize}?":
       "连续三张草原！要拿取还是支付 {streak_prize} 个标记？"
     Go on another adventure?: 要继续冒险吗？
@@ -768,14 +781,16 @@ translations:
       "{p}拿取 {got} 个标记：跟随的刺猬遇到了野狼。"
     "{p} was due {n}, but the supply ran out.": "{p}本应拿取 {n} 个，但供应区已经空了。"
     "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} found only a meadow, at 1 each.":
-      "{p}支付 {paid} 个标记：{p.sent} 只刺猬只遇到草原，每只付 1 个。"
-    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, and the higher number counts.":
-      "{p}支付 {paid} 个标记：{p.sent} 只绵羊遇到强度 {flipped.value} 的野狼，按较大的数支付。"
+      "{p}支付 {paid} 个标记：{p.sent} 只刺猬在草原上扑了空，每只付 1 个。"
+    "{p} pays {paid|token|tokens}. Their {p.sent} sheep met a wolf of strength {flipped.value}, so they owe the higher number, {n}.":
+      "{p}支付 {paid} 个标记：{p.sent} 只绵羊遇到强度 {flipped.value} 的野狼，两数取大，应付 {n} 个。"
     "{p} pays {paid|token|tokens}. Their {p.sent|hedgehog|hedgehogs} lost to a wolf of strength {flipped.value} by {n}.":
       "{p}支付 {paid} 个标记：{p.sent} 只刺猬不敌强度 {flipped.value} 的野狼，差了 {n}。"
     "{p} pays {paid|token|tokens}. Their sheep followed, and met a wolf.":
       "{p}支付 {paid} 个标记：跟随的绵羊遇到了野狼。"
-    "{p} owed {n}, but had no more.": "{p}本应支付 {n} 个，但已经没有标记了。"
+    "{p} owes {n}, but has only {paid}.": "{p}应付 {n} 个，但只剩 {paid} 个。"
+    "The deck is down to {count(deck)|card|cards}. If it runs out, the fewest tokens win.":
+      "牌库只剩 {count(deck)} 张。牌库用尽时，标记最少的玩家获胜。"
     H1 One number is both a wolf's strength and its technique.:
       H1 野狼卡上的数值既是野狼的强度，也是招式的编号。
     H1, H13 The wolves' copies, names and effects are lost.:
@@ -792,9 +807,9 @@ translations:
     H9 After a third meadow the player must gain or pay, as far as tokens last.:
       H9 翻到第三张草原后，必须选择拿取或支付，以现有的标记为限。
     H10 There is one opening a turn, and only the active player plays in it.:
-      H10 每回合只在开始时有一次出招时机，而且只有行动玩家可以出招。
+      H10 每回合只在开始时有一次出招时机，而且只有冒险者可以出招。
     H11 From the active player on, each plays one or passes, until all pass in a row.:
-      H11 从行动玩家起，每人轮流使出一张招式卡或放弃，直到所有人接连放弃。
+      H11 从冒险者起，每人轮流使出一张招式卡或放弃，直到所有人接连放弃。
     H12 All see cards come and go.: H12 进出弃牌堆的牌，所有人都看得到。
     H14 The end is checked after each adventure, before the player may go on.:
       H14 每次冒险后，先检查游戏是否结束，玩家才能选择继续。

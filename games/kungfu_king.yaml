@@ -71,6 +71,7 @@ pieces:
           say: "{this} gains {this.ability_amount}, for a strength of
             {this.power + this.ability_amount}."
           then: this.power += this.ability_amount
+          else: say("{this} does not use its ability.")
       - id: mantis
         name: Mantis
         strength: 3
@@ -83,12 +84,13 @@ pieces:
           optional: true
           say: "{this} sends {target} home."
           then: go_home(target)
+          else: say("{this} does not use its ability.")
       - id: taichi
         name: Tai Chi
         strength: 2
         ability_amount: 1
         text: Strength {this.strength}. Takes {this.ability_amount} strength from an opposing
-          boxer.
+          boxer, and gains it.
         ability:
           ask: this.owner
           prompt: Take {this.ability_amount} strength from a boxer with {this.name}?
@@ -99,6 +101,7 @@ pieces:
           then:
             - target.power -= this.ability_amount
             - this.power += this.ability_amount
+          else: say("{this} does not use its ability.")
       - id: drunken
         name: Drunken
         strength: 1
@@ -114,6 +117,7 @@ pieces:
             - let own = this.power
             - this.power = target.power
             - target.power = own
+          else: say("{this} does not use its ability.")
 
   location:
     stand_in: K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.
@@ -202,6 +206,9 @@ phases:
   dispatch:
     reading: K9 A player may send none, or several to one location.
     do:
+      - for: p in order if not p.hand or count(out(p)) >= round.limit
+        do:
+          - say: "{p} can send nobody, with {count(out(p))|boxer|boxers} still out."
       - id: plan_in_secret
         together: p in players
         do:
@@ -348,6 +355,8 @@ phases:
           - stock(g)
           - stock(g) if not boxers_at(g)
       - say: The gates are restocked.
+      - for: p in order if out(p) and p.honour == 0
+        do: say("{p} has no honour, so cannot take a boxer back.")
       - id: retiring
         rule: K19
         do: retire(p) for p in order
@@ -376,7 +385,9 @@ phases:
         - id: pay_to_retire
           do: p.honour -= 1
         - retirements += 1
-      else: break
+      else:
+        - say("{p} leaves {count(out(p))|boxer|boxers} out.") if out(p)
+        - break
 
 functions:
   # Players and pieces
@@ -428,6 +439,7 @@ functions:
       - if: p.bonus == 0
         then: say("{p} focuses and rolls {die}, which is a miss and adds nothing.")
         else: say("{p} focuses and rolls {die}, which adds {p.bonus}.")
+    else: say("{p} does not roll for focus.")
 
   honour_bonus(p):
     - let above = distinct(q.honour for q in players if q.honour > p.honour)
@@ -470,6 +482,11 @@ invariants:
 labels:
   first: first player
   starter: next first player
+  row: locations and gates
+  station: arrivals
+  stay: keep at home
+  stop: no more
+  pass: do not use it
 
 translations:
   zh-Hans:
@@ -485,10 +502,10 @@ translations:
     worth: 声望价值
     limit: 派遣上限
     effect: 特殊规则
-    row: 地点列
+    row: 地点与山门
     box: 盒中
     supply: 供应区
-    station: 驿站
+    station: 刚到的拳师
     boxers: 拳师
     tokens: 声望
     hand: 手牌
@@ -516,6 +533,7 @@ translations:
     right: 右
     stay: 留在手中
     stop: 不再收回
+    pass: 不使用能力
     four_rounds: 四个回目结束
     The last round is over.: 最后一个回目结束了。
     place in the last turn order: 最后一回的行动顺位
@@ -582,8 +600,8 @@ translations:
       武力 {this.strength}。此处没有己方其他拳师时，武力加 {this.ability_amount}。
     Strength {this.strength}. Sends a weaker opposing boxer home.:
       武力 {this.strength}。把一名较弱的对方拳师送回手中。
-    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer.:
-      武力 {this.strength}。从一名对方拳师身上借走 {this.ability_amount} 点武力。
+    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer, and gains it.:
+      武力 {this.strength}。从一名对方拳师身上借走 {this.ability_amount} 点武力，加给自己。
     Strength {this.strength}. Swaps strengths with an opposing boxer.:
       武力 {this.strength}。与一名对方拳师交换武力。
     "Use {this.name}'s ability, to gain {this.ability_amount}?":
@@ -645,6 +663,13 @@ translations:
       "{with_least(worth(p.reputation) for p in order)}的声望最低，指定{starter}先行。"
     "{p} focuses and rolls {die}, which is a miss and adds nothing.":
       "{p}调整状态，掷出 {die}，失手了，武力不变。"
+    "{this} does not use its ability.": "{this}没有使用能力。"
+    "{p} does not roll for focus.": "{p}不调整状态。"
+    "{p} can send nobody, with {count(out(p))|boxer|boxers} still out.":
+      "{p}还有 {count(out(p))} 名拳师在外，不能再派遣。"
+    "{p} has no honour, so cannot take a boxer back.": "{p}没有荣幸标记，不能收回拳师。"
+    "{p} leaves {count(out(p))|boxer|boxers} out.":
+      "{p}把 {count(out(p))} 名拳师留在场上。"
     K1 The boxers' cards are lost, all but the name Tai Chi.:
       K1 拳谱牌已缺失，只留下“太极拳”这个名称。
     K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:
@@ -690,10 +715,10 @@ translations:
     worth: 聲望價值
     limit: 派遣上限
     effect: 特殊規則
-    row: 地點列
+    row: 地點與山門
     box: 盒中
     supply: 供應區
-    station: 驛站
+    station: 剛到的拳師
     boxers: 拳師
     tokens: 聲望
     hand: 手牌
@@ -721,6 +746,7 @@ translations:
     right: 右
     stay: 留在手中
     stop: 不再收回
+    pass: 不使用能力
     four_rounds: 四個回目結束
     The last round is over.: 最後一個回目結束了。
     place in the last turn order: 最後一回的行動順位
@@ -787,8 +813,8 @@ translations:
       武力 {this.strength}。此處沒有己方其他拳師時，武力加 {this.ability_amount}。
     Strength {this.strength}. Sends a weaker opposing boxer home.:
       武力 {this.strength}。把一名較弱的對方拳師送回手中。
-    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer.:
-      武力 {this.strength}。從一名對方拳師身上借走 {this.ability_amount} 點武力。
+    Strength {this.strength}. Takes {this.ability_amount} strength from an opposing boxer, and gains it.:
+      武力 {this.strength}。從一名對方拳師身上借走 {this.ability_amount} 點武力，加給自己。
     Strength {this.strength}. Swaps strengths with an opposing boxer.:
       武力 {this.strength}。與一名對方拳師交換武力。
     "Use {this.name}'s ability, to gain {this.ability_amount}?":
@@ -850,6 +876,13 @@ translations:
       "{with_least(worth(p.reputation) for p in order)}的聲望最低，指定{starter}先行。"
     "{p} focuses and rolls {die}, which is a miss and adds nothing.":
       "{p}調整狀態，擲出 {die}，失手了，武力不變。"
+    "{this} does not use its ability.": "{this}沒有使用能力。"
+    "{p} does not roll for focus.": "{p}不調整狀態。"
+    "{p} can send nobody, with {count(out(p))|boxer|boxers} still out.":
+      "{p}還有 {count(out(p))} 名拳師在外，不能再派遣。"
+    "{p} has no honour, so cannot take a boxer back.": "{p}沒有榮幸標記，不能收回拳師。"
+    "{p} leaves {count(out(p))|boxer|boxers} out.":
+      "{p}把 {count(out(p))} 名拳師留在場上。"
     K1 The boxers' cards are lost, all but the name Tai Chi.:
       K1 拳譜牌已缺失，只留下「太極拳」這個名稱。
     K2 The locations' guards and colours are lost. A guard of `none` is a printed `?`.:

@@ -25,6 +25,7 @@ def read(context: Context, is_own: Callable[[Place], bool]) -> dict[str, Label]:
     names = {name for name in symbols.used_texts if name.isidentifier()}
     names |= {name for _, name in symbols.declared} | {table.name for table in symbols.tables}
     names |= {row for table in symbols.tables for row in table.ids}
+    names |= {column for table in symbols.tables for column in table.columns}
     for key, node in context.section("labels"):
         if key.text not in names and is_own(key.place) and not context.report.has_errors:
             message = problem(
