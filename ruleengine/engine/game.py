@@ -11,12 +11,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleengine.engine.determinization import sampling
-from ruleengine.engine.explanation import Explanation
+from ruleengine.engine.explanation import Explanation, ScorePart
 from ruleengine.engine.faults import Fault, IllegalAction
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.action_ids import action_ids
 from ruleengine.engine.presentation.actions import Action, actions, find_action, log_answer
-from ruleengine.engine.presentation.results.explaining import explain
+from ruleengine.engine.presentation.results.explaining import explain, parts_so_far
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.viewing import view_of
@@ -336,6 +336,14 @@ class State:
             return None
         wording = self.wording(seat, names, everything)
         return explain(self.game.machine, self.position, wording, self.game.scoring)
+
+    def score_parts(self, view: View) -> list[tuple[ScorePart, ...]]:
+        """What each of the running scores in a view of this state is made of."""
+        if not view.scores:
+            return []
+        position = self.position if view.seat is None else self.position.thread(view.seat)
+        wording = self.wording(view.seat, view.players)
+        return parts_so_far(self.game.machine, position, wording, self.game.scoring, view.scores)
 
     def prompt(self, seat: int) -> str | None:
         """The words of the question that the seat is being asked. None if it is not."""

@@ -75,6 +75,15 @@ def test_a_card_that_is_turned_up_keeps_the_stakes_that_it_settled():
     assert line(after(rules + WAIT, "2"), 0) == "Last turned up: 4 · stake 2 (B)"
 
 
+def test_a_card_that_is_looked_for_and_taken_is_not_turned_up():
+    rules = (
+        "play:\n  - players.last.stake = 2\n"
+        "  - {ask: players.first, choose: {c: deck}, look: true, then: 'move(c, table)'}\n"
+        "  - players.last.stake = 0\n"
+    )
+    assert line(after(rules + WAIT, "3"), 1) is None
+
+
 def test_a_piece_that_passes_through_a_players_open_zone_is_kept():
     rules = TRICKS.replace("down: {holds: card, seen_by: owner}", "down: card") + (
         f"play:\n{WAIT}  - deal(deck, p.down) for p in players\n"

@@ -150,6 +150,12 @@ def test_the_host_sees_the_deck_in_the_order_it_will_be_dealt():
         assert find(scene(state, 0), "board")["pieces"][0]["label"] == top["label"]
 
 
+def test_a_running_score_has_its_parts():
+    # All start level on honour, so all would get the first bonus.
+    parts = [p["parts"] for p in scene(play("kungfu_king"), 0)["players"]]
+    assert parts == [[["reputation", 0], ["honour bonus", 8]]] * 3
+
+
 def test_a_running_score_is_shown_only_if_it_needs_no_secret():
     # K8 and K21: all start with 2 honour, so all share the bonus of 8.
     assert [p["score"] for p in scene(play("kungfu_king"), 0)["players"]] == [8, 8, 8]

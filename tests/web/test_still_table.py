@@ -44,6 +44,10 @@ MEASURE = """(tables) => tables.map((table) => {
     const parts = [...document.querySelectorAll("#ask, #story, #stage, .b-player, [data-box]")];
     const place = (part) => {
         const {x, y, width, height} = part.getBoundingClientRect();
+        // Beside the table, the story has the room that the question leaves.
+        if (["ask", "story"].includes(part.id) && x > 0) {
+            return [x, width, part.id === "ask" ? y : y + height].map(Math.round);
+        }
         const down = part.id || part.closest(".b-dock") ? 0 : stage.scrollTop;
         const across = part.closest(".b-scroller")?.scrollLeft ?? 0;
         return [x + across, y + down, width, height].map(Math.round);

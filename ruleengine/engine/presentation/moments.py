@@ -67,7 +67,9 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[Stretch], Wor
             event = in_present_terms(event, wording)
         if type(event) is ev.Answered:
             if events:
-                found.append(Stretch(events[::-1], is_join=event.audience != everyone))
+                is_join, step = event.audience != everyone, event.question
+                picked = event.values if step.look and not (is_join or step.secret) else ()
+                found.append(Stretch(events[::-1], is_join=is_join, picked=picked))
                 count, events = count + len(events), []
                 if count > _FURTHEST_BACK:
                     return found[::-1], wording
@@ -189,11 +191,14 @@ class _Maker:
         return first, [(event.piece, seat) for seat, ((_, event),) in picks.items()]
 
     def _turned_up(self) -> tuple[int, list[Played]]:
+        """A piece that a player has looked for and taken is no turn of luck."""
+        taken = {(p.table, p.face) for p in self.stretch.picked if isinstance(p, ev.Sight)}
         turned = [
             (at, event.piece)
             for at, event in self._moves()
             if event.origin.family.seen_by == "nobody"
             and event.destination.family.seen_by == "everyone"
+            and (event.piece.table, event.piece.face) not in taken
         ]
         if not 0 < len(turned) <= _MOST_TURNED_UP:
             return -1, []

@@ -30,6 +30,8 @@ class Stretch:
     is_setup: bool = False
     is_join: bool = False
     """It follows answers that were given at the same time."""
+    picked: tuple[ev.Described, ...] = ()
+    """What the answer before it chose, from pieces that the player looked through."""
     open_moves: list[_Move] | None = None
     """Its moves to or from an open zone, once they have been looked for."""
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ruleengine.engine import State
-from ruleengine.engine.explanation import Explanation
+from ruleengine.engine.explanation import Explanation, ScorePart
 from ruleengine.engine.view import View
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -31,11 +31,16 @@ def scene(
     view = state.observe(seat, names=names, everything=everything)
     drawn = _drawn(state.game.machine, state.seed, seat, everything, view.lang)
     explanation = state.explanation(seat, names=names, everything=everything)
-    return draw(view, state.game.program, drawn, explanation)
+    parts = [] if _is_one_value(state.game.program) else state.score_parts(view)
+    return draw(view, state.game.program, drawn, explanation, parts)
 
 
 def draw(
-    view: View, program: Program, drawn: Drawn | None = None, explanation: Explanation | None = None
+    view: View,
+    program: Program,
+    drawn: Drawn | None = None,
+    explanation: Explanation | None = None,
+    parts: Sequence[Sequence[ScorePart]] = (),
 ) -> Data:
     """A JSON-ready scene. Of `program` it reads only what no play changes: tables and hints.
 
@@ -43,7 +48,7 @@ def draw(
     """
     drawing = Drawing(view, program, drawn or Drawn())
     things, question, result = drawing.table(), view.question, view.result
-    scores = result.scores if result else None if _is_one_value(program) else view.scores
+    scores = None if _is_one_value(program) else result.scores if result else view.scores
     if explanation and not explanation.has_scores:
         scores = None
     shared = [with_players(thing, view, drawing) for thing in things if thing["player"] is None]
@@ -71,13 +76,14 @@ def draw(
                 "colour": program.hints.seats.get(number, NO_HINT).colour,
                 "symbols": list(program.hints.seats.get(number, NO_HINT).symbols),
                 "score": scores[number] if scores else None,
+                "parts": [[part.label, part.points] for part in parts[number]] if parts else [],
                 "things": [thing for thing in things if thing["player"] == number],
             }
             for number, name in enumerate(view.players)
         ],
         "table": {place: [t for t in shared if t["place"] == place] for place in _PLACES},
         "key": drawing.key(),
-        "moment": moment_of(view, program),
+        "moment": moment_of(view, program, shared),
         "roll": view.rolls and {"dice": list(view.rolls.dice), "count": view.rolls.count},
     }
 

@@ -15,10 +15,13 @@ from ruleengine.web.scene.things import Drawing
 Data = dict[str, Any]
 
 
-def moment_of(view: View, program: Program) -> Data | None:
-    """With no moment yet it has no title. None if the game is unlikely ever to have one."""
+def moment_of(view: View, program: Program, shared: Sequence[Data]) -> Data | None:
+    """With no moment yet it has no title. None if the game is unlikely ever to have one.
+
+    Dice alone are left out, since the table shows the last roll.
+    """
     moment = view.recent and view.recent.moment
-    if not moment:
+    if not moment or not (moment.pieces or moment.values):
         return {"title": None} if _expects_moments(program) else None
     return {
         "title": moment.title,
@@ -26,6 +29,7 @@ def moment_of(view: View, program: Program) -> Data | None:
         "dice": list(moment.dice),
         "values": [_share(share, program) for share in moment.values],
         "said": moment.said,
+        "on_table": not moment.values and any(thing.get("last") for thing in shared),
     }
 
 

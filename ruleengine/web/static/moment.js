@@ -14,6 +14,7 @@ export function drawMoment(scene) {
   if (!outdated(root, moment, scene.players?.map((player) => player.name))) return;
   root.hidden = !moment;
   root.classList.toggle("awaited", !moment?.title);
+  root.classList.toggle("on-table", Boolean(moment?.on_table));
   if (!moment?.title) return root.replaceChildren();
   const badge = (seat) => seat !== null && seatBadge({ scene }, seat);
   const pieces = moment.pieces.map((piece) => el("li", {}, badge(piece.seat), drawPiece(piece)));
@@ -21,11 +22,15 @@ export function drawMoment(scene) {
   const values = [...new Set(moment.values.map((value) => value.seat))].map((seat) =>
     el("li", {}, badge(seat), moment.values.filter((value) => value.seat === seat).map(drawValue)),
   );
+  // A phone has room to say only once what the players' numbers are.
+  const labels = new Set(moment.values.filter((each) => each.seat !== null).map((each) => each.label));
+  labels.delete("");
+  const legend = labels.size === 1 && el("li.legend", { "aria-hidden": "true" }, ...labels);
   root.lang = scene.lang;
   fill(
     root,
     el("h2", { id: "moment-title" }, moment.title),
-    el("ul", {}, pieces, dice, values),
+    el("ul", {}, pieces, dice, legend, values),
     moment.said && el("p", {}, moment.said),
   );
 }

@@ -267,7 +267,7 @@ export class QuestionPanel {
           "p.hint.advice",
           {},
           draft && !draft.prompt
-            ? msg("Pick one again to take it back.")
+            ? msg("To undo a pick, pick it again.")
             : msg("On the table, pick what has a gold ring or dot."),
           " ",
           listable && toggle,

@@ -42,7 +42,7 @@ export function resultOf(page) {
       "p.hint",
       {},
       seed
-        ? msg("Seed: {seed}", { seed })
+        ? msg("To play the same deal again, start with seed {seed}.", { seed })
         : msg("The seed and the record stay secret: an unfinished game has the same deal."),
     ),
   ];

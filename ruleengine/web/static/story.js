@@ -2,6 +2,7 @@
 
 import { tint } from "./board/colours.js";
 import { seatColour } from "./board/elements.js";
+import { drawDigest } from "./digest.js";
 import { byId, el, fill, outdated } from "./dom.js";
 import { msg } from "./i18n.js";
 import { drawMoment } from "./moment.js";
@@ -10,6 +11,7 @@ import { recall, remember } from "./storage.js";
 const root = byId("story");
 const announcer = byId("announcer");
 const MOST_READ_ALOUD = 30;
+const NEAR_PX = 20;
 
 export class Story {
   #lines = [];
@@ -21,14 +23,22 @@ export class Story {
   #status = "";
   /** For each viewer, how many lines there were at its last move. */
   #marks = recall("marks", {});
-  /** The list stays at its end, until the reader scrolls up. */
-  #following = true;
+  #name;
+  #more = el("button.more", { type: "button", tabindex: -1, onclick: () => this.#readOn() });
+  /** The list shows the "news" from its start, or the "end" once the reader has got there. It stays
+   * put while they are "reading" the news, until their next move, or looking "back" before it. */
+  #keeps = "news";
+  #firstNew;
   /** Where the list was, and its size, when it was last put in place. Null during a redraw. */
   #placed = null;
 
   constructor() {
     this.#list.addEventListener("scroll", () => this.#noteScroll());
     new ResizeObserver(() => this.#follow()).observe(this.#list);
+    // What a phone shows of the news depends on the question, and on whether the story is open.
+    const changes = new MutationObserver(() => requestAnimationFrame(() => this.#follow()));
+    changes.observe(byId("ask"), { childList: true });
+    changes.observe(byId("unfold"), { attributeFilter: ["aria-expanded"] });
   }
 
   /** The browser also scrolls a list whose lines or size change, and that is not the reader. */
@@ -39,15 +49,48 @@ export class Story {
     if (placed.scrollHeight !== scrollHeight || placed.clientHeight !== clientHeight) {
       return this.#follow();
     }
-    const atEnd = scrollHeight - scrollTop - clientHeight < 20;
-    if (atEnd || scrollTop < placed.scrollTop) this.#following = atEnd;
+    if (scrollTop === placed.scrollTop) return;
+    const isBack = scrollTop < this.#startOfNews - NEAR_PX;
+    const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_PX;
+    this.#keeps = atEnd ? "end" : isBack ? "back" : "reading";
     placed.scrollTop = scrollTop;
+    this.#countUnread();
+  }
+
+  /** How far to scroll for the first new line to be at the top, or as near to it as it can be. */
+  get #startOfNews() {
+    const list = this.#list;
+    const end = list.scrollHeight - list.clientHeight;
+    return Math.min(end, list.children[this.#firstNew]?.offsetTop ?? end);
   }
 
   #follow() {
-    if (this.#following) this.#list.scrollTop = this.#list.scrollHeight;
-    const { scrollTop, scrollHeight, clientHeight } = this.#list;
+    const list = this.#list;
+    drawDigest(list, this.#name);
+    if (this.#keeps === "news") list.scrollTop = this.#startOfNews;
+    if (this.#keeps === "end") list.scrollTop = list.scrollHeight;
+    const { scrollTop, scrollHeight, clientHeight } = list;
     this.#placed = { scrollTop, scrollHeight, clientHeight };
+    this.#countUnread();
+  }
+
+  get #unread() {
+    const foot = this.#list.scrollTop + this.#list.clientHeight + 2;
+    const isBelow = (item) => item.offsetTop + item.offsetHeight > foot;
+    return [...this.#list.querySelectorAll(".new")].filter(isBelow);
+  }
+
+  #countUnread() {
+    const count = this.#unread.length;
+    this.#more.textContent = count ? `${msg("{count} more", { count })} ▾` : "";
+  }
+
+  #readOn() {
+    const [next] = this.#unread;
+    // The button covers the line before.
+    const top = (next.previousSibling ?? next).offsetTop;
+    const { scrollTop, clientHeight } = this.#list;
+    this.#list.scrollTop = top > scrollTop ? top : scrollTop + clientHeight;
   }
 
   receive({ from, lines, turns = [] }) {
@@ -84,7 +127,7 @@ export class Story {
     // A story that has shrunk was rewound, or is a new game's.
     if (this.#marks[viewer] > this.#lines.length) this.#setMarks({ ...this.#marks, [viewer]: 0 });
     if (outdated(root))
-      fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list);
+      fill(root, el("h2", { id: "story-title" }, msg("The story so far")), this.#list, this.#more);
 
     drawMoment(table.scene);
 
@@ -99,7 +142,10 @@ export class Story {
     }
     list.lang = table.lang;
     list.dataset.empty = msg("Nothing has happened yet.");
-    this.#following ||= !sameViewer;
+    const hasMoved = firstNew !== this.#firstNew && this.#keeps !== "back";
+    if (hasMoved || !sameViewer) this.#keeps = "news";
+    this.#firstNew = firstNew;
+    this.#name = table.seats[table.seat]?.name;
     requestAnimationFrame(() => this.#follow());
 
     // What was read out to the last viewer may be their secret.

@@ -1,4 +1,4 @@
-"""Makes the explanation of a finished game for one reader."""
+"""Makes the explanation of a finished game for one reader, and the parts of a score so far."""
 
 from __future__ import annotations
 
@@ -46,6 +46,10 @@ class _Prepared:
     def _secrets(self) -> Secrets:
         return Secrets(self.scoring.program)
 
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.scoring.program)
+
     def is_open(self, family: Family) -> bool:
         index = [each.base for each in self.scoring.program.variables].index(family.base)
         return not self._secrets.holds_secret(index)
@@ -58,27 +62,109 @@ def explain(
     machine: Machine, position: Position, wording: Wording, scoring: Callable[[], Scoring] | None
 ) -> Explanation:
     """Uses only what the viewers of `wording` know. The position is over, and is untouched."""
+    return _Explainer(machine, position, wording, _prepare(machine, scoring)).explanation()
+
+
+def parts_so_far(
+    machine: Machine,
+    position: Position,
+    wording: Wording,
+    scoring: Callable[[], Scoring] | None,
+    scores: tuple[int, ...],
+) -> list[tuple[ScorePart, ...]]:
+    """The parts of each seat's score in a game that goes on. It has none if it is all one."""
+    prepared = _prepare(machine, scoring)
+    reader = _Reader(prepared.machine, position, wording, prepared, scores)
+    for rules in prepared.scoring.endings.values():
+        reader.rules = rules
+        # An ending may have a score of its own, which is not the one on show.
+        if reader.adds_up():
+            return [reader.parts(seat) for seat in reader.seats]
+    return [() for _ in scores]
+
+
+def _prepare(machine: Machine, scoring: Callable[[], Scoring] | None) -> _Prepared:
     if machine not in _prepared:
         program = machine.program.unoptimised or machine.program
         _prepared[machine] = _Prepared(scoring() if scoring else Scoring(program, {}, frozenset()))
-    return _Explainer(machine, position, wording, _prepared[machine]).explanation()
+    return _prepared[machine]
 
 
-class _Explainer:
+class _Reader:
+    """Works out an ending's values, and the parts of its scores, from what the viewers know."""
+
     def __init__(
-        self, played: Machine, position: Position, wording: Wording, prepared: _Prepared
+        self,
+        machine: Machine,
+        position: Position,
+        wording: Wording,
+        prepared: _Prepared,
+        scores: tuple[int, ...],
     ) -> None:
-        assert position.outcome is not None
-        self.played, self.position, self.prepared = played, position, prepared
+        self.machine, self.position, self.prepared = machine, position, prepared
         self.wording = Wording(
             prepared.scoring.program, wording.lang, wording.viewers, wording.names
         )
-        self.winners, self.scores = position.outcome.winners, position.outcome.scores
-        self.seats = range(len(self.scores))
-        self.ending = played.program.endings[position.outcome.ending]
-        self.rules = prepared.scoring.endings.get(self.ending, EndingRules())
-        self.machine = Machine(_with_winners(prepared.scoring.program, self.ending, self.winners))
+        self.scores, self.seats = scores, range(len(scores))
+        self.winners: tuple[int, ...] = ()
+        self.rules = EndingRules()
         self.hindsight = Hindsight(position, wording.viewers, prepared.is_open)
+
+    def _value(self, expression: Expr, seat: int = 0) -> Any:
+        frame = [seat, self.winners, *[0] * self.rules.locals]
+        return self.hindsight.value(self.machine, expression, frame)
+
+    def _text(self, label: Caption | None) -> str:
+        return "" if label is None else self.wording.caption(label)
+
+    def _terms(self, seat: int) -> list[tuple[str, int, Any]]:
+        """The label, sign and value of each. A secret value is None."""
+        terms = self.rules.score
+        while isinstance(terms, Alternatives):
+            if (holds := self._value(terms.condition, seat)) is None:
+                return []
+            terms = terms.then if holds else terms.otherwise
+        fixed = msg_in("result", "fixed points")
+        return [
+            (self._text(t.label or fixed), t.sign, self._value(t.value, seat)) for t in terms or ()
+        ]
+
+    def adds_up(self) -> bool:
+        """Whether the ending's terms are all of each seat's score."""
+        return all(
+            (terms := self._terms(seat)) and sum(sign * (n or 0) for _, sign, n in terms) == score
+            for seat, score in enumerate(self.scores)
+        )
+
+    def parts(self, seat: int) -> tuple[ScorePart, ...]:
+        if not (named := self._terms(seat)):
+            return ()
+        hidden = [label for label, _, value in named if value is None]
+        rest = self.scores[seat] - sum(sign * (value or 0) for _, sign, value in named)
+        parts: dict[tuple[str, int], int] = {}
+        for label, sign, value in named:
+            if value is not None:
+                parts[label, sign] = parts.get((label, sign), 0) + sign * value
+            else:  # The score is public, so what the secret parts come to together is too.
+                together = joined(dict.fromkeys(hidden), msg_in("list", " and "))
+                parts[self._text(together), 0] = rest
+        if rest and not hidden:  # A trigger has modified the score.
+            parts[self._text(msg_in("result", "other effects")), 0] = rest
+        found = tuple(ScorePart(label, points) for (label, _), points in parts.items())
+        return found if len(found) > 1 else ()
+
+
+class _Explainer(_Reader):
+    def __init__(
+        self, played: Machine, position: Position, wording: Wording, prepared: _Prepared
+    ) -> None:
+        outcome = position.outcome
+        assert outcome is not None
+        self.played, self.ending = played, played.program.endings[outcome.ending]
+        machine = Machine(_with_winners(prepared.scoring.program, self.ending, outcome.winners))
+        super().__init__(machine, position, wording, prepared, outcome.scores)
+        self.winners = outcome.winners
+        self.rules = prepared.scoring.endings.get(self.ending, EndingRules())
         among = self.rules.among
         self.can_win: list[bool | None] = [
             among is None or seat in self.winners or self._value(among.holds, seat)
@@ -99,7 +185,7 @@ class _Explainer:
                 places.get(seat) if is_contest else None,
                 seat in self.winners,
                 tuple(figures[seat] for _, figures in columns),
-                self._parts(seat),
+                self.parts(seat),
                 "" if seat in places else self._exclusion(seat),
             )
             for seat in [*places, *(seat for seat in self.seats if seat not in places)]
@@ -124,10 +210,6 @@ class _Explainer:
             rules.score is not None,
         )
 
-    def _value(self, expression: Expr, seat: int = 0) -> Any:
-        frame = [seat, self.winners, *[0] * self.rules.locals]
-        return self.hindsight.value(self.machine, expression, frame)
-
     def _shown(self, expression: Expr, seat: int = 0) -> str | None:
         if (value := self._value(expression, seat)) is None:
             return None
@@ -139,9 +221,6 @@ class _Explainer:
             return ""
         pairs = zip(phrase.types, values, strict=True)
         return self.wording.phrase(phrase, [describe(self.position, *pair) for pair in pairs])
-
-    def _text(self, label: Caption | None) -> str:
-        return "" if label is None else self.wording.caption(label)
 
     def _headline(self) -> Message:
         who = joined(map(self.wording.player, self.winners))
@@ -223,30 +302,6 @@ class _Explainer:
             yield rules.score_label or Word("score"), list(map(str, self.scores))
         elif (progress := rules.progress) is not None:
             yield progress.label, [self._shown(progress.value, s) or _UNKNOWN for s in self.seats]
-
-    def _parts(self, seat: int) -> tuple[ScorePart, ...]:
-        terms = self.rules.score
-        while isinstance(terms, Alternatives):
-            if (holds := self._value(terms.condition, seat)) is None:
-                return ()
-            terms = terms.then if holds else terms.otherwise
-        if not terms:
-            return ()
-        fixed = msg_in("result", "fixed points")
-        named = [(self._text(t.label or fixed), t.sign, self._value(t.value, seat)) for t in terms]
-        hidden = [label for label, _, value in named if value is None]
-        rest = self.scores[seat] - sum(sign * (value or 0) for _, sign, value in named)
-        parts: dict[tuple[str, int], int] = {}
-        for label, sign, value in named:
-            if value is not None:
-                parts[label, sign] = parts.get((label, sign), 0) + sign * value
-            else:  # The score is public, so what the secret parts come to together is too.
-                together = joined(dict.fromkeys(hidden), msg_in("list", " and "))
-                parts[self._text(together), 0] = rest
-        if rest and not hidden:  # A trigger has modified the score.
-            parts[self._text(msg_in("result", "other effects")), 0] = rest
-        found = tuple(ScorePart(label, points) for (label, _), points in parts.items())
-        return found if len(found) > 1 else ()
 
     def _exclusion(self, seat: int) -> str:
         among = self.rules.among

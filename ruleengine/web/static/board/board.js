@@ -9,6 +9,7 @@ import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { fitGrids } from "./fitting.js";
 import { roomOf } from "./fullest.js";
 import { drawKey } from "./pieces.js";
+import { drawScore, scoreKey } from "./scores.js";
 import { isNarrow } from "./plan.js";
 import { restoreScrolls, reveal, revealFocus, scrollsOf } from "./scrolling.js";
 import { keepSlots, noteClick, slotsOf } from "./slots.js";
@@ -86,7 +87,7 @@ function drawTable(table, isDocked) {
       {},
       others.map((player) => drawPlayer(table, player)),
     ),
-    bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene)),
+    bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene, scoreKey(table.scene))),
     hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat], docked)),
     docked && el("div.b-dock.b-own", {}, drawBoxed(table, { ...docked, isDocked: true })),
   );
@@ -125,15 +126,12 @@ function drawPlayer(table, player, docked) {
   const status = isWinner
     ? [symbol("crown"), el("span", {}, msgIn("board", "winner"))]
     : isAsked && [symbol("arrow"), el("span", {}, msgIn("board", "to play"))];
-  const score =
-    player.score !== null &&
-    el("span.b-score", {}, el("span.b-label", {}, msgIn("board", "score")), String(player.score));
   const header = el(
     "div.b-header",
     {},
     name,
     status && el("span.b-status", {}, status),
-    score && tracked(score, `${player.id}/score`, player.score),
+    drawScore(player),
   );
   // A long hand has the whole width of its owner's place.
   const hand = player.seat === seat && handOf(table.scene);

@@ -42,11 +42,11 @@ export function drawPiece(table, piece, zone) {
 }
 
 /** Says what the bare numbers on small pieces mean. */
-export function drawKey({ key }) {
+export function drawKey({ key }, note) {
   const entries = key.map(({ kind, where, label }) =>
     el("span", {}, kind, el(where === "corner" ? "span.b-sample" : "span.b-sample.b-wide", {}, "#"), label),
   );
-  return entries.length > 0 && el("div.b-key", {}, entries);
+  return (entries.length > 0 || note) && el("div.b-key", {}, entries, note);
 }
 
 const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
