@@ -326,3 +326,26 @@ def test_the_command_fails_for_a_combo_and_gives_the_loop_as_json(tmp_path):
     assert (result.status, found["kind"], found["loop"]["gains"]) == (1, "combo", ["pearls"])
     assert {each["answer"] for each in found["loop"]["answers"]} == {"play mate", "mate"}
     assert Path(found["records"][0]).exists()
+
+
+def test_of_a_phase_that_a_variant_rewrote_the_changed_line_is_blamed(tmp_path):
+    base = """
+        state: {player.gold: 0, digs: 0}
+        play: turn(players.first)
+        score: p.gold
+    """
+    phase = """
+        phases:
+          turn(p):
+            repeat: forever
+            do:
+              ask: p
+              answers:
+                dig:
+                  if: digs < 3
+                  do: p.gold += 1; digs += 1
+                stop: break
+    """
+    changed = phase.replace("digs < 3", "digs < 3 or p.gold > 2 # fault")
+    [found] = loops(variant(tmp_path, base + phase, changed))
+    assert is_marked(found)

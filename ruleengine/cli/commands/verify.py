@@ -87,10 +87,12 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
         raise
     except DefinitionError as fault:
         report = Report([Finding("load", found) for found in fault.diagnostics])
-    findings = []
+    findings: list[dict[str, Any]] = []
     for finding in report.findings:
         print(finding, file=sys.stderr)
-        paths = _save(finding, Path(arguments.out), f"{name}-{finding.kind}-{seed}")
+        earlier = sum(each["kind"] == finding.kind for each in findings)
+        stem = f"{name}-{finding.kind}-{seed}" + (f"-{earlier + 1}" if earlier else "")
+        paths = _save(finding, Path(arguments.out), stem)
         for line in _replay_commands(paths, finding.seat):
             note(f"  {line}")
         findings.append({**finding.to_json(), "records": paths})

@@ -6,6 +6,7 @@ import gc
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 from typing import Literal
 
@@ -98,7 +99,7 @@ class _Fuzzer:
         self._unmet: dict[Place, str] = {}
         self._kinds = OutcomeGroups(())
         self._native = NativeFuzzer(seed, budget, self._timer)
-        loops = LoopSearch(document, setups, self._game_of, seed, self._timer.ends_shrinking)
+        loops = partial(LoopSearch, document, setups, self._game_of, seed)
         self._loops = LoopShare(loops, budget, self._timer)
         self._setup = setups.usual
         """That of the game in hand."""

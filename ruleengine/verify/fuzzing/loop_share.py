@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ruleengine.native.fuzzing.search import Reason
 from ruleengine.verify.counterexamples.findings import Finding
 from ruleengine.verify.fuzzing.budget import Budget, Timer
@@ -11,13 +13,25 @@ from ruleengine.verify.loops.search import LoopSearch
 
 _SHARE_ALONE, _SHARE_BESIDE_C = 0.3, 0.1
 """Of the interpreter's time. Under a budget of games, the first is a share of its answers."""
+_SHARE_TO_SHORTEN = 0.12
 _LAST_ANSWERS = 200
 
 
 class LoopShare:
-    def __init__(self, search: LoopSearch, budget: Budget, timer: Timer) -> None:
-        self._search, self._budget, self._timer = search, budget, timer
-        self._seconds = 0.0
+    """`make` is given the test for whether a find may no longer be shortened."""
+
+    def __init__(
+        self, make: Callable[[Callable[[], bool]], LoopSearch], budget: Budget, timer: Timer
+    ) -> None:
+        self._search, self._budget, self._timer = make(self._is_late), budget, timer
+        self._seconds = self._began = 0.0
+
+    def _is_late(self) -> bool:
+        """A stalemate does not end the run, so shortening one must leave time for the rest."""
+        if self._timer.ends_shrinking():
+            return True
+        most = _SHARE_TO_SHORTEN * self._budget.seconds
+        return self._budget.games is None and self._timer.elapsed() - self._began > most
 
     @property
     def combos(self) -> list[Finding]:
@@ -32,7 +46,7 @@ class LoopShare:
 
         A combo that doubles a number ends in an overflow, and the combo is the fault.
         """
-        plan = execution.plan
+        plan, self._began = execution.plan, self._timer.last_read
         if execution.fault is not None and execution.fault.message.code in LIMITS:
             self._search.examine(plan, len(plan.picks) - _LAST_ANSWERS)
         elif start.find is not None and start.find.reason is Reason.LOOP:
@@ -47,6 +61,6 @@ class LoopShare:
             return
         share = _SHARE_BESIDE_C if is_beside_c else _SHARE_ALONE
         while self._seconds < share * timer.last_read and not (self.combos or timer.ends_search()):
-            began = timer.elapsed()
+            self._began = timer.elapsed()
             search.play()
-            self._seconds += timer.elapsed() - began
+            self._seconds += timer.elapsed() - self._began

@@ -8,6 +8,7 @@ from math import inf
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, items_of, text_of
+from ruleengine.program.ir.instructions import Branch
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.origins import Origin
 from ruleengine.syntax import TABLE_SECTIONS
@@ -15,16 +16,18 @@ from ruleengine.verify.loops.laps import Row
 
 _WORDS = ("id", "name", "text", "about", "rule", "reading", "stand_in")
 """The keys of a row that change no rule."""
-_HEADS = ("if", "for", "turns", "together", "while", "repeat", "ask", "react", "say")
-"""A step's heading has this key before the code that the designer wrote."""
+_LIMITS = ("if", "where", "choose")
+"""The keys that say when an answer is on offer."""
 
 
 class Changes:
     def __init__(self, document: Document) -> None:
         self._document = document
         base = document.stack.bottom if document.stack and document.variants else None
-        self._base_code = {_squeezed(part) for s in _scalars(base) for part in s.text.split(";")}
-        self._own = [s.text for s in _scalars(document.root) if self.is_in_variant(s.place)]
+        self._base_code = {part for scalar in _scalars(base) for part in _parts(scalar)}
+        self._base_keys = {key for _, mapping in _mappings(base) for key in mapping.entries}
+        self._own = [s for s in _scalars(document.root) if self.is_in_variant(s.place)]
+        self._is_new: dict[tuple[str, int], bool] = {}
 
     def is_in_variant(self, place: Place) -> bool:
         return place.file in self._document.variants
@@ -40,12 +43,34 @@ class Changes:
         """Whether a variant wrote it, and did not only copy it from the base with its function."""
         if not self.is_in_variant(origin.place):
             return False
-        if origin.row is not None or origin.step is None:
+        if origin.row is not None:
             return True
-        code = origin.step.heading
-        keyword, _, rest = code.partition(" ")
-        forms = (code, rest.partition(":")[0] if keyword in ("ask", "react") else rest)
-        return self._base_code.isdisjoint(map(_squeezed, forms[: 1 + (keyword in _HEADS)]))
+        file, line = origin.place.file, origin.place.line
+        if (file, line) not in self._is_new:
+            above = [s for s in self._own if s.place.file == file and s.place.line <= line]
+            start = max((scalar.place.line for scalar in above), default=0)
+            self._is_new[file, line] = any(
+                self._differs(scalar) for scalar in above if scalar.place.line == start
+            )
+        return self._is_new[file, line]
+
+    def _differs(self, scalar: Scalar) -> bool:
+        return not self._base_code.issuperset(_parts(scalar))
+
+    def new_limits(self, branch: Branch) -> list[Place]:
+        """For an answer that the base has too: what a variant changed of when it is on offer."""
+        place = branch.place
+        if not self.is_in_variant(place) or (branch.name and branch.name not in self._base_keys):
+            return []
+        for key, mapping in _mappings(self._document.root):
+            starts = (
+                key,
+                *(node.place for node in (*mapping.keys.values(), *mapping.entries.values())),
+            )
+            if place in starts and (limits := mapping.entries.keys() & _LIMITS):
+                scalars = (s for name in sorted(limits) for s in _scalars(mapping.entries[name]))
+                return [scalar.place for scalar in scalars if self._differs(scalar)]
+        return []
 
     def end_of(self, edit: Place) -> float:
         """The line on which the next edit in that file starts."""
@@ -74,7 +99,7 @@ class Changes:
         """The rows that a variant has added, changed or named."""
         if not self._document.variants:
             return []
-        words = {word for text in self._own for word in _words(text)}
+        words = {word for scalar in self._own for word in _words(scalar.text)}
         return [
             (number, row)
             for number, table in enumerate(program.tables)
@@ -91,8 +116,22 @@ def _scalars(node: Node | None) -> Iterator[Scalar]:
             yield from _scalars(child)
 
 
-def _squeezed(code: str) -> str:
-    return "".join(code.split())
+def _mappings(
+    node: Node | None, key: Place | None = None
+) -> Iterator[tuple[Place | None, Mapping]]:
+    """Each with the place of the key that it is under."""
+    if isinstance(node, Mapping):
+        yield key, node
+    for name, child in entries_of(node).items():
+        assert isinstance(node, Mapping)
+        yield from _mappings(child, node.keys.get(name, child).place)
+    for child in node.items if isinstance(node, Sequence) else ():
+        yield from _mappings(child)
+
+
+def _parts(scalar: Scalar) -> list[str]:
+    """Its steps, without their spaces."""
+    return "".join(scalar.text.split()).split(";")
 
 
 def _words(text: str) -> list[str]:

@@ -22,9 +22,10 @@ _RETURNS_A_PIECE = 6.0
 _SPARES = 5.0
 _REFUNDS = 4.5
 _PASSES_ON = 4.2
-_MODIFIES = 4.0
+_MODIFIES = _DRAWS_A_PIECE = 4.0
 _MOVES = 3.0
 _GAINS = 2.5
+_GOES_ON = 2.2
 _OFFERS = 2.0
 _RUNS = 1.0
 _LAPS_WATCHED = 2
@@ -64,8 +65,12 @@ class Account:
     def line_within(self, edit: Place, changes: Changes) -> Place:
         """The likeliest line of the edit that starts there, or else its start."""
         end = changes.end_of(edit)
-        lines = (suspect for suspect in self.suspects if suspect.place.file == edit.file)
-        return next((s.place for s in lines if s.is_new and edit.line <= s.place.line < end), edit)
+        within = [
+            suspect
+            for suspect in self.suspects
+            if suspect.place.file == edit.file and edit.line <= suspect.place.line < end
+        ]
+        return within[0].place if within else edit
 
 
 class _Done(NamedTuple):
@@ -78,6 +83,8 @@ class _Done(NamedTuple):
     """For a move."""
     target: int = -1
     """The zone of a move, or the slot of a store."""
+    is_drawn: bool = False
+    """The move is from a pile that nobody sees."""
     change: int = 0
     """For a store: by how much a number changed. Any other change is 1."""
 
@@ -100,6 +107,7 @@ class Witness:
         def watched(s: Position, f: Frame) -> int:
             was_muted, callers = self._is_muted, tuple(back - 1 for back, _, _ in s.stack)
             moved, slot = piece(s, f) if piece else -1, address(s, f) if address else -1
+            is_drawn = moved >= 0 and not s.layout.zone_viewers[s.where[moved]]
             old = s.values[slot] if address else 0
             self._is_muted |= isinstance(step, ins.Assert | ins.Say)
             try:
@@ -108,7 +116,7 @@ class Witness:
                 is_muted, self._is_muted = self._is_muted, was_muted
             done = _Done(pc, callers, following)
             if piece:
-                done = done._replace(piece=moved, target=s.where[moved])
+                done = done._replace(piece=moved, target=s.where[moved], is_drawn=is_drawn)
             elif address:
                 new, is_number = s.values[slot], s.layout.slot_family[slot].type.base == "number"
                 change = new - old if is_number and isinstance(new, int) else int(new != old)
@@ -133,6 +141,8 @@ class Witness:
             answer = (thread.answers or [])[index]
             branch = machine.question(thread.pc).step.branches[answer[0]]
             credit(branch.origin, _OFFERS + (branch.condition is not None) / 4)
+            for limit in self._changes.new_limits(branch) if branch.origin.row is None else ():
+                credit(Origin(limit), _SPARES)
             if len(run.ends[-1].stack) > len(run.ends[0].stack):  # Each answer calls the next.
                 credit(branch.origin, _CHOOSES_WHAT_RETURNS)
             account.is_a_pass &= not branch.fields
@@ -162,7 +172,7 @@ class Witness:
                 continue
             owner = self._answerable(done, ran)
             if done.piece >= 0 and (program.faces[done.piece], done.target) in offered_from:
-                score = _RETURNS_A_PIECE
+                score = _DRAWS_A_PIECE if done.is_drawn else _RETURNS_A_PIECE
                 choice = machine.instruction(chosen.get(done.piece, done.pc))
                 if isinstance(choice, ins.Ask) and choice.origin.row == owner.row:
                     # What a plain move does with its own piece is only that move, as in a sale.
@@ -198,10 +208,12 @@ class Witness:
                 entry = machine.entries[number]
                 sites = self._effects.of_code(number, (pc - entry for pc in skipped)).sites
                 is_spared = any(
-                    isinstance(site.step, ins.Move | ins.Store | ins.End)
+                    isinstance(site.step, ins.Move | ins.Store)
                     or (site.routine == number and _is_a_break(site.step))
                     for site in sites
                 )
+                if any(isinstance(site.step, ins.End) for site in sites):
+                    return _GOES_ON
                 return _SPARES if is_spared else _RUNS
             case ins.Return() if routine.kind == "trigger" and step.value is not None:
                 return _MODIFIES
