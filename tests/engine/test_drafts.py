@@ -223,6 +223,14 @@ def test_copies_are_picked_one_at_a_time(bench):
     assert "copper" not in keys_of(picking(draft, "copper").choices)
 
 
+@pytest.mark.parametrize(("then", "count"), [("nothing", "0 of up to 1"), ("roll(6)", "None")])
+def test_picking_until_one_stops_is_confirmed_even_when_one_pick_is_all(bench, then, count):
+    steps = f'["move(c, bank)", "{then}"]'.replace("roll", "let die = roll")
+    ask = f"{{ask: p, choose: {{c: purse}}, optional: true, then: {steps}, else: break}}"
+    state = bench(f"while: count(bank) < 1\n    do: {ask}").start(seed=1)
+    assert str(Draft.start(state, 0).progress) == count
+
+
 def test_a_changed_secret_choice_keeps_the_later_ones():
     state = ruleengine.load("kungfu_king").start(seed=1)
     draft = picking(Draft.start(state, 0), "emei", "stay", "wudang", "shaolin")

@@ -20,11 +20,15 @@ from ruleengine.engine.state.guards import Backs, Guarded, GuardedZones, Unseen
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program import limits
 from ruleengine.program.analysis.asked_locals import AskedLocals
-from ruleengine.program.analysis.control_flow import written_slots
+from ruleengine.program.analysis.control_flow import ControlFlow, written_slots
 from ruleengine.program.analysis.secrets import has_this
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, PLAYER, Value
+
+
+class _TurnEnds(Unseen):
+    """The run stops because the seat has finished, and not at something that it might learn."""
 
 
 class Foresight:
@@ -63,12 +67,25 @@ class Foresight:
 
     def after(self, answer: Answer) -> Foresight | None:
         """None if the answer might tell the seat something, or might end its turn."""
-        position, machine = self._position.clone(), self._runner.machine
-        position.answers, position.work = None, limits.WORK_BETWEEN_ANSWERS
         try:
-            machine.run(position, machine.question(position.pc).take(position.frame, answer))
+            return self._after(answer)
         except (Unseen, Fault):
             return None
+
+    def is_last_pick(self, answer: Answer) -> bool:
+        """Whether the question is asked until it is declined, yet this answer, which tells the
+        seat nothing, leaves no more to pick."""
+        if not self._runner.is_asked_until_declined(self.pc):
+            return False
+        try:
+            return self._after(answer).pc != self.pc
+        except (Unseen, Fault) as stop:
+            return isinstance(stop, _TurnEnds)
+
+    def _after(self, answer: Answer) -> Foresight:
+        position, machine = self._position.clone(), self._runner.machine
+        position.answers, position.work = None, limits.WORK_BETWEEN_ANSWERS
+        machine.run(position, machine.question(position.pc).take(position.frame, answer))
         return Foresight(self._runner, position)
 
 
@@ -101,6 +118,21 @@ class _Runner:
 
     def gathers(self, pc: int) -> bool:
         return bool(self.locals.gathered(*self._place(pc)))
+
+    def is_asked_until_declined(self, pc: int) -> bool:
+        """Whether a pick can lead straight back to the question for one seat, and a pass cannot."""
+        number, at = self._place(pc)
+        routine = self.program.routines[number]
+        step, flow = routine.code[at], ControlFlow(routine)
+        assert isinstance(step, ins.Ask)
+        stops = {
+            index
+            for index, each in enumerate(routine.code)
+            if isinstance(each, ins.Ask)
+            or any(routine.locals[slot].sure == PLAYER for slot in written_slots(each))
+        }
+        loops = {(b.declines, at in flow.up_to(b.target, stops)) for b in step.branches}
+        return loops == {(False, True), (True, False)}
 
     def guarded(self, thread: Position) -> Position:
         assert thread.knowledge is not None
@@ -164,7 +196,7 @@ class _Runner:
             was_running = isinstance(f, Guarded)
             ends_phase = s.seat is None and self.program.routines[routine].is_phase
             if was_running and (ends_phase or self.locals.hides_caller(routine)):
-                raise Unseen
+                raise _TurnEnds if ends_phase else Unseen
             return run(s, f)
 
         return leave
@@ -179,7 +211,7 @@ class _Runner:
             had_seat = s.seat is None and isinstance(f, Guarded) and f[step.slot] == s.asked
             following = run(s, f)
             if had_seat and (isinstance(step, ins.Next) or f[step.slot] != s.asked):
-                raise Unseen
+                raise _TurnEnds
             return following
 
         return assign
@@ -194,7 +226,7 @@ class _Runner:
 
         def store(s: Position, f: Frame) -> Any:
             if s.seat is None and s.values[address(s, f)] == s.asked:
-                raise Unseen
+                raise _TurnEnds
             return run(s, f)
 
         return store
@@ -234,7 +266,7 @@ class _Runner:
 
         def ask(s: Position, f: Frame) -> Any:
             if question.player(s, f) != s.asked:
-                raise Unseen
+                raise _TurnEnds
             if step.look:
                 _require_known(s, tuple(question.pieces(s, f)))
             if gathers and pc == s.pc:  # It offers the rest of what it did, hidden pieces too.

@@ -63,7 +63,9 @@ def run_at(step: Ask, ahead: Foresight, thread: Position) -> Run | None:
     # Some pieces may be enough by themselves, as when paying a price.
     must_pick = field.type.base == "piece" and not any(b.declines for b in step.branches)
     if not (any if must_pick or is_secret else all)(map(repeats, tried)):
-        return None
+        # What is confirmed when two pieces may be picked is confirmed when only one may be.
+        is_cut_short = field.type.base == "piece" and not is_secret
+        return Run(0, 1, True) if is_cut_short and all(map(ahead.is_last_pick, tried)) else None
     is_once_each = not any(answer in repeats(answer) for answer in tried[:3])
     counts = {_count(step, ahead, end) for end in (0, -1)}
     fewest, most = counts.pop() if len(counts) == 1 else (0, None)
