@@ -142,3 +142,23 @@ def test_a_new_deal_of_hedgehog_does_not_tell_which_card_was_boxed():
     shortest = min(map(first_deal, range(6)), key=lambda plan: len(plan.picks))
     assert list(checker.check(shortest, 24, "end")) == []
     assert checker.tried["twins"] == 24
+
+
+@pytest.mark.parametrize(("step", "kinds"), [("nothing", []), ("say('It is {card}.')", ["leak"])])
+def test_the_pile_from_which_a_player_picks_a_hidden_card_is_no_secret(step, kinds):
+    rules = document(f"""
+        pieces: {{card: {{every: {{rank: 1..6}}}}}}
+        zones:
+          left: {{holds: card, seen_by: nobody}}
+          right: {{holds: card, seen_by: nobody}}
+          player.hand: {{holds: card, seen_by: owner}}
+        play:
+          - deal(left, right, 3); shuffle(left); shuffle(right)
+          - ask: players.first
+            choose: {{card: "[left.top, right.top]"}}
+            then: ["move(card, players.first.hand)", "{step}"]
+          - {{ask: players.last, choose: {{k: 0..1}}}}
+    """)
+    checker = Checker(rules, Setups(rules), None, Random(1), Timer(Budget(games=1)))
+    plan = checker.executor(Setup(2)).play(FuzzInput(Plan(Setup(2), 1, (), {}), Policy(Random(1))))
+    assert sorted({found.kind for found in checker.check(plan.plan, 30, "end")}) == kinds

@@ -177,6 +177,9 @@ class Comparison:
                 if a.data != b.data and all(a.data.get(k) == b.data.get(k) for k in _SUBJECT):
                     return True
         rounds = [run.rounds[self._round] for run in self._runs]
+        origins = [[_origins(a) for a in r.asked if not a.step.secret] for r in rounds]
+        if any(a and b and a != b for a, b in zip(*origins, strict=False)):
+            return True
         chosen = [[(a.seat, a.legal[a.chosen]) for a in r.asked if _is_open(a)] for r in rounds]
         at_join = [
             [s.data for s in side if self._is_joined(run, s.event)]
@@ -295,6 +298,13 @@ def _is_same_blind_move(a: ev.Event, b: ev.Event, seat: int) -> bool:
         and not (a.piece.viewers | b.piece.viewers) >> seat & 1
         and (a.origin, a.destination, a.bottom) == (b.origin, b.destination, b.bottom)
     )
+
+
+def _origins(asked: Asked) -> list[int]:
+    """The zones of the pieces in the answer. All see from which pile a hidden one is picked."""
+    number, *values = (asked.thread.answers or ())[asked.chosen]
+    pairs = zip(asked.step.branches[number].fields, values, strict=True)
+    return [asked.thread.where[value] for field, value in pairs if field.type.base == "piece"]
 
 
 def _is_open(asked: Asked) -> bool:
