@@ -35,7 +35,9 @@ play:
           stop: win(p)
   - win(players.first)
 """
-GAP = "list => list.scrollHeight - list.scrollTop - list.clientHeight"
+# How far the story is from its end or, if the news is too long for that, from the news' start.
+GAP = """list => Math.abs(list.scrollTop
+    - Math.min(list.scrollHeight - list.clientHeight, list.querySelector(".new").offsetTop))"""
 TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 

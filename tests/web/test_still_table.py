@@ -48,6 +48,7 @@ MEASURE = """(tables) => tables.map((table) => {
         if (["ask", "story"].includes(part.id) && x > 0) {
             return [x, width, part.id === "ask" ? y : y + height].map(Math.round);
         }
+        if (part.id === "story") return [x, y, width];  // It shares its room with the last moment.
         const down = part.id || part.closest(".b-dock") ? 0 : stage.scrollTop;
         const across = part.closest(".b-scroller")?.scrollLeft ?? 0;
         return [x + across, y + down, width, height].map(Math.round);
