@@ -82,8 +82,14 @@ class NativeFuzzer:
 
     def add(self, setup: Setup, program: Program) -> None:
         """Makes a set-up known, with its watchable program."""
-        if self._budget.is_native:
-            self._builds.announce(setup, program)
+        budget = self._budget
+        if not budget.is_native:
+            return
+        self._builds.announce(setup, program)
+        if self._thread is None and budget.games is None and budget.seconds >= _FEWEST_SECONDS:
+            pool = ThreadPoolExecutor(1, "verify in C")
+            self._thread = pool.submit(self._search_in_background)
+            pool.shutdown(wait=False)
 
     def inputs(self, games: int, answers: int) -> Iterator[FuzzInput]:
         """What C has for the interpreter, once that has played so much by itself.
@@ -92,12 +98,8 @@ class NativeFuzzer:
         """
         if self._budget.games is not None:
             yield from self._take_turn(games, answers, self._budget.games)
-        elif self._thread is not None:
+        else:
             yield from self._timely_suspects()
-        elif self._timer.last_read >= _WARM_UP_SECONDS and self._is_worth_a_thread:
-            pool = ThreadPoolExecutor(1, "verify in C")
-            self._thread = pool.submit(self._search_in_background)
-            pool.shutdown(wait=False)
         if self._new_ways:
             yield self._input(*self._new_ways.popleft())
 
@@ -163,10 +165,6 @@ class NativeFuzzer:
             self._searching += work
             build.spent += work
 
-    @property
-    def _is_worth_a_thread(self) -> bool:
-        return self._budget.is_native and self._budget.seconds >= _FEWEST_SECONDS
-
     def _may_confirm(self, part: float) -> bool:
         return self._confirming <= part * _CONFIRMING_SHARE * self._timer.last_read
 
@@ -181,6 +179,8 @@ class NativeFuzzer:
 
     def _search_in_background(self) -> None:
         seconds = _SHARE * self._budget.seconds
+        while self._timer.last_read < _WARM_UP_SECONDS and not self._is_closed.wait(_PAUSE):
+            pass
         while self._searching + self._building < seconds and not self._is_closed.is_set():
             began = self._budget.clock() + compiler_time()
             build = self._builds.next_to_make()
