@@ -152,7 +152,9 @@ def test_every_gate_shows_its_whole_guards_and_a_key_names_the_tokens_numbers(si
     expect(page.locator(".b-post")).to_have_text(posts)
     totals = ["4", "4", "3", "1 + ?", "3", "2", "?×2"]
     expect(page.locator(".b-gap-total")).to_have_text([f"guards {total}" for total in totals])
-    expect(page.locator(".b-key > span")).to_have_text(["boxer#strength", "token#worth"])
+    expect(page.locator(".b-key > span")).to_have_text(
+        ["boxer#strength", "token#worth", "Score if the game ended now: reputation + honour bonus"]
+    )
 
 
 def test_a_card_lists_its_columns_and_gives_all_to_a_pointer_or_a_finger(sit):

@@ -82,7 +82,7 @@ export class Story {
 
   #countUnread() {
     const count = this.#unread.length;
-    this.#more.textContent = count ? `${msg("{count} more", { count })} ▾` : "";
+    this.#more.textContent = count ? msg("{count} more", { count }) + " ▾" : "";
   }
 
   #readOn() {
