@@ -137,9 +137,11 @@ def test_a_column_takes_one_tab_or_its_number(sit):
 def test_a_changed_value_is_marked_beside_the_printed_one(sit):
     person = sit(SALE)
     page = person.page
-    expect(page.locator(".b-corner")).to_have_text(["cost 4 5", "cost 7", "3", "1 3"])
-    expect(page.locator(".b-stat")).to_have_text(["sharpness 2", "sharpness 4 1"])
-    expect(page.locator(".b-altered s")).to_have_text(["5", "1", "3"])
+    expect(page.locator(".b-corner")).to_have_text(["cost 54", "cost 7", "3", "1"])
+    expect(page.locator(".b-stat")).to_have_text(["sharpness 2", "sharpness 14"])
+    expect(page.locator(".b-altered s")).to_have_text(["5", "1"])
+    expect(page.locator(".b-altered s + .b-symbol + b")).to_have_text(["4", "4"])
+    expect(page.locator(".b-token .b-lower")).to_have_text(["1"])
     person.press("List them")
     labels = ["axe [cost 4, printed 5]", "bow [sharpness 4, printed 1]"]
     expect(page.locator(".answer > span")).to_have_text(labels)

@@ -51,7 +51,10 @@ MEASURE = """(tables) => tables.map((table) => {
         if (part.id === "story") return [x, y, width];  // It shares its room with the last moment.
         const down = part.id || part.closest(".b-dock") ? 0 : stage.scrollTop;
         const across = part.closest(".b-scroller")?.scrollLeft ?? 0;
-        return [x + across, y + down, width, height].map(Math.round);
+        // A crowded gap may hang over what is below it, so long as that stays where it is.
+        const hangs = part.matches(".b-gap.b-overhang");
+        const deep = hangs ? parseFloat(getComputedStyle(part).minHeight) : height;
+        return [x + across, y + down, width, deep].map(Math.round);
     };
     const gaps = [...document.querySelectorAll(".b-gap")].map((e) => e.getBoundingClientRect());
     const marked = document.querySelector(".b-disputed .b-arch");

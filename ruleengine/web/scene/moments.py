@@ -63,6 +63,7 @@ def _share(share: Share, program: Program) -> Data:
         "seat": share.seat,
         "label": share.label,
         "text": share.value.text,
+        "colour": hint.colour,
         "symbols": list(hint.symbols),
     }
 

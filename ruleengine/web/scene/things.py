@@ -248,10 +248,13 @@ class Drawing:
 
     def _stacks(self, pieces: Sequence[PieceView], zone: ZoneView, name: str) -> list[Data]:
         """Pieces that look alike share a stack, unless they are different choices."""
-        seen_by = zone.heading.family.seen_by
-        gathers = seen_by == "owner" or (seen_by == "everyone" and len(pieces) > _LONGEST_IN_ORDER)
         family = zone.heading.family
-        is_track = self.hints.zones.get((family.name, family.base), NO_HINT).form == "track"
+        form = self.hints.zones.get((family.name, family.base), NO_HINT).form
+        is_track = form == "track"
+        is_token = self.hints.tables.get(family.type.table, NO_HINT).form == "token"
+        is_heap = is_token and not form and zone.heading.player is not None
+        is_loose = is_heap or len(pieces) > _LONGEST_IN_ORDER
+        gathers = family.seen_by == "owner" or (family.seen_by == "everyone" and is_loose)
         stacks: list[Data] = []
         alike: dict[Hashable, list[Data]] = defaultdict(list)
         choice_of: dict[str, int] = {}

@@ -43,8 +43,8 @@ function drawPiece({ label, text, colour, symbols }) {
 }
 
 /** A phone has room for only the symbol of a word that has one. */
-function drawValue({ label, text, symbols }) {
+function drawValue({ label, text, colour, symbols }) {
   const word = el(symbols.length ? "span.spelt" : "span", {}, text);
   const amount = el("span.amount", {}, label && el("small", {}, label), symbols.map(symbol), word);
-  return named(amount, `${label} ${text}`.trim());
+  return named(tint(amount, colour, "own"), `${label} ${text}`.trim());
 }

@@ -38,7 +38,9 @@ export function fullest(scene, outgrown, isNarrow) {
     if (!room) return thing;
     if (thing.kind === "zone") {
       const isSpared = isNarrow && !room.picked && room.form !== "track" && thing.shape === "card" && room.stacks <= 2 * MOST_ON_PHONE;
-      return fullZone(scene, thing, room, isSpared ? MOST_ON_PHONE : Infinity, riders);
+      // A phone's box is too narrow to take a second card by shrinking the first.
+      const stacks = Math.max(room.stacks, isSpared && room.varies && room.form === "row" ? 2 : 1);
+      return fullZone(scene, thing, { ...room, stacks }, isSpared ? MOST_ON_PHONE : Infinity, riders);
     }
     const items = thing.type === "player" ? room.items.map(() => longestName) : room.items;
     return { ...thing, ...room, items };

@@ -29,7 +29,7 @@ export function drawPiece(table, piece, zone) {
     piece.face ? faceOf(table, piece, zone) : piece.slot,
   );
   if (isFan) element.style.setProperty("--fanned", Math.min(piece.count, MOST_FANNED) - 1);
-  if (piece.count > 1)
+  if (piece.count > 1 || zone.form === "pile")
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));
   if (piece.face && piece.owner !== null) tint(element, seatColour(table, piece.owner));
   if (isPlayed(piece)) element.append(el("span.b-by", {}, seatBadge(table, piece.by)));
@@ -41,12 +41,12 @@ export function drawPiece(table, piece, zone) {
   return tracked(element, piece.id, [piece.count, piece.name, ...changesOf(piece)].join(" "), piece.face);
 }
 
-/** Says what the bare numbers on small pieces mean. */
+/** Says what the bare numbers on small pieces mean, and the dashed rings. */
 export function drawKey({ key }, note) {
   const entries = key.map(({ kind, where, label }) =>
     el("span", {}, kind, el(where === "corner" ? "span.b-sample" : "span.b-sample.b-wide", {}, "#"), label),
   );
-  return (entries.length > 0 || note) && el("div.b-key", {}, entries, note);
+  return el("div.b-key", {}, entries, note, el("div.b-news", {}, msgIn("board", "just changed")));
 }
 
 const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
@@ -85,7 +85,10 @@ export function pieceName(table, piece) {
 
 const titleOf = ({ label }) => el("span.b-title", { "data-short": shortName(label) }, label);
 
-const altered = ({ now, printed }) => [el("b", {}, now), " ", el("s", {}, printed)];
+const altered = ({ now, printed }) => [el("s", {}, printed), symbol("arrow"), el("b", {}, now)];
+
+/** Two numbers side by side on a token would read as one. */
+const shifted = ({ now, printed }) => [Number.isFinite(now - printed) && symbol("triangle"), el("b", {}, now)];
 
 const printed = ({ label, text }) =>
   el("span", {}, label, " ", text && el("b", {}, text.replaceAll(" ×", "\u00a0×")));
@@ -102,8 +105,9 @@ function faceOf(table, piece, zone) {
       `span.b-${where}${change ? ".b-altered" : ""}`,
       {},
       !isBare && found.label && el("small.b-what", {}, `${found.label} `),
-      change ? altered(change) : found.text,
+      change ? (isTight ? shifted : altered)(change) : found.text,
     );
+    drawn.classList.toggle("b-lower", Boolean(isTight && change && change.now - change.printed < 0));
     return tint(drawn, found.colour, "own");
   };
   const owner =

@@ -2,7 +2,8 @@
 // The sizes are measured on the fullest table, at the largest scale at which that fits the window.
 
 const NARROW_PX = 720;
-/** From the best to the last resort. `dense` cards have no pictures, and less text. */
+/** From the best to the last resort. `dense` cards have no pictures, and less text.
+ * A `terse` table also has numbers without their heaps of tokens, and a low hand. */
 const LOOKS = [
   ...[1.5, 1.4, 1.3, 1.2, 1.1, 1.05, 1, 0.95, 0.9].map((scale) => ({ scale, dense: false })),
   ...[0.95, 0.9, 0.85, 0.8, 0.75].map((scale) => ({ scale, dense: true })),
@@ -11,18 +12,22 @@ const LOOKS = [
 const PHONE_LOOKS = [
   ...[1.3, 1.15, 1, 0.9].map((scale) => ({ scale, dense: false })),
   { scale: 0.8, dense: true },
+  { scale: 0.8, dense: true, terse: true },
 ];
 const SPARE = 1.6;
+const MOST_DEEPENING_PX = 120;
 const SQUEEZES = [0.9, 0.8, 0.7, 0.6];
 const LEAST_TO_PICK = 0.8;
+const FIRST_WITH_LESS = SQUEEZES.find((squeeze) => squeeze < LEAST_TO_PICK);
 
 export const isNarrow = (root) => root.clientWidth < NARROW_PX;
 
 const boxesOf = (felt) => [...felt.querySelectorAll("[data-box]")];
 
-function dress(felt, { scale, dense }) {
+function dress(felt, { scale, dense, terse = false }) {
   felt.style.setProperty("--scale", scale);
   felt.classList.toggle("b-dense", dense);
+  felt.classList.toggle("b-terse", terse);
 }
 
 /** `felt` is the fullest table, in a `root` whose parent is the room that there is.
@@ -34,9 +39,12 @@ export function measure(root, felt, heights) {
   const looks = isNarrow(root) ? PHONE_LOOKS : LOOKS;
   const fits = (look) => {
     dress(felt, look);
-    return felt.offsetHeight <= root.parentElement.clientHeight + 1;
+    // Even one pixel too many gives WebKit a scroll bar.
+    const [needed, room] = [felt, root.parentElement].map((each) => each.getBoundingClientRect().height);
+    return needed <= room + 0.1;
   };
   const look = looks.find(fits) ?? looks.at(-1);
+  deepenGaps(felt);
   const varying = [...felt.querySelectorAll(".b-varies")].map((box) => [box, box.offsetWidth]);
   for (const [box, width] of varying) {
     box.style.setProperty("max-width", `min(100%, ${width * SPARE}px)`);
@@ -51,6 +59,18 @@ export function measure(root, felt, heights) {
     if (height >= (sizes.get(box.dataset.box)?.height ?? 0)) sizes.set(box.dataset.box, { width, height, card });
   }
   return { look, sizes };
+}
+
+/** Crowds gather in a track's gaps, so they get the height that nothing else needs. */
+function deepenGaps(felt) {
+  const lanes = [...felt.querySelectorAll(".b-shared .b-lane:has(.b-gap)")];
+  if (!lanes.length) return;
+  const shared = felt.querySelector(".b-shared");
+  const [first, last] = [shared.firstChild, shared.lastChild].map((each) => each.getBoundingClientRect());
+  const extra = Math.floor((shared.offsetHeight - (last.bottom - first.top)) / lanes.length) - 1;
+  const gaps = lanes.flatMap((lane) => [...lane.querySelectorAll(".b-gap")]);
+  const heights = gaps.map((gap) => gap.offsetHeight + Math.max(0, Math.min(extra, MOST_DEEPENING_PX)));
+  gaps.forEach((gap, at) => gap.style.setProperty("min-height", `${heights[at]}px`));
 }
 
 /** Puts the real table into the plan's boxes. Gives the name and height of each that overflows. */
@@ -78,6 +98,7 @@ export function follow(felt, { look, sizes }) {
   const canSpread = (box) => box.matches(".b-zone") && box.querySelector(".b-pieces > .b-pick");
   for (const squeeze of SQUEEZES) {
     full = full.filter(overflows);
+    if (squeeze === FIRST_WITH_LESS) full = full.filter((box) => !overhang(felt, box));
     for (const box of full.filter((each) => squeeze >= LEAST_TO_PICK || !canSpread(each))) {
       box.style.setProperty("--squeeze", squeeze);
       box.classList.toggle(box.closest(".b-lane") ? "b-crowd" : "b-brief", squeeze < LEAST_TO_PICK);
@@ -89,7 +110,7 @@ export function follow(felt, { look, sizes }) {
   // Pieces that were swept away are only a reminder, which may scroll.
   const needy = full.filter((box) => !box.matches(".b-swept"));
   const failed = [...needy, ...inTracks, ...unplanned].map((box) => [box.dataset.box, box.offsetHeight]);
-  for (const box of full) box.classList.add("b-crammed");
+  for (const box of full) box.classList.add(box.matches(".b-lane > *") ? "b-grown" : "b-crammed");
   felt.classList.add("b-settled");
   return failed;
 }
@@ -106,14 +127,30 @@ function spread(felt, box) {
   const top = within(from.top + 20, pieces.offsetHeight, table.top, table.bottom);
   pieces.style.setProperty("left", `${left - from.left}px`);
   pieces.style.setProperty("top", `${top - from.top}px`);
-  const over = pieces.getBoundingClientRect();
+  if (isHarmless(felt, pieces, box)) return true;
+  box.classList.remove("b-spread");
+  pieces.removeAttribute("style");
+  return false;
+}
+
+/** Lets a crowd on a track stand out over what is next to it, which a track that scrolls would cut off. */
+function overhang(felt, box) {
+  const scroller = box.matches(".b-lane > *") && box.closest(".b-scroller");
+  if (!scroller || scroller.scrollWidth > scroller.clientWidth) return false;
+  const excess = box.offsetHeight - parseFloat(box.style.getPropertyValue("--box-height"));
+  if (excess <= 0) return false;
+  box.style.setProperty("--excess", `${Math.ceil(excess) + 1}px`);
+  box.classList.add("b-overhang");
+  return isHarmless(felt, box.querySelector(":scope > .b-riders") ?? box, box) || box.classList.toggle("b-overhang", false);
+}
+
+/** Whether `cover` stays on the table, and hides no choice outside `box`. */
+function isHarmless(felt, cover, box) {
+  const [table, over] = [felt, cover].map((each) => each.getBoundingClientRect());
   const isHidden = (pick) => {
     const { left, right, top, bottom } = pick.getBoundingClientRect();
     return left < over.right && right > over.left && top < over.bottom && bottom > over.top;
   };
   const others = [...felt.querySelectorAll(".b-pick")].filter((pick) => !box.contains(pick));
-  if (over.bottom <= table.bottom && !others.some(isHidden)) return true;
-  box.classList.remove("b-spread");
-  pieces.removeAttribute("style");
-  return false;
+  return over.top >= table.top && over.bottom <= table.bottom && !others.some(isHidden);
 }

@@ -96,13 +96,13 @@ function drawRiders(table, piece) {
   const riders = piece.things.filter((thing) => thing.kind !== "value" && !thing.side);
   const shown = riders.filter((thing) => !isEmpty(thing) || table.pickable.has(thing.id));
   return el(
-    "div.b-riders",
+    riders.length > 1 ? "div.b-riders" : "div.b-riders.b-sole",
     {},
     shown.map((thing) => drawThing(table, thing)),
   );
 }
 
-function drawSide(table, piece, side) {
+function drawSide(table, piece, side, isInGap = false) {
   const things = piece.things.filter((thing) => thing.side && thing.place === side);
   if (!things.length) return null;
   const target = `${piece.id}/${side}`;
@@ -121,7 +121,24 @@ function drawSide(table, piece, side) {
   );
   // In a gap, like goes with like from both of its sides.
   shown.forEach((thing, at) => held.children[at].style.setProperty("order", things.indexOf(thing) + 1));
+  if (isInGap) held.querySelector(".b-zone:has(.b-title, .b-card)")?.prepend(drawHost(piece.label ?? pieceLabel));
   return el(`div.b-side.b-${side}`, {}, post && tracked(post, target, mark?.text), held);
+}
+
+/** Says which of a gap's two neighbours some pieces belong to. */
+const drawHost = (name) => el("div.b-whose", {}, symbol("arrow"), el("span", {}, name));
+
+/** A click anywhere in a gap picks the side that is on offer there, or the nearer of two. */
+function widenPosts(gap) {
+  const posts = [...gap.querySelectorAll(".b-post.b-pick:not(.b-picked)")];
+  if (!posts.length) return gap;
+  gap.classList.add("b-offered");
+  gap.addEventListener("click", ({ target, clientX }) => {
+    if (target.closest(".b-pick, .b-contents")) return;
+    const { left, width } = gap.getBoundingClientRect();
+    posts.at(clientX < left + width / 2 ? 0 : -1).click();
+  });
+  return gap;
 }
 
 /** Pieces end to end. The facing sides of two neighbours share a numbered gap. */
@@ -134,13 +151,17 @@ function drawTrack(table, zone) {
   };
   const gap = (number, before, after) => {
     const sides = [
-      before && drawSide(table, before, "right"),
-      after && drawSide(table, after, "left"),
+      before && drawSide(table, before, "right", true),
+      after && drawSide(table, after, "left", true),
     ];
     const { name, total } = zone.gaps[number - 1];
     const arch = named(el("div.b-arch", {}, number), name);
-    const sum = total && el("div.b-gap-total", {}, `${total.label} `, el("b", {}, total.text));
-    if (sides.some(Boolean) || sum) put(el("div.b-gap", {}, arch, sum, sides), 2 * number - 1);
+    const sum = total && el("div.b-gap-total", {}, el("span", {}, `${total.label} `), el("b", {}, total.text));
+    if (!sides.some(Boolean) && !sum) return;
+    // Each post stands under its own piece, with the total between them.
+    const [first, second] = sides.map((side) => side?.querySelector(":scope > .b-post") ?? el("span"));
+    const posts = el("div.b-posts", {}, first, sum || el("span"), second);
+    put(widenPosts(el("div.b-gap", {}, arch, posts, sides)), 2 * number - 1);
   };
   zone.pieces.forEach((piece, index) => {
     gap(index + 1, zone.pieces[index - 1], piece);
