@@ -125,3 +125,50 @@ def test_a_tactic_finds_a_fault_that_uniform_play_does_not(text, tactic):
     assert first_fault(Tactic.UNIFORM) is None
     executor = Executor(helpers.game(text, optimise=False).program, Feedback())
     assert interpreted(executor, first_fault(tactic)).fault is not None
+
+
+# The count is neither stored nor compared, so only the lookup shows how near a game came.
+TALLY = """
+    constants: {prize: MAP}
+    state: {'wheel[1..12]': 0, won: 0}
+    play:
+      - for: n in 1..12
+        do: {ask: players.first, choose: {k: 0..9}, then: 'wheel[n] = k'}
+      - won = LOOKUP
+"""
+RIGHT = "count(n in 1..12 if wheel[n] == n * n * 7 % 10)"
+
+
+def table(keys):
+    return "{" + ", ".join(f"{key}: {key * key}" for key in keys) + "}"
+
+
+@pytest.mark.parametrize(
+    ("prizes", "lookup"),
+    [
+        (table(range(12)), f"prize[{RIGHT}]"),
+        (table(range(1, 13)), f"prize[12 - {RIGHT}]"),
+        (table([*range(12), *range(13, 40)]), f"prize[{RIGHT}]"),
+        (f"{{1: {table(range(12))}, 2: {table(range(12))}}}", f"prize[roll(2)][{RIGHT}]"),
+    ],
+    ids=["past the highest", "below the lowest", "in a gap", "in an inner map"],
+)
+def test_a_key_that_a_map_lacks_is_climbed_to(prizes, lookup):
+    """By chance, 1 game in 10 to the 12th."""
+    text = TALLY.replace("MAP", prizes).replace("LOOKUP", lookup)
+    found = finds(helpers.game(text).program, 1, 2_000_000)
+    find = next(find for find in found if find.reason is Reason.FAULTED)
+    assert find.picks == [n * n * 7 % 10 for n in range(1, 13)]
+
+
+@pytest.mark.parametrize(
+    ("key", "is_closing_in"), [(RIGHT, True), ("12 - wheel[1]", False)], ids=["climb", "at once"]
+)
+def test_only_a_near_miss_that_was_hard_to_reach_keeps_the_search_going(key, is_closing_in):
+    """Both keys stop at 12, one short of a fault."""
+    text = TALLY.replace("MAP", table(range(13))).replace("LOOKUP", f"prize[{key}]")
+    search = NativeSearch(helpers.game(text).program, {}, 1, 500)
+    search.add_setup(())
+    while search.tally.work < 500_000:
+        search.explore(500_000)
+    assert search.is_closing_in() == is_closing_in

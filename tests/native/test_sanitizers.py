@@ -10,6 +10,10 @@ import ruleengine
 from ruleengine.definition import bundled_games
 from ruleengine.engine import RuleFault, derive
 from ruleengine.lab.playing.simulation import play_out
+from ruleengine.native.codegen.emit import emit
+from ruleengine.native.codegen.sites import Sites
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.fuzzing.search import EVERY_TACTIC, Reason
 
 pytestmark = needs_compiler
 
@@ -76,3 +80,72 @@ def test_a_random_program_is_clean(folder, text):
     unfinished, answers = play_sanitized(game, 20, folder)
     faults, expected = interpreted(game, 20)
     assert unfinished > faults or (unfinished, answers) == (faults, expected)
+
+
+_SEARCH_DRIVER = """
+#include <stdio.h>
+int main(void) {
+  const int32_t options[] = {%s 0};
+  Search *opened = calloc(1, (size_t)search_size());
+  int reasons = 0;
+  open_search(opened, 1, 500, %d);
+  add_setup(opened, options);
+  if (PIECES) add_changed_piece(opened, PIECES - 1);
+  while (opened->tally.work < %d) {
+    for (int count = explore(opened, opened->tally.work + 2000); count--;) {
+      Find find;
+      read_find(opened, count, &find);
+      for (int at = 0; at < find.answers; at++)
+        if (find.tape->picks[at].index < 0) return 1;
+      reasons |= 1 << find.reason;
+    }
+    is_closing_in(opened);
+    drop_finds(opened);
+  }
+  for (int tactic = 0; tactic < TACTIC_COUNT; tactic++)
+    if (!opened->spent[tactic]) return 2;
+  close_search(opened);
+  free(opened);
+  printf("%%d", reasons);
+}
+"""
+
+
+def search_sanitized(game, work, folder):
+    """Runs every tactic of the search that `verify` makes. Gives why it handed games over."""
+    program = game.program
+    source = emit(TranslationUnit(program, sites=Sites(program, {})))
+    options = "".join(f"{int(value)}, " for value in program.option_values)
+    run = run_sanitized(source + _SEARCH_DRIVER % (options, EVERY_TACTIC.value, work), folder)
+    assert (run.returncode, run.stderr) == (0, "")
+    return {reason for reason in Reason if int(run.stdout) >> reason & 1}
+
+
+@pytest.mark.parametrize("name", bundled_games() if FUZZ else ["hearts"])
+def test_the_search_of_a_bundled_game_is_clean(name, folder):
+    assert Reason.FAULTED not in search_sanitized(ruleengine.load(name), 100_000, folder)
+
+
+def test_a_search_that_meets_every_kind_of_find_is_clean(folder):
+    game = helpers.game("""
+        constants: {fee: {0: 1, 1: 2, 2: 3, 3: 5}}
+        pieces: {card: {rows: [{id: ace, copies: 3}, {id: two, copies: 3}]}}
+        zones: {deck: {holds: card, seen_by: nobody}, pile: card}
+        state: {log: [0], player.gold: 0, done: false}
+        play:
+          - shuffle(deck)
+          - turns: p in players
+            until: done
+            do:
+              ask: p
+              answers:
+                earn: p.gold += roll(6)
+                draw: 'deal(deck, pile) if count(deck) > 0'
+                pay: 'p.gold -= fee[count(pile)]'
+                mix: 'move(pile, deck); shuffle(deck)'
+                write: [{repeat: 300, do: log += 1, if: count(pile) == 3}]
+                stop: done = true
+        endings: {over: {rank: [most: p.gold]}}
+        possible: {two cards are left out: count(pile) == 2}
+    """)
+    assert search_sanitized(game, 200_000, folder) == set(Reason)

@@ -1,5 +1,6 @@
 """`verify` with C beside the interpreter, without it, and on a busy machine."""
 
+import json
 from itertools import count
 
 import pytest
@@ -119,3 +120,8 @@ def test_a_busy_machine_gets_the_same_search_or_says_that_it_did_not(slowdown, i
     assert (busy.tried["games"] < idle.tried["games"]) == is_cut_short
     told = ["got only 1.5 of its 3 seconds" in str(note) for note in busy.notes]
     assert told == [True] * is_cut_short
+
+
+def test_a_search_whose_first_game_fails_counts_no_game_as_ended():
+    report = verify(lock("share = 1 // (code - code)"), 1, Budget(games=5, is_native=False))
+    assert json.dumps([report.tried["games"], report.tried["ended"]]) == "[1, 0]"

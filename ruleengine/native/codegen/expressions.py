@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ruleengine.native.codegen.lists import ListWriter
 from ruleengine.native.codegen.writer import number
 from ruleengine.program.ir import expressions as ex
@@ -58,7 +60,11 @@ class ExpressionWriter(ListWriter):
         return self.bound.get(node.slot, f"l{node.slot}")
 
     def _address(self, node: ex.Address) -> str:
-        pairs = zip(map(self.value, node.terms), node.strides, strict=True)
+        return self.address_of(node, map(self.value, node.terms))
+
+    def address_of(self, node: ex.Address, values: Iterable[str]) -> str:
+        """`values` are the C for its terms."""
+        pairs = zip(values, node.strides, strict=True)
         terms = (f"(uint32_t){term} * {number(stride)}" for term, stride in pairs)
         return f"((int32_t)({' + '.join([number(node.offset), *terms])}))"
 

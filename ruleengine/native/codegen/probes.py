@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.sites import Sites, Test
 from ruleengine.native.codegen.unit import TranslationUnit
-from ruleengine.native.codegen.writer import Buffer, Items
+from ruleengine.native.codegen.writer import Buffer, Items, number
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.texts import Phrase
@@ -23,6 +23,8 @@ _TESTS = {
     ">": Test.IS_ABOVE_ZERO,
     "<=": Test.IS_ABOVE_ZERO,
 }
+
+_MOST_GAPS = 3
 
 
 class ProbingWriter(ExpressionWriter):
@@ -125,10 +127,25 @@ class ProbingWriter(ExpressionWriter):
                 at = self.never_zero(self.value(position))
                 self.never_zero(f"(uint32_t){length} + 1 - (uint32_t){at}")
                 value = self.out.variable(f"item_at({start}, {length}, {at})")
+            case ex.Lookup(_, index):
+                name, size = self.unit.array(node.value.array)
+                value = self.out.variable(f"{name}[within({self._map_index(index)}, {size})]")
             case _:
                 return super()._need(node)
         self.out.require(f"{value} != NONE")
         return value
+
+    def _map_index(self, node: ex.Expr) -> str:
+        """Reports how near each key that is a number came to one that the map lacks."""
+        match node:
+            case ex.Position(item, ex.Const(tuple() as keys)) if item.type == NUMBER:
+                key = self.kept(item)
+                for missing in _missing_keys(keys):
+                    self.never_zero(f"(uint32_t){key} - (uint32_t){number(missing)}")
+                return f"position_of({key}, {', '.join(self.items(node.items))})"
+            case ex.Address():
+                return self.address_of(node, map(self._map_index, node.terms))
+        return self.value(node)
 
     def _divisor(self, node: ex.Expr) -> str:
         value = self.value(node)
@@ -160,6 +177,13 @@ def claims_function(unit: TranslationUnit, sites: Sites) -> list[str]:
             f"    PROBE({sites.add_claim(claim.place)}, holds); }}",
         ]
     return [*lines, "}"]
+
+
+def _missing_keys(keys: Sequence[int]) -> list[int]:
+    """The numbers just past each end, and the first of each of the lowest gaps."""
+    after = sorted({key + 1 for key in keys} - set(keys))
+    found = [min(keys) - 1, *after[:-1][:_MOST_GAPS], after[-1]] if keys else []
+    return [key for key in found if abs(key) < 2**31]
 
 
 def _has_distance(node: ex.Compare) -> bool:

@@ -141,6 +141,10 @@ class NativeSearch:
         self._c.drop_finds(self._memory)
         return finds
 
+    def is_closing_in(self) -> bool:
+        """Whether it came nearer to some fault than its first games did, and has not got there."""
+        return bool(self._c.is_closing_in(self._memory))
+
     def seen(self) -> list[Seen]:
         """For each probe, so that tactics can be compared."""
         words = (c_int32 * (3 * max(1, len(self._sites.all))))()

@@ -210,7 +210,7 @@ class _Fuzzer:
         if start.find is not None:
             return
         answers = len(execution.plan.picks) - execution.skipped
-        report.tried.update(games=1, ended=execution.is_over, answers=answers)
+        report.tried.update(games=1, ended=int(execution.is_over), answers=answers)
         self._games += 1
         self._answers += answers
         is_beside_c = self._native.is_running and self._budget.games is None

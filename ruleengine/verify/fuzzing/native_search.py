@@ -61,6 +61,8 @@ class NativeFuzzer:
         self._new_ways: deque[tuple[Setup, Find]] = deque()
         self._searching = self._building = self._confirming = 0.0
         """What has been spent: seconds or, under a budget of games, work and builds."""
+        self._searched_at_news = 0.0
+        self._is_closing_in = False
         self._slice = _SLICE
         self._thread: Future[None] | None = None
         self._is_closed = threading.Event()
@@ -74,11 +76,16 @@ class NativeFuzzer:
 
     @property
     def has_had_a_go(self) -> bool:
-        """Whether a search that finds nothing new need not wait for C."""
+        """Whether a search that finds nothing new need not wait for C.
+
+        Each step towards a rare fault takes longer than the last, so C keeps its time for a climb.
+        """
         if self._thread is None or self._thread.done():
             return True
-        least = max(2 * self._building, _LEAST_SHARE * self._budget.seconds)
-        return self._searching > least and not self._suspects
+        least = max(
+            2 * self._building, 2 * self._searched_at_news, _LEAST_SHARE * self._budget.seconds
+        )
+        return self._searching > least and not self._suspects and not self._is_closing_in
 
     def add(self, setup: Setup, program: Program) -> None:
         """Makes a set-up known, with its watchable program."""
@@ -229,7 +236,11 @@ class NativeFuzzer:
         games, answers = tally.games - before.games, tally.answers - before.answers
         self.tried.update(games=games, answers=answers, ended=tally.ended - before.ended)
         self.tried.update(native_games=games, native_answers=answers)
-        self.news += tally.news - before.news
+        if tally.news != before.news:
+            self.news += tally.news - before.news
+            self._searched_at_news = self._searching
+            searches = (made.search for made in self._builds.made if made.search)
+            self._is_closing_in = any(search.is_closing_in() for search in searches)
         return int(tally.work - before.work)
 
     def _input(self, setup: Setup, find: Find) -> FuzzInput:
