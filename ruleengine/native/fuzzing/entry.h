@@ -50,12 +50,9 @@ EXPORT void read_find(const Search *opened, int32_t number, Find *find) { *find 
 
 EXPORT void read_seen(const Search *opened, Seen *seen) { memcpy(seen, opened->seen, sizeof opened->seen); }
 
-/* Whether some fault's nearest miss was hard to reach. The step after it may take far longer. */
 EXPORT int is_closing_in(const Search *opened) {
-  enum { LATE_RARITY = 11 }; /* After the first 1,024 games. */
   for (int32_t site = 0; site < SITES; site++)
-    if (SITE_FLAGS[site] & IS_URGENT && opened->seen[site].results != BOTH_RESULTS &&
-        opened->targets[site * AIMS + NEARER].rarity >= LATE_RARITY) return 1;
+    if (is_hard_climb(opened, site)) return 1;
   return 0;
 }
 

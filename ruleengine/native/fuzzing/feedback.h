@@ -134,10 +134,17 @@ static void keep_gains(void) {
   gain_count = step_count = new_way_count = 0;
 }
 
+/* Whether the site's nearest miss of a fault was hard to reach. The next step may be harder. */
+static int is_hard_climb(const Search *of, int32_t site) {
+  enum { LATE_RARITY = 11 }; /* After the first 1,024 games. */
+  return SITE_FLAGS[site] & IS_URGENT && of->seen[site].results != BOTH_RESULTS &&
+         of->targets[site * AIMS + NEARER].rarity >= LATE_RARITY;
+}
+
 /* A target's share of the search. It is greater if its last gain came late, which shows that the
    place is hard to reach, and falls while it makes none. */
 static int32_t weight_of(int32_t number) {
-  enum { MOST_GAINS = 12, FEWEST_TELLING_GAINS = 4, URGENT_SHARE = 4, PATIENCE = 4 };
+  enum { MOST_GAINS = 12, FEWEST_TELLING_GAINS = 4, URGENT_SHARE = 4, CLIMB_SHARE = 32, PATIENCE = 4 };
   const Target *target = search->targets + number;
   int32_t site = number / AIMS;
   if (!target->is_started || (number % AIMS == NEARER && !is_one_sided(site))) return 0;
@@ -145,6 +152,8 @@ static int32_t weight_of(int32_t number) {
   int32_t share = SITE_FLAGS[site] & IS_URGENT && number % AIMS == NEARER ? URGENT_SHARE : 1;
   /* A guarded step stops one short of its fault at once, and never gets nearer. */
   if (target->best == 1 && target->gains < FEWEST_TELLING_GAINS && share > 1) share /= 2;
+  else if (share > 1 && target->gains >= FEWEST_TELLING_GAINS && is_hard_climb(search, site))
+    share *= CLIMB_SHARE;
   return 1 + share * promise * promise * promise * PATIENCE / (PATIENCE + target->stale);
 }
 
