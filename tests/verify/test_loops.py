@@ -349,3 +349,127 @@ def test_of_a_phase_that_a_variant_rewrote_the_changed_line_is_blamed(tmp_path):
     changed = phase.replace("digs < 3", "digs < 3 or p.gold > 2 # fault")
     [found] = loops(variant(tmp_path, base + phase, changed))
     assert is_marked(found)
+
+
+def test_a_reward_for_what_the_base_lets_players_repeat_is_blamed(tmp_path):
+    base = """
+        pieces: {card: {rows: [{id: ball}]}}
+        zones: {box: card, player.hand: card}
+        state: {player.gold: 0}
+        play:
+          - move(cards, players.first.hand)
+          - turns: p in players
+            do:
+              ask: p
+              answers:
+                throw: move(p.hand.top, (p + 1).hand)
+                stop: break
+        score: p.gold
+    """
+    changes = """
+        add:
+          triggers:
+            - after: move
+              when: from != to and piece.holder == players.last
+              do: piece.holder.gold += 1 # fault
+    """
+    [found] = loops(variant(tmp_path, base, changes))
+    assert found.kind == "combo" and is_marked(found)
+
+
+def test_the_number_that_makes_an_even_exchange_pay_is_blamed(tmp_path):
+    trade = "buy: {if: p.gold >= 2, do: p.gold -= 2; fish += 1}, "
+    trade += "sell: {if: fish > 0, do: fish -= 1; p.gold += price}"
+    base = turn(trade, "{player.gold: 4, fish: 0}", "constants: {price: 2}")
+    [found] = loops(variant(tmp_path, base, "constants:\n  price: 3 # fault\n"))
+    assert found.kind == "combo" and is_marked(found)
+
+
+ONE_TURN = """
+    pieces: {card: {fields: {value: 0}, rows: [{id: low, value: 1}, {id: high, value: 2}]}}
+    zones: {hand: card, table: card}
+    state: {player.gold: 4}
+    play: move(cards, hand)
+    score: p.gold
+"""
+
+
+@pytest.mark.parametrize(
+    ("price", "sale"), [("1 if stall else 3 # fault", "2"), ("1", "2 # fault")]
+)
+def test_of_a_new_exchange_the_price_that_varies_is_blamed(tmp_path, price, sale):
+    changes = f"""
+        add:
+          state: {{fish: 0, stall: false}}
+          functions:
+            price(): {price}
+        play:
+          - let p = players.first
+          - repeat: forever
+            do:
+              ask: p
+              answers:
+                build: {{if: not stall, do: stall = true}}
+                buy: {{if: p.gold >= price and fish == 0, do: p.gold -= price; fish = 1}}
+                sell:
+                  if: fish > 0
+                  do: fish = 0; p.gold += {sale}
+                stop: break
+    """
+    found = loops(variant(tmp_path, ONE_TURN, changes))[0]
+    assert found.kind == "combo" and is_marked(found)
+
+
+@pytest.mark.parametrize(
+    ("test", "last_step"),
+    [(" # fault", "nothing"), (" and tries > 0", "tries -= 1 if table.top.value > 1 # fault")],
+    ids=["no limit", "a limit that is skipped"],
+)
+def test_a_new_while_is_blamed_only_if_it_has_no_limit(tmp_path, test, last_step):
+    changes = f"""
+        add:
+          state: {{tries: 3}}
+        play:
+          - let p = players.first
+          - move(cards, hand); move(choose(p, hand, "Show which?"), table)
+          - while: table.top.value == 1{test}
+            do:
+              - p.gold += 1
+              - move(table.top, hand)
+              - move(choose(p, hand, "Show which now?"), table)
+              - {last_step}
+    """
+    [found] = loops(variant(tmp_path, ONE_TURN, changes))
+    assert found.kind == "combo" and is_marked(found)
+
+
+def test_a_step_copied_with_the_rest_of_a_card_is_not_blamed(tmp_path):
+    base = """
+        pieces:
+          card:
+            fields: {effect(): nothing}
+            rows: [{id: oar, effect: "move(this, hand)"}]
+        zones: {hand: card, played: card}
+        state: {turns_left: 5}
+        play:
+          - move(cards, hand)
+          - while: turns_left > 0
+            do:
+              - turns_left -= 1
+              - ask: players.first
+                answers:
+                  row: {choose: {card: hand}, do: "move(card, played); card.effect()"}
+                  drift: nothing
+        score: 0
+    """
+    changes = """
+        pieces:
+          card:
+            rows:
+              - id: oar
+                effect:
+                  - move(this, hand)
+                  - turns_left += 1 # fault
+    """
+    [found] = loops(variant(tmp_path, base, changes))
+    assert is_marked(found)

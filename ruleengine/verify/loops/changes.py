@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf
 
 from ruleengine.definition import Document
@@ -10,7 +10,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, entries_of, items_of, text_of
 from ruleengine.program.ir.instructions import Branch
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.origins import Origin
+from ruleengine.program.ir.origins import Origin, RowRef
 from ruleengine.syntax import TABLE_SECTIONS
 from ruleengine.verify.loops.laps import Row
 
@@ -25,9 +25,10 @@ class Changes:
         self._document = document
         base = document.stack.bottom if document.stack and document.variants else None
         self._base_code = {part for scalar in _scalars(base) for part in _parts(scalar)}
+        self._base = base
         self._base_keys = {key for _, mapping in _mappings(base) for key in mapping.entries}
         self._own = [s for s in _scalars(document.root) if self.is_in_variant(s.place)]
-        self._is_new: dict[tuple[str, int], bool] = {}
+        self._is_new: dict[tuple[str, int, RowRef | None], bool] = {}
 
     def is_in_variant(self, place: Place) -> bool:
         return place.file in self._document.variants
@@ -40,19 +41,22 @@ class Changes:
         return 2 if variants[place.file] == variants.get(self._document.file) else 1
 
     def is_new(self, origin: Origin) -> bool:
-        """Whether a variant wrote it, and did not only copy it from the base with its function."""
+        """Whether a variant wrote it, and did not only copy it with the base's function or row."""
         if not self.is_in_variant(origin.place):
             return False
-        if origin.row is not None:
-            return True
-        file, line = origin.place.file, origin.place.line
-        if (file, line) not in self._is_new:
+        key = file, line, row = origin.place.file, origin.place.line, origin.row
+        if key not in self._is_new:
+            old = self._base_code if row is None else self._base_code_of(row)
             above = [s for s in self._own if s.place.file == file and s.place.line <= line]
             start = max((scalar.place.line for scalar in above), default=0)
-            self._is_new[file, line] = any(
-                self._differs(scalar) for scalar in above if scalar.place.line == start
+            self._is_new[key] = not old or any(
+                not old.issuperset(_parts(scalar)) for scalar in above if scalar.place.line == start
             )
-        return self._is_new[file, line]
+        return self._is_new[key]
+
+    def _base_code_of(self, row: RowRef) -> set[str]:
+        nodes = _row_nodes(self._base, row.table, row.id)
+        return {part for node in nodes for scalar in _scalars(node) for part in _parts(scalar)}
 
     def _differs(self, scalar: Scalar) -> bool:
         return not self._base_code.issuperset(_parts(scalar))
@@ -72,7 +76,12 @@ class Changes:
                 return [scalar.place for scalar in scalars if self._differs(scalar)]
         return []
 
-    def end_of(self, edit: Place) -> float:
+    def first_within(self, edit: Place, places: Iterable[Place]) -> Place | None:
+        """The first of those places that is part of the edit that starts there."""
+        end = self._end_of(edit)
+        return next((p for p in places if p.file == edit.file and edit.line <= p.line < end), None)
+
+    def _end_of(self, edit: Place) -> float:
         """The line on which the next edit in that file starts."""
         layers = self._document.stack.layers if self._document.stack else ()
         starts = (each.place for layer in layers for each in layer.edits)
@@ -84,16 +93,10 @@ class Changes:
         """Where a variant has set something of that row that the rules can read."""
         return [
             value.place
-            for node in self._rows(table)
-            if text_of(entries_of(node).get("id")) == row
+            for node in _row_nodes(self._document.root, table, row)
             for key, value in entries_of(node).items()
             if key not in _WORDS and self.is_in_variant(value.place)
         ]
-
-    def _rows(self, table: str) -> Iterator[Node]:
-        for section in TABLE_SECTIONS:
-            node = entries_of(self._document.root.entries.get(section)).get(table)
-            yield from items_of(entries_of(node).get("rows"))
 
     def rows(self, program: Program) -> list[Row]:
         """The rows that a variant has added, changed or named."""
@@ -106,6 +109,14 @@ class Changes:
             for row, id_ in enumerate(table.ids)
             if id_ in words or (len(table.ids) < 500 and self.cells(table.name, id_))
         ]
+
+
+def _row_nodes(root: Node | None, table: str, row: str) -> Iterator[Node]:
+    for section in TABLE_SECTIONS:
+        node = entries_of(entries_of(root).get(section)).get(table)
+        for each in items_of(entries_of(node).get("rows")):
+            if text_of(entries_of(each).get("id")) == row:
+                yield each
 
 
 def _scalars(node: Node | None) -> Iterator[Scalar]:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine.lowlevel import Closure, Frame, Machine, Position
-from ruleengine.program.analysis.effects import Effects
+from ruleengine.program.analysis.effects import Effects, Site
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import Origin, RowRef
+from ruleengine.verify.loops.bounds import has_no_limit, is_a_break, varying_amounts
 from ruleengine.verify.loops.changes import Changes
 from ruleengine.verify.loops.laps import Rules, asked
 from ruleengine.verify.loops.repeating import Run, repeat
@@ -18,8 +19,11 @@ from ruleengine.verify.loops.repeating import Run, repeat
 # How much each thing that a step can do suggests that the loop is its fault.
 _CHOOSES_WHAT_RETURNS = 7.0
 _MOVES_ITSELF = 6.5
+_HAS_NO_LIMIT = 6.2
 _RETURNS_A_PIECE = 6.0
 _SPARES = 5.0
+_SETS_A_PRICE = 4.7
+_REFUNDS_WITH_PROFIT = 4.6
 _REFUNDS = 4.5
 _PASSES_ON = 4.2
 _MODIFIES = _DRAWS_A_PIECE = 4.0
@@ -56,6 +60,8 @@ class Account:
     """Nothing is chosen, no card acts, and nothing changes on the table even for a moment."""
     is_clear: bool = False
     """The likeliest line is a variant's own, and does something that closes a loop."""
+    new_gains: list[Place] = field(default_factory=list)
+    """A variant's lines that give what the lap gains."""
 
     @property
     def is_ordinary(self) -> bool:
@@ -64,13 +70,12 @@ class Account:
 
     def line_within(self, edit: Place, changes: Changes) -> Place:
         """The likeliest line of the edit that starts there, or else its start."""
-        end = changes.end_of(edit)
-        within = [
-            suspect
-            for suspect in self.suspects
-            if suspect.place.file == edit.file and edit.line <= suspect.place.line < end
-        ]
-        return within[0].place if within else edit
+        return changes.first_within(edit, (suspect.place for suspect in self.suspects)) or edit
+
+    def gain_within(self, edit: Place, changes: Changes) -> Place:
+        """Likewise, but a line that gives the gain comes first."""
+        gain = changes.first_within(edit, self.new_gains)
+        return gain or self.line_within(edit, changes)
 
 
 class _Done(NamedTuple):
@@ -181,10 +186,55 @@ class Witness:
             if done.piece >= 0 and self._is_its_own_move(done):
                 score = max(score, _MOVES_ITSELF)
             credit(owner, score)
+            if _is_a_gain(run, done) and self._changes.is_new(owner):
+                account.new_gains.append(owner.place)
             self._note(account, run, done)
+        for origin in self._new_prices(run, spent):
+            credit(origin, _SETS_A_PRICE)
+        # A card, a skipped cost or a refund explains a loop better than the `while` around it.
+        if not any(
+            origin.row or (_REFUNDS <= score <= _SPARES and self._changes.is_new(origin))
+            for origin, score in scores.items()
+            if score >= _OFFERS
+        ):
+            for origin in self._new_endless_tests():
+                credit(origin, _HAS_NO_LIMIT)
         account.names.update(account.answers)
         self._rank(account, scores)
         return account
+
+    def _site(self, pc: int) -> Site:
+        machine = self._machine
+        routine = machine.routine_at[pc]
+        return Site(routine, pc - machine.entries[routine], machine.instruction(pc))
+
+    def _new_prices(self, run: Run, spent: set[int]) -> list[Origin]:
+        """A variant's formulas for what an exchange costs or pays, if it makes a profit.
+
+        A fixed amount is the same in every exchange, so it is the formula that lets this one pay.
+        """
+        machine = self._machine
+        ran = {machine.instruction(done.pc).origin for done in self._done}
+        profits = {done.target for done in self._done if _is_a_gain(run, done)} & spent
+        stores = {done.pc for done in self._done if done.change and done.target in profits}
+        return [
+            origin
+            for pc in sorted(stores)
+            for origin in varying_amounts(machine.program, self._effects, self._site(pc))
+            if origin in ran and self._changes.is_new(origin)
+        ]
+
+    def _new_endless_tests(self) -> list[Origin]:
+        """A variant's `while` or `until` that the lap never leaves, and that has no limit."""
+        machine = self._machine
+        tests = [done for done in self._done if machine.instruction(done.pc).origin.role == "loop"]
+        left = {done.pc for done in tests if done.following != done.pc + 1}
+        return [
+            site.step.origin
+            for site in map(self._site, sorted({done.pc for done in tests} - left))
+            if self._changes.is_new(site.step.origin)
+            and has_no_limit(machine.program, self._effects, site)
+        ]
 
     def _score(self, run: Run, done: _Done, spent: set[int]) -> float:
         machine = self._machine
@@ -198,7 +248,7 @@ class Witness:
             case ins.Store(variable=n) if variables[n].name in metrics or not done.change:
                 return _RUNS
             case ins.Store() if done.target in spent and done.change > 0:
-                return _REFUNDS
+                return _REFUNDS_WITH_PROFIT if _is_a_gain(run, done) else _REFUNDS
             case ins.Store() if done.target in run.drift:
                 return _GAINS if done.target in run.valuable_drift else _RUNS
             case ins.Store():
@@ -209,7 +259,7 @@ class Witness:
                 sites = self._effects.of_code(number, (pc - entry for pc in skipped)).sites
                 is_spared = any(
                     isinstance(site.step, ins.Move | ins.Store)
-                    or (site.routine == number and _is_a_break(site.step))
+                    or (site.routine == number and is_a_break(site.step))
                     for site in sites
                 )
                 if any(isinstance(site.step, ins.End) for site in sites):
@@ -281,5 +331,6 @@ class Witness:
         account.is_clear = rank(ranked[0])[0] == 2 and scores[ranked[0]] >= _MODIFIES
 
 
-def _is_a_break(step: ins.Instruction) -> bool:
-    return isinstance(step, ins.Jump | ins.Return) and step.origin.role == "action"
+def _is_a_gain(run: Run, done: _Done) -> bool:
+    """Whether it moves a counter of value the way that the whole lap does."""
+    return done.change != 0 and done.change * sum(run.valuable_drift.get(done.target, ())) > 0

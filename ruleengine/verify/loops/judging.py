@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Literal, NamedTuple
 
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Place
 from ruleengine.engine import Game
-from ruleengine.engine.lowlevel import Fault
+from ruleengine.engine.lowlevel import Fault, Position
 from ruleengine.language import meant_loops
 from ruleengine.program.passes import optimise
 from ruleengine.verify.counterexamples.plans import Setup
@@ -152,13 +153,27 @@ class Judge:
         return not is_new and guilty_edit(self._document, loop.plan, answers) is not None
 
     def _place(self, loop: Loop, run: Run, account: Account) -> Place:
-        likeliest = account.suspects[0]
-        if account.is_clear or not self._document.variants:
+        likeliest, is_combo = account.suspects[0], _is_combo(run, account)
+        if not self._document.variants or (account.is_clear and not is_combo):
             return likeliest.place
-        end = replayed(run.rules, loop, _LAPS_FOR_BLAME)[-1]
-        if edit := guilty_edit(self._document, loop.plan, end.answers):
+        answers = replayed(run.rules, loop, _LAPS_FOR_BLAME)[-1].answers
+        edit = guilty_edit(self._document, loop.plan, answers)
+        if edit is None and is_combo:
+            # The base game has the repetition already, so the fault is what makes it pay.
+            edit = guilty_edit(self._document, loop.plan, answers, partial(_pays, loop, run))
+            if edit is not None:
+                return account.gain_within(edit, self.changes)
+        if account.is_clear:
+            return likeliest.place
+        if edit is not None:
             return account.line_within(edit, self.changes)
         return next((each for each in account.suspects if not each.is_new), likeliest).place
+
+
+def _pays(loop: Loop, run: Run, game: Game, positions: list[Position]) -> bool:
+    """Whether the lap gains in another version of the game all that it gains in `run`."""
+    other = Run(Rules(game), loop.lap, positions[len(loop.plan.picks) :: len(loop.lap)])
+    return len(other.ends) > 1 and other.gains and {*gained_names(run)} <= {*gained_names(other)}
 
 
 def _telling_part(run: Run, account: Account) -> Run:
