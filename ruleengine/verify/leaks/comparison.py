@@ -21,7 +21,9 @@ from ruleengine.verify.counterexamples.findings import Finding, record, story
 from ruleengine.verify.counterexamples.playthrough import Asked, Playthrough, Round
 from ruleengine.verify.leaks import blame
 from ruleengine.verify.leaks.counterfactuals import Counterfactual
+from ruleengine.verify.leaks.declarations import missing_seen_by
 from ruleengine.verify.leaks.kept_secrets import kept_secrets
+from ruleengine.verify.leaks.suspects import Suspects
 
 _ROUNDS_PAST_FOCUS = 8
 _SUBJECT = ("seat", "question", "zone")
@@ -164,7 +166,26 @@ class Comparison:
                 moments[-1] = _moment_of(run, said, moments[-1])
             since.append(min(moments[-1], max([each.start, *earlier])))
         place, channel = self._blame((moments[0], moments[1]), (since[0], since[1]))
-        yield self._leak(seat, place, channel, states, *told)
+        if channel == "branch" and (say := self._telling_say(seen, at)):
+            place, channel = say.place, "narration"
+        found = self._leak(seat, place, channel, states, *told)
+        odd = (side[at].event for side in seen if side[at:])
+        changed = [event.variable.family for event in odd if isinstance(event, ev.Changed)]
+        if note := missing_seen_by(self._game.program, changed, place):
+            found.cause, found.notes = note.place, [note]
+        yield found
+
+    def _telling_say(self, seen: list[list[_Seen]], at: int) -> ins.Say | None:
+        """The `say` that only one game has at the difference, if its words hold a secret.
+
+        It would leak without the test that led to it, so it is to blame and the test is not.
+        """
+        for ours, theirs in (seen, seen[::-1]):
+            is_odd = ours[at:] and all(ours[at].data != other.data for other in theirs[at:])
+            said = ours[at].event if is_odd else None
+            if isinstance(said, ev.Said) and Suspects(self._game.program).names_secret(said.step):
+                return said.step
+        return None
 
     def _is_disclosed(self, seat: int, seen: list[list[_Seen]]) -> bool:
         """Whether the seat was told, on purpose, anything that differs between the games."""

@@ -7,7 +7,9 @@ from dataclasses import replace
 from random import Random
 
 from ruleengine.engine import Draw
-from ruleengine.engine.lowlevel import events, keys
+from ruleengine.engine.lowlevel import Answer, Position, events, keys
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.values import NONE
 from ruleengine.verify.counterexamples.plans import key
 from ruleengine.verify.counterexamples.playthrough import Asked, Deal, Playthrough
 
@@ -78,16 +80,23 @@ class Counterfactuals:
     def _unknown_cards(
         self, deals: list[Deal], focus: int, random: Random
     ) -> Iterator[tuple[Deal, list[int]]]:
-        """For each shuffle, the depths of the pieces last shuffled there that one seat cannot name.
+        """For each shuffle, the depths of the pieces last shuffled there that one seat never saw.
 
+        One that it saw and then lost track of must stay, or the games would part where it saw it.
         The engine's knowledge only suggests what to change. It has no say in the verdict.
         """
         position = (self._run.rounds[focus].after or self._run.state).position
         assert position.knowledge is not None
         seats = [*range(self._layout.program.players), *position.waiting() * 2]
-        pools = position.knowledge.pools[random.choice(seats)]
-        unknown = {piece for piece, pool in enumerate(pools) if pool}
+        seat = random.choice(seats)
+        unknown = {piece for piece, pool in enumerate(position.knowledge.pools[seat]) if pool}
+        since = focus
         for deal in reversed(deals):
+            for each in self._run.rounds[deal.round : since]:
+                assert each.after is not None and each.after.position.knowledge is not None
+                pools = each.after.position.knowledge.pools[seat]
+                unknown = {piece for piece in unknown if pools[piece]}
+            since = deal.round
             yield deal, [depth for depth, piece in enumerate(deal.pieces) if piece in unknown]
             unknown -= set(deal.pieces)
 
@@ -108,7 +117,7 @@ class Counterfactual:
         self.run, self._changed, self._random = run, changed, random
 
     def play_round(self, model: list[Asked]) -> None:
-        """Gives the original's answers where they are legal, apart from the one to be changed."""
+        """Gives the original's answers, or the nearest, apart from the one to be changed."""
         run, remaining = self.run, list(model)
         number = len(run.rounds)
         while run.goes_on and (len(run.rounds) == number or run.rounds[-1].after is None):
@@ -119,5 +128,38 @@ class Counterfactual:
                 remaining = [other for other in remaining if other is not asked]
                 same = [i for i in choices if legal[i] == asked.legal[asked.chosen]]
                 others = [i for i in choices if i not in same]
-                choices = (others if asked is self._changed else same) or choices
+                if asked is self._changed:
+                    choices = others or choices
+                else:
+                    choices = same or _stand_ins(asked, run.state.position.thread(seat)) or choices
             run.answer(self._random.choice(choices))
+
+
+def _stand_ins(asked: Asked, thread: Position) -> list[int]:
+    """The answers that differ from the original's only in which pieces they pick from each zone.
+
+    Those that pick from the same places in the zones are preferred. Any other answer, such as
+    keeping fewer cards, would be seen by all, and end the comparison before it reached its focus.
+    """
+    if thread.pc != asked.thread.pc:
+        return []
+    original = (asked.thread.answers or ())[asked.chosen]
+    for is_exact in (True, False):
+        wanted = _outline(asked.step, asked.thread, original, is_exact)
+        outlines = (_outline(asked.step, thread, each, is_exact) for each in thread.answers or ())
+        if found := [n for n, outline in enumerate(outlines) if outline == wanted]:
+            return found
+    return []
+
+
+def _outline(step: ins.Ask, thread: Position, answer: Answer, is_exact: bool) -> list[object]:
+    """The answer with each piece replaced by its zone and, if `is_exact`, its place there."""
+    number, *values = answer
+    outline: list[object] = [number]
+    for field, value in zip(step.branches[number].fields, values, strict=True):
+        if field.type.base == "piece" and value != NONE:
+            zone = thread.where[value]
+            outline.append((zone, thread.zones[zone].index(value) if is_exact else None))
+        else:
+            outline.append(value)
+    return outline

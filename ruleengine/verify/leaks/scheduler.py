@@ -100,9 +100,12 @@ class LeakScheduler:
 
 
 def _share(suspects: Suspects, machine: Machine, pc: int) -> int:
-    """The weight of the instruction: highest for a prime suspect that tells or asks."""
+    """The weight of the instruction: highest if it may put a secret into words or a question."""
     step, routine = machine.instruction(pc), machine.routine_at[pc]
-    if not suspects.is_prime_suspect(routine, pc - machine.entries[routine], step):
+    at = pc - machine.entries[routine]
+    if suspects.may_tell_secret(routine, at, step):
+        return _TOP_SHARE
+    if not suspects.is_prime_suspect(routine, at, step):
         return 1
     return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
 

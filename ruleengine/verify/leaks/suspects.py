@@ -6,6 +6,7 @@ from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.analysis.value_flow import Use
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.nodes import Node
 from ruleengine.verify.counterexamples.diagnosis import families_read
@@ -28,3 +29,17 @@ class Suspects:
         read = families_read(self._program, self._effects, node)
         names_one = any(family.seen_by != "everyone" for family, _ in read)
         return names_one and self.is_suspect(routine, at, node)
+
+    def names_secret(self, say: ins.Say) -> bool:
+        """Whether it is not an `announce`, and its words may depend on a secret."""
+        return not say.announced and any(
+            step == say and self.is_suspect(number, at, step)
+            for number, routine in enumerate(self._program.routines)
+            for at, step in enumerate(routine.code)
+        )
+
+    def may_tell_secret(self, routine: int, at: int, step: ins.Instruction) -> bool:
+        """Whether it is a `say` for everyone whose words, or being said at all, may be secret."""
+        if not isinstance(step, ins.Say) or step.announced or step.audience is not None:
+            return False
+        return self.is_suspect(routine, at, step) or self._secrets.decides_step(routine, at)
