@@ -151,7 +151,7 @@ invariants:
 
 labels:
   active: active player
-  played: played this turn
+  played: cards played
   discard: discard pile
 layout:
   card: {corner: cost, foot: kind}

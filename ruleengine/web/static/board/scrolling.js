@@ -32,6 +32,10 @@ function show(root, marked, picks, isFirst) {
     const { left, right } = strip.getBoundingClientRect();
     const own = (all) => all.filter((each) => strip.contains(each));
     strip.scrollLeft += shift(own(marked), own(picks), "left", "right", left, right, BESIDE_PX);
+    // The holes that played cards leave can push the rest of a hand out of sight.
+    const hand = strip.closest(".b-dock") ? [...strip.querySelectorAll(":scope > [data-id]")] : [];
+    const isInSight = (piece) => !shift([], [piece], "left", "right", left, right);
+    if (!hand.some(isInSight)) strip.scrollLeft += shift([], hand, "left", "right", left, right);
   }
   const loose = picks.filter((each) => !each.closest(".b-dock"));
   const { top, bottom } = stage.getBoundingClientRect();
