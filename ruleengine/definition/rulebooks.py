@@ -145,7 +145,7 @@ class BookLoader:
 
     def _texts(self, book: Node | None, path: Path) -> Iterator[tuple[str, tuple[Scalar, bool]]]:
         """Each language's Markdown, and whether it is borrowed from a bundled game."""
-        for tag, node in (entries_of(book) or {"": book}).items():
+        for tag, node in entries_of(book).items() or [("", book)]:
             if not isinstance(node, Scalar):
                 continue
             name = text_of(node).strip()

@@ -105,7 +105,8 @@ class Secrets:
     def decides_step(self, routine: int, at: int) -> bool:
         """Whether a test in the step's own routine, of a secret, may decide that it runs."""
         graph, point = self._flow.graph(routine), _Point(routine, at, True)
-        tests, pending = set(), [at]
+        tests: set[int] = set()
+        pending = [at]
         while pending:
             found = set(graph.controllers(pending.pop())) - tests
             tests |= found
