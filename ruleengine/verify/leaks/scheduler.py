@@ -17,7 +17,8 @@ from ruleengine.verify.leaks.suspects import Suspects
 
 _TELLING = (ins.Say, ins.Ask, ins.Store, ins.Move, ins.End, ins.JumpUnless)
 _ANSWERS_PAST_STEP = 4
-_TOP_SHARE = 16
+_TOP_SHARE, _CHASED_SHARE = 64, 16
+"""A card game has many steps that may tell a secret. They must not crowd out one that names it."""
 _MOST_CHASES, _TESTS_PER_CHASE = 3, 20
 
 
@@ -46,7 +47,7 @@ class LeakScheduler:
         rounds = self._rounds_by_place(run)
         places = self._random.sample(list(rounds), len(rounds))
         for place in places:
-            if self._share_at[place] == _TOP_SHARE and self._chased[place] < _MOST_CHASES:
+            if self._share_at[place] >= _CHASED_SHARE and self._chased[place] < _MOST_CHASES:
                 yield from self._chase(run, place, rounds[place])
         for _ in range(count if places else 0):
             place = min(places, key=self._attention)
@@ -103,11 +104,12 @@ def _share(suspects: Suspects, machine: Machine, pc: int) -> int:
     """The weight of the instruction: highest if it may put a secret into words or a question."""
     step, routine = machine.instruction(pc), machine.routine_at[pc]
     at = pc - machine.entries[routine]
-    if suspects.may_tell_secret(routine, at, step):
+    is_prime = suspects.is_prime_suspect(routine, at, step)
+    if is_prime and isinstance(step, ins.Say | ins.Ask):
         return _TOP_SHARE
-    if not suspects.is_prime_suspect(routine, at, step):
-        return 1
-    return _TOP_SHARE if isinstance(step, ins.Say | ins.Ask) else 4
+    if suspects.may_tell_secret(routine, at, step):
+        return _CHASED_SHARE
+    return 4 if is_prime else 1
 
 
 def _differs_in_a_sample(each: Round, random: Random) -> bool:
