@@ -185,6 +185,15 @@ scenarios:
       - asked: [A, B, C]
       - A: emei
       - asked: [B, C]
+  With three out in round 2, A is not asked, and all are told why:
+    rule: [K4, K9]
+    set:
+      round: round_2
+      row[1].boxers[left]: [A.baji, A.mantis, A.taichi]
+    start: *send
+    script:
+      - asked: [B, C]
+      - told: {B: "A can send nobody, with 3 boxers still out."}
   Players pick gates in turn, for new and old boxers, skipping those with none:
     rule: K10
     set:

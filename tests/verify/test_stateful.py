@@ -27,8 +27,10 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 def failure(machine, kind, **changes):
+    """It stops at a failure, so many examples cost little, and no draw of them misses it."""
+    patient = settings(QUICK, max_examples=1000, report_multiple_bugs=False, **changes)
     with pytest.raises(kind) as raised:
-        run_state_machine_as_test(machine, settings=settings(QUICK, **changes))
+        run_state_machine_as_test(machine, settings=patient)
     return "\n".join([str(raised.value), *raised.value.__notes__])
 
 
@@ -66,7 +68,7 @@ def test_a_user_s_invariant_fails_with_a_story_and_a_record_that_replays():
             folds = [given for given in self.state.answers if given.action.key == "fold"]
             assert not folds or self.state.game.players < 3
 
-    told = failure(Kuhn, AssertionError, max_examples=50)
+    told = failure(Kuhn, AssertionError)
     assert "With 3 players, in 2 answers:" in told
     assert "B folds" in told
     [path] = re.findall(r"ruleengine replay (\S+)", told)
@@ -77,7 +79,7 @@ def test_a_fault_of_the_game_is_told_with_its_culprit():
     class Leduc(GameMachine):
         game = FAULTY / "culprits" / "leduc_burns_the_deck.yaml"
 
-    told = failure(Leduc, ruleengine.RuleFault, max_examples=50, phases=[Phase.generate])
+    told = failure(Leduc, ruleengine.RuleFault, phases=[Phase.generate])
     assert "leduc_burns_the_deck.yaml:10:" in told
 
 
