@@ -64,8 +64,8 @@ def test_a_user_s_invariant_fails_with_a_story_and_a_record_that_replays():
         game = "kuhn_poker"
 
         @invariant()
-        def nobody_folds_among_three(self):
-            folds = [given for given in self.state.answers if given.action.key == "fold"]
+        def of_three_nobody_folds_at_once(self):
+            folds = [given for given in self.state.answers[:2] if given.action.key == "fold"]
             assert not folds or self.state.game.players < 3
 
     told = failure(Kuhn, AssertionError)
