@@ -26,6 +26,8 @@ class Type(Struct, frozen=True):
     optional: bool = False
     """The value, or each item of a list, may be `NONE`."""
     is_list: bool = False
+    nested: bool = False
+    """A list of lists. It is one flat list, in which `NONE` follows each inner list."""
 
     @property
     def item(self) -> Type:
@@ -33,15 +35,25 @@ class Type(Struct, frozen=True):
 
     @property
     def listed(self) -> Type:
-        return Type(self.base, self.table, self.optional, True)
+        return self if self.nested else Type(self.base, self.table, self.optional, True)
 
     @property
     def maybe(self) -> Type:
-        return Type(self.base, self.table, True, self.is_list)
+        return self if self.nested else Type(self.base, self.table, True, self.is_list)
 
     @property
     def sure(self) -> Type:
-        return Type(self.base, self.table, False, self.is_list)
+        return self if self.nested else Type(self.base, self.table, False, self.is_list)
+
+    @property
+    def nest(self) -> Type:
+        """A list of lists of such items."""
+        return Type(self.base, self.table, True, True, nested=True)
+
+    @property
+    def inner(self) -> Type:
+        """One of the lists in a list of lists. Its items are never `NONE`."""
+        return Type(self.base, self.table, False, True)
 
 
 NUMBER = Type("number")
@@ -74,6 +86,9 @@ def join(first: Type, second: Type) -> Type | None:
     """The narrowest type that holds both, if any does."""
     if first.is_list != second.is_list:
         return None
+    if first.nested != second.nested:
+        lists, other = (first, second) if first.nested else (second, first)
+        return lists if other.base == "unknown" and not other.optional else None
     optional = first.optional or second.optional
     if first.base == "unknown":
         return replace(second, optional=optional)
