@@ -28,6 +28,12 @@ class Type(Struct, frozen=True):
     is_list: bool = False
     nested: bool = False
     """A list of lists. It is one flat list, in which `NONE` follows each inner list."""
+    counts: int = -1
+    """For an amount, the table whose ids it counts. It is a list of numbers, one for each id."""
+
+    @property
+    def is_amount(self) -> bool:
+        return self.counts >= 0
 
     @property
     def item(self) -> Type:
@@ -35,15 +41,17 @@ class Type(Struct, frozen=True):
 
     @property
     def listed(self) -> Type:
-        return self if self.nested else Type(self.base, self.table, self.optional, True)
+        return self if self.is_list else Type(self.base, self.table, self.optional, True)
 
     @property
     def maybe(self) -> Type:
-        return self if self.nested else Type(self.base, self.table, True, self.is_list)
+        is_fixed = self.nested or self.counts >= 0
+        return self if is_fixed else Type(self.base, self.table, True, self.is_list)
 
     @property
     def sure(self) -> Type:
-        return self if self.nested else Type(self.base, self.table, False, self.is_list)
+        is_fixed = self.nested or self.counts >= 0
+        return self if is_fixed else Type(self.base, self.table, False, self.is_list)
 
     @property
     def nest(self) -> Type:
@@ -82,6 +90,10 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+def amount_of(table: int) -> Type:
+    return Type("number", is_list=True, counts=table)
+
+
 def join(first: Type, second: Type) -> Type | None:
     """The narrowest type that holds both, if any does."""
     if first.is_list != second.is_list:
@@ -89,6 +101,9 @@ def join(first: Type, second: Type) -> Type | None:
     if first.nested != second.nested:
         lists, other = (first, second) if first.nested else (second, first)
         return lists if other.base == "unknown" and not other.optional else None
+    if first.counts != second.counts:  # The core builds an amount as a plain list of numbers.
+        amount, other = (first, second) if first.is_amount else (second, first)
+        return amount if other.base in ("number", "unknown") and not other.is_amount else None
     optional = first.optional or second.optional
     if first.base == "unknown":
         return replace(second, optional=optional)
