@@ -46,6 +46,10 @@ AWKWARD = """
           - reveal(p.hand.top) if p.bid == 1
           - {ask: p, choose: {c: p.hand}, then: "move(c, p.played); boast(p)"}
           - {ask: p, answers: {draw: "move(p.stock, p.hand)", stay: nothing}}
+      - together: p in players
+        do:
+          - {ask: p, choose: {c: p.hand}, then: "move(c, (p + 1).hand); (p + 1).points += c.rank"}
+          - afterwards(boast(p)); deal_up_to(deck, p.stock, 1)
       - for: p in players
         do:
           - {ask: p, look: true, choose: {c: spare, n: 1..2}, then: "move(c, p.hand); p.bid = n"}

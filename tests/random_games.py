@@ -100,6 +100,10 @@ _OWN_STEPS = [
     *("me.notes = take(<nums>, 4)", "move(choose(me, me.hand), me.table) if me.hand"),
     *("move_under(me.table, me.hand) if agrees(me)", "reveal(me.bid)"),
     "$c.wear = <num $c> % 3 for $c in me.hand",
+    *("pot = (pot + <num>) % 40", "<player>.gold += <num> % 3", "log -= <num>"),
+    *("move(me.hand, (me + 1).hand)", "move(choose(me, me.hand), <zone>) if me.hand"),
+    *("deal_up_to(deck, me.hand, 2)", "let $c = <card>; $c.wear = ($c.wear + 1) % 3"),
+    "afterwards(<card>.effect(me))",
 ]
 _COMPOUND_STEPS = [
     {"if": "<bool>", "then": "<steps>", "else": "<steps>"},

@@ -185,14 +185,16 @@ class Importer:
     def _repeated(self, what: str, *details: Any, came_from: tuple[int, int] = (0, 0)) -> list[int]:
         """The journal's entries for something that a join has still to do."""
         unit = self.unit
+        if what == "move past":
+            what, details = "move", details[1:]
         if what == "move":
             piece, zone, bottom, with_the_rest = details
             followed = _entry(_FOLLOWED, piece, zone, with_the_rest) if unit.hides_pieces else []
-            return followed + _entry(_MOVED, piece, zone, bottom, *came_from)
-        if what == "call":
+            return followed + _entry(_MOVED, piece, zone, bottom, *came_from, False)
+        if what in ("call", "last call"):
             routine = self.places[details[0]][0]
             arguments = self._frame(routine, details[1])[: unit.frames[routine].parameters_end]
-            return _entry(_CALLED, routine, 0, *arguments)
+            return _entry(_CALLED, routine, what == "last call", *arguments)
         if what == "show" and unit.hides_pieces:
             return _entry(_SHOWN, details[1], len(details[0]), *details[0])
         if what == "disclose" and details[0] in unit.secrets:

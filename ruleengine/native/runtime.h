@@ -54,7 +54,7 @@ typedef struct {
 
 #if ARENA
 static inline void end_showing(State *s);
-static void repeat_for_knowledge(State *s, const int32_t *entry);
+static void repeat_for_knowledge(State *s, const int32_t *first, const int32_t *entry);
 #endif
 
 /* In the arena, a trace is told just before a piece moves for good, and before a `together`. */
@@ -263,6 +263,7 @@ APART int32_t distinct_by_keys(const State *s, int32_t *to, const int32_t *from,
 enum { JOIN_SEATS, JOIN_START, JOIN_CURSOR, JOIN_ROUTINE };
 enum { STORED, MOVED, CALLED };
 enum { LENGTH, KIND, FIRST, SECOND, PAYLOAD };
+enum { IS_GIFT = 3 }; /* In a move's payload: it goes into another seat's zone. */
 
 static inline int32_t *note(State *s, int32_t kind, int32_t first, int32_t second, int32_t words) {
   int32_t *entry = s->journal + s->journal_end, length = PAYLOAD + words + 1;
@@ -291,17 +292,27 @@ APART void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
 
 APART void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
   require_fit(piece, zone);
-  int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 3);
+  int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 4);
   claim(s, ZONE_OWNER[origin]);
-  claim(s, ZONE_OWNER[zone]);
+  payload[IS_GIFT] = ZONE_OWNER[zone] >= 0 && ZONE_OWNER[zone] != s->seat;
   payload[0] = bottom;
   payload[1] = origin;
   payload[2] = lift(s, piece);
   lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
 }
 
-APART void note_call(State *s, int32_t routine, const int32_t *frame, int32_t words) {
-  copy(note(s, CALLED, routine, 0, words), words, frame, words);
+APART void note_call(State *s, int32_t routine, int is_last, const int32_t *frame, int32_t words) {
+  copy(note(s, CALLED, routine, is_last, words), words, frame, words);
+}
+
+/* Notes each call of `afterwards` again at the end. In its place is left a store that is dropped. */
+static inline void postpone_last_calls(State *s, int32_t start) {
+  for (int32_t at = start; at < s->journal_end; at += s->journal[at]) {
+    int32_t *entry = s->journal + at;
+    if (entry[KIND] != CALLED || !entry[SECOND]) continue;
+    note_call(s, entry[FIRST], 0, entry + PAYLOAD, entry[LENGTH] - PAYLOAD - 1);
+    entry[KIND] = STORED, entry[SECOND] = 0;
+  }
 }
 
 static inline void begin_together(State *s, int32_t *join, const int32_t *seats, int32_t count) {
@@ -346,6 +357,7 @@ APART int next_seat(State *s, int32_t *join) {
   s->seat = -1;
   for (int32_t at = join[JOIN_CURSOR] = join[JOIN_START]; at < s->journal_end; at += s->journal[at])
     if (s->journal[at + KIND] == STORED && s->journal[at + SECOND]) exchange(s, s->journal + at);
+  postpone_last_calls(s, join[JOIN_START]);
   return 0;
 }
 
@@ -356,7 +368,7 @@ APART int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth)
     join[JOIN_CURSOR] += entry[LENGTH];
     if (entry[KIND] == MOVED) move(s, entry[FIRST], entry[SECOND], entry[PAYLOAD]);
 #if ARENA
-    if (entry[KIND] > CALLED) repeat_for_knowledge(s, entry);
+    if (entry[KIND] > CALLED) repeat_for_knowledge(s, s->journal + join[JOIN_START], entry);
 #endif
     if (entry[KIND] == CALLED) {
       int32_t words = FRAME_WORDS[join[JOIN_ROUTINE] = entry[FIRST]];

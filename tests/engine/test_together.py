@@ -2,7 +2,7 @@ import pytest
 from engine.playing import after, finish, known_to, result
 from helpers import game, keys
 
-from ruleengine import DefinitionError, IllegalAction, RuleFault
+from ruleengine import DefinitionError, IllegalAction
 
 BIDDING = """
 players: 3
@@ -70,25 +70,11 @@ def test_a_seat_that_has_finished_cannot_answer_again():
 @pytest.mark.parametrize(
     ("step", "message"),
     [
-        ("pot += 1", "changes `pot`"),
-        ("(p + 1).bid = 1", "changes `bid`"),
         ("p.bid = roll(6)", "draws on chance"),
         ("win(p)", "ends the game"),
     ],
 )
-def test_what_is_shared_is_refused_at_load(step, message):
+def test_chance_and_endings_are_refused_at_load(step, message):
     text = "state: {pot: 0, player.bid: 0}\nplay:\n  - together: p in players\n    do: "
     with pytest.raises(DefinitionError, match=f"test.yaml:4:.*{message}"):
         game(text + step + "\n  - win(players.first)")
-
-
-def test_a_write_to_another_seat_that_only_play_shows_is_a_fault():
-    rules = game("""
-        state: {player.bid: 0}
-        play:
-          - together: p in players
-            do: [let q = players.first, "q.bid = choose(p, 1..2)"]
-          - win(players.first)
-    """)
-    with pytest.raises(RuleFault, match="B changes a `bid` that is not their own"):
-        after(rules, (1, "2"))

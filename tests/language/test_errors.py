@@ -79,7 +79,7 @@ def culprit(fault):
         ("say: Hello {p", "{", "no partner"),
         ("say: You get {roll(6)}", "roll(6)", "may only read"),
         ("{ask: pot}", "pot", "expected a player"),
-        ("{together: q in players, do: pot += 1}", "pot += 1", "not the player's own"),
+        ("{together: q in players, do: pot += roll(6)}", "roll(6)", "draws on chance"),
         ("{together: q in players, do: q.gold = roll(6)}", "roll(6)", "draws on chance"),
     ],
 )

@@ -132,7 +132,7 @@ class StackCarrier:
             raise _trigger_changed(code.routine)
 
     def _deferred(self, number: int) -> int:
-        """The new routine for handlers that wait for a join."""
+        """The new routine for a call that waits for a join."""
         old, program = self.old.program.routines[number], self.new.program
         for routine in program.routines:
             for step in routine.code:
@@ -154,7 +154,7 @@ class StackCarrier:
         """Nothing, if it was to be done to something that has gone."""
         names, program = self.names, self.new.program
         match effect:
-            case "move", piece, zone, *rest:
+            case ("move", piece, zone, *rest) | ("move past", _, piece, zone, *rest):
                 if piece in names.pieces and zone not in names.zones:
                     raise together_lost(program)
                 if piece in names.pieces:
@@ -166,12 +166,13 @@ class StackCarrier:
                     yield "disclose", names.variables[slot], *rest
             case "event", event:
                 yield "event", events.earlier(event, self.old.program)
-            case "call", entry, arguments:
+            case "call" | "last call" as what, entry, arguments:
                 was = Running(self.old.routine_at[entry], 0, list(arguments))
-                if names.handler(arguments[0]) is not None:
+                is_trigger = self.old.program.routines[was.routine].local_ref(0).holds_handlers
+                if not is_trigger or names.handler(arguments[0]) is not None:
                     number = self._deferred(was.routine)
                     frame = frames.frame(self._rewrite(was.routine, number), was, 0, None)
-                    yield "call", self.new.entries[number], tuple(frame)
+                    yield what, self.new.entries[number], tuple(frame)
                 elif self.old.program.routines[was.routine].name.startswith("instead "):
                     raise together_lost(program)
             case _:

@@ -41,6 +41,8 @@ class TableCarrier:
         now.values = self._start[:]
         for old, slot in names.variables.items():
             now.values[slot] = self._value(was, old, slot)
+        if was.seat is not None and names.new.acting_seat is not None:
+            now.values[names.new.acting_seat] = was.seat + 1
         if was.stored is not None:
             kept = (slot for slot in was.stored if slot in names.variables)
             now.stored = {names.variables[slot]: was.stored[slot] for slot in kept}
@@ -50,7 +52,7 @@ class TableCarrier:
     def _value(self, was: Position, slot: int, to: int) -> Value:
         old, new = was.layout.slot_family[slot], self.machine.layout.slot_family[to]
         value = was.values[slot]
-        if not old.name:
+        if not old.name and old.type.is_list:
             return self.names.handlers(value)
         if old.is_on_pieces and old.seen_by == "everyone" and value == self._old_start[slot]:
             return self._start[to]  # It is still as printed, so it follows the print.

@@ -97,8 +97,10 @@ class _BlockWriter:
         blank = out.object(self.context.blank_frame(step.routine)[len(arguments) :])
         frame = out.keep(f"[{', '.join([*arguments, '*' + blank])}]")
         if step.waits_for_join:
+            is_last = self.context.program.routines[step.routine].kind == "afterwards"
+            what = out.object("last call" if is_last else "call")
             with out.under("if s.seat is not None"):
-                out.line(f"s.put_off += (({out.object('call')}, {entry}, tuple({frame})),)")
+                out.line(f"s.put_off += (({what}, {entry}, tuple({frame})),)")
                 out.line(f"return {after}")
         self.expressions.spend(WORK_PER_TURN, step.place)
         out.fail_if(f"len(s.stack) >= {CALL_DEPTH}", faults.too_deep, step.place)

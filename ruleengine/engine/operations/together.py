@@ -2,12 +2,13 @@
 
 Each seat runs in its own copy of the position, and the real one stays as it was on entry.
 At the join, the real one takes on each seat's variables, and then repeats each seat's moves,
-narration and triggers, in seat order. So the order in which answers arrive cannot matter.
+narration and deferred calls, in seat order. So the order in which answers arrive cannot matter.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table
@@ -38,7 +39,7 @@ def join(position: Position, frame: Frame, pc: int) -> int:
                 table.store(position, slot, fork.values[slot], obvious, False)
         if position.knowledge is not None:
             position.knowledge.disclosures += 1
-        frame[-1] = tuple(effect for fork in forks for effect in fork.put_off)
+        frame[-1] = _in_order(position, forks)
     for done, (what, *details) in enumerate(frame[-1], 1):
         if what == "call":
             frame[-1] = frame[-1][done:]
@@ -48,6 +49,38 @@ def join(position: Position, frame: Frame, pc: int) -> int:
         _REPEAT[what](position, *details)
     frame[-1] = 0
     return pc + 1
+
+
+def _in_order(position: Position, forks: Iterable[Position]) -> tuple[tuple[Any, ...], ...]:
+    """What the seats have put off, with the calls of `afterwards` at the end."""
+    effects: list[tuple[Any, ...]] = []
+    last: list[tuple[Any, ...]] = []
+    gifts: dict[int, tuple[int, ...]] = {}
+    """By seat, the pieces that earlier seats have moved into its zones."""
+    for fork in forks:
+        received = gifts.get(fork.seat or 0)
+        for what, *details in fork.put_off:
+            if what == "last call":
+                last.append(("call", *details))
+            elif what == "move" and received:
+                effects.append(("move past", received, *details))
+            else:
+                effects.append((what, *details))
+            if what == "move" and (seat := position.layout.zone_owner[details[1]]) != fork.seat:
+                gifts[seat] = (*gifts.get(seat, ()), details[0])
+    return (*effects, *last)
+
+
+def _move_past(position: Position, gifts: tuple[int, ...], piece: int, to: int, *how: Any) -> None:
+    """A seat chose its move before the gifts came, so nobody mistakes the piece for one of them."""
+    origin, zones = position.where[piece], position.zones
+    pieces = zones[origin]
+    if origin == to or not position.layout.zone_viewers[origin]:
+        table.move(position, piece, to, *how)
+        return
+    zones[origin] = tuple(each for each in pieces if each == piece or each not in gifts)
+    table.move(position, piece, to, *how)
+    zones[origin] = tuple(each for each in pieces if each != piece)
 
 
 def _holding_seat(position: Position, host: int) -> int:
@@ -79,9 +112,8 @@ def note_store(position: Position, slot: int, step: ins.Store) -> None:
 
 def note_move(position: Position, piece: int, to: int, step: ins.Move) -> None:
     """Checks that a seat's copy may make the move, and notes it for the join."""
-    layout = position.layout
-    for zone in (position.where[piece], to):
-        _require_own(position, layout.zone_family[zone], layout.zone_owner[zone], step)
+    layout, origin = position.layout, position.where[piece]
+    _require_own(position, layout.zone_family[origin], layout.zone_owner[origin], step)
     position.put_off += (("move", piece, to, step.bottom, step.with_the_rest),)
 
 
@@ -124,6 +156,7 @@ def disclose(position: Position, slot: int, viewers: int) -> None:
 
 _REPEAT: dict[str, Callable[..., None]] = {
     "move": table.move,
+    "move past": _move_past,
     "event": Position.record,
     "show": table.show,
     "disclose": table.disclose,

@@ -181,10 +181,26 @@ APART void follow_join(State *s, const int32_t *join) {
     if (s->is_hidden_at_join[secret]) s->knowledge.unaware[secret] = SECRET_UNAWARE[secret];
 }
 
-static void repeat_for_knowledge(State *s, const int32_t *entry) {
+/* A seat chose its move before the others' gifts came, so nobody mistakes the piece for one of them.
+   The join's entries run from `first` to `move`. */
+static void follow_past_gifts(State *s, const int32_t *first, const int32_t *move) {
+  static int32_t pieces[SOME(PIECES)];
+  int32_t piece = move[FIRST], zone = s->table.where[piece], size = s->table.sizes[zone];
+  int32_t *cells = s->table.cells + ZONE_START[zone], *kept = s->table.sizes + zone;
+  memcpy(pieces, cells, (size_t)size * sizeof *cells);
+  for (const int32_t *entry = first; ZONE_VIEWERS[zone] && zone != move[SECOND] && entry < move;
+       entry += entry[LENGTH]) {
+    if (entry[KIND] != MOVED || !entry[PAYLOAD + IS_GIFT] || entry[FIRST] == piece) continue;
+    int32_t at = position_of(entry[FIRST], cells, *kept);
+    if (at) memmove(cells + at - 1, cells + at, (size_t)((*kept)-- - at) * sizeof *cells);
+  }
+  follow_move(s, piece, move[SECOND], move[PAYLOAD]);
+  memcpy(cells, pieces, (size_t)(*kept = size) * sizeof *cells);
+}
+
+static void repeat_for_knowledge(State *s, const int32_t *first, const int32_t *entry) {
   if (!IS_TRACKED(s)) return;
-  if (HIDES_PIECES && entry[KIND] == FOLLOWED)
-    follow_move(s, entry[FIRST], entry[SECOND], entry[PAYLOAD]);
+  if (HIDES_PIECES && entry[KIND] == FOLLOWED) follow_past_gifts(s, first, entry);
   if (HIDES_PIECES && entry[KIND] == SHOWN) show(s, entry + PAYLOAD, entry[SECOND], entry[FIRST]);
   if (SECRETS && entry[KIND] == DISCLOSED) disclose(s, entry[FIRST], entry[SECOND]);
 }

@@ -219,7 +219,8 @@ class StepsFunction(_Function):
                 capacity = unit.capacities.local(step.routine, slot)
                 self._put(f"callee + {frame.words[slot]}", argument, capacity)
         if step.waits_for_join:
-            noted = f"note_call(s, {step.routine}, callee, {frame.parameters_end});"
+            is_last = int(unit.program.routines[step.routine].kind == "afterwards")
+            noted = f"note_call(s, {step.routine}, {is_last}, callee, {frame.parameters_end});"
             out.line(f"if (IN_TOGETHER(s)) {{ {noted} goto at{at + 1}; }}")
         call = f"{unit.function(step.routine, False)}(s, callee, depth + 1)"
         out.line(f"resume{at}: if (UNLIKELY({call})) {self._suspend(at)}")

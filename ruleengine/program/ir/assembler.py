@@ -22,14 +22,14 @@ class Assembler:
     def __init__(self, routine: ins.Routine) -> None:
         self.routine = routine
         self.origin = Origin(routine.place)
-        self._locals = list(routine.locals)
+        self.locals = list(routine.locals)
         self._code: list[ins.Instruction] = []
         self._labels = len(routine.code)
         self._positions: dict[int, int] = {}
 
     def local(self, type_: Type) -> ex.Local:
-        self._locals.append(type_)
-        return ex.Local(len(self._locals) - 1, type_)
+        self.locals.append(type_)
+        return ex.Local(len(self.locals) - 1, type_)
 
     def label(self) -> int:
         self._labels += 1
@@ -76,7 +76,7 @@ class Assembler:
 
     def finish(self) -> ins.Routine:
         code = tuple(map(self._resolved, self._code))
-        return replace(self.routine, code=code, locals=tuple(self._locals))
+        return replace(self.routine, code=code, locals=tuple(self.locals))
 
     def _resolved(self, step: ins.Instruction) -> ins.Instruction:
         at = self._positions

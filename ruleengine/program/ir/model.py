@@ -185,6 +185,8 @@ class Program(Struct, frozen=True):
     strategies: tuple[Strategy, ...]
     hints: Hints = field(default_factory=Hints)
     labels: Mapping[str, Label] = field(default_factory=dict)
+    acting_seat: int | None = None
+    """The slot, if any, that is 1 plus the seat in a `together`'s copy, and 0 outside."""
     format: int = FORMAT
     """The record format whose meaning it has. An older record is replayed by its own."""
     unoptimised: Program | None = None

@@ -26,6 +26,7 @@ RoutineKind = Literal[
     "event",  # Runs a function, phase or column with its triggers around it.
     "move_event",  # Likewise a move. Takes the piece, its zone, the new zone and "at the bottom".
     "dispatch",  # Picks one row's code or one trigger, or is otherwise the language's own.
+    "afterwards",  # Inside `together`, it waits until every seat's other changes have been made.
     "setup",
     "score",
     "lead",

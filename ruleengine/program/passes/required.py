@@ -8,6 +8,12 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.copies import tell_copies_apart
 from ruleengine.program.passes.move_order import order_moves
 from ruleengine.program.passes.secrecy import keep_secrets
+from ruleengine.program.passes.shared_changes import defer_shared_changes
 
-REQUIRED: tuple[Callable[[Program], Program], ...] = (tell_copies_apart, order_moves, keep_secrets)
-"""In this order: the sort that `order_moves` adds is no rule's look at a zone's order."""
+REQUIRED: tuple[Callable[[Program], Program], ...] = (
+    tell_copies_apart,
+    order_moves,
+    keep_secrets,
+    defer_shared_changes,
+)
+"""In this order: what `order_moves` and `defer_shared_changes` add is no rule's look at a zone."""
