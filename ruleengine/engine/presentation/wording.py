@@ -161,6 +161,8 @@ class Wording:
         return spot_key(self.program, spot, self.viewers)
 
     def label(self, type_: Type, value: Described) -> str:
+        if isinstance(value, tuple) and value and type_.nested:
+            return self.joined([f"({self.label(type_.inner, part)})" for part in value])
         if isinstance(value, tuple):
             return (
                 self.joined([self.label(type_, item) for item in value]) or self._words["nothing"]

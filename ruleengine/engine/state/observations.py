@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.model import Family
-from ruleengine.program.ir.values import NONE, Type, Value
+from ruleengine.program.ir.values import NONE, Type, Value, inner_lists
 
 
 def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
@@ -43,6 +43,8 @@ def describe(
     position: Position, type_: Type, value: Value, viewers: int | None = None
 ) -> Described:
     """The value with each piece as a `Sight` and each zone as a `Spot`, so it keeps its meaning."""
+    if isinstance(value, tuple) and type_.nested:
+        return tuple(describe(position, type_.inner, part, viewers) for part in inner_lists(value))
     if isinstance(value, tuple):
         return tuple(describe(position, type_, item, viewers) for item in value)
     if value != NONE and type_.base == "piece":

@@ -9,7 +9,7 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import comprehensions, names, sorting
+from ruleengine.language.lowering import comprehensions, names, nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, ordinal, sure
 from ruleengine.language.symbols.entries import Typed, typed
@@ -97,6 +97,8 @@ def _last(body: Body, at: Span, items: Syntax) -> Typed:
     if found.type.base == "zone" and not found.type.is_list:
         top = ex.Top(sure(found, items.at).expr, found.type.table)
         return Typed(top, Type("piece", found.type.table, optional=True))
+    if found.type.nested:
+        return nested.with_parts(body, found, at.place, lambda p: p.part_or_empty(p.count))
     source = as_list(body, found, items.at)
     last = body.once(source, lambda listed: ex.Item(listed.expr, ex.Length(listed.expr)))
     return Typed(last, source.type.item.maybe)
@@ -104,8 +106,16 @@ def _last(body: Body, at: Span, items: Syntax) -> Typed:
 
 @built_in("bottom(zone)")
 def _bottom(body: Body, at: Span, items: Syntax) -> Typed:
-    source = body.items(items)
+    source = _listed(body, items)
+    if source.type.nested:
+        return nested.item(body, source, ex.Const(1), at.place)
     return Typed(ex.Item(source.expr, ex.Const(1)), source.type.item.maybe)
+
+
+def _listed(body: Body, items: Syntax) -> Typed:
+    """A list, or a list of lists."""
+    found = body.value(items)
+    return found if found.type.nested else as_list(body, found, items.at)
 
 
 def _picked(
@@ -114,11 +124,21 @@ def _picked(
     """The items at these positions; with `keep`, only each item's first occurrence."""
     index = body.local(NUMBER)
 
+    def pick_lists(parts: nested.Parts) -> Typed:
+        numbers = positions(typed(parts.numbers))
+        if keep:
+            first = nested.position_of(body, parts.part(index), parts.whole, at)
+            is_first = ex.Compare("==", first, index)
+            numbers = ex.Fold("list", numbers, index.slot, is_first, index, at.place)
+        return parts.picked(numbers)
+
     def pick(items: Typed) -> ex.Expr:
         item = ex.Item(items.expr, index)
         test = ex.Compare("==", ex.Position(item, items.expr), index) if keep else None
         return ex.Fold("list", positions(items), index.slot, test, item, at.place)
 
+    if source.type.nested:
+        return nested.with_parts(body, source, at.place, pick_lists)
     return Typed(body.once(source, pick), source.type)
 
 
@@ -134,19 +154,19 @@ def _backwards(body: Body, numbers: ex.Expr, at: Span) -> ex.Expr:
 
 @built_in("reversed(items)")
 def _reversed(body: Body, at: Span, items: Syntax) -> Typed:
-    source = body.items(items)
+    source = _listed(body, items)
     return _picked(body, source, lambda items: _backwards(body, _positions(items, at), at), at)
 
 
 @built_in("distinct(items)")
 def _distinct(body: Body, at: Span, items: Syntax) -> Typed:
-    source = body.items(items)
+    source = _listed(body, items)
     return _picked(body, source, lambda items: _positions(items, at), at, keep=True)
 
 
 @built_in("take(items, number)")
 def _take(body: Body, at: Span, items: Syntax, number: Syntax) -> Typed:
-    source = body.items(items)
+    source = _listed(body, items)
     wanted = body.expect(number, NUMBER)
 
     def positions(listed: Typed) -> ex.Expr:

@@ -71,6 +71,12 @@ def is_listlike(context: Context, type_: Type) -> bool:
 def as_list(body: Body, value: Typed, at: Span, ordered: bool = True) -> Typed:
     """A zone stands for its pieces, and a line for its cells."""
     context, type_ = body.context, value.type
+    if type_.nested:
+        hint = msg(
+            "take one of its lists, or join them with `x for part in {text} for x in part`",
+            text=at.text,
+        )
+        raise mismatch(context, at, type_, msg("a list or a zone"), hint)
     if type_.is_list:
         return value
     if not is_listlike(context, type_):
@@ -127,6 +133,10 @@ def as_piece(body: Body, value: Typed, at: Span) -> Typed:
 
 def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
     context, found = body.context, value.type
+    if wanted.nested:
+        if join(found, wanted) != wanted:
+            raise mismatch(context, at, found, wanted)
+        return Typed(retyped(value.expr, wanted), wanted)
     if wanted.is_list and is_listlike(context, found):
         value = as_list(body, value, at)
         if join(value.type, wanted) == wanted:
@@ -175,6 +185,8 @@ def as_row(body: Body, piece: Typed) -> Typed:
 def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.Expr], Type]:
     """Brings values to one type: zones to lists beside a list, and pieces to ids beside an id."""
     context = body.context
+    if any(value.type.nested for value in values):
+        return _unify_nested(body, values, spans)
     if any(value.type.is_list for value in values):
         values = [as_list(body, value, at) for value, at in zip(values, spans, strict=True)]
     ids = {value.type.table for value in values if value.type.base == "row"}
@@ -191,6 +203,24 @@ def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.E
             raise mismatch(context, at, value.type, type_)
         type_ = joined
     return [retyped(v.expr, type_) if v.type.base == "unknown" else v.expr for v in values], type_
+
+
+def _unify_nested(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.Expr], Type]:
+    type_ = next(value.type for value in values if value.type.nested)
+    ids = {value.type.table for value in values if value.type.base == "row"}
+    exprs = []
+    for value, at in zip(values, spans, strict=True):
+        if value.type.nested and value.type.base == "piece" and value.type.table in ids:
+            each = body.local(value.type.item)
+            id_ = as_row(body, Typed(each, each.type))
+            rows = ex.Fold("list", value.expr, each.slot, None, id_.expr, at.place)
+            type_ = id_.type.nest if type_ == value.type else type_
+            value = Typed(rows, id_.type.nest)
+        if (joined := join(type_, value.type)) is None:
+            raise mismatch(body.context, at, value.type, type_)
+        type_ = joined
+        exprs.append(value)
+    return [retyped(v.expr, type_) if v.type.base == "unknown" else v.expr for v in exprs], type_
 
 
 def is_present(expr: ex.Expr) -> ex.Expr:
@@ -225,7 +255,7 @@ def truth(body: Body, value: Typed, at: Span) -> ex.Expr:
     """A list or a zone is true when it has something in it, and a thing when it is not `none`."""
     type_ = value.type
     if type_.is_list or type_.base == "zone":
-        items = as_list(body, value, at, ordered=False)
+        items = value if type_.nested else as_list(body, value, at, ordered=False)
         return ex.Compare(">", ex.Length(items.expr), ex.Const(0))
     if type_.base == "bool":
         return coerce(body, value, BOOL, at).expr

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import sorting
+from ruleengine.language.lowering import nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, ordinal, truth
 from ruleengine.language.symbols.entries import Typed, literal, typed
@@ -44,10 +44,20 @@ def _fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
             return _clauses(body, op, node.item, node.clauses, True)
     elif is_comprehension(node) and (clause := sx.as_clause(node)):
         return _clauses(body, op, clause.name, (clause,), False)
-    return _fold_list(body, op, body.items(node, None, op not in _ORDER_FREE), node.at)
+    return _fold_list(body, op, _source(body, op, node), node.at)
+
+
+def _source(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
+    found = body.value(node)
+    return found if found.type.nested else as_list(body, found, node.at, op not in _ORDER_FREE)
 
 
 def _fold_list(body: Body, op: ex.FoldOp, source: Typed, at: sx.Span) -> Typed:
+    if source.type.nested and op == "count":
+        return nested.count(body, source, at.place)
+    if source.type.nested and op == "first":
+        return nested.item(body, source, ex.Const(1), at.place)
+    source = as_list(body, source, at)
     if op == "count":
         return Typed(length(source.expr), NUMBER)
     each = body.local(source.type.item)
@@ -78,9 +88,17 @@ def length(items: ex.Expr) -> ex.Expr:
 
 
 def _clauses(
-    body: Body, op: ex.FoldOp, item: sx.Syntax, clauses: tuple[sx.Clause, ...], mapped: bool
+    body: Body,
+    op: ex.FoldOp,
+    item: sx.Syntax,
+    clauses: tuple[sx.Clause, ...],
+    mapped: bool,
+    apart: bool = False,
 ) -> Typed:
-    """`mapped` is false for `x in items if test`, which gives the items themselves."""
+    """`mapped` is false for `x in items if test`, which gives the items themselves.
+
+    Results that are lists are joined, unless they stay `apart`, as under a `for` over lists.
+    """
     clause, head = clauses[0], clauses[0].source
     while isinstance(head, sx.Member):
         head = head.owner
@@ -92,12 +110,24 @@ def _clauses(
             problem("for-clause-order", "`{name}` is named only by a later `for`", name=head.name),
             hint,
         )
-    source = body.items(clause.source, ordered=op not in _ORDER_FREE)
+    source, place = _source(body, op, clause.source), clause.at.place
+    test, inner = clause.condition, clauses[1:]
+
+    def over_lists(parts: nested.Parts) -> Typed:
+        number, numbers = body.local(NUMBER), typed(parts.numbers)
+        body.scopes[-1][clause.name.name] = parts.part(number)
+        is_search = op == "first" and not mapped
+        result = Lowered(item.at, item, typed(number)) if is_search else item
+        found = _over(body, op, numbers, number.slot, test, result, inner, mapped, place, True)
+        if op == "sort":
+            return parts.picked(found.expr)
+        return parts.part_or_empty(found.expr) if is_search or op in _KEYED else found
+
     with body.scope():
+        if source.type.nested:
+            return nested.with_parts(body, source, place, over_lists)
         slot = body.bind(clause.name.name, source.type.item)
-        return _over(
-            body, op, source, slot, clause.condition, item, clauses[1:], mapped, clause.at.place
-        )
+        return _over(body, op, source, slot, test, item, inner, mapped, place, apart)
 
 
 def _over(
@@ -110,6 +140,7 @@ def _over(
     inner: tuple[sx.Clause, ...],
     mapped: bool,
     place: Place,
+    apart: bool = False,
 ) -> Typed:
     """One `Fold` if the test and the item only read the game, and otherwise a loop."""
     with body.aside() as test_steps:
@@ -127,14 +158,22 @@ def _over(
         return sorting.by_keys(op, source, slot, test, keys, place)
     with body.aside() as steps:
         if inner:
-            op, result = "flat", _clauses(body, "list", item, inner, mapped)
+            op, result = "flat", _clauses(body, "list", item, inner, mapped, apart)
         elif mapped and op in ("any", "all"):
             result = Typed(body.condition(item), BOOL)
         else:
             result = body.value(item)
+    is_pure = not steps and not test_steps
+    picks_a_list = result.type.is_list and op in ("first", "min", "max") and (apart or is_pure)
+    stays_whole = picks_a_list or (apart and op in ("list", "count"))
+    if stays_whole and result.type.is_list and not result.type.nested:
+        result = nested.closed(body, result, item.at)
     if op == "list" and result.type.is_list:
         op = "flat"
-    if not steps and not test_steps:
+    if is_pure and picks_a_list:
+        lists = ex.Fold("flat", sorting.settled(source.expr), slot, test, result.expr, place)
+        return _fold_list(body, op, Typed(lists, result.type), item.at)
+    if is_pure:
         if op in ("min", "max") and result.type.base == "piece" and not result.type.is_list:
             pieces = ex.Fold("list", sorting.settled(source.expr), slot, test, result.expr, place)
             return sorting.extreme_piece(body, op, Typed(pieces, result.type.listed), item.at)
@@ -169,7 +208,6 @@ def _combined(
 ) -> tuple[ex.Expr, Type]:
     """The body that the fold takes, and the fold's type."""
     if op == "flat":
-        result = as_list(body, result, at)
         return result.expr, result.type
     if op == "list":
         return result.expr, result.type.listed
@@ -193,8 +231,6 @@ def _combined(
     if op == "sum":
         return coerce(body, result, NUMBER, at).expr, NUMBER
     if op == "first":
-        if result.type.is_list:
-            raise error(at.place, problem("nested-list", "a list cannot hold lists"))
         return result.expr, result.type.maybe
     key = ordinal(body, result, at)
     return key.expr, key.type.maybe

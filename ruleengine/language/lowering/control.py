@@ -7,8 +7,9 @@ from contextlib import ExitStack, contextmanager
 
 from ruleengine.diagnostics import Place
 from ruleengine.language.builders.routine import Loop
+from ruleengine.language.lowering import nested
 from ruleengine.language.lowering.body import Body, Lowered
-from ruleengine.language.lowering.coercion import coerce, negate
+from ruleengine.language.lowering.coercion import as_list, coerce, negate
 from ruleengine.language.reading import fault_of
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
@@ -59,12 +60,13 @@ def for_each(body: Body, step: st.For) -> None:
     """Loops over the list as it is at the start, testing each item when its turn comes."""
     each = _clause(step.each)
     with body.in_header():
-        source = body.items(each.source)
-    with body.scope():
-        slot = body.bind(each.name.name, source.type.item)
-        with body.each(source, slot, each.at.place) as loop, body.inside(loop):
-            _filter(body, each, loop)
-            body.steps(step.body)
+        source = body.value(each.source)
+        if not source.type.nested:
+            source = as_list(body, source, each.source.at)
+    name, place = each.name.name, each.at.place
+    with body.scope(), nested.each(body, source, name, place) as loop, body.inside(loop):
+        _filter(body, each, loop)
+        body.steps(step.body)
 
 
 def _filter(body: Body, each: sx.Clause, loop: Loop) -> None:

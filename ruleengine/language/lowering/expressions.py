@@ -9,7 +9,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import error, suggestion
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.errors import Pending, Reported
-from ruleengine.language.lowering import calls, comprehensions, names, operators, texts
+from ruleengine.language.lowering import calls, comprehensions, names, nested, operators, texts
 from ruleengine.language.lowering.body import ONLY_READS, Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, truth, unify
 from ruleengine.language.reading import fault_of
@@ -126,13 +126,8 @@ def _list(body: Body, node: sx.ListOf, hint: Type | None) -> Typed:
         return value(body, first)
     hint = hint.item if hint else names.shared_table(body, node.items)
     values = [value(body, item, hint) for item in node.items]
-    for item, found in zip(node.items, values, strict=True):
-        if found.type.is_list:
-            raise error(
-                item.at.place,
-                problem("nested-list", "a list cannot hold lists"),
-                msg("join lists with `+`"),
-            )
+    if any(found.type.is_list for found in values):
+        return nested.listing(body, values, [item.at for item in node.items])
     exprs, type_ = unify(body, values, [item.at for item in node.items])
     known = [e.value for e in exprs if isinstance(e, ex.Const) and isinstance(e.value, int)]
     made = (

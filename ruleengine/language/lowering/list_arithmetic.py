@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ruleengine.language.lowering import nested
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, coerce, is_listlike, mismatch, unify
 from ruleengine.language.symbols.entries import Typed
@@ -13,6 +14,10 @@ from ruleengine.syntax import expressions as sx
 def lower(body: Body, node: sx.Binary, left: Typed) -> Typed:
     """`+` joins, and `-` takes out the earliest match for each item. One item will do."""
     right = body.value(node.right, left.type)
+    if left.type.nested or (right.type.nested and node.op == "+"):
+        return _of_lists(body, node, left, right)
+    if right.type.nested:
+        right = nested.flattened(body, right, node.at.place)
     if (
         right.type.base == "number"
         and not right.type.is_list
@@ -66,6 +71,16 @@ def lower(body: Body, node: sx.Binary, left: Typed) -> Typed:
         return Typed(body.once(left, lambda a: without_one(a, second.items[0])), left.type)
     taken = Typed(second, type_)
     return Typed(body.once(left, lambda a: body.once(taken, lambda b: without(a, b))), left.type)
+
+
+def _of_lists(body: Body, node: sx.Binary, left: Typed, right: Typed) -> Typed:
+    """The same for a list of lists, beside which one list will do."""
+    if not right.type.nested and right.type.base != "unknown":
+        right = nested.closed(body, right, node.right.at)
+    (first, second), type_ = unify(body, [left, right], [node.left.at, node.right.at])
+    if node.op == "+":
+        return Typed(ex.Concat(first, second, node.at.place), type_)
+    return nested.without(body, left, Typed(second, type_), node.at)
 
 
 def _without_pieces(body: Body, left: Typed, taken: Typed, at: sx.Span) -> ex.Expr:

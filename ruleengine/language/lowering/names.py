@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ruleengine.diagnostics import DefinitionError, closest, did_you_mean, error, suggestion
 from ruleengine.i18n import Message, all_of, joined, msg, one_of, problem, quoted
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import calls, constants, glossary, grids, triggers
+from ruleengine.language.lowering import calls, constants, glossary, grids, nested, triggers
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, as_piece, is_listlike, sure
 from ruleengine.language.symbols.entries import ConstantMap, Typed, literal, typed
@@ -214,6 +214,8 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
             problem("position-from-one", "positions count from 1"),
             msg("for the end, use `last(...)`"),
         )
+    if (lists := value_of(found)).type.nested:
+        return nested.item(body, lists, body.expect(indexes[0], NUMBER), node.at.place)
     source = as_list(body, value_of(found), head.at)
     position = body.expect(indexes[0], NUMBER)
     return Typed(ex.Item(source.expr, position), source.type.item.maybe)

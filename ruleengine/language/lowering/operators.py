@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
-from ruleengine.language.lowering import constants, list_arithmetic, names
+from ruleengine.language.lowering import constants, list_arithmetic, names, nested
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -75,12 +75,12 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
     left, place = body.value(node.left, hint), node.at.place
     listlike = is_listlike(body.context, left.type)
     if listlike:
-        left = as_list(body, left, node.left.at)
+        left = left if left.type.nested else as_list(body, left, node.left.at)
     elif not left.type.optional or left.type.base == "bool":
         return Typed(logic(body, node, truth(body, left, node.left.at)), BOOL)
     with body.aside() as steps:
         right = written = body.value(node.right, left.type)
-    if listlike and is_listlike(body.context, right.type):
+    if listlike and is_listlike(body.context, right.type) and not right.type.nested:
         right = as_list(body, right, node.right.at)
     type_ = join(left.type, right.type)
     if type_ is None:
@@ -142,7 +142,10 @@ def position(body: Body, item: sx.Syntax, source: sx.Syntax, ordered: bool) -> e
         found = body.value(item, among.type.item)
     else:
         found = body.value(item)
-        among = body.items(source, found.type.listed, ordered)
+        among = body.value(source, found.type.listed)
+        if among.type.nested:
+            return nested.position_of(body, found, among, item.at)
+        among = as_list(body, among, source.at, ordered)
     if found.type.is_list:
         raise mismatch(body.context, item.at, found.type, msg("one thing"))
     if among.type.base == "piece" and found.type.sure == Type("row", among.type.table):
@@ -155,7 +158,8 @@ def position(body: Body, item: sx.Syntax, source: sx.Syntax, ordered: bool) -> e
 def arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
     place = node.at.place
     if node.op in ("+", "-") and is_listlike(body.context, left.type):
-        return list_arithmetic.lower(body, node, as_list(body, left, node.left.at))
+        listed = left if left.type.nested else as_list(body, left, node.left.at)
+        return list_arithmetic.lower(body, node, listed)
     if node.op in ("+", "-") and left.type.base == "player":
         steps = body.expect(node.right, NUMBER)
         seat = ex.Arithmetic(node.op, sure(left, node.left.at).expr, steps, place)

@@ -122,6 +122,8 @@ class SymbolTable:
 
     def describe(self, type_: Type) -> Message:
         """A type in a designer's words, such as "a list of players"."""
+        if type_.nested:
+            return msg("a list of lists, each {list}", list=self.describe(type_.inner))
         if type_.base in _BUILT_IN_NOUNS:
             return _BUILT_IN_NOUNS[type_.base][type_.is_list]
         table = self.tables[type_.table]

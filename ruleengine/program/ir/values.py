@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -110,6 +110,15 @@ def join(first: Type, second: Type) -> Type | None:
     if second.base == "unknown" or (first.base, first.table) == (second.base, second.table):
         return replace(first, optional=optional)
     return None
+
+
+def inner_lists(value: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """The lists in a value whose type is `nested`."""
+    start = 0
+    while start < len(value):
+        end = value.index(NONE, start)
+        yield value[start:end]
+        start = end + 1
 
 
 def seat_letter(seat: int) -> str:

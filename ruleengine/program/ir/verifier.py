@@ -59,13 +59,18 @@ def _exists(index: int, among: Sized, what: str) -> None:
     _require(0 <= index < len(among), f"there is no {what} {index}")
 
 
+def _flat(type_: Type) -> Type:
+    """To the core, a list of lists is a list in which `NONE` may occur."""
+    return replace(type_, nested=False)
+
+
 def _fit(found: Type, wanted: Type) -> None:
-    if join(found, wanted) != wanted:
+    if join(_flat(found), _flat(wanted)) != _flat(wanted):
         raise InvalidProgram(f"expected {wanted}, but found {found}")
 
 
 def _common(first: Type, second: Type) -> Type:
-    both = join(first, second)
+    both = join(_flat(first), _flat(second))
     if both is None:
         raise InvalidProgram(f"{first} and {second} have no common type")
     return both
