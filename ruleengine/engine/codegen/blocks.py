@@ -9,6 +9,7 @@ from ruleengine.engine.codegen.expressions import ExpressionWriter
 from ruleengine.engine.codegen.questions import write_ask
 from ruleengine.engine.codegen.writer import Closure, Writer
 from ruleengine.engine.operations import table, together
+from ruleengine.engine.operations.narrowing import show_tops
 from ruleengine.engine.state.position import WAIT
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -45,10 +46,12 @@ class _BlockWriter:
         self.value, self.kept = self.expressions.value, self.expressions.kept
 
     def by_closure(self, step: ins.Instruction, after: int) -> None:
+        if isinstance(step, ins.Fork | ins.End):
+            self._show_tops()
         call = (
             f"{self.out.object(ClosureMaker(self.context, self.base).closure(step, after))}(s, f)"
         )
-        if isinstance(step, ins.Say):
+        if isinstance(step, ins.Say | ins.Narrow):
             self.out.line(f"if s.knowledge is not None: {call}")
         elif isinstance(step, ins.Fork | ins.Join | ins.End):
             self.out.line(f"return {call}")
@@ -58,7 +61,12 @@ class _BlockWriter:
     def _go_to(self, target: int) -> str:
         return "continue" if self.base + target == self.start else f"return {self.base + target}"
 
+    def _show_tops(self) -> None:
+        if self.context.layout.open_tops:
+            self.out.line(f"if s.knowledge is not None: {self.out.object(show_tops)}(s)")
+
     def _ask(self, step: ins.Ask, after: int) -> None:
+        self._show_tops()
         write_ask(self.context, self.out, self.context.question(after - 1))
 
     def _setlocal(self, step: ins.SetLocal, after: int) -> None:

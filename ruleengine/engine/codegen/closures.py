@@ -9,8 +9,8 @@ from typing import Any
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import nothing_to_roll
-from ruleengine.engine.operations import table, together
+from ruleengine.engine.faults import Fault, nothing_to_roll
+from ruleengine.engine.operations import narrowing, table, together
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Draw, below, consult, stream_key
 from ruleengine.engine.state.keys import value_key
@@ -19,6 +19,7 @@ from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import WAIT, Frame, Outcome, Position
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 
 
 class ClosureMaker:
@@ -57,6 +58,25 @@ class ClosureMaker:
             return after
 
         return show
+
+    def _narrow(self, step: ins.Narrow, after: int) -> Closure:
+        pieces, values = self.value(step.pieces), self.value(step.values)
+        audience = self._audience(step.audience)
+
+        def narrow(s: Position, f: Frame) -> int:
+            if s.knowledge is None:
+                return after
+            work, depth, s.work = s.work, s.depth, WORK_BETWEEN_ANSWERS
+            try:
+                narrowing.narrow(s, step, pieces(s, f), values(s, f), audience(s, f))
+            except Fault:
+                if not step.silent:
+                    raise
+            finally:
+                s.work, s.depth = work, depth
+            return after
+
+        return narrow
 
     def _disclose(self, step: ins.Disclose, after: int) -> Closure:
         address, audience = self.value(step.address), self._audience(step.audience)

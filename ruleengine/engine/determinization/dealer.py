@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ruleengine.engine.determinization.fitting import Counted, Matched, fitting
 from ruleengine.engine.state.chance import Stream
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.values import Value
@@ -36,6 +37,13 @@ class Dealer:
                 if numbers[piece]:
                     members.setdefault(numbers[piece], []).append(piece)
         self.pools = [Pool(m, _in_order(position, m)) for m in members.values() if len(m) > 1]
+        facts, faces = position.knowledge.facts, position.faces
+        self.ruled_out = facts.ruled_out[seat].copy() if facts else {}
+        """By piece, the mask of the faces that it must not be dealt."""
+        self._fittings: list[Counted | Matched | None] = [None] * len(self.pools)
+        for number, (pieces, pack) in enumerate(self.pools if self.ruled_out else ()):
+            masks = tuple([self.ruled_out.get(piece, 0) for piece in pieces])
+            self._fittings[number] = fitting(tuple([faces[piece] for piece in pack]), masks)
         self.secrets = [slot for slot in sorted(viewers) if not viewers[slot] >> seat & 1]
         """The slots of the variables whose values the seat does not know."""
 
@@ -43,9 +51,12 @@ class Dealer:
         """Gives each copy of the dealer's position the same new faces, secret values and seed."""
         own = copies[-1]
         layout, faces = own.layout, list(own.faces)
-        for pieces, pack in self.pools:
-            drawn = pack[:]
-            stream.shuffle(drawn)
+        for (pieces, pack), fit in zip(self.pools, self._fittings, strict=True):
+            if fit is None:
+                drawn = pack[:]
+                stream.shuffle(drawn)
+            else:
+                drawn = [pack[card] for card in fit.deal(stream)]
             for piece, source in zip(pieces, drawn, strict=True):
                 faces[piece] = own.faces[source]
             for copy in copies if pieces[0] in layout.piece_slots else ():

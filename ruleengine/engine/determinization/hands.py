@@ -13,8 +13,16 @@ def other_hands(position: Position, seat: int) -> dict[int, tuple[int, ...]]:
     """By zone, the others' hands, sorted by what the seat knows."""
     assert position.knowledge is not None
     pool, faces, zones = position.knowledge.pools[seat], position.faces, position.zones
+    facts = position.knowledge.facts
+    ruled_out, stated = facts.layers(seat) if facts else ({}, {})
+
+    def known(piece: int) -> tuple[int, int, int]:
+        if pool[piece]:
+            return pool[piece], ruled_out.get(piece, 0), stated.get(piece, 0)
+        return 0, faces[piece], 0
+
     return {
-        zone: tuple(sorted(zones[zone], key=lambda p: (pool[p], 0 if pool[p] else faces[p])))
+        zone: tuple(sorted(zones[zone], key=known))
         for zone in position.layout.hands
         if not position.layout.zone_viewers[zone] >> seat & 1
     }

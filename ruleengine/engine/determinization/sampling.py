@@ -1,7 +1,6 @@
 """Makes a whole position that one seat cannot tell from the real one, for `State.sample`.
 
-The result depends on the seed and on what the seat knows, and on nothing else. It infers
-nothing from how the others have played.
+The result depends on the seed and on what the seat knows, and on nothing else.
 """
 
 from __future__ import annotations
@@ -13,6 +12,7 @@ from ruleengine.engine.operations import table
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
+from ruleengine.engine.state.facts import put
 from ruleengine.engine.state.position import KnownAnswer, Position
 from ruleengine.i18n import problem
 from ruleengine.program import limits
@@ -52,6 +52,8 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
         for pc, answer in own.given
     )
     dealer.deal(copies, stream)
+    for copy in copies:
+        _keep_shared_facts(copy, seat)
     own_events = events.since(own.log, position.log)
     position.record(events.Sampled(0, seat))
     for copy in copies:
@@ -75,6 +77,17 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
                 problem("sample-unanswerable", "no guess at the secrets lets this be answered"),
             )
     return position
+
+
+def _keep_shared_facts(position: Position, seat: int) -> None:
+    """Of a piece that has been dealt again, the others keep only facts that the seat has too."""
+    knowledge = position.knowledge
+    if knowledge is None or (facts := knowledge.facts) is None:
+        return
+    dealt, own = knowledge.pools[seat], facts.ruled_out[seat].copy()
+    for masks in (*facts.ruled_out, *facts.stated):
+        for piece in [piece for piece in masks if dealt[piece]]:
+            put(masks, (piece,), masks[piece] & own.get(piece, 0))
 
 
 def _forget_shuffles(copies: list[Position]) -> None:

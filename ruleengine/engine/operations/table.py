@@ -8,8 +8,11 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import GAMMA, Draw, Foreseen, below, consult, mix
+from ruleengine.engine.state.facts import common, put
 from ruleengine.engine.state.keys import face_key
 from ruleengine.engine.state.observations import describe, sight, spot, zone_spot
 from ruleengine.engine.state.position import Position, Unsettled
@@ -42,6 +45,9 @@ def shuffle(position: Position, zone: int) -> None:
         for seat in layout.observers:
             if pieces and not viewers >> seat & 1:
                 knowledge.mix(seat, pieces, faces)
+            elif pieces and knowledge.facts:
+                for masks in knowledge.facts.layers(seat):
+                    put(masks, pieces, common(masks, pieces))
         for piece in pieces:
             knowledge.on_show.pop(piece, None)
         knowledge.disclosures += bool(viewers)
@@ -119,6 +125,8 @@ def move(
         if position.seat is None:
             ends = (zone_spot(position, zone) for zone in (origin, to))
             seen = sight(position, piece, viewers)
+            if knowledge.facts and not (with_the_rest and position.layout.is_hand[origin]):
+                seen = replace(seen, stated=knowledge.facts.stated_of(piece))
             position.record(
                 events.Moved(position.layout.everyone, seen, next(ends), next(ends), bottom)
             )

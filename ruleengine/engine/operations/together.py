@@ -160,4 +160,5 @@ _REPEAT: dict[str, Callable[..., None]] = {
     "event": Position.record,
     "show": table.show,
     "disclose": table.disclose,
+    "apply": lambda position, change, *details: change(position, *details),
 }

@@ -98,6 +98,8 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
     picked = [value for part, value in pairs if step.look and part.type.base == "piece"]
     knowledge.on_show = dict.fromkeys(picked, 1 << thread.asked)
     knowledge.handpicked |= set(picked)
+    if knowledge.facts:
+        knowledge.facts.pointed = {}
     if step.secret:
         for slot in machine.secret_slots(thread.pc, thread.asked):
             knowledge.secret_viewers[slot] = thread.layout.viewers(

@@ -139,9 +139,7 @@ class _Runner:
         seat, layout, knowledge = thread.asked, thread.layout, thread.knowledge
         unseen = {p for p in range(len(thread.faces)) if not is_visible(thread, p, seat)}
         # To remember that a hand holds a piece is not to know which one it is.
-        pieces = {
-            p for p in unseen if knowledge.pools[seat][p] or layout.zone_viewers[thread.where[p]]
-        }
+        pieces = {p for p in unseen if knowledge.pools[seat][p] or layout.is_hand[thread.where[p]]}
         zones = {thread.where[piece] for piece in pieces}
         slots = {slot for slot, seats in knowledge.secret_viewers.items() if not seats >> seat & 1}
         slots.update(slot for piece in unseen for slot in layout.piece_slots.get(piece, ()))
@@ -178,6 +176,9 @@ class _Runner:
         return stop
 
     _roll = _shuffle = _fork = _end = _stop
+
+    def _narrow(self, step: ins.Narrow, pc: int, run: Closure) -> Closure:
+        return run if step.silent else self._stop(step, pc, run)
 
     def _assert(self, step: ins.Assert, pc: int, run: Closure) -> Closure:
         return run if step.invariant is None else lambda s, f: pc + 1

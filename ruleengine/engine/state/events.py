@@ -19,6 +19,8 @@ class Sight(Struct, frozen=True):
     table: int
     face: int
     viewers: int
+    stated: tuple[int, ...] = ()
+    """By seat, the mask of the faces that revealed facts rule out. Empty if there are none."""
 
 
 class Spot(Struct, frozen=True):
@@ -58,6 +60,18 @@ class Shown(Struct, frozen=True):
     audience: int
     pieces: tuple[Sight, ...]
     zone: Spot
+    viewers: int
+
+
+class Told(Struct, frozen=True):
+    """`viewers` learnt a fact about some of the `count` pieces in a zone."""
+
+    audience: int
+    table: int
+    facts: tuple[tuple[int, int], ...]
+    """Each piece's place, from 1, and the mask of the faces ruled out. In a hand the place is 0."""
+    zone: Spot
+    count: int
     viewers: int
 
 
@@ -134,6 +148,7 @@ Event: TypeAlias = (
     | Moved
     | Shuffled
     | Shown
+    | Told
     | Changed
     | Rolled
     | Said

@@ -24,6 +24,9 @@ class Layout:
         """Whose knowledge a view without a seat shows: the onlooker's, or else what all share."""
         self.zone_family = [family for family in program.zones for _ in family.slots]
         self.zone_viewers = [self.viewers(f, z) for z, f in enumerate(self.zone_family)]
+        self.is_hand = [family.seen_by == "owner" for family in self.zone_family]
+        """Whether the zone's order is its owner's secret. Elsewhere, all can follow each place."""
+        self.open_tops = [z for z, family in enumerate(self.zone_family) if family.shows_top]
         self.zone_stream = [
             f"{f.axes[0].type.base}.{f.name}[{z - f.base}]" if f.axes else f.name
             for z, f in enumerate(self.zone_family)
@@ -49,8 +52,10 @@ class Layout:
 
     @cached_property
     def hands(self) -> list[int]:
-        """The zones that some seats see and others do not."""
-        return [z for z, seats in enumerate(self.zone_viewers) if seats not in (0, self.everyone)]
+        """The zones that their owner sees and others do not."""
+        return [
+            z for z, v in enumerate(self.zone_viewers) if self.is_hand[z] and v != self.everyone
+        ]
 
     @cached_property
     def zone_owner(self) -> list[int]:
@@ -74,6 +79,8 @@ class Layout:
         """The seats that see this zone or variable by its `seen_by`."""
         if family.seen_by == "owner":
             return 1 << (family.owner(slot, "player") or 0)
+        if family.seen_by == "others":
+            return (1 << self.program.players) - 1 ^ 1 << (family.owner(slot, "player") or 0)
         return self.everyone if family.seen_by == "everyone" else 0
 
 

@@ -10,16 +10,18 @@ from ruleengine.program.ir.values import NONE, Type, Value, inner_lists
 
 def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
     """The piece's face, with the seats that see it: `viewers`, or else all that can tell it."""
+    stated: tuple[int, ...] = ()
     if viewers is None:
         knowledge, zone = position.knowledge, position.where[piece]
         viewers = position.layout.zone_viewers[zone]
-        if knowledge is not None:
+        if knowledge is not None and viewers != position.layout.everyone:
             # To know that a piece is in a hand is not to know that this is the one.
-            if viewers or piece in knowledge.handpicked:
+            if position.layout.is_hand[zone] or piece in knowledge.handpicked:
                 viewers |= knowledge.on_show.get(piece, 0)
             else:
-                viewers = knowledge.knowers(piece)
-    return Sight(position.layout.piece_table[piece], position.faces[piece], viewers)
+                viewers |= knowledge.knowers(piece)
+                stated = knowledge.facts.stated_of(piece) if knowledge.facts else ()
+    return Sight(position.layout.piece_table[piece], position.faces[piece], viewers, stated)
 
 
 def spot(position: Position, family: Family, slot: int) -> Spot:

@@ -254,6 +254,9 @@ class StepsFunction(_Function):
 
     _disclose = _show
 
+    def _narrow(self, step: ins.Narrow, at: int) -> None:
+        """Facts change no game."""
+
     def _say(self, step: ins.Say, at: int) -> None:
         """Playouts have no narration, but the fuzzer looks for faults in it."""
         if self.probes:

@@ -118,6 +118,24 @@ class Show(Located, frozen=True):
     """The others do not learn that anything was shown."""
 
 
+class Narrow(Located, frozen=True):
+    """A list of players, or everyone, learns one fact about each of a list of pieces.
+
+    `values` has one value for each face of that kind of piece. They learn the value of the
+    piece's face, which rules out every face with another. It runs only where knowledge is
+    tracked, and costs no work.
+    """
+
+    CHILDREN = ("pieces", "values", "audience")
+    pieces: Expr
+    values: Expr
+    audience: Expr | None = None
+    silent: bool = False
+    """An inference, which only samples keep to. It logs nothing, and a fault skips it."""
+    by_place: bool = False
+    """The pieces are named by their place, so all can tell which they are, even in a hand."""
+
+
 class Disclose(Located, frozen=True):
     """Lets a list of players, or everyone, see a secret variable."""
 
@@ -247,6 +265,7 @@ Instruction: TypeAlias = (
     | Move
     | Shuffle
     | Show
+    | Narrow
     | Disclose
     | Roll
     | Say

@@ -20,7 +20,7 @@ from ruleengine.program.ir.values import Type, Value
 FORMAT = 2
 """The format of new records. It goes up whenever a correction changes what some game asks."""
 
-SeenBy = Literal["everyone", "owner", "nobody"]
+SeenBy = Literal["everyone", "owner", "others", "nobody"]
 
 
 class Column(Struct, frozen=True):
@@ -80,6 +80,8 @@ class Family(Struct, frozen=True, dict=True):
     """False for a working variable that views leave out, and for a covered zone."""
     redraw: tuple[int, ...] = ()
     """For a secret variable: the values that a sample may give it."""
+    shows_top: bool = False
+    """For a zone that nobody sees: its top piece is shown to everyone before each question."""
 
     @cached_property
     def slots(self) -> range:

@@ -243,7 +243,7 @@ class _InstructionChecker(_ExpressionChecker):
     def check(self, step: ins.Instruction) -> None:
         for target in ins.targets(step):
             _exists(target, self.routine.code, "jump target")
-        if isinstance(step, ins.Show | ins.Disclose | ins.Roll | ins.Say):
+        if isinstance(step, ins.Show | ins.Narrow | ins.Disclose | ins.Roll | ins.Say):
             self.expect(step.audience, PLAYER.listed)
         match step:
             case ins.SetLocal():
@@ -275,6 +275,10 @@ class _InstructionChecker(_ExpressionChecker):
             case ins.Show():
                 found = self.type_of(step.pieces)
                 _fit(found, Type("piece", found.table, is_list=True))
+            case ins.Narrow():
+                found = self.type_of(step.pieces)
+                _fit(found, Type("piece", found.table, is_list=True))
+                _require(self.type_of(step.values).is_list, "it needs a value for each face")
             case ins.Disclose():
                 self.variable(step.variable, step.address)
             case ins.Roll():
