@@ -18,7 +18,7 @@ from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.enums import add_enum, check_ids
 from ruleengine.language.lowering.functions import code_column
 from ruleengine.language.reading import check_name, read_expression
-from ruleengine.language.symbols.entries import Row, TableSymbol
+from ruleengine.language.symbols.entries import Row, TableSymbol, Typed, literal
 from ruleengine.program import limits
 from ruleengine.program.ir.texts import Text
 from ruleengine.syntax.parser import is_name
@@ -244,10 +244,10 @@ def _label(context: Context, table: TableSymbol, number: int, is_product: bool) 
     return Text(versions)
 
 
-def _copies(context: Context, cell: Node) -> int:
+def _copies(context: Context, cell: Node, this: Typed) -> int:
     """In a card list, a cell such as `2x` gets advice on cells and not on expressions."""
     try:
-        return evaluation.number(context, cell, 0, limits.PIECES)
+        return evaluation.number(context, cell, 0, limits.PIECES, this)
     except DefinitionError as fault:
         is_typed = isinstance(cell, Scalar) and cell.place.cell and isinstance(cell.value, str)
         if not is_typed or not number_hint(scalar(cell)):
@@ -271,12 +271,16 @@ def _copies(context: Context, cell: Node) -> int:
 def make_pieces(context: Context, table: TableSymbol) -> None:
     """Numbers the table's pieces: each row's copies, for each owner."""
     usual = get(table.node, "copies")
-    for row in table.rows:
+    counts = [1] * len(table.rows)
+    faulty: set[int] = set()
+    for number, row in enumerate(table.rows):
         copies = row.cells.get("copies", usual)
-        table.copies.append(1)
-        if copies is not None:
+        if copies is not None and id(copies) not in faulty:
+            faulty.add(id(copies))  # One expression may serve many rows, but is blamed once.
             with context.report.recovering():
-                table.copies[-1] = _copies(context, copies)
+                counts[number] = _copies(context, copies, literal(number, table.row_type))
+                faulty.remove(id(copies))
+    table.copies += counts
     owners, first = context.players if table.owned else 1, len(context.program.faces)
     if first + owners * sum(table.copies) > limits.PIECES:
         raise error(

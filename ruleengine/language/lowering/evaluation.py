@@ -7,19 +7,26 @@ from ruleengine.document.nodes import Node
 from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.reading import read_expression
+from ruleengine.language.symbols.entries import Typed
 from ruleengine.program import limits
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE, NUMBER, Type, Value
 from ruleengine.syntax import expressions as sx
 
 
-def value(context: Context, node: Node, wanted: Type | None = None) -> tuple[Value, Type]:
-    found = context.body("", node.place).stepless(read_expression(node), wanted)
+def value(
+    context: Context, node: Node, wanted: Type | None = None, this: Typed | None = None
+) -> tuple[Value, Type]:
+    """`this` is the row that the value is for. A game's own `this` comes before it."""
+    body = context.body("", node.place)
+    if this and not context.symbols.is_global("this") and "this" not in context.symbols.words:
+        body.scopes[-1]["this"] = this
+    found = body.stepless(read_expression(node), wanted)
     return evaluate(context, found.expr, node.place), found.type
 
 
-def number(context: Context, node: Node, least: int, most: int) -> int:
-    found, _ = value(context, node, NUMBER)
+def number(context: Context, node: Node, least: int, most: int, this: Typed | None = None) -> int:
+    found, _ = value(context, node, NUMBER, this)
     assert isinstance(found, int)
     if not least <= found <= most:
         raise error(
