@@ -11,7 +11,7 @@ from ruleengine.engine.lowlevel import InformationSet, Knowledge, Position, oper
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.ir import instructions as ins
 
-_STORED, _MOVED, _CALLED, _FOLLOWED, _SHOWN, _DISCLOSED, _ANSWERED = range(7)
+_STORED, _MOVED, _CALLED, _FOLLOWED, _SHOWN, _DISCLOSED, _ANSWERED, _INSERTED = range(8)
 
 
 class DoesNotFit(Exception):
@@ -188,9 +188,13 @@ class Importer:
         if what == "move past":
             what, details = "move", details[1:]
         if what == "move":
-            piece, zone, bottom, with_the_rest = details
+            piece, zone, bottom, with_the_rest, insertion = details
             followed = _entry(_FOLLOWED, piece, zone, with_the_rest) if unit.hides_pieces else []
-            return followed + _entry(_MOVED, piece, zone, bottom, *came_from, False)
+            place = insertion.position if insertion else bottom
+            entries = followed + _entry(_MOVED, piece, zone, place, *came_from, False)
+            if insertion and unit.hides_pieces:
+                entries += _entry(_INSERTED, zone, insertion.viewers)
+            return entries
         if what in ("call", "last call"):
             routine = self.places[details[0]][0]
             arguments = self._frame(routine, details[1])[: unit.frames[routine].parameters_end]

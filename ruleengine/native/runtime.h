@@ -169,11 +169,16 @@ static inline void require_fit(int32_t piece, int32_t zone) {
   REQUIRE(PIECE_KIND[within(piece, PIECES)] == ZONE_KIND[within(zone, ZONES)]);
 }
 
-APART void move(State *s, int32_t piece, int32_t zone, int bottom) {
+/* How many pieces lie above one that goes in at `place`: from 1 at the bottom, or 0 for the top. */
+static inline int32_t above_place(const State *s, int32_t zone, int32_t place) {
+  return place ? s->table.sizes[zone] + 1 - place : 0;
+}
+
+APART void move(State *s, int32_t piece, int32_t zone, int32_t place) {
   require_fit(piece, zone);
   if (ARENA && on_move) on_move(s, piece, zone);
   lift(s, piece);
-  lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
+  lay(s, piece, zone, above_place(s, zone, place));
 }
 
 /* Settled at once: a shuffle comes out the same whenever its cards are read. */
@@ -290,15 +295,15 @@ APART void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
   copy(note(s, STORED, word, slot >= 0, words), words, s->table.values + word, words);
 }
 
-APART void move_and_note(State *s, int32_t piece, int32_t zone, int bottom) {
+APART void move_and_note(State *s, int32_t piece, int32_t zone, int32_t place) {
   require_fit(piece, zone);
   int32_t origin = s->table.where[piece], *payload = note(s, MOVED, piece, zone, 4);
   claim(s, ZONE_OWNER[origin]);
   payload[IS_GIFT] = ZONE_OWNER[zone] >= 0 && ZONE_OWNER[zone] != s->seat;
-  payload[0] = bottom;
+  payload[0] = place;
   payload[1] = origin;
   payload[2] = lift(s, piece);
-  lay(s, piece, zone, bottom ? s->table.sizes[zone] : 0);
+  lay(s, piece, zone, above_place(s, zone, place));
 }
 
 APART void note_call(State *s, int32_t routine, int is_last, const int32_t *frame, int32_t words) {

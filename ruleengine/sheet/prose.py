@@ -302,6 +302,13 @@ def _built_in(call: sx.Syntax) -> Message | None:
             return msg("Shuffle {zone}.", zone=zone)
         case "move", pieces, zone:
             return msg("Move {pieces} to {zone}.", pieces=pieces, zone=zone)
+        case "move", pieces, zone, position:
+            return msg(
+                "Put {pieces} into {zone}, at position {position} from the bottom.",
+                pieces=pieces,
+                zone=zone,
+                position=position,
+            )
         case "move_under", pieces, zone:
             return msg("Put {pieces} under {zone}.", pieces=pieces, zone=zone)
         case "deal", source, zone:

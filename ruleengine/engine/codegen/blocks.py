@@ -129,12 +129,16 @@ class _BlockWriter:
         out.line("return pc")
 
     def _move(self, step: ins.Move, after: int) -> None:
-        out, moved = self.out, f"s, {self.kept(step.piece)}, {self.kept(step.zone)}"
+        out, piece, zone = self.out, self.kept(step.piece), self.kept(step.zone)
+        moved = f"s, {piece}, {zone}"
         note = out.object(together.note_move)
-        out.line(f"if s.seat is not None: {note}({moved}, {out.object(step)})")
-        out.line(
-            f"{out.object(table.move)}({moved}, {bool(step.bottom)}, {bool(step.with_the_rest)})"
-        )
+        inserted = "None"
+        if step.position is not None and step.knowers is not None:
+            inserted, where = out.name(), f"{self.kept(step.position)}, {self.kept(step.knowers)}"
+            out.line(f"{inserted} = {out.object(table.insertion_at)}(s, {zone}, {where})")
+        out.line(f"if s.seat is not None: {note}({moved}, {out.object(step)}, {inserted})")
+        how = f"{bool(step.bottom)}, {bool(step.with_the_rest)}, {inserted}"
+        out.line(f"{out.object(table.move)}({moved}, {how})")
 
     def _assert(self, step: ins.Assert, after: int) -> None:
         out = self.out

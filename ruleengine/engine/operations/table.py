@@ -115,7 +115,12 @@ def settle_piece(position: Position, piece: int) -> None:
 
 
 def move(
-    position: Position, piece: int, to: int, bottom: bool, with_the_rest: bool = False
+    position: Position,
+    piece: int,
+    to: int,
+    bottom: bool,
+    with_the_rest: bool = False,
+    insertion: events.Insertion | None = None,
 ) -> None:
     zones, origin, unsettled = position.zones, position.where[piece], position.unsettled
     if origin in unsettled:
@@ -128,19 +133,46 @@ def move(
             if knowledge.facts and not (with_the_rest and position.layout.is_hand[origin]):
                 seen = replace(seen, stated=knowledge.facts.stated_of(piece))
             position.record(
-                events.Moved(position.layout.everyone, seen, next(ends), next(ends), bottom)
+                events.Moved(
+                    position.layout.everyone, seen, next(ends), next(ends), bottom, insertion
+                )
             )
     pieces = zones[origin]
     index = pieces.index(piece)
     zones[origin] = pieces[:index] + pieces[index + 1 :]
     zones[to] = (piece, *zones[to]) if bottom else (*zones[to], piece)
     position.where[piece] = to
-    if not unsettled:
-        return
-    if (rest := unsettled.get(origin)) and index < rest.low:
-        unsettled[origin] = rest._replace(low=rest.low - 1, high=rest.high - 1)
-    if bottom and (rest := unsettled.get(to)):
-        unsettled[to] = rest._replace(low=rest.low + 1, high=rest.high + 1)
+    if unsettled:
+        if (rest := unsettled.get(origin)) and index < rest.low:
+            unsettled[origin] = rest._replace(low=rest.low - 1, high=rest.high - 1)
+        if bottom and (rest := unsettled.get(to)):
+            unsettled[to] = rest._replace(low=rest.low + 1, high=rest.high + 1)
+    if insertion is not None:
+        _slide_in(position, to, insertion)
+
+
+def insertion_at(position: Position, zone: int, place: int, knowers: int) -> events.Insertion:
+    """Those who see the zone see where the piece goes, whoever else knows."""
+    layout = position.layout
+    return events.Insertion(place, (knowers | layout.zone_viewers[zone]) & layout.everyone)
+
+
+def _slide_in(position: Position, zone: int, insertion: events.Insertion) -> None:
+    """Takes the zone's top piece down to its place. Who does not know that place loses track."""
+    below = insertion.position - 1
+    if (rest := position.unsettled.get(zone)) and below < rest.high:
+        if below > rest.low:
+            settle(position, zone)
+        else:
+            position.unsettled[zone] = rest._replace(low=rest.low + 1, high=rest.high + 1)
+    *others, piece = position.zones[zone]
+    pieces = position.zones[zone] = (*others[:below], piece, *others[below:])
+    if (knowledge := position.knowledge) is not None:
+        for seat in position.layout.observers:
+            if not insertion.viewers >> seat & 1:
+                knowledge.mix(seat, pieces, position.faces)
+        for each in knowledge.on_show.keys() & pieces:
+            knowledge.on_show[each] &= insertion.viewers
 
 
 def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: int) -> None:

@@ -110,11 +110,17 @@ def note_store(position: Position, slot: int, step: ins.Store) -> None:
         position.stored[slot] = step.obvious and family.seen_by == "everyone"
 
 
-def note_move(position: Position, piece: int, to: int, step: ins.Move) -> None:
+def note_move(
+    position: Position,
+    piece: int,
+    to: int,
+    step: ins.Move,
+    insertion: events.Insertion | None = None,
+) -> None:
     """Checks that a seat's copy may make the move, and notes it for the join."""
     layout, origin = position.layout, position.where[piece]
     _require_own(position, layout.zone_family[origin], layout.zone_owner[origin], step)
-    position.put_off += (("move", piece, to, step.bottom, step.with_the_rest),)
+    position.put_off += (("move", piece, to, step.bottom, step.with_the_rest, insertion),)
 
 
 def record(position: Position, event: events.Event) -> None:

@@ -41,12 +41,14 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
             keys = [wording.key(field.type, value) for field, value in pairs]
             return {**told, "answer": " ".join([event.branch.name, *keys]).strip()}
         case ev.Moved():
+            inserted = event.insertion
             return {
                 "event": "move",
                 "piece": wording.key(_PIECE, event.piece),
                 "from": wording.spot_key(event.origin),
                 "to": wording.spot_key(event.destination),
                 "under": event.bottom,
+                **({"position": inserted.seen_by(wording.viewers)} if inserted else {}),
             }
         case ev.Shuffled():
             zone = wording.spot_key(event.zone)

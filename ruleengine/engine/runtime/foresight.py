@@ -234,10 +234,13 @@ class _Runner:
 
     def _move(self, step: ins.Move, pc: int, run: Closure) -> Closure:
         piece, zone = self.machine.closure(step.piece), self.machine.closure(step.zone)
+        place = step.position and self.machine.closure(step.position)
 
         def move(s: Position, f: Frame) -> Any:
             _require_known(s, piece(s, f))
             zone(s, f)
+            if place:
+                place(s, f)
             with _unguarded(s):
                 return run(s, f)
 

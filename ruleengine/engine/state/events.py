@@ -42,12 +42,23 @@ class Answered(Struct, frozen=True):
     key: str
 
 
+class Insertion(Struct, frozen=True):
+    """Where in a zone a piece is put, from 1 at the bottom, and the seats that know that."""
+
+    position: int
+    viewers: int
+
+    def seen_by(self, viewers: int) -> int | None:
+        return None if viewers & ~self.viewers else self.position
+
+
 class Moved(Struct, frozen=True):
     audience: int
     piece: Sight
     origin: Spot
     destination: Spot
     bottom: bool
+    insertion: Insertion | None = None
 
 
 class Shuffled(Struct, frozen=True):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.lowering import endings, names, texts, triggers
+from ruleengine.language.lowering import endings, insertion, names, texts, triggers
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -48,7 +48,16 @@ def _move(body: Body, at: Span, what: Syntax, where: Syntax, bottom: bool) -> No
         )
 
 
-built_in("move(pieces, zone)", True)(lambda body, at, a, b: _move(body, at, a, b, False))
+@built_in("move(pieces, zone, position?)", True)
+def _move_to(
+    body: Body, at: Span, what: Syntax, where: Syntax, position: Syntax | None = None
+) -> None:
+    if position is None:
+        _move(body, at, what, where, False)
+    else:
+        insertion.insert(body, at, what, body.value(what), _zone(body, where), position)
+
+
 built_in("move_under(pieces, zone)", True)(lambda body, at, a, b: _move(body, at, a, b, True))
 
 

@@ -36,8 +36,11 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
         return
 
     def build(inner: Body) -> None:
-        piece, _, to, bottom = (parameter.expr for parameter in inner.parameters)
+        piece, _, to, bottom, *knowers = (parameter.expr for parameter in inner.parameters)
         origin = inner.origin(inner.place)
+        if knowers:  # Then a position has come in place of "at the bottom".
+            inner.emit(ins.Move(origin, piece, to, position=bottom, knowers=knowers[0]))
+            return
         with inner.when(bottom, inner.place):
             inner.code += [ins.Move(origin, piece, to, True), ins.Return(origin)]
         inner.emit(ins.Move(origin, piece, to))
@@ -49,6 +52,8 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
         Typed(step.zone, zone),
         literal(step.bottom, BOOL),
     ]
+    if step.position is not None and step.knowers is not None:
+        arguments[-1:] = Typed(step.position, NUMBER), Typed(step.knowers, NUMBER)
     function = _event_function(body, event, "move", ("piece", "from", "to"), build)
     body.call(function, arguments, step.place, False)
 

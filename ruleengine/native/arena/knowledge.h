@@ -4,7 +4,7 @@
 #define IS_TRACKED(s) ((HIDES_PIECES || SECRETS || HAS_TOGETHER) && (s)->is_tracked)
 
 /* More kinds of journal entry. The join repeats all but `ANSWERED`, which is for searches. */
-enum { FOLLOWED = CALLED + 1, SHOWN, DISCLOSED, ANSWERED };
+enum { FOLLOWED = CALLED + 1, SHOWN, DISCLOSED, ANSWERED, INSERTED };
 
 /* 0 if the seat knows the piece's face. Pieces with the same other number are a pool: the seat
    knows which faces they have between them. Inside `together`, only `s->seat` may be asked about. */
@@ -91,6 +91,16 @@ APART void follow_shuffle(State *s, int32_t zone) {
   for (int32_t seat = 0; count && seat < PLAYERS; seat++)
     if (!(ZONE_VIEWERS[zone] >> seat & 1)) lose_track(&s->knowledge, seat, pieces, count);
   for (int32_t i = 0; s->knowledge.is_showing && i < count; i++) s->knowledge.on_show[pieces[i]] = 0;
+}
+
+/* Comes just after a piece is put between others. `knowers` are the seats that know where. */
+APART void follow_insertion(State *s, int32_t zone, int32_t knowers) {
+  const int32_t *pieces = s->table.cells + ZONE_START[zone], count = s->table.sizes[zone];
+  if (IN_TOGETHER(s)) note(s, INSERTED, zone, knowers, 0);
+  knowers |= ZONE_VIEWERS[zone];
+  for (int32_t seat = 0; seat < PLAYERS; seat++)
+    if (!(knowers >> seat & 1)) lose_track(&s->knowledge, seat, pieces, count);
+  for (int32_t i = 0; i < count; i++) s->knowledge.on_show[pieces[i]] &= knowers;
 }
 
 static inline int32_t mask_of(const int32_t *seats, int32_t count) {
@@ -201,6 +211,7 @@ static void follow_past_gifts(State *s, const int32_t *first, const int32_t *mov
 static void repeat_for_knowledge(State *s, const int32_t *first, const int32_t *entry) {
   if (!IS_TRACKED(s)) return;
   if (HIDES_PIECES && entry[KIND] == FOLLOWED) follow_past_gifts(s, first, entry);
+  if (HIDES_PIECES && entry[KIND] == INSERTED) follow_insertion(s, entry[FIRST], entry[SECOND]);
   if (HIDES_PIECES && entry[KIND] == SHOWN) show(s, entry + PAYLOAD, entry[SECOND], entry[FIRST]);
   if (SECRETS && entry[KIND] == DISCLOSED) disclose(s, entry[FIRST], entry[SECOND]);
 }

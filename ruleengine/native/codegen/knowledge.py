@@ -69,6 +69,11 @@ def before_move(expressions: ExpressionWriter, step: ins.Move, piece: str, zone:
         _if_tracked(expressions, f"follow_move(s, {piece}, {zone}, {int(step.with_the_rest)})")
 
 
+def after_insertion(expressions: ExpressionWriter, zone: str, knowers: str) -> None:
+    if expressions.unit.hides_pieces:
+        _if_tracked(expressions, f"follow_insertion(s, {zone}, {knowers})")
+
+
 def after_shuffle(expressions: ExpressionWriter, zone: str) -> None:
     if expressions.unit.hides_pieces:
         _if_tracked(expressions, f"follow_shuffle(s, {zone})")

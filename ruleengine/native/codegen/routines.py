@@ -236,13 +236,17 @@ class StepsFunction(_Function):
 
     def _move(self, step: ins.Move, at: int) -> None:
         piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
+        place = self.expressions.kept(step.position) if step.position else int(step.bottom)
+        knowers = self.expressions.kept(step.knowers) if step.knowers else None
         knowledge.before_move(self.expressions, step, piece, zone)
-        moved = f"s, {piece}, {zone}, {int(step.bottom)}"
+        moved = f"s, {piece}, {zone}, {place}"
         if self.probes:
             self.out.line(f"move_and_probe({moved});")
             return
         self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
         self.out.line(f"else move({moved});")
+        if knowers is not None:
+            knowledge.after_insertion(self.expressions, zone, knowers)
 
     def _shuffle(self, step: ins.Shuffle, at: int) -> None:
         zone = self.expressions.kept(step.zone)

@@ -69,14 +69,14 @@ APART void shuffle_lazily(State *s, int32_t zone) {
 }
 
 /* The first sites are the sizes of the families of zones. */
-APART void move_and_probe(State *s, int32_t piece, int32_t zone, int bottom) {
+APART void move_and_probe(State *s, int32_t piece, int32_t zone, int32_t place) {
   require_fit(piece, zone);
   int32_t origin = s->table.where[piece], left = pending[origin].left;
   const int32_t *cells = s->table.cells + ZONE_START[origin];
   if (left && !position_of(piece, cells + left, s->table.sizes[origin] - left)) settle(s, origin, 0);
-  if (bottom && pending[zone].left) settle(s, zone, 0);
-  if (IN_TOGETHER(s)) move_and_note(s, piece, zone, bottom);
-  else move(s, piece, zone, bottom);
+  if (place && place <= pending[zone].left) settle(s, zone, 0);
+  if (IN_TOGETHER(s)) move_and_note(s, piece, zone, place);
+  else move(s, piece, zone, place);
   PROBE(ZONE_SITE[origin], s->table.sizes[origin]);
   PROBE(ZONE_SITE[zone], s->table.sizes[zone]);
 }

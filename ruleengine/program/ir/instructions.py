@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
-from ruleengine.program.ir.expressions import FALSE, Call, Expr, Fold, Local, walk
+from ruleengine.program.ir.expressions import FALSE, Call, Const, Expr, Fold, Local, walk
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.origins import LocalRef, Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
@@ -94,13 +94,20 @@ class Return(Located, frozen=True):
     value: Expr | None = None
 
 
+ALL_KNOW = Const(-1)
+
+
 class Move(Located, frozen=True):
-    CHILDREN = ("piece", "zone")
+    CHILDREN = ("piece", "zone", "position", "knowers")
     piece: Expr
     zone: Expr
     bottom: bool = False
     with_the_rest: bool = False
     """Its whole zone is moving, so nobody loses track of which piece is which."""
+    position: Expr | None = None
+    """Where it goes in, from 1 at the bottom. Past the last piece, it goes on top."""
+    knowers: Expr | None = None
+    """With a position, the mask of the seats that know it. Set by `secret_positions`."""
 
 
 class Shuffle(Located, frozen=True):

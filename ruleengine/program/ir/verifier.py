@@ -270,6 +270,8 @@ class _InstructionChecker(_ExpressionChecker):
                 table = self.scalar(step.zone).table
                 self.expect(step.zone, Type("zone", table))
                 self.expect(step.piece, Type("piece", table))
+                self.expect(step.position, NUMBER)
+                self.expect(step.knowers, NUMBER)
             case ins.Shuffle():
                 _require(self.scalar(step.zone).base == "zone", "only a zone can be shuffled")
             case ins.Show():

@@ -8,11 +8,13 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.copies import tell_copies_apart
 from ruleengine.program.passes.move_order import order_moves
 from ruleengine.program.passes.secrecy import keep_secrets
+from ruleengine.program.passes.secret_positions import hide_positions
 from ruleengine.program.passes.shared_changes import defer_shared_changes
 
 REQUIRED: tuple[Callable[[Program], Program], ...] = (
     tell_copies_apart,
     order_moves,
+    hide_positions,
     keep_secrets,
     defer_shared_changes,
 )

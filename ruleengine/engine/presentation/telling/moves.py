@@ -24,6 +24,7 @@ class Transfer:
     destination: ev.Spot
     bottom: bool
     pieces: list[ev.Sight]
+    insertion: ev.Insertion | None = None
 
 
 def transfers(run: Sequence[ev.Moved], wording: Wording) -> list[Transfer]:
@@ -33,6 +34,11 @@ def transfers(run: Sequence[ev.Moved], wording: Wording) -> list[Transfer]:
     for event in run:
         origin, destination = wording.spot_key(event.origin), wording.spot_key(event.destination)
         key = origin, destination, event.bottom
+        if event.insertion:
+            ends = event.origin, event.destination
+            found.append(Transfer(*ends, False, [event.piece], event.insertion))
+            joinable.clear()
+            continue
         if key not in joinable:
             for other in [k for k in joinable if k[1] == origin or k[0] == destination]:
                 del joinable[other]
@@ -48,9 +54,10 @@ def lines(moved: Sequence[Transfer], wording: Wording) -> Iterator[Line]:
 
     for _, group in groupby(moved, ends):
         alike = list(group)
-        if len(alike) > 1 and holder(alike[0].destination) is not None:
+        is_dealt = not any(each.insertion for each in alike)
+        if is_dealt and len(alike) > 1 and holder(alike[0].destination) is not None:
             yield from _deal(alike, wording)
-        elif len(alike) > _MOST_PLACES:
+        elif is_dealt and len(alike) > _MOST_PLACES:
             what = nouns.kind_count(wording, [piece for each in alike for piece in each.pieces])
             origin = nouns.zone(wording, alike[0].origin)
             told = msg_in("story", "{what} are laid out from {origin}.", what=what, origin=origin)
@@ -89,7 +96,30 @@ def _deal(alike: list[Transfer], wording: Wording) -> Iterator[Line]:
             yield Line(sentence(wording, message))
 
 
+def _inserted(transfer: Transfer, position: int | None, wording: Wording) -> Message:
+    what = nouns.pieces(wording, transfer.pieces)
+    origin, to = nouns.zone(wording, transfer.origin), nouns.zone(wording, transfer.destination)
+    if position is None:
+        return msg_in(
+            "story",
+            "{what} goes from {origin} into {to}, at a secret position.",
+            what=what,
+            origin=origin,
+            to=to,
+        )
+    return msg_in(
+        "story",
+        "{what} goes from {origin} into {to}, at position {position} from the bottom.",
+        what=what,
+        origin=origin,
+        to=to,
+        position=position,
+    )
+
+
 def _transfer(transfer: Transfer, wording: Wording) -> Message | None:
+    if transfer.insertion:
+        return _inserted(transfer, transfer.insertion.seen_by(wording.viewers), wording)
     giver, taker = holder(transfer.origin), holder(transfer.destination)
     subject = giver if taker is None else taker
     if subject is None:
