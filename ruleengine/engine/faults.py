@@ -8,7 +8,13 @@ from dataclasses import replace
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
 from ruleengine.i18n import Message, Problem, msg, problem
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.program.limits import ANSWERS_PER_QUESTION, CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH
+from ruleengine.program.limits import (
+    ANSWERS_PER_QUESTION,
+    CALL_DEPTH,
+    LARGEST_NUMBER,
+    LIST_LENGTH,
+    WORK_BETWEEN_ANSWERS,
+)
 
 
 class IllegalAction(ValueError):
@@ -56,6 +62,18 @@ class OutOfWork(Fault):
     def __init__(self, place: Place) -> None:
         message = problem("endless-loop", "this goes on and on without asking anyone anything")
         super().__init__(place, message, msg("check that the loop can end"))
+
+
+def too_many_sets(place: Place) -> Fault:
+    message = problem(
+        "too-many-sets",
+        "there are too many sets to try here: the limit is {limit:,} units of work for each pick",
+        limit=WORK_BETWEEN_ANSWERS,
+    )
+    hint = msg(
+        "give `subsets` a shorter list or smaller sizes, or choose from a list such as `runs(...)`"
+    )
+    return Fault(place, message, hint)
 
 
 def overflow(place: Place) -> Fault:

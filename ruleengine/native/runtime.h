@@ -104,10 +104,13 @@ static inline void follow_answer(State *s, int32_t seat) {
 #endif
 }
 
+/* With one answer, a question is asked if `if_forced` is 2, or is 1 outside a `together`. */
+#define IS_ASKED(s, count, if_forced) ((count) > 1 || (if_forced) > !!IN_TOGETHER(s))
+
 /* The index of the answer, or -1 to wait for one. */
 static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_forced) {
   REQUIRE(IN_TOGETHER(s) ? seat == s->seat : (uint32_t)seat < PLAYERS);
-  if (count == 1 && (IN_TOGETHER(s) || !even_if_forced)) {
+  if (count == 1 && !IS_ASKED(s, count, even_if_forced)) {
     spend(s, WORK_PER_TURN);
     follow_answer(s, -1);
     return 0;

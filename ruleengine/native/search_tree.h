@@ -124,7 +124,7 @@ __attribute__((noinline)) static int is_root(State *s, int32_t question) {
 __attribute__((noinline)) static int guide(
     State *s, int32_t question, int32_t seat, int32_t count, int even_if_forced) {
   REQUIRE(seat >= 0 && seat < PLAYERS && (!IN_TOGETHER(s) || seat == s->seat));
-  int is_asked = count > 1 || (even_if_forced && !IN_TOGETHER(s));
+  int is_asked = IS_ASKED(s, count, even_if_forced);
   tree.is_audible = is_asked && !IN_TOGETHER(s);
   if (is_asked && tree.script_left && seat == tree.seat) return take_told(s, question);
   if (count > 1 && guided >> seat & 1) s->given = tree_pick(s, question, seat, count);

@@ -69,7 +69,7 @@ def _ask_again(machine: Machine, thread: Position, seat: int) -> None:
     thread.work = limits.WORK_BETWEEN_ANSWERS
     if question.player(thread, frame) == seat:
         answers = question.offer(thread, frame, seat)
-        if len(answers) > 1 or (answers and question.step.even_if_forced and thread.seat is None):
+        if len(answers) > 1 or (answers and question.step.asks_if_forced(thread.seat is not None)):
             thread.asked, thread.answers = seat, answers
             assert thread.knowledge is not None
             looked = dict.fromkeys(question.pieces(thread, frame)) if question.step.look else {}

@@ -114,7 +114,26 @@ class ClosureMaker:
 
         return roll
 
+    def _whole_answer(self, step: ins.Say, question: ins.Ask, after: int) -> Closure:
+        player, *values = map(self.value, step.phrase.arguments)
+        (branch,) = question.branches
+
+        def log(s: Position, f: Frame) -> int:
+            if s.knowledge is not None:
+                seat, pairs = player(s, f), zip(branch.fields, values, strict=True)
+                looker = question.look << seat
+                told = tuple(
+                    events.also_seen_by(describe(s, p.type, v(s, f)), looker) for p, v in pairs
+                )
+                audience = s.layout.everyone if s.seat is None else 1 << seat
+                s.record(events.Answered(audience, seat, question, branch, told, ""))
+            return after
+
+        return log
+
     def _say(self, step: ins.Say, after: int) -> Closure:
+        if step.answer is not None:
+            return self._whole_answer(step, step.answer, after)
         arguments = list(
             zip(step.phrase.types, map(self.value, step.phrase.arguments), strict=True)
         )

@@ -30,7 +30,7 @@ def write_ask(context: Context, out: Writer, question: QuestionContext) -> None:
     out.line(f"if s.seat is not None and seat != s.seat: raise {wrong_seat}")
     _write_answers(context, out, question)
     last = len(step.branches) - 1
-    if last >= 0 and not (step.branches[last].fields or step.look or step.even_if_forced):
+    if last >= 0 and not (step.branches[last].fields or step.look or step.asks_if_forced(False)):
         # The seat can only pass.
         is_quiet = f"s.work >= {WORK_PER_TURN} and {out.object(context)}.on_forced is None"
         with out.under(f"if len(answers) == 1 and answers[0][0] == {last} and {is_quiet}"):

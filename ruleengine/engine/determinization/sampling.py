@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.determinization.hands import other_hands, reorder, same_slots
+from ruleengine.engine.determinization.unfinished import forget_picks
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table
 from ruleengine.engine.runtime.machine import Machine
@@ -32,6 +33,7 @@ def sample(machine: Machine, position: Position, seat: int, seed: int) -> Positi
 
 
 def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) -> Position:
+    forget_picks(machine, position, seat)
     own = position.thread(seat)
     others = [other for other in position.forks or () if other != seat]
     if position.forks:

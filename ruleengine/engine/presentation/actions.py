@@ -15,6 +15,7 @@ from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import KnownAnswer, Position
 from ruleengine.i18n import msg
 from ruleengine.program.ir.instructions import Branch
+from ruleengine.program.ir.values import NUMBER
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +109,14 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
     if thread.seat is not None:
         thread.given += (KnownAnswer(thread.pc, thread.answers[index]),)
     told = tuple(describe(thread, part.type, value) for part, value in pairs)
-    audience = thread.layout.everyone if thread.seat is None else 1 << thread.asked
+    is_open = thread.seat is None and not branch.is_step
+    audience = thread.layout.everyone if is_open else 1 << thread.asked
     thread.record(Answered(audience, thread.asked, step, branch, told, key))
 
 
 def answer_label(branch: Branch, values: Sequence[str], wording: Wording) -> str:
+    if branch.is_step and not branch.fields and not branch.declines:
+        values = [wording.label(NUMBER.listed, ())]  # The empty set.
     if _has_several_numbers(branch):
         names = [wording.field(part) for part in branch.fields]
         pairs = zip(names, values, strict=True)

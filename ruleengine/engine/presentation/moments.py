@@ -66,9 +66,11 @@ def _stretches(position: Position, wording: Wording) -> tuple[list[Stretch], Wor
         if type(event) is ev.Earlier:
             event = in_present_terms(event, wording)
         if type(event) is ev.Answered:
-            if events:
+            if events and not event.branch.is_step:
                 is_join, step = event.audience != everyone, event.question
-                picked = event.values if step.look and not (is_join or step.secret) else ()
+                picked = (
+                    ev.items_of(event.values) if step.look and not (is_join or step.secret) else ()
+                )
                 found.append(Stretch(events[::-1], is_join=is_join, picked=picked))
                 count, events = count + len(events), []
                 if count > _FURTHEST_BACK:

@@ -33,9 +33,14 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
                 "seat": event.seat,
                 "question": event.question.id,
             }
-            if wording.viewers & ~(1 << event.seat) == 0:
-                return {**told, "answer": event.key}
-            if event.question.secret:
+            is_own = wording.viewers & ~(1 << event.seat) == 0
+            if is_own and event.key:
+                return {
+                    **told,
+                    "event": "pick" if event.branch.is_step else "answer",
+                    "answer": event.key,
+                }
+            if event.question.secret and not is_own:
                 return {**told, "answer": None}
             pairs = zip(event.branch.fields, event.values, strict=True)
             keys = [wording.key(field.type, value) for field, value in pairs]
@@ -113,6 +118,8 @@ def passages(witnessed: Witnessed, wording: Wording) -> Iterator[tuple[list[ev.E
     events: list[ev.Event] = []
     mask, is_closed = 0, False
     for event, viewers in witnessed:
+        if isinstance(event, ev.Answered) and event.branch.is_step:
+            continue
         is_answer = isinstance(event, ev.Answered)
         if events and (is_answer or is_closed or viewers != mask):
             yield events, mask

@@ -16,7 +16,7 @@ from ruleengine.engine.codegen.context import ForcedListener, Watcher
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.functions import routine_function
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import Fault, OutOfWork, endless_game, too_deep
+from ruleengine.engine.faults import Fault, OutOfWork, endless_game, too_deep, too_many_sets
 from ruleengine.engine.runtime.questions import Question
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.knowledge import Knowledge
@@ -102,6 +102,10 @@ class Machine:
                 pc = (made[pc] or make(pc))(position, frame)
         except RecursionError:
             raise too_deep(self.instruction(pc).place) from None
+        except OutOfWork:
+            if (routine := self.program.routines[self.routine_at[pc]]).kind == "set_search":
+                raise too_many_sets(routine.place) from None
+            raise
         return frame[-1]
 
     def shows(self, table: int) -> list[Closure]:

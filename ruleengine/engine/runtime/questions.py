@@ -55,7 +55,7 @@ class Question:
             raise faults.no_answer(step.place, seat)
         if step.look and s.knowledge is not None:
             together.look_through(s, tuple(dict.fromkeys(self.pieces(s, f))), seat)
-        if len(answers) == 1 and (s.seat is not None or not step.even_if_forced):
+        if len(answers) == 1 and not step.asks_if_forced(s.seat is not None):
             s.work -= WORK_PER_TURN
             if s.work < 0:
                 raise faults.OutOfWork(step.place)

@@ -33,6 +33,20 @@ class Spot(Struct, frozen=True):
 Described: TypeAlias = "int | Sight | Spot | tuple[Described, ...]"
 
 
+def items_of(values: tuple[Described, ...]) -> tuple[Described, ...]:
+    """The values, with each list replaced by its items."""
+    return tuple(item for v in values for item in (v if isinstance(v, tuple) else (v,)))
+
+
+def also_seen_by(value: Described, viewers: int) -> Described:
+    """The value, with each piece in it known to those seats too."""
+    if isinstance(value, tuple):
+        return tuple(also_seen_by(item, viewers) for item in value)
+    if isinstance(value, Sight):
+        return Sight(value.table, value.face, value.viewers | viewers)
+    return value
+
+
 class Answered(Struct, frozen=True):
     audience: int
     seat: int
@@ -40,6 +54,7 @@ class Answered(Struct, frozen=True):
     branch: Branch
     values: tuple[Described, ...]
     key: str
+    """Empty for an answer that holds a set. Each of its steps has its own event, with a key."""
 
 
 class Insertion(Struct, frozen=True):

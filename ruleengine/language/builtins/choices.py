@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.lowering import questions, texts
+from ruleengine.language.lowering import questions, set_answers, texts
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.lowering.coercion import coerce
+from ruleengine.language.lowering.coercion import as_list, coerce
 from ruleengine.language.symbols.entries import Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER
 from ruleengine.syntax.expressions import Span, Syntax
 
 
@@ -18,7 +20,8 @@ def _inline_question(
 ) -> None:
     phrase = texts.quoted_prompt(body, prompt) if prompt else None
     name = questions.question_id(body, at.place, branches)
-    body.emit(ins.Ask(body.action(at.place), name, who, tuple(branches), phrase))
+    question = ins.Ask(body.action(at.place), name, who, tuple(branches), phrase)
+    body.code += set_answers.asking(body, question)
 
 
 def _unnamed_field(body: Body, source: Typed, at: Span) -> ins.Field:
@@ -27,23 +30,35 @@ def _unnamed_field(body: Body, source: Typed, at: Span) -> ins.Field:
         return questions.field(body, name or source.type.base, source, at)
 
 
+def _field_for(body: Body, items: Syntax) -> ins.Field:
+    """For one item of a list, or for a set."""
+    with body.scope():
+        if subsets := set_answers.subsets_field(body, "", items):
+            type_ = subsets.type
+            name = body.symbols.tables[type_.table].name if type_.table >= 0 else type_.base
+            return replace(subsets, name=name)
+    found = body.value(items)
+    source = found if found.type.nested else as_list(body, found, items.at)
+    return _unnamed_field(body, source, items.at)
+
+
 def _choose(usage: str, optional: bool) -> None:
     @built_in(usage, True)
     def lower(
         body: Body, at: Span, who: Syntax, items: Syntax, prompt: Syntax | None = None
     ) -> Typed:
         player, place = body.expect(who, PLAYER), at.place
-        source = body.items(items)
-        field = _unnamed_field(body, source, items.at)
+        field = _field_for(body, items)
+        nothing = set_answers.after_a_pass(field)
         branches = [ins.Branch(body.action(place), "", body.label(), fields=(field,))]
         if optional:
             branches.append(ins.Branch(body.action(place), "pass", body.label(), declines=True))
-            body.locals[field.slot] = field.type.maybe
+            body.locals[field.slot] = nothing.type
         _inline_question(body, at, player, branches, prompt)
         if optional:
             body.code += [
                 branches[1].target,
-                ins.SetLocal(body.origin(place), field.slot, ex.Const(NONE, field.type.maybe)),
+                ins.SetLocal(body.origin(place), field.slot, nothing),
             ]
         body.mark(branches[0].target)
         return Typed(body.read(field.slot), body.locals[field.slot])

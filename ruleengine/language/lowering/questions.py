@@ -10,7 +10,7 @@ from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import control, evaluation, texts
+from ruleengine.language.lowering import control, evaluation, set_answers, texts
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, coerce
 from ruleengine.language.lowering.enums import add_enum
@@ -18,7 +18,7 @@ from ruleengine.language.reading import check_name
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
 
@@ -76,9 +76,8 @@ def _question(
             branches.append(ins.Branch(body.action(place), decline, body.label(), declines=True))
             body.mark(branches[-1].target)
             for chosen in fields:
-                body.emit(
-                    ins.SetLocal(body.origin(place), chosen.slot, ex.Const(NONE, chosen.type.maybe))
-                )
+                nothing = set_answers.after_a_pass(chosen)
+                body.emit(ins.SetLocal(body.origin(place), chosen.slot, nothing))
             if step.otherwise is not None:
                 with body.scope():
                     body.steps(step.otherwise)
@@ -93,9 +92,9 @@ def _question(
     question = ins.Ask(
         body.action(place), id_, player, tuple(branches), prompt, look=step.look, secret=step.secret
     )
-    body.code += [question, *following, done]
+    body.code += [*set_answers.asking(body, question), *following, done]
     for chosen in fields:
-        body.locals[chosen.slot] = chosen.type.maybe if decline else chosen.type
+        body.locals[chosen.slot] = set_answers.after_a_pass(chosen).type if decline else chosen.type
         body.scopes[-1][chosen.name] = typed(body.read(chosen.slot))
 
 
@@ -132,7 +131,7 @@ def _branch(body: Body, answer: st.Answer) -> ins.Branch:
         raise error(place, problem("nothing-to-choose", "`choose` lists nothing to choose"))
     for bounds in answer.ranges:
         key = bounds.name
-        if key.text not in fields or fields[key.text].type != NUMBER:
+        if key.text not in fields or fields[key.text].type.item != NUMBER:
             message = problem(
                 "unknown-choice", "`{name}` is not a number that this answer chooses", name=key.text
             )
@@ -157,6 +156,8 @@ def _field(body: Body, choice: st.Binding) -> ins.Field:
     if isinstance(syntax, sx.ListOf) and _are_new_words(body, syntax):
         words = [Scalar(item.at.text, item.at.place) for item in syntax.items]
         add_enum(body.context, key.text, key.place, words)
+    if subsets := set_answers.subsets_field(body, key.text, syntax):
+        return subsets
     if (each := sx.as_clause(syntax)) and each.condition is None:
         syntax = each.source
     return field(body, key.text, body.stepless(syntax), syntax.at)
@@ -179,6 +180,8 @@ def _are_new_words(body: Body, syntax: sx.ListOf) -> bool:
 
 
 def field(body: Body, name: str, source: Typed, at: sx.Span) -> ins.Field:
+    if source.type.nested:
+        return set_answers.lists_field(body, name, source, at)
     source = as_list(body, source, at)
     if source.type.base in ("text", "unknown"):
         noun = body.symbols.describe(source.type)

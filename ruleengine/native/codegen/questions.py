@@ -9,7 +9,7 @@ from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.probes import ProbingWriter
 from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.writer import Buffer, Items, number
-from ruleengine.program.analysis.prompts import subjects_of, topics
+from ruleengine.program.analysis.prompts import picks_so_far, subjects_of, topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_BETWEEN_ANSWERS
@@ -31,7 +31,7 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
     total = out.variable(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
     knowledge.look_through(expressions, step, seat)
-    asked = f"{seat}, {total}, {int(step.even_if_forced)}"
+    asked = f"{seat}, {total}, {_if_forced(step)}"
     out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
     if expressions.unit.arena:
         _show_to_bots(expressions, step, offers, seat, total)
@@ -69,7 +69,7 @@ def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
     with out.under(f"if ({total} > 1)"):
         probes.try_phrase(step.prompt)
     lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers) or "{0}"
-    asked = f"{question}, (List[]){{{lists}}}, {seat}, {total}, {int(step.even_if_forced)}"
+    asked = f"{question}, (List[]){{{lists}}}, {seat}, {total}, {_if_forced(step)}"
     pick = out.variable(f"answer_question(s, {asked})")
     out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
     for branch, offer in zip(step.branches, offers, strict=True):
@@ -81,6 +81,11 @@ def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
         out.line(f"{pick} -= {offer.length};")
 
 
+def _if_forced(step: ins.Ask) -> int:
+    """The last argument of `IS_ASKED`."""
+    return step.asks_if_forced(False) + step.asks_if_forced(True)
+
+
 def _show_to_bots(
     expressions: ExpressionWriter, step: ins.Ask, offers: list[Items], seat: str, total: str
 ) -> None:
@@ -88,9 +93,10 @@ def _show_to_bots(
     index = next(n for n, each in enumerate(unit.questions) if each is step)
     with out.under("if (on_question)"):
         out.require(f"IN_TOGETHER(s) ? {seat} == s->seat : (uint32_t){seat} < PLAYERS")
-        about = ", ".join(map(expressions.value, topics(unit.program, step))) or "0"
+        known = topics(unit.program, step) + picks_so_far(step)
+        about = ", ".join(map(expressions.value, known)) or "0"
         lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers)
-        is_asked = f"{total} > 1" + (" || !IN_TOGETHER(s)" if step.even_if_forced else "")
+        is_asked = f"IS_ASKED(s, {total}, {_if_forced(step)})"
         parts = f"{index}, {seat}, {total}, {is_asked}, (List[]){{{lists}}}, (int32_t[]){{{about}}}"
         subjects = ", ".join(expressions.value(value) for _, value in subjects_of(step)) or "0"
         out.line(f"on_question(s, &(Question){{{parts}, (int32_t[]){{{subjects}}}}});")

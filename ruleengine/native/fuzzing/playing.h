@@ -94,7 +94,7 @@ static int32_t model_pick(const Offer *offer) {
 
 APART int32_t answer_question(
     State *s, int32_t question, const List *offers, int32_t seat, int32_t count, int even_if_forced) {
-  if (count == 1 && (IN_TOGETHER(s) || !even_if_forced)) return choose(s, seat, count, 0);
+  if (count == 1 && !IS_ASKED(s, count, even_if_forced)) return choose(s, seat, count, 0);
   if (tape.pick_count >= stop_at) return s->given = -1, choose(s, seat, count, even_if_forced);
   int32_t first = FIRST_BRANCH[question], index = s->given;
   Offer offer = {question, within(seat, PLAYERS), count, FIRST_BRANCH[question + 1] - first, first, offers};

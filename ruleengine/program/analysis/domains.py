@@ -142,6 +142,8 @@ class Domains:
                 match graph.writers(node.slot):
                     case [at] if at != ENTRY and isinstance(graph.code[at], ins.SetLocal):
                         parts = self._flow.assigned(use.routine, at, node.slot)
+            case ex.Call() if self.program.routines[node.routine].kind == "set_search":
+                return  # It only filters the list beside it.
             case ex.Call() if node.routine not in inside:
                 graph = self._flow.graph(node.routine)
                 own = tuple(

@@ -119,8 +119,9 @@ class ObservedOrder:
             return [call.routine for at, call in calls if type(code[at]) not in _NOT_RULES]
 
         for number in reachable([self._program.main], callees):
-            # An event's own loops and searches are over its triggers.
-            if routines[number].kind not in EVENT_KINDS:
+            # An event's own loops and searches are over its triggers. A set's test is also
+            # in the question that asks for it.
+            if routines[number].kind not in (*EVENT_KINDS, "set_search"):
                 for at, step in enumerate(routines[number].code):
                     if type(step) not in _NOT_RULES:
                         yield number, at, step

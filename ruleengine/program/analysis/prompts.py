@@ -22,6 +22,13 @@ def topics(program: Program, step: ins.Ask) -> list[ex.Expr]:
     return list(dict.fromkeys(usable))
 
 
+def picks_so_far(step: ins.Ask) -> list[ex.Expr]:
+    """For a step that adds to a set: how many picks it has, and the first few, or `none`."""
+    if step.picked is None:
+        return []
+    return [ex.Length(step.picked), *(ex.Item(step.picked, ex.Const(n)) for n in range(1, 5))]
+
+
 def own_cell(program: Program, step: ins.Ask, value: ex.Expr) -> Value | None:
     """What a value such as `this.name` always is, in a question that one row's own code asks."""
     if not isinstance(value, ex.Lookup) or step.origin.row is None:

@@ -169,6 +169,11 @@ class Say(Located, frozen=True):
     audience: Expr | None = None
     announced: bool = False
     """The designer means it to give away whatever it tells."""
+    answer: Ask | None = None
+    """It has no words, and logs an answer that was given in steps, as this question's one branch.
+
+    The phrase's arguments are then the player and the value of each field.
+    """
 
 
 class Field(Node, frozen=True):
@@ -201,6 +206,8 @@ class Branch(Located, frozen=True):
     """The rules tell of this answer in their own words."""
     declines: bool = False
     """It turns the question down."""
+    is_step: bool = False
+    """It is one step of an answer that holds a set. Only the player who gives it knows of it."""
 
     def offered(self, index: int) -> Expr:
         """The values of that field. The last field's are filtered by `where` before any merge."""
@@ -214,7 +221,7 @@ class Branch(Located, frozen=True):
 class Ask(Located, frozen=True):
     """Answers are offered branch by branch, each in the order of its sources."""
 
-    CHILDREN = ("player", "branches", "prompt")
+    CHILDREN = ("player", "branches", "prompt", "picked")
     id: str
     player: Expr
     branches: tuple[Branch, ...]
@@ -224,6 +231,14 @@ class Ask(Located, frozen=True):
     secret: bool = False
     even_if_forced: bool = False
     """Skipping it for having one answer could give a secret away."""
+    continues: bool = False
+    """It asks for a later step of an answer to the last `Ask` above it. It is never skipped."""
+    picked: Expr | None = None
+    """For a step that adds to a set: the picks so far."""
+
+    def asks_if_forced(self, in_together: bool) -> bool:
+        """Whether it is asked even when it has only one answer."""
+        return self.continues or (self.even_if_forced and not in_together)
 
 
 class Fork(Located, frozen=True):

@@ -27,6 +27,7 @@ RoutineKind = Literal[
     "move_event",  # Likewise a move. Takes the piece, its zone, the new zone and "at the bottom".
     "dispatch",  # Picks one row's code or one trigger, or is otherwise the language's own.
     "afterwards",  # Inside `together`, it waits until every seat's other changes have been made.
+    "set_search",  # Finds the picks that can still end in a legal set.
     "setup",
     "score",
     "lead",

@@ -46,6 +46,10 @@ def _chosen(event: ev.Answered, wording: Wording) -> str:
         is_nameless = name != wording.word(field.name)
         if isinstance(value, ev.Sight):
             told.append(nouns.pieces(wording, [value], event.seat))
+        elif isinstance(value, tuple) and field.type.is_list and not field.type.is_amount:
+            sights = [item for item in value if isinstance(item, ev.Sight)]
+            labels = [wording.label(field.type, item) for item in value or ((),)]
+            told += [nouns.pieces(wording, sights, event.seat)] if sights else labels
         elif isinstance(value, ev.Spot):
             told.append(nouns.zone(wording, value, event.seat))
         elif field.type.base != "number" or not isinstance(value, int):

@@ -65,7 +65,8 @@ class Passage:
         """Whether the answer needs no sentence of the engine's."""
         if is_private(answer, self.wording) and "moves" in self.narrate and not answer.branch.name:
             # The move is told when all have answered.
-            return all(isinstance(value, ev.Sight) for value in answer.values)
+            items = ev.items_of(answer.values)
+            return bool(items) and all(isinstance(value, ev.Sight) for value in items)
         return self._is_shown_by_effects(answer) or self._is_said(answer)
 
     def _is_said(self, answer: ev.Answered) -> bool:

@@ -143,5 +143,6 @@ def is_told_by_effects(
         any(piece.table == value.table for piece in pieces)
         if isinstance(value, ev.Sight) and not wording.sees(value)
         else told.has(field.type, value)
-        for field, value in zip(answer.branch.fields, answer.values, strict=True)
+        for field, whole in zip(answer.branch.fields, answer.values, strict=True)
+        for value in ev.items_of((whole,)) or (whole,)
     )

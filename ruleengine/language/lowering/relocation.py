@@ -1,0 +1,50 @@
+"""Copies an expression into another routine, or gives it other locals in the same one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ruleengine.language.builders.routine import RoutineBuilder
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import Type
+
+E = TypeVar("E", bound=ex.Expr)
+
+
+def with_operands(node: E, change: Callable[[ex.Expr], ex.Expr]) -> E:
+    """The expression with each of its operands changed."""
+    changed = {
+        name: tuple(map(change, child)) if isinstance(child, tuple) else change(child)
+        for name in node.CHILDREN
+        if (child := getattr(node, name)) is not None
+    }
+    return replace(node, **changed) if changed else node
+
+
+def free_slots(node: ex.Expr) -> set[int]:
+    """The locals that the expression reads and does not itself bind."""
+    parts = ex.walk(node)
+    bound = {part.slot for part in parts if isinstance(part, ex.Fold | ex.Let)}
+    return {part.slot for part in parts if isinstance(part, ex.Local)} - bound
+
+
+def relocated(
+    node: ex.Expr, types: Sequence[Type], target: RoutineBuilder, slots: Mapping[int, int]
+) -> ex.Expr:
+    """The expression, from a routine whose locals have those `types`, for use in `target`.
+
+    A local in `slots` gets that number. One that the expression binds gets a new one.
+    """
+    binders = {part.slot for part in ex.walk(node) if isinstance(part, ex.Fold | ex.Let)}
+    numbers = {slot: target.slot(types[slot]) for slot in sorted(binders)} | dict(slots)
+
+    def renumbered(part: ex.Expr) -> ex.Expr:
+        part = with_operands(part, renumbered)
+        if isinstance(part, ex.Local | ex.Fold | ex.Let) and part.slot in numbers:
+            return replace(part, slot=numbers[part.slot])
+        return part
+
+    return renumbered(node)
