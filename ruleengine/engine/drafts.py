@@ -19,13 +19,14 @@ from ruleengine.engine.game import State
 from ruleengine.engine.presentation.actions import Action, log_answer
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.runtime.foresight import Foresight
-from ruleengine.engine.runtime.pick_runs import Run, declines, run_at, thing_picked
+from ruleengine.engine.runtime.pick_runs import Run, declines, has_sets, run_at, thing_picked
 from ruleengine.engine.state import events
 from ruleengine.engine.state.observations import sight
 from ruleengine.engine.state.position import Answer
 from ruleengine.i18n import Message, msg
 from ruleengine.program import limits
 from ruleengine.program.analysis.prompts import subjects_of
+from ruleengine.program.ir.instructions import Ask
 
 
 class Subject(NamedTuple):
@@ -144,7 +145,10 @@ class Draft:
         """Whether one of `choices` is to be picked. If not, it is a whole move, to send at once."""
         if self.picks or (self._run is not None and self._run.most is not None):
             return True
-        return self._sight is not None and self._goes_on(self._answer(choice))
+        if self._sight is None:
+            return False
+        answer, step = self._answer(choice), self.tip and self.tip.question(self.seat)
+        return bool(step and step.branches[answer[0]].is_step) or self._goes_on(answer)
 
     def pick(self, choice: Action) -> Draft:
         """Adds one of `choices`. Raises `IllegalAction` for anything else."""
@@ -193,7 +197,10 @@ class Draft:
         """An open draft is for one question. In secret, all of a seat's questions share one."""
         if ahead is None or not ahead.answers or self._sight is None:
             return False
-        return self.table.is_simultaneous or ahead.pc == self._sight.pc
+        if self.table.is_simultaneous or ahead.continues:
+            return True
+        step = self.tip and self.tip.question(self.seat)
+        return ahead.pc == self._sight.pc and not (step and has_sets(step))
 
     def _with(self, choice: Action) -> Draft:
         if choice not in self.choices or self.tip is None or self._sight is None:
@@ -202,7 +209,7 @@ class Draft:
         step, ahead = before.question(seat), self._sight.after(answer)
         assert step is not None
         picks = (*self.picks, Pick(before, self.choices[choice], self.table, choice))
-        count = self.count + (not declines(step, answer))
+        count = self.count + bool(len(answer) > 1 or not (declines(step, answer) or has_sets(step)))
         after = None
         if ahead is not None:
             with suppress(RuleFault):  # Sending will report it.
@@ -210,20 +217,28 @@ class Draft:
         if after is None or ahead is None or not self._continues(ahead):
             table = self.table if after is None or self.is_once_each else after
             return Draft(seat, table, None, None, self._run, picks, count)
-        if ahead.pc != self._sight.pc:
+        if ahead.pc != self._sight.pc and not ahead.continues:
             asking = after.question(seat)
             assert asking is not None
             run = run_at(asking, ahead, after.position.thread(seat))
             return Draft(seat, after, after, ahead, run, picks)
         table = self.table if self.is_once_each and _as_on(self.table, after, seat) else after
+        if ahead.continues and not _goes_on_picking(step, answer, after.question(seat)):
+            table, count = after, 0
         return Draft(seat, table, after, ahead, self._run, picks, count)
+
+
+def is_unfinished(state: State, seat: int) -> bool:
+    """Whether the seat is part of the way through an answer that holds a set."""
+    step = state.question(seat)
+    return step is not None and step.continues
 
 
 def sent_in_secret(states: Sequence[State], seat: int) -> list[Pick]:
     """What the seat has sent in the round of simultaneous play that the last state is in."""
     now = states[-1]
     own = events.since(now.position.thread(seat).log, now.position.log)
-    count = sum(isinstance(events.bare(event), events.Answered) for event in own)
+    count = sum(isinstance(e, events.Answered) and bool(e.key) for e in map(events.bare, own))
     if not count:
         return []
     given = zip(reversed(states[:-1]), reversed(now.answers), strict=False)
@@ -275,11 +290,23 @@ def _played(state: State, seat: int, action: Action) -> State:
     return after
 
 
+def _goes_on_picking(step: Ask, answer: Answer, following: Ask | None) -> bool:
+    """Whether the following question is for the same field as the answer."""
+    asked = following.branches[0].fields if following else ()
+    return [f.name for f in step.branches[answer[0]].fields] == [f.name for f in asked]
+
+
 def _as_on(table: State, tip: State, seat: int) -> list[Action] | None:
     """Each of the tip's answers as the earlier state offered it, or None if one was not offered."""
     step, earlier = tip.question(seat), table.position.thread(seat)
     assert step is not None and earlier.answers is not None
     offered = dict(zip(earlier.answers, table.legal_actions(seat), strict=True))
+    if step.continues and (opening := table.question(seat)) is not None:
+        # The answers that began this set, numbered as the step numbers its own.
+        kinds = [
+            (b.name, [f.name for f in b.fields]) for b in (step.branches[0], *opening.branches)
+        ]
+        offered = {(0, *a[1:]): each for a, each in offered.items() if kinds[a[0] + 1] == kinds[0]}
     copies: dict[Hashable, Action] = {}
     for answer, action in offered.items():
         if not declines(step, answer):

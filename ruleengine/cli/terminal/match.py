@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ruleengine.cli.terminal.opponents import Opponents
 from ruleengine.engine import Action, Given, State
+from ruleengine.engine.drafts import is_unfinished
 from ruleengine.i18n import Message, msg
 from ruleengine.records import HUMAN, Record, make_record
 
@@ -86,7 +87,11 @@ class Match:
         if not by_people:
             raise CannotUndo(msg("There is no move to take back."))
         kept = by_people[-1]
-        last, *replies = undone = self.moves[kept:]
+        who = self.moves[kept].given.seat
+        while kept and is_unfinished(self.moves[kept].before, who):  # A set goes back whole.
+            kept -= 1
+        undone = self.moves[kept:]
+        last, replies = undone[0], self.moves[by_people[-1] + 1 :]
         if len(last.before.earlier) != len(self.state.earlier):
             raise CannotUndo(msg("That move stands: the rules have changed since."))
         # Secret replies are unseen until a join, which counts as a disclosure.

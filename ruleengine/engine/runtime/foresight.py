@@ -61,6 +61,11 @@ class Foresight:
         return self._position.answers or []
 
     @property
+    def continues(self) -> bool:
+        """Whether the question is a later step of an answer that holds a set."""
+        return bool(self.answers) and self._runner.machine.question(self.pc).step.continues
+
+    @property
     def gathers(self) -> bool:
         """Whether the question is that of a `choose_some`."""
         return self._runner.gathers(self.pc)

@@ -30,7 +30,13 @@ class Run(NamedTuple):
 
     @staticmethod
     def may_be(step: Ask) -> bool:
-        return [len(branch.fields) for branch in step.branches if not branch.declines] == [1]
+        sizes = [len(branch.fields) for branch in step.branches if not branch.declines]
+        return sizes == [1] or has_sets(step)
+
+
+def has_sets(step: Ask) -> bool:
+    """Whether one of its answers is a step towards a set."""
+    return any(branch.is_step for branch in step.branches)
 
 
 def declines(step: Ask, answer: Answer) -> bool:
@@ -45,6 +51,8 @@ def thing_picked(step: Ask, position: Position, answer: Answer) -> Hashable:
 
 def run_at(step: Ask, ahead: Foresight, thread: Position) -> Run | None:
     """The run that starts with the question that waits in `thread`, if one does."""
+    if has_sets(step):
+        return Run(0, None, True)
     picks = [answer for answer in ahead.answers if not declines(step, answer)]
     if not Run.may_be(step) or not picks:
         return None

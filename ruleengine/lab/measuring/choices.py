@@ -29,7 +29,7 @@ class Choices:
 
 def questions_of(game: Game) -> dict[str, Ask]:
     steps = (step for routine in game.program.routines for step in routine.code)
-    return {step.id: step for step in steps if isinstance(step, Ask)}
+    return {step.id: step for step in steps if isinstance(step, Ask) and not step.continues}
 
 
 def _possible_answers(game: Game, step: Ask) -> Iterator[str]:

@@ -11,6 +11,7 @@ from msgspec import structs
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import State, Wording
+from ruleengine.engine.drafts import is_unfinished
 from ruleengine.engine.lowlevel import events as ev
 from ruleengine.engine.lowlevel import narration, observations
 from ruleengine.i18n import Message, joined, msg
@@ -67,6 +68,11 @@ class Comparison:
                 yield failed_rule(other)
                 return
             theirs = other.rounds[-1]
+            if _picking_on(ours) != _picking_on(theirs):
+                # One player chose a set of another size, so the rounds no longer match.
+                for seat in sorted(self._unaware):
+                    yield from self._questions(seat, ours, theirs)
+                return
             for seat in sorted(self._unaware):
                 yield from self._questions(seat, ours, theirs)
                 if seat in self._unaware and ours.after is not None:
@@ -303,6 +309,12 @@ class Comparison:
             seat=seat,
             records=[record(run, states[0]), record(other, states[1])],
         )
+
+
+def _picking_on(played: Round) -> bool:
+    """Whether the round leaves an answer unfinished."""
+    after = played.after
+    return after is not None and any(is_unfinished(after, seat) for seat in after.to_act)
 
 
 def _moment_of(run: Playthrough, said: ev.Said, join: int) -> int:

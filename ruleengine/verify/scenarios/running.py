@@ -13,6 +13,7 @@ from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language import Probe
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 from ruleengine.verify.coverage.collector import Coverage
+from ruleengine.verify.scenarios import sets
 from ruleengine.verify.scenarios.arranging import arrange, unused_cards
 from ruleengine.verify.scenarios.reading import Line, Scenario
 
@@ -118,9 +119,12 @@ class _Runner:
 
     def _take_forced_answers(self, wanted: tuple[int, str] | None = None) -> None:
         """Gives each answer that is the only one, up to `wanted`: a script may leave these out."""
+        sets.end_sets(self.state, wanted)
         while len(waiting := self.state.to_act) == 1:
             only, *others = self.state.legal_actions(waiting[0])
             if others or (wanted and wanted[0] == waiting[0] and is_called(only, wanted[1])):
+                return
+            if wanted and sets.give_whole(self.state.clone(), *wanted):
                 return
             self.state.apply(waiting[0], only)
 
@@ -157,6 +161,8 @@ class _Runner:
             try:
                 self.state.apply(seat, answer)
             except IllegalAction:
+                if sets.give_whole(self.state, seat, answer):
+                    continue
                 message = problem(
                     "illegal-answer",
                     "{seat} cannot answer `{answer}`",

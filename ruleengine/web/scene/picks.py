@@ -29,11 +29,13 @@ class PickDrawing:
         """`count` is worded in the language being spoken."""
         question = draft.tip and asked(draft.tip.in_language(self._lang), self._seat, self._names)
         offered = {answer["key"]: answer for answer in self._scene_of(draft.table)["answers"]}
+        in_use = [*draft.choices, *(pick.shown for pick in draft.picks[-1:])]
+        kinds = [_kind(offered[each.key]) for each in in_use if each.key in offered]
         # What is picked keeps its place among the answers, so that no button moves.
         answers = {
             key: {**answer, "spent": True}
             for key, answer in offered.items()
-            if draft.is_once_each and "field" in answer["parts"][-1]
+            if draft.is_once_each and "field" in answer["parts"][-1] and _kind(answer) in kinds
         }
         for choice in draft.choices:
             assert draft.tip is not None
@@ -81,6 +83,11 @@ class PickDrawing:
         groups = [*scene["table"].values(), *(player["things"] for player in scene["players"])]
         found = [each for things in groups for each in _pieces(things) if each["face"] == face]
         return str(found[0]["id"]) if len(found) == 1 else None
+
+
+def _kind(answer: Data) -> list[str]:
+    """Equal for answers that differ only in their last part."""
+    return [part["label"] for part in answer["parts"][:-1]]
 
 
 def _pieces(things: list[Data]) -> Iterator[Data]:

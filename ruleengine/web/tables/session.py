@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import Action, RuleFault, State
+from ruleengine.engine.drafts import is_unfinished
 from ruleengine.i18n import msg
 from ruleengine.records import HUMAN, Parted, Record, make_record
 from ruleengine.web.bots.pool import BotPool
@@ -144,6 +145,7 @@ class TableSession:
         }
         self._moved_at = time.monotonic()
         is_unseen = after.is_simultaneous and after.looks_unchanged_since(before)
+        is_unseen |= not after.is_simultaneous and is_unfinished(after, seat)
         self.changed(seat if is_plain and is_unseen else None)
 
     def _after(self, before: State, seat: int, key: str) -> tuple[State, Action]:
@@ -201,7 +203,7 @@ class TableSession:
             player, learnt = await self._player(bot)
             key = await self.services.bot_pool.choose(playthrough, state, seat, player, learnt)
             # A pause for each secret answer would let the others count them.
-            pace = 0 if state.is_simultaneous else self.services.pace
+            pace = 0 if state.is_simultaneous or is_unfinished(state, seat) else self.services.pace
             await asyncio.sleep(self._moved_at + pace - time.monotonic())
             async with self.lock:
                 await self._move(seat, ask, key)
