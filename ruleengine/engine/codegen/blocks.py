@@ -6,6 +6,7 @@ from ruleengine.engine import faults
 from ruleengine.engine.codegen.closures import ClosureMaker
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.expressions import ExpressionWriter
+from ruleengine.engine.codegen.inferences import inferring
 from ruleengine.engine.codegen.questions import write_ask
 from ruleengine.engine.codegen.writer import Closure, Writer
 from ruleengine.engine.operations import table, together
@@ -88,7 +89,15 @@ class _BlockWriter:
 
     def _jumpunless(self, step: ins.JumpUnless, after: int) -> None:
         # A backward one only passes over an item of a list, so it cannot loop for ever.
-        self.out.line(f"if not {self.value(step.condition)}: {self._go_to(step.target)}")
+        with self.out.under(f"if not {self.value(step.condition)}"):
+            self._infer(step.if_false)
+            self.out.line(self._go_to(step.target))
+        self._infer(step.if_true)
+
+    def _infer(self, inferences: tuple[ins.Inference, ...]) -> None:
+        if inferences:
+            infer = self.out.object(inferring(self.context, inferences))
+            self.out.line(f"if s.knowledge is not None: {infer}(s, f)")
 
     def _switch(self, step: ins.Switch, after: int) -> None:
         targets = self.out.object([self.base + target for target in step.targets])
@@ -96,7 +105,9 @@ class _BlockWriter:
 
     def _next(self, step: ins.Next, after: int) -> None:
         out, cursor = self.out, self.out.keep(f"f[{step.cursor}]")
-        out.line(f"if {cursor} >= len(f[{step.items}]): return {self.base + step.target}")
+        with out.under(f"if {cursor} >= len(f[{step.items}])"):
+            self._infer(step.at_end)
+            out.line(f"return {self.base + step.target}")
         out.line(f"f[{step.slot}], f[{step.cursor}] = f[{step.items}][{cursor}], {cursor} + 1")
 
     def _invoke(self, step: ins.Invoke, after: int) -> None:

@@ -15,6 +15,7 @@ from ruleengine.engine.codegen.blocks import block
 from ruleengine.engine.codegen.context import ForcedListener, Watcher
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.functions import routine_function
+from ruleengine.engine.codegen.inferences import inferring
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.faults import Fault, OutOfWork, endless_game, too_deep, too_many_sets
 from ruleengine.engine.runtime.questions import Question
@@ -53,6 +54,7 @@ class Machine:
         self.on_forced: ForcedListener | None = None
         self.forks: dict[int, tuple[int, int]] = {}
         """For each join, where its copies start and the slot of their seat."""
+        self._inferring: dict[tuple[int, int], Closure] = {}
         self._shows: dict[int, list[Closure]] = {}
         self._cells: dict[int, list[Callable[..., Any]]] = {}
         longest = 1 if watcher else _LONGEST_BLOCK
@@ -146,12 +148,21 @@ class Machine:
         thread.answers = None
         thread.work = position.work = limits.WORK_BETWEEN_ANSWERS
         try:
-            self.run(thread, question.take(thread.frame, answers[index]))
+            following = question.take(thread.frame, answers[index])
+            if thread.knowledge is not None:
+                self._infer(thread, question, answers[index][0])
+            self.run(thread, following)
         except Fault:
             position.pc, position.stack = thread.pc, thread.stack
             raise
         if thread is not position and thread.answers is None and not position.waiting():
             self.run(position, position.pc)
+
+    def _infer(self, position: Position, question: Question, branch: int) -> None:
+        if inferences := question.step.branches[branch].inferences:
+            if (question.pc, branch) not in self._inferring:
+                self._inferring[question.pc, branch] = inferring(self, inferences)
+            self._inferring[question.pc, branch](position, position.frame)
 
     def start_together(self, position: Position, seats: Iterable[int]) -> None:
         """Runs a copy for each seat up to its first question. The position is at the join."""

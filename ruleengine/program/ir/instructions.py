@@ -61,6 +61,8 @@ class JumpUnless(Located, frozen=True):
     CHILDREN = ("condition",)
     condition: Expr
     target: int
+    if_true: tuple[Inference, ...] = ()
+    if_false: tuple[Inference, ...] = ()
 
 
 class Switch(Located, frozen=True):
@@ -78,6 +80,7 @@ class Next(Located, frozen=True):
     cursor: int
     slot: int
     target: int
+    at_end: tuple[Inference, ...] = ()
 
 
 class Invoke(Located, frozen=True):
@@ -141,6 +144,17 @@ class Narrow(Located, frozen=True):
     """An inference, which only samples keep to. It logs nothing, and a fault skips it."""
     by_place: bool = False
     """The pieces are named by their place, so all can tell which they are, even in a hand."""
+
+
+class Inference(Struct, frozen=True):
+    """What everyone concludes from the way play went: `step` runs if `condition` holds.
+
+    It is no part of the rules, so walks and passes do not enter it. Its expressions read only what
+    everyone knows, never fail and cost no work. Set by `inference`.
+    """
+
+    condition: Expr
+    step: Narrow
 
 
 class Disclose(Located, frozen=True):
@@ -208,6 +222,8 @@ class Branch(Located, frozen=True):
     """It turns the question down."""
     is_step: bool = False
     """It is one step of an answer that holds a set. Only the player who gives it knows of it."""
+    inferences: tuple[Inference, ...] = ()
+    """Drawn when a player has given this answer, with its fields in the frame."""
 
     def offered(self, index: int) -> Expr:
         """The values of that field. The last field's are filtered by `where` before any merge."""

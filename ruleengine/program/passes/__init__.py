@@ -10,6 +10,7 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.call_costs import set_call_costs
 from ruleengine.program.passes.constant_tables import tabulate_columns
 from ruleengine.program.passes.grouping import group_folds, push_down_filters
+from ruleengine.program.passes.inference import add_inferences
 from ruleengine.program.passes.inlining import inline_calls, merge_returns
 from ruleengine.program.passes.memoization import memoize
 from ruleengine.program.passes.peepholes import simplify
@@ -34,7 +35,7 @@ None depends on an option's value, so games that differ only in options share th
 
 def complete(program: Program) -> Program:
     """Makes a lowered program ready to run."""
-    for rewrite in (*REQUIRED, set_call_costs):
+    for rewrite in (*REQUIRED, set_call_costs, add_inferences):
         program = rewrite(program)
     return program
 
