@@ -61,6 +61,14 @@ class Words(SyntaxNode, frozen=True):
     names: tuple[Name, ...]
 
 
+class Quantity(SyntaxNode, frozen=True):
+    """`2 wood`."""
+
+    at: Span
+    count: Number
+    word: Name
+
+
 class Group(SyntaxNode, frozen=True):
     at: Span
     inner: Syntax
@@ -153,6 +161,7 @@ Syntax: TypeAlias = (
     | Quoted
     | Name
     | Words
+    | Quantity
     | Group
     | ListOf
     | Member

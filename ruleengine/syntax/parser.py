@@ -146,12 +146,9 @@ class _Builder:
         ]
         match rule:
             case "number":
-                if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
-                    raise error(
-                        at.place,
-                        problem("over-limit", "numbers go up to {limit:,}", limit=LARGEST_NUMBER),
-                    )
-                return syntax.Number(at, int(at.text))
+                return _number(at)
+            case "quantity":
+                return syntax.Quantity(at, _number(parts[0].at), parts[1])
             case "quoted":
                 return syntax.Quoted(at)
             case "words":
@@ -187,6 +184,14 @@ class _Builder:
             )
         first = self.assignment(replace(at, end=middle.then.at.end), target, op, middle.then)
         return self.assignment(at, replace(middle, then=first), second_op, value)
+
+
+def _number(at: Span) -> syntax.Number:
+    if len(at.text) > 20 or int(at.text) > LARGEST_NUMBER:
+        raise error(
+            at.place, problem("over-limit", "numbers go up to {limit:,}", limit=LARGEST_NUMBER)
+        )
+    return syntax.Number(at, int(at.text))
 
 
 _NODES: dict[str, Any] = {

@@ -32,6 +32,8 @@ def _expression(node: sx.Syntax | sx.Clause) -> tuple[str, int]:
             return node.name, _ATOM
         case sx.Words():
             return " ".join(name.name for name in node.names), _ATOM
+        case sx.Quantity():
+            return f"{node.count.value} {node.word.name}", _ATOM
         case sx.Group():
             return f"({text(node.inner)})", _ATOM
         case sx.ListOf():

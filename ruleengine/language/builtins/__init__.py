@@ -1,6 +1,13 @@
 """The built-in functions, by name. Importing a module registers those that it defines."""
 
-from ruleengine.language.builtins import afterwards, choices, lists, pieces, steps  # noqa: F401
+from ruleengine.language.builtins import (  # noqa: F401
+    afterwards,
+    amounts,
+    choices,
+    lists,
+    pieces,
+    steps,
+)
 from ruleengine.language.builtins.registry import BUILT_IN
 
 __all__ = ["BUILT_IN"]

@@ -9,7 +9,7 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import comprehensions, names, nested, sorting
+from ruleengine.language.lowering import amounts, comprehensions, counts, names, nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, ordinal, sure
 from ruleengine.language.symbols.entries import Typed, typed
@@ -54,6 +54,9 @@ def _extreme(op: ex.FoldOp) -> None:
         except Pending:
             found = typed(ex.Const(0))  # Only a draft: it is lowered again with its type known.
         first = Lowered(first.at, first, found)
+        if found.type.is_amount:
+            others = (amounts.read(body, other, found.type) for other in arguments[1:])
+            return reduce(lambda a, b: counts.each_word(body, op, a, b, at.place), others, found)
         if found.type.base in ("piece", "row", "player") and not found.type.is_list:
             rest = [Lowered(a.at, a, body.value(a, found.type)) for a in arguments[1:]]
             best = comprehensions.fold(body, op, sx.ListOf(at, (first, *rest)))
@@ -160,7 +163,9 @@ def _reversed(body: Body, at: Span, items: Syntax) -> Typed:
 
 @built_in("distinct(items)")
 def _distinct(body: Body, at: Span, items: Syntax) -> Typed:
-    source = _listed(body, items)
+    if (found := body.value(items)).type.is_amount:
+        return counts.present(body, found, at.place)
+    source = _listed(body, Lowered(items.at, items, found))
     return _picked(body, source, lambda items: _positions(items, at), at, keep=True)
 
 

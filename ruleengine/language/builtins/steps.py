@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.lowering import endings, insertion, names, texts, triggers
+from ruleengine.language.lowering import endings, holdings, insertion, names, texts, triggers
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -120,6 +120,11 @@ def _shuffle(body: Body, at: Span, zone: Syntax) -> None:
 
 def _show(body: Body, at: Span, what: Syntax, audience: ex.Expr | None) -> None:
     found = names.resolve(body, what)
+    holding = holdings.behind(body, found) if isinstance(found, Typed) else None
+    if holding and holding.family.seen_by != "everyone":
+        for slot in holding.addresses:
+            body.emit(ins.Disclose(body.action(at.place), holding.variable, slot, audience))
+        return
     if not isinstance(found, Typed):
         variable, family, address = found
         if variable >= 0 and family.seen_by != "everyone":

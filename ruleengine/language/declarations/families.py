@@ -12,7 +12,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import evaluation, names
+from ruleengine.language.lowering import amounts, counts, evaluation, names
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import check_known_type
 from ruleengine.language.lowering.endings import is_counter
@@ -199,8 +199,8 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
     name, axes, owned = _shape(context, key, what)
     base = _next_base(context.program.variables, axes, key.place)
     written = node.entries["start"] if isinstance(node, Mapping) else node
-    amounts = written if isinstance(written, Mapping) else None
-    syntax = read_expression(Scalar(0, written.place) if amounts else written)
+    listed = written if isinstance(written, Mapping) else None
+    syntax = read_expression(Scalar(0, written.place) if listed else written)
     with setup.scope(), ExitStack() as loops:
         terms: list[ex.Expr] = []
         for axis in axes:
@@ -214,8 +214,10 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
             loops.enter_context(setup.each(every, slot, key.place))
             terms.append(setup.read(slot))
         start = setup.stepless(syntax)
-        if amounts is not None:
-            start = Typed(_amounts(setup, amounts, axes[owned:], terms[owned:]), NUMBER)
+        if listed is not None and not axes[owned:]:
+            start = amounts.from_mapping(setup, listed)
+        elif listed is not None:
+            start = Typed(_amounts(setup, listed, axes[owned:], terms[owned:]), NUMBER)
         check_known_type(start, syntax.at)
         if start.type.base == "text":
             raise error(
@@ -224,12 +226,33 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
                 msg("use an enum's ids"),
             )
         seen_by = _seen_by(node, axes, name)
-        redraw = _redraw(context, key, node, start.type) if seen_by != "everyone" else ()
+        type_ = start.type
+        if start.type.is_amount:
+            word = Type("row", start.type.counts)
+            type_, axes = NUMBER, (*axes, Axis(word, context.symbols.every(word)))
+            base = _next_base(context.program.variables, axes, key.place)
+        redraw = _redraw(context, key, node, type_) if seen_by != "everyone" else ()
         wish = get(node, "shown")
         shown = bool(evaluation.value(context, wish, BOOL)[0]) if wish else what != "metric"
-        family = Family(name, key.place, start.type, base, axes, owned, seen_by, shown, redraw)
+        family = Family(
+            name,
+            key.place,
+            type_,
+            base,
+            axes,
+            owned,
+            seen_by,
+            shown,
+            redraw,
+            is_amount=start.type.is_amount,
+        )
         index = len(context.program.variables)
         _register(context, family, index)
+        if family.is_amount:
+            for row, count in enumerate(counts.worked_out(setup, start, key.place)):
+                slot_of = names.address(family, [*terms, ex.Const(row, axes[-1].type)])
+                setup.emit(ins.Store(setup.origin(key.place), index, slot_of, count, True))
+            return
         match syntax:
             case sx.Member(owner=sx.Name(name="this"), name=column) if len(axes) == 1:
                 if axes[0].type.base == "piece":

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.i18n import Message, msg, problem
+from ruleengine.language.lowering import counts
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
@@ -78,7 +79,7 @@ def as_list(body: Body, value: Typed, at: Span, ordered: bool = True) -> Typed:
         )
         raise mismatch(context, at, type_, msg("a list or a zone"), hint)
     if type_.is_list:
-        return value
+        return counts.spelt_out(body, value, at.place) if type_.is_amount else value
     if not is_listlike(context, type_):
         hint = msg("to count, write `1..{text}`", text=at.text) if type_.base == "number" else None
         raise mismatch(context, at, type_, msg("a list or a zone"), hint)
@@ -133,6 +134,9 @@ def as_piece(body: Body, value: Typed, at: Span) -> Typed:
 
 def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
     context, found = body.context, value.type
+    if wanted.is_amount:
+        value = as_list(body, value, at, False) if found.base == "zone" else value
+        return counts.counted(body, value, wanted, at)
     if wanted.nested:
         if join(found, wanted) != wanted:
             raise mismatch(context, at, found, wanted)
@@ -187,6 +191,9 @@ def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.E
     context = body.context
     if any(value.type.nested for value in values):
         return _unify_nested(body, values, spans)
+    if amount := next((value.type for value in values if value.type.is_amount), None):
+        pairs = zip(values, spans, strict=True)
+        return [coerce(body, value, amount, at).expr for value, at in pairs], amount
     if any(value.type.is_list for value in values):
         values = [as_list(body, value, at) for value, at in zip(values, spans, strict=True)]
     ids = {value.type.table for value in values if value.type.base == "row"}
@@ -254,6 +261,8 @@ def ordinal(body: Body, value: Typed, at: Span) -> Typed:
 def truth(body: Body, value: Typed, at: Span) -> ex.Expr:
     """A list or a zone is true when it has something in it, and a thing when it is not `none`."""
     type_ = value.type
+    if type_.is_amount:
+        return ex.Compare(">", counts.total(body, value, at.place), ex.Const(0))
     if type_.is_list or type_.base == "zone":
         items = value if type_.nested else as_list(body, value, at, ordered=False)
         return ex.Compare(">", ex.Length(items.expr), ex.Const(0))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import nested, sorting
+from ruleengine.language.lowering import amounts, counts, nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, ordinal, truth
 from ruleengine.language.symbols.entries import Typed, literal, typed
@@ -44,7 +44,10 @@ def _fold(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
             return _clauses(body, op, node.item, node.clauses, True)
     elif is_comprehension(node) and (clause := sx.as_clause(node)):
         return _clauses(body, op, clause.name, (clause,), False)
-    return _fold_list(body, op, _source(body, op, node), node.at)
+    found = body.value(node)
+    if found.type.is_amount and op in ("count", "sum"):
+        return Typed(counts.total(body, found, node.at.place), NUMBER)
+    return _fold_list(body, op, _source(body, op, Lowered(node.at, node, found)), node.at)
 
 
 def _source(body: Body, op: ex.FoldOp, node: sx.Syntax) -> Typed:
@@ -74,7 +77,10 @@ def fold_matching(
     body: Body, op: ex.FoldOp, items: sx.Syntax, wanted: sx.Syntax, at: sx.Span
 ) -> Typed:
     """`count(hand, scout)`, which is short for `count(x in hand if x == scout)`."""
-    source = body.items(items, ordered=op not in _ORDER_FREE)
+    found = body.value(items)
+    if found.type.is_amount and op == "count":
+        return amounts.count_of(body, found, wanted)
+    source = as_list(body, found, items.at, op not in _ORDER_FREE)
     each = body.local(source.type.item)
     item = Lowered(items.at, items, typed(each))
     test = sx.Binary(at, item, "==", wanted)
@@ -164,6 +170,10 @@ def _over(
         else:
             result = body.value(item)
     is_pure = not steps and not test_steps
+    if result.type.is_amount and is_pure and op == "sum":
+        return counts.summed(body, source.expr, slot, test, result, place)
+    if result.type.is_amount:
+        result = as_list(body, result, item.at)
     picks_a_list = result.type.is_list and op in ("first", "min", "max") and (apart or is_pure)
     stays_whole = picks_a_list or (apart and op in ("list", "count"))
     if stays_whole and result.type.is_list and not result.type.nested:

@@ -9,9 +9,18 @@ from __future__ import annotations
 from ruleengine.diagnostics import error, suggestion
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.errors import Pending, Reported
-from ruleengine.language.lowering import calls, comprehensions, names, nested, operators, texts
+from ruleengine.language.lowering import (
+    amounts,
+    calls,
+    comprehensions,
+    counts,
+    names,
+    nested,
+    operators,
+    texts,
+)
 from ruleengine.language.lowering.body import ONLY_READS, Body, Lowered
-from ruleengine.language.lowering.coercion import as_list, coerce, truth, unify
+from ruleengine.language.lowering.coercion import as_list, coerce, mismatch, truth, unify
 from ruleengine.language.reading import fault_of
 from ruleengine.language.symbols.entries import Typed, literal
 from ruleengine.program.ir import expressions as ex
@@ -27,7 +36,9 @@ def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
         case sx.Quoted():
             return literal(body.program.text_value(texts.quoted_label(body, node)), TEXT)
         case sx.Name():
-            return names.name(body, node, hint)
+            return names.name(body, node, amounts.word_hint(hint))
+        case sx.Quantity():
+            return amounts.quantity(body, node, hint)
         case sx.Words():
             return _empty_value(body, node)
         case Lowered():
@@ -35,7 +46,7 @@ def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
         case sx.Group():
             return value(body, node.inner, hint)
         case sx.ListOf():
-            return _list(body, node, hint)
+            return _list(body, node, amounts.word_hint(hint))
         case sx.Member() | sx.Subscript():
             return names.value_of(names.resolve(body, node))
         case sx.Call():
@@ -75,8 +86,12 @@ def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
 
 def expect(body: Body, node: sx.Syntax, wanted: Type) -> ex.Expr:
     try:
+        if wanted.is_amount:
+            return amounts.read(body, node, wanted).expr
         return coerce(body, value(body, node, wanted), wanted, node.at).expr
     except Pending:
+        if wanted.is_amount:
+            return counts.nothing(body.context, wanted).expr
         return ex.Const(() if wanted.is_list else 0, wanted)  # Only a draft, as in `condition`.
 
 
@@ -171,7 +186,7 @@ def _either(body: Body, node: sx.Conditional, otherwise: sx.Syntax, hint: Type |
 def _empty_value(body: Body, node: sx.Words) -> Typed:
     """`no card` and `list of card`: nothing yet, but of a known type."""
     *lead, last = (word.name for word in node.names)
-    if lead not in (["no"], ["list", "of"]):
+    if lead not in (["no"], ["list", "of"], ["amount", "of"]):
         second = node.names[1]
         hint = msg(
             "an operator or brackets are missing, as in `{function}({name})`",
@@ -196,4 +211,10 @@ def _empty_value(body: Body, node: sx.Words) -> Typed:
             problem("unknown-kind", "`{name}` is not a kind of thing", name=last),
             near,
         )
+    if lead == ["amount", "of"]:
+        if type_.table < 0:
+            raise mismatch(
+                context, node.names[-1].at, type_, msg("an enum, a table or a kind of piece")
+            )
+        return counts.nothing(context, counts.type_for(context, type_.table, node.at.place))
     return literal(NONE, type_.maybe) if lead == ["no"] else literal((), type_.listed)

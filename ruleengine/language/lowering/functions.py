@@ -18,7 +18,9 @@ from ruleengine.syntax import expressions as sx
 
 def give(body: Body, result: Typed, at: sx.Span) -> None:
     """Returns a value, and widens the routine's result type to hold it."""
-    if body.returns and body.returns.is_list and not result.type.nested:
+    if body.returns and body.returns.is_amount:
+        result = coerce(body, result, body.returns, at)
+    elif body.returns and body.returns.is_list and not result.type.nested:
         result = as_list(body, result, at)
     type_ = join(body.returns or result.type, result.type)
     if type_ is None:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from ruleengine.diagnostics import DefinitionError, closest, did_you_mean, error, suggestion
 from ruleengine.i18n import Message, all_of, joined, msg, one_of, problem, quoted
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import calls, constants, glossary, grids, nested, triggers
+from ruleengine.language.lowering import (
+    amounts,
+    calls,
+    constants,
+    glossary,
+    grids,
+    holdings,
+    nested,
+    triggers,
+)
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, as_piece, is_listlike, sure
 from ruleengine.language.symbols.entries import ConstantMap, Typed, literal, typed
@@ -201,6 +210,8 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
         found, used = body.value(head), False
     if used or not isinstance(node, sx.Subscript):
         return found
+    if len(indexes) == 1 and (amount := value_of(found)).type.is_amount:
+        return amounts.count_of(body, amount, indexes[0])
     if len(indexes) != 1:
         raise error(
             node.at.place,
@@ -227,9 +238,11 @@ def _locate(
     owner: ex.Expr | None,
     indexes: tuple[sx.Syntax, ...],
     at: sx.Span,
-) -> tuple[Location, bool]:
+) -> tuple[Location | Typed, bool]:
     index, family = entry
     axes = family.axes[family.owned :]
+    is_whole = family.is_amount and len(indexes) < len(axes)
+    axes = axes[:-1] if is_whole else axes
     if axes and len(indexes) != len(axes):
         wanted = all_of(body.symbols.describe(axis.type) for axis in axes)
         values, kind = axes[0].values, axes[0].type
@@ -250,6 +263,10 @@ def _locate(
         )
     terms = [] if owner is None else [owner]
     terms += [_coordinate(body, axis, node) for axis, node in zip(axes, indexes, strict=False)]
+    if is_whole:
+        first = address(family, [*terms, ex.Const(0, family.axes[-1].type)])
+        assert isinstance(first, ex.Address)
+        return holdings.Holding(index, family, first).value, bool(axes)
     found = address(family, terms, family.type if index < 0 else NUMBER)
     return Location(index, family, found), bool(axes)
 

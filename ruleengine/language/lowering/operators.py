@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
-from ruleengine.language.lowering import constants, list_arithmetic, names, nested
-from ruleengine.language.lowering.body import Body
+from ruleengine.language.errors import Pending
+from ruleengine.language.lowering import amounts, constants, counts, list_arithmetic, names, nested
+from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import (
     as_list,
     coerce,
@@ -113,7 +116,9 @@ def _compare(body: Body, node: sx.Binary) -> ex.Expr:
         left = body.value(node.left, right.type)
     else:
         left = body.value(node.left, names.shared_table(body, (node.left, node.right)))
-        right = body.value(node.right, left.type)
+        right = amounts.beside(body, node.right, left.type)
+    if (test := amounts.comparison(body, node, left, right)) is not None:
+        return test
     spans = [node.left.at, node.right.at]
     if left.type.is_list and not is_listlike(body.context, right.type) and right.type != NUMBER:
         raise mismatch(body.context, spans[0], left.type, right.type)
@@ -138,14 +143,14 @@ def position(body: Body, item: sx.Syntax, source: sx.Syntax, ordered: bool) -> e
     if not ordered and (keyed := constants.map_named(body, source)):
         return constants.has_key(body, keyed, item)
     if names.is_word(body, item):
-        among = body.items(source, ordered=ordered)
+        among = _searched(body, body.value(source), source.at, ordered)
         found = body.value(item, among.type.item)
     else:
         found = body.value(item)
         among = body.value(source, found.type.listed)
         if among.type.nested:
             return nested.position_of(body, found, among, item.at)
-        among = as_list(body, among, source.at, ordered)
+        among = _searched(body, among, source.at, ordered)
     if found.type.is_list:
         raise mismatch(body.context, item.at, found.type, msg("one thing"))
     if among.type.base == "piece" and found.type.sure == Type("row", among.type.table):
@@ -155,8 +160,30 @@ def position(body: Body, item: sx.Syntax, source: sx.Syntax, ordered: bool) -> e
     return ex.Position(found.expr, among.expr)
 
 
+def _searched(body: Body, among: Typed, at: sx.Span, ordered: bool) -> Typed:
+    if among.type.is_amount and not ordered:
+        return counts.present(body, among, at.place)
+    return as_list(body, among, at, ordered)
+
+
+def _right_operand(body: Body, node: sx.Binary, left: Type) -> Typed:
+    if node.op in ("+", "-") and left.is_list:
+        return amounts.beside(body, node.right, left)
+    if node.op == "*" and names.is_word(body, node.right):
+        return body.value(node.right, amounts.goods_of(body, node.right.at.text))
+    try:
+        return body.value(node.right, NUMBER)
+    except Pending:
+        return literal(0, NUMBER)  # Only a draft: it is lowered again with its type known.
+
+
 def arithmetic(body: Body, node: sx.Binary, left: Typed) -> Typed:
-    place = node.at.place
+    if node.op in ("+", "-") and not left.type.is_list and is_listlike(body.context, left.type):
+        left = as_list(body, left, node.left.at)
+    place, right = node.at.place, _right_operand(body, node, left.type)
+    if amount := amounts.arithmetic(body, node, left, right):
+        return amount
+    node = replace(node, right=Lowered(node.right.at, node.right, right))
     if node.op in ("+", "-") and is_listlike(body.context, left.type):
         listed = left if left.type.nested else as_list(body, left, node.left.at)
         return list_arithmetic.lower(body, node, listed)

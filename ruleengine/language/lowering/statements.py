@@ -8,10 +8,13 @@ from ruleengine.diagnostics import DefinitionError, Place, did_you_mean, error
 from ruleengine.i18n import msg, one_of, problem, quoted
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import (
+    amounts,
     calls,
     constants,
+    counts,
     endings,
     functions,
+    holdings,
     names,
     operators,
     texts,
@@ -155,6 +158,9 @@ def _variables_of(body: Body, member: sx.Member) -> list[str]:
 
 def assign(body: Body, step: st.Assign) -> None:
     target, at, origin = names.resolve(body, step.target), step.target.at, body.action(step.place)
+    if isinstance(target, Typed) and (holding := holdings.behind(body, target)):
+        _assign_amount(body, step, holding)
+        return
     if isinstance(target, Typed):
         if not isinstance(step.target, sx.Name) or not isinstance(target.expr, ex.Local):
             hint = msg("only names under `state`, and those made by `let`, can change")
@@ -188,6 +194,26 @@ def assign(body: Body, step: st.Assign) -> None:
         *addressing,
         ins.Store(origin, variable, address, value, isinstance(value, ex.Const)),
     ]
+    if family.is_amount:
+        holdings.require_not_negative(body, variable, address, at)
+
+
+def _assign_amount(body: Body, step: st.Assign, holding: holdings.Holding) -> None:
+    outer = body.roll_audience
+    if holding.family.seen_by != "everyone":
+        body.roll_audience = _who_sees(holding.family, holding.first)
+    try:
+        if step.op == "*=":
+            value = Typed(_new_value(body, step, holding.value), holding.type)
+        else:
+            value = amounts.read(body, step.value, holding.type)
+    finally:
+        body.roll_audience = outer
+    numbers, op = (
+        counts.worked_out(body, value, step.place),
+        {"+=": "+", "-=": "take"}.get(step.op, "="),
+    )
+    holdings.change(body, holdings.settled(body, holding, step.place), op, numbers, step.place)
 
 
 def _reusable(body: Body, expr: ex.Expr, place: Place) -> ex.Expr:

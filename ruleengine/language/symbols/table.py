@@ -49,6 +49,7 @@ class SymbolTable:
         """By owner and name, as `used` and `families` are."""
         self.used: set[tuple[Type | None, str]] = set()
         self.used_texts: set[str] = set()
+        self.used_payments: set[str] = set()
         self.used_endings: set[str] = set()
         self.options: dict[str, Typed] = {}
         self.constants: dict[str, Constant] = {}
@@ -122,6 +123,8 @@ class SymbolTable:
 
     def describe(self, type_: Type) -> Message:
         """A type in a designer's words, such as "a list of players"."""
+        if type_.is_amount:
+            return msg("an amount of `{name}`", name=self.tables[type_.counts].name)
         if type_.nested:
             return msg("a list of lists, each {list}", list=self.describe(type_.inner))
         if type_.base in _BUILT_IN_NOUNS:

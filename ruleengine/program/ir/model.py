@@ -80,6 +80,8 @@ class Family(Struct, frozen=True, dict=True):
     """False for a working variable that views leave out, and for a covered zone."""
     redraw: tuple[int, ...] = ()
     """For a secret variable: the values that a sample may give it."""
+    is_amount: bool = False
+    """Its last axis lists the words of an amount, which rules and people read as one value."""
     shows_top: bool = False
     """For a zone that nobody sees: its top piece is shown to everyone before each question."""
 

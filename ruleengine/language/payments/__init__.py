@@ -1,0 +1,1 @@
+"""Moving, choosing and paying amounts, all lowered to routines of the core."""
