@@ -86,6 +86,22 @@ class Change(Struct, frozen=True):
     """All of this in words: `cost 1, printed 2`."""
 
 
+class Clue(Struct, frozen=True):
+    """What revealed facts tell of a piece whose face is not known."""
+
+    text: str
+    """As in `a red card (not 3)`."""
+    parts: tuple[str, ...]
+    """The same, fact by fact: `red`, `not 3`."""
+    is_vague: bool
+    """No part names the piece, as `red` does and `not 3` does not."""
+    table: int
+    faces: tuple[int, ...]
+    """Those that the facts leave possible."""
+    keys: tuple[str, ...]
+    """The key of each of those faces."""
+
+
 class PieceView(Struct, frozen=True):
     """A hidden piece has only the zones that ride on it. A remembered one has its face too."""
 
@@ -100,6 +116,10 @@ class PieceView(Struct, frozen=True):
     """Copies with the same number are the same choice, and it is the `pick` of one of them."""
     slot: int | None = None
     """For a blind pick: its place in the zone, from 1."""
+    clue: Clue | None = None
+    """For a piece with no `face`: what the reader has been told of it."""
+    owners_clue: Clue | None = None
+    """In a zone that its owner cannot see: what the reader knows that the owner has been told."""
 
 
 class ZoneView(Struct, frozen=True):

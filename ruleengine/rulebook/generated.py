@@ -38,6 +38,8 @@ _OWN_IDS = ("components", "endings", "options", AID, DIFFERENCES, INTRODUCTION, 
 _SEEN_BY = {
     "everyone": msg("seen by everyone"),
     "owner": msg("seen only by its owner"),
+    "others": msg("seen by everyone but its owner"),
+    "top": msg("only its top piece is seen"),
     "nobody": msg("seen by nobody"),
 }
 
@@ -121,7 +123,7 @@ def _components(document: Document, printed: Printed, words: Words) -> Iterator[
             if family and (about or family.seen_by != "everyone") and family.shown:
                 label: object = words.heading(name)
                 if family.seen_by != "everyone":
-                    seen = _SEEN_BY[family.seen_by]
+                    seen = _SEEN_BY["top" if family.shows_top else family.seen_by]
                     label = msg("{message} ({circumstances})", message=label, circumstances=seen)
                 facts.append(
                     msg_in("sheet", "{label}: {text}", label=label, text=about) if about else label

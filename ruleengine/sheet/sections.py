@@ -20,6 +20,8 @@ Facts = list[Message | str]
 _SEEN_BY = {
     "everyone": msg("seen by everyone"),
     "owner": msg("seen only by its owner"),
+    "others": msg("seen by everyone but its owner"),
+    "top": msg("only its top piece is seen"),
     "nobody": msg("seen by nobody"),
 }
 

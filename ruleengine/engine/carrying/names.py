@@ -141,7 +141,8 @@ def _kept_pieces(position: Position, new: Program) -> dict[int, int]:
 
     def claim_to_stay(piece: int) -> tuple[bool, int, int, int]:
         zone = position.where[piece]
-        seen_by = ("nobody", "everyone", "owner").index(position.layout.zone_family[zone].seen_by)
+        family = position.layout.zone_family[zone]
+        seen_by = ("nobody", "everyone", "others", "owner").index(family.seen_by)
         return zone != old.homes[piece], seen_by, zone, position.zones[zone].index(piece)
 
     found: dict[int, int] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from ruleengine.engine.carrying.facts import carried_facts
 from ruleengine.engine.carrying.names import Gone, Renumbering
 from ruleengine.engine.carrying.refusal import CannotCarryOn
 from ruleengine.engine.operations import table
@@ -78,6 +79,7 @@ class TableCarrier:
                 pool[now] = old_pool[piece]
         new.on_show = {names.pieces[p]: to for p, to in old.on_show.items() if p in names.pieces}
         new.handpicked = frozenset(names.pieces[p] for p in old.handpicked if p in names.pieces)
+        new.facts = old.facts and carried_facts(old.facts, was.layout, layout, names.pieces)
         for slot, viewers in old.secret_viewers.items():
             if (to := names.variables.get(slot)) is not None:
                 family = layout.slot_family[to]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ruleengine.engine.presentation import rule_changes
+from ruleengine.engine.presentation.telling.clues import clue
+from ruleengine.engine.presentation.telling.facts import is_heard
 from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.telling.passages import Passage, is_private
 from ruleengine.engine.presentation.wording import Wording
@@ -65,6 +67,13 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
                 "pieces": wording.data(_PIECE, event.pieces),
                 "to": _seats(event.viewers, wording),
             }
+        case ev.Told():
+            return {
+                "event": "fact",
+                "zone": wording.spot_key(event.zone),
+                "pieces": [_fact(event, *each, wording) for each in event.facts],
+                "to": _seats(event.viewers, wording),
+            }
         case ev.Changed():
             value = wording.data(event.variable.family.type, event.value)
             return {"event": "set", "name": wording.spot_key(event.variable), "value": value}
@@ -82,6 +91,11 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
         "winners": [*event.winners],
         "scores": [*event.scores],
     }
+
+
+def _fact(event: ev.Told, place: int, ruled_out: int, wording: Wording) -> dict[str, Any]:
+    found = clue(wording, event.table, ruled_out) if is_heard(event, wording) else None
+    return {"place": place or None, "could_be": found and [*found.keys]}
 
 
 def _seats(mask: int, wording: Wording) -> list[int]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.presentation.current_values import CurrentValues
+from ruleengine.engine.presentation.telling import clues
 from ruleengine.engine.presentation.texts import show_text
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
@@ -82,7 +83,9 @@ def name_pieces(machine: Machine, position: Position, wording: Wording) -> dict[
         if piece not in seen:
             key = wording.spot_key(zone_spot(position, zone))
             names[piece] = Named(
-                f"{key}[{_number(position, piece)}]", _place(position, piece, wording)
+                f"{key}[{_number(position, piece)}]",
+                _place(position, piece, wording),
+                _what_is_known(position, piece, wording.for_viewers(1 << seat)),
             )
             continue
         face = seen[piece]
@@ -100,6 +103,20 @@ def name_pieces(machine: Machine, position: Position, wording: Wording) -> dict[
         told = "".join([f" [{note}]" for note in notes if note and note not in label])
         names[piece] = Named(key, label, told)
     return names
+
+
+def _what_is_known(position: Position, piece: int, wording: Wording) -> str:
+    """What follows the place of a piece that is picked unseen, such as ` [a red card]`."""
+    zone, seen = position.where[piece], sight(position, piece)
+    family = position.layout.zone_family[zone]
+    is_top = family.shows_top and piece == position.zones[zone][-1]
+    if wording.sees(seen):
+        is_shown = is_top or (family.seen_by == "others" and family.shown)
+        return f" [{wording.piece(seen)}]" if is_shown else ""
+    found = clues.of_sight(wording, seen) if family.shown else None
+    if found is None:
+        return ""
+    return f" [{wording.joined(found.parts) if found.is_vague else found.text}]"
 
 
 def _condition(

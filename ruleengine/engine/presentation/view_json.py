@@ -60,6 +60,9 @@ def _piece(piece: PieceView) -> Data:
     entry: Data = {"id": None}
     if (face := piece.face) is not None:
         entry = {"id": face.id, "label": face.label, "owner": face.owner, "text": face.text}
+    for key, clue in (("known", piece.clue), ("owner_knows", piece.owners_clue)):
+        if clue is not None:
+            entry[key] = {"text": clue.text, "facts": [*clue.parts], "could_be": [*clue.keys]}
     if piece.show is not None:
         entry["show"] = piece.show.text
     if piece.values is not None:

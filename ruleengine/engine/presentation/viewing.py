@@ -13,6 +13,7 @@ from ruleengine.engine.presentation.current_values import CurrentValues
 from ruleengine.engine.presentation.moments import recent
 from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.subjects import subjects
+from ruleengine.engine.presentation.telling.clues import clue, shared_mask
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
@@ -142,13 +143,22 @@ class _Viewer:
         pieces, offer, is_visible = self.position.zones[zone], self.offer, self._all_of(watchers)
         if is_visible:
             seen = [self._piece(piece, True, True, depth) for piece in pieces]
+            if self.knowledge.facts and family.seen_by == "others":
+                seen = [self._with_owners_clue(*pair) for pair in zip(seen, pieces, strict=True)]
         else:
             known = {p for p in pieces if family.shown and self._all_of(self.knowledge.knowers(p))}
+            if family.shows_top and pieces and self._all_of(self.knowledge.knowers(pieces[-1])):
+                known.add(pieces[-1])
             order = pieces
-            if watchers:  # Its holder may reorder a hand.
+            if self.layout.is_hand[zone]:  # Its holder may reorder a hand.
                 unknown = [piece for piece in pieces if piece not in known]
+                if self.knowledge.facts:
+                    unknown.sort(key=self._ruled_out, reverse=True)
                 order = (*sorted(known, key=self.position.faces.__getitem__), *unknown)
-            seen = [self._piece(piece, piece in known, False, depth) for piece in order]
+            face_up = pieces[-1] if family.shows_top and pieces and pieces[-1] in known else None
+            seen = [self._piece(piece, piece in known, piece == face_up, depth) for piece in order]
+            if self.knowledge.facts and family.shown:
+                seen = [self._with_clue(*pair) for pair in zip(seen, order, strict=True)]
         heading = self._heading(family, zone, host)
         if offer is None:
             return ZoneView(heading, is_visible, tuple(seen))
@@ -156,6 +166,8 @@ class _Viewer:
         laid_out: tuple[PieceView, ...] = ()
         if has_picks and is_visible:
             seen = [offer.tied(view, piece) for view, piece in zip(seen, pieces, strict=True)]
+        elif has_picks and not offer.step.look and (family.seen_by == "others" or family.shows_top):
+            laid_out = _with_slots(offer.tied(*pair) for pair in zip(seen, pieces, strict=True))
         elif has_picks:
             laid_out = self._laid_out(offer, pieces, depth)
         return ZoneView(
@@ -168,11 +180,29 @@ class _Viewer:
             looked = sorted((p for p in pieces if p in picks), key=lambda p: (faces[p], picks[p]))
             return tuple(offer.tied(self._piece(p, True, False, depth), p) for p in looked)
         # To remember that a hand holds a card is not to know which of them it is.
-        backs = (offer.tied(self._piece(p, False, False, depth), p) for p in pieces)
-        return tuple(
-            back if back.pick is None else replace(back, slot=slot)
-            for slot, back in enumerate(backs, 1)
-        )
+        backs = [offer.tied(self._piece(p, False, False, depth), p) for p in pieces]
+        family = self.layout.zone_family[self.position.where[pieces[0]]]
+        if self.knowledge.facts and family.shown and family.seen_by != "owner":
+            backs = [self._with_clue(*pair) for pair in zip(backs, pieces, strict=True)]
+        return _with_slots(backs)
+
+    def _ruled_out(self, piece: int) -> int:
+        """By what the rules have revealed, to each of the readers who do not know its face."""
+        assert self.knowledge.facts is not None
+        readers = self.viewers & ~self.knowledge.knowers(piece)
+        return shared_mask(self.knowledge.facts.stated_of(piece), readers)
+
+    def _with_clue(self, view: PieceView, piece: int) -> PieceView:
+        found = clue(self.wording, self.layout.piece_table[piece], self._ruled_out(piece))
+        return replace(view, clue=found) if found and view.face is None else view
+
+    def _with_owners_clue(self, view: PieceView, piece: int) -> PieceView:
+        """Only what the readers heard too, so a fact that was told in private stays so."""
+        assert self.knowledge.facts is not None
+        readers = self.viewers | 1 << self.layout.zone_owner[self.position.where[piece]]
+        ruled_out = shared_mask(self.knowledge.facts.stated_of(piece), readers)
+        found = clue(self.wording, self.layout.piece_table[piece], ruled_out)
+        return replace(view, owners_clue=found) if found else view
 
     def _piece(self, piece: int, is_known: bool, is_visible: bool, depth: int) -> PieceView:
         layout, position = self.layout, self.position
@@ -218,6 +248,13 @@ class _Viewer:
             if bases.count("piece") < 2 and bases.count("player") < 2:
                 self.fixed.headings[id(family), slot, host] = found
         return found
+
+
+def _with_slots(pieces: Iterable[PieceView]) -> tuple[PieceView, ...]:
+    return tuple(
+        piece if piece.pick is None else replace(piece, slot=slot)
+        for slot, piece in enumerate(pieces, 1)
+    )
 
 
 def _heading(position: Position, family: Family, slot: int, wording: Wording) -> Heading:

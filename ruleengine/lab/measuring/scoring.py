@@ -11,7 +11,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 
-_CHANGING = (ins.Store, ins.Move, ins.Shuffle, ins.Show, ins.Disclose, ins.Ask, ins.End)
+_CHANGING = (ins.Store, ins.Move, ins.Shuffle, ins.Show, ins.Narrow, ins.Disclose, ins.Ask, ins.End)
 
 
 class Scoring:

@@ -18,6 +18,7 @@ from ruleengine.language.lowering.coercion import (
     sure,
     truth,
 )
+from ruleengine.language.lowering.facts import fact_of
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -131,7 +132,12 @@ def _show(body: Body, at: Span, what: Syntax, audience: ex.Expr | None) -> None:
             body.emit(ins.Disclose(body.action(at.place), variable, address, audience))
             return
         found = names.value_of(found)
-    pieces = one_or_many(body, as_piece(body, found, what.at), what.at)
+    shown = as_piece(body, found, what.at)
+    if shown.type.base not in ("piece", "zone") and (fact := fact_of(body, found, what.at)):
+        origin = body.action(at.place)
+        body.emit(ins.Narrow(origin, fact.pieces, fact.values, audience, by_place=fact.by_place))
+        return
+    pieces = one_or_many(body, shown, what.at)
     if pieces.type.base != "piece":
         message = problem(
             "not-a-secret",

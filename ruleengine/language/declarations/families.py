@@ -106,14 +106,16 @@ def _next_base(families: list[Family], axes: tuple[Axis, ...], place: Place) -> 
 
 def _seen_by(node: Node, axes: tuple[Axis, ...], name: str) -> SeenBy:
     seen_by = text_at(node, "seen_by") or "everyone"
-    if seen_by == "owner" and all(axis.type.base != "player" for axis in axes):
+    if seen_by in ("owner", "others") and all(axis.type.base != "player" for axis in axes):
         place = (get(node, "seen_by") or node).place
         raise error(
             place,
             problem("no-owner", "`{name}` has no owner to see it", name=name),
             msg("name it `player.{name}`", name=name),
         )
-    return cast(SeenBy, seen_by)
+    is_alone = any(axis.type.base == "player" and len(axis.values) == 1 for axis in axes)
+    is_unseen = seen_by == "top" or (seen_by == "others" and is_alone)
+    return "nobody" if is_unseen else cast(SeenBy, seen_by)
 
 
 def _register(context: Context, family: Family, index: int) -> None:
@@ -141,9 +143,11 @@ def declare_zones(context: Context) -> None:
             base = _next_base(context.program.zones, axes, key.place)
             seen_by, shown = _seen_by(node, axes, name), text_at(node, "covered") != "true"
             type_ = Type("zone", kind.index)
-            _register(
-                context, Family(name, key.place, type_, base, axes, owned, seen_by, shown), -1
+            shows_top = text_at(node, "seen_by") == "top"
+            family = Family(
+                name, key.place, type_, base, axes, owned, seen_by, shown, shows_top=shows_top
             )
+            _register(context, family, -1)
 
 
 def place_pieces(context: Context, kind: TableSymbol) -> None:

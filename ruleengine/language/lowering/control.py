@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from ruleengine.diagnostics import Place
 from ruleengine.language.builders.routine import Loop
-from ruleengine.language.lowering import nested
+from ruleengine.language.lowering import facts, nested
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, negate
 from ruleengine.language.reading import fault_of
@@ -63,10 +63,14 @@ def for_each(body: Body, step: st.For) -> None:
         source = body.value(each.source)
         if not source.type.nested:
             source = as_list(body, source, each.source.at)
-    name, place = each.name.name, each.at.place
+    name, place, start = each.name.name, each.at.place, len(body.code)
     with body.scope(), nested.each(body, source, name, place) as loop, body.inside(loop):
+        item, first = body.scopes[-1][name], len(body.code)
         _filter(body, each, loop)
         body.steps(step.body)
+        at_once = item and facts.for_all(source.expr, item.expr, body.code[first:], loop)
+    if at_once:
+        body.code[start:] = [at_once]
 
 
 def _filter(body: Body, each: sx.Clause, loop: Loop) -> None:

@@ -183,7 +183,7 @@ def assign(body: Body, step: st.Assign) -> None:
         raise error(at.place, problem("not-assignable", "`{text}` is a zone", text=at.text), hint)
     outer = body.roll_audience
     if family.seen_by != "everyone":
-        body.roll_audience = _who_sees(family, address)
+        body.roll_audience = _who_sees(body, family, address)
     with body.aside() as addressing:  # It follows any steps that the value has.
         address = address if step.op == "=" else _reusable(body, address, at.place)
     try:
@@ -235,11 +235,15 @@ def _reusable(body: Body, expr: ex.Expr, place: Place) -> ex.Expr:
     return body.store(Typed(expr, expr.type.sure), place)
 
 
-def _who_sees(family: Family, address: ex.Expr) -> ex.Expr:
-    if family.seen_by == "owner" and isinstance(address, ex.Address):
+def _who_sees(body: Body, family: Family, address: ex.Expr) -> ex.Expr:
+    if family.seen_by in ("owner", "others") and isinstance(address, ex.Address):
         for axis, term in zip(family.axes, address.terms, strict=True):
-            if axis.type.base == "player":
+            if axis.type.base == "player" and family.seen_by == "owner":
                 return ex.MakeList((term,))
+            if axis.type.base == "player":
+                seats, each = ex.Const(tuple(axis.values), PLAYER.listed), body.local(PLAYER)
+                is_other = ex.Compare("!=", each, term)
+                return ex.Fold("list", seats, each.slot, is_other, each, family.place)
     return ex.Const((), PLAYER.listed)
 
 

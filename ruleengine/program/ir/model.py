@@ -90,6 +90,11 @@ class Family(Struct, frozen=True, dict=True):
         return range(self.base, self.base + prod(len(axis.values) for axis in self.axes))
 
     @property
+    def is_held(self) -> bool:
+        """Whether some players see it and others do not, as with a hand."""
+        return self.seen_by in ("owner", "others")
+
+    @property
     def is_on_pieces(self) -> bool:
         """Whether its slots ride on pieces, as `card.damage` does."""
         return any(axis.type.base == "piece" for axis in self.axes)

@@ -119,6 +119,8 @@ class _Keys(Transformer):
         offered = self._locations.of(self._here(field.source))
         offered = frozenset(n for n in offered if self.program.zones[n].seen_by != "nobody")
         by_place = self._order.among(offered) if offered else NOWHERE
+        # Their owner tells such pieces apart by place alone, whatever the rules read.
+        by_place |= {n for n in offered if self.program.zones[n].seen_by == "others"}
         for local in self._locals_holding(step, branch, index):
             is_field = local.slot in written_slots(step)
             if not is_field and (unseen := self._holders.secret_zones(self._here(local))):
@@ -236,6 +238,8 @@ def _holds(holder: Type, piece: Type) -> bool:
 def _sees(seat: int, family: Family, slot: int) -> bool:
     if family.seen_by == "owner":
         return family.owner(slot, "player") == seat
+    if family.seen_by == "others":
+        return family.owner(slot, "player") != seat
     return family.seen_by == "everyone"
 
 

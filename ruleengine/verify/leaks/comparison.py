@@ -218,7 +218,7 @@ class Comparison:
         match event:
             case ev.Moved():
                 return _is_in_sight(event.destination, seat) > _is_in_sight(event.origin, seat)
-            case ev.Shown():
+            case ev.Shown() | ev.Told():
                 return bool(event.viewers >> seat & 1)
             case ev.Changed():
                 return event.disclosed
@@ -348,6 +348,8 @@ def _is_in_sight(zone: ev.Spot, seat: int) -> bool:
     family = zone.family
     pairs = zip(family.axes, zone.coordinates, strict=True)
     owner = next((value for axis, value in pairs if axis.type.base == "player"), None)
+    if family.seen_by == "others":
+        return owner != seat
     return family.seen_by == "everyone" or (family.seen_by == "owner" and owner == seat)
 
 

@@ -71,7 +71,7 @@ def lines(moved: Sequence[Transfer], wording: Wording) -> Iterator[Line]:
 def _player(transfer: Transfer) -> int | None:
     """Who plays, when a piece leaves a hand for a place that all can see."""
     origin, destination = transfer.origin, transfer.destination
-    is_played = origin.family.seen_by == "owner" and destination.family.seen_by == "everyone"
+    is_played = origin.family.is_held and destination.family.seen_by == "everyone"
     is_one = len(transfer.pieces) == 1
     return holder(origin) if is_played and is_one and holder(destination) is None else None
 
@@ -161,7 +161,7 @@ def _is_main(own: ev.Spot, wording: Wording) -> bool:
         for zone in wording.program.zones
         if zone.type == family.type and zone.owned and zone.axes[0] == family.axes[0]
     ]
-    hand = next((zone for zone in rivals if zone.seen_by == "owner"), None)
+    hand = next((zone for zone in rivals if zone.is_held), None)
     return len(family.axes) == 1 and (len(rivals) == 1 or hand is family)
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ruleengine.engine.presentation.telling import chinese, english
+from ruleengine.engine.presentation.telling import chinese, clues, english
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.i18n import Message, msg_in
@@ -87,13 +87,19 @@ def kind_count(wording: Wording, sights: Sequence[Sight]) -> str:
 def pieces(wording: Wording, sights: Sequence[Sight], own: int | None = None) -> str:
     """Those that the reader saw by name, and the rest by number. All are of one kind."""
     seen = Counter(_piece(wording, sight, own) for sight in sights if wording.sees(sight))
+    unseen = []
+    for sight in sights:
+        if found := sight.stated and clues.of_sight(wording, sight):
+            seen[found.text] += 1
+        elif not wording.sees(sight):
+            unseen.append(sight)
     if len(seen) > _MOST_NAMED:
         return kind_count(wording, sights)
     names = [
         name if count == 1 else wording.say(msg_in("story", "{name} ×{n}", name=name, n=count))
         for name, count in seen.items()
     ]
-    if unseen := [sight for sight in sights if not wording.sees(sight)]:
+    if unseen:
         names.append(kind_count(wording, unseen))
     return listed(wording, names)
 

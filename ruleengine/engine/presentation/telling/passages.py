@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from ruleengine.engine.presentation.telling import answers, changes, moves, repeats
+from ruleengine.engine.presentation.telling import answers, changes, facts, moves, repeats
 from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.telling.repeats import Told
 from ruleengine.engine.presentation.wording import Wording
@@ -46,7 +46,7 @@ class Passage:
                 return "changes" in self.narrate and event.variable.family.shown
             case ev.Rolled():
                 return "rolls" in self.narrate
-        return isinstance(event, ev.Said | ev.Shown | ev.Changed)
+        return isinstance(event, ev.Said | ev.Shown | ev.Told | ev.Changed)
 
     def lines(self) -> list[Line]:
         answer = self.answer
@@ -143,6 +143,8 @@ class Passage:
                 return moves.shuffled(event, self.wording)
             case ev.Shown() if not any(told.has_pieces(event.pieces) for told in says):
                 return moves.shown(event, self.wording)
+            case ev.Told():
+                return facts.told(event, self.wording)
             case ev.Changed():
                 return changes.disclosed(event, self.wording)
         return ""

@@ -1,0 +1,164 @@
+"""Revealing one fact about a piece, as in `reveal(c.colour)` or `look(p, c.rank > 5)`.
+
+A fact is a value that is worked out from what is printed on one piece. Working it out for every
+face in that piece's place tells which faces it rules out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ruleengine.diagnostics import error
+from ruleengine.i18n import msg, problem
+from ruleengine.language.builders.routine import Code, Loop
+from ruleengine.language.lowering.body import Body
+from ruleengine.language.symbols.entries import Typed
+from ruleengine.program.analysis.value_flow import is_same, unwrapped
+from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import family_at
+from ruleengine.program.ir.values import NUMBER
+from ruleengine.syntax.expressions import Span
+
+
+class Fact(NamedTuple):
+    pieces: ex.Expr
+    """The list of those that it is about."""
+    values: ex.Expr
+    """The list of the values that it has for each face."""
+    by_place: bool = False
+
+
+def fact_of(body: Body, value: Typed, at: Span) -> Fact | None:
+    """The value as a fact about the first piece in it that may be hidden. None if it reads none."""
+    found = _written_out(body, value.expr, {}, ())
+    if isinstance(found, ex.Fold) and found.op == "list" and found.source.type.base == "piece":
+        each = body.read(found.slot)
+        values = _for_each_face(body, found.body, each, at)
+        return Fact(replace(found, body=each), values)
+    bound = {part.slot for part in ex.walk(found) if isinstance(part, ex.Fold | ex.Let)}
+    pieces = [piece for piece in _pieces_read(found) if not _reads(piece, bound)]
+    if not pieces or value.type.is_list:
+        return None
+    piece = next((piece for piece in pieces if not _is_in_the_open(body, piece)), pieces[0])
+    values = _for_each_face(body, found, piece, at)
+    return Fact(ex.MakeList((piece,)), values, isinstance(unwrapped(piece), ex.Top))
+
+
+def for_all(source: ex.Expr, each: ex.Expr, code: Code, loop: Loop) -> ins.Narrow | None:
+    """One step in place of a loop that only reveals the same fact about each of its pieces.
+
+    Those who are told then know that the pieces are different ones, and read one sentence.
+    """
+    *tests, step = code or [0]
+    if not isinstance(step, ins.Narrow) or not isinstance(each, ex.Local):
+        return None
+    if step.pieces != ex.MakeList((each,)):
+        return None
+    slot, condition = each.slot, None
+    if len(tests) == 1 and isinstance(test := tests[0], ins.JumpUnless):
+        condition = test.condition if test.target == loop.again else None
+    varies = _reads(step.values, {slot}) or _reads(step.audience, {slot})
+    if varies or (tests and condition is None):
+        return None
+    return replace(step, pieces=ex.Fold("list", source, slot, condition, each, step.place))
+
+
+def _for_each_face(body: Body, fact: ex.Expr, piece: ex.Expr, at: Span) -> ex.Expr:
+    face, table = body.local(NUMBER), body.symbols.tables[piece.type.table]
+
+    def is_it(node: ex.Expr) -> bool:
+        return is_same(unwrapped(node), unwrapped(piece))
+
+    def with_face(node: Any) -> Any:
+        is_its_face = isinstance(node, ex.Face) and is_it(node.piece)
+        return face if is_its_face else _mapped(node, with_face)
+
+    value = with_face(fact)
+    if (
+        value.type.is_list
+        or value.type.base in ("piece", "zone")
+        or any(map(is_it, ex.walk(value)))
+    ):
+        message = problem(
+            "not-a-fact",
+            "`{text}` is not one value that follows from what is printed on a piece",
+            text=at.text,
+        )
+        hint = msg(
+            "use columns that never change, and functions of one expression, as in"
+            " `reveal(c.colour)`; to tell anything else, use an `announce` step"
+        )
+        raise error(at.place, message, hint)
+    count = len(table.ids) * (body.context.players if table.owned else 1)
+    faces = ex.Const(tuple(range(count)), NUMBER.listed)
+    return ex.Fold("list", faces, face.slot, None, value, at.place)
+
+
+def _written_out(body: Body, node: Any, names: dict[int, ex.Expr], calls: tuple[int, ...]) -> Any:
+    """With each name for a piece, and each one-expression function of a piece, written out.
+
+    `names` says what to write for a local. Inside `calls`, each local needs a slot of ours.
+    """
+
+    def inner(part: Any, more: dict[int, ex.Expr] = names) -> Any:
+        return _written_out(body, part, more, calls)
+
+    match node:
+        case ex.Local():
+            return names.get(node.slot, node)
+        case ex.Let() if node.value.type.base == "piece" and not node.value.type.is_list:
+            return inner(node.body, {**names, node.slot: inner(node.value)})
+        case ex.Let() | ex.Fold() if calls:
+            own = body.local(node.value.type if isinstance(node, ex.Let) else node.source.type.item)
+            renamed = _mapped(node, lambda part: inner(part, {**names, node.slot: own}))
+            return replace(renamed, slot=own.slot)
+        case ex.Call() if node.routine not in calls:
+            routine = body.program.routines[node.routine]
+            takes_piece = any(argument.type.base == "piece" for argument in node.arguments)
+            if takes_piece and routine and routine.formula:
+                arguments = dict(enumerate(map(inner, node.arguments)))
+                return _written_out(body, routine.formula, arguments, (*calls, node.routine))
+    return _mapped(node, inner)
+
+
+def _mapped(node: Any, change: Callable[[Any], Any]) -> Any:
+    """The node with `change` applied to each of its children."""
+    changed = {
+        name: tuple(map(change, child)) if type(child) is tuple else change(child)
+        for name in node.CHILDREN
+        if (child := getattr(node, name)) is not None
+    }
+    return replace(node, **changed) if changed else node
+
+
+def _pieces_read(node: ex.Expr) -> Iterator[ex.Expr]:
+    """From left to right, the pieces whose faces are read or which are given to a function."""
+    for part in ex.operands(node):
+        if isinstance(node, ex.Face | ex.Call) and part.type.base == "piece":
+            if not part.type.is_list:
+                yield part
+        else:
+            yield from _pieces_read(part)
+
+
+def _reads(node: ex.Expr | None, slots: set[int]) -> bool:
+    """Whether it reads one of these locals that it does not set itself."""
+    parts = ex.walk(node)
+    free = slots - {part.slot for part in parts if isinstance(part, ex.Fold | ex.Let)}
+    return any(isinstance(part, ex.Local) and part.slot in free for part in parts)
+
+
+def _is_in_the_open(body: Body, piece: ex.Expr) -> bool:
+    """Whether it is named by its place in a zone that everyone sees, or as a face-up top."""
+    node = unwrapped(piece)
+    node = node.items if isinstance(node, ex.Item) else node
+    if not isinstance(node, ex.Top | ex.Contents):
+        return False
+    family = family_at(body.program.zones, node.zone)
+    return family is not None and (
+        family.seen_by == "everyone" or (family.shows_top and isinstance(node, ex.Top))
+    )
