@@ -8,10 +8,11 @@ from itertools import accumulate, chain
 from typing import Any
 
 from ruleengine.engine.lowlevel import InformationSet, Knowledge, Position, operations
+from ruleengine.native.codegen.facts import manner
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.ir import instructions as ins
 
-_STORED, _MOVED, _CALLED, _FOLLOWED, _SHOWN, _DISCLOSED, _ANSWERED, _INSERTED = range(8)
+_STORED, _MOVED, _CALLED, _FOLLOWED, _SHOWN, _DISCLOSED, _ANSWERED, _INSERTED, _TOLD = range(9)
 
 
 class DoesNotFit(Exception):
@@ -44,9 +45,11 @@ class Importer:
         return array("i", words)
 
     def position(self, infoset: InformationSet) -> array[int]:
-        """The root, and then the dealer's pools and secrets."""
+        """The root, and then the dealer's facts, pools and secrets."""
         unit = self.unit
         words = self._root(infoset.root, *self._stack_and_journal(infoset.root))
+        if unit.fact_words:
+            words += self._face_sets(infoset.dealer.ruled_out)
         words.append(len(infoset.dealer.pools))
         for pieces, pack in infoset.dealer.pools:
             words += len(pieces), *pieces, len(pack), *pack
@@ -99,6 +102,18 @@ class Importer:
         words.append(len(knowledge.secret_viewers))
         for slot, viewers in knowledge.secret_viewers.items():
             words += unit.secrets[slot], unit.layout.everyone & ~viewers
+        if unit.fact_words:
+            words.append(knowledge.facts is not None)
+            if facts := knowledge.facts:
+                for seat in unit.layout.seats:
+                    words += self._face_sets(facts.ruled_out[seat])
+                words += len(facts.pointed), *chain.from_iterable(facts.pointed.items())
+        return words
+
+    def _face_sets(self, masks: dict[int, int]) -> list[int]:
+        words = [len(masks)]
+        for piece, mask in masks.items():
+            words += piece, *array("i", mask.to_bytes(8 * self.unit.fact_words, "little"))
         return words
 
     def _values(self, values: list[Any]) -> list[int]:
@@ -201,6 +216,9 @@ class Importer:
             return _entry(_CALLED, routine, what == "last call", *arguments)
         if what == "show" and unit.hides_pieces:
             return _entry(_SHOWN, details[1], len(details[0]), *details[0])
+        if what == "apply" and isinstance(details[1], ins.Narrow) and unit.fact_words:
+            _, step, pieces, values, viewers, _ = details
+            return _entry(_TOLD, viewers, manner(step), len(pieces), len(values), *pieces, *values)
         if what == "disclose" and details[0] in unit.secrets:
             return _entry(_DISCLOSED, *details[:2])
         return []

@@ -20,6 +20,9 @@ typedef struct {
   int32_t on_show[SOME(HIDES_PIECES * PIECES)], is_showing; /* To whom, since the last answer. */
   int32_t unaware[SOME(SECRETS)];                           /* The seats that do not know each. */
   uint8_t is_handpicked[SOME(HIDES_PIECES * PIECES)];
+  /* See `arena/facts.h`. `pointed` is as `on_show`, for a piece in a hand that a fact was told of. */
+  int32_t has_facts, pointed[FACT_WORDS ? PIECES : 1];
+  FaceSet ruled_out[FACT_WORDS ? PLAYERS : 1][FACT_WORDS ? PIECES : 1];
 } Knowledge;
 
 /* The running `together`: where its frame lies, how to resume at its start, and its join's words. */

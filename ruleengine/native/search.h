@@ -6,13 +6,19 @@ static State search_root, search_state;
 static int32_t root_faces[SOME(PIECES)], printed_faces[SOME(PIECES)];
 static const int32_t *recipe;
 
-static inline uint64_t draw(uint64_t *stream) { return mix(*stream += GAMMA); }
-
 /* Copies a length and that many words. Gives what follows them. */
 static const int32_t *read_words(int32_t *to, int32_t capacity, const int32_t *from) {
   REQUIRE_ROOM(*from <= capacity);
   memcpy(to, from + 1, (size_t)*from * sizeof *from);
   return from + 1 + *from;
+}
+
+/* Reads how many pieces have a set, and then each with its set. The other pieces get empty ones. */
+static const int32_t *read_face_sets(FaceSet *sets, const int32_t *words) {
+  memset(sets, 0, PIECES * sizeof *sets);
+  for (int32_t left = *words++; left--; words += 1 + 2 * SET_WORDS)
+    memcpy(sets + *words, words + 1, sizeof *sets);
+  return words;
 }
 
 static const int32_t *import_root(State *s, const int32_t *options, const int32_t *words) {
@@ -36,14 +42,12 @@ static const int32_t *import_root(State *s, const int32_t *options, const int32_
 static void deal(State *s, uint64_t *stream) {
   static int32_t sources[SOME(PIECES)];
   const int32_t *at = recipe;
-  for (int32_t pools = *at++; pools--; at += 1 + *at) {
+  for (int32_t n = 0, pools = *at++; n < pools; n++, at += 1 + *at) {
     const int32_t *pool = at + 1;
     at += 1 + *at;
-    read_words(sources, PIECES, at);
+    deal_pool(n, at + 1, *at, sources, stream);
     for (int32_t last = *at - 1; last >= 0; last--) {
-      int32_t other = last ? below(draw(stream), last + 1) : 0;
-      int32_t piece = pool[last], source = sources[other];
-      sources[other] = sources[last];
+      int32_t piece = pool[last], source = sources[last];
       FACES[piece] = root_faces[source];
       for (int32_t i = FIELDS_START[piece], j = FIELDS_START[source]; i < FIELDS_START[piece + 1];
            i++, j++) {
@@ -142,6 +146,11 @@ EXPORT int search(const int32_t *options, const int32_t *sights, const int32_t *
     tree.sights = sights;
     tree.curiosity = curiosity;
     recipe = import_root(&search_root, options, position);
+    if (FACT_WORDS) {
+      static FaceSet ruled_out[FITTED_PIECES];
+      recipe = read_face_sets(ruled_out, recipe);
+      fit_pools(recipe, root_faces, ruled_out);
+    }
     memcpy(FACES, root_faces, PIECES * sizeof *FACES);
     plant(heading, seed);
     while (tree_nodes->total < heading[ITERATIONS]) iterate(heading, seed, tally + 2 * count);

@@ -50,19 +50,26 @@ static void leave_together(State *s) {
 }
 
 static inline int is_other_hand(int32_t zone, int32_t seat) {
-  return ZONE_VIEWERS[zone] && !(ZONE_VIEWERS[zone] >> seat & 1);
+  return IS_HAND[zone] && !(ZONE_VIEWERS[zone] >> seat & 1);
+}
+
+/* The known pieces by face, and then the others by pool and by the faces that are ruled out. */
+static int is_sorted_before(int32_t seat, int32_t a, int32_t b) {
+  const int32_t *pool = infoset.known.pools[seat];
+  if (pool[a] != pool[b]) return pool[a] < pool[b];
+  if (!pool[a]) return FACES[a] < FACES[b];
+  return FACT_WORDS && compare_sets(infoset.known.ruled_out[seat][a], infoset.known.ruled_out[seat][b]) < 0;
 }
 
 /* Sorts each other hand by what the seat knows, and shuffles it. An answer that picks blindly from
    one goes on naming the same slot. */
 static void reorder_hands(State *s, int32_t seat, uint64_t stream) {
-  static int32_t replaced[SOME(PIECES)], order[SOME(PIECES)], keys[SOME(PIECES)];
-  const int32_t *pool = infoset.known.pools[seat];
+  static int32_t replaced[SOME(PIECES)], order[SOME(PIECES)];
   for (int32_t zone = 0; zone < ZONES; zone++) {
     if (!is_other_hand(zone, seat)) continue;
     int32_t *cells = s->table.cells + ZONE_START[zone], size = s->table.sizes[zone];
-    for (int32_t i = 0; i < size; i++)
-      insert(order, keys, i, cells[i], pool[cells[i]] ? pool[cells[i]] : FACES[cells[i]] - INT32_MAX);
+    for (int32_t i = 0, at; i < size; order[at] = cells[i++])
+      for (at = i; at > 0 && is_sorted_before(seat, cells[i], order[at - 1]); at--) order[at] = order[at - 1];
     for (int32_t last = size - 1; last >= 0; last--) {
       int32_t other = last ? below(draw(&stream), last + 1) : 0;
       cells[last] = replaced[cells[last]] = order[other];
@@ -149,6 +156,7 @@ static void make_information_set(const State *s, const uint8_t *allowed, uint64_
   if (HIDES_PIECES) reorder_hands(root, seat, bits);
   write_secrets(seat, write_pools(root, seat, infoset.recipe));
   recipe = infoset.recipe;
+  if (FACT_WORDS) fit_pools(recipe, FACES, infoset.known.ruled_out[seat]);
   tree.sights = SIGHTS;
   memset(root->turns, 0, sizeof root->turns);
   root->outcome.answered = 0, root->work = WORK_BETWEEN_ANSWERS;

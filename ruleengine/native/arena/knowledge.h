@@ -4,7 +4,7 @@
 #define IS_TRACKED(s) ((HIDES_PIECES || SECRETS || HAS_TOGETHER) && (s)->is_tracked)
 
 /* More kinds of journal entry. The join repeats all but `ANSWERED`, which is for searches. */
-enum { FOLLOWED = CALLED + 1, SHOWN, DISCLOSED, ANSWERED, INSERTED };
+enum { FOLLOWED = CALLED + 1, SHOWN, DISCLOSED, ANSWERED, INSERTED, TOLD_FACT };
 
 /* 0 if the seat knows the piece's face. Pieces with the same other number are a pool: the seat
    knows which faces they have between them. Inside `together`, only `s->seat` may be asked about. */
@@ -29,14 +29,20 @@ APART void merge_pools(Knowledge *known, int32_t seat, const int32_t *pieces, in
   }
 }
 
-/* The seat loses track of which of these pieces is which. There is at least one. */
-static inline void lose_track(Knowledge *known, int32_t seat, const int32_t *pieces, int32_t count) {
+/* As `merge_pools`, unless they are one pool or all one known face. There is at least one. */
+static inline void join_pools(Knowledge *known, int32_t seat, const int32_t *pieces, int32_t count) {
   const int32_t *pool = known->pools[seat];
   int32_t first = pool[*pieces], differs = 0;
   for (int32_t i = 1; i < count; i++) differs |= pool[pieces[i]] ^ first;
   if (!first)
     for (int32_t i = 1; i < count; i++) differs |= FACES[pieces[i]] ^ FACES[*pieces];
   if (differs) merge_pools(known, seat, pieces, count);
+}
+
+/* The seat loses track of which of these pieces is which. There is at least one. */
+static inline void lose_track(Knowledge *known, int32_t seat, const int32_t *pieces, int32_t count) {
+  if (HAS_FACTS(known, *pieces)) blur(known, seat, pieces, count, NONE);
+  join_pools(known, seat, pieces, count);
 }
 
 /* From a hand, it could be any piece there with that face, so what the seat is left knowing must
@@ -52,20 +58,25 @@ APART void learn_from_hand(State *s, int32_t seat, int32_t piece, List kept) {
     if (position_of(*other, kept.start, kept.count)) continue;
     if (!number) {
       pool[*other] = pool[piece];
+      if (!HAS_FACTS(&s->knowledge, piece)) return;
+      FaceSet *sets = s->knowledge.ruled_out[seat];
+      sets[*other] = sets[piece], sets[piece] = (FaceSet){0};
       return;
     }
     if (!position_of(number, numbers, pools)) numbers[pools++] = number;
   }
-  if (pools == 1) return;
-  for (int32_t other = KIND_START[ZONE_KIND[zone]]; other < KIND_START[ZONE_KIND[zone] + 1]; other++)
+  int32_t kind = ZONE_KIND[zone];
+  for (int32_t other = KIND_START[kind]; pools > 1 && other < KIND_START[kind + 1]; other++)
     if (FACES[other] == FACES[piece] && position_of(pool[other], numbers, pools))
       alike[count++] = other;
-  lose_track(&s->knowledge, seat, alike, count);
+  if (count) join_pools(&s->knowledge, seat, alike, count);
+  if (HAS_FACTS(&s->knowledge, piece)) give_up_facts(s, seat, piece, kept);
 }
 
 static inline void learn_piece(State *s, int32_t seat, int32_t piece, List kept) {
   if (!s->knowledge.pools[seat][piece]) return;
-  if (ZONE_VIEWERS[s->table.where[piece]] & ~(1 << seat)) learn_from_hand(s, seat, piece, kept);
+  int32_t zone = s->table.where[piece];
+  if (IS_HAND[zone] && ZONE_VIEWERS[zone] != 1 << seat) learn_from_hand(s, seat, piece, kept);
   s->knowledge.pools[seat][piece] = 0;
 }
 
@@ -76,20 +87,29 @@ APART void follow_move(State *s, int32_t piece, int32_t to, int with_the_rest) {
   if (IN_TOGETHER(s)) *note(s, FOLLOWED, piece, to, 1) = with_the_rest;
   int32_t origin = s->table.where[piece], viewers = ZONE_VIEWERS[origin];
   int32_t watching = viewers | ZONE_VIEWERS[to] | known->on_show[piece];
-  int from_hand = (viewers || known->is_handpicked[piece]) && !with_the_rest;
+  int from_hand = (IS_HAND[origin] || known->is_handpicked[piece]) && !with_the_rest;
+  const int32_t *among = s->table.cells + ZONE_START[origin], count = s->table.sizes[origin];
   known->on_show[piece] = known->is_handpicked[piece] = 0;
   for (int32_t left = EVERYONE & ~viewers; left; left &= left - 1) {
     int32_t seat = __builtin_ctz((unsigned)left);
-    if (watching >> seat & 1) learn_piece(s, seat, piece, (List){0});
-    else if (from_hand)
-      lose_track(known, seat, s->table.cells + ZONE_START[origin], s->table.sizes[origin]);
+    if (watching >> seat & 1) {
+      learn_piece(s, seat, piece, (List){0});
+    } else if (from_hand && !follows(known, seat, piece)) {
+      if (HAS_FACTS(known, piece)) blur(known, seat, among, count, IS_HAND[origin] ? piece : NONE);
+      join_pools(known, seat, among, count);
+    }
   }
+  if (!HAS_FACTS(known, piece)) return;
+  known->pointed[piece] = 0;
+  for (int32_t seat = 0; seat < PLAYERS; seat++)
+    if (!known->pools[seat][piece]) known->ruled_out[seat][piece] = (FaceSet){0};
 }
 
 APART void follow_shuffle(State *s, int32_t zone) {
   const int32_t *pieces = s->table.cells + ZONE_START[zone], count = s->table.sizes[zone];
   for (int32_t seat = 0; count && seat < PLAYERS; seat++)
     if (!(ZONE_VIEWERS[zone] >> seat & 1)) lose_track(&s->knowledge, seat, pieces, count);
+    else if (HAS_FACTS(&s->knowledge, *pieces)) keep_common_facts(&s->knowledge, seat, pieces, count);
   for (int32_t i = 0; s->knowledge.is_showing && i < count; i++) s->knowledge.on_show[pieces[i]] = 0;
 }
 
@@ -142,6 +162,7 @@ APART int32_t add_looked_at(const State *s, int32_t *pieces, int32_t count, int3
 static inline void end_showing(State *s) {
   if (!HIDES_PIECES || !s->knowledge.is_showing) return;
   memset(s->knowledge.on_show, 0, sizeof s->knowledge.on_show);
+  if (FACT_WORDS) memset(s->knowledge.pointed, 0, sizeof s->knowledge.pointed);
   s->knowledge.is_showing = 0;
 }
 
@@ -208,10 +229,13 @@ static void follow_past_gifts(State *s, const int32_t *first, const int32_t *mov
   memcpy(cells, pieces, (size_t)(*kept = size) * sizeof *cells);
 }
 
+static void repeat_fact(State *s, const int32_t *entry);
+
 static void repeat_for_knowledge(State *s, const int32_t *first, const int32_t *entry) {
   if (!IS_TRACKED(s)) return;
   if (HIDES_PIECES && entry[KIND] == FOLLOWED) follow_past_gifts(s, first, entry);
   if (HIDES_PIECES && entry[KIND] == INSERTED) follow_insertion(s, entry[FIRST], entry[SECOND]);
   if (HIDES_PIECES && entry[KIND] == SHOWN) show(s, entry + PAYLOAD, entry[SECOND], entry[FIRST]);
+  if (FACT_WORDS && entry[KIND] == TOLD_FACT) repeat_fact(s, entry);
   if (SECRETS && entry[KIND] == DISCLOSED) disclose(s, entry[FIRST], entry[SECOND]);
 }

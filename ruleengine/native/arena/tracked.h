@@ -21,6 +21,10 @@ static const int32_t *read_knowledge(Knowledge *known, const int32_t *words) {
     known->on_show[words[0]] = words[1], known->is_showing = 1;
   for (int32_t left = *words++; left--;) known->is_handpicked[*words++] = 1;
   for (int32_t left = *words++; left--; words += 2) known->unaware[words[0]] = words[1];
+  if (!FACT_WORDS || !(known->has_facts = *words++)) return words;
+  for (int32_t seat = 0; seat < PLAYERS; seat++) words = read_face_sets(known->ruled_out[seat], words);
+  for (int32_t left = *words++; left--; words += 2)
+    known->pointed[words[0]] = words[1], known->is_showing = 1;
   return words;
 }
 

@@ -24,7 +24,9 @@ _LISTS_STORED_PER_SEAT = 4
 _STATE_PARTS = ("CELLS", "VALUE_WORDS", "STACK_WORDS", "JOURNAL_WORDS")
 _LARGEST_STATE_WORDS = 8_000_000
 _ARENA_BEFORE_RULES = (
+    "arena/facts.h",
     "arena/knowledge.h",
+    "arena/telling.h",
     "arena/question.h",
 )
 _ARENA_AFTER_RULES = (
@@ -33,6 +35,7 @@ _ARENA_AFTER_RULES = (
     "learning/interface.h",
     "learning/feature_tables.h",
     "learning/features.h",
+    "learning/odds.h",
     "learning/observation.h",
     "learning/policy.h",
     "learning/self_play.h",
@@ -83,9 +86,8 @@ def emit(unit: TranslationUnit) -> str:
             _keys(
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
-            *map(
-                _header, ("values.h", "runtime.h", "fuzzing/probes.h" if sites else "search_tree.h")
-            ),
+            *map(_header, ("values.h", "face_sets.h", "runtime.h")),
+            _header("fuzzing/probes.h" if sites else "search_tree.h"),
             *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),
@@ -93,7 +95,7 @@ def emit(unit: TranslationUnit) -> str:
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
             *([f"#define LEAD {lead}"] if lead else []),
             *claims,
-            *map(_header, ("entry.h", *(_FUZZER if sites else ["search.h"]))),
+            *map(_header, ("entry.h", *(_FUZZER if sites else ["fitting.h", "search.h"]))),
             *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
             *(_whole_games(unit, preferences) if unit.arena else ()),
         ]
@@ -195,6 +197,7 @@ def _tables(unit: TranslationUnit) -> dict[str, list[int]]:
         **knowledge.tables(unit),
         **(unit.sites.tables(unit.questions) if unit.sites else {}),
         "PIECE_KIND": layout.piece_table,
+        "KIND_FACES": unit.kind_faces,
         "OWNED_ROWS": [len(kind.ids) * kind.owned for kind in program.tables],
         "HOMES": list(program.homes),
         "HOSTS_ZONES": [piece in layout.piece_zones for piece in pieces],

@@ -18,6 +18,7 @@ def sizes(unit: TranslationUnit) -> dict[str, int]:
     families = (unit.layout.slot_family[slot] for slot in unit.secrets)
     return {
         "HIDES_PIECES": int(unit.hides_pieces),
+        "FACT_WORDS": unit.fact_words,
         "SECRETS": len(unit.secrets),
         "SECRET_RECIPE_WORDS": sum(3 + len(family.redraw) for family in families),
     }
@@ -32,6 +33,7 @@ def tables(unit: TranslationUnit) -> dict[str, list[int]]:
     return {
         "PRINTED_FACES": list(program.faces),
         "KIND_START": list(accumulate((len(kind.pieces) for kind in program.tables), initial=0)),
+        "IS_HAND": list(layout.is_hand),
         "SLOT_SECRET": [unit.secrets.get(slot, -1) for slot in range(len(layout.slot_family))],
         "SECRET_UNAWARE": [layout.everyone & ~seats for seats in viewers],
         "IS_PEEKED_AT": [kind in peeked for kind in range(len(program.tables))],
@@ -90,14 +92,14 @@ def reveal(expressions: ExpressionWriter, step: ins.Show | ins.Disclose) -> None
     unit = expressions.unit
     if isinstance(step, ins.Show) and unit.hides_pieces:
         pieces = ", ".join(expressions.items(step.pieces))
-        _if_tracked(expressions, f"show(s, {pieces}, {_audience(expressions, step.audience)})")
+        _if_tracked(expressions, f"show(s, {pieces}, {audience(expressions, step.audience)})")
     elif (
         isinstance(step, ins.Disclose)
         and unit.program.variables[step.variable].base in unit.secrets
     ):
         slots = unit.program.variables[step.variable].slots
         index = f"within((int64_t){expressions.value(step.address)} - {slots.start}, {len(slots)})"
-        viewers = _audience(expressions, step.audience)
+        viewers = audience(expressions, step.audience)
         _if_tracked(expressions, f"disclose(s, {slots.start} + {index}, {viewers})")
     else:
         for operand in ex.operands(step):
@@ -105,7 +107,7 @@ def reveal(expressions: ExpressionWriter, step: ins.Show | ins.Disclose) -> None
                 (expressions.items if operand.type.is_list else expressions.value)(operand)
 
 
-def _audience(expressions: ExpressionWriter, seats: ex.Expr | None) -> str:
+def audience(expressions: ExpressionWriter, seats: ex.Expr | None) -> str:
     return "EVERYONE" if seats is None else f"mask_of({', '.join(expressions.items(seats))})"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
@@ -73,8 +73,11 @@ class ProbingWriter(ExpressionWriter):
             self.never_zero(self.value(resource))
 
     def try_phrase(self, phrase: Phrase | None) -> None:
-        """Works out whatever in a text can fail. It is charged no work."""
-        risky = [a for a in (phrase.arguments if phrase else ()) if _may_fail(a)]
+        self.try_values(phrase.arguments if phrase else ())
+
+    def try_values(self, values: Iterable[ex.Expr]) -> None:
+        """Works out whatever can fail in what only players are told. It is charged no work."""
+        risky = [value for value in values if _may_fail(value)]
         if risky:
             work = self.out.variable("s->work", "int64_t")
             for argument in risky:

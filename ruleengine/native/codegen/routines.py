@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ruleengine.i18n import msg
-from ruleengine.native.codegen import knowledge, memos, questions
+from ruleengine.native.codegen import facts, knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.probes import ProbingWriter
 from ruleengine.native.codegen.sites import Test
@@ -259,7 +259,9 @@ class StepsFunction(_Function):
     _disclose = _show
 
     def _narrow(self, step: ins.Narrow, at: int) -> None:
-        """Facts change no game."""
+        if self.probes and not step.silent:
+            self.probes.try_values(ex.operands(step))
+        facts.narrow(self.expressions, step)
 
     def _say(self, step: ins.Say, at: int) -> None:
         """Playouts have no narration, but the fuzzer looks for faults in it."""
@@ -281,12 +283,14 @@ class StepsFunction(_Function):
         )
 
     def _ask(self, step: ins.Ask, at: int) -> None:
+        facts.show_tops(self.expressions)
         if self.probes:
             questions.ask_fuzzer(self.probes, step, self._suspend(at))
         else:
             questions.ask(self.expressions, step, self._suspend(at))
 
     def _fork(self, step: ins.Fork, at: int) -> None:
+        facts.show_tops(self.expressions)
         players = self.expressions.items(step.players)
         self.out.line(f"begin_together(s, f + {self.frame.join}, {', '.join(players)});")
         knowledge.after_fork(self.expressions, at, self.frame.join)
@@ -308,6 +312,7 @@ class StepsFunction(_Function):
                 out.line(f"case {routine}: if ({call}) {self._suspend(at)} break;")
 
     def _end(self, step: ins.End, at: int) -> None:
+        facts.show_tops(self.expressions)
         out = self.out
         for name, value in (
             ("winners", step.winners),

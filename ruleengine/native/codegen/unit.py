@@ -10,6 +10,7 @@ from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.writer import Items, initializer
+from ruleengine.program.analysis.facts import partly_known_kinds
 from ruleengine.program.analysis.list_lengths import Capacities
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -74,6 +75,14 @@ class TranslationUnit:
             seats != self.layout.everyone for seats in self.layout.zone_viewers
         )
         """Whether this build has to track who knows which piece."""
+        partly_known = partly_known_kinds(program)
+        self.kind_faces = [
+            len(kind.ids) * (program.players if kind.owned else 1) * (n in partly_known)
+            for n, kind in enumerate(program.tables)
+        ]
+        """How many faces each kind has, or 0 if no seat can know one of its pieces in part."""
+        self.fact_words = (max(self.kind_faces, default=0) + 63) // 64
+        """How many 64-bit words a set of such faces takes."""
         hidden = (v for v in program.variables if arena and v.seen_by != "everyone")
         self.secrets = {slot: n for n, slot in enumerate(s for v in hidden for s in v.slots)}
         """A number for each slot of which this build has to track who knows its value."""

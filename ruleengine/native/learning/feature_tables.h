@@ -26,8 +26,15 @@ typedef struct {
 typedef struct { Span traits, variables, zones; } Entity;
 typedef struct { uint32_t key; int32_t value; } Trait;
 
+/* The faces that have one value in one column. */
+typedef struct { uint32_t key; FaceSet faces; } TraitSet;
+
 /* A table of the program, by where it starts in `entities`, `row_keys` and `kin` (or -1). */
-typedef struct { int32_t first_row, rows, first_face, is_owned, first_kin; } Kind;
+typedef struct {
+  int32_t first_row, rows, first_face, is_owned, first_kin;
+  Span trait_sets; /* These two are empty unless a seat can know one of its pieces in part. */
+  FaceSet faces;
+} Kind;
 
 /* In a deck of suits and ranks, the cards that are related to one card. */
 typedef struct { uint64_t words[FACE_WORDS]; } __attribute__((packed, aligned(4))) Faces;
@@ -53,6 +60,7 @@ typedef struct {
   const Choice *branches;
   const Pointer *pointers;
   const Kin *kin;
+  const TraitSet *trait_sets;
   const Line *lines;
   const int32_t *starts;     /* The starting values of pieces' variables, by face. */
   const int32_t *free_zones; /* Those that lie on no piece. */

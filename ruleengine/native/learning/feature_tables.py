@@ -32,6 +32,7 @@ _MOST_ON_ONE_THING = 8
 """A family with more slots than this for each row or player does not describe it."""
 _MOST_POINTERS = 256
 _LARGEST_DECK = 256
+_MOST_TRAITS_IN_A_COLUMN = 20
 _LINE_LENGTH, _MOST_LINES = 4, 600
 _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
@@ -75,6 +76,7 @@ class _Tables:
         self.traits: list[tuple[int, int]] = []
         self.starts: list[int] = []
         self.kin: list[int] = []
+        self.trait_sets: list[list[int]] = []
         self.first_number = len(self.program.faces) + self.program.players
         sizes = (len(table.ids) for table in self.program.tables)
         self.first_rows = list(accumulate(sizes, initial=self.first_number + _SMALL_NUMBERS))
@@ -110,6 +112,7 @@ class _Tables:
             branches,
             [*chain(*pointers)],
             self.kin,
+            [*chain(*self.trait_sets)],
             [*chain(*lines)],
             self.starts,
             free_zones,
@@ -218,14 +221,23 @@ class _Tables:
         keys: list[int] = []
         kinds: list[int] = []
         words = self.unit.face_count // 64 + 1
-        for table, first in zip(self.program.tables, self.first_rows, strict=False):
+        tables = zip(self.program.tables, self.first_rows, self.unit.kind_faces, strict=False)
+        for table, first, faces in tables:
             kin = _kin(table, len(keys), words)
             kinds += first, len(table.ids), len(keys), table.owned
             kinds.append(len(self.kin) // (6 * words) if kin else -1)
             self.kin += kin
+            kinds += self._trait_sets(table, faces)
             owners = range(self.program.players if table.owned else bool(table.pieces))
             keys += (_key(table.name, row, owner) for owner in owners for row in table.ids)
         return keys, kinds
+
+    def _trait_sets(self, table: Table, faces: int) -> list[int]:
+        """Gives the last two parts of the C's `Kind`."""
+        first, size = len(self.trait_sets), 8 * max(1, self.unit.fact_words)
+        for key, mask in _faces_by_trait(table, faces).items():
+            self.trait_sets.append([key, *array("i", mask.to_bytes(size, "little"))])
+        return [first, len(self.trait_sets), *array("i", (2**faces - 1).to_bytes(size, "little"))]
 
     def _questions(self) -> tuple[list[int], list[int]]:
         questions: list[int] = []
@@ -273,6 +285,17 @@ def _traits(table: Table, row: int) -> Iterator[tuple[int, int]]:
             yield _key("cell", name, value), 1
             if column.type.base == "number" and value not in (0, NONE):
                 yield _key("cell", name), value
+
+
+def _faces_by_trait(table: Table, faces: int) -> dict[int, int]:
+    """The mask of the faces that have each value of a column, by the key of that trait."""
+    masks: defaultdict[int, int] = defaultdict(int)
+    for name, column in sorted(table.columns.items()) if faces else ():
+        if column.type.base != "text" and len(set(column.values)) <= _MOST_TRAITS_IN_A_COLUMN:
+            for face in range(faces):
+                if isinstance(value := column.values[face % len(table.ids)], int):
+                    masks[_key("cell", name, value)] |= 1 << face
+    return {key: mask for key, mask in masks.items() if mask != 2**faces - 1}
 
 
 def _suits_and_ranks(table: Table) -> tuple[Column, Column] | None:

@@ -54,17 +54,19 @@ static inline int is_seen(int32_t piece) {
   int32_t viewers = ZONE_VIEWERS[eye.s->table.where[piece]];
   if ((viewers | known->on_show[piece]) >> eye.seat & 1) return 1;
   /* To know that a piece is in a hand is not to know that this is the one. */
-  return !viewers && !known->is_handpicked[piece] && !pool_of(eye.s, eye.seat, piece);
+  return !IS_HAND[eye.s->table.where[piece]] && !known->is_handpicked[piece] && !pool_of(eye.s, eye.seat, piece);
 }
 
 /* A piece's row, and its owner if it has one, as an index into `row_keys`. */
-static inline int32_t face_of(int32_t piece) {
-  const Kind *kind = eye.tables.kinds + PIECE_KIND[piece];
-  int32_t face = kind->first_face + FACES[piece];
+static inline int32_t relative_face(int32_t table, int32_t face) {
+  const Kind *kind = eye.tables.kinds + table;
+  face += kind->first_face;
   if (!kind->is_owned) return face;
   face -= eye.seat * kind->rows;
   return face < kind->first_face ? face + PLAYERS * kind->rows : face;
 }
+
+static inline int32_t face_of(int32_t piece) { return relative_face(PIECE_KIND[piece], FACES[piece]); }
 
 static inline uint32_t piece_key(int32_t piece) { return eye.tables.row_keys[face_of(piece)]; }
 
@@ -75,6 +77,14 @@ static inline int32_t place_in_zone(int32_t piece) {
   return at;
 }
 
+static inline int is_hidden_from_holder(int32_t zone) {
+  return FACT_WORDS && ZONE_VIEWERS[zone] && ZONE_VIEWERS[zone] != EVERYONE && !IS_HAND[zone];
+}
+
+/* See `odds.h`. */
+static void add_partial_piece(uint32_t key, uint32_t trait_key, int32_t piece);
+static void add_partial_contents(uint32_t key, int32_t zone);
+
 static void add_value(uint32_t key, const Source *source, int32_t value) {
   if (value == NONE) return add(KEY(key, NO_VALUE), 1);
   switch (source->type) {
@@ -82,6 +92,7 @@ static void add_value(uint32_t key, const Source *source, int32_t value) {
     case PLAYER_TYPE: return add(KEY(key, (uint32_t)value < PLAYERS ? eye.relative[value] : -1), 1);
     case ZONE_TYPE: return add(KEY(key, zone_key(within(value, ZONES))), 1);
     case PIECE_TYPE:
+      if (FACT_WORDS) add_partial_piece(key, key, within(value, PIECES));
       return add(KEY(key, is_seen(within(value, PIECES)) ? piece_key(value) : UNKNOWN), 1);
     default: return add(KEY(key, value), 1);
   }
@@ -184,6 +195,7 @@ static inline int32_t count_contents(int32_t zone) {
 
 static inline void add_contents(uint32_t key, int32_t zone) {
   const int32_t *cells = eye.s->table.cells + ZONE_START[zone], size = eye.s->table.sizes[zone];
+  if (FACT_WORDS) add_partial_contents(key, zone);
   if (size <= 4 && ZONE_VIEWERS[zone] >> eye.seat & 1) {
     for (int32_t i = 0; i < size; i++) add(KEY(key, piece_key(cells[i])), 1);
     return;
@@ -231,6 +243,8 @@ static void add_place(uint32_t key, int32_t piece) {
 static void add_piece(uint32_t key, uint32_t place_key, int32_t piece) {
   const Zone *zone = eye.tables.zones + eye.s->table.where[piece];
   add(KEY(key, key_of(&zone->source)), 1);
+  if (FACT_WORDS) add_partial_piece(key, place_key, piece);
+  if (is_hidden_from_holder(eye.s->table.where[piece])) add(KEY(KEY(key, PLACE), coarse(place_in_zone(piece))), 1);
   if (!is_seen(piece)) return;
   add(KEY(key, piece_key(piece)), 1);
   add_traits(key, row_of(piece)->traits);

@@ -55,7 +55,8 @@ static void keep_best(int32_t count) {
 
 /* What another seat knows can itself be a secret, so the playouts must not be told it. In them, the
    other seats forget what they have learnt of three things: the hands that the searching seat does
-   not see, the kinds of piece that can be peeked at unnoticed, and the secret variables. */
+   not see, the kinds of piece that can be peeked at unnoticed, and the secret variables. Of
+   the facts about a piece, they keep those that the searching seat has too. */
 static void forget_what_others_learnt(State *root, int32_t own) {
   Knowledge *known = &root->knowledge;
   for (int32_t seat = 0; HIDES_PIECES && seat < PLAYERS; seat++)
@@ -67,6 +68,9 @@ static void forget_what_others_learnt(State *root, int32_t own) {
       else if (is_other_hand(zone, own))
         merge_pools(known, seat, cells, size);
     }
+  for (int32_t seat = 0; FACT_WORDS && seat < PLAYERS; seat++)
+    for (int32_t piece = 0; piece < PIECES; piece++)
+      known->ruled_out[seat][piece] = in_both(known->ruled_out[seat][piece], known->ruled_out[own][piece]);
   for (int32_t secret = 0; secret < SECRETS; secret++)
     if (known->unaware[secret]) known->unaware[secret] |= SECRET_UNAWARE[secret] & ~(1 << own);
 }

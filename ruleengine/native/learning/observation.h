@@ -63,6 +63,8 @@ static inline void add_ends(uint32_t key, int32_t zone) {
   if (is_seen(highest) || (eye.peeks && eye.tables.zones[zone].may_be_shown)) {
     add(KEY(KEY(key, TOP), piece_key(highest)), is_pile ? 2 : 1);
     add_traits(KEY(key, TOP), row_of(highest)->traits);
+  } else if (is_weighed(zone) && has_any(ruled_out(highest))) {
+    add_partial_piece(KEY(key, TOP), KEY(key, TOP), highest);
   } else if ((ZONE_SEAT[zone] < 0 || ZONE_SEAT[zone] == eye.seat) && piles.count < MOST_GROUPS) {
     piles.zones[piles.count++] = zone;
   }
@@ -83,6 +85,7 @@ static inline void add_free_zone(int32_t zone) {
       if (pool_of(eye.s, eye.seat, cells[i])) unknown.pieces[unknown.count++] = cells[i];
   if (is_open) keep_group(key, ZONE_KIND[zone], is_shared ? face_of(cells[0]) : -1);
   add_tally(key);
+  if (FACT_WORDS) add_partial_contents(key, zone);
   if (!about->is_covered && (!ZONE_VIEWERS[zone] || (is_open && is_shared))) add_ends(key, zone);
   for (int32_t i = 0; is_open && about->has_described_pieces && i < size; i++) {
     int32_t piece = cells[i]; /* A place is known by where it lies, and another piece by its face. */
@@ -161,6 +164,7 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
     eye.relative[seat] = seat - eye.seat + (seat < eye.seat ? PLAYERS : 0);
   eye.next = features, eye.end = features + 4 * FEATURES_PER_BAG;
   eye.group_count = 0;
+  forget_census();
   add(asking->key + 1, 1);
   add_table();
   add_lines();
