@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from ruleengine.diagnostics import error
+from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
 from ruleengine.language.lowering.body import Body
@@ -30,6 +30,7 @@ DONE = "done"
 class SetField(ins.Field, frozen=True):
     """A field whose value is a list. `asking` replaces it, so no program has one."""
 
+    place: Place | None = None
     sizes: tuple[ex.Expr, ex.Expr] | None = None
     """For subsets of the source, the fewest and most items. Else the source is a list of lists."""
     condition: ex.Expr | None = None
@@ -53,7 +54,9 @@ def subsets_field(body: Body, name: str, node: sx.Syntax) -> SetField | None:
             body.scopes[-1][clause.name.name] = chosen
             condition = body.stepless(clause.condition, BOOL).expr
     body.scopes[-1][name] = chosen
-    return SetField(name, slot, items.type, items.expr, sizes=sizes, condition=condition)
+    return SetField(
+        name, slot, items.type, items.expr, place=call.at.place, sizes=sizes, condition=condition
+    )
 
 
 def _arguments_of_subsets(body: Body, call: sx.Syntax) -> tuple[sx.Syntax, ...] | None:
@@ -99,7 +102,7 @@ def lists_field(body: Body, name: str, lists: Typed, at: sx.Span) -> SetField:
     """The field for one of the inner lists of a list of lists."""
     type_ = lists.type.inner
     _choosable(body, Typed(ex.Const((), type_), type_), at)
-    return SetField(name, body.bind(name, type_), type_, lists.expr)
+    return SetField(name, body.bind(name, type_), type_, lists.expr, place=at.place)
 
 
 def _choosable(body: Body, items: Typed, at: sx.Span) -> Typed:
@@ -153,7 +156,13 @@ class _Steps:
         if field.condition is not None:
             test = ex.Logic("and", field.condition, test) if test else field.condition
         source = Typed(field.source, field.type if field.sizes else field.type.nest)
-        known = body, source, ex.Local(field.slot, field.type), test or ex.TRUE, place
+        known = (
+            body,
+            source,
+            ex.Local(field.slot, field.type),
+            test or ex.TRUE,
+            field.place or place,
+        )
         search = SubsetSearch(*known, field.sizes) if field.sizes else ListSearch(*known)
         self._searches[field.slot] = search
         if is_first:
