@@ -8,6 +8,7 @@ from ruleengine.definition.reading import Document, from_data, read_game, read_g
 from ruleengine.definition.rulebooks import BookPart, BookSource
 from ruleengine.definition.schema.texts import schema_texts
 from ruleengine.definition.schema.validation import validate
+from ruleengine.definition.spreadsheets.amounts import as_amounts, declares_amounts
 from ruleengine.definition.spreadsheets.cells import (
     list_value,
     number_hint,
@@ -41,11 +42,13 @@ __all__ = [
     "Note",
     "Scalar",
     "Sequence",
+    "as_amounts",
     "as_key",
     "bundled_games",
     "cell_variant",
     "cell_word",
     "column_named",
+    "declares_amounts",
     "differences",
     "distinct_ids",
     "folded",

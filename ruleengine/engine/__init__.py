@@ -10,6 +10,7 @@ from ruleengine.engine.game import Game, Given, State, fresh_seed, win_shares, w
 from ruleengine.engine.presentation.actions import Action, is_called
 from ruleengine.engine.presentation.faces import Faces, Imprint, gap_total
 from ruleengine.engine.presentation.view_json import view_json
+from ruleengine.engine.presentation.whole_amounts import whole_amounts
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state.chance import (
     Draw,
@@ -56,6 +57,7 @@ __all__ = [
     "scenario_chance",
     "scenario_numbers",
     "view_json",
+    "whole_amounts",
     "win_shares",
     "with_onlooker",
 ]

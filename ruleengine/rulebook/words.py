@@ -58,6 +58,11 @@ class Words:
     def values(self, values: Iterable[Value], type_: Type) -> list[str]:
         """A column. If any list in it repeats a word, all read as amounts: `2 wood, 1 clay`."""
         values = list(values)
+        if type_.is_amount:
+            told = ((each, self._wording.label(type_, each)) for each in values)
+            return [
+                text if isinstance(each, tuple) and any(each) else NOTHING for each, text in told
+            ]
         lists = [value for value in values if isinstance(value, tuple)]
         if type_.base in ("row", "piece") and any(len(set(each)) < len(each) for each in lists):
             amounts = (Counter(self._one(item, type_) for item in each) for each in lists)

@@ -298,6 +298,10 @@ def _built_in(call: sx.Syntax) -> Message | None:
     if not isinstance(call, sx.Call):
         return None
     match call.callee.at.text, *map(_code, call.arguments):
+        case "transfer", amount, source, to:
+            return msg("Move {amount} from {source} to {to}.", amount=amount, source=source, to=to)
+        case "pay", player, cost, *_:
+            return msg("{player} pays {cost}.", player=player, cost=cost)
         case "shuffle", zone:
             return msg("Shuffle {zone}.", zone=zone)
         case "move", pieces, zone:

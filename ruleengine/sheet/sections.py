@@ -12,6 +12,7 @@ from ruleengine.i18n import Message, msg, msg_in, one_of, speaking
 from ruleengine.language import BUILT_IN_COLUMNS, has_gaps, player_counts
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.sheet.model import Item, Section, Sheet
+from ruleengine.sheet.payments import payment_facts
 from ruleengine.sheet.prose import Prose, under
 from ruleengine.sheet.texts import Texts, clauses, code, labelled, line, written
 
@@ -59,6 +60,7 @@ class _Sections:
         yield "play", msg("How to play"), self._prose.of(self._root.entries["play"])
         yield "phases", msg_in("sheet", "Phases"), self._definitions("phases")
         yield "functions", msg("Terms used in the rules"), self._definitions("functions")
+        yield "payments", msg_in("sheet", "Ways of paying"), self._payments()
         yield (
             "triggers",
             msg_in("sheet", "Standing rules"),
@@ -208,6 +210,20 @@ class _Sections:
     def _definitions(self, section: str) -> Iterator[Item]:
         for name, body, _ in self._named(section):
             yield self._prose.definition(self._texts.heading(name), body)
+
+    def _payments(self) -> Iterator[Item]:
+        for name, node, keys in self._named("payments"):
+            sources = [self._source(*each) for each in entries_of(keys.get("sources")).items()]
+            yield self._entry(name, node, payment_facts(keys), sources)
+
+    def _source(self, name: str, node: Node) -> Item:
+        keys = entries_of(node)
+        steps = (
+            [self._prose.definition(str(msg_in("sheet", "If it is used")), keys["do"])]
+            if "do" in keys
+            else []
+        )
+        return self._entry(name, node, payment_facts(keys), steps)
 
     def _constants(self) -> Iterator[Item]:
         for name, node, _ in self._named("constants"):

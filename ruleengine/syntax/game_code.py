@@ -24,6 +24,8 @@ _EXPRESSIONS = (
     *("endings.*.among", "endings.*.rank.#.most", "endings.*.rank.#.fewest"),
     *("endings.*.score", "score.*", "endings.*.score.*"),
     *("invariants.*", "invariants.*.holds", "possible.*", "possible.*.holds"),
+    *(f"payments.*.{key}" for key in ("discount", "fee")),
+    *(f"payments.*.sources.*.{key}" for key in ("use", "one_of", "for", "price")),
     *(f"strategies.*.#.{key}" for key in ("prefer", "avoid", "most", "fewest", "if")),
     *(
         f"{section}.*.{key}"
@@ -119,6 +121,8 @@ def _step_sites(root: Mapping) -> Iterator[Site]:
     for pattern in ("play", "functions.*", "phases.*"):
         for path, node in matching(root, pattern):
             yield Site("steps", path, node, bare_name(str(path[-1])))
+    for path, node in matching(root, "payments.*.sources.*.do"):
+        yield Site("steps", path, node, bare_name(str(path[1])))
     for path, node in matching(root, "triggers"):
         yield Site("triggers", path, node)
     for section in TABLE_SECTIONS:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from rich.text import Text
 
 from ruleengine.cli.terminal.screen import seat_style, text
-from ruleengine.engine import Faces
+from ruleengine.engine import Faces, whole_amounts
 from ruleengine.engine.view import PieceView, VariableView, ZoneView
 from ruleengine.i18n import msg, msg_in
 from ruleengine.program.analysis.blind_picks import picked_blind
@@ -42,7 +42,8 @@ class Contents:
 
     def shown(self, entries: Iterable[Entry]) -> list[Entry]:
         """Those that the hints leave on the table, in their order."""
-        kept = (e for e in entries if self.in_full or self.hint(e).place != "nowhere")
+        whole = whole_amounts(entries, self.program, self.lang)
+        kept = (e for e in whole if self.in_full or self.hint(e).place != "nowhere")
         return sorted(kept, key=lambda entry: self.hint(entry).order)
 
     def grid_of(self, entry: Entry) -> model.Table | None:

@@ -164,7 +164,12 @@ class Contents:
         is_list = type_.is_list if type_ else any(type(value) is list for value in values)
         own = {word: written(message, current_language()) for word, message in CELLS.items()}
         column, words = Column(key, [msg("The rules call this `{name}`.", name=key)], []), {}
-        if base == "bool":
+        if type_ and type_.is_amount:
+            words = self._words(self._program.tables[type_.counts])
+            example = f"2 {next(iter(words.values()))}"
+            column.note.append(msg("An amount, such as `{example}`.", example=example))
+            column.choices = list(words.values())
+        elif base == "bool":
             column.choices = [own["yes"], own["no"]]
         elif type_ and base == "row":
             source = self._program.tables[type_.table]
@@ -185,6 +190,8 @@ class Contents:
                 return own["yes" if value else "no"]
             if isinstance(value, list):
                 return ", ".join(str(show(item)) for item in value) or "[]"
+            if isinstance(value, str) and value.startswith("amount of ") and is_list:
+                return own["none"]
             if value == "none":
                 return own["none"] if base != "text" else "none"
             if base == "text" or (isinstance(value, dict) and int not in map(type, value.values())):

@@ -177,7 +177,7 @@ class Expected:
     def source_table(self, key: str) -> str | None:
         """The enum or table whose ids a column holds, if the game says so."""
         default = text_of(self.defaults.get(key))
-        if default.startswith(("no ", "list of ")):
+        if default.startswith(("no ", "list of ", "amount of ")):
             return self.around.table_called(default.split()[-1])
         if named := self.around.table_called(key):
             return named
@@ -194,7 +194,11 @@ def _kind(cells: list[Node]) -> Kind:
 
 
 def _is_list(cell: Node) -> bool:
-    return isinstance(cell, Sequence) or is_amounts(cell) or text_of(cell).startswith("list of ")
+    return (
+        isinstance(cell, Sequence)
+        or is_amounts(cell)
+        or text_of(cell).startswith(("list of ", "amount of "))
+    )
 
 
 def is_amounts(cell: Node) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from ruleengine.definition.spreadsheets.amounts import as_amounts, declares_amounts
 from ruleengine.definition.spreadsheets.card_lists import CardList
 from ruleengine.definition.spreadsheets.cells import amounts_of, list_value
 from ruleengine.definition.spreadsheets.expectations import Surroundings, is_amounts, values_in
@@ -35,6 +36,8 @@ def settle_words(cards: CardList, around: Surroundings) -> dict[str, str]:
         rows = [row.entries for row in cards.rows if key in row.entries]
         if column.kind == "extra":
             _find_lists(cards, column, rows, around)
+        for row in rows if declares_amounts(cards.expected.defaults.get(key)) else ():
+            row[key] = as_amounts(row[key])
         values = [value.value for row in rows for value in values_in(row[key])]
         counts = Counter(v for v in values if isinstance(v, str) and len(v) <= _LONGEST_WORD)
         has_numbers = any(type(value) is int for value in values)

@@ -37,6 +37,7 @@ NAMED_SECTIONS = {
     "zones": msg_in("part of a game", "zone"),
     "state": msg_in("part of a game", "value in `state`"),
     "functions": msg_in("part of a game", "function"),
+    "payments": msg_in("part of a game", "way of paying"),
     "phases": msg_in("part of a game", "phase"),
     "endings": msg_in("part of a game", "ending"),
     "metrics": msg_in("part of a game", "metric"),
@@ -59,7 +60,7 @@ SHORT_FORMS = {
     "invariants": "holds",
     "meant_loops": "uses",
 }
-WITH_BRACKETS = ("functions", "phases", "zones", "state", "fields")
+WITH_BRACKETS = ("functions", "payments", "phases", "zones", "state", "fields")
 COLUMN_KEYS = ("fields", "every")
 _ROW, _COLUMN = msg_in("part of a game", "row"), msg_in("part of a game", "column")
 _ENTRY, _SETTING = msg_in("part of a game", "entry"), msg_in("part of a game", "setting")

@@ -154,6 +154,8 @@ class Faces:
         for name in self._program.hints.untold[table][row]:
             column = self._program.tables[table].columns[name]
             value, is_flag = column.values[row], column.type.base == "bool"
+            if column.type.is_amount and isinstance(value, tuple) and not any(value):
+                continue
             if value not in (NONE, ()) and (value or not is_flag):
                 text = "" if is_flag and not column.type.is_list else self._cell(column, row)
                 yield Imprint(self._wording.word(name), text, name)
@@ -161,7 +163,7 @@ class Faces:
     def _cell(self, column: Column, row: int) -> str:
         """A run of one word is told as an amount, and a `none` among numbers is a printed `?`."""
         value, wording = column.values[row], self._wording
-        if not isinstance(value, tuple):
+        if not isinstance(value, tuple) or column.type.is_amount:
             return wording.label(column.type, value)
         if column.type.base in ("number", "bool"):
             return wording.joined(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.keys import spot_key, value_key
@@ -14,7 +14,7 @@ from ruleengine.i18n.catalogue import translations
 from ruleengine.program.ir.instructions import Field
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.scoring import Caption, Word
-from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.texts import Phrase, Text, amount_text
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 
 _ENGINES_ANSWERS = ("yes", "no", "pass")
@@ -161,6 +161,9 @@ class Wording:
         return spot_key(self.program, spot, self.viewers)
 
     def label(self, type_: Type, value: Described) -> str:
+        if type_.is_amount:
+            labels = self.program.tables[type_.counts].labels
+            return amount_text(labels, cast(tuple[int, ...], value), self.lang)
         if isinstance(value, tuple) and value and type_.nested:
             return self.joined([f"({self.label(type_.inner, part)})" for part in value])
         if isinstance(value, tuple):

@@ -6,15 +6,25 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence as Ordered
+from contextlib import suppress
 
-from ruleengine.definition import TYPED, CellChange, cell_word, folded, list_value, whole_number
-from ruleengine.diagnostics import Place, UsageError, printable
+from ruleengine.definition import (
+    TYPED,
+    CellChange,
+    as_amounts,
+    cell_word,
+    folded,
+    list_value,
+    whole_number,
+)
+from ruleengine.diagnostics import DefinitionError, Place, UsageError, printable
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name, entries_of, plain
 from ruleengine.document.readers import get, items, scalar
 from ruleengine.document.spans import WholeLocator
 from ruleengine.i18n import Message, msg
 from ruleengine.language.cells.names import Address, hint_for, meanings, row_forms
 from ruleengine.language.declarations.settings import Setting
+from ruleengine.language.lowering import amount_cells
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.columns import YES_OR_NO, is_declaration, is_none
 from ruleengine.program import limits
@@ -66,6 +76,9 @@ class Cell:
             return None
         if self._type and node is usual and is_declaration(node):
             return "[]" if self.is_list else NO_VALUE
+        if self._type and self._type.is_amount:
+            with suppress(DefinitionError):
+                return self._counted(amount_cells.read(self._context, node, self._type))
         if self.is_list and all(isinstance(item, Scalar) for item in items(node)):
             return _listed([] if is_none(node) else [scalar(item).text for item in items(node)])
         if not isinstance(node, Scalar):
@@ -93,6 +106,8 @@ class Cell:
         text = NO_VALUE if given is None else str(given).strip()
         if not text or printable(text) != text or "\n" in text:
             raise UsageError(msg("give `{name}` a value, on one line", name=self.name))
+        if self._type and self._type.is_amount:
+            return self._amount(text, self._type)
         if not self.is_list:
             return self._item(text)
         found = [self._item(item) for item in self._items(text)]
@@ -103,12 +118,33 @@ class Cell:
         source = f"{self.name}={_typed(value)}"
         place = Place(TYPED, line, 1, source, width=len(source))
         node: Node = Scalar(value, place, WholeLocator())
-        if self.is_list:
+        if self._type and self._type.is_amount:
+            node = list_value(str(value), place, {})
+        elif self.is_list:
             listed = map(self._item, self._items(str(value)))
             node = Sequence([Scalar(item, place, WholeLocator()) for item in listed], place)
         table = self._at.table
         section = "pieces" if table.is_kind else "tables"
         return CellChange(section, table.name, table.ids[self._at.row], self._at.column, node)
+
+    def _amount(self, text: str, type_: Type) -> str:
+        text = re.sub("^[［【]", "[", re.sub("[］】]$", "]", text))
+        written = as_amounts(list_value(text, Place(TYPED), {}))
+        ids = self._context.symbols.tables[type_.counts].ids
+        found = dict.fromkeys(ids, 0)
+        for word, count in entries_of(written).items():
+            if word == "0" or (meant := self._item(word, Type("row", type_.counts))) == NO_VALUE:
+                continue
+            if meant not in ids:
+                raise self._refusal(text, self._context.symbols.describe(type_))
+            found[str(meant)] += int(scalar(count).text)
+        return self._counted(list(found.values()))
+
+    def _counted(self, counts: Ordered[int]) -> str:
+        """An amount, as `[wood:2,clay:1]`."""
+        assert self._type is not None
+        ids = self._context.symbols.tables[self._type.counts].ids
+        return _listed([f"{word}:{n}" for word, n in zip(ids, counts, strict=True) if n])
 
     def _items(self, text: str) -> list[str]:
         text = re.sub("^[［【]", "[", re.sub("[］】]$", "]", text))
@@ -121,8 +157,8 @@ class Cell:
             raise self._refusal(text, allowed)
         return [word for word, count in amounts.items() for _ in range(count)]
 
-    def _item(self, text: str) -> Setting:
-        type_, column = self._type, self._at.column
+    def _item(self, text: str, type_: Type | None = None) -> Setting:
+        type_, column = type_ or self._type, self._at.column
         if type_ and type_.base == "text":
             return text
         text = self._words.get(folded(text), text)

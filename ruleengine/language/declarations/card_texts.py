@@ -19,7 +19,7 @@ from ruleengine.language.lowering import columns, evaluation, glossary, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.coercion import coerce
 from ruleengine.language.symbols.entries import TableSymbol, literal
-from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.texts import Text, amount_text
 from ruleengine.program.ir.values import NONE, NUMBER, Type, Value
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import walk
@@ -177,6 +177,10 @@ class _Filler:
         for part in parts:
             if isinstance(part, str):
                 yield part
+                continue
+            if part.type.is_amount and isinstance(part.value, tuple):
+                labels = self._context.symbols.tables[part.type.counts].labels
+                yield amount_text(labels, part.value, tag)
                 continue
             values = part.value if isinstance(part.value, tuple) else (part.value,)
             words = [self._word(value, part.type, tag) for value in values]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from ruleengine.definition import Mentions, distinct_ids
+from ruleengine.definition import Mentions, declares_amounts, distinct_ids
 from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries, items, scalar
@@ -58,6 +58,9 @@ def infer_types(context: Context) -> None:
         for name in table.headings:
             default = table.defaults.get(name)
             with context.report.recovering(name):
+                if default is not None and declares_amounts(default):
+                    table.column_types[name] = evaluation.value(context, default)[1]
+                    continue
                 for row in table.rows:
                     if name in row.cells:
                         row.cells[name] = _spelt_out(row.cells[name])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ruleengine.definition import TYPED, Document, notes
 from ruleengine.diagnostics import Diagnostic, Place, suggestion
+from ruleengine.document.nodes import bare_name
 from ruleengine.document.readers import entries
 from ruleengine.i18n import problem
 from ruleengine.language.declarations import callables, column_warnings, triggers
@@ -52,6 +53,10 @@ def report(context: Context, document: Document) -> None:
             )
     if not is_sound:
         return
+    for key, _ in context.section("payments"):
+        if (name := bare_name(key.text)) not in symbols.used_payments:
+            message = problem("unused-name", "no `pay` or `can_pay` uses `{name}`", name=name)
+            context.report.warn(key.place, message)
     # A record's rules no longer say which columns came from a card list, which may have extras.
     for table in () if document.is_stored else symbols.tables:
         column_warnings.report_unread(context, table)

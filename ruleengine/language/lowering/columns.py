@@ -13,11 +13,11 @@ from ruleengine.diagnostics import (
     error,
     suggestion,
 )
-from ruleengine.document.nodes import Node, Scalar
+from ruleengine.document.nodes import Node, Scalar, Sequence
 from ruleengine.document.readers import items, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import evaluation, texts
+from ruleengine.language.lowering import amount_cells, evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.coercion import row_of
 from ruleengine.language.symbols.entries import TableSymbol, Typed
@@ -35,7 +35,7 @@ def is_none(cell: Node) -> bool:
 
 
 def is_declaration(cell: Node | None) -> bool:
-    return isinstance(cell, Scalar) and cell.text.startswith(("no ", "list of "))
+    return isinstance(cell, Scalar) and cell.text.startswith(("no ", "list of ", "amount of "))
 
 
 def read(context: Context, owner: Typed, name: str) -> Typed | None:
@@ -102,7 +102,11 @@ def _column(context: Context, table: TableSymbol, name: str) -> Column:
                     problem("missing-cell", "`{name}` has no `{column}`", name=word, column=name),
                     hint,
                 )
-            if cell is table.defaults.get(name) and is_declaration(cell):
+            is_blank = cell is table.defaults.get(name) and is_declaration(cell)
+            if type_.is_amount:
+                written = Sequence([], cell.place) if is_blank else cell
+                values.append(amount_cells.read(context, written, type_))
+            elif is_blank:
                 values.append(() if type_.is_list else NONE)
             elif type_.is_list:
                 listed = [] if is_none(cell) else items(cell)

@@ -15,7 +15,7 @@ from ruleengine.i18n import msg, one_of, problem, quoted
 from ruleengine.language.lowering.body import Body, Context, Lowered
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.values import ARITHMETIC, NONE, NUMBER, Type, amount_of
+from ruleengine.program.ir.values import ARITHMETIC, NONE, NUMBER, TEXT, Type, amount_of
 from ruleengine.program.limits import LARGEST_NUMBER
 from ruleengine.syntax import expressions as sx
 
@@ -213,7 +213,10 @@ def not_an_amount(context: Context, at: sx.Span, found: Type, wanted: Type) -> D
         "say of what, as in `2 {word}` or `n * {word}`; `count(...)` gives an amount's total",
         word=word,
     )
-    return error(at.place, message, hint if found.base == "number" and not found.is_list else None)
+    if found.base == "text":
+        name = context.symbols.tables[wanted.counts].name
+        hint = msg("declare the column under `fields`, as `amount of {name}`", name=name)
+    return error(at.place, message, hint if found.sure in (NUMBER, TEXT) else None)
 
 
 def counted(body: Body, value: Typed, wanted: Type, at: sx.Span) -> Typed:

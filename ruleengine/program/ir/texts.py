@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from ruleengine.i18n import best_language
+from ruleengine.i18n import best_language, joined, msg_in
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
@@ -21,6 +21,19 @@ class Text(Struct, frozen=True):
 
     def plain(self, lang: str | None) -> str:
         return "".join(map(str, self.parts(lang)))
+
+
+def amount_text(labels: Sequence[Text], counts: Sequence[int | None], lang: str) -> str:
+    """Such as `2 wood and 1 clay`. None stands for a count that the reader does not know."""
+    parts = [
+        msg_in("amount", "{count} {thing}", count="?" if n is None else n, thing=label.plain(lang))
+        for label, n in zip(labels, counts, strict=True)
+        if n != 0
+    ]
+    if len(parts) < 2:
+        return (parts[0] if parts else msg_in("story", "nothing")).text(lang)
+    *most, last = (part.text(lang) for part in parts)
+    return msg_in("story", "{most} and {last}", most=joined(most).text(lang), last=last).text(lang)
 
 
 class Label(Struct, frozen=True):

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from ruleengine.engine import Faces, Imprint, gap_total
+from ruleengine.engine import Faces, Imprint, gap_total, whole_amounts
 from ruleengine.engine.view import Face, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
@@ -71,7 +71,7 @@ class Drawing:
     ) -> list[Data]:
         found: list[tuple[int, Data]] = []
         grids: dict[tuple[int, int | None], Data] = {}
-        for entry in entries:
+        for entry in whole_amounts(entries, self.program, self.view.lang):
             heading = entry.heading
             family, name = heading.family, path + heading.local_key
             if isinstance(entry, ZoneView):
@@ -163,6 +163,8 @@ class Drawing:
         items = value if isinstance(value, list) else [] if value is None else [value]
         thing["items"] = items if type_.base in ("number", "player", "bool") else []
         thing["empty"] = known is not None and (not items or value is False)
+        if variable.heading.family.is_amount:
+            thing.update(type="text", items=[], form=None)
         if type_.base == "row" and isinstance(value, str):
             thing["shows"] = self._row_look(type_.table, value)
         return thing

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ruleengine.engine.presentation.telling import english, nouns
+from ruleengine.engine.presentation.telling import amounts, english, nouns
 from ruleengine.engine.presentation.telling.nouns import Line, holder, sentence
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
@@ -48,7 +48,9 @@ def lines(changes: Sequence[ev.Changed], wording: Wording) -> Iterator[Line]:
     for same in families.values():
         first = same[0]
         messages: list[Message | str]
-        if move := _move_between_cells(same, wording):
+        if first.variable.family.is_amount:
+            messages = list(amounts.changed(same, wording))
+        elif move := _move_between_cells(same, wording):
             # What stands on a cell and whose it is are often two variables, and one move.
             what, origin, to = move
             if (origin, to) in told_moves:

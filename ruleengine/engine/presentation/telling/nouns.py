@@ -45,6 +45,8 @@ def listed(wording: Wording, items: Sequence[str]) -> str:
 
 
 def value(wording: Wording, type_: Type, told: Described) -> str:
+    if type_.is_amount:
+        return wording.label(type_, told)
     if isinstance(told, tuple) and told and not type_.nested:
         return listed(wording, [value(wording, type_, item) for item in told])
     return pieces(wording, [told]) if isinstance(told, Sight) else wording.label(type_, told)

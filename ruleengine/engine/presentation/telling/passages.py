@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from ruleengine.engine.presentation.telling import answers, changes, facts, moves, repeats
+from ruleengine.engine.presentation.telling import amounts, answers, changes, facts, moves, repeats
 from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.telling.repeats import Told
 from ruleengine.engine.presentation.wording import Wording
@@ -120,9 +120,10 @@ class Passage:
                     yield Line(changes.rolled(rolls, wording))
             elif _kind(run[0]) == "Changed":
                 net = changes.net(_only(ev.Changed, run), wording)
-                news = [e for e in net if not any(t.covers_change(e, self.rolls) for t in told)]
+                news = [e for e in net if not self._is_covered(e, told)]
                 yield from changes.lines(news, wording)
             else:
+                yield from amounts.disclosed(_only(ev.Changed, run), wording)
                 yield from (Line(text) for event in run if (text := self._single(event, says)))
 
     def _is_stored(self, rolls: list[ev.Rolled], index: int) -> bool:
@@ -137,6 +138,11 @@ class Passage:
             and values in (following.value, (following.value,))
         )
 
+    def _is_covered(self, change: ev.Changed, told: list[Told]) -> bool:
+        """An amount is told whole, so no word is left out of it for having been said."""
+        is_whole = change.variable.family.is_amount
+        return not is_whole and any(each.covers_change(change, self.rolls) for each in told)
+
     def _single(self, event: ev.Event, says: list[Told]) -> str:
         match event:
             case ev.Shuffled():
@@ -145,7 +151,7 @@ class Passage:
                 return moves.shown(event, self.wording)
             case ev.Told():
                 return facts.told(event, self.wording)
-            case ev.Changed():
+            case ev.Changed() if not event.variable.family.is_amount:
                 return changes.disclosed(event, self.wording)
         return ""
 
