@@ -7,6 +7,7 @@ from math import prod
 
 import numpy as np
 
+from ruleengine.adapters import facts
 from ruleengine.adapters.codes import Code, Numbers, bounds, face_count
 from ruleengine.engine import Game, State
 from ruleengine.engine.view import Heading, PieceView, View
@@ -43,6 +44,10 @@ class Encoder:
         for family in program.zones:
             faces = face_count(program, program.tables[family.type.table])
             self.shapes[self.name("zones", family)] = (*self._axes(family, 2), 2, faces + 1)
+        for family in facts.zones_with_facts(program):
+            kind = program.tables[family.type.table]
+            each = min(len(kind.pieces), facts.MOST_PLACES), 2, face_count(program, kind)
+            self.shapes[self.name("places", family)] = (*self._axes(family, 1), *each)
         for number, family in enumerate(program.variables):
             if family.name and family.shown:
                 stored = bounds(
@@ -150,6 +155,9 @@ class _Writer:
                 face = self.piece(piece, family.type.table)
                 counts[face] += 1
                 nearness[face] = 1 / (len(zone.pieces) - below)
+            if (places := self.parts.get(encoder.name("places", family))) is not None:
+                rows = len(encoder.program.tables[family.type.table].ids)
+                facts.write_places(places[_index(zone.heading, host)], zone, rows)
 
     def piece(self, piece: PieceView, table: int) -> int:
         """Writes what is on the piece. Gives its face, or -1 if that is unknown."""

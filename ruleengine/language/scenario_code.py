@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ruleengine.document.nodes import Node, Scalar
 from ruleengine.language.lowering import functions, names
 from ruleengine.language.lowering.body import Body, Context, Generated
+from ruleengine.language.lowering.facts import fact_of
 from ruleengine.language.reading import read_expression
-from ruleengine.language.symbols.entries import literal
+from ruleengine.language.symbols.entries import literal, typed
 from ruleengine.program.ir.values import BOOL, COMPARISONS, PLAYER, Type, seat_letter
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
@@ -52,6 +53,23 @@ class Extras:
 
     def value(self, node: Scalar) -> Probe:
         return self._probe(node, None, None)
+
+    def secret(self, node: Scalar) -> tuple[Probe, list[Probe]]:
+        """Something to know and, if it is a fact, its pieces and its value for each face."""
+        whole = self.value(node)
+        if whole.type is None or whole.type.base in ("piece", "zone"):
+            return whole, []
+
+        def part(name: str) -> Probe:
+            def lower(body: Body) -> None:
+                syntax = read_expression(node)
+                if fact := fact_of(body, body.stepless(syntax), syntax.at):
+                    functions.give(body, typed(getattr(fact, name)), syntax.at)
+
+            return Probe(node.text, *self._add(node, lower))
+
+        pieces = part("pieces")
+        return whole, [pieces, part("values")] if pieces.type else []
 
     def test(self, node: Scalar) -> tuple[Probe, list[Probe]]:
         """A condition and, if it compares, the sides whose values would explain a failure."""

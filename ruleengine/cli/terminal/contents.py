@@ -106,7 +106,13 @@ class Contents:
         return name if zone.is_visible else text(_remembered(name.plain), "italic")
 
     def _pile(self, zone: ZoneView) -> Text:
+        if zone.heading.family.seen_by == "others":
+            return self._places(zone)
         pieces, items = zone.pieces, [name for name, _ in self.stacks(zone)]
+        if zone.heading.family.shows_top and pieces[-1].face and not self.in_full:
+            top = self._face(pieces[-1], zone) + self._load(pieces[-1])
+            told = msg("{count}, with {top} on top", count=len(pieces), top=top)
+            return text(told if len(pieces) > 1 else top)
         if _is_hand(zone) and (suits := _suits([item.plain for item in items], self._comma)):
             return Text(" · ").join(map(text, suits))
         longest = _LONGEST_PILE if zone.heading.player is None else len(items)
@@ -119,9 +125,36 @@ class Contents:
         has_places = zone.heading.family.seen_by == "nobody" and len(pieces) > 1
         if items and not zone.is_visible and not has_places:
             items = [text(_remembered(self.joined(items).plain), "italic")]
-        if hidden := sum(piece.face is None for piece in pieces):
+        items += self._clues(zone, has_places)
+        if hidden := sum(piece.face is None and piece.clue is None for piece in pieces):
             items.append(text(msg_in("pile", "{count} hidden", count=hidden)))
         return self.joined(items)
+
+    def _places(self, zone: ZoneView) -> Text:
+        """Each piece by its number, as answers name it, with what its owner has been told."""
+        items = []
+        for number, piece in enumerate(zone.pieces, 1):
+            item = Text.assemble((f"{number}:", "dim"), " ", self.host_name(piece, zone))
+            item += self._load(piece) if zone.is_visible else ""
+            if clue := piece.clue or piece.owners_clue:
+                item += text(f" ({self._comma.join(clue.parts)})", "italic")
+            items.append(item)
+        return Text(" · ").join(items)
+
+    def _clues(self, zone: ZoneView, has_places: bool) -> Iterator[Text]:
+        """The hidden pieces of which something is known."""
+        told: Counter[str] = Counter()
+        for number, piece in enumerate(zone.pieces, 1):
+            if piece.clue is None:
+                continue
+            what, depth = piece.clue.text, len(zone.pieces) + 1 - number
+            if has_places and zone.heading.family.name in self._numbered_by_answers:
+                what = str(msg("{what} at no. {number}", what=what, number=number))
+            elif has_places:
+                what = str(msg("{what} at no. {depth} from the top", what=what, depth=depth))
+            told[what] += 1
+        for what, copies in told.items():
+            yield text(f"{what} ×{copies}" if copies > 1 else what, "italic")
 
     def _name(
         self, piece: PieceView, zone: ZoneView, depth: int = 0, is_host: bool = False
@@ -137,6 +170,8 @@ class Contents:
             if not is_host:
                 name += self._load(piece)
             return text(name, "" if owner is None else seat_style(owner))
+        if depth == 1 and zone.heading.family.shows_top:
+            return text(name + self._load(piece))
         if depth and zone.heading.family.seen_by == "nobody":
             told = msg("{what} (remembered, no. {depth} from the top)", what=name, depth=depth)
             if zone.heading.family.name in self._numbered_by_answers:

@@ -116,7 +116,7 @@ def has_secrets(state: State) -> bool:
     """Whether a seat may know, or be about to choose, something that not everyone sees."""
     program = state.game.program
     families = *program.zones, *program.variables
-    if state.is_simultaneous or any(family.seen_by == "owner" for family in families):
+    if state.is_simultaneous or any(family.is_held for family in families):
         return True
     if any(asked.secret or asked.look for asked in map(state.question, state.to_act) if asked):
         return True

@@ -82,7 +82,7 @@ def _learn(
             rule_out(masks, [piece for piece in told if pool[piece] or not is_hand], shared)
         if all(mask == shared for mask in told.values()):
             return
-    if step.silent and (is_hand or zone in position.unsettled):
+    if step.silent and (is_hand or not position.layout.zone_viewers[zone]):
         return
     unplaced: dict[int, list[int]] = {}
     for piece, mask in told.items():

@@ -61,6 +61,15 @@ class Knowledge:
         """The mask of the seats that know this piece's face."""
         return sum(1 << seat for seat, pool in enumerate(self.pools) if not pool[piece])
 
+    def could_be(self, seat: int, piece: int, faces: Sequence[int]) -> set[int]:
+        """The faces in the piece's pool that the seat has not ruled out for it."""
+        pool = self.pools[seat]
+        if not pool[piece]:
+            return {faces[piece]}
+        ruled_out = self.facts.ruled_out[seat].get(piece, 0) if self.facts else 0
+        pooled = {faces[other] for other, number in enumerate(pool) if number == pool[piece]}
+        return {face for face in pooled if not ruled_out >> face & 1}
+
     def mix(self, seat: int, pieces: Sequence[int], faces: Sequence[int]) -> None:
         """The seat loses track of which of these pieces is which."""
         if self.facts:

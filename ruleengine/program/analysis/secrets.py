@@ -171,6 +171,8 @@ class Secrets:
             family = found
         else:
             return False
+        if family.shows_top and isinstance(node, ex.Top):
+            return True
         is_own = isinstance(address, ex.Address) and ex.is_local(address.terms[0], 0)
         is_variable_piece = isinstance(node, ex.Load) and family.type.base == "piece"
         return is_own and family.owned and family.seen_by == "owner" and not is_variable_piece

@@ -197,5 +197,5 @@ def _line(extras: Extras, key: Scalar, node: Node) -> Line:
         probes = {scalar(test).text: extras.test(scalar(test)) for test in items(node)}
     elif key.text in ("knows", "does_not_know") and isinstance(node, Mapping):
         named = (scalar(item) for listed in node.entries.values() for item in items(listed))
-        probes = {secret.text: (extras.value(secret), []) for secret in named}
+        probes = {secret.text: extras.secret(secret) for secret in named}
     return Line(key.text, node, key.place, probes)

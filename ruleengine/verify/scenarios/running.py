@@ -272,7 +272,9 @@ class _Runner:
         for letter, listed in entries(line.node):
             seat = self._seat(letter.text, letter.place)
             for node in items(listed):
-                known = self._known(seat, line.probes[scalar(node).text][0], node.place)
+                probe, fact = line.probes[scalar(node).text]
+                known = fact and self._known_fact(seat, probe, *fact)
+                known = known or self._known(seat, probe, node.place)
                 names = {"seat": letter.text, "secret": scalar(node).text}
                 if wanted and not all(known):
                     raise error(
@@ -283,6 +285,18 @@ class _Runner:
 
     def _does_not_know(self, line: Line) -> None:
         self._knows(line, False)
+
+    def _known_fact(self, seat: int, fact: Probe, about: Probe, by_face: Probe) -> list[bool]:
+        """For each piece, whether the seat knows the value. A test must also be true."""
+        pieces, values = self._value(about), self._value(by_face)
+        assert isinstance(pieces, tuple) and isinstance(values, tuple) and fact.type is not None
+        position = self.state.position.thread(seat)
+        assert position.knowledge is not None
+        found = [
+            {values[face] for face in position.knowledge.could_be(seat, piece, position.faces)}
+            for piece in pieces
+        ]
+        return [each == {True} if fact.type.base == "bool" else len(each) == 1 for each in found]
 
     def _known(self, seat: int, probe: Probe, place: Place) -> list[bool]:
         if (variable := self.state.view(seat)["values"].get(probe.text)) is not None:

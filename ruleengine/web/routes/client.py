@@ -244,10 +244,13 @@ def _scene(
 
 def _allows_secrets(program: Program) -> bool:
     """Whether one seat can ever know more than another. Whether it does now may be a secret."""
-    return any(f.seen_by == "owner" for f in (*program.zones, *program.variables)) or any(
+    return any(f.is_held for f in (*program.zones, *program.variables)) or any(
         isinstance(step, ins.Fork)
         or (isinstance(step, ins.Ask) and (step.secret or step.look))
-        or (isinstance(step, ins.Say | ins.Show | ins.Disclose) and step.audience is not None)
+        or (
+            isinstance(step, ins.Say | ins.Show | ins.Narrow | ins.Disclose)
+            and step.audience is not None
+        )
         for routine in program.routines
         for step in routine.code
     )

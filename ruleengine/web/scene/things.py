@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from ruleengine.engine import Faces, Imprint, gap_total, whole_amounts
-from ruleengine.engine.view import Face, Heading, PieceView, VariableView, View, ZoneView
+from ruleengine.engine.view import Clue, Face, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
 
@@ -186,9 +186,14 @@ class Drawing:
         thing = self._thing("zone", zone.heading, hint, name)
         thing.update(count=len(pieces), visible=zone.is_visible, form="row", pieces=[])
         thing.update(shape=kind.form or "card", size=self._sizes[family.type.table])
+        if family.seen_by == "others":
+            thing["numbered"] = True
         if not pieces:
             return thing
-        if zone.laid_out:
+        is_top_up = family.shows_top and pieces[-1].face is not None
+        if zone.laid_out and (family.seen_by == "others" or family.shows_top):
+            pieces = zone.laid_out
+        elif zone.laid_out:
             is_blind = zone.laid_out[0].face is None
             # Only where nobody can reorder the pieces does a view keep their places.
             is_placed = family.seen_by == "nobody"
@@ -201,18 +206,25 @@ class Drawing:
         elif zone.is_visible and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
             pieces = tuple(sorted(pieces, key=self._rank))
         stacks = self._stacks(pieces, zone, name)
-        if zone.has_picks or any(piece.zones for piece in pieces):
+        is_top_offered = is_top_up and all(piece.pick is None for piece in pieces[:-1])
+        if is_top_offered and not hint.form and not any(piece.zones for piece in pieces):
+            form = "pile"
+        elif zone.has_picks or any(piece.zones for piece in pieces):
             form = "track" if hint.form == "track" else "row"
         elif hint.form:
             form = hint.form
         elif not zone.is_visible:
-            form = "row" if family.seen_by == "owner" and len(pieces) <= _LONGEST_FAN else "pile"
+            form = "row" if family.is_held and len(pieces) <= _LONGEST_FAN else "pile"
         elif family.seen_by == "nobody":
             form = "pile"
         else:
-            form = "pile" if len(stacks) > _LONGEST_ROW and family.seen_by != "owner" else "row"
+            form = "pile" if len(stacks) > _LONGEST_ROW and not family.is_held else "row"
         if form == "pile":
             thing["top"] = {**self._face(pieces[-1], zone), "id": f"{name}/top", "count": 1}
+            if is_top_up:
+                thing["top"]["remembered"] = False
+            if pieces[-1].pick is not None:
+                self.targets["piece", pieces[-1].pick] = f"{name}/top"
         if form == "track":
             thing["gaps"] = self._gaps(pieces, hint)
         thing.update(form=form, pieces=stacks)
@@ -270,7 +282,8 @@ class Drawing:
             )
             is_unique, choice = piece.zones or piece.slot or is_track, piece.choice
             changes = tuple([change.text for change in piece.changes])
-            looks = face, piece.show and piece.show.text, values or (), changes
+            looks = face, piece.show and piece.show.text, values or (), changes, piece.clue
+            is_unique = is_unique or family.seen_by == "others"
             like = alike[len(stacks) if is_unique else looks]
             if (
                 not like
@@ -286,12 +299,18 @@ class Drawing:
             if choice is not None and piece.pick is not None:
                 offered[choice] = self.targets["piece", piece.pick] = like[-1]["id"]
                 named.add(like[-1]["id"])
+        for number, stack in enumerate(stacks if family.seen_by == "others" else (), 1):
+            stack["slot"] = number
+        if family.shows_top and stacks[-1]["face"]:
+            stacks[-1]["remembered"] = False
         for like in alike.values() if offered else ():
             _link_copies(like, choice_of, offered, named)
         return stacks
 
     def _piece(self, piece: PieceView, zone: ZoneView, name: str) -> Data:
         drawn = {**self._face(piece, zone), "id": name, "count": 0, "slot": piece.slot}
+        if piece.owners_clue:
+            drawn["told"] = self._clue(piece.owners_clue)
         values = list(piece.values.values()) if piece.values and piece.show is None else []
         if piece.changes:
             changed = {change.name.id for change in piece.changes}
@@ -307,7 +326,8 @@ class Drawing:
 
     def _face(self, piece: PieceView, zone: ZoneView) -> Data:
         if (face := piece.face) is None:
-            return {"face": None, "things": []}
+            known = {"clue": self._clue(piece.clue)} if piece.clue else {}
+            return {"face": None, "things": [], **known}
         values = piece.values and tuple([v.value and v.value.text for v in piece.values.values()])
         shown = piece.show and (piece.show.text, *[value.text for value in piece.show.values])
         changes = tuple([change.text for change in piece.changes])
@@ -317,6 +337,13 @@ class Drawing:
                 self._fronts.clear()
             front = self._fronts[key] = self._front(piece, face)
         return {**front, "remembered": not zone.is_visible and piece.pick is None}
+
+    def _clue(self, clue: Clue) -> Data:
+        """It has a colour if every face that is still possible has that one."""
+        rows = len(self.program.tables[clue.table].ids)
+        colours = {self._look(clue.table, face % rows)["colour"] for face in clue.faces}
+        colour = colours.pop() if len(colours) == 1 else None
+        return {"text": clue.text, "parts": list(clue.parts), "colour": colour}
 
     def _front(self, piece: PieceView, face: Face) -> Data:
         hint, show = self._hint(face), piece.show and piece.show.text

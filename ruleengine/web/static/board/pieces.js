@@ -15,19 +15,24 @@ const isPlayed = (piece) => (piece.by ?? piece.owner) !== piece.owner;
 
 export function drawPiece(table, piece, zone) {
   const target = piece.like ?? piece.id;
-  const isFan = !piece.face && zone.form === "row" && piece.count > 1 && zone.shape === "card";
+  const isFan = !piece.face && !piece.clue && zone.form === "row" && piece.count > 1 && zone.shape === "card";
   const classes = [
     `b-piece.b-${zone.shape}.b-${zone.size}`,
     piece.face ? "b-face" : "b-back",
     piece.remembered ? "b-remembered" : "",
+    piece.clue ? "b-clued" : "",
+    zone.numbered ? "b-numbered" : "",
     isFan ? "b-fan" : piece.count > 1 ? "b-stack" : "",
   ].join(".");
   const element = pickable(
     table,
     target,
     classes,
-    piece.face ? faceOf(table, piece, zone) : piece.slot,
+    piece.face ? faceOf(table, piece, zone) : backOf(piece),
   );
+  if (piece.face && zone.numbered) element.append(el("span.b-slot", {}, piece.slot));
+  if (piece.told) element.append(el("span.b-told", {}, piece.told.parts.join(msgIn("list", ", "))));
+  if (piece.clue) captioned(tint(element, piece.clue.colour, "clue"), () => piece.clue.text, true);
   if (isFan) element.style.setProperty("--fanned", Math.min(piece.count, MOST_FANNED) - 1);
   if (piece.count > 1 || zone.form === "pile")
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));
@@ -35,10 +40,11 @@ export function drawPiece(table, piece, zone) {
   if (isPlayed(piece)) element.append(el("span.b-by", {}, seatBadge(table, piece.by)));
   named(tint(element, piece.colour), pieceName(table, piece));
   if (piece.face) {
-    const isPlain = !piece.text && !piece.details.length && !piece.changes.length;
+    const isPlain = !piece.text && !piece.details.length && !piece.changes.length && !piece.told;
     captioned(element, () => inFull(table, piece), isPlain);
   }
-  return tracked(element, piece.id, [piece.count, piece.name, ...changesOf(piece)].join(" "), piece.face);
+  const state = [piece.count, piece.name, ...changesOf(piece), ...(piece.clue?.parts ?? toldOf(piece))];
+  return tracked(element, piece.id, state.join(" "), piece.face);
 }
 
 /** Says what the bare numbers on small pieces mean, and the dashed rings. */
@@ -51,12 +57,19 @@ export function drawKey({ key }, note) {
 
 const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
 
+/** What its owner, who cannot see it, has been told. */
+const toldOf = (piece) =>
+  piece.told ? [msgIn("board", "its owner knows: {fact}", { fact: piece.told.text })] : [];
+
+const backOf = ({ clue, slot }) =>
+  clue ? [slot && el("span.b-slot", {}, slot), clue.parts.map((part) => el("span.b-fact", {}, part))] : slot;
+
 const told = ({ label, text }) => `${label} ${text}`.trim();
 
 /** All that there is to know of a piece that can be seen. */
 function inFull(table, piece) {
   const owner = piece.owner !== null && seatBadge(table, piece.owner);
-  const lines = [...changesOf(piece), ...piece.details.map(told)];
+  const lines = [...changesOf(piece), ...toldOf(piece), ...piece.details.map(told)];
   return [
     el("strong", {}, owner, piece.name),
     piece.key && el("small", {}, piece.key),
@@ -69,13 +82,14 @@ function inFull(table, piece) {
 export function pieceName(table, piece) {
   return [
     piece.face && piece.owner !== null && table.scene.players[piece.owner].name,
-    piece.face ? piece.name : msgIn("board", "hidden"),
+    piece.face ? piece.name : (piece.clue?.text ?? msgIn("board", "hidden")),
     isPlayed(piece) &&
       msgIn("board", "played by {name}", { name: table.scene.players[piece.by].name }),
     piece.slot && msgIn("board", "no. {number}", { number: piece.slot }),
     piece.count > 1 && `×${piece.count}`,
     piece.remembered && msgIn("board", "remembered"),
     ...changesOf(piece),
+    ...toldOf(piece),
     piece.text,
     ...(piece.details ?? []).map(told),
   ]

@@ -34,7 +34,7 @@ function drawZone(table, given) {
     );
     box.append(el("div.b-note", {}, msgIn("board", "remembered"), ": ", known.join(", ")));
   }
-  if (zone.form === "pile" && zone.count > 1 && zone.pieces.some((piece) => piece.face)) {
+  if (zone.form === "pile" && zone.count > 1 && zone.pieces.some((piece) => piece.face || piece.clue)) {
     box.append(contents(table, zone));
   }
   box.setAttribute("role", "group");
@@ -71,7 +71,7 @@ function zoneContent(table, zone) {
 function contents(table, zone) {
   const lines = zone.pieces.toReversed().map((piece) => {
     const owner = piece.face && piece.owner !== null && seatBadge(table, piece.owner);
-    const name = piece.face ? piece.name : msgIn("board", "hidden");
+    const name = piece.face ? piece.name : (piece.clue?.text ?? msgIn("board", "hidden"));
     const line = el("li", {}, owner, name, piece.count > 1 && ` ×${piece.count}`);
     line.title = piece.text ?? "";
     return line;
