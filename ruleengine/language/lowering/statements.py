@@ -201,7 +201,7 @@ def assign(body: Body, step: st.Assign) -> None:
 def _assign_amount(body: Body, step: st.Assign, holding: holdings.Holding) -> None:
     outer = body.roll_audience
     if holding.family.seen_by != "everyone":
-        body.roll_audience = _who_sees(holding.family, holding.first)
+        body.roll_audience = _who_sees(body, holding.family, holding.first)
     try:
         if step.op == "*=":
             value = Typed(_new_value(body, step, holding.value), holding.type)

@@ -10,11 +10,12 @@ from ruleengine.diagnostics import Place
 from ruleengine.i18n import Message, languages, msg_in
 from ruleengine.language.lowering import counts, questions
 from ruleengine.language.lowering.body import Body
+from ruleengine.language.payments.terms import Code, Term
 from ruleengine.language.symbols.entries import Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.texts import Phrase, Text
-from ruleengine.program.ir.values import NUMBER, Type
+from ruleengine.program.ir.values import NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
 
 
@@ -78,39 +79,65 @@ def by_units(body: Body, choice: Choice, at: sx.Span, always_asks: bool = False)
 
 
 def by_words(body: Body, choice: Choice, at: sx.Span) -> Typed:
-    """Offers only the numbers with which the later words can still reach `fewest`."""
-    place, context = at.place, body.context
-    have = counts.worked_out(body, choice.among, place)
-    table, most = body.symbols.tables[choice.among.type.counts], counts.known(choice.most)
-    chosen: counts.Counts = []
+    """One answer, given in steps as a set is. A word that leaves no choice is not asked about.
 
-    def less(number: ex.Expr, parts: counts.Counts) -> ex.Expr:
-        return ex.Arithmetic(
-            "max", ex.Arithmetic("-", number, counts.added(parts, place), place), counts.ZERO, place
+    The opening step has locals of its own, since a sample clears those of the later steps.
+    """
+    code, type_ = Code(body, at.place), choice.among.type
+    have = code.let(code.listed(*map(code, counts.worked_out(body, choice.among, at.place))))
+    result, finished = code.let(code.listed()), body.label()
+
+    def ask_next(chosen: Term, is_later: bool, end: int) -> tuple[ins.Ask, Term]:
+        """Adds the counts that are forced, and jumps to `end` if no word is left after them."""
+        with code.loop() as skipping:
+            body.emit(
+                ins.JumpUnless(body.origin(at.place), (chosen.length < have.length).expr, end)
+            )
+            row, so_far = chosen.length + 1, chosen.fold("sum", lambda n: n)
+            later = have.positions.fold("sum", lambda w: have[w], lambda w: w > row)
+            high = code.let(have[row].at_most(code(choice.most) - so_far).at_least(0))
+            low = code.let((code(choice.fewest) - so_far - later).at_most(high).at_least(0))
+            code.leave(skipping, low < high)
+            chosen.set(chosen.joined(code.listed(low)))
+        with body.scope():
+            field = questions.field(
+                body, "number", typed(ex.Range(low.expr, high.expr, at.place)), at
+            )
+        if (most := counts.known(choice.most)) is not None:
+            field = replace(field, bounds=(0, max(0, most)))
+        step = ins.Branch(body.action(at.place), "", body.label(), fields=(field,), is_step=True)
+        word = code.let(code(counts.every_word(body.context, type_))[row])
+        name, prompt = (
+            questions.question_id(body, at.place, [step]),
+            _naming(body, choice.prompt, word.expr),
+        )
+        origin = body.origin(at.place) if is_later else body.action(at.place)
+        question = ins.Ask(origin, name, choice.player, (step,), prompt, continues=is_later)
+        body.code += [question, step.target]
+        return question, chosen.joined(code.listed(code(body.read(field.slot))))
+
+    def whole(chosen: Term) -> ex.Expr:
+        return ex.MakeList(
+            tuple(chosen[row + 1].expr for row in body.symbols.every(Type("row", type_.counts)))
         )
 
-    for row, word in enumerate(counts.words(context, choice.among.type)):
-        if have[row] == counts.ZERO:
-            chosen.append(counts.ZERO)
-            continue
-        high = counts.combine("min", have[row], less(choice.most, chosen), place)
-        low = counts.combine("min", less(choice.fewest, [*chosen, *have[row + 1 :]]), high, place)
-        with body.scope():
-            field = questions.field(body, table.ids[row], typed(ex.Range(low, high, place)), at)
-        if most is not None:
-            field = replace(field, bounds=(0, max(0, most)))
-        branch = ins.Branch(body.action(place), "", body.label(), fields=(field,))
-        name = questions.question_id(body, place, [branch])
-        prompt = _naming(body, choice.prompt, word)
-        body.code += [
-            ins.Ask(body.action(place), name, choice.player, (branch,), prompt),
-            branch.target,
-        ]
-        chosen.append(body.read(field.slot))
-    return Typed(counts.made(chosen, choice.among.type), choice.among.type)
+    opening, begun = ask_next(result, False, finished)
+    chosen = code.let(begun)
+    with code.loop() as asking:
+        chosen.set(ask_next(chosen, True, asking.done)[1])
+    name = body.symbols.tables[type_.counts].name
+    told = ins.Field(name, body.slot(type_), type_, ex.Const((), type_))
+    answer = replace(opening.branches[0], target=0, fields=(told,), is_step=False)
+    phrase = Phrase(
+        Text({body.context.language: ()}), (choice.player, whole(chosen)), (PLAYER, type_)
+    )
+    body.emit(ins.Say(body.origin(at.place), phrase, answer=replace(opening, branches=(answer,))))
+    result.set(chosen)
+    body.mark(finished)
+    return Typed(whole(result), type_)
 
 
-def _naming(body: Body, prompt: Phrase | None, word: ex.Const) -> Phrase:
+def _naming(body: Body, prompt: Phrase | None, word: ex.Expr) -> Phrase:
     """The designer's prompt, followed by the word that this question is about."""
     if prompt is None:
         return worded(body, msg_in("story", "How much {what}?", what=marker(0)), typed(word))

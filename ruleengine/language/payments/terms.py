@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from ruleengine.diagnostics import Place
 from ruleengine.language.builders.routine import Loop
 from ruleengine.language.lowering.body import Body, Generated
 from ruleengine.language.symbols.entries import Typed
@@ -125,8 +126,8 @@ def _expr(value: Operand) -> ex.Expr:
 class Code:
     """Makes terms, and emits the steps that use them, in one routine."""
 
-    def __init__(self, body: Body) -> None:
-        self.body, self.place = body, body.place
+    def __init__(self, body: Body, place: Place | None = None) -> None:
+        self.body, self.place = body, place or body.place
 
     def __call__(self, expr: ex.Expr) -> Term:
         return Term(self, expr)
