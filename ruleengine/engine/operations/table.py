@@ -187,8 +187,10 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: in
                 knowledge.learn(position, seat, piece, pieces)
         knowledge.on_show[piece] = knowledge.on_show.get(piece, 0) | viewers
     for zone, group in groupby(pieces, position.where.__getitem__) if audience else ():
-        seen = tuple(sight(position, piece, viewers) for piece in group)
-        position.record(events.Shown(audience, seen, zone_spot(position, zone), viewers))
+        seen, where = tuple(sight(position, p, viewers) for p in group), zone_spot(position, zone)
+        is_top = where.family.shows_top and pieces == position.zones[zone][-1:]
+        is_top = is_top and viewers == position.layout.everyone
+        position.record(events.Shown(audience, seen, where, viewers, is_top))
 
 
 def store(position: Position, slot: int, value: Value, obvious: bool, is_relative: bool) -> None:

@@ -171,6 +171,7 @@ class _Maker:
             for piece in event.pieces
             # To name a piece that lies open anyway decides nothing, unless it ends a `together`.
             if self.wording.sees(piece)
+            and not event.is_top
             and (event.zone.family.seen_by != "everyone" or self.stretch.is_join)
         ]
         if not seen or len(seen) > _MOST_PIECES:

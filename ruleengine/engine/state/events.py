@@ -87,6 +87,8 @@ class Shown(Struct, frozen=True):
     pieces: tuple[Sight, ...]
     zone: Spot
     viewers: int
+    is_top: bool = False
+    """It is the face-up top of a pile with `seen_by: top`."""
 
 
 class Told(Struct, frozen=True):

@@ -207,7 +207,11 @@ class Drawing:
             pieces = tuple(sorted(pieces, key=self._rank))
         stacks = self._stacks(pieces, zone, name)
         is_top_offered = is_top_up and all(piece.pick is None for piece in pieces[:-1])
-        if is_top_offered and not hint.form and not any(piece.zones for piece in pieces):
+        if (
+            is_top_offered
+            and hint.form in (None, "pile")
+            and not any(piece.zones for piece in pieces)
+        ):
             form = "pile"
         elif zone.has_picks or any(piece.zones for piece in pieces):
             form = "track" if hint.form == "track" else "row"

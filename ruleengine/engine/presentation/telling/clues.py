@@ -57,7 +57,7 @@ def clue(wording: Wording, table: int, ruled_out: int) -> Clue | None:
     kind = wording.program.tables[table]
     count = len(kind.ids) * (wording.program.players if kind.owned else 1)
     left = [face for face in range(count) if not ruled_out >> face & 1]
-    parts = list(_parts(wording, table, count, left))
+    parts = sorted(_parts(wording, table, count, left), key=lambda part: part.role == "note")
     name = wording.word(kind.name)
     nouns = [part.text for part in parts if part.role == "noun"]
     words = [part.text for part in parts if part.role == "adjective"]

@@ -193,7 +193,9 @@ def shown(event: ev.Shown, wording: Wording) -> str:
     owner, zone = holder(event.zone), nouns.zone(wording, event.zone)
     what = nouns.pieces(wording, event.pieces, owner)
     who = nouns.listed(wording, [wording.player(seat) for seat in seats])
-    if len(seats) == wording.program.players and not wording.viewers & ~event.viewers:
+    if event.is_top:
+        told = msg_in("story", "{what} is on top of {zone}.", what=what, zone=zone)
+    elif len(seats) == wording.program.players and not wording.viewers & ~event.viewers:
         if owner is None:
             told = msg_in("story", "Everyone sees {what} in {zone}.", what=what, zone=zone)
         else:
