@@ -11,6 +11,7 @@ A position holds every secret, so nothing that draws for a player may import thi
 
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.determinization.information_set import InformationSet
+from ruleengine.engine.determinization.secret_locals import waiting_frames
 from ruleengine.engine.faults import Fault, OutOfWork
 from ruleengine.engine.operations import table as operations
 from ruleengine.engine.operations.copies import is_visible
@@ -46,5 +47,6 @@ __all__ = [
     "narration",
     "observations",
     "operations",
+    "waiting_frames",
     "word_for_one",
 ]

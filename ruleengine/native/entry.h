@@ -3,6 +3,7 @@
 static int run(State *s) {
   forget(s);
   REQUIRE(MAIN(s, s->stack, 0));
+  s->guesser = 0;
   return s->outcome.ending < 0 ? WAITING : OVER;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
   int32_t plays_on;         /* Whether the bot streams answer every other question. */
   int32_t seat;             /* Inside `together`, whose steps are running, or else -1. */
   int32_t is_guess;         /* Whether a search is imagining this game. */
+  int32_t guesser;          /* From a deal to the end of the next run, 1 plus whose guess it is. */
   int32_t journal_end;
 #if ARENA
   int32_t is_tracked;       /* Whether `knowledge` is kept. */

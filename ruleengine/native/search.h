@@ -64,6 +64,8 @@ static void deal(State *s, uint64_t *stream) {
   }
   s->seed = draw(stream);
   s->is_guess = 1;
+  s->guesser = tree.seat + 1;
+  passed.which = 0;
 }
 
 static void back_up(const Outcome *outcome) {

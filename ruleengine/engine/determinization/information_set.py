@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.determinization.hands import other_hands, reorder, same_slots
+from ruleengine.engine.determinization.secret_locals import redraw_locals
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.table import settled
 from ruleengine.engine.runtime.machine import Machine
@@ -50,6 +51,7 @@ class InformationSet:
         """A copy of the root with its hidden faces and values dealt again, and a new future."""
         position = self.root.clone()
         self.dealer.deal((position,), stream)
+        redraw_locals(self.machine, position, self.seat)
         return position
 
     def astray(self, pc: int) -> Fault:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ruleengine.engine.determinization.dealer import Dealer
 from ruleengine.engine.determinization.hands import other_hands, reorder, same_slots
+from ruleengine.engine.determinization.secret_locals import redraw_locals
 from ruleengine.engine.determinization.unfinished import forget_picks
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table
@@ -54,6 +55,7 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
         for pc, answer in own.given
     )
     dealer.deal(copies, stream)
+    redraw_locals(machine, position, seat, None if own is position else own)
     for copy in copies:
         _keep_shared_facts(copy, seat)
     own_events = events.since(own.log, position.log)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -24,6 +25,7 @@ from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import Layout
 from ruleengine.engine.state.position import WAIT, Frame, Position
 from ruleengine.program import limits
+from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.analysis.secret_stores import secret_slots
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -56,6 +58,7 @@ class Machine:
         """For each join, where its copies start and the slot of their seat."""
         self._inferring: dict[tuple[int, int], Closure] = {}
         self._shows: dict[int, list[Closure]] = {}
+        self._kept: dict[int, tuple[ex.Expr, Closure]] = {}
         self._cells: dict[int, list[Callable[..., Any]]] = {}
         longest = 1 if watcher else _LONGEST_BLOCK
         self._steps = _Blocks(self, False, longest)
@@ -66,6 +69,12 @@ class Machine:
         """The expression as a function of a position and a frame."""
         return function_of(self, expression)
 
+    def kept_closure(self, expression: ex.Expr) -> Closure:
+        """As `closure`, but written only once for that very object."""
+        if id(expression) not in self._kept:
+            self._kept[id(expression)] = expression, self.closure(expression)
+        return self._kept[id(expression)][1]
+
     def instruction(self, pc: int) -> ins.Instruction:
         routine = self.routine_at[pc]
         return self.program.routines[routine].code[pc - self.entries[routine]]
@@ -74,6 +83,10 @@ class Machine:
         """The secret variables that the seat may go on to set from the `Ask` or `Fork` at `pc`."""
         routine = self.routine_at[pc]
         return secret_slots(self.program, routine, pc - self.entries[routine], seat)
+
+    @cached_property
+    def secret_locals(self) -> SecretLocals:
+        return SecretLocals(self.program)
 
     def blank_frame(self, routine: int) -> Frame:
         return [0] * (len(self.program.routines[routine].locals) + 1)

@@ -87,7 +87,7 @@ def emit(unit: TranslationUnit) -> str:
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
             *map(_header, ("values.h", "face_sets.h", "runtime.h")),
-            _header("fuzzing/probes.h" if sites else "search_tree.h"),
+            *map(_header, ("fuzzing/probes.h",) if sites else ("search_tree.h", "secret_locals.h")),
             *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),

@@ -8,6 +8,7 @@ from ruleengine.i18n import msg
 from ruleengine.native.codegen import facts, knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.probes import ProbingWriter
+from ruleengine.native.codegen.secret_locals import write_redraws
 from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
@@ -175,6 +176,7 @@ class StepsFunction(_Function):
                 for at, step in enumerate(self.routine.code):
                     if isinstance(step, ins.Ask | ins.Fork | ins.Invoke | ins.Join):
                         label = "at" if isinstance(step, ins.Ask | ins.Fork) else "resume"
+                        write_redraws(self.expressions, at, self.set_list)
                         out.line(f"if (f[0] == {at + 1}) goto {label}{at};")
             for slot in self.buffers:
                 if slot >= self.routine.parameters:

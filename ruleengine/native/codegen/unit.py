@@ -12,6 +12,7 @@ from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.facts import partly_known_kinds
 from ruleengine.program.analysis.list_lengths import Capacities
+from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -102,6 +103,10 @@ class TranslationUnit:
         """The routines called so far, and whether from an expression."""
         self._constants: dict[tuple[int, ...], str] = {}
         self._arrays: dict[int, Items] = {}
+
+    @cached_property
+    def secret_locals(self) -> SecretLocals:
+        return SecretLocals(self.program)
 
     @cached_property
     def shapes(self) -> Shapes:

@@ -122,6 +122,15 @@ class ControlFlow:
         seen = set(self.back_to(at, set(writers)))
         return [writer for writer in writers if writer in seen]
 
+    def is_live(self, at: int, slot: int) -> bool:
+        """Whether the local's value may still be read, by a routine that is waiting at `at`."""
+        if slot in written_slots(self.code[at]):
+            return False
+        start = at + isinstance(self.code[at], ins.Invoke)  # Its arguments have been worked out.
+        reading = (n for n in self.up_to(start, self.writers(slot)) if n in self.readers(slot))
+        steps = (self.code[n] for n in reading)
+        return any(type(step) is not ins.Ask or slot not in written_slots(step) for step in steps)
+
     def before(self, at: int) -> list[int]:
         """The predecessors, with `ENTRY` before the first instruction."""
         if at == ENTRY:

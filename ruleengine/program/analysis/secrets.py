@@ -84,6 +84,10 @@ class Secrets:
         """Whether the value may be secret at that very instruction, by the precise mode."""
         return self._any(self._sources(_Point(use.routine, use.at, True), use.node))
 
+    def is_published(self, use: Use) -> bool:
+        """Whether that instruction lets everyone see the value, before it asks anything."""
+        return self._publishes(_Point(use.routine, use.at, True), use.node)
+
     def decides_answers(self, routine: int, at: int) -> bool:
         """Whether a secret may decide what the `Ask` at that position offers."""
         step = self._program.routines[routine].code[at]
