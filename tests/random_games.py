@@ -93,6 +93,10 @@ _SIMPLE_STEPS = [
     "move(choose_some(<player>, <zone>, 0, 2), pile)",
     "pot = (owned(<player>) + next_up(<nums>, pot % 4) + sign(<num>)) % 30",
     "flag = holds(<player>, <card>) or weigh(<player>) > weigh(chief)",
+    "let $l = take(<nums>, 7); log = left_over($l, sets($l, 2, 0) + runs($l, 2..4, <num>))",
+    "log = [count(m) for m in best_melds(<num $c> for $c in <zone>, combinations(pile, 2))]",
+    "log = max([$c.value for $c in g] for g in group_by(x.colour for x in <zone>))",
+    "flag = keys(<colour>, -<nums>) < keys(trump, <nums>) or <nums> >= log",
     {"say": "{<num>}"},
 ]
 _OWN_STEPS = [

@@ -94,6 +94,13 @@ static inline int same_items(const int32_t *a, int32_t count, const int32_t *b, 
   return count == other && !memcmp(a, b, (size_t)count * sizeof *a);
 }
 
+/* Below 0 if `a` comes first, as in a dictionary. */
+static inline int compare_items(const int32_t *a, int32_t count, const int32_t *b, int32_t other) {
+  for (int32_t i = 0; i < count && i < other; i++)
+    if (a[i] != b[i]) return a[i] < b[i] ? -1 : 1;
+  return count - other;
+}
+
 /* One step of a stable insertion sort. */
 static inline void insert(int32_t *items, int32_t *keys, int32_t count, int32_t item, int32_t key) {
   for (; count > 0 && keys[count - 1] > key; count--) {

@@ -5,6 +5,9 @@ PIECES = 20_000
 SLOTS = 200_000
 """Zones, and separately state values, counting one for each owner."""
 LIST_LENGTH = 20_000
+ITEMS_TO_MELD = 64
+"""Among which runs, or the best split into melds, are found: one bit each in a machine word."""
+MELD_SEARCH_STEPS = 500_000
 ANSWERS_PER_QUESTION = 20_000
 CALL_DEPTH = 100
 DEPTH_PER_CALL = 5

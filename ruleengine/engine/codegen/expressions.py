@@ -10,7 +10,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.writer import Writer
-from ruleengine.engine.operations import table
+from ruleengine.engine.operations import kernels, table
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE
 from ruleengine.program.limits import CALL_DEPTH, DEPTH_PER_CALL, LARGEST_NUMBER, LIST_LENGTH
@@ -219,6 +219,13 @@ class ExpressionWriter:
         items = self._span(source) if isinstance(source, ex.Range) else self.kept(source)
         self.spend(f"len({items})" if node.work is None else node.work, node.place)
         return items
+
+    def _kernel(self, node: ex.Kernel) -> str:
+        out, lists = self.out, [self.kept(operand) for operand in node.lists]
+        arguments = ", ".join((out.object(node.place), *lists))
+        found = out.keep(f"{out.object(kernels.KERNELS[node.op])}({arguments})")
+        self.spend(f"{found}[1]", node.place)
+        return out.keep(f"{found}[0]")
 
     def _call(self, node: ex.Call) -> str:
         out, arguments = self.out, [self.kept(argument) for argument in node.arguments]

@@ -12,6 +12,7 @@ from ruleengine.engine.state.keys import spot_key, value_key
 from ruleengine.i18n import Message, best_language, msg_in
 from ruleengine.i18n.catalogue import translations
 from ruleengine.program.ir.instructions import Field
+from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.scoring import Caption, Word
 from ruleengine.program.ir.texts import Phrase, Text, amount_text
@@ -185,6 +186,8 @@ class Wording:
                 return self._words["yes" if value else "no"]
             case "text":
                 return self.program.texts[value].plain(self.lang)
+            case "key":
+                return self.label(*meaning(self.program, value))
         return str(value)
 
     def piece(self, piece: Sight, own: int | None = None) -> str:

@@ -6,6 +6,7 @@ A key is the same in every language and in every release.
 from __future__ import annotations
 
 from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.program.ir.values import NONE, Type, seat_letter
 
@@ -39,6 +40,8 @@ def value_key(program: Program, type_: Type, value: Described, viewers: int = 0)
             return "true" if value else "false"
         case "text":
             return program.texts[value].plain(None)
+        case "key":
+            return value_key(program, *meaning(program, value))
     return str(value)
 
 

@@ -5,6 +5,7 @@ from ruleengine.language.builtins import (  # noqa: F401
     amounts,
     choices,
     lists,
+    melds,
     pieces,
     steps,
 )

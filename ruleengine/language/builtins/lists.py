@@ -9,7 +9,15 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import amounts, comprehensions, counts, names, nested, sorting
+from ruleengine.language.lowering import (
+    amounts,
+    comprehensions,
+    counts,
+    keys,
+    names,
+    nested,
+    sorting,
+)
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, ordinal, sure
 from ruleengine.language.symbols.entries import Typed, typed
@@ -57,6 +65,8 @@ def _extreme(op: ex.FoldOp) -> None:
         if found.type.is_amount:
             others = (amounts.read(body, other, found.type) for other in arguments[1:])
             return reduce(lambda a, b: counts.each_word(body, op, a, b, at.place), others, found)
+        if found.type.is_list and not found.type.is_amount:
+            return comprehensions.fold(body, op, sx.ListOf(at, (first, *arguments[1:])))
         if found.type.base in ("piece", "row", "player") and not found.type.is_list:
             rest = [Lowered(a.at, a, body.value(a, found.type)) for a in arguments[1:]]
             best = comprehensions.fold(body, op, sx.ListOf(at, (first, *rest)))
@@ -80,7 +90,9 @@ def _abs(body: Body, at: Span, number: Syntax) -> Typed:
 
 @built_in("sorted(numbers)")
 def _sorted(body: Body, at: Span, items: Syntax) -> Typed:
-    source = body.items(items)
+    source = _listed(body, items)
+    if source.type.nested:
+        return keys.of_lists(body, "sort", source, items.at)
     if source.type.base not in ("number", "row", "player", "piece") or source.type.optional:
         hint = msg("say what to sort by, as in `sorted_by(x.value for x in items)`")
         raise error(

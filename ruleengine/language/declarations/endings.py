@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import islice
 
-from ruleengine.diagnostics import error, suggestion
+from ruleengine.diagnostics import DefinitionError, error, suggestion
+from ruleengine.document.nodes import Node
 from ruleengine.document.readers import get, scalar, text_at
 from ruleengine.i18n import problem
-from ruleengine.language.lowering import names
+from ruleengine.language.errors import Reported
+from ruleengine.language.lowering import keys, names
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.lowering.endings import (
     end,
@@ -18,7 +21,7 @@ from ruleengine.language.lowering.endings import (
     score_routine,
 )
 from ruleengine.language.lowering.functions import rule
-from ruleengine.language.reading import check_name
+from ruleengine.language.reading import check_name, read_expression
 from ruleengine.language.symbols.entries import Event
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -52,6 +55,15 @@ def declare(context: Context) -> None:
             context.program.endings[key.text] = len(context.program.endings)
 
 
+def _is_list_of_keys(context: Context, node: Node) -> bool:
+    """Such a ranking has no number by which a player could lead."""
+    body = context.body("", node.place)
+    body.bind("p", PLAYER)
+    with suppress(DefinitionError, Reported):  # The ending itself reports it.
+        return keys.of_ranking(body, read_expression(node)).type.is_list
+    return False
+
+
 def lead_routine(context: Context) -> int | None:
     """From `lead`, or else from what every ending ranks by first, which may be the score."""
     firsts = {
@@ -62,6 +74,8 @@ def lead_routine(context: Context) -> int | None:
     sign, place = 1, context.root.place
     if node := context.root.entries.get("lead"):
         standing = per_player(context, "lead", node, "lead")
+    elif any(_is_list_of_keys(context, key) for key in firsts.values()):
+        return None
     elif len(firsts) == 1:
         (((word, _), node),) = firsts.items()
         sign, standing = -1 if word == "fewest" else 1, per_player(context, "lead", node, "lead")

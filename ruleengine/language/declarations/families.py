@@ -223,6 +223,13 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
         elif listed is not None:
             start = Typed(_amounts(setup, listed, axes[owned:], terms[owned:]), NUMBER)
         check_known_type(start, syntax.at)
+        if start.type.nested or start.type.base == "key":
+            noun = context.symbols.describe(start.type)
+            raise error(
+                syntax.at.place,
+                problem("unstorable-value", "a variable cannot hold {type}", type=noun),
+                msg("keep the pieces in zones, such as `meld[1..5]`, and work this out from them"),
+            )
         if start.type.base == "text":
             raise error(
                 syntax.at.place,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import amounts, counts, nested, sorting
+from ruleengine.language.lowering import amounts, counts, keys, nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, ordinal, truth
 from ruleengine.language.symbols.entries import Typed, literal, typed
@@ -16,6 +16,7 @@ from ruleengine.syntax import expressions as sx
 
 _ORDER_FREE = ("sum", "count", "any", "all", "min", "max")
 _KEYED = ("sort", "least", "most")
+_EXTREMES: dict[ex.FoldOp, ex.FoldOp] = {"min": "least", "max": "most"}
 
 
 def is_comprehension(node: sx.Syntax) -> bool:
@@ -60,6 +61,8 @@ def _fold_list(body: Body, op: ex.FoldOp, source: Typed, at: sx.Span) -> Typed:
         return nested.count(body, source, at.place)
     if source.type.nested and op == "first":
         return nested.item(body, source, ex.Const(1), at.place)
+    if source.type.nested and (op in _KEYED or op in _EXTREMES):
+        return keys.of_lists(body, _EXTREMES.get(op, op), source, at)
     source = as_list(body, source, at)
     if op == "count":
         return Typed(length(source.expr), NUMBER)
@@ -67,8 +70,8 @@ def _fold_list(body: Body, op: ex.FoldOp, source: Typed, at: sx.Span) -> Typed:
     if op in ("min", "max") and each.type.base == "piece":
         return sorting.extreme_piece(body, op, source, at)
     if op in _KEYED:
-        keys = [ordinal(body, typed(each), at).expr]
-        return sorting.by_keys(op, source, each.slot, None, keys, at.place)
+        key = ordinal(body, typed(each), at).expr
+        return sorting.by_keys(op, source, each.slot, None, [key], at.place)
     result, type_ = _combined(body, op, typed(each), at, False)
     return Typed(ex.Fold(op, source.expr, each.slot, None, result, at.place), type_)
 
@@ -153,7 +156,7 @@ def _over(
         test = body.condition(condition) if condition else None
     if op in _KEYED:
         with body.aside() as steps:
-            keys = sorting.keys(body, item)
+            written = keys.written(body, item)
         if steps or test_steps:
             hint = msg("work the values out in earlier steps")
             raise error(
@@ -161,7 +164,7 @@ def _over(
                 problem("steps-not-allowed", "a key may only read the game: no rolls or questions"),
                 hint,
             )
-        return sorting.by_keys(op, source, slot, test, keys, place)
+        return sorting.by_written(body, op, source, slot, test, written, place)
     with body.aside() as steps:
         if inner:
             op, result = "flat", _clauses(body, "list", item, inner, mapped, apart)

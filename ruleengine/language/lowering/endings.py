@@ -10,7 +10,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, items, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import functions, texts
+from ruleengine.language.lowering import functions, keys, texts
 from ruleengine.language.lowering.body import Body, Context, Generated, Lowered
 from ruleengine.language.lowering.coercion import as_players, coerce, truth
 from ruleengine.language.reading import check_name, read_expression
@@ -102,19 +102,19 @@ def _winners(context: Context, name: str, node: Node | None, place: Place) -> ex
         among, ranks = get(node, "among"), items(get(node, "rank"))
         seat = body.bind("p", PLAYER)
         left = body.store(Typed(_among(body, among, seat), PLAYER.listed), at)
-        keys: list[tuple[ex.FoldOp, ex.Expr, Place]] = []
+        criteria: list[tuple[ex.FoldOp, Typed, Place]] = []
         for word, key, _ in rankings(node):
             with context.report.recovering():
-                number = body.stepless(read_expression(key), NUMBER).expr
-                keys.append(("max" if word.text == "most" else "min", number, key.place))
+                value = keys.of_ranking(body, read_expression(key))
+                criteria.append(("max" if word.text == "most" else "min", value, key.place))
         if among is None and not ranks:
             score = score_routine(context, node, name)
             if score is None:
                 body.emit(ins.Return(body.origin(at), ex.Const((), PLAYER.listed)))
                 return
-            keys.append(("max", ex.Call(score, (body.read(seat),), at, NUMBER), at))
-        for op, number, where in keys:
-            _keep_best(body, left, seat, op, number, where)
+            criteria.append(("max", typed(ex.Call(score, (body.read(seat),), at, NUMBER)), at))
+        for op, value, where in criteria:
+            _keep_best(body, left, seat, op, value, where)
         body.emit(ins.Return(body.origin(at), left))
 
     return ex.Call(
@@ -152,14 +152,18 @@ def among_test(body: Body, node: Node, seat: int) -> ex.Expr:
 
 
 def _keep_best(
-    body: Body, left: ex.Local, seat: int, op: ex.FoldOp, key: ex.Expr, place: Place
+    body: Body, left: ex.Local, seat: int, op: ex.FoldOp, key: Typed, place: Place
 ) -> None:
     """Narrows the players in `left` to those with the highest, or the lowest, key."""
-    keys = body.store(Typed(ex.Fold("list", left, seat, None, key, place), NUMBER.listed), place)
+    if key.type.is_list:
+        each = keys.ranks(left, seat, key, place)
+    else:
+        each = ex.Fold("list", left, seat, None, key.expr, place)
+    values = body.store(Typed(each, NUMBER.listed), place)
     number, index = body.local(NUMBER), body.local(NUMBER)
-    best = body.store(typed(ex.Fold(op, keys, number.slot, None, number, place)), place)
+    best = body.store(typed(ex.Fold(op, values, number.slot, None, number, place)), place)
     positions = ex.Range(ex.Const(1), ex.Length(left), place)
-    is_best = ex.Compare("==", ex.Item(keys, index), best)
+    is_best = ex.Compare("==", ex.Item(values, index), best)
     tied = ex.Fold("list", positions, index.slot, is_best, ex.Item(left, index), place)
     body.emit(ins.SetLocal(body.origin(place), left.slot, tied))
 

@@ -6,7 +6,7 @@ first, in the order written, and their results are read from locals.
 
 from __future__ import annotations
 
-from ruleengine.diagnostics import error, suggestion
+from ruleengine.diagnostics import DefinitionError, error, suggestion
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.errors import Pending, Reported
 from ruleengine.language.lowering import (
@@ -143,7 +143,12 @@ def _list(body: Body, node: sx.ListOf, hint: Type | None) -> Typed:
     values = [value(body, item, hint) for item in node.items]
     if any(found.type.is_list for found in values):
         return nested.listing(body, values, [item.at for item in node.items])
-    exprs, type_ = unify(body, values, [item.at for item in node.items])
+    try:
+        exprs, type_ = unify(body, values, [item.at for item in node.items])
+    except DefinitionError as fault:
+        (found,) = fault.diagnostics
+        advice = msg("the items of a list are alike; to compare by them in turn, write `keys(...)`")
+        raise error(found.place, found.message, found.hint or advice) from None
     known = [e.value for e in exprs if isinstance(e, ex.Const) and isinstance(e.value, int)]
     made = (
         ex.Const(tuple(known), type_.listed)

@@ -74,7 +74,7 @@ class Parts:
     def picked(self, numbers: ex.Expr) -> Typed:
         """The inner lists with these numbers, in that order."""
         number = self._body.local(NUMBER)
-        one = _closed(self.part(number), self._place)
+        one = marked(self.part(number), self._place)
         return Typed(ex.Fold("flat", numbers, number.slot, None, one.expr, self._place), self.type)
 
     def around(self, found: Typed) -> Typed:
@@ -138,10 +138,11 @@ def closed(body: Body, items: Typed, at: Span) -> Typed:
     items = as_list(body, items, at)
     if items.type.optional:
         items = coerce(body, items, items.type.sure, at)
-    return _closed(items, at.place)
+    return marked(items, at.place)
 
 
-def _closed(items: Typed, place: Place) -> Typed:
+def marked(items: Typed, place: Place) -> Typed:
+    """`closed`, for a list in which nothing can be `NONE`."""
     type_ = items.type.nest
     if isinstance(items.expr, ex.Const) and isinstance(items.expr.value, tuple):
         return literal((*items.expr.value, NONE), type_)
@@ -155,7 +156,7 @@ def listing(body: Body, values: list[Typed], spans: Sequence[Span]) -> Typed:
             raise error(
                 at.place,
                 problem("nested-list", "a list cannot hold both lists and single things"),
-                msg("join lists with `+`"),
+                msg("join lists with `+`; or, to compare by them in turn, write `keys(...)`"),
             )
     lists = [closed(body, value, at) for value, at in zip(values, spans, strict=True)]
     exprs, type_ = unify(body, lists, list(spans))
@@ -194,7 +195,7 @@ def position_of(body: Body, wanted: Typed, lists: Typed, at: Span) -> ex.Expr:
 
     def search(known: Typed, parts: Parts) -> Typed:
         number, found = body.local(NUMBER), body.local(NUMBER.maybe)
-        is_it = ex.Compare("==", _closed(parts.part(number), at.place).expr, known.expr)
+        is_it = ex.Compare("==", marked(parts.part(number), at.place).expr, known.expr)
         first = ex.Fold("first", parts.numbers, number.slot, is_it, number, at.place)
         or_zero = ex.Either(is_present(found), narrowed(found), ex.Const(0))
         return Typed(ex.Let(found.slot, first, or_zero), NUMBER)

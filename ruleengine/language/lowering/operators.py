@@ -8,7 +8,15 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
 from ruleengine.language.errors import Pending
-from ruleengine.language.lowering import amounts, constants, counts, list_arithmetic, names, nested
+from ruleengine.language.lowering import (
+    amounts,
+    constants,
+    counts,
+    keys,
+    list_arithmetic,
+    names,
+    nested,
+)
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -111,6 +119,9 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
 
 
 def _compare(body: Body, node: sx.Binary) -> ex.Expr:
+    is_order = node.op not in ("==", "!=")
+    if is_order and keys.is_written(node.left) and keys.is_written(node.right):
+        return keys.compare_written(body, node)
     if names.is_word(body, node.left) and not names.is_word(body, node.right):
         right = body.value(node.right)
         left = body.value(node.left, right.type)
@@ -124,7 +135,9 @@ def _compare(body: Body, node: sx.Binary) -> ex.Expr:
         raise mismatch(body.context, spans[0], left.type, right.type)
     if right.type == NUMBER and left.type.base not in ("number", "unknown"):
         raise mismatch(body.context, spans[0], left.type, NUMBER)
-    if node.op not in ("==", "!="):
+    if is_order and left.type.is_list and right.type.is_list:
+        return keys.compare(body, node, left, right)
+    if is_order:
         left = ordinal(body, left, spans[0])
         is_piece = right.type.base == "piece" and left.type.table == right.type.table
         right = ordinal(body, right, spans[1]) if is_piece else sure(right, spans[1])

@@ -9,7 +9,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
-from ruleengine.language.errors import Pending
+from ruleengine.language.lowering import keys
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import ordinal
 from ruleengine.language.symbols.entries import Typed, typed
@@ -17,38 +17,39 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.syntax import expressions as sx
 
 
-def keys(body: Body, node: sx.Syntax) -> list[ex.Expr]:
-    """The keys of `key` or `[first, second, ...]`."""
-    listed = node.items if isinstance(node, sx.ListOf) else ()
-    return [_key(body, part) for part in listed or (node,)]
-
-
-def _key(body: Body, node: sx.Syntax) -> ex.Expr:
-    """A minus sign turns round the order of any key, not only of a number."""
-    if isinstance(node, sx.Unary) and node.op == "-":
-        return _opposite(_key(body, node.operand), node.at.place)
-    try:
-        return ordinal(body, body.value(node), node.at).expr
-    except Pending:
-        return ex.Const(0)  # Only a draft: the function is lowered again with its type known.
-
-
-def _opposite(key: ex.Expr, place: Place) -> ex.Expr:
-    return ex.Arithmetic("-", ex.Const(0), key, place)
+def by_written(
+    body: Body,
+    op: ex.FoldOp,
+    source: Typed,
+    slot: int,
+    test: ex.Expr | None,
+    written: list[keys.Key],
+    place: Place,
+) -> Typed:
+    """`by_keys`, where a key may also be a list of keys."""
+    if any(key.value.type.is_list for key in written):
+        listed = keys.Key(keys.joined(body, written, place), written[0].at)
+        return keys.by_lists(body, op, source, slot, test, listed)
+    return by_keys(op, source, slot, test, [keys.number(key) for key in written], place)
 
 
 def by_keys(
-    op: ex.FoldOp, source: Typed, slot: int, test: ex.Expr | None, keys: list[ex.Expr], place: Place
+    op: ex.FoldOp,
+    source: Typed,
+    slot: int,
+    test: ex.Expr | None,
+    numbers: list[ex.Expr],
+    place: Place,
 ) -> Typed:
     """`sort`, `least` or `most` of the items that pass the test. Ties keep the source's order."""
     items = source.expr
-    for key in reversed(keys[1:]):
+    for key in reversed(numbers[1:]):
         items = ex.Fold(
-            "sort", items, slot, test, _opposite(key, place) if op == "most" else key, place
+            "sort", items, slot, test, keys.opposite(key, place) if op == "most" else key, place
         )
         test = None
     type_ = source.type if op == "sort" else source.type.item.maybe
-    return Typed(ex.Fold(op, items, slot, test, keys[0], place), type_)
+    return Typed(ex.Fold(op, items, slot, test, numbers[0], place), type_)
 
 
 def settled(items: ex.Expr) -> ex.Expr:

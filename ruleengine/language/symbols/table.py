@@ -38,6 +38,7 @@ _BUILT_IN_NOUNS = {
     "bool": (msg("a true-or-false value"), msg("a list of true-or-false values")),
     "player": (msg("a player"), msg("a list of players")),
     "text": (msg("a text"), msg("a list of texts")),
+    "key": (msg("a key"), msg("a list of keys")),
     "unknown": UNTYPED_NOUNS,
 }
 

@@ -104,6 +104,8 @@ class ExpressionWriter(ListWriter):
         assert node.op in COMPARISONS
         if node.left.type.is_list:
             both = ", ".join((*self.items(node.left), *self.items(node.right)))
+            if node.op not in ("==", "!="):
+                return f"(compare_items({both}) {node.op} 0)"
             return f"(same_items({both}) {node.op} 1)"
         return f"({self.value(node.left)} {node.op} {self.value(node.right)})"
 

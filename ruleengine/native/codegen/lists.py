@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 from typing import Self
 
+from ruleengine.native.codegen import kernels
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.program.ir import expressions as ex
@@ -90,6 +91,11 @@ class ListWriter(ABC):
         if isinstance(node, ex.Call):
             given = out.variable(self.call(node, buffer), "List")
             return Items(f"{given}.start", f"{given}.count")
+        if isinstance(node, ex.Kernel):
+            lists = ["(List){{{}, {}}}".format(*self.items(operand)) for operand in node.lists]
+            arguments = ", ".join(("s", buffer.start, str(buffer.capacity), *lists))
+            call = f"{kernels.function(unit, node.op)}({arguments})"
+            return Items(buffer.start, out.variable(call))
         count = out.variable("0")
         if isinstance(node, ex.Fold) and node.op == "sort":
             keys = out.buffer(buffer.capacity)

@@ -38,6 +38,10 @@ def longest(program: Program, node: ex.Expr, of: Callable[[ex.Expr], float]) -> 
             return of(node.body)
         case ex.Concat():
             return of(node.left) + of(node.right)
+        case ex.Kernel("ranks" | "rest"):
+            return of(node.lists[0])
+        case ex.Kernel("groups" | "split"):
+            return 2 * of(node.lists[0])
         case ex.Fold("flat"):
             outer, inner = of(node.source), of(node.body)
             return outer * inner if outer and inner else 0

@@ -137,7 +137,7 @@ class Arithmetic(Node, frozen=True):
 
 
 class Compare(Node, frozen=True):
-    """Two lists may be compared with `==` and `!=`."""
+    """Two lists are compared item by item. One that is the start of the other is the lower."""
 
     CHILDREN = ("left", "right")
     op: str
@@ -295,6 +295,28 @@ class Fold(Node, frozen=True):
         return self.body.type.maybe
 
 
+KernelOp = Literal["ranks", "groups", "sets", "runs", "split", "rest"]
+
+
+class Kernel(Node, frozen=True):
+    """A search that folds would do too slowly. It reads only its lists, and gives numbers.
+
+    `ranks(lists)` gives each inner list's place among the different ones. The others give
+    positions of items, with 0 after each inner list: `groups(keys)`, `sets(keys, sizes)`,
+    `runs(groups, places, sizes)`, and `split` and `rest` of `(items, costs, melds)`. `sizes` are
+    the least, the greatest, and the number of wild items, whose positions follow the others.
+    """
+
+    CHILDREN = ("lists",)
+    op: KernelOp
+    lists: tuple[Expr, ...]
+    place: Place
+
+    @property
+    def type(self) -> Type:
+        return NUMBER.listed
+
+
 class Call(Node, frozen=True):
     """The result of a pure routine."""
 
@@ -342,6 +364,7 @@ Expr: TypeAlias = (
     | Position
     | Let
     | Fold
+    | Kernel
     | Call
     | Pickup
 )
@@ -395,5 +418,5 @@ def walk(node: Node | None) -> list[Expr]:
     return found
 
 
-_COSTLY = frozenset((Fold, Call, Need, Arithmetic, Range, Concat))
+_COSTLY = frozenset((Fold, Kernel, Call, Need, Arithmetic, Range, Concat))
 EXPRESSIONS = frozenset(Expr.__args__)

@@ -14,7 +14,7 @@ NONE = -(2**31)
 
 Value: TypeAlias = int | tuple[int, ...]
 
-Base = Literal["number", "bool", "player", "row", "piece", "zone", "text", "unknown"]
+Base = Literal["number", "bool", "player", "row", "piece", "zone", "text", "key", "unknown"]
 
 
 class Type(Struct, frozen=True):

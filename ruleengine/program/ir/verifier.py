@@ -164,6 +164,9 @@ class _ExpressionChecker:
                 self.scalar(node.right)
             case ex.Compare(op="==" | "!="):
                 _common(self.type_of(node.left), self.type_of(node.right))
+            case ex.Compare() if node.left.type.is_list:
+                both = _common(self.listed(node.left), self.listed(node.right))
+                _require(both.base != "piece" and not both.optional, "these lists have no order")
             case ex.Compare():
                 left, right = self.scalar(node.left), self.scalar(node.right)
                 if right != NUMBER:  # Any value can be tested against a bound.
@@ -193,6 +196,9 @@ class _ExpressionChecker:
                 return self.type_of(node.body)
             case ex.Fold():
                 return self._fold(node)
+            case ex.Kernel():
+                for operand in node.lists:
+                    self.listed(operand)
             case ex.Call():
                 routine = self.callee(node.routine, node.arguments)
                 _require(routine.is_pure, f"`{routine.name}` is called, but is not pure")

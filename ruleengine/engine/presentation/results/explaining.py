@@ -284,7 +284,9 @@ class _Explainer(_Reader):
         for criterion in rules.criteria:
             sign = -1 if criterion.is_most else 1
             numbers = {seat: self._number(criterion, seat) for seat in seats if self.can_win[seat]}
-            keys.append({seat: sign * n for seat, n in numbers.items() if n is not None})
+            known = {seat: n for seat, n in numbers.items() if n is not None}
+            levels = sorted(known.values())  # Each may be a list of keys.
+            keys.append({seat: sign * levels.index(n) for seat, n in known.items()})
         if not rules.criteria and rules.score is not None and rules.among is None:
             # A step named the winners. Their scores tell whether high or low is good.
             won = {scores[seat] for seat in self.winners}

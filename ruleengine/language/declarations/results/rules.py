@@ -13,7 +13,7 @@ from ruleengine.i18n import msg_in
 from ruleengine.language.declarations.results.labels import Labeller, bare, called
 from ruleengine.language.declarations.results.parts import breakdown, part_name
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import texts
+from ruleengine.language.lowering import keys, texts
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.endings import among_test, rankings
 from ruleengine.language.reading import read_expression
@@ -170,7 +170,10 @@ class _Reader:
         shown = None
         if is_built_in and function == "position" and len(arguments) == 1:
             shown = self._body.stepless(arguments[0]).expr
-        return Criterion(label, is_most, measure, self._body.expect(syntax, NUMBER), shown)
+        value = keys.of_ranking(self._body, syntax)
+        if value.type.is_list:
+            return Criterion(label, is_most, "size", value.expr, value.expr)
+        return Criterion(label, is_most, measure, value.expr, shown)
 
     def _is_score(self, key: Node) -> bool:
         symbols, written = self._context.symbols, text_of(key).replace(" ", "")

@@ -1,0 +1,27 @@
+"""The C for kernels, which only a game that uses one is given."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS
+
+
+def function(unit: TranslationUnit, op: str) -> str:
+    """The name of a kernel's C function, which the unit then has."""
+    if _source() not in unit.declarations:
+        unit.declarations.append(_source())
+    return f"kernel_{op}"
+
+
+@cache
+def _source() -> str:
+    limits = {
+        "KERNEL_LIST": LIST_LENGTH,
+        "ITEMS_TO_MELD": ITEMS_TO_MELD,
+        "MELD_SEARCH_STEPS": MELD_SEARCH_STEPS,
+    }
+    header = files("ruleengine.native").joinpath("kernels.h").read_text(encoding="ascii")
+    return "".join(f"#define {name} {value}\n" for name, value in limits.items()) + header
