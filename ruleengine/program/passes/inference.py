@@ -43,8 +43,7 @@ class _Annotator(Transformer):
         return replace(step, branches=branches) if any(b.inferences for b in branches) else step
 
     def visit_jump_unless(self, step: ins.JumpUnless) -> ins.JumpUnless:
-        site = self.routine_number, self.position
-        if_true, if_false = (self._deductions.from_test(*site, way) for way in (True, False))
+        if_true, if_false = self._deductions.from_test(self.routine_number, self.position)
         return replace(step, if_true=if_true, if_false=if_false) if if_true or if_false else step
 
     def visit_next(self, step: ins.Next) -> ins.Next:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import TypeAlias
 
@@ -49,24 +49,33 @@ class Deductions:
         if routine not in self._searchers:
             self._searchers[routine] = False  # For a routine that calls itself.
             code = self.program.routines[routine].code
-            self._searchers[routine] = any(map(self._looks_inside, code))
+            self._searchers[routine] = any(self._looks_inside(step.expressions) for step in code)
         return self._searchers[routine]
 
     def from_answer(self, routine: int, at: int, branch: ins.Branch) -> Inferences:
+        """It takes in the tests that led to the question, since the answer shows which it was."""
         site = _Site(self, routine, at)
-        if branch.is_step or not any(map(self._looks_inside, site.steps)):
+        sources = (f.source for f in branch.fields if not isinstance(f.source, ex.Contents))
+        tests = (step.condition for step in site.steps if isinstance(step, ins.JumpUnless))
+        parts = (branch.condition, branch.where, *sources, *tests)
+        if branch.is_step or not (
+            self._searches(site, parts) and self.signals.is_heard(routine, at)
+        ):
             return ()
-        found = site.concluded(partial(site.allows, branch))
-        return found if found and self.signals.is_heard(routine, at) else ()
+        return site.concluded(partial(site.allows, branch))
 
-    def from_test(self, routine: int, at: int, outcome: bool) -> Inferences:
-        site = _Site(self, routine, at)
-        if not any(map(self._looks_inside, site.steps)):
-            return ()
-        found = site.concluded(partial(site.goes, outcome))
-        signals = self.signals
-        is_seen = found and signals.is_told_apart(routine, at) and signals.is_followed(routine, at)
-        return found if is_seen else ()
+    def from_test(self, routine: int, at: int) -> tuple[Inferences, Inferences]:
+        """For when the condition of a `JumpUnless` holds, and for when it does not."""
+        site, step = _Site(self, routine, at), self.program.routines[routine].code[at]
+        assert isinstance(step, ins.JumpUnless)
+        if not (
+            self._searches(site, (step.condition,))
+            and self.signals.is_told_apart(routine, at)
+            and self.signals.is_followed(routine, at)
+        ):
+            return (), ()
+        holds = partial(site.goes, step.condition)
+        return site.concluded(holds), site.concluded(partial(site.goes, ex.Not(step.condition)))
 
     def from_loop(self, routine: int, at: int) -> Inferences:
         """At the end of a loop that only moves its items: none of them is left where they were."""
@@ -83,7 +92,11 @@ class Deductions:
             case _:
                 return ()
         site = _Site(self, routine, at - 1)
-        if not (ex.is_local(move.piece, loop.slot) and any(map(self._looks_inside, site.steps))):
+        is_part = test is not None or any(
+            step.find(ex.Fold) or step.find(ex.Call) for step in site.steps
+        )
+        items = ex.Local(loop.items, self.program.routines[routine].locals[loop.items])
+        if not (ex.is_local(move.piece, loop.slot) and is_part and self._searches(site, (items,))):
             return ()
         found = site.concluded(partial(site.leaves_behind, loop, test, move.zone))
         # The zones change while the loop runs.
@@ -101,18 +114,30 @@ class Deductions:
         loop, site = self.program.routines[routine].code[at], _Site(self, routine, at - 1)
         assert isinstance(loop, ins.Next)
         try:
-            return site.reached(partial(site.is_empty, loop.items), is_trusting=True) == NEVER
+            return site.reached(partial(site.is_empty, loop.items)) == NEVER
         except TooHard:
             return False
 
-    def _looks_inside(self, step: ins.Instruction) -> bool:
-        counted = {id(part.items) for part in step.find(ex.Length)}
-        for part in step.find(ex.Contents):
-            family = family_at(self.program.zones, part.zone)
-            is_open = family is not None and family.seen_by == "everyone"
-            if not is_open and part.table in self.signals.hidden_kinds and id(part) not in counted:
+    def _searches(self, site: _Site, nodes: Iterable[ex.Expr | None]) -> bool:
+        """Whether they, or the names that were just set for them, look inside a hidden zone."""
+        parts = [part for node in nodes for part in ex.walk(node)]
+        for step in site.steps:
+            if isinstance(step, ins.SetLocal) and any(ex.is_local(p, step.slot) for p in parts):
+                parts += step.expressions
+                parts += (p for s in site.steps if type(s) is ins.JumpUnless for p in s.expressions)
+        return self._looks_inside(parts)
+
+    def _looks_inside(self, parts: list[ex.Expr]) -> bool:
+        counted = {id(part.items) for part in parts if type(part) is ex.Length}
+        for part in parts:
+            if type(part) is ex.Call and self.may_conclude(part.routine):
                 return True
-        return any(self.may_conclude(call.routine) for call in step.find(ex.Call))
+            if type(part) is ex.Contents and id(part) not in counted:
+                family = family_at(self.program.zones, part.zone)
+                is_open = family is not None and family.seen_by == "everyone"
+                if not is_open and part.table in self.signals.hidden_kinds:
+                    return True
+        return False
 
 
 class _Site:
@@ -122,30 +147,25 @@ class _Site:
         self._routine, self._at, self._signals = routine, at, owner.signals
         self._code = owner.program.routines[routine].code
         self._lead_in = _lead_in(owner.flow.graph(routine), at)
-        self.steps = [self._code[n] for n in (*self._lead_in, at)]
-        self._writes = Counter(slot for step in self.steps[:-1] for slot in written_slots(step))
+        self.steps = [self._code[n] for n in self._lead_in]
+        """Those that lead up to it, the last first."""
+        self._writes = Counter(slot for step in self.steps for slot in written_slots(step))
         spare = partial(owner.spare_local, routine)
         self._algebra = Algebra(owner.program, self._code[at].place, spare)
         self._formulas = self._algebra.formulas
         sees_top = partial(owner.signals.shows_top, routine, at)
         self._evaluator = Evaluator(self._algebra, owner.signals, sees_top)
-        self._is_trusting = False
-        """It takes every local and chosen piece for public, which saves finding out."""
 
     def concluded(self, observed: Callable[[Scope], Formula]) -> Inferences:
         """What follows if `observed` holds at the instruction."""
         try:
-            # Few places have anything to tell even if all is public, and that is quick to try.
-            if not any(self._narrowings(self.reached(observed, is_trusting=True))):
-                return ()
             return tuple(self._narrowings(self.reached(observed)))
         except TooHard:
             return ()
 
-    def reached(self, observed: Callable[[Scope], Formula], is_trusting: bool = False) -> Formula:
+    def reached(self, observed: Callable[[Scope], Formula]) -> Formula:
         """The condition for play to get to the instruction, with `observed` true there."""
-        self._is_trusting = is_trusting
-        stores = frozenset(step.variable for step in self.steps[:-1] if type(step) is ins.Store)
+        stores = frozenset(step.variable for step in self.steps if type(step) is ins.Store)
         start = Scope({}, self._outer, stores)
         return self._follow(min(self._lead_in, default=self._at), start, observed)
 
@@ -178,7 +198,7 @@ class _Site:
         """The value that the frame has at the instruction."""
         step = self._code[self._at]
         is_asked = isinstance(step, ins.Ask) and ex.is_local(unwrapped(step.player), local.slot)
-        if is_asked or self._is_trusting or self._signals.is_public(self._routine, self._at, local):
+        if is_asked or self._signals.is_public(self._routine, self._at, local):
             return self._algebra.of_type(local)
         return UNKNOWN
 
@@ -202,16 +222,13 @@ class _Site:
             return self._algebra.of_type(local)
         if field.type.optional:
             return UNKNOWN
-        if self._is_trusting or signals.shows_next(self._routine, branch.target, field.slot):
+        if signals.shows_next(self._routine, branch.target, field.slot):
             return Card(self._algebra.face_in(ex.Face(local, field.type.table), field.type.table))
         is_open = signals.is_public(self._routine, branch.target, local)
         return Known(local) if is_open else UNKNOWN
 
-    def goes(self, outcome: bool, scope: Scope) -> Formula:
-        step = self._code[self._at]
-        assert isinstance(step, ins.JumpUnless)
-        holds = self._evaluator.test(step.condition, scope)
-        return holds if outcome else self._formulas.negated(holds)
+    def goes(self, condition: ex.Expr, scope: Scope) -> Formula:
+        return self._evaluator.test(condition, scope)
 
     def is_empty(self, slot: int, scope: Scope) -> Formula:
         return self._formulas.negated(self._algebra.is_filled(scope.values.get(slot, UNKNOWN)))
