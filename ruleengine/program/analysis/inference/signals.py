@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property
 from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 from ruleengine.program.analysis.control_flow import ENTRY, written_slots
@@ -328,8 +329,14 @@ class Signals:
 
 
 def _is_always_asked(step: ins.Ask) -> bool:
-    free = [b for b in step.branches if not (b.condition or b.fields or b.where)]
-    return step.even_if_forced or len(free) > 1
+    """A question with one answer may be skipped, and then nobody hears of it."""
+
+    def fewest(field: ins.Field) -> int:
+        values = field.source.value if isinstance(field.source, ex.Const) else None
+        return len(set(values)) if isinstance(values, tuple) and field.type.base != "piece" else 0
+
+    free = (branch for branch in step.branches if not (branch.condition or branch.where))
+    return step.even_if_forced or sum(prod(map(fewest, branch.fields)) for branch in free) > 1
 
 
 def _adds_a_constant(step: ins.Store) -> bool:
