@@ -144,7 +144,7 @@ def test_a_seat_knows_exactly_what_following_suit_gives_away(turn):
 def test_a_player_who_draws_held_nothing_that_fits(turn, pile):
     draws = 0
     for states, allowed, true in judged(with_turn(DRAWING, turn, pile=pile), 1, 1):
-        if len(states[0].view(1)["zones"]["A.hand"]["pieces"]) == 3 and states[0].to_act == [1]:
+        if len(states[0].view(1)["zones"]["A.hand"]["pieces"]) == 3:
             draws += 1
             assert allowed == true
     assert draws
