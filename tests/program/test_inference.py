@@ -69,15 +69,21 @@ SHEDDING = {
     """,
 }
 
-HAS_NONE = """
-    - ask: p
-      choose: {rank: ranks}
-      then: nothing
-    - let matching = [c in (p + 1).hand if c.rank == rank]
-    - if: matching
-      then: reveal(matching); move(matching, p.hand)
-    - else: deal_up_to(deck, p.hand, 1)
-"""
+ASKING_FOR_A_RANK = {
+    "an if": """
+        - let rank = choose(p, distinct(c.rank for c in p.hand))
+        - let matching = [c in (p + 1).hand if c.rank == rank]
+        - if: matching
+          then: reveal(matching); move(matching, p.hand)
+        - else: deal_up_to(deck, p.hand, 1)
+    """,
+    "a loop": """
+        - ask: p
+          choose: {rank: ranks, other: others(p)}
+          where: any(c.rank == rank for c in p.hand)
+        - move(c, p.hand) for c in other.hand if c.rank == rank
+    """,
+}
 
 KEEPING_SECRETS = {
     "a free choice": playing("p.hand"),
@@ -150,8 +156,10 @@ def test_a_player_who_draws_held_nothing_that_fits(turn, pile):
     assert draws
 
 
-def test_a_player_who_is_asked_for_a_rank_is_left_with_none():
-    for _, allowed, true in judged(with_turn(FISHING, HAS_NONE), 0, 1):
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("turn", ASKING_FOR_A_RANK.values(), ids=ASKING_FOR_A_RANK)
+def test_whoever_asks_for_a_rank_holds_it_and_the_other_is_left_with_none(turn, seat):
+    for _, allowed, true in judged(with_turn(FISHING, turn), seat, 1):
         assert allowed == true
 
 

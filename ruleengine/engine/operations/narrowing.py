@@ -82,6 +82,9 @@ def _learn(
             rule_out(masks, [piece for piece in told if pool[piece] or not is_hand], shared)
         if all(mask == shared for mask in told.values()):
             return
+    if step.silent and is_hand and len(told) == 1:
+        [(piece, mask)] = told.items()
+        _learn_of_some(position, seat, (piece,), mask, every, is_silent=True)
     if step.silent and (is_hand or not position.layout.zone_viewers[zone]):
         return
     unplaced: dict[int, list[int]] = {}
@@ -98,7 +101,12 @@ def _learn(
 
 
 def _learn_of_some(
-    position: Position, seat: int, pieces: Sequence[int], mask: int, every: int
+    position: Position,
+    seat: int,
+    pieces: Sequence[int],
+    mask: int,
+    every: int,
+    is_silent: bool = False,
 ) -> None:
     """The seat learns that so many pieces of a hand have none of these faces, but not which.
 
@@ -110,12 +118,12 @@ def _learn_of_some(
     facts, pool = knowledge.facts, knowledge.pools[seat]
     hand = [p for p in position.zones[position.where[pieces[0]]] if not facts.follows(seat, p)]
     is_followed = False
-    for masks in facts.layers(seat):
+    for masks in facts.layers(seat)[: 1 if is_silent else 2]:
         known = {p: masks.get(p, 0) if pool[p] else every ^ 1 << faces[p] for p in hand}
         fitting = [p for p in hand if not mask & ~known[p]]
         candidates = [p for p in hand if p not in fitting and known[p] | mask != every]
         if masks is facts.ruled_out[seat]:
-            is_followed = not fitting
+            is_followed = not (fitting or is_silent)
         news = [p for p in pieces if p in candidates][: max(0, len(pieces) - len(fitting))]
         for piece in news:
             single_out(masks, piece, candidates)

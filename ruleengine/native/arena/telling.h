@@ -7,7 +7,8 @@ static struct { int32_t zone, count, pieces[SOME(PIECES)]; FaceSet sets[SOME(PIE
 
 /* The seat learns that so many pieces of a hand have none of these faces, but not which. Pieces
    that it already knew that of count first, so the fact may be no news. */
-static void learn_of_some(State *s, int32_t seat, const int32_t *pieces, int32_t count, FaceSet fact) {
+static void learn_of_some(
+    State *s, int32_t seat, const int32_t *pieces, int32_t count, FaceSet fact, int is_silent) {
   static int32_t unknown[SOME(PIECES)], candidates[SOME(PIECES)];
   Knowledge *known = &s->knowledge;
   FaceSet *sets = known->ruled_out[seat];
@@ -30,7 +31,7 @@ static void learn_of_some(State *s, int32_t seat, const int32_t *pieces, int32_t
     wanted--;
   }
   if (unknowns) join_pools(known, seat, unknown, unknowns);
-  for (int32_t i = 0; !fitting && i < count; i++) known->pointed[pieces[i]] |= 1 << seat;
+  for (int32_t i = 0; !fitting && !is_silent && i < count; i++) known->pointed[pieces[i]] |= 1 << seat;
 }
 
 /* `unplaced` are indexes into `news`. They are taken fact by fact, the lowest set first. */
@@ -45,7 +46,7 @@ static void learn_of_unplaced(State *s, int32_t seat, int32_t *unplaced, int32_t
       if (compare_sets(news.sets[unplaced[i]], fact)) unplaced[i - taken] = unplaced[i];
       else alike[taken++] = news.pieces[unplaced[i]];
     count -= taken;
-    learn_of_some(s, seat, alike, taken, fact);
+    learn_of_some(s, seat, alike, taken, fact, 0);
   }
 }
 
@@ -63,6 +64,8 @@ static void learn_news(State *s, int32_t seat, int32_t manner) {
       if (pool[*at] || !is_hand) sets[*at] = in_either(sets[*at], shared);
     if (!compare_sets(shared, some)) return;
   }
+  if (manner & IS_SILENT && is_hand && news.count == 1)
+    learn_of_some(s, seat, news.pieces, 1, *news.sets, 1);
   if (manner & IS_SILENT && (is_hand || !ZONE_VIEWERS[news.zone])) return;
   for (int32_t i = 0; i < news.count; i++) {
     int32_t piece = news.pieces[i];

@@ -6,6 +6,7 @@ from math import prod
 
 from ruleengine.native.codegen import knowledge
 from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.inferences import infer
 from ruleengine.native.codegen.probes import ProbingWriter
 from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.writer import Buffer, Items, number
@@ -50,6 +51,7 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
                 out.line(f"if (UNLIKELY(guided)) hear(s, {heard});")
             for index, field in enumerate(fields):
                 out.line(f"l{field.slot} = {values}[{index}];")
+            infer(expressions, branch.inferences, "s->answerer >= 0")
             out.line(f"goto at{branch.target};")
         out.line(f"{pick} -= {offer.length};")
     out.line(f"{label}_told: {values} = told + TOLD_VALUES;")

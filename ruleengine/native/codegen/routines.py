@@ -7,6 +7,7 @@ from collections import Counter
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import facts, knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
+from ruleengine.native.codegen.inferences import infer
 from ruleengine.native.codegen.probes import ProbingWriter
 from ruleengine.native.codegen.secret_locals import write_redraws
 from ruleengine.native.codegen.sites import Test
@@ -88,7 +89,10 @@ class _Function:
         self.out.line(f"goto at{step.target};")
 
     def _jumpunless(self, step: ins.JumpUnless, at: int) -> None:
-        self.out.line(f"if (!{self.expressions.condition(step.condition)}) goto at{step.target};")
+        holds = self.expressions.condition(step.condition)
+        infer(self.expressions, step.if_false, f"!{holds}")
+        self.out.line(f"if (!{holds}) goto at{step.target};")
+        infer(self.expressions, step.if_true, "1")
 
     def _switch(self, step: ins.Switch, at: int) -> None:
         with self.out.under(f"switch ({self.value(step.value)})"):
@@ -101,6 +105,7 @@ class _Function:
 
     def _next(self, step: ins.Next, at: int) -> None:
         items = self.expressions.lists[step.items]
+        infer(self.expressions, step.at_end, f"l{step.cursor} >= {items.length}")
         self.out.line(f"if (l{step.cursor} >= {items.length}) goto at{step.target};")
         self.out.require(f"l{step.cursor} >= 0")
         self.out.line(f"l{step.slot} = {items.start}[l{step.cursor}++];")

@@ -57,7 +57,7 @@ class Algebra:
 
     def __init__(self, program: Program, place: Place, local: Callable[[int, Type], ex.Local]):
         """`local` gives a spare local of the routine: the same one for the same number and type."""
-        self.program, self.place, self._local = program, place, local
+        self.program, self.place, self.local = program, place, local
         self.formulas = Formulas()
         self.probe = local(0, NUMBER)
         """Holds the probe's face."""
@@ -296,5 +296,5 @@ class Algebra:
         """A local for the items of a list. It depends only on how deep the folds are nested, so
         that the same test is always the same expression."""
         self._depth += 1
-        yield self._local(self._depth, type_)
+        yield self.local(self._depth, type_)
         self._depth -= 1

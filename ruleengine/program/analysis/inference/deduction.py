@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import TypeAlias
 
 from ruleengine.program.analysis.control_flow import ENTRY, ControlFlow, written_slots
-from ruleengine.program.analysis.inference.algebra import PUBLIC, SECRET, Algebra, HoldsProbe
+from ruleengine.program.analysis.inference.algebra import Algebra
+from ruleengine.program.analysis.inference.conclusions import holdings, lacks
 from ruleengine.program.analysis.inference.evaluation import Evaluator, Scope
-from ruleengine.program.analysis.inference.formulas import ALWAYS, NEVER, Atom, Formula, TooHard
+from ruleengine.program.analysis.inference.formulas import ALWAYS, NEVER, Formula, TooHard
 from ruleengine.program.analysis.inference.signals import Signals
-from ruleengine.program.analysis.inference.symbols import UNKNOWN, Card, Hidden, Known, Symbol
+from ruleengine.program.analysis.inference.symbols import UNKNOWN, Card, Known, Symbol
 from ruleengine.program.analysis.value_flow import ValueFlow, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import family_at
-from ruleengine.program.ir.origins import Origin
-from ruleengine.program.ir.values import NUMBER, Type
+from ruleengine.program.ir.values import Type
 
 Inferences: TypeAlias = tuple[ins.Inference, ...]
 _HARMLESS = (ins.SetLocal, ins.Jump, ins.JumpUnless, ins.Assert, ins.Say, ins.Show, ins.Store)
@@ -62,7 +62,9 @@ class Deductions:
             self._searches(site, parts) and self.signals.is_heard(routine, at)
         ):
             return ()
-        return site.concluded(partial(site.allows, branch))
+        # That a player holds some card is no news once they have played it.
+        picks_piece = any(field.type.base == "piece" for field in branch.fields)
+        return site.concluded(partial(site.allows, branch), with_holdings=not picks_piece)
 
     def from_test(self, routine: int, at: int) -> tuple[Inferences, Inferences]:
         """For when the condition of a `JumpUnless` holds, and for when it does not."""
@@ -156,10 +158,14 @@ class _Site:
         sees_top = partial(owner.signals.shows_top, routine, at)
         self._evaluator = Evaluator(self._algebra, owner.signals, sees_top)
 
-    def concluded(self, observed: Callable[[Scope], Formula]) -> Inferences:
-        """What follows if `observed` holds at the instruction."""
+    def concluded(
+        self, observed: Callable[[Scope], Formula], with_holdings: bool = False
+    ) -> Inferences:
+        """What hidden zones lack, and what hands hold, if `observed` is true at the instruction."""
         try:
-            return tuple(self._narrowings(self.reached(observed)))
+            formula = self.reached(observed)
+            held = holdings(self._algebra, formula) if with_holdings else ()
+            return (*lacks(self._algebra, formula), *held)
         except TooHard:
             return ()
 
@@ -248,33 +254,6 @@ class _Site:
             leaves = formulas.both(is_taken, algebra.compare("!=", target, Known(zone.zone)))
             stays = formulas.both(stays, formulas.negated(formulas.both(is_there, leaves)))
         return stays
-
-    def _narrowings(self, observed: Formula) -> Iterator[ins.Inference]:
-        for zone in list(self._algebra.zones):
-            possible = self._formulas.possible(observed, partial(_values, zone))
-            for test, when in self._formulas.cases(possible, PUBLIC).items():
-                if test not in (NEVER, ALWAYS):
-                    yield self._narrowing(zone, when, test)
-
-    def _narrowing(self, zone: Hidden, when: Formula, test: Formula) -> ins.Inference:
-        algebra, origin = self._algebra, Origin(self._code[self._at].place)
-        condition, passes = algebra.expression(when), algebra.expression(test)
-        assert condition is not None and passes is not None
-        last = algebra.face_in(algebra.probe, zone.table).high
-        faces = ex.Const(tuple(range(last + 1)), NUMBER.listed)
-        values = ex.Fold("list", faces, algebra.probe.slot, None, passes, origin.place, work=0)
-        pieces = ex.Contents(zone.zone, zone.table, ordered=False)
-        return ins.Inference(condition, ins.Narrow(origin, pieces, values, silent=True))
-
-
-def _values(zone: Hidden, atom: Atom) -> tuple[bool, ...]:
-    """What an atom may be, with the probe in that zone.
-
-    Another name may stand for the same zone. The probe then counts among its other pieces.
-    """
-    if isinstance(atom.meaning, HoldsProbe):
-        return (atom.meaning.zone == zone,)
-    return (True, False) if atom.rank == SECRET else ()
 
 
 def _lead_in(graph: ControlFlow, at: int) -> list[int]:
