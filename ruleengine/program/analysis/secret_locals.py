@@ -32,6 +32,7 @@ from ruleengine.program.limits import LARGEST_NUMBER
 
 ATTEMPTS = 16
 """How often a `Draw` picks from its list, to find a value that passes its tests."""
+_MOST_LISTED = 256
 _MOST_PASSED = 32
 """The arguments for which `Passed` has room in C."""
 
@@ -110,6 +111,8 @@ class SecretLocals:
             match each.node:
                 case ex.Const(value):
                     found.update(value if isinstance(value, tuple) else (value,))
+                case ex.Range(ex.Const(int(low)), ex.Const(int(high))) if high - low < _MOST_LISTED:
+                    found.update(range(low, high + 1))
                 case ex.Lookup(array):
                     for cell in self.program.arrays[array]:
                         found.update(cell if isinstance(cell, tuple) else (cell,))
