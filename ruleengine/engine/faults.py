@@ -13,6 +13,7 @@ from ruleengine.program.limits import (
     CALL_DEPTH,
     LARGEST_NUMBER,
     LIST_LENGTH,
+    SET_SEARCH_DISCOUNT,
     WORK_BETWEEN_ANSWERS,
 )
 
@@ -68,7 +69,7 @@ def too_many_sets(place: Place) -> Fault:
     message = problem(
         "too-many-sets",
         "there are too many sets to try here: the limit is {limit:,} units of work for each pick",
-        limit=WORK_BETWEEN_ANSWERS,
+        limit=WORK_BETWEEN_ANSWERS * SET_SEARCH_DISCOUNT,
     )
     hint = msg(
         "give `subsets` a shorter list or smaller sizes, or choose from a list such as `runs(...)`"

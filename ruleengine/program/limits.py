@@ -15,5 +15,7 @@ DEPTH_PER_CALL = 5
 ANSWERS_PER_GAME = 50_000
 WORK_BETWEEN_ANSWERS = 2_000_000
 """Each item that an expression looks at costs 1."""
+SET_SEARCH_DISCOUNT = 10
+"""The search for the next picks of a set may do this many times as much work."""
 WORK_PER_TURN = 20
 """The cost of one turn of a loop, one call or one skipped question."""

@@ -249,9 +249,9 @@ def test_most_of_a_million_subsets_are_never_tried(where, after_20):
 
 def test_too_many_sets_are_refused_by_name():
     with pytest.raises(RuleFault) as raised:
-        twenty("sum(c.rank for c in s) % 1000 == 999").start(seed=0)
+        twenty("any(n > s.last.rank for n in 1..9999) and s.first.rank > 20").start(seed=0)
     assert raised.value.diagnostics[0].code == "too-many-sets"
-    assert "2,000,000" in str(raised.value)
+    assert "20,000,000" in str(raised.value)
 
 
 @pytest.mark.parametrize(

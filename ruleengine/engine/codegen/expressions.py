@@ -236,11 +236,15 @@ class ExpressionWriter:
         if cost.depth:
             out.line(f"s.depth += {cost.depth}")
             out.fail_if(f"s.depth > {CALL_DEPTH * DEPTH_PER_CALL}", faults.too_deep, node.place)
+        if node.discount > 1:
+            out.line(f"s.work *= {node.discount}")
         if self.context.watcher is None and (callee.formula or callee.memo):
             cell = out.object(self.context.function_cell(node.routine))
             result = out.keep(f"{cell}[0]({', '.join(['s', 'f', *arguments])})")
         else:
             result = self.run_in_frame(node.routine, arguments)
+        if node.discount > 1:
+            out.line(f"s.work //= {node.discount}")
         if cost.depth:
             out.line(f"s.depth -= {cost.depth}")
         return result

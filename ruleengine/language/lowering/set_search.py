@@ -10,6 +10,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from ruleengine.diagnostics import Place
 from ruleengine.language.lowering import nested, set_pruning
 from ruleengine.language.lowering.body import Body
@@ -26,6 +28,7 @@ from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
+from ruleengine.program.limits import SET_SEARCH_DISCOUNT
 
 _ONE = ex.Const(1)
 
@@ -45,7 +48,7 @@ class _Routine:
         self.body.parameter(None, type_)
         return self.body.read(len(self.body.locals) - 1)
 
-    def call(self, *arguments: ex.Expr, inside: _Routine | None = None) -> ex.Expr:
+    def call(self, *arguments: ex.Expr, inside: _Routine | None = None) -> ex.Call:
         """A call from another of these routines, or else from the one that asks."""
         reads = (
             inside._captured.values() if inside else map(self._search.caller.read, self._captured)
@@ -145,7 +148,9 @@ class SubsetSearch(SetSearch):
 
     def next_picks(self, picked: ex.Expr, wants_all: bool = True) -> ex.Expr:
         sizes = self._fewest, self._most
-        return self._picks.call(self.source.expr, picked, *sizes, ex.Const(wants_all, BOOL))
+        call = self._picks.call(self.source.expr, picked, *sizes, ex.Const(wants_all, BOOL))
+        # The other kind is made many times over, by the search for an earlier field.
+        return replace(call, discount=SET_SEARCH_DISCOUNT) if wants_all else call
 
     def is_legal(self, picked: ex.Expr) -> ex.Expr:
         count, caller = ex.Length(picked), self.caller

@@ -89,7 +89,12 @@ class ListWriter(ABC):
                 return self.letting(node).items(node.body, buffer)
         buffer = buffer or out.buffer(self.capacity(node))
         if isinstance(node, ex.Call):
-            given = out.variable(self.call(node, buffer), "List")
+            call = self.call(node, buffer)
+            if node.discount > 1:
+                out.line(f"s->work *= {node.discount};")
+            given = out.variable(call, "List")
+            if node.discount > 1:
+                out.line(f"s->work /= {node.discount};")
             return Items(f"{given}.start", f"{given}.count")
         if isinstance(node, ex.Kernel):
             lists = ["(List){{{}, {}}}".format(*self.items(operand)) for operand in node.lists]

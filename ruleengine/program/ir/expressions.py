@@ -325,6 +325,8 @@ class Call(Node, frozen=True):
     arguments: tuple[Expr, ...]
     place: Place
     type: Type
+    discount: int = 1
+    """For a call that gives a list: the work done inside it counts this many times less."""
 
 
 class Pickup(Node, frozen=True):
