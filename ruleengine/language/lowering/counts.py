@@ -7,6 +7,7 @@ in place stays a `MakeList`, and the next operation takes it apart again without
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -79,12 +80,18 @@ def opened(body: Body, amount: Typed, use: Callable[[Counts], ex.Expr]) -> ex.Ex
 
 def worked_out(body: Body, amount: Typed, place: Place) -> Counts:
     """Emits steps that put each count in a local, unless it is a constant."""
-    expr = amount.expr
+    expr = inner = amount.expr
+    while isinstance(inner, ex.Let):
+        inner = inner.body
     if not isinstance(expr, ex.Const | ex.MakeList):
         expr = body.store(amount, place)
     found = opened(body, Typed(expr, amount.type), lambda counts: ex.MakeList(tuple(counts)))
     assert isinstance(found, ex.MakeList)
-    return [body.fixed(Typed(count, NUMBER), place) for count in found.items]
+    written = inner.items if isinstance(inner, ex.MakeList) else found.items
+    return [
+        given if isinstance(given, ex.Const) else body.store(Typed(count, NUMBER), place)
+        for given, count in zip(written, found.items, strict=True)
+    ]
 
 
 def combine(op: str, left: ex.Expr, right: ex.Expr, place: Place) -> ex.Expr:
@@ -145,7 +152,11 @@ def covers(body: Body, held: Typed, wanted: Typed) -> ex.Expr:
 
 def count_of(body: Body, amount: Typed, word: ex.Expr, place: Place) -> ex.Expr:
     """How many of one word, which is not `none`."""
-    if (row := known(word)) is not None:
+    if (row := known(word)) is not None and isinstance(amount.expr, ex.Lookup):
+        cells = cast("tuple[tuple[int, ...], ...]", body.program.arrays[amount.expr.array])
+        column = tuple(cell[row] for cell in cells)
+        return ex.Lookup(body.program.array(column), amount.expr.index, NUMBER)
+    if row is not None:
         return opened(body, amount, lambda counts: counts[row])
     return ex.Item(amount.expr, ex.Arithmetic("+", word, ONE, place))
 

@@ -41,6 +41,10 @@ class Source(Entry):
         return found
 
     @property
+    def is_free_amount(self) -> bool:
+        return self.has("use") and not any(map(self.has, ("for", "price", "do")))
+
+    @property
     def is_used_up(self) -> bool:
         """Whether it matters which of its supplies is drawn on, whatever the price."""
         return self.has("spend") or self.has("do")

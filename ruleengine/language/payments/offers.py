@@ -39,6 +39,11 @@ class Payer:
         self.wild, self.any = self._words("wild"), self._words("any")
         if (discount := payment.expression("discount")) is not None:
             cost = counts.each_word(body, "-", cost, self.amount(discount), body.place)
+        if not self.wild and not self.any:
+            # What is free and can pay for only one word is as good as a discount.
+            for source in [source for source in self.sources if source.is_free_amount]:
+                cost = counts.each_word(body, "-", cost, self.amount(source.goods), body.place)
+                self.sources.remove(source)
         self.due = Typed(body.fixed(cost, body.place), self.type)
         self.fee = self.code.let(self._number(payment.expression("fee")))
         self.money = self._number(payment.expression("money")) - self.fee
@@ -95,14 +100,17 @@ class Payer:
             raise fault_of(each)
         return each
 
+    def listed(self, each: sx.Clause) -> Typed:
+        found = self.body.stepless(sx.Comprehension(each.at, each.name, (each,)))
+        return coerce(self.body, found, found.type.sure, each.at)
+
     def items(self, index: int) -> Term:
         """What the source's `for` goes through. It is worked out once, before anything is paid."""
         if index not in self._items:
             if (each := self.clause(index)) is None:
                 self._items[index] = self.code(ex.Const((1,), NUMBER.listed))
             else:
-                found = self.body.stepless(sx.Comprehension(each.at, each.name, (each,)))
-                found = coerce(self.body, found, found.type.sure, each.at)
+                found = self.listed(each)
                 self._items[index] = self.code.let(self.code(found.expr), found.type)
         return self._items[index]
 
@@ -191,8 +199,12 @@ class Payer:
             def is_met(word: Term) -> Term:
                 return word.equals(good) | self.among(self.any, word) | self.among(self.wild, good)
 
+            if not self.wild and not self.any:
+                return edge(good, good)
             return wanted.fold("flat", lambda word: edge(good, word), is_met)
 
+        if held is None and not self.wild and not self.any:
+            return goods.fold("flat", of_good, wanted.has)
         return goods.fold("flat", of_good, None if held is None else lambda g: held[g + 1] > 0)
 
     def among(self, words: tuple[int, ...], word: Term) -> Term:

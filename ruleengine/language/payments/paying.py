@@ -25,9 +25,11 @@ _MOST_ASKED_SINGLY = 5
 
 def _is_one_purse(payer: Payer) -> bool:
     """With one source and at most one wild word, no search is needed."""
-    source, *others = payer.sources
+    if len(payer.sources) != 1:
+        return False
+    (source,) = payer.sources
     is_plain = not any(map(source.has, ("for", "price", "do"))) and source.has("spend")
-    return is_plain and not others and not payer.any and len(payer.wild) < 2
+    return is_plain and not payer.any and len(payer.wild) < 2
 
 
 def _from_one_purse(payer: Payer) -> tuple[counts.Counts, Term, Term]:
@@ -50,14 +52,14 @@ def can_pay(payer: Payer) -> None:
         code.give((short <= wilds) & (payer.money >= 0))
         return
     code.give(payer.money >= 0, code(counts.total(payer.body, payer.due, code.place)).equals(0))
-    code.give(payer.bill()[0].is_payable())
+    code.give(payer.bill()[0].is_payable() if payer.sources else code(ex.FALSE))
 
 
 def pay(payer: Payer) -> None:
     """The caller has made sure that the cost can be paid."""
     if _is_one_purse(payer):
         _pay_from_one_purse(payer)
-    else:
+    elif payer.sources:
         bill, goods, effects = payer.bill()
         goods = payer.code.let(goods)
         plan = _choose_plan(payer, bill, goods, effects) if payer.payment.asks else bill.plan()
@@ -179,6 +181,8 @@ def _branch(
     fields, fitting = [], picks.where(is_here)
     for name, part in parts:
         values = fitting.fold("list", part).expr
+        if each is not None and not fields:  # Analyses then see where the items come from.
+            values = code(payer.listed(each).expr).where(code(values).has).expr
         with body.scope():
             fields.append(questions.field(body, name, Typed(values, values.type.sure), source.at))
         chosen = code(body.read(fields[-1].slot))
