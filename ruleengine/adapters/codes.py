@@ -12,7 +12,7 @@ from ruleengine.engine.lowlevel import events, keys
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.model import Program, Table
-from ruleengine.program.ir.values import Type
+from ruleengine.program.ir.values import Type, seat_letter
 
 Numbers = NDArray[np.float32]
 _WIDEST_RANGE = 32
@@ -75,6 +75,11 @@ def _choices(program: Program, type_: Type, interval: Interval) -> Iterable[int 
         case "piece":
             kind = program.tables[type_.table]
             return [keys.face_key(kind, face) for face in range(face_count(program, kind))]
+        case "target":
+            return [
+                *_choices(program, type_.erased, interval),
+                *map(seat_letter, range(program.players)),
+            ]
         case "zone":
             return [
                 keys.spot_key(program, events.Spot(family, family.coordinates(zone)))

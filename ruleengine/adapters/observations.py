@@ -41,7 +41,7 @@ class Encoder:
             "question": (len(self.questions),),
         }
         self._add_prompts(asks)
-        for family in program.zones:
+        for family in (zone for zone in program.zones if not zone.is_reserve):
             faces = face_count(program, program.tables[family.type.table])
             self.shapes[self.name("zones", family)] = (*self._axes(family, 2), 2, faces + 1)
         for family in facts.zones_with_facts(program):
@@ -53,6 +53,7 @@ class Encoder:
                 stored = bounds(
                     self._intervals, ex.Load(number, ex.Const(family.base), family.type), 0
                 )
+                stored = ANY if family.base in program.readers else stored
                 self._add(self.name("values", family), self._axes(family, 1), family.type, stored)
         for kind in program.tables:
             for at, type_ in enumerate(kind.show.types if kind.show else ()):
@@ -88,6 +89,8 @@ class Encoder:
     def _type_name(self, type_: Type) -> str:
         if type_.base in ("row", "piece"):
             return self.program.tables[type_.table].name
+        if type_.base == "target":
+            return f"{self.program.tables[type_.table].name} or player"
         if type_.base == "zone":
             return f"zone of {self.program.tables[type_.table].name}"
         return type_.base

@@ -128,7 +128,7 @@ def summarise_lists(
         rows = items_of(node.get("rows"))
         first = len(table.ids) - len(rows)
         own = {first + at for at, row in enumerate(rows) if row.place.file == read.file}
-        pieces = sum(program.faces[piece] % len(table.ids) in own for piece in table.pieces)
+        pieces = sum(program.faces[piece] % len(table.ids) in own for piece in table.printed)
         summaries.append(
             ListSummary(read, pieces if read.table in kinds else None, frozenset(unused))
         )

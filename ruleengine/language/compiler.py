@@ -12,6 +12,7 @@ from ruleengine.definition import TYPED, Document
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, error
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, one_of, problem
+from ruleengine.language import needs
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.declarations import (
     callables,
@@ -24,26 +25,32 @@ from ruleengine.language.declarations import (
     layout,
     live_columns,
     meant_loops,
+    reserve,
     settings,
     strategies,
     tables,
+    temporary_changes,
     triggers,
     unused,
 )
 from ruleengine.language.declarations.players import check_count, player_counts
 from ruleengine.language.declarations.results.rules import check_texts, ending_rules
 from ruleengine.language.errors import in_order
+from ruleengine.language.lowering import variables
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.endings import claims, run_out, score_routine
 from ruleengine.language.lowering.texts import label, phrase
 from ruleengine.language.lowering.visitor import LoweringBody
 from ruleengine.language.scenario_code import Extras
 from ruleengine.language.symbols.entries import TableSymbol
+from ruleengine.language.symbols.needs import Needs
 from ruleengine.program import passes
 from ruleengine.program.analysis.simultaneous import check_together
 from ruleengine.program.ir.model import FORMAT, Program, Table
 from ruleengine.program.ir.scoring import Scoring
 from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.passes.self_reading import cut_self_reading
+from ruleengine.program.passes.targets import erase_targets
 
 
 class Compiler:
@@ -63,8 +70,17 @@ class Compiler:
             check_count(document.name, allowed, players)
         self._options = options or {}
         self._document = document
-        self._context = context = Context(document, players or usual, BUILT_IN, LoweringBody)
         self._built: tuple[Program, list[Diagnostic]] | None = None
+        self._built_from = 0
+        given, found = None, Needs()
+        while found != given:
+            self._compile(players or usual, given := found)
+            found = needs.of(self._context, self._as_lowered)
+        self._context.is_settled = True
+
+    def _compile(self, players: int, given: Needs) -> None:
+        document = self._document
+        self._context = context = Context(document, players, BUILT_IN, LoweringBody, given)
         self.extras = Extras(context)
         self._shows: dict[int, tuple[Phrase, int]] = {}
         context.report.diagnostics += document.diagnostics
@@ -92,14 +108,20 @@ class Compiler:
         for kind in kinds:
             with context.report.recovering():
                 tables.make_pieces(context, kind)
+                reserve.add_spares(context, kind)
         card_texts.fill(context)
         families.declare_zones(context)
         for kind in kinds:
             with context.report.recovering():
                 families.place_pieces(context, kind)
+        for kind in kinds:
+            with context.report.recovering():
+                reserve.declare_zones(context, kind)
         callables.declare(context)
         triggers.declare(context)
         setup = context.body("state", context.root.place, "setup")
+        with context.report.recovering():
+            temporary_changes.declare(context, setup)
         families.declare_variables(context, setup)
         if context.symbols.triggers:
             families.add_bookkeeping(context, setup)
@@ -111,6 +133,7 @@ class Compiler:
         context = self._context
         play = context.root.entries["play"]
         main = context.body("play", context.root.keys.get("play", play).place, "play")
+        reserve.shuffle_secret_spares(main)
         main.steps(context.parser.block(play))
         if main.reaches_end():
             with context.report.recovering():
@@ -130,6 +153,7 @@ class Compiler:
                     body = context.body("show", show.place)
                     body.parameter("this", table.type)
                     self._shows[table.index] = (phrase(body, show), len(body.locals))
+        self._readers = variables.readers(context)
         self._title = label(context, context.root.entries["name"])
         callables.check_defaults(context)
         endings.check_sections(context)
@@ -178,9 +202,8 @@ class Compiler:
 
     def _checked(self) -> tuple[Program, list[Diagnostic]]:
         """The program and its analyses' faults. It is built again only if `extras` has grown."""
-        if self._built is None or len(self._built[0].routines) != len(
-            self._context.program.routines
-        ):
+        if self._built is None or self._built_from != len(self._context.program.routines):
+            self._built_from = len(self._context.program.routines)
             program = self._lowered()
             self._built = program, list(check_together(program))
         return self._built
@@ -212,6 +235,10 @@ class Compiler:
         return self._context
 
     def _lowered(self) -> Program:
+        program = self._as_lowered()
+        return program if self._context.report.has_errors else cut_self_reading(program)
+
+    def _as_lowered(self) -> Program:
         context = self._context
         narrate = context.root.entries.get("narrate")
         told = (
@@ -219,7 +246,7 @@ class Compiler:
             if narrate
             else ["answers", "moves", "rolls", "changes"]
         )
-        return Program(
+        program = Program(
             name=self._document.name,
             title=self._title,
             languages=tuple(context.program.languages),
@@ -251,7 +278,10 @@ class Compiler:
             strategies=self._strategies,
             hints=self._hints,
             labels=self._labels,
+            readers=self._readers,
+            modifiers_recur=context.needs.modifiers_recur,
         )
+        return erase_targets(program) if context.has_targets else program
 
     def _table(self, draft: TableSymbol) -> Table:
         show, show_locals = self._shows.get(draft.index, (None, 0))
@@ -267,6 +297,7 @@ class Compiler:
             show,
             show_locals,
             tuple(live_columns.of(self._context, draft)),
+            draft.pieces.stop - draft.reserve.open.start if draft.reserve else 0,
         )
 
 

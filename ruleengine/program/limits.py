@@ -2,6 +2,10 @@
 
 LARGEST_NUMBER = 2**31 - 1
 PIECES = 20_000
+CREATED_TOKENS = 20
+"""How many pieces of a row with `copies: 0` can be created, unless `reserve` says otherwise."""
+CREATED_COPIES = 8
+"""Likewise for any other row."""
 SLOTS = 200_000
 """Zones, and separately state values, counting one for each owner."""
 LIST_LENGTH = 20_000

@@ -73,7 +73,9 @@ def _is_redundant(table: TableSymbol, column: str, rows: list[int]) -> bool:
 
 
 def rows_in_play(table: TableSymbol) -> list[int]:
-    return [row for row in range(len(table.ids)) if not table.is_kind or table.copies[row]]
+    created = table.reserve.sizes if table.reserve else {}
+    rows = range(len(table.ids))
+    return [row for row in rows if not table.is_kind or table.copies[row] or row in created]
 
 
 def table_of(columns: list[tuple[str, list[str]]], rows: Iterable[int]) -> Table:

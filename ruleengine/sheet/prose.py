@@ -220,6 +220,10 @@ class Prose(NodeVisitor):
             "-=": msg("Take {value} from {name}.", name=name, value=value),
             "*=": msg("Multiply {name} by {value}.", name=name, value=value),
         }
+        if node.until:
+            phase = self._texts.heading(node.until.text)
+            lasts = msg("This lasts until the end of {phase}.", phase=phase)
+            return [line(msg("{sentence} {more}", sentence=sentences[node.op], more=lasts))]
         return [line(sentences[node.op])]
 
     def visit_Let(self, node: steps.Let) -> list[Item]:

@@ -116,8 +116,8 @@ class _Sections:
             table, fields = self._tables[name], entries_of(keys.get("fields"))
             copies, facts = None, []
             if section == "pieces":
-                one_set = table.pieces[: len(table.pieces) // self._program.players]
-                pieces = one_set if table.owned else table.pieces
+                one_set = table.printed[: len(table.printed) // self._program.players]
+                pieces = one_set if table.owned else table.printed
                 copies = Counter(self._program.faces[piece] for piece in pieces)
                 n = len(pieces)
                 facts = [

@@ -11,7 +11,8 @@ def heading(node: st.Written) -> str:
         case st.Action():
             return node.expression.at.text
         case st.Assign():
-            return f"{node.target.at.text} {node.op} {node.value.at.text}"
+            lasting = f" until end of {node.until.text}" if node.until else ""
+            return f"{node.target.at.text} {node.op} {node.value.at.text}{lasting}"
         case st.Let():
             return f"let {node.name.name} = {node.value.at.text}"
         case st.If():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from typing import Literal
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.document.nodes import Broken, Node, Scalar, Sequence, text_of
 from ruleengine.i18n import msg, problem
-from ruleengine.syntax import brackets, steps
+from ruleengine.syntax import brackets, steps, until
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax.parser import parse_expression, parse_steps
 
@@ -63,13 +64,19 @@ def clause(source: Node) -> steps.Each:
 def line(source: Scalar | sx.Span) -> steps.Line:
     """The statements in a scalar or a span. If it cannot be parsed it holds one `Invalid`."""
     at = _whole(source)
+    lasting = until.phrases(at)
     try:
-        parsed = parse_steps(at.scalar, at.start, at.end)
+        parsed = parse_steps(at.scalar, at.start, at.end, [each.span() for each in lasting])
     except DefinitionError as fault:
-        invalid = steps.Invalid(fault.diagnostics, "let " in at.text, source=at)
+        faults = fault.diagnostics
+        if faults[0].code == "unexpected-token" and " until " in at.text and not lasting:
+            faults = (dataclasses.replace(faults[0], hint=until.ADVICE),)
+        invalid = steps.Invalid(faults, "let " in at.text, source=at)
         return steps.Line((invalid,), source=source)
-    only = parsed[0] if len(parsed) == 1 else None
-    return steps.Line(tuple(map(_statement, parsed)), only, source=source)
+    only = parsed[0] if len(parsed) == 1 and not lasting else None
+    return steps.Line(
+        tuple(until.attached([*map(_statement, parsed)], at, lasting)), only, source=source
+    )
 
 
 def triggers(source: Scalar) -> list[steps.Trigger | steps.Invalid]:

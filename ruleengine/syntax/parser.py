@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -60,11 +61,15 @@ def is_name(text: str) -> bool:
     return _NAME.fullmatch(text) is not None and text not in RESERVED
 
 
-def parse_steps(scalar: Scalar, start: int = 0, end: int | None = None) -> list[Syntax]:
-    """The steps, separated by `;` or line breaks, in a span of the scalar."""
+def parse_steps(
+    scalar: Scalar, start: int = 0, end: int | None = None, skipped: Sequence[tuple[int, int]] = ()
+) -> list[Syntax]:
+    """The steps, separated by `;` or line breaks, in a span of the scalar less those `skipped`."""
     from lark import UnexpectedInput  # Slow to import, and reading a document does not need it.
 
     text = scalar.text[start:end]
+    for first, last in skipped:
+        text = text[: first - start] + " " * (last - first) + text[last - start :]
     if not text.strip():
         raise error(
             scalar.place_at(start, start + 1),

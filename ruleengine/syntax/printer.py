@@ -87,7 +87,8 @@ def statement_text(step: steps.Step) -> str:
                 clauses, inner = [*clauses, loop.each], loop.body
             return statement_text(inner) + "".join(f" for {text(each)}" for each in clauses)
         case steps.Assign():
-            return f"{text(step.target)} {step.op} {text(step.value, _CHOICE)}"
+            lasting = f" until end of {step.until.text}" if step.until else ""
+            return f"{text(step.target)} {step.op} {text(step.value, _CHOICE)}{lasting}"
         case steps.Let():
             return f"let {step.name.name} = {text(step.value)}"
         case steps.Return():

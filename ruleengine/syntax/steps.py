@@ -247,6 +247,8 @@ class Assign(Step, frozen=True):
     target: sx.Syntax
     op: str
     value: sx.Syntax
+    until: Scalar | None = None
+    """The phase at whose end the change is undone."""
 
 
 class Let(Step, frozen=True):

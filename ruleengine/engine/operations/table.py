@@ -52,7 +52,8 @@ def shuffle(position: Position, zone: int) -> None:
             knowledge.on_show.pop(piece, None)
         knowledge.disclosures += bool(viewers)
         order = tuple(sight(position, p, viewers) for p in position.zones[zone]) if viewers else ()
-        position.record(events.Shuffled(layout.everyone, zone_spot(position, zone), order))
+        if not layout.zone_family[zone].is_reserve:
+            position.record(events.Shuffled(layout.everyone, zone_spot(position, zone), order))
 
 
 def _settle_foreseen(position: Position, zone: int, oracle: Foreseen) -> None:
@@ -190,7 +191,8 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int, audience: in
         seen, where = tuple(sight(position, p, viewers) for p in group), zone_spot(position, zone)
         is_top = where.family.shows_top and pieces == position.zones[zone][-1:]
         is_top = is_top and viewers == position.layout.everyone
-        position.record(events.Shown(audience, seen, where, viewers, is_top))
+        if not where.family.is_reserve:
+            position.record(events.Shown(audience, seen, where, viewers, is_top))
 
 
 def store(position: Position, slot: int, value: Value, obvious: bool, is_relative: bool) -> None:
@@ -209,6 +211,8 @@ def store(position: Position, slot: int, value: Value, obvious: bool, is_relativ
     else:
         knowledge.secret_viewers[slot] = viewers
     if position.seat is None:
+        if family.is_on_pieces and position.is_in_reserve(family.owner(slot, "piece")):
+            return
         where = spot(position, family, slot)
         for host in where.coordinates:
             viewers &= host.viewers if isinstance(host, events.Sight) else viewers

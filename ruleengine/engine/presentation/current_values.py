@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -63,6 +64,20 @@ class CurrentValues:
     def _seen(self) -> Position:
         return censored(self._position, self._wording.viewers, self._rules.is_open)
 
+    def value(self, slot: int) -> Value:
+        """For a variable that the viewers see. If its changes rest on a secret, as it is stored."""
+        family = self._position.layout.slot_family[slot]
+        value: Value = self._position.values[slot]
+        if (reader := self._machine.program.readers.get(family.base)) is not None:
+            with suppress(Unseen, Fault):
+                value = self._rules.machine.read(self._seen, reader, *family.coordinates(slot))
+        return value
+
+    def _seen_value(self, slot: int) -> Value:
+        """Raises `Unseen` if the viewers do not see the variable."""
+        stored: Value = self._seen.values[slot]
+        return self.value(slot) if self._machine.program.readers else stored
+
     def changes(self, piece: int) -> tuple[Change, ...]:
         """For a piece that the viewers see. A value that rests on a secret is left as printed."""
         kind = self._machine.program.tables[self._position.layout.piece_table[piece]]
@@ -93,7 +108,7 @@ class CurrentValues:
             if not family.shown or len(family.axes) > 1 or family in columns:
                 continue
             try:
-                value = describe(self._position, family.type, self._seen.values[slot])
+                value = describe(self._position, family.type, self._seen_value(slot))
             except Unseen:
                 continue
             told, name = worded(family.type, value, wording), wording.word(family.name)
@@ -117,8 +132,7 @@ class CurrentValues:
     def _now(self, live: LiveColumn, piece: int) -> Value:
         if live.variable is not None:
             family = self._machine.program.variables[live.variable]
-            held: Value = self._seen.values[family.base + family.axes[0].values.index(piece)]
-            return held
+            return self._seen_value(family.base + family.axes[0].values.index(piece))
         assert live.routine is not None
         value: Value = self._rules.machine.read(self._seen, live.routine, piece)
         return value

@@ -47,6 +47,12 @@ def event_data(event: ev.Event, wording: Wording) -> dict[str, Any]:
             pairs = zip(event.branch.fields, event.values, strict=True)
             keys = [wording.key(field.type, value) for field, value in pairs]
             return {**told, "answer": " ".join([event.branch.name, *keys]).strip()}
+        case ev.Moved() if event.destination.family.is_reserve:
+            piece = wording.key(_PIECE, event.piece)
+            return {"event": "destroy", "piece": piece, "from": wording.spot_key(event.origin)}
+        case ev.Moved() if event.origin.family.is_reserve:
+            piece = wording.key(_PIECE, event.piece)
+            return {"event": "create", "piece": piece, "to": wording.spot_key(event.destination)}
         case ev.Moved():
             inserted = event.insertion
             return {

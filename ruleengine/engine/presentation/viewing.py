@@ -92,7 +92,8 @@ class _Fixed:
 
     def __init__(self, machine: Machine) -> None:
         program = machine.program
-        self.zones = [z for f in program.zones if not f.is_on_pieces for z in f.slots]
+        on_table = (f for f in program.zones if not f.is_on_pieces and not f.is_reserve)
+        self.zones = [zone for family in on_table for zone in family.slots]
         self.slots = [s for f in program.variables if not f.is_on_pieces for s in f.slots]
         self.headings: dict[tuple[int, int, int | None], Heading] = {}
         """By family, slot, and the face that is seen of the piece that it rides on."""
@@ -128,7 +129,7 @@ class _Viewer:
             if (family := layout.slot_family[slot]).shown:
                 value = None
                 if self._all_of(self.knowledge.secret_viewers.get(slot, layout.everyone)):
-                    told = describe(position, family.type, position.values[slot])
+                    told = describe(position, family.type, self.current.value(slot))
                     value = worded(family.type, told, self.wording)
                 heading = self._heading(family, slot, host)
                 found[heading.key] = VariableView(heading, value)

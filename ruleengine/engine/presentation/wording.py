@@ -16,7 +16,7 @@ from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.scoring import Caption, Word
 from ruleengine.program.ir.texts import Phrase, Text, amount_text
-from ruleengine.program.ir.values import NONE, Type, seat_letter
+from ruleengine.program.ir.values import NONE, Type, player_code, seat_letter
 
 _ENGINES_ANSWERS = ("yes", "no", "pass")
 
@@ -180,6 +180,8 @@ class Wording:
         match type_.base:
             case "player":
                 return self.player(value)
+            case "target":
+                return self.player(player_code(value))
             case "row":
                 return self.program.tables[type_.table].labels[value].plain(self.lang)
             case "bool":

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.model import Program, Table
-from ruleengine.program.ir.values import NONE, Type, seat_letter
+from ruleengine.program.ir.values import NONE, Type, player_code, seat_letter
 
 HIDDEN = "?"
 """The key of a piece whose face was not seen."""
@@ -34,6 +34,8 @@ def value_key(program: Program, type_: Type, value: Described, viewers: int = 0)
     match type_.base:
         case "player":
             return seat_letter(value)
+        case "target":
+            return seat_letter(player_code(value))
         case "row":
             return program.tables[type_.table].ids[value]
         case "bool":

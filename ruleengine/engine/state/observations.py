@@ -51,6 +51,8 @@ def describe(
         return tuple(describe(position, type_, item, viewers) for item in value)
     if value != NONE and type_.base == "piece":
         return sight(position, value, viewers)
+    if value >= 0 and type_.base == "target":
+        return sight(position, value, viewers)
     if value != NONE and type_.base == "zone":
         return zone_spot(position, value)
     return value

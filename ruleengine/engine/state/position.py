@@ -122,6 +122,9 @@ class Position:
         self.given: tuple[KnownAnswer, ...] = ()
         """In such a copy, with knowledge, what its seat has answered. A search repeats that."""
 
+    def is_in_reserve(self, piece: int | None) -> bool:
+        return piece is not None and self.layout.zone_family[self.where[piece]].is_reserve
+
     def clone(self) -> Position:
         twin = Position.__new__(Position)
         twin.layout, twin.faces, twin.seed, twin.oracle = (

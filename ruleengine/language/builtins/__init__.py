@@ -4,10 +4,12 @@ from ruleengine.language.builtins import (  # noqa: F401
     afterwards,
     amounts,
     choices,
+    creation,
     lists,
     melds,
     pieces,
     steps,
+    targets,
 )
 from ruleengine.language.builtins.registry import BUILT_IN
 

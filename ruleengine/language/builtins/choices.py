@@ -26,6 +26,7 @@ def _inline_question(
 
 def _unnamed_field(body: Body, source: Typed, at: Span) -> ins.Field:
     name = body.symbols.tables[source.type.table].name if source.type.table >= 0 else ""
+    name = "" if source.type.base == "target" else name
     with body.scope():
         return questions.field(body, name or source.type.base, source, at)
 

@@ -7,8 +7,8 @@ from itertools import product
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, one_of, problem
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.lowering import endings, grids, operators
-from ruleengine.language.lowering.body import Body
+from ruleengine.language.lowering import endings, grids, operators, target_values
+from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_piece, is_listlike, mismatch, sure
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
@@ -47,6 +47,14 @@ def _zone(body: Body, at: Span, item: Syntax) -> Typed:
 @built_in("holder(piece)")
 def _holder(body: Body, at: Span, item: Syntax) -> Typed:
     found = body.value(item)
+    if found.type.base == "target" and not found.type.is_list:
+
+        def either(known: Typed) -> ex.Expr:
+            piece = _holder(body, at, Lowered(item.at, item, target_values.piece_in(known)))
+            player = target_values.player_in(known, at.place)
+            return ex.Either(target_values.is_piece(known), piece.expr, player.expr)
+
+        return Typed(body.once(sure(found, item.at), either), PLAYER.maybe)
     if found.type.base == "zone" and not found.type.is_list:
         zone = sure(found, item.at).expr
     else:

@@ -90,7 +90,7 @@ def _axis(context: Context, key: Scalar, start: int, end: int) -> Axis:
     return Axis(type_, context.symbols.every(type_))
 
 
-def _next_base(families: list[Family], axes: tuple[Axis, ...], place: Place) -> int:
+def next_base(families: list[Family], axes: tuple[Axis, ...], place: Place) -> int:
     base = families[-1].slots.stop if families else 0
     if base + math.prod(len(axis.values) for axis in axes) > limits.SLOTS:
         raise error(
@@ -140,7 +140,7 @@ def declare_zones(context: Context) -> None:
                     problem("unknown-kind", "`{name}` is not a kind of piece", name=holds.text),
                     hint,
                 )
-            base = _next_base(context.program.zones, axes, key.place)
+            base = next_base(context.program.zones, axes, key.place)
             seen_by, shown = _seen_by(node, axes, name), text_at(node, "covered") != "true"
             type_ = Type("zone", kind.index)
             shows_top = text_at(node, "seen_by") == "top"
@@ -201,7 +201,7 @@ def declare_variables(context: Context, setup: Body) -> None:
 
 def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Declaration) -> None:
     name, axes, owned = _shape(context, key, what)
-    base = _next_base(context.program.variables, axes, key.place)
+    base = next_base(context.program.variables, axes, key.place)
     written = node.entries["start"] if isinstance(node, Mapping) else node
     listed = written if isinstance(written, Mapping) else None
     syntax = read_expression(Scalar(0, written.place) if listed else written)
@@ -230,6 +230,9 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
                 problem("unstorable-value", "a variable cannot hold {type}", type=noun),
                 msg("keep the pieces in zones, such as `meld[1..5]`, and work this out from them"),
             )
+        if start.type.base == "target":
+            message = problem("target-variable", "a variable cannot hold both pieces and players")
+            raise error(syntax.at.place, message, msg("use one variable for each"))
         if start.type.base == "text":
             raise error(
                 syntax.at.place,
@@ -241,7 +244,7 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
         if start.type.is_amount:
             word = Type("row", start.type.counts)
             type_, axes = NUMBER, (*axes, Axis(word, context.symbols.every(word)))
-            base = _next_base(context.program.variables, axes, key.place)
+            base = next_base(context.program.variables, axes, key.place)
         redraw = _redraw(context, key, node, type_) if seen_by != "everyone" else ()
         wish = get(node, "shown")
         shown = bool(evaluation.value(context, wish, BOOL)[0]) if wish else what != "metric"
@@ -330,7 +333,7 @@ def _redraw(context: Context, key: Scalar, node: Node, type_: Type) -> tuple[int
 def add_bookkeeping(context: Context, setup: Body) -> None:
     """Adds the variable, with no name, that lists the `instead` handlers that are running."""
     variables, type_ = context.program.variables, NUMBER.listed
-    base = _next_base(variables, (), setup.place)
+    base = next_base(variables, (), setup.place)
     running = context.program.running_handlers = ex.Load(len(variables), ex.Const(base), type_)
     variables.append(Family("", setup.place, type_, base, (), False, shown=False))
     empty = ex.Const((), type_)

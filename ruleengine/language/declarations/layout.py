@@ -94,7 +94,7 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
         ("zones", context.program.zones),
         ("variables", context.program.variables),
     ):
-        for family in filter(lambda family: family.name, families):
+        for family in (f for f in families if f.name and not f.is_reserve and not f.temporary):
             subject = _family(section, family)
             yield family.name, subject
             if family.owned:

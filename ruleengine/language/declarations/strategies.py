@@ -8,7 +8,7 @@ from ruleengine.diagnostics import DefinitionError, error, suggestion
 from ruleengine.document.nodes import Mapping
 from ruleengine.document.readers import get, items, scalar
 from ruleengine.i18n import joined, msg, problem
-from ruleengine.language.lowering import functions
+from ruleengine.language.lowering import functions, targets
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.reading import check_name, read_expression
 from ruleengine.program.analysis.prompts import subjects_of
@@ -92,7 +92,7 @@ def _preference(context: Context, node: Mapping, asks: dict[str, ins.Ask]) -> Pr
         subjects = shown[ask.id] if is_answer or not branch.declines else {}
         if needed <= {field.name for field in branch.fields}.union(subjects):
             read = {name: subjects[name] for name in sorted(needed & subjects.keys())}
-            routine = _test(context, kind, value, test, branch, read)
+            routine = _test(context, kind, value, test, ask, branch, read)
             fields = enumerate(branch.fields)
             pieces = tuple(n for n, f in fields if f.type.base == "piece" and f.name in needed)
             tests.setdefault(ask.id, {})[number] = PreferenceTest(routine, tuple(read), pieces)
@@ -123,6 +123,7 @@ def _test(
     kind: str,
     written: sx.Syntax | None,
     guard: sx.Syntax | None,
+    ask: ins.Ask,
     branch: ins.Branch,
     subjects: dict[str, Type],
 ) -> int:
@@ -131,6 +132,7 @@ def _test(
 
     def build(body: Body) -> None:
         body.returns = BOOL if kind in ("prefer", "avoid") else NUMBER
+        targets.name_as_chosen(body, ask, branch)
         value: ex.Expr = ex.TRUE
         if written is not None:
             value = body.stepless(written, body.returns).expr

@@ -70,6 +70,8 @@ def _event(context: Context, event: Scalar, kind: TableSymbol | None, timing: st
         return Event("move", moves[event.text].name)
     if event.text == "move" and (kind or len(kinds) == 1):
         return Event("move", (kind or kinds[0]).name)
+    if timing == "modify" and (variable := _variable(context, event)):
+        return variable
     if event.text == "move":
         hint = msg("write {choices}", choices=one_of(quoted(moves)))
         raise error(
@@ -94,6 +96,22 @@ def _event(context: Context, event: Scalar, kind: TableSymbol | None, timing: st
     raise error(event.place, message, hint)
 
 
+def _variable(context: Context, event: Scalar) -> Event | None:
+    """`power`, or `card.power` where players have one too. The second may also be a column."""
+    owner, _, name = event.text.rpartition(".")
+    if (table := context.symbols.table_called(owner)) and name in table.headings:
+        return Event("column", name)
+    keys = {key.text.partition("[")[0].strip(): key for key, _ in context.section("state")}
+    found = [key for key in keys if event.text in (key, key.rpartition(".")[2])]
+    if len(found) > 1 and event.text not in keys:
+        message = problem("ambiguous-name", "`{name}` could mean several things", name=name)
+        raise error(event.place, message, msg("write {choices}", choices=one_of(quoted(found))))
+    if not found:
+        return None
+    key = event.text if event.text in keys else found[0]
+    return context.symbols.modified.setdefault(keys[key].place, Event("variable", key))
+
+
 def _live_zones(
     context: Context, kind: TableSymbol | None, names: tuple[Scalar, ...], place: Place
 ) -> tuple[int, ...]:
@@ -105,7 +123,11 @@ def _live_zones(
                 msg("leave out `in`"),
             )
         return ()
-    holding = [zone for zone in context.program.zones if zone.type.table == kind.index]
+    holding = [
+        zone
+        for zone in context.program.zones
+        if zone.type.table == kind.index and not zone.is_reserve
+    ]
     if not names:
         hint = msg("name them, such as `in {name}`", name=holding[-1].name) if holding else None
         raise error(

@@ -17,6 +17,7 @@ from ruleengine.language.builders.program import ProgramBuilder
 from ruleengine.language.builders.routine import Loop, RoutineBuilder
 from ruleengine.language.errors import DiagnosticCollector
 from ruleengine.language.symbols.entries import Function, Typed, typed
+from ruleengine.language.symbols.needs import Needs
 from ruleengine.language.symbols.table import SymbolTable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.origins import RoutineKind
@@ -79,6 +80,7 @@ class Context:
         players: int,
         built_ins: dict[str, BuiltIn],
         body_class: type[Body],
+        needs: Needs | None = None,
     ) -> None:
         self.root = document.root
         self.variants = document.variants
@@ -86,6 +88,12 @@ class Context:
         self.language = text_at(self.root, "language") or "en"
         self.built_ins = built_ins
         self.parser = document.code.parser
+        self.code = document.code
+        self.needs, self.found = needs or Needs(), Needs()
+        """What was declared for this compilation's steps, and what they turn out to need."""
+        self.is_settled = False
+        """The game is lowered, so it is too late for a scenario's step to need more."""
+        self.has_targets = self.needs.has_targets
         self.symbols = SymbolTable(players)
         self.program = ProgramBuilder(self.language)
         self.report = DiagnosticCollector()

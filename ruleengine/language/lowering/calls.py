@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ruleengine.diagnostics import DefinitionError, Diagnostic, closest, error
 from ruleengine.i18n import Message, msg, plural, problem
 from ruleengine.language.errors import Reported
+from ruleengine.language.lowering import targets
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_piece, sure
 from ruleengine.language.symbols.entries import Function, Typed
@@ -67,6 +68,8 @@ def lower(body: Body, node: sx.Call, needs_value: bool) -> Typed | None:
             problem("not-a-function", "`{text}` is not a function", text=callee.at.text),
         )
     owner, owner_at = body.value(callee.owner), callee.owner.at
+    if owner.type.base == "target" and _code(body, owner.type.erased, callee.name.name):
+        owner = as_piece(body, owner, owner_at)
     code = _code(body, owner.type, callee.name.name)
     if code is not None:
         with suppress(DefinitionError):  # An id that several pieces share stays an id.
@@ -159,6 +162,8 @@ def _call_function(
         for argument, parameter in zip(arguments, function.parameters, strict=False)
     ]
     values += [default(body, function, name) for name in function.parameters[len(arguments) :]]
+    if body.context.needs.targets:
+        values = [targets.widened(body, function, n, value, at) for n, value in enumerate(values)]
     return body.call(function, values, at.place, needs_value, at)
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.i18n import Message, msg, problem
-from ruleengine.language.lowering import counts
+from ruleengine.language.lowering import counts, target_values
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
@@ -111,7 +111,9 @@ def row_of(context: Context, piece: ex.Expr, table: int) -> ex.Expr:
 
 
 def as_piece(body: Body, value: Typed, at: Span) -> Typed:
-    """An id stands for its piece when there is only one such piece."""
+    """An id stands for its piece when there is only one such piece. So may a target."""
+    if value.type.base == "target" and not value.type.is_list:
+        return target_values.must_be(body, value, "piece", at)
     if value.type.base != "row" or value.type.is_list:
         return value
     table = body.symbols.tables[value.type.table]
@@ -151,6 +153,9 @@ def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
         except DefinitionError:
             raise mismatch(context, at, found, wanted) from None
         return Typed(ex.Fold("list", value.expr, slot, None, item.expr, at.place), wanted)
+    if "target" in (found.base, wanted.base) and not found.is_list and not wanted.is_list:
+        value = _to_or_from_target(body, value, wanted, at)
+        found = value.type if value.type.base == "piece" else found
     if found.is_list == wanted.is_list and found.table == wanted.table:
         if (found.base, wanted.base) == ("row", "piece"):
             value = as_piece(body, value, at)
@@ -173,6 +178,36 @@ def coerce(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
     return Typed(retyped(value.expr, wanted) if wanted.optional else sure(value, at).expr, wanted)
 
 
+def _to_or_from_target(body: Body, value: Typed, wanted: Type, at: Span) -> Typed:
+    match value.type.base, wanted.base:
+        case "player", "target":
+            return target_values.of_player(body, value, wanted.table)
+        case "target", "player":
+            return target_values.must_be(body, value, "player", at)
+        case ("target", "piece" | "row") | ("row", "target") if value.type.table == wanted.table:
+            return as_piece(body, value, at)
+    return value
+
+
+def _with_targets(body: Body, values: list[Typed], spans: list[Span], mixes: bool) -> list[Typed]:
+    """Players beside pieces become targets. Beside an id, a target is its piece or else none."""
+    types = [value.type for value in values]
+    has_target = any(type_.base == "target" for type_ in types)
+    if has_target and any(type_.base == "row" and not type_.is_list for type_ in types):
+        pairs = zip(values, spans, strict=True)
+        return [
+            target_values.if_it_is(body, v, "piece", at) if v.type.base == "target" else v
+            for v, at in pairs
+        ]
+    target = target_values.common_type(body, types) if mixes or has_target else None
+    return [
+        coerce(body, value, replace(value.type, base="target", table=target.table), at)
+        if target and value.type.base == "player"
+        else value
+        for value, at in zip(values, spans, strict=True)
+    ]
+
+
 def as_row(body: Body, piece: Typed) -> Typed:
     """A piece's id, which is read from its face. `none` stays `none`."""
     type_ = replace(piece.type, base="row")
@@ -186,8 +221,13 @@ def as_row(body: Body, piece: Typed) -> Typed:
     return Typed(body.once(piece, unless_none), type_)
 
 
-def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.Expr], Type]:
-    """Brings values to one type: zones to lists beside a list, and pieces to ids beside an id."""
+def unify(
+    body: Body, values: list[Typed], spans: list[Span], mixes: bool = True
+) -> tuple[list[ex.Expr], Type]:
+    """Brings values to one type: zones to lists beside a list, and pieces to ids beside an id.
+
+    If it `mixes`, pieces and players together are targets.
+    """
     context = body.context
     if any(value.type.nested for value in values):
         return _unify_nested(body, values, spans)
@@ -196,6 +236,8 @@ def unify(body: Body, values: list[Typed], spans: list[Span]) -> tuple[list[ex.E
         return [coerce(body, value, amount, at).expr for value, at in pairs], amount
     if any(value.type.is_list for value in values):
         values = [as_list(body, value, at) for value, at in zip(values, spans, strict=True)]
+    if any(value.type.base in ("player", "target") for value in values):
+        values = _with_targets(body, values, spans, mixes)
     ids = {value.type.table for value in values if value.type.base == "row"}
     values = [
         coerce(body, value, replace(value.type, base="row"), at)
@@ -252,7 +294,7 @@ def ordinal(body: Body, value: Typed, at: Span) -> Typed:
     Players and ids are in the order that they are listed in. A piece is compared by its id, never
     by its own number, which would tell copies apart and give hidden pieces away.
     """
-    if value.type.is_list or value.type.base in ("zone", "text", "unknown"):
+    if value.type.is_list or value.type.base in ("zone", "target", "text", "unknown"):
         raise mismatch(body.context, at, value.type, NUMBER)
     value = sure(value, at)
     return as_row(body, value) if value.type.base == "piece" else value

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from ruleengine.diagnostics import Place
 from ruleengine.language.builders.routine import Loop
-from ruleengine.language.lowering import facts, nested
+from ruleengine.language.lowering import facts, nested, temporary
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, negate
 from ruleengine.language.reading import fault_of
@@ -145,7 +145,8 @@ def rounds(body: Body, step: st.Turns | st.React) -> Iterator[tuple[Lowered, ins
 def turns(body: Body, step: st.Turns) -> None:
     with rounds(body, step) as (_, busy):
         body.emit(busy)
-        body.steps(step.body)
+        with temporary.one_turn(body, step.place):
+            body.steps(step.body)
 
 
 def together(body: Body, step: st.Together) -> None:

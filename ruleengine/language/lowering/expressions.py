@@ -17,6 +17,7 @@ from ruleengine.language.lowering import (
     names,
     nested,
     operators,
+    targets,
     texts,
 )
 from ruleengine.language.lowering.body import ONLY_READS, Body, Lowered
@@ -48,7 +49,9 @@ def value(body: Body, node: sx.Syntax, hint: Type | None = None) -> Typed:
         case sx.ListOf():
             return _list(body, node, amounts.word_hint(hint))
         case sx.Member() | sx.Subscript():
-            return names.value_of(names.resolve(body, node))
+            if member := targets.member_of(body, node):
+                return targets.read(body, node, *member)
+            return names.read(body, names.resolve(body, node))
         case sx.Call():
             return calls.value(body, node)
         case sx.Unary():

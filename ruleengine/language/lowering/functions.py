@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from ruleengine.diagnostics import Place, error
 from ruleengine.document.nodes import Node, Scalar
 from ruleengine.i18n import problem
 from ruleengine.language.errors import Reported
+from ruleengine.language.lowering import target_values
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.lowering.coercion import as_list, coerce, mismatch, row_of
 from ruleengine.language.reading import read_expression
 from ruleengine.language.symbols.entries import Event, Function, Inputs, TableSymbol, Typed
+from ruleengine.language.symbols.needs import RESULT
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RoutineKind, RowRef
 from ruleengine.program.ir.values import Type, join
@@ -22,6 +26,11 @@ def give(body: Body, result: Typed, at: sx.Span) -> None:
         result = coerce(body, result, body.returns, at)
     elif body.returns and body.returns.is_list and not result.type.nested:
         result = as_list(body, result, at)
+    if (kind := body.context.needs.targets.get((body.name, RESULT))) is not None:
+        if result.type.base == "player":
+            result = coerce(body, result, replace(result.type, base="target", table=kind), at)
+    elif body.returns and (target := target_values.common_type(body, [body.returns, result.type])):
+        body.context.found.targets[body.name, RESULT] = target.table
     type_ = join(body.returns or result.type, result.type)
     if type_ is None:
         assert body.returns is not None

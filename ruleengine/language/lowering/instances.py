@@ -11,7 +11,7 @@ import itertools
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.errors import Pending, Reported
-from ruleengine.language.lowering import calls, endings, functions, triggers
+from ruleengine.language.lowering import calls, endings, functions, temporary, triggers
 from ruleengine.language.lowering.body import Body, Context, Generated, Instance
 from ruleengine.language.lowering.coercion import TYPE_MISMATCH
 from ruleengine.language.symbols.entries import Function, Typed, typed
@@ -153,6 +153,8 @@ def _build(context: Context, function: Function, types: tuple[Type, ...]) -> ins
             tree = context.parser.block(function.source)
             if function.is_action or not _lower_as_value(body, tree):
                 body.steps(tree)
+        if function.is_phase:
+            temporary.end_at_exits(body, function.name, 0, function.place)
         if body.returns and body.bare_return:
             raise error(
                 body.bare_return,

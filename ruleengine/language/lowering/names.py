@@ -16,7 +16,9 @@ from ruleengine.language.lowering import (
     grids,
     holdings,
     nested,
+    reserve,
     triggers,
+    variables,
 )
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, as_piece, is_listlike, sure
@@ -66,7 +68,7 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
         type_ = (context.symbols.options.get(word) or context.symbols.families[None, word][1]).type
         if not wants_id or (hint and type_.table == hint.table):
             context.symbols.used.add((None, word))
-            return context.symbols.options.get(word) or value_of(resolve(body, node))
+            return context.symbols.options.get(word) or read(body, resolve(body, node))
     elif word in context.symbols.constants:
         constant = constants.resolve(context, word)
         if not wants_id or (hint and constant.type.table == hint.table):
@@ -81,6 +83,8 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
     if rows:
         return _word(body, node, rows)
     if (every := context.symbols.type_called(word)) and every != NUMBER and word != "player":
+        if every.base == "piece" and context.symbols.tables[every.table].reserve:
+            return reserve.in_play(body, context.symbols.tables[every.table], node.at.place)
         return literal(tuple(context.symbols.every(every)), every.listed)
     raise _unknown(body, node, hint)
 
@@ -181,6 +185,18 @@ class Location(NamedTuple):
     family: Family
     address: ex.Expr
 
+    @property
+    def terms(self) -> tuple[ex.Expr, ...]:
+        """The value on each of the family's axes."""
+        return self.address.terms if isinstance(self.address, ex.Address) else ()
+
+
+def read(body: Body, found: Location | Typed) -> Typed:
+    """Like `value_of`, which gives what is stored, but as `modify` and `until` leave it."""
+    if isinstance(found, Location) and found.variable >= 0:
+        return variables.read(body, found.variable, found.address)
+    return value_of(found)
+
 
 def value_of(found: Location | Typed) -> Typed:
     if isinstance(found, Typed):
@@ -225,9 +241,9 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
             problem("position-from-one", "positions count from 1"),
             msg("for the end, use `last(...)`"),
         )
-    if (lists := value_of(found)).type.nested:
+    if (lists := read(body, found)).type.nested:
         return nested.item(body, lists, body.expect(indexes[0], NUMBER), node.at.place)
-    source = as_list(body, value_of(found), head.at)
+    source = as_list(body, lists, head.at)
     position = body.expect(indexes[0], NUMBER)
     return Typed(ex.Item(source.expr, position), source.type.item.maybe)
 
@@ -289,15 +305,7 @@ def _coordinate(body: Body, axis: Axis, node: sx.Syntax) -> ex.Expr:
 
 def address(family: Family, terms: list[ex.Expr], type_: Type = NUMBER) -> ex.Expr:
     """A zone, or the number of a variable's slot, from a value for each of the family's axes."""
-    offset, stride = family.base, 1
-    strides: list[int] = []
-    for axis in reversed(family.axes):
-        strides.insert(0, stride)
-        offset -= axis.values.start * stride
-        stride *= len(axis.values)
-    if not terms:
-        return ex.Const(offset, type_)
-    return ex.Address(offset, tuple(terms), tuple(strides), family.base, type_)
+    return family.address(terms, type_)
 
 
 def _member(

@@ -16,6 +16,8 @@ from ruleengine.language.lowering import (
     list_arithmetic,
     names,
     nested,
+    target_values,
+    targets,
 )
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import (
@@ -93,6 +95,7 @@ def _or(body: Body, node: sx.Binary, hint: Type | None) -> Typed:
         right = written = body.value(node.right, left.type)
     if listlike and is_listlike(body.context, right.type) and not right.type.nested:
         right = as_list(body, right, node.right.at)
+    left, right = targets.alternatives(body, node, left, right, hint)
     type_ = join(left.type, right.type)
     if type_ is None:
         tests = truth(body, left, node.left.at), truth(body, written, node.right.at)
@@ -141,7 +144,7 @@ def _compare(body: Body, node: sx.Binary) -> ex.Expr:
         left = ordinal(body, left, spans[0])
         is_piece = right.type.base == "piece" and left.type.table == right.type.table
         right = ordinal(body, right, spans[1]) if is_piece else sure(right, spans[1])
-    exprs, type_ = unify(body, [left, right], spans)
+    exprs, type_ = unify(body, [left, right], spans, mixes=False)
     if type_.base == "text":
         raise error(
             node.at.place,
@@ -166,6 +169,12 @@ def position(body: Body, item: sx.Syntax, source: sx.Syntax, ordered: bool) -> e
         among = _searched(body, among, source.at, ordered)
     if found.type.is_list:
         raise mismatch(body.context, item.at, found.type, msg("one thing"))
+    if found.type.base == "target" and among.type.base in ("piece", "row", "player"):
+        found = target_values.if_it_is(body, found, among.type.base, item.at)
+    if among.type.base == "target" and found.type.base == "row":
+        each = body.local(among.type.item)
+        piece = target_values.if_it_is(body, typed(each), "piece", item.at)
+        among = typed(ex.Fold("list", among.expr, each.slot, None, piece.expr, item.at.place))
     if among.type.base == "piece" and found.type.sure == Type("row", among.type.table):
         among = coerce(body, among, Type("row", among.type.table, True, True), source.at)
     if among.type.base != "unknown":

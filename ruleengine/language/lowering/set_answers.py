@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
+from ruleengine.language.lowering import targets
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import coerce
 from ruleengine.language.lowering.relocation import relocated
@@ -121,12 +122,12 @@ def after_a_pass(field: ins.Field) -> ex.Const:
 def asking(body: Body, question: ins.Ask) -> Code:
     """The instructions that ask a question. With no set among its fields, that is just itself."""
     if not any(map(_has_set, question.branches)):
-        return [question]
+        return targets.ask(body, question)
     branches: list[ins.Branch] = []
     with body.aside() as code:
         for branch in question.branches:
             branches += _Steps(body, question, branch).write() if _has_set(branch) else [branch]
-    return [replace(question, branches=tuple(branches)), *code]
+    return [*targets.ask(body, replace(question, branches=tuple(branches))), *code]
 
 
 def _has_set(branch: ins.Branch) -> bool:

@@ -17,7 +17,10 @@ from ruleengine.language.lowering import (
     holdings,
     names,
     operators,
+    targets,
+    temporary,
     texts,
+    until,
 )
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
@@ -157,6 +160,15 @@ def _variables_of(body: Body, member: sx.Member) -> list[str]:
 
 
 def assign(body: Body, step: st.Assign) -> None:
+    if member := targets.member_of(body, step.target):
+        targets.change(body, step.target, *member, lambda t: assign(body, replace(step, target=t)))
+    elif step.until:
+        until.assign(body, step, step.until)
+    else:
+        _assign(body, step)
+
+
+def _assign(body: Body, step: st.Assign) -> None:
     target, at, origin = names.resolve(body, step.target), step.target.at, body.action(step.place)
     if isinstance(target, Typed) and (holding := holdings.behind(body, target)):
         _assign_amount(body, step, holding)
@@ -184,8 +196,9 @@ def assign(body: Body, step: st.Assign) -> None:
     outer = body.roll_audience
     if family.seen_by != "everyone":
         body.roll_audience = _who_sees(body, family, address)
+    cancels = step.op == "=" and (family.owner_type, family.name) in body.symbols.temporary
     with body.aside() as addressing:  # It follows any steps that the value has.
-        address = address if step.op == "=" else _reusable(body, address, at.place)
+        address = address if step.op == "=" and not cancels else _reusable(body, address, at.place)
     try:
         value = _new_value(body, step, typed(ex.Load(variable, address, family.type)))
     finally:
@@ -194,6 +207,11 @@ def assign(body: Body, step: st.Assign) -> None:
         *addressing,
         ins.Store(origin, variable, address, value, isinstance(value, ex.Const)),
     ]
+    if cancels:
+        terms = target._replace(address=address).terms
+        temporary.cancel(
+            body, temporary.parts(body, family.owner_type, family.name, terms), at.place
+        )
     if family.is_amount:
         holdings.require_not_negative(body, variable, address, at)
 

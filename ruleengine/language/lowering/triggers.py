@@ -13,12 +13,21 @@ from functools import partial
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place, error
+from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending, Reported
-from ruleengine.language.lowering import columns, functions
+from ruleengine.language.lowering import columns, functions, temporary
 from ruleengine.language.lowering.body import Body, Generated
-from ruleengine.language.lowering.coercion import narrowed, row_of
-from ruleengine.language.symbols.entries import Event, Function, Trigger, Typed, literal, typed
+from ruleengine.language.lowering.coercion import as_piece, narrowed, row_of
+from ruleengine.language.symbols.entries import (
+    Event,
+    Function,
+    TableSymbol,
+    Trigger,
+    Typed,
+    literal,
+    typed,
+)
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RUNNING_HANDLERS, RoutineKind, RowRef, TriggerRef
@@ -59,25 +68,37 @@ def move(body: Body, step: ins.Move, type_: Type) -> None:
 
 
 def column(body: Body, owner: Typed, name: str, place: Place) -> Typed | None:
-    """A column of a row or a piece, as its `modify` handlers leave it."""
+    """A column of a row or a piece, as its temporary changes and `modify` handlers leave it."""
     context, event = body.context, Event("column", name)
     printed = columns.read(context, owner, name)
-    if printed is None or event not in body.symbols.triggers:
+    table = body.symbols.tables[owner.type.table]
+    if (table.type, name) in body.symbols.temporary and _is_one_piece(table, owner):
+        written = sx.Span(Scalar(name, place), 0, len(name))
+        owner = as_piece(body, owner, written)
+    is_changed = (owner.type, name) in body.symbols.temporary
+    if printed is None or not (is_changed or event in body.symbols.triggers):
         return printed
 
     def build(inner: Body) -> None:
-        value = columns.read(context, inner.parameters[0], name)
+        this = inner.parameters[0]
+        value = columns.read(context, this, name)
         assert value is not None
         inner.returns = value.type
-        inner.emit(ins.Return(inner.origin(inner.place), value.expr))
+        changed = temporary.applied(inner, this.type, name, [this.expr], value)
+        inner.emit(ins.Return(inner.origin(inner.place), changed))
 
     return body.call(_event_function(body, event, name, ("this",), build), [owner], place)
+
+
+def _is_one_piece(table: TableSymbol, id_: Typed) -> bool:
+    row = id_.expr.value if id_.type.base == "row" and isinstance(id_.expr, ex.Const) else None
+    return isinstance(row, int) and table.is_kind and not table.owned and table.copies[row] == 1
 
 
 def _event_function(
     body: Body, event: Event, name: str, parameters: tuple[str, ...], build: Callable[[Body], None]
 ) -> Function:
-    place = body.symbols.triggers[event][0].place
+    place = body.symbols.triggers[event][0].place if event in body.symbols.triggers else body.place
     return body.context.generated(
         event, lambda: Generated(name, place, parameters, build=build, event=event)
     )
@@ -138,7 +159,7 @@ def wrap(body: Body, function: Function, event: Event) -> None:
         if handlers.of(timing):
             slot = body.slot(NUMBER)
             body.name_handlers(slot, f"{timing} handler")
-            if timing == "modify" and value is not None and handlers.tests_read_value():
+            if timing == "modify" and value is not None and handlers.are_tested_in_turn():
                 with (
                     body.each(Typed(handlers.codes(timing), NUMBER.listed), slot, place),
                     body.when(handlers.applies_to(body.read(slot), value), place),
@@ -170,6 +191,10 @@ class _Handlers:
         assert self.context.program.running_handlers is not None
         return self.context.program.running_handlers
 
+    def are_tested_in_turn(self) -> bool:
+        """Whether a modifier's `when` may depend on what the modifiers before it have done."""
+        return self.context.needs.modifiers_recur or self.tests_read_value()
+
     def tests_read_value(self) -> bool:
         """Whether a modifier's `when` names `value`, and the game has nothing else of that name."""
         if "value" in self.names or self.body.symbols.place_of("value"):
@@ -184,8 +209,10 @@ class _Handlers:
     def applies_to(self, code: ex.Expr, value: ex.Local) -> ex.Expr:
         """Whether one modifier is live and its `when` holds, given the result so far."""
         assert self.returns is not None
-        test = self._dispatch("modify", "applies", self._applies, BOOL, "trigger_test", ("value",))
-        arguments = [Typed(code, NUMBER), *self.body.parameters, Typed(value, self.returns)]
+        extra = ("value",) if self.tests_read_value() else ()
+        test = self._dispatch("modify", "applies", self._applies, BOOL, "trigger_test", extra)
+        arguments = [Typed(code, NUMBER), *self.body.parameters]
+        arguments += [Typed(value, self.returns)] * len(extra)
         applies = self.body.call(test, arguments, self.place)
         assert applies is not None
         return applies.expr

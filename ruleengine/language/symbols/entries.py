@@ -37,9 +37,9 @@ def literal(value: Value, type_: Type) -> Typed:
 
 
 class Event(NamedTuple):
-    """What triggers attach to: a call by its name, a move by its kind of piece, or a column."""
+    """What triggers attach to: a call by its name, a move by its kind of piece, or a value."""
 
-    kind: Literal["call", "move", "column"]
+    kind: Literal["call", "move", "column", "variable"]
     name: str
 
 
@@ -87,6 +87,22 @@ class Row:
 
 
 @dataclass
+class Reserve:
+    """A kind's pieces that are still to be created, and the zones that keep them out of play."""
+
+    sizes: dict[int, int]
+    """For each row that may be created, how many spares it has."""
+    open: range
+    secret: range
+    patterns: range
+    """One of each face, never used, whose variables keep their starting values."""
+    open_zone: ex.Const | None = None
+    secret_zone: ex.Const | None = None
+    void_zone: ex.Const | None = None
+    """For pieces that were destroyed unseen."""
+
+
+@dataclass
 class TableSymbol:
     """An enum, a table, a grid or a kind of piece."""
 
@@ -115,6 +131,7 @@ class TableSymbol:
     owned: bool = False
     pieces: range = range(0)
     copies: list[int] = field(default_factory=list)
+    reserve: Reserve | None = None
     grid: tuple[int, int] | None = None
     cells_of: int | None = None
     """For the lines of a grid: that grid."""

@@ -64,6 +64,10 @@ class SymbolTable:
         self.score: Function | None = None
         self.triggers: dict[Event, list[Trigger]] = {}
         self.trigger_count = 0
+        self.modified: dict[Place, Event] = {}
+        """The variables that `modify` changes, by where they are declared."""
+        self.temporary: dict[tuple[Type | None, str], list[int]] = {}
+        """By owner and name, the variables that hold a value's changes with `until`."""
 
     def declare(
         self, name: str, what: Declaration, place: Place, owner: Type | None = None
@@ -136,6 +140,11 @@ class SymbolTable:
             forms = (
                 msg("a zone of `{name}`", name=name),
                 msg("a list of zones of `{name}`", name=name),
+            )
+        elif type_.base == "target":
+            forms = (
+                msg("a `{name}` or a player", name=name),
+                msg("a list of `{name}` and players", name=name),
             )
         elif type_.base == "row" and table.is_kind:
             forms = msg("a `{name}` id", name=name), msg("a list of `{name}` ids", name=name)

@@ -14,7 +14,7 @@ from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scop
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Family, Program, family_at
+from ruleengine.program.ir.model import Family, Program, family_at, names_a_player
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +113,11 @@ class Domains:
             return ANY
 
     def _holding(self, table: int) -> list[Family]:
-        return [family for family in self.program.zones if family.type.table == table]
+        return [
+            family
+            for family in self.program.zones
+            if family.type.table == table and not family.is_reserve
+        ]
 
     def _unseen(
         self, use: Use, table: int, own: tuple[ex.Expr, ...], inside: tuple[int, ...] = ()
@@ -128,6 +132,8 @@ class Domains:
             case ex.Contents() | ex.Top() if family := family_at(self.program.zones, node.zone):
                 if family.seen_by != "everyone" and not _is_hand_of(family, node.zone, own):
                     yield family
+                return
+            case ex.Lookup() if names_a_player(self.program, node):
                 return
             case ex.Fold() if ex.is_local(node.body, node.slot):
                 parts = [use.part(node.source)]

@@ -11,7 +11,7 @@ from ruleengine.program.analysis.dataflow import FixedPoint, reachable
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, move_made, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import family_at
+from ruleengine.program.ir.model import family_at, names_a_player
 from ruleengine.program.ir.values import NONE
 
 Zones: TypeAlias = frozenset[int]
@@ -94,6 +94,8 @@ class Locations:
             case ex.Local():
                 pass
             case ex.Const(value) if value in (NONE, ()):
+                return NOWHERE
+            case ex.Lookup() if names_a_player(self._program, node):
                 return NOWHERE
             case ex.Const() | ex.Load() | ex.Lookup() if node.type.base == "piece":
                 return self.holding(node.type.table)

@@ -16,7 +16,8 @@ def topics(program: Program, step: ins.Ask) -> list[ex.Expr]:
 
     A piece that is shown by its name, as in "Send {b.name} where?", is given as the piece.
     """
-    shown = step.prompt.arguments if step.prompt else ()
+    typed = zip(step.prompt.arguments, step.prompt.types, strict=True) if step.prompt else ()
+    shown = (value for value, type_ in typed if type_.base != "target")
     found = (_named_piece(program, value) or value for value in shown)
     usable = (v for v in found if ex.is_plain(v) and not v.type.is_list and v.type.base != "text")
     return list(dict.fromkeys(usable))

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import best_language
-from ruleengine.program.ir.expressions import Address, Const, Expr
+from ruleengine.program.ir.expressions import Address, Const, Expr, Lookup
 from ruleengine.program.ir.hints import Hints
 from ruleengine.program.ir.instructions import Routine
 from ruleengine.program.ir.texts import Label, Phrase, Text
-from ruleengine.program.ir.values import Type, Value
+from ruleengine.program.ir.values import NUMBER, Type, Value, player_code
 
 FORMAT = 2
 """The format of new records. It goes up whenever a correction changes what some game asks."""
@@ -55,6 +55,23 @@ class Table(Struct, frozen=True):
     """How a piece appears on the table. The piece is local 0 of `show_locals`."""
     show_locals: int = 0
     live: tuple[LiveColumn, ...] = ()
+    spares: int = 0
+    """So many of the last `pieces` start in the reserve, for steps to create."""
+
+    @property
+    def printed(self) -> range:
+        """The pieces that the game starts with."""
+        return range(self.pieces.start, self.pieces.stop - self.spares)
+
+
+class Temporary(NamedTuple):
+    """One part of the changes to a variable or a column that last until the end of a phase."""
+
+    name: str
+    phase: str
+    part: str
+    """`+` holds all that is added, `*` the factor, `=` the new value, and `order` which `=` is
+    the latest, or else 0."""
 
 
 class Axis(Struct, frozen=True):
@@ -84,6 +101,9 @@ class Family(Struct, frozen=True, dict=True):
     """Its last axis lists the words of an amount, which rules and people read as one value."""
     shows_top: bool = False
     """For a zone that nobody sees: its top piece is shown to everyone before each question."""
+    is_reserve: bool = False
+    """A zone of pieces that are still to be created, or have been destroyed. Nobody is shown it."""
+    temporary: Temporary | None = None
 
     @cached_property
     def slots(self) -> range:
@@ -98,6 +118,22 @@ class Family(Struct, frozen=True, dict=True):
     def is_on_pieces(self) -> bool:
         """Whether its slots ride on pieces, as `card.damage` does."""
         return any(axis.type.base == "piece" for axis in self.axes)
+
+    @property
+    def owner_type(self) -> Type | None:
+        return self.axes[0].type if self.owned else None
+
+    def address(self, terms: Sequence[Expr], type_: Type = NUMBER) -> Expr:
+        """A zone, or the number of a variable's slot, from a value for each axis."""
+        offset, stride = self.base, 1
+        strides: list[int] = []
+        for axis in reversed(self.axes):
+            strides.insert(0, stride)
+            offset -= axis.values.start * stride
+            stride *= len(axis.values)
+        if not terms:
+            return Const(offset, type_)
+        return Address(offset, tuple(terms), tuple(strides), self.base, type_)
 
     def coordinates(self, slot: int) -> tuple[int, ...]:
         """The value on each axis that leads to this slot."""
@@ -123,6 +159,12 @@ def family_at(families: Sequence[Family], address: Expr) -> Family | None:
     if isinstance(address, Address):
         return next((f for f in families if f.base == address.base and f.slots), None)
     return None
+
+
+def names_a_player(program: Program, node: Expr) -> bool:
+    """Whether an expression with the type of a piece is a player who stands as a target."""
+    codes = program.arrays[node.array] if isinstance(node, Lookup) else ()
+    return node.type.base == "piece" and codes[:1] == (player_code(0),)
 
 
 class Claim(Struct, frozen=True):
@@ -196,6 +238,11 @@ class Program(Struct, frozen=True):
     labels: Mapping[str, Label] = field(default_factory=dict)
     acting_seat: int | None = None
     """The slot, if any, that is 1 plus the seat in a `together`'s copy, and 0 outside."""
+    readers: Mapping[int, int] = field(default_factory=dict)
+    """For a variable that `modify` or `until` may change, by its `base`: the pure routine that
+    gives its value from a slot's coordinates."""
+    modifiers_recur: bool = False
+    """A modified value may be read while it is being worked out. See `passes/self_reading`."""
     format: int = FORMAT
     """The record format whose meaning it has. An older record is replayed by its own."""
     unoptimised: Program | None = None

@@ -66,6 +66,10 @@ RUNNING_HANDLERS = "running handlers"
 """The name of a local that keeps the list of running `instead` handlers, to put it back later."""
 
 
+MODIFIER = "modify handler"
+"""The name of the local in which an event's routine takes each of its modifiers."""
+
+
 class RowRef(Struct, frozen=True):
     table: str
     id: str

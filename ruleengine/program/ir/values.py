@@ -14,7 +14,9 @@ NONE = -(2**31)
 
 Value: TypeAlias = int | tuple[int, ...]
 
-Base = Literal["number", "bool", "player", "row", "piece", "zone", "text", "key", "unknown"]
+Base = Literal[
+    "number", "bool", "player", "row", "piece", "target", "zone", "text", "key", "unknown"
+]
 
 
 class Type(Struct, frozen=True):
@@ -42,6 +44,11 @@ class Type(Struct, frozen=True):
     @property
     def listed(self) -> Type:
         return self if self.is_list else Type(self.base, self.table, self.optional, True)
+
+    @property
+    def erased(self) -> Type:
+        """A `target` is a piece of the kind `table`, or a player. Analyses take it for a piece."""
+        return replace(self, base="piece") if self.base == "target" else self
 
     @property
     def maybe(self) -> Type:
@@ -105,6 +112,8 @@ def join(first: Type, second: Type) -> Type | None:
         amount, other = (first, second) if first.is_amount else (second, first)
         return amount if other.base in ("number", "unknown") and not other.is_amount else None
     optional = first.optional or second.optional
+    if first.base != second.base and first.erased.base == second.erased.base:
+        return join(replace(first, base="target"), replace(second, base="target"))
     if first.base == "unknown":
         return replace(second, optional=optional)
     if second.base == "unknown" or (first.base, first.table) == (second.base, second.table):
@@ -119,6 +128,11 @@ def inner_lists(value: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         end = value.index(NONE, start)
         yield value[start:end]
         start = end + 1
+
+
+def player_code(seat: int) -> int:
+    """A player as a target. It also turns such a target back into the seat."""
+    return -1 - seat
 
 
 def seat_letter(seat: int) -> str:

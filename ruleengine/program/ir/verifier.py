@@ -292,7 +292,7 @@ class _InstructionChecker(_ExpressionChecker):
             case ins.Roll():
                 _exists(step.die, self.program.dice, "die")
                 self.expect(step.outcomes, step.type.listed)
-                _fit(step.type, self.slot(step.slot))
+                _fit(step.type.erased, self.slot(step.slot))
             case ins.Ask():
                 self._question(step)
             case ins.Fork():

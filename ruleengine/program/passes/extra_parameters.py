@@ -40,6 +40,13 @@ def pass_down(program: Program, lists: Sequence[PassedList]) -> Program:
     return _Extender(program, lists).run() if lists else program
 
 
+def renumbered(node: N, new: Mapping[int, int]) -> N:
+    """The node with new numbers for the locals that it names itself."""
+    slots = ((name, getattr(node, name)) for name in _SLOT_FIELDS.get(type(node), ()))
+    moved = {name: new[slot] for name, slot in slots if slot in new}
+    return replace(node, **moved) if moved else node
+
+
 class _Extender(Transformer):
     def __init__(self, program: Program, lists: Sequence[PassedList]) -> None:
         super().__init__(program)
@@ -78,10 +85,7 @@ class _Extender(Transformer):
 
     def generic_visit(self, node: N) -> N:
         """Also renumbers the locals, since parameters must come first."""
-        node = super().generic_visit(node)
-        slots = ((name, getattr(node, name)) for name in _SLOT_FIELDS.get(type(node), ()))
-        moved = {name: self._slots[slot] for name, slot in slots if slot in self._slots}
-        return replace(node, **moved) if moved else node
+        return renumbered(super().generic_visit(node), self._slots)
 
     def _argument(self, index: int, step: ins.Invoke) -> ex.Expr:
         passed = self._lists[index]

@@ -124,7 +124,12 @@ def _place(position: Position, zone: int, placement: Placement, placed: set[int]
                 ),
             )
         piece = min(
-            free, key=lambda p: (position.where[p] != zone, position.where[p] != program.homes[p])
+            free,
+            key=lambda p: (
+                position.where[p] != zone,
+                p not in kind.printed,
+                position.where[p] != program.homes[p],
+            ),
         )
         placed.add(piece)
         chosen.append(piece)
@@ -142,7 +147,8 @@ def _spare_zone(position: Position, piece: int, emptied: int, placement: Placeme
     layout = position.layout
     kind = layout.piece_table[piece]
     holding = sorted(
-        (f for f in layout.program.zones if f.type.table == kind), key=lambda f: bool(f.axes)
+        (f for f in layout.program.zones if f.type.table == kind and not f.is_reserve),
+        key=lambda f: bool(f.axes),
     )
     for zone in (layout.program.homes[piece], *(f.base for f in holding if not f.axes)):
         if zone != emptied:
@@ -162,5 +168,6 @@ def _forget(position: Position, knowledge: Knowledge, pieces: range) -> None:
         for piece in pieces:
             knowledge.pools[seat][piece] = 0
         unseen = [piece for piece in pieces if not viewers[position.where[piece]] >> seat & 1]
-        if unseen:
-            knowledge.mix(seat, unseen, position.faces)
+        for is_spare in (False, True):
+            if group := [piece for piece in unseen if position.is_in_reserve(piece) == is_spare]:
+                knowledge.mix(seat, group, position.faces)

@@ -7,7 +7,16 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from ruleengine.engine.presentation.telling import amounts, answers, changes, facts, moves, repeats
+from ruleengine.engine.presentation.telling import (
+    amounts,
+    answers,
+    changes,
+    creation,
+    facts,
+    moves,
+    repeats,
+    temporary,
+)
 from ruleengine.engine.presentation.telling.nouns import HEADING, Line
 from ruleengine.engine.presentation.telling.repeats import Told
 from ruleengine.engine.presentation.wording import Wording
@@ -43,7 +52,8 @@ class Passage:
             case ev.Moved() | ev.Shuffled():
                 return "moves" in self.narrate
             case ev.Changed() if not event.disclosed:
-                return "changes" in self.narrate and event.variable.family.shown
+                family = event.variable.family
+                return "changes" in self.narrate and (family.shown or bool(family.temporary))
             case ev.Rolled():
                 return "rolls" in self.narrate
         return isinstance(event, ev.Said | ev.Shown | ev.Told | ev.Changed)
@@ -111,7 +121,11 @@ class Passage:
                 continue
             says = self._near(index)
             told = says + answered if index < 2 else says
-            if moved := moves.transfers(_only(ev.Moved, run), wording):
+            if _kind(run[0]) == "Created":
+                yield from creation.lines(_only(ev.Moved, run), wording)
+            elif _kind(run[0]) == "Temporary":
+                yield from temporary.lines(_only(ev.Changed, run), wording)
+            elif moved := moves.transfers(_only(ev.Moved, run), wording):
                 fresh = [each for each in moved if not any(t.covers_move(each) for t in told)]
                 yield from moves.lines(fresh, wording)
             elif rolls := _only(ev.Rolled, run):
@@ -166,6 +180,11 @@ def _only(kind: type[E], events: Sequence[ev.Event]) -> list[E]:
 
 
 def _kind(event: ev.Event) -> str:
+    if isinstance(event, ev.Moved):
+        if event.origin.family.is_reserve or event.destination.family.is_reserve:
+            return "Created"
+    elif isinstance(event, ev.Changed) and event.variable.family.temporary:
+        return "Temporary"
     is_disclosed = isinstance(event, ev.Changed) and event.disclosed
     return "Disclosed" if is_disclosed else type(event).__name__
 

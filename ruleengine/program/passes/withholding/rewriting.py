@@ -51,6 +51,7 @@ def withholding(program: Program) -> Withholding | None:
         for table in sorted(tables)
         for with_code, blank in [(uses.rows_with_code(table), uses.blank_rows(table))]
         for row, id_ in enumerate(program.tables[table].ids)
+        if not _is_only_created(program, table, row)
     )
     if not subjects:
         return None
@@ -58,6 +59,12 @@ def withholding(program: Program) -> Withholding | None:
     rewriter = _Rewriter(program, uses, ledger)
     rewritten = ledger.added_to(map(rewriter.routine, range(len(program.routines))))
     return Withholding(optimise(rewritten), subjects)
+
+
+def _is_only_created(program: Program, table: int, row: int) -> bool:
+    """A seat cannot go without a token, but only without what creates it."""
+    kind = program.tables[table]
+    return bool(kind.spares) and all(program.faces[piece] != row for piece in kind.printed)
 
 
 def _player(routine: ins.Routine) -> ex.Local | None:
