@@ -109,6 +109,11 @@ EXPORT int probe_knowledge(const State *s, int32_t *words) {
   }
   for (int piece = 0; HIDES_PIECES && piece < PIECES; piece++)
     *to++ = s->knowledge.on_show[piece], *to++ = s->knowledge.is_handpicked[piece];
+  for (int piece = 0; FACT_WORDS && piece < PIECES; piece++) {
+    *to++ = s->knowledge.pointed[piece];
+    for (int seat = 0; seat < PLAYERS; seat++, to += 2 * FACT_WORDS)
+      memcpy(to, &s->knowledge.ruled_out[seat][piece], 8 * FACT_WORDS);
+  }
   return (int)(to - words);
 }
 """

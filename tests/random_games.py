@@ -79,6 +79,7 @@ _SIMPLE_STEPS = [
     *("tally[<colour>] += <num> % 5", "let $c = <card>; $c.wear = <num $c> % 2"),
     *("move(<card>, <zone>)", "move_under(take(<cards>, 2), <zone>)", "shuffle(<zone>)"),
     *("deal_up_to(deck, <player>.hand, 2, pile)", "reveal(<cards>)", "look(<player>, chief.bid)"),
+    "reveal($c.colour) for $c in <zone>; look(<player>, cards.last.colour == trump)",
     *(
         "pot += roll(6) + roll(<nums> + [1])",
         "gain(<player>, <num> % 4)",
@@ -103,6 +104,7 @@ _OWN_STEPS = [
     *("me.bid = choose(me, <nums> + [1]) % 6", "me.gold = <num> % 20", "gain(me, <num> % 3)"),
     *("me.notes = take(<nums>, 4)", "move(choose(me, me.hand), me.table) if me.hand"),
     *("move_under(me.table, me.hand) if agrees(me)", "reveal(me.bid)"),
+    "reveal($c.colour == red) for $c in me.hand",
     "$c.wear = <num $c> % 3 for $c in me.hand",
     *("pot = (pot + <num>) % 40", "<player>.gold += <num> % 3", "log -= <num>"),
     *("move(me.hand, (me + 1).hand)", "move(choose(me, me.hand), <zone>) if me.hand"),

@@ -20,6 +20,7 @@ from native_support import (  # noqa: F401
 import ruleengine
 from ruleengine.definition import bundled_games
 from ruleengine.engine import RuleFault, Stream
+from ruleengine.engine.state.facts import Facts
 from ruleengine.native.game import OUT_OF_ROOM, OVER, WAITING, pointer
 from ruleengine.native.importing import Importer
 
@@ -39,6 +40,11 @@ def known_in_python(native, thread):
         words += (knowledge.secret_viewers.get(slot, -1) >> seat & 1 for slot in slots)
     for piece in range(len(thread.faces)) if native.unit.hides_pieces else ():
         words += knowledge.on_show.get(piece, 0), piece in knowledge.handpicked
+    facts, size = knowledge.facts or Facts(len(layout.seats)), 8 * native.unit.fact_words
+    for piece in range(len(thread.faces)) if size else ():
+        words.append(facts.pointed.get(piece, 0))
+        for masks in facts.ruled_out:
+            words += array("i", masks.get(piece, 0).to_bytes(size, "little"))
     return words
 
 

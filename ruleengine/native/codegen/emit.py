@@ -36,6 +36,7 @@ _ARENA_AFTER_RULES = (
     "learning/feature_tables.h",
     "learning/features.h",
     "learning/odds.h",
+    "learning/mentions.h",
     "learning/observation.h",
     "learning/policy.h",
     "learning/self_play.h",

@@ -24,10 +24,10 @@ typedef struct {
 
 /* A piece, a player, a number or a row: its printed cells, and the state that it indexes. */
 typedef struct { Span traits, variables, zones; } Entity;
-typedef struct { uint32_t key; int32_t value; } Trait;
+typedef struct { uint32_t key; int32_t value, entity; } Trait; /* The cell's value as an entity, or -1. */
 
 /* The faces that have one value in one column. */
-typedef struct { uint32_t key; FaceSet faces; } TraitSet;
+typedef struct { uint32_t key, column; int32_t entity; FaceSet faces; } TraitSet;
 
 /* A table of the program, by where it starts in `entities`, `row_keys` and `kin` (or -1). */
 typedef struct {

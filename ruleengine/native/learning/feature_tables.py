@@ -73,7 +73,7 @@ class _Tables:
         shows = (step for step in unit.steps if isinstance(step, ins.Show))
         self.shown_kinds = {step.pieces.type.table for step in shows}
         self.sources: list[_Source] = []
-        self.traits: list[tuple[int, int]] = []
+        self.traits: list[tuple[int, int, int]] = []
         self.starts: list[int] = []
         self.kin: list[int] = []
         self.trait_sets: list[list[int]] = []
@@ -206,7 +206,7 @@ class _Tables:
         for table, first in zip(self.program.tables, self.first_rows, strict=False):
             for row in range(len(table.ids)):
                 start = len(self.traits)
-                self.traits += _traits(table, row)
+                self.traits += self._traits(table, row)
                 traits[first + row] = start, len(self.traits)
             if table.grid:
                 _add_neighbours(variables, first, *table.grid)
@@ -232,11 +232,27 @@ class _Tables:
             keys += (_key(table.name, row, owner) for owner in owners for row in table.ids)
         return keys, kinds
 
+    def _named(self, column: Column, value: int) -> int:
+        """The entity that a cell names, or -1."""
+        is_named = value != NONE and column.type.base in ("row", "number")
+        entity = self._entity(column.type, value) if is_named else None
+        return -1 if entity is None else entity
+
+    def _traits(self, table: Table, row: int) -> Iterator[tuple[int, int, int]]:
+        """The row's cells that the rules read: each as a word, and a number also as an amount."""
+        for name, column in sorted(table.columns.items()):
+            value = column.values[row]
+            if isinstance(value, int) and column.type.base != "text":
+                yield _key("cell", name, value), 1, self._named(column, value)
+                if column.type.base == "number" and value not in (0, NONE):
+                    yield _key("cell", name), value, -1
+
     def _trait_sets(self, table: Table, faces: int) -> list[int]:
         """Gives the last two parts of the C's `Kind`."""
         first, size = len(self.trait_sets), 8 * max(1, self.unit.fact_words)
-        for key, mask in _faces_by_trait(table, faces).items():
-            self.trait_sets.append([key, *array("i", mask.to_bytes(size, "little"))])
+        for (name, value), mask in _faces_by_trait(table, faces).items():
+            about = _key("cell", name, value), _key(name), self._named(table.columns[name], value)
+            self.trait_sets.append([*about, *array("i", mask.to_bytes(size, "little"))])
         return [first, len(self.trait_sets), *array("i", (2**faces - 1).to_bytes(size, "little"))]
 
     def _questions(self) -> tuple[list[int], list[int]]:
@@ -277,24 +293,14 @@ def _fields(step: ins.Ask, branch: ins.Branch) -> Iterator[_Source]:
     return (_typed(_key(step.id, branch.name, field.name), field.type) for field in branch.fields)
 
 
-def _traits(table: Table, row: int) -> Iterator[tuple[int, int]]:
-    """The row's cells that the rules read: each as a word, and a number also as an amount."""
-    for name, column in sorted(table.columns.items()):
-        value = column.values[row]
-        if isinstance(value, int) and column.type.base != "text":
-            yield _key("cell", name, value), 1
-            if column.type.base == "number" and value not in (0, NONE):
-                yield _key("cell", name), value
-
-
-def _faces_by_trait(table: Table, faces: int) -> dict[int, int]:
-    """The mask of the faces that have each value of a column, by the key of that trait."""
-    masks: defaultdict[int, int] = defaultdict(int)
+def _faces_by_trait(table: Table, faces: int) -> dict[tuple[str, int], int]:
+    """By column and value, the mask of the faces that have it."""
+    masks: defaultdict[tuple[str, int], int] = defaultdict(int)
     for name, column in sorted(table.columns.items()) if faces else ():
         if column.type.base != "text" and len(set(column.values)) <= _MOST_TRAITS_IN_A_COLUMN:
             for face in range(faces):
                 if isinstance(value := column.values[face % len(table.ids)], int):
-                    masks[_key("cell", name, value)] |= 1 << face
+                    masks[name, value] |= 1 << face
     return {key: mask for key, mask in masks.items() if mask != 2**faces - 1}
 
 

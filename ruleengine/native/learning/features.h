@@ -81,9 +81,10 @@ static inline int is_hidden_from_holder(int32_t zone) {
   return FACT_WORDS && ZONE_VIEWERS[zone] && ZONE_VIEWERS[zone] != EVERYONE && !IS_HAND[zone];
 }
 
-/* See `odds.h`. */
+/* See `odds.h` and `mentions.h`. */
 static void add_partial_piece(uint32_t key, uint32_t trait_key, int32_t piece);
 static void add_partial_contents(uint32_t key, int32_t zone);
+static void add_mentions(const Source *fields, const int32_t *values, int32_t field_count);
 
 static void add_value(uint32_t key, const Source *source, int32_t value) {
   if (value == NONE) return add(KEY(key, NO_VALUE), 1);
@@ -260,20 +261,24 @@ static void add_piece(uint32_t key, uint32_t place_key, int32_t piece) {
   add_place(place_key, host);
 }
 
+/* Where a player, a small number or a row is in `entities`. It is -1 for any other value. */
+static inline int32_t entity_of(const Source *source, int32_t value) {
+  if (source->type == PLAYER_TYPE && (uint32_t)value < PLAYERS) return FIRST_PLAYER + value;
+  if (source->type == NUMBER_TYPE && (uint32_t)value < SMALL_NUMBERS) return FIRST_NUMBER + value;
+  if (source->type == ROW_TYPE && (uint32_t)value < (uint32_t)eye.tables.kinds[source->table].rows)
+    return eye.tables.kinds[source->table].first_row + value;
+  return -1;
+}
+
 /* A value in an answer or a prompt, and what the seat knows about it. */
 static void add_thing(uint32_t key, uint32_t place_key, const Source *source, int32_t value) {
-  const Entity *entity = 0, *entities = eye.tables.entities;
   if (source->type == PIECE_TYPE && value != NONE)
     return add_piece(key, place_key, within(value, PIECES));
   add_value(key, source, value);
-  if (source->type == PLAYER_TYPE && (uint32_t)value < PLAYERS)
-    entity = entities + FIRST_PLAYER + value;
-  if (source->type == NUMBER_TYPE && (uint32_t)value < SMALL_NUMBERS)
-    entity = entities + FIRST_NUMBER + value;
-  if (source->type == ROW_TYPE && (uint32_t)value < (uint32_t)eye.tables.kinds[source->table].rows)
-    entity = entities + eye.tables.kinds[source->table].first_row + value;
   if (source->type == ZONE_TYPE && value != NONE) add_contents(KEY(key, HELD), value);
-  if (!entity) return;
+  int32_t number = entity_of(source, value);
+  if (number < 0) return;
+  const Entity *entity = eye.tables.entities + number;
   add_traits(key, entity->traits);
   add_variables(key, entity->variables);
   if (source->type == NUMBER_TYPE) add_variables(KEY(key, value), entity->variables);
@@ -290,4 +295,5 @@ static void add_answer(const Choice *branch, const int32_t *values) {
   add(words, 1);
   for (int32_t i = 0; i < count; i++)
     add_thing(fields[i].key, fields[i].key + words, fields + i, values[i]);
+  if (FACT_WORDS) add_mentions(fields, values, count);
 }

@@ -85,7 +85,7 @@ static inline void add_free_zone(int32_t zone) {
       if (pool_of(eye.s, eye.seat, cells[i])) unknown.pieces[unknown.count++] = cells[i];
   if (is_open) keep_group(key, ZONE_KIND[zone], is_shared ? face_of(cells[0]) : -1);
   add_tally(key);
-  if (FACT_WORDS) add_partial_contents(key, zone);
+  if (FACT_WORDS) add_partial_contents(key, zone), watch_zone(zone);
   if (!about->is_covered && (!ZONE_VIEWERS[zone] || (is_open && is_shared))) add_ends(key, zone);
   for (int32_t i = 0; is_open && about->has_described_pieces && i < size; i++) {
     int32_t piece = cells[i]; /* A place is known by where it lies, and another piece by its face. */
@@ -98,7 +98,7 @@ static inline void add_free_zone(int32_t zone) {
 
 static void add_table(void) {
   const int32_t *facts = eye.tables.facts, *zones = eye.tables.free_zones;
-  unknown.count = piles.count = 0;
+  unknown.count = piles.count = watched.count = 0;
   add(KEY(SEAT_NUMBER, eye.seat), 1);
   add_variables(0, (Span){facts[FIRST_VARIABLE], facts[END_OF_VARIABLES]});
   for (int32_t i = 0; i < facts[FREE_ZONE_COUNT]; i++)

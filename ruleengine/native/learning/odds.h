@@ -51,6 +51,7 @@ static void add_chances(uint32_t key, uint32_t trait_key, int32_t piece) {
   take_census(pool_of(eye.s, eye.seat, piece), kind);
   FaceSet possible = without(census.faces, ruled_out(piece));
   int32_t total = copies_among(possible), faces = size_of_set(possible);
+  if (!total) return;
   EACH_TRAIT(trait, kind) {
     int32_t count = copies_among(in_both(possible, trait->faces));
     if (count) add(trait_key + trait->key, (float)count / (float)total);
@@ -86,16 +87,29 @@ static void add_told(uint32_t key, int32_t piece) {
   if (proved) add(KEY(KEY(key, piece_key(piece)), proved), 1);
 }
 
+static inline int is_weighed_piece_by_piece(int32_t zone) {
+  return is_hidden_from_holder(zone) && eye.s->table.sizes[zone] <= MOST_PIECES_WEIGHED;
+}
+
+/* It is empty if the seat knows every piece there. */
+static FaceSet ruled_out_for_all(int32_t zone) {
+  const int32_t *cells = eye.s->table.cells + ZONE_START[zone];
+  FaceSet shared = {0};
+  for (int32_t i = 0, unknown = 0; eye.s->knowledge.has_facts && i < eye.s->table.sizes[zone]; i++) {
+    if (!pool_of(eye.s, eye.seat, cells[i])) continue;
+    shared = unknown++ ? in_both(shared, ruled_out(cells[i])) : ruled_out(cells[i]);
+    if (!has_any(shared)) break;
+  }
+  return shared;
+}
+
 /* What holds for all the unknown pieces of a zone, and how many are proved to have each trait. It
    does not depend on their order. */
 static void add_zone_facts(uint32_t key, int32_t zone) {
   static FaceSet narrowed[SOME(PIECES)];
   const int32_t *cells = eye.s->table.cells + ZONE_START[zone], kind = ZONE_KIND[zone];
-  FaceSet every = eye.tables.kinds[kind].faces, shared = every;
-  int32_t unknown = 0, count = 0;
-  for (int32_t i = 0; i < eye.s->table.sizes[zone]; i++)
-    if (pool_of(eye.s, eye.seat, cells[i])) shared = in_both(shared, ruled_out(cells[i])), unknown++;
-  if (!unknown) return;
+  FaceSet every = eye.tables.kinds[kind].faces, shared = ruled_out_for_all(zone);
+  int32_t count = 0;
   if (has_any(shared)) add_facts(key, kind, shared);
   for (int32_t i = 0; i < eye.s->table.sizes[zone]; i++)
     if (pool_of(eye.s, eye.seat, cells[i]) && compare_sets(ruled_out(cells[i]), shared))
@@ -113,7 +127,7 @@ static void add_partial_contents(uint32_t key, int32_t zone) {
   const int32_t *cells = eye.s->table.cells + ZONE_START[zone], size = eye.s->table.sizes[zone];
   int is_open = ZONE_VIEWERS[zone] >> eye.seat & 1;
   if (!is_weighed(zone)) return;
-  if (!is_hidden_from_holder(zone) || size > MOST_PIECES_WEIGHED) {
+  if (!is_weighed_piece_by_piece(zone)) {
     if (!is_open && eye.s->knowledge.has_facts) add_zone_facts(key, zone);
     return;
   }
