@@ -115,6 +115,11 @@ class Draft:
         return self._run is not None and self._run.is_once_each
 
     @property
+    def has_most(self) -> bool:
+        """Whether it is known in advance how many things may be picked."""
+        return self._run is not None and self._run.most is not None
+
+    @property
     def can_send(self) -> bool:
         return self.tip is None or self.closing is not None
 
@@ -143,7 +148,7 @@ class Draft:
 
     def holds(self, choice: Action) -> bool:
         """Whether one of `choices` is to be picked. If not, it is a whole move, to send at once."""
-        if self.picks or (self._run is not None and self._run.most is not None):
+        if self.picks or self.has_most:
             return True
         if self._sight is None:
             return False

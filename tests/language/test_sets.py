@@ -269,6 +269,22 @@ def test_a_mistake_gives_one_error(source, code):
     assert [fault.code for fault in faults] == [code]
 
 
+def test_subsets_is_also_a_list_of_lists():
+    step = (
+        "  - total = count(subsets(p.hand)) * 100 + count(s in subsets(1..5, 2, 3) if sum(s) == 6)"
+    )
+    assert started(step).view(0)["values"]["total"]["value"] == 2**5 * 100 + 3
+
+
+def test_runs_with_copies_lose_no_pick():
+    step = (
+        "  - move(choose(p, runs(c.value for c in p.hand, 2) + group_by(c for c in p.hand)), table)"
+    )
+    assert keys(started(step), 0) == ["one", "two", "five"]
+    assert keys(started(step, "one"), 0) == ["one", "two"]
+    assert told(started(step, "two", "one"), 0) == ["[one, two]"]
+
+
 def test_a_games_own_subsets_wins():
     step = "  - total = choose(p, subsets(3))\nfunctions:\n  subsets(n): 1..n"
     assert told(started(step, "2"), 0) == ["2"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count, product
 from string import ascii_lowercase
 
@@ -76,10 +76,11 @@ class Menu:
         texts: Mapping[str, str],
         limit: int | None = None,
         picked: Mapping[Action, int] | None = None,
+        barred: Collection[Action] = (),
     ) -> RenderableType:
         """The first `limit` answers, with a tick for each time that one is `picked`.
 
-        `texts` maps a piece's id to its description.
+        `texts` maps a piece's id to its description. The `barred` answers are struck out.
         """
         untold = dict(texts)
         rows = [
@@ -96,6 +97,8 @@ class Menu:
         for item, action in zip(items, self.actions, strict=False):
             if picked and picked.get(action):
                 item.append(" " + "✓" * picked[action], "bold green")
+            elif action in barred:
+                item.stylize("dim strike")
         if any(note for _, _, note in rows):
             table = Table.grid(padding=(0, 2))
             for item, (_, _, note) in zip(items, rows, strict=True):

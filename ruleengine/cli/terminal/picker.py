@@ -39,12 +39,13 @@ class Picker:
             prompt = asked(draft.tip, draft.seat).prompt
             marks = Counter(draft.picks[at].shown for at in _markable(draft))
             screen.say(prompt, "bold")
-            screen.show(self.menu.draw(self._texts, limit, marks))
+            barred = set(self.menu.actions) - {*draft.choices, draft.closing}
+            screen.show(self.menu.draw(self._texts, limit, marks, barred))
             self.menu.tell_rest(screen, limit)
         if draft.picks:
             self._list()
         elif draft.progress and not draft.later:
-            screen.say(msg("Picked ({count}): nothing yet.", count=draft.progress))
+            screen.say(msg("Picked ({count}): nothing yet.", count=_count(draft)))
         if draft.later:
             kept = joined([_described(pick, draft.seat) for pick in draft.later])
             screen.say(msg("Your later picks are kept where they still fit: {picks}.", picks=kept))
@@ -54,10 +55,10 @@ class Picker:
         draft, say = self.draft, self._screen.say
         if self._is_one_set:
             labels = joined([pick.shown.label for pick in draft.picks])
-            count = draft.progress or len(draft.picks)
+            count = _count(draft)
             say(msg("Picked ({count}): {picks}.", count=count, picks=labels), "bold green")
             return
-        heading = msg("Picked ({count}):", count=draft.progress or len(draft.picks))
+        heading = msg("Picked ({count}):", count=_count(draft))
         say(heading, "bold green")
         for number, pick in enumerate(draft.picks, 1):
             say(f"  {number}. {_described(pick, draft.seat)}", "green")
@@ -149,6 +150,11 @@ class Picker:
     def _show(self, draft: Draft) -> None:
         self.draft, self.menu = draft, _menu_for(draft, self.menu)
         self.offer(Menu.LONGEST)
+
+
+def _count(draft: Draft) -> Message | int:
+    """`2 of 3`, or a bare number where it is not known how many there may be."""
+    return (draft.has_most and draft.progress) or len(draft.picks)
 
 
 def _ends(draft: Draft, action: Action) -> bool:

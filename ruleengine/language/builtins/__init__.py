@@ -9,6 +9,7 @@ from ruleengine.language.builtins import (  # noqa: F401
     melds,
     pieces,
     steps,
+    subsets,
     targets,
 )
 from ruleengine.language.builtins.registry import BUILT_IN

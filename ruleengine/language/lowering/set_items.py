@@ -20,7 +20,7 @@ Likeness = Literal["never", "value", "face", "face and zone"]
 Test = Callable[[ex.Expr], ex.Expr]
 
 _ZERO, _ONE = ex.Const(0), ex.Const(1)
-_SINGLING_OUT = (ex.Compare, ex.Position, ex.Where, ex.Address, ex.Lookup, ex.Arithmetic)
+_SINGLING_OUT = (ex.Compare, ex.Position, ex.Where, ex.Address, ex.Lookup, ex.Arithmetic, ex.Kernel)
 
 
 def likeness(body: Body, listed: Type, test: ex.Expr) -> Likeness:

@@ -236,7 +236,7 @@ class _Relaxer:
             match part:
                 case ex.Need(ex.Fold("max" | "min", items, _, None)) if self._is_never_empty(items):
                     pass
-                case ex.Need() | ex.Call() | ex.Arithmetic("//" | "%"):
+                case ex.Need() | ex.Call() | ex.Kernel() | ex.Arithmetic("//" | "%"):
                     return True
         return False
 

@@ -136,6 +136,9 @@ class ObservedOrder:
                 case ex.Fold(source=ex.Range()) if whole := filtered(node):
                     pending.append(whole)
                     continue
+                case ex.Fold(source=ex.Kernel(), body=ex.Item(items)):
+                    pending += [*_looks_in(node.source), items]  # Grouping goes by keys.
+                    continue
                 case ex.Top():
                     yield ex.Contents(node.zone, node.table)
                 case ex.Item() | ex.Position():

@@ -204,7 +204,8 @@ class Drawing:
             ]
             pieces = zone.laid_out
         elif zone.is_visible and family.seen_by == "owner" and len(pieces) > _LONGEST_IN_ORDER:
-            pieces = tuple(sorted(pieces, key=self._rank))
+            by_suit = self.hints.zones.get((family.name, family.base), NO_HINT).form != "row"
+            pieces = tuple(sorted(pieces, key=lambda piece: self._rank(piece, by_suit)))
         stacks = self._stacks(pieces, zone, name)
         is_top_offered = is_top_up and all(piece.pick is None for piece in pieces[:-1])
         if (
@@ -257,9 +258,9 @@ class Drawing:
         rows = range(len(self.program.tables[index].ids))
         return all(len(self.hints.rows.get((index, row), NO_HINT).symbols) > 1 for row in rows)
 
-    def _rank(self, piece: PieceView) -> tuple[int, int]:
+    def _rank(self, piece: PieceView, by_suit: bool) -> tuple[int, int]:
         assert piece.face is not None
-        return self._hint(piece.face).suit, piece.face.row
+        return self._hint(piece.face).suit * by_suit, piece.face.row
 
     def _hint(self, face: Face) -> Hint:
         return self.hints.rows.get((face.table, face.row), NO_HINT)
