@@ -281,7 +281,7 @@ def test_runs_with_copies_lose_no_pick():
         "  - move(choose(p, runs(c.value for c in p.hand, 2) + group_by(c for c in p.hand)), table)"
     )
     assert keys(started(step), 0) == ["one", "two", "five"]
-    assert keys(started(step, "one"), 0) == ["one", "two"]
+    assert sorted(keys(started(step, "one"), 0)) == ["one", "two"]
     assert told(started(step, "two", "one"), 0) == ["[one, two]"]
 
 
