@@ -4,10 +4,11 @@ import itertools
 
 import pytest
 from engine.playing import after
-from helpers import diagnostics, game, keys
+from helpers import diagnostics, document, game, keys
 
 from ruleengine import RuleFault
 from ruleengine.engine.changes import carried_on
+from ruleengine.verify import Budget, verify
 
 TABLE = """
 players: 3
@@ -170,6 +171,20 @@ def test_what_waits_for_the_join_is_carried_to_edited_rules():
 def test_what_would_not_work_as_it_reads_is_reported(steps, codes):
     found = diagnostics(table(steps))
     assert [d.code for d in found if d.place.line == 18] == codes
+
+
+@pytest.mark.parametrize(
+    ("steps", "kinds"),
+    [
+        ("give(p, choose(p, others(p)), 1)", []),
+        ("let q = choose(p, others(p)); afterwards(give(p, q, 1))", []),
+        ("pot += choose(p, 1..2); pot += count(c in p.hand if c < dog)", ["leak"]),
+    ],
+)
+def test_verify_takes_the_result_of_a_choice_as_meant_but_not_a_look_at_a_hand(steps, kinds):
+    text = table(steps, "deal(deck, market)", "shuffle(deck)")
+    report = verify(document(text), 1, Budget(games=60))
+    assert [found.kind for found in report.findings if found.kind == "leak"] == kinds
 
 
 def test_players_who_change_only_their_own_things_need_no_tests_in_play():

@@ -26,6 +26,7 @@ RoutineKind = Literal[
     "event",  # Runs a function, phase or column with its triggers around it.
     "move_event",  # Likewise a move. Takes the piece, its zone, the new zone and "at the bottom".
     "dispatch",  # Picks one row's code or one trigger, or is otherwise the language's own.
+    "shared_change",  # One step of a `together` that waits for the join.
     "afterwards",  # Inside `together`, it waits until every seat's other changes have been made.
     "set_search",  # Finds the picks that can still end in a legal set.
     "setup",

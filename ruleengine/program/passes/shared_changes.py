@@ -218,7 +218,7 @@ class _Outliner(Transformer):
         self._parameters = len(self.arguments)
         code = (*map(self.visit, self._steps), ins.Return(origin))
         locals_ = (*(a.type for a in self.arguments), *(self._types[n] for n in self._inner))
-        return ins.Routine(origin, name, self._parameters, locals_, code, None, "dispatch")
+        return ins.Routine(origin, name, self._parameters, locals_, code, None, "shared_change")
 
     def visit(self, node: Node) -> Node:  # type: ignore[override]
         match node:

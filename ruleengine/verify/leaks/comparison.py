@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -12,8 +12,8 @@ from ruleengine.definition import Document
 from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.engine import State, Wording
 from ruleengine.engine.drafts import is_unfinished
+from ruleengine.engine.lowlevel import Machine, narration, observations
 from ruleengine.engine.lowlevel import events as ev
-from ruleengine.engine.lowlevel import narration, observations
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import seat_letter
@@ -229,10 +229,7 @@ class Comparison:
     def _is_joined(self, run: Playthrough, event: ev.Event) -> bool:
         """Whether it is part of what a `together` shows at its end, and names no hidden card."""
         moment = run.moments.get(id(event))
-        if (
-            moment is None
-            or type(self._game.machine.instruction(run.trace[moment])) is not ins.Join
-        ):
+        if moment is None or not _is_at_join(self._game.machine, run.trace, moment):
             return False
         hidden = {z.type.table for z in self._game.program.zones if z.seen_by != "everyone"}
         types = event.step.phrase.types if isinstance(event, ev.Said) else ()
@@ -309,6 +306,17 @@ class Comparison:
             seat=seat,
             records=[record(run, states[0]), record(other, states[1])],
         )
+
+
+def _is_at_join(machine: Machine, trace: Sequence[int], moment: int) -> bool:
+    """Whether it is a `Join`, or a seat's own step that has waited for one. A trigger is not."""
+    for join in range(moment, -1, -1):
+        if type(machine.instruction(trace[join])) is ins.Join:
+            if join == moment:
+                return True
+            called = machine.program.routines[machine.routine_at[trace[join + 1]]]
+            return called.kind in ("shared_change", "afterwards")
+    return False
 
 
 def _picking_on(played: Round) -> bool:
