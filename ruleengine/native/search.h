@@ -38,6 +38,31 @@ static const int32_t *import_root(State *s, const int32_t *options, const int32_
   return read_words(s->journal, JOURNAL_WORDS, words);
 }
 
+/* The twin of `engine/determinization/spares.py`, for the recipe's Nth pool. */
+static void put_spares_back(const State *s, int32_t n, const int32_t *pool, int32_t *drawn,
+                            int32_t count, uint64_t *stream) {
+  static int32_t room[SOME(FACE_COUNT)], takers[SOME(PIECES)];
+  const Fitting *fit = FACT_WORDS ? fittings.pools + n : 0;
+  int32_t reserve = -1;
+  memset(room, 0, sizeof room);
+  for (int32_t i = 0; i < SECRET_SPARES; i++)
+    if (ZONE_KIND[SPARE_HOMES[i]] == PIECE_KIND[*pool]) room[SPARE_FACES[i]]++, reserve = SPARE_HOMES[i];
+  for (int32_t place = 0; place < count; place++)
+    room[root_faces[drawn[place]]] -= s->table.where[pool[place]] == reserve;
+  for (int32_t place = 0; place < count; place++) {
+    int32_t source = drawn[place], face = root_faces[source], found = 0;
+    if (s->table.where[pool[place]] != reserve || room[face] >= 0) continue;
+    for (int32_t other = 0; other < count; other++)
+      if (s->table.where[pool[other]] != reserve && room[root_faces[drawn[other]]] > 0 &&
+          !(fit && has_face(fit->barred[other], face)))
+        takers[found++] = other;
+    if (!found) continue;
+    int32_t other = takers[below(draw(stream), found)];
+    room[face]++, room[root_faces[drawn[other]]]--;
+    drawn[place] = drawn[other], drawn[other] = source;
+  }
+}
+
 /* `recipe` lists each pool's pieces and its pack, and then the secret variables. */
 static void deal(State *s, uint64_t *stream) {
   static int32_t sources[SOME(PIECES)];
@@ -46,6 +71,7 @@ static void deal(State *s, uint64_t *stream) {
     const int32_t *pool = at + 1;
     at += 1 + *at;
     deal_pool(n, at + 1, *at, sources, stream);
+    if (SECRET_SPARES) put_spares_back(s, n, pool, sources, *at, stream);
     for (int32_t last = *at - 1; last >= 0; last--) {
       int32_t piece = pool[last], source = sources[last];
       FACES[piece] = root_faces[source];

@@ -235,15 +235,20 @@ def test_a_counter_can_be_countered(script, resolved):
 
 
 @pytest.mark.parametrize(
-    "trigger", ["after gain do gain(1)", "after move do move(piece, to)", "modify size to size()"]
+    "trigger",
+    ["after gain do gain(1)", "after move do move(piece, to)", "modify size to size(k + 1)"],
 )
 def test_a_runaway_trigger_is_a_fault_at_the_trigger_or_its_event(trigger):
     text = table(card("x"), play="- gain(size()); move(x, bin)").rstrip()
-    text += f"\n  size(): 1\ntriggers:\n  - {trigger}"
+    text += f"\n  size(k = 0): 1\ntriggers:\n  - {trigger}"
     with pytest.raises(RuleFault) as caught:
         helpers.game(text).start(seed=1)
     (fault,) = caught.value.diagnostics
-    assert fault.place.source.strip(" -") in (trigger, "gain(amount): n += amount", "size(): 1")
+    assert fault.place.source.strip(" -") in (
+        trigger,
+        "gain(amount): n += amount",
+        "size(k = 0): 1",
+    )
     assert "setting itself off" in str(fault.hint)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ruleengine.engine.determinization.fitting import Counted, Matched, fitting
+from ruleengine.engine.determinization.spares import put_spares_back
 from ruleengine.engine.state.chance import Stream
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.values import Value
@@ -57,6 +58,8 @@ class Dealer:
                 stream.shuffle(drawn)
             else:
                 drawn = [pack[card] for card in fit.deal(stream)]
+            if layout.secret_spares:
+                put_spares_back(own, pieces, drawn, self.ruled_out, stream)
             for piece, source in zip(pieces, drawn, strict=True):
                 faces[piece] = own.faces[source]
             for copy in copies if pieces[0] in layout.piece_slots else ():

@@ -58,6 +58,12 @@ class Layout:
         ]
 
     @cached_property
+    def secret_spares(self) -> list[int]:
+        """The pieces that start in a reserve that nobody sees."""
+        homes = enumerate(self.zone_family[zone] for zone in self.program.homes)
+        return [piece for piece, home in homes if home.is_reserve and home.seen_by == "nobody"]
+
+    @cached_property
     def zone_owner(self) -> list[int]:
         return [_owner(family, zone) for zone, family in enumerate(self.zone_family)]
 

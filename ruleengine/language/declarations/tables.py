@@ -149,6 +149,8 @@ def _amend(context: Context, table: Node, rows: dict[str, Row]) -> None:
 
 def _field(context: Context, table: TableSymbol, heading: Scalar, default: Node) -> None:
     name, parameters = signature(heading)
+    if heading.text == "copies" and table.is_kind and get(table.node, "copies") is None:
+        return  # `make_pieces` reads it.
     if name in BUILT_IN_COLUMNS or name in table.code or name in table.defaults:
         raise error(
             heading.place,
@@ -270,7 +272,7 @@ def _copies(context: Context, cell: Node, this: Typed) -> int:
 
 def make_pieces(context: Context, table: TableSymbol) -> None:
     """Numbers the table's pieces: each row's copies, for each owner."""
-    usual = get(table.node, "copies")
+    usual = get(table.node, "copies") or get(get(table.node, "fields"), "copies")
     counts = [1] * len(table.rows)
     faulty: set[int] = set()
     for number, row in enumerate(table.rows):

@@ -19,18 +19,24 @@ def sizes(unit: TranslationUnit) -> dict[str, int]:
     return {
         "HIDES_PIECES": int(unit.hides_pieces),
         "FACT_WORDS": unit.fact_words,
+        "SECRET_SPARES": len(unit.layout.secret_spares),
         "SECRETS": len(unit.secrets),
         "SECRET_RECIPE_WORDS": sum(3 + len(family.redraw) for family in families),
     }
 
 
 def tables(unit: TranslationUnit) -> dict[str, list[int]]:
-    if not unit.arena:
-        return {}
     program, layout = unit.program, unit.layout
+    spares = {
+        "SPARE_FACES": [program.faces[piece] for piece in layout.secret_spares],
+        "SPARE_HOMES": [program.homes[piece] for piece in layout.secret_spares],
+    }
+    if not unit.arena:
+        return spares
     viewers = (layout.viewers(layout.slot_family[slot], slot) for slot in unit.secrets)
     peeked = _peeked_kinds(unit)
     return {
+        **spares,
         "PRINTED_FACES": list(program.faces),
         "KIND_START": list(accumulate((len(kind.pieces) for kind in program.tables), initial=0)),
         "IS_HAND": list(layout.is_hand),
