@@ -1,10 +1,17 @@
 """The arena build with a few more entry points, through which tests look inside it."""
 
-from ctypes import c_void_p
+from array import array
+from ctypes import c_int32, c_uint64, c_void_p
 from unittest.mock import patch
 
+from native_support import interpreted_table, native_table
+
+from ruleengine.engine import RuleFault, Stream
+from ruleengine.engine.state.facts import Facts
 from ruleengine.native import game as loading
 from ruleengine.native.codegen.emit import emit
+from ruleengine.native.game import OUT_OF_ROOM, OVER, WAITING, pointer
+from ruleengine.native.importing import Importer
 from ruleengine.program.analysis.prompts import topics
 
 AWKWARD = """
@@ -101,6 +108,22 @@ EXPORT int probe_import(State *s, const int32_t *options, const int32_t *words) 
   return status;
 }
 
+/* Deals a pack of faces to a pool of the pieces from `first` on. Gives indexes into the pack. */
+EXPORT int probe_deal(int first, int count, const int32_t *pack, const FaceSet *sets,
+                      uint64_t stream, int32_t *dealt) {
+  static int32_t pool[3 + 2 * PIECES], faces[SOME(PIECES)];
+  static FaceSet ruled_out[SOME(PIECES)];
+  pool[0] = 1, pool[1] = pool[2 + count] = count;
+  for (int i = 0; i < count; i++) {
+    pool[2 + i] = pool[3 + count + i] = first + i;
+    faces[first + i] = pack[i], ruled_out[first + i] = sets[i];
+  }
+  fit_pools(pool, faces, ruled_out);
+  deal_pool(0, pool + 3 + count, count, dealt, &stream);
+  for (int i = 0; i < count; i++) dealt[i] -= first;
+  return 0;
+}
+
 EXPORT int probe_knowledge(const State *s, int32_t *words) {
   int32_t *to = words;
   for (int seat = 0; seat < PLAYERS; seat++) {
@@ -136,3 +159,77 @@ def probed(rules, room=1):
 
 def words_at(words):
     return c_void_p(words.buffer_info()[0])
+
+
+def known_in_c(native, state):
+    words = (c_int32 * 20_000)()
+    return words[: native.call("probe_knowledge", pointer(state), words)]
+
+
+def known_in_python(native, thread):
+    knowledge, layout, words = thread.knowledge, thread.layout, []
+    for seat in layout.seats:
+        words += knowledge.pools[seat]
+        slots = range(len(layout.slot_family))
+        words += (knowledge.secret_viewers.get(slot, -1) >> seat & 1 for slot in slots)
+    for piece in range(len(thread.faces)) if native.unit.hides_pieces else ():
+        words += knowledge.on_show.get(piece, 0), piece in knowledge.handpicked
+    facts, size = knowledge.facts or Facts(len(layout.seats)), 8 * native.unit.fact_words
+    for piece in range(len(thread.faces)) if size else ():
+        words.append(facts.pointed.get(piece, 0))
+        for masks in facts.ruled_out:
+            words += array("i", masks.get(piece, 0).to_bytes(size, "little"))
+    return words
+
+
+def shown(native):
+    """The last question that `on_question` saw: its number, seat, offers, topics and faces."""
+    words = (c_int32 * 20_000)()
+    return words[: native.call("probe_shown", words)]
+
+
+def assert_same(native, state, thread):
+    assert native_table(native, state) == interpreted_table(thread)
+    assert known_in_c(native, state) == known_in_python(native, thread)
+
+
+def imported(native, importer, game, seat):
+    state, words = bytearray(native.state_size), importer.waiting(game.position, seat)
+    status = native.call("probe_import", pointer(state), native.options, words_at(words))
+    thread = game.position.thread(seat)
+    assert (status, native.question(state)) == (WAITING, (seat, len(thread.answers)))
+    assert_same(native, state, thread)
+    return state
+
+
+def play_in_step(rules, native, seed):
+    """A game wholly in C, and one that is imported now and then, follow the interpreter's."""
+    importer, stream, asked = Importer(native.unit), Stream(seed, "test"), 0
+    whole, followers = bytearray(native.state_size), []
+    status = native.call("probe_start", pointer(whole), native.options, c_uint64(seed))
+    question = shown(native)
+    try:
+        game = rules.start(seed)
+        while not game.is_over and status != OUT_OF_ROOM:
+            seat, asked = game.to_act[0], asked + 1
+            for state in (whole, *followers):
+                assert_same(native, state, game.position.thread(seat))
+            fresh = imported(native, importer, game, seat)
+            assert shown(native) == question
+            imported(native, importer, game, game.to_act[-1])
+            # An import has no later seat's answers, nor an earlier seat's.
+            if seat == min(game.position.forks or [seat]):
+                followers = [fresh, *followers[: asked % 4]]
+            legal = game.legal_actions(seat)
+            index = stream.below(len(legal))
+            game.apply(seat, legal[index])
+            for state in followers:
+                native.answer(state, index)
+            status, question = native.answer(whole, index), shown(native)
+    except RuleFault:
+        return asked
+    if status == OUT_OF_ROOM:
+        return play_in_step(rules, probed(rules, native.unit.room * 4), seed)
+    assert status == OVER
+    assert_same(native, whole, game.position)
+    return asked
