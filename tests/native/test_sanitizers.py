@@ -2,6 +2,7 @@ import subprocess
 
 import helpers
 import pytest
+import random_facts
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
 from native_support import FUZZ, TOOLS_ARE_REQUIRED, needs_compiler, play_sanitized, run_sanitized
@@ -13,7 +14,9 @@ from ruleengine.lab.playing.simulation import play_out
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.codegen.writer import initializer
 from ruleengine.native.fuzzing.search import EVERY_TACTIC, Reason
+from ruleengine.native.learning.feature_tables import feature_tables
 
 pytestmark = needs_compiler
 
@@ -149,3 +152,40 @@ def test_a_search_that_meets_every_kind_of_find_is_clean(folder):
         possible: {two cards are left out: count(pile) == 2}
     """)
     assert search_sanitized(game, 200_000, folder) == set(Reason)
+
+
+_ARENA_DRIVER = """
+#include <stdio.h>
+%s
+/* In place of a network. It reads every feature, and finds all answers alike. */
+static void judge(const Network *network, const Observation *seen, float *chances, float *values) {
+  for (int i = 0; i < seen->ends[seen->answers]; i++)
+    if (!(seen->features[i].value > -1e9f && seen->features[i].value < 1e9f)) puts("no number");
+  for (int i = 0; i < seen->answers; i++) chances[i] = 1 / (float)seen->answers;
+  for (int seat = 0; values && seat < PLAYERS; seat++) values[seat] = 0;
+}
+static void reward(const Network *network, const Result *result, float *rewards) {
+  memcpy(rewards, result->payoffs, PLAYERS * sizeof *rewards);
+}
+int main(void) {
+  static State state;
+  static Outcome outcomes[8];
+  Policy policy = {&(NetworkCalls){judge, reward}, 0, {%s}};
+  Player players[] = {{POLICY_PLAYER, 0, 0, &policy}, {SEARCH_PLAYER, 0, 0, &policy, 4},
+                      {SEARCH_PLAYER, 0, 0, 0, 4}};
+  const int64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  Series series = {1, numbers, 8, 1, INT32_MAX, 1, (int32_t[]){0}, players};
+  for (int game = play_series(&state, &series, outcomes); game--;)
+    printf("%%d", outcomes[game].ending);
+}
+"""
+
+
+def test_facts_with_their_searches_and_features_are_clean(folder):
+    game = helpers.game(random_facts.game_of(random_facts.STEPS))
+    unit = TranslationUnit(game.program, arena=True)
+    source, tables = emit(unit), feature_tables(unit)
+    arrays = (f"static const int32_t t{n}[] = {initializer(t)};" for n, t in enumerate(tables))
+    pointers = ", ".join(f"(const void *)t{n}" for n in range(len(tables)))
+    run = run_sanitized(source + _ARENA_DRIVER % ("\n".join(arrays), pointers), folder)
+    assert (run.returncode, run.stderr, run.stdout) == (0, "", "0" * 8)
