@@ -45,6 +45,7 @@ from ruleengine.language.scenario_code import Extras
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.language.symbols.needs import Needs
 from ruleengine.program import passes
+from ruleengine.program.analysis.revealed_facts import check_facts
 from ruleengine.program.analysis.simultaneous import check_together
 from ruleengine.program.ir.model import FORMAT, Program, Table
 from ruleengine.program.ir.scoring import Scoring
@@ -205,7 +206,7 @@ class Compiler:
         if self._built is None or self._built_from != len(self._context.program.routines):
             self._built_from = len(self._context.program.routines)
             program = self._lowered()
-            self._built = program, list(check_together(program))
+            self._built = program, [*check_together(program), *check_facts(program)]
         return self._built
 
     def program(self, format: int = FORMAT, optimise: bool = True) -> Program:

@@ -126,13 +126,13 @@ static inline int is_misfit(const Fitting *fit, int32_t place, int32_t card) {
 
 /* Searches breadth first for a chain of places that can each take the next one's card, and whose
    last card lies where it does not fit. That place gets the card from `start`. */
-static void mend(const Fitting *fit, int32_t *dealt, int32_t start) {
+static void mend(const Fitting *fit, int32_t *dealt, const int32_t *order, int32_t start) {
   static int32_t takers[FITTED_PIECES], queue[FITTED_PIECES + 1];
   memset(takers, -1, (size_t)fit->count * sizeof *takers);
   *queue = start;
   for (int32_t *next = queue, *end = queue + 1; next < end; next++)
-    for (int32_t other = 0; other < fit->count; other++) {
-      int32_t card = dealt[other];
+    for (int32_t n = 0; n < fit->count; n++) {
+      int32_t other = order[n], card = dealt[other];
       if (takers[other] >= 0 || is_misfit(fit, *next, card)) continue;
       takers[*end++ = other] = *next;
       if (!is_misfit(fit, other, card)) continue;
@@ -147,10 +147,12 @@ static void mend(const Fitting *fit, int32_t *dealt, int32_t start) {
 }
 
 static void deal_matched(const Fitting *fit, int32_t *dealt, uint64_t *stream) {
-  for (int32_t place = 0; place < fit->count; place++) dealt[place] = place;
+  static int32_t order[FITTED_PIECES];
+  for (int32_t place = 0; place < fit->count; place++) dealt[place] = order[place] = place;
   shuffle_words(dealt, fit->count, stream);
-  for (int32_t place = 0; place < fit->count; place++)
-    if (is_misfit(fit, place, dealt[place])) mend(fit, dealt, place);
+  shuffle_words(order, fit->count, stream);
+  for (int32_t n = 0; n < fit->count; n++)
+    if (is_misfit(fit, order[n], dealt[order[n]])) mend(fit, dealt, order, order[n]);
   for (int32_t left = SWAPS_PER_PLACE * fit->count; left--;) {
     int32_t a = below(draw(stream), fit->count), b = below(draw(stream), fit->count), card = dealt[a];
     if (!is_misfit(fit, a, dealt[b]) && !is_misfit(fit, b, card)) dealt[a] = dealt[b], dealt[b] = card;

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ruleengine.document.nodes import Node, bare_name, entries_of
 from ruleengine.i18n import Message, msg, msg_in
+from ruleengine.program.ir.values import COMPARISONS
 from ruleengine.sheet.model import Item
 from ruleengine.sheet.texts import Texts, clauses, code, labelled, line
 from ruleengine.syntax import GameCode, NodeVisitor, steps, walk
@@ -301,7 +302,13 @@ def _choices(answer: steps.Answer) -> list[Item]:
 def _built_in(call: sx.Syntax) -> Message | None:
     if not isinstance(call, sx.Call):
         return None
+    last = call.arguments[-1] if call.arguments else None
+    is_test = isinstance(last, sx.Binary) and last.op in (*COMPARISONS, "in", "not in", "and", "or")
     match call.callee.at.text, *map(_code, call.arguments):
+        case "reveal", test if is_test:
+            return msg("Tell everyone whether {test}.", test=test)
+        case "look", player, test if is_test:
+            return msg("Tell only {player} whether {test}.", player=player, test=test)
         case "transfer", amount, source, to:
             return msg("Move {amount} from {source} to {to}.", amount=amount, source=source, to=to)
         case "pay", player, cost, *_:

@@ -79,12 +79,23 @@ class _Reader:
         assert knowledge is not None
         for zone in zones:
             faces = [
-                (self._faces[piece], knowledge.knowers(piece))
+                (self._faces[piece], knowledge.knowers(piece), self._told(position, piece))
                 for piece in position.zones[zone]
                 if piece not in self._recounted
                 or (layout.zone_viewers[zone] and zone != layout.program.homes[piece])
             ]
             yield tuple(sorted(faces) if is_mixed else faces)
+
+    def _told(self, position: Position, piece: int) -> tuple[tuple[str, ...], ...]:
+        """By seat, the faces that revealed facts rule out, among those that both rules share."""
+        facts, layout = position.knowledge and position.knowledge.facts, position.layout
+        stated = facts.stated_of(piece) if facts else ()
+        kind = layout.program.tables[layout.piece_table[piece]].pieces if stated else ()
+        names = {position.faces[p]: self._faces[p][1] for p in kind if p not in self._recounted}
+        return tuple(
+            tuple(sorted(name for face, name in names.items() if mask >> face & 1))
+            for mask in stated
+        )
 
     def values(self, position: Position, slots: list[int]) -> Iterator[Hashable]:
         layout, knowledge = position.layout, position.knowledge

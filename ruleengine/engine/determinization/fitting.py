@@ -89,9 +89,10 @@ class Counted:
 
 
 class Matched:
-    """Every deal fits, and every deal that fits can come up, but only about equally often.
+    """Every deal fits, and every deal that fits can come up, but not exactly equally often.
 
-    It shuffles, mends the misfits along augmenting paths, and then tries random swaps.
+    It shuffles, mends the misfits along augmenting paths, and then tries random swaps. It takes
+    the places in a random order, so that none is favoured.
     """
 
     def __init__(self, faces: Sequence[int], masks: Sequence[int]) -> None:
@@ -100,25 +101,27 @@ class Matched:
     def deal(self, stream: Stream) -> list[int]:
         """For each place, the index of its card in the pack."""
         faces, masks, count = self.faces, self.masks, len(self.faces)
-        dealt = list(range(count))
+        dealt, order = list(range(count)), list(range(count))
         stream.shuffle(dealt)
-        for place in range(count):
+        stream.shuffle(order)
+        for place in order:
             if masks[place] >> faces[dealt[place]] & 1:
-                self._mend(dealt, place)
+                self._mend(dealt, order, place)
         for _ in range(SWAPS_PER_PLACE * count):
             a, b = stream.below(count), stream.below(count)
             if not (masks[a] >> faces[dealt[b]] | masks[b] >> faces[dealt[a]]) & 1:
                 dealt[a], dealt[b] = dealt[b], dealt[a]
         return dealt
 
-    def _mend(self, dealt: list[int], start: int) -> None:
+    def _mend(self, dealt: list[int], order: list[int], start: int) -> None:
         """Searches breadth first for a chain of places that can each take the next one's card,
         and whose last card lies where it does not fit. That place gets the card from `start`."""
         faces, masks = self.faces, self.masks
         taker: dict[int, int] = {}
         queue = [start]
         for place in queue:
-            for other, card in enumerate(dealt):
+            for other in order:
+                card = dealt[other]
                 if other in taker or masks[place] >> faces[card] & 1:
                     continue
                 taker[other] = place

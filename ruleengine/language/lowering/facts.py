@@ -16,7 +16,7 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code, Loop
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.symbols.entries import Typed
-from ruleengine.program.analysis.value_flow import is_same, unwrapped
+from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import family_at
@@ -33,19 +33,29 @@ class Fact(NamedTuple):
 
 
 def fact_of(body: Body, value: Typed, at: Span) -> Fact | None:
-    """The value as a fact about the first piece in it that may be hidden. None if it reads none."""
+    """The value as a fact about the first hidden piece in it. None if it reads none."""
     found = _written_out(body, value.expr, {}, ())
     if isinstance(found, ex.Fold) and found.op == "list" and found.source.type.base == "piece":
         each = body.read(found.slot)
         values = _for_each_face(body, found.body, each, at)
-        return Fact(replace(found, body=each), values)
+        return Fact(_after_calls(body, value, replace(found, body=each)), values)
     bound = {part.slot for part in ex.walk(found) if isinstance(part, ex.Fold | ex.Let)}
-    pieces = [piece for piece in _pieces_read(found) if not _reads(piece, bound)]
+    read = [piece for piece in _pieces_read(found) if not _reads(piece, bound)]
+    as_written = [_bare(piece) for piece in (*_pieces_read(value.expr), *read)]
+    pieces = sorted(read, key=lambda piece: as_written.index(_bare(piece)))
     if not pieces or value.type.is_list:
         return None
-    piece = next((piece for piece in pieces if not _is_in_the_open(body, piece)), pieces[0])
+    piece = min(pieces, key=lambda piece: _openness(body, piece))
     values = _for_each_face(body, found, piece, at)
-    return Fact(ex.MakeList((piece,)), values, isinstance(unwrapped(piece), ex.Top))
+    pieces_told = ex.MakeList((_after_calls(body, value, piece),))
+    return Fact(pieces_told, values, isinstance(unwrapped(piece), ex.Top))
+
+
+def _after_calls(body: Body, fact: Typed, then: ex.Expr) -> ex.Expr:
+    """The fact's functions are written out for each face. This calls them too, so that coverage
+    sees them run."""
+    has_calls = any(isinstance(part, ex.Call) for part in ex.walk(fact.expr))
+    return ex.Let(body.slot(fact.type), fact.expr, then) if has_calls else then
 
 
 def for_all(source: ex.Expr, each: ex.Expr, code: Code, loop: Loop) -> ins.Narrow | None:
@@ -56,7 +66,8 @@ def for_all(source: ex.Expr, each: ex.Expr, code: Code, loop: Loop) -> ins.Narro
     *tests, step = code or [0]
     if not isinstance(step, ins.Narrow) or not isinstance(each, ex.Local):
         return None
-    if step.pieces != ex.MakeList((each,)):
+    item = step.pieces.items[0] if isinstance(step.pieces, ex.MakeList) else None
+    if item is None or (item.body if isinstance(item, ex.Let) else item) != each:
         return None
     slot, condition = each.slot, None
     if len(tests) == 1 and isinstance(test := tests[0], ins.JumpUnless):
@@ -64,14 +75,14 @@ def for_all(source: ex.Expr, each: ex.Expr, code: Code, loop: Loop) -> ins.Narro
     varies = _reads(step.values, {slot}) or _reads(step.audience, {slot})
     if varies or (tests and condition is None):
         return None
-    return replace(step, pieces=ex.Fold("list", source, slot, condition, each, step.place))
+    return replace(step, pieces=ex.Fold("list", source, slot, condition, item, step.place))
 
 
 def _for_each_face(body: Body, fact: ex.Expr, piece: ex.Expr, at: Span) -> ex.Expr:
     face, table = body.local(NUMBER), body.symbols.tables[piece.type.table]
 
     def is_it(node: ex.Expr) -> bool:
-        return is_same(unwrapped(node), unwrapped(piece))
+        return node.type.base == "piece" and _bare(node) == _bare(piece)
 
     def with_face(node: Any) -> Any:
         is_its_face = isinstance(node, ex.Face) and is_it(node.piece)
@@ -135,6 +146,14 @@ def _mapped(node: Any, change: Callable[[Any], Any]) -> Any:
     return replace(node, **changed) if changed else node
 
 
+def _bare(node: Any) -> Any:
+    """Equal for expressions that were written alike in different places."""
+    node = _mapped(unwrapped(node), _bare)
+    if isinstance(node, ex.Local):
+        return replace(node, type=node.type.sure)
+    return replace(node, place=None) if "place" in node.__struct_fields__ else node
+
+
 def _pieces_read(node: ex.Expr) -> Iterator[ex.Expr]:
     """From left to right, the pieces whose faces are read or which are given to a function."""
     for part in ex.operands(node):
@@ -152,13 +171,32 @@ def _reads(node: ex.Expr | None, slots: set[int]) -> bool:
     return any(isinstance(part, ex.Local) and part.slot in free for part in parts)
 
 
-def _is_in_the_open(body: Body, piece: ex.Expr) -> bool:
-    """Whether it is named by its place in a zone that everyone sees, or as a face-up top."""
-    node = unwrapped(piece)
-    node = node.items if isinstance(node, ex.Item) else node
-    if not isinstance(node, ex.Top | ex.Contents):
-        return False
-    family = family_at(body.program.zones, node.zone)
-    return family is not None and (
-        family.seen_by == "everyone" or (family.shows_top and isinstance(node, ex.Top))
-    )
+def _openness(body: Body, piece: ex.Expr) -> int:
+    """-1 if the piece was taken from a hidden zone, 1 if from where all see it, and else 0."""
+    node: ex.Expr | None = piece
+    steps = reversed(body.code)
+    while node is not None and not isinstance(node, ex.Top | ex.Contents):
+        match node:
+            case ex.Need(inner) | ex.Item(inner) | ex.Fold(_, inner):
+                node = inner
+            case ex.Local(slot):
+                node = next(filter(None, (_source(body, step, slot) for step in steps)), None)
+            case _:
+                node = None
+    if node is None or (family := family_at(body.program.zones, node.zone)) is None:
+        return 0
+    is_face_up = family.shows_top and isinstance(node, ex.Top)
+    return 1 if family.seen_by == "everyone" or is_face_up else -1
+
+
+def _source(body: Body, step: ins.Instruction | int, slot: int) -> ex.Expr | None:
+    """What the instruction sets the local to, or picks it from."""
+    match step:
+        case ins.SetLocal() if step.slot == slot:
+            return step.value
+        case ins.Next() if step.slot == slot:
+            return body.read(step.items)
+        case ins.Ask():
+            fields = (field for branch in step.branches for field in branch.fields)
+            return next((field.source for field in fields if field.slot == slot), None)
+    return None

@@ -315,6 +315,14 @@ class Secrets:
         return self._flow.effects.of_code(point.routine, stretch).asks
 
 
+class SecretsAtQuestions(Secrets):
+    """For when every pile with `seen_by: top` shows its top piece."""
+
+    def _is_own(self, point: _Point, node: ex.Contents | ex.Top | ex.Load) -> bool:
+        family = family_at(self._program.zones, node.zone) if isinstance(node, ex.Top) else None
+        return family is not None and family.shows_top
+
+
 class SecretsBeyondCards(Secrets):
     """For when the pieces whose own steps are running can be seen: `this` is then no secret."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from random import Random
 
@@ -12,6 +12,8 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NONE
 from ruleengine.verify.counterexamples.plans import key
 from ruleengine.verify.counterexamples.playthrough import Asked, Deal, Playthrough
+
+_SWAPS_PER_CARD = 8
 
 
 class Counterfactuals:
@@ -44,8 +46,8 @@ class Counterfactuals:
                 # A shuffle in this round would hide the secrets that the round began with.
                 if deals[0].round < deals[-1].round == focus and random.random() < 0.5:
                     deals, focus = [deal for deal in deals if deal.round < focus], focus - 1
-                for deal, depths in self._unknown_cards(deals, focus, random):
-                    self._permute(chance, deal, depths, random.sample(depths, len(depths)))
+                for deal, depths, told in self._unknown_cards(deals, focus, random):
+                    self._permute(chance, deal, depths, self._mixed(deal, depths, told, random))
             case "swap":
                 deal = random.choice(deals)
                 depths = random.sample(range(len(deal.pieces)), 2)
@@ -79,8 +81,9 @@ class Counterfactuals:
 
     def _unknown_cards(
         self, deals: list[Deal], focus: int, random: Random
-    ) -> Iterator[tuple[Deal, list[int]]]:
-        """For each shuffle, the depths of the pieces last shuffled there that one seat never saw.
+    ) -> Iterator[tuple[Deal, list[int], Mapping[int, int]]]:
+        """For each shuffle, the depths of the pieces last shuffled there that one seat never saw,
+        and by piece the mask of the faces that the seat has been told it does not have.
 
         One that it saw and then lost track of must stay, or the games would part where it saw it.
         The engine's knowledge only suggests what to change. It has no say in the verdict.
@@ -90,15 +93,30 @@ class Counterfactuals:
         seats = [*range(self._layout.program.players), *position.waiting() * 2]
         seat = random.choice(seats)
         unknown = {piece for piece, pool in enumerate(position.knowledge.pools[seat]) if pool}
-        since = focus
+        since, facts = focus, position.knowledge.facts
+        told = facts.stated[seat] if facts else {}
         for deal in reversed(deals):
             for each in self._run.rounds[deal.round : since]:
                 assert each.after is not None and each.after.position.knowledge is not None
                 pools = each.after.position.knowledge.pools[seat]
                 unknown = {piece for piece in unknown if pools[piece]}
             since = deal.round
-            yield deal, [depth for depth, piece in enumerate(deal.pieces) if piece in unknown]
+            yield deal, [depth for depth, piece in enumerate(deal.pieces) if piece in unknown], told
             unknown -= set(deal.pieces)
+
+    def _mixed(
+        self, deal: Deal, depths: list[int], told: Mapping[int, int], random: Random
+    ) -> list[int]:
+        """The depths in a new order that keeps to the facts, so the games do not part there."""
+        masks = [told.get(deal.pieces[depth], 0) for depth in depths]
+        if not any(masks):
+            return random.sample(depths, len(depths))
+        mixed, faces = depths[:], [self._layout.program.faces[piece] for piece in deal.pieces]
+        for _ in range(_SWAPS_PER_CARD * len(depths)):
+            a, b = random.randrange(len(depths)), random.randrange(len(depths))
+            if not (masks[a] >> faces[mixed[b]] | masks[b] >> faces[mixed[a]]) & 1:
+                mixed[a], mixed[b] = mixed[b], mixed[a]
+        return mixed
 
     def _permute(self, chance: dict[Draw, str], deal: Deal, old: list[int], new: list[int]) -> None:
         program = self._layout.program

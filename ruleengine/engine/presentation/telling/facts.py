@@ -54,7 +54,7 @@ def _facts(event: ev.Told, wording: Wording) -> Iterator[str]:
         what, numbers = wording.joined(found.parts), places[mask]
         which = nouns.listed(wording, [str(number) for number in numbers])
         if not numbers[0]:
-            which = nouns.kind_count(wording, [ev.Sight(event.table, 0, 0)] * len(numbers))
+            which = nouns.amount(wording, len(numbers), wording.program.tables[event.table].name)
         elif numbers == [event.count] and event.zone.family.seen_by == "nobody":
             which = wording.say(msg_in("story", "the top one"))
         elif len(numbers) == 1:
@@ -64,5 +64,5 @@ def _facts(event: ev.Told, wording: Wording) -> Iterator[str]:
         if len(numbers) > 1:
             yield wording.say(msg_in("story", "{pieces} are {fact}", pieces=which, fact=what))
         else:
-            what = what if found.is_vague else found.text
+            what = what if found.is_vague or not numbers[0] else found.text
             yield wording.say(msg_in("story", "{piece} is {fact}", piece=which, fact=what))
