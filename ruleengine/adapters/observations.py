@@ -40,6 +40,8 @@ class Encoder:
             "phase": (len(self.phases),),
             "question": (len(self.questions),),
         }
+        if any(step.is_wide for _, step in asks) and game.action_count > game.domains.first_digit:
+            self.shapes["number"] = (3,)
         self._add_prompts(asks)
         for family in (zone for zone in program.zones if not zone.is_reserve):
             faces = face_count(program, program.tables[family.type.table])
@@ -109,11 +111,18 @@ class Encoder:
             found[name] = vector[start : (start := start + prod(shape))].reshape(shape)
         return found
 
-    def encode(self, seat: int, view: View | None) -> Numbers:
-        """Takes what `look` gives. With no view, as before the deal, a seat knows only itself."""
+    def encode(
+        self, seat: int, view: View | None, number: tuple[int, int, int] | None = None
+    ) -> Numbers:
+        """Takes what `look` gives. With no view, as before the deal, a seat knows only itself.
+
+        `number` is the seat's `Answering.progress`.
+        """
         vector = np.zeros(self.size, np.float32)
         parts = self.parts(vector)
         parts["seat"][seat] = 1
+        if number is not None:
+            parts["number"][:] = number
         if view is not None:
             _Writer(self, parts).view(view)
         return vector

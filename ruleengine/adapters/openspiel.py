@@ -236,7 +236,8 @@ class _Observer:
 
     def set_from(self, state: _State, player: int) -> None:
         if self._encoder and self.tensor is not None:
-            self.tensor[:] = self._encoder.encode(player, state._node.view(player))
+            node = state._node
+            self.tensor[:] = self._encoder.encode(player, node.view(player), node.number(player))
 
     def string_from(self, state: _State, player: int) -> str:
         if self._encoder is None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ruleengine.adapters.codes import Numbers
+from ruleengine.adapters.digits import Answering
 from ruleengine.adapters.extras import missing
 from ruleengine.adapters.observations import Encoder, look
 from ruleengine.definition import Document, read_game
@@ -67,6 +68,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.game_state: State
         self._next_seed: int | None = None
         self._rendered = 0
+        self._begun: tuple[int | None, str] = None, ""
+        """The id that began a wide number, and its digits so far."""
 
     def _new_space(self) -> spaces.Dict:
         shape = (self._encoder.size,)
@@ -100,9 +103,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
         mask = np.zeros(self._action_count, np.int8)
+        number = None
         if agent == self.agent_selection:
-            mask[self.game_state.action_ids(seat)] = 1
-        vector = self._encoder.encode(seat, look(self.game_state, seat))
+            answering = Answering(self.game_state, seat, *self._begun)
+            mask[answering.ids], number = 1, answering.progress
+        vector = self._encoder.encode(seat, look(self.game_state, seat), number)
         return {"observation": vector, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -111,8 +116,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         seat = state.to_act[0]
-        ids = state.action_ids(seat)
-        if action not in ids:
+        answering = Answering(state, seat, *self._begun)
+        if action is None or action not in answering.ids:
             raise IllegalAction(
                 msg(
                     "{action} is not in the action mask of {agent}",
@@ -120,11 +125,15 @@ class _Environment(AECEnv):  # type: ignore[misc]
                     agent=self.agent_selection,
                 )
             )
-        state.apply(seat, state.legal_actions(seat)[ids.index(action)])
+        following = answering.after(int(action))
+        if isinstance(following, Answering):
+            self._begun = following.kind, following.digits
+            return
+        state.apply(seat, following)
         self._move_on()
 
     def _move_on(self) -> None:
-        state = self.game_state
+        state, self._begun = self.game_state, (None, "")
         self.agent_selection = self.agents[0 if state.is_over else state.to_act[0]]
         if (payoffs := state.payoffs) is not None:
             self.rewards = dict(zip(self.agents, payoffs, strict=True))

@@ -9,10 +9,11 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from ruleengine.adapters.digits import Answering
 from ruleengine.adapters.observations import look
 from ruleengine.engine import (
     Action,
@@ -26,12 +27,13 @@ from ruleengine.engine import (
     Wording,
     view_json,
 )
-from ruleengine.engine.lowlevel import events, narration
+from ruleengine.engine.lowlevel import chance, events, narration
 from ruleengine.i18n import msg
 
 _KEPT_WORDS = 20_000_000
 """Roughly how much of a tree stays in memory, for the solvers that walk it again and again."""
 _WORDS_PER_NODE = 600
+_PARTS_OF_A_ROLL = 100
 
 
 class Resampling(NamedTuple):
@@ -65,6 +67,14 @@ def _use(oracle: Fixed, state: State) -> State:
     return state
 
 
+def _parts(outcomes: Sequence[str]) -> dict[str, Sequence[str]]:
+    if not isinstance(outcomes, chance.WideOutcomes):
+        return {}
+    size = -(-len(outcomes) // _PARTS_OF_A_ROLL)
+    parts = (outcomes[start : start + size] for start in range(0, len(outcomes), size))
+    return {part[0] if len(part) == 1 else f"{part[0]}..{part[-1]}": part for part in parts}
+
+
 class Node:
     __slots__ = ("children", "path", "tree")
 
@@ -83,6 +93,10 @@ class Node:
     def information(self, seat: int) -> str:
         """All that the seat has ever seen, been asked and answered."""
         raise NotImplementedError
+
+    def number(self, seat: int) -> tuple[int, int, int] | None:
+        """How far the seat has got with a wide number: see `Answering.progress`."""
+        return None
 
     def _follow(self, action: int, path: _Chain) -> Node:
         raise NotImplementedError
@@ -111,15 +125,27 @@ class Node:
 class Chance(Node):
     """Part of the way through the step that follows `before`."""
 
-    __slots__ = ("action", "before", "draw", "fixed", "outcomes", "probabilities")
+    __slots__ = (
+        "action",
+        "before",
+        "draw",
+        "fixed",
+        "outcomes",
+        "parts",
+        "probabilities",
+        "undecided",
+    )
 
     def __init__(
         self, tree: Tree, path: _Chain, step: _Step, fixed: Mapping[str, str], draw: Undecided
     ) -> None:
         super().__init__(tree, path)
         (self.before, self.action), self.fixed, self.draw = step, fixed, str(draw.draw)
-        weights = Counter(draw.outcomes)
-        self.outcomes = sorted(weights, key=lambda key: (len(key), key))
+        self.undecided, self.parts = draw, _parts(draw.outcomes)
+        """A wide roll is narrowed down over several nodes. These are its parts, by name."""
+        sizes = {name: len(part) for name, part in self.parts.items()}
+        weights = sizes or Counter(draw.outcomes)
+        self.outcomes = list(sizes) or sorted(weights, key=lambda key: (len(key), key))
         self.probabilities = [weights[key] / len(draw.outcomes) for key in self.outcomes]
 
     def view(self, seat: int) -> View | None:
@@ -136,6 +162,9 @@ class Chance(Node):
         return self.before.information(seat) + own
 
     def _follow(self, action: int, path: _Chain) -> Node:
+        if len(part := self.parts.get(self.outcomes[action], ())) > 1:
+            narrowed = Undecided(self.undecided.draw, part)
+            return Chance(self.tree, path, (self.before, self.action), self.fixed, narrowed)
         fixed = {**self.fixed, self.draw: self.outcomes[action]}
         return self.tree.run(path, (self.before, self.action), fixed)
 
@@ -143,15 +172,23 @@ class Chance(Node):
 class Rest(Node):
     """The rules wait for `seat`, or the game is over and that is `None`."""
 
-    __slots__ = ("before", "fixed", "ids", "memories", "seat", "state")
+    __slots__ = ("answering", "before", "fixed", "ids", "memories", "seat", "state")
 
     def __init__(
-        self, tree: Tree, path: _Chain, state: State, before: Rest | None, fixed: Mapping[str, str]
+        self,
+        tree: Tree,
+        path: _Chain,
+        state: State,
+        before: Rest | None,
+        fixed: Mapping[str, str],
+        begun: Answering | None = None,
     ) -> None:
         super().__init__(tree, path)
         self.state, self.before, self.fixed = _use(Fixed(fixed), state), before, fixed
         self.seat = None if state.is_over else state.to_act[0]
-        self.ids = [] if self.seat is None else state.action_ids(self.seat)
+        typed = (begun.kind, begun.digits) if begun else (None, "")
+        self.answering = Answering(state, self.seat or 0, *typed)
+        self.ids = [] if self.seat is None else self.answering.ids
         self.memories: dict[int, _Memory] = {}
         """Worked out when first wanted, which in a rollout is never."""
 
@@ -159,11 +196,15 @@ class Rest(Node):
         return self.tree.look(self.state, seat)
 
     def _answer(self, action: int) -> Action:
-        assert self.seat is not None
-        return self.state.legal_actions(self.seat)[self.ids.index(action)]
+        answer = self.answering.after(action)
+        assert isinstance(answer, Action)
+        return answer
+
+    def number(self, seat: int) -> tuple[int, int, int] | None:
+        return self.answering.progress if seat == self.seat else None
 
     def label(self, action: int) -> str | None:
-        return self._answer(action).key if action in self.ids else None
+        return self.answering.label(action) if action in self.ids else None
 
     def information(self, seat: int) -> str:
         position, (told, asked) = self.state.position, self._memory(seat)
@@ -192,9 +233,11 @@ class Rest(Node):
         """
         view = view_json(self.view(seat))
         digest = hashlib.blake2b(repr((view, self.ids)).encode(), digest_size=8).hexdigest()
-        return _line(["asked", view["question"]["id"], digest])
+        return _line(["asked", view["question"]["id"], digest, *(self.number(seat) or ())])
 
     def _follow(self, action: int, path: _Chain) -> Node:
+        if isinstance(begun := self.answering.after(action), Answering):
+            return Rest(self.tree, path, self.state, self, self.fixed, begun)
         return self.tree.run(path, (self, action), self.fixed)
 
     def resampled(self, seat: int, seed: int) -> Rest:
@@ -204,7 +247,7 @@ class Rest(Node):
             legal = state.legal_actions(earlier)
             state.apply(earlier, legal[stream.below(len(legal))])
         path = ((Resampling(seat, seed), f"resampled for {seat} with seed {seed}"), self.path)
-        node = Rest(self.tree, path, state, None, {})
+        node = Rest(self.tree, path, state, None, {}, self.answering if seat == self.seat else None)
         node.memories[seat] = self._memory(seat)
         for other in set(range(state.game.players)) - {seat}:
             # No event tells the others of the secrets that they have just been dealt.

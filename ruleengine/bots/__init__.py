@@ -10,7 +10,7 @@ from ruleengine.bots.labels import bot_label
 from ruleengine.bots.levels import LEVELS, Careless, hard_iterations, level_of
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.plugged import PluggedBot
-from ruleengine.bots.seat import Bot, Seat, bot_stream
+from ruleengine.bots.seat import Bot, Seat, all_actions, bot_stream
 from ruleengine.bots.strategy import StrategyBot
 from ruleengine.bots.trained import TrainedBot
 from ruleengine.bots.training import training_of
@@ -26,7 +26,8 @@ class RandomBot:
     """Uniform over the legal answers."""
 
     def choose(self, seat: Seat) -> Action:
-        return seat.actions[chance.below(seat.seed, len(seat.actions))]
+        actions = all_actions(seat)
+        return actions[chance.below(seat.seed, len(actions))]
 
 
 def _random(game: Game, budget: int | None, engine: str) -> Bot:

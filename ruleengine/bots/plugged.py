@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import importlib
 import runpy
+from copy import copy
 from functools import cache
 from typing import Any
 
-from ruleengine.bots.seat import Bot, Seat
+from ruleengine.bots.seat import Bot, Seat, all_actions
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Action
 from ruleengine.i18n import msg
@@ -43,7 +44,7 @@ class PluggedBot:
         self._bot: Bot = found()
 
     def choose(self, seat: Seat) -> Action:
-        allowed = list(seat.actions)
+        allowed = copy(all_actions(seat))
         action = self._bot.choose(seat)
         if action not in allowed:
             raise UsageError(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from ruleengine.engine import Action, State, Stream
+from ruleengine.engine import Action, State, Stream, shortlist
 from ruleengine.engine.lowlevel import InformationSet, chance
 
 
@@ -20,8 +20,10 @@ class Seat:
     def __init__(self, state: State, number: int, actions: Sequence[Action] | None = None) -> None:
         self._state = state
         self.game, self.number = state.game, number
-        self.actions = state.legal_actions(number) if actions is None else list(actions)
-        """The answers to choose from. A strategy may have left out some of the legal ones."""
+        self.actions = shortlist(state, number) if actions is None else list(actions)
+        """The answers to choose from. A strategy may have left out some of the legal ones, and of
+        a wide number there are only a few."""
+        self._is_narrowed = actions is not None
         draws = state.answer_counts[number] + 1
         self.seed = chance.mix(bot_stream(state.seed, number).state + draws * chance.GAMMA)
         """Random bits for this decision, so that a bot needs no memory to be repeatable."""
@@ -38,7 +40,7 @@ class Seat:
 
     def information_set(self) -> InformationSet:
         """What a search guesses from. Its choices are `actions`."""
-        legal, allowed = self._state.legal_actions(self.number), range(len(self.actions))
+        legal, allowed = shortlist(self._state, self.number), range(len(self.actions))
         places = None if self.actions == legal else {action: n for n, action in enumerate(legal)}
         indexes = allowed if places is None else [places[action] for action in self.actions]
         position = self._state.position
@@ -51,6 +53,11 @@ class Seat:
 def true_state(seat: Seat) -> State:
     """For a built-in bot whose C keeps to the seat's knowledge by itself. It holds every secret."""
     return seat._state
+
+
+def all_actions(seat: Seat) -> Sequence[Action]:
+    """`seat.actions`, with every number of a wide choice unless a strategy has narrowed them."""
+    return seat.actions if seat._is_narrowed else seat._state.legal_actions(seat.number)
 
 
 class Bot(Protocol):

@@ -8,7 +8,7 @@ from functools import cache
 from ruleengine.bots.mcts import MctsBot
 from ruleengine.bots.seat import Seat, true_state
 from ruleengine.bots.training import Training, policy_for
-from ruleengine.engine import Action, Game
+from ruleengine.engine import Action, Game, shortlist
 from ruleengine.engine.lowlevel import chance
 from ruleengine.i18n import Message, msg
 
@@ -30,7 +30,7 @@ class TrainedBot:
         if len(seat.actions) == 1:
             return seat.actions[0]
         state, program = true_state(seat), seat.game.program
-        legal, wanted = state.legal_actions(seat.number), set(seat.actions)
+        legal, wanted = shortlist(state, seat.number), set(seat.actions)
         allowed = bytes(action in wanted for action in legal)
         try:
             policy = policy_for(program, self.training)

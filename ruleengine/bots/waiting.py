@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.bots.seat import Seat, true_state
-from ruleengine.engine import Action
+from ruleengine.engine import Action, shortlist
 from ruleengine.engine.lowlevel import is_visible
 from ruleengine.program.ir.instructions import Branch
 from ruleengine.program.ir.values import NONE
@@ -19,9 +19,7 @@ class Waiting:
         self.thread = thread.clone()
         self.thread.oracle = None
         self.seed, self.step = state.seed, self._machine.questions[thread.pc].step
-        self.answers = dict(
-            zip(state.legal_actions(seat.number), thread.answers or (), strict=True)
-        )
+        self.answers = dict(zip(shortlist(state, seat.number), thread.answers or (), strict=True))
 
     def branch(self, action: Action) -> Branch:
         return self.step.branches[self.answers[action][0]]

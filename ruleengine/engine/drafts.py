@@ -15,7 +15,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleengine.engine.faults import IllegalAction, RuleFault
-from ruleengine.engine.game import State
+from ruleengine.engine.game import State, find_answer, shortlist
 from ruleengine.engine.presentation.actions import Action, log_answer
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.runtime.foresight import Foresight
@@ -52,6 +52,24 @@ class Pick(NamedTuple):
     """What was on show: `before`, or an earlier state in which the picked pieces had not moved."""
     shown: Action
     """The answer to `table`'s question that it was picked as."""
+
+
+class _WideChoices(dict[Action, Action]):
+    """It lists a few numbers of a wide choice, but takes any of the `legal` ones."""
+
+    def __init__(
+        self, listed: dict[Action, Action], legal: Sequence[Action], closing: Action | None
+    ) -> None:
+        super().__init__(listed)
+        self._legal, self._closing = legal, closing
+
+    def __contains__(self, choice: object) -> bool:
+        return super().__contains__(choice) or (choice != self._closing and choice in self._legal)
+
+    def __missing__(self, choice: Action) -> Action:
+        if choice not in self:
+            raise KeyError(choice)
+        return choice
 
 
 @dataclass(frozen=True)
@@ -92,10 +110,12 @@ class Draft:
         """What may be picked next, as `table` offers it, each with the answer that it gives."""
         if self.tip is None:
             return {}
-        legal = self.tip.legal_actions(self.seat)
+        legal = shortlist(self.tip, self.seat)
         shown = legal if self.tip is self.table else _as_on(self.table, self.tip, self.seat)
         assert shown is not None
-        return {a: b for a, b in zip(shown, legal, strict=True) if b != self.closing}
+        found = {a: b for a, b in zip(shown, legal, strict=True) if b != self.closing}
+        every = self.tip.legal_actions(self.seat)
+        return _WideChoices(found, every, self.closing) if len(every) > len(legal) else found
 
     @cached_property
     def closing(self) -> Action | None:
@@ -104,7 +124,7 @@ class Draft:
             return None
         step = self.tip.question(self.seat)
         assert step is not None
-        for action, answer in zip(self.tip.legal_actions(self.seat), self._answers, strict=True):
+        for action, answer in zip(shortlist(self.tip, self.seat), self._answers, strict=True):
             if declines(step, answer) and not self._goes_on(answer):
                 return action
         return None
@@ -188,11 +208,15 @@ class Draft:
 
     @cached_property
     def _by_action(self) -> dict[Action, Answer]:
-        legal = self.tip.legal_actions(self.seat) if self.tip else []
+        legal = shortlist(self.tip, self.seat) if self.tip else []
         return dict(zip(legal, self._answers, strict=True))
 
     def _answer(self, choice: Action) -> Answer:
-        return self._by_action[self.choices[choice]]
+        assert self.tip is not None
+        action = self.choices[choice]
+        if action in self._by_action:
+            return self._by_action[action]
+        return self._answers[find_answer(self.tip, self.seat, action)[0]]
 
     def _goes_on(self, answer: Answer) -> bool:
         assert self._sight is not None
@@ -257,7 +281,7 @@ def is_in_place(pick: Pick, state: State, seat: int) -> bool:
         return False
     step, before = pick.before.question(seat), pick.before.position.thread(seat)
     assert step is not None and before.answers is not None
-    number, *values = before.answers[pick.before.legal_actions(seat).index(pick.action)]
+    number, *values = before.answers[find_answer(pick.before, seat, pick.action)[0]]
     then, now = pick.table.position.thread(seat).where, state.position.thread(seat).where
     pairs = zip(step.branches[number].fields, values, strict=True)
     return all(then[value] == now[value] for field, value in pairs if field.type.base == "piece")
@@ -286,7 +310,7 @@ def asked(state: State, seat: int, names: Sequence[str] = ()) -> Asked:
 def _played(state: State, seat: int, action: Action) -> State:
     """A copy in which only the seat's own steps have run: a `together` is never joined."""
     after, machine = state.clone(), state.game.machine
-    thread, index = after.position.thread(seat), state.legal_actions(seat).index(action)
+    thread, index = after.position.thread(seat), find_answer(state, seat, action)[0]
     assert thread.answers is not None
     log_answer(machine, thread, index, action.key)
     answer, thread.answers, thread.work = thread.answers[index], None, limits.WORK_BETWEEN_ANSWERS
@@ -305,7 +329,7 @@ def _as_on(table: State, tip: State, seat: int) -> list[Action] | None:
     """Each of the tip's answers as the earlier state offered it, or None if one was not offered."""
     step, earlier = tip.question(seat), table.position.thread(seat)
     assert step is not None and earlier.answers is not None
-    offered = dict(zip(earlier.answers, table.legal_actions(seat), strict=True))
+    offered = dict(zip(earlier.answers, shortlist(table, seat), strict=True))
     if step.continues and (opening := table.question(seat)) is not None:
         # The answers that began this set, numbered as the step numbers its own.
         kinds = [
@@ -318,7 +342,7 @@ def _as_on(table: State, tip: State, seat: int) -> list[Action] | None:
             copies.setdefault(thing_picked(step, earlier, answer), action)
     found = []
     answers = tip.position.thread(seat).answers or []
-    for answer, action in zip(answers, tip.legal_actions(seat), strict=True):
+    for answer, action in zip(answers, shortlist(tip, seat), strict=True):
         if declines(step, answer):
             found.append(action)
         elif same := offered.get(answer) or copies.get(thing_picked(step, earlier, answer)):

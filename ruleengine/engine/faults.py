@@ -14,6 +14,7 @@ from ruleengine.program.limits import (
     LARGEST_NUMBER,
     LIST_LENGTH,
     SET_SEARCH_DISCOUNT,
+    WIDE_ANSWERS,
     WORK_BETWEEN_ANSWERS,
 )
 
@@ -92,7 +93,11 @@ def too_long(place: Place) -> Fault:
     message = problem(
         "list-too-long", "this list is longer than the limit of {limit:,} items", limit=LIST_LENGTH
     )
-    return Fault(place, message)
+    hint = msg(
+        "to choose from more numbers, write `LOW..HIGH` in the question itself, and give its "
+        "`ask` a `range` such as `0..1000000`"
+    )
+    return Fault(place, message, hint)
 
 
 def too_deep(place: Place) -> Fault:
@@ -105,11 +110,25 @@ def nothing_to_roll(place: Place) -> Fault:
     return Fault(place, message)
 
 
+def too_many_sides(place: Place) -> Fault:
+    message = problem(
+        "range-too-wide", "a range holds at most {limit:,} numbers", limit=LARGEST_NUMBER
+    )
+    return Fault(place, message)
+
+
 def too_many_answers(place: Place) -> Fault:
     message = problem(
         "too-many-answers",
         "this question has more than {limit:,} answers",
         limit=ANSWERS_PER_QUESTION,
+    )
+    return Fault(place, message, msg("ask for one thing at a time"))
+
+
+def too_many_numbers(place: Place) -> Fault:
+    message = problem(
+        "too-many-answers", "this question has more than {limit:,} answers", limit=WIDE_ANSWERS
     )
     return Fault(place, message, msg("ask for one thing at a time"))
 

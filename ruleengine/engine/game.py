@@ -16,16 +16,19 @@ from ruleengine.engine.faults import Fault, IllegalAction
 from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.action_ids import action_ids
 from ruleengine.engine.presentation.actions import Action, actions, find_action, log_answer
+from ruleengine.engine.presentation.number_choices import abridged, number_choices
 from ruleengine.engine.presentation.results.explaining import explain, parts_so_far
 from ruleengine.engine.presentation.texts import prompt_text
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.viewing import view_of
+from ruleengine.engine.presentation.wide_actions import WideActions
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine, Watcher
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.position import Answer, Outcome, Position
-from ruleengine.engine.view import View
+from ruleengine.engine.state.shortlists import Shortlist
+from ruleengine.engine.view import NumberChoice, View
 from ruleengine.i18n import msg
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.instructions import Ask
@@ -262,8 +265,17 @@ class State:
             return None
         return self.game.machine.questions[thread.pc].step
 
-    def legal_actions(self, seat: int) -> list[Action]:
-        """Empty for a seat that is not being asked."""
+    def legal_actions(self, seat: int) -> Sequence[Action]:
+        """Empty for a seat that is not being asked.
+
+        It is a list, unless a wide number is chosen: then each action is made when it is wanted.
+        """
+        listed, thread = self._listed(seat), self.position.thread(self._checked(seat))
+        if listed and type(thread.answers) is Shortlist:
+            return WideActions(self.game.machine, thread.clone(), self.wording(seat), listed)
+        return listed
+
+    def _listed(self, seat: int) -> list[Action]:
         thread = self.position.thread(self._checked(seat))
         if thread.answers is None or thread.asked != seat:
             return []
@@ -274,7 +286,10 @@ class State:
         return list(legal)
 
     def action_ids(self, seat: int) -> list[int]:
-        """The fixed number of each of `legal_actions`, in the same order."""
+        """The fixed number of each of `legal_actions`, in the same order.
+
+        Answers that differ only in a wide number share one, and only a few of them are listed.
+        """
         thread = self.position.thread(self._checked(seat))
         if thread.answers is None or thread.asked != seat:
             return []
@@ -282,8 +297,11 @@ class State:
 
     def action_id(self, seat: int, action: Action | str) -> int:
         """The fixed number of a legal answer."""
-        index, _ = self._find(seat, action)
-        return self.action_ids(seat)[index]
+        (index, chosen), ids = self._find(seat, action), self.action_ids(seat)
+        if isinstance(answers := self.position.thread(seat).answers, Shortlist):
+            has_all = len(ids) == answers.total
+            index = self.legal_actions(seat).index(chosen) if has_all else answers.nearest(index)
+        return ids[index]
 
     def apply(self, seat: int, action: Action | str) -> None:
         """Gives an answer: one of `legal_actions`, or its key or its label.
@@ -305,6 +323,8 @@ class State:
         if not _is_seat(seat, self.game.players):
             raise IllegalAction(msg("there is no seat {seat}", seat=repr(seat)))
         legal = self.legal_actions(seat)
+        if type(legal) is WideActions:
+            return legal.find(action, seat)
         index = find_action(legal, action, seat)
         return index, legal[index]
 
@@ -418,6 +438,36 @@ class State:
             )
         viewers = self.position.layout.public if seat is None else 1 << self._checked(seat)
         return Wording(self.game.program, self.game.lang, 0 if everything else viewers, names)
+
+
+def shortlist(state: State, seat: int) -> list[Action]:
+    """The legal actions, but of a wide number only a few. They match the position's answers."""
+    return state._listed(seat)
+
+
+def find_answer(state: State, seat: int, action: Action | str) -> tuple[int, Action]:
+    """A legal answer's index in the position's answers, and its action. Raises `IllegalAction`."""
+    return state._find(seat, action)
+
+
+def typed_numbers(state: State, seat: int) -> list[NumberChoice]:
+    """The long runs of numbers among the seat's answers. Their indexes are in its `shortlist`."""
+    step, keys = state.question(seat), [action.key for action in state._listed(seat)]
+    return number_choices(step, state.position.thread(seat).answers or [], keys) if step else []
+
+
+def legal_keys(state: State, seat: int) -> list[str]:
+    """The key of each legal answer. Those of a wide number read as `raise 100..30000`."""
+    is_wide = type(state.position.thread(seat).answers) is Shortlist
+    keys = [action.key for action in state._listed(seat)]
+    return abridged(typed_numbers(state, seat), keys) if is_wide else keys
+
+
+def action_with_key(state: State, seat: int, key: str) -> Action | None:
+    """The legal action that has exactly this key."""
+    step = state.question(seat)
+    wanted, legal = Action(step.id if step else "", key, ""), state.legal_actions(seat)
+    return legal[legal.index(wanted)] if wanted in legal else None
 
 
 def _is_seat(seat: object, players: int) -> bool:

@@ -19,7 +19,7 @@ from ruleengine.engine.presentation import narration
 from ruleengine.engine.presentation.actions import log_answer
 from ruleengine.engine.presentation.telling.nouns import word_for_one
 from ruleengine.engine.runtime.machine import Machine, Watcher
-from ruleengine.engine.state import chance, events, keys, observations
+from ruleengine.engine.state import chance, events, keys, observations, shortlists
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import NOBODY, Layout
 from ruleengine.engine.state.position import WAIT, Answer, Frame, KnownAnswer, Position
@@ -47,6 +47,7 @@ __all__ = [
     "narration",
     "observations",
     "operations",
+    "shortlists",
     "waiting_frames",
     "word_for_one",
 ]

@@ -156,11 +156,24 @@ class AnswerView(Struct, frozen=True):
     parts: tuple[Part, ...]
 
 
+class NumberChoice(Struct, frozen=True):
+    """Many answers that differ only in one number. The key of each is `before`, it, and `after`."""
+
+    answers: tuple[int, ...]
+    """The indexes of those that are listed."""
+    part: int
+    runs: tuple[range, ...]
+    before: str
+    after: str
+    suggested: tuple[int, ...]
+
+
 class QuestionView(Struct, frozen=True):
     id: str
     prompt: Filled
     answers: tuple[AnswerView, ...]
-    """In the order of `State.legal_actions`."""
+    """In the order of `State.legal_actions`. Of a wide number, only a few are listed."""
+    numbers: tuple[NumberChoice, ...] = ()
 
 
 class Result(Struct, frozen=True):

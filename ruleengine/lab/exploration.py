@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import log10, prod
 from typing import Any
 
 from ruleengine.engine import Fixed, Game, State, Stream, Undecided, Wording
-from ruleengine.engine.lowlevel import Position, events, log_answer, narration
+from ruleengine.engine.lowlevel import Position, events, log_answer, narration, shortlists
 from ruleengine.i18n import Message, msg
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.limits import LIST_LENGTH
 
 MOST_POSITIONS = 2_000_000
 _DEEPEST = 200
@@ -69,7 +70,16 @@ def count_sequences(game: Game, depth: int, limit: int = MOST_POSITIONS) -> dict
 
 
 def _answer_count(position: Position) -> int:
-    return len(position.thread(position.waiting()[0]).answers or ())
+    answers = position.thread(position.waiting()[0]).answers or ()
+    if isinstance(answers, shortlists.Shortlist):
+        raise TooLarge(msg("one question has {count:,} answers", count=answers.total))
+    return len(answers)
+
+
+def _listed(outcomes: Sequence[str]) -> Sequence[str]:
+    if len(outcomes) > LIST_LENGTH:
+        raise TooLarge(msg("one roll has {count:,} outcomes", count=len(outcomes)))
+    return outcomes
 
 
 def _merged(positions: Iterator[tuple[Position, int]]) -> list[tuple[Position, int]]:
@@ -111,7 +121,7 @@ class _Walk:
                 )
             while not state.is_over and answers != depth:
                 actions = state.legal_actions(state.to_act[0])
-                widths.append(len(actions))
+                widths.append(_answer_count(state.position))
                 state.apply(state.to_act[0], actions[stream.below(len(actions))])
                 answers += 1
                 if answers > _DEEPEST:
@@ -160,7 +170,7 @@ class _Walk:
                 with self.game.locating(copy, 0):
                     act(copy)
             except Undecided as open_draw:
-                for outcome, weight in Counter(open_draw.outcomes).items():
+                for outcome, weight in Counter(_listed(open_draw.outcomes)).items():
                     fixed = Fixed({**oracle.answers, str(open_draw.draw): outcome}, strict=True)
                     pending.append((chance * weight / len(open_draw.outcomes), fixed))
                 continue
@@ -227,7 +237,7 @@ class _Probe:
         self.stream, self.widths = stream, widths
 
     def answer(self, draw: object, outcomes: Any) -> str:
-        different: list[str] = sorted(set(outcomes))
+        different: list[str] = sorted(set(_listed(outcomes)))
         self.widths.append(len(different))
         return different[self.stream.below(len(different))]
 

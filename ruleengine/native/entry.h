@@ -38,7 +38,7 @@ EXPORT int start(State *s, const int32_t *options, uint64_t seed) {
 
 /* Answers the waiting question, and plays up to the next. */
 EXPORT int answer(State *s, int32_t index) {
-  if (s->outcome.ending >= 0 || index < 0 || index >= s->answers) return FAULTED;
+  if (s->outcome.ending >= 0 || index < 0 || index >= s->answers + s->unlisted) return FAULTED;
   if (setjmp(on_fault)) return stopped_by;
   s->given = index;
   return run(s);

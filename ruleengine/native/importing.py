@@ -9,6 +9,7 @@ from typing import Any
 
 from ruleengine.engine.lowlevel import InformationSet, Knowledge, Position, operations
 from ruleengine.native.codegen.facts import manner
+from ruleengine.native.codegen.knowledge import redraw_words
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.ir import instructions as ins
 
@@ -56,7 +57,7 @@ class Importer:
         words.append(len(infoset.dealer.secrets))
         for slot in infoset.dealer.secrets:
             family = unit.layout.slot_family[slot]
-            words += unit.slot_words[slot], family.type.is_list, len(family.redraw), *family.redraw
+            words += unit.slot_words[slot], *redraw_words(family)
         return array("i", words)
 
     def waiting(self, position: Position, seat: int) -> array[int]:

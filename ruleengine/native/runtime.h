@@ -31,6 +31,7 @@ typedef struct { int32_t frame, resume, join; } Fork;
 
 typedef struct {
   int32_t asked, answers;   /* The question that is waiting. */
+  int32_t unlisted;         /* How many more it has, after those: see `wide.h`. */
   int32_t given;            /* Its answer, or -1. */
   int32_t plays_on;         /* Whether the bot streams answer every other question. */
   int32_t seat;             /* Inside `together`, whose steps are running, or else -1. */

@@ -83,10 +83,11 @@ static void deal(State *s, uint64_t *stream) {
       }
     }
   }
-  for (int32_t secrets = *at++; secrets--; at += 3 + at[2]) {
+  for (int32_t secrets = *at++; secrets--; at += 3 + (at[2] < 0 ? 1 : at[2])) {
     int32_t *value = s->table.values + at[0], is_list = at[1];
     for (int32_t i = 0; i < (is_list ? *value : 1); i++)
-      value[is_list + i] = at[3 + below(draw(stream), at[2])];
+      value[is_list + i] = at[2] < 0 ? at[3] + below(draw(stream), -at[2]) /* A wide range. */
+                                     : at[3 + below(draw(stream), at[2])];
   }
   s->seed = draw(stream);
   s->is_guess = 1;

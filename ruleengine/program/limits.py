@@ -13,6 +13,8 @@ ITEMS_TO_MELD = 64
 """Among which runs, or the best split into melds, are found: one bit each in a machine word."""
 MELD_SEARCH_STEPS = 500_000
 ANSWERS_PER_QUESTION = 20_000
+WIDE_ANSWERS = LARGEST_NUMBER - ANSWERS_PER_QUESTION
+"""Of a question with a wide number, which lists only some."""
 CALL_DEPTH = 100
 DEPTH_PER_CALL = 5
 """Depth inside expressions is counted in fifths of a call, as some calls count for less."""

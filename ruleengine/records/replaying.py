@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ruleengine.engine import CannotCarryOn, Fixed, Game, Impossible, Oracle, State
+from ruleengine.engine import (
+    CannotCarryOn,
+    Fixed,
+    Game,
+    Impossible,
+    Oracle,
+    State,
+    action_with_key,
+    legal_keys,
+)
 from ruleengine.engine.changes import carried_on, watched_alike
 from ruleengine.i18n import Message, joined, msg, plural
 from ruleengine.records.reading import earlier_game
@@ -123,7 +132,8 @@ def _obstacle(state: State, answer: dict[str, Any]) -> Message | None:
         reason = msg("the rules ask seat {seats}", seats=joined(state.to_act))
     elif (legal := state.legal_actions(seat))[0].question != question:
         reason = msg("the rules ask `{question}`", question=legal[0].question)
-    elif key not in (keys := [action.key for action in legal]):
+    elif action_with_key(state, seat, key) is None:
+        keys = legal_keys(state, seat)
         listed = joined([*keys[:20], "..."] if len(keys) > 20 else keys)
         reason = msg("the legal answers are: {keys}", keys=listed)
     else:

@@ -19,7 +19,7 @@ from hypothesis.internal.conjecture import engine
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from ruleengine.definition import read_game
-from ruleengine.engine import Draw, State
+from ruleengine.engine import Draw, State, shortlist
 from ruleengine.i18n import msg, reason_of
 from ruleengine.language import with_cells
 from ruleengine.loading import build
@@ -91,7 +91,7 @@ class GameMachine(RuleBasedStateMachine):
     def answer(self, number: int, chance: list[int]) -> None:
         if self._run is not None and not self.state.is_over:
             with self._chance.giving(chance):
-                self._run.answer(number % len(self.state.legal_actions(self.state.to_act[0])))
+                self._run.answer(number % len(shortlist(self.state, self.state.to_act[0])))
             self._check_rules()
 
     @rule(answers=st.integers(1, 30), seed=_SEEDS)
@@ -99,7 +99,7 @@ class GameMachine(RuleBasedStateMachine):
         """Hypothesis can draw only so much for one example, so a seed gives these answers."""
         random, run = Random(seed), self._run
         while run is not None and not self.state.is_over and (answers := answers - 1) >= 0:
-            run.answer(random.randrange(len(self.state.legal_actions(self.state.to_act[0]))))
+            run.answer(random.randrange(len(shortlist(self.state, self.state.to_act[0]))))
             self._check_rules()
             for each in self.invariants:
                 if all(holds(self) for holds in each.preconditions):

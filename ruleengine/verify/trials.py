@@ -9,7 +9,7 @@ from ruleengine.bots import bot_stream
 from ruleengine.definition import Document
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine import Game, RuleFault, State
-from ruleengine.engine.lowlevel import log_answer
+from ruleengine.engine.lowlevel import log_answer, shortlists
 from ruleengine.i18n import msg, problem
 from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 from ruleengine.verify.counterexamples.findings import Finding
@@ -75,7 +75,8 @@ class _Trial:
             while not state.is_over and len(self.picks) < _MOST_ANSWERS and work < _MOST_WORK:
                 seat = position.waiting()[0]
                 thread = position.thread(seat)
-                index = streams[seat].below(len(thread.answers or ()))
+                indexes = shortlists.every_index(thread.answers or ())
+                index = indexes[streams[seat].below(len(indexes))]
                 if len(self.picks) == _TOLD_ANSWERS:
                     for each in position.with_forks():
                         each.knowledge = None

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import Fault, nothing_to_roll
+from ruleengine.engine.faults import Fault, nothing_to_roll, too_many_sides
 from ruleengine.engine.operations import narrowing, table, together
 from ruleengine.engine.state import events
-from ruleengine.engine.state.chance import Draw, below, consult, stream_key
+from ruleengine.engine.state.chance import Draw, WideOutcomes, below, consult, stream_key
 from ruleengine.engine.state.keys import value_key
 from ruleengine.engine.state.layout import mask_of
 from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import WAIT, Frame, Outcome, Position
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
+from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH, WORK_BETWEEN_ANSWERS
 
 
 class ClosureMaker:
@@ -87,8 +87,24 @@ class ClosureMaker:
 
         return disclose
 
+    def _sides(self, outcomes: ex.Expr) -> Closure:
+        """A range is not made into a list, so it may be wide."""
+        if not isinstance(outcomes, ex.Range):
+            return self.value(outcomes)
+        ends = self.value(ex.MakeList((outcomes.low, outcomes.high)))
+
+        def sides(s: Position, f: Frame) -> range:
+            low, high = ends(s, f)
+            if high - low >= LARGEST_NUMBER:
+                raise too_many_sides(outcomes.place)
+            numbers = range(low, high + 1)
+            s.work -= len(numbers) >> 4 if len(numbers) <= LIST_LENGTH else 0
+            return numbers
+
+        return sides
+
     def _roll(self, step: ins.Roll, after: int) -> Closure:
-        outcomes, audience = self.value(step.outcomes), self._audience(step.audience)
+        outcomes, audience = self._sides(step.outcomes), self._audience(step.audience)
         program = self.context.program
         name = f"roll in {program.dice[step.die]}"
         stream, key = stream_key(name), partial(value_key, program)
@@ -101,7 +117,11 @@ class ClosureMaker:
             pick = below(bits, len(sides))
             if s.oracle is not None or s.knowledge is not None:
                 draw = Draw(name, turn, number=s.rolls)
-                keys = [key(step.type, describe(s, step.type, side)) for side in sides]
+                keys: Sequence[str] = (
+                    WideOutcomes(sides)
+                    if len(sides) > LIST_LENGTH
+                    else [key(step.type, describe(s, step.type, side)) for side in sides]
+                )
                 pick = consult(s.oracle, draw, keys, pick) if s.oracle else pick
                 s.rolls += 1
                 if s.knowledge is not None:

@@ -25,6 +25,9 @@ class QuestionContext(Protocol):
     pc: int
     targets: list[int]
 
+    @property
+    def offer(self) -> Callable[..., list[Answer]]: ...
+
     def distinct(
         self, s: Position, f: Frame, earlier: Answer, values: Sequence[int], seat: int, merged: bool
     ) -> Sequence[int]: ...

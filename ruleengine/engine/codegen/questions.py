@@ -28,7 +28,10 @@ def write_ask(context: Context, out: Writer, question: QuestionContext) -> None:
     out.line(f"seat, merged = {ExpressionWriter(context, out).value(step.player)}, True")
     wrong_seat = f"{out.object(faults.asks_another_seat)}({out.object(step.place)}, s.seat, seat)"
     out.line(f"if s.seat is not None and seat != s.seat: raise {wrong_seat}")
-    _write_answers(context, out, question)
+    if step.is_wide:
+        out.line(f"answers = {out.object(question.offer)}(s, f, seat)")
+    else:
+        _write_answers(context, out, question)
     last = len(step.branches) - 1
     if last >= 0 and not (step.branches[last].fields or step.look or step.asks_if_forced(False)):
         # The seat can only pass.

@@ -16,6 +16,7 @@ from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import Stream
 from ruleengine.engine.state.facts import put
 from ruleengine.engine.state.position import KnownAnswer, Position
+from ruleengine.engine.state.shortlists import relisted
 from ruleengine.i18n import problem
 from ruleengine.program import limits
 
@@ -49,7 +50,7 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     replaced = reorder(copies, hands, stream)
     if own.answers is not None and own.asked == seat:
         step = machine.questions[own.pc].step
-        own.answers = [same_slots(step, answer, replaced) for answer in own.answers]
+        own.answers = relisted(own.answers, [same_slots(step, a, replaced) for a in own.answers])
     own.given = tuple(
         KnownAnswer(pc, same_slots(machine.questions[pc].step, answer, replaced))
         for pc, answer in own.given

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ruleengine.engine.operations.copies import is_visible
 from ruleengine.engine.state.position import Answer, Position
+from ruleengine.engine.state.shortlists import Shortlist, every_index
 from ruleengine.program.analysis.domains import Domains
 from ruleengine.program.ir.instructions import Ask
 
@@ -13,7 +14,10 @@ def action_ids(position: Position, step: Ask, domains: Domains) -> list[int]:
     blocks = [domains.block(step, branch) for branch in step.branches]
     copies: dict[tuple[Answer, int], dict[int, int]] = {}
     found = []
-    for answer in position.answers or ():
+    answers = position.answers or []
+    if type(answers) is Shortlist and not any(d.is_typed for _, fields in blocks for d in fields):
+        answers = [answers[index] for index in every_index(answers)]
+    for answer in answers:
         (start, fields), number = blocks[answer[0]], 0
         for at, (field, domain) in enumerate(
             zip(step.branches[answer[0]].fields, fields, strict=True), 1

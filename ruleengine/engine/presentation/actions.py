@@ -12,7 +12,7 @@ from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.events import Answered
 from ruleengine.engine.state.observations import describe
-from ruleengine.engine.state.position import KnownAnswer, Position
+from ruleengine.engine.state.position import Answer, KnownAnswer, Position
 from ruleengine.i18n import msg
 from ruleengine.program.ir.instructions import Branch
 from ruleengine.program.ir.values import NUMBER
@@ -38,9 +38,11 @@ def is_called(action: Action, name: str) -> bool:
     return name in (action.key, action.label, action._plain_label)
 
 
-def actions(machine: Machine, position: Position, wording: Wording) -> list[Action]:
-    """The answers to the waiting question, in order. No two have the same key or label."""
-    step, answers = machine.questions[position.pc].step, position.answers or []
+def actions(
+    machine: Machine, position: Position, wording: Wording, answers: Sequence[Answer] = ()
+) -> list[Action]:
+    """The answers to the waiting question, or only those given. No two share a key or label."""
+    step, answers = machine.questions[position.pc].step, answers or position.answers or []
     has_pieces = any(f.type.base == "piece" for branch in step.branches for f in branch.fields)
     pieces = name_pieces(machine, position, wording) if has_pieces else {}
     keys, labels, plain = [], [], []

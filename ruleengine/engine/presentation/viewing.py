@@ -11,6 +11,7 @@ from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations import table as operations
 from ruleengine.engine.presentation.current_values import CurrentValues
 from ruleengine.engine.presentation.moments import recent
+from ruleengine.engine.presentation.number_choices import number_choices
 from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.subjects import subjects
 from ruleengine.engine.presentation.telling.clues import clue, shared_mask
@@ -60,7 +61,9 @@ def view_of(
             offer = Offer(machine, own, wording.for_viewers(1 << own.asked))
         answers = offer.answers() if offer else ()
         step = machine.questions[own.pc].step
-        question = QuestionView(step.id, prompt_text(machine, own, wording), answers)
+        numbers = number_choices(step, own.answers, [a.key for a in answers]) if offer else ()
+        prompt = prompt_text(machine, own, wording)
+        question = QuestionView(step.id, prompt, answers, tuple(numbers))
     viewer, program, outcome = (
         _Viewer(machine, own, wording, offer),
         machine.program,

@@ -13,6 +13,7 @@ from ruleengine.engine.codegen.questions import offer_function
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.operations import together
 from ruleengine.engine.operations.copies import first_copies
+from ruleengine.engine.runtime.wide_offers import WideOffer
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program.analysis.prompts import subjects_of
 from ruleengine.program.ir import instructions as ins
@@ -46,7 +47,12 @@ class Question:
     @cached_property
     def offer(self) -> Callable[..., list[Answer]]:
         """Takes the position, the frame, the seat and whether to merge copies of a piece."""
-        return offer_function(self._context, self)
+        context, step = self._context, self.step
+        plain = offer_function(context, self)
+        if not step.is_wide:
+            return plain
+        outline = offer_function(context, Question(context, step.outline, 0, self.pc))
+        return WideOffer(context, step, outline, plain)
 
     def pose(self, s: Position, f: Frame, seat: int, answers: list[Answer]) -> int:
         """Waits for the seat's answer, or takes its only one. Gives the next program counter."""

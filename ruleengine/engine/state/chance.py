@@ -7,9 +7,10 @@ So no draw disturbs another, and a shuffle comes out the same whenever its cards
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ruleengine.i18n import msg
 
@@ -82,6 +83,27 @@ class Draw(NamedTuple):
         return f"{self.stream} {self.turn}" + (f".{self.depth}" if self.depth else "")
 
 
+class WideOutcomes(Sequence[str]):
+    """The outcomes of a roll that has too many to list. Never go through them."""
+
+    def __init__(self, numbers: range) -> None:
+        self.numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self.numbers[index]
+        return WideOutcomes(found) if isinstance(found, range) else str(found)
+
+    def __contains__(self, key: object) -> bool:
+        is_number = isinstance(key, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,10}", key)
+        return bool(is_number) and int(str(key)) in self.numbers
+
+    def index(self, key: Any, start: int = 0, stop: int | None = None) -> int:
+        return self.numbers.index(int(key))
+
+
 class Oracle(Protocol):
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
         """One of the outcomes, or `None` to leave it to the seed. Repeats are weights."""
@@ -114,7 +136,7 @@ class Fixed:
 
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
         known = self.answers.get(str(draw))
-        if known is None and self.strict and len(set(outcomes)) > 1:
+        if known is None and self.strict and any(other != outcomes[0] for other in outcomes):
             raise Undecided(draw, outcomes)
         return known
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.lab.playing.tracing import Trace, answer_name, piece_name
+from ruleengine.lab.playing.tracing import Trace, answer_name, band_name, piece_name
 from ruleengine.native.arena.games import STAGES, Batch
 from ruleengine.native.codegen.shapes import Label
 from ruleengine.program.ir.model import Program
@@ -44,6 +44,8 @@ def read_traces(batch: Batch) -> list[Trace] | None:
 def _name(program: Program, label: Label, value: int) -> str:
     if label.type is None:
         word = ""
+    elif label.is_banded:
+        word = band_name(value)
     elif label.type.base == "row":
         word = program.tables[label.type.table].ids[value]
     else:

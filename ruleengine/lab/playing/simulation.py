@@ -14,8 +14,8 @@ from typing import Any
 from ruleengine.bots import Seat, bot_stream, make_bot
 from ruleengine.bots.lineups import native_players
 from ruleengine.bots.training import Training, adopt
-from ruleengine.engine import Game, Outcome, derive
-from ruleengine.engine.lowlevel import Position
+from ruleengine.engine import Game, Outcome, derive, find_answer
+from ruleengine.engine.lowlevel import Position, shortlists
 from ruleengine.lab.playing.batches import Batches, processes
 from ruleengine.lab.playing.trainees import Trainees, train_bots
 from ruleengine.native.arena.games import NO_LIMIT, Batch, Lineup, batches
@@ -149,7 +149,8 @@ def play_through(
             machine.enter(position, game.program.main)
             while position.outcome is None:
                 seat = position.waiting()[0] if position.forks else position.asked
-                index = streams[seat].below(len(position.thread(seat).answers or ()))
+                indexes = shortlists.every_index(position.thread(seat).answers or ())
+                index = indexes[streams[seat].below(len(indexes))]
                 if on_answer:
                     on_answer(position, seat, index)
                 machine.answer(position, seat, index)
@@ -162,7 +163,7 @@ def play_through(
         action = players[seat].choose(Seat(state, seat))
         machine.on_forced = on_forced
         if on_answer:
-            on_answer(state.position, seat, state.legal_actions(seat).index(action))
+            on_answer(state.position, seat, find_answer(state, seat, action)[0])
         state.apply(seat, action)
     return state.position
 

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ruleengine.engine import Game
-from ruleengine.engine.lowlevel import Answer, Fault, Position, events, is_visible
+from ruleengine.engine.lowlevel import Answer, Fault, Position, events, is_visible, shortlists
 from ruleengine.native.arena.games import STAGES
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.values import NONE
@@ -38,6 +38,14 @@ class Trace(NamedTuple):
 def answer_name(question: str, branch: str, field: str = "", value: str = "") -> str:
     """`question|branch|field|value`, which names the same answer in every game."""
     return "|".join((question, branch, field, value))
+
+
+def band_name(number: int) -> str:
+    """A wide number is counted with all that have as many digits. A ladder has one of each."""
+    if number <= 0:
+        return "0" if number == 0 else "< 0"
+    lowest = 10 ** (len(str(number)) - 1)
+    return f"{lowest:,}\u2013{10 * lowest - 1:,}"
 
 
 def piece_name(kind: str, row: str) -> str:
@@ -77,6 +85,8 @@ class Tracer:
         if len(answers) == 1:
             self.forced(thread, step, seat, answers[0])
             return
+        if isinstance(answers, shortlists.Shortlist):
+            index = answers.nearest(index)
         names = [self._names(thread, step, seat, answer) for answer in answers]
         shared = set(names[0]).intersection(*names)
         self._forced |= shared
@@ -102,6 +112,8 @@ class Tracer:
                 word = ids[position.faces[value] % len(ids)]
             elif base == "row":
                 word = tables[field.type.table].ids[value]
+            elif branch.wide and field is branch.fields[branch.wide.field]:
+                word = band_name(value)
             elif base in ("number", "bool"):
                 word = str(value) if base == "number" else "true" if value else "false"
             else:

@@ -304,7 +304,7 @@ def _amounts(setup: Body, listed: Mapping, axes: tuple[Axis, ...], terms: list[e
     return found
 
 
-def _redraw(context: Context, key: Scalar, node: Node, type_: Type) -> tuple[int, ...]:
+def _redraw(context: Context, key: Scalar, node: Node, type_: Type) -> tuple[int, ...] | range:
     """What a seat that cannot see the variable takes it to be one of."""
     if type_.base in ("piece", "zone"):
         hint = msg("keep the piece in a hidden zone instead")
@@ -318,6 +318,9 @@ def _redraw(context: Context, key: Scalar, node: Node, type_: Type) -> tuple[int
             hint,
         )
     if (listed := get(node, "values")) is not None:
+        is_number = type_.base == "number" and isinstance(listed, Scalar)
+        if is_number and (wide := evaluation.wide_range(context, read_expression(listed))):
+            return wide
         values = evaluation.value(context, listed, type_.sure.listed)[0]
         if isinstance(values, tuple) and values:
             return values

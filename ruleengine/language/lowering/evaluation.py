@@ -50,6 +50,24 @@ def numbers(context: Context, node: sx.Syntax) -> tuple[int, ...]:
     return found
 
 
+def wide_range(context: Context, node: sx.Syntax) -> range | None:
+    """The numbers of a `LOW..HIGH` that is too long to be a list."""
+    if not isinstance(node, sx.Binary) or node.op != "..":
+        return None
+    place = node.at.scalar.place
+    body = context.body("", place)
+    low, high = (
+        evaluate(context, body.stepless(end, NUMBER).expr, place) for end in (node.left, node.right)
+    )
+    assert isinstance(low, int) and isinstance(high, int)
+    if high - low >= limits.LARGEST_NUMBER:
+        message = problem(
+            "range-too-wide", "a range holds at most {limit:,} numbers", limit=limits.LARGEST_NUMBER
+        )
+        raise error(place, message)
+    return range(low, high + 1) if high - low >= limits.LIST_LENGTH else None
+
+
 def evaluate(
     context: Context, expr: ex.Expr, place: Place, bound: dict[int, Value] | None = None
 ) -> Value:

@@ -136,7 +136,8 @@ def _branch(body: Body, answer: st.Answer) -> ins.Branch:
                 "unknown-choice", "`{name}` is not a number that this answer chooses", name=key.text
             )
             raise error(key.place, message, suggestion(key.text, fields))
-        values = evaluation.numbers(body.context, bounds.value)
+        wide = evaluation.wide_range(body.context, bounds.value)
+        values = (wide[0], wide[-1]) if wide else evaluation.numbers(body.context, bounds.value)
         fields[key.text] = replace(fields[key.text], bounds=(min(values), max(values)))
     return ins.Branch(
         body.action(place),

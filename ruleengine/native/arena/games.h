@@ -39,6 +39,7 @@ static int32_t pick_answer(State *s, const Question *question) {
   uint64_t bits = decision_bits(s, question->seat);
   const uint8_t *allowed = player->narrowing_count ? referee.left.allowed : 0;
   if (player->kind == POLICY_PLAYER) return policy_pick(player->policy, s, question, allowed, bits);
+  if (!allowed && question->unlisted) return question->count + below(bits, question->unlisted);
   return allowed ? pick_from_shortlist(&referee.left, bits) : below(bits, question->count);
 }
 
@@ -63,7 +64,12 @@ static void referee_question(State *s, const Question *question) {
     }
     if ((s->given = pick_answer(s, question)) < 0) return;
   }
-  if (referee.series->traces) trace_question(s, question, question->is_asked ? s->given : 0);
+  if (!referee.series->traces) return;
+  int32_t pick = question->is_asked ? s->given : 0;
+#if WIDE_FIELDS
+  if (pick >= question->count) pick = nearest_listed(pick - question->count, 0);
+#endif
+  trace_question(s, question, pick);
 }
 
 static void referee_together(State *s) {

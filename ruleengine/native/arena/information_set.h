@@ -130,8 +130,9 @@ static void write_secrets(int32_t seat, int32_t *to) {
     if (!(infoset.known.unaware[secret] >> seat & 1)) continue;
     const int32_t *redraw = REDRAWS + SECRET_REDRAW[secret];
     *to++ = SECRET_WORD[secret];
-    memcpy(to, redraw, (size_t)(2 + redraw[1]) * sizeof *to);
-    to += 2 + redraw[1];
+    int32_t words = 2 + (redraw[1] < 0 ? 1 : redraw[1]);
+    memcpy(to, redraw, (size_t)words * sizeof *to);
+    to += words;
     ++*secrets;
   }
 }

@@ -6,6 +6,7 @@ typedef struct {
   const List *offers;    /* For each branch, its answers. Each has one value for each field. */
   const int32_t *topics; /* The values of `prompts.topics`. */
   const int32_t *subjects; /* Those of `prompts.subjects_of`. */
+  int32_t unlisted;        /* If those are a shortlist, how many answers are legal in all. */
 } Question;
 
 /* Called at each question, before `choose`. It answers by setting `s->given`. If it does not, the

@@ -76,6 +76,13 @@ static void trace_move(State *s, int32_t piece, int32_t zone) {
     count_name(GAINED_BY + seat, name_number(kind, FACES[piece]));
 }
 
+/* The lowest number that has as many digits. All that are negative share -1. */
+static inline int32_t band_of(int32_t number) {
+  int32_t lowest = 1;
+  while (number / 10 >= lowest) lowest *= 10;
+  return number > 0 ? lowest : -(number < 0);
+}
+
 /* One name for the answer's branch, and one for each field. Gives how many there are. */
 static inline int32_t answer_names(
     const State *s, const Question *question, const AnswerCursor *answer, int32_t *names) {
@@ -84,6 +91,7 @@ static inline int32_t answer_names(
   for (int32_t field = 0; field < answer->shape->fields; field++) {
     int32_t label = FIELD_SHAPES[answer->shape->first_field + field].label;
     int32_t value = label < 0 ? NONE : seen_value(s, question, answer, field);
+    if (FIELD_SHAPES[answer->shape->first_field + field].is_banded) value = band_of(value);
     if (value != NONE) names[count++] = name_number(label, value);
   }
   return count;

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
-from ruleengine.native.codegen import knowledge
+from ruleengine.native.codegen import knowledge, wide_offers
 from ruleengine.native.codegen.preferences import preference_function
 from ruleengine.native.codegen.probes import claims_function
 from ruleengine.native.codegen.routines import PureFunction, StepsFunction
@@ -73,7 +73,7 @@ def emit(unit: TranslationUnit) -> str:
     preferences = preference_function(unit) if unit.arena else []
     # Writing one function adds those that it calls to the list.
     functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
-    sizes = _sizes(unit)
+    sizes = _sizes(unit) | wide_offers.sizes(unit)
     if sum(sizes[name] for name in _STATE_PARTS) > _LARGEST_STATE_WORDS:
         raise Unavailable(msg("this game's state is too large for C"))
     return "\n".join(
@@ -89,6 +89,7 @@ def emit(unit: TranslationUnit) -> str:
             ),
             *map(_header, ("values.h", "face_sets.h", "runtime.h")),
             *map(_header, ("fuzzing/probes.h",) if sites else ("search_tree.h", "secret_locals.h")),
+            *([_header("wide.h")] if sizes["WIDE_FIELDS"] else []),
             *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),

@@ -12,6 +12,7 @@ from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.analysis.secret_stores import secret_slots
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.model import Family
 
 
 def sizes(unit: TranslationUnit) -> dict[str, int]:
@@ -21,7 +22,7 @@ def sizes(unit: TranslationUnit) -> dict[str, int]:
         "FACT_WORDS": unit.fact_words,
         "SECRET_SPARES": len(unit.layout.secret_spares),
         "SECRETS": len(unit.secrets),
-        "SECRET_RECIPE_WORDS": sum(3 + len(family.redraw) for family in families),
+        "SECRET_RECIPE_WORDS": sum(1 + len(redraw_words(family)) for family in families),
     }
 
 
@@ -56,14 +57,21 @@ def _peeked_kinds(unit: TranslationUnit) -> set[int]:
     return {type_.table for type_ in chain(shown, offered) if type_.base == "piece"}
 
 
+def redraw_words(family: Family) -> list[int]:
+    """Whether it is a list, and its values after their count. A wide range is `-count, lowest`."""
+    values = family.redraw
+    listed = (-len(values), values[0]) if isinstance(values, range) else (len(values), *values)
+    return [family.type.is_list, *listed]
+
+
 def _redraws(unit: TranslationUnit) -> dict[str, list[int]]:
     """For each secret variable: whether it is a list, and the values that a search may give it."""
     starts, words = [], []
     for slot in unit.secrets:
         family = unit.layout.slot_family[slot]
         if slot == family.base:
-            words += [family.type.is_list, len(family.redraw), *family.redraw]
-        starts.append(len(words) - 2 - len(family.redraw))
+            words += redraw_words(family)
+        starts.append(len(words) - len(redraw_words(family)))
     places = [unit.slot_words[slot] for slot in unit.secrets]
     return {"SECRET_WORD": places, "SECRET_REDRAW": starts, "REDRAWS": words}
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from math import prod
 
-from ruleengine.native.codegen import knowledge
+from ruleengine.native.codegen import knowledge, wide_offers
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.inferences import infer
 from ruleengine.native.codegen.probes import ProbingWriter
@@ -28,16 +29,21 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
     values = out.variable("0", "const int32_t *")
     out.line(f"if (UNLIKELY(guided) && is_root(s, {question})) goto {label}_told;")
     seat = expressions.kept(step.player)
-    offers = [_offer(expressions, step, branch, seat) for branch in step.branches]
+    offers, unlisted = _offers(expressions, step, seat)
     total = out.variable(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
     knowledge.look_through(expressions, step, seat)
     asked = f"{seat}, {total}, {_if_forced(step)}"
     out.line(f"if (UNLIKELY(guided) && guide(s, {question}, {asked})) goto {label}_told;")
     if expressions.unit.arena:
-        _show_to_bots(expressions, step, offers, seat, total)
+        _show_to_bots(expressions, step, offers, seat, total, unlisted)
+    if step.is_wide:
+        out.line(f"if ({unlisted}) take_any_number(s, {seat}, {total}, {unlisted});")
+        out.line(f"s->unlisted = {unlisted};")
     pick = out.variable(f"choose(s, {asked})")
     out.line(f"if (UNLIKELY({pick} < 0)) {suspend}")
+    if step.is_wide:
+        out.line("s->unlisted = 0;")
     for n, (branch, offer) in enumerate(zip(step.branches, offers, strict=True)):
         fields = branch.fields
         with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
@@ -65,7 +71,7 @@ def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
     """The question in the fuzzing build, whose players are shown the whole offer."""
     out, seat = probes.out, probes.kept(step.player)
     question = next(n for n, each in enumerate(probes.unit.questions) if each is step)
-    offers = [_offer(probes, step, branch, seat) for branch in step.branches]
+    offers, _ = _offers(probes, step, seat)
     total = probes.never_zero(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
     with out.under(f"if ({total} > 1)"):
@@ -89,7 +95,12 @@ def _if_forced(step: ins.Ask) -> int:
 
 
 def _show_to_bots(
-    expressions: ExpressionWriter, step: ins.Ask, offers: list[Items], seat: str, total: str
+    expressions: ExpressionWriter,
+    step: ins.Ask,
+    offers: list[Items],
+    seat: str,
+    total: str,
+    unlisted: str,
 ) -> None:
     out, unit = expressions.out, expressions.unit
     index = next(n for n, each in enumerate(unit.questions) if each is step)
@@ -101,7 +112,15 @@ def _show_to_bots(
         is_asked = f"IS_ASKED(s, {total}, {_if_forced(step)})"
         parts = f"{index}, {seat}, {total}, {is_asked}, (List[]){{{lists}}}, (int32_t[]){{{about}}}"
         subjects = ", ".join(expressions.value(value) for _, value in subjects_of(step)) or "0"
-        out.line(f"on_question(s, &(Question){{{parts}, (int32_t[]){{{subjects}}}}});")
+        out.line(f"on_question(s, &(Question){{{parts}, (int32_t[]){{{subjects}}}, {unlisted}}});")
+
+
+def _offers(expressions: ExpressionWriter, step: ins.Ask, seat: str) -> tuple[list[Items], str]:
+    """Each branch's listed answers, and how many are legal in all, or 0 if those are all."""
+    offer = partial(_offer, expressions, step, seat=seat)
+    if step.is_wide:
+        return wide_offers.offers(expressions, step, offer)
+    return list(map(offer, step.branches)), "0"
 
 
 def _offer(expressions: ExpressionWriter, step: ins.Ask, branch: ins.Branch, seat: str) -> Items:

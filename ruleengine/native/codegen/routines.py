@@ -17,7 +17,7 @@ from ruleengine.native.compilers import Unavailable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NUMBER
-from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
+from ruleengine.program.limits import CALL_DEPTH, LIST_LENGTH, WORK_PER_TURN
 
 _C_STACK_WORDS = 100_000
 
@@ -276,6 +276,23 @@ class StepsFunction(_Function):
             self.probes.try_phrase(step.phrase)
 
     def _roll(self, step: ins.Roll, at: int) -> None:
+        span, out = step.outcomes, self.out
+        if not isinstance(span, ex.Range) or _is_short(span):
+            self._roll_from_list(step)
+            return
+        low, high = self.expressions.kept(span.low), self.expressions.kept(span.high)
+        count = out.variable(f"in_range((int64_t){high} - {low} + 1)")
+        stream = self.unit.streams[self.unit.die_keys[step.die]]
+        with out.under(f"if ({count} > {LIST_LENGTH})"):
+            pick = f"below(next_key(s, {stream}), {count})"
+            if self.probes:
+                pick = f"roll_wide(s, {stream}, {low}, {count})"
+            out.line(f"l{step.slot} = {low} + {pick};")
+        if not _is_constant(span):
+            with out.under("else"):
+                self._roll_from_list(step)
+
+    def _roll_from_list(self, step: ins.Roll) -> None:
         sides, stream = (
             self.expressions.items(step.outcomes),
             self.unit.streams[self.unit.die_keys[step.die]],
@@ -332,3 +349,14 @@ class StepsFunction(_Function):
             out.line(f"s->outcome.metrics[{index}] = {self.value(metric)};")
         out.line(f"s->outcome.ending = {step.ending};")
         out.line("return 1;")
+
+
+def _is_constant(span: ex.Range) -> bool:
+    return isinstance(span.low, ex.Const) and isinstance(span.high, ex.Const)
+
+
+def _is_short(span: ex.Range) -> bool:
+    match span:
+        case ex.Range(ex.Const(int() as low), ex.Const(int() as high)):
+            return high - low < LIST_LENGTH
+    return False

@@ -23,6 +23,8 @@ class Label(NamedTuple):
     branch: str | None = None
     field: str = ""
     type: Type | None = None
+    is_banded: bool = False
+    """It is a wide number, and the value stands for all that have as many digits."""
 
 
 class Shapes:
@@ -51,10 +53,13 @@ class Shapes:
                 )
                 for field in branch.fields:
                     base, label = field.type.base, _NO_LABEL
+                    is_banded = bool(branch.wide and field is branch.fields[branch.wide.field])
                     if base in _NAMED_BASES:
                         named = Type("row" if base == "piece" else base, field.type.table)
-                        label = self._number(Label(ask.id, branch.name, field.name, named))
-                    self._fields.append((label, base == "piece"))
+                        label = self._number(
+                            Label(ask.id, branch.name, field.name, named, is_banded)
+                        )
+                    self._fields.append((label, base == "piece", is_banded))
         self.labels = list(self._numbers)
 
     def _number(self, label: Label) -> int:

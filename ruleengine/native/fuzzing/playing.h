@@ -20,6 +20,17 @@ APART int32_t roll(State *s, int32_t stream, const int32_t *sides, int32_t count
   return sides[index];
 }
 
+/* Gives how far above `low` it is. The two ends come up as often as all the rest. */
+APART int32_t roll_wide(State *s, int32_t stream, int32_t low, int32_t count) {
+  int32_t turn = (int32_t)++s->turns[stream];
+  const Draw *wanted = model_draw(stream, turn, 0);
+  int64_t index = wanted ? (int64_t)wanted->value - low : -1;
+  if (index < 0 || index >= count)
+    index = random_below(2) ? random_below(count) : random_below(2) * (count - 1);
+  note_draw(stream, turn, 0, (int32_t)index, low + (int32_t)index);
+  return (int32_t)index;
+}
+
 static int32_t first_with_face(const int32_t *pieces, int32_t count, int32_t face) {
   for (int32_t i = 0; i < count; i++)
     if (FACES[pieces[i]] == face) return i;

@@ -17,6 +17,7 @@ static Pending pending[SOME(ZONES)];
 APART void settle(State *s, int32_t zone, int only_top);
 APART void shuffle_lazily(State *s, int32_t zone);
 APART int32_t roll(State *s, int32_t stream, const int32_t *sides, int32_t count);
+APART int32_t roll_wide(State *s, int32_t stream, int32_t low, int32_t count);
 APART void move_and_probe(State *s, int32_t piece, int32_t zone, int32_t place);
 APART int32_t answer_question(
     State *s, int32_t question, const List *offers, int32_t seat, int32_t count, int even_if_forced);

@@ -24,13 +24,15 @@ class Domain:
     values: range | tuple[int, ...]
     blind_zones: tuple[int, ...] = ()
     """Where a piece may be picked unseen. Each has as many slots as there are pieces."""
+    is_typed: bool = False
+    """A wide number, whose values all share one id. The adapters then ask for its digits."""
 
     @property
     def size(self) -> int:
         return len(self.values) * (1 + len(self.blind_zones))
 
     def seen(self, value: int, copy: int = 0) -> int:
-        return self.values.index(value) + copy
+        return 0 if self.is_typed else self.values.index(value) + copy
 
     def blind(self, zone: int, slot: int) -> int:
         return len(self.values) * (1 + self.blind_zones.index(zone)) + slot
@@ -52,7 +54,9 @@ class Domains:
             for used in uses.values()
         ]
         sizes = (prod(domain.size for domain in domains) for domains in fields)
-        *starts, self.count = accumulate(sizes, initial=0)
+        *starts, self.first_digit = accumulate(sizes, initial=0)
+        has_digits = any(domain.is_typed for domains in fields for domain in domains)
+        self.count = self.first_digit + 10 * has_digits
         self._blocks = dict(zip(uses, zip(starts, fields, strict=True), strict=True))
 
     def block(self, step: ins.Ask, branch: ins.Branch) -> tuple[int, tuple[Domain, ...]]:
@@ -85,9 +89,13 @@ class Domains:
                 faces = sorted(program.faces[piece] for piece in program.tables[table].pieces)
                 return Domain(tuple(faces), tuple(sorted(blind)))
         bounds = union(self._bounds(routine, branch, number) for routine, _, branch in uses)
+        is_endless = bounds.low == -inf or bounds.high == inf
+        for _, step, branch in uses:
+            if branch.wide and branch.wide.field == number and (step.is_always_wide or is_endless):
+                return Domain(range(1), is_typed=True)
         if bounds.is_empty:
             return Domain(range(0))
-        if bounds.low == -inf or bounds.high == inf:
+        if is_endless:
             too_large = problem(
                 "unbounded-answer",
                 "cannot number the answers: nothing says how large `{name}` can be",

@@ -128,7 +128,10 @@ class Intervals:
             case ex.Load():
                 stores = self._flow.stores(node.variable)
                 values = (self.of(store.value, Scope(routine)) for routine, _, store in stores)
-                redrawn = _constant(self.program.variables[node.variable].redraw)
+                redraw = self.program.variables[node.variable].redraw
+                redrawn = _constant(
+                    (redraw[0], redraw[-1]) if type(redraw) is range else (*redraw,)
+                )
                 guesses = redrawn._replace(length=0)
                 return self._once(node.variable, lambda: union((guesses, *values)))
             case ex.Lookup():

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeAlias, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import Problem
@@ -207,10 +208,35 @@ class Field(Node, frozen=True):
     """
 
 
+class Wide(Node, frozen=True):
+    """A field whose numbers may be too many to list, and how to find the legal ones unlisted.
+
+    Only `test` and `turns` read the number. All but `landmarks` may read the other fields.
+    """
+
+    CHILDREN = ("low", "high", "test", "turns", "points", "step", "offset", "landmarks")
+    field: int
+    low: Expr
+    high: Expr
+    test: Expr | None
+    """All that a legal answer must pass: `where`, and any filter in the field's source."""
+    turns: tuple[Expr, ...]
+    """Tests that each change at most once as the number grows."""
+    points: tuple[Expr, ...]
+    """Lists of numbers that the test may single out."""
+    step: Expr
+    offset: Expr
+    """Between turns and points, the test passes all numbers, none, or `offset + n * step`."""
+    landmarks: tuple[Expr, ...]
+    """Numbers that the player can see and may well want, such as the pot."""
+    is_evident: bool
+    """The range is wide from the start of the game, so it is not listed even when it could be."""
+
+
 class Branch(Located, frozen=True):
     """One kind of answer. Later fields, and `where`, may read earlier fields."""
 
-    CHILDREN = ("condition", "fields", "where")
+    CHILDREN = ("condition", "fields", "where", "wide")
     name: str
     target: int
     condition: Expr | None = None
@@ -224,6 +250,8 @@ class Branch(Located, frozen=True):
     """It is one step of an answer that holds a set. Only the player who gives it knows of it."""
     inferences: tuple[Inference, ...] = ()
     """Drawn when a player has given this answer, with its fields in the frame."""
+    wide: Wide | None = None
+    """Set by `wide_numbers`."""
 
     def offered(self, index: int) -> Expr:
         """The values of that field. The last field's are filtered by `where` before any merge."""
@@ -255,6 +283,30 @@ class Ask(Located, frozen=True):
     def asks_if_forced(self, in_together: bool) -> bool:
         """Whether it is asked even when it has only one answer."""
         return self.continues or (self.even_if_forced and not in_together)
+
+    @property
+    def is_wide(self) -> bool:
+        return any(branch.wide for branch in self.branches)
+
+    @property
+    def is_always_wide(self) -> bool:
+        """If not, a wide question lists all its answers whenever they are within the limits."""
+        return any(branch.wide and branch.wide.is_evident for branch in self.branches)
+
+    @cached_property
+    def outline(self) -> Ask:
+        """The question with a 0 for each wide number, and without the tests of those answers."""
+        branches = []
+        for branch in self.branches:
+            if wide := branch.wide:
+                fields, zero = (
+                    list(branch.fields),
+                    Const((0,), branch.fields[wide.field].type.listed),
+                )
+                fields[wide.field] = replace(fields[wide.field], source=zero, bounds=None)
+                branch = replace(branch, fields=tuple(fields), where=None, wide=None)
+            branches.append(branch)
+        return replace(self, branches=tuple(branches))
 
 
 class Fork(Located, frozen=True):

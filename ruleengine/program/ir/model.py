@@ -95,7 +95,7 @@ class Family(Struct, frozen=True, dict=True):
     seen_by: SeenBy = "everyone"
     shown: bool = True
     """False for a working variable that views leave out, and for a covered zone."""
-    redraw: tuple[int, ...] = ()
+    redraw: tuple[int, ...] | range = ()
     """For a secret variable: the values that a sample may give it."""
     is_amount: bool = False
     """Its last axis lists the words of an amount, which rules and people read as one value."""

@@ -316,6 +316,8 @@ class _InstructionChecker(_ExpressionChecker):
         for branch in step.branches:
             self.expect(branch.condition, BOOL)
             self.expect(branch.where, BOOL)
+            for part in ex.operands(branch.wide) if branch.wide else ():
+                self.expect(part, part.type)
             for field in branch.fields:
                 self.expect(field.source, field.type.listed)
                 _fit(field.type, self.slot(field.slot))

@@ -10,6 +10,7 @@ from ruleengine.program.passes.move_order import order_moves
 from ruleengine.program.passes.secrecy import keep_secrets
 from ruleengine.program.passes.secret_positions import hide_positions
 from ruleengine.program.passes.shared_changes import defer_shared_changes
+from ruleengine.program.passes.wide_numbers import mark_wide_numbers
 
 REQUIRED: tuple[Callable[[Program], Program], ...] = (
     tell_copies_apart,
@@ -17,5 +18,6 @@ REQUIRED: tuple[Callable[[Program], Program], ...] = (
     hide_positions,
     keep_secrets,
     defer_shared_changes,
+    mark_wide_numbers,
 )
 """In this order: what `order_moves` and `defer_shared_changes` add is no rule's look at a zone."""

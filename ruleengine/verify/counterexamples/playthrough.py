@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ruleengine.engine import Action, Draw, Game, RuleFault, State
+from ruleengine.engine import Action, Draw, Game, RuleFault, State, shortlist
 from ruleengine.engine.lowlevel import Closure, Frame, Position, Watcher, events
 from ruleengine.engine.lowlevel import operations as table
 from ruleengine.program.ir import instructions as ins
@@ -144,7 +144,7 @@ class Playthrough:
         seat = state.to_act[0]
         if self.rounds[-1].after is not None:
             self.rounds.append(Round(len(self.trace)))
-        legal = state.legal_actions(seat)
+        legal = shortlist(state, seat)
         moment = self.asked_at.get(state.position.thread(seat).seat, 0)
         self.rounds[-1].asked.append(Asked(copy(state), seat, legal, index, moment))
         self._run(lambda: state.apply(seat, legal[index]), state.position.log)

@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 from ruleengine.definition import Document
-from ruleengine.engine import Game, RuleFault, State
+from ruleengine.engine import Game, RuleFault, State, shortlist
 from ruleengine.language import option_specs, player_counts
 from ruleengine.loading import build
 from ruleengine.verify.counterexamples.findings import Finding
@@ -76,7 +76,7 @@ def _follow(state: State, keys: Sequence[str], random: Random, skips: bool) -> b
     for key in keys:
         if state.is_over:
             return False
-        legal = state.legal_actions(seat := state.to_act[0])
+        legal = shortlist(state, seat := state.to_act[0])
         same = [action for action in legal if action.key == key]
         fits &= bool(same)
         if same or not skips:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from copy import copy
 from random import Random
 
-from ruleengine.engine.lowlevel import Answer
+from ruleengine.engine.lowlevel import Answer, chance
 from ruleengine.program.ir.model import Table
 from ruleengine.program.ir.values import Value
 
@@ -107,7 +107,7 @@ class BiasedPolicy(Policy):
                 return outcomes[0 if habit == "first" else -1]
             return (min if habit == "first" else max)(outcomes, key=lambda o: order.get(o, 0))
         fair = super().outcome(stream, outcomes)
-        if not habit:
+        if not habit or isinstance(outcomes, chance.WideOutcomes):
             return fair
         favourites = self._favourites.get(stream)
         if favourites is None or favourites.isdisjoint(outcomes):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from random import Random
 
-from ruleengine.engine import Draw
+from ruleengine.engine import Draw, shortlist
 from ruleengine.engine.lowlevel import Answer, Position, events, keys
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NONE
@@ -140,7 +140,7 @@ class Counterfactual:
         number = len(run.rounds)
         while run.goes_on and (len(run.rounds) == number or run.rounds[-1].after is None):
             seat = run.state.to_act[0]
-            legal = run.state.legal_actions(seat)
+            legal = shortlist(run.state, seat)
             choices = list(range(len(legal)))
             if asked := next((asked for asked in remaining if asked.seat == seat), None):
                 remaining = [other for other in remaining if other is not asked]

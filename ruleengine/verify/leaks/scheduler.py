@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from ruleengine.diagnostics import Place
-from ruleengine.engine import IllegalAction, RuleFault, State, Wording
+from ruleengine.engine import IllegalAction, RuleFault, State, Wording, shortlist
 from ruleengine.engine.lowlevel import Machine, events, narration
 from ruleengine.program.ir import instructions as ins
 from ruleengine.verify.counterexamples.plans import Plan
@@ -137,4 +137,4 @@ def _observed(state: State, seat: int, happened: list[events.Event]) -> tuple[ob
         if event.audience >> seat & 1:
             is_narration = isinstance(event, events.Said) and not event.step.announced
             (told if is_narration else shown).append(narration.event_data(event, wording))
-    return shown, (told, [action.key for action in state.legal_actions(seat)])
+    return shown, (told, [action.key for action in shortlist(state, seat)])

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ruleengine.diagnostics import Diagnostic, Place
-from ruleengine.engine import Action, Game, RuleFault, State, Wording
+from ruleengine.engine import Action, Game, RuleFault, State, Wording, shortlist
 from ruleengine.engine.lowlevel import Position, observations, word_for_one
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, plural, problem
 from ruleengine.language import PIECES, SCORE
@@ -65,7 +65,7 @@ def replayed(rules: Rules, loop: Loop, laps: int) -> list[State]:
     with suppress(RuleFault):
         for index in indexes:
             state, seat = states[-1].clone(), states[-1].to_act[0]
-            state.apply(seat, state.legal_actions(seat)[index])
+            state.apply(seat, shortlist(state, seat)[index])
             states.append(state)
     return states[min(len(loop.plan.picks), len(states) - 1) :]
 
@@ -142,7 +142,7 @@ def _told(state: State, action: Action) -> Told:
     """An answer that says nothing by itself, such as a card or "yes", is told with its prompt."""
     seat = state.to_act[0]
     question, prompt = state.question(seat), state.prompt(seat)
-    answer = (state.position.thread(seat).answers or [])[state.legal_actions(seat).index(action)]
+    answer = (state.position.thread(seat).answers or [])[shortlist(state, seat).index(action)]
     assert question is not None
     name = question.branches[answer[0]].name
     words: Message | str = action.label

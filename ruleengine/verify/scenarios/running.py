@@ -7,7 +7,18 @@ from collections.abc import Iterable, Iterator
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggestion
 from ruleengine.document.nodes import Node
 from ruleengine.document.readers import entries, items, scalar
-from ruleengine.engine import Game, IllegalAction, Impossible, RuleFault, State, Wording, is_called
+from ruleengine.engine import (
+    Game,
+    IllegalAction,
+    Impossible,
+    RuleFault,
+    State,
+    Wording,
+    is_called,
+    legal_keys,
+    shortlist,
+    spelt_out,
+)
 from ruleengine.engine.lowlevel import observations
 from ruleengine.i18n import Message, Problem, joined, msg, msg_in, problem
 from ruleengine.language import Probe
@@ -121,7 +132,7 @@ class _Runner:
         """Gives each answer that is the only one, up to `wanted`: a script may leave these out."""
         sets.end_sets(self.state, wanted)
         while len(waiting := self.state.to_act) == 1:
-            only, *others = self.state.legal_actions(waiting[0])
+            only, *others = shortlist(self.state, waiting[0])
             if others or (wanted and wanted[0] == waiting[0] and is_called(only, wanted[1])):
                 return
             if wanted and sets.give_whole(self.state.clone(), *wanted):
@@ -147,7 +158,7 @@ class _Runner:
                 "{seat} is asked `{question}`: {answers}",
                 seat=seat_letter(seat),
                 question=legal[0].question,
-                answers=_listed(action.key for action in legal),
+                answers=_listed(legal_keys(state, seat)),
             )
             for seat in state.to_act
             if (legal := state.legal_actions(seat))
@@ -215,10 +226,11 @@ class _Runner:
     def _legal(self, line: Line) -> None:
         for letter, listed in entries(line.node):
             seat, wanted = self._seat(letter.text, letter.place), sorted(_texts(listed))
-            if wanted != sorted(action.key for action in self.state.legal_actions(seat)):
+            if spelt_out(wanted) != spelt_out(legal_keys(self.state, seat)):
                 self._take_forced_answers()
-            found = sorted(action.key for action in self.state.legal_actions(seat))
-            self._same(line, wanted, found, letter.text)
+            found = sorted(legal_keys(self.state, seat))
+            if spelt_out(wanted) != spelt_out(found):
+                self._same(line, wanted, found, letter.text)
 
     def _ending(self, line: Line) -> None:
         self._same(line, _texts(line.node), [self.state.ending or "none"])

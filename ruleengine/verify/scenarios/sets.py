@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ruleengine.engine import IllegalAction, State, is_called
+from ruleengine.engine import IllegalAction, State, is_called, shortlist
 from ruleengine.engine.drafts import is_unfinished
 
 _WORD = re.compile(r"[^\s,\[\]]+(?: #\d+)?")
@@ -72,4 +72,4 @@ def _end_set(state: State, seat: int) -> None:
 
 
 def _is_legal(state: State, seat: int, answer: str) -> bool:
-    return any(is_called(action, answer) for action in state.legal_actions(seat))
+    return any(is_called(action, answer) for action in shortlist(state, seat))

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ruleengine.engine import Game, RuleFault, State
+from ruleengine.engine import Game, RuleFault, State, shortlist
 from ruleengine.web.scene.drawing import draw
 from ruleengine.web.scene.things import Drawn
 
@@ -85,7 +85,7 @@ class _Survey:
                 if self._effort > (_EFFORT if seed else _EFFORT_OF_FIRST_GAME):
                     return
                 seat = state.to_act[0]
-                actions, question = state.legal_actions(seat), state.question(seat)
+                actions, question = shortlist(state, seat), state.question(seat)
                 place = question and question.place
                 if place not in asked or chance.random() < _SHARE_DRAWN:
                     asked.add(place)

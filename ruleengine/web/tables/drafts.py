@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from ruleengine.engine import RuleFault, State
+from ruleengine.engine import RuleFault, State, action_with_key
 from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import msg
 from ruleengine.web.refusals import Refusal
@@ -55,7 +55,9 @@ class Drafts:
 
     def pick(self, held: Held, key: str) -> None:
         choice = next((choice for choice in held.draft.choices if choice.key == key), None)
-        if choice is None or not held.draft.holds(choice):
+        if choice is None and held.draft.tip:  # A wide number is not among those listed.
+            choice = action_with_key(held.draft.tip, held.draft.seat, key)
+        if choice is None or choice not in held.draft.choices or not held.draft.holds(choice):
             raise Refusal("illegal", msg("That is not one of the answers on offer."))
         self._change(held, held.draft.pick(choice))
 

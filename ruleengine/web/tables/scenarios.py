@@ -12,7 +12,13 @@ import yaml
 
 from ruleengine.definition import Document, bundled_games, plain, read_yaml
 from ruleengine.diagnostics import DefinitionError
-from ruleengine.engine import Game, State, scenario_chance, scenario_numbers
+from ruleengine.engine import (
+    Game,
+    State,
+    legal_keys,
+    scenario_chance,
+    scenario_numbers,
+)
 from ruleengine.files import replacing
 from ruleengine.i18n import msg
 from ruleengine.program.ir.values import seat_letter
@@ -155,7 +161,7 @@ def _checks(state: State) -> list[Data]:
     if state.winners is not None:
         winners = list(map(seat_letter, state.winners))
         return [{"ending": state.ending}, {"winners": winners}, {"scores": state.scores}]
-    legal = {seat_letter(s): [a.key for a in state.legal_actions(s)] for s in state.to_act}
+    legal = {seat_letter(s): legal_keys(state, s) for s in state.to_act}
     return [{"asked": list(legal)}, {"legal": legal}]
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 
 from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
-from ruleengine.engine import Action, RuleFault, State
+from ruleengine.engine import Action, RuleFault, State, action_with_key
 from ruleengine.engine.drafts import is_unfinished
 from ruleengine.i18n import msg
 from ruleengine.records import HUMAN, Parted, Record, make_record
@@ -149,7 +149,7 @@ class TableSession:
         self.changed(seat if is_plain and is_unseen else None)
 
     def _after(self, before: State, seat: int, key: str) -> tuple[State, Action]:
-        action = next((legal for legal in before.legal_actions(seat) if legal.key == key), None)
+        action = action_with_key(before, seat, key)
         if action is None:
             raise Refusal("illegal", msg("That is not one of the answers on offer."))
         after = before.clone()

@@ -1,0 +1,32 @@
+"""Wide numbers and insertion give the same games on both engines."""
+
+import helpers
+import wide_support
+from hypothesis import given
+from native_support import (  # noqa: F401
+    needs_compiler,
+    play_in_step,
+    programs_to_try,
+    unoptimised,
+)
+
+from ruleengine.engine import derive
+from ruleengine.lab.playing.simulation import play_out
+from ruleengine.native.game import NativeGame
+from ruleengine.native.playouts import Playouts
+
+pytestmark = needs_compiler
+
+
+def test_random_programs():
+
+    @programs_to_try(2)
+    @given(wide_support.games())
+    def agree(text):
+        game = helpers.game(text)
+        native, seeds = NativeGame(game.program, 128), [derive(1, n) for n in range(6)]
+        assert all(play_in_step(game, native, seed) for seed in seeds[:3])
+        results = [play_out(game, seed, ("random",) * 3) for seed in seeds]
+        assert list(Playouts(native, 1, range(6)).results()) == results
+
+    agree()
