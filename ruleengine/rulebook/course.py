@@ -11,6 +11,7 @@ from ruleengine.program.analysis.call_graph import CallGraph
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.texts import STANDS_FOR
 from ruleengine.rulebook.model import Block, Listing, Paragraph, Run, bullets, paragraph
 from ruleengine.rulebook.phrases import Phrases
 from ruleengine.rulebook.words import Words
@@ -114,6 +115,8 @@ class Course:
         return str(one_of(answers)) if answers else ""
 
     def _answer(self, branch: ins.Branch) -> str:
+        if branch.fields and branch.fields[-1].name == STANDS_FOR:
+            return ""  # The same source has an answer for its other goods.
         name = self._words.name(branch.name)
         picks = str(all_of(map(self._pick, branch.fields))) if branch.fields else ""
         if name and picks:

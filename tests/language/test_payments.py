@@ -124,8 +124,9 @@ def test_large_counts_take_few_questions():
     state = paying("500000 red + 300 gold", "500301 red", text=two)
     assert state.is_over and bank(state) == [500_000, 0, 300]
     state = paying("500000 red + 300 gold", "500101 red", text=two)
-    assert state.prompt(0) == "Still to pay: 201 red. Pay with what?"
+    assert state.prompt(0) == "Pay 201 red with what?"
     assert keys(state, 0) == ["purse red", "purse gold red", "cheapest"]
+    assert state.legal_actions(0)[1].label == "purse gold for red"
     state.apply(0, "cheapest")
     assert bank(state) == [500_000, 0, 100]
 

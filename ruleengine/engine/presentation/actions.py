@@ -13,8 +13,9 @@ from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.events import Answered
 from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Answer, KnownAnswer, Position
-from ruleengine.i18n import msg
+from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir.instructions import Branch
+from ruleengine.program.ir.texts import STANDS_FOR
 from ruleengine.program.ir.values import NUMBER
 
 
@@ -119,6 +120,9 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
 def answer_label(branch: Branch, values: Sequence[str], wording: Wording) -> str:
     if branch.is_step and not branch.fields and not branch.declines:
         values = [wording.label(NUMBER.listed, ())]  # The empty set.
+    if branch.fields and branch.fields[-1].name == STANDS_FOR:
+        wild = msg_in("story", "{wild} for {good}", wild=values[-2], good=values[-1])
+        values = [*values[:-2], wording.say(wild)]
     if _has_several_numbers(branch):
         names = [wording.field(part) for part in branch.fields]
         pairs = zip(names, values, strict=True)

@@ -14,7 +14,7 @@ from ruleengine.language.payments.terms import Term
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.texts import Phrase
+from ruleengine.program.ir.texts import STANDS_FOR, Phrase
 from ruleengine.program.ir.values import NUMBER
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
@@ -145,7 +145,7 @@ def _choose_plan(payer: Payer, whole: Bill, goods: Term, effects: Term) -> Term:
             body.code += [ins.Jump(origin, paying.again), taken]
             add(code.let(bill.only(picked, 1)))
         branches.append(ins.Branch(origin, "done", paying.done, is_paid.expr, declines=True))
-        question = msg_in("story", "Still to pay: {amount}. Pay with what?", amount=marker(0))
+        question = msg_in("story", "Pay {amount} with what?", amount=marker(0))
         prompt = _prompt(payer) or picking.worded(body, question, Typed(bill.need.expr, payer.type))
         name = questions.question_id(body, code.place, branches)
         body.code += [ins.Ask(origin, name, payer.player, tuple(branches), prompt), *following]
@@ -177,7 +177,7 @@ def _branch(
             0, (each.name.name, lambda e: payer.items(index)[payer.position_of(supply[e])])
         )
     if is_wild:
-        parts.append((payer.table.name, lambda e: words[word[e]]))
+        parts.append((STANDS_FOR, lambda e: words[word[e]]))
     fields, fitting = [], picks.where(is_here)
     for name, part in parts:
         values = fitting.fold("list", part).expr

@@ -11,6 +11,9 @@ from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
 
+STANDS_FOR = "for"
+"""Names the last field of an answer that says what a wild good pays for. No rule can use it."""
+
 
 class Text(Struct, frozen=True):
     versions: Mapping[str, tuple[str | int, ...]]

@@ -6,6 +6,7 @@ from ruleengine.engine.presentation.telling import english, nouns
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.i18n import Message, msg_in
+from ruleengine.program.ir.texts import STANDS_FOR
 
 
 def sentence(event: ev.Answered, wording: Wording) -> str:
@@ -44,7 +45,10 @@ def _chosen(event: ev.Answered, wording: Wording) -> str:
     for field, value in zip(branch.fields, event.values, strict=True):
         name = wording.field(field)
         is_nameless = name != wording.word(field.name)
-        if isinstance(value, ev.Sight):
+        if field.name == STANDS_FOR:
+            good = wording.label(field.type, value)
+            told[-1] = wording.say(msg_in("story", "{wild} for {good}", wild=told[-1], good=good))
+        elif isinstance(value, ev.Sight):
             told.append(nouns.pieces(wording, [value], event.seat))
         elif isinstance(value, tuple) and field.type.is_list and not field.type.is_amount:
             sights = [item for item in value if isinstance(item, ev.Sight)]
