@@ -167,8 +167,8 @@ def test_the_page_the_terminal_and_the_adapters_show_the_facts():
     assert [p["told"]["parts"] for p in hands[1]["pieces"]] == [["red"], ["not red"], ["red"]]
     contents = Contents(state.game.program, "en", False)
     lines = [contents.of(state.observe(seat).zones["A.hand"]).plain for seat in (0, 1)]
-    assert lines[0] == "1: ? (red) · 2: ? (not red) · 3: ? (red)"
-    assert lines[1] == "1: red 3 (red) · 2: blue 1 (not red) · 3: red 1 (red)"
+    assert lines[0] == "[1] ? (red)  [2] ? (not red)  [3] ? (red)"
+    assert lines[1] == "[1] red 3 (red)  [2] blue 1 (not red)  [3] red 1 (red)"
     encoder = Encoder(state.game)
     own, other = (
         encoder.parts(encoder.encode(seat, look(state, seat)))["places/player.hand"][0]

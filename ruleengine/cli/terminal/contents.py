@@ -134,12 +134,12 @@ class Contents:
         """Each piece by its number, as answers name it, with what its owner has been told."""
         items = []
         for number, piece in enumerate(zone.pieces, 1):
-            item = Text.assemble((f"{number}:", "dim"), " ", self.host_name(piece, zone))
+            item = Text.assemble((f"[{number}]", "dim"), " ", self.host_name(piece, zone))
             item += self._load(piece) if zone.is_visible else ""
             if clue := piece.clue or piece.owners_clue:
                 item += text(f" ({self._comma.join(clue.parts)})", "italic")
             items.append(item)
-        return Text(" · ").join(items)
+        return Text("  ").join(items)
 
     def _clues(self, zone: ZoneView, has_places: bool) -> Iterator[Text]:
         """The hidden pieces of which something is known."""

@@ -96,7 +96,7 @@ def _traits(kind: Table, count: int) -> list[_Trait]:
 
 
 def _parts(wording: Wording, table: int, count: int, left: list[int]) -> Iterator[_Part]:
-    """Takes the trait that explains most of what is ruled out, and so on. Names the rest."""
+    """Takes the trait that explains most of what is ruled out, and so on. Names a short rest."""
     kind = wording.program.tables[table]
     traits, fitting, used = _traits(kind, count), list(range(count)), []
     allowed = [{trait.values[face] for face in left} for trait in traits]
@@ -116,10 +116,10 @@ def _parts(wording: Wording, table: int, count: int, left: list[int]) -> Iterato
     if len(fitting) > len(left):
         names = {face: wording.piece(Sight(table, face, -1)) for face in fitting}
         others = [names[face] for face in fitting if face not in left]
-        if min(len(left), len(others)) > _MOST_LISTED:
-            yield _Part(wording.say(msg_in("story", "one of {count} kinds", count=len(left))))
-        else:
+        if min(len(left), len(others)) <= _MOST_LISTED:
             yield _Part(_choice(wording, [names[face] for face in left], others))
+        elif not used:
+            yield _Part(wording.say(msg_in("story", "one of {count} kinds", count=len(left))))
 
 
 def _part(wording: Wording, kind: Table, trait: _Trait, allowed: set[Value]) -> _Part:
