@@ -68,6 +68,17 @@ def test_a_players_and_the_games_variables_are_modified():
     assert said(play, state=state, more=triggers) == ["7 14 2 5 0"]
 
 
+def test_a_modified_score_variable_decides_the_result():
+    more = "triggers: modify score when it == players.last to value + 5"
+    assert started("- a.score = 2", state="player.score: 0", more=more).scores == [2, 5]
+
+
+def test_a_variable_that_holds_an_amount_cannot_be_modified():
+    more = "enums: {good: [wood, ore]}\ntriggers: modify stock to value"
+    (fault,) = errors("- stock += 1 wood", state="stock: amount of good", more=more)
+    assert fault.code == "changed-amount"
+
+
 def test_a_name_that_cards_and_players_share_must_say_whose_it_is():
     state = "card.power: 1, player.power: 1"
     (fault,) = errors("- nothing", LORD, state=state)

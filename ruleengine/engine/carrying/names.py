@@ -56,7 +56,7 @@ class Renumbering:
             case "row":
                 return self._rows[type_.table].get(value)
             case "piece":
-                return self.pieces.get(value)
+                return self.pieces.get(value) if value >= 0 else value  # A player, as a target.
             case "zone":
                 return self.zones.get(value)
             case "text":

@@ -106,7 +106,7 @@ def _unguarded(s: Any) -> Iterator[None]:
 
 def _require_known(s: Position, pieces: Value) -> None:
     for piece in pieces if isinstance(pieces, tuple) else (pieces,):
-        if piece != NONE and cast(Guarded, s.faces).is_hidden(piece):
+        if piece >= 0 and cast(Guarded, s.faces).is_hidden(piece):
             raise Unseen
 
 
@@ -287,7 +287,7 @@ class _Runner:
                 value = shown(s, f) if following == WAIT else NONE
                 if isinstance(value, Backs):
                     raise Unseen
-                if type_.base == "piece":
+                if type_.erased.base == "piece":
                     _require_known(s, value)
             return following
 

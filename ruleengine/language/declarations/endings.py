@@ -10,7 +10,7 @@ from ruleengine.document.nodes import Node
 from ruleengine.document.readers import get, scalar, text_at
 from ruleengine.i18n import problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import keys, names
+from ruleengine.language.lowering import keys, variables
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.lowering.endings import (
     end,
@@ -43,8 +43,8 @@ def declare(context: Context) -> None:
 
         def build(body: Body) -> None:
             body.returns = NUMBER
-            address = names.address(family, [body.parameters[0].expr])
-            body.emit(ins.Return(body.origin(family.place), ex.Load(index, address, NUMBER)))
+            points = variables.read(body, index, family.address([body.parameters[0].expr]))
+            body.emit(ins.Return(body.origin(family.place), points.expr))
 
         context.symbols.score = Generated("score", family.place, ("p",), build=build, kind="score")
     if context.symbols.score:

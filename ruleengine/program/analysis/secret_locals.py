@@ -26,7 +26,7 @@ from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, move_made
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Family, Program
+from ruleengine.program.ir.model import Family, Program, names_a_player
 from ruleengine.program.ir.values import NONE, PLAYER, Type
 from ruleengine.program.limits import LARGEST_NUMBER
 
@@ -255,7 +255,7 @@ class _Point:
             return Redraw(slot, (*again, *anything), chooser)
         is_there = ex.Compare("!=", local, ex.Const(NONE, local.type))
         if step.secret and is_repeatable:
-            draws = (Draw(field.source, True, (*offer[1:], *tests)),)
+            draws = (Draw(self._with_players(field), True, (*offer[1:], *tests)),)
             return Redraw(slot, draws, chooser, is_there)
         # All saw from which hand it was picked, but not which piece it was.
         locations = self.analysis.secrets.locations
@@ -268,9 +268,18 @@ class _Point:
         hand = ex.Contents(zone, local.type.table)
         is_offered = ex.Compare(">", ex.Position(local, field.source), ex.Const(0))
         fitting = (Draw(hand, True, (is_offered, *offer[1:], *tests)),) if is_repeatable else ()
-        is_in_a_hand = ex.Logic("and", is_there, ex.Compare("!=", holder, ex.Const(NONE, PLAYER)))
+        is_piece = ex.Compare(">=", ex.Local(slot, local.type.sure), ex.Const(0))
+        is_in_a_hand = ex.Logic("and", is_piece, ex.Compare("!=", holder, ex.Const(NONE, PLAYER)))
         knowers = (holder, *(chooser if step.look or not is_repeatable else ()))
         return Redraw(slot, (*fitting, Draw(hand, True, tests)), knowers, is_in_a_hand)
+
+    def _with_players(self, field: ins.Field) -> ex.Expr:
+        """All that was on offer. The pieces of a choice of targets are filtered from that list."""
+        steps = (self.graph.code[at] for at in self.graph.writers(field.slot) if at != ENTRY)
+        values = (step.value for step in steps if isinstance(step, ins.SetLocal))
+        if any(names_a_player(self.program, value) for value in values):
+            return field.source.source if isinstance(field.source, ex.Fold) else field.source
+        return field.source
 
     def _tests_passed(self, slot: int) -> tuple[ex.Expr, ...] | None:
         """What the way here shows of the local. `None` if a test of it cannot be made again."""
