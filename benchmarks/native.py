@@ -1,6 +1,6 @@
 """Every speed and strength target of the native engine, beside OpenSpiel's C++ on one core.
 
-python benchmarks/native.py [playouts] [kungfu] [start] [search] [--full]
+python benchmarks/native.py [playouts] [gin] [kungfu] [start] [search] [--full]
 
 Each section runs in a process of its own. The exit status is 1 if a target is missed.
 """
@@ -9,6 +9,7 @@ import argparse
 import multiprocessing
 import os
 import platform
+import random
 import statistics
 import subprocess
 import sys
@@ -106,6 +107,33 @@ def playouts(is_full: bool) -> Iterator[Row]:
     yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
 
 
+def gin_rummy(is_full: bool) -> Iterator[Row]:
+    """Both play one hand, to a knock or to the last two cards of the stock."""
+    try:
+        import pyspiel
+    except ImportError:
+        yield Row("gin_rummy beside OpenSpiel", "not run: `pip install open_spiel`", False)
+        return
+    game, own = pyspiel.load_game("gin_rummy"), ruleengine.load("gin_rummy")
+    rivals = {"whole": spiel_whole(pyspiel, game), "rollout": spiel_rollouts(pyspiel, game)}
+    rate, *theirs = rates([ours("gin_rummy"), *rivals.values()], 15 if is_full else 5)
+    best, method = max(zip(theirs, rivals, strict=True))
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+    moves, their_moves = [], []
+    for seed in range(100):
+        state, their_state, chance = own.start(seed), game.new_initial_state(), random.Random(seed)
+        while not state.is_over:
+            state.apply(state.to_act[0], chance.choice(state.legal_actions(state.to_act[0])))
+        pyspiel.evaluate_bots(their_state, bots, seed)
+        moves.append(len(state.answers))
+        their_moves.append(sum(move.player >= 0 for move in their_state.full_history()))
+    found = (
+        f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times; "
+        f"{statistics.mean(moves):.0f} moves a hand against {statistics.mean(their_moves):.0f}"
+    )
+    yield Row("gin_rummy: hands no slower than OpenSpiel's", found, rate >= best)
+
+
 def kung_fu(is_full: bool) -> Iterator[Row]:
     for name in ("kungfu_king", "kungfu_hedgehog"):
         (rate,) = rates([ours(name, players=4)], 31 if is_full else 9)
@@ -151,7 +179,13 @@ def start(is_full: bool) -> Iterator[Row]:
         yield Row(f"kungfu_king: a {what} within {most} s", f"{taken:.2f} s", taken <= most)
 
 
-SECTIONS = {"playouts": playouts, "kungfu": kung_fu, "start": start, "search": search.rows}
+SECTIONS = {
+    "playouts": playouts,
+    "gin": gin_rummy,
+    "kungfu": kung_fu,
+    "start": start,
+    "search": search.rows,
+}
 
 
 def print_section(name: str, is_full: bool) -> bool:
