@@ -1,6 +1,8 @@
 """What follows from legal moves, against a walk of every deal and every answer."""
 
 import pytest
+import random_legality
+from hypothesis import given
 from inference_support import (
     DRAWING,
     FISHING,
@@ -11,6 +13,7 @@ from inference_support import (
     lies_allowed,
     with_turn,
 )
+from native_support import programs_to_try
 
 
 def playing(offer):
@@ -58,6 +61,12 @@ SHEDDING = {
         - else:
             - say: "{p} cannot play."
             - deal_up_to(deck, p.hand, 1)
+    """,
+    "an else with nothing said": """
+        - let options = playable(p)
+        - if: options
+          then: move(choose(p, options), pile)
+        - else: deal_up_to(deck, p.hand, 1)
     """,
     "a draw with nothing said": """
         - if: deck and not playable(p)
@@ -166,3 +175,9 @@ def test_whoever_asks_for_a_rank_holds_it_and_the_other_is_left_with_none(turn, 
 @pytest.mark.parametrize("turn", KEEPING_SECRETS.values(), ids=KEEPING_SECRETS)
 def test_nothing_follows_from_what_the_others_cannot_see(turn):
     assert not inferences_of(with_turn(TRICKS, turn).program)
+
+
+@programs_to_try(4)
+@given(random_legality.turns())
+def test_random_rules_give_away_only_what_every_deal_bears_out(turn):
+    assert list(judged(with_turn(TRICKS, turn), 0, 2))

@@ -25,7 +25,7 @@ from ruleengine.program.analysis.inference.symbols import (
 )
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import ARITHMETIC, BOOL, COMPARISONS, NONE, NUMBER, Type
+from ruleengine.program.ir.values import ARITHMETIC, BOOL, COMPARISONS, NUMBER, Type
 from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH
 
 PUBLIC, ABOUT_PROBE, SECRET = range(3)
@@ -65,7 +65,8 @@ class Algebra:
         """Those that the probe has been tried in."""
         self.asked: dict[HoldsSome, Formula] = {}
         """For each such atom, its test of the probe."""
-        self._depth = 0
+        self.depth = 0
+        """How many folds are open."""
 
     def unknown(self) -> Formula:
         return self.formulas.atom(SECRET, object())
@@ -102,7 +103,13 @@ class Algebra:
     def choice(self, test: Formula, then: Symbol, otherwise: Symbol) -> Symbol:
         if test == ALWAYS or then is otherwise:
             return then
-        return otherwise if test == NEVER else Choice(test, then, otherwise)
+        if test == NEVER:
+            return otherwise
+        found = Choice(test, then, otherwise)
+        # One expression makes one atom when it is compared. Tests are better kept apart, so that
+        # those that do not read the probe are worked out once.
+        is_value = isinstance(then, Known) and then.expr.type.base != "bool"
+        return (is_value and not then.expr.type.is_list and self.known(found)) or found
 
     def boolean(self, test: Formula) -> Symbol:
         return self.choice(test, constant(ex.TRUE), constant(ex.FALSE))
@@ -161,7 +168,7 @@ class Algebra:
             return UNKNOWN
         if op in ("//", "%") and right.low < 1:
             return UNKNOWN
-        fits = ALWAYS
+        fits, left, right = ALWAYS, self.present(left), self.present(right)
         for side in (left, right):
             fits = self.formulas.both(fits, self.compare(">=", side, constant(ex.Const(-most))))
             fits = self.formulas.both(fits, self.compare("<=", side, constant(ex.Const(most))))
@@ -286,15 +293,26 @@ class Algebra:
 
     def of_type(self, node: ex.Expr) -> Known:
         """A public name's value, with the bounds that its type gives it."""
-        type_ = node.type
-        if type_.base == "player" and not (type_.optional or type_.is_list):
-            return self.clamped(Known(node), 0, self.program.players - 1)
-        return Known(node, NONE, LARGEST_NUMBER)
+        return Known(node) if node.type.optional else self.present(Known(node))
+
+    def present(self, value: Known) -> Known:
+        """A value that the rules use only when it is not `NONE`, within the bounds of its type."""
+        type_ = value.expr.type
+        if type_.is_list or type_.base not in ("player", "row"):
+            return value
+        if not isinstance(value.expr, ex.Local | ex.Load | ex.Fold | ex.Item):
+            return value
+        rows = (
+            self.program.players
+            if type_.base == "player"
+            else len(self.program.tables[type_.table].ids)
+        )
+        return self.clamped(value, 0, rows - 1)
 
     @contextmanager
     def _binding(self, type_: Type) -> Iterator[ex.Local]:
         """A local for the items of a list. It depends only on how deep the folds are nested, so
         that the same test is always the same expression."""
-        self._depth += 1
-        yield self.local(self._depth, type_)
-        self._depth -= 1
+        self.depth += 1
+        yield self.local(self.depth, type_)
+        self.depth -= 1

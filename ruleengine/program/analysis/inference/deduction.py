@@ -12,6 +12,8 @@ from ruleengine.program.analysis.inference.algebra import Algebra
 from ruleengine.program.analysis.inference.conclusions import holdings, lacks
 from ruleengine.program.analysis.inference.evaluation import Evaluator, Scope
 from ruleengine.program.analysis.inference.formulas import ALWAYS, NEVER, Formula, TooHard
+from ruleengine.program.analysis.inference.paths import Point
+from ruleengine.program.analysis.inference.shown_pieces import is_shown_next, is_top_shown
 from ruleengine.program.analysis.inference.signals import Signals
 from ruleengine.program.analysis.inference.symbols import UNKNOWN, Card, Known, Symbol
 from ruleengine.program.analysis.value_flow import ValueFlow, unwrapped
@@ -70,11 +72,7 @@ class Deductions:
         """For when the condition of a `JumpUnless` holds, and for when it does not."""
         site, step = _Site(self, routine, at), self.program.routines[routine].code[at]
         assert isinstance(step, ins.JumpUnless)
-        if not (
-            self._searches(site, (step.condition,))
-            and self.signals.is_told_apart(routine, at)
-            and self.signals.is_followed(routine, at)
-        ):
+        if not (self._searches(site, (step.condition,)) and self.signals.is_seen(routine, at)):
             return (), ()
         holds = partial(site.goes, step.condition)
         return site.concluded(holds), site.concluded(partial(site.goes, ex.Not(step.condition)))
@@ -155,7 +153,7 @@ class _Site:
         spare = partial(owner.spare_local, routine)
         self._algebra = Algebra(owner.program, self._code[at].place, spare)
         self._formulas = self._algebra.formulas
-        sees_top = partial(owner.signals.shows_top, routine, at)
+        sees_top = partial(is_top_shown, owner.signals.paths, Point(routine, at))
         self._evaluator = Evaluator(self._algebra, owner.signals, sees_top)
 
     def concluded(
@@ -228,7 +226,7 @@ class _Site:
             return self._algebra.of_type(local)
         if field.type.optional:
             return UNKNOWN
-        if signals.shows_next(self._routine, branch.target, field.slot):
+        if is_shown_next(signals.paths, Point(self._routine, branch.target), field.slot):
             return Card(self._algebra.face_in(ex.Face(local, field.type.table), field.type.table))
         is_open = signals.is_public(self._routine, branch.target, local)
         return Known(local) if is_open else UNKNOWN

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from math import prod
 from typing import NamedTuple, cast
@@ -44,7 +44,8 @@ class Scope(NamedTuple):
     """Gives the locals that `values` lacks."""
     stale: frozenset[int] = frozenset()
     """The variables that will have changed by the time that the conclusion is drawn."""
-    depth: int = 0
+    calls: tuple[int, ...] = ()
+    """The routines that are being run."""
 
     def binding(self, slot: int, value: Symbol) -> Scope:
         return self._replace(values={**self.values, slot: value})
@@ -59,6 +60,7 @@ class Evaluator:
         self._program, self._formulas = algebra.program, algebra.formulas
         self.hidden_zones: dict[Hidden, None] = {}
         """Those that have been read."""
+        self._results: dict[Hashable, Symbol] = {}
 
     def test(self, node: ex.Expr | None, scope: Scope) -> Formula:
         return ALWAYS if node is None else self._algebra.truth(self.value(node, scope))
@@ -103,12 +105,8 @@ class Evaluator:
                 return Each(parts, lambda _: ALWAYS, lambda part: part, is_flat=True)
             case ex.Fold():
                 return self._fold(node, scope)
-            case ex.Call() if scope.depth < _DEEPEST_CALL:
-                arguments = dict(enumerate(map(value, node.arguments)))
-                inner = Scope(arguments, stale=scope.stale, depth=scope.depth + 1)
-                code = self._program.routines[node.routine].code
-                if len(code) <= _LONGEST_ROUTINE:
-                    return self._run(code, 0, inner)
+            case ex.Call() if node.routine not in scope.calls and len(scope.calls) < _DEEPEST_CALL:
+                return self._call(node.routine, tuple(map(value, node.arguments)), scope)
             case ex.Face():
                 return algebra.apply(partial(self._face, node), value(node.piece))
             case ex.Lookup():
@@ -121,6 +119,17 @@ class Evaluator:
             case ex.Contents() | ex.Top():
                 return algebra.apply(partial(self._zone, node), value(node.zone))
         return UNKNOWN
+
+    def _call(self, routine: int, arguments: tuple[Symbol, ...], scope: Scope) -> Symbol:
+        code = self._program.routines[routine].code
+        if len(code) > _LONGEST_ROUTINE:
+            return UNKNOWN
+        inner = Scope(dict(enumerate(arguments)), stale=scope.stale, calls=(*scope.calls, routine))
+        if not all(isinstance(each, Known | Card) for each in arguments):
+            return self._run(code, 0, inner)
+        if (key := (routine, arguments, scope.stale, self._algebra.depth)) not in self._results:
+            self._results[key] = self._run(code, 0, inner)
+        return self._results[key]
 
     def _compare(self, node: ex.Compare, scope: Scope) -> Formula:
         algebra = self._algebra

@@ -7,8 +7,8 @@ from typing import NamedTuple, NewType
 
 Formula = NewType("Formula", int)
 NEVER, ALWAYS = Formula(0), Formula(1)
-_MOST_STEPS = 5_000
-_MOST_ATOMS = 100
+_MOST_STEPS = 8_000
+_MOST_ATOMS = 200
 """No path is longer, so recursion stays shallow."""
 
 
