@@ -1,7 +1,7 @@
-"""A Hypothesis strategy for turns of `inference_support.TRICKS` with random rules of what is legal.
+"""A Hypothesis strategy for turns of `inference_support.TRICKS`, with random rules of play.
 
-In a form, `<type>` stands for any form of that type. `$` is the card that a test is about, and `@` a
-fresh name for one. Many forms read secrets, of which nothing may be concluded.
+In a form, `<type>` stands for any form of that type. `$` is the card that a test is about, and `@`
+a fresh name for one. Many forms read secrets, of which nothing may be concluded.
 """
 
 import itertools
