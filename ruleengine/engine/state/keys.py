@@ -22,6 +22,9 @@ def face_key(table: Table, face: int) -> str:
 
 def value_key(program: Program, type_: Type, value: Described, viewers: int = 0) -> str:
     """The key of a value. A piece is `HIDDEN` unless every seat in the mask `viewers` saw it."""
+    if isinstance(value, tuple) and type_.is_amount:
+        pairs = zip(value, program.tables[type_.counts].ids, strict=True)
+        return " + ".join(f"{count} {word}" for count, word in pairs if count) or "[]"
     if isinstance(value, tuple):
         return "[" + ", ".join(value_key(program, type_, item, viewers) for item in value) + "]"
     if isinstance(value, Sight):

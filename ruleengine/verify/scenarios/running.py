@@ -311,8 +311,13 @@ class _Runner:
         return [each == {True} if fact.type.base == "bool" else len(each) == 1 for each in found]
 
     def _known(self, seat: int, probe: Probe, place: Place) -> list[bool]:
-        if (variable := self.state.view(seat)["values"].get(probe.text)) is not None:
+        values = self.state.view(seat)["values"]
+        if (variable := values.get(probe.text)) is not None:
             return [not variable["hidden"]]
+        if probe.type is not None and probe.type.is_amount:
+            start = f"{probe.text[:-1]}, " if probe.text.endswith("]") else f"{probe.text}["
+            if words := [each for key, each in values.items() if key.startswith(start)]:
+                return [not each["hidden"] for each in words]
         value, position = self._value(probe), self.state.position
         if probe.type is None or probe.type.base not in ("piece", "zone"):
             message = problem(
