@@ -159,6 +159,19 @@ def test_a_misuse_gives_one_error_with_a_hint(step, told):
     assert told in str(found)
 
 
+def test_modify_changes_a_column_of_amounts_but_is_refused_on_a_variable():
+    text = """
+        enums: {good: [wood, clay, gold]}
+        tables: {plan: {fields: {cost: amount of good}, rows: [{id: hut, cost: 2 wood + 1 clay}]}}
+        state: {player.purse: amount of good}
+        triggers: ["%s"]
+        play: players.first.purse = hut.cost
+        """
+    assert held(helpers.game(text % "modify cost to value - 1 wood").start(seed=0)) == (1, 1, 0)
+    (found,) = helpers.diagnostics(text % "modify purse to value + 1")
+    assert found.code == "modified-amount"
+
+
 def test_a_games_own_names_come_before_the_built_ins():
     state = helpers.game("""
         pieces: {card: {rows: [{id: note, amount: 5}]}}

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ruleengine.definition.spreadsheets.cells import amounts_of
-from ruleengine.document.nodes import Mapping, Node, Scalar, items_of, text_of
+from ruleengine.definition.spreadsheets.vocabulary import cell_word
+from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, items_of, text_of
 
 _SEPARATOR = re.compile(r"[+＋,，、;；]|\sand\s|和(?=\s*\d)")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9})\s*(?:[×*]|x\s)?\s*(?P<word>[^\W\d].*)")
@@ -18,7 +19,10 @@ def declares_amounts(default: Node | None) -> bool:
 
 
 def as_amounts(cell: Node) -> Node:
-    """The cell as a mapping from words to counts. What is not made of words is left as it is."""
+    """The cell as a mapping from words to counts, or as an empty list if it stands for nothing.
+
+    What is not made of words is left as it is.
+    """
     if isinstance(cell, Mapping):
         written = [(cell.keys[word], count) for word, count in cell.entries.items()]
     else:
@@ -30,7 +34,7 @@ def as_amounts(cell: Node) -> Node:
         ):
             return cell
         terms += [(word, count * times.value) for word, count in _terms(item)]
-    return amounts_of(terms, cell.place) if terms else cell
+    return amounts_of(terms, cell.place) if terms else Sequence([], cell.place)
 
 
 def _terms(item: Scalar) -> Iterator[tuple[Scalar, int]]:
@@ -38,7 +42,7 @@ def _terms(item: Scalar) -> Iterator[tuple[Scalar, int]]:
         text = part.strip()
         found = None if "(" in text else _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
         word = found["word"] if found else text
-        if word:
+        if word not in ("", "0") and cell_word(word) != "none":
             yield (
                 item if word == item.text else Scalar(word, item.place),
                 int(found["count"]) if found else 1,

@@ -7,14 +7,14 @@ from collections.abc import Callable
 
 from ruleengine.engine.presentation.earlier_events import in_present_terms
 from ruleengine.engine.presentation.sweeps import OpenZones, Played, Stretch, Sweep
-from ruleengine.engine.presentation.telling import nouns
+from ruleengine.engine.presentation.telling import amounts, nouns
 from ruleengine.engine.presentation.texts import worded
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import Face, Glimpse, Moment, Recent, Share
 from ruleengine.i18n import msg_in
-from ruleengine.program.ir.values import NONE, NUMBER
+from ruleengine.program.ir.values import NONE, NUMBER, amount_of
 
 _FURTHEST_BACK = 400
 """How many of the reader's latest events are read."""
@@ -127,7 +127,7 @@ class _Maker:
         else:
             return None
         said = self._said(at, sweep.swept_at if sweep and pieces is sweep.pieces else at)
-        values = [(event.variable, event.value) for _, event in disclosed] + self._cleared(at)
+        values = amounts.wholes([event for _, event in disclosed]) + self._cleared(at)
         return Moment(
             wording.say(title),
             zone,
@@ -153,7 +153,8 @@ class _Maker:
     def _share(self, spot: ev.Spot, value: ev.Described) -> Share:
         wording, family = self.wording, spot.family
         label = "" if family.type.base == "row" else wording.word(family.name)
-        return Share(label, nouns.holder(spot), worded(family.type, value, wording))
+        type_ = amount_of(family.axes[-1].type.table) if family.is_amount else family.type
+        return Share(label, nouns.holder(spot), worded(type_, value, wording))
 
     def _moves(self) -> list[tuple[int, ev.Moved]]:
         return [(at, event) for at, event in enumerate(self.events) if isinstance(event, ev.Moved)]

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from ruleengine.diagnostics import error, suggestion
 from ruleengine.i18n import msg, one_of, problem, quoted
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.declarations.signatures import signature
 from ruleengine.language.lowering import amounts, counts, texts
 from ruleengine.language.lowering.body import Body, Generated
 from ruleengine.language.payments import paying, picking, transfers
 from ruleengine.language.payments.definitions import Payment, payments
 from ruleengine.language.payments.offers import Payer
+from ruleengine.language.signatures import signature
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import PLAYER

@@ -133,7 +133,7 @@ class Cell:
         ids = self._context.symbols.tables[type_.counts].ids
         found = dict.fromkeys(ids, 0)
         for word, count in entries_of(written).items():
-            if word == "0" or (meant := self._item(word, Type("row", type_.counts))) == NO_VALUE:
+            if (meant := self._item(word, Type("row", type_.counts))) == NO_VALUE:
                 continue
             if meant not in ids:
                 raise self._refusal(text, self._context.symbols.describe(type_))

@@ -6,9 +6,9 @@ from typing import Literal
 
 from ruleengine.document.nodes import bare_name
 from ruleengine.i18n import msg, problem
-from ruleengine.language.declarations.signatures import signature
 from ruleengine.language.lowering import calls
 from ruleengine.language.lowering.body import Context
+from ruleengine.language.signatures import signature
 from ruleengine.language.symbols.entries import Event, Function
 from ruleengine.syntax import steps as st
 

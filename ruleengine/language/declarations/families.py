@@ -12,7 +12,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import amounts, counts, evaluation, names
+from ruleengine.language.lowering import amounts, counts, evaluation, holdings, names
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import check_known_type
 from ruleengine.language.lowering.endings import is_counter
@@ -242,6 +242,8 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
         seen_by = _seen_by(node, axes, name)
         type_ = start.type
         if start.type.is_amount:
+            if event := context.symbols.modified.get(key.place):
+                raise holdings.only_stored(name, context.symbols.triggers[event][0].place)
             word = Type("row", start.type.counts)
             type_, axes = NUMBER, (*axes, Axis(word, context.symbols.every(word)))
             base = next_base(context.program.variables, axes, key.place)

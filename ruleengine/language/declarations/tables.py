@@ -12,12 +12,12 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic, did_you_mean, er
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, problem
-from ruleengine.language.declarations.signatures import signature
 from ruleengine.language.lowering import evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.enums import add_enum, check_ids
 from ruleengine.language.lowering.functions import code_column
 from ruleengine.language.reading import check_name, read_expression
+from ruleengine.language.signatures import signature
 from ruleengine.language.symbols.entries import Row, TableSymbol, Typed, literal
 from ruleengine.program import limits
 from ruleengine.program.ir.texts import Text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruleengine.definition import as_amounts, cell_word
+from ruleengine.definition import as_amounts
 from ruleengine.diagnostics import error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries
@@ -38,8 +38,6 @@ def _term(context: Context, key: Scalar, type_: Type) -> tuple[int, ...]:
     table, word = context.symbols.tables[type_.counts], key.text
     if word in table.ids:
         return tuple(int(each == word) for each in table.ids)
-    if word in ("0", "none") or cell_word(word) == "none":
-        return ()
     if word.isdecimal() or (is_name(word) and word not in context.symbols.constants):
         message = problem(
             "wrong-cell-type",

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ruleengine.diagnostics import Place
-from ruleengine.i18n import problem
+from ruleengine.diagnostics import DefinitionError, Place, error
+from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering import counts
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.symbols.entries import Typed
@@ -68,6 +68,16 @@ def behind(body: Body, found: Typed) -> Holding | None:
             if holding.family.is_amount and holding.value == found:
                 return holding
     return None
+
+
+def only_stored(name: str, place: Place) -> DefinitionError:
+    """What is paid from a variable must be what it holds."""
+    message = problem(
+        "modified-amount",
+        "`{name}` holds an amount, so `modify` and `until` cannot change it",
+        name=name,
+    )
+    return error(place, message, msg("use `modify` on a function or a column that gives an amount"))
 
 
 def require_not_negative(body: Body, variable: int, address: ex.Expr, at: sx.Span) -> None:

@@ -8,7 +8,7 @@ from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import columns, names, temporary
+from ruleengine.language.lowering import columns, holdings, names, temporary
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_piece, mismatch, sure
 from ruleengine.language.symbols.entries import Typed, typed
@@ -80,6 +80,9 @@ def _column(body: Body, node: sx.Syntax) -> tuple[TemporaryChange, list[ex.Expr]
 
 def _variable(body: Body, node: sx.Syntax) -> tuple[TemporaryChange, list[ex.Expr]]:
     found = names.resolve(body, node)
+    holder = holdings.behind(body, found) if isinstance(found, Typed) else found
+    if holder is not None and holder.family.is_amount:
+        raise holdings.only_stored(holder.family.name, node.at.place)
     if isinstance(found, Typed) or found.variable < 0:
         raise _cannot_last(node.at.place, node.at.text)
     family = found.family

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import cast
 
 from ruleengine.engine.presentation.telling import nouns
 from ruleengine.engine.presentation.wording import Wording
@@ -49,6 +51,17 @@ def disclosed(events: Sequence[ev.Changed], wording: Wording) -> Iterator[nouns.
         yield nouns.Line(nouns.sentence(wording, told))
 
 
+def wholes(events: Sequence[ev.Changed]) -> list[tuple[ev.Spot, ev.Described]]:
+    """Each variable with its new value. An amount comes once, with the counts of all its words."""
+    found: list[tuple[ev.Spot, ev.Described]] = []
+    for is_amount, run in groupby(events, lambda event: event.variable.family.is_amount):
+        if is_amount:
+            found += [(words[0].variable, _counts(words)) for words in by_variable(list(run))]
+        else:
+            found += [(event.variable, event.value) for event in run]
+    return found
+
+
 def _name(spot: ev.Spot, wording: Wording) -> str:
     family = spot.family
     pairs = list(zip(family.axes, spot.coordinates, strict=True))[family.owned : -1]
@@ -57,16 +70,18 @@ def _name(spot: ev.Spot, wording: Wording) -> str:
     return nouns.the(wording, name, nouns.owner_of(wording, spot))
 
 
-def _told(words: Sequence[ev.Changed], wording: Wording, direction: int = 0) -> str:
-    """The new counts; or, with a direction, the changes that way, which may be none at all."""
-    axis = words[0].variable.family.axes[-1]
-    counts = [0] * len(axis.values)
+def _counts(words: Sequence[ev.Changed], direction: int = 0) -> tuple[int, ...]:
+    """The new counts; or, with a direction, the changes that way."""
+    counts = [0] * len(words[0].variable.family.axes[-1].values)
     for event in words:
         word, now, before = event.variable.coordinates[-1], event.value, event.before
         assert isinstance(word, int) and isinstance(now, int)
-        counts[word] = (
-            max(0, (now - before) * direction) if direction and isinstance(before, int) else now
-        )
-    if direction and not any(counts):
-        return ""
-    return wording.label(amount_of(axis.type.table), tuple(counts))
+        is_change = direction and isinstance(before, int)
+        counts[word] = max(0, (now - cast(int, before)) * direction) if is_change else now
+    return tuple(counts)
+
+
+def _told(words: Sequence[ev.Changed], wording: Wording, direction: int = 0) -> str:
+    """Empty if nothing has changed in that direction."""
+    counts, table = _counts(words, direction), words[0].variable.family.axes[-1].type.table
+    return "" if direction and not any(counts) else wording.label(amount_of(table), counts)
