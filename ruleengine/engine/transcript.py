@@ -29,6 +29,8 @@ def scenario_chance(state: State) -> dict[str, object]:
     for event in events.since(position.log):
         if isinstance(event, events.Drawn) and event.draw.depth:
             zone = position.layout.zone_stream.index(event.draw.stream)
+            if position.layout.zone_family[zone].is_reserve:
+                continue  # Spares are taken by face, so their order decides nothing.
             shuffles = piles[spot_key(program, zone_spot(position, zone))]
             shuffles.setdefault(event.draw.turn, []).append(event.outcome)
         elif isinstance(event, events.Drawn):
@@ -49,6 +51,7 @@ def scenario_numbers(state: State) -> dict[str, str]:
         )
         for family in program.variables
         if family.shown and family.type.base == "number" and not family.type.is_list
+        if family.base not in program.readers  # The rules do not read those as they are stored.
         if [axis.type.base for axis in family.axes] in ([], ["player"])
         for slot in family.slots
     }
