@@ -36,11 +36,15 @@ def expression(source: Node | sx.Span) -> sx.Syntax:
     try:
         if isinstance(source, sx.Span):
             return parse_expression(source.scalar, source.start, source.end)
-        if not isinstance(source, Sequence):
-            return parse_expression(source)
-        items = tuple(parse_expression(item) for item in source.items)
+        return _spelt(source)
     except DefinitionError as fault:
         return sx.InvalidExpression(_whole(source), fault.diagnostics)
+
+
+def _spelt(source: Node) -> sx.Syntax:
+    if not isinstance(source, Sequence):
+        return parse_expression(source)
+    items = tuple(map(_spelt, source.items))
     shown = "[" + ", ".join(item.at.text for item in items) + "]"
     return sx.ListOf(_whole(Scalar(shown, source.place)), items)
 

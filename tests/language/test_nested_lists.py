@@ -6,7 +6,7 @@ from list_support import game_of, only_fault, wrong_values
 from native_support import unoptimised  # noqa: F401
 
 BASE = """
-constants: {rows: "[[1, 2], [], [3, 4, 5]]"}
+constants: {rows: [[1, 2], [], [3, 4, 5]]}
 pieces: {card: {rows: [{id: ant, value: 2}, {id: bee, value: 5}, {id: cat, value: 1}]}}
 zones: {pile: card, box: card}
 functions:

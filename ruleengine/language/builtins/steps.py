@@ -167,7 +167,7 @@ def _roll(body: Body, at: Span, sides: Syntax) -> Typed:
     else:
         highest = coerce(body, found, NUMBER, sides.at).expr
         found = Typed(ex.Range(ex.Const(1), highest, at.place), NUMBER.listed)
-    if found.type.base in ("text", "unknown"):
+    if found.type.base in ("text", "key", "unknown"):
         raise mismatch(body.context, sides.at, found.type, msg("a number, or a list of outcomes"))
     dice = body.program.dice
     die, slot = dice.setdefault(body.name, len(dice)), body.slot(found.type.item)

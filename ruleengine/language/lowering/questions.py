@@ -184,7 +184,7 @@ def field(body: Body, name: str, source: Typed, at: sx.Span) -> ins.Field:
     if source.type.nested:
         return set_answers.lists_field(body, name, source, at)
     source = as_list(body, source, at)
-    if source.type.base in ("text", "unknown"):
+    if source.type.base in ("text", "key", "unknown"):
         noun = body.symbols.describe(source.type)
         raise error(
             at.place,

@@ -107,7 +107,7 @@ def lists_field(body: Body, name: str, lists: Typed, at: sx.Span) -> SetField:
 
 
 def _choosable(body: Body, items: Typed, at: sx.Span) -> Typed:
-    if items.type.base in ("text", "unknown"):
+    if items.type.base in ("text", "key", "unknown"):
         noun = body.symbols.describe(items.type)
         message = problem("nothing-to-choose", "cannot choose from {type}", type=noun)
         raise error(at.place, message, msg("list ids, unquoted"))
