@@ -50,7 +50,7 @@ export function drawByPlan(root, scene, draw) {
 export function handOf(scene) {
   const weight = (thing) => {
     const room = roomOf(scene, thing);
-    if (!room?.piece?.face || room.form !== "row") return 0;
+    if (!(room?.piece?.face || thing.numbered) || room?.form !== "row") return 0;
     if (room.picked >= OFTEN) return 2 + room.picked;
     const toOthers = roomOf({ ...scene, seat: null }, thing);
     return toOthers?.hidden ? 2 : Number(Boolean(room.piece.text));
