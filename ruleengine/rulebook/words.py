@@ -10,9 +10,10 @@ from ruleengine.engine import Wording
 from ruleengine.i18n import Message, joined, msg_in
 from ruleengine.language import Printed
 from ruleengine.program.ir.instructions import Field
+from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.scoring import Caption
 from ruleengine.program.ir.texts import Text
-from ruleengine.program.ir.values import NONE, Type, Value, seat_letter
+from ruleengine.program.ir.values import NONE, Type, Value, inner_lists, seat_letter
 from ruleengine.sheet.texts import Texts
 
 NOTHING = "–"
@@ -57,6 +58,8 @@ class Words:
 
     def values(self, values: Iterable[Value], type_: Type) -> list[str]:
         """A column. If any list in it repeats a word, all read as amounts: `2 wood, 1 clay`."""
+        if type_.nested:
+            return [self._lists(value, type_) for value in values]
         values = list(values)
         if type_.is_amount:
             told = ((each, self._wording.label(type_, each)) for each in values)
@@ -71,6 +74,10 @@ class Words:
             items = (value if isinstance(value, tuple) else (value,) for value in values)
             words = [[self._one(item, type_) for item in each] for each in items]
         return [self.listed(each) if each else NOTHING for each in words]
+
+    def _lists(self, value: Value, type_: Type) -> str:
+        parts = inner_lists(value) if isinstance(value, tuple) else ()
+        return self.listed([f"({self.value(part, type_.inner)})" for part in parts]) or NOTHING
 
     def value(self, value: Value, type_: Type) -> str:
         return self.values([value], type_)[0]
@@ -89,6 +96,9 @@ class Words:
                 return self.setting(bool(value))
             case "player":
                 return seat_letter(value)
+            case "key":
+                kind, meant = meaning(self._printed.program, value)
+                return self._one(meant, kind)
         return str(value)
 
     def written(self, cell: Node | None) -> str:

@@ -5,6 +5,8 @@ import pytest
 from list_support import game_of, only_fault, wrong_values
 from native_support import unoptimised  # noqa: F401
 
+from ruleengine.cli import main
+
 BASE = """
 constants: {rows: [[1, 2], [], [3, 4, 5]]}
 pieces: {card: {rows: [{id: ant, value: 2}, {id: bee, value: 5}, {id: cat, value: 1}]}}
@@ -83,3 +85,17 @@ def test_a_text_keeps_the_lists_apart():
 )
 def test_a_misuse_is_one_error(step, words):
     assert words in str(only_fault(BASE, step).message)
+
+
+def test_a_rulebook_keeps_the_lists_apart(tmp_path, capsys):
+    book = "rulebook: |\n  Collect {take(rows, 1) + [7]}, to beat {keys(bee, 3)}.\nformat: 1\n"
+    (path := tmp_path / "game.yaml").write_text(
+        game_of(BASE + book + "name: T\nplayers: 2", "nothing"), encoding="utf-8"
+    )
+    assert main(["rules", str(path)]) == 0
+    assert "Collect (1, 2), (7), to beat bee, 3." in capsys.readouterr().out
+
+
+def test_a_variable_cannot_hold_one():
+    (fault,) = helpers.diagnostics('state: {melds: "[[1], [2]]"}\nplay: nothing')
+    assert fault.code == "unstorable-value"
