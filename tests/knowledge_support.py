@@ -8,6 +8,7 @@ from native_support import interpreted_table, native_table
 
 from ruleengine.engine import RuleFault, Stream
 from ruleengine.engine.state.facts import Facts
+from ruleengine.engine.state.shortlists import every_index
 from ruleengine.native import game as loading
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.game import OUT_OF_ROOM, OVER, WAITING, pointer
@@ -222,7 +223,8 @@ def play_in_step(rules, native, seed):
                 followers = [fresh, *followers[: asked % 4]]
             legal = game.legal_actions(seat)
             index = stream.below(len(legal))
-            game.apply(seat, legal[index])
+            action, index = legal[index], every_index(game.position.thread(seat).answers)[index]
+            game.apply(seat, action)
             for state in followers:
                 native.answer(state, index)
             status, question = native.answer(whole, index), shown(native)

@@ -136,3 +136,15 @@ def test_a_draft_takes_a_number_that_is_not_listed():
 def test_explore_refuses(step, reason):
     with pytest.raises(TooLarge, match=reason):
         explore(helpers.game(BET % step))
+
+
+def test_a_secret_answer_is_guessed_among_its_legal_numbers():
+    ask = "{ask: players.first, secret: true, choose: {n: 1..9999999}, where: n % 1000 == 0}"
+    state = asking(f"{ask}\n  - agrees(players.last); pot = n; agrees(players.last)")
+    state.apply(0, "5000")
+    guesses = set()
+    for seed in range(20):
+        sample = state.sample(1, seed)
+        sample.apply(1, "yes")
+        guesses.add(sample.view(1)["values"]["pot"]["value"])
+    assert len(guesses) == 20 and all(guess % 1000 == 0 for guess in guesses)

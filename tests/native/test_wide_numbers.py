@@ -1,6 +1,7 @@
 """Wide numbers and insertion give the same games on both engines."""
 
 import helpers
+import knowledge_support
 import wide_support
 from hypothesis import given
 from native_support import (  # noqa: F401
@@ -30,3 +31,9 @@ def test_random_programs():
         assert list(Playouts(native, 1, range(6)).results()) == results
 
     agree()
+
+
+def test_knowledge_and_imported_positions():
+    game = helpers.game(wide_support.EVERY_FORM)
+    native = knowledge_support.probed(game)
+    assert all(knowledge_support.play_in_step(game, native, seed) > 10 for seed in range(3))

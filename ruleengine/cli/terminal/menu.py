@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count, product
+from itertools import count, islice, product
 from string import ascii_lowercase
 
 from rich.columns import Columns
@@ -15,9 +15,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ruleengine.cli.terminal.screen import Screen, text
+from ruleengine.cli.terminal.typed_numbers import TypedNumbers
 from ruleengine.diagnostics import closest
-from ruleengine.engine import Action
-from ruleengine.i18n import msg
+from ruleengine.engine import Action, State, shortlist
+from ruleengine.i18n import Message, msg
 
 _ENDS_IN_NUMBER = re.compile(r"(|\D* )(-?\d+)")
 _TAG_STYLE = "bold cyan"
@@ -34,9 +35,24 @@ class Menu:
     LONGEST = 60
     """How many answers are listed until more are asked for."""
 
-    def __init__(self, actions: Sequence[Action]) -> None:
+    def __init__(self, actions: Sequence[Action], numbers: TypedNumbers | None = None) -> None:
+        self.numbers = numbers if numbers and numbers.covered else None
+        if self.numbers:
+            actions = [action for action in actions if action not in self.numbers.covered]
         self.actions = actions
-        self.tags = _tags(actions)
+        """Those that are listed. Any others are `numbers`."""
+        self.tags = (
+            list(islice(_free_letters(actions), len(actions))) if self.numbers else _tags(actions)
+        )
+
+    @classmethod
+    def at(cls, state: State, seat: int) -> Menu:
+        return cls(shortlist(state, seat), TypedNumbers(state, seat))
+
+    def objection(self, typed: str) -> Message | None:
+        """What is wrong with the number, if the text would be an answer with another."""
+        found = self.numbers and self.numbers.read(fold(typed))
+        return found if isinstance(found, Message) else None
 
     @property
     def is_numbers(self) -> bool:
@@ -54,7 +70,8 @@ class Menu:
                 found = [action for name, action in pairs if spelling(name) == spelling(typed)]
                 if len(found) == 1:
                     return found[0]
-        return None
+        number = self.numbers and self.numbers.read(fold(typed))
+        return number if isinstance(number, Action) else None
 
     def partial(self, typed: str) -> Action | None:
         """The only answer that has these whole words in a row. A lone number is never a part."""
@@ -87,7 +104,7 @@ class Menu:
             (Text(tag, _TAG_STYLE), text(action.label), text(_notes(action, untold), "dim"))
             for tag, action in zip(self.tags[:limit], self.actions, strict=False)
         ]
-        width = max(len(tag) for tag, _, _ in rows)
+        width = max((len(tag) for tag, _, _ in rows), default=0)
         items = [
             tag
             if tag.plain == label.plain
@@ -107,7 +124,9 @@ class Menu:
         return Columns(items, padding=(0, 3))
 
     def tell_rest(self, screen: Screen, limit: int | None) -> None:
-        """Says how many answers `draw` has left out, if any."""
+        """Says how many answers `draw` has left out, if any, and which numbers may be typed."""
+        for line in islice(self.numbers.lines(), limit) if self.numbers else ():
+            screen.say(line)
         if limit and len(self.actions) > limit:
             count = len(self.actions) - limit
             screen.say(msg("…and {count} more. Type `more` to list them.", count=count), "dim")
@@ -131,8 +150,7 @@ def _tags(actions: Sequence[Action]) -> list[str]:
     stem = "" if "" in stems else stems.most_common(1)[0][0]
     numbers = [amount[1] if amount and amount[0] == stem else None for amount in amounts]
     uses = Counter(numbers)
-    taken = {fold(name) for action in actions for name in (action.key, action.label)}
-    letters = (letter for letter in _letters() if letter not in taken)
+    letters = _free_letters(actions)
     return [number if number and uses[number] == 1 else next(letters) for number in numbers]
 
 
@@ -142,6 +160,11 @@ def _amount(action: Action) -> tuple[str, str] | None:
         if match := _ENDS_IN_NUMBER.fullmatch(name):
             return match[1], match[2]
     return None
+
+
+def _free_letters(actions: Sequence[Action]) -> Iterator[str]:
+    taken = {fold(name) for action in actions for name in (action.key, action.label)}
+    return (letter for letter in _letters() if letter not in taken)
 
 
 def _letters() -> Iterator[str]:

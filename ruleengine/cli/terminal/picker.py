@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from ruleengine.cli.terminal.menu import Menu, fold
 from ruleengine.cli.terminal.screen import Screen
+from ruleengine.cli.terminal.typed_numbers import TypedNumbers
 from ruleengine.engine import Action
 from ruleengine.engine.drafts import Draft, Pick, asked
 from ruleengine.i18n import Message, joined, msg
@@ -27,7 +28,7 @@ class Picker:
 
     def __init__(self, draft: Draft, screen: Screen, texts: Mapping[str, str]) -> None:
         self.draft, self._screen, self._texts = draft, screen, texts
-        self.menu = _menu_for(draft, Menu(draft.table.legal_actions(draft.seat)))
+        self.menu = _menu_for(draft, Menu.at(draft.table, draft.seat))
         self.to_send: list[Action] = []
         """The answers to give, once they are confirmed."""
 
@@ -91,6 +92,8 @@ class Picker:
     def _read(self, typed: str) -> bool:
         draft, named = self.draft, self.menu.exact(typed)
         first, _, rest = fold(typed).removeprefix("/").partition(" ")
+        if not named and (objection := self.menu.objection(typed)):
+            raise _Refused(objection)
         if named:
             confirms = _ends(draft, named)
         else:
@@ -189,6 +192,11 @@ def _markable(draft: Draft) -> list[int]:
 def _menu_for(draft: Draft, menu: Menu) -> Menu:
     """What to type for an answer stays the same for as long as the list can."""
     wanted = [*draft.choices, *([draft.closing] if draft.closing else [])]
+    numbers = draft.tip and TypedNumbers(draft.tip, draft.seat)
+    if draft.tip is draft.table and numbers and (numbers.covered or menu.numbers):
+        return Menu(wanted, numbers)
+    if menu.numbers:
+        return Menu(wanted)
     missing = [action for action in wanted if action not in menu.actions]
     if not missing:
         return menu

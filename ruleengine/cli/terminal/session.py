@@ -196,7 +196,7 @@ class Session:
         match = self.match
         self._autosave()
         self._hand_to(seat, self._is_shared and has_secrets(match.state))
-        menu = Menu(match.state.legal_actions(seat))
+        menu = Menu.at(match.state, seat)
         self._number_columns = menu.is_numbers
         self.screen.say()
         self._tell(seat)
@@ -243,6 +243,9 @@ class Session:
         menu.tell_rest(self.screen, limit)
 
     def _correct(self, typed: str, menu: Menu) -> None:
+        if objection := menu.objection(typed):
+            self.screen.say(objection, "yellow")
+            return
         nearest = menu.nearest(typed[:100], _COMMANDS)
         hint = (
             msg("Did you mean `{name}`?", name=nearest)

@@ -63,6 +63,8 @@ class _Drawer:
                 return None
         for draw in redraw.draws:
             for value in self._candidates(draw, mix(key), redraw, given):
+                if draw.rounded is not None:
+                    value = self._with(redraw.slot, value, draw.rounded)
                 if self._passes(draw, redraw.slot, value):
                     return value
         return None
@@ -87,12 +89,13 @@ class _Drawer:
             yield from islice(picks, ATTEMPTS)
 
     def _passes(self, draw: Draw, slot: int, value: Any) -> bool:
-        if not draw.tests:
-            return True
+        return all(self._with(slot, value, test) for test in draw.tests)
+
+    def _with(self, slot: int, value: Any, node: ex.Expr) -> Any:
         old, self._frame[slot] = self._frame[slot], value
-        passes = all(map(self._read, draw.tests))
+        found = self._read(node)
         self._frame[slot] = old
-        return passes
+        return found
 
     def _read(self, node: ex.Expr) -> Any:
         return self._machine.kept_closure(node)(self._position, self._frame)

@@ -16,7 +16,7 @@ from ruleengine.program.limits import ANSWERS_PER_QUESTION
 _MOST_BUTTONS = 30
 _MOST_RUNS = 4
 """Listed numbers in more runs than this, such as the ranks in a hand, follow no rule to tell."""
-_MOST_SUGGESTED = 6
+_MOST_SUGGESTED = 5
 _RUN = re.compile(r"(.*?)(-?[0-9]{1,10})\.\.(-?[0-9]{1,10})(?: by ([1-9][0-9]{0,9}))?(.*)")
 
 
@@ -31,7 +31,7 @@ def number_choices(step: Ask, answers: list[Answer], keys: Sequence[str]) -> lis
         before, after = " ".join([*first[:word], ""]), " ".join(["", *first[word + 1 :]])
         if all(keys[index] == f"{before}{answers[index][at]}{after}" for index in indexes):
             listed = [answers[index][at] for index in indexes]
-            rungs = listed if isinstance(answers, Shortlist) else ladder(runs, ())
+            rungs = listed if len(listed) < count_of(runs) else ladder(runs, ())
             found.append(
                 NumberChoice(tuple(indexes), at - 1, runs, before, after, _suggested(rungs))
             )
@@ -43,11 +43,10 @@ def _groups(step: Ask, answers: list[Answer]) -> Iterator[tuple[Sequence[int], i
         for group in answers.groups:
             if group.at and count_of(group.runs) > len(group.listed):
                 yield group
-        return
     for number, branch in enumerate(step.branches if len(answers) > _MOST_BUTTONS else ()):
         own = [index for index, answer in enumerate(answers) if answer[0] == number]
         places = [at for at, field in enumerate(branch.fields, 1) if field.type.base == "number"]
-        if not places:
+        if not places or (branch.wide and isinstance(answers, Shortlist)):
             continue
         at = max(places, key=lambda at: len({answers[index][at] for index in own}))
         alike: dict[Answer, list[int]] = defaultdict(list)

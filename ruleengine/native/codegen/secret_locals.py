@@ -54,6 +54,10 @@ class _Writer:
                 continue
             with self._candidates(draw, str(ATTEMPTS)) as (_, candidate):
                 new = out.variable(candidate)
+                if draw.rounded is not None:
+                    new = out.variable(
+                        self.expressions.binding(redraw.slot, new).value(draw.rounded)
+                    )
                 tester = self.expressions.binding(redraw.slot, new)
                 for test in draw.tests:
                     out.line(f"if (!{tester.value(test)}) continue;")

@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ruleengine.diagnostics import Place
 from ruleengine.program.analysis.control_flow import ENTRY, written_slots
 from ruleengine.program.analysis.dataflow import reachable
 from ruleengine.program.analysis.effects import Footprint
@@ -46,6 +47,8 @@ class Draw(NamedTuple):
     """A local that is a list keeps its length, and has each item picked."""
     tests: tuple[ex.Expr, ...] = ()
     """Each must hold with the new value in the local."""
+    rounded: ex.Expr | None = None
+    """What to take in place of a pick, worked out with the pick in the local."""
 
 
 class Redraw(NamedTuple):
@@ -250,6 +253,10 @@ class _Point:
         is_repeatable = all(self._is_repeatable(part, at, fields) for part in offer)
         if is_repeatable:
             self._plan_inputs(*offer)
+        if is_repeatable and branch.wide and field is branch.fields[branch.wide.field]:
+            is_last = field is branch.fields[-1]
+            draws = _wide_draws(local, branch.wide, is_last, tests, step.place)
+            return Redraw(slot, (*draws, *anything), chooser)
         if local.type.base != "piece":
             again = (Draw(field.source, True, (*offer[1:], *tests)),) if is_repeatable else ()
             return Redraw(slot, (*again, *anything), chooser)
@@ -363,3 +370,20 @@ def _may_fail(node: ex.Expr) -> bool:
         case ex.Arithmetic("//" | "%", _, divisor):
             return not isinstance(divisor, ex.Const)
     return isinstance(node, ex.Need)
+
+
+def _wide_draws(
+    local: ex.Local, wide: ins.Wide, is_last: bool, tests: tuple[ex.Expr, ...], place: Place
+) -> tuple[Draw, ...]:
+    """Few numbers of a wide range may be legal, so picks are rounded down to its step.
+
+    Should none pass, any number of the range will do, since the true one must not stay.
+    """
+    span = ex.Range(wide.low, wide.high, place)
+    if wide.test is None or not is_last:
+        return (Draw(span, True, tests),)
+    step = ex.Arithmetic("max", wide.step, ex.Const(1), place)
+    over = ex.Arithmetic("%", ex.Arithmetic("-", local, wide.offset, place), step, place)
+    rounded = ex.Arithmetic("max", ex.Arithmetic("-", local, over, place), wide.low, place)
+    legal = (wide.test, *tests)
+    return Draw(span, True, legal), Draw(span, True, legal, rounded), Draw(span, True, tests)

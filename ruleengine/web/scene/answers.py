@@ -2,14 +2,45 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ruleengine.engine.view import AnswerView, Part
+from ruleengine.engine.view import AnswerView, Part, QuestionView
 
 Data = dict[str, Any]
 Targets = Mapping[tuple[object, ...], str]
 """The id of what is drawn for a piece, a zone, a cell, a column or one side of a piece."""
+
+
+def offered_answers(question: QuestionView, targets: Targets) -> list[Data]:
+    """One answer stands for each long run of numbers. Its last part says what may be typed."""
+    found = {at: clickable(answer, targets) for at, answer in enumerate(question.answers)}
+    for choice in question.numbers:
+        first, *others = choice.answers
+        parts = found[first]["parts"]
+        at = choice.part + bool(question.answers[first].name)
+        if parts[at]["target"]:
+            continue
+        number = {
+            "runs": [[run[0], run[-1], run.step] for run in choice.runs],
+            "suggested": list(choice.suggested),
+            "before": choice.before,
+            "after": choice.after,
+        }
+        part = parts.pop(at)
+        parts.append({"label": part["field"], "target": None, "number": number})
+        for other in others:
+            del found[other]
+    return list(found.values())
+
+
+def stands_for(answer: Data, key: str) -> bool:
+    """Whether the answer is a number to type, and one such number has this key."""
+    if not (number := answer["parts"][-1].get("number")):
+        return False
+    pattern = f"{re.escape(number['before'])}-?[0-9]+{re.escape(number['after'])}"
+    return re.fullmatch(pattern, key) is not None
 
 
 def clickable(answer: AnswerView, targets: Targets) -> Data:

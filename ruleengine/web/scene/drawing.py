@@ -14,7 +14,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.web.scene.answers import clickable
+from ruleengine.web.scene.answers import offered_answers
 from ruleengine.web.scene.moments import moment_of, with_players
 from ruleengine.web.scene.result import explained
 from ruleengine.web.scene.things import Drawing, Drawn
@@ -59,7 +59,7 @@ def draw(
         "waiting_for": list(view.waiting_for),
         "question": question and question.id,
         "prompt": question and question.prompt.text,
-        "answers": [clickable(a, drawing.targets) for a in question.answers] if question else [],
+        "answers": offered_answers(question, drawing.targets) if question else [],
         "result": result
         and {
             "ending": result.ending.id,

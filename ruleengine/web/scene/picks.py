@@ -7,6 +7,7 @@ from typing import Any
 
 from ruleengine.engine import Action, State
 from ruleengine.engine.drafts import Draft, Pick, Subject, asked, is_in_place
+from ruleengine.web.scene.answers import stands_for
 
 Data = dict[str, Any]
 
@@ -37,8 +38,13 @@ class PickDrawing:
             for key, answer in offered.items()
             if draft.is_once_each and "field" in answer["parts"][-1] and _kind(answer) in kinds
         }
+        typed = [answer for answer in offered.values() if "number" in answer["parts"][-1]]
         for choice in draft.choices:
             assert draft.tip is not None
+            if many := next((each for each in typed if stands_for(each, choice.key)), None):
+                is_held = answers.get(many["key"], {}).get("held", True) and draft.holds(choice)
+                answers[many["key"]] = {**many, "held": is_held}
+                continue
             answer = offered.get(choice.key) or self._plain(draft.tip, choice)
             answers[choice.key] = {**answer, "held": draft.holds(choice)}
         return {
@@ -58,7 +64,8 @@ class PickDrawing:
         question = asked(pick.before.in_language(self._lang), self._seat, self._names)
         offered = self._scene_of(pick.table)["answers"]
         answer = next((each for each in offered if each["key"] == pick.shown.key), None)
-        answer = answer or self._plain(pick.before, pick.action)
+        if answer is None or "number" in answer["parts"][-1]:
+            answer = self._plain(pick.before, pick.action)
         targets = [part["target"] for part in answer["parts"] if part["target"]]
         return {
             "prompt": question.prompt,

@@ -1,6 +1,16 @@
 // An answer is picked part by part. This works out what may be picked next.
 
-const identity = (part) => JSON.stringify([part.target, part.label]);
+const identity = (part) => JSON.stringify([part.target, part.label, part.number]);
+
+/** An answer that stands for many has the number to be typed as its last part. */
+const numberOf = (answer) => answer.parts.at(-1)?.number;
+
+/** Whether all that is left of the choice is a number to type. */
+export const endsInNumber = ({ answers, depth, target }) =>
+  answers.length === 1 &&
+  Boolean(numberOf(answers[0])) &&
+  !target &&
+  !answers[0].parts.slice(depth).some((part) => part.target);
 
 export class Picking {
   #answers;
@@ -67,7 +77,7 @@ function grouped(answers, depth) {
 function choice(answers, depth) {
   const [part, ...rest] = answers[0].parts.slice(depth);
   if (!part) return { label: answers[0].label, answers, completes: true };
-  const alone = answers.length === 1;
+  const alone = answers.length === 1 && !numberOf(answers[0]);
   // What is left of a lone answer fits on one button, unless some of it is on the table.
   if (alone && rest.length && ![part, ...rest].some((each) => each.target)) {
     const label = [part, ...rest].map((each) => each.label).join(" ");

@@ -16,8 +16,9 @@ import {
 } from "./draft.js";
 import { joined, msg, msgIn } from "./i18n.js";
 import { NumberKeys, tabToChoices, tabToConfirm } from "./keys.js";
+import { numberField } from "./number_field.js";
 import { dialogIsOpen } from "./overlays.js";
-import { Picking } from "./picking.js";
+import { endsInNumber, Picking } from "./picking.js";
 import { resultOf } from "./result.js";
 import { meaningButton } from "./rules.js";
 import { EVERYWHERE, recall, remember } from "./storage.js";
@@ -35,6 +36,8 @@ export class QuestionPanel {
   #unanswered = 0;
   #hasTabbedBack = false;
   #numbers = new NumberKeys();
+  /** What has been typed into the number field, for this question. */
+  #typed = {};
   #listing = recall("listing", false, EVERYWHERE);
 
   constructor(page) {
@@ -57,7 +60,7 @@ export class QuestionPanel {
     const { table, view, story } = this.#page;
     const answers = table.ask && !view.idle ? (table.draft ?? table.scene).answers : [];
     const question = JSON.stringify([table.ask, table.seat, answers, this.#draft, table.sent]);
-    if (question !== this.#question) this.#picking = new Picking(answers);
+    if (question !== this.#question) [this.#picking, this.#typed] = [new Picking(answers), {}];
     this.#question = question;
 
     const focused = document.activeElement;
@@ -100,7 +103,12 @@ export class QuestionPanel {
     // Only once for each change, so that the keyboard is never trapped.
     const confirm = !this.#hasTabbedBack && root.querySelector("[data-key=send]:enabled");
     this.#hasTabbedBack ||= tabToConfirm(event, last, confirm);
-    tabToChoices(event, root.querySelector(".answer:enabled") ?? board.querySelector("[data-target]"));
+    const field = root.querySelector("[data-key=number]");
+    const first = root.querySelector("[data-key=number], .answer:enabled");
+    tabToChoices(event, first ?? board.querySelector("[data-target]"));
+    // A digit goes into the number field, wherever the focus was.
+    const isDigit = /^[\d-]$/.test(event.key) && !(event.ctrlKey || event.altKey || event.metaKey);
+    if (field && isDigit && !event.target.matches("input, select, textarea")) return field.focus();
     const typed = this.#numbers.read(event, this.#picking.choices);
     if (!typed || !root.offsetHeight) return;
     event.preventDefault();
@@ -243,8 +251,11 @@ export class QuestionPanel {
       }
       return node;
     };
+    // One number is typed at once. Among several, a button first says which.
+    const numbers = choices.filter((each) => !each.shortcut && endsInNumber(each));
+    const typed = numbers.length === 1 ? numbers[0] : null;
     const listed = choices.filter(
-      (each) => !each.shortcut && (this.#listing || !onBoard.has(each)),
+      (each) => each !== typed && !each.shortcut && (this.#listing || !onBoard.has(each)),
     );
     // Among an answer's several parts, a bare `2` or `left` needs to say which part it is.
     const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
@@ -272,7 +283,8 @@ export class QuestionPanel {
           " ",
           listable && toggle,
         ),
-      listed.length > 0 && el("div.answers", { lang: table.lang }, field, listed.map(answer)),
+      (listed.length > 0 || typed) &&
+        el("div.answers", { lang: table.lang }, field, listed.map(answer), typed && this.#numberField(typed)),
       this.#sent(),
       draft && pickList(draft.picks, table.lang, (at) => this.#takeBack(at)),
       draft &&
@@ -284,6 +296,19 @@ export class QuestionPanel {
     ];
   }
 
+  #numberField({ answers: [{ parts, held }] }) {
+    const name = parts.slice(0, -1).map((part) => part.label).join(" ");
+    const onPick = async (key) => {
+      if (held) return this.#change(() => ({ type: "pick", key }));
+      if (root.ariaBusy) return;
+      await this.#send(() => this.#page.answer(key));
+      if (!dialogIsOpen()) this.focus();
+    };
+    const field = numberField(parts.at(-1).number, name, this.#page.table.lang, this.#typed, onPick);
+    field.lang = document.documentElement.lang;
+    return field;
+  }
+
   #list() {
     this.#listing = !this.#listing;
     remember("listing", this.#listing, EVERYWHERE);
@@ -292,6 +317,7 @@ export class QuestionPanel {
 
   #back() {
     this.#picking.back();
+    this.#typed = {};
     this.draw();
     this.focus();
   }

@@ -99,6 +99,16 @@ def _deal(alike: list[Transfer], wording: Wording) -> Iterator[Line]:
 def _inserted(transfer: Transfer, position: int | None, wording: Wording) -> Message:
     what = nouns.pieces(wording, transfer.pieces)
     origin, to = nouns.zone(wording, transfer.origin), nouns.zone(wording, transfer.destination)
+    if origin == to and position is None:
+        return msg_in("story", "{what} moves to a secret position in {to}.", what=what, to=to)
+    if origin == to:
+        return msg_in(
+            "story",
+            "{what} moves to position {position} from the bottom of {to}.",
+            what=what,
+            to=to,
+            position=position,
+        )
     if position is None:
         return msg_in(
             "story",

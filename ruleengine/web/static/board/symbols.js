@@ -61,5 +61,5 @@ export function symbol(name) {
 
 export function die(value) {
   const pips = PIPS[value]?.map((at) => dot(6 + 6 * (at % 3), 6 + 6 * Math.floor(at / 3), 2.3));
-  return el("span.b-die", {}, pips ? picture(pips.join("")) : String(value));
+  return el(String(value).length > 3 ? "span.b-die.b-long" : "span.b-die", {}, pips ? picture(pips.join("")) : String(value));
 }

@@ -1,0 +1,50 @@
+"""A wide number is typed into a field, with its limits, and no button for each number."""
+
+from browser_support import PHONE, Person, launch, needs_chromium
+from playwright.sync_api import expect, sync_playwright
+from web_support import Server
+
+pytestmark = needs_chromium
+
+BETS = """\
+format: 1
+name: Bets
+players: 2
+state: {pot: 0, player.bid: {start: 0, seen_by: owner, values: 0..999999}}
+play:
+  - ask: players.first
+    prompt: Bet?
+    answers:
+      fold: nothing
+      give: {choose: {n: 100..5000000, whom: players}, where: n % 100 == 0, do: pot += n}
+  - together: p in [players.first]
+    do: p.bid = choose(p, 0..999999, "Bid?") + choose(p, 1..200, "Tip?")
+  - let done = agrees(players.first, "Done?")
+"""
+
+
+def test_numbers_are_typed_refused_nudged_and_gathered(tmp_path):
+    (game := tmp_path / "game.yaml").write_text(BETS, encoding="utf-8")
+    flags = "--bots", "human,random"
+    with sync_playwright() as playwright, Server(game, *flags, folder=tmp_path / "t") as server:
+        person = Person(launch(playwright), server.links["host"], PHONE)
+        page = person.page
+        field, limits = page.locator("[data-key=number]"), page.locator("#number-limits")
+        person.press("Play")
+        page.locator('#board button[data-target="player:1"]').click()
+        field.fill("150")
+        field.press("Enter")
+        expect(limits).to_contain_text("these numbers: 100 to 5,000,000, in steps of 100")
+        field.fill("\uff11\uff12.\uff13\u4e07")
+        field.press("ArrowUp")
+        expect(field).to_have_value("123,100")
+        field.press("Enter")
+
+        expect(person.prompt).to_have_text("Bid?")
+        page.keyboard.type("54,321\n")
+        expect(limits).to_have_text("1 to 200")
+        person.press("200", "Choose", "Confirm")
+        expect(person.prompt).to_have_text("Done?")
+        story = " ".join(person.story)
+        assert "123100" in story and "54521" in story
+        assert person.errors == []
