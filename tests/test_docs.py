@@ -19,7 +19,7 @@ from ruleengine.loading import build
 
 GAMES = [
     b
-    for p in ("language", "recipes", "results", "tutorial", "zh/tutorial")
+    for p in ("amounts", "language", "recipes", "results", "tutorial", "zh/tutorial")
     for b in blocks(p)
     if b.startswith("format")
 ]
@@ -46,11 +46,16 @@ def test_the_translation_example(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "value"), re.findall(r"^\| `(.+?)` \| `(.+?)` \|", page("expressions"), re.M)
+    ("name", "text", "value"),
+    [
+        (name, *row)
+        for name in ("expressions", "amounts")
+        for row in re.findall(r"^\| `([^|]+?)` \| `([^|]+?)` \|(?=.*\|)", page(name), re.M)
+    ],
 )
-def test_an_expression_has_the_value_given(text, value):
-    compiler = Compiler(read_game_text(blocks("expressions")[0]))
-    probe = compiler.extras.value(Scalar(text, Place("expressions.md", source=text)))
+def test_an_expression_has_the_value_given(name, text, value):
+    compiler = Compiler(read_game_text(blocks(name)[0]))
+    probe = compiler.extras.value(Scalar(text, Place(f"{name}.md", source=text)))
     game = Game(compiler.program())
     position = game.start(1).position
     found = observations.describe(position, probe.type, game.machine.read(position, probe.routine))
