@@ -3,8 +3,11 @@
 import textwrap
 from collections import defaultdict
 from itertools import chain, combinations, permutations, product
+from unittest.mock import patch
 
 import helpers
+
+from ruleengine.program import passes
 
 TRICKS = """
 players: 3
@@ -86,6 +89,7 @@ pieces:
   card: {every: {rank: ranks, colour: 1..2}}
 zones:
   deck: {holds: card, seen_by: nobody}
+  pile: card
   player.hand: {holds: card, seen_by: owner}
 phases:
   turn(p):
@@ -175,3 +179,21 @@ def lies_allowed(position, seat):
         if not any(mask >> faces[piece] & 1 for piece, mask in ruled_out.items()):
             found.add(lie(position, faces))
     return found
+
+
+def without_inference(load):
+    with patch.object(passes, "add_inferences", lambda program: program):
+        return load()
+
+
+EVERY_KIND = """
+    - let rank = choose(p, distinct(c.rank for c in p.hand))
+    - if: deck and all(c.colour == 1 for c in p.hand)
+      then: deal(deck, p.hand)
+    - if: any(c.rank == two for c in p.hand)
+      then: say("Close.")
+    - else: say("Far.")
+    - move(c, p.hand) for c in (p + 1).hand if c.rank == rank
+    - move(choose(p, [c in p.hand if c.colour == 2] or p.hand), pile)
+"""
+"""For `FISHING`: it infers at an answer, at both ways of an `if` and at the end of a loop."""
