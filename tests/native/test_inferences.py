@@ -22,8 +22,9 @@ def test_every_kind_of_inference():
     assert all(play_in_step(rules, native, seed) for seed in range(12))
 
 
-def test_the_lean_build_is_the_same_without_them():
+def test_the_lean_build_gains_only_room_for_what_a_search_is_told():
     def load():
         return with_turn(FISHING, EVERY_KIND)
 
-    assert source_of(load()) == source_of(without_inference(load))
+    plain = source_of(without_inference(load))
+    assert source_of(load()) == plain.replace("FACT_WORDS 0", "FACT_WORDS 1")
