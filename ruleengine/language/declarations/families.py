@@ -167,6 +167,9 @@ def place_pieces(context: Context, kind: TableSymbol) -> None:
                 table=kind.name,
             )
             raise error(start.place, message, suggestion(wanted, [zone.name for zone in choices]))
+    if not fit and not any(kind.copies):
+        context.program.homes += [0] * len(kind.pieces)  # All are spares, which get homes later.
+        return
     if not fit:
         if context.report.poisoned:
             raise Reported
