@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 import ruleengine
 from ruleengine.lab.playing.matches import Match, play
 
-BOTS = ("trained=2000", "hard=30", "mcts:200=200", "greedy=200", "random=2000")
+BOTS = ("trained=2000", "hard=12", "mcts:200=200", "greedy=200", "random=2000")
 Z = 1.96
 
 

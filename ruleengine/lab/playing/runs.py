@@ -77,17 +77,21 @@ class Run:
         """Where the series' games are read and added.
 
         Games saved under an older record format are carried on only if that format gives the same
-        program. Otherwise they stay untouched, and the series starts again under its own key.
+        program, and the bots are no better. Otherwise they stay untouched, and the series starts
+        again under its own key.
         """
         if series.key not in self._stored_keys:
             key = series.key
             for format in range(1, series.game.program.format):
                 if not self._store.count(older := series.key_in(format)):
                     continue
-                if _means_the_same(series.game, format):
+                if not series.has_better_guesses and _means_the_same(series.game, format):
                     key = older
                 else:
                     self.has_outdated_games = True
+            plain_key = series.key_in(series.game.program.format)
+            if series.has_better_guesses and self._store.count(plain_key):
+                self.has_outdated_games = True
             self._stored_keys[series.key] = key
         return self._stored_keys[series.key]
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from ruleengine.bots.training import Training
 from ruleengine.engine import Game, derive
 from ruleengine.lab.playing.matches import Match
+from ruleengine.program.analysis.facts import partly_known_kinds
 
 _ANY_TRAINING = re.compile(r"(^|\+)\s*(trained(?::[0-9]+)?)\s*(?=\+|$)")
 
@@ -102,9 +103,13 @@ class Series:
     @cached_property
     def key(self) -> str:
         """Names the series in a store: a hash of everything that decides its games."""
-        return self.key_in(self.game.program.format)
+        return self.key_in(self.game.program.format, self.has_better_guesses)
 
-    def key_in(self, format: int) -> str:
+    @cached_property
+    def has_better_guesses(self) -> bool:
+        return guesses_better(self.game, self.match)
+
+    def key_in(self, format: int, has_better_guesses: bool = False) -> str:
         """The key that the series has when its rules are read in that record format."""
         game = self.game
         settled_by = [game.rules, game.players, game.options, astuple(self.match)]
@@ -112,7 +117,19 @@ class Series:
             settled_by.append(format)
         if self.parts[0] is not self:
             settled_by.append(self.trainings)
+        if has_better_guesses:
+            settled_by.append("facts")
         return hashlib.sha256(json.dumps(settled_by).encode()).hexdigest()[:32]
+
+
+def guesses_better(game: Game, match: Match) -> bool:
+    """Whether its bots guess otherwise than those of the releases that kept no facts about pieces
+    and redrew no secret names. Games that were kept by those must not be mixed with its own."""
+    if set(match.bots) <= {"random"}:
+        return False
+    routines, secret_locals = game.program.routines, game.machine.secret_locals
+    points = ((n, at) for n, routine in enumerate(routines) for at in range(len(routine.code)))
+    return bool(partly_known_kinds(game.program)) or any(secret_locals.at(*at) for at in points)
 
 
 def training_name(seconds: float, seed: int, number: int) -> str:

@@ -23,7 +23,7 @@ from ruleengine.lab.measuring.teams import Teams
 from ruleengine.lab.planning.budget import FEWEST_GAMES, Costs, Request
 from ruleengine.lab.playing.matches import Match
 from ruleengine.lab.playing.runs import Run
-from ruleengine.lab.playing.series import with_training
+from ruleengine.lab.playing.series import guesses_better, with_training
 from ruleengine.lab.playing.skill import Skill
 from ruleengine.lab.statistics import Figure, Mean
 from ruleengine.lab.strength import verdicts
@@ -201,6 +201,8 @@ class _Study:
     def _key(self, trial: Trial) -> str:
         game = self._costs.game
         settled_by = ["strength", game.rules, game.players, game.options, game.program.format]
+        if guesses_better(game, trial.match):
+            settled_by.append("facts")
         return hashlib.sha256(json.dumps([*settled_by, astuple(trial)]).encode()).hexdigest()[:32]
 
     def _work(self, trial: Trial) -> Callable[[Game], bytes]:
