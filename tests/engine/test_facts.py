@@ -92,6 +92,10 @@ def test_only_the_top_of_a_pile_is_seen_and_only_once_someone_is_asked():
         ),
         (f"{HINT}; shuffle(a.hand)", [None] * 3),
         (
+            "reveal(a.hand[1] == red_1); reveal(a.hand[3] in [red_1])",
+            ["a card (not red 1)", None, "a red 1"],
+        ),
+        (
             "deal(deck, pile); let lead = pile.top; reveal(lead.number < c.number) for c in a.hand",
             ["a 3", "a card (not 3)", "a card (not 3)"],
         ),

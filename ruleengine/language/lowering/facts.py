@@ -15,12 +15,13 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code, Loop
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.symbols.entries import Typed
+from ruleengine.language.lowering.coercion import sure
+from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import family_at
-from ruleengine.program.ir.values import NUMBER
+from ruleengine.program.ir.values import NONE, NUMBER
 from ruleengine.syntax.expressions import Span
 
 
@@ -47,7 +48,7 @@ def fact_of(body: Body, value: Typed, at: Span) -> Fact | None:
         return None
     piece = min(pieces, key=lambda piece: _openness(body, piece))
     values = _for_each_face(body, found, piece, at)
-    pieces_told = ex.MakeList((_after_calls(body, value, piece),))
+    pieces_told = ex.MakeList((_after_calls(body, value, sure(typed(piece), at).expr),))
     return Fact(pieces_told, values, isinstance(unwrapped(piece), ex.Top))
 
 
@@ -85,8 +86,12 @@ def _for_each_face(body: Body, fact: ex.Expr, piece: ex.Expr, at: Span) -> ex.Ex
         return node.type.base == "piece" and _bare(node) == _bare(piece)
 
     def with_face(node: Any) -> Any:
-        is_its_face = isinstance(node, ex.Face) and is_it(node.piece)
-        return face if is_its_face else _mapped(node, with_face)
+        match node:
+            case ex.Face(inner) if is_it(inner):
+                return face
+            case ex.Compare(op, inner, ex.Const(other)) if other == NONE and is_it(inner):
+                return ex.TRUE if op == "!=" else ex.FALSE
+        return _mapped(node, with_face)
 
     value = with_face(fact)
     if (

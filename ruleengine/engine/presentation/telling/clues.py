@@ -109,15 +109,21 @@ def _parts(wording: Wording, table: int, count: int, left: list[int]) -> Iterato
             break
         fitting = kept[best]
         used.append(best)
-    if len(left) == 1 and len(fitting) > 1:
+    if len({face % len(kind.ids) for face in left}) == 1 and len(fitting) > len(left):
         used, fitting = [], list(range(count))
     for number in sorted(used):
         yield _part(wording, kind, traits[number], allowed[number])
     if len(fitting) > len(left):
-        names = {face: wording.piece(Sight(table, face, -1)) for face in fitting}
-        others = [names[face] for face in fitting if face not in left]
-        if min(len(left), len(others)) <= _MOST_LISTED:
-            yield _Part(_choice(wording, [names[face] for face in left], others))
+        gone = [face for face in fitting if face not in left]
+        rows = len(kind.ids)
+        by_row = {face % rows for face in left}.isdisjoint(face % rows for face in gone)
+        names = {
+            face: wording.piece(Sight(table, face, -1), face // rows if by_row else None)
+            for face in fitting
+        }
+        yes, no = ([*dict.fromkeys(names[face] for face in side)] for side in (left, gone))
+        if min(len(yes), len(no)) <= _MOST_LISTED:
+            yield _Part(_choice(wording, yes, no), "noun" if len(yes) == 1 and by_row else "note")
         elif not used:
             yield _Part(wording.say(msg_in("story", "one of {count} kinds", count=len(left))))
 
@@ -141,7 +147,13 @@ def _part(wording: Wording, kind: Table, trait: _Trait, allowed: set[Value]) -> 
         for value, label in zip(trait.values, labels, strict=False)
     )
     if not is_in_name and (base != "row" or allowed == {NONE}):
-        return _Part(wording.say(msg_in("story", "{column}: {value}", column=name, value=text)))
+        is_negative = text == _not(wording, _either(wording, no))
+        text = _either(wording, no) if is_negative else text
+        if trait.name == "owner":
+            text = wording.say(msg_in("story", "owned by {player}", player=text))
+        else:
+            text = wording.say(msg_in("story", "{column} {value}", column=name, value=text))
+        return _Part(_not(wording, text) if is_negative else text)
     if len(yes) > 1:
         return _Part(text)
     return _Part(text, "noun" if base == "number" or text.isdecimal() else "adjective")
