@@ -84,6 +84,7 @@ def test_later_choices_and_where_read_an_earlier_target():
         ("a.field or [b]", "B"),
         ("a.field.top or b", "B"),
         ("with_most(blow(x) for x in everyone)", "bear"),
+        ("[blow(x) for x in [bear, a]] + blow(bear)", "3, 2, 3"),
         ("guard(a)", "A"),
     ],
 )

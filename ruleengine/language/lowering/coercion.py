@@ -110,6 +110,15 @@ def row_of(context: Context, piece: ex.Expr, table: int) -> ex.Expr:
     )
 
 
+def names_one_piece(body: Body, value: Typed) -> bool:
+    """Whether it is an id, written out, of which the game starts with exactly one piece."""
+    row = value.expr.value if isinstance(value.expr, ex.Const) else None
+    if value.type.base != "row" or not isinstance(row, int) or row == NONE:
+        return False
+    table = body.symbols.tables[value.type.table]
+    return table.is_kind and not table.owned and table.copies[row] == 1
+
+
 def as_piece(body: Body, value: Typed, at: Span) -> Typed:
     """An id stands for its piece when there is only one such piece. So may a target."""
     if value.type.base == "target" and not value.type.is_list:
@@ -191,6 +200,9 @@ def _to_or_from_target(body: Body, value: Typed, wanted: Type, at: Span) -> Type
 
 def _with_targets(body: Body, values: list[Typed], spans: list[Span], mixes: bool) -> list[Typed]:
     """Players beside pieces become targets. Beside an id, a target is its piece or else none."""
+    if mixes and any(value.type.base == "player" for value in values):
+        pairs = zip(values, spans, strict=True)
+        values = [as_piece(body, v, at) if names_one_piece(body, v) else v for v, at in pairs]
     types = [value.type for value in values]
     has_target = any(type_.base == "target" for type_ in types)
     if has_target and any(type_.base == "row" and not type_.is_list for type_ in types):

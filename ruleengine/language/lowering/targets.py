@@ -13,7 +13,7 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code
 from ruleengine.language.lowering import target_values as values
 from ruleengine.language.lowering.body import Body, Lowered
-from ruleengine.language.lowering.coercion import coerce, sure, unify
+from ruleengine.language.lowering.coercion import coerce, names_one_piece, sure, unify
 from ruleengine.language.symbols.entries import Function, Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -142,7 +142,7 @@ def widened(body: Body, function: Function, position: int, value: Typed, at: sx.
     kind = body.context.needs.targets.get((function.name, position))
     if kind is None or value.type.is_list or value.type.table not in (kind, -1):
         return value
-    if value.type.base not in ("piece", "player", "unknown"):
+    if value.type.base not in ("piece", "player", "unknown") and not names_one_piece(body, value):
         return value
     return coerce(body, value, Type("target", kind, value.type.optional), at)
 

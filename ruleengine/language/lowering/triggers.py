@@ -18,11 +18,10 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending, Reported
 from ruleengine.language.lowering import columns, functions, temporary
 from ruleengine.language.lowering.body import Body, Generated
-from ruleengine.language.lowering.coercion import as_piece, narrowed, row_of
+from ruleengine.language.lowering.coercion import as_piece, names_one_piece, narrowed, row_of
 from ruleengine.language.symbols.entries import (
     Event,
     Function,
-    TableSymbol,
     Trigger,
     Typed,
     literal,
@@ -72,7 +71,7 @@ def column(body: Body, owner: Typed, name: str, place: Place) -> Typed | None:
     context, event = body.context, Event("column", name)
     printed = columns.read(context, owner, name)
     table = body.symbols.tables[owner.type.table]
-    if (table.type, name) in body.symbols.temporary and _is_one_piece(table, owner):
+    if (table.type, name) in body.symbols.temporary and names_one_piece(body, owner):
         written = sx.Span(Scalar(name, place), 0, len(name))
         owner = as_piece(body, owner, written)
     is_changed = (owner.type, name) in body.symbols.temporary
@@ -88,11 +87,6 @@ def column(body: Body, owner: Typed, name: str, place: Place) -> Typed | None:
         inner.emit(ins.Return(inner.origin(inner.place), changed))
 
     return body.call(_event_function(body, event, name, ("this",), build), [owner], place)
-
-
-def _is_one_piece(table: TableSymbol, id_: Typed) -> bool:
-    row = id_.expr.value if id_.type.base == "row" and isinstance(id_.expr, ex.Const) else None
-    return isinstance(row, int) and table.is_kind and not table.owned and table.copies[row] == 1
 
 
 def _event_function(
