@@ -78,19 +78,22 @@ class Payer:
         return Typed(ex.MakeList((self.body.stepless(node, self.word).expr,)), self.word.listed)
 
     def is_hidden(self) -> bool:
-        """Whether it spends from a zone or a variable that not everyone sees."""
+        """Whether a source that is used up names a zone or a variable that not everyone sees."""
+        program = self.body.program
+
+        def is_secret(part: ex.Expr) -> bool:
+            family = family_at(program.zones, part.zone) if isinstance(part, ex.Contents) else None
+            family = program.variables[part.variable] if isinstance(part, ex.Load) else family
+            return family is not None and family.seen_by != "everyone"
+
+        read: list[ex.Expr] = []
         for index, source in enumerate(self.sources):
+            if source.is_used_up and (each := self.clause(index)):
+                read.append(self.listed(each).expr)
             if source.has("spend"):
-                with self.body.aside(), self.inside(index, self.code(counts.ONE)):
-                    found = self.body.value(source.goods).expr
-                program = self.body.program
-                read = [
-                    program.variables[p.variable] for p in ex.walk(found) if isinstance(p, ex.Load)
-                ]
-                zone = family_at(program.zones, found) if found.type.base == "zone" else None
-                if any(each.seen_by != "everyone" for each in ([zone] if zone else read)):
-                    return True
-        return False
+                with self.inside(index, self.code(counts.ONE)):
+                    read.append(self.amount(source.goods).expr)
+        return any(is_secret(part) for expr in read for part in ex.walk(expr))
 
     def clause(self, index: int) -> sx.Clause | None:
         if (written := get(self.sources[index].node, "for")) is None:

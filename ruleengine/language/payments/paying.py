@@ -178,7 +178,8 @@ def _branch(
         )
     if is_wild:
         parts.append((STANDS_FOR, lambda e: words[word[e]]))
-    fields, fitting = [], picks.where(is_here)
+    fields: list[ins.Field] = []
+    fitting = picks.where(is_here)
     for name, part in parts:
         values = fitting.fold("list", part).expr
         if each is not None and not fields:  # Analyses then see where the items come from.

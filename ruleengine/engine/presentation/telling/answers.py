@@ -40,7 +40,7 @@ def _message(event: ev.Answered, wording: Wording) -> Message:
 
 def _chosen(event: ev.Answered, wording: Wording) -> str:
     """The answer's values. A number gets its field's name, unless the answer's name explains it."""
-    branch, told = event.branch, []
+    branch, told = event.branch, list[str]()
     numbers = sum(field.type.base == "number" for field in branch.fields)
     for field, value in zip(branch.fields, event.values, strict=True):
         name = wording.field(field)
