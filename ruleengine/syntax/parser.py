@@ -258,6 +258,8 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
                 if plain.isspace()
                 else msg("write the plain `{plain}`", plain=plain)
             )
+        if re.match(r"\{\w+: *\d", text[index:]):
+            hint = msg("in a step, write an amount like `2 wood + 1 clay`")
         mended = _narrowed(text)
         if is_sentence(text):
             hint = STEPS_ARE_NOT_PROSE

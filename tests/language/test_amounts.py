@@ -69,7 +69,7 @@ def test_random_expressions_agree_with_counters_in_both_engines():
 def test_a_variable_changes_whole_or_by_one_word():
     state = started(
         "p.purse += price; p.purse += [clay, clay]; p.purse -= 1 wood + 7 gold",
-        "p.purse[gold] += 4; p.purse *= 2",
+        "p.purse[gold] += (wood + gold).gold + 3; p.purse *= 2",
     )
     assert held(state) == (4, 4, 8)
 
@@ -151,6 +151,8 @@ def test_no_count_goes_below_zero(step, told):
         ("p.purse += [p]", "expected an amount of `good`"),
         ("let n = 1 + bank", "`count(...)` gives an amount's total"),
         ("transfer(1 wood, bank, price)", "is a map"),
+        ("'p.purse += {wood: 2}'", "write an amount like `2 wood + 1 clay`"),
+        ("p.purse = sum(roll(2) * g for g in goods)", "write `amount(...)`"),
         ("pay(p, 1 wood)", "add a `payments` section"),
     ],
 )

@@ -213,6 +213,8 @@ def _unknown_key(
     near = msg("did you mean `{name}`?", name=match) if match else suggestion(key.text, known)
     hint = key_hint(error.schema, key.text) or near
     if is_step(error.schema) and key.text == next(iter(error.instance)):
+        if re.search(r"[=(,] *\{\w+$", key.text):
+            hint = msg("in a step, write an amount like `2 wood + 1 clay`")
         hint = hint or msg("a call has brackets and no colon, as in `name(1, 2)`")
         return Diagnostic(
             key.place, problem("unknown-step", "unknown step `{key}`", key=key.text), hint

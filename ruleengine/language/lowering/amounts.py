@@ -159,6 +159,11 @@ def arithmetic(body: Body, node: sx.Binary, left: Typed, right: Typed) -> Typed 
         type_ = left.type if left.type.is_amount else right.type
         both = of(body, left, first, type_), of(body, right, second, type_)
         return counts.each_word(body, node.op, *both, node.at.place)
+    is_ids = isinstance(left.expr, ex.Const) and isinstance(right.expr, ex.Const)
+    if node.op == "+" and is_ids and left.type == right.type == Type("row", left.type.table):
+        return counts.each_word(
+            body, "+", of(body, left, first), of(body, right, second), node.at.place
+        )
     if node.op == "*" and left.type.sure == NUMBER and _is_words(right.type):
         return _scaled(body, "*", of(body, right, second), left, first)
     if (node.op == "*" and _is_words(left.type)) or (node.op == "//" and left.type.is_amount):

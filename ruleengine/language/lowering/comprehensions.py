@@ -7,7 +7,7 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Pending
 from ruleengine.language.lowering import amounts, counts, keys, nested, sorting
 from ruleengine.language.lowering.body import Body, Lowered
-from ruleengine.language.lowering.coercion import as_list, coerce, ordinal, truth
+from ruleengine.language.lowering.coercion import as_list, coerce, mismatch, ordinal, truth
 from ruleengine.language.symbols.entries import Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -241,6 +241,9 @@ def _combined(
                 at.place, problem("misplaced-test", "there is no test here for `all` to make"), hint
             )
         return ex.TRUE if is_thing else truth(body, result, at), BOOL
+    if op == "sum" and result.type.base == "row":
+        hint = msg("to add up goods, write `amount(...)` in place of `sum(...)`")
+        raise mismatch(body.context, at, result.type, NUMBER, hint)
     if op == "sum":
         return coerce(body, result, NUMBER, at).expr, NUMBER
     if op == "first":

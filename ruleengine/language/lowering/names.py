@@ -322,6 +322,8 @@ def _member(
             return literal(context.symbols.words[word][table.index], table.row_type), False
     owner = body.value(node.owner)
     type_ = owner.type.sure
+    if type_.is_amount and type_.counts in context.symbols.words.get(word, ()):
+        return amounts.count_of(body, owner, node.name), False
     if type_.base == "row" and not type_.is_list:
         piece = Type("piece", type_.table)
         if (piece, word) in context.symbols.families:
