@@ -92,6 +92,16 @@ def test_expressions_of_targets(value, told):
     assert said(started(f'- say("{{{value}}}")')) == [told]
 
 
+def test_a_target_may_be_chosen_beside_a_set_but_not_inside_one():
+    ask = '- {ask: a, choose: {cards: "subsets(SOURCE, 1, 1)", t: everyone}, then: \'say("{t}")\'}'
+    state = started(ask.replace("SOURCE", "board"))
+    state.apply(0, "bear")
+    state.apply(0, "B")
+    assert said(state) == ["B"]
+    found = helpers.diagnostics(table(ask.replace("SOURCE", "everyone")))
+    assert [each.code for each in found if each.severity == "error"] == ["set-of-targets"]
+
+
 def test_a_roll_and_a_one_line_choice_take_targets():
     rolled = {said(started('- say("{x}") for x in [roll(everyone)]', seed=n))[0] for n in range(20)}
     assert rolled == {"bear", "rat", "A", "B"}

@@ -127,7 +127,12 @@ def asking(body: Body, question: ins.Ask) -> Code:
     with body.aside() as code:
         for branch in question.branches:
             branches += _Steps(body, question, branch).write() if _has_set(branch) else [branch]
-    return [*targets.ask(body, replace(question, branches=tuple(branches))), *code]
+    steps = replace(question, branches=tuple(branches)), *code
+    return [
+        s
+        for step in steps
+        for s in (targets.ask(body, step) if isinstance(step, ins.Ask) else [step])
+    ]
 
 
 def _has_set(branch: ins.Branch) -> bool:
@@ -154,6 +159,9 @@ class _Steps:
             self._tests[field.slot], slot = test, body.slot(field.type)
             own = relocated(test or ex.TRUE, body.locals, body, {field.slot: slot})
             return ex.Fold("any", self._copy(field.source), slot, None, own, place)
+        if field.type.base == "target":
+            message = problem("set-of-targets", "a set cannot hold both pieces and players")
+            raise error(field.place or place, message, msg("pick them with `choose_some`"))
         if field.condition is not None:
             test = ex.Logic("and", field.condition, test) if test else field.condition
         source = Typed(field.source, field.type if field.sizes else field.type.nest)
