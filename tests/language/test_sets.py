@@ -7,6 +7,7 @@ from itertools import combinations
 import helpers
 import pytest
 import random_sets
+from cli_support import run
 from helpers import keys
 from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
@@ -283,6 +284,41 @@ def test_runs_with_copies_lose_no_pick():
     assert keys(started(step), 0) == ["one", "two", "five"]
     assert sorted(keys(started(step, "one"), 0)) == ["one", "two"]
     assert told(started(step, "two", "one"), 0) == ["[one, two]"]
+
+
+@pytest.mark.parametrize(
+    ("choose", "answers", "whole"),
+    [
+        ("{s: 'subsets([left, right, up], 1..2)'}", ["up", "left"], "[left, up]"),
+        ("{s: '[x in subsets(p.hand, 2) if five in x]'}", ["one", "five"], "[one, five]"),
+        ("{s: 'subsets(p.hand, 1)', n: 1..5000000}", ["two", "4321000"], "[two] 4321000"),
+    ],
+)
+def test_other_ways_to_write_a_set(choose, answers, whole):
+    assert told(started(f"  - {{ask: p, choose: {choose}, then: nothing}}", *answers), 0) == [whole]
+
+
+def test_a_set_is_picked_from_a_deck_after_one_look():
+    step = """
+  - move(p.hand, deck)
+  - {ask: p, look: true, choose: {s: 'subsets(deck, 2)'}, then: nothing}
+"""
+    state = started(step, "five", "one")
+    assert [event["event"] for event in state.history(0)].count("show") == 1
+    assert told(state, 0) == ["[one, five]"]
+
+
+def test_a_scenario_gives_a_set_on_one_line(tmp_path):
+    def passes(script):
+        (tmp_path / "s.yaml").write_text(f"game: g.yaml\nscenarios:\n  It:\n    script: {script}\n")
+        return run("test", tmp_path / "s.yaml").status == 0
+
+    (tmp_path / "g.yaml").write_text("format: 1\nname: G\nplayers: 2" + TABLE + PAY.lstrip("\n"))
+    assert passes("[A: pay five one one, expect: count(table) == 3]")
+    assert passes("[A: 'pay [one, one]', asked: B]")
+    assert passes("[A: pay two, B: 'yes', expect: count(table) == 1]")
+    assert not passes("[A: pay five one]")
+    assert not passes("[A: pay five two one]")
 
 
 def test_a_games_own_subsets_wins():

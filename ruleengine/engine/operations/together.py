@@ -142,9 +142,14 @@ def show(position: Position, pieces: tuple[int, ...], viewers: int, unnoticed: b
         position.put_off += (("show", pieces, viewers, audience & ~(viewers & own)),)
 
 
-def look_through(position: Position, pieces: tuple[int, ...], seat: int) -> None:
-    """Shows a seat the pieces that it is offered. Nobody else learns how many there are."""
-    table.show(position, pieces, 1 << seat, 1 << seat)
+def look_through(
+    position: Position, pieces: tuple[int, ...], seat: int, is_again: bool = False
+) -> None:
+    """Shows a seat the pieces that it is offered. Nobody else learns how many there are.
+
+    If they are shown again, for a later pick of one set, the story does not repeat them.
+    """
+    table.show(position, pieces, 1 << seat, 0 if is_again else 1 << seat)
     if position.seat is not None:
         position.put_off += (("show", pieces, 1 << seat, 0),)
 

@@ -17,7 +17,7 @@ from ruleengine.engine.runtime.wide_offers import WideOffer
 from ruleengine.engine.state.position import WAIT, Answer, Frame, Position
 from ruleengine.program.analysis.prompts import subjects_of
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.expressions import MakeList
+from ruleengine.program.ir.expressions import Local, MakeList
 from ruleengine.program.limits import WORK_PER_TURN
 
 
@@ -60,7 +60,8 @@ class Question:
         if not answers:
             raise faults.no_answer(step.place, seat)
         if step.look and s.knowledge is not None:
-            together.look_through(s, tuple(dict.fromkeys(self.pieces(s, f))), seat)
+            is_again = isinstance(step.picked, Local) and bool(f[step.picked.slot])
+            together.look_through(s, tuple(dict.fromkeys(self.pieces(s, f))), seat, is_again)
         if len(answers) == 1 and not step.asks_if_forced(s.seat is not None):
             s.work -= WORK_PER_TURN
             if s.work < 0:

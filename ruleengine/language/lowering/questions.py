@@ -154,8 +154,9 @@ def _field(body: Body, choice: st.Binding) -> ins.Field:
     key, syntax = choice.name, choice.value
     check_name(key.text, key.place)
     body.symbols.used_texts.add(key.text)
-    if isinstance(syntax, sx.ListOf) and _are_new_words(body, syntax):
-        words = [Scalar(item.at.text, item.at.place) for item in syntax.items]
+    listed = set_answers.listed_in(body, syntax)
+    if isinstance(listed, sx.ListOf) and _are_new_words(body, listed):
+        words = [Scalar(item.at.text, item.at.place) for item in listed.items]
         add_enum(body.context, key.text, key.place, words)
     if subsets := set_answers.subsets_field(body, key.text, syntax):
         return subsets

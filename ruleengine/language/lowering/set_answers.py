@@ -14,7 +14,7 @@ from ruleengine.language.builders.routine import Code
 from ruleengine.language.lowering import targets
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import coerce
-from ruleengine.language.lowering.relocation import relocated
+from ruleengine.language.lowering.relocation import free_slots, relocated
 from ruleengine.language.lowering.set_items import has, is_filled
 from ruleengine.language.lowering.set_search import ListSearch, SetSearch, SubsetSearch
 from ruleengine.language.symbols.entries import Typed
@@ -40,10 +40,7 @@ class SetField(ins.Field, frozen=True):
 
 def subsets_field(body: Body, name: str, node: sx.Syntax) -> SetField | None:
     """The field, if the syntax is a call of `subsets`, alone or with a filter."""
-    clause = sx.as_clause(node)
-    call = clause.source if clause else node
-    while isinstance(call, sx.Group) and type(call) is sx.Group:
-        call = call.inner
+    call, clause = _unfiltered(node)
     arguments = _arguments_of_subsets(body, call)
     if arguments is None:
         return None
@@ -58,6 +55,22 @@ def subsets_field(body: Body, name: str, node: sx.Syntax) -> SetField | None:
     return SetField(
         name, slot, items.type, items.expr, place=call.at.place, sizes=sizes, condition=condition
     )
+
+
+def listed_in(body: Body, node: sx.Syntax) -> sx.Syntax:
+    """The list whose subsets the syntax gives, or else the syntax itself."""
+    arguments = _arguments_of_subsets(body, _unfiltered(node)[0])
+    return arguments[0] if arguments else node
+
+
+def _unfiltered(node: sx.Syntax) -> tuple[sx.Syntax, sx.Clause | None]:
+    """For `x in items if test`, in brackets or not: the items, and that clause."""
+    only = node.items[0] if isinstance(node, sx.ListOf) and len(node.items) == 1 else node
+    clause = sx.as_clause(only)
+    source = clause.source if clause else node
+    while isinstance(source, sx.Group) and type(source) is sx.Group:
+        source = source.inner
+    return source, clause
 
 
 def _arguments_of_subsets(body: Body, call: sx.Syntax) -> tuple[sx.Syntax, ...] | None:
@@ -84,6 +97,8 @@ def subsets_of(
     if steps:
         body.stepless(items)  # Reports them.
     source = _choosable(body, source, items.at)
+    if len(sizes) == 1 and isinstance(span := sizes[0], sx.Binary) and span.op == "..":
+        sizes = span.left, span.right
     given = [body.stepless(size, NUMBER).expr for size in sizes]
     fewest, most = (given[0], given[-1]) if given else (ex.Const(0), ex.Const(LIST_LENGTH))
     match fewest, most:
@@ -135,6 +150,13 @@ def asking(body: Body, question: ins.Ask) -> Code:
     ]
 
 
+def _has_items(source: ex.Expr) -> ex.Expr:
+    """A range may be too wide to list."""
+    if isinstance(source, ex.Range):
+        return ex.Compare("<=", source.low, source.high)
+    return is_filled(source)
+
+
 def _has_set(branch: ins.Branch) -> bool:
     return any(isinstance(field, SetField) for field in branch.fields)
 
@@ -157,6 +179,8 @@ class _Steps:
         body, place = self._body, self._place
         if not isinstance(field, SetField):
             self._tests[field.slot], slot = test, body.slot(field.type)
+            if field.slot not in free_slots(test or ex.TRUE):
+                return self._copy(ex.Logic("and", _has_items(field.source), test or ex.TRUE))
             own = relocated(test or ex.TRUE, body.locals, body, {field.slot: slot})
             return ex.Fold("any", self._copy(field.source), slot, None, own, place)
         if field.type.base == "target":

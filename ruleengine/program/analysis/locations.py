@@ -93,7 +93,7 @@ class Locations:
                 return NOWHERE.union(*[self._after(use.routine, at, node) for at in last])
             case ex.Local():
                 pass
-            case ex.Const(value) if value in (NONE, ()):
+            case ex.Const(value) if value in (NONE, (), (NONE,)):
                 return NOWHERE
             case ex.Lookup() if names_a_player(self._program, node):
                 return NOWHERE
