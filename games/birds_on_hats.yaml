@@ -89,6 +89,7 @@ phases:
     - deal(tree, p.hat, birds_on_a_hat) for p in players
     - deal(bag, bench, whistles_on_offer)
     - say: "The team needs {target|point|points}, and has {turns_in_all} turns."
+    - say: "Name one, two or three features of your own bird for {prize[1]}, {prize[2]} or {prize[3]} points."
 
   turn(p):
     - give_hint(p)
