@@ -217,6 +217,12 @@ def test_a_column_changes_before_its_modifiers_and_is_shown_and_told():
     assert "The change to the attack of lord and bear ends." in story
 
 
+def test_the_story_leaves_out_a_change_to_a_variable_that_is_not_shown():
+    more = 'phases: {turn: [n += 2 until end of turn, say: "{n}"]}'
+    text = table("- turn\n- {ask: a}", state="n: {start: 1, shown: false}", more=more)
+    assert helpers.game(text.replace("narrate: []\n", "")).start(seed=1).story(1) == ["3"]
+
+
 @pytest.mark.parametrize(
     ("step", "code", "advice"),
     [

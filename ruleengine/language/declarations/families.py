@@ -12,7 +12,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import amounts, counts, evaluation, holdings, names
+from ruleengine.language.lowering import amounts, counts, evaluation, holdings
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import check_known_type
 from ruleengine.language.lowering.endings import is_counter
@@ -269,7 +269,7 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
         _register(context, family, index)
         if family.is_amount:
             for row, count in enumerate(counts.worked_out(setup, start, key.place)):
-                slot_of = names.address(family, [*terms, ex.Const(row, axes[-1].type)])
+                slot_of = family.address([*terms, ex.Const(row, axes[-1].type)])
                 setup.emit(ins.Store(setup.origin(key.place), index, slot_of, count, True))
             return
         match syntax:
@@ -280,7 +280,7 @@ def _variable(context: Context, setup: Body, key: Scalar, node: Node, what: Decl
             ins.Store(
                 setup.origin(key.place),
                 index,
-                names.address(family, terms),
+                family.address(terms),
                 start.expr,
                 True,
             )

@@ -41,7 +41,8 @@ def add_spares(context: Context, kind: TableSymbol) -> None:
     for group in (*groups, created):
         numbers.append(range(len(faces), len(faces) + len(group)))
         faces += group
-    kind.reserve = Reserve({face % rows: sizes[face % rows] for face in created}, *numbers)
+    open_, hidden, patterns = numbers
+    kind.reserve = Reserve({f % rows: sizes[f % rows] for f in created}, open_, hidden, patterns)
     kind.pieces = range(kind.pieces.start, len(faces))
 
 

@@ -23,7 +23,7 @@ def declare(context: Context, setup: Body) -> None:
         parts = {"=": held, "order": NUMBER} if change.op == "=" else {change.op: NUMBER}
         for part, type_ in parts.items():
             name = f"{change.name} {part} until end of {change.phase}"
-            key = Temporary(change.name, change.phase, part)
+            key = Temporary(change.name, change.phase, part, change.is_shown)
             base, owned = next_base(variables, axes, place), change.owner is not None
             symbols.temporary.setdefault((change.owner, change.name), []).append(len(variables))
             variables.append(

@@ -280,10 +280,10 @@ def _locate(
     terms = [] if owner is None else [owner]
     terms += [_coordinate(body, axis, node) for axis, node in zip(axes, indexes, strict=False)]
     if is_whole:
-        first = address(family, [*terms, ex.Const(0, family.axes[-1].type)])
+        first = family.address([*terms, ex.Const(0, family.axes[-1].type)])
         assert isinstance(first, ex.Address)
         return holdings.Holding(index, family, first).value, bool(axes)
-    found = address(family, terms, family.type if index < 0 else NUMBER)
+    found = family.address(terms, family.type if index < 0 else NUMBER)
     return Location(index, family, found), bool(axes)
 
 
@@ -301,11 +301,6 @@ def _coordinate(body: Body, axis: Axis, node: sx.Syntax) -> ex.Expr:
         high=values.stop - 1,
     )
     return ex.Need(ex.Item(ex.Const(tuple(values), NUMBER.listed), position), message, place)
-
-
-def address(family: Family, terms: list[ex.Expr], type_: Type = NUMBER) -> ex.Expr:
-    """A zone, or the number of a variable's slot, from a value for each of the family's axes."""
-    return family.address(terms, type_)
 
 
 def _member(

@@ -35,7 +35,8 @@ def assign(body: Body, step: st.Assign, phase: Scalar) -> None:
         value = ex.Arithmetic("-", ex.Const(0), value, place)
     if change in body.context.needs.temporary:
         held = temporary.parts(body, change.owner, change.name, terms)
-        temporary.change(body, held, Temporary(change.name, phase.text, change.op), value, place)
+        key = Temporary(change.name, change.phase, change.op, change.is_shown)
+        temporary.change(body, held, key, value, place)
     elif body.context.is_settled:
         message = problem(
             "not-in-the-rules", "the game's rules never make this change to `{text}`", text=at.text
@@ -94,7 +95,9 @@ def _variable(body: Body, node: sx.Syntax) -> tuple[TemporaryChange, list[ex.Exp
         )
         raise error(node.at.place, message, msg("change it back in a step of its own"))
     axes = tuple(replace(a, values=range(0)) if a.type.base == "piece" else a for a in family.axes)
-    change = TemporaryChange(family.owner_type, family.name, family.type, axes, "", "=")
+    change = TemporaryChange(
+        family.owner_type, family.name, family.type, axes, "", "=", family.shown
+    )
     return change, list(found.terms)
 
 

@@ -6,7 +6,7 @@ So a game that has any such need is lowered again, with the needs that were foun
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ruleengine.diagnostics import Place
 from ruleengine.program.ir.model import Axis
@@ -25,7 +25,9 @@ class TemporaryChange(NamedTuple):
     axes: tuple[Axis, ...]
     """The values of an axis of pieces are left out, since the reserve adds to them."""
     phase: str
-    op: Literal["=", "+", "*"]
+    op: str
+    """`=`, `+` or `*`."""
+    is_shown: bool = True
 
 
 @dataclass

@@ -267,7 +267,7 @@ class Secrets:
     def _stored(self, variable: int) -> Iterator[_Node]:
         """A public variable tells what is put in it, unless it is not shown or names a piece."""
         family = self._program.variables[variable]
-        if not family.name or family.temporary or (family.shown and family.type.base != "piece"):
+        if not family.name or (family.is_told and family.type.base != "piece"):
             return
         for routine, at, store in self._flow.stores(variable):
             point = _Point(routine, at, True)

@@ -72,6 +72,8 @@ class Temporary(NamedTuple):
     part: str
     """`+` holds all that is added, `*` the factor, `=` the new value, and `order` which `=` is
     the latest, or else 0."""
+    is_shown: bool
+    """The value that it changes is one that players see, so they are told of the change."""
 
 
 class Axis(Struct, frozen=True):
@@ -118,6 +120,11 @@ class Family(Struct, frozen=True, dict=True):
     def is_on_pieces(self) -> bool:
         """Whether its slots ride on pieces, as `card.damage` does."""
         return any(axis.type.base == "piece" for axis in self.axes)
+
+    @property
+    def is_told(self) -> bool:
+        """Whether those who see the variable are told when it changes."""
+        return self.temporary.is_shown if self.temporary else self.shown
 
     @property
     def owner_type(self) -> Type | None:

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -166,7 +165,9 @@ class _Cycle:
         *given, inside = _parameters(routine)
         code = Assembler(replace(routine, returns=BOOL, kind="dispatch"))
         if number in self._loops:
-            key = code.keep(reduce(lambda a, b: _mixed(code, a, b), given, ex.Const(number)))
+            key: ex.Expr = ex.Const(number)
+            for argument in given:
+                key = code.keep(_mixed(code, key, argument))
             with code.when(ex.Compare(">", ex.Position(key, inside), ex.Const(0))):
                 code.emit(ins.Return(code.origin, ex.TRUE))
             code.assign(inside, ex.Concat(inside, ex.MakeList((key,)), routine.place))
@@ -215,9 +216,8 @@ def _parameters(routine: ins.Routine) -> list[ex.Local]:
 
 
 def _any(tests: Sequence[ex.Expr]) -> ex.Expr:
-    real: list[Any] = [test for test in tests if test != ex.FALSE]
-    found: ex.Expr = reduce(lambda a, b: ex.Logic("or", a, b), real or [ex.FALSE])
-    return found
+    real: list[ex.Expr] = [test for test in tests if test != ex.FALSE]
+    return reduce(lambda a, b: ex.Logic("or", a, b), real or [ex.FALSE])
 
 
 def _only_if(condition: ex.Expr, test: ex.Expr) -> ex.Expr:

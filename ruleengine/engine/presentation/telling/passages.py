@@ -52,8 +52,7 @@ class Passage:
             case ev.Moved() | ev.Shuffled():
                 return "moves" in self.narrate
             case ev.Changed() if not event.disclosed:
-                family = event.variable.family
-                return "changes" in self.narrate and (family.shown or bool(family.temporary))
+                return "changes" in self.narrate and event.variable.family.is_told
             case ev.Rolled():
                 return "rolls" in self.narrate
         return isinstance(event, ev.Said | ev.Shown | ev.Told | ev.Changed)
