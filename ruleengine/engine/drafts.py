@@ -253,7 +253,7 @@ class Draft:
             return Draft(seat, after, after, ahead, run, picks)
         table = self.table if self.is_once_each and _as_on(self.table, after, seat) else after
         if ahead.continues and not _goes_on_picking(step, answer, after.question(seat)):
-            table, count = after, 0
+            table = after
         return Draft(seat, table, after, ahead, self._run, picks, count)
 
 

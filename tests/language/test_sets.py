@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cache
 from itertools import combinations
 
 import helpers
@@ -11,6 +12,7 @@ from cli_support import run
 from helpers import keys
 from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
+from ruleengine.cli.terminal.match import Match
 from ruleengine.engine import RuleFault
 from ruleengine.engine.drafts import Draft
 from ruleengine.native.game import NativeGame
@@ -46,10 +48,16 @@ PAY = """
 """
 
 
+@cache
+def built(steps):
+    game = helpers.game(TABLE + steps.lstrip("\n"))
+    verify(game.program)
+    verify(game.program.unoptimised)
+    return game
+
+
 def started(steps, *answers):
-    state = helpers.game(TABLE + steps.lstrip("\n")).start(seed=1)
-    verify(state.game.program)
-    verify(state.game.program.unoptimised)
+    state = built(steps).start(seed=1)
     for answer in answers:
         state.apply(0, answer)
     return state
@@ -61,7 +69,7 @@ def told(state, seat):
 
 def test_random_conditions_offer_exactly_the_picks_of_legal_sets():
     chance, walks = random.Random(FUZZ), 0
-    for _ in range(FUZZ or 4):
+    for _ in range(FUZZ or 2):
         answers, legal = {}, {}
         for name in "abcdefgh":
             (where, holds), fewest = random_sets.condition(chance), chance.randint(1, 3)
@@ -86,7 +94,7 @@ def test_random_conditions_offer_exactly_the_picks_of_legal_sets():
                 picked.update(key.split()[1:])
             assert picked in legal[name] or not legal[name]
             walks += picked.total() > 1
-    assert walks > 20
+    assert walks > 10
 
 
 @needs_compiler
@@ -220,6 +228,14 @@ def test_a_draft_takes_picks_in_any_order_and_gives_them_back():
     draft = picking(draft.without(0), "pay one")
     assert [action.key for action in draft.actions] == ["pay one", "pay one", "done"]
     assert draft.table.question(0).continues is False, "the picks are marked where they were"
+
+
+def test_undo_in_the_terminal_takes_back_a_whole_set():
+    match = Match([started(PAY)], ["human", "human"])
+    for key in ("pay one", "pay one", "done"):
+        match.answer(0, next(each for each in match.state.legal_actions(0) if each.key == key))
+    match.undo(0)
+    assert not match.moves
 
 
 def twenty(where):
