@@ -42,8 +42,9 @@ functions:
   melds(held): sets(c.rank for c in held, 3) + runs([c.suit, c.rank] for c in held, 3)
   total(held): sum(c.points for c in held)
   deadwood(held): total(left_over(c.points for c in held, melds(held)))
-  # One discard takes away at most 10 points, so most hands need no closer look.
-  is_near_knocking(p): deadwood(p.hand) <= knock_limit + 10
+  knocking_cards(p): # The discards with which the player could knock.
+    - return [] if deadwood(p.hand) > knock_limit + 10 # A shortcut: no card counts more than 10.
+    - return [c in p.hand if deadwood(p.hand - c) <= knock_limit]
 play:
   - repeat: hands
     until: any(p.score >= target for p in players)
@@ -66,10 +67,12 @@ phases:
               choose: {card: p.hand - taken}
               do: move(card, discards)
             knock:
-              if: is_near_knocking(p)
-              choose: {card: p.hand - taken}
-              where: deadwood(p.hand - card) <= knock_limit
-              do: move(card, discards); showdown(p); return
+              if: knocking_cards(p) - taken
+              say: "{p} knocks!"
+              do:
+                - move(choose(p, knocking_cards(p) - taken, "Discard which card?"), discards)
+                - showdown(p)
+                - return
         - break if count(stock) == 2
         - p += 1
         - taken = draw_card(p)
@@ -77,8 +80,13 @@ phases:
   opening_draw:
     - for: p in players_from(dealer + 1)
       do:
-        if: agrees(p, "Take the {discards.top}?")
-        then: deal(discards, p.hand); return p
+        ask: p
+        prompt: Take the {discards.top}?
+        answers:
+          take:
+            say: "{p} takes the {discards.top}."
+            do: deal(discards, p.hand); return p
+          pass: nothing
     - deal(stock, (dealer + 1).hand)
     - return dealer + 1
   draw_card(p): # Gives the card if it came from the discards, since it may not go straight back.
@@ -86,7 +94,9 @@ phases:
     prompt: Draw from the stock, or take the {discards.top}?
     answers:
       draw: deal(stock, p.hand); return no card
-      take: let card = discards.top; move(card, p.hand); return card
+      take:
+        say: "{p} takes the {discards.top}."
+        do: let card = discards.top; move(card, p.hand); return card
   showdown(knocker):
     - let defender = knocker + 1
     - knocks += 1
@@ -110,6 +120,7 @@ phases:
         lay_down:
           choose:
             meld: m in melds(p.hand) if not has_knocked or deadwood(p.hand - m) <= knock_limit
+          say: "{p} lays down {meld}."
           do: move(meld, p.meld[n])
         stop:
           if: not has_knocked or total(p.hand) <= knock_limit

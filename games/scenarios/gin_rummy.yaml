@@ -16,8 +16,8 @@ scenarios:
 
   When both refuse the first card, the player who did not deal draws:
     script:
-      - A: "no"
-      - B: "no"
+      - A: pass
+      - B: pass
       - asked: A
       - expect: [count(A.hand) == 11, count(discards) == 1]
 
@@ -30,12 +30,14 @@ scenarios:
         two_spades, four_spades, six_spades, eight_spades, ten_hearts,
         king_spades]
     script:
-      - A: "yes"
+      - A: take
       - legal:
           A: [
             discard ace_clubs, discard two_clubs, discard three_clubs, discard five_hearts,
             discard five_spades, discard five_diamonds, discard jack_spades, discard queen_spades,
-            discard nine_hearts, discard ace_hearts, knock nine_hearts, knock ace_hearts]
+            discard nine_hearts, discard ace_hearts, knock]
+      - A: knock
+      - legal: {A: [nine_hearts, ace_hearts]}
 
   The defender lays off, and the knocker scores the difference:
     set:

@@ -59,3 +59,14 @@ def test_it_has_few_action_ids():
 def test_its_scenarios_pass(capsys):
     assert main(["test", "gin_rummy"]) == 0
     assert "8 scenarios passed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("habit", "turns"), [("draw", 29), ("take", 100)])
+def test_a_hand_in_which_nobody_knocks_ends_with_no_score(habit, turns):
+    state, discards = ruleengine.load("gin_rummy").start(seed=1), 0
+    while not state.is_over:
+        keys = helpers.keys(state, state.to_act[0])
+        key = next(key for key in (habit, "pass", *keys) if key in keys)
+        discards += key.startswith("discard")
+        state.apply(state.to_act[0], key)
+    assert (discards, state.scores) == (turns, [0, 0])
