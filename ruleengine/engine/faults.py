@@ -89,15 +89,19 @@ def division_by_zero(place: Place) -> Fault:
     return Fault(place, problem("division-by-zero", "this divides by zero"))
 
 
-def too_long(place: Place) -> Fault:
+def too_long(place: Place, hint: Message | None = None) -> Fault:
     message = problem(
         "list-too-long", "this list is longer than the limit of {limit:,} items", limit=LIST_LENGTH
     )
+    return Fault(place, message, hint)
+
+
+def too_long_range(place: Place) -> Fault:
     hint = msg(
         "to choose from more numbers, write `LOW..HIGH` in the question itself, and give its "
         "`ask` a `range` such as `0..1000000`"
     )
-    return Fault(place, message, hint)
+    return too_long(place, hint)
 
 
 def too_deep(place: Place) -> Fault:

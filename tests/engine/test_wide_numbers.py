@@ -7,6 +7,7 @@ import helpers
 import pytest
 import wide_support
 from hypothesis import given, settings
+from native_support import FUZZ
 from wide_support import NO_LIMIT, SEALED_BIDS
 
 from ruleengine import IllegalAction
@@ -51,7 +52,7 @@ def test_a_refusal_says_which_numbers_are_legal(answer):
     assert not state.answers
 
 
-@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@settings(max_examples=FUZZ or 15, deadline=None, derandomize=True, database=None)
 @given(wide_support.conditions())
 def test_the_legal_numbers_are_those_that_pass_one_by_one(where):
     """With a `range`, a question is wide however few its numbers. Without, these are listed."""

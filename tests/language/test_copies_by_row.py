@@ -29,3 +29,7 @@ def test_one_mistake_is_one_error():
     for copies in ("0 - this.rank", "this.rnak", "this.copies", "rank"):
         faults = [d for d in helpers.diagnostics(GAME % copies) if d.severity == "error"]
         assert [fault.place.line for fault in faults] == [5]
+
+
+def test_a_bare_column_is_told_what_to_write():
+    assert "`this.rank`" in str(helpers.diagnostics(GAME % "4 - rank")[0].hint)

@@ -168,7 +168,8 @@ class ExpressionWriter:
     def _span(self, node: ex.Range) -> str:
         span = self.out.keep(f"range({self.value(node.low)}, {self.value(node.high)} + 1)")
         self.out.line(f"s.work -= len({span}) >> 4")
-        return self._short_enough(span, node.place)
+        self.out.fail_if(f"len({span}) > {LIST_LENGTH}", faults.too_long_range, node.place)
+        return span
 
     def _concat(self, node: ex.Concat) -> str:
         joined = self.out.keep(f"{self.value(node.left)} + {self.value(node.right)}")

@@ -116,7 +116,7 @@ def _as_key(run: range) -> str:
 
 def spelt_out(keys: Iterable[str]) -> list[str]:
     """Undoes `abridged` for each run that is short enough to list, and sorts the keys."""
-    found = []
+    found: list[str] = []
     for key in keys:
         match = _RUN.fullmatch(key)
         run = match and range(int(match[2]), int(match[3]) + 1, int(match[4] or 1))

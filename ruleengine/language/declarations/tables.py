@@ -251,6 +251,14 @@ def _copies(context: Context, cell: Node, this: Typed) -> int:
     try:
         return evaluation.number(context, cell, 0, limits.PIECES, this)
     except DefinitionError as fault:
+        first = fault.diagnostics[0]
+        word = first.place.source[first.place.column - 1 :][: first.place.width]
+        if (
+            first.code == "unknown-name"
+            and word in context.symbols.tables[this.type.table].headings
+        ):
+            hint = msg("for this row's own column, write `this.{name}`", name=word)
+            raise error(first.place, first.message, hint) from None
         is_typed = isinstance(cell, Scalar) and cell.place.cell and isinstance(cell.value, str)
         if not is_typed or not number_hint(scalar(cell)):
             raise

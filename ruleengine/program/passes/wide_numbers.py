@@ -71,7 +71,7 @@ class _Marker(Transformer):
             return replace(branch, fields=tuple(fields))
 
     def _wide(self, step: ins.Ask, branch: ins.Branch, index: int, is_evident: bool) -> ins.Wide:
-        field, tests = branch.fields[index], []
+        field, tests = branch.fields[index], list[ex.Expr]()
         number, source = ex.Local(field.slot, NUMBER), field.source
         for later in branch.fields[index + 1 :]:
             if any(ex.is_local(part, field.slot) for part in ex.walk(later.source)):
