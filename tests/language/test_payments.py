@@ -5,7 +5,8 @@ from helpers import keys
 from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
 from random_payments import outcomes, reached, values
 
-from ruleengine.engine import RuleFault
+from ruleengine.engine import CannotCarryOn, RuleFault
+from ruleengine.engine.changes import carried_on
 from ruleengine.engine.drafts import Draft
 from ruleengine.native.game import NativeGame
 from ruleengine.program.ir.verifier import verify
@@ -112,6 +113,16 @@ def test_spare_wild_goods_may_stand_in_and_the_picks_are_one_draft():
     assert keys(state, 0) == ["red", "done"]
     state.apply(0, "done")
     assert bank(state) == [2, 0, 1]
+
+
+def test_a_payment_goes_on_under_edited_rules_unless_its_words_have_moved():
+    text = PURSE % ("2 red + 2 gold", "", "2 red")
+    state = helpers.game(text).start(seed=0)
+    carried = carried_on(state, helpers.game(text.replace("discount: 1", "discount: 2")))
+    carried.apply(0, "done")
+    assert bank(carried) == [2, 0, 0]
+    with pytest.raises(CannotCarryOn):
+        carried_on(state, helpers.game(text.replace("[red, blue, gold]", "[blue, red, gold]")))
 
 
 def test_a_secret_purse_is_asked_even_when_it_has_no_choice():

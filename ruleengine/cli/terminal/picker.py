@@ -75,6 +75,10 @@ class Picker:
             return msg("Press Enter to confirm. `undo` takes back the last, `undo 1` the first.")
         if not self._is_one_set:
             return msg("`undo` takes back the last, `undo 1` the first.")
+        if self.draft.picks[-1].shown in self.draft.choices and not self.draft.is_once_each:
+            if self.draft.can_send:
+                return msg("Press Enter to confirm. `undo` takes back the last.")
+            return msg("`undo` takes back the last.")
         if self.draft.can_send:
             return msg("Press Enter to confirm. To take one back, type it again, or `undo`.")
         return msg("To take one back, type it again, or `undo`.")

@@ -117,6 +117,8 @@ class Renumbering:
 
 def sort_of(program: Program, type_: Type) -> Hashable:
     """The type by name, whether or not it may be `none`."""
+    if type_.is_amount:  # Its counts are in the order of its words.
+        return program.tables[type_.counts].ids
     return type_.base, type_.is_list, program.tables[type_.table].name if type_.table >= 0 else ""
 
 

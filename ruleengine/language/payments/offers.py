@@ -156,7 +156,7 @@ class Payer:
             return ends.fold("list", lambda end: listed[end - back])
 
         *lists, goods, effects = map(column, reversed(range(_FIELDS)))
-        need = code.let(code(counts.opened(self.body, self.due, lambda n: ex.MakeList(tuple(n)))))
+        need = code.counts(self.due)
         return Bill.of(code.let(self.money), need, *map(code.let, lists)), goods, effects
 
     def _offers(self, index: int, wanted: Term) -> Term:

@@ -84,7 +84,7 @@ def by_words(body: Body, choice: Choice, at: sx.Span) -> Typed:
     The opening step has locals of its own, since a sample clears those of the later steps.
     """
     code, type_ = Code(body, at.place), choice.among.type
-    have = code.let(code.listed(*map(code, counts.worked_out(body, choice.among, at.place))))
+    have = code.counts(choice.among)
     result, finished = code.let(code.listed()), body.label()
 
     def ask_next(chosen: Term, is_later: bool, end: int) -> tuple[ins.Ask, Term]:

@@ -142,6 +142,10 @@ class Code:
         expr = _expr(value)
         return self(self.body.store(Typed(expr, type_ or expr.type.sure), self.place))
 
+    def counts(self, amount: Typed) -> Term:
+        """As plain numbers. The local is an amount, so a change to its words is noticed."""
+        return self(ex.Local(self.body.store(amount, self.place).slot, NUMBER.listed))
+
     def once(self, value: Term, use: Callable[[Term], Term]) -> Term:
         sure = Typed(value.expr, value.expr.type.sure)
         return self(self.body.once(sure, lambda held: use(self(held.expr)).expr))
