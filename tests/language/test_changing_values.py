@@ -76,7 +76,7 @@ def test_a_modified_score_variable_decides_the_result():
 def test_a_variable_that_holds_an_amount_cannot_be_modified():
     more = "enums: {good: [wood, ore]}\ntriggers: modify stock to value"
     (fault,) = errors("- stock += 1 wood", state="stock: amount of good", more=more)
-    assert fault.code == "changed-amount"
+    assert fault.code == "modified-amount"
 
 
 def test_a_name_that_cards_and_players_share_must_say_whose_it_is():

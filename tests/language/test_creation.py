@@ -8,6 +8,7 @@ import helpers
 import pytest
 
 from ruleengine import RuleFault
+from ruleengine.engine.changes import carried_on, what_changed
 from ruleengine.program.ir.verifier import verify
 
 
@@ -176,6 +177,14 @@ def test_whoever_holds_the_original_knows_the_copy():
     state = started(f"{DEALT}- copy(a.hand.top, deck)")
     tops = [state.observe(seat).zones["deck"].pieces[-1].face for seat in (0, 1)]
     assert (tops[0].id, tops[1]) == (ids(state, "A.hand")[0], None)
+
+
+def test_a_change_of_rules_keeps_created_pieces_and_tells_nothing_of_spares():
+    play = "- create(bear, a.field); create(rat, a.field)"
+    edited = table(play, "reserve: 3").replace("{id: bear,", "{id: bear, copies: 2,")
+    state = carried_on(started(play), helpers.game(edited))
+    assert (ids(state, "A.field"), ids(state, "board").count("bear")) == (["bear", "rat"], 2)
+    assert what_changed(state) == ["Added to board: bear."]
 
 
 def test_a_games_own_names_win():

@@ -14,7 +14,7 @@ from ruleengine.engine.state.observations import sight, zone_spot
 from ruleengine.engine.state.position import Position
 from ruleengine.program import limits
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Claim
+from ruleengine.program.ir.model import Claim, Family
 
 
 def carry(old: Machine, new: Machine, position: Position) -> Position:
@@ -79,20 +79,32 @@ def _ask_again(machine: Machine, thread: Position, seat: int) -> None:
     machine.run(thread, thread.pc)
 
 
+def _is_the_games(family: Family) -> bool:
+    return bool(family.name) and not family.is_reserve and not family.temporary
+
+
 def _announcement(was: Position, now: Position, names: Renumbering) -> events.RulesChanged:
-    """It follows from the two sets of rules alone, so it tells nobody where a piece was."""
+    """It follows from the rules and the open table, so it tells nobody where a piece was."""
     old, new, everyone = names.old, names.new, now.layout.everyone
     kept = set(names.pieces.values())
-    added = [piece for piece in range(len(new.faces)) if piece not in kept]
+    added = [piece for kind in new.tables for piece in kind.printed if piece not in kept]
+    printed = {piece for kind in old.tables for piece in kind.printed}
+    removed = [
+        piece
+        for piece, zone in enumerate(was.where)
+        if piece not in names.pieces
+        if piece in printed
+        or (was.layout.zone_viewers[zone] == everyone and not was.is_in_reserve(piece))
+    ]
     start = Position(now.layout, 0)
-    olds = {family_name(old, f): f for f in (*old.zones, *old.variables) if f.name}
-    news = {family_name(new, f): f for f in (*new.zones, *new.variables) if f.name}
+    olds = {family_name(old, f): f for f in (*old.zones, *old.variables) if _is_the_games(f)}
+    news = {family_name(new, f): f for f in (*new.zones, *new.variables) if _is_the_games(f)}
     return events.RulesChanged(
         everyone,
         old,
         tuple((sight(start, p, everyone), zone_spot(start, new.homes[p])) for p in added),
-        tuple(sight(was, p, everyone) for p in range(len(old.faces)) if p not in names.pieces),
-        tuple(f for f in old.zones if any(zone not in names.zones for zone in f.slots)),
+        tuple(sight(was, p, everyone) for p in removed),
+        tuple(f for f in old.zones if not f.is_reserve and not names.zones.keys() >= {*f.slots}),
         tuple(f for name, f in news.items() if name not in olds and f in new.variables),
         tuple(f for name, f in news.items() if name in olds and olds[name].seen_by != f.seen_by),
     )

@@ -129,11 +129,16 @@ def family_name(program: Program, family: Family) -> Hashable:
 
 
 def copies_by_name(program: Program) -> dict[tuple[str, str], list[int]]:
-    """The pieces of each face, by their kind and the face's key."""
+    """The pieces of each face, by their kind and the face's key. Spares pair only with spares."""
     found = defaultdict(list)
     for table in program.tables:
         for piece in table.pieces:
-            found[table.name, face_key(table, program.faces[piece])].append(piece)
+            key = face_key(table, program.faces[piece])
+            if piece not in table.printed:
+                key += next(
+                    zone.name for zone in program.zones if program.homes[piece] in zone.slots
+                )
+            found[table.name, key].append(piece)
     return found
 
 

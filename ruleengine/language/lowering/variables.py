@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from ruleengine.diagnostics import error
-from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering import temporary
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.symbols.entries import Event, Function, Typed, typed
@@ -29,22 +27,9 @@ def readers(context: Context) -> dict[int, int]:
     """What `Program.readers` holds."""
     found = {}
     for index, family in enumerate(context.program.variables):
-        if (reader := _reader(context, index)) and family.is_amount:
-            message = problem(
-                "changed-amount",
-                "`{name}` holds an amount, which `modify` and `until` cannot change",
-                name=family.name,
-            )
-            hint = msg("write a function that gives the amount, and modify that")
-            held = context.symbols.temporary.get((family.owner_type, family.name))
-            with context.report.recovering():
-                raise error(
-                    (context.program.variables[held[0]] if held else reader).place, message, hint
-                )
-        elif reader:
-            found[family.base] = context.instance(
-                reader, tuple(a.type for a in family.axes)
-            ).routine
+        if reader := _reader(context, index):
+            types = tuple(axis.type for axis in family.axes)
+            found[family.base] = context.instance(reader, types).routine
     return found
 
 
