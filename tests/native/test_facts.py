@@ -102,3 +102,34 @@ def test_random_programs(text):
     native = probed(rules)
     assert all(play_in_step(rules, native, seed) for seed in range(20))
     searches_agree(rules, 3)
+
+
+GUESSING = """
+    players: 2
+    enums: {colour: [red, green, blue]}
+    pieces: {card: {every: {colour: colours}, copies: 6}}
+    zones:
+      deck: {holds: card, seen_by: nobody}
+      player.hat: {holds: card, seen_by: others}
+    state: {player.score: 0}
+    play:
+      - let p = players.first
+      - shuffle(deck); deal(deck, p.hat, 4)
+      - reveal(c.colour) for c in p.hat
+      - let card = choose(p, p.hat)
+      - let guess = choose(p, colours)
+      - p.score = 1 if guess == card.colour else 0
+    payoff: score
+"""
+
+
+def test_the_trained_bot_remembers_which_unseen_card_it_picked():
+    """The pick is made for it. Naming the commonest colour would be right about 23 times."""
+    rules, right = helpers.game(GUESSING), 0
+    bot = make_bot("trained@0.1s.1", rules)
+    for seed in range(40):
+        state = rules.start(seed)
+        state.apply(0, state.legal_actions(0)[seed % 4])
+        state.apply(0, bot.choose(Seat(state, 0)))
+        right += state.scores[0]
+    assert right >= 38

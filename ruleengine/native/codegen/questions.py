@@ -11,6 +11,7 @@ from ruleengine.native.codegen.inferences import infer
 from ruleengine.native.codegen.probes import ProbingWriter
 from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.writer import Buffer, Items, number
+from ruleengine.program.analysis.earlier_picks import earlier_picks
 from ruleengine.program.analysis.prompts import picks_so_far, subjects_of, topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -106,7 +107,7 @@ def _show_to_bots(
     index = next(n for n, each in enumerate(unit.questions) if each is step)
     with out.under("if (on_question)"):
         out.require(f"IN_TOGETHER(s) ? {seat} == s->seat : (uint32_t){seat} < PLAYERS")
-        known = topics(unit.program, step) + picks_so_far(step)
+        known = topics(unit.program, step) + picks_so_far(step) + earlier_picks(unit.program, step)
         about = ", ".join(map(expressions.value, known)) or "0"
         lists = ", ".join(f"{{{offer.start}, {offer.length}}}" for offer in offers)
         is_asked = f"IS_ASKED(s, {total}, {_if_forced(step)})"

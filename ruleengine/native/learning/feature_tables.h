@@ -40,7 +40,8 @@ typedef struct {
 typedef struct { uint64_t words[FACE_WORDS]; } __attribute__((packed, aligned(4))) Faces;
 typedef struct { Faces higher, lower, same_rank; } Kin;
 
-typedef struct { uint32_t key; Span topics, branches; } Asking;
+/* The topics from `first_pick` on were picked before this question, so their places are known. */
+typedef struct { uint32_t key; int32_t first_pick; Span topics, branches; } Asking;
 typedef struct { uint32_t key; Span fields; } Choice;
 
 /* A variable on a piece that names a piece. */

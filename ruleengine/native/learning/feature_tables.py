@@ -18,6 +18,7 @@ from typing import NamedTuple, cast
 
 from ruleengine.engine.lowlevel import Fault, Machine
 from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.program.analysis.earlier_picks import earlier_picks
 from ruleengine.program.analysis.prompts import picks_so_far, topics
 from ruleengine.program.analysis.secrets import Secrets
 from ruleengine.program.ir import expressions as ex
@@ -259,8 +260,9 @@ class _Tables:
         questions: list[int] = []
         branches: list[int] = []
         for step in self.unit.questions:
-            about = enumerate(topics(self.program, step) + picks_so_far(step))
-            questions.append(_key(step.id))
+            shown = topics(self.program, step)
+            about = enumerate(shown + picks_so_far(step) + earlier_picks(self.program, step))
+            questions += _key(step.id), len(self.sources) + len(shown)
             questions += self._span(_typed(_key(step.id, n), topic.type) for n, topic in about)
             questions += len(branches) // 3, len(branches) // 3 + len(step.branches)
             for branch in step.branches:

@@ -11,6 +11,7 @@ static struct {
   Tables tables;
   const State *s;
   int32_t seat, relative[PLAYERS], peeks;
+  int32_t picked; /* An unseen piece that was picked before this question, or -1. */
   Feature *next, *end;
   /* The open zones and the pools whose faces the pieces in answers are compared with. */
   struct { Faces faces; uint32_t key; int32_t kind, bottom; } groups[MOST_GROUPS];
@@ -93,7 +94,6 @@ static void add_value(uint32_t key, const Source *source, int32_t value) {
     case PLAYER_TYPE: return add(KEY(key, (uint32_t)value < PLAYERS ? eye.relative[value] : -1), 1);
     case ZONE_TYPE: return add(KEY(key, zone_key(within(value, ZONES))), 1);
     case PIECE_TYPE:
-      if (FACT_WORDS) add_partial_piece(key, key, within(value, PIECES));
       return add(KEY(key, is_seen(within(value, PIECES)) ? piece_key(value) : UNKNOWN), 1);
     default: return add(KEY(key, value), 1);
   }

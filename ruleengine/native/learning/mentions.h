@@ -78,7 +78,7 @@ static void compare_with_zones(Mention mention, int32_t player) {
 
 static void add_mentions(const Source *fields, const int32_t *values, int32_t field_count) {
   Mention mentions[MOST_MENTIONS];
-  int32_t count = 0, player = -1, hidden = -1;
+  int32_t count = 0, player = -1, hidden = eye.picked;
   for (int32_t i = 0; i < field_count; i++) {
     int32_t value = values[i], entity = entity_of(fields + i, value);
     if (value == NONE) continue;

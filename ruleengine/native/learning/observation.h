@@ -163,7 +163,7 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
   for (int32_t seat = 0; seat < PLAYERS; seat++)
     eye.relative[seat] = seat - eye.seat + (seat < eye.seat ? PLAYERS : 0);
   eye.next = features, eye.end = features + 4 * FEATURES_PER_BAG;
-  eye.group_count = 0;
+  eye.group_count = 0, eye.picked = -1;
   forget_census();
   add(asking->key + 1, 1);
   add_table();
@@ -173,6 +173,8 @@ static Observation observe(const Tables *tables, State *s, const Question *quest
     int32_t value = question->topics[i - asking->topics.first];
     if (topic->type != PIECE_TYPE || value == NONE || is_seen(within(value, PIECES)))
       add_thing(topic->key, topic->key, topic, value);
+    else if (i >= asking->first_pick && is_weighed(s->table.where[value]) && is_placed(value))
+      add_piece(topic->key, topic->key, eye.picked = value);
   }
   if (has_standings && is_open) add_standings(standings);
   *end++ = (int32_t)(eye.next - features);

@@ -136,7 +136,7 @@ static void add_partial_contents(uint32_t key, int32_t zone) {
     else if (pool_of(eye.s, eye.seat, cells[i]) && is_placed(cells[i])) add_chances(key, key, cells[i]);
 }
 
-/* A piece in an answer or a variable. Its traits are described under `trait_key`. */
+/* A piece in an answer or a prompt. Its traits are described under `trait_key`. */
 static void add_partial_piece(uint32_t key, uint32_t trait_key, int32_t piece) {
   int32_t zone = eye.s->table.where[piece];
   if (!is_weighed(zone) || !is_placed(piece)) return;
