@@ -177,6 +177,17 @@ def test_nothing_follows_from_what_the_others_cannot_see(turn):
     assert not inferences_of(with_turn(TRICKS, turn).program)
 
 
+def test_a_value_that_doubles_in_length_at_each_step_is_given_up():
+    steps = ["- let n = count(trick) % 7", *["- n = (n + n) % 7"] * 25]
+    turn = "\n".join([*steps, playing("[c in p.hand if c.rank > n] or p.hand")])
+    assert not inferences_of(with_turn(TRICKS, turn).program)
+
+
+def test_a_loop_may_test_a_second_hand():
+    turn = "- move(c, played) for c in p.hand if any(d.rank > c.rank for d in (p + 1).hand)"
+    assert not inferences_of(with_turn(TRICKS, turn).program)
+
+
 @programs_to_try(4)
 @given(random_legality.turns())
 def test_random_rules_give_away_only_what_every_deal_bears_out(turn):

@@ -108,8 +108,9 @@ class Algebra:
         found = Choice(test, then, otherwise)
         # One expression makes one atom when it is compared. Tests are better kept apart, so that
         # those that do not read the probe are worked out once.
-        is_value = isinstance(then, Known) and then.expr.type.base != "bool"
-        return (is_value and not then.expr.type.is_list and self.known(found)) or found
+        if isinstance(then, Known) and then.expr.type.base != "bool" and not then.expr.type.is_list:
+            return self.known(found) or found
+        return found
 
     def boolean(self, test: Formula) -> Symbol:
         return self.choice(test, constant(ex.TRUE), constant(ex.FALSE))

@@ -245,7 +245,7 @@ class _Site:
         items = scope.values.get(loop.items, UNKNOWN)
         target = self._evaluator.value(to, scope.binding(loop.slot, UNKNOWN))
         stays = ALWAYS
-        for zone in self._evaluator.hidden_zones:
+        for zone in list(self._evaluator.hidden_zones):
             is_there, probe = algebra.probe_in(zone)
             passes = self._evaluator.test(test, scope.binding(loop.slot, probe))
             is_taken = formulas.both(algebra.contains(items, probe), passes)

@@ -33,6 +33,7 @@ from ruleengine.program.ir.values import NONE, NUMBER
 
 _DEEPEST_CALL = 6
 _LONGEST_ROUTINE = 60
+_LONGEST_NAMED = 300
 _MISSING = constant(ex.Const(NONE))
 _NEXT_TURN = Unknown()
 """Stands for the result of a loop's turn that does not return. It is told apart by identity."""
@@ -48,7 +49,9 @@ class Scope(NamedTuple):
     """The routines that are being run."""
 
     def binding(self, slot: int, value: Symbol) -> Scope:
-        return self._replace(values={**self.values, slot: value})
+        """A name may be read many times, so a long expression in one could grow without end."""
+        is_long = isinstance(value, Known) and len(ex.walk(value.expr)) > _LONGEST_NAMED
+        return self._replace(values={**self.values, slot: UNKNOWN if is_long else value})
 
 
 class Evaluator:
@@ -124,7 +127,9 @@ class Evaluator:
         code = self._program.routines[routine].code
         if len(code) > _LONGEST_ROUTINE:
             return UNKNOWN
-        inner = Scope(dict(enumerate(arguments)), stale=scope.stale, calls=(*scope.calls, routine))
+        inner = Scope({}, stale=scope.stale, calls=(*scope.calls, routine))
+        for slot, argument in enumerate(arguments):
+            inner = inner.binding(slot, argument)
         if not all(isinstance(each, Known | Card) for each in arguments):
             return self._run(code, 0, inner)
         if (key := (routine, arguments, scope.stale, self._algebra.depth)) not in self._results:
