@@ -69,7 +69,8 @@ def _groups(place: Place, keys: Numbers) -> Result:
 
 def _sets(place: Place, keys: Numbers, sizes: Numbers) -> Result:
     least, most, wilds = sizes
-    count, found = len(keys), []
+    count = len(keys)
+    found: list[int] = []
     for group in _grouped(keys):
         group += range(count + 1, count + wilds + 1)
         for size in range(max(least, 1), min(most, len(group)) + 1):

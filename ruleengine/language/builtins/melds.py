@@ -104,7 +104,7 @@ class _Items:
             expr = ex.Let(slot, value, expr)
         return Typed(expr, found.type)
 
-    def keys(self) -> list[keys.Key]:
+    def written_keys(self) -> list[keys.Key]:
         return self._lower(lambda: keys.written(self._body, self.key))
 
     def costs(self) -> ex.Expr:
@@ -155,7 +155,7 @@ def _keys(body: Body, at: Span, *values: Syntax) -> Typed:
 @built_in("group_by(key for x in items)")
 def _group_by(body: Body, at: Span, keyed: Syntax) -> Typed:
     items = _Items(body, keyed)
-    return items.found("groups", at, items.groups(items.keys()))
+    return items.found("groups", at, items.groups(items.written_keys()))
 
 
 @built_in("combinations(items, size)")
@@ -167,13 +167,13 @@ def _combinations(body: Body, at: Span, listed: Syntax, size: Syntax) -> Typed:
 @built_in("sets(key for x in items, least, wild?)")
 def _sets(body: Body, at: Span, keyed: Syntax, size: Syntax, wild: Syntax | None = None) -> Typed:
     items = _Items(body, keyed, wild)
-    return items.found("sets", at, items.groups(items.keys()), items.sizes(size))
+    return items.found("sets", at, items.groups(items.written_keys()), items.sizes(size))
 
 
 @built_in("runs(key for x in items, least, wild?)")
 def _runs(body: Body, at: Span, keyed: Syntax, size: Syntax, wild: Syntax | None = None) -> Typed:
     items = _Items(body, keyed, wild)
-    *shared, last = items.keys()
+    *shared, last = items.written_keys()
     if last.value.type.base not in ("number", "row"):
         hint = msg("put what goes up by one last, as in `[x.suit, x.rank] for x in items`")
         raise mismatch(body.context, last.at, last.value.type, msg("a number or an id"), hint)

@@ -73,7 +73,7 @@ def as_list(body: Body, value: Typed, at: Span, ordered: bool = True) -> Typed:
     """A zone stands for its pieces, and a line for its cells."""
     context, type_ = body.context, value.type
     if type_.nested:
-        hint = msg(
+        hint: Message | None = msg(
             "take one of its lists, or join them with `x for part in {text} for x in part`",
             text=at.text,
         )
