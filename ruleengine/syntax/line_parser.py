@@ -75,6 +75,8 @@ def line(source: Scalar | sx.Span) -> steps.Line:
         faults = fault.diagnostics
         if faults[0].code == "unexpected-token" and " until " in at.text and not lasting:
             faults = (dataclasses.replace(faults[0], hint=until.ADVICE),)
+        if lasting and at.text.lstrip().startswith("modify "):
+            faults = (dataclasses.replace(faults[0], hint=until.FOR_A_MODIFY),)
         invalid = steps.Invalid(faults, "let " in at.text, source=at)
         return steps.Line((invalid,), source=source)
     only = parsed[0] if len(parsed) == 1 and not lasting else None

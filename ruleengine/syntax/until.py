@@ -17,6 +17,10 @@ from ruleengine.syntax import steps
 from ruleengine.syntax.visitor import NodeTransformer, walk
 
 ADVICE = msg("write it like `x += 2 until end of turn`")
+FOR_A_MODIFY = msg(
+    "put the `modify` under `triggers` and let it read a variable; then change that here, "
+    "as in `p.discount += 1 until end of turn`"
+)
 _UNTIL = re.compile(
     r""""[^"\n]*"|'[^'\n]*'|\buntil +(?:the +)?end +of +(?:(?:the|this) +)?(?P<phase>[^\W\d]\w*)"""
 )

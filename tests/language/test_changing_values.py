@@ -59,7 +59,7 @@ def test_adding_changes_what_is_stored_and_so_does_not_keep_the_bonus():
 def test_a_players_and_the_games_variables_are_modified():
     triggers = """
     triggers:
-      - modify limit when it == players.last to value * 2
+      - modify limit when it == players.last and p == it to value * 2
       - modify tax to value + 1
       - modify price when index == 2 to 0
     """
@@ -230,6 +230,7 @@ def test_the_story_leaves_out_a_change_to_a_variable_that_is_not_shown():
         ("n += 1 until turn", "unexpected-token", "until end of turn"),
         ("move(bear, bin) until end of turn", "misplaced-until", "until end of turn"),
         ("let x = 1; x += 1 until end of turn", "not-assignable", "or a column"),
+        ("modify attack to value + 1 until end of turn", "unexpected-token", "read a variable"),
         ("a.bid = 1 until end of turn", "secret-until", "change it back"),
         ("seen += 1 until end of turn", "type-mismatch", "with `=`"),
     ],

@@ -72,6 +72,10 @@ def test_a_destroyed_piece_comes_back_fresh_so_the_reserve_does_not_run_out():
     assert said(play, "reserve: 2") == ["1"] * 5
 
 
+def test_copies_may_have_its_default_under_fields():
+    assert said('- say("{count(cards)}")', "fields: {copies: 2}") == ["6"]
+
+
 def test_cards_lists_only_what_is_in_play():
     play = '- create(rat, deck); destroy(wolf); say("{count(cards)} {count(cards, rat)}")'
     assert said(play) == ["3 1"]

@@ -30,7 +30,7 @@ from ruleengine.language.symbols.entries import (
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.origins import RUNNING_HANDLERS, RoutineKind, RowRef, TriggerRef
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import walk
 from ruleengine.syntax.headings import heading
@@ -340,7 +340,15 @@ class _Handlers:
 
         return Generated(f"{timing} {self.function.name} {what}", place, (), build=build)
 
+    def _name_the_player(self, body: Body) -> None:
+        """The owner of a player's variable is `p` as well as `it`, as it is under `state`."""
+        event, owner = self.function.event, body.scopes[-1].get("it")
+        if event and event.kind == "variable" and owner and owner.type == PLAYER:
+            if not body.symbols.is_global("p"):
+                body.scopes[-1]["p"] = owner
+
     def _applies(self, trigger: Trigger, body: Body) -> None:
+        self._name_the_player(body)
         test: ex.Expr = ex.TRUE
         if trigger.syntax.when is not None:
             test = body.stepless(trigger.syntax.when, BOOL, msg("do that under `do`")).expr
@@ -354,6 +362,7 @@ class _Handlers:
         body.emit(ins.Return(body.origin(trigger.place), test))
 
     def _modified(self, trigger: Trigger, body: Body) -> None:
+        self._name_the_player(body)
         syntax = trigger.syntax.value
         assert syntax is not None
         hint = msg("keep the result in a variable, and read that here")
