@@ -140,7 +140,9 @@ def _contents(table: TableSymbol, printed: Printed, words: Words) -> Iterator[Bl
         )
         return
     total = sum(table.copies)
-    if table.is_kind and table.owned:
+    if table.reserve and not total:
+        yield paragraph(msg("These are created during the game."))
+    elif table.is_kind and table.owned:
         yield paragraph(plural("Each player has {n}.", "Each player has {n} of these.", total))
     elif table.is_kind:
         yield paragraph(plural("There is {n}.", "There are {n} in all.", total))

@@ -73,10 +73,12 @@ def line(source: Scalar | sx.Span) -> steps.Line:
         parsed = parse_steps(at.scalar, at.start, at.end, [each.span() for each in lasting])
     except DefinitionError as fault:
         faults = fault.diagnostics
-        if faults[0].code == "unexpected-token" and " until " in at.text and not lasting:
-            faults = (dataclasses.replace(faults[0], hint=until.ADVICE),)
-        if lasting and at.text.lstrip().startswith("modify "):
-            faults = (dataclasses.replace(faults[0], hint=until.FOR_A_MODIFY),)
+        if (
+            faults[0].code == "unexpected-token"
+            and " until " in at.text
+            and (not lasting or "modify " in at.text)
+        ):
+            faults = (dataclasses.replace(faults[0], hint=until.advice(at)),)
         invalid = steps.Invalid(faults, "let " in at.text, source=at)
         return steps.Line((invalid,), source=source)
     only = parsed[0] if len(parsed) == 1 and not lasting else None

@@ -11,19 +11,23 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import Diagnostic
 from ruleengine.document.nodes import Scalar
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import Message, msg, problem
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps
 from ruleengine.syntax.visitor import NodeTransformer, walk
 
-ADVICE = msg("write it like `x += 2 until end of turn`")
-FOR_A_MODIFY = msg(
-    "put the `modify` under `triggers` and let it read a variable; then change that here, "
-    "as in `p.discount += 1 until end of turn`"
-)
 _UNTIL = re.compile(
     r""""[^"\n]*"|'[^'\n]*'|\buntil +(?:the +)?end +of +(?:(?:the|this) +)?(?P<phase>[^\W\d]\w*)"""
 )
+
+
+def advice(at: sx.Span) -> Message:
+    if "modify " not in at.text:
+        return msg("write it like `x += 2 until end of turn`")
+    return msg(
+        "put the `modify` under `triggers` and let it read a variable; then change that here, "
+        "as in `p.discount += 1 until end of turn`"
+    )
 
 
 def phrases(at: sx.Span) -> list[re.Match[str]]:
@@ -44,7 +48,7 @@ def attached(
         before = [change for change in changes if change.target.at.start < phrase.start()]
         if not before or before[-1].until:
             message = problem("misplaced-until", "`until` must follow a change, such as `+=`")
-            fault = Diagnostic(at.scalar.place_at(*phrase.span()), message, ADVICE)
+            fault = Diagnostic(at.scalar.place_at(*phrase.span()), message, advice(at))
             return [steps.Invalid((fault,), "let " in at.text, source=at)]
         phase = Scalar(phrase["phase"], at.scalar.place_at(*phrase.span("phase")))
         statements[begun[-1]] = _Marker(before[-1], phase).visit(statements[begun[-1]])

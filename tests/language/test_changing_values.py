@@ -230,7 +230,7 @@ def test_the_story_leaves_out_a_change_to_a_variable_that_is_not_shown():
         ("n += 1 until turn", "unexpected-token", "until end of turn"),
         ("move(bear, bin) until end of turn", "misplaced-until", "until end of turn"),
         ("let x = 1; x += 1 until end of turn", "not-assignable", "or a column"),
-        ("modify attack to value + 1 until end of turn", "unexpected-token", "read a variable"),
+        ("modify attack to value + 1 until end of turn", "misplaced-until", "read a variable"),
         ("a.bid = 1 until end of turn", "secret-until", "change it back"),
         ("seen += 1 until end of turn", "type-mismatch", "with `=`"),
     ],

@@ -343,9 +343,9 @@ class _Handlers:
     def _name_the_player(self, body: Body) -> None:
         """The owner of a player's variable is `p` as well as `it`, as it is under `state`."""
         event, owner = self.function.event, body.scopes[-1].get("it")
-        if event and event.kind == "variable" and owner and owner.type == PLAYER:
-            if not body.symbols.is_global("p"):
-                body.scopes[-1]["p"] = owner
+        is_variable = event is not None and event.kind == "variable"
+        if is_variable and owner and owner.type == PLAYER and not body.symbols.is_global("p"):
+            body.scopes[-1]["p"] = owner
 
     def _applies(self, trigger: Trigger, body: Body) -> None:
         self._name_the_player(body)
