@@ -62,7 +62,7 @@ _TESTS = (
     *("n >= <k>", "n < <k>", "n != <k>", "n == <k>", "n + n // 10 <= <k>", "<k> - n > n"),
     *("n * me.luck < <k>", "n // 7 == <k> // 7", "n not in [<k>, <k>]", "n in <k>..<k>"),
     *("all(n > p.chips // 2 for p in players)", "all(n != p.chips for p in players)"),
-    *("affords(me, n)", "min(n, <k>) >= <k>", "me.luck > 0"),
+    *("affords(me, n)", "min(n, <k>) >= <k>", "me.luck > 0", "abs(n - <k>) < 77"),
 )
 _STEPS = ("n % 100 == 0", "(n - <k>) % 7 == 3", "n % 2 != 0")
 _AMOUNTS = ("pot", "me.chips", "me.chips // 3", "5", "12345", "-40", "26000")

@@ -12,6 +12,7 @@ from wide_support import NO_LIMIT, SEALED_BIDS
 
 from ruleengine import IllegalAction
 from ruleengine.bots import Seat, make_bot
+from ruleengine.cli import main
 from ruleengine.engine import RuleFault, shortlist
 from ruleengine.engine.drafts import Draft
 from ruleengine.lab.exploration import TooLarge, explore
@@ -149,3 +150,23 @@ def test_a_secret_answer_is_guessed_among_its_legal_numbers():
         sample.apply(1, "yes")
         guesses.add(sample.view(1)["values"]["pot"]["value"])
     assert len(guesses) == 20 and all(guess % 1000 == 0 for guess in guesses)
+
+
+@pytest.mark.parametrize(("number", "inside"), [(0, 0), (1, 1), (9_000_000, 1), (9_000_001, 0)])
+def test_a_number_is_looked_for_in_a_wide_range(number, inside):
+    step = f"pot = {number}; pot = 1 if pot in 1..9000000 else 0 if pot not in 1..9000000 else 7"
+    assert asking(step).view(0)["values"]["pot"]["value"] == inside
+
+
+def test_a_scenario_names_runs_of_numbers_and_gives_any_one(tmp_path):
+    (tmp_path / "bets.yaml").write_text(f"format: 1\nname: Bets\nplayers: 2{NO_LIMIT}", "utf-8")
+    (path := tmp_path / "checks.yaml").write_text(
+        "game: bets.yaml\nscenarios:\n  A raise:\n    script:\n"
+        "      - legal: {A: [call, raise 100..990000 by 100]}\n"
+        "      - A: raise 989500\n"
+        "      - legal: {B: [fold, call, raise 990000]}\n",
+        encoding="utf-8",
+    )
+    assert main(["test", str(path)]) == 0
+    path.write_text(path.read_text(encoding="utf-8").replace(" by 100", ""), encoding="utf-8")
+    assert main(["test", str(path)]) == 1

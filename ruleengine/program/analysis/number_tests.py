@@ -58,9 +58,6 @@ class NumberTest:
                 self._add(condition, guard, None)
                 self._add(then, self._guarded(guard, condition, True), helps)
                 self._add(otherwise, self._guarded(guard, condition, False), helps)
-            case ex.Compare(_, ex.Position(item, ex.Range(low, high)), ex.Const(0)):
-                self._add(ex.Compare("<", item, low), guard, None)
-                self._add(ex.Compare(">", item, high), guard, None)
             case ex.Compare(_, ex.Position(item, items), other) if self._is_bare(item):
                 self._add_points(items, guard, other)
             case ex.Compare(op, left, right) if self._is_remainder(left) and not self._reads(right):
@@ -70,6 +67,12 @@ class NumberTest:
             case ex.Compare("==" | "!=", left, right):
                 for order in ("<", ">"):
                     self._add(ex.Compare(order, left, right), guard, None)
+            case ex.Compare(op, ex.Arithmetic("min" | "max", first, second), other):
+                for each in (first, second):
+                    self._add(ex.Compare(op, each, other), guard, None)
+            case ex.Compare(op, other, ex.Arithmetic("min" | "max", first, second)):
+                for each in (first, second):
+                    self._add(ex.Compare(op, other, each), guard, None)
             case ex.Fold("any" | "all", body=ex.Compare("==" | "!=", left, right)):
                 other = right if self._is_bare(left) else left
                 if not self._is_bare(left) and not self._is_bare(right):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.copies import tell_copies_apart
 from ruleengine.program.passes.move_order import order_moves
+from ruleengine.program.passes.range_tests import compare_with_ends
 from ruleengine.program.passes.secrecy import keep_secrets
 from ruleengine.program.passes.secret_positions import hide_positions
 from ruleengine.program.passes.shared_changes import defer_shared_changes
@@ -18,6 +19,7 @@ REQUIRED: tuple[Callable[[Program], Program], ...] = (
     hide_positions,
     keep_secrets,
     defer_shared_changes,
+    compare_with_ends,
     mark_wide_numbers,
 )
 """In this order: what `order_moves` and `defer_shared_changes` add is no rule's look at a zone."""

@@ -91,7 +91,7 @@ class _Marker(Transformer):
             index,
             source.low,
             source.high,
-            test and self._opened(test, {}, field.slot, keeps_ranges=False),
+            test,
             tuple(parts.turns),
             tuple(parts.points),
             parts.step,
@@ -100,10 +100,8 @@ class _Marker(Transformer):
             is_evident,
         )
 
-    def _opened(
-        self, node: ex.Expr, names: dict[int, ex.Expr], slot: int, keeps_ranges: bool = True
-    ) -> ex.Expr:
-        return _Opener(self, names, slot, keeps_ranges).visit(node)
+    def _opened(self, node: ex.Expr, names: dict[int, ex.Expr], slot: int) -> ex.Expr:
+        return _Opener(self, names, slot).visit(node)
 
     def _landmarks(self, step: ins.Ask, number: ex.Local, span: ex.Range) -> Iterator[ex.Expr]:
         """Open amounts with their halves and doubles, each player's limit, and thresholds."""
@@ -158,14 +156,12 @@ class _Marker(Transformer):
 class _Opener(Transformer):
     """Writes out each `Let` and each call that the number in `slot` goes into.
 
-    `names` are locals to replace. Unless it `keeps_ranges`, `in LOW..HIGH` becomes two comparisons.
+    `names` are locals to replace.
     """
 
-    def __init__(
-        self, host: Transformer, names: dict[int, ex.Expr], slot: int, keeps_ranges: bool
-    ) -> None:
+    def __init__(self, host: Transformer, names: dict[int, ex.Expr], slot: int) -> None:
         super().__init__(host.program)
-        self._host, self._names, self._slot, self._keeps_ranges = host, names, slot, keeps_ranges
+        self._host, self._names, self._slot = host, names, slot
         self._callees: list[ins.Routine] = []
 
     def _reads(self, node: ex.Expr) -> bool:
@@ -183,15 +179,6 @@ class _Opener(Transformer):
             return self.generic_visit(node)
         item = self._names[node.slot] = self._host.fresh_local(self._callees[-1].locals[node.slot])
         return replace(self.generic_visit(node), slot=item.slot)
-
-    def visit_compare(self, node: ex.Compare) -> ex.Expr:
-        match node := self.generic_visit(node):
-            case ex.Compare(">" | "==", ex.Position(item, ex.Range(low, high)), ex.Const(0)):
-                if not self._keeps_ranges:
-                    ends = ex.Compare(">=", item, low), ex.Compare("<=", item, high)
-                    inside = ex.Logic("and", *ends)
-                    return inside if node.op == ">" else ex.Not(inside)
-        return node
 
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]
