@@ -1,15 +1,26 @@
 """The system's Chromium, and a person who uses the page in it."""
 
+import contextlib
 import shutil
 
 import pytest
 from native_support import TOOLS_ARE_REQUIRED
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
 PATIENCE_MS = 30_000
+_UNUSED_FEATURES = (
+    # Each new window would start processes to draw its address bar, and one to spare.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # Playwright turns these off too, but Chromium reads only the last list that it is given.
+    *("AimEnabled", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+    *("HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("ThirdPartyStoragePartitioning", "Translate"),
+)
 
 _CONTROL = """({prompt, depth, target, label}) => {
     const ask = document.getElementById("ask");
@@ -39,7 +50,26 @@ def launch(playwright):
     assert CHROMIUM, "Chromium is required here, but it is not on the PATH"
     expect.set_options(timeout=PATIENCE_MS)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+    quiet.append(f"--disable-features={','.join(_UNUSED_FEATURES)}")
     return playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+class SharedBrowser:
+    """One Chromium for a run of tests. While it is open, this thread cannot call `asyncio.run`."""
+
+    def __init__(self):
+        self._stack, self._browser = contextlib.ExitStack(), None
+
+    def open(self):
+        if self._browser is None or not self._browser.is_connected():
+            self.close()
+            self._browser = launch(self._stack.enter_context(sync_playwright()))
+            self._stack.callback(self._browser.close)
+        return self._browser
+
+    def close(self):
+        self._browser = None
+        self._stack.close()
 
 
 class Person:

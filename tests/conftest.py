@@ -1,7 +1,53 @@
+import gc
+
 import pytest
 
 from ruleengine.bots import levels
 from ruleengine.i18n.user_locale import LOCALE_VARIABLES
+
+_BROWSER_MODULES = pytest.StashKey[set]()
+
+# As the command line does. Collecting and running tests makes many objects and little garbage.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Modules that use the browser come first.
+
+    They can then share one Chromium, and the run ends with short tests, which keep all cores busy.
+    """
+    modules = {item.path for item in items if "browser" in getattr(item, "fixturenames", ())}
+    config.stash[_BROWSER_MODULES] = modules
+    items.sort(key=lambda item: item.path not in modules)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What has been imported stays to the end, so no collection need look at it.
+
+
+@pytest.fixture(scope="session")
+def _chromium():
+    from browser_support import SharedBrowser
+
+    shared = SharedBrowser()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture(scope="module")
+def browser(_chromium):
+    """Chromium. What a module leaves open in it is closed afterwards."""
+    chromium = _chromium.open()
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_idle_browser(request):
+    modules = request.config.stash[_BROWSER_MODULES]
+    if modules and request.path not in modules:
+        request.getfixturevalue("_chromium").close()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,8 +65,6 @@ def _english_locale():
     """Commands speak English, here and in child processes, whatever the user's locale."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(LOCALE_VARIABLES[0], "en")
-        # Many tests start the command, which is slow if each must compile the package again.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

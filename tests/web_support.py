@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import httpx
+from fork_server import CAN_FORK, Forked
 from websockets.sync.client import connect
 
 PATIENCE = 60
@@ -23,20 +24,26 @@ sys.exit(main(sys.argv[1:]))
 class Server:
     """`ruleengine serve` in a process of its own. `links` is what it printed."""
 
-    def __init__(self, game, *flags, folder, locales=None):
-        """`locales` is a folder of catalogues to use in place of the program's own."""
+    def __init__(self, game, *flags, folder, locales=None, fork=True):
+        """`locales` is a folder of catalogues to use in place of the program's own.
+
+        Without `fork`, even its first start is that of a new Python, and `process` is a `Popen`.
+        """
+        self._forks = fork and CAN_FORK and locales is None
         self.program = ["-m", "ruleengine"] if locales is None else ["-c", _WITH_LOCALES, locales]
         self.folder, self.links, self.process = Path(folder), None, None
         self.arguments = [game, "--json", "--pace", 0, "--tables", folder, *flags]
 
     def start(self):
-        """Started again, it has the same port."""
+        """Started again, it has the same port, and is a new Python with another hash seed."""
         port = ["--port", 0 if self.links is None else self.links["port"]]
-        command = [sys.executable, *self.program, "serve", *self.arguments, *port]
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.PIPE, stderr=self._log
-        )
+        arguments = list(map(str, ["serve", *self.arguments, *port]))
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        if self._forks and self.links is None:
+            self.process = Forked(arguments, self._log.name)
+        else:
+            command = [sys.executable, *map(str, self.program), *arguments]
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log)
         line = self.process.stdout.readline()
         assert line, self.log
         self.links = json.loads(line)

@@ -1,8 +1,7 @@
 """Charts put their marks where the axis says, and pages fit a phone."""
 
 import pytest
-from browser_support import launch, needs_chromium
-from playwright.sync_api import sync_playwright
+from browser_support import needs_chromium
 
 from ruleengine.lab.pages import charts
 from ruleengine.lab.pages.blocks import Group, Page, Paragraph, Point, TableBlock, Verdict
@@ -39,7 +38,7 @@ def test_a_histogram_s_bars_add_up_to_all_the_games():
 
 
 @needs_chromium
-def test_a_crowded_page_fits_a_phone_in_legible_text():
+def test_a_crowded_page_fits_a_phone_in_legible_text(browser):
     figures = [normal(0.2 - n / 20, 0.04, 100) for n in range(8)]
     rows = [
         charts.Row(LONG, [f], "+20.0\n+12.2 to +27.8", "costs 3", "too strong") for f in figures
@@ -54,10 +53,9 @@ def test_a_crowded_page_fits_a_phone_in_legible_text():
         *(TableBlock([LONG] * n, [[LONG] + ["33.3%\n30.1–36.5%"] * (n - 1)]) for n in (3, 6, 14)),
         Paragraph(LONG),
     ]
-    with sync_playwright() as playwright:
-        tab = launch(playwright).new_page(viewport={"width": 375, "height": 700})
-        tab.set_content(html(Page("Game", "", "en", blocks, [Group("More", blocks, "section")])))
-        found = tab.evaluate(MEASURED)
+    tab = browser.new_page(viewport={"width": 375, "height": 700})
+    tab.set_content(html(Page("Game", "", "en", blocks, [Group("More", blocks, "section")])))
+    found = tab.evaluate(MEASURED)
     assert found["right"] <= 375
     assert found["smallest"] >= 12
     assert found["dot"] == pytest.approx(found["tick"], abs=1)

@@ -1,7 +1,7 @@
 """The page keeps a finished trick in sight, and groups the story by turn."""
 
-from browser_support import Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server
 
 pytestmark = needs_chromium
@@ -21,11 +21,11 @@ play:
 """
 
 
-def test_a_swept_trick_stays_in_sight_through_a_reload_and_the_next_lead(tmp_path):
+def test_a_swept_trick_stays_in_sight_through_a_reload_and_the_next_lead(browser, tmp_path):
     (game := tmp_path / "game.yaml").write_text(TRICK, encoding="utf-8")
     flags = "--bots", "human,random"
-    with sync_playwright() as playwright, Server(game, *flags, folder=tmp_path / "t") as server:
-        person = Person(launch(playwright), server.links["host"])
+    with Server(game, *flags, folder=tmp_path / "t") as server:
+        person = Person(browser, server.links["host"])
         page = person.page
         person.press("Play")
         page.locator("#board .b-pick", has_text="ram").click()

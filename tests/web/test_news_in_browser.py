@@ -1,7 +1,7 @@
 """All that follows a move can be read afterwards, however much of it there is."""
 
-from browser_support import DESKTOP, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import DESKTOP, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server
 
 pytestmark = needs_chromium
@@ -22,11 +22,11 @@ play:
 FINE = "The fine is 3 coins, which A pays."
 
 
-def test_long_news_shows_from_its_start_and_counts_the_rest(tmp_path):
+def test_long_news_shows_from_its_start_and_counts_the_rest(browser, tmp_path):
     (game := tmp_path / "game.yaml").write_text(BUSY, encoding="utf-8")
     flags = "--bots", "human,random"
-    with sync_playwright() as playwright, Server(game, *flags, folder=tmp_path / "t") as server:
-        person = Person(launch(playwright), server.links["seats"][0], DESKTOP)
+    with Server(game, *flags, folder=tmp_path / "t") as server:
+        person = Person(browser, server.links["seats"][0], DESKTOP)
         page = person.page
         news, more = page.locator("#story li.new"), page.locator("#story .more")
         person.answer("yes")

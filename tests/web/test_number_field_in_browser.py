@@ -1,7 +1,7 @@
 """A wide number is typed into a field, with its limits, and no button for each number."""
 
-from browser_support import PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Server
 
 pytestmark = needs_chromium
@@ -23,11 +23,11 @@ play:
 """
 
 
-def test_numbers_are_typed_refused_nudged_and_gathered(tmp_path):
+def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
     (game := tmp_path / "game.yaml").write_text(BETS, encoding="utf-8")
     flags = "--bots", "human,random"
-    with sync_playwright() as playwright, Server(game, *flags, folder=tmp_path / "t") as server:
-        person = Person(launch(playwright), server.links["host"], PHONE)
+    with Server(game, *flags, folder=tmp_path / "t") as server:
+        person = Person(browser, server.links["host"], PHONE)
         page = person.page
         field, limits = page.locator("[data-key=number]"), page.locator("#number-limits")
         person.press("Play")

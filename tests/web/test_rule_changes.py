@@ -3,9 +3,9 @@
 import contextlib
 
 import pytest
-from browser_support import PHONE, Person, launch, needs_chromium
+from browser_support import PHONE, Person, needs_chromium
 from cli_support import run
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from web_support import ENVOYS, Server, Tables, fetch, line_of
 
 BOASTED = "A 0, B 0, A boast"
@@ -170,27 +170,28 @@ def test_a_bot_plays_on_and_a_rematch_takes_rules_that_are_waiting(game, tables)
 
 
 @needs_chromium
-def test_the_host_chooses_on_the_page(game, tables):
+def test_the_host_chooses_on_the_page(browser, game, tables):
     table = tables.new()
     table.play(BOASTED)
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as browser:
-        host = Person(browser, table.host.url)
-        guest = Person(browser, table.page(1).url, PHONE)
-        offer, notice = host.page.locator("#dialog"), host.page.locator("[data-notice=offer]")
-        save(game, table, RICHER.replace("- for: p in players", "- turns: p in players"))
-        expect(offer).to_contain_text("cannot take over in this position")
-        expect(offer).to_contain_text(f"line {line_of('- for: p in players')}")
-        expect(host.button("Go on from here")).to_have_count(0)
-        save(game, table, RICHER.replace("[{id: amber}", "[{id: agate, copies: 2}, {id: amber}"))
-        expect(offer).to_contain_text("agate ×2")
-        host.press("Decide later")
-        expect(notice).to_contain_text("still has the old rules")
-        expect(guest.page.locator("#notices")).to_be_empty()
-        host.press("Choose…", "Go on from here")
-        expect(offer).to_be_hidden()
-        expect(notice).to_have_count(0)
-        expect(guest.page.locator("#toast")).to_contain_text("The game goes on from here.")
-        guest.answer("boast")
-        expect(guest.page.locator("#story")).to_contain_text("gold is now 5")
-        expect(guest.page.locator("#story")).to_contain_text(MARK)
-        assert host.errors == guest.errors == []
+    host = Person(browser, table.host.url)
+    guest = Person(browser, table.page(1).url, PHONE)
+    offer, notice = host.page.locator("#dialog"), host.page.locator("[data-notice=offer]")
+    save(game, table, RICHER.replace("- for: p in players", "- turns: p in players"))
+    expect(offer).to_contain_text("cannot take over in this position")
+    expect(offer).to_contain_text(f"line {line_of('- for: p in players')}")
+    expect(host.button("Go on from here")).to_have_count(0)
+    save(game, table, RICHER.replace("[{id: amber}", "[{id: agate, copies: 2}, {id: amber}"))
+    expect(offer).to_contain_text("agate ×2")
+    host.press("Decide later")
+    expect(notice).to_contain_text("still has the old rules")
+    expect(guest.page.locator("#notices")).to_be_empty()
+    host.press("Choose…", "Go on from here")
+    expect(offer).to_be_hidden()
+    expect(notice).to_have_count(0)
+    expect(guest.page.locator("#toast")).to_contain_text("The game goes on from here.")
+    guest.answer("boast")
+    expect(guest.page.locator("#story")).to_contain_text("gold is now 5")
+    expect(guest.page.locator("#story")).to_contain_text(MARK)
+    assert host.errors == guest.errors == []
+    host.context.close()
+    guest.context.close()

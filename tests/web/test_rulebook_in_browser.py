@@ -1,7 +1,7 @@
 """The rulebook on the page."""
 
-from browser_support import PHONE, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import PHONE, Person, needs_chromium
+from playwright.sync_api import expect
 from rulebook_support import duel
 from web_support import Server, Tables, fetch
 
@@ -20,15 +20,14 @@ Draw, then trade.
 """
 
 
-def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(tmp_path):
+def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(browser, tmp_path):
     game = duel(tmp_path, BOOK)
-    with Server(game, folder=tmp_path / "tables") as server, sync_playwright() as playwright:
+    with Server(game, folder=tmp_path / "tables") as server:
         tables = Tables(server)
         table = tables.new()
         link = server.url(table.links["seats"][0])
         sheet = fetch(f"{link}/rules").json()
         assert sheet.keys() == {"game", "title", "about", "players", "sections"}
-        browser = launch(playwright)
         ann = Person(browser, link, PHONE)
         found, text = ann.page.locator("section.found"), ann.page.locator(".book-text")
 
@@ -58,4 +57,3 @@ def test_a_player_reads_the_rule_behind_a_question_and_sees_the_book_edited(tmp_
         assert "duel.en.md:7:" in fault
         assert not ann.errors
         tables.close()
-        browser.close()

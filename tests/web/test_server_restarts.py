@@ -40,7 +40,8 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(home):
-    with Server(home / "envoys.yaml", "--bots", "human", folder=home / "tables") as running:
+    game, folder = home / "envoys.yaml", home / "tables"
+    with Server(game, "--bots", "human", folder=folder, fork=False) as running:
         yield running
 
 

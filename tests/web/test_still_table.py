@@ -5,8 +5,8 @@ import random
 import re
 
 import pytest
-from browser_support import DESKTOP, Person, launch, needs_chromium
-from playwright.sync_api import expect, sync_playwright
+from browser_support import DESKTOP, Person, needs_chromium
+from playwright.sync_api import expect
 from web_support import Page, Server
 
 pytestmark = needs_chromium
@@ -74,14 +74,6 @@ CARDS = """() => Object.fromEntries(
     const isOnTop = card.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     return [card.dataset.id, {x, y, width, height, isOnTop}];
 }))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = launch(playwright)
-        yield chromium
-        chromium.close()
 
 
 def played(server, lang):
