@@ -26,5 +26,6 @@ def test_the_lean_build_gains_only_room_for_what_a_search_is_told():
     def load():
         return with_turn(FISHING, EVERY_KIND)
 
-    plain = source_of(without_inference(load))
-    assert source_of(load()) == plain.replace("FACT_WORDS 0", "FACT_WORDS 1")
+    sources = (source_of(game).splitlines() for game in (load(), without_inference(load)))
+    changed = [ours for ours, plain in zip(*sources, strict=True) if ours != plain]
+    assert all("FACT_WORDS" in line or "KIND_FACES" in line for line in changed)

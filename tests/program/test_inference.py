@@ -177,6 +177,22 @@ def test_nothing_follows_from_what_the_others_cannot_see(turn):
     assert not inferences_of(with_turn(TRICKS, turn).program)
 
 
+@pytest.mark.parametrize(
+    ("trigger", "tells"),
+    [
+        ('after move when to == played do say("Taken.")', True),
+        ("modify suit when it.rank == 1 and played to hearts", False),
+        ("modify suit when it.worn to hearts", False),
+        ("instead of move when to == trick and piece.worn do move(piece, deck)", False),
+    ],
+)
+def test_triggers(trigger, tells):
+    game = with_turn(f"{TRICKS}triggers: ['{trigger}']", FOLLOWING_SUIT["or"])
+    assert bool(inferences_of(game.program)) == tells
+    if tells:
+        assert all(allowed == true for _, allowed, true in judged(game, 0, 2))
+
+
 def test_a_value_that_doubles_in_length_at_each_step_is_given_up():
     steps = ["- let n = count(trick) % 7", *["- n = (n + n) % 7"] * 25]
     turn = "\n".join([*steps, playing("[c in p.hand if c.rank > n] or p.hand")])

@@ -60,22 +60,29 @@ class Deductions:
         sources = (f.source for f in branch.fields if not isinstance(f.source, ex.Contents))
         tests = (step.condition for step in site.steps if isinstance(step, ins.JumpUnless))
         parts = (branch.condition, branch.where, *sources, *tests)
-        if branch.is_step or not (
-            self._searches(site, parts) and self.signals.is_heard(routine, at)
+        if (
+            branch.is_step
+            or self.signals.is_private(routine, at)
+            or not self._searches(site, parts)
         ):
             return ()
         # That a player holds some card is no news once they have played it.
         picks_piece = any(field.type.base == "piece" for field in branch.fields)
-        return site.concluded(partial(site.allows, branch), with_holdings=not picks_piece)
+        found = site.concluded(partial(site.allows, branch), with_holdings=not picks_piece)
+        return found if found and self.signals.is_heard(routine, at) else ()
 
     def from_test(self, routine: int, at: int) -> tuple[Inferences, Inferences]:
         """For when the condition of a `JumpUnless` holds, and for when it does not."""
         site, step = _Site(self, routine, at), self.program.routines[routine].code[at]
         assert isinstance(step, ins.JumpUnless)
-        if not (self._searches(site, (step.condition,)) and self.signals.is_seen(routine, at)):
+        if step.origin.role == "support" or not self._searches(site, (step.condition,)):
             return (), ()
-        holds = partial(site.goes, step.condition)
-        return site.concluded(holds), site.concluded(partial(site.goes, ex.Not(step.condition)))
+        if not self.signals.is_seen(routine, at):
+            return (), ()
+        holds, fails = (
+            partial(site.goes, test) for test in (step.condition, ex.Not(step.condition))
+        )
+        return site.concluded(holds), site.concluded(fails)
 
     def from_loop(self, routine: int, at: int) -> Inferences:
         """At the end of a loop that only moves its items: none of them is left where they were."""

@@ -46,12 +46,16 @@ class Signals:
         """Whether a seat that knows that play is at that instruction knows the value there."""
         return not self._secrets.is_secret(Use(routine, at, node)) and self._is_call_public(routine)
 
-    def is_heard(self, routine: int, at: int) -> bool:
-        """Whether everyone knows that it was the `Ask` at that position that got its answer."""
+    def is_private(self, routine: int, at: int) -> bool:
+        """Whether the others may not hear the answer to the `Ask` at that position."""
         step = self._program.routines[routine].code[at]
         assert isinstance(step, ins.Ask)
-        if step.secret or step.continues or (routine, at) in self.paths.in_together:
-            return False
+        return bool(step.secret or step.continues) or (routine, at) in self.paths.in_together
+
+    def is_heard(self, routine: int, at: int) -> bool:
+        """Whether everyone who hears its answer knows that it was the `Ask` at that position."""
+        step = self._program.routines[routine].code[at]
+        assert isinstance(step, ins.Ask)
         return self._ids[step.id] == 1 or self.is_followed(routine, at)
 
     def is_seen(self, routine: int, at: int) -> bool:
