@@ -41,6 +41,36 @@ def decisions(game, seed):
         state.apply_action(chooser.choice(state.legal_actions()))
 
 
+def efg_lines(state, numbers):
+    """The tree below `state` in Gambit's format. `numbers` gathers each seat's information states.
+
+    OpenSpiel's exporter copies all its text at each node, which is too slow for a large tree.
+    """
+    if state.is_terminal():
+        yield f't "" 1 "" {{ {" ".join(map(str, state.returns()))} }}'
+        return
+    seat, actions = state.current_player(), state.legal_actions()
+    labels = [f'"{state.action_to_string(seat, action)}"' for action in actions]
+    if state.is_chance_node():
+        odds = dict(state.chance_outcomes())
+        labels = [f"{label} {odds[at]:.16f}" for at, label in zip(actions, labels, strict=True)]
+        yield f'c "" 1 "" {{ {" ".join(labels)} }} 0'
+    else:
+        number = numbers[seat].setdefault(state.information_state_string(), len(numbers[seat]) + 1)
+        yield f'p "" {seat + 1} {number} "" {{ {" ".join(labels)} }} 0'
+    for action in actions[:-1]:
+        yield from efg_lines(state.child(action), numbers)
+    state.apply_action(actions[-1])
+    yield from efg_lines(state, numbers)
+
+
+def as_efg(game):
+    seats = range(game.num_players())
+    names = " ".join(f'"{seat}"' for seat in seats)
+    lines = efg_lines(game.new_initial_state(), [{} for _ in seats])
+    return "\n".join([f'EFG 2 R "" {{ {names} }}', *lines, ""])
+
+
 @pytest.mark.parametrize("name", BUNDLED)
 def test_openspiel_s_own_test_passes(name):
     pyspiel.random_sim_test(pyspiel.load_game(register(name)), 1, serialize=True, verbose=False)
@@ -56,8 +86,9 @@ def test_openspiel_s_own_test_passes(name):
     ],
 )
 def test_nash_conv_of_uniform_play(name, parameters, expected):
-    # OpenSpiel's exporter walks the tree once, and its C++ then works on the copy.
-    game = pyspiel.load_efg_game(gambit.export_gambit(zero_sum(name, **parameters)))
+    # The tree is walked once, and OpenSpiel's C++ then works on the copy.
+    export = gambit.export_gambit if name == "kuhn_poker" else as_efg
+    game = pyspiel.load_efg_game(export(zero_sum(name, **parameters)))
     found = pyspiel.nash_conv(game, pyspiel.UniformRandomPolicy(game))
     assert found == pytest.approx(expected, abs=1e-6)
 
