@@ -9,6 +9,7 @@ typedef struct {
 /* In about nanoseconds on a recent processor. */
 enum { PER_RULE = 1, PER_DECISION = 600, PER_ANSWER = 45, PER_FEATURE = 14, LEAST_PER_GAME = 30000 };
 enum { FIRST_GAMES = 32, FIRST_LIMIT = 10000, LEAST_LIMIT = 1000, LIMIT_OVER_LONGEST = 4 };
+enum { WILD_ONE_IN = 2 };
 
 static struct {
   const Policy *policy;
@@ -24,6 +25,12 @@ static void practise_answer(State *s, const Question *question) {
   effort->rules += WORK_BETWEEN_ANSWERS - s->work;
   if (s->outcome.answered >= practice.limit) stop(WAITING);
   if (question->count == 1) return;
+  /* A bot must cope with numbers that are not on its own ladder. So in some games, one seat
+     answers each wide question at random, and nothing is learnt from that answer. */
+  if (question->unlisted && effort->games % (WILD_ONE_IN * PLAYERS) == question->seat) {
+    s->given = question->count + below(mix(s->bots[question->seat] += GAMMA), question->unlisted);
+    return;
+  }
   int peeks = question->seat == practice.peeker;
   Observation seen = observe(&practice.policy->tables, s, question, peeks ? WITH_A_PEEK : WITH_CRITIC);
   uint64_t bits = mix(s->bots[question->seat] += GAMMA);
