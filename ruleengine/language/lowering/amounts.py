@@ -99,7 +99,7 @@ def from_mapping(body: Body, written: Mapping, wanted: Type | None = None) -> Ty
     if wanted is None:
         tables = [set(body.symbols.words.get(key.text, ())) for key in keys]
         shared = set.intersection(*tables) if tables else set()
-        if not (found := shared or next((each for each in tables if each), None)):
+        if not (found := shared or next((each for each in tables if each), set())):
             message = problem("untyped-value", "say what this will hold")
             raise error(written.place, message, msg("list the keys under `enums`"))
         wanted = counts.type_for(body.context, min(found), written.place)
