@@ -56,12 +56,21 @@ STEPS = [
 ]
 
 
+def _answer(step):
+    """Facts pile up in the hands only if little else is done, which is what `hands_only` is for."""
+    text = str(step)
+    if "hand" in text and not any(word in text for word in ("hat", "heap", "shuffle")):
+        return {"do": [step]}
+    return {"if": "not hands_only", "do": [step]}
+
+
 def game_of(steps, players=3, turns=24):
     """A second kind of piece has more faces than one word of C holds."""
     game = {
         "format": 1,
         "name": "Facts",
         "players": players,
+        "options": {"hands_only": False},
         "enums": {"colour": ["red", "green", "blue"]},
         "pieces": {
             "card": {"every": {"colour": "colours", "rank": "1..3"}, "copies": 3},
@@ -78,7 +87,7 @@ def game_of(steps, players=3, turns=24):
         "phases": {
             "turn(p, q)": {
                 "ask": "p",
-                "answers": {f"step_{n}": {"do": [step]} for n, step in enumerate(steps)},
+                "answers": {f"step_{n}": _answer(step) for n, step in enumerate(steps)},
             }
         },
         "play": [

@@ -28,7 +28,9 @@ with_probes = cache(lambda: probed(every_step()))
 
 
 def test_the_facts_are_the_same_after_every_answer_and_every_import():
-    assert all(play_in_step(every_step(), with_probes(), seed) for seed in range(12 + FUZZ))
+    assert all(play_in_step(every_step(), with_probes(), seed) for seed in range(8 + FUZZ))
+    rules = helpers.game(random_facts.game_of(random_facts.STEPS), options={"hands_only": True})
+    assert all(play_in_step(rules, probed(rules), seed) for seed in range(8 + FUZZ))
 
 
 def test_the_dealers_agree_on_any_facts():
