@@ -12,6 +12,7 @@ scenarios:
     cards: {deck: [three_diamonds]}
     script:
       - asked: A
+      - expect: all(count(p.hand) == 13 for p in players)
       - A: play three_diamonds
       - {B: pass, C: pass, D: pass}
       - told: {B: "Everyone else has passed, so A leads."}
@@ -27,6 +28,17 @@ scenarios:
       - legal: {A: [play nine_diamonds, play nine_spades, pass]}
       - A: play nine_diamonds nine_spades
       - told: {B: "A plays a pair: nine of diamonds, nine of spades."}
+
+  a triple goes by its rank:
+    set:
+      last_to_play: D
+      table: [six_clubs, six_hearts, six_spades]
+      A.hand: [four_clubs, four_hearts, four_spades, ten_diamonds, ten_clubs, ten_hearts]
+    start: turn(A)
+    script:
+      - legal: {A: [play ten_diamonds, play ten_clubs, play ten_hearts, pass]}
+      - A: play ten_diamonds ten_clubs ten_hearts
+      - told: {B: A plays a triple}
 
   a flush beats any straight:
     set:
