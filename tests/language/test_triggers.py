@@ -135,11 +135,9 @@ def test_a_trigger_that_nothing_sets_off_gets_a_warning():
     assert [d.place.line for d in found if d.code == "idle-trigger"] == [4]
 
 
-def test_a_move_with_triggers_is_still_checked_inside_together():
-    play = "- {together: p in players, do: 'move(p.field, bin)'}"
-    (fault,) = errors(table(card("x", "after move in bin do note(1)"), play=play))
-    assert "changes `bin`" in str(fault.message)
-    assert "together" in fault.place.source
+def test_a_move_to_a_shared_zone_inside_together_sets_off_its_trigger_at_the_join():
+    play = "- move(x, b.field)\n- {together: p in players, do: 'move(p.field, bin); note(2)'}"
+    assert scores(card("x", "after move in bin do note(1)"), play=play)[0] == 212
 
 
 def test_after_move_sees_the_piece_and_both_ends():
