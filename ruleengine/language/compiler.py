@@ -299,6 +299,7 @@ class Compiler:
             show_locals,
             tuple(live_columns.of(self._context, draft)),
             draft.pieces.stop - draft.reserve.open.start if draft.reserve else 0,
+            draft.board,
         )
 
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.boards import Board
 from ruleengine.program.ir.model import Column
 from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
 from ruleengine.program.ir.texts import Text
@@ -133,6 +134,7 @@ class TableSymbol:
     copies: list[int] = field(default_factory=list)
     reserve: Reserve | None = None
     grid: tuple[int, int] | None = None
+    board: Board | None = None
     cells_of: int | None = None
     """For the lines of a grid: that grid."""
 

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import best_language
+from ruleengine.program.ir.boards import Board
 from ruleengine.program.ir.expressions import Address, Const, Expr, Lookup
 from ruleengine.program.ir.hints import Hints
 from ruleengine.program.ir.instructions import Routine
@@ -39,7 +40,7 @@ class LiveColumn(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    """An enum, a table, a grid's cells, or the rows of a kind of piece."""
+    """An enum, a table, a part of a board, or the rows of a kind of piece."""
 
     name: str
     ids: tuple[str, ...]
@@ -48,7 +49,7 @@ class Table(Struct, frozen=True):
     columns: Mapping[str, Column] = field(default_factory=dict)
     """The columns that the rules read."""
     grid: tuple[int, int] | None = None
-    """Columns and rows. Cells run along the bottom row first."""
+    """For a whole rectangle of squares, its columns and rows. The bottom row comes first."""
     pieces: range = range(0)
     owned: bool = False
     show: Phrase | None = None
@@ -57,6 +58,7 @@ class Table(Struct, frozen=True):
     live: tuple[LiveColumn, ...] = ()
     spares: int = 0
     """So many of the last `pieces` start in the reserve, for steps to create."""
+    board: Board | None = None
 
     @property
     def printed(self) -> range:
