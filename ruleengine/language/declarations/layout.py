@@ -47,11 +47,23 @@ class _Subject(NamedTuple):
 def read(context: Context, is_own: Callable[[Place], bool]) -> Hints:
     """A hint that is not in the game's own file, but inherited, may name what is gone."""
     kinds = [table for table in context.symbols.tables if table.is_kind]
+    grids = {name.text for name, _ in context.section("grids")}
     return dataclasses.replace(
         _given(context, is_own) if any(context.section("layout")) else Hints(),
         untold={kind.index: printed_columns.untold(context, kind) for kind in kinds},
         show_names={kind.index: printed_columns.show_names(context, kind) for kind in kinds},
+        grids=frozenset(t.index for t in context.symbols.tables if t.grid and t.name in grids),
+        written={table.index: _written(table) for table in context.symbols.tables if table.board},
     )
+
+
+def _written(table: TableSymbol) -> dict[str, tuple[str, ...]]:
+    def text(row: int, heading: str) -> str:
+        cell = _cell(table, row, heading)
+        return cell.text if cell else ""
+
+    rows = range(len(table.rows))
+    return {heading: tuple(text(row, heading) for row in rows) for heading in table.headings}
 
 
 def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
@@ -109,6 +121,8 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
         elif table.grid:
             noun = msg_in("layout", "grid")
             takes = {"place": _BANDS, "order": (), "as": ("squares", "discs"), "colour": ()}
+        elif _is_board(table):
+            noun, takes = msg_in("layout", "board"), {"order": (), "colour": ()}
         yield table.name, _Subject(noun, "tables", table.index, takes)
         takes = _LOOKS if table.is_kind or table.grid else {**_LOOKS, "place": ("left", "right")}
         for row, word in enumerate(table.ids):
@@ -116,6 +130,11 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
             yield from ((word, subject), (f"{table.name}.{word}", subject))
     for seat in range(player_counts(context.root)[0][-1]):
         yield seat_letter(seat), _Subject(msg_in("layout", "seat"), "seats", seat, _LOOKS)
+
+
+def _is_board(table: TableSymbol) -> bool:
+    """Its hint is about the whole board, and is not handed down to its rows."""
+    return bool(table.grid or (table.board and table.board.part == "places"))
 
 
 def _family(section: str, family: Family) -> _Subject:
@@ -135,7 +154,7 @@ def _may_be_absent(context: Context, name: str) -> bool:
     def pattern(word: str) -> str:
         return re.sub(r"\d+", "0", word)
 
-    counted = (t for t in context.symbols.tables if t.grid or get(t.node, "every"))
+    counted = (t for t in context.symbols.tables if _is_board(t) or get(t.node, "every"))
     word = bare_name(name).rpartition(".")[2]
     return bool(context.report.poisoned) or any(
         pattern(word) == pattern(row) != row for table in counted for row in table.ids
@@ -256,7 +275,7 @@ def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> 
 def _rows(context: Context, given: Hints) -> Iterator[tuple[tuple[int, int], Hint]]:
     """A row looks as its own hint says, or else as its columns' values do, or else its table."""
     for table in context.symbols.table_named.values():
-        usual = NO_HINT if table.grid else given.tables.get(table.index, NO_HINT)
+        usual = NO_HINT if _is_board(table) else given.tables.get(table.index, NO_HINT)
         for row in range(len(table.ids)):
             own = given.rows.get((table.index, row), NO_HINT)
             hinted = []

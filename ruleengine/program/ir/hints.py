@@ -22,8 +22,9 @@ COLOURS = {
     "white": "#f4f1e8",
 }
 _PICTURES = """
-anchor arrow bolt check circle club coin cross crown diamond drop eye flag gem heart hexagon
-house leaf moon mountain paw person ring sheep shield spade spikes square star sword triangle
+anchor arrow bishop bolt check circle city club coin cross crown diamond drop eye flag gem heart
+hexagon house king knight leaf moon mountain paw pawn person queen ring rook sheep shield spade
+spikes square star sword tree triangle wheat
 """
 PICTURES = tuple(_PICTURES.split())
 
@@ -78,3 +79,8 @@ class Hints:
     """By kind of piece and row: the columns that its name and its text do not give."""
     show_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     """By kind of piece: what each argument of its `show` is called, or "" if it has no name."""
+    grids: frozenset[int] = frozenset()
+    """The tables that the `grids` section declares."""
+    written: Mapping[int, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    """By table of a board and column: each row's cell as it is written, even if no rule reads it.
+    An empty cell and a list are ""."""
