@@ -14,6 +14,7 @@ from ruleengine.program.limits import (
     LARGEST_NUMBER,
     LIST_LENGTH,
     SET_SEARCH_DISCOUNT,
+    USUAL_WORK,
     WIDE_ANSWERS,
     WORK_BETWEEN_ANSWERS,
 )
@@ -62,15 +63,30 @@ class OutOfWork(Fault):
     """The rules have done more work than is allowed between two answers."""
 
     def __init__(self, place: Place) -> None:
+        super().__init__(place, *self._words())
+
+    def _words(self) -> tuple[Problem, Message]:
+        message = problem(
+            "too-much-work",
+            "this is too much work between two answers: the limit is {limit:,} items looked at",
+            limit=WORK_BETWEEN_ANSWERS,
+        )
+        return message, msg("go through shorter lists, or work a value out once with `let`")
+
+
+class Endless(OutOfWork):
+    """An open loop has turned, or a routine has called itself, too often between two answers."""
+
+    def _words(self) -> tuple[Problem, Message]:
         message = problem("endless-loop", "this goes on and on without asking anyone anything")
-        super().__init__(place, message, msg("check that the loop can end"))
+        return message, msg("check that the loop can end")
 
 
 def too_many_sets(place: Place) -> Fault:
     message = problem(
         "too-many-sets",
         "there are too many sets to try here: the limit is {limit:,} units of work for each pick",
-        limit=WORK_BETWEEN_ANSWERS * SET_SEARCH_DISCOUNT,
+        limit=USUAL_WORK * SET_SEARCH_DISCOUNT,
     )
     hint = msg(
         "give `subsets` a shorter list or smaller sizes, or choose from a list such as `runs(...)`"
@@ -105,7 +121,7 @@ def too_long_range(place: Place) -> Fault:
 
 
 def too_deep(place: Place) -> Fault:
-    message = problem("calls-too-deep", "calls are nested more than {limit} deep", limit=CALL_DEPTH)
+    message = problem("calls-too-deep", "calls are nested more than {limit:,} deep", limit=CALL_DEPTH)
     return Fault(place, message, msg("does a function or a trigger keep setting itself off?"))
 
 

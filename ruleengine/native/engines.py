@@ -7,7 +7,7 @@ from functools import cache
 from math import inf
 
 from ruleengine.diagnostics import UsageError, suggestion
-from ruleengine.i18n import Message, msg
+from ruleengine.i18n import Message, msg, plural
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import NativeGame
 from ruleengine.native.recent import Identity, Recent
@@ -50,6 +50,14 @@ def native_game(
         )
     _say_once(msg("Using the interpreter, which is far slower, as {reason}.", reason=found.reason))
     return None
+
+
+def handed_back_notice(games: int) -> Message:
+    return plural(
+        "{n:,} game was too large for C, so the interpreter played it, which is far slower.",
+        "{n:,} games were too large for C, so the interpreter played them, which is far slower.",
+        games,
+    )
 
 
 def _remembered(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:

@@ -20,7 +20,7 @@ static void set_up(State *s, const int32_t *options, uint64_t seed, int plays_on
   s->stack[0] = 0;
   forget(s);
   REQUIRE(!SETUP(s, s->stack, 0));
-  s->work = WORK_BETWEEN_ANSWERS;
+  s->work = WORK_BETWEEN_ANSWERS, s->overtime.laps = 0;
   s->stack[0] = 0;
 }
 

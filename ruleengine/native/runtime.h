@@ -29,6 +29,9 @@ typedef struct {
 typedef struct { int32_t frame, resume, join; } Fork;
 #endif
 
+/* The laps since the last answer, and the work that was left at the first of them. */
+typedef struct { int64_t laps, work; } Overtime;
+
 typedef struct {
   int32_t asked, answers;   /* The question that is waiting. */
   int32_t unlisted;         /* How many more it has, after those: see `wide.h`. */
@@ -44,6 +47,7 @@ typedef struct {
   Fork fork;
 #endif
   int64_t work, entry_work; /* Never more than the interpreter has left. */
+  Overtime overtime, entry_overtime;
   uint64_t seed, bots[PLAYERS];
   uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* Counters that show when a memo is stale. */
   uint32_t turns[SOME(STREAMS)];
@@ -94,8 +98,24 @@ static inline void forget(State *s) {
 
 static inline void spend(State *s, int64_t amount) { REQUIRE((s->work -= amount) >= 0); }
 
+__attribute__((cold)) APART void count_lap(State *s) {
+  int64_t laps = s->overtime.laps++;
+  if (!laps) s->overtime.work = s->work;
+  REQUIRE(laps < OVERTIME_LAPS && s->work >= 0);
+  REQUIRE(laps < HEAVY_LAPS || s->overtime.work - s->work <= HEAVY_LAPS_WORK);
+}
+
+/* Charges for a turn of an open loop or a recursive call: see `engine/operations/overtime.py`. */
+static inline void lap(State *s, int64_t amount) {
+  if (UNLIKELY((s->work -= amount) < OVERTIME)) count_lap(s);
+}
+
+/* Whether so much work could not be taken for an endless loop, so that a memo may stand for it. */
+static inline int can_skip(const State *s, int64_t work) {
+  return !UNLIKELY(work > OVERTIME_LAPS && s->work - work < OVERTIME);
+}
+
 static inline void open_frame(State *s, int32_t *frame, int32_t words, int depth) {
-  spend(s, WORK_PER_TURN);
   REQUIRE(depth < CALL_DEPTH);
   REQUIRE_ROOM(words <= s->stack + STACK_WORDS - frame);
   frame[0] = 0;
@@ -122,7 +142,7 @@ static inline int32_t choose(State *s, int32_t seat, int32_t count, int even_if_
   }
   heed_signals();
   int32_t pick = s->given;
-  s->work = WORK_BETWEEN_ANSWERS;
+  s->work = WORK_BETWEEN_ANSWERS, s->overtime.laps = 0;
   if (UNLIKELY(pick >= 0)) {
     REQUIRE(pick < count);
     s->given = -1;
@@ -333,7 +353,7 @@ static inline void begin_together(State *s, int32_t *join, const int32_t *seats,
   join[JOIN_SEATS] = 0;
   for (int32_t i = 0; i < count; i++) join[JOIN_SEATS] |= 1 << within(seats[i], PLAYERS);
   join[JOIN_START] = join[JOIN_CURSOR] = s->journal_end;
-  s->entry_work = s->work;
+  s->entry_work = s->work, s->entry_overtime = s->overtime;
 }
 
 /* Swaps a noted value with the table's: it undoes a store, and leaves the new value noted. */
@@ -359,7 +379,7 @@ static inline void undo_seat(State *s, const int32_t *join) {
 /* Undoes the last seat's steps. Starts the next seat, or else takes on every seat's variables. */
 APART int next_seat(State *s, int32_t *join) {
   undo_seat(s, join);
-  s->work = s->entry_work;
+  s->work = s->entry_work, s->overtime = s->entry_overtime;
   forget(s);
   if (join[JOIN_SEATS]) {
     s->seat = __builtin_ctz((unsigned)join[JOIN_SEATS]);
@@ -385,6 +405,7 @@ APART int repeat_until_call(State *s, int32_t *join, int32_t *callee, int depth)
 #endif
     if (entry[KIND] == CALLED) {
       int32_t words = FRAME_WORDS[join[JOIN_ROUTINE] = entry[FIRST]];
+      spend(s, WORK_PER_TURN);
       open_frame(s, callee, words, depth);
       copy(callee, words, entry + PAYLOAD, entry[LENGTH] - PAYLOAD - 1);
       return 1;

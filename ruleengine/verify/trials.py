@@ -11,11 +11,11 @@ from ruleengine.diagnostics import Diagnostic
 from ruleengine.engine import Game, RuleFault, State
 from ruleengine.engine.lowlevel import log_answer, shortlists
 from ruleengine.i18n import msg, problem
-from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
+from ruleengine.program.limits import USUAL_WORK, WORK_BETWEEN_ANSWERS
 from ruleengine.verify.counterexamples.findings import Finding
 from ruleengine.verify.counterexamples.plans import Pick, Plan, Setup
 
-_MOST_ANSWERS, _MOST_WORK = 20_000, 30 * WORK_BETWEEN_ANSWERS
+_MOST_ANSWERS, _MOST_WORK = 20_000, 30 * USUAL_WORK
 """A game that needs more of either is given up."""
 _TOLD_ANSWERS = 2_000
 """After so many, a game goes on without its narration, which is several times as fast."""

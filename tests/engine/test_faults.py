@@ -27,7 +27,7 @@ play:
         ("{while: n > 0, do: n = 1}", 3, "goes on and on"),
         ("{repeat: 9, do: n *= n}", 3, "beyond the limit"),
         ("n = 1 // (n - 2)", 3, "zero|by 0"),
-        ("deeper", 4, "nested more than 100 deep"),
+        ("deeper", 4, "nested more than 2,000 deep"),
         ("{ask: players.last, choose: {k: 1..n}, range: {k: 0..1}}", 3, "outside its `range`"),
     ],
 )

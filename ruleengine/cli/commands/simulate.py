@@ -82,6 +82,7 @@ def _print(game: Game, summary: dict[str, Any]) -> None:
     from ruleengine.engine import Wording
     from ruleengine.lab.playing.simulation import ROTATING
     from ruleengine.lab.shares import share_interval
+    from ruleengine.native.engines import handed_back_notice
     from ruleengine.program.ir.values import seat_letter
 
     games, word = summary["games"], Wording(game.program, game.lang).translated
@@ -153,3 +154,5 @@ def _print(game: Game, summary: dict[str, Any]) -> None:
             answers=answers,
         )
     )
+    if summary["handed_back"]:
+        say(handed_back_notice(summary["handed_back"]))

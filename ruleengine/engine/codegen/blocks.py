@@ -12,6 +12,7 @@ from ruleengine.engine.codegen.writer import Closure, Writer
 from ruleengine.engine.operations import table, together
 from ruleengine.engine.operations.narrowing import show_tops
 from ruleengine.engine.state.position import WAIT
+from ruleengine.program.analysis.open_loops import closes_open_loop
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
@@ -84,7 +85,8 @@ class _BlockWriter:
         out.line(f"else: {out.object(table.store)}(s, {slot}, {value}, {how})")
 
     def _jump(self, step: ins.Jump, after: int) -> None:
-        self.expressions.spend(WORK_PER_TURN, step.place)
+        code = self.context.program.routines[self.context.routine_at[self.base]].code
+        self.expressions.spend(WORK_PER_TURN, step.place, closes_open_loop(code, after - 1 - self.base))
         self.out.line(self._go_to(step.target))
 
     def _jumpunless(self, step: ins.JumpUnless, after: int) -> None:
@@ -121,7 +123,7 @@ class _BlockWriter:
             with out.under("if s.seat is not None"):
                 out.line(f"s.put_off += (({what}, {entry}, tuple({frame})),)")
                 out.line(f"return {after}")
-        self.expressions.spend(WORK_PER_TURN, step.place)
+        self.expressions.spend(WORK_PER_TURN, step.place, self.context.loops.recurs(step))
         out.fail_if(f"len(s.stack) >= {CALL_DEPTH}", faults.too_deep, step.place)
         out.line(f"s.stack.append(({after}, f, {step.result}))")
         out.line(f"s.frame = {frame}")

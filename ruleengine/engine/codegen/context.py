@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeAlias
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.state.layout import Layout
 from ruleengine.engine.state.position import Answer, Frame, Position
+from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 
@@ -40,6 +41,7 @@ class Context(Protocol):
 
     program: Program
     layout: Layout
+    loops: OpenLoops
     watcher: Watcher | None
     on_forced: ForcedListener | None
     entries: list[int]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from operator import itemgetter
 from typing import Any
 
@@ -10,10 +11,10 @@ from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.writer import Writer
-from ruleengine.engine.operations import kernels, table
+from ruleengine.engine.operations import kernels, overtime, table
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE
-from ruleengine.program.limits import CALL_DEPTH, DEPTH_PER_CALL, LARGEST_NUMBER, LIST_LENGTH
+from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, OVERTIME
 
 # Python limits how deeply one function may nest blocks and brackets.
 _DEEPEST_BLOCK = 12
@@ -50,10 +51,14 @@ class ExpressionWriter:
         """A name or a literal for the value, which may be used many times."""
         return self.out.keep(self.value(node))
 
-    def spend(self, amount: str | int, place: Place) -> None:
+    def spend(self, amount: str | int, place: Place, is_lap: bool = False) -> None:
         """Charges work, and fails at `place` if there is none left."""
         self.out.line(f"s.work -= {amount}")
-        self.out.fail_if("s.work < 0", faults.OutOfWork, place)
+        if is_lap:
+            lap, where = self.out.object(overtime.lap), self.out.object(place)
+            self.out.line(f"if s.work < {OVERTIME}: {lap}(s, {where})")
+        else:
+            self.out.fail_if("s.work < 0", faults.OutOfWork, place)
 
     def _in_own_function(self, node: ex.Expr) -> str:
         function = self.out.object(function_of(self.context, node, self.bound))
@@ -231,21 +236,30 @@ class ExpressionWriter:
     def _call(self, node: ex.Call) -> str:
         out, arguments = self.out, [self.kept(argument) for argument in node.arguments]
         callee = self.program.routines[node.routine]
-        cost = callee.call_cost
+        cost, loops = callee.call_cost, self.context.loops
         if cost.work:
-            self.spend(cost.work, node.place)
+            self.spend(cost.work, node.place, loops.recurs(node))
         if cost.depth:
             out.line(f"s.depth += {cost.depth}")
-            out.fail_if(f"s.depth > {CALL_DEPTH * DEPTH_PER_CALL}", faults.too_deep, node.place)
+            out.fail_if(f"s.depth > {CALL_DEPTH}", faults.too_deep, node.place)
         if node.discount > 1:
-            out.line(f"s.work *= {node.discount}")
-        if self.context.watcher is None and (callee.formula or callee.memo):
-            cell = out.object(self.context.function_cell(node.routine))
-            result = out.keep(f"{cell}[0]({', '.join(['s', 'f', *arguments])})")
-        else:
-            result = self.run_in_frame(node.routine, arguments)
+            work = out.keep("s.work")
+            credit = out.keep(f"({work} > {OVERTIME}) * ({work} - {OVERTIME}) * {node.discount - 1}")
+            out.line(f"s.work += {credit}")
+        if enters_loop := loops.enters_loop(node):
+            laps = out.keep("s.overtime")
+            out.line("s.overtime = None")
+        is_deep = enters_loop and loops.is_recursive(node.routine)
+        with out.under(f"with {out.object(overtime.DEEP_STACK)}") if is_deep else nullcontext():
+            if self.context.watcher is None and (callee.formula or callee.memo):
+                cell = out.object(self.context.function_cell(node.routine))
+                result = out.keep(f"{cell}[0]({', '.join(['s', 'f', *arguments])})")
+            else:
+                result = self.run_in_frame(node.routine, arguments)
+        if enters_loop:
+            out.line(f"s.overtime = {laps}")
         if node.discount > 1:
-            out.line(f"s.work //= {node.discount}")
+            out.line(f"s.work = {work} + (s.work - {work} - {credit}) // {node.discount}")
         if cost.depth:
             out.line(f"s.depth -= {cost.depth}")
         return result

@@ -14,7 +14,7 @@ from ruleengine.engine.codegen.expressions import ExpressionWriter
 from ruleengine.engine.codegen.writer import Writer
 from ruleengine.program.ir.instructions import Memo
 from ruleengine.program.ir.model import Program
-from ruleengine.program.limits import CALL_DEPTH, DEPTH_PER_CALL
+from ruleengine.program.limits import CALL_DEPTH, OVERTIME, OVERTIME_LAPS
 
 _LARGEST_SNAPSHOT = 64
 """A larger one takes longer to make and compare than most routines take to run."""
@@ -45,7 +45,8 @@ def routine_function(context: Context, number: int) -> Callable[..., Any]:
     snapshot = ", ".join(["s.unsettled.copy()"] * may_settle + ["s.faces", *parts])
     cache, key = out.object({}), names.get(0, "0")
     out.line(f"read, hit, work = ({snapshot},), {cache}.get({key}), s.work")
-    is_safe = f"hit[1] <= work and s.depth < {(CALL_DEPTH - memo.height) * DEPTH_PER_CALL}"
+    is_safe = f"(hit[1] <= work - {OVERTIME} or hit[1] <= {OVERTIME_LAPS} <= work)"
+    is_safe += f" and s.depth < {CALL_DEPTH - memo.height}"
     with out.under(f"if hit is not None and hit[0] == read and {is_safe}"):
         out.line("s.work = work - hit[1]")
         out.line("return hit[2]")

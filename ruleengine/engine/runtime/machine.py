@@ -18,13 +18,14 @@ from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.functions import routine_function
 from ruleengine.engine.codegen.inferences import inferring
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import Fault, OutOfWork, endless_game, too_deep, too_many_sets
+from ruleengine.engine.faults import Endless, Fault, OutOfWork, endless_game, too_deep, too_many_sets
 from ruleengine.engine.runtime.questions import Question
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.knowledge import Knowledge
 from ruleengine.engine.state.layout import Layout
 from ruleengine.engine.state.position import WAIT, Frame, Position
 from ruleengine.program import limits
+from ruleengine.program.analysis.open_loops import OpenLoops, closes_open_loop
 from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.analysis.secret_stores import secret_slots
 from ruleengine.program.ir import expressions as ex
@@ -48,6 +49,7 @@ class Machine:
     ) -> None:
         self.program, self.watcher = program, watcher
         self.layout = Layout(program, has_onlooker)
+        self.loops = OpenLoops(program)
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         """The program counter at which each routine starts."""
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
@@ -147,7 +149,7 @@ class Machine:
     def enter(self, position: Position, routine: int) -> None:
         """Runs a routine from its start, with an empty stack."""
         position.frame, position.stack = self.blank_frame(routine), []
-        position.work = limits.WORK_BETWEEN_ANSWERS
+        position.work, position.overtime = limits.WORK_BETWEEN_ANSWERS, None
         self.run(position, self.entries[routine])
 
     def answer(self, position: Position, seat: int, index: int) -> None:
@@ -158,7 +160,7 @@ class Machine:
         position.answered += 1
         if position.answered > limits.ANSWERS_PER_GAME:
             raise endless_game(question.step.place, limits.ANSWERS_PER_GAME)
-        thread.answers = None
+        thread.answers = thread.overtime = position.overtime = None
         thread.work = position.work = limits.WORK_BETWEEN_ANSWERS
         try:
             following = question.take(thread.frame, answers[index])
@@ -196,7 +198,7 @@ class Machine:
         try:
             while pc != WAIT:
                 pc = (made[pc] or self._steps.at(pc))(position, position.frame)
-        except OutOfWork as fault:
+        except Endless as fault:
             position.pc = pc
             raise self._endless_loop(position.clone(), pc) or fault from None
         except Fault:
@@ -208,16 +210,19 @@ class Machine:
 
     def _endless_loop(self, position: Position, pc: int) -> Fault | None:
         """Runs on a little, to blame the outermost loop that turns, not one inside it."""
-        position.work, position.depth = limits.WORK_BETWEEN_ANSWERS // 10, 0
+        position.work, position.depth = limits.OVERTIME + limits.USUAL_WORK // 10, 0
+        position.overtime = limits.OVERTIME_LAPS, 0
         turned: set[tuple[int, int, int]] = set()
         with suppress(Fault):
             while pc != WAIT:
-                step, depth = self.instruction(pc), len(position.stack)
+                depth = len(position.stack)
                 following = self._single_steps.at(pc)(position, position.frame)
-                if isinstance(step, ins.Jump) and following <= pc:
+                routine = self.routine_at[pc]
+                code, at = self.program.routines[routine].code, pc - self.entries[routine]
+                if closes_open_loop(code, at):
                     turned.add((depth, following, -pc))
                 pc = following
-        return OutOfWork(self.instruction(-min(turned)[2]).place) if turned else None
+        return Endless(self.instruction(-min(turned)[2]).place) if turned else None
 
     def phases(self, position: Position) -> list[str]:
         """The phases that are running, outermost first."""

@@ -67,6 +67,7 @@ class Position:
         "log",
         "oracle",
         "outcome",
+        "overtime",
         "pc",
         "put_off",
         "rolls",
@@ -105,6 +106,8 @@ class Position:
         self.stack: list[tuple[int, Frame, int | None]] = []
         self.depth = 0
         self.work = limits.WORK_BETWEEN_ANSWERS
+        self.overtime: tuple[int, int] | None = None
+        """The laps since the last answer, and the work that was left at the first of them."""
         self.answered = 0
         self.asked = -1
         self.answers: list[Answer] | None = None
@@ -138,7 +141,7 @@ class Position:
         twin.pc, twin.frame, twin.depth, twin.work = self.pc, self.frame[:], 0, self.work
         twin.stack = [(pc, frame[:], result) for pc, frame, result in self.stack]
         twin.answered, twin.asked, twin.answers = self.answered, self.asked, self.answers
-        twin.outcome = self.outcome
+        twin.outcome, twin.overtime = self.outcome, self.overtime
         twin.knowledge = self.knowledge.clone() if self.knowledge else None
         twin.log, twin.excused = self.log, self.excused
         twin.forks = self.forks and {seat: fork.clone() for seat, fork in self.forks.items()}

@@ -60,21 +60,23 @@ class GameResult(NamedTuple):
         return win_shares(self.outcome)
 
 
-def play(match: Match, engine: str, game: Game, numbers: range) -> list[GameResult]:
+def play(match: Match, engine: str, game: Game, numbers: range, handed_back: list[int] | None = None) -> list[GameResult]:
     """Plays the games with these numbers. C plays them whole if it has all the bots.
 
-    It uses only the arena build, so a study compiles each program once.
+    It uses only the arena build, so a study compiles each program once. `handed_back` gains
+    the number of each game that C gave up on, though its rules did not fail.
     """
     games: list[GameResult] = []
     for batch in arena_batches(game, match.plan(engine), numbers, match.watched, match.limit):
-        games += _results(match, engine, game, batch)
+        games += _results(match, engine, game, batch, [] if handed_back is None else handed_back)
     return games or [_play_one(match, engine, game, number) for number in numbers]
 
 
-def _results(match: Match, engine: str, game: Game, batch: Batch) -> list[GameResult]:
+def _results(match: Match, engine: str, game: Game, batch: Batch, handed_back: list[int]) -> list[GameResult]:
     """The interpreter plays again each game that the C gave up on, and says what went wrong."""
     traces = read_traces(batch) if match.watched else repeat(None)
     if traces is None:
+        handed_back += batch.numbers
         return [_play_one(match, engine, game, number) for number in batch.numbers]
     columns = batch.numbers, repeat("finished"), batch.answers, batch.outcomes(), traces, repeat("")
     games = list(map(GameResult._make, zip(*columns, strict=False)))
@@ -83,6 +85,8 @@ def _results(match: Match, engine: str, game: Game, batch: Batch) -> list[GameRe
             games[at] = GameResult(batch.numbers[at], "cut_off", match.limit)
         else:
             games[at] = _play_one(match, engine, game, batch.numbers[at])
+            if games[at].status != "fault":
+                handed_back.append(batch.numbers[at])
     return games
 
 

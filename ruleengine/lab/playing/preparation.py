@@ -91,4 +91,6 @@ def _play(
 ) -> Packed:
     for training, policy in policies.items():
         adopt(game.program, training, policy)
-    return pack(play(match, engine, game, numbers))
+    handed_back: list[int] = []
+    games = play(match, engine, game, numbers, handed_back)
+    return pack(games)._replace(handed_back=len(handed_back))

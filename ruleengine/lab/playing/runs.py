@@ -66,6 +66,8 @@ class Run:
         """The study's main bots, once they are chosen."""
         self.met_a_fault = False
         """In any game that has been read back."""
+        self.handed_back = 0
+        """How many games C has left to the interpreter, though their rules did not fail."""
         self.series: list[Series] = []
         self.is_stopped = False
         """Ctrl-C was pressed. No more games are played, and the study goes on without them."""
@@ -192,6 +194,7 @@ class Run:
 
         for (series, pace), (packed, seconds, _) in self._tasks.in_order(tasks()):
             self._store.add(self._stored_key(series), packed)
+            self.handed_back += packed.handed_back
             pace.note(packed.stop - packed.start, seconds)
             done += (packed.stop - packed.start) * series.seconds
             yield done / whole

@@ -60,6 +60,8 @@ class SimulationTotals:
 
     games: int = 0
     decisions: int = 0
+    handed_back: int = 0
+    """Games that C began, and left to the interpreter."""
     sums: Counter[tuple[str, int | str]] = field(default_factory=Counter)
     squares: Counter[tuple[str, int | str]] = field(default_factory=Counter)
     wins: Counter[tuple[int, int, int]] = field(default_factory=Counter)
@@ -99,6 +101,7 @@ class SimulationTotals:
     def merge(self, other: SimulationTotals) -> None:
         self.games += other.games
         self.decisions += other.decisions
+        self.handed_back += other.handed_back
         self.sums.update(other.sums)
         self.squares.update(other.squares)
         self.wins.update(other.wins)
@@ -218,6 +221,7 @@ def _tally(
         for turn in range(plan.turns):
             tally.add_totals(batch.totals(turn, plan.turns), turn)
         left += [batch.numbers[at] for at, _ in batch.unfinished()]
+    tally.handed_back = len(left)
     for number in left if left or tally.games else numbers:
         tally.add(*_interpreted(game, plan, number), number % plan.turns)
     return tally
@@ -264,6 +268,7 @@ def simulate(
         "games": total.games,
         "seed": plan.seed,
         "engine": plan.engine,
+        "handed_back": total.handed_back,
         "seconds": shared.seconds,
         "decisions": total.decisions,
         "seats": [

@@ -34,6 +34,8 @@ class Packed(NamedTuple):
     start: int
     stop: int
     games: bytes
+    handed_back: int = 0
+    """How many C left to the interpreter. It is not stored."""
 
 
 def pack(games: Sequence[GameResult]) -> Packed:

@@ -155,6 +155,10 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "CALL_DEPTH": limits.CALL_DEPTH,
         "WORK_PER_TURN": limits.WORK_PER_TURN,
         "WORK_BETWEEN_ANSWERS": limits.WORK_BETWEEN_ANSWERS,
+        "OVERTIME": limits.OVERTIME,
+        "OVERTIME_LAPS": limits.OVERTIME_LAPS,
+        "HEAVY_LAPS": limits.HEAVY_LAPS,
+        "HEAVY_LAPS_WORK": limits.HEAVY_LAPS_WORK,
         "ANSWERS_PER_GAME": limits.ANSWERS_PER_GAME,
         "ANSWERS_PER_QUESTION": limits.ANSWERS_PER_QUESTION,
     }
@@ -172,8 +176,11 @@ def _journal_words(unit: TranslationUnit) -> int:
 def _stack_words(unit: TranslationUnit) -> int:
     """Exact without recursion. With it, a guess that every call checks."""
     running: set[int] = set()
-    frames = min(limits.CALL_DEPTH, _RECURSIVE_FRAMES * unit.room)
-    spare = frames * max(frame.size for frame in unit.frames)
+    rows = max((len(table.ids) for table in unit.program.tables), default=0)
+    frames = _RECURSIVE_FRAMES * unit.room + rows * (unit.room // 2)  # As for a flood fill.
+    recursive = (n for n, pure in unit.wanted if not pure and unit.loops.is_recursive(n))
+    widest = max((unit.frames[n].size for n in (*recursive, *unit.deferred_routines)), default=0)
+    spare = min(limits.CALL_DEPTH, frames) * widest
 
     @cache
     def deepest(routine: int) -> int:

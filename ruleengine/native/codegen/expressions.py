@@ -153,7 +153,7 @@ class ExpressionWriter(ListWriter):
         return self.letting(node).value(node.body)
 
     def _call(self, node: ex.Call) -> str:
-        return self.out.variable(self.call(node))
+        return self.call(node)
 
     def _is_better_unbranched(self, node: ex.Fold) -> bool:
         if node.op not in _UNBRANCHED or not ex.is_plain(node.condition, node.body):

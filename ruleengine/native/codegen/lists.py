@@ -56,16 +56,32 @@ class ListWriter(ABC):
         return self.unit.capacities.of(self.routine, node)
 
     def call(self, node: ex.Call, buffer: Buffer | None = None) -> str:
-        """Charges for a call, and gives the C that makes it. A list may be built in `buffer`."""
-        arguments = ["s", f"{self.depth} + 1", *([buffer.start] if buffer else [])]
+        """Makes a call, and gives a name for its result. A list may be built in `buffer`."""
+        out, loops = self.out, self.unit.loops
+        cost = self.unit.program.routines[node.routine].call_cost
+        arguments = ["s", f"{self.depth} + {cost.depth}", *([buffer.start] if buffer else [])]
         for argument in node.arguments:
             arguments += self.items(argument) if argument.type.is_list else [self.value(argument)]
         if buffer:
             longest = self.unit.capacities.result(node.routine)
-            self.out.require_room(f"{longest} <= {buffer.capacity}")
-        if work := self.unit.program.routines[node.routine].call_cost.work:
-            self.out.line(f"spend(s, {work});")
-        return f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
+            out.require_room(f"{longest} <= {buffer.capacity}")
+        if cost.work:
+            out.line(f"{'lap' if loops.recurs(node) else 'spend'}(s, {cost.work});")
+        if node.discount > 1:
+            work = out.variable("s->work", "int64_t")
+            usual = f"({work} > OVERTIME ? {work} - OVERTIME : 0)"
+            start = out.variable(f"s->work += {usual} * {node.discount - 1}", "int64_t")
+        if enters_loop := loops.enters_loop(node):
+            laps = out.variable("s->overtime", "Overtime")
+            out.line("s->overtime.laps = 0;")
+        call = f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
+        result = out.variable(call, "List" if buffer else "int32_t")
+        if enters_loop:
+            out.line(f"s->overtime = {laps};")
+        if node.discount > 1:
+            spent = f"({start} - s->work + {node.discount - 1}) / {node.discount}"
+            out.line(f"s->work = {work} - {spent};")
+        return result
 
     def items(self, node: ex.Expr, buffer: Buffer | None = None) -> Items:
         """A list that has to be built goes in `buffer`. Any other is left where it lies."""
@@ -89,12 +105,7 @@ class ListWriter(ABC):
                 return self.letting(node).items(node.body, buffer)
         buffer = buffer or out.buffer(self.capacity(node))
         if isinstance(node, ex.Call):
-            call = self.call(node, buffer)
-            if node.discount > 1:
-                out.line(f"s->work *= {node.discount};")
-            given = out.variable(call, "List")
-            if node.discount > 1:
-                out.line(f"s->work /= {node.discount};")
+            given = self.call(node, buffer)
             return Items(f"{given}.start", f"{given}.count")
         if isinstance(node, ex.Kernel):
             lists = ["(List){{{}, {}}}".format(*self.items(operand)) for operand in node.lists]

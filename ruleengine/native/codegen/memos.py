@@ -47,7 +47,7 @@ __attribute__((always_inline))
 static inline {kind} pure{number}(State *s, int depth{room}{parameter}) {{
   if ((uint32_t){key} < {size} && depth + {reads.height} <= CALL_DEPTH) {{
     const struct Memo{number} *memo = memos{number} + {key};
-    if (memo->visit == s->visit && memo->changes == {changes}) {{
+    if (memo->visit == s->visit && memo->changes == {changes} && can_skip(s, memo->cost)) {{
       spend(s, memo->cost);
       return memo->value;
     }}

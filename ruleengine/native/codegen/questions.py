@@ -15,7 +15,7 @@ from ruleengine.program.analysis.earlier_picks import earlier_picks
 from ruleengine.program.analysis.prompts import picks_so_far, subjects_of, topics
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.limits import ANSWERS_PER_QUESTION, WORK_BETWEEN_ANSWERS
+from ruleengine.program.limits import ANSWERS_PER_QUESTION
 
 _MOST_COMBINATIONS = 4096
 
@@ -207,7 +207,7 @@ def _merge_by_keys(
     with out.under(f"for (int32_t {at} = 0; {at} < {pieces.length}; {at}++)"):
         piece = out.variable(f"{pieces.start}[{at}]")
         out.line(f"if (!has_copy(s, {', '.join(pieces)}, {piece}, {viewer})) continue;")
-        out.line(f"s->work = {WORK_BETWEEN_ANSWERS};")
+        out.line("s->work = WORK_BETWEEN_ANSWERS;")
         for index, key in enumerate(field.copy_keys):
             value = expressions.binding(field.slot, piece).value(key)
             out.line(f"{keys.start}[{at} * {width} + {index}] = {value};")

@@ -14,12 +14,15 @@ from ruleengine.native.codegen.sites import Test
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.native.compilers import Unavailable
+from ruleengine.program.analysis.open_loops import closes_open_loop
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NUMBER
 from ruleengine.program.limits import CALL_DEPTH, LIST_LENGTH, WORK_PER_TURN
 
 _C_STACK_WORDS = 100_000
+_SHELF_WORDS = 32_000_000
+"""Of static memory, which costs nothing until it is touched."""
 
 
 class _Function:
@@ -27,7 +30,8 @@ class _Function:
 
     def __init__(self, unit: TranslationUnit, number: int, depth: str) -> None:
         self.unit, self.number, self.routine = unit, number, unit.program.routines[number]
-        self.frame, self.out = unit.frames[number], Writer()
+        self.is_recursive = unit.loops.is_recursive(number)
+        self.frame, self.out = unit.frames[number], Writer("shelf" if self.is_recursive else None)
         self.probes = unit.sites and ProbingWriter(unit, self.out, number, depth)
         self.expressions = self.probes or ExpressionWriter(unit, self.out, number, depth)
         self.value = self.expressions.value
@@ -59,13 +63,18 @@ class _Function:
         self.out.copy(items, self.buffers[slot])
         self.out.line(f"{self.expressions.lists[slot].length} = {items.length};")
 
-    def limit_depth(self, own_words: int = 0) -> None:
-        """Opens the function with a test: the more C stack it takes, the less deep it runs."""
-        words = self.out.most_words + own_words
-        if words > _C_STACK_WORDS:
+    def limit_depth(self, levels: int, level: str) -> None:
+        """A recursive function keeps its lists off the C stack, on one of `levels` shelves."""
+        words, opening = max(1, self.out.shelf_words), ["  REQUIRE(depth <= CALL_DEPTH);"]
+        if self.out.most_words > _C_STACK_WORDS or words > _SHELF_WORDS:
             raise Unavailable(msg("this game's lists are too long for C"))
-        deepest = min(CALL_DEPTH, _C_STACK_WORDS // max(1, words))
-        self.out.lines.insert(1, f"  REQUIRE(depth <= {deepest});")
+        if self.is_recursive:
+            levels = min(levels, _SHELF_WORDS // words)
+            opening += [
+                f"  static int32_t shelves[{levels}][{words}];",
+                f"  int32_t *shelf = shelves[({level}) < {levels} ? {level} : (fault(), 0)];",
+            ]
+        self.out.lines[1:1] = opening
 
     def write_code(self) -> None:
         for at, step in enumerate(self.routine.code):
@@ -85,7 +94,8 @@ class _Function:
 
     def _jump(self, step: ins.Jump, at: int) -> None:
         if step.target <= at:
-            self.out.line(f"spend(s, {WORK_PER_TURN});")
+            charge = "lap" if closes_open_loop(self.routine.code, at) else "spend"
+            self.out.line(f"{charge}(s, {WORK_PER_TURN});")
         self.out.line(f"goto at{step.target};")
 
     def _jumpunless(self, step: ins.JumpUnless, at: int) -> None:
@@ -138,13 +148,13 @@ class PureFunction(_Function):
                     out.line(f"int32_t l{slot} = 0;")
             for slot in self.unplaced_lists():
                 self.place_list(slot, f"l{slot}", f"n{slot}")
-                out.line(f"int32_t l{slot}[{max(1, self.buffers[slot].capacity)}];")
+                out.line(out.array(f"l{slot}", self.buffers[slot].capacity))
                 if slot < routine.parameters:
                     out.copy(Items(f"given{slot}", f"n{slot}"), self.buffers[slot])
                 else:
                     out.line(f"int32_t n{slot} = 0;")
             self.write_code()
-        self.limit_depth(sum(buffer.capacity for buffer in self.buffers.values()))
+        self.limit_depth(CALL_DEPTH + 1, "depth")
         if routine.memo:
             out.line(
                 memos.wrapper(unit.program, number, routine.memo, unit.capacities.result(number))
@@ -191,7 +201,8 @@ class StepsFunction(_Function):
                 for slot in self.scalars:
                     out.line(f"f[{words[slot]}] = l{slot};")
                 out.line("return 1;")
-        self.limit_depth()
+        # No list lasts over a call of steps, but a search may start while a question is waiting.
+        self.limit_depth(2, "s->is_guess != 0")
 
     def _suspend(self, at: int) -> str:
         return f"{{ f[0] = {at + 1}; goto suspend; }}"
@@ -221,6 +232,7 @@ class StepsFunction(_Function):
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit, frame = self.out, self.unit, self.unit.frames[step.routine]
         with out.under(""):
+            out.line(f"{'lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
             out.line(f"open_frame(s, callee, {frame.size}, depth);")
             for slot, argument in enumerate(step.arguments):
                 capacity = unit.capacities.local(step.routine, slot)

@@ -12,6 +12,7 @@ from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.facts import partly_known_kinds
 from ruleengine.program.analysis.list_lengths import Capacities
+from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -56,6 +57,7 @@ class TranslationUnit:
     ) -> None:
         self.sites = sites
         self.program, self.layout, self.room, self.arena = program, Layout(program), room, arena
+        self.loops = OpenLoops(program)
         self.capacities = capacities = Capacities(program, room)
         self.frames = [
             FrameLayout(routine, [capacities.local(n, slot) for slot in range(len(routine.locals))])

@@ -32,9 +32,13 @@ def initializer(values: Iterable[int]) -> str:
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, shelf: str | None = None) -> None:
+        self.shelf = shelf
+        """C for memory that buffers are put in, in place of the C stack."""
+        self.shelf_words = 0
         self.lines: list[str] = []
         self._depth = self._names = self._statement_start = self._statement_words = 0
+        self._shelved = 0
         self.most_words = 0
         """The most room that any one statement has taken on the C stack."""
 
@@ -52,9 +56,11 @@ class Writer:
     @contextmanager
     def statement(self, label: str) -> Iterator[None]:
         """A labelled block. A buffer made anywhere inside it lasts until its end."""
+        lasting = self._statement_words, self._shelved
         with self.under(f"{label}:"):
-            self._statement_start, self._statement_words = len(self.lines), 0
+            self._statement_start = len(self.lines)
             yield
+        self._statement_words, self._shelved = lasting
 
     def name(self) -> str:
         self._names += 1
@@ -72,10 +78,18 @@ class Writer:
     def buffer(self, capacity: int) -> Buffer:
         """Declares an array at the start of the current statement."""
         name = self.name()
-        self.lines.insert(self._statement_start, f"    int32_t {name}[{max(1, capacity)}];")
-        self._statement_words += capacity
-        self.most_words = max(self.most_words, self._statement_words)
+        self.lines.insert(self._statement_start, f"    {self.array(name, capacity)}")
         return Buffer(name, capacity)
+
+    def array(self, name: str, capacity: int) -> str:
+        """The declaration of an array. One made before the first statement lasts through all."""
+        if self.shelf is None:
+            self._statement_words += capacity
+            self.most_words = max(self.most_words, self._statement_words)
+            return f"int32_t {name}[{max(1, capacity)}];"
+        start, self._shelved = self._shelved, self._shelved + capacity
+        self.shelf_words = max(self.shelf_words, self._shelved)
+        return f"int32_t *{name} = {self.shelf} + {start};"
 
     def require(self, condition: str) -> None:
         self.line(f"REQUIRE({condition});")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from ctypes import Structure, byref, c_float, c_int64, c_uint64, memset, sizeof
 from math import sqrt
 from typing import NamedTuple
 
+from ruleengine.i18n import msg
 from ruleengine.native.codegen.emit import emit
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.compilers import Unavailable
@@ -108,5 +110,13 @@ def train(
         if progress:
             progress(min(1, effort.work / whole))
     library.finish_learning(learner)
+    if effort.failures:
+        line = msg(
+            "{failed:,} of {games:,} training games met a fault or were too large for C, so the "
+            "bot learnt nothing from them. `verify` looks for such faults.",
+            failed=effort.failures,
+            games=effort.games,
+        )
+        logging.getLogger("ruleengine").warning("%s", line)
     numbers_kept = memoryview(bound.network)[: library.size_of_network(bound.network)]
     return Policy(zlib.compress(numbers_kept, 1))

@@ -15,7 +15,7 @@ from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.origins import LocalRef, Origin, RoutineKind
 from ruleengine.program.ir.texts import Phrase
 from ruleengine.program.ir.values import Type
-from ruleengine.program.limits import DEPTH_PER_CALL, WORK_PER_TURN
+from ruleengine.program.limits import WORK_PER_TURN
 
 E = TypeVar("E", bound=Expr)
 
@@ -380,7 +380,7 @@ class CallCost(Struct, frozen=True):
     depth: int
 
 
-FULL_CALL = CallCost(WORK_PER_TURN, DEPTH_PER_CALL)
+FULL_CALL = CallCost(WORK_PER_TURN, 1)
 LIGHT_CALL = CallCost(1, 1)
 FREE_CALL = CallCost(0, 0)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.instructions import FREE_CALL, LIGHT_CALL
 from ruleengine.program.ir.model import Program
@@ -31,11 +32,12 @@ class _CallTree(NamedTuple):
 def set_call_costs(program: Program) -> Program:
     trees: dict[int, _CallTree | None] = {}  # `None` for a formula that is not free.
     path: list[int] = []
+    loops = OpenLoops(program)
 
     def measure(number: int) -> _CallTree | None:
         formula = program.routines[number].formula
-        if number in path:
-            trees.update(dict.fromkeys(path[path.index(number) :]))
+        if formula is not None and loops.is_recursive(number):
+            return None
         if formula is None or number in trees or len(path) > _DEEPEST_SEARCH:
             return None if formula is None else trees.setdefault(number, None)
         path.append(number)

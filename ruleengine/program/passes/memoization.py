@@ -15,7 +15,8 @@ from ruleengine.program.analysis.effects import Effects, Footprint
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.instructions import Memo
 from ruleengine.program.ir.model import Program, family_at
-from ruleengine.program.limits import CALL_DEPTH
+
+_TALLEST = 100
 
 
 def memoize(program: Program) -> Program:
@@ -28,7 +29,7 @@ def memoize(program: Program) -> Program:
 
     def height(number: int) -> int:
         below = max((heights[callee] for callee in calls.callees(number)), default=0)
-        return min(CALL_DEPTH, below) + 1
+        return min(_TALLEST, below) + 1
 
     heights: FixedPoint[int, int] = FixedPoint(height, 1)
     made = (call for routine in routines for _, call in routine.calls)
@@ -38,7 +39,7 @@ def memoize(program: Program) -> Program:
         parameters = routine.locals[: routine.parameters]
         if count == 1 or len(parameters) > 1 or any(type_.is_list for type_ in parameters):
             continue
-        if heights[number] <= CALL_DEPTH and _has_loop(reads := effects.of_routine(number)):
+        if heights[number] <= _TALLEST and _has_loop(reads := effects.of_routine(number)):
             routines[number] = replace(routine, memo=_memo(program, reads, heights[number]))
     return replace(program, routines=tuple(routines))
 

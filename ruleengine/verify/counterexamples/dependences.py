@@ -148,7 +148,7 @@ class Dependences:
             if self.failed is not None:  # The engine is running on, to find which loop is endless.
                 return closure(s, f)  # type: ignore[no-any-return]
             if self._is_spinning:
-                s.work = min(s.work, _WORK_OF_A_LOOP)
+                s.work, s.overtime = min(s.work, OVERTIME + _WORK_OF_A_LOOP), (OVERTIME_LAPS, 0)
             call = self._call_of(f)
             step = self._step = Step(pc, next(self._moments), call.caller, call.test)
             self.latest.pop(pc, None)
