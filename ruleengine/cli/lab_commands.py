@@ -245,6 +245,7 @@ def finish(
     from ruleengine.cli.lab_summary import print_summary
     from ruleengine.lab.measuring.export import write_csv
     from ruleengine.lab.pages.rendering import html
+    from ruleengine.native.engines import handed_back_notice
 
     if file:
         with written(file) as out:
@@ -261,6 +262,8 @@ def finish(
     sys.stdout.flush()
     if run.skill and run.skill.reason == "no_compiler":
         note(msg("Bots cannot be trained without C, so `{bots}` played.", bots=run.skill.bots))
+    if run.handed_back:
+        note(handed_back_notice(run.handed_back))
     if run.has_outdated_games:
         note(
             msg("Some saved games were not used: an earlier release read these rules differently.")

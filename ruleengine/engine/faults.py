@@ -121,7 +121,9 @@ def too_long_range(place: Place) -> Fault:
 
 
 def too_deep(place: Place) -> Fault:
-    message = problem("calls-too-deep", "calls are nested more than {limit:,} deep", limit=CALL_DEPTH)
+    message = problem(
+        "calls-too-deep", "calls are nested more than {limit:,} deep", limit=CALL_DEPTH
+    )
     return Fault(place, message, msg("does a function or a trigger keep setting itself off?"))
 
 

@@ -81,7 +81,7 @@ def test_both_engines_stop_at_a_limit(step, code):
 
 
 def test_nearly_as_many_variables_as_the_limit_can_be_set_up():
-    game = helpers.game("state: {'x[1..400][1..490]': 3}\nplay: win(players.first) if x[9][9] == 3")
+    game = helpers.game("state: {'x[1..400, 1..490]': 3}\nplay: win(players.first) if x[9, 9] == 3")
     assert 400 * 490 * limits.WORK_PER_TURN > limits.USUAL_WORK
     position = game.machine.new_position(1, tracked=False)
     assert position.values.count(3) == 196_000

@@ -86,7 +86,9 @@ class _BlockWriter:
 
     def _jump(self, step: ins.Jump, after: int) -> None:
         code = self.context.program.routines[self.context.routine_at[self.base]].code
-        self.expressions.spend(WORK_PER_TURN, step.place, closes_open_loop(code, after - 1 - self.base))
+        self.expressions.spend(
+            WORK_PER_TURN, step.place, closes_open_loop(code, after - 1 - self.base)
+        )
         self.out.line(self._go_to(step.target))
 
     def _jumpunless(self, step: ins.JumpUnless, after: int) -> None:

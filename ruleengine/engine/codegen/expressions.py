@@ -244,7 +244,9 @@ class ExpressionWriter:
             out.fail_if(f"s.depth > {CALL_DEPTH}", faults.too_deep, node.place)
         if node.discount > 1:
             work = out.keep("s.work")
-            credit = out.keep(f"({work} > {OVERTIME}) * ({work} - {OVERTIME}) * {node.discount - 1}")
+            credit = out.keep(
+                f"({work} > {OVERTIME}) * ({work} - {OVERTIME}) * {node.discount - 1}"
+            )
             out.line(f"s.work += {credit}")
         if enters_loop := loops.enters_loop(node):
             laps = out.keep("s.overtime")

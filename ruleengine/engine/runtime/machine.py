@@ -18,7 +18,14 @@ from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.functions import routine_function
 from ruleengine.engine.codegen.inferences import inferring
 from ruleengine.engine.codegen.writer import Closure
-from ruleengine.engine.faults import Endless, Fault, OutOfWork, endless_game, too_deep, too_many_sets
+from ruleengine.engine.faults import (
+    Endless,
+    Fault,
+    OutOfWork,
+    endless_game,
+    too_deep,
+    too_many_sets,
+)
 from ruleengine.engine.runtime.questions import Question
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.knowledge import Knowledge

@@ -60,7 +60,9 @@ class GameResult(NamedTuple):
         return win_shares(self.outcome)
 
 
-def play(match: Match, engine: str, game: Game, numbers: range, handed_back: list[int] | None = None) -> list[GameResult]:
+def play(
+    match: Match, engine: str, game: Game, numbers: range, handed_back: list[int] | None = None
+) -> list[GameResult]:
     """Plays the games with these numbers. C plays them whole if it has all the bots.
 
     It uses only the arena build, so a study compiles each program once. `handed_back` gains
@@ -72,7 +74,9 @@ def play(match: Match, engine: str, game: Game, numbers: range, handed_back: lis
     return games or [_play_one(match, engine, game, number) for number in numbers]
 
 
-def _results(match: Match, engine: str, game: Game, batch: Batch, handed_back: list[int]) -> list[GameResult]:
+def _results(
+    match: Match, engine: str, game: Game, batch: Batch, handed_back: list[int]
+) -> list[GameResult]:
     """The interpreter plays again each game that the C gave up on, and says what went wrong."""
     traces = read_traces(batch) if match.watched else repeat(None)
     if traces is None:

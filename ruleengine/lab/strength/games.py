@@ -7,6 +7,7 @@ so picking games in this way favours neither.
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -22,7 +23,8 @@ from ruleengine.lab.measuring.teams import Teams
 from ruleengine.lab.playing.matches import Match, play
 from ruleengine.lab.statistics import Floats, Mean
 from ruleengine.native.arena.games import Lineup, batches
-from ruleengine.native.engines import native_game
+from ruleengine.native.engines import handed_back_notice, native_game
+from ruleengine.native.game import OUT_OF_ROOM
 from ruleengine.program.passes.withholding import Mark, Subject, Withholding
 
 if TYPE_CHECKING:
@@ -187,10 +189,15 @@ class _Table:
         program, match = self.rules.without(self._trial.seat, subject), self._trial.match
         if self._native:
             lineup = self._lineup._replace(options=program.option_values)
+            left: list[int] = []
             for batch in batches(self._native, lineup, numbers):
                 games = zip(batch.numbers, batch.outcomes(), strict=False)
                 yield from (game for game in games if game[1].ending >= 0)
-            return
+                left += [batch.numbers[at] for at, why in batch.unfinished() if why == OUT_OF_ROOM]
+            if not left:
+                return
+            logging.getLogger("ruleengine").warning("%s", handed_back_notice(len(left)))
+            numbers = left
         if self._policy and (training := training_of(match.bots[0], program)):
             adopt(program, training, self._policy)
         game = Game(program)

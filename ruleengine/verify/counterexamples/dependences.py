@@ -14,6 +14,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim, Program
 from ruleengine.program.ir.origins import RowRef
+from ruleengine.program.limits import OVERTIME, OVERTIME_LAPS
 from ruleengine.verify.counterexamples.plans import Plan, Script
 
 _GLUE = ("event", "move_event", "dispatch", "trigger_test")
