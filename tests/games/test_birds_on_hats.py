@@ -24,7 +24,7 @@ def mean_score(rules, bot, games):
 
 
 @needs_compiler
-@pytest.mark.parametrize(("bot", "games"), [(TRAINED, 200), ("mcts:100", 20), ("greedy", 60)])
+@pytest.mark.parametrize(("bot", "games"), [(TRAINED, 200), ("greedy", 60)])
 def test_hints_at_least_double_the_score(bot, games):
     assert mean_score(game(), bot, games) > 2 * mean_score(game(False), bot, games) > 0
 

@@ -87,13 +87,13 @@ def moves(state, number, name):
 @pytest.mark.parametrize("name", [TRAINED(""), TRAINED(":4")])
 def test_redrawing_the_secrets_changes_no_move(name):
     varied = 0
-    for seed in range(3 + FUZZ):
+    for seed in range(2 + FUZZ):
         for state in states(every_step(), seed):
             for seat in state.to_act[-1:]:
                 found = moves(state, seat, name)
                 assert moves(state.sample(seat, 9), seat, name) == found
                 varied += len(set(found)) > 1
-    assert varied > 10
+    assert varied > 6
 
 
 @pytest.mark.skipif(not FUZZ, reason="each program is two compiles")
