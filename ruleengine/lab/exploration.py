@@ -6,18 +6,24 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log10, prod
+from math import comb, log10, prod
 from typing import Any
+
+from msgspec.structs import replace
 
 from ruleengine.engine import Fixed, Game, State, Stream, Undecided, Wording
 from ruleengine.engine.lowlevel import Position, events, log_answer, narration, shortlists
 from ruleengine.i18n import Message, msg
+from ruleengine.lab.transpositions import Transpositions
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.visitor import Transformer
 from ruleengine.program.limits import LIST_LENGTH
 
 MOST_POSITIONS = 2_000_000
 _DEEPEST = 200
 _PROBES = 30
+_GAMES_IN_STEP = 600
+_MOST_AT_ONE_DEPTH = 100_000
 _TOO_DEEP = msg("a game can last more than {most} answers", most=_DEEPEST)
 
 
@@ -39,9 +45,9 @@ class _Subtree:
     """The chance that there is not exactly one winner."""
 
 
-def explore(game: Game, limit: int = MOST_POSITIONS) -> dict[str, Any]:
+def explore(game: Game, limit: int = MOST_POSITIONS, count_forced: bool = False) -> dict[str, Any]:
     """Counts the whole tree. Fractions are exact, under uniform play."""
-    walk = _Walk(game, limit)
+    walk = _Walk(game, limit, count_forced)
     walk.refuse_if_large(None)
     total = walk.combine([(chance, walk.subtree(at, seen)) for chance, at, seen in walk.roots()])
     counts = [len(found) for found in walk.information] if walk.has_secrets else total.decisions
@@ -54,18 +60,20 @@ def explore(game: Game, limit: int = MOST_POSITIONS) -> dict[str, Any]:
     }
 
 
-def count_sequences(game: Game, depth: int, limit: int = MOST_POSITIONS) -> dict[str, Any]:
+def count_sequences(
+    game: Game, depth: int, limit: int = MOST_POSITIONS, count_forced: bool = False
+) -> dict[str, Any]:
     """How many sequences of answers there are of each length, told apart by chance too."""
-    walk = _Walk(game, limit, needs_knowledge=False)
+    walk = _Walk(game, limit, count_forced, needs_knowledge=False)
     walk.refuse_if_large(depth - 1)
-    level = _merged((position, 1) for _, position, _ in walk.roots())
+    level = walk.merged((position, 1) for _, position, _ in walk.roots())
     counts: list[int] = []
     while len(counts) < depth:
         level = [(position, ways) for position, ways in level if position.outcome is None]
         counts.append(sum(ways * _answer_count(position) for position, ways in level))
         if len(counts) < depth:
             children = ((c, ways) for p, ways in level for _, c, _ in walk.children(p, ()))
-            level = _merged(children)
+            level = walk.merged(children)
     return {"sequences": counts}
 
 
@@ -82,12 +90,15 @@ def _listed(outcomes: Sequence[str]) -> Sequence[str]:
     return outcomes
 
 
-def _merged(positions: Iterator[tuple[Position, int]]) -> list[tuple[Position, int]]:
-    found: dict[Hashable, tuple[Position, int]] = {}
-    for position, ways in positions:
-        key = position.future_key()
-        found[key] = (position, ways + (found[key][1] if key in found else 0))
-    return list(found.values())
+class _AskEverything(Transformer):
+    def visit_ask(self, step: ins.Ask) -> ins.Ask:
+        return replace(step, never_skipped=True)
+
+
+def _asking_everything(game: Game) -> Game:
+    twin = Game(_AskEverything(game.program).run(), lang=game.lang)
+    twin.origin = game.origin
+    return twin
 
 
 _Child = tuple[Fraction, Position, tuple[int, ...]]
@@ -95,7 +106,13 @@ _Child = tuple[Fraction, Position, tuple[int, ...]]
 
 
 class _Walk:
-    def __init__(self, game: Game, limit: int, needs_knowledge: bool = True) -> None:
+    def __init__(
+        self, game: Game, limit: int, count_forced: bool, needs_knowledge: bool = True
+    ) -> None:
+        game = _asking_everything(game) if count_forced else game
+        self.fewest_answers = 1 if count_forced else 2
+        """At a question that counts as a decision."""
+        self.key = Transpositions(game.machine).key
         self.game, self.machine, self.limit = game, game.machine, limit
         self.seats = range(game.players)
         self.has_secrets = needs_knowledge and has_secrets(game)
@@ -129,8 +146,39 @@ class _Walk:
             sizes.append(prod(widths))
         # Where nothing is secret, positions reached by several paths are walked once.
         allowed = self.limit if self.has_secrets else self.limit * 20
-        if (size := sum(sizes) // _PROBES) > allowed:
+        size = sum(sizes) // _PROBES
+        if size > allowed and (self.has_secrets or not self._has_few_positions(depth)):
             raise TooLarge(msg("it has roughly 10^{power:.0f} histories", power=log10(size)))
+
+    def _has_few_positions(self, depth: int | None) -> bool:
+        """Plays many random games in step, and counts the pairs of them that meet.
+
+        Among n positions, one pair in n meets (the birthday problem).
+        """
+        stream, level, answers = Stream(0, "positions"), list[Position](), 0
+        for seed in range(_GAMES_IN_STEP):
+            level.append(self.machine.new_position(seed, False))
+            with self.game.locating(level[-1], seed):
+                self.machine.enter(level[-1], self.game.program.main)
+        while len(level) > _GAMES_IN_STEP // 2 and answers != depth and answers <= _DEEPEST:
+            for position in level:
+                if position.outcome is None:
+                    with self.game.locating(position, 0):
+                        pick = stream.below(_answer_count(position))
+                        self.machine.answer(position, position.waiting()[0], pick)
+            level, answers = [p for p in level if p.outcome is None], answers + 1
+            pairs = sum(comb(games, 2) for games in Counter(map(self.key, level)).values())
+            if comb(len(level), 2) > max(pairs, 1) * _MOST_AT_ONE_DEPTH:
+                return False
+        return answers <= _DEEPEST
+
+    def merged(self, positions: Iterator[tuple[Position, int]]) -> list[tuple[Position, int]]:
+        """Each different position, with the number of ways to reach it."""
+        found: dict[Hashable, tuple[Position, int]] = {}
+        for position, ways in positions:
+            key = self.key(position)
+            found[key] = (position, ways + (found[key][1] if key in found else 0))
+        return list(found.values())
 
     def roots(self) -> Iterator[_Child]:
         start = self.machine.new_position(0, self.has_secrets, Fixed({}, strict=True))
@@ -195,7 +243,7 @@ class _Walk:
             scores = [Fraction(score) for score in outcome.scores]
             level = Fraction(len(outcome.winners) != 1)
             return _Subtree(1, scores, Counter([outcome.ending]), [0 for _ in self.seats], level)
-        key = None if self.has_secrets else position.future_key()
+        key = None if self.has_secrets else self.key(position)
         if key in self.known:
             return self.known[key]
         self.depth += 1
@@ -207,7 +255,7 @@ class _Walk:
         ]
         self.depth -= 1
         total, seat = self.combine(parts), position.waiting()[0]
-        if _answer_count(position) > 1:
+        if _answer_count(position) >= self.fewest_answers:
             total.decisions[seat] += 1
             if self.has_secrets:
                 own = events.since(position.thread(seat).log, position.log)

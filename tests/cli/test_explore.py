@@ -22,3 +22,8 @@ def test_a_tree_that_is_too_large_is_refused():
 
 def test_a_depth_of_nothing_is_a_wrong_call():
     assert run("explore", "tic_tac_toe", "--depth", 0).status == 2
+
+
+def test_it_says_that_it_skips_forced_answers_unless_it_counts_them():
+    assert "--count-forced" in run("explore", "kuhn_poker", "--depth", 2).err
+    assert run("explore", "kuhn_poker", "--depth", 2, "--count-forced").err == ""

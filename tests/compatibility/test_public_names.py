@@ -82,7 +82,7 @@ FLAGS = {
     "replay": "FILE --seat --game --set --lang --json",
     "simulate": f"GAME {COMMON} --games --bots --rotate --jobs --engine",
     "train": f"GAME {COMMON} --seconds",
-    "explore": "GAME --players --set --lang --json --depth",
+    "explore": "GAME --players --set --lang --json --depth --count-forced",
     "test": "GAME+ --players --set --lang --json --coverage --mutate --at-least --jobs --seconds",
     "verify": f"GAME+ {COMMON} --seconds --games --out",
     "report": f"GAME {LAB} --out --bar",

@@ -22,6 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="D",
         help=help_text(msg("only count sequences up to this length")),
     )
+    parser.add_argument(
+        "--count-forced",
+        action="store_true",
+        help=help_text(msg("count questions that have only one answer too, as other engines do")),
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -32,7 +37,11 @@ def run(arguments: Namespace) -> int:
     game = load_game(arguments)
     word = Wording(game.program, game.lang).translated
     try:
-        found = count_sequences(game, arguments.depth) if arguments.depth else explore(game)
+        found = (
+            count_sequences(game, arguments.depth, count_forced=arguments.count_forced)
+            if arguments.depth
+            else explore(game, count_forced=arguments.count_forced)
+        )
     except TooLarge as excess:
         note(
             msg(
@@ -46,6 +55,8 @@ def run(arguments: Namespace) -> int:
         else:
             note(msg("Try a smaller `--depth`, smaller options with `--set`, or `simulate`."))
         return 1
+    if not arguments.count_forced:
+        note(msg("Forced answers are skipped, as they are in play. `--count-forced` counts them."))
     if arguments.json:
         print_json(found)
     elif arguments.depth:

@@ -52,6 +52,7 @@ def _holder(body: Body, at: Span, item: Syntax) -> Typed:
         def either(known: Typed) -> ex.Expr:
             piece = _holder(body, at, Lowered(item.at, item, target_values.piece_in(known)))
             player = target_values.player_in(known, at.place)
+            assert piece is not None
             return ex.Either(target_values.is_piece(known), piece.expr, player.expr)
 
         return Typed(body.once(sure(found, item.at), either), PLAYER.maybe)

@@ -279,10 +279,12 @@ class Ask(Located, frozen=True):
     """It asks for a later step of an answer to the last `Ask` above it. It is never skipped."""
     picked: Expr | None = None
     """For a step that adds to a set: the picks so far."""
+    never_skipped: bool = False
+    """It is asked even when it has one answer, and even inside `together`. `explore` sets it."""
 
     def asks_if_forced(self, in_together: bool) -> bool:
         """Whether it is asked even when it has only one answer."""
-        return self.continues or (self.even_if_forced and not in_together)
+        return self.continues or self.never_skipped or (self.even_if_forced and not in_together)
 
     @property
     def is_wide(self) -> bool:

@@ -10,6 +10,7 @@ A move into such a zone needs nothing: the player's copy makes it, and the join 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -172,7 +173,8 @@ class _Deferrer:
 
             def host_of(family: Family, slot: int, pieces: range = pieces) -> int:
                 piece = family.owner(slot, "piece")
-                return piece if piece in pieces and _seat(family, slot) == _NOBODY else NONE
+                is_host = piece in pieces and _seat(family, slot) == _NOBODY
+                return piece if is_host and piece is not None else NONE
 
             is_hosted = self._by_zone(zone, BOOL, lambda f, slot: host_of(f, slot) != NONE)
             holder = self._seat_of(self._by_zone(zone, host, host_of))
@@ -220,7 +222,7 @@ class _Outliner(Transformer):
         locals_ = (*(a.type for a in self.arguments), *(self._types[n] for n in self._inner))
         return ins.Routine(origin, name, self._parameters, locals_, code, None, "shared_change")
 
-    def visit(self, node: Node) -> Node:  # type: ignore[override]
+    def visit(self, node: Node) -> Any:
         match node:
             case ex.Const():
                 return node
