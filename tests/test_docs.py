@@ -98,7 +98,8 @@ def test_every_section_is_in_the_manual():
 @pytest.mark.parametrize(
     "path", [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")], ids=lambda p: p.name
 )
-def test_links_lead_somewhere(path):
+def test_links_lead_somewhere_and_no_merge_is_left_unfinished(path):
+    assert not re.search(r"^(<{7}|>{7}) ", path.read_text(encoding="utf-8"), re.M)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text(encoding="utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
