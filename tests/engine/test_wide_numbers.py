@@ -170,3 +170,23 @@ def test_a_scenario_names_runs_of_numbers_and_gives_any_one(tmp_path):
     assert main(["test", str(path)]) == 0
     path.write_text(path.read_text(encoding="utf-8").replace(" by 100", ""), encoding="utf-8")
     assert main(["test", str(path)]) == 1
+
+
+def test_a_range_is_wide_from_the_start_when_its_low_end_comes_from_a_function():
+    state = helpers.game("""
+        state: {player.chips: 50000, player.bet: 0}
+        functions:
+          high(): max(q.bet for q in players)
+          put(p, n): p.chips -= n; p.bet += n
+        play:
+          - put(p, 100) for p in players
+          - for: p in players
+            do:
+              ask: p
+              answers:
+                call: put(p, high - p.bet)
+                raise:
+                  choose: {amount: high - p.bet + 100..p.chips}
+                  do: put(p, amount)
+        """).start(1)
+    assert state.question(0).is_always_wide

@@ -67,6 +67,11 @@ class _Early(Intervals):
             self._known[key] = work()
         return self._known[key]
 
+    def _result(self, routine: int, arguments: tuple[Interval, ...]) -> Interval:
+        if routine in self._running:
+            return self._earlier.get((routine, arguments), NOTHING)
+        return super()._result(routine, arguments)
+
 
 def _shifted(node: ex.Expr) -> tuple[ex.Expr, int]:
     """For `bid + 10`, the `bid` and the 10."""
