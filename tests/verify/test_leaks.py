@@ -124,3 +124,19 @@ def test_cards_that_were_seen_and_then_mixed_in_are_not_dealt_again():
             redealt += 1
             assert not depths & {1, 2}
     assert redealt
+
+
+def test_to_see_which_copy_another_player_picks_for_a_set_is_no_leak():
+    text = """
+        players: 2
+        pieces: {card: {every: {n: 1..2}, copies: 4}}
+        zones:
+          deck: {holds: card, seen_by: nobody}
+          discard: card
+          player.hand: {holds: card, seen_by: others}
+        play:
+          - shuffle(deck); deal(deck, p.hand, 4) for p in players
+          - for: p in players + players
+            do: move(choose(p, subsets(p.hand, 1, 1)), discard)
+    """
+    assert verify(document(text), 1, Budget(games=60)).findings == []

@@ -16,6 +16,8 @@ from ruleengine.engine.lowlevel import Machine, narration, observations
 from ruleengine.engine.lowlevel import events as ev
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.expressions import Const
+from ruleengine.program.ir.model import family_at
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.verify.counterexamples.diagnosis import failed_rule
 from ruleengine.verify.counterexamples.findings import Finding, record, story
@@ -75,6 +77,8 @@ class Comparison:
                 return
             for seat in sorted(self._unaware):
                 yield from self._questions(seat, ours, theirs)
+                if _places_picked(ours, seat) != _places_picked(theirs, seat):
+                    self._unaware.discard(seat)
                 if seat in self._unaware and ours.after is not None:
                     yield from self._events(seat, ours, theirs)
             # A view is slow to make, and holds little that the history does not.
@@ -346,6 +350,24 @@ def _origins(asked: Asked) -> list[int]:
     number, *values = (asked.thread.answers or ())[asked.chosen]
     pairs = zip(asked.step.branches[number].fields, values, strict=True)
     return [asked.thread.where[value] for field, value in pairs if field.type.base == "piece"]
+
+
+def _places_picked(played: Round, seat: int) -> list[tuple[int, int]]:
+    """The zone and place of each piece that another player picked blindly, in the seat's sight.
+
+    The answer to a set names only the pieces, but the seat sees which of two copies has gone.
+    """
+    found = []
+    for asked in played.asked:
+        thread = asked.thread
+        number, *values = (thread.answers or ())[asked.chosen]
+        for field, value in zip(asked.step.branches[number].fields, values, strict=True):
+            if field.type.base == "piece" and asked.seat != seat and not asked.step.secret:
+                zone = thread.where[value]
+                family = family_at(thread.layout.program.zones, Const(zone))
+                if family and family.seen_by == "others" and family.owner(zone, "player") != seat:
+                    found.append((zone, thread.zones[zone].index(value)))
+    return found
 
 
 def _is_open(asked: Asked) -> bool:
