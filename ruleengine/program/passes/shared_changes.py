@@ -2,7 +2,8 @@
 
 A store into such a variable, and a move out of such a zone, becomes a call of a small routine that
 waits for the join. Its values are worked out at once, except for the variable's own old value and
-the top of a pile. Whose a thing is may only show in play, so the step tests that first.
+the top, or first fitting, piece of a pile. Whose a thing is may only show in play, so the step
+tests that first.
 
 A move into such a zone needs nothing: the player's copy makes it, and the join repeats it.
 """
@@ -98,7 +99,17 @@ class _Deferrer:
 
         owner = owner_term(family, step.address)
         is_own = self._is_acting(self._seat_of(owner)) if owner else ex.FALSE
-        return is_own, self._call(code, f"change {family.name}", [step], is_old_value)
+        steps: list[ins.Instruction] = [step]
+        if family.is_amount:
+            overdrawn = problem(
+                "together-takes-too-much",
+                "inside `together`, the players take more from `{name}` than it has; say who gets "
+                "it, in a function that you call with `afterwards(...)`",
+                name=family.name,
+            )
+            left = ex.Load(step.variable, step.address, NUMBER)
+            steps.append(ins.Assert(code.origin, ex.Compare(">=", left, ex.Const(0)), overdrawn))
+        return is_own, self._call(code, f"change {family.name}", steps, is_old_value)
 
     def _move(
         self, code: Assembler, step: ins.Instruction, before: ins.Instruction
@@ -111,15 +122,15 @@ class _Deferrer:
             isinstance(before, ins.SetLocal)
             and before.origin.role == "support"
             and ex.is_local(named, before.slot)
-            and isinstance(unwrapped(before.value), ex.Top)
+            and _pile_of(before.value)
         ):
             named = before.value
-        top, kind = unwrapped(named), named.type.table
+        pile, kind = _pile_of(named), named.type.table
         piece = code.local(Type("piece", kind, optional=True))
         sure = ex.Local(piece.slot, piece.type.sure)
         steps: list[ins.Instruction] = [ins.SetLocal(origin, piece.slot, named)]
-        if isinstance(top, ex.Top):
-            zone = top.zone
+        if pile is not None:
+            zone = pile.zone
             steps.append(ins.JumpUnless(origin, ex.Compare("!=", piece, ex.Const(NONE)), 3))
         else:
             zone = ex.Where(move.piece, kind)
@@ -134,7 +145,7 @@ class _Deferrer:
         else:
             steps.append(replace(move, piece=sure))
         name = f"take {self.program.tables[kind].name}"
-        call = self._call(code, name, steps, lambda node: node is top and type(node) is ex.Top)
+        call = self._call(code, name, steps, lambda node: node is pile)
         return self._is_own_zone(code, zone), call
 
     def _call(
@@ -188,6 +199,16 @@ class _Deferrer:
         if facts not in self.arrays:
             self.arrays.append(facts)
         return ex.Lookup(self.arrays.index(facts), zone, type_)
+
+
+def _pile_of(piece: ex.Expr) -> ex.Top | ex.Contents | None:
+    """The read of a zone, if the piece is whichever is on top of it, or its first that fits."""
+    match found := unwrapped(piece):
+        case ex.Top():
+            return found
+        case ex.Fold("first", ex.Contents() as pieces) if ex.is_local(found.body, found.slot):
+            return pieces
+    return None
 
 
 def _seat(family: Family, slot: int) -> int:
