@@ -10,6 +10,7 @@ from ruleengine.i18n import all_of, msg, msg_in, one_of
 from ruleengine.program.analysis.call_graph import CallGraph
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import STANDS_FOR
 from ruleengine.rulebook.model import Block, Listing, Paragraph, Run, bullets, paragraph
@@ -115,6 +116,7 @@ class Course:
         return str(one_of(answers)) if answers else ""
 
     def _answer(self, branch: ins.Branch) -> str:
+        branch = prices.unpriced(branch)
         if branch.fields and branch.fields[-1].name == STANDS_FOR:
             return ""  # The same source has an answer for its other goods.
         name = self._words.name(branch.name)

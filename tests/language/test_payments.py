@@ -199,3 +199,87 @@ def test_a_price_paid_inside_together_reaches_the_seller_at_the_join():
 def test_a_misuse_gives_one_message(old, new, told):
     (found,) = helpers.diagnostics((PURSE % ("1 red", "", "1 red")).replace(old, new))
     assert told in str(found)
+
+
+MARKET = """
+enums: {good: [wood, clay]}
+state: {player.coins: 9, player.store: 1 wood}
+payments:
+  goods:
+    money: p.coins
+    sources:
+      store: {spend: p.store}
+      buy: {for: seller in others(p), use: 1 wood, price: position(seller) - 1}
+players: 3
+play:
+  - pay(players.first, 1 wood)
+"""
+
+
+def test_an_answer_shows_the_price_that_is_then_paid():
+    state = helpers.game(MARKET).start(seed=0)
+    assert keys(state, 0) == ["store wood", "buy B wood", "buy C wood"]
+    assert [action.label for action in state.legal_actions(0)] == [
+        "store wood",
+        "buy B wood (costs 1 coin)",
+        "buy C wood (costs 2 coins)",
+    ]
+    parts = state.observe(0).question.answers[2].parts
+    assert [part.label for part in parts] == ["C", "wood (costs 2 coins)"]
+    state.apply(0, "buy C wood")
+    assert values(state)["A.coins"] == 7
+
+
+def test_a_price_takes_no_action_ids_and_is_not_told_to_the_others():
+    game = helpers.game(MARKET)
+    unpriced = helpers.game(MARKET.replace("price: position(seller) - 1", "do: nothing"))
+    state = game.start(seed=0)
+    assert game.action_count == unpriced.action_count
+    assert len(set(state.action_ids(0))) == 3
+    state.apply(0, "buy C wood")
+    assert "priced" not in str(state.history(1))
+
+
+SHARED_BANK = """
+players: 2
+enums: {good: [wood, clay]}
+pieces: {card: {every: {good: goods}, copies: 4}}
+zones: {supply: card, player.hand: card}
+state: {bank: 4 wood, player.store: amount of good}
+play:
+  together: p in players
+  do:
+    - let n = choose(p, 1..3)
+    - %s
+"""
+
+
+def taking(step, *numbers, more=""):
+    state = helpers.game(SHARED_BANK % step + more).start(seed=0)
+    for seat, number in enumerate(numbers):
+        state.apply(seat, str(number))
+    return state
+
+
+@pytest.mark.parametrize("step", ["transfer(n * wood, bank, p.store)", "bank[wood] -= n"])
+def test_players_who_together_overdraw_an_amount_are_a_fault(step):
+    assert values(taking(step, 3, 1))["bank[wood]"] == 0
+    with pytest.raises(RuleFault, match="take more from `bank` than it has"):
+        taking(step, 3, 2)
+
+
+@pytest.mark.parametrize("more", ["", "triggers: [after move_card do bank += 1 clay]"])
+def test_goods_that_are_cards_are_taken_from_a_shared_pile_at_the_join(more):
+    step = "transfer(n * wood, supply, p.hand)"
+    zones = taking(step, 3, 1, more=more).view(0)["zones"]
+    assert [len(zones[name]["pieces"]) for name in ("A.hand", "B.hand", "supply")] == [3, 1, 4]
+    with pytest.raises(RuleFault, match="does not have enough"):
+        taking(step, 3, 2, more=more)
+
+
+@needs_compiler
+@pytest.mark.parametrize("step", ["bank, p.store", "supply, p.hand"])
+def test_both_engines_agree_on_takings_at_the_join(step):
+    game = helpers.game(SHARED_BANK.replace("1..3", "1..2") % f"transfer(n * wood, {step})")
+    native = NativeGame(game.program)
+    assert all(play_in_step(game, native, seed) for seed in range(8))

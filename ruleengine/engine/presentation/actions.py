@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 from ruleengine.engine.faults import IllegalAction
 from ruleengine.engine.presentation.piece_names import Named, name_pieces
+from ruleengine.engine.presentation.telling import nouns
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.events import Answered
 from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Answer, KnownAnswer, Position
 from ruleengine.i18n import msg, msg_in
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.instructions import Branch
 from ruleengine.program.ir.texts import STANDS_FOR
 from ruleengine.program.ir.values import NUMBER
@@ -47,10 +49,11 @@ def actions(
     has_pieces = any(f.type.base == "piece" for branch in step.branches for f in branch.fields)
     pieces = name_pieces(machine, position, wording) if has_pieces else {}
     keys, labels, plain = [], [], []
+    chosen = [prices.unpriced(branch) for branch in step.branches]
     for number, *values in answers:
-        branch = step.branches[number]
+        branch = chosen[number]
         named: list[Named] = []
-        for part, value in zip(branch.fields, values, strict=True):
+        for part, value in zip(branch.fields, values, strict=False):
             if part.type.base == "piece":
                 named.append(pieces[value])
             else:
@@ -58,9 +61,18 @@ def actions(
                 named.append(Named(wording.key(part.type, seen), wording.label(part.type, seen)))
         keys.append(" ".join([branch.name, *(each.key for each in named)]).strip())
         plain.append(_plain_label(branch, [each.label for each in named], wording))
-        labels.append(answer_label(branch, [each.label + each.changes for each in named], wording))
+        label = answer_label(branch, [each.label + each.changes for each in named], wording)
+        labels.append(with_price(label, step.branches[number], values, wording))
     names = numbered(keys, "{} #{}"), numbered(labels, "{} ({})"), numbered(plain, "{} ({})")
     return [Action(step.id, *each) for each in zip(*names, strict=True)]
+
+
+def with_price(label: str, branch: Branch, values: Sequence[int], wording: Wording) -> str:
+    """The label, followed by the answer's price if it costs anything."""
+    if not values or not (money := prices.money_of(branch.fields[-1])) or not values[-1]:
+        return label
+    price = nouns.amount(wording, values[-1], money)
+    return wording.say(msg_in("story", "{answer} (costs {price})", answer=label, price=price))
 
 
 def find_action(legal: Sequence[Action], action: Action | str, seat: int) -> int:
@@ -97,8 +109,8 @@ def log_answer(machine: Machine, thread: Position, index: int, key: str) -> None
     assert thread.answers is not None and thread.knowledge is not None
     step = machine.questions[thread.pc].step
     number, *values = thread.answers[index]
-    branch, knowledge = step.branches[number], thread.knowledge
-    pairs = list(zip(branch.fields, values, strict=True))
+    branch, knowledge = prices.unpriced(step.branches[number]), thread.knowledge
+    pairs = list(zip(branch.fields, values, strict=False))
     picked = [value for part, value in pairs if step.look and part.type.base == "piece"]
     knowledge.on_show = dict.fromkeys(picked, 1 << thread.asked)
     knowledge.handpicked |= set(picked)

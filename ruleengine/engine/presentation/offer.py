@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ruleengine.engine.faults import Fault
 from ruleengine.engine.operations.copies import identity, is_visible
-from ruleengine.engine.presentation.actions import actions, numbered
+from ruleengine.engine.presentation.actions import actions, numbered, with_price
 from ruleengine.engine.presentation.piece_names import name_pieces, offered_pieces, rival_copies
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
@@ -18,6 +18,7 @@ from ruleengine.engine.state.observations import describe
 from ruleengine.engine.state.position import Answer, Position
 from ruleengine.engine.view import NOT_OFFERED, AnswerView, Name, Part, PieceView
 from ruleengine.program import limits
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.instructions import Field
 
 
@@ -84,6 +85,10 @@ class Offer:
         legal = actions(self.machine, self.position, self.wording)
         for action, (number, *values) in zip(legal, self._answers, strict=True):
             own = tuple([parts[number, at][value] for at, value in enumerate(values)])
+            branch = self.step.branches[number]
+            if own and prices.money_of(branch.fields[-1]):
+                label = with_price(own[-2].label, branch, values, self.wording)
+                own = (*own[:-2], replace(own[-2], label=label))
             found.append(AnswerView(action.key, action.label, names[number], own))
         return tuple(found)
 

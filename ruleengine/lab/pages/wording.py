@@ -24,6 +24,7 @@ from ruleengine.lab.playing.tracing import is_answer
 from ruleengine.lab.statistics import Figure
 from ruleengine.language import Setting, without_number
 from ruleengine.program.analysis.prompts import own_cell
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.instructions import Ask
 from ruleengine.program.ir.model import Program
@@ -239,6 +240,8 @@ class PageWording:
             asked_in = zip(self._games, self._questions.maps, strict=True)
             tables = next(game.program.tables for game, asked in asked_in if question in asked)
             value = self._label(tables[part.type.table].name, value)
+        elif part and (money := prices.money_of(part)):
+            value = f"({self.word(money)}: {value})"
         return f"{self.word(branch)} {value}".strip()
 
     def thing(self, name: str) -> str:

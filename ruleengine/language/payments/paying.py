@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ruleengine.document.readers import get
 from ruleengine.i18n import msg_in
-from ruleengine.language.lowering import counts, questions, statements, texts
+from ruleengine.language.lowering import counts, names, questions, statements, texts
 from ruleengine.language.lowering.body import Lowered
 from ruleengine.language.payments import choices, flow, picking, transfers
 from ruleengine.language.payments.choices import Bill
@@ -14,6 +14,7 @@ from ruleengine.language.payments.terms import Term
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.texts import STANDS_FOR, Phrase
 from ruleengine.program.ir.values import NUMBER
 from ruleengine.syntax import expressions as sx
@@ -188,14 +189,30 @@ def _branch(
             fields.append(questions.field(body, name, Typed(values, values.type.sure), source.at))
         chosen = code(body.read(fields[-1].slot))
         fitting = fitting.where(lambda e, part=part, chosen=chosen: part(e).equals(chosen))  # type: ignore[misc]
+
+    def best() -> Term:
+        """A good pays for its own word before it pays for one that anything can."""
+        return fitting.fold("least", lambda e: word[e].equals(goods[e] + 1).pick(0, 1))
+
+    if source.has("price") and (money := _money_name(payer)):
+        price = code.listed(code.once(best(), lambda e: flow.price_of(bill.offers, e, bill.need)))
+        with body.scope():
+            name = prices.field_name(money)
+            fields.append(questions.field(body, name, typed(price.expr), source.at))
     branch = ins.Branch(
         body.origin(source.key.place), source.name, body.label(), fields=tuple(fields)
     )
     body.mark(branch.target)
-    # A good pays for its own word before it pays for one that anything can.
-    picked.set(fitting.fold("least", lambda e: word[e].equals(goods[e] + 1).pick(0, 1)))
+    picked.set(best())
     body.emit(ins.Jump(body.origin(code.place), taken))
     return branch
+
+
+def _money_name(payer: Payer) -> str | None:
+    """None if `money` is not a variable, which is reported where it is paid from."""
+    node = payer.payment.expression("money")
+    found = node and names.resolve(payer.body, node)
+    return None if found is None or isinstance(found, Typed) else found.family.name
 
 
 def _carry_out(payer: Payer, bill: Bill, goods: Term, plan: Term) -> None:

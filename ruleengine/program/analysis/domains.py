@@ -14,6 +14,7 @@ from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scop
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir import prices
 from ruleengine.program.ir.model import Family, Program, family_at, names_a_player
 
 
@@ -26,13 +27,15 @@ class Domain:
     """Where a piece may be picked unseen. Each has as many slots as there are pieces."""
     is_typed: bool = False
     """A wide number, whose values all share one id. The adapters then ask for its digits."""
+    is_price: bool = False
+    """It follows from the other fields, so its values all share one id too."""
 
     @property
     def size(self) -> int:
         return len(self.values) * (1 + len(self.blind_zones))
 
     def seen(self, value: int, copy: int = 0) -> int:
-        return 0 if self.is_typed else self.values.index(value) + copy
+        return 0 if self.is_typed or self.is_price else self.values.index(value) + copy
 
     def blind(self, zone: int, slot: int) -> int:
         return len(self.values) * (1 + self.blind_zones.index(zone)) + slot
@@ -66,6 +69,8 @@ class Domains:
     def _domain(self, uses: list[tuple[int, ins.Ask, ins.Branch]], number: int) -> Domain:
         program, first = self.program, uses[0][2]
         field = first.fields[number]
+        if prices.money_of(field):
+            return Domain(range(1), is_price=True)
         table = field.type.table
         match field.type.base:
             case "bool":
