@@ -322,3 +322,21 @@ APART int32_t kernel_rest(State *s, int32_t *to, int32_t capacity, List items, L
     if (!(used >> i & 1)) kernel_put(&out, i + 1);
   return out.count;
 }
+
+static inline int32_t kernel_fingerprint(
+    State *s, int32_t *to, int32_t capacity, List earlier, List items) {
+  static const uint64_t keys[] = {FINGERPRINT_KEYS};
+  enum { BLOCK = sizeof keys / sizeof *keys };
+  REQUIRE_ROOM(capacity >= 2);
+  uint64_t found = ((uint64_t)earlier.start[0] << 32) + (uint64_t)earlier.start[1];
+  found = mix(found + (uint64_t)items.count * GAMMA);
+  for (int32_t start = 0; start < items.count; start += BLOCK) {
+    for (int32_t i = 0, count = smaller(BLOCK, items.count - start); i < count; i++) {
+      uint32_t item = (uint32_t)items.start[start + i];
+      found += (item << 1 | item >> 31) * keys[i]; /* Turned, or `NONE` would leave few bits. */
+    }
+    found = mix(found);
+  }
+  to[0] = (int32_t)(found >> 33), to[1] = (int32_t)(found & 0x1FFFFFF);
+  return 2;
+}

@@ -41,6 +41,7 @@ typedef struct {
   int32_t is_guess;         /* Whether a search is imagining this game. */
   int32_t guesser;          /* From a deal to the end of the next run, 1 plus whose guess it is. */
   int32_t journal_end;
+  int32_t tries;            /* How many are running, one inside another: see `trying.h`. */
 #if ARENA
   int32_t is_tracked;       /* Whether `knowledge` is kept. */
   int32_t answerer;         /* Who gave the last answer, or -1 if it was taken without asking. */

@@ -18,13 +18,15 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import CALL_DEPTH, WORK_PER_TURN
 
 
-def block(context: Context, pc: int, is_pure: bool, longest: int) -> Closure:
+def block(
+    context: Context, pc: int, is_pure: bool, longest: int, writing: type[BlockWriter]
+) -> Closure:
     """Runs on from `pc` until an instruction leaves, or `longest` of them have run.
 
     Unless `longest` is 1, it follows forward jumps, and a loop back to `pc` turns inside it.
     """
     base = context.entries[context.routine_at[pc]]
-    writer = _BlockWriter(context, base, is_pure, pc if longest > 1 else None)
+    writer = writing(context, base, is_pure, pc if longest > 1 else None)
     with writer.out.under("while True"):
         for _ in range(longest):
             step, pc = context.instruction(pc), pc + 1
@@ -38,7 +40,7 @@ def block(context: Context, pc: int, is_pure: bool, longest: int) -> Closure:
     return writer.out.finish()
 
 
-class _BlockWriter:
+class BlockWriter:
     """The commonest instructions are written out. The rest call a closure of the `ClosureMaker`."""
 
     def __init__(self, context: Context, base: int, is_pure: bool, start: int | None) -> None:

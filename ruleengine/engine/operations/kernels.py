@@ -9,9 +9,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import combinations
+from operator import mul
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
+from ruleengine.engine.state.chance import FINGERPRINT_KEYS, GAMMA, mix
 from ruleengine.i18n import msg, problem
 from ruleengine.program.ir.values import NONE, inner_lists
 from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS
@@ -255,6 +257,16 @@ def _rest(place: Place, items: Numbers, costs: Numbers, melds: Numbers) -> Resul
     return tuple([at for at in range(1, len(items) + 1) if at not in used]), work
 
 
+def _fingerprint(place: Place, earlier: Numbers, items: Numbers) -> Result:
+    """Each block of items is a sum of products with fixed random keys, which C does quickly."""
+    found = mix((earlier[0] << 32) + earlier[1] + len(items) * GAMMA)
+    words = [(item << 1 & 0xFFFFFFFF) | (item < 0) for item in items]
+    for start in range(0, len(words), len(FINGERPRINT_KEYS)):
+        block = words[start : start + len(FINGERPRINT_KEYS)]
+        found = mix(found + sum(map(mul, block, FINGERPRINT_KEYS)))
+    return (found >> 33, found & 0x1FFFFFF), 0
+
+
 KERNELS: dict[str, Callable[..., Result]] = {
     "ranks": _ranks,
     "groups": _groups,
@@ -262,4 +274,5 @@ KERNELS: dict[str, Callable[..., Result]] = {
     "runs": _runs,
     "split": _split,
     "rest": _rest,
+    "fingerprint": _fingerprint,
 }

@@ -12,11 +12,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from ruleengine.engine.codegen.blocks import block
+from ruleengine.engine.codegen.blocks import BlockWriter, block
 from ruleengine.engine.codegen.context import ForcedListener, Watcher
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.codegen.functions import routine_function
 from ruleengine.engine.codegen.inferences import inferring
+from ruleengine.engine.codegen.trying import TriedBlockWriter
 from ruleengine.engine.codegen.writer import Closure
 from ruleengine.engine.faults import (
     Endless,
@@ -26,6 +27,7 @@ from ruleengine.engine.faults import (
     too_deep,
     too_many_sets,
 )
+from ruleengine.engine.operations.trying import without_trace
 from ruleengine.engine.runtime.questions import Question
 from ruleengine.engine.state.chance import Oracle
 from ruleengine.engine.state.knowledge import Knowledge
@@ -60,6 +62,7 @@ class Machine:
         self.entries = list(accumulate((len(r.code) for r in program.routines), initial=0))
         """The program counter at which each routine starts."""
         self.routine_at = [n for n, routine in enumerate(program.routines) for _ in routine.code]
+        self._trials = {self.entries[n] for n, r in enumerate(program.routines) if r.is_trial}
         self.questions: dict[int, Question] = {}
         """By program counter, those that have been reached."""
         self.on_forced: ForcedListener | None = None
@@ -120,6 +123,8 @@ class Machine:
 
     def run_pure(self, position: Position, frame: Frame, pc: int) -> Any:
         """Runs a pure routine from `pc` in `frame`, and gives its result."""
+        if pc in self._trials:
+            return self._run_trial(position, frame, pc)
         made, make = self._pure_steps.made, self._pure_steps.at
         try:
             while pc != WAIT:
@@ -131,6 +136,25 @@ class Machine:
                 raise too_many_sets(routine.place) from None
             raise
         return frame[-1]
+
+    @cached_property
+    def _tried_steps(self) -> _Blocks:
+        return _Blocks(self, False, self._steps.longest, TriedBlockWriter)
+
+    def _run_trial(self, position: Position, frame: Frame, entry: int) -> Any:
+        """Runs the routine of a `try` in a copy of `frame`, gives its result, and undoes it."""
+        made, make = self._tried_steps.made, self._tried_steps.at
+
+        def run() -> Any:
+            pc, position.frame = entry, frame[:]
+            while pc != WAIT:
+                pc = (made[pc] or make(pc))(position, position.frame)
+            return position.frame[-1]
+
+        try:
+            return without_trace(position, run)
+        except RecursionError:
+            raise too_deep(self.instruction(entry).place) from None
 
     def shows(self, table: int) -> list[Closure]:
         """The values in the text by which a kind of piece is shown."""
@@ -241,14 +265,21 @@ class Machine:
 class _Blocks:
     """For each program counter reached so far, the function that runs on from it."""
 
-    def __init__(self, machine: Machine, is_pure: bool, longest: int) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        is_pure: bool,
+        longest: int,
+        writing: type[BlockWriter] = BlockWriter,
+    ) -> None:
+        self.writing = writing
         self.machine, self.is_pure, self.longest = machine, is_pure, longest
         self.made: list[Closure | None] = [None] * (machine.entries[-1] + 1)
 
     def at(self, pc: int) -> Closure:
         if (found := self.made[pc]) is None:
             made, watcher = (
-                block(self.machine, pc, self.is_pure, self.longest),
+                block(self.machine, pc, self.is_pure, self.longest, self.writing),
                 self.machine.watcher,
             )
             found = self.made[pc] = watcher(pc, made) if watcher else made

@@ -26,6 +26,10 @@ def mix(value: int) -> int:
     return value ^ value >> 31
 
 
+FINGERPRINT_KEYS = tuple(mix(n * GAMMA) for n in range(1, 65))
+"""Fixed random numbers, by which the values in a position are weighed to hash it."""
+
+
 def below(bits: int, count: int) -> int:
     """A number under `count` from 64 random bits, with a bias under `count / 2**32`."""
     return (bits >> 32) * count >> 32

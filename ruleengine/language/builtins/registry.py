@@ -16,9 +16,9 @@ def built_in(usage: str, is_step: bool = False) -> Callable[[Lowering], Lowering
 
     def register(lower: Lowering) -> Lowering:
         name, listed = usage.rstrip(")").split("(")
-        parameters = listed.split(", ")
+        parameters = listed.split(", ") if listed else []
         least = sum(not parameter.endswith(("?", "...")) for parameter in parameters)
-        most = 100 if parameters[-1] == "..." else len(parameters)
+        most = 100 if parameters[-1:] == ["..."] else len(parameters)
         BUILT_IN[name] = BuiltIn(lower, usage.replace("?", ""), least, most, is_step)
         return lower
 

@@ -26,7 +26,9 @@ from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
 from ruleengine.syntax.headings import heading
 
-ONLY_READS = msg("work it out in an earlier step, with `let`")
+ONLY_READS = msg(
+    "work it out in an earlier step, with `let`, or write `try(...)` to take its steps back"
+)
 
 
 class Lowered(sx.Group, frozen=True):
@@ -136,6 +138,8 @@ class Body(RoutineBuilder, ABC):
         """`None` marks a `together`, which nothing may jump out of."""
         self.bare_return: Place | None = None
         self.roll_audience: ex.Expr | None = None
+        self.tries_calls = False
+        """A call of a function that has steps is only tried, as it is under `where`."""
         self.lost_names = False
         """A faulty step may have defined names that later steps use."""
 

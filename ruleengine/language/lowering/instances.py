@@ -11,7 +11,7 @@ import itertools
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.errors import Pending, Reported
-from ruleengine.language.lowering import calls, endings, functions, temporary, triggers
+from ruleengine.language.lowering import calls, endings, functions, temporary, triggers, trying
 from ruleengine.language.lowering.body import Body, Context, Generated, Instance
 from ruleengine.language.lowering.coercion import TYPE_MISMATCH
 from ruleengine.language.symbols.entries import Function, Typed, typed
@@ -54,6 +54,8 @@ def call(
         if not needs_value and at is not None and not found.has_faults:
             raise calls.unused_value(at)
         return typed(ex.Call(found.routine, exprs, place, found.returns))
+    if body.tries_calls and needs_value and found.returns and at is not None:
+        return trying.of_call(body, function, arguments, place)
     result = body.local(found.returns) if needs_value and found.returns else None
     is_own_work = at is not None or (function.event is not None and function.event.kind == "move")
     origin = body.action(place) if is_own_work else body.origin(place)

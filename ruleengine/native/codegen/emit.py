@@ -11,7 +11,8 @@ from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge, wide_offers
 from ruleengine.native.codegen.preferences import preference_function
 from ruleengine.native.codegen.probes import claims_function
-from ruleengine.native.codegen.routines import PureFunction, StepsFunction
+from ruleengine.native.codegen.routines import StepsFunction
+from ruleengine.native.codegen.trying import plain_function
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import initializer
 from ruleengine.native.compilers import Unavailable
@@ -72,7 +73,7 @@ def emit(unit: TranslationUnit) -> str:
     claims = claims_function(unit, sites) if sites else []
     preferences = preference_function(unit) if unit.arena else []
     # Writing one function adds those that it calls to the list.
-    functions = [(PureFunction if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
+    functions = [(plain_function if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
     sizes = _sizes(unit) | wide_offers.sizes(unit)
     if sum(sizes[name] for name in _STATE_PARTS) > _LARGEST_STATE_WORDS:
         raise Unavailable(msg("this game's state is too large for C"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from importlib.resources import files
 
+from ruleengine.engine.lowlevel import chance
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS
 
@@ -18,10 +19,11 @@ def function(unit: TranslationUnit, op: str) -> str:
 
 @cache
 def _source() -> str:
-    limits = {
+    limits: dict[str, object] = {
         "KERNEL_LIST": LIST_LENGTH,
         "ITEMS_TO_MELD": ITEMS_TO_MELD,
         "MELD_SEARCH_STEPS": MELD_SEARCH_STEPS,
     }
     header = files("ruleengine.native").joinpath("kernels.h").read_text(encoding="ascii")
+    limits["FINGERPRINT_KEYS"] = ", ".join(f"{key}u" for key in chance.FINGERPRINT_KEYS)
     return "".join(f"#define {name} {value}\n" for name, value in limits.items()) + header

@@ -166,6 +166,8 @@ class Knowers:
 
     def _callee_seer(self, call: ex.Call | ins.Invoke, at: int) -> Players:
         """The argument whose hand, variables and answers are all the secrets in the routine."""
+        if self._program.routines[call.routine].is_trial:
+            return ()
         code, seers = self._program.routines[call.routine].code, list[ex.Expr | None]()
         for position, step in enumerate(code):
             if isinstance(step, ins.Ask):

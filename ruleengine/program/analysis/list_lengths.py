@@ -40,6 +40,8 @@ def longest(program: Program, node: ex.Expr, of: Callable[[ex.Expr], float]) -> 
             return of(node.left) + of(node.right)
         case ex.Kernel("ranks" | "rest"):
             return of(node.lists[0])
+        case ex.Kernel("fingerprint"):
+            return 2
         case ex.Kernel("groups" | "split"):
             return 2 * of(node.lists[0])
         case ex.Fold("flat"):

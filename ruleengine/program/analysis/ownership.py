@@ -31,7 +31,7 @@ def steps_together(flow: ValueFlow, forks: Iterable[Site]) -> list[Site]:
 def steps_from(flow: ValueFlow, steps: list[Site]) -> list[Site]:
     """These, and the steps of all that they call without waiting for the join.
 
-    A move that has triggers counts as one step.
+    A move that has triggers counts as one step, and a try as none.
     """
     routines = flow.program.routines
 
@@ -42,7 +42,11 @@ def steps_from(flow: ValueFlow, steps: list[Site]) -> list[Site]:
         for call in (call for site in callers for call in calls_in(site.step)):
             is_later = isinstance(call, ins.Invoke) and call.waits_for_join
             is_there = call.routine < len(routines)  # A game with faults may lack some.
-            if is_there and not is_later and routines[call.routine].kind != "move_event":
+            if (
+                is_there
+                and not is_later
+                and routines[call.routine].kind not in ("move_event", "trial")
+            ):
                 yield call.routine
 
     called = reachable(callees(steps), lambda n: callees(sites(n)))

@@ -237,6 +237,8 @@ class Secrets:
 
     def _returned(self, point: _Point) -> Iterator[_Node]:
         graph = self._flow.graph(point.routine)
+        if graph.routine.is_trial:
+            yield from self._tried(point)
         if not point.is_precise:
             for step in graph.code:
                 if isinstance(step, ins.Return | ins.JumpUnless | ins.Switch):
@@ -247,6 +249,16 @@ class Secrets:
             yield from self._sources(point.moved(use.at), use.node)
             if len(results) > 1:
                 yield from (_Node("branch", point.moved(at)) for at in graph.controllers(use.at))
+
+    def _tried(self, point: _Point) -> Iterator[_Node]:
+        """Nobody sees what a try puts in the open, so its value may tell all that it has read."""
+        for routine, at, step in self._flow.effects.of_routine(point.routine).sites:
+            inside = _Point(routine, at, point.is_precise, True)
+            if isinstance(step, ins.Move):
+                yield from self._sources(inside, ex.Where(step.piece, step.zone.type.table))
+            if not isinstance(step, ins.Say | ins.Show | ins.Narrow | ins.Disclose | ins.End):
+                is_invariant = isinstance(step, ins.Assert) and step.invariant is not None
+                yield from () if is_invariant else self._sources(inside, step)
 
     def _tested(self, point: _Point) -> Iterator[_Node]:
         """What decides which way a branch goes."""

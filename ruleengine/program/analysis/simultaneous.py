@@ -119,6 +119,13 @@ class _Together:
                     "this step ends the game, inside the `together` at line {line}",
                     line=self._line,
                 )
+            case ins.Store() if _is_history(self._program.variables[step.variable]):
+                return problem(
+                    "together-remembers-position",
+                    "this step changes which positions are remembered,"
+                    " inside the `together` at line {line}",
+                    line=self._line,
+                )
             case ins.Fork():
                 return problem(
                     "together-nested",
@@ -126,6 +133,11 @@ class _Together:
                     line=self._line,
                 )
         return None
+
+
+def _is_history(family: Family) -> bool:
+    """Of the language's own variables, only the ring of positions has rows."""
+    return not family.name and [axis.type.base for axis in family.axes] == ["number", "number"]
 
 
 def _is_the_tables(family: Family) -> bool:

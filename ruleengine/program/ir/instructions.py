@@ -429,7 +429,13 @@ class Routine(Located, frozen=True):
 
     @property
     def is_pure(self) -> bool:
-        return _PURE.issuperset(map(type, self.code))
+        """Whether its caller can tell of no change. Only a trial may make some on the way."""
+        return self.is_trial or _PURE.issuperset(map(type, self.code))
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether it is a `try`: what its steps change is undone when it returns."""
+        return self.kind == "trial"
 
     @cached_property
     def calls(self) -> list[tuple[int, Invoke | Call]]:

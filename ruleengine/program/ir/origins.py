@@ -28,6 +28,7 @@ RoutineKind = Literal[
     "dispatch",  # Picks one row's code or one trigger, or is otherwise the language's own.
     "shared_change",  # One step of a `together` that waits for the join.
     "afterwards",  # Inside `together`, it waits until every seat's other changes have been made.
+    "trial",  # The steps and the value of one `try`. Its changes are undone when it returns.
     "set_search",  # Finds the picks that can still end in a legal set.
     "setup",
     "score",

@@ -151,6 +151,8 @@ class _Search:
                     yield from self._within(node.body, frame, depth)
             case ex.Logic(op="and") if not self._is_frame_lost and not self._value(node, frame):
                 return
+            case ex.Call() if self._program.routines[node.routine].is_trial:
+                return  # A line that was only tried is not on the board.
             case ex.Call() if depth < _DEEPEST_CALL:
                 yield from self._inside_call(node, frame, depth)
             case _:
