@@ -10,7 +10,17 @@ from ruleengine.document.nodes import Mapping, Node, Sequence, entries_of, items
 from ruleengine.document.paths import Path, matching
 from ruleengine.syntax import TABLE_SECTIONS, GameCode, OutlineParser, SyntaxNode, children, steps
 
-_NAMED = ("options", "tables", "pieces", "grids", "zones", "state", "endings", "invariants")
+_NAMED = (
+    "options",
+    "tables",
+    "pieces",
+    "boards",
+    "grids",
+    "zones",
+    "state",
+    "endings",
+    "invariants",
+)
 _ROWS = tuple(f"{section}.*.rows.#" for section in TABLE_SECTIONS)
 
 

@@ -15,12 +15,12 @@ from ruleengine.i18n import msg, one_of, problem
 from ruleengine.language import needs
 from ruleengine.language.builtins import BUILT_IN
 from ruleengine.language.declarations import (
+    boards,
     callables,
     card_texts,
     column_types,
     endings,
     families,
-    grids,
     labels,
     layout,
     live_columns,
@@ -102,8 +102,8 @@ class Compiler:
         tables.declare_enums(context)
         settings.declare_options(context, options)
         settings.declare_constants(context)
-        grids.declare(context)
-        tables.declare_tables(context)
+        tables.declare_tables(context, boards.declare(context))
+        boards.link(context)
         column_types.infer_types(context)
         kinds = [table for table in context.symbols.tables if table.is_kind]
         for kind in kinds:

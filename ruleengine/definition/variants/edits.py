@@ -176,7 +176,7 @@ def _is_merged(address: Address, is_new: bool) -> bool:
         return depth < 3 or (depth == 3 and address[2] in COLUMN_KEYS)
     if depth == 1 or section == "constants":
         return section in NAMED_SECTIONS
-    return depth == 2 and not is_new and section in (*SHORT_FORMS, "grids", "endings")
+    return depth == 2 and not is_new and section in (*SHORT_FORMS, "boards", "grids", "endings")
 
 
 def _removals(request: Node | None, address: Address, path: Path) -> Iterator[Edit]:

@@ -33,6 +33,7 @@ NAMED_SECTIONS = {
     "enums": msg_in("part of a game", "enum"),
     "tables": msg_in("part of a game", "table"),
     "pieces": msg_in("part of a game", "kind of piece"),
+    "boards": msg_in("part of a game", "board"),
     "grids": msg_in("part of a game", "grid"),
     "zones": msg_in("part of a game", "zone"),
     "state": msg_in("part of a game", "value in `state`"),
@@ -182,7 +183,7 @@ class _Merger:
             return _overlay(_long_form(old, key), _long_form(new, key))
         if section == "constants" and isinstance(old, Mapping) and isinstance(new, Mapping):
             return self._change_named(section, old, new)
-        if section in ("grids", "endings") and isinstance(old, Mapping):
+        if section in ("boards", "grids", "endings") and isinstance(old, Mapping):
             return _overlay(old, _mapping(new, new.place))
         return new
 

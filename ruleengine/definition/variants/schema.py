@@ -11,7 +11,7 @@ from typing import Any
 from ruleengine.definition.bundled import schema_path
 from ruleengine.definition.variants.merge import MERGED_SECTIONS, NAMED_SECTIONS
 
-_PARTLY_GIVEN = ("option", "grid", "zone", "variable", "invariant")
+_PARTLY_GIVEN = ("option", "board", "grid", "zone", "variable", "invariant")
 
 
 def _steps(description: str) -> dict[str, Any]:

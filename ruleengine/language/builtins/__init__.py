@@ -5,12 +5,16 @@ from ruleengine.language.builtins import (  # noqa: F401
     amounts,
     choices,
     creation,
+    directions,
     lists,
     melds,
     pieces,
+    rays,
+    routes,
     steps,
     subsets,
     targets,
+    tracks,
 )
 from ruleengine.language.builtins.registry import BUILT_IN
 

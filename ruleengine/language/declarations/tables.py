@@ -65,9 +65,12 @@ def declare_enums(context: Context) -> None:
             add_enum(context, key.text, key.place, [scalar(word) for word in items(node)])
 
 
-def declare_tables(context: Context) -> None:
+def declare_tables(context: Context, of_boards: set[str]) -> None:
+    """`of_boards` names the tables that boards have made already."""
     for section in ("tables", "pieces"):
         for key, node in context.section(section):
+            if section == "tables" and key.text in of_boards:
+                continue
             with context.report.recovering(key.text):
                 claim_type_name(context, key)
                 _table(context, key, node, section == "pieces")
@@ -101,12 +104,18 @@ def _table(context: Context, key: Scalar, node: Node, is_kind: bool) -> None:
     _amend(context, node, {word.text: row for word, row in zip(ids, rows, strict=True)})
     table = context.symbols.add_table(key.text, key.place, [word.text for word in ids])
     table.rows, table.is_kind = rows, is_kind
-    table.node = node if isinstance(node, Mapping) else None
     table.owned = get(node, "per") is not None
+    read_columns(context, table, node, made)
+
+
+def read_columns(context: Context, table: TableSymbol, node: Node | None, made: int = 0) -> None:
+    """Finds the headings and labels of a table's rows. The first `made` come from `every`."""
+    table.node = node if isinstance(node, Mapping) else None
+    table.labels, table.descriptions = [], []
     for heading, default in entries(get(node, "fields")):
         with context.report.recovering(bare_name(heading.text)):
             _field(context, table, heading, default)
-    for number, row in enumerate(rows):
+    for number, row in enumerate(table.rows):
         for name, cell in row.cells.items():
             if "(" in name and not cell.place.cell:
                 bare = name.split("(")[0]

@@ -17,7 +17,7 @@ from ruleengine.document.nodes import Node, Scalar, Sequence
 from ruleengine.document.readers import items, scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import amount_cells, evaluation, texts
+from ruleengine.language.lowering import amount_cells, directions, evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.coercion import row_of
 from ruleengine.language.symbols.entries import TableSymbol, Typed
@@ -58,6 +58,13 @@ def read(context: Context, owner: Typed, name: str) -> Typed | None:
             table.columns[name] = _column(context, table, name)
         elif name in table.headings:
             raise Reported
+        elif name in context.symbols.functions or name in table.code:
+            return None
+        elif name in table.offered:
+            table.columns[name] = table.offered[name]
+        elif name == "sides" and table.board_sides:
+            type_ = directions.table(context).row_type.listed
+            table.columns[name] = Column(type_, tuple(table.board_sides))
         else:
             return None
     column = table.columns[name]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
+from itertools import product
+from typing import TypeGuard
 
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
@@ -18,7 +20,7 @@ from ruleengine.program.ir.values import NONE, NUMBER, Type, Value
 from ruleengine.syntax.expressions import Span, Syntax
 
 LONGEST_SIDE = 26
-_LINE_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+_LINE_DIRECTIONS = ("east", "north", "north_east", "south_east")
 
 
 def label_by_id(context: Context, table: TableSymbol) -> TableSymbol:
@@ -27,18 +29,13 @@ def label_by_id(context: Context, table: TableSymbol) -> TableSymbol:
     return table
 
 
-def offset_cells(
-    grid: TableSymbol, cell: int, offsets: Iterable[tuple[int, int]]
-) -> tuple[int, ...]:
-    assert grid.grid is not None
-    width, height = grid.grid
-    points = ((cell % width + dx, cell // width + dy) for dx, dy in offsets)
-    return tuple(y * width + x for x, y in points if 0 <= x < width and 0 <= y < height)
+def is_grid(table: TableSymbol | None) -> TypeGuard[TableSymbol]:
+    return table is not None and table.board is not None and bool(table.board.coordinates)
 
 
 def cell_at(body: Body, grid: TableSymbol, indexes: tuple[Syntax, ...], at: Span) -> Typed:
     """`cell[column, row]`, which is `none` off the grid."""
-    assert grid.grid is not None
+    assert grid.board is not None
     if len(indexes) != 2:
         raise error(
             at.place,
@@ -46,7 +43,8 @@ def cell_at(body: Body, grid: TableSymbol, indexes: tuple[Syntax, ...], at: Span
                 "wrong-index-count", "a cell is written `{table}[column, row]`", table=grid.name
             ),
         )
-    width, height = grid.grid
+    rows = {spot: row for row, spot in enumerate(grid.board.coordinates)}
+    width, height = (max(side) for side in zip(*rows, strict=True))
     column, row = (Typed(body.expect(index, NUMBER), NUMBER) for index in indexes)
 
     def within(side: Typed, size: int, then: Callable[[ex.Expr], ex.Expr]) -> ex.Expr:
@@ -61,7 +59,11 @@ def cell_at(body: Body, grid: TableSymbol, indexes: tuple[Syntax, ...], at: Span
         return body.once(side, tested)
 
     def cell(x: ex.Expr, y: ex.Expr) -> ex.Expr:
-        return ex.Address(-1 - width, (x, y), (1, width), type=grid.row_type)
+        if len(rows) == width * height:
+            return ex.Address(-1 - width, (x, y), (1, width), type=grid.row_type)
+        every = product(range(1, height + 1), range(1, width + 1))
+        found = body.program.array(tuple(rows.get((c, r), NONE) for r, c in every))
+        return ex.Lookup(found, ex.Address(-1 - width, (x, y), (1, width)), grid.row_type.maybe)
 
     return typed(within(column, width, lambda x: within(row, height, partial(cell, x))))
 
@@ -71,7 +73,7 @@ def lines(body: Body, where: Syntax, length: Syntax) -> Typed:
     context = body.context
     found = sure(body.value(where), where.at)
     grid = context.symbols.tables[found.type.table] if found.type.base == "row" else None
-    if grid is None or grid.grid is None:
+    if not is_grid(grid):
         raise mismatch(context, where.at, found.type, msg("a cell of a grid"))
     size = evaluation.evaluate(context, body.expect(length, NUMBER), length.at.place)
     if not isinstance(size, int) or not 2 <= size <= LONGEST_SIDE:
@@ -99,11 +101,16 @@ def _lines_table(context: Context, grid: TableSymbol, size: int) -> TableSymbol:
     for table in context.symbols.tables:
         if table.cells_of == grid.index and table.name == name:
             return table
-    runs = [
-        offset_cells(grid, cell, ((dx * step, dy * step) for step in range(size)))
-        for cell in range(len(grid.ids))
-        for dx, dy in _LINE_DIRECTIONS
-    ]
+    assert grid.board is not None
+    steps = [grid.board.steps[way] for way in _LINE_DIRECTIONS if way in grid.board.steps]
+
+    def run_from(cell: int, onward: tuple[int, ...]) -> tuple[int, ...]:
+        cells = [cell]
+        while len(cells) < size and onward[cells[-1]] != NONE:
+            cells.append(onward[cells[-1]])
+        return tuple(cells)
+
+    runs = [run_from(cell, onward) for cell in range(len(grid.ids)) for onward in steps]
     runs = [run for run in runs if len(run) == size]
     ids = [f"{grid.ids[run[0]]}_{grid.ids[run[-1]]}" for run in runs]
     table = label_by_id(context, context.symbols.add_table(name, grid.place, ids, words=False))

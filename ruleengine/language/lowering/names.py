@@ -12,6 +12,7 @@ from ruleengine.language.lowering import (
     amounts,
     calls,
     constants,
+    directions,
     glossary,
     grids,
     holdings,
@@ -82,6 +83,8 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
         return calls.value(body, sx.Call(node.at, node, ()))
     if rows:
         return _word(body, node, rows)
+    if direction := directions.named(context, node):
+        return direction
     if (every := context.symbols.type_called(word)) and every != NUMBER and word != "player":
         if every.base == "piece" and context.symbols.tables[every.table].reserve:
             return reserve.in_play(body, context.symbols.tables[every.table], node.at.place)
@@ -91,6 +94,7 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
 
 def _word(body: Body, node: sx.Name, rows: dict[int, int]) -> Typed:
     tables = [body.symbols.tables[index] for index in rows]
+    tables = [table for table in tables if table is not body.symbols.directions] or tables
     tables = [table for table in tables if not table.is_inferred] or tables
     if len(tables) > 1:
         choices = one_of(f"`{table.name}.{node.name}`" for table in tables)
@@ -162,7 +166,7 @@ def _members(body: Body, type_: Type) -> list[str]:
     known = [member for holder, member in body.symbols.families if holder == type_]
     if type_.table >= 0:
         table = body.symbols.tables[type_.table]
-        known += [*table.headings, *table.columns, *table.code, "id", "name"]
+        known += [*table.headings, *table.columns, *table.offered, *table.code, "id", "name"]
     return known
 
 
@@ -218,7 +222,7 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
         if entry := body.symbols.families.get((None, head.name)):
             body.symbols.used.add((None, head.name))
             found, used = _locate(body, entry, None, indexes, head.at)
-        elif len(indexes) > 1 and (table := body.symbols.table_called(head.name)) and table.grid:
+        elif len(indexes) > 1 and grids.is_grid(table := body.symbols.table_called(head.name)):
             return grids.cell_at(body, table, indexes, node.at)
         else:
             found, used = body.value(head), False

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node
 from ruleengine.document.readers import entries, get, scalar
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import coerce
 from ruleengine.language.lowering.subjects import subjects
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.texts import Phrase, Text
+from ruleengine.program.ir.texts import BuiltInText, Phrase, Text
 from ruleengine.program.ir.values import NUMBER, TEXT
 from ruleengine.syntax import expressions as sx
 
@@ -57,6 +57,12 @@ def word_label(context: Context, word: str) -> Text:
         if translated := get(known, word):
             found[tag.text] = (scalar(translated).text,)
     return Text(found)
+
+
+def built_in_label(context: Context, word: str, message: Message) -> Text:
+    """The language's own name for an id, unless the game translates the id."""
+    own = word_label(context, word).versions
+    return BuiltInText({**own, context.language: (message.text(context.language),)}, message)
 
 
 def _inside_quotes(node: sx.Syntax) -> sx.Span:

@@ -135,6 +135,10 @@ class TableSymbol:
     reserve: Reserve | None = None
     grid: tuple[int, int] | None = None
     board: Board | None = None
+    board_sides: list[tuple[int, ...]] = field(default_factory=list)
+    """For each place of a grid, the directions of the board's sides that it lies on."""
+    offered: dict[str, Column] = field(default_factory=dict)
+    """The columns that a board gives it, unless the game has its own use for their names."""
     cells_of: int | None = None
     """For the lines of a grid: that grid."""
 

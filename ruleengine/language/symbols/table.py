@@ -56,6 +56,8 @@ class SymbolTable:
         self.constants: dict[str, Constant] = {}
         self.tables: list[TableSymbol] = []
         self.table_named: dict[str, TableSymbol] = {}
+        self.directions: TableSymbol | None = None
+        """The built-in enum, once a game needs it."""
         self.words: dict[str, dict[int, int]] = {}
         """For each id, its row in each table that has it."""
         self.families: dict[tuple[Type | None, str], tuple[int, Family]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from ruleengine.i18n import best_language, joined, msg_in
+from ruleengine.i18n import Message, best_language, joined, msg_in
 from ruleengine.program.ir.expressions import Expr
 from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import Type
@@ -24,6 +24,17 @@ class Text(Struct, frozen=True):
 
     def plain(self, lang: str | None) -> str:
         return "".join(map(str, self.parts(lang)))
+
+
+class BuiltInText(Text, frozen=True):
+    """A name that the language gives, so it can be read in languages that the game lacks."""
+
+    message: Message
+
+    def parts(self, lang: str | None) -> tuple[str | int, ...]:
+        if lang is None or best_language(lang, self.versions):
+            return super().parts(lang)
+        return (self.message.text(lang),)
 
 
 def amount_text(labels: Sequence[Text], counts: Sequence[int | None], lang: str) -> str:

@@ -1,0 +1,1 @@
+"""The shapes of boards, as plain numbers. Nothing here reads a game."""
