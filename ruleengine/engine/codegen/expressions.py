@@ -25,7 +25,7 @@ _LARGEST_QUICK = 2**30 - 1
 
 def function_of(context: Context, node: ex.Expr, slots: Iterable[int] = ()) -> Callable[..., Any]:
     """The expression as a function of a position, a frame, and the locals in `slots`."""
-    names = {slot: f"p{slot}" for slot in slots}
+    names = {slot: f"p{n}" for n, slot in enumerate(slots)}
     out = Writer(*names.values())
     out.line(f"return {ExpressionWriter(context, out, names).value(node)}")
     return out.finish()
@@ -39,7 +39,10 @@ class ExpressionWriter:
     ) -> None:
         self.context, self.program, self.out = context, context.program, out
         self.bound = dict(bound or {})
-        """The locals that are Python variables here, not entries of the frame."""
+        """The locals that are Python variables here, not entries of the frame.
+
+        Under `~slot` is the list in which a `Let` with `once_in` keeps its value.
+        """
 
     def value(self, node: ex.Expr) -> str:
         if self.out.depth > _DEEPEST_BLOCK:
@@ -193,7 +196,12 @@ class ExpressionWriter:
         return f"({items}.index({item}) + 1 if {item} in {items} else 0)"
 
     def _let(self, node: ex.Let) -> str:
-        bound = {**self.bound, node.slot: self.kept(node.value)}
+        if (cell := self.bound.get(~node.slot)) is None:
+            bound = {**self.bound, node.slot: self.kept(node.value)}
+        else:
+            with self.out.under(f"if not {cell}"):
+                self.out.line(f"{cell}.append({self.value(node.value)})")
+            bound = {**self.bound, node.slot: self.out.keep(f"{cell}[0]")}
         return ExpressionWriter(self.context, self.out, bound).value(node.body)
 
     def _fold(self, node: ex.Fold) -> str:
@@ -205,7 +213,8 @@ class ExpressionWriter:
         out.line(f"{result} = {start}")
         if node.op in ("least", "most"):
             out.line(f"{result}_key = None")
-        inner = ExpressionWriter(self.context, out, {**self.bound, node.slot: item})
+        cells = {~each.slot: out.keep("[]") for each in ex.kept_in(node)}
+        inner = ExpressionWriter(self.context, out, {**self.bound, **cells, node.slot: item})
         with out.under(f"for {item} in {items}"):
             if node.condition is not None:
                 out.line(f"if not {inner.value(node.condition)}: continue")

@@ -18,7 +18,7 @@ from ruleengine.program.limits import CALL_DEPTH, OVERTIME, OVERTIME_LAPS
 
 _LARGEST_SNAPSHOT = 64
 """A larger one takes longer to make and compare than most routines take to run."""
-_ARGUMENTS_CACHED = 64
+_ARGUMENTS_CACHED = 256
 
 
 def routine_function(context: Context, number: int) -> Callable[..., Any]:
@@ -43,7 +43,7 @@ def routine_function(context: Context, number: int) -> Callable[..., Any]:
         return out.finish()
     may_settle = any(context.program.zones[zone].seen_by == "nobody" for zone in memo.zones)
     snapshot = ", ".join(["s.unsettled.copy()"] * may_settle + ["s.faces", *parts])
-    cache, key = out.object({}), names.get(0, "0")
+    cache, key = out.object({}), out.keep(", ".join(names.values()) or "0")
     out.line(f"read, hit, work = ({snapshot},), {cache}.get({key}), s.work")
     is_safe = f"(hit[1] <= work - {OVERTIME} or hit[1] <= {OVERTIME_LAPS} <= work)"
     is_safe += f" and s.depth < {CALL_DEPTH - memo.height}"

@@ -144,7 +144,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "VALUE_WORDS": unit.slot_words[-1],
         "STREAMS": len(unit.streams),
         "OPTIONS": len(program.option_values),
-        "HAS_MEMOS": int(bool(unit.memos)),
+        "HAS_MEMOS": int(bool(unit.memos or unit.bit_boards)),
         "VARIABLES": len(program.variables),
         "KINDS": len(program.tables),
         "ENDINGS": len(program.endings),

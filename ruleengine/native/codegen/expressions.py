@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ruleengine.native.codegen.bit_sets import has_member
 from ruleengine.native.codegen.lists import ListWriter
 from ruleengine.native.codegen.writer import number
 from ruleengine.program.ir import expressions as ex
@@ -147,6 +148,8 @@ class ExpressionWriter(ListWriter):
         return f"item_at({', '.join(self.items(node.items))}, {self.value(node.position)})"
 
     def _position(self, node: ex.Position) -> str:
+        if node.by_bits and isinstance(node.items, ex.Local) and node.items.slot in self.members:
+            return has_member(self.members[node.items.slot], self.kept(node.item))
         return f"position_of({self.value(node.item)}, {', '.join(self.items(node.items))})"
 
     def _let(self, node: ex.Let) -> str:
@@ -156,7 +159,11 @@ class ExpressionWriter(ListWriter):
         return self.call(node)
 
     def _is_better_unbranched(self, node: ex.Fold) -> bool:
-        if node.op not in _UNBRANCHED or not ex.is_plain(node.condition, node.body):
+        if (
+            node.bit_tests
+            or node.op not in _UNBRANCHED
+            or not ex.is_plain(node.condition, node.body)
+        ):
             return False
         if node.condition is not None and not self._needs_no_guard(node.body):
             return False
@@ -166,10 +173,14 @@ class ExpressionWriter(ListWriter):
 
     def _fold(self, node: ex.Fold) -> str:
         out = self.out
+        if node.op == "count" and self.has_bit_tests(node) and not self.other_tests(node):
+            return out.variable(
+                " + ".join(f"__builtin_popcountll({w})" for w in self.passing(node))
+            )
         if node.op == "count":
             result = out.variable("0")
             with self.all_items(node) as (inner, _):
-                out.line(f"{result} += {inner.value(node.condition or ex.TRUE)} != 0;")
+                out.line(f"{result} += {inner.value(self.other_tests(node) or ex.TRUE)} != 0;")
             return result
         start, step = _FOLDS[node.op]
         result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""

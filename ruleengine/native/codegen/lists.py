@@ -10,6 +10,7 @@ from itertools import accumulate, chain
 from typing import Self
 
 from ruleengine.native.codegen import kernels
+from ruleengine.native.codegen.bit_sets import BitSetWriter, Words, words_for
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.program.ir import expressions as ex
@@ -31,6 +32,10 @@ class ListWriter(ABC):
     """C for each local that is a list."""
     bound: dict[int, str] = field(default_factory=dict)
     """C for each single value that a fold, a `Let` or a field has bound."""
+    once: dict[int, tuple[str, Items]] = field(default_factory=dict)
+    """For a `Let` with `once_in`: whether it is known, and its list, or its value as a length."""
+    members: dict[int, str] = field(default_factory=dict)
+    """C for the words of each list that is kept as a bit set too."""
 
     @abstractmethod
     def value(self, node: ex.Expr) -> str:
@@ -46,6 +51,15 @@ class ListWriter(ABC):
 
     def letting(self, node: ex.Let) -> Self:
         """Works the value out, and gives the writer for the body."""
+        if node.slot in self.once:
+            is_known, kept = self.once[node.slot]
+            with self.out.under(f"if (!{is_known})"):
+                is_list = node.value.type.is_list
+                start, value = self.items(node.value) if is_list else ("0", self.value(node.value))
+                self.out.line(f"{kept.start} = {start}, {kept.length} = {value}, {is_known} = 1;")
+            if is_list:
+                return replace(self, lists={**self.lists, node.slot: kept})
+            return self.binding(node.slot, kept.length)
         if not node.value.type.is_list:
             return self.binding(node.slot, self.kept(node.value))
         start, length = self.items(node.value)
@@ -120,7 +134,7 @@ class ListWriter(ABC):
                 out.require_room(f"{count} < {buffer.capacity}")
                 out.line(f"insert({buffer.start}, {keys.start}, {count}++, {item}, {key});")
         else:
-            self._append(node, buffer, count)
+            self.append(node, buffer, count)
         return Items(buffer.start, count)
 
     @contextmanager
@@ -159,20 +173,50 @@ class ListWriter(ABC):
 
     @contextmanager
     def all_items(self, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Self, str]]:
-        """A loop over a fold's source. Gives the writer for its body, and the item."""
-        is_small = ex.is_plain(node.condition, node.body)
-        with self.each(node.source, may_stop, is_small, node.work) as item:
-            yield self.binding(node.slot, item), item
+        """A loop over a fold's source. Gives the writer for its body, and the item.
+
+        The items that fail its `bit_tests` are left out, so only `other_tests` remain.
+        """
+        out, is_small, once = self.out, ex.is_plain(node.condition, node.body), dict(self.once)
+        for each in ex.kept_in(node):
+            kept = Items(out.variable("0", "const int32_t *"), out.variable("0"))
+            once[each.slot] = out.variable("0"), kept
+        if self.has_bit_tests(node):
+            loop = self._bit_sets(node).each(self.passing(node))
+        else:
+            loop = self.each(node.source, may_stop, is_small, node.work)
+        with loop as item:
+            yield replace(self, bound={**self.bound, node.slot: item}, once=once), item
+
+    def has_bit_tests(self, node: ex.Fold) -> bool:
+        """The fuzzing build has a probe in each test, so it makes them one by one."""
+        return node.bit_tests > 0 and self.unit.sites is None
+
+    def other_tests(self, node: ex.Fold) -> ex.Expr | None:
+        if not self.has_bit_tests(node):
+            return node.condition
+        return ex.conjunction(ex.conjuncts(node.condition)[node.bit_tests :])
+
+    def passing(self, node: ex.Fold) -> Words:
+        """Charges for a fold, and gives the set of its items that pass its `bit_tests`."""
+        self.out.line(f"spend(s, {self.capacity(node.source)});")
+        tests = ex.conjuncts(node.condition)[: node.bit_tests]
+        return self._bit_sets(node).passing(node.source, tests)
+
+    def _bit_sets(self, node: ex.Fold) -> BitSetWriter:
+        size = words_for(len(self.unit.program.tables[node.source.type.table].ids))
+        return BitSetWriter(self.unit, self.out, self.value, node.slot, size)
 
     @contextmanager
     def kept_items(self, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Self, str]]:
         """A loop over the items that pass a fold's condition."""
         with self.all_items(node, may_stop) as (inner, item):
-            if node.condition is not None:
-                self.out.line(f"if (!{inner.value(node.condition)}) continue;")
+            if (test := self.other_tests(node)) is not None:
+                self.out.line(f"if (!{inner.value(test)}) continue;")
             yield inner, item
 
-    def _append(self, node: ex.Expr, buffer: Buffer, count: str) -> None:
+    def append(self, node: ex.Expr, buffer: Buffer, count: str) -> None:
+        """Adds the list to the `count` items that are in the buffer."""
         out = self.out
 
         def push(value: str, wanted: str = "1") -> None:
@@ -183,12 +227,14 @@ class ListWriter(ABC):
             case ex.MakeList():
                 for part in node.items:
                     push(self.value(part))
+            case ex.Let():
+                self.letting(node).append(node.body, buffer, count)
             case ex.Concat():
-                self._append(node.left, buffer, count)
-                self._append(node.right, buffer, count)
+                self.append(node.left, buffer, count)
+                self.append(node.right, buffer, count)
             case ex.Fold("flat"):
                 with self.kept_items(node) as (inner, _):
-                    inner._append(node.body, buffer, count)
+                    inner.append(node.body, buffer, count)
             case ex.Fold("list") if node.is_copy and isinstance(node.source, ex.Contents):
                 start, length = self.items(node.source)
                 length = out.keep(length)
@@ -199,7 +245,7 @@ class ListWriter(ABC):
             case ex.Fold("list") if isinstance(node.body, ex.Local | ex.Const):
                 # Writing every item and counting only some leaves no branch to mispredict.
                 with self.all_items(node) as (inner, _):
-                    wanted = inner.kept(node.condition) if node.condition else "1"
+                    wanted = inner.kept(self.other_tests(node) or ex.TRUE)
                     push(inner.value(node.body), f"{wanted} != 0")
             case _:
                 with self.each(node) as item:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ruleengine.i18n import msg
-from ruleengine.native.codegen import facts, knowledge, memos, questions
+from ruleengine.native.codegen import bit_sets, facts, knowledge, memos, questions
 from ruleengine.native.codegen.expressions import ExpressionWriter
 from ruleengine.native.codegen.inferences import infer
 from ruleengine.native.codegen.probes import ProbingWriter
@@ -58,9 +58,18 @@ class _Function:
     def place_list(self, slot: int, start: str, count: str) -> None:
         self.expressions.lists[slot] = Items(start, count)
         self.buffers[slot] = Buffer(start, self.unit.capacities.local(self.number, slot))
+        tests = (part for step in self.routine.code for part in step.find(ex.Position))
+        if any(test.by_bits and ex.is_local(test.items, slot) for test in tests):
+            rows = self.unit.program.tables[self.routine.locals[slot].table].ids
+            self.expressions.members[slot] = bit_sets.no_members(self.out, len(rows))
 
-    def set_list(self, slot: int, items: Items) -> None:
+    def set_list(self, slot: int, items: Items, unchanged: str = "0") -> None:
+        """The first `unchanged` items are those that the list had."""
         self.out.copy(items, self.buffers[slot])
+        if words := self.expressions.members.get(slot):
+            bit_sets.note_members(
+                self.out, words, self.buffers[slot].start, unchanged, items.length
+            )
         self.out.line(f"{self.expressions.lists[slot].length} = {items.length};")
 
     def limit_depth(self, levels: int, level: str) -> None:
@@ -88,6 +97,12 @@ class _Function:
         if step.slot in self.scalars:
             self.out.line(f"l{step.slot} = {self.value(step.value)};")
         elif step.slot in self.buffers:
+            if isinstance(step.value, ex.Concat) and ex.is_local(step.value.left, step.slot):
+                start, length = self.expressions.lists[step.slot]
+                count = self.out.variable(length)
+                self.expressions.append(step.value.right, self.buffers[step.slot], count)
+                self.set_list(step.slot, Items(start, count), length)
+                return
             reads_itself = any(ex.is_local(part, step.slot) for part in ex.walk(step.value))
             buffer = None if reads_itself else self.buffers[step.slot]
             self.set_list(step.slot, self.expressions.items(step.value, buffer))
@@ -227,6 +242,7 @@ class StepsFunction(_Function):
             self.probes.probe(f"s->table.values[{word}]", Test.NOTHING)
         if step.variable in unit.watched_variables:
             self.out.line(f"s->stores[{step.variable}]++;")
+            bit_sets.after_store(unit, self.out, step.variable, word)
         knowledge.after_store(self.expressions, step, slot)
 
     def _invoke(self, step: ins.Invoke, at: int) -> None:

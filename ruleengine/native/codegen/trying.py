@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib.resources import files
 
+from ruleengine.native.codegen import bit_sets
 from ruleengine.native.codegen.routines import PureFunction
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items
@@ -43,6 +44,7 @@ class TriedFunction(PureFunction):
             out.line(f"s->table.values[{word}] = {value};")
         if step.variable in unit.watched_variables:
             out.line(f"s->stores[{step.variable}]++;")
+            bit_sets.after_store(unit, out, step.variable, word)
 
     def _move(self, step: ins.Move, at: int) -> None:
         piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
@@ -122,13 +124,16 @@ class TrialFunction(TriedFunction):
         counters = [f"s->stores[{n}]" for n in sorted(stored & unit.watched_variables)]
         counters += [f"s->moves[{n}]" for n in sorted(self._kinds)]
         self._counters = {counter: out.variable(counter, "uint64_t") for counter in counters}
+        self._stores = {n: self._counters[f"s->stores[{n}]"] for n in stored & unit.bit_boards}
         if self.probes:
             self._settle_shuffles()
         out.line("Undo *start = begin_try(s);")
         super().write_code()
 
     def before_return(self) -> None:
+        end = self.out.variable("trail_end", "const Undo *")
         self.out.line(f"end_try(s, start, {int(bool(self._kinds))});")
+        bit_sets.after_undo(self.unit, self.out, self._stores, end)
         for counter, before in self._counters.items():
             self.out.line(f"{counter} = {before};")
 

@@ -10,6 +10,7 @@ from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.writer import Items, initializer
+from ruleengine.program.analysis.bit_tests import variables_in_bit_tests
 from ruleengine.program.analysis.facts import partly_known_kinds
 from ruleengine.program.analysis.list_lengths import Capacities
 from ruleengine.program.analysis.open_loops import OpenLoops
@@ -64,9 +65,10 @@ class TranslationUnit:
             for n, routine in enumerate(program.routines)
         ]
         self.memos = [routine.memo for routine in program.routines if routine.memo]
-        self.watched_variables = {variable for memo in self.memos for variable in memo.variables}
-        """A store to one of these can make a memo stale."""
         self.steps = [step for routine in program.routines for step in routine.code]
+        self.bit_boards = set() if sites else variables_in_bit_tests(self.steps)
+        self.watched_variables = self.bit_boards.union(*(memo.variables for memo in self.memos))
+        """A store to one of these can make a memo or a bit board stale."""
         self.questions = [step for step in self.steps if isinstance(step, ins.Ask)]
         self.face_count = sum(
             len(kind.ids) * (program.players if kind.owned else bool(kind.pieces))

@@ -34,7 +34,7 @@ ANY = Interval(-inf, inf, inf)
 NOTHING = Interval(inf, -inf)
 _BUILDERS = (ex.Contents, ex.MakeList, ex.Concat, ex.Fold)
 """Expressions that make a new list, whose length `longest` gives."""
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class Scope(NamedTuple):
@@ -62,7 +62,7 @@ def _times(left: float, right: float) -> float:
     return left * right if left and right else 0
 
 
-def _arithmetic(op: str, a: Interval, b: Interval) -> Interval:
+def arithmetic(op: str, a: Interval, b: Interval) -> Interval:
     if a.is_empty or b.is_empty:
         return NOTHING
     match op:
@@ -143,7 +143,7 @@ class Intervals:
             case ex.Item():
                 return of(node.items)._replace(length=0)
             case ex.Arithmetic():
-                return _arithmetic(node.op, of(node.left), of(node.right))
+                return arithmetic(node.op, of(node.left), of(node.right))
             case ex.Compare() | ex.Logic() | ex.Not():
                 return Interval(0, 1)
             case ex.Either():
@@ -197,7 +197,7 @@ class Intervals:
         ):
             return item
         is_left = ex.is_local(test.left, slot)
-        op = test.op if is_left else _MIRRORED[test.op]
+        op = test.op if is_left else MIRRORED[test.op]
         limit = self.of(test.right if is_left else test.left, scope)
         return Interval(
             max(item.low, limit.low + (op == ">")) if op in (">", ">=", "==") else item.low,

@@ -6,6 +6,7 @@ Each expression has a `type`: a field, or a property where the operands decide i
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any, Literal, TypeAlias
 
@@ -233,6 +234,9 @@ class Position(Node, frozen=True):
     CHILDREN = ("item", "items")
     item: Expr
     items: Expr
+    by_bits: bool = False
+    """`items` is a local that is worth keeping as a bit set too, and only 0 or not matters. Set by
+    `bit_sets`."""
 
     @property
     def type(self) -> Type:
@@ -246,6 +250,9 @@ class Let(Node, frozen=True):
     slot: int
     value: Expr
     body: Expr
+    once_in: int | None = None
+    """The `slot` of a fold around it, for all of whose items `value` is the same. It is worked
+    out only when it is first reached. Set by `hoisting`."""
 
     @property
     def type(self) -> Type:
@@ -278,6 +285,9 @@ class Fold(Node, frozen=True):
     """It gives `source` unchanged, so no loop is needed. Set by `peepholes`."""
     stop_at: Expr | None = None
     """No `body` can beat this value, so the loop may stop on reaching it. Set by `peepholes`."""
+    bit_tests: int = 0
+    """So many of the first `conjuncts` of `condition` can be worked out for all the rows at once.
+    Set by `bit_sets`."""
 
     @property
     def type(self) -> Type:
@@ -295,7 +305,7 @@ class Fold(Node, frozen=True):
         return self.body.type.maybe
 
 
-KernelOp = Literal["ranks", "groups", "sets", "runs", "split", "rest"]
+KernelOp = Literal["ranks", "groups", "sets", "runs", "split", "rest", "fingerprint"]
 
 
 class Kernel(Node, frozen=True):
@@ -377,6 +387,26 @@ FALSE = Const(False, BOOL)
 
 def is_local(node: Expr | None, slot: int) -> bool:
     return isinstance(node, Local) and node.slot == slot
+
+
+def conjuncts(test: Expr | None) -> list[Expr]:
+    """`a`, `b` and `c`, for `a and b and c`."""
+    if isinstance(test, Logic) and test.op == "and":
+        return conjuncts(test.left) + conjuncts(test.right)
+    return [] if test is None else [test]
+
+
+def conjunction(tests: Iterable[Expr]) -> Expr | None:
+    found = None
+    for test in reversed([*tests]):
+        found = test if found is None else Logic("and", test, found)
+    return found
+
+
+def kept_in(loop: Fold) -> list[Let]:
+    """What is worked out at most once in each run of the loop."""
+    inside = (*walk(loop.condition), *walk(loop.body))
+    return [part for part in inside if type(part) is Let and part.once_in == loop.slot]
 
 
 def is_plain(*nodes: Expr | None) -> bool:
