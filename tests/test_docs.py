@@ -19,7 +19,7 @@ from ruleengine.loading import build
 
 GAMES = [
     b
-    for p in ("amounts", "language", "recipes", "results", "tutorial", "zh/tutorial")
+    for p in ("amounts", "boards", "language", "recipes", "results", "tutorial", "zh/tutorial")
     for b in blocks(p)
     if b.startswith("format")
 ]
@@ -49,7 +49,7 @@ def test_the_translation_example(tmp_path):
     ("name", "text", "value"),
     [
         (name, *row)
-        for name in ("expressions", "amounts")
+        for name in ("expressions", "amounts", "boards")
         for row in re.findall(r"^\| `([^|]+?)` \| `([^|]+?)` \|(?=.*\|)", page(name), re.M)
     ],
 )
@@ -84,9 +84,8 @@ def test_the_tutorial_s_commands_work(name, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_built_in_is_in_the_reference(name):
-    assert f"| `{name}(" in page("steps") + page("expressions") or f"({name}(" in page(
-        "expressions"
-    )
+    values = page("expressions") + page("boards")
+    assert f"| `{name}(" in page("steps") + values or f"({name}(" in values
 
 
 def test_every_section_is_in_the_manual():
