@@ -81,7 +81,7 @@ class Contents:
             return Text("?")
         if value.type.base == "row" and isinstance(value.data, str) and self.grid_of(entry):
             row = self.program.tables[value.type.table].ids.index(value.data)
-            return text(self._letters(value.type.table, row) or value.text)
+            return text(self.letters(value.type.table, row) or value.text)
         is_seat = value.type.base == "player" and isinstance(value.data, int)
         return text(value.text, seat_style(value.data) if is_seat else "")
 
@@ -192,7 +192,7 @@ class Contents:
             in_show = ("", *self.program.hints.show_names[face.table])
             marks = {where: mark for where, mark in marks.items() if mark.name not in in_show}
         elif self.grid_of(zone):
-            name = self._letters(face.table, face.row) or name
+            name = self.letters(face.table, face.row) or name
         rest = list(marks.values())
         if len(rest) > 1 or (rest and not rest[0].change and not _has(name, rest[0].text)):
             name += f" ({self._comma.join(mark.text for mark in rest)})"
@@ -202,7 +202,7 @@ class Contents:
             self._keys[face.table] = key
         return name
 
-    def _letters(self, table: int, row: int) -> str:
+    def letters(self, table: int, row: int) -> str:
         """The row's own symbol, if it has one that a terminal can print."""
         hints = self.program.hints
         symbols = hints.rows.get((table, row), NO_HINT).symbols

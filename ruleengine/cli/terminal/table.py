@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ruleengine.cli.terminal import moments
+from ruleengine.cli.terminal.boards import BoardDrawing, board_of
 from ruleengine.cli.terminal.contents import (
     Contents,
     Entry,
@@ -47,12 +48,11 @@ class TableDrawing:
         self._seat, self._contents = view.seat, Contents(self.program, view.lang, self.in_full)
         contents = self._contents
         entries = contents.shown([*view.values.values(), *view.zones.values()])
-        on_grids = [entry for entry in entries if contents.grid_of(entry)]
-        entries = [entry for entry in entries if not contents.grid_of(entry)]
+        boards = _grouped((e for e in entries if board_of(self.program, e)), self._which_board)
+        entries = [entry for entry in entries if not board_of(self.program, entry)]
         parts: list[RenderableType] = []
-        if grids := _grouped(on_grids, lambda e: (e.heading.family.name, e.heading.player)):
-            drawn = [self._grid(cells, number_columns) for cells in grids]
-            parts.append(Columns(drawn, padding=(0, 4)))
+        if drawn := [each for on in boards for each in self._drawings(on, number_columns)]:
+            parts.append(Columns(drawn, padding=(0, 4)) if len(drawn) > 1 else drawn[0])
         rest: list[Entry] = []
         listed: list[ZoneView] = []
         for entry in entries:
@@ -74,6 +74,17 @@ class TableDrawing:
         if view.recent and view.recent.moment:
             parts.append(moments.moment_line(view.recent.moment))
         return Group(*parts, *contents.key())
+
+    def _which_board(self, entry: Entry) -> Hashable:
+        board = board_of(self.program, entry)
+        return board and board.tables["places"], entry.heading.player
+
+    def _drawings(self, entries: list[Entry], number_columns: bool) -> list[RenderableType]:
+        """A plain rectangle with one thing on each cell is a table, with its columns and rows."""
+        is_plain = len({entry.heading.family.name for entry in entries}) == 1
+        if is_plain and self._contents.grid_of(entries[0]):
+            return [self._grid(entries, number_columns)]
+        return [BoardDrawing(self._contents, entries, self.width, self._result).draw()]
 
     def _shared(self, entry: Entry, view: View) -> Text:
         contents, title = self._contents, entry.heading.title

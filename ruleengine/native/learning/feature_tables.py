@@ -18,6 +18,7 @@ from typing import NamedTuple, cast
 
 from ruleengine.engine.lowlevel import Fault, Machine
 from ruleengine.native.codegen.unit import TranslationUnit
+from ruleengine.native.learning.surroundings import straight_lines, surroundings
 from ruleengine.program.analysis.earlier_picks import earlier_picks
 from ruleengine.program.analysis.prompts import picks_so_far, topics
 from ruleengine.program.analysis.secrets import Secrets
@@ -212,11 +213,34 @@ class _Tables:
             if table.grid:
                 _add_neighbours(variables, first, *table.grid)
                 _add_neighbours(zones, first, *table.grid)
+        self._add_surroundings((variables, zones), traits)
         return [
             word
             for n in range(self.first_rows[-1])
             for word in (*traits[n], *self._span(variables[n]), *self._span(zones[n]))
         ]
+
+    def _add_surroundings(
+        self, states: Sequence[dict[int, list[_Source]]], traits: dict[int, tuple[int, int]]
+    ) -> None:
+        """Lets each part of a board be described by what is on the parts around it.
+
+        What is printed counts only across parts, as a hex's terrain does for its corner.
+        """
+        own, printed = [{n: list(s) for n, s in state.items()} for state in states], dict(traits)
+        for number, table in enumerate(self.program.tables):
+            is_done = table.board is None or (table.grid and len(table.board.tables) == 1)
+            for row, around in enumerate(() if is_done else surroundings(self.program, number)):
+                entity, start = self.first_rows[number] + row, len(self.traits)
+                self.traits += self.traits[slice(*printed[entity])]
+                for how, other_table, other_row in around:
+                    other = self.first_rows[other_table] + other_row
+                    for state, before in zip(states, own, strict=True):
+                        near = before.get(other, ())
+                        state[entity] += (s._replace(key=_key(s.key, how)) for s in near)
+                    theirs = self.traits[slice(*printed[other])] if other_table != number else ()
+                    self.traits += ((_key(key, how), value, -1) for key, value, _ in theirs)
+                traits[entity] = start, len(self.traits)
 
     def _rows(self) -> tuple[list[int], list[int]]:
         keys: list[int] = []
@@ -273,9 +297,9 @@ class _Tables:
         found: list[tuple[int, ...]] = []
         for family in self.variables:
             axis = family.axes[0].type if len(family.axes) == 1 else None
-            grid = self.program.tables[axis.table].grid if axis and axis.base == "row" else None
-            if grid and family.type.sure == PLAYER and family.seen_by == "everyone":
-                for cells in _lines(*grid):
+            table = self.program.tables[axis.table] if axis and axis.base == "row" else None
+            if table and family.type.sure == PLAYER and family.seen_by == "everyone":
+                for cells in _lines_on(table):
                     words = [self.unit.slot_words[family.base + cell] for cell in cells]
                     found.append((len(words), *words, *[0] * (_LINE_LENGTH - len(words))))
         return found if len(found) <= _MOST_LINES else []
@@ -338,6 +362,13 @@ def _kin(table: Table, first_face: int, words: int) -> list[int]:
             faces = sum(1 << first_face + row for row, is_kin in enumerate(related) if is_kin)
             found.frombytes(faces.to_bytes(8 * words, "little"))
     return found.tolist()
+
+
+def _lines_on(table: Table) -> Iterable[list[int]]:
+    if table.grid:
+        return _lines(*table.grid)
+    is_grid = table.board is not None and table.board.kind in ("squares", "hexes")
+    return straight_lines(table.board, _LINE_LENGTH) if table.board and is_grid else ()
 
 
 def _lines(columns: int, rows: int) -> Iterator[list[int]]:
