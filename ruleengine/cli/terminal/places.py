@@ -85,11 +85,8 @@ class Marks:
 
 
 def is_blank(entry: Entry) -> bool:
-    return (
-        is_empty(entry)
-        or ((isinstance(entry, VariableView) and entry.value is not None and entry.value.data == 0)
-        and _seat(entry) is None)
-    )
+    value = entry.value if isinstance(entry, VariableView) else None
+    return is_empty(entry) or (value is not None and (value.type.base, value.data) == ("number", 0))
 
 
 def _seat(entry: Entry) -> int | None:
