@@ -48,6 +48,9 @@ def clickable(answer: AnswerView, targets: Targets) -> Data:
     parts: list[Data] = [{"label": answer.name, "target": None}] if answer.name else []
     for index, part in enumerate(answer.parts):
         target = _target(part, answer.parts[:index], targets)
+        if index and not target and part.type.base == "row":
+            # A direction that follows a place is picked on the next place that way.
+            target = targets.get(("step", parts[-1]["target"], part.type.table, part.value))
         parts.append(
             {"label": part.label, "target": target, "field": part.field.label, "text": part.text}
         )
@@ -68,6 +71,7 @@ def _target(part: Part, earlier: Sequence[Part], targets: Targets) -> str | None
             keys: list[tuple[object, ...]] = [
                 ("side", other.value, *row) for other in earlier if other.type.base == "piece"
             ]
+            keys += [("cell", *row, one.value) for one in earlier if one.type.base == "player"]
             keys.append(("cell", *row))
             return next((targets[key] for key in keys if key in targets), None)
     return None

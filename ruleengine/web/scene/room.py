@@ -116,7 +116,7 @@ class _Survey:
         drawn = draw(state.observe(seat), state.game.program, self._drawn)
         targets = {part["target"] for answer in drawn["answers"] for part in answer["parts"]}
         for group, name, thing in _things(drawn):
-            self._effort += 1 + len(thing.get("cells", ()))
+            self._effort += 1 + len(thing.get("cells", ())) + len(thing.get("places", ())) // 4
             if thing["kind"] == "zone" and thing["count"]:
                 self._note_zone(self._seen[group, name], thing, targets)
             elif thing["kind"] == "value":

@@ -14,6 +14,8 @@ from ruleengine.engine import Faces, Imprint, gap_total, whole_amounts
 from ruleengine.engine.view import Clue, Face, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
+from ruleengine.web.scene.boards.drawing import Boards, shapes_of
+from ruleengine.web.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
 
@@ -36,6 +38,7 @@ class Drawn:
         self.faces: Faces | None = None
         self.fronts: dict[Hashable, Data] = {}
         """By all that shows on a piece."""
+        self.shapes: dict[int, Shape] | None = None
 
 
 class Drawing:
@@ -46,9 +49,12 @@ class Drawing:
         self.targets: dict[tuple[object, ...], str] = {}
         self._sizes, self._fronts = drawn.sizes, drawn.fronts
         self._faces = drawn.faces = drawn.faces or Faces(program, view.lang)
+        if drawn.shapes is None:
+            drawn.shapes = shapes_of(program, view.lang)
+        self._boards = Boards(view, program, drawn.shapes, self.targets)
         # Answers and grids need the targets that are noted while a zone is drawn.
         needs_targets = view.question or any(table.grid for table in program.tables)
-        self._drawn = None if needs_targets else drawn.zones
+        self._drawn = None if needs_targets or drawn.shapes else drawn.zones
 
     def table(self) -> list[Data]:
         """The values, zones and grids of the view, in the order that the hints ask for."""
@@ -74,6 +80,9 @@ class Drawing:
         for entry in whole_amounts(entries, self.program, self.view.lang):
             heading = entry.heading
             family, name = heading.family, path + heading.local_key
+            spot = self._boards.spot_of(heading) if self._boards.tables and host is None else None
+            if spot and not self._boards.shows(spot, entry):
+                continue
             if isinstance(entry, ZoneView):
                 hint = self.hints.zones.get((family.name, family.base), NO_HINT)
                 if hint.place == "nowhere" and not _is_needed(entry):
@@ -86,8 +95,13 @@ class Drawing:
                 if hint.place == "nowhere":
                     continue
                 thing = self._value(entry, hint, name)
+                if not spot:
+                    self._boards.mark(entry, thing, host, path)
+            if spot:
+                self._boards.put(spot, entry, thing)
+                continue
             table, row = heading.row or (-1, 0)
-            if heading.row and self.program.tables[table].grid:
+            if heading.row and self.program.tables[table].grid and table not in self._boards.tables:
                 if (key := (table, heading.player)) not in grids:
                     grids[key] = self._grid(table, heading.player, path)
                     found.append((self.hints.tables.get(table, NO_HINT).order, grids[key]))
@@ -102,9 +116,11 @@ class Drawing:
             found.append((hint.order, thing))
         for index, other in enumerate(self.program.tables if host is None else ()):
             # A grid with nothing kept on its cells is still there to be clicked.
-            if other.grid and ("cell", index, 0) not in self.targets:
+            is_rack = other.grid and index not in self._boards.tables
+            if is_rack and ("cell", index, 0) not in self.targets:
                 order = self.hints.tables.get(index, NO_HINT).order
                 found.append((order, self._grid(index, None, "")))
+        found += self._boards.things() if host is None else ()
         return [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
 
     def _grid(self, index: int, player: int | None, path: str) -> Data:

@@ -2,6 +2,8 @@
 
 const identity = (part) => JSON.stringify([part.target, part.label, part.number]);
 
+export const isPlace = ({ target }) => Boolean(target?.startsWith("grid:"));
+
 /** An answer that stands for many has the number to be typed as its last part. */
 const numberOf = (answer) => answer.parts.at(-1)?.number;
 
@@ -41,6 +43,14 @@ export class Picking {
     const isPlain = ({ target }) =>
       target && targets.indexOf(target) === targets.lastIndexOf(target);
     return [...direct, ...further.filter(isPlain).map((each) => ({ ...each, shortcut: true }))];
+  }
+
+  /** What could have been picked on the table instead of the last choice, if that was a place or a piece. */
+  get instead() {
+    if (!this.trail.at(-1)?.target) return [];
+    const earlier = new Picking(this.#answers);
+    earlier.trail = this.trail.slice(0, -1);
+    return earlier.choices.filter((each) => each.target && !each.completes);
   }
 
   /** Gives the whole answer, if this choice completes one. */
@@ -83,5 +93,7 @@ function choice(answers, depth) {
     const label = [part, ...rest].map((each) => each.label).join(" ");
     return { label, answers, completes: true };
   }
-  return { ...part, answers, depth: depth + 1, completes: alone && !rest.length };
+  // A move from place to place is whole, if the rest of it leaves no choice.
+  const isMove = depth > 0 && isPlace(part) && answers[0].parts[depth - 1].target && !rest.some((each) => each.target);
+  return { ...part, answers, depth: depth + 1, completes: alone && (!rest.length || Boolean(isMove)) };
 }

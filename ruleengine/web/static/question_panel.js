@@ -18,7 +18,7 @@ import { joined, msg, msgIn } from "./i18n.js";
 import { NumberKeys, tabToChoices, tabToConfirm } from "./keys.js";
 import { numberField } from "./number_field.js";
 import { dialogIsOpen } from "./overlays.js";
-import { endsInNumber, Picking } from "./picking.js";
+import { endsInNumber, isPlace, Picking } from "./picking.js";
 import { resultOf } from "./result.js";
 import { meaningButton } from "./rules.js";
 import { EVERYWHERE, recall, remember } from "./storage.js";
@@ -46,7 +46,8 @@ export class QuestionPanel {
       if (!dialogIsOpen() && root.dataset.state === "asked") this.#onKey(event);
     });
     // The second click of a double click would land on the next question's answer.
-    const isMeant = ({ target }) => this.#draft && target.closest("[data-key=undo], .b-stack");
+    const isMeant = ({ target }) =>
+      target.closest(".b-tools") || (this.#draft && target.closest("[data-key=undo], .b-stack"));
     const once = (event) => event.detail === 2 && !isMeant(event) && event.stopPropagation();
     for (const part of [root, board]) part.addEventListener("click", once, true);
   }
@@ -136,7 +137,8 @@ export class QuestionPanel {
     const picked = new Set([...settled, ...pickedTargets(this.#draft)]);
     if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
       const onPick = (target) => this.#pickOnBoard(target);
-      keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, onPick }));
+      const instead = new Set(this.#picking.instead.map((each) => each.target));
+      keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, instead, onPick }));
       markBoard(board, this.#draft, table.sent);
     }
     const drawn = [...board.querySelectorAll("button[data-target]")];
@@ -334,8 +336,13 @@ export class QuestionPanel {
 
   #pickOnBoard(target) {
     const choice = this.#picking.choices.find((each) => each.target === target);
+    const other = this.#picking.instead.find((each) => each.target === target);
     if (choice) this.#pick(choice);
-    else this.#change((draft) => unpicking(picksOn(draft, target)));
+    else if (other && other.target === this.#picking.trail.at(-1).target) this.#back();
+    else if (other && !root.ariaBusy) {
+      this.#picking.back();
+      this.#pick(other);
+    } else this.#change((draft) => unpicking(picksOn(draft, target)));
   }
 
   async #pick(choice) {
@@ -345,7 +352,9 @@ export class QuestionPanel {
     const answer = this.#picking.pick(choice);
     if (answer) await this.#send(() => this.#page.answer(answer.key));
     else this.draw();
-    if (!dialogIsOpen()) this.focus();
+    // Half-way through a move, the keyboard stays on the board.
+    const goesOn = !answer && document.activeElement.closest(".b-frame") && this.#picking.choices.some(isPlace);
+    if (!dialogIsOpen() && !goesOn) this.focus();
   }
 
   async #confirm() {

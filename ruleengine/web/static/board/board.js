@@ -1,6 +1,6 @@
 // The table: the other players above, what is shared in the middle, and the viewer's own place below.
 
-import { el, named } from "../dom.js";
+import { el, keepingFocus, named } from "../dom.js";
 import { msgIn } from "../i18n.js";
 import { boxed, drawByPlan, handOf, planKey } from "./boxes.js";
 import { showChanges, survey } from "./changes.js";
@@ -10,6 +10,7 @@ import { fitGrids } from "./fitting.js";
 import { roomOf } from "./fullest.js";
 import { drawKey } from "./pieces.js";
 import { drawScore, scoreKey } from "./scores.js";
+import { settleBoards } from "./places/surface.js";
 import { isNarrow } from "./plan.js";
 import { restoreScrolls, reveal, revealFocus, scrollsOf } from "./scrolling.js";
 import { keepSlots, noteClick, slotsOf } from "./slots.js";
@@ -32,8 +33,9 @@ export function drawBoard(root, scene, picks = {}) {
     ...Object.values(scene.table),
     ...scene.players.map((player) => player.things),
   ].flat();
-  const hasGrid = everything.some((thing) => thing.kind === "grid");
-  const noPicks = { pickable: new Set(), picked: new Set(), onPick: () => {} };
+  const hasGrid = everything.some((thing) => thing.kind === "grid" || thing.kind === "board");
+  const redraw = () => keepingFocus(root, () => drawBoard(root, scene, picks));
+  const noPicks = { pickable: new Set(), picked: new Set(), instead: new Set(), onPick: () => {}, redraw };
   const key = planKey(root, scene);
   const [slots, scrolls] = [key === last?.key ? slotsOf(root) : new Map(), scrollsOf(root)];
   const before = survey(root);
@@ -54,6 +56,7 @@ export function drawBoard(root, scene, picks = {}) {
   });
   restoreScrolls(root, scrolls);
   fitGrids(root);
+  settleBoards(root);
 
   for (const details of root.querySelectorAll("details"))
     details.open = opened.has(details.dataset.details);
@@ -74,8 +77,9 @@ function drawTable(table, isDocked) {
   const docked = isDocked && handOf(table.scene);
   const hasOwnPlace = seat !== null && players[seat].things.length > 0;
   const others = hasOwnPlace ? [...players.slice(seat + 1), ...players.slice(0, seat)] : players;
+  const boards = table.scene.table.middle.filter((thing) => thing.kind === "board");
   const bands = Object.entries(table.scene.table).map(([place, things]) => {
-    const drawn = things.map((thing) => drawBoxed(table, thing));
+    const drawn = things.filter((thing) => !boards.includes(thing)).map((thing) => drawBoxed(table, thing));
     if (place === "top" && (roll || room?.roll)) drawn.push(drawRoll(table, roll));
     return drawn.length > 0 && el(`div.b-band.b-${place}`, {}, drawn);
   });
@@ -87,10 +91,12 @@ function drawTable(table, isDocked) {
       {},
       others.map((player) => drawPlayer(table, player)),
     ),
-    bands.some(Boolean) && el("div.b-shared", {}, bands, drawKey(table.scene, scoreKey(table.scene))),
+    boards.length > 0 && el("div.b-arena", {}, boards.map((board) => drawThing(table, board))),
+    (bands.some(Boolean) || boards.length > 0) && el("div.b-shared", {}, bands, drawKey(table.scene, scoreKey(table.scene))),
     hasOwnPlace && el("div.b-seats.b-own", {}, drawPlayer(table, players[seat], docked)),
     docked && el("div.b-dock.b-own", {}, drawBoxed(table, { ...docked, isDocked: true })),
   );
+  felt.classList.toggle("b-boarded", boards.length > 0);
   felt.classList.toggle("b-over", Boolean(table.scene.result));
   felt.addEventListener("click", noteClick, true);
   felt.addEventListener("focusin", revealFocus);

@@ -61,7 +61,7 @@ export function handOf(scene) {
 
 /** Makes a thing's element one of the plan's boxes, with classes that say how it is used. */
 export function boxed(scene, thing, element) {
-  if (thing.kind === "grid") return element;
+  if (thing.kind === "grid" || thing.kind === "board") return element;
   if (isPrivate(scene, thing) && !element.querySelector(".b-pick")) return null;
   element.dataset.box = thing.id;
   if (thing.kind !== "zone") return element;

@@ -20,6 +20,8 @@ export function seatColour(table, seat) {
   return table.scene.players[seat].colour ?? SEAT_COLOURS[seat % SEAT_COLOURS.length];
 }
 
+export const seatShape = (seat) => SEAT_SHAPES[seat];
+
 export function seatBadge(table, seat) {
   const player = table.scene.players[seat];
   const usual =

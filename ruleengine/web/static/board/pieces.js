@@ -67,7 +67,7 @@ const backOf = ({ clue, slot }) =>
 const told = ({ label, text }) => `${label} ${text}`.trim();
 
 /** All that there is to know of a piece that can be seen. */
-function inFull(table, piece) {
+export function inFull(table, piece) {
   const owner = piece.owner !== null && seatBadge(table, piece.owner);
   const lines = [...changesOf(piece), ...toldOf(piece), ...piece.details.map(told)];
   return [

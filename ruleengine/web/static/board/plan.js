@@ -1,6 +1,8 @@
 // Gives every zone and value a box of a fixed size, so that the table holds still from move to move.
 // The sizes are measured on the fullest table, at the largest scale at which that fits the window.
 
+import { arrange, bestForBoard } from "./arranging.js";
+
 const NARROW_PX = 720;
 /** From the best to the last resort. `dense` cards have no pictures, and less text.
  * A `terse` table also has numbers without their heaps of tokens, and a low hand. */
@@ -24,7 +26,8 @@ export const isNarrow = (root) => root.clientWidth < NARROW_PX;
 
 const boxesOf = (felt) => [...felt.querySelectorAll("[data-box]")];
 
-function dress(felt, { scale, dense, terse = false }) {
+function dress(felt, { scale, dense, terse = false, ...place }) {
+  if (felt.matches(".b-boarded")) arrange(felt, place);
   felt.style.setProperty("--scale", scale);
   felt.classList.toggle("b-dense", dense);
   felt.classList.toggle("b-terse", terse);
@@ -43,7 +46,11 @@ export function measure(root, felt, heights) {
     const [needed, room] = [felt, root.parentElement].map((each) => each.getBoundingClientRect().height);
     return needed <= room + 0.1;
   };
-  const look = looks.find(fits) ?? looks.at(-1);
+  const roundBoard = !isNarrow(root) && felt.matches(".b-boarded") && bestForBoard(felt, fits);
+  // On a phone, large pieces would take their room from the board.
+  const allowed = looks.filter(({ scale }) => scale <= 1 || !felt.matches(".b-boarded"));
+  const look = roundBoard || (allowed.find(fits) ?? allowed.at(-1));
+  dress(felt, look);
   deepenGaps(felt);
   const varying = [...felt.querySelectorAll(".b-varies")].map((box) => [box, box.offsetWidth]);
   for (const [box, width] of varying) {

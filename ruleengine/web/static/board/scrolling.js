@@ -37,10 +37,11 @@ function show(root, marked, picks, isFirst) {
     const isInSight = (piece) => !shift([], [piece], "left", "right", left, right);
     if (!hand.some(isInSight)) strip.scrollLeft += shift([], hand, "left", "right", left, right);
   }
-  const loose = picks.filter((each) => !each.closest(".b-dock"));
+  // A board pans to its own choices, so it is shown as a whole.
+  const loose = picks.filter((each) => !each.closest(".b-dock")).map((each) => each.closest(".b-frame") ?? each);
   const { top, bottom } = stage.getBoundingClientRect();
   const foot = bottom - (root.querySelector(".b-dock")?.offsetHeight ?? 0);
-  const shared = isFirst && !loose.length ? [...root.querySelectorAll(".b-middle, .b-own > .b-player")] : [];
+  const shared = isFirst && !loose.length ? [...root.querySelectorAll(root.querySelector(".b-arena") ? ".b-arena" : ".b-middle, .b-own > .b-player")] : [];
   // What is picked on a track is read with the gaps below it.
   const gap = loose[0]?.closest(".b-lane")?.querySelector(".b-gap");
   const isHidden = shift(marked, loose, "top", "bottom", top, foot);

@@ -6,11 +6,12 @@ import { captioned } from "./captions.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, tracked } from "./elements.js";
 import { drawPiece, pieceName } from "./pieces.js";
+import { drawSurface } from "./places/surface.js";
 import { symbol } from "./symbols.js";
 import { drawValue, valueContent } from "./values.js";
 
 export function drawThing(table, thing) {
-  return { value: drawValue, zone: drawZone, grid: drawGrid }[thing.kind](table, thing);
+  return { value: drawValue, zone: drawZone, grid: drawGrid, board: drawSurface }[thing.kind](table, thing);
 }
 
 export const isEmpty = (thing) => (thing.kind === "zone" ? !thing.count : Boolean(thing.empty));

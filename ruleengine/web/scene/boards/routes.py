@@ -1,0 +1,91 @@
+"""The lines of a map's routes, and where its names have room. Here y grows downwards."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ruleengine.program.ir.boards import Point
+
+_APART = 0.3
+"""Between two routes that join the same places."""
+_CLEAR = 0.55
+"""A route bends to pass this far from a place that it does not stop at."""
+_STEPS = 8
+_WAYS = ((0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7))
+LETTER = 0.19
+"""About how wide a letter of a name is."""
+
+
+def route_lines(places: Sequence[Point], ends: Sequence[tuple[int, int]]) -> list[list[Point]]:
+    """For each route, the points that it runs through, from its first end."""
+    parallel: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for route, pair in enumerate(ends):
+        parallel[min(pair), max(pair)].append(route)
+    lines: list[list[Point]] = [[] for _ in ends]
+    for (one, other), routes in parallel.items():
+        others = [place for at, place in enumerate(places) if at not in (one, other)]
+        bend = _bend(places[one], places[other], others)
+        for number, route in enumerate(routes):
+            shift = (number - (len(routes) - 1) / 2) * _APART
+            line = _line(places[one], places[other], bend, shift)
+            lines[route] = line if ends[route][0] == one else line[::-1]
+    return lines
+
+
+def _line(start: Point, end: Point, bend: float, shift: float) -> list[Point]:
+    (x, y), length = start, math.dist(start, end)
+    if not length:
+        radius, turns = 0.4 + shift / 2, (math.tau * n / _STEPS for n in range(_STEPS + 1))
+        return [(x + radius * math.sin(t), y - radius + radius * math.cos(t)) for t in turns]
+    dx, dy = end[0] - x, end[1] - y
+    steps = _STEPS if bend else 2
+    aside = [(n / steps, shift + 4 * bend * n / steps * (1 - n / steps)) for n in range(steps + 1)]
+    return [(x + dx * t - dy / length * by, y + dy * t + dx / length * by) for t, by in aside]
+
+
+def _bend(start: Point, end: Point, others: Sequence[Point]) -> float:
+    """How far to one side the middle of the line goes."""
+    if not (length := math.dist(start, end)):
+        return 0
+    dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+    seen = [(x - start[0], y - start[1]) for x, y in others]
+    passed = [((x * dx + y * dy) / length, y * dx - x * dy) for x, y in seen]
+
+    def clearance(bend: float) -> float:
+        gaps = (abs(aside - 4 * bend * t * (1 - t)) for t, aside in passed if 0.05 < t < 0.95)
+        return min(_CLEAR, *gaps, _CLEAR)
+
+    return max((0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1), key=clearance)
+
+
+def name_spots(
+    places: Sequence[Point], names: Sequence[str], lines: Sequence[Sequence[Point]], radius: float
+) -> list[Point]:
+    """The middle of each name: beside its place, where it covers the least."""
+    taken = [*places, *places, *(point for line in lines for point in _along(line))]
+    spots = []
+    for (x, y), name in zip(places, names, strict=True):
+        half = name_width(name) / 2
+        near = [p for p in taken if abs(p[0] - x) < 2 * half + 1 and abs(p[1] - y) < 1.5]
+        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + 0.24)) for dx, dy in _WAYS]
+        covered = [
+            sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < 0.26 for px, py in near)
+            for at_x, at_y in tries
+        ]
+        spots.append(spot := tries[covered.index(min(covered))])
+        taken += 4 * _along([(spot[0] - half, spot[1]), (spot[0] + half, spot[1])])
+    return spots
+
+
+def name_width(name: str) -> float:
+    return LETTER * sum(2 if letter >= "\u2e80" else 1 for letter in name)
+
+
+def _along(line: Sequence[Point]) -> list[Point]:
+    points = []
+    for (x, y), (to_x, to_y) in zip(line, line[1:], strict=False):
+        steps = max(1, round(math.dist((x, y), (to_x, to_y)) / 0.2))
+        points += [(x + (to_x - x) * n / steps, y + (to_y - y) * n / steps) for n in range(steps)]
+    return points

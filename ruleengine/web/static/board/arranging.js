@@ -1,0 +1,31 @@
+// Finds the arrangement of a table with a shared board in which that board is largest.
+
+/** How wide the column beside the board may be. With none, the rest is above and below it. */
+const ASIDES_REM = [0, 12, 17, 22, 27];
+const LOOKS = [
+  { scale: 1, dense: false },
+  { scale: 0.9, dense: true },
+  { scale: 0.75, dense: true },
+];
+
+export function arrange(felt, { aside = 0, ownAside = false }) {
+  felt.classList.toggle("b-beside", aside > 0);
+  felt.classList.toggle("b-own-aside", ownAside);
+  felt.style.setProperty("--aside", `${aside}rem`);
+}
+
+/** `fits` dresses the table in a look, and tells whether the window holds it. Gives none if none does. */
+export function bestForBoard(felt, fits) {
+  const places = ASIDES_REM.flatMap((aside) => (aside ? [{ aside }, { aside, ownAside: true }] : [{}]));
+  const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
+  const world = felt.querySelector(".b-arena .b-world");
+  const spills = () => {
+    const edge = felt.getBoundingClientRect().right;
+    return [...felt.querySelectorAll("[data-box], .b-surface")].some((box) => box.getBoundingClientRect().right > edge);
+  };
+  // Smaller cards have to be paid for by a clearly larger board.
+  const worth = (look) => (fits(look) && !spills() ? world.offsetWidth * look.scale ** 0.5 : 0);
+  const tried = looks.map((look) => ({ look, worth: worth(look) }));
+  const most = Math.max(...tried.map((each) => each.worth));
+  return most ? tried.findLast((each) => each.worth >= 0.985 * most).look : null;
+}

@@ -1,0 +1,171 @@
+// The flat part of a board, in SVG: cells, routes, roads, names and numbers.
+
+import { tint } from "../colours.js";
+import { seatColour } from "../elements.js";
+import { figure, lengthOf, moveTo, pointsOf, svg, UNIT, words } from "./svg.js";
+
+const MOST_SEGMENTS = 12;
+/** How much of each end of a line is left for the place or the corner there. */
+const CLEAR = { route: 0.27, edge: 0.11 };
+
+/** The man who is drawn as the line of an edge or a route. */
+export const roadOf = (place) => place.line && place.men?.find((man) => man.seat !== null && !man.marker);
+
+/** Gives the drawing, and by each place's id the shape that lights up for it. */
+export function drawGround(table, board) {
+  const of = (...roles) => board.places.filter((place) => roles.includes(place.role));
+  const [left, top, width, height] = board.bounds.map((each) => each * UNIT);
+  const lights = new Map(board.places.map((place) => [place.id, drawLight(table, board, place)]));
+  const lightsOf = (...roles) => of(...roles).map((place) => lights.get(place.id));
+  const hasCorners = of("corner", "edge").length > 0;
+  const art = svg(
+    "svg.b-art-work",
+    { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" },
+    svg("rect.b-base", { x: left, y: top, width, height, rx: 18 }),
+    board.rims.map(drawRim),
+    of("cell").map((cell) => drawCell(board, cell, hasCorners)),
+    board.arrows.map(({ at, angle }) =>
+      svg("path.b-onward", { d: "M-5-10 8 0-5 10z", transform: `${moveTo(at)} rotate(${angle})` }),
+    ),
+    board.links?.map((line) => svg("polyline.b-link", { points: pointsOf(line) })),
+    lightsOf("cell", "edge", "route"),
+    of("edge", "route").map((place) => drawLine(table, place)),
+    of("corner").map(drawCorner),
+    of("stop").map(drawStop),
+    lightsOf("stop", "corner"),
+    of("stop").map(({ name, name_at: [x, y] }) => words("b-place-name", name, x * UNIT, y * UNIT, 33)),
+    board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, 28)),
+  );
+  return { art, lights };
+}
+
+/** Nothing, unless the place can be picked, has been, or won the game. */
+function drawLight(table, board, place) {
+  const isWinning = table.scene.result?.marked?.includes(place.id);
+  const isLit = table.pickable.has(place.id) || table.picked.has(place.id) || isWinning;
+  if (!isLit) return null;
+  const [x, y] = place.at.map((each) => each * UNIT);
+  const light = place.outline
+    ? svg("polygon.b-light", { points: pointsOf(shrunk(place, board.form === "points" ? 1 : 0.92)) })
+    : place.line
+      ? svg("polyline.b-light", { points: pointsOf(trimmed(place)) })
+      : svg("circle.b-light", { cx: x, cy: y, r: place.role === "stop" ? 36 : 15 });
+  light.classList.add(`b-on-${place.role}`);
+  light.classList.toggle("b-held-up", table.picked.has(place.id));
+  light.classList.toggle("b-won", Boolean(isWinning));
+  light.classList.toggle("b-ringed", Boolean(place.men || place.numbers || place.stack));
+  return light;
+}
+
+const shrunk = ({ at: [x, y], outline }, share) =>
+  outline.map(([toX, toY]) => [x + (toX - x) * share, y + (toY - y) * share]);
+
+function trimmed({ line, role }) {
+  const cut = (points) => {
+    const [[x, y], next, ...rest] = points;
+    const step = Math.hypot(next[0] - x, next[1] - y);
+    const share = Math.min(CLEAR[role] / step, 0.95);
+    return [[x + (next[0] - x) * share, y + (next[1] - y) * share], next, ...rest];
+  };
+  return cut(cut(line).reverse()).reverse();
+}
+
+function drawRim({ colour, lines }) {
+  const d = lines.map((line) => `M${pointsOf(line)}`).join("");
+  return tint(svg("path.b-rim", { d }), colour, "rim");
+}
+
+function drawCell(board, cell, hasCorners) {
+  const shape = svg("polygon.b-land", { points: pointsOf(cell.outline) });
+  const group = svg("g.b-cell-art", {}, shape, svg("g", { transform: moveTo(cell.at) }, printOf(cell, hasCorners)));
+  group.classList.toggle("b-dark", Boolean(cell.dark));
+  group.classList.toggle("b-fog", Boolean(cell.hidden));
+  return tint(group, cell.colour, "ground");
+}
+
+/** A cell's picture goes above its number, and its name below. */
+function printOf({ symbols = [], numbers, title, name, mark, men, stack }, hasCorners) {
+  if (stack) return null;
+  const caption = name ?? title;
+  const [y, size] = numbers ? [-30, 21] : caption ? [-6, 36] : [0, 50];
+  const isAlone = !caption && !symbols.length;
+  return [
+    symbols.slice(0, 1).map((symbol) => figure("b-emblem", symbol, 0, y, size)),
+    numbers && drawNumbers(numbers, isAlone ? 30 : 17),
+    caption && drawCaption(caption, !numbers && !symbols.length && !men, hasCorners),
+    mark && !hasCorners && words("b-faint", mark, 0, isAlone && !numbers && !men ? -26 : -38, isAlone ? 21 : 13, 70),
+  ];
+}
+
+function drawCaption(caption, hasRoom, hasCorners) {
+  if (!hasRoom) return words("b-terrain", caption, 0, hasCorners ? 27 : 33, hasCorners ? 12 : 16, hasCorners ? 62 : 84);
+  const parts = caption.split(" ");
+  const half = Math.ceil(parts.length / 2);
+  const lines = [parts.slice(0, half), parts.slice(half)].map((line) => line.join(" ")).filter(Boolean);
+  return lines.map((line, at) => words("b-terrain", line, 0, (at - (lines.length - 1) / 2) * 20, 19, 84));
+}
+
+function drawNumbers(numbers, radius, y = 0) {
+  const text = numbers.join(" · ");
+  const half = radius * (numbers.length > 1 ? 1.5 : 1);
+  return [
+    svg("rect.b-counter", { x: -half, y: y - radius, width: 2 * half, height: 2 * radius, rx: radius }),
+    words("b-numeral", text, 0, y, radius * 1.25, half * 1.7),
+  ];
+}
+
+/** A route is a row of boxes, one for each unit of its length, until somebody has it. */
+function drawLine(table, place) {
+  const road = roadOf(place);
+  const line = trimmed(place);
+  const points = pointsOf(line);
+  const isRoute = place.role === "route";
+  if (!road && !isRoute && !place.title && !place.numbers) return null;
+  const boxes = isRoute && place.length <= MOST_SEGMENTS ? place.length : 0;
+  const each = (lengthOf(line) * UNIT) / (boxes || 1);
+  const dashes = (gap) => boxes > 0 && !road ? { "stroke-dasharray": `${each - gap} ${gap}`, "stroke-dashoffset": -gap / 2 } : {};
+  const numbers = [...(place.length > MOST_SEGMENTS ? [place.length] : []), ...(place.numbers ?? [])];
+  if (road?.number > 1) numbers.push(road.number);
+  const group = svg(
+    `g.b-${place.role}-art.${road ? "b-built" : "b-open"}.${boxes ? "b-boxed" : ""}`,
+    {},
+    svg("polyline.b-casing", { points, ...dashes(4) }),
+    svg("polyline.b-paving", { points, ...dashes(9) }),
+    road && isRoute && svg("polyline.b-rails", { points, "stroke-dasharray": `0 ${boxes ? each : 45}`, "stroke-dashoffset": -(boxes ? each : 45) / 2 }),
+    place.one_way && drawHead(line),
+    numbers.length > 0 && svg("g", { transform: moveTo(place.at) }, drawNumbers(numbers, isRoute ? 20 : 9)),
+    !isRoute && !road && place.title && svg("g", { transform: moveTo(place.at) }, words("b-plaque", place.title, 0, 0, 12, 60)),
+  );
+  return tint(group, road ? seatColour(table, road.seat) : place.colour, "line");
+}
+
+function drawHead(line) {
+  const [[fromX, fromY], [x, y]] = line.slice(-2);
+  const angle = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
+  return svg("path.b-head-art", { d: "M-26-20 4 0-26 20z", transform: `${moveTo([x, y])} rotate(${angle})` });
+}
+
+/** A corner shows only what is printed on it, such as a harbour. */
+function drawCorner({ at, title, numbers, colour, outward = [0, 0] }) {
+  if (!title && !numbers) return null;
+  const [x, y] = outward.map((each) => each * 24);
+  const group = svg(
+    "g",
+    { transform: moveTo(at) },
+    svg("circle.b-berth", { r: 10 }),
+    words("b-plaque", [title, ...(numbers ?? [])].filter(Boolean).join(" "), x * 1.2, y, 13, 62),
+  );
+  return tint(group, colour, "ground");
+}
+
+function drawStop({ at, colour, symbols = [], numbers, hidden }) {
+  const group = svg(
+    hidden ? "g.b-fog" : "g",
+    { transform: moveTo(at) },
+    svg("circle.b-stop", { r: numbers || symbols.length ? 30 : 21 }),
+    numbers
+      ? words("b-terrain", numbers.join("·"), 0, 0, 34, 52)
+      : symbols.slice(0, 1).map((symbol) => figure("b-terrain", symbol, 0, 0, 38)),
+  );
+  return tint(group, colour, "ground");
+}
