@@ -136,7 +136,9 @@ class Contents:
         elif "shows" not in thing:
             name = thing["label"] if thing["type"] == "bool" else thing["text"]
             symbols = list(look.symbols)
-            self._stand(row, self._owner, label=name, symbols=symbols, colour=look.colour, said=True)
+            self._stand(
+                row, self._owner, label=name, symbols=symbols, colour=look.colour, said=True
+            )
         elif value.data in COLOURS and source.heading.family.type.optional:
             self._stand(row, None, colour=look.colour, said=True)
         elif place["role"] in ("cell", "stop") and "title" not in place:

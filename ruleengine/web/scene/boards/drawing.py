@@ -130,7 +130,7 @@ class Boards:
         }
 
     def _claim(self, table: int, places: list[Data], owner: int | None) -> None:
-        """Where each player has a board, a place is picked on one's own, unless a player is named."""
+        """A place is picked on one's own board, unless the answer has named a player."""
         targets, board = self._targets, self._program.tables[table].board
         assert board is not None
         ways = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ruleengine.program.ir.boards import Point
 
@@ -85,7 +86,7 @@ def name_width(name: str) -> float:
 
 def _along(line: Sequence[Point]) -> list[Point]:
     points = []
-    for (x, y), (to_x, to_y) in zip(line, line[1:], strict=False):
+    for (x, y), (to_x, to_y) in pairwise(line):
         steps = max(1, round(math.dist((x, y), (to_x, to_y)) / 0.2))
         points += [(x + (to_x - x) * n / steps, y + (to_y - y) * n / steps) for n in range(steps)]
     return points

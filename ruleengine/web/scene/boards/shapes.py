@@ -128,8 +128,7 @@ class Shape:
                     place["outward"] = _outward(part.positions[row], board.positions)
         cells, ids = self.rows[self._index], program.tables[self._index].ids
         for row, (cell, name) in enumerate(zip(cells, ids, strict=True)):
-            is_numbered = re.search(r"[0-9]$", name) and not re.search(r"\w{4} \D", cell["label"])
-            if not is_numbered:
+            if not (name[-1].isdigit() and cell["label"][-1:].isdigit()):
                 cell["name"] = cell["label"]
             elif board.kind != "squares":
                 cell["mark"] = str(row + 1) if board.kind == "track" else cell["label"]
