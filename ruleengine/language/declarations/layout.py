@@ -54,6 +54,7 @@ def read(context: Context, is_own: Callable[[Place], bool]) -> Hints:
         show_names={kind.index: printed_columns.show_names(context, kind) for kind in kinds},
         grids=frozenset(t.index for t in context.symbols.tables if t.grid and t.name in grids),
         written={table.index: _written(table) for table in context.symbols.tables if table.board},
+        board_sides={t.index: tuple(t.board_sides) for t in context.symbols.tables if t.board},
     )
 
 

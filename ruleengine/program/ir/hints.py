@@ -84,3 +84,5 @@ class Hints:
     written: Mapping[int, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     """By table of a board and column: each row's cell as it is written, even if no rule reads it.
     An empty cell and a list are ""."""
+    board_sides: Mapping[int, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
+    """By grid and place: the sides of the whole board that it lies on, as indexes of `COMPASS`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -28,16 +28,18 @@ def rim_labels(board: Board, ids: Sequence[str]) -> list[Data]:
     return [{"at": [round(x, 3), round(-y, 3)], "text": text} for (x, y), text in labels.items()]
 
 
-def rims(program: Program, board: Board, lang: str) -> list[Data]:
+def rims(program: Program, index: int, board: Board, lang: str) -> list[Data]:
     """The lines along each side of the board whose direction has a colour in the layout."""
     words = next((i for i, table in enumerate(program.tables) if table.ids == COMPASS), None)
     if words is None:
         return []
     colours = [program.hints.rows.get((words, row), NO_HINT).colour for row in range(len(COMPASS))]
-    sides = {row: _side(board, COMPASS[row]) for row, colour in enumerate(colours) if colour}
-    if not sides:
+    if not any(colours):
         return []
-    sides = {**{row: _side(board, COMPASS[row]) for row in (0, 2, 4, 6)}, **sides}
+    sides: dict[int, set[int]] = defaultdict(set)
+    for place, rows in enumerate(program.hints.board_sides[index]):
+        for row in rows:
+            sides[row].add(place)
     lines: dict[int, list[list[list[float]]]] = {row: [] for row in sides}
     for place, start, end in _border(board):
         middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
@@ -57,13 +59,6 @@ def rims(program: Program, board: Board, lang: str) -> list[Data]:
         for row, found in lines.items()
         if colours[row]
     ]
-
-
-def _side(board: Board, direction: str) -> set[int]:
-    up = ("north" in direction) - ("south" in direction)
-    right = ("east" in direction) - ("west" in direction)
-    reach = [right * column + up * row for column, row in board.coordinates]
-    return {place for place, far in enumerate(reach) if far == max(reach)}
 
 
 def _border(board: Board) -> Iterator[tuple[int, Point, Point]]:

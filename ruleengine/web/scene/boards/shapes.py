@@ -137,7 +137,7 @@ class Shape:
         if board.kind == "track":
             self.frame["arrows"] = list(_arrows(board))
         else:
-            self.frame["rims"] = rims(program, board, self._lang)
+            self.frame["rims"] = rims(program, self._index, board, self._lang)
             self.frame["labels"] = rim_labels(board, ids) if board.kind == "squares" else []
 
     def _place_points(self) -> None:
