@@ -13,7 +13,7 @@ from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, erro
 from ruleengine.document.readers import entries, get, items, scalar
 from ruleengine.i18n import msg, one_of, problem
 from ruleengine.language import needs
-from ruleengine.language.builtins import BUILT_IN
+from ruleengine.language.builtins import BUILT_IN, repetition
 from ruleengine.language.declarations import (
     boards,
     callables,
@@ -47,6 +47,7 @@ from ruleengine.language.symbols.needs import Needs
 from ruleengine.program import passes
 from ruleengine.program.analysis.revealed_facts import check_facts
 from ruleengine.program.analysis.simultaneous import check_together
+from ruleengine.program.analysis.trials import check_trials
 from ruleengine.program.ir.model import FORMAT, Program, Table
 from ruleengine.program.ir.scoring import Scoring
 from ruleengine.program.ir.texts import Phrase
@@ -162,6 +163,7 @@ class Compiler:
         check_texts(context, lambda place: place.file == self._document.file)
         self._labels = labels.read(context, lambda place: place.file == self._document.file)
         meant_loops.check(context, lambda place: place.file == self._document.file)
+        repetition.check(context)
         unused.report(context, self._document)
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -206,7 +208,10 @@ class Compiler:
         if self._built is None or self._built_from != len(self._context.program.routines):
             self._built_from = len(self._context.program.routines)
             program = self._lowered()
-            self._built = program, [*check_together(program), *check_facts(program)]
+            self._built = (
+                program,
+                [*check_together(program), *check_facts(program), *check_trials(program)],
+            )
         return self._built
 
     def program(self, format: int = FORMAT, optimise: bool = True) -> Program:

@@ -10,11 +10,13 @@ from ruleengine.language.builtins import (  # noqa: F401
     melds,
     pieces,
     rays,
+    repetition,
     routes,
     steps,
     subsets,
     targets,
     tracks,
+    trying,
 )
 from ruleengine.language.builtins.registry import BUILT_IN
 

@@ -10,7 +10,7 @@ from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import control, evaluation, set_answers, texts
+from ruleengine.language.lowering import control, evaluation, set_answers, texts, trying
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, coerce
 from ruleengine.language.lowering.enums import add_enum
@@ -114,7 +114,8 @@ def question_id(body: Body, place: Place, branches: list[ins.Branch]) -> str:
 
 def _branch(body: Body, answer: st.Answer) -> ins.Branch:
     def test(node: sx.Syntax | None) -> ex.Expr | None:
-        return body.stepless(node, BOOL).expr if node else None
+        with trying.every_call(body):
+            return body.stepless(node, BOOL).expr if node else None
 
     name, place = answer.name.text, answer.name.place
     if not answer.is_part:
