@@ -12,7 +12,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from ruleengine.program.ir.boards import Board, Point
 from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.tilings import Design
 from ruleengine.program.ir.values import Type
 
 NOT_OFFERED = -1
@@ -226,6 +228,34 @@ class Recent(Struct, frozen=True):
     """By the key of an open, shared zone: the pieces in it that were seen to arrive."""
 
 
+class LaidPart(Struct, frozen=True):
+    row: int
+    """In the table of parts, by which zones, variables and answers name it."""
+    name: Name
+    position: Point
+    """Where a follower stands, on the board."""
+
+
+class LaidTile(Struct, frozen=True):
+    place: int
+    player: int | None
+    """Whose board it is on, if each player has one."""
+    face: Face
+    turn: int
+    design: Design
+    """As it lies."""
+    parts: tuple[LaidPart, ...]
+    """One for each of `design.parts`."""
+
+
+class TiledBoard(Struct, frozen=True):
+    board: Board
+    """As it is now. One that grows has only its first rows: those at or beside a tile."""
+    names: tuple[Name, ...]
+    """Of each of those places."""
+    tiles: tuple[LaidTile, ...]
+
+
 class View(Struct, frozen=True):
     """A brief view leaves out the answers and their picks, `scores`, `rolls` and `recent`."""
 
@@ -247,3 +277,5 @@ class View(Struct, frozen=True):
     recent: Recent | None = None
     subjects: Mapping[str, int] | None = None
     """For each running phase that a `during` hint names: its first argument, unless secret."""
+    tiled: Mapping[int, TiledBoard] | None = None
+    """By the table of its places, each board that tiles are laid on."""

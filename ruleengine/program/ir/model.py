@@ -16,6 +16,7 @@ from ruleengine.program.ir.expressions import Address, Const, Expr, Lookup
 from ruleengine.program.ir.hints import Hints
 from ruleengine.program.ir.instructions import Routine
 from ruleengine.program.ir.texts import Label, Phrase, Text
+from ruleengine.program.ir.tilings import Tiling
 from ruleengine.program.ir.values import NUMBER, Type, Value, player_code
 
 FORMAT = 2
@@ -59,6 +60,8 @@ class Table(Struct, frozen=True):
     spares: int = 0
     """So many of the last `pieces` start in the reserve, for steps to create."""
     board: Board | None = None
+    tiling: Tiling | None = None
+    """For the places that tiles are laid on, and for the parts of those tiles."""
 
     @property
     def printed(self) -> range:
