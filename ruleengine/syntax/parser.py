@@ -302,6 +302,14 @@ def _explain(fault: UnexpectedInput, text: str, scalar: Scalar, offset: int) -> 
             word=keyword[1],
             example=_KEYWORDS[keyword[0]][1],
         )
+    elif word in ("=", "+=", "-=", "*=") and re.search(r"\bafterwards\([^()]*$", before):
+        hint = msg("put the steps in a function, and write `afterwards(claim(p, card))`")
+    elif re.search(r"\.\.[^,;]* (by|step)( \d+)?$", f"{before} {word}"):
+        hint = msg("a range has no step: under `where`, write a test such as `amount % 100 == 0`")
+    elif word == "turn" and before.endswith(" this"):
+        hint = msg("write it like `x += 2 until end of turn`")
+    elif word == "," and before[-1:].isdigit() and re.match(r",\d{3}(?!\d)", text[start:]):
+        hint = msg("write a number with no commas, as in `50000`")
     elif word == "=":
         hint = msg("did you mean `==`?")
         if before.endswith(("+", "-", "*", "<", ">", "=", "/", "%")):

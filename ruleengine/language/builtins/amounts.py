@@ -9,6 +9,7 @@ from ruleengine.i18n import msg, one_of, problem, quoted
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.lowering import amounts, counts, texts
 from ruleengine.language.lowering.body import Body, Generated
+from ruleengine.language.lowering.coercion import mismatch
 from ruleengine.language.payments import paying, picking, transfers
 from ruleengine.language.payments.definitions import Payment, payments
 from ruleengine.language.payments.offers import Payer
@@ -107,10 +108,23 @@ def _arguments(
         raise error(
             (how.at if how else at).place, message, msg("write `{usage}`", usage=payment.key.text)
         )
-    due = amounts.read(body, cost)
+    written = amounts.operand(body, cost)
+    _refuse_what_has_a_cost(body, written, cost.at)
+    due = amounts.of(body, written, cost.at)
     for name, node in zip(inputs.names, (*given, *[None] * len(inputs.names)), strict=False):
         values.append(body.value(node or inputs.defaults[name], body.symbols.type_called(name)))
     return payment, [*values, due]
+
+
+def _refuse_what_has_a_cost(body: Body, value: Typed, at: Span) -> None:
+    """`pay(p, card)` is a slip for `pay(p, card.cost)`."""
+    if value.type.base in ("piece", "row") and not value.type.is_list:
+        table = body.symbols.tables[value.type.table]
+        read = {name: column.type for name, column in table.columns.items()}
+        for name, type_ in (table.column_types | read).items():
+            if type_.is_amount:
+                hint = msg("did you mean `{name}`?", name=f"{at.text}.{name}")
+                raise mismatch(body.context, at, value.type, type_, hint)
 
 
 def _run(

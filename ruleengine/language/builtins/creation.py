@@ -36,7 +36,8 @@ def _create(body: Body, at: Span, id_: Syntax, where: Syntax, third: Syntax | No
     """For a kind that is `per: player`, the third value may be the owner instead."""
     found = sure(body.value(where), where.at)
     if found.type.base != "zone" or found.type.is_list:
-        raise mismatch(body.context, where.at, found.type, msg("a zone"))
+        hint = msg("write `{usage}`", usage="create(id, zone, number)")
+        raise mismatch(body.context, where.at, found.type, msg("a zone"), hint)
     kind, place = _kind(body, at, found.type), at.place
     row = body.fixed(Typed(body.expect(id_, kind.row_type), kind.row_type), place)
     zone, extra = body.fixed(found, place), body.value(third) if third else None

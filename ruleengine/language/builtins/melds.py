@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ruleengine.diagnostics import error
+from ruleengine.document.readers import entries, get
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.lowering import keys, nested
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import coerce, is_listlike, mismatch, unify
-from ruleengine.language.symbols.entries import Typed, literal, typed
+from ruleengine.language.symbols.entries import TableSymbol, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import BOOL, NUMBER
 from ruleengine.program.limits import LIST_LENGTH
@@ -107,6 +108,23 @@ class _Items:
     def written_keys(self) -> list[keys.Key]:
         return self._lower(lambda: keys.written(self._body, self.key))
 
+    def warn_if_unkeyed(self, function: str, is_idle: Callable[[TableSymbol], bool]) -> None:
+        """Pieces with no key count as their ids, which for some kinds cannot be what is meant."""
+        if self._name is None and self.type.base == "piece":
+            kind = self._body.symbols.tables[self.type.table]
+            if len(_axes(kind)) > 1 and is_idle(kind):
+                message = problem(
+                    "no-key",
+                    "`{function}` goes by the whole id of each `{kind}` here, and not by a column",
+                    function=function,
+                    kind=kind.name,
+                )
+                keys_ = [f"x.{axis}" for axis in _axes(kind)]
+                key = f"[{', '.join(keys_)}]" if function == "runs" else keys_[-1]
+                example = f"{key} for x in {self._at.text}"
+                hint = msg("say what to go by, as in `{example}`", example=example)
+                self._body.report.warn(self._place, message, hint)
+
     def costs(self) -> ex.Expr:
         if self._name is None and self.type.base != "number":
             hint = msg("say what each costs, as in `x.value for x in items` or `1 for x in items`")
@@ -147,6 +165,11 @@ class _Items:
         return self.around(Typed(items, type_))
 
 
+def _axes(kind: TableSymbol) -> list[str]:
+    """The columns under `every`."""
+    return [key.text for key, _ in entries(get(kind.node, "every"))] if kind.node else []
+
+
 @built_in("keys(first, ...)")
 def _keys(body: Body, at: Span, *values: Syntax) -> Typed:
     return keys.joined(body, [keys.key(body, value, is_listed=True) for value in values], at.place)
@@ -167,12 +190,14 @@ def _combinations(body: Body, at: Span, listed: Syntax, size: Syntax) -> Typed:
 @built_in("sets(key for x in items, least, wild?)")
 def _sets(body: Body, at: Span, keyed: Syntax, size: Syntax, wild: Syntax | None = None) -> Typed:
     items = _Items(body, keyed, wild)
+    items.warn_if_unkeyed("sets", lambda kind: kind.copies[0] == 1)
     return items.found("sets", at, items.groups(items.written_keys()), items.sizes(size))
 
 
 @built_in("runs(key for x in items, least, wild?)")
 def _runs(body: Body, at: Span, keyed: Syntax, size: Syntax, wild: Syntax | None = None) -> Typed:
     items = _Items(body, keyed, wild)
+    items.warn_if_unkeyed("runs", lambda _: True)
     *shared, last = items.written_keys()
     if last.value.type.base not in ("number", "row"):
         hint = msg("put what goes up by one last, as in `[x.suit, x.rank] for x in items`")

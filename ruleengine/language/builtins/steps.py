@@ -29,7 +29,11 @@ from ruleengine.syntax.expressions import Span, Syntax
 def _zone(body: Body, node: Syntax) -> Typed:
     found = sure(body.value(node), node.at)
     if found.type.base != "zone" or found.type.is_list:
-        raise mismatch(body.context, node.at, found.type, msg("a zone"))
+        hint = msg("to move an amount, write `transfer(amount, from, to)`")
+        is_amount = found.type.is_amount
+        raise mismatch(
+            body.context, node.at, found.type, msg("a zone"), hint if is_amount else None
+        )
     return found
 
 

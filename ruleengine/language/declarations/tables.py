@@ -250,7 +250,10 @@ def _label(context: Context, table: TableSymbol, number: int, is_product: bool) 
                     name=part.text,
                 )
                 raise error(part.place, message, suggestion(part.text, cells))
-        table.drawn.update(part.text for part in parts if not isinstance(part, str))
+        used = [part.text for part in parts if not isinstance(part, str)]
+        if not is_product and any(scalar(cells[name]).text == "none" for name in used):
+            return texts.word_label(context, table.ids[number])  # Such as a joker with no suit.
+        table.drawn.update(used)
         versions[tag] = ("".join(p if isinstance(p, str) else cell(p.text, tag) for p in parts),)
     return Text(versions)
 

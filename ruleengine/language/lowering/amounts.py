@@ -63,7 +63,11 @@ def of(body: Body, value: Typed, at: sx.Span, wanted: Type | None = None) -> Typ
     """The value as an amount: of the `wanted` type, or else of its own ids."""
     if wanted is None and not value.type.is_amount:
         if value.type.table < 0:
-            raise mismatch(body.context, at, value.type, msg("an amount, or a list of ids"))
+            hint = msg("say of what, as in `2 wood`; a plain number is changed with `+=` and `-=`")
+            noun = msg("an amount, or a list of ids")
+            raise mismatch(
+                body.context, at, value.type, noun, hint if value.type == NUMBER else None
+            )
         table = body.symbols.tables[value.type.table]
         named = {goods_of(body, word) for word in table.ids} if value.type.base != "row" else set()
         goods = named.pop() if len(named) == 1 else None

@@ -132,6 +132,8 @@ def as_piece(body: Body, value: Typed, at: Span) -> Typed:
     copies = [table.copies[row]] if isinstance(row, int) and row != NONE else table.copies
     if table.owned or any(count != 1 for count in copies):
         hint = msg("say which, as in `first(x in ZONE if x == {text})`", text=at.text)
+        if not any(copies):
+            hint = msg("the game starts with none: write `create({text}, ZONE)`", text=at.text)
         raise error(
             at.place,
             problem("ambiguous-piece", "`{text}` does not name exactly one piece", text=at.text),

@@ -203,6 +203,8 @@ def _empty_value(body: Body, node: sx.Words) -> Typed:
         )
         if second.name == "is":
             hint = msg("did you mean `==`?")
+        elif lead == ["list", "of"] * 2:
+            hint = msg("a variable cannot hold a list of lists: use zones, such as `meld[1..5]`")
         raise error(
             second.at.place,
             problem("unexpected-word", "did not expect `{name}` here", name=second.name),

@@ -141,6 +141,10 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
         hint: Message | None = msg(
             "only the code and triggers of a row have `this`; a function can be given it"
         )
+    elif word == "player" and body.scope_of("p"):
+        hint = msg("here the player is called `p`")
+    elif body.scope_of("value") and f"it.{word}" in _members_in_scope(body):
+        hint = msg("write `value` for the value so far, or `it.{name}`", name=word)
     elif wanted and wanted.base in ("row", "piece") and not closest(word, known):
         hint = suggestion(word, symbols.tables[wanted.table].ids)
     else:
@@ -341,6 +345,12 @@ def _member(
     known = _members(body, type_)
     hint = glossary.hint(context, word, known)
     if is_listlike(context, type_):
+        if type_.table >= 0 and word in _members(body, context.symbols.tables[type_.table].type):
+            hint = msg(
+                "each item has its own: write `x.{name} for x in {text}`, or take one with `first`",
+                name=word,
+                text=node.owner.at.text,
+            )
         known = ["top", "bottom", "count", "first", "last"]
         if word in ("size", "length", "len"):
             hint = msg("write `count({text})`", text=node.owner.at.text)

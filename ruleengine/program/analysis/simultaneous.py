@@ -26,7 +26,8 @@ def check_together(program: Program) -> Iterator[Diagnostic]:
     flow = ValueFlow(program)
     for fork in all_forks(flow):
         together = _Together(flow, fork)
-        yield from dict.fromkeys([*together.errors(), *together.stale_tests(), *together.draws()])
+        traps = *together.stale_tests(), *together.draws(), *together.awaited_pieces()
+        yield from dict.fromkeys([*together.errors(), *traps])
 
 
 class _Together:
@@ -88,6 +89,30 @@ class _Together:
                 )
                 hint = msg("deal to every player before the `together`, or make this its last step")
                 yield Diagnostic(step.place, fault, hint, "warning")
+
+    def awaited_pieces(self) -> Iterator[Diagnostic]:
+        """A piece that is created does not exist before the join, so its name holds `none`."""
+        awaited: set[tuple[int, int]] = set()
+        for routine, _, step in sorted(self._steps, key=lambda site: site[:2]):
+            for need in step.find(ex.Need) if awaited else ():
+                if isinstance(need.value, ex.Local) and (routine, need.value.slot) in awaited:
+                    fault = problem(
+                        "together-uses-new-piece",
+                        "the new piece is made only after the `together` at line {line},"
+                        " so it is `none` here",
+                        line=self._line,
+                    )
+                    hint = msg(
+                        "make it and use it in a function that you call with `afterwards(...)`"
+                    )
+                    yield Diagnostic(need.place, fault, hint, "warning")
+            match step:
+                case ins.Invoke(waits_for_join=True, result=int(slot)):
+                    awaited.add((routine, slot))
+                case ins.SetLocal(value=ex.Local(slot=slot)) if (routine, slot) in awaited:
+                    awaited.add((routine, step.slot))
+                case ins.SetLocal():
+                    awaited.discard((routine, step.slot))
 
     def _asks_after(self, routine: int, at: int, seen: set[int]) -> bool:
         stops = {self._fork.target} if routine == self._routine else set()
