@@ -12,6 +12,9 @@ LIST_LENGTH = 20_000
 ITEMS_TO_MELD = 64
 """Among which runs, or the best split into melds, are found: one bit each in a machine word."""
 MELD_SEARCH_STEPS = 500_000
+TRAIL_LINKS = 500
+"""Among which the longest trail is found."""
+TRAIL_SEARCH_STEPS = 500_000
 ANSWERS_PER_QUESTION = 20_000
 WIDE_ANSWERS = LARGEST_NUMBER - ANSWERS_PER_QUESTION
 """Of a question with a wide number, which lists only some."""

@@ -11,7 +11,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.writer import Writer
-from ruleengine.engine.operations import kernels, overtime, table
+from ruleengine.engine.operations import kernels, searches, overtime, table
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE
 from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, OVERTIME
@@ -241,6 +241,21 @@ class ExpressionWriter:
         found = out.keep(f"{out.object(kernels.KERNELS[node.op])}({arguments})")
         self.spend(f"{found}[1]", node.place)
         return out.keep(f"{found}[0]")
+
+    def _search(self, node: ex.Search) -> str:
+        outer = {slot: name for slot, name in self.bound.items() if slot != node.slot}
+
+        def rule(part: ex.Expr) -> searches.Rule:
+            return function_of(self.context, part, (*outer, node.slot))
+
+        rules = [part and rule(part) for part in (node.condition, node.cost, node.link_costs)]
+        search = getattr(searches.Searcher(node, rule(node.links), *rules), node.op)
+        starts = self.kept(node.starts)
+        goals = self.kept(node.goals) if node.goals else "()"
+        limit = self.kept(node.limit) if node.limit else LARGEST_NUMBER
+        self.spend(node.work, node.place)
+        scope = ", ".join(("s", "f", *outer.values()))
+        return self.out.keep(f"{self.out.object(search)}(({scope}), {starts}, {goals}, {limit})")
 
     def _call(self, node: ex.Call) -> str:
         out, arguments = self.out, [self.kept(argument) for argument in node.arguments]

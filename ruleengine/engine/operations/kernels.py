@@ -14,6 +14,7 @@ from operator import mul
 from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
 from ruleengine.engine.state.chance import FINGERPRINT_KEYS, GAMMA, mix
+from ruleengine.engine.operations import trails
 from ruleengine.i18n import msg, problem
 from ruleengine.program.ir.values import NONE, inner_lists
 from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS
@@ -274,5 +275,6 @@ KERNELS: dict[str, Callable[..., Result]] = {
     "runs": _runs,
     "split": _split,
     "rest": _rest,
+    "trail": trails.longest,
     "fingerprint": _fingerprint,
 }

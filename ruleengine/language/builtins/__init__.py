@@ -12,6 +12,7 @@ from ruleengine.language.builtins import (  # noqa: F401
     rays,
     repetition,
     routes,
+    searches,
     steps,
     subsets,
     targets,

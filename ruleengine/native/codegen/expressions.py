@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ruleengine.native.codegen.bit_sets import has_member
+from ruleengine.native.codegen import searches
 from ruleengine.native.codegen.lists import ListWriter
 from ruleengine.native.codegen.writer import number
 from ruleengine.program.ir import expressions as ex
@@ -154,6 +155,9 @@ class ExpressionWriter(ListWriter):
 
     def _let(self, node: ex.Let) -> str:
         return self.letting(node).value(node.body)
+
+    def _search(self, node: ex.Search) -> str:
+        return searches.value(self, node)
 
     def _call(self, node: ex.Call) -> str:
         return self.call(node)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 from typing import Self
 
-from ruleengine.native.codegen import kernels
+from ruleengine.native.codegen import kernels, searches
 from ruleengine.native.codegen.bit_sets import BitSetWriter, Words, words_for
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
@@ -121,6 +121,8 @@ class ListWriter(ABC):
         if isinstance(node, ex.Call):
             given = self.call(node, buffer)
             return Items(f"{given}.start", f"{given}.count")
+        if isinstance(node, ex.Search):
+            return searches.items(self, node, buffer)
         if isinstance(node, ex.Kernel):
             lists = ["(List){{{}, {}}}".format(*self.items(operand)) for operand in node.lists]
             arguments = ", ".join(("s", buffer.start, str(buffer.capacity), *lists))

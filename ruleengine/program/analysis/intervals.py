@@ -32,7 +32,7 @@ class Interval(NamedTuple):
 
 ANY = Interval(-inf, inf, inf)
 NOTHING = Interval(inf, -inf)
-_BUILDERS = (ex.Contents, ex.MakeList, ex.Concat, ex.Fold)
+_BUILDERS = (ex.Contents, ex.MakeList, ex.Concat, ex.Fold, ex.Search)
 """Expressions that make a new list, whose length `longest` gives."""
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
@@ -159,6 +159,12 @@ class Intervals:
                 return self.of(node.body, scope.binding(node.slot, of(node.value)))
             case ex.Fold():
                 return self._fold(node, scope, of)
+            case ex.Search("distance"):
+                return Interval(0, inf if node.has_costs else node.size - 1)
+            case ex.Search():
+                return Interval(0, 1 if node.op == "joined" else node.size - 1)
+            case ex.Kernel("trail"):
+                return Interval(0, inf, 1)
             case ex.Call():
                 return self._result(node.routine, tuple(map(of, node.arguments)))
         return ANY

@@ -44,6 +44,10 @@ def longest(program: Program, node: ex.Expr, of: Callable[[ex.Expr], float]) -> 
             return 2
         case ex.Kernel("groups" | "split"):
             return 2 * of(node.lists[0])
+        case ex.Kernel("trail"):
+            return 1
+        case ex.Search():
+            return node.size * (2 if node.op == "groups" else 1)
         case ex.Fold("flat"):
             outer, inner = of(node.source), of(node.body)
             return outer * inner if outer and inner else 0

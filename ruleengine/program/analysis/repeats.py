@@ -37,6 +37,8 @@ class Repeats:
                 return any(isinstance(row, tuple) and len(set(row)) < len(row) for row in rows)
             case ex.Range() | ex.Contents():
                 return False
+            case ex.Search():
+                return node.op == "groups"
             case ex.MakeList():
                 return len(node.items) > 1
             case ex.Fold() if whole := filtered(node):

@@ -126,7 +126,7 @@ class ValueFlow:
                 part.slot: part.value if isinstance(part, ex.Let) else part.source
                 for step in self.program.routines[routine].code
                 for part in step.expressions
-                if type(part) is ex.Let or type(part) is ex.Fold
+                if type(part) is ex.Let or type(part) is ex.Fold or type(part) is ex.Search
             }
         return self._binders[routine].get(slot)
 

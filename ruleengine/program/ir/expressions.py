@@ -305,7 +305,7 @@ class Fold(Node, frozen=True):
         return self.body.type.maybe
 
 
-KernelOp = Literal["ranks", "groups", "sets", "runs", "split", "rest", "fingerprint"]
+KernelOp = Literal["ranks", "groups", "sets", "runs", "split", "rest", "trail", "fingerprint"]
 
 
 class Kernel(Node, frozen=True):
@@ -315,6 +315,9 @@ class Kernel(Node, frozen=True):
     positions of items, with 0 after each inner list: `groups(keys)`, `sets(keys, sizes)`,
     `runs(groups, places, sizes)`, and `split` and `rest` of `(items, costs, melds)`. `sizes` are
     the least, the greatest, and the number of wild items, whose positions follow the others.
+
+    `trail(links)` gives one number, the length of the longest trail. A link is four numbers: its
+    two places, its length, and 1 if it is one-way. A place below 0 joins no other link.
     """
 
     CHILDREN = ("lists",)
@@ -325,6 +328,52 @@ class Kernel(Node, frozen=True):
     @property
     def type(self) -> Type:
         return NUMBER.listed
+
+
+SearchOp = Literal["group", "groups", "joined", "reach", "distance", "path"]
+
+
+class Search(Node, frozen=True):
+    """Follows links from `starts`. Places are rows, or numbers from 0, below `size`.
+
+    `slot` is a place in `links`, `condition`, `cost` and `link_costs`, which are worked out only
+    for the places that the search meets. Whatever in a list is not a place is passed over.
+
+    `group` gives the places that pass `condition` and are linked to a start by others that do,
+    `groups` one such list for each start that is in none yet, and `joined` whether a goal is among
+    them. The others do not test a start: `reach` gives the other places within `limit`, `distance`
+    that of the nearest goal or `NONE`, and `path` the way there, with both its ends. A step costs
+    the `cost` of the place entered plus its item of `link_costs`, or 1 if there is neither.
+    Lists other than a path are in the order of the places.
+    """
+
+    CHILDREN = ("starts", "goals", "limit", "condition", "links", "cost", "link_costs")
+    op: SearchOp
+    size: int
+    starts: Expr
+    slot: int
+    links: Expr
+    condition: Expr | None
+    cost: Expr | None
+    link_costs: Expr | None
+    goals: Expr | None
+    limit: Expr | None
+    place: Place
+    type: Type
+
+    @property
+    def source(self) -> Const:
+        """Every value that `slot` may have."""
+        return Const(tuple(range(self.size)), self.starts.type.sure)
+
+    @property
+    def has_costs(self) -> bool:
+        return self.cost is not None or self.link_costs is not None
+
+    @property
+    def work(self) -> int:
+        """It does not depend on the places met, so a back end may find them in any way."""
+        return 1 + self.size // 4
 
 
 class Call(Node, frozen=True):
@@ -377,6 +426,7 @@ Expr: TypeAlias = (
     | Let
     | Fold
     | Kernel
+    | Search
     | Call
     | Pickup
 )
@@ -450,5 +500,5 @@ def walk(node: Node | None) -> list[Expr]:
     return found
 
 
-_COSTLY = frozenset((Fold, Kernel, Call, Need, Arithmetic, Range, Concat))
+_COSTLY = frozenset((Fold, Kernel, Search, Call, Need, Arithmetic, Range, Concat))
 EXPRESSIONS = frozenset(Expr.__args__)

@@ -199,6 +199,8 @@ class _ExpressionChecker:
             case ex.Kernel():
                 for operand in node.lists:
                     self.listed(operand)
+            case ex.Search():
+                self._search(node)
             case ex.Call():
                 routine = self.callee(node.routine, node.arguments)
                 _require(routine.is_pure, f"`{routine.name}` is called, but is not pure")
@@ -220,6 +222,16 @@ class _ExpressionChecker:
         then = self.type_of(node.then)
         self.present = outer
         return _common(then, self.type_of(node.otherwise))
+
+    def _search(self, node: ex.Search) -> None:
+        places = self.slot(node.slot)
+        _require(places.base in ("row", "number"), f"{places} is not a place")
+        for listed in filter(None, (node.starts, node.goals, node.links)):
+            self.expect(listed, places.maybe.listed)
+        self.expect(node.condition, BOOL)
+        self.expect(node.cost, NUMBER)
+        self.expect(node.limit, NUMBER)
+        self.expect(node.link_costs, NUMBER.listed)
 
     def _fold(self, node: ex.Fold) -> Type:
         source = self.listed(node.source)

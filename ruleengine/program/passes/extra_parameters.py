@@ -18,7 +18,7 @@ from ruleengine.program.ir.values import Type
 from ruleengine.program.ir.visitor import N, Transformer
 
 _SLOT_FIELDS: dict[type[Node], tuple[str, ...]] = {
-    **dict.fromkeys((ex.Local, ex.Let, ex.Fold), ("slot",)),
+    **dict.fromkeys((ex.Local, ex.Let, ex.Fold, ex.Search), ("slot",)),
     **dict.fromkeys((ins.SetLocal, ins.Roll, ins.Fork, ins.Field), ("slot",)),
     ins.Next: ("items", "cursor", "slot"),
     ins.Invoke: ("result",),

@@ -45,7 +45,7 @@ def memoize(program: Program) -> Program:
 
 
 def _has_loop(code: Footprint) -> bool:
-    return any(site.step.find(ex.Fold) for site in code.sites)
+    return any(site.step.find(ex.Fold) or site.step.find(ex.Search) for site in code.sites)
 
 
 def _memo(program: Program, reads: Footprint, height: int) -> Memo:

@@ -199,6 +199,13 @@ class _Cycle:
                 parts[1:] = [ex.Either(node.condition, *parts[1:])]
             case ex.Let():
                 parts[1] = ex.Let(node.slot, node.value, parts[1])
+            case ex.Search():  # Any place that passes may be met.
+                tested = self._circles(node.condition or ex.TRUE, inside)
+                rules = (node.links, node.cost, node.link_costs)
+                passed = _any([self._circles(rule, inside) for rule in rules if rule])
+                item = _any([tested, _only_if(node.condition or ex.TRUE, passed)])
+                outside = len([part for part in (node.starts, node.goals, node.limit) if part])
+                parts[outside:] = [ex.Fold("any", node.source, node.slot, None, item, node.place)]
             case ex.Fold():
                 test = node.condition or ex.TRUE
                 item = _any([*parts[1:-1], _only_if(test, parts[-1])])

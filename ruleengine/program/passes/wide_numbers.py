@@ -174,11 +174,13 @@ class _Opener(Transformer):
         self._names[node.slot] = self.visit(node.value)
         return self.visit(node.body)
 
-    def visit_fold(self, node: ex.Fold) -> ex.Expr:
+    def visit_fold(self, node: ex.Fold | ex.Search) -> ex.Expr:
         if not self._callees:
             return self.generic_visit(node)
         item = self._names[node.slot] = self._host.fresh_local(self._callees[-1].locals[node.slot])
         return replace(self.generic_visit(node), slot=item.slot)
+
+    visit_search = visit_fold
 
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]
