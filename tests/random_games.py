@@ -98,6 +98,9 @@ _SIMPLE_STEPS = [
     "log = [count(m) for m in best_melds(<num $c> for $c in <zone>, combinations(pile, 2))]",
     "log = max([$c.value for $c in g] for g in group_by(x.colour for x in <zone>))",
     "flag = keys(<colour>, -<nums>) < keys(trump, <nums>) or <nums> >= log",
+    "log = group(<num> % 6, [$n + 2, <num $n> % 7] for $n in 0..5 if <bool $n>)",
+    "pot = distance(a1, cell[3, 2], abs(<num> + x.row) % 4 for x in cells if x != b1) or 0",
+    "pot = longest_trail(x in cells if x.column != <num> % 4)",
     {"say": "{<num>}"},
 ]
 _OWN_STEPS = [

@@ -53,7 +53,9 @@ class Phrases:
     def _fixed(self, expr: ex.Expr, type_: Type, row: RowRef | None) -> str | None:
         """In a row's own code, `this` is local 0."""
         parts = list(ex.walk(expr))
-        if any(isinstance(part, ex.Fold | ex.Search | ex.Let) for part in parts) or self._effects.readers(expr):
+        if any(
+            isinstance(part, ex.Fold | ex.Search | ex.Let) for part in parts
+        ) or self._effects.readers(expr):
             return None
         used = {(part.slot, part.type.table) for part in parts if isinstance(part, ex.Local)}
         number, this = self._this(row) or (-1, None)

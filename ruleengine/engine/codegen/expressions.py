@@ -11,7 +11,7 @@ from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.writer import Writer
-from ruleengine.engine.operations import kernels, searches, overtime, table
+from ruleengine.engine.operations import kernels, overtime, searches, table
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import ARITHMETIC, COMPARISONS, NONE
 from ruleengine.program.limits import CALL_DEPTH, LARGEST_NUMBER, LIST_LENGTH, OVERTIME

@@ -13,8 +13,8 @@ from operator import mul
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine import faults
-from ruleengine.engine.state.chance import FINGERPRINT_KEYS, GAMMA, mix
 from ruleengine.engine.operations import trails
+from ruleengine.engine.state.chance import FINGERPRINT_KEYS, GAMMA, mix
 from ruleengine.i18n import msg, problem
 from ruleengine.program.ir.values import NONE, inner_lists
 from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS

@@ -20,7 +20,9 @@ def links(ways: Ways, at: Span) -> ex.Expr:
     lines = next((way for way in ways.all if _lines(ways, way) and not way.gives_links), None)
     places = next((way.type for way in ways.all if not lines or way.type != lines.type), None)
     for way in ways.pricing(places) if places else ():
-        message = problem("unused-cost", "the length of a trail is that of its links, not its places")
+        message = problem(
+            "unused-cost", "the length of a trail is that of its links, not its places"
+        )
         raise error(way.at.place, message, msg("write only `x in places if test`"))
     if lines:
         return _along_lines(ways, lines, places, at)
@@ -83,11 +85,7 @@ def _between_places(ways: Ways, places: Type, at: Span) -> ex.Expr:
     )
     if (is_open := ways.allows(there)) is not None:
         listed = ex.Either(is_open, listed, nothing)
-    target = forth.there
-    is_place = ex.Compare(">=", target, _ZERO) if target.type.optional else None
-    if isinstance(target, ex.Local):
-        target = ex.Local(target.slot, places)
-    test, listed = every([is_place, forth.test]), ex.Let(there.slot, target, listed)
-    leaving = ex.Fold("flat", forth.source, forth.item.slot, test, listed, at.place)
+    listed = ex.Let(there.slot, forth.there, listed)
+    leaving = ex.Fold("flat", forth.source, forth.item.slot, forth.test, listed, at.place)
     source = ex.Const(tuple(range(size)), places.listed)
     return ex.Fold("flat", source, here.slot, ways.allows(here), leaving, at.place)

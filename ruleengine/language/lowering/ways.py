@@ -19,7 +19,13 @@ from typing import NamedTuple
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.lowering.coercion import as_list, is_listlike, mismatch
+from ruleengine.language.lowering.coercion import (
+    as_list,
+    is_listlike,
+    is_present,
+    mismatch,
+    narrowed,
+)
 from ruleengine.language.symbols.entries import TableSymbol, Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import BOOL, NUMBER, Type
@@ -211,16 +217,17 @@ class Ways:
         way = self.linking(places)
         if way is None:
             there, links = body.local(places), self._adjacent(places, is_mutual)
-            return Steps(ex.Lookup(body.program.array(links), here, places.listed), there, None, there)
+            return Steps(
+                ex.Lookup(body.program.array(links), here, places.listed), there, None, there
+            )
         if not way.gives_links:
             return self._crossings(way, here, is_mutual)
         links, there = way.links(here), body.local(places)
-        if way.onward and links.type.optional:
+        if links.type.optional:
             each = body.local(links.type.item)
-            is_there = ex.Compare(">=", each, ex.Const(0))
-            links = ex.Fold("list", links, each.slot, is_there, ex.Local(each.slot, places), way.at.place)
-        elif links.type.optional:
-            there = body.local(places.maybe)
+            links = ex.Fold(
+                "list", links, each.slot, is_present(each), narrowed(each), way.at.place
+            )
         cost = (lambda: way.cost(here, there)) if way.has_cost else None
         return Steps(links, there, way.allows_step(here, there), there, cost)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ruleengine.native.codegen.bit_sets import has_member
 from ruleengine.native.codegen import searches
+from ruleengine.native.codegen.bit_sets import has_member
 from ruleengine.native.codegen.lists import ListWriter
 from ruleengine.native.codegen.writer import number
 from ruleengine.program.ir import expressions as ex

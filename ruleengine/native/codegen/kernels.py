@@ -7,7 +7,13 @@ from importlib.resources import files
 
 from ruleengine.engine.lowlevel import chance
 from ruleengine.native.codegen.unit import TranslationUnit
-from ruleengine.program.limits import ITEMS_TO_MELD, LIST_LENGTH, MELD_SEARCH_STEPS, TRAIL_LINKS, TRAIL_SEARCH_STEPS
+from ruleengine.program.limits import (
+    ITEMS_TO_MELD,
+    LIST_LENGTH,
+    MELD_SEARCH_STEPS,
+    TRAIL_LINKS,
+    TRAIL_SEARCH_STEPS,
+)
 
 
 def function(unit: TranslationUnit, op: str) -> str:

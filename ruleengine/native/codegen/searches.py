@@ -130,7 +130,7 @@ class _Search:
         return is_joined
 
     def nearest_first(self) -> tuple[str, str]:
-        """Adds to `found` all but the starts. Gives the frontier, and the nearest goal or `NONE`."""
+        """Adds to `found` all but the starts. Gives the frontier, and the goal met or `NONE`."""
         out, node, has_costs = self._out, self._node, int(self._node.has_costs)
         arrays = [out.buffer(node.size).start for _ in range(3 + has_costs)]
         fields = ", ".join([self._met, *arrays, *["0"] * (3 - has_costs)])

@@ -88,7 +88,7 @@ class _Hoister(ScopedTransformer):
 
 def _is_worth_a_name(node: ex.Expr) -> bool:
     if node.type.is_list:  # Any other list is not built, or is looped over without being built.
-        return isinstance(node, ex.Call | ex.Kernel | ex.Fold | ex.Let | ex.Concat)
+        return isinstance(node, ex.Call | ex.Kernel | ex.Search | ex.Fold | ex.Let | ex.Concat)
     if isinstance(node, ex.Address):  # Analyses tell a zone's family by its address.
         return False
     return type(node) in LOOPS or len(ex.walk(node)) >= _FEWEST_PARTS

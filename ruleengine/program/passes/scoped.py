@@ -18,7 +18,7 @@ from ruleengine.program.ir.visitor import Transformer
 
 N = TypeVar("N", bound=Node)
 
-LOOPS = frozenset((ex.Fold, ex.Call, ex.Kernel))
+LOOPS = frozenset((ex.Fold, ex.Call, ex.Kernel, ex.Search))
 """The expressions that may take long."""
 _OUTSIDE = frozenset(("value", "source", "starts", "goals", "limit"))
 """The fields of an expression that binds a local, in which that local is not bound."""
@@ -38,7 +38,7 @@ class ScopedTransformer(Transformer):
         return super().rewrite_routine(number)
 
     def is_affected(self, step: ins.Instruction) -> bool:
-        return ex.Fold in map(type, step.expressions)
+        return not {ex.Fold, ex.Search}.isdisjoint(map(type, step.expressions))
 
     def span(self, node: ex.Expr) -> Span:
         return self.spans.of(node, self.scope)
