@@ -20,7 +20,7 @@ from ruleengine.rulebook.ties import Ties, questions_in
 from ruleengine.syntax import TABLE_SECTIONS
 
 _NAMED = (
-    *("options", "constants", "enums", "tables", "pieces", "grids", "zones", "state"),
+    *("options", "constants", "enums", "tables", "pieces", "boards", "grids", "zones", "state"),
     *("phases", "functions", "endings"),
 )
 _ONLY_WORDS = ("about", "rule", "reading", "stand_in", "prompt", "say", "show", "label")

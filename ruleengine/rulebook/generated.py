@@ -31,6 +31,7 @@ from ruleengine.rulebook.model import (
 from ruleengine.rulebook.outline import Draft
 from ruleengine.rulebook.plain_text import SCREEN_LINES, screen_lines
 from ruleengine.rulebook.words import Words
+from ruleengine.sheet import board_sentences
 
 _REFERENCE = re.compile(r"^(?:[A-Z]{1,2}\d+[a-z]?[,、，]?\s*)+(?=\S)")
 """A note may start with the numbers of rules in the designer's sources, such as `H1, H13`."""
@@ -106,8 +107,11 @@ def _components(document: Document, printed: Printed, words: Words) -> Iterator[
             players=describe_counts([program.players]),
         )
     yield paragraph(text)
-    for section in ("grids", "pieces", "tables"):
+    boards = entries_of(root.entries.get("boards"))
+    for section in ("grids", "boards", "pieces", "tables"):
         for name, node in entries_of(root.entries.get(section)).items():
+            if section == "tables" and name in boards:
+                continue
             if table := printed.table(name):
                 yield Heading(line(words.heading(name)))
                 if about := words.texts.text(entries_of(node).get("about")):
@@ -132,12 +136,20 @@ def _components(document: Document, printed: Printed, words: Words) -> Iterator[
         yield from (Heading(line(msg("On the table"))), bullets([*map(str, facts)]))
 
 
+def _board(table: TableSymbol, printed: Printed, words: Words) -> Iterator[Block]:
+    """What the board is, and the places that the game says something about."""
+    tables = printed.program.tables
+    if table.board and table.board.part == "places":
+        yield from map(paragraph, board_sentences(tables[table.index], tables))
+    unseen = {words.heading("x"), words.heading("y")} if "x" in table.drawn else set()
+    if rows := [number for number, row in enumerate(table.rows) if row.cells.keys() - {"id"}]:
+        columns = components.usual_columns(printed, table, words, rows)
+        yield components.table_of([pair for pair in columns if pair[0] not in unseen], rows)
+
+
 def _contents(table: TableSymbol, printed: Printed, words: Words) -> Iterator[Block]:
-    if table.grid:
-        columns, rows = table.grid
-        yield paragraph(
-            msg("A board of {columns} columns and {rows} rows.", columns=columns, rows=rows)
-        )
+    if table.board:
+        yield from _board(table, printed, words)
         return
     total = sum(table.copies)
     if table.reserve and not total:

@@ -8,9 +8,10 @@ from pathlib import PurePath
 
 from ruleengine.definition import Document, notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
-from ruleengine.i18n import Message, msg, msg_in, one_of, speaking
+from ruleengine.i18n import Message, joined, msg, msg_in, one_of, speaking
 from ruleengine.language import BUILT_IN_COLUMNS, has_gaps, player_counts
 from ruleengine.program.ir.model import Program, Table
+from ruleengine.sheet.boards import board_sentences
 from ruleengine.sheet.model import Item, Section, Sheet
 from ruleengine.sheet.payments import payment_facts
 from ruleengine.sheet.prose import Prose, under
@@ -51,7 +52,7 @@ class _Sections:
         yield (
             "components",
             msg_in("sheet", "Components"),
-            [*self._rows_of("pieces"), *self._grids()],
+            [*self._rows_of("pieces"), *self._grids(), *self._boards()],
         )
         yield "tables", msg_in("sheet", "Tables"), [*self._enums(), *self._rows_of("tables")]
         yield "constants", msg_in("sheet", "Fixed values"), self._constants()
@@ -111,6 +112,36 @@ class _Sections:
                 name, node, [msg("{columns} columns by {rows} rows", columns=columns, rows=rows)]
             )
 
+    def _boards(self) -> Iterator[Item]:
+        for name, node, keys in self._named("boards"):
+            items = [
+                Item(str(s)) for s in board_sentences(self._tables[name], self._program.tables)
+            ]
+            if "picture" in keys:
+                drawn = text_of(keys["picture"]).splitlines()
+                items += (Item(code(row)) for row in drawn if row.strip())
+            for letter, cells in entries_of(keys.get("key")).items():
+                items.append(self._row(code(letter), entries_of(cells), {}))
+            if holes := [code(text_of(hole)) for hole in items_of(keys.get("holes"))]:
+                items.append(Item(str(msg("Left out: {places}.", places=joined(holes)))))
+            yield self._entry(name, node, [], items)
+
+    def _has_own_rows(self, table: Table) -> bool:
+        """False for the places that a board makes, of which a table lists only some."""
+        if table.board is None or table.board.kind == "map":
+            return True
+        board = entries_of(self._root.entries.get("boards")).get(table.name)
+        return table.board.kind == "track" and "size" not in entries_of(board)
+
+    def _listed_places(
+        self, table: Table, keys: dict[str, Node], scripted: dict[str, str]
+    ) -> Iterator[Item]:
+        for row in (*items_of(keys.get("rows")), *items_of(keys.get("except"))):
+            word = text_of(entries_of(row)["id"])
+            label = table.labels[table.ids.index(word)] if word in table.ids else None
+            heading = label.plain(self._texts.lang) if label else self._texts.name(word)
+            yield self._row(heading, entries_of(row), scripted)
+
     def _rows_of(self, section: str) -> Iterator[Item]:
         for name, node, keys in self._named(section):
             table, fields = self._tables[name], entries_of(keys.get("fields"))
@@ -128,7 +159,10 @@ class _Sections:
                 if "start" in keys:
                     facts.append(msg_in("sheet", "starting in {zone}", zone=written(keys["start"])))
             scripted = {bare_name(field): field for field in fields if "(" in field}
-            rows = list(self._rows(table, keys, copies, scripted))
+            if self._has_own_rows(table):
+                rows = list(self._rows(table, keys, copies, scripted))
+            else:
+                rows = list(self._listed_places(table, keys, scripted))
             if fields:
                 defaults = {bare_name(field): value for field, value in fields.items()}
                 rows.append(self._row(str(msg("Unless a row says otherwise")), defaults, scripted))

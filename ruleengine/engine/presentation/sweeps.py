@@ -135,7 +135,7 @@ def _open_slots(layout: Layout) -> dict[tuple[int, object], int]:
 
 def _is_on_board(axis: Axis, program: Program) -> bool:
     base = axis.type.base
-    return base == "piece" or (base == "row" and program.tables[axis.type.table].grid is not None)
+    return base == "piece" or (base == "row" and program.tables[axis.type.table].board is not None)
 
 
 def _weightiest(sweeps: list[Sweep]) -> Sweep | None:

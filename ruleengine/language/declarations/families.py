@@ -52,6 +52,12 @@ def _shape(context: Context, key: Scalar, what: Declaration) -> tuple[str, tuple
     name = match["name"]
     if owner is not None and owner.table >= 0:
         table = context.symbols.tables[owner.table]
+        if table.board and table.board.is_owned and all(a.type.base != "player" for a in axes):
+            raise error(
+                key.place,
+                problem("no-owner", "each player has their own `{table}`", table=table.name),
+                msg("name it `player.{name}`", name=f"{name}[{table.name}]"),
+            )
         if name in table.headings or name in table.columns or name in ("id", "name", "text"):
             raise error(
                 key.place,

@@ -14,7 +14,7 @@ from ruleengine.verify.counterexamples.dependences import Dependences, Step
 
 FAR = 1000.0
 """The distance of a change that the failure is not known to depend on, such as a missing step."""
-_NAMED = ("options", "constants", "state", "zones", "enums", "grids")
+_NAMED = ("options", "constants", "state", "zones", "enums", "boards", "grids")
 _CLAIMS = ("invariants", "possible")
 _HORIZON = 40
 

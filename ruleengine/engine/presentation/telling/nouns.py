@@ -127,11 +127,11 @@ def holder(spot: Spot) -> int | None:
 
 
 def cell(wording: Wording, spot: Spot) -> str | None:
-    """The name of the grid's cell, if this is a shared zone or variable on one."""
+    """The name of the board's place, if this is a shared zone or variable on one."""
     axes = spot.family.axes
     if len(axes) == 1 and axes[0].type.base == "row":
-        is_grid = wording.program.tables[axes[0].type.table].grid
-        return wording.label(axes[0].type, spot.coordinates[0]) if is_grid else None
+        is_place = wording.program.tables[axes[0].type.table].board
+        return wording.label(axes[0].type, spot.coordinates[0]) if is_place else None
     return None
 
 
