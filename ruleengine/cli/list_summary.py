@@ -125,6 +125,7 @@ def summarise_lists(
         code = {bare_name(name) for name in entries_of(node.get("fields")) if "(" in name}
         names = {*read.fields, *(column.key for column in read.columns)}
         unused = names - {*BUILT_IN_COLUMNS, *table.columns, *(code - idle)}
+        unused -= {"x", "y"} if table.board and table.board.kind == "map" else set()
         rows = items_of(node.get("rows"))
         first = len(table.ids) - len(rows)
         own = {first + at for at, row in enumerate(rows) if row.place.file == read.file}

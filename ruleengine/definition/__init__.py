@@ -1,5 +1,6 @@
 """A game's files, as one merged and schema-valid document that knows where each value came from."""
 
+from ruleengine.definition.boards import board_tables
 from ruleengine.definition.bundled import bundled_games, schema_path
 from ruleengine.definition.files import YAML_SUFFIXES
 from ruleengine.definition.mentions import Mentions
@@ -44,6 +45,7 @@ __all__ = [
     "Sequence",
     "as_amounts",
     "as_key",
+    "board_tables",
     "bundled_games",
     "cell_variant",
     "cell_word",

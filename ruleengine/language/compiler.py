@@ -103,7 +103,8 @@ class Compiler:
         tables.declare_enums(context)
         settings.declare_options(context, options)
         settings.declare_constants(context)
-        tables.declare_tables(context, boards.declare(context))
+        boards.declare(context)
+        tables.declare_tables(context)
         boards.link(context)
         column_types.infer_types(context)
         kinds = [table for table in context.symbols.tables if table.is_kind]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ruleengine.definition import Document, notes
+from ruleengine.definition import Document, board_tables, notes
 from ruleengine.document.nodes import Node, bare_name, entries_of, items_of, text_of
 from ruleengine.i18n import Message, joined, msg, msg_in, one_of, speaking
 from ruleengine.language import BUILT_IN_COLUMNS, has_gaps, player_counts
@@ -126,13 +126,6 @@ class _Sections:
                 items.append(Item(str(msg("Left out: {places}.", places=joined(holes)))))
             yield self._entry(name, node, [], items)
 
-    def _has_own_rows(self, table: Table) -> bool:
-        """False for the places that a board makes, of which a table lists only some."""
-        if table.board is None or table.board.kind == "map":
-            return True
-        board = entries_of(self._root.entries.get("boards")).get(table.name)
-        return table.board.kind == "track" and "size" not in entries_of(board)
-
     def _listed_places(
         self, table: Table, keys: dict[str, Node], scripted: dict[str, str]
     ) -> Iterator[Item]:
@@ -159,7 +152,7 @@ class _Sections:
                 if "start" in keys:
                     facts.append(msg_in("sheet", "starting in {zone}", zone=written(keys["start"])))
             scripted = {bare_name(field): field for field in fields if "(" in field}
-            if self._has_own_rows(table):
+            if name not in board_tables(self._root):
                 rows = list(self._rows(table, keys, copies, scripted))
             else:
                 rows = list(self._listed_places(table, keys, scripted))

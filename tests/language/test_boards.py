@@ -2,11 +2,18 @@
 
 from itertools import combinations, product
 from math import dist
+from random import Random
 
 import helpers
 import pytest
+import random_boards
+from hypothesis import given
+from hypothesis import strategies as st
 from list_support import only_fault, wrong_values
-from native_support import unoptimised  # noqa: F401
+from native_support import play_in_step, programs_to_try, unoptimised  # noqa: F401
+
+from ruleengine.native.compilers import compilers
+from ruleengine.native.game import NativeGame
 
 SQUARES = """
 grids:
@@ -157,6 +164,15 @@ def test_values_on_both_engines(base, cases):
     assert wrong_values(base, cases) == []
 
 
+@pytest.mark.skipif(not any(compilers()), reason="needs a C compiler")
+@pytest.mark.parametrize("kind", random_boards.KINDS)
+@programs_to_try(1)
+@given(seed=st.integers(1, 2**32))
+def test_the_engines_agree_on_random_boards(kind, seed):
+    game = helpers.game(random_boards.game(Random(seed), kind))
+    assert play_in_step(game, NativeGame(game.program), seed)
+
+
 def tables_of(text):
     return {table.name: table for table in helpers.game(f"{text}\nplay: nothing").program.tables}
 
@@ -274,3 +290,9 @@ def test_a_faulty_board_gives_one_error(board, code):
 )
 def test_a_misuse_shows_what_to_write(base, value, advice):
     assert advice in str(only_fault(base, f"let x = {value}").hint)
+
+
+def test_what_is_on_a_players_own_board_needs_an_owner():
+    text = "boards: {cell: {kind: squares, size: 2, per: player}}\nstate: {cell.n: 0}"
+    (fault,) = helpers.diagnostics(f"{text}\nplay: a1.n = 1")
+    assert str(fault.hint) == "name it `player.n[cell]`"

@@ -206,12 +206,12 @@ def _workbook_variant(
     from ruleengine.cli.workbook.round_trip import check_round_trip
     from ruleengine.cli.workbook.variant import sheet_lines, translations_file
     from ruleengine.cli.workbook.writer import workbook_bytes
-    from ruleengine.definition import plain, read_game
+    from ruleengine.definition import board_tables, plain, read_game
     from ruleengine.language import Compiler
 
     base = read_game(base_name)
     program, game = Compiler(base).program(optimise=False), plain(base.root)
-    contents = Contents(game, program)
+    contents = Contents(game, program, board_tables(base.root))
     for table in contents.left_out:
         note(
             msg(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,10 +54,12 @@ class Sheet:
 class Contents:
     """`sheets` has one for each table with rows, but for the generated ones in `left_out`.
 
-    `game` is the plain form of the document that `program` was compiled from.
+    `game` is the plain form of the document that `program` was compiled from. Of a table in
+    `of_boards`, the sheet has only the places that the game lists.
     """
 
-    def __init__(self, game: Data, program: Program) -> None:
+    def __init__(self, game: Data, program: Program, of_boards: Collection[str]) -> None:
+        self._of_boards = of_boards
         self.texts = Texts(program, current_language())
         self._program = program
         self._tables = {table.name: table for table in program.tables}
@@ -92,6 +95,9 @@ class Contents:
                 row["name"] = {tag: label.plain(tag) for tag in label.versions}
         rows += node.get("rows") or []
         changes = {change["id"]: change for change in node.get("except") or []}
+        if table.name in self._of_boards:
+            listed = {row["id"]: row for row in rows}
+            return [listed.get(word, {}) | changes.get(word, {}) for word in listed | changes]
         return [
             row | changes.get(word, {}) | {"id": word}
             for row, word in zip(rows, table.ids, strict=False)
@@ -135,7 +141,7 @@ class Contents:
             if (default := defaults.get(key)) is not None:
                 shown = show(default) if key in data else _yaml(default)
                 column.note.append(msg("A blank cell means: {value}", value=shown))
-            elif key in data:
+            elif key in data and table.name not in self._of_boards:
                 column.note.append(msg("Every row needs one."))
             if key not in (node.get("every") or {}):
                 column.heading = self._heading(key, keys)

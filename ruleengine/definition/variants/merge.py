@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ruleengine.definition.boards import board_tables
 from ruleengine.definition.variants.endings import only_words_a_win, without_stale_texts
 from ruleengine.definition.variants.inputs import keep_optional_inputs
 from ruleengine.definition.variants.players import change_players
@@ -76,7 +77,7 @@ _REMOVED_NOUNS = {
 
 
 def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagnostic]]:
-    merger = _Merger()
+    merger = _Merger(board_tables(variant) | board_tables(base))
     game = base
     if "remove" in variant.entries:
         game = _mapping(merger.remove(game, variant.entries["remove"], ""), base.place)
@@ -130,7 +131,8 @@ class _Named:
 
 
 class _Merger:
-    def __init__(self) -> None:
+    def __init__(self, of_boards: dict[str, list[str]]) -> None:
+        self._of_boards = of_boards
         self.faults: list[Diagnostic] = []
 
     def _lacks(self, name: Node, noun: Message, known: Iterable[str], addable: bool = True) -> None:
@@ -166,6 +168,10 @@ class _Merger:
         named = _Named(section, old, new.place)
         for key, value in _pairs(new):
             name = named.name(key)
+            if section == "tables" and name in self._of_boards and isinstance(value, Mapping):
+                table = _mapping(named.things.get(name, (key, None))[1], value.place)
+                named.things[name] = key, self._change_table(table, value, self._of_boards[name])
+                continue
             if name not in named.things:
                 self._lacks(key, NAMED_SECTIONS.get(section, _COLUMN), named.things)
                 continue
@@ -187,7 +193,10 @@ class _Merger:
             return _overlay(old, _mapping(new, new.place))
         return new
 
-    def _change_table(self, table: Mapping, new: Mapping) -> Mapping:
+    def _change_table(
+        self, table: Mapping, new: Mapping, keyed: list[str] | None = None
+    ) -> Mapping:
+        """`keyed` is given if a board makes the rows. It lists the columns of the picture's key."""
         for key, value in _pairs(new.without("rows")):
             if key.text in COLUMN_KEYS:
                 value = self._change_named(key.text, table.entries.get(key.text), value)
@@ -196,18 +205,19 @@ class _Merger:
                 key = Scalar("rows", key.place)
                 table = table if "every" in table.entries else table.without("except")
             table = table.with_entry(key, value)
-        return self._change_rows(table, new) if "rows" in new.entries else table
+        return self._change_rows(table, new, keyed) if "rows" in new.entries else table
 
-    def _change_rows(self, table: Mapping, new: Mapping) -> Mapping:
+    def _change_rows(self, table: Mapping, new: Mapping, keyed: list[str] | None) -> Mapping:
         """Only the compiler knows some ids, such as those of `every`. They go under `except`."""
         changes = new.entries["rows"]
         rows, others = (list(items_of(table.entries.get(key))) for key in ("rows", "except"))
         index = {
             identity(row): (part, at) for part in (rows, others) for at, row in enumerate(part)
         }
-        has_unwritten_ids = "every" in table.entries or not rows or "" in index
+        has_unwritten_ids = "every" in table.entries or not rows or "" in index or keyed is not None
         holders = [table.entries.get(name) for name in COLUMN_KEYS] + rows + others
         columns = dict.fromkeys(bare_name(name) for part in holders for name in entries_of(part))
+        columns |= dict.fromkeys(keyed or ())
         changed: set[str] = set()
         for change in items_of(changes):
             name = entries_of(change).get("id")

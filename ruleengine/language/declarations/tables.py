@@ -7,7 +7,7 @@ import math
 import re
 from contextlib import suppress
 
-from ruleengine.definition import implied_id, number_hint
+from ruleengine.definition import board_tables, implied_id, number_hint
 from ruleengine.diagnostics import DefinitionError, Diagnostic, did_you_mean, error, suggestion
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, bare_name
 from ruleengine.document.readers import entries, get, items, scalar
@@ -65,8 +65,8 @@ def declare_enums(context: Context) -> None:
             add_enum(context, key.text, key.place, [scalar(word) for word in items(node)])
 
 
-def declare_tables(context: Context, of_boards: set[str]) -> None:
-    """`of_boards` names the tables that boards have made already."""
+def declare_tables(context: Context) -> None:
+    of_boards = board_tables(context.root)
     for section in ("tables", "pieces"):
         for key, node in context.section(section):
             if section == "tables" and key.text in of_boards:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.diagnostics import error
-from ruleengine.document.nodes import Mapping, Node, Scalar
+from ruleengine.document.nodes import Mapping, Node
 from ruleengine.document.readers import entries, get, text_at
 from ruleengine.i18n import joined, msg, problem, quoted
 from ruleengine.language.declarations.boards import grids, maps, tracks
@@ -22,9 +22,8 @@ _KEYS = {
 _COMMON_KEYS = ("kind", "per", "about", "rule", "reading", "stand_in")
 
 
-def declare(context: Context) -> set[str]:
-    """Declares the boards that make their own places, and gives the names of their tables."""
-    made: set[str] = set()
+def declare(context: Context) -> None:
+    """Declares the boards that make their own places."""
     for key, node in context.section("grids"):
         with context.report.recovering(key.text):
             grids.declare_plain(context, key, node)
@@ -35,14 +34,11 @@ def declare(context: Context) -> set[str]:
         with context.report.recovering(key.text, *parts):
             _check_keys(node, kind)
             if kind in ("squares", "hexes"):
-                made.update((key.text, *parts))
                 grids.declare(context, key, node)
                 directions.table(context)
             elif get(node, "size"):
-                made.add(key.text)
                 tracks.declare_numbered(context, key, node)
         context.report.has_lost_ids |= key.text in context.report.poisoned
-    return made
 
 
 def link(context: Context) -> None:
@@ -62,7 +58,6 @@ def link(context: Context) -> None:
 
 def _check_keys(node: Node, kind: str) -> None:
     assert isinstance(node, Mapping)
-    key: Scalar
     for key, _ in entries(node):
         if key.text not in (*_COMMON_KEYS, *_KEYS[kind]):
             message = problem(

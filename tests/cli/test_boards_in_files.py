@@ -1,0 +1,69 @@
+"""Boards from spreadsheets, and through variants, workbooks and the rules sheet."""
+
+from pathlib import Path
+
+import pytest
+
+from ruleengine import load
+from ruleengine.cli import main
+
+FILES = {
+    "cities.csv": "Name,X,Y\nOld Port,1,9.5\nMill,1,5\nPeak,4,6\n",
+    "routes.csv": "From,To,Length,One way\nOld Port,Mill,5,\nOld Port,Mill,4,\nPeak,Mill,2,yes\n",
+    "rails.yaml": """
+format: 1
+name: Rails
+players: 2
+boards:
+  city: {kind: map, routes: route}
+  cell: {kind: squares, picture: "F W\\nF F", key: {F: {crop: 2}, W: {crop: 0}}, corners: post}
+tables:
+  city: {from: cities.csv}
+  route: {from: routes.csv}
+  post: {rows: [{id: b2_south_west_corner, toll: 3}]}
+state: {route.builder: no player}
+play: choose(p, routes).builder = p for p in players
+score: sum(r.length for r in routes) + sum(c.crop for c in cells) + sum(c.toll for c in posts)
+""",
+}
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def tables(path, **cells):
+    return {table.name: table for table in load(path, None, cells).program.tables}
+
+
+def test_a_wrong_place_is_reported_at_its_cell(capsys):
+    Path("routes.csv").write_text(FILES["routes.csv"].replace("Peak", "Peek"), encoding="utf-8")
+    assert main(["check", "rails.yaml"]) == 1
+    assert "row 4, column `From`: this board has no place `Peek`" in capsys.readouterr().err
+
+
+def test_a_variant_changes_places_that_no_table_lists():
+    changes = "tables: {cell: {rows: [{id: a1, crop: 7}]}}\nboards: {cell: {holes: [b1]}}"
+    Path("dry.yaml").write_text(f"extends: rails.yaml\n{changes}", encoding="utf-8")
+    assert tables("dry.yaml")["cell"].columns["crop"].values == (7, 2, 0)
+    changed = tables("rails.yaml", **{"a1_south_west_corner.toll": 1})
+    assert sorted(changed["post"].columns["toll"].values)[-3:] == [0, 1, 3]
+
+
+def test_a_workbook_holds_the_same_boards():
+    assert main(["new", "mine", "--from", "rails.yaml", "--workbook"]) == 0
+    before, after = tables("rails.yaml"), tables("mine.yaml")
+    assert after["route"].board == before["route"].board
+    assert after["city"].board.positions == ((1, 9.5), (1, 5), (4, 6))
+    assert after["post"].columns["toll"] == before["post"].columns["toll"]
+
+
+@pytest.mark.parametrize("more", [[], ["--technical"]])
+def test_the_rules_say_what_each_board_is(more, capsys):
+    assert main(["rules", "rails.yaml", *more]) == 0
+    told = capsys.readouterr().out
+    for part in ("A map of 3 places.", "It has 9 corners.", "Old Port–Mill (2)", "Peak → Mill"):
+        assert part in told
