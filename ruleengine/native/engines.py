@@ -25,7 +25,7 @@ _known: Recent[NativeGame | Unavailable] = Recent(_BUILDS_REMEMBERED)
 
 def arena_game(program: Program) -> NativeGame:
     """The build in which bots play and learn. Raises `Unavailable`."""
-    found = _remembered(program, inf, True)
+    found = _remembered(program, inf, True, False)
     assert found is not None
     if isinstance(found, Unavailable):
         raise found
@@ -33,7 +33,7 @@ def arena_game(program: Program) -> NativeGame:
 
 
 def native_game(
-    program: Program, engine: str, seconds: float = inf, arena: bool = False
+    program: Program, engine: str, seconds: float = inf, arena: bool = False, playouts: bool = False
 ) -> NativeGame | None:
     """The game as C, or `None` for the interpreter, on which the work would take `seconds`."""
     if engine not in ENGINES:
@@ -41,7 +41,7 @@ def native_game(
         raise UsageError(msg("there is no engine `{name}`: {hint}", name=engine, hint=hint))
     if engine == "interpreter":
         return None
-    found = _remembered(program, seconds if engine == "auto" else inf, arena)
+    found = _remembered(program, seconds if engine == "auto" else inf, arena, playouts)
     if not isinstance(found, Unavailable):
         return found
     if engine == "native":
@@ -60,20 +60,24 @@ def handed_back_notice(games: int) -> Message:
     )
 
 
-def _remembered(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:
-    key = Identity(program), arena
-    found = _known.get(key) or _build(program, seconds, arena)
+def _remembered(
+    program: Program, seconds: float, arena: bool, playouts: bool
+) -> NativeGame | Unavailable | None:
+    key = Identity(program), arena, playouts
+    found = _known.get(key) or _build(program, seconds, arena, playouts)
     return found and _known.put(key, found)
 
 
-def _build(program: Program, seconds: float, arena: bool) -> NativeGame | Unavailable | None:
+def _build(
+    program: Program, seconds: float, arena: bool, playouts: bool
+) -> NativeGame | Unavailable | None:
     steps = sum(len(routine.code) for routine in program.routines)
     compiling = _SECONDS_TO_START_COMPILER + steps * _SECONDS_TO_COMPILE_A_STEP
     try:
         if seconds >= compiling:
-            return NativeGame(program, arena=arena)
+            return NativeGame(program, arena=arena, playouts=playouts)
         if seconds >= compiling * _CACHED_SHARE:
-            return NativeGame.if_cached(program, arena)
+            return NativeGame.if_cached(program, arena, playouts)
         return None
     except Unavailable as reason:
         return reason

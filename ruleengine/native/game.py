@@ -34,15 +34,17 @@ class NativeGame:
     """A state is a `bytearray`, and any copy of it is a clone.
 
     `room` multiplies each size that had to be guessed, and `arena` picks the build with bots in it.
-    Raises `Unavailable`.
+    The `playouts` build is the fastest, but serves `Playouts` alone. Raises `Unavailable`.
     """
 
     seconds_building: ClassVar[float] = 0.0
     """What this process has spent so far on writing, compiling and loading C."""
 
-    def __init__(self, program: Program, room: int = 1, arena: bool = False) -> None:
+    def __init__(
+        self, program: Program, room: int = 1, arena: bool = False, playouts: bool = False
+    ) -> None:
         with building():
-            self.program, self.unit = program, TranslationUnit(program, room, arena)
+            self.program, self.unit = program, TranslationUnit(program, room, arena, None, playouts)
             self._c = cache.load(emit(self.unit))
         self.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
         self.state_size = self.call("state_size")
@@ -50,10 +52,12 @@ class NativeGame:
         self.outcome_words = 2 + 3 * (1 + program.players) + max(1, len(program.metrics))
 
     @classmethod
-    def if_cached(cls, program: Program, arena: bool = False) -> NativeGame | None:
+    def if_cached(
+        cls, program: Program, arena: bool = False, playouts: bool = False
+    ) -> NativeGame | None:
         with building():
-            is_cached = cache.holds(emit(TranslationUnit(program, arena=arena)))
-        return cls(program, arena=arena) if is_cached else None
+            is_cached = cache.holds(emit(TranslationUnit(program, arena=arena, playouts=playouts)))
+        return cls(program, arena=arena, playouts=playouts) if is_cached else None
 
     def larger(self) -> NativeGame | None:
         """The same game with more room, if there can be one. Its states are laid out otherwise."""
@@ -61,9 +65,9 @@ class NativeGame:
 
     @cached_property
     def _larger(self) -> NativeGame | None:
-        if self.unit.room in MORE_ROOM:
+        if (unit := self.unit).room in MORE_ROOM:
             with suppress(Unavailable):
-                return NativeGame(self.program, MORE_ROOM[self.unit.room], self.unit.arena)
+                return NativeGame(self.program, MORE_ROOM[unit.room], unit.arena, unit.playouts)
         return None
 
     def call(self, name: str, *arguments: object) -> int:

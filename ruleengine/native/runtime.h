@@ -50,6 +50,10 @@ typedef struct {
   int64_t work, entry_work; /* Never more than the interpreter has left. */
   Overtime overtime, entry_overtime;
   uint64_t seed, bots[PLAYERS];
+#if PLAYOUTS
+  uint64_t bot_bits[PLAYERS], die_bits[SOME(DICE)]; /* The next of each: see `playouts.h`. */
+  int32_t next_check;
+#endif
   uint64_t visit, stores[SOME(VARIABLES)], moves[SOME(KINDS)]; /* Counters that show when a memo is stale. */
   uint32_t turns[SOME(STREAMS)];
   int32_t options[SOME(OPTIONS)], result[RESULT_WORDS];
@@ -169,6 +173,28 @@ static inline int32_t top(const State *s, int32_t zone) {
 }
 
 /* Takes a piece out of its zone, and gives how many lay above it. */
+#if PLAYOUTS && defined __SSE2__
+typedef int32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float FourFloats __attribute__((vector_size(16)));
+#define MATCHES(cells, n, piece) \
+  (__builtin_ia32_movmskps((FourFloats)(((const Four *)(cells))[n] == (piece))) << 4 * (n))
+
+/* It takes sixteen cells at a time, for which each zone has spare room at its end. */
+static inline int32_t lift(State *s, int32_t piece) {
+  int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
+  int32_t *last = cells + --s->table.sizes[zone], found;
+  while (!(found = MATCHES(cells, 0, piece) | MATCHES(cells, 1, piece) |
+                   MATCHES(cells, 2, piece) | MATCHES(cells, 3, piece))) cells += 16;
+  cells += __builtin_ctz((unsigned)found);
+  int32_t above = (int32_t)(last - cells);
+  do {
+    Four *to = (Four *)cells, *from = (Four *)(cells + 1);
+    Four a = from[0], b = from[1], c = from[2], d = from[3];
+    to[0] = a, to[1] = b, to[2] = c, to[3] = d;
+  } while ((cells += 16) < last);
+  return above;
+}
+#else
 static inline int32_t lift(State *s, int32_t piece) {
   int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
   int32_t last = --s->table.sizes[zone], at = last, carried = cells[at];
@@ -184,6 +210,7 @@ static inline int32_t lift(State *s, int32_t piece) {
   }
   return last - at;
 }
+#endif
 
 static inline void lay(State *s, int32_t piece, int32_t zone, int32_t above) {
   int32_t *cells = s->table.cells + ZONE_START[zone], at = s->table.sizes[zone]++;
@@ -191,6 +218,16 @@ static inline void lay(State *s, int32_t piece, int32_t zone, int32_t above) {
   cells[at] = piece;
   s->table.where[piece] = zone;
   if (HAS_MEMOS) s->moves[ZONE_KIND[zone]]++;
+}
+
+/* The state before the first rule runs, but for its seeds. */
+static inline void lay_out(State *s, const int32_t *options) {
+  memset(s, 0, offsetof(State, table.cells));
+  s->given = s->seat = s->outcome.ending = -1;
+  copy(s->options, OPTIONS, options, OPTIONS);
+  for (int32_t piece = 0; piece < PIECES; piece++) lay(s, piece, HOMES[piece], 0);
+  s->work = WORK_BETWEEN_ANSWERS;
+  forget(s);
 }
 
 /* A zone has room for its own kind of piece alone. */

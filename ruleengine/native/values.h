@@ -43,8 +43,9 @@ static inline void heed_signals(void) {
   if (UNLIKELY(!--patience)) look_for_signals();
 }
 
+/* The program promises this. Only the playout build, which is handed no position, relies on it. */
 static inline int32_t within(int64_t index, int32_t count) {
-  REQUIRE((uint64_t)index < (uint64_t)count);
+  REQUIRE(!CHECKS_INDEXES || (uint64_t)index < (uint64_t)count);
   return (int32_t)index;
 }
 
@@ -88,6 +89,13 @@ static inline int32_t position_of(int32_t item, const int32_t *items, int32_t co
   for (int32_t i = 0; i < count; i++)
     if (items[i] == item) return i + 1;
   return 0;
+}
+
+/* For a short list, where stopping early would be mispredicted. */
+static inline int32_t position_in_short(int32_t item, const int32_t *items, int32_t count) {
+  int32_t found = 0;
+  for (; count > 0; count--) found = items[count - 1] == item ? count : found;
+  return found;
 }
 
 static inline int same_items(const int32_t *a, int32_t count, const int32_t *b, int32_t other) {

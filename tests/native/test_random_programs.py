@@ -62,6 +62,8 @@ def test_random_programs_agree_and_use_the_whole_core():
         seeds = [derive(1, number) for number in range(SEEDS)]
         results = [play_in_step(fast, native, seed) for seed in seeds]
         assert list(Playouts(native, 1, range(SEEDS)).results()) == results
+        whole_games = NativeGame(fast.program, playouts=True)
+        assert list(Playouts(whole_games, 1, range(SEEDS)).results()) == results
         # Each engine runs each form of the program, and is compared with the other form.
         plain_native, game = NativeGame(plain.program), watched(plain.program, ran)
         assert [play_in_step(game, native, seed) for seed in seeds] == results

@@ -179,8 +179,8 @@ def play_out(game: Game, seed: int, bots: tuple[str, ...], engine: str = "auto")
 
 
 def playouts(game: Game, plan: Plan, numbers: range) -> Iterator[Playouts]:
-    """Plays the numbered games in the lean build. Yields nothing unless all play at random."""
-    native = native_game(game.program, plan.engine) if plan.is_random else None
+    """Plays the numbered games in the playout build. Yields nothing unless all play at random."""
+    native = native_game(game.program, plan.engine, playouts=True) if plan.is_random else None
     if native is None:
         return
     for start in range(0, len(numbers), _GAMES_PER_CALL):
@@ -240,7 +240,8 @@ def _engine_for(game: Game, plan: Plan, trainees: Trainees) -> str:
         # The first time, the interpreter also translates the rules.
         seconds = plan.games * min(repeat(lambda: _interpreted(game, plan, 0), number=1, repeat=2))
     arena = (is_whole and not plan.is_random) or bool(trainees.policies)
-    return "native" if native_game(game.program, plan.engine, seconds, arena) else "interpreter"
+    native = native_game(game.program, plan.engine, seconds, arena, plan.is_random)
+    return "native" if native else "interpreter"
 
 
 def _searches(bot: str) -> bool:

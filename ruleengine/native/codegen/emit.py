@@ -9,6 +9,7 @@ from itertools import accumulate
 from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge, wide_offers
+from ruleengine.native.codegen.playouts import PlayoutFunction
 from ruleengine.native.codegen.preferences import preference_function
 from ruleengine.native.codegen.probes import claims_function
 from ruleengine.native.codegen.routines import StepsFunction
@@ -17,6 +18,7 @@ from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import initializer
 from ruleengine.native.compilers import Unavailable
 from ruleengine.program import limits
+from ruleengine.program.analysis.effects import Effects
 from ruleengine.program.ir import instructions as ins
 
 _RECURSIVE_FRAMES = 24
@@ -62,6 +64,15 @@ _FUZZER = (
     "fuzzing/loops.h",
     "fuzzing/entry.h",
 )
+# The headers that come before the rules, and those that come after them.
+_PLAYOUTS = ("playouts.h",), ("playout_entry.h", "entry.h")
+_FUZZING = ("fuzzing/probes.h",), ("stepping.h", "entry.h", *_FUZZER)
+_SEARCHING = (
+    ("search_tree.h", "secret_locals.h"),
+    ("stepping.h", "entry.h", "fitting.h", "search.h"),
+)
+_SPARE_CELLS = 16
+"""After each zone, for `lift` in the playout build."""
 
 
 def emit(unit: TranslationUnit) -> str:
@@ -72,24 +83,27 @@ def emit(unit: TranslationUnit) -> str:
     lead = unit.function(program.lead, True) if has_bots and program.lead is not None else None
     claims = claims_function(unit, sites) if sites else []
     preferences = preference_function(unit) if unit.arena else []
+    steps = PlayoutFunction if unit.playouts else StepsFunction
     # Writing one function adds those that it calls to the list.
-    functions = [(plain_function if pure else StepsFunction)(unit, n) for n, pure in unit.wanted]
+    functions = [(plain_function if pure else steps)(unit, n) for n, pure in unit.wanted]
     sizes = _sizes(unit) | wide_offers.sizes(unit)
     if sum(sizes[name] for name in _STATE_PARTS) > _LARGEST_STATE_WORDS:
         raise Unavailable(msg("this game's state is too large for C"))
+    before_rules, after_rules = _PLAYOUTS if unit.playouts else _FUZZING if sites else _SEARCHING
     return "\n".join(
         [
             "#include <stdint.h>",
             "#define NONE INT32_MIN",
             *(f"#define {name} {value}" for name, value in sizes.items()),
             *(f"static const int32_t {n}[] = {initializer(v)};" for n, v in _tables(unit).items()),
-            f"static int32_t FACES[] = {initializer(program.faces)};",  # A search deals them anew.
+            # A search deals them anew.
+            f"static {'const ' * unit.playouts}int32_t FACES[] = {initializer(program.faces)};",
             _keys("STREAM_KEYS", list(unit.streams)),
             _keys(
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
             *map(_header, ("values.h", "face_sets.h", "runtime.h")),
-            *map(_header, ("fuzzing/probes.h",) if sites else ("search_tree.h", "secret_locals.h")),
+            *map(_header, before_rules),
             *([_header("wide.h")] if sizes["WIDE_FIELDS"] else []),
             *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
@@ -98,7 +112,7 @@ def emit(unit: TranslationUnit) -> str:
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
             *([f"#define LEAD {lead}"] if lead else []),
             *claims,
-            *map(_header, ("entry.h", *(_FUZZER if sites else ["fitting.h", "search.h"]))),
+            *map(_header, after_rules),
             *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
             *(_whole_games(unit, preferences) if unit.arena else ()),
         ]
@@ -125,7 +139,9 @@ def _keys(name: str, keys: list[int]) -> str:
 
 def _zone_starts(unit: TranslationUnit) -> list[int]:
     kinds = (unit.program.tables[family.type.table] for family in unit.layout.zone_family)
-    return list(accumulate((len(kind.pieces) for kind in kinds), initial=0))
+    return list(
+        accumulate((len(kind.pieces) + _SPARE_CELLS * unit.playouts for kind in kinds), initial=0)
+    )
 
 
 def _sizes(unit: TranslationUnit) -> dict[str, int]:
@@ -133,6 +149,10 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     results = map(unit.capacities.result, (n for n, pure in unit.wanted if not pure))
     return {
         "ARENA": int(unit.arena),
+        "PLAYOUTS": int(unit.playouts),
+        "CHECKS_INDEXES": int(not unit.playouts),
+        "SETUP_IS_FIXED": int(_is_setup_fixed(unit)),
+        "DICE": len(set(unit.die_keys)),
         **knowledge.sizes(unit),
         **({"SITES": len(unit.sites.all)} if unit.sites else {}),
         "PLAYERS": program.players,
@@ -165,6 +185,11 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     }
 
 
+def _is_setup_fixed(unit: TranslationUnit) -> bool:
+    sites = Effects(unit.program).of_routine(unit.program.setup).sites
+    return not any(isinstance(site.step, ins.Roll | ins.Shuffle | ins.Ask) for site in sites)
+
+
 def _journal_words(unit: TranslationUnit) -> int:
     """A guess, which every entry checks. A list that is stored takes its whole capacity."""
     longest = max(map(unit.capacities.variable, range(len(unit.program.variables))), default=0)
@@ -176,6 +201,8 @@ def _journal_words(unit: TranslationUnit) -> int:
 
 def _stack_words(unit: TranslationUnit) -> int:
     """Exact without recursion. With it, a guess that every call checks."""
+    if unit.playouts:  # It keeps only the frame of a call that waits for a join.
+        return max((unit.frames[n].size for n in unit.deferred_routines), default=1)
     running: set[int] = set()
     rows = max((len(table.ids) for table in unit.program.tables), default=0)
     frames = _RECURSIVE_FRAMES * unit.room + rows * (unit.room // 2)  # As for a flood fill.

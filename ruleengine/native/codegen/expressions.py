@@ -26,7 +26,7 @@ _FOLDS = {
     "any": ("0", "if ({body}) {{ {result} = 1; break; }}"),
     "all": ("1", "if (!{body}) {{ {result} = 0; break; }}"),
     "first": ("NONE", "{result} = {body}; break;"),
-    "min": ("NONE", "if ({result} == NONE || {body} < {result}) {result} = {body};"),
+    "min": ("NONE", "{result} = ({result} == NONE) | ({body} < {result}) ? {body} : {result};"),
     "max": ("NONE", "if ({body} > {result}) {result} = {body};"),
     "least": ("NONE", "if ({body} < {key}) {{ {result} = {item}; {key} = {body}; }}"),
     "most": ("NONE", "if ({body} > {key}) {{ {result} = {item}; {key} = {body}; }}"),
@@ -131,6 +131,8 @@ class ExpressionWriter(ListWriter):
                 if isinstance(index, ex.Local):
                     if types[index.slot].optional or types[index.slot].base == "number":
                         return False
+                    if types[index.slot].base == "piece" and self.unit.has_targets:
+                        return False
                 elif not isinstance(index, ex.Address | ex.Face):
                     return False
         return True
@@ -151,7 +153,9 @@ class ExpressionWriter(ListWriter):
     def _position(self, node: ex.Position) -> str:
         if node.by_bits and isinstance(node.items, ex.Local) and node.items.slot in self.members:
             return has_member(self.members[node.items.slot], self.kept(node.item))
-        return f"position_of({self.value(node.item)}, {', '.join(self.items(node.items))})"
+        is_short = self.unit.playouts and self.capacity(node.items) <= _LONGEST_UNBRANCHED
+        function = "position_in_short" if is_short else "position_of"
+        return f"{function}({self.value(node.item)}, {', '.join(self.items(node.items))})"
 
     def _let(self, node: ex.Let) -> str:
         return self.letting(node).value(node.body)
@@ -186,6 +190,10 @@ class ExpressionWriter(ListWriter):
             with self.all_items(node) as (inner, _):
                 out.line(f"{result} += {inner.value(self.other_tests(node) or ex.TRUE)} != 0;")
             return result
+        if node.op == "first" and node.condition is None and ex.is_local(node.body, node.slot):
+            items, length = self.items(node.source)
+            self.charge(length if node.work is None else node.work)
+            return out.variable(f"{length} ? {items}[0] : NONE")
         start, step = _FOLDS[node.op]
         result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""
         if node.op in ("least", "most"):

@@ -69,6 +69,9 @@ class ListWriter(ABC):
         """The most items that the list is expected to have."""
         return self.unit.capacities.of(self.routine, node)
 
+    def charge(self, work: str | int) -> None:
+        self.out.line(f"spend(s, {work});")
+
     def call(self, node: ex.Call, buffer: Buffer | None = None) -> str:
         """Makes a call, and gives a name for its result. A list may be built in `buffer`."""
         out, loops = self.out, self.unit.loops
@@ -103,6 +106,8 @@ class ListWriter(ABC):
         match node:
             case ex.Const(tuple() as values):
                 return Items(unit.constant(values), str(len(values)))
+            case ex.Range() if (numbers := _short_range(node)) is not None:
+                return Items(unit.constant(numbers), str(len(numbers)))
             case ex.Local():
                 return self.lists[node.slot]
             case ex.Load():
@@ -150,7 +155,7 @@ class ListWriter(ABC):
         """
         out = self.out
         match node:
-            case ex.Range() if work is None:
+            case ex.Range() if work is None and _short_range(node) is None:
                 low, high = self.kept(node.low), self.kept(node.high)
                 length = out.variable(
                     f"{high} < {low} ? 0 : (int64_t){high} - {low} + 1", "int64_t"
@@ -278,3 +283,11 @@ class ListWriter(ABC):
         with out.under("else"):
             take(node.otherwise)
         return Items(start, count)
+
+
+def _short_range(node: ex.Range) -> range | None:
+    """Its numbers, if they are fixed, and so few that making them costs no work."""
+    match node:
+        case ex.Range(ex.Const(int() as low), ex.Const(int() as high)) if high - low < 15:
+            return range(low, high + 1)
+    return None

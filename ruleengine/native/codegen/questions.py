@@ -68,6 +68,35 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
         out.line("default: fault();")
 
 
+def ask_at_random(expressions: ExpressionWriter, step: ins.Ask, may_be_together: bool) -> None:
+    """The question in the playout build."""
+    out, seat = expressions.out, expressions.kept(step.player)
+    offers, unlisted = _offers(expressions, step, seat)
+    total = out.variable(" + ".join(offer.length for offer in offers) or "0")
+    out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
+    out.require(f"(uint32_t){seat} < PLAYERS")
+    is_asked = f"{total} > 1 || {_if_forced(step)}"
+    if may_be_together:
+        out.require(f"!IN_TOGETHER(s) || {seat} == s->seat")
+        is_asked = f"IS_ASKED(s, {total}, {_if_forced(step)})"
+    if step.is_wide:
+        is_asked, total = f"{unlisted} > 1 || {is_asked}", f"{unlisted} ? {unlisted} : {total}"
+    pick = out.variable(f"pick_at_random(s, {seat}, {total}, {is_asked})")
+    if step.is_wide:
+        out.line(f"if ({unlisted}) {pick} = nearest_listed({pick}, 1);")
+    for branch, offer in zip(step.branches, offers, strict=True):
+        with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
+            _take(expressions, branch, offer, pick)
+        out.line(f"{pick} -= {offer.length};")
+
+
+def _take(expressions: ExpressionWriter, branch: ins.Branch, offer: Items, pick: str) -> None:
+    for index, field in enumerate(branch.fields):
+        value = f"{offer.start}[{pick} * {len(branch.fields)} + {index}]"
+        expressions.out.line(f"l{field.slot} = {value};")
+    expressions.out.line(f"goto at{branch.target};")
+
+
 def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
     """The question in the fuzzing build, whose players are shown the whole offer."""
     out, seat = probes.out, probes.kept(step.player)
@@ -84,9 +113,7 @@ def ask_fuzzer(probes: ProbingWriter, step: ins.Ask, suspend: str) -> None:
     for branch, offer in zip(step.branches, offers, strict=True):
         with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
             probes.probe("0", Test.NOTHING, is_way=True)
-            for index, field in enumerate(branch.fields):
-                out.line(f"l{field.slot} = {offer.start}[{pick} * {len(branch.fields)} + {index}];")
-            out.line(f"goto at{branch.target};")
+            _take(probes, branch, offer, pick)
         out.line(f"{pick} -= {offer.length};")
 
 

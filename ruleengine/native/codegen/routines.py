@@ -191,7 +191,10 @@ class StepsFunction(_Function):
 
     def __init__(self, unit: TranslationUnit, number: int) -> None:
         super().__init__(unit, number, "0")
-        out, words = self.out, self.frame.words
+        self.write_function()
+
+    def write_function(self) -> None:
+        out, words, number = self.out, self.frame.words, self.number
         self.heading = f"static int steps{number}(State *s, int32_t *f, int depth)"
         with out.under(self.heading):
             out.line(f"int32_t *callee = f + {self.frame.size};")
@@ -219,6 +222,14 @@ class StepsFunction(_Function):
         # No list lasts over a call of steps, but a search may start while a question is waiting.
         self.limit_depth(2, "s->is_guess != 0")
 
+    def may_be_undone(self, at: int) -> bool:
+        """Whether a change that the instruction makes may have to go in the journal."""
+        return self.unit.togethers.may_hold(self.number, at)
+
+    def fork_of(self, join: int) -> tuple[int, ins.Fork]:
+        forks = enumerate(self.routine.code)
+        return next((n, s) for n, s in forks if isinstance(s, ins.Fork) and s.target == join)
+
     def _suspend(self, at: int) -> str:
         return f"{{ f[0] = {at + 1}; goto suspend; }}"
 
@@ -236,7 +247,8 @@ class StepsFunction(_Function):
         word = self.out.keep(unit.word(step.variable, slot))
         capacity = unit.capacities.variable(step.variable)
         claimed = slot if unit.program.variables[step.variable].name else "-1"
-        self.out.line(f"if (IN_TOGETHER(s)) note_store(s, {claimed}, {word}, {1 + capacity});")
+        if self.may_be_undone(at):
+            self.out.line(f"if (IN_TOGETHER(s)) note_store(s, {claimed}, {word}, {1 + capacity});")
         self._put(f"s->table.values + {word}", step.value, capacity)
         if self.probes and (step.value.type.is_list or step.value.type == NUMBER):
             self.probes.probe(f"s->table.values[{word}]", Test.NOTHING)
@@ -259,10 +271,13 @@ class StepsFunction(_Function):
             out.line(f"if (IN_TOGETHER(s)) {{ {noted} goto at{at + 1}; }}")
         call = f"{unit.function(step.routine, False)}(s, callee, depth + 1)"
         out.line(f"resume{at}: if (UNLIKELY({call})) {self._suspend(at)}")
+        self.take_result(step)
+
+    def take_result(self, step: ins.Invoke) -> None:
         if step.result in self.buffers:
             self.set_list(step.result, Items("s->result + 1", "s->result[0]"))
         elif step.result is not None:
-            out.line(f"l{step.result} = s->result[0];")
+            self.out.line(f"l{step.result} = s->result[0];")
 
     def _return(self, step: ins.Return, at: int) -> None:
         if step.value is not None:
@@ -278,8 +293,9 @@ class StepsFunction(_Function):
         if self.probes:
             self.out.line(f"move_and_probe({moved});")
             return
-        self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved});")
-        self.out.line(f"else move({moved});")
+        if self.may_be_undone(at):
+            self.out.line(f"if (IN_TOGETHER(s)) move_and_note({moved}); else")
+        self.out.line(f"move({moved});")
         if knowers is not None:
             knowledge.after_insertion(self.expressions, zone, knowers)
 
@@ -312,7 +328,7 @@ class StepsFunction(_Function):
         count = out.variable(f"in_range((int64_t){high} - {low} + 1)")
         stream = self.unit.streams[self.unit.die_keys[step.die]]
         with out.under(f"if ({count} > {LIST_LENGTH})"):
-            pick = f"below(next_key(s, {stream}), {count})"
+            pick = self._pick(stream, count)
             if self.probes:
                 pick = f"roll_wide(s, {stream}, {low}, {count})"
             out.line(f"l{step.slot} = {low} + {pick};")
@@ -330,9 +346,12 @@ class StepsFunction(_Function):
             self.probes.never_zero(sides.length)
             self.out.line(f"l{step.slot} = roll(s, {stream}, {', '.join(sides)});")
             return
-        self.out.line(
-            f"l{step.slot} = {sides.start}[below(next_key(s, {stream}), {sides.length})];"
-        )
+        self.out.line(f"l{step.slot} = {sides.start}[{self._pick(stream, sides.length)}];")
+
+    def _pick(self, stream: int, count: str) -> str:
+        if self.unit.playouts:
+            return f"roll_below(s, {stream}, {count})"
+        return f"below(next_key(s, {stream}), {count})"
 
     def _ask(self, step: ins.Ask, at: int) -> None:
         facts.show_tops(self.expressions)
@@ -349,10 +368,8 @@ class StepsFunction(_Function):
         self.out.line(f"goto at{step.target};")
 
     def _join(self, step: ins.Join, at: int) -> None:
-        out, join, code = self.out, f"f + {self.frame.join}", self.routine.code
-        start, fork = next(
-            (n, s) for n, s in enumerate(code) if isinstance(s, ins.Fork) and s.target == at
-        )
+        out, join = self.out, f"f + {self.frame.join}"
+        start, fork = self.fork_of(at)
         knowledge.before_join(self.expressions, join)
         out.line(f"if (next_seat(s, {join})) {{ l{fork.slot} = s->seat; goto at{start + 1}; }}")
         with (

@@ -9,6 +9,7 @@ from itertools import accumulate, chain
 from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
+from ruleengine.native.codegen.together import Togethers
 from ruleengine.native.codegen.writer import Items, initializer
 from ruleengine.program.analysis.bit_tests import variables_in_bit_tests
 from ruleengine.program.analysis.facts import partly_known_kinds
@@ -17,7 +18,7 @@ from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.model import Program, names_a_player
 
 _JOIN_WORDS = 4
 
@@ -49,14 +50,20 @@ class FrameLayout:
 class TranslationUnit:
     """One C file in the making. `room` multiplies each size that has to be guessed.
 
-    The `arena` build has bots in it, and tracks what each seat knows. The other is lean, for
-    random playouts. With `sites` it is the fuzzing build, which has probes and tests invariants.
+    The lean build can wait for answers, and search. The `arena` build has bots in it, and tracks
+    what each seat knows. With `sites` it is the fuzzing build, which has probes and tests
+    invariants. The `playouts` build only plays whole games at random.
     """
 
     def __init__(
-        self, program: Program, room: int = 1, arena: bool = False, sites: Sites | None = None
+        self,
+        program: Program,
+        room: int = 1,
+        arena: bool = False,
+        sites: Sites | None = None,
+        playouts: bool = False,
     ) -> None:
-        self.sites = sites
+        self.sites, self.playouts = sites, playouts
         self.program, self.layout, self.room, self.arena = program, Layout(program), room, arena
         self.loops = OpenLoops(program)
         self.capacities = capacities = Capacities(program, room)
@@ -113,6 +120,16 @@ class TranslationUnit:
         return SecretLocals(self.program)
 
     @cached_property
+    def togethers(self) -> Togethers:
+        return Togethers(self.program)
+
+    @cached_property
+    def has_targets(self) -> bool:
+        """Whether a value with the type of a piece may be a player, and so no index."""
+        parts = (part for step in self.steps for part in step.find(ex.Lookup))
+        return any(names_a_player(self.program, part) for part in parts)
+
+    @cached_property
     def shapes(self) -> Shapes:
         return Shapes(self.program, self.questions)
 
@@ -155,5 +172,7 @@ class TranslationUnit:
         """C for the first word of a variable's slot."""
         slots = self.program.variables[variable].slots
         width = 1 + self.capacities.variable(variable)
+        if self.playouts:
+            return f"{self.slot_words[slots.start] - slots.start * width} + {address} * {width}"
         index = f"within((int64_t){address} - {slots.start}, {len(slots)})"
         return f"{self.slot_words[slots.start]} + {index} * {width}"
