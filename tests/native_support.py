@@ -131,6 +131,7 @@ int main(void) {
   Totals *totals = calloc(1, sizeof *totals);
   int games = %d, unfinished = play_out(state, options, 1, 0, games, outcomes);
   add_up(outcomes, games, totals);
+#if !PLAYOUTS
   for (int seed = 0; seed < games; seed++)
     for (int status = start(state, options, seed), turn = 0; status == WAITING; turn++) {
       State *old = state;
@@ -139,6 +140,7 @@ int main(void) {
       state = twin, twin = old;
       status = answer(state, below(mix(seed * 1000 + turn), state->answers));
     }
+#endif
   printf("%%d %%lld", unfinished, (long long)totals->answers);
   free(state), free(twin), free(outcomes), free(totals);
 }
@@ -155,9 +157,11 @@ def run_sanitized(source, folder):
     return subprocess.run([program], capture_output=True, text=True, env=environment)
 
 
-def play_sanitized(game, games, folder):
+def play_sanitized(game, games, folder, playouts=False):
     """How many games of seed 1's run did not finish, and how many answers the others took."""
     options = "".join(f"{int(value)}, " for value in game.program.option_values)
-    run = run_sanitized(source_of(game) + _DRIVER % (options, games, games), folder)
+    source = emit(TranslationUnit(game.program, playouts=playouts))
+    source = source.replace("#define CHECKS_INDEXES 0", "#define CHECKS_INDEXES 1")
+    run = run_sanitized(source + _DRIVER % (options, games, games), folder)
     assert (run.returncode, run.stderr) == (0, "")
     return tuple(map(int, run.stdout.split()))

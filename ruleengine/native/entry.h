@@ -17,7 +17,7 @@ EXPORT int play_out(State *s, const int32_t *options, uint64_t seed, int64_t fir
     unfinished++;
   }
   for (; done < count; done++) {
-    play_game(s, options, mix(mix(seed) + (uint64_t)(first + done + 1) * GAMMA) >> 11);
+    play_at_random(s, options, mix(mix(seed) + (uint64_t)(first + done + 1) * GAMMA) >> 11);
     outcomes[done] = s->outcome;
   }
   return unfinished;

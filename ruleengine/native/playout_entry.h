@@ -38,7 +38,7 @@ static void copy_opening(State *s) {
 
 static void begin_run(void) { opening.is_known = 0; }
 
-static void play_game(State *s, const int32_t *options, uint64_t seed) {
+static void play_at_random(State *s, const int32_t *options, uint64_t seed) {
   heed_signals();
   if (!SETUP_IS_FIXED || UNLIKELY(!opening.is_known)) {
     lay_out(s, options);

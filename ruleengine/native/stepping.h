@@ -21,7 +21,7 @@ static void set_up(State *s, const int32_t *options, uint64_t seed, int plays_on
 
 static void begin_run(void) {}
 
-static void play_game(State *s, const int32_t *options, uint64_t seed) {
+static void play_at_random(State *s, const int32_t *options, uint64_t seed) {
   set_up(s, options, seed, 1);
   run(s);
 }

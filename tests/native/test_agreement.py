@@ -49,7 +49,8 @@ def test_a_bundled_game_is_the_same_after_every_answer(name, monkeypatch):
     native = native_game(game.program, "native")
     stepped = [play_in_step(game, native, derive(1, number)) for number in range(3)]
     assert None not in stepped and list(results(game, plan(game, 3, "native"))) == stepped
-    assert Playouts(native, 1, range(300)).unfinished() == []
+    whole_games = native_game(game.program, "native", playouts=True)
+    assert Playouts(whole_games, 1, range(300)).unfinished() == []
     assert summary(game, 20, "native") == summary(game, 20, "interpreter")
 
 

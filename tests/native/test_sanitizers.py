@@ -52,7 +52,10 @@ def interpreted(game, games):
 @pytest.mark.parametrize("name", bundled_games() if FUZZ else ["kungfu_king", "hearts"])
 def test_a_bundled_game_is_clean(name, folder):
     game = ruleengine.load(name)
-    assert play_sanitized(game, 20, folder) == interpreted(game, 20)
+    expected = interpreted(game, 20)
+    assert play_sanitized(game, 20, folder) == expected
+    if FUZZ or name == "hearts":
+        assert play_sanitized(game, 20, folder, playouts=True) == expected
 
 
 def test_running_out_of_room_is_clean(folder):
