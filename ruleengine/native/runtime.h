@@ -111,7 +111,7 @@ __attribute__((cold)) APART void count_lap(State *s) {
 }
 
 /* Charges for a turn of an open loop or a recursive call: see `engine/operations/overtime.py`. */
-static inline void lap(State *s, int64_t amount) {
+static inline void spend_lap(State *s, int64_t amount) {
   if (UNLIKELY((s->work -= amount) < OVERTIME)) count_lap(s);
 }
 

@@ -1,4 +1,4 @@
-"""Tells a loop that never ends from work that only takes long. `lap` in C is the twin."""
+"""Tells a loop that never ends from work that only takes long. `count_lap` in C is the twin."""
 
 from __future__ import annotations
 

@@ -83,7 +83,7 @@ class ListWriter(ABC):
             longest = self.unit.capacities.result(node.routine)
             out.require_room(f"{longest} <= {buffer.capacity}")
         if cost.work:
-            out.line(f"{'lap' if loops.recurs(node) else 'spend'}(s, {cost.work});")
+            out.line(f"{'spend_lap' if loops.recurs(node) else 'spend'}(s, {cost.work});")
         if node.discount > 1:
             work = out.variable("s->work", "int64_t")
             usual = f"({work} > OVERTIME ? {work} - OVERTIME : 0)"

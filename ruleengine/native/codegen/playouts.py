@@ -118,7 +118,7 @@ class PlayoutFunction(StepsFunction):
 
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit = self.out, self.unit
-        out.line(f"{'lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
+        out.line(f"{'spend_lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
         out.require("depth < CALL_DEPTH")
         arguments = [self._argument(step.routine, *pair) for pair in enumerate(step.arguments)]
         if step.waits_for_join and self.may_be_undone(at):

@@ -109,7 +109,7 @@ class _Function:
 
     def _jump(self, step: ins.Jump, at: int) -> None:
         if step.target <= at:
-            charge = "lap" if closes_open_loop(self.routine.code, at) else "spend"
+            charge = "spend_lap" if closes_open_loop(self.routine.code, at) else "spend"
             self.out.line(f"{charge}(s, {WORK_PER_TURN});")
         self.out.line(f"goto at{step.target};")
 
@@ -260,7 +260,7 @@ class StepsFunction(_Function):
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit, frame = self.out, self.unit, self.unit.frames[step.routine]
         with out.under(""):
-            out.line(f"{'lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
+            out.line(f"{'spend_lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
             out.line(f"open_frame(s, callee, {frame.size}, depth);")
             for slot, argument in enumerate(step.arguments):
                 capacity = unit.capacities.local(step.routine, slot)
