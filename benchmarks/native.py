@@ -1,6 +1,6 @@
 """Every speed and strength target of the native engine, beside OpenSpiel's C++ on one core.
 
-python benchmarks/native.py [playouts] [gin] [kungfu] [start] [search] [--full]
+python benchmarks/native.py [playouts] [boards] [gin] [kungfu] [start] [search] [--full]
 
 Each section runs in a process of its own. The exit status is 1 if a target is missed.
 """
@@ -37,6 +37,7 @@ SPIEL_NAMES = {
     "hearts": "hearts",
     "goofspiel": "goofspiel(num_cards=13,imp_info=True,points_order=random)",
 }
+BOARD_GAMES = {"reversi": "othello", "hex": "hex", "backgammon": "backgammon", "chess": "chess"}
 SECONDS_A_TURN = 0.15
 KUNG_FU_RATE = 40_000
 
@@ -103,6 +104,25 @@ def playouts(is_full: bool) -> Iterator[Row]:
         ratios.append(rate / best)
         found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
         yield Row(f"{name}: playouts no slower than OpenSpiel's", found, rate >= best)
+    mean = statistics.geometric_mean(ratios)
+    yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
+
+
+def boards(is_full: bool) -> Iterator[Row]:
+    try:
+        import pyspiel
+    except ImportError:
+        yield Row("board games beside OpenSpiel", "not run: `pip install open_spiel`", False)
+        return
+    ratios = []
+    for name, spiel_name in BOARD_GAMES.items():
+        game = pyspiel.load_game(spiel_name)
+        rivals = {"whole": spiel_whole(pyspiel, game), "rollout": spiel_rollouts(pyspiel, game)}
+        rate, *theirs = rates([ours(name), *rivals.values()], 15 if is_full else 5)
+        best, method = max(zip(theirs, rivals, strict=True))
+        ratios.append(rate / best)
+        found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
+        yield Row(f"{name}: 1.5 times OpenSpiel's playouts", found, rate >= 1.5 * best)
     mean = statistics.geometric_mean(ratios)
     yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
 
@@ -181,6 +201,7 @@ def start(is_full: bool) -> Iterator[Row]:
 
 SECTIONS = {
     "playouts": playouts,
+    "boards": boards,
     "gin": gin_rummy,
     "kungfu": kung_fu,
     "start": start,

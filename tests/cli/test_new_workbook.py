@@ -12,7 +12,16 @@ from ruleengine.definition import bundled_games, notes, read_game
 from ruleengine.language import Compiler
 from ruleengine.loading import game_of, load
 
-NO_SHEETS = {"connect_four", "goofspiel", "kuhn_poker", "liars_dice", "pig", "tic_tac_toe"}
+NO_SHEETS = {
+    "connect_four",
+    "goofspiel",
+    "hex",
+    "kuhn_poker",
+    "liars_dice",
+    "pig",
+    "reversi",
+    "tic_tac_toe",
+}
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,7 @@ def test_the_same_moves_and_winners_as_openspiel(name, options, theirs):
                 state.apply(seat, own[move])
             their_state.apply_action(moves[move])
         assert state.is_over
-        assert list(state.result.payoffs) == their_state.returns()
+        assert state.payoffs == their_state.returns()
 
 
 def test_reversi_sequences():
