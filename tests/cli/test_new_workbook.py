@@ -13,6 +13,8 @@ from ruleengine.language import Compiler
 from ruleengine.loading import game_of, load
 
 NO_SHEETS = {
+    "backgammon",
+    "chess",
     "connect_four",
     "goofspiel",
     "hex",

@@ -4,7 +4,7 @@ from functools import partial
 import helpers
 import pytest
 from msgspec.structs import replace
-from native_support import needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
 
 import ruleengine
 from ruleengine.definition import bundled_games
@@ -20,6 +20,8 @@ from ruleengine.program.ir import instructions as ins
 
 pytestmark = needs_compiler
 
+LONG_GAMES = ("backgammon", "chess")
+"""A random game of these takes the interpreter a second or more."""
 RANKED = "\nendings: {over: {rank: [most: score(p)]}}"
 
 
@@ -45,13 +47,14 @@ def summary(game, games, engine, jobs=1, seed=1):
 def test_a_bundled_game_is_the_same_after_every_answer(name, monkeypatch):
     if name in ("kungfu_king", "hearts"):
         monkeypatch.delenv("RULEENGINE_CFLAGS")  # These two try the build that users get.
+    few, some, many = (1, 1, 30) if name in LONG_GAMES and not FUZZ else (3, 20, 300)
     game = ruleengine.load(name)
     native = native_game(game.program, "native")
-    stepped = [play_in_step(game, native, derive(1, number)) for number in range(3)]
-    assert None not in stepped and list(results(game, plan(game, 3, "native"))) == stepped
+    stepped = [play_in_step(game, native, derive(1, number)) for number in range(few)]
+    assert None not in stepped and list(results(game, plan(game, few, "native"))) == stepped
     whole_games = native_game(game.program, "native", playouts=True)
-    assert Playouts(whole_games, 1, range(300)).unfinished() == []
-    assert summary(game, 20, "native") == summary(game, 20, "interpreter")
+    assert Playouts(whole_games, 1, range(many)).unfinished() == []
+    assert summary(game, some, "native") == summary(game, some, "interpreter")
 
 
 def test_pieces_picked_out_by_a_printed_field():
