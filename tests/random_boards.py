@@ -49,7 +49,10 @@ def game(chance, kind):
     if forms is _ON_A_GRID:
         steps.append("let way = directions[roll(count(directions))]")
     for form in forms:
-        steps += [f"found = [c for c in ({form}) if c]", "total += position(c) for c in found"]
+        steps += [
+            f"found = [c for c in ({form}) if c != none]",
+            "total += position(c) for c in found",
+        ]
     steps.append("at = choose(players.first, distinct(at.adjacent + other)); at.is_seen = true")
     state = {"at": "places.first", "found": "list of place", "total": 0, "place.is_seen": False}
     rules = {

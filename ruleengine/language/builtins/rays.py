@@ -11,7 +11,7 @@ from ruleengine.language.builtins.registry import BUILT_IN, built_in
 from ruleengine.language.geometry.lattices import lattice_of, moved
 from ruleengine.language.lowering import directions, places
 from ruleengine.language.lowering.body import Body, Lowered
-from ruleengine.language.lowering.coercion import is_present, mismatch, narrowed, sure
+from ruleengine.language.lowering.coercion import coerce, is_present, narrowed, sure
 from ruleengine.language.lowering.places import Places
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
@@ -259,8 +259,7 @@ def _until(body: Body, items: Typed, clause: sx.Clause, keeps_it: bool) -> Typed
     """The items before the first one that passes the clause's test."""
     assert clause.condition is not None
     place = clause.at.place
-    if items.type.optional:
-        raise mismatch(body.context, clause.source.at, items.type, msg("a list without `none`"))
+    items = coerce(body, items, items.type.sure, clause.source.at)
     with body.scope(), body.aside() as steps:
         each = body.read(body.bind(clause.name.name, items.type.item))
         test = body.condition(clause.condition)

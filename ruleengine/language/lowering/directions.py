@@ -9,7 +9,7 @@ from ruleengine.i18n import msg, msg_in, problem
 from ruleengine.language.geometry.lattices import SQUARES, Lattice, lattice_of
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Body, Context
-from ruleengine.language.lowering.coercion import mismatch, sure
+from ruleengine.language.lowering.coercion import coerce, mismatch
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS
@@ -78,13 +78,14 @@ def read(body: Body, node: sx.Syntax) -> Typed:
     """One direction or a list. The ids of the game's own enum count, if they are all directions."""
     context = body.context
     wanted = table(context).row_type
-    found = sure(body.value(node, wanted), node.at)
+    found = body.value(node, wanted)
     if found.type.base == "unknown" and found.type.is_list:
         return literal((), wanted.listed)
     ids = context.symbols.tables[found.type.table].ids if found.type.base == "row" else ()
-    if not ids or not set(ids) <= set(COMPASS) or found.type.optional:
+    if not ids or not set(ids) <= set(COMPASS) or found.type.nested:
         hint = msg("write a word such as `north_east`, or a list such as `directions`")
         raise mismatch(context, node.at, found.type, msg("a direction"), hint)
+    found = coerce(body, found, found.type.sure, node.at)
     if found.type.table == wanted.table:
         return found
     rows = context.program.array(tuple(map(COMPASS.index, ids)))
