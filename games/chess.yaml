@@ -33,12 +33,13 @@ functions:
   slides(s, ways): up_to_first(x in ray(s, ways) if x.man)
   army(p): s in squares if s.side == p
 
+  is_clear(from, to): not any(x.man for x in between(from, to))
   is_attacked(s, foe): >-
-    any(x.side == foe and x.man in [rook, queen] for x in slides(s, straight))
-    or any(x.side == foe and x.man in [bishop, queen] for x in slides(s, diagonal))
+    any(is_clear(x, s) for x in ray(s, straight) if x.side == foe and x.man in [rook, queen])
+    or any(is_clear(x, s) for x in ray(s, diagonal) if x.side == foe and x.man in [bishop, queen])
     or any(x.side == foe and x.man == knight for x in jumps(s, 2, 1))
     or any(x.side == foe and x.man == pawn for x in pawn_attacks(foe + 1, s))
-    or foe.throne in s.neighbours
+    or any(x.side == foe and x.man == king for x in s.neighbours)
   in_check(p): is_attacked(p.throne, p + 1)
 
   # Where a man can go, before asking whether that leaves its king in check.
@@ -56,9 +57,7 @@ functions:
     - let pushes = take(before_first(x in ray(s, forward(p)) if x.man), 2 if s in second_rows else 1)
     - return pushes + [x in pawn_attacks(p, s) if x.side == p + 1 or x == en_passant]
   castlings(p): to in p.castles if can_castle(p, to)
-  can_castle(p, to): >-
-    not any(x.man for x in between(p.throne, rook_start[to]))
-    and not in_check(p) and not is_attacked(rook_end[to], p + 1)
+  can_castle(p, to): is_clear(p.throne, rook_start[to]) and not in_check(p) and not is_attacked(rook_end[to], p + 1)
 
   is_safe(p, from, to): try(make_move(p, from, to), not in_check(p))
   promotes(from, to): from.man == pawn and to.row in [1, 8]
