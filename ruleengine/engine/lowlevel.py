@@ -4,12 +4,13 @@ A position holds every secret, so nothing that draws for a player may import thi
 
 - `Machine` runs a `Position` from question to question, and raises `Fault`. `Layout` holds what
   follows from the program alone. A `Watcher` wraps each instruction's `Closure`.
+  `running_place` tells a profiler which line it is at.
 - `InformationSet` deals the determinizations that a search plays out.
 - `operations` changes a position, `observations` describes its values as seats see them, `events`
   reads its log, `narration` words that log, `keys` names values, and `chance` draws numbers.
 """
 
-from ruleengine.engine.codegen.writer import Closure
+from ruleengine.engine.codegen.writer import Closure, running_place
 from ruleengine.engine.determinization.information_set import InformationSet
 from ruleengine.engine.determinization.secret_locals import waiting_frames
 from ruleengine.engine.faults import Fault, OutOfWork
@@ -47,6 +48,7 @@ __all__ = [
     "narration",
     "observations",
     "operations",
+    "running_place",
     "shortlists",
     "waiting_frames",
     "word_for_one",

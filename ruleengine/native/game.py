@@ -27,7 +27,7 @@ Result: TypeAlias = tuple[Outcome, int]
 
 MORE_ROOM = {1: 4, 4: 16, 16: 80}
 # The C has static scratch memory, and lets Python run when it looks for Ctrl-C.
-_LOCK = threading.RLock()
+LOCK = threading.RLock()
 
 
 class NativeGame:
@@ -44,12 +44,16 @@ class NativeGame:
         self, program: Program, room: int = 1, arena: bool = False, playouts: bool = False
     ) -> None:
         with building():
-            self.program, self.unit = program, TranslationUnit(program, room, arena, None, playouts)
+            self.program = program
+            self.unit = self.new_unit(room, arena, playouts)
             self._c = cache.load(emit(self.unit))
         self.call("watch_signals", ctypes.pythonapi.PyErr_CheckSignals)
         self.state_size = self.call("state_size")
         self.options = (c_int32 * len(program.option_values))(*program.option_values)
         self.outcome_words = 2 + 3 * (1 + program.players) + max(1, len(program.metrics))
+
+    def new_unit(self, room: int, arena: bool, playouts: bool) -> TranslationUnit:
+        return TranslationUnit(self.program, room, arena, playouts=playouts)
 
     @classmethod
     def if_cached(
@@ -67,12 +71,12 @@ class NativeGame:
     def _larger(self) -> NativeGame | None:
         if (unit := self.unit).room in MORE_ROOM:
             with suppress(Unavailable):
-                return NativeGame(self.program, MORE_ROOM[unit.room], unit.arena, unit.playouts)
+                return type(self)(self.program, MORE_ROOM[unit.room], unit.arena, unit.playouts)
         return None
 
     def call(self, name: str, *arguments: object) -> int:
         """Runs a C function that gives an `int`. A plain Python number is passed as one too."""
-        with _LOCK:
+        with LOCK:
             result: int = getattr(self._c, name)(*arguments)
         return result
 

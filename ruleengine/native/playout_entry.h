@@ -51,4 +51,7 @@ static void play_at_random(State *s, const int32_t *options, uint64_t seed) {
   if (SETUP_IS_FIXED) copy_opening(s), draw_ahead(s, seed);
   forget(s);
   REQUIRE(MAIN(s, 0));
+#if IS_PROFILED
+  running_line = 0;
+#endif
 }

@@ -1,5 +1,9 @@
 /* What only the playout build has: random answers, and moves with few branches to mispredict. */
 
+#if IS_PROFILED
+EXPORT volatile int32_t running_line; /* See `profiling.py`. */
+#endif
+
 __attribute__((cold)) APART void check_length(State *s) {
   REQUIRE(s->outcome.answered <= ANSWERS_PER_GAME);
   s->next_check = smaller(s->outcome.answered + 256, ANSWERS_PER_GAME + 1);

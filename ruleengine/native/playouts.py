@@ -24,11 +24,13 @@ class Totals(NamedTuple):
 class Playouts:
     """The numbered games of a run. If any lacks room, a larger build plays them all."""
 
-    def __init__(self, native: NativeGame, seed: int, numbers: range) -> None:
+    def __init__(
+        self, native: NativeGame, seed: int, numbers: range, may_grow: bool = True
+    ) -> None:
         self._numbers = numbers
         self._rows = (c_int32 * (native.outcome_words * len(numbers)))()
         self._play(native, seed)
-        while -OUT_OF_ROOM in self._endings and (larger := self.native.larger()):
+        while may_grow and -OUT_OF_ROOM in self._endings and (larger := self.native.larger()):
             self._play(larger, seed)
 
     def _play(self, native: NativeGame, seed: int) -> None:

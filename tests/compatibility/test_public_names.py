@@ -80,7 +80,7 @@ FLAGS = {
     "play": f"GAME? {COMMON} --bots --record --resume",
     "serve": f"GAME {COMMON} --bots --port --host --allow-host --tables --pace --no-browser",
     "replay": "FILE --seat --game --set --lang --json",
-    "simulate": f"GAME {COMMON} --games --bots --rotate --jobs --engine",
+    "simulate": f"GAME {COMMON} --games --bots --rotate --jobs --engine --profile",
     "train": f"GAME {COMMON} --seconds",
     "explore": "GAME --players --set --lang --json --depth --count-forced",
     "test": "GAME+ --players --set --lang --json --coverage --mutate --at-least --jobs --seconds",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import ENGINES, GAME, add_common, at_least, help_text
@@ -17,6 +18,7 @@ from ruleengine.i18n import (
 if TYPE_CHECKING:
     from ruleengine.engine import Game
 
+_LINES_SHOWN, _LEAST_SHARE = 10, 0.01
 _ENGINE_LABELS = {
     "interpreter": msg_in("name of an engine", "interpreter"),
     "native": msg_in("name of an engine", "native"),
@@ -55,6 +57,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="auto",
         help=help_text(msg("native is compiled C, with the same results (auto)")),
     )
+    parser.add_argument(
+        "--profile",
+        action="store_true",
+        help=help_text(msg("also show which lines of the rules take the time")),
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -70,11 +77,42 @@ def run(arguments: Namespace) -> int:
     train_bots(game, bots, plan.engine, training_progress)
     with progress_bar(msg_in("progress", "Playing"), plan.games) as progress:
         summary = simulate(game, plan, arguments.jobs, progress)
+    if arguments.profile:
+        from ruleengine.lab.playing.profiles import profile
+
+        summary["profile"] = profile(game, seed, summary["engine"])
     if arguments.json:
         print_json(summary)
     else:
         _print(game, summary)
+        if arguments.profile:
+            _print_profile(summary["profile"])
     return 0
+
+
+def _print_profile(profile: dict[str, Any]) -> None:
+    print()
+    engine = _ENGINE_LABELS[profile["engine"]]
+    say(msg("The lines that take the most time in random games ({engine}):", engine=engine))
+    shown = [line for line in profile["lines"][:_LINES_SHOWN] if line["share"] >= _LEAST_SHARE]
+    names = {line["file"]: PurePath(line["file"]).name for line in shown}
+    if len(set(names.values())) < len(names):
+        names = {file: file for file in names}
+    print_table(
+        (msg_in("column", "time"), msg_in("column", "where"), msg_in("column", "line")),
+        [
+            (f"{line['share']:.0%}", f"{names[line['file']]}:{line['line']}", line["text"])
+            for line in shown
+        ],
+    )
+    say(
+        msg(
+            "Other lines take {others:.0%}, and the engine itself {engine:.0%}. "
+            "A function's time is counted at its own lines.",
+            others=sum(line["share"] for line in profile["lines"][len(shown) :]),
+            engine=profile["outside_the_rules"],
+        )
+    )
 
 
 def _print(game: Game, summary: dict[str, Any]) -> None:

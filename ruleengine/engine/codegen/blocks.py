@@ -33,7 +33,8 @@ def block(
             if isinstance(step, ins.Jump) and base + step.target >= pc:
                 pc = base + step.target
                 continue
-            getattr(writer, "_" + type(step).__name__.lower(), writer.by_closure)(step, pc)
+            with writer.out.at(step.place):
+                getattr(writer, "_" + type(step).__name__.lower(), writer.by_closure)(step, pc)
             if not ins.falls_through(step) or isinstance(step, ins.Invoke | ins.Fork | ins.Join):
                 break
         writer.out.line(f"return {pc}")

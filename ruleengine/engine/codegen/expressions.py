@@ -205,6 +205,10 @@ class ExpressionWriter:
         return ExpressionWriter(self.context, self.out, bound).value(node.body)
 
     def _fold(self, node: ex.Fold) -> str:
+        with self.out.at(node.place):
+            return self._loop(node)
+
+    def _loop(self, node: ex.Fold) -> str:
         out, items = self.out, self._charged_source(node)
         if node.is_copy:
             return f"tuple({items})" if isinstance(node.source, ex.Range) else items

@@ -35,7 +35,8 @@ def routine_function(context: Context, number: int) -> Callable[..., Any]:
     def result() -> str:
         if routine.formula is None:
             return expressions.run_in_frame(number, list(names.values()))
-        return expressions.value(routine.formula)
+        with out.at(routine.code[0].place):
+            return expressions.value(routine.formula)
 
     memo = routine.memo
     if memo is None or (parts := _snapshot(context.program, memo)) is None:

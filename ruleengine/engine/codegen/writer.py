@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any, TypeAlias
 
+from ruleengine.diagnostics import Place
 from ruleengine.engine.state.position import Frame, Position
 
 Closure: TypeAlias = Callable[[Position, Frame], Any]
+_FILE = "<rules>"
 
 
 class Writer:
@@ -45,6 +47,13 @@ class Writer:
         self.depth -= 1
         self.lines = outer
 
+    @contextmanager
+    def at(self, place: Place) -> Iterator[None]:
+        """Marks the lines written inside with comments, from which `running_place` works."""
+        self.lines.append(f"#{self.object(place)}")
+        yield
+        self.lines.append("#")
+
     def name(self) -> str:
         self._names += 1
         return f"t{self._names}"
@@ -69,15 +78,32 @@ class Writer:
 
     def finish(self) -> Callable[..., Any]:
         namespace: dict[str, Any] = {**self.objects, "__builtins__": _BUILT_INS}
-        exec(_compiled("\n".join(self.lines)), namespace)
+        source = namespace["__source__"] = "\n".join(self.lines)
+        exec(_compiled(source), namespace)
         function: Callable[..., Any] = namespace["run"]
         return function
+
+
+def running_place(frame: FrameType | None) -> Place | None:
+    """The place in the rules for which that Python frame, or one that called it, is working."""
+    while frame is not None:
+        if frame.f_code.co_filename == _FILE:
+            lines, marks = frame.f_globals.get("__source__", "").split("\n"), []
+            # Python lets another thread look only at a function's start, and after a call or loop.
+            for line in lines[: max(3, frame.f_lineno or 0)]:
+                if line.startswith("#"):
+                    marks = [*marks, line[1:]] if line[1:] else marks[:-1]
+            if marks:
+                place: Place = frame.f_globals[marks[-1]]
+                return place
+        frame = frame.f_back
+    return None
 
 
 @lru_cache(maxsize=8_192)
 def _compiled(source: str) -> CodeType:
     """Most stretches of a game are written alike for every player count and option."""
-    return compile(source, "<rules>", "exec")
+    return compile(source, _FILE, "exec")
 
 
 _BUILT_INS = {function.__name__: function for function in (len, range, tuple)}

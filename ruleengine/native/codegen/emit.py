@@ -150,6 +150,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
     return {
         "ARENA": int(unit.arena),
         "PLAYOUTS": int(unit.playouts),
+        "IS_PROFILED": int(unit.profiled_places is not None),
         "CHECKS_INDEXES": int(not unit.playouts),
         "SETUP_IS_FIXED": int(_is_setup_fixed(unit)),
         "DICE": len(set(unit.die_keys)),

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 from typing import Self
 
+from ruleengine.diagnostics import Place
 from ruleengine.native.codegen import kernels, searches
 from ruleengine.native.codegen.bit_sets import BitSetWriter, Words, words_for
 from ruleengine.native.codegen.unit import TranslationUnit
@@ -69,6 +70,22 @@ class ListWriter(ABC):
         """The most items that the list is expected to have."""
         return self.unit.capacities.of(self.routine, node)
 
+    @contextmanager
+    def running(self, place: Place | None, is_inner: bool = True) -> Iterator[None]:
+        """For a profile, counts the time of the C that is written inside to that place."""
+        out, places = self.out, self.unit.profiled_places
+        if places is None:
+            yield
+            return
+        outer = out.running_line
+        if place is not None:
+            out.running_line = places.setdefault(place, len(places) + 1)
+            out.line(f"running_line = {out.running_line};")
+        yield
+        out.running_line = outer
+        if is_inner:
+            out.line(f"running_line = {outer};")
+
     def charge(self, work: str | int) -> None:
         self.out.line(f"spend(s, {work});")
 
@@ -92,7 +109,8 @@ class ListWriter(ABC):
             laps = out.variable("s->overtime", "Overtime")
             out.line("s->overtime.laps = 0;")
         call = f"{self.unit.function(node.routine, True)}({', '.join(arguments)})"
-        result = out.variable(call, "List" if buffer else "int32_t")
+        with self.running(None):
+            result = out.variable(call, "List" if buffer else "int32_t")
         if enters_loop:
             out.line(f"s->overtime = {laps};")
         if node.discount > 1:
@@ -192,7 +210,7 @@ class ListWriter(ABC):
             loop = self._bit_sets(node).each(self.passing(node))
         else:
             loop = self.each(node.source, may_stop, is_small, node.work)
-        with loop as item:
+        with self.running(node.place), loop as item:
             yield replace(self, bound={**self.bound, node.slot: item}, once=once), item
 
     def has_bit_tests(self, node: ex.Fold) -> bool:

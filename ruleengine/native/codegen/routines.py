@@ -87,7 +87,7 @@ class _Function:
 
     def write_code(self) -> None:
         for at, step in enumerate(self.routine.code):
-            with self.out.statement(f"at{at}"):
+            with self.out.statement(f"at{at}"), self.expressions.running(step.place, False):
                 if self.probes:
                     self.probes.before_step(step, at)
                 getattr(self, "_" + type(step).__name__.lower())(step, at)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, chain
 
+from ruleengine.diagnostics import Place
 from ruleengine.engine.lowlevel import Layout, chance
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
@@ -109,6 +110,8 @@ class TranslationUnit:
         self.die_keys = [chance.stream_key(f"roll in {name}") for name in program.dice]
         keys = dict.fromkeys([*self.die_keys, *self.layout.zone_key])
         self.streams = {key: index for index, key in enumerate(keys)}
+        self.profiled_places: dict[Place, int] | None = None
+        """In a build for a profile: the number, from 1, that says which place is running."""
         self.declarations: list[str] = []
         self.wanted: list[tuple[int, bool]] = []
         """The routines called so far, and whether from an expression."""

@@ -36,6 +36,8 @@ class Writer:
         self.shelf = shelf
         """C for memory that buffers are put in, in place of the C stack."""
         self.shelf_words = 0
+        self.running_line = 0
+        """In a build for a profile, the number of the place that is being written."""
         self.lines: list[str] = []
         self._depth = self._names = self._statement_start = self._statement_words = 0
         self._shelved = 0
