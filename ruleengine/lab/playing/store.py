@@ -109,7 +109,7 @@ class RunStore:
         return int(row[0]) if row else 0
 
     def add(self, series: str, games: Packed) -> None:
-        row = series, *games
+        row = series, games.start, games.stop, games.games
         try:
             with self._database:
                 self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
