@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from list_support import only_fault, wrong_values
 from native_support import play_in_step, programs_to_try, unoptimised  # noqa: F401
 
+from ruleengine.diagnostics import DefinitionError
 from ruleengine.native.compilers import compilers
 from ruleengine.native.game import NativeGame
 
@@ -296,3 +297,13 @@ def test_what_is_on_a_players_own_board_needs_an_owner():
     text = "boards: {cell: {kind: squares, size: 2, per: player}}\nstate: {cell.n: 0}"
     (fault,) = helpers.diagnostics(f"{text}\nplay: a1.n = 1")
     assert str(fault.hint) == "name it `player.n[cell]`"
+
+
+def test_a_plain_grid_has_the_type_direction():
+    text = "grids: {cell: {columns: 2, rows: 2}}\nstate: {way: no direction}\nplay: way = north"
+    assert helpers.diagnostics(text) == []
+
+
+def test_a_picture_that_yaml_cannot_read_gets_advice():
+    with pytest.raises(DefinitionError, match="start the first line with dots"):
+        helpers.game("boards:\n  hex:\n    kind: hexes\n    picture: |\n       x x\n      x x x\n")

@@ -61,6 +61,12 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
     opened = min(fault.context_mark.line, last) if in_value else number
     above = range(number - 1, max(-1, number - _LOOK_BACK), -1)
     previous = next((at for at in above if lines[at].strip()[:1] not in ("", "#")), number)
+    if _is_left_of_a_picture(lines, number):
+        message = problem(
+            "picture-indent", "no line of a picture can start further left than its first line"
+        )
+        hint = msg("start the first line with dots, which stand for gaps")
+        return Explanation(Diagnostic(Place(file, number + 1, 1, lines[number]), message, hint))
     if "quoted" in context and "escape" not in fault.problem:
         suspects = [opened]
     elif "flow" in context:
@@ -83,6 +89,19 @@ def explain(fault: Any, lines: list[str], file: str) -> Explanation:
     return Explanation(
         Diagnostic(here, problem("unreadable-yaml", "YAML cannot read this line"), hint)
     )
+
+
+def _is_left_of_a_picture(lines: list[str], number: int) -> bool:
+    """YAML takes the margin of a block of text from its first line."""
+
+    def margin(line: str) -> int:
+        return len(line) - len(line.lstrip())
+
+    own = margin(lines[number])
+    head = next(
+        (line for line in reversed(lines[:number]) if line.strip() and margin(line) <= own), ""
+    )
+    return bool(re.match(r" *picture: *\|", head)) and margin(head) < own
 
 
 def _is_valid(text: str) -> bool:

@@ -12,7 +12,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import entries, get, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.errors import Reported
-from ruleengine.language.lowering import amounts, counts, evaluation, holdings
+from ruleengine.language.lowering import amounts, counts, directions, evaluation, holdings
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import check_known_type
 from ruleengine.language.lowering.endings import is_counter
@@ -85,7 +85,7 @@ def _axis(context: Context, key: Scalar, start: int, end: int) -> Axis:
                 problem("empty-range", "expected a range with something in it, such as `1..5`"),
             )
         return Axis(NUMBER, range(values[0], values[-1] + 1))
-    type_ = context.symbols.type_called(word)
+    type_ = directions.type_called(context, word)
     if type_ is None or type_ == NUMBER:
         if context.report.is_poisoned(word):
             raise Reported

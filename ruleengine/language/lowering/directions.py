@@ -13,6 +13,7 @@ from ruleengine.language.lowering.coercion import coerce, mismatch
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.values import Type
 from ruleengine.syntax import expressions as sx
 
 NAMES = {
@@ -49,6 +50,13 @@ def table(context: Context) -> TableSymbol:
         if is_taken and symbols.table_named["direction"] is found:
             del symbols.table_named["direction"]
     return symbols.directions
+
+
+def type_called(context: Context, word: str) -> Type | None:
+    """Like `SymbolTable.type_called`, but a game with a grid can also name `direction`."""
+    if word in ("direction", "directions") and lattices(context):
+        return context.symbols.type_called(word) or table(context).row_type
+    return context.symbols.type_called(word)
 
 
 def listed(context: Context, words: Iterable[str]) -> Typed:

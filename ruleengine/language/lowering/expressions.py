@@ -14,6 +14,7 @@ from ruleengine.language.lowering import (
     calls,
     comprehensions,
     counts,
+    directions,
     names,
     nested,
     operators,
@@ -211,7 +212,7 @@ def _empty_value(body: Body, node: sx.Words) -> Typed:
             hint,
         )
     context = body.context
-    type_ = context.symbols.type_called(last)
+    type_ = directions.type_called(context, last)
     if type_ is None:
         if context.report.is_poisoned(last):
             raise Reported
