@@ -134,7 +134,9 @@ class Contents:
         if thing["type"] == "number":
             self._add(row, "numbers", thing["text"])
         elif "shows" not in thing:
-            name = thing["label"] if thing["type"] == "bool" else thing["text"]
+            # A board's only yes or no needs no name on it.
+            flag = thing["label"] if self._flags(source) > 1 else None
+            name = flag if thing["type"] == "bool" else thing["text"]
             symbols = list(look.symbols)
             self._stand(
                 row, self._owner, label=name, symbols=symbols, colour=look.colour, said=True
@@ -147,6 +149,11 @@ class Contents:
         elif not is_usual:
             symbols = list(look.symbols)
             self._stand(row, None, label=value.text, symbols=symbols, colour=look.colour, said=True)
+
+    def _flags(self, source: VariableView) -> int:
+        axes = source.heading.family.axes
+        shown = (family for family in self._program.variables if family.name and family.shown)
+        return sum(family.type.base == "bool" and family.axes == axes for family in shown)
 
     def _lay_ground(self, row: int, title: str, look: Look, number: int) -> None:
         colour = look.colour or spare_colour(number)

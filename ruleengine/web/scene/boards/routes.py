@@ -15,7 +15,7 @@ _CLEAR = 0.55
 """A route bends to pass this far from a place that it does not stop at."""
 _STEPS = 8
 _WAYS = ((0, 1), (0, -1), (1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7))
-LETTER = 0.19
+_LETTER = 0.185
 """About how wide a letter of a name is."""
 
 
@@ -65,23 +65,26 @@ def name_spots(
     places: Sequence[Point], names: Sequence[str], lines: Sequence[Sequence[Point]], radius: float
 ) -> list[Point]:
     """The middle of each name: beside its place, where it covers the least."""
-    taken = [*places, *places, *(point for line in lines for point in _along(line))]
-    spots = []
+    taken = [*(8 * list(places)), *(point for line in lines for point in _along(line))]
+    spots, left, right = [], min(x for x, _ in places), max(x for x, _ in places)
     for (x, y), name in zip(places, names, strict=True):
         half = name_width(name) / 2
         near = [p for p in taken if abs(p[0] - x) < 2 * half + 1 and abs(p[1] - y) < 1.5]
-        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + 0.24)) for dx, dy in _WAYS]
+        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + 0.18)) for dx, dy in _WAYS]
         covered = [
             sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < 0.26 for px, py in near)
+            # A name that sticks out makes the whole map smaller.
+            + 2 * max(0, left - at_x + half, at_x + half - right)
             for at_x, at_y in tries
         ]
         spots.append(spot := tries[covered.index(min(covered))])
-        taken += 4 * _along([(spot[0] - half, spot[1]), (spot[0] + half, spot[1])])
+        for y in (spot[1] - 0.12, spot[1] + 0.12):
+            taken += 5 * _along([(spot[0] - half - 0.1, y), (spot[0] + half + 0.3, y)])
     return spots
 
 
 def name_width(name: str) -> float:
-    return LETTER * sum(2 if letter >= "\u2e80" else 1 for letter in name)
+    return _LETTER * sum(2 if letter >= "\u2e80" else 1 for letter in name)
 
 
 def _along(line: Sequence[Point]) -> list[Point]:

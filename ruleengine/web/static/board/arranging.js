@@ -19,10 +19,9 @@ export function bestForBoard(felt, fits) {
   const places = ASIDES_REM.flatMap((aside) => (aside ? [{ aside }, { aside, ownAside: true }] : [{}]));
   const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
   const world = felt.querySelector(".b-arena .b-world");
-  const spills = () => {
-    const edge = felt.getBoundingClientRect().right;
-    return [...felt.querySelectorAll("[data-box], .b-surface")].some((box) => box.getBoundingClientRect().right > edge);
-  };
+  const parts = [...felt.querySelectorAll(".b-player, [data-box], .b-player .b-surface")];
+  const rightOf = (element) => element.getBoundingClientRect().right;
+  const spills = () => parts.some((part) => rightOf(part) > rightOf(part.closest(".b-table > *")) + 1);
   // Smaller cards have to be paid for by a clearly larger board.
   const worth = (look) => (fits(look) && !spills() ? world.offsetWidth * look.scale ** 0.5 : 0);
   const tried = looks.map((look) => ({ look, worth: worth(look) }));

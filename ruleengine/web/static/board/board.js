@@ -33,7 +33,8 @@ export function drawBoard(root, scene, picks = {}) {
     ...Object.values(scene.table),
     ...scene.players.map((player) => player.things),
   ].flat();
-  const hasGrid = everything.some((thing) => thing.kind === "grid" || thing.kind === "board");
+  const hasBoard = everything.some((thing) => thing.kind === "board");
+  const hasGrid = hasBoard || everything.some((thing) => thing.kind === "grid");
   const redraw = () => keepingFocus(root, () => drawBoard(root, scene, picks));
   const noPicks = { pickable: new Set(), picked: new Set(), instead: new Set(), onPick: () => {}, redraw };
   const key = planKey(root, scene);
@@ -47,7 +48,7 @@ export function drawBoard(root, scene, picks = {}) {
   );
 
   drawByPlan(root, scene, (shown, isReal) => {
-    const table = { scene: shown, ...noPicks, ...(isReal && picks), hasGrid, claimed: new Set() };
+    const table = { scene: shown, ...noPicks, ...(isReal && picks), hasGrid, hasBoard, claimed: new Set() };
     const felt = drawTable(table, isNarrow(root));
     felt.lang = scene.lang;
     if (isReal) keepSlots(felt, slots);

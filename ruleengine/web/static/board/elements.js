@@ -20,12 +20,15 @@ export function seatColour(table, seat) {
   return table.scene.players[seat].colour ?? SEAT_COLOURS[seat % SEAT_COLOURS.length];
 }
 
+/** Such pieces need no shape to be told apart. */
+export const isBlackOrWhite = ({ colour }) => colour === "#1d1d22" || colour === "#f4f1e8";
+
 export const seatShape = (seat) => SEAT_SHAPES[seat];
 
 export function seatBadge(table, seat) {
   const player = table.scene.players[seat];
-  const usual =
-    table.hasGrid && seat < SEAT_SHAPES.length ? symbol(SEAT_SHAPES[seat]) : player.letter;
+  const shape = table.hasGrid && seat < SEAT_SHAPES.length ? symbol(SEAT_SHAPES[seat]) : player.letter;
+  const usual = table.hasBoard && isBlackOrWhite(player) ? "" : shape;
   const badge = el("span.b-badge", {}, player.symbols.length ? symbol(player.symbols[0]) : usual);
   return named(tint(badge, seatColour(table, seat), "seat"), player.name);
 }

@@ -33,7 +33,7 @@ export function drawGround(table, board) {
     of("corner").map(drawCorner),
     of("stop").map(drawStop),
     lightsOf("stop", "corner"),
-    of("stop").map(({ name, name_at: [x, y] }) => words("b-place-name", name, x * UNIT, y * UNIT, 33)),
+    of("stop").map(({ name, name_at: [x, y] }) => words("b-place-name", name, x * UNIT, y * UNIT, 30)),
     board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, 28)),
   );
   return { art, lights };

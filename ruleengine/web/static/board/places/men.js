@@ -2,13 +2,13 @@
 
 import { el } from "../../dom.js";
 import { tint } from "../colours.js";
-import { seatColour, seatShape } from "../elements.js";
+import { isBlackOrWhite, seatColour, seatShape } from "../elements.js";
 import { shortName } from "../fitting.js";
 import { isPicture } from "../symbols.js";
 import { roadOf } from "./ground.js";
 import { figure, svg, words } from "./svg.js";
 
-const SIZES = { cell: 0.84, stop: 0.72, corner: 0.4, edge: 0.3, route: 0.5 };
+const SIZES = { cell: 0.84, stop: 0.72, corner: 0.36, edge: 0.3, route: 0.5 };
 const TALLEST_STACK = 5;
 const CHECKER = 0.88;
 const DOT = 0.2;
@@ -76,8 +76,7 @@ export function drawMan(table, place, man) {
 /** With nothing else on it, a disc has its seat's shape, for those who cannot tell the colours apart. */
 function drawDisc(table, man, text) {
   const player = table.scene.players[man.seat];
-  const isPlain = ["#1d1d22", "#f4f1e8"].includes(player?.colour);
-  const shape = player && (player.symbols[0] ?? (!isPlain && seatShape(man.seat)));
+  const shape = player && (player.symbols[0] ?? (!isBlackOrWhite(player) && seatShape(man.seat)));
   return [
     svg("circle.b-disc", { r: 47 }),
     text || text === 0

@@ -14,7 +14,7 @@ import { asSeen, canTurn, turnRound } from "./turning.js";
 
 const SPOTS = { cell: 0.9, stop: 0.8, corner: 0.42, edge: 0.26, route: 0.44 };
 const ZOOM_STEP = 1.5;
-const SMALL_BOARD = 5;
+const SMALL_BOARD = 7.5;
 /** With more choices than this, Tab stops at one of them, and the arrows reach the rest. */
 const MOST_TAB_STOPS = 12;
 
@@ -41,7 +41,7 @@ export function drawSurface(table, given) {
   followPointer(table, frame, camera, stops, lights);
   followKeys(frame, camera, stops, choices);
 
-  const isSmall = Math.max(width, height) < SMALL_BOARD && board.places.length < 30;
+  const isSmall = Math.max(width, height) < SMALL_BOARD && board.places.length < SMALL_BOARD ** 2;
   const box = el(`div.b-surface.b-as-${board.form}`, {}, frame, !isSmall && drawTools(table, given, camera));
   box.classList.toggle("b-bare", board.places.every((place) => !place.colour));
   box.classList.toggle("b-thick", offered.length > 30);
@@ -92,8 +92,7 @@ function stopsOf(table, board, place) {
   spot.classList.toggle("b-taken", Boolean(place.men || place.numbers || place.stack));
   const pieces = [place.ground, ...(place.men ?? []).map((man) => man.piece)].filter((piece) => piece?.text);
   captioned(spot, () => [el("div", {}, name), pieces.map((piece) => inFull(table, piece))], !pieces.length);
-  if (told.length) tracked(spot, place.id, name);
-  if (place.stack) spot.removeAttribute("data-id");
+  if (told.length || place.role === "cell") tracked(spot, place.id, name);
   // A man that can be picked lies over the spot, and any other under it.
   return [...men, { element: put(spot, place.at, SPOTS[place.role]), at: place.at, place, target, isSpot: true }];
 }
