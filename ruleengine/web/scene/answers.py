@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ruleengine.engine.view import AnswerView, Part, QuestionView
@@ -11,11 +11,16 @@ from ruleengine.engine.view import AnswerView, Part, QuestionView
 Data = dict[str, Any]
 Targets = Mapping[tuple[object, ...], str]
 """The id of what is drawn for a piece, a zone, a cell, a column or one side of a piece."""
+Preview = Callable[[AnswerView, Part], Data | None]
+"""For a part that turns a tile, the tile as it would lie."""
 
 
-def offered_answers(question: QuestionView, targets: Targets) -> list[Data]:
+def offered_answers(question: QuestionView, targets: Targets, preview: Preview) -> list[Data]:
     """One answer stands for each long run of numbers. Its last part says what may be typed."""
     found = {at: clickable(answer, targets) for at, answer in enumerate(question.answers)}
+    for answer, drawn in zip(question.answers, found.values(), strict=True):
+        for part, own in zip(answer.parts, drawn["parts"][bool(answer.name) :], strict=True):
+            own.update(preview(answer, part) or {})
     for choice in question.numbers:
         first, *others = choice.answers
         parts = found[first]["parts"]
@@ -32,7 +37,20 @@ def offered_answers(question: QuestionView, targets: Targets) -> list[Data]:
         parts.append({"label": part["field"], "target": None, "number": number})
         for other in others:
             del found[other]
+    for drawn in found.values():
+        _turn_in_place(drawn["parts"])
     return list(found.values())
+
+
+def _turn_in_place(parts: list[Data]) -> None:
+    """A tile is turned `on` its place, so that is picked first, whatever order the rules have."""
+    turn = next((part for part in parts if "art" in part), None)
+    places = [part for part in parts if (part["target"] or "").startswith("grid:")] if turn else []
+    if turn and places:
+        earlier = [part for part in places if parts.index(part) < parts.index(turn)]
+        place = earlier[-1] if earlier else places[0]
+        parts.remove(turn)
+        parts.insert(parts.index(place) + 1, {**turn, "on": place["target"]})
 
 
 def stands_for(answer: Data, key: str) -> bool:

@@ -59,7 +59,9 @@ def draw(
         "waiting_for": list(view.waiting_for),
         "question": question and question.id,
         "prompt": question and question.prompt.text,
-        "answers": offered_answers(question, drawing.targets) if question else [],
+        "answers": offered_answers(question, drawing.targets, drawing.boards.preview)
+        if question
+        else [],
         "result": result
         and {
             "ending": result.ending.id,

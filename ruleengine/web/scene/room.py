@@ -191,6 +191,8 @@ def _value_width(value: Data) -> int:
 
 
 def _blanked(data: Any, key: str = "") -> Any:
+    if key == "art":
+        return data
     if isinstance(data, dict):
         return {name: _blanked(value, name) for name, value in data.items()}
     if isinstance(data, list):

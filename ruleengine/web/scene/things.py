@@ -51,7 +51,7 @@ class Drawing:
         self._faces = drawn.faces = drawn.faces or Faces(program, view.lang)
         if drawn.shapes is None:
             drawn.shapes = shapes_of(program, view.lang)
-        self._boards = Boards(view, program, drawn.shapes, self.targets)
+        self.boards = Boards(view, program, drawn.shapes, self.targets)
         # Answers and grids need the targets that are noted while a zone is drawn.
         needs_targets = view.question or any(table.grid for table in program.tables)
         self._drawn = None if needs_targets or drawn.shapes else drawn.zones
@@ -80,8 +80,8 @@ class Drawing:
         for entry in whole_amounts(entries, self.program, self.view.lang):
             heading = entry.heading
             family, name = heading.family, path + heading.local_key
-            spot = self._boards.spot_of(heading) if self._boards.tables and host is None else None
-            if spot and not self._boards.shows(spot, entry):
+            spot = self.boards.spot_of(heading) if self.boards.tables and host is None else None
+            if spot and not self.boards.shows(spot, entry):
                 continue
             if isinstance(entry, ZoneView):
                 hint = self.hints.zones.get((family.name, family.base), NO_HINT)
@@ -96,12 +96,12 @@ class Drawing:
                     continue
                 thing = self._value(entry, hint, name)
                 if not spot:
-                    self._boards.mark(entry, thing, host, path)
+                    self.boards.mark(entry, thing, host, path)
             if spot:
-                self._boards.put(spot, entry, thing)
+                self.boards.put(spot, entry, thing)
                 continue
             table, row = heading.row or (-1, 0)
-            if heading.row and self.program.tables[table].grid and table not in self._boards.tables:
+            if heading.row and self.program.tables[table].grid and table not in self.boards.tables:
                 if (key := (table, heading.player)) not in grids:
                     grids[key] = self._grid(table, heading.player, path)
                     found.append((self.hints.tables.get(table, NO_HINT).order, grids[key]))
@@ -116,11 +116,11 @@ class Drawing:
             found.append((hint.order, thing))
         for index, other in enumerate(self.program.tables if host is None else ()):
             # A grid with nothing kept on its cells is still there to be clicked.
-            is_rack = other.grid and index not in self._boards.tables
+            is_rack = other.grid and index not in self.boards.tables
             if is_rack and ("cell", index, 0) not in self.targets:
                 order = self.hints.tables.get(index, NO_HINT).order
                 found.append((order, self._grid(index, None, "")))
-        found += self._boards.things() if host is None else ()
+        found += self.boards.things() if host is None else ()
         return [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
 
     def _grid(self, index: int, player: int | None, path: str) -> Data:
@@ -392,6 +392,7 @@ class Drawing:
             ],
             "things": [],
             **self._look(face.table, face.row),
+            **({"art": art} if (art := self.boards.art(face)) else {}),
         }
 
     def _gaps(self, pieces: Sequence[PieceView], hint: Hint) -> list[Data]:

@@ -4,6 +4,9 @@ const identity = (part) => JSON.stringify([part.target, part.label, part.number]
 
 export const isPlace = ({ target }) => Boolean(target?.startsWith("grid:"));
 
+/** Whether the part is picked on the table, or is a tile that is turned there. */
+const isShown = ({ target, on }) => Boolean(target || on);
+
 /** An answer that stands for many has the number to be typed as its last part. */
 const numberOf = (answer) => answer.parts.at(-1)?.number;
 
@@ -68,7 +71,7 @@ export class Picking {
 function nextStep({ answers, depth }) {
   const groups = grouped(answers, depth);
   // A word that every answer shares, such as the name of the only branch, is no choice.
-  const shared = groups.length === 1 && answers.length > 1 && !answers[0].parts[depth].target;
+  const shared = groups.length === 1 && answers.length > 1 && !isShown(answers[0].parts[depth]);
   return shared ? nextStep({ answers, depth: depth + 1 }) : { groups, depth };
 }
 
@@ -89,11 +92,11 @@ function choice(answers, depth) {
   if (!part) return { label: answers[0].label, answers, completes: true };
   const alone = answers.length === 1 && !numberOf(answers[0]);
   // What is left of a lone answer fits on one button, unless some of it is on the table.
-  if (alone && rest.length && ![part, ...rest].some((each) => each.target)) {
+  if (alone && rest.length && ![part, ...rest].some(isShown)) {
     const label = [part, ...rest].map((each) => each.label).join(" ");
     return { label, answers, completes: true };
   }
   // A move from place to place is whole, if the rest of it leaves no choice.
-  const isMove = depth > 0 && isPlace(part) && answers[0].parts[depth - 1].target && !rest.some((each) => each.target);
+  const isMove = depth > 0 && isPlace(part) && answers[0].parts[depth - 1].target && !rest.some(isShown);
   return { ...part, answers, depth: depth + 1, completes: alone && (!rest.length || Boolean(isMove)) };
 }

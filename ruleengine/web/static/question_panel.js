@@ -2,6 +2,7 @@
 // It also draws the board, since what may be clicked there belongs to the question.
 
 import { drawBoard } from "./board/board.js";
+import { tilePicture } from "./board/places/tiles.js";
 import { button, byId, el, fill, keepingFocus, outdated } from "./dom.js";
 import {
   draftControls,
@@ -16,6 +17,7 @@ import {
 } from "./draft.js";
 import { joined, msg, msgIn } from "./i18n.js";
 import { NumberKeys, tabToChoices, tabToConfirm } from "./keys.js";
+import { Laying } from "./laying.js";
 import { numberField } from "./number_field.js";
 import { dialogIsOpen } from "./overlays.js";
 import { endsInNumber, isPlace, Picking } from "./picking.js";
@@ -30,6 +32,8 @@ export class QuestionPanel {
   #page;
   #question;
   #picking;
+  /** While a tile is being turned on its place. */
+  #laying = null;
   #sending = false;
   /** Changes to the draft go to the server one after another, so that no quick click is lost. */
   #changes = Promise.resolve();
@@ -47,7 +51,7 @@ export class QuestionPanel {
     });
     // The second click of a double click would land on the next question's answer.
     const isMeant = ({ target }) =>
-      target.closest(".b-tools") || (this.#draft && target.closest("[data-key=undo], .b-stack"));
+      target.closest(".b-tools, [data-key=turn], .b-spot.b-picked") || (this.#draft && target.closest("[data-key=undo], .b-stack"));
     const once = (event) => event.detail === 2 && !isMeant(event) && event.stopPropagation();
     for (const part of [root, board]) part.addEventListener("click", once, true);
   }
@@ -61,14 +65,16 @@ export class QuestionPanel {
     const { table, view, story } = this.#page;
     const answers = table.ask && !view.idle ? (table.draft ?? table.scene).answers : [];
     const question = JSON.stringify([table.ask, table.seat, answers, this.#draft, table.sent]);
-    if (question !== this.#question) [this.#picking, this.#typed] = [new Picking(answers), {}];
+    if (question !== this.#question) [this.#picking, this.#typed, this.#laying] = [new Picking(answers), {}, null];
     this.#question = question;
 
     const focused = document.activeElement;
     const { choices, trail } = this.#picking;
+    if (!Laying.isNext(choices)) this.#laying = null;
+    else if (this.#laying?.turns[0].answers[0] !== choices[0].answers[0]) this.#laying = new Laying(choices);
     const onBoard = this.#drawBoard(choices);
     const panel = this.#panel(choices, onBoard);
-    const facts = [question, trail.length, view, onBoard.size, this.#listing, panel.title];
+    const facts = [question, trail.map((each) => each.label), view, onBoard.size, this.#listing, panel.title];
     if (outdated(root, facts, table.seed, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
       this.#numbers.reset();
@@ -76,7 +82,7 @@ export class QuestionPanel {
       fill(root, this.#heading(panel), panel.body);
     }
     document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
-    story.announceStatus([panel.status, panel.title, this.#draft?.count].filter(Boolean).join(" · "));
+    story.announceStatus([panel.status, panel.title, this.#draft?.count, this.#laying?.choice.sides.join(", ")].filter(Boolean).join(" · "));
     // When the control that had the focus is gone, Tab starts again from the question.
     if (focused !== document.body && document.activeElement === document.body) this.focus();
   }
@@ -135,10 +141,11 @@ export class QuestionPanel {
     const pickable = new Set([...byTarget.keys()].filter(isOffered));
     const settled = this.#picking.settled.map((part) => part.target).filter(Boolean);
     const picked = new Set([...settled, ...pickedTargets(this.#draft)]);
-    if (outdated(board, table.scene, this.#question, [...pickable], [...picked])) {
+    const laying = this.#laying?.choice ?? this.#picking.settled.find((part) => part.on);
+    if (outdated(board, table.scene, this.#question, [...pickable], [...picked], laying?.label)) {
       const onPick = (target) => this.#pickOnBoard(target);
       const instead = new Set(this.#picking.instead.map((each) => each.target));
-      keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, instead, onPick }));
+      keepingFocus(board, () => drawBoard(board, table.scene, { pickable, picked, instead, laying, onPick }));
       markBoard(board, this.#draft, table.sent);
     }
     const drawn = [...board.querySelectorAll("button[data-target]")];
@@ -243,7 +250,7 @@ export class QuestionPanel {
       const label = [el("span", {}, choice.label), choice.text && el("small", {}, choice.text)];
       const more = !choice.completes && el("span.more", { "aria-hidden": "true" }, "…");
       const onclick = () => this.#pick(choice);
-      const node = el("button.answer", { type: "button", onclick }, label, more);
+      const node = el("button.answer", { type: "button", onclick }, label, more, choice.art && tilePicture(choice.art));
       if (draft && choice.completes) {
         const { key } = choice.answers[0];
         const isPicked = picksOf(draft, key).length > 0;
@@ -257,7 +264,7 @@ export class QuestionPanel {
     const numbers = choices.filter((each) => !each.shortcut && endsInNumber(each));
     const typed = numbers.length === 1 ? numbers[0] : null;
     const listed = choices.filter(
-      (each) => each !== typed && !each.shortcut && (this.#listing || !onBoard.has(each)),
+      (each) => each !== typed && !each.shortcut && !each.on && (this.#listing || !onBoard.has(each)),
     );
     // Among an answer's several parts, a bare `2` or `left` needs to say which part it is.
     const named = listed.find((choice) => choice.field && choice.answers[0].parts.length > 1);
@@ -285,6 +292,7 @@ export class QuestionPanel {
           " ",
           listable && toggle,
         ),
+      this.#laying?.controls(() => this.#turnTile(), () => this.#pick(this.#laying.choice)),
       (listed.length > 0 || typed) &&
         el("div.answers", { lang: table.lang }, field, listed.map(answer), typed && this.#numberField(typed)),
       this.#sent(),
@@ -309,6 +317,11 @@ export class QuestionPanel {
     const field = numberField(parts.at(-1).number, name, this.#page.table.lang, this.#typed, onPick);
     field.lang = document.documentElement.lang;
     return field;
+  }
+
+  #turnTile() {
+    this.#laying.turn();
+    this.draw();
   }
 
   #list() {
@@ -338,6 +351,7 @@ export class QuestionPanel {
     const choice = this.#picking.choices.find((each) => each.target === target);
     const other = this.#picking.instead.find((each) => each.target === target);
     if (choice) this.#pick(choice);
+    else if (this.#laying?.choice.on === target) this.#turnTile();
     else if (other && other.target === this.#picking.trail.at(-1).target) this.#back();
     else if (other && !root.ariaBusy) {
       this.#picking.back();
@@ -353,7 +367,7 @@ export class QuestionPanel {
     if (answer) await this.#send(() => this.#page.answer(answer.key));
     else this.draw();
     // Half-way through a move, the keyboard stays on the board.
-    const goesOn = !answer && document.activeElement.closest(".b-frame") && this.#picking.choices.some(isPlace);
+    const goesOn = !answer && document.activeElement.closest(".b-frame") && (this.#laying || this.#picking.choices.some(isPlace));
     if (!dialogIsOpen() && !goesOn) this.focus();
   }
 

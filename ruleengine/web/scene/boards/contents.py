@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ruleengine.engine.view import VariableView, View, ZoneView
+from ruleengine.engine.view import VariableView, ZoneView
 from ruleengine.program.ir.hints import COLOURS
 from ruleengine.program.ir.model import Program
 from ruleengine.web.scene.boards.looks import Look, look_of, spare_colour, suggested
@@ -43,10 +43,10 @@ def is_blank(source: VariableView | ZoneView) -> bool:
 
 
 class Contents:
-    """Puts layers on `places`, which are the rows of one table. No layer has a blank entry."""
+    """Puts layers on `places`, which are by the rows of one table. No layer has a blank entry."""
 
-    def __init__(self, program: Program, view: View, places: Sequence[Data], owner: int | None):
-        self._program, self._view, self._places, self._owner = program, view, places, owner
+    def __init__(self, program: Program, places: Mapping[int, Data], owner: int | None) -> None:
+        self._program, self._places, self._owner = program, places, owner
         self._men: dict[int, Data] = {}
 
     def fill(self, layers: Sequence[Layer]) -> None:
@@ -161,10 +161,13 @@ class Contents:
 
     def _zone(self, layer: Layer) -> None:
         first = next(iter(layer.values()))
-        table = first.source.heading.family.type.table
+        family = first.source.heading.family
+        table, place = family.type.table, self._places[next(iter(layer))]
+        tilings = (each.tiling for each in self._program.tables if each.tiling)
+        is_tiles = any(self._program.zones[tiling.zone].base == family.base for tiling in tilings)
         # Pieces that lie one to a place, on most of the board, are what it is made of.
-        is_ground = (
-            self._places[0]["role"] == "cell"
+        is_ground = is_tiles or (
+            place["role"] == "cell"
             and not self._program.tables[table].owned
             and first.thing["shape"] != "token"
             and len(layer) >= _MOSTLY * len(self._places)
@@ -179,7 +182,7 @@ class Contents:
                 if not is_ground:
                     self._stand_piece(row, piece, zone, look)
                     continue
-                self._places[row]["ground"] = piece
+                self._places[row]["ground"] = {**piece, "art": None}
                 if number is None:
                     self._places[row]["hidden"] = True
                 else:

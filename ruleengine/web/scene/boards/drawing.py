@@ -6,11 +6,20 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from ruleengine.engine.view import Heading, PieceView, VariableView, View, ZoneView
+from ruleengine.engine.view import (
+    AnswerView,
+    Face,
+    Heading,
+    Part,
+    PieceView,
+    VariableView,
+    View,
+    ZoneView,
+)
 from ruleengine.program.ir.boards import COMPASS
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import NONE
+from ruleengine.web.scene.boards import tiles
 from ruleengine.web.scene.boards.contents import Contents, Entry, is_blank
 from ruleengine.web.scene.boards.looks import look_of, suggested
 from ruleengine.web.scene.boards.shapes import Shape
@@ -26,8 +35,8 @@ def shapes_of(program: Program, lang: str) -> dict[int, Shape]:
     return {
         index: Shape(program, index, lang)
         for index, table in enumerate(program.tables)
-        if table.board and table.board.part == "places" and index not in hints.grids
-        if not (table.grid and hints.tables.get(index, NO_HINT).form)
+        if table.board and table.board.tables["places"] == index and index not in hints.grids
+        if table.tiling or not (table.grid and hints.tables.get(index, NO_HINT).form)
     }
 
 
@@ -43,8 +52,10 @@ class Boards:
     ) -> None:
         self._view, self._program, self._shapes, self._targets = view, program, shapes, targets
         self.tables = {table for shape in shapes.values() for table in shape.rows}
+        self._arts = [shape.art for shape in shapes.values() if shape.art]
+        self.tables |= {art.tiling.parts for art in self._arts}
         self._layers: dict[int, dict[Hashable, dict[int, Entry]]] = defaultdict(dict)
-        self._markers: dict[Spot, list[Data]] = defaultdict(list)
+        self._markers: dict[tuple[int, str], list[Data]] = defaultdict(list)
         self._picked_zones: dict[Spot, list[ZoneView]] = defaultdict(list)
 
     def spot_of(self, heading: Heading) -> Spot | None:
@@ -61,8 +72,12 @@ class Boards:
         return not is_blank(source)
 
     def put(self, spot: Spot, source: VariableView | ZoneView, thing: Data) -> None:
-        heading, place = source.heading, self._program.tables[spot[0]].ids[spot[1]]
-        rest = [name for name in heading.at if name.id != place]
+        heading = source.heading
+        axes = [axis.type for axis in heading.family.axes if axis.type.base != "player"]
+        own = next(
+            at for at, axis in enumerate(axes) if axis.base == "row" and axis.table == spot[0]
+        )
+        rest = [name for at, name in enumerate(heading.at) if at != own]
         thing["label"] = " ".join([heading.label, *(name.label for name in rest)])
         key = thing["kind"], heading.family.base, heading.player, *(name.id for name in rest)
         self._layers[spot[0]].setdefault(key, {})[spot[1]] = Entry(source, thing)
@@ -85,10 +100,22 @@ class Boards:
             look = look_of(self._program, face.table, face.row)
             marker.update(seat=face.owner, told=[face.label], colour=look.colour, label=face.label)
             marker.update(symbols=list(look.symbols), stands_for=path.removesuffix("/"))
-        ids = self._program.tables[type_.table].ids
         for name in value.data if isinstance(value.data, list) else [value.data]:
-            if name in ids:
-                self._markers[type_.table, ids.index(name)].append(marker)
+            self._markers[type_.table, name].append(marker)
+
+    def art(self, face: Face) -> Data | None:
+        """The picture on a piece, if it is a tile with sides."""
+        return next((a.of(face.row) for a in self._arts if a.tiling.kind == face.table), None)
+
+    def preview(self, answer: AnswerView, part: Part) -> Data | None:
+        """If the part is how a tile is turned: the tile as it would lie, and its sides in words."""
+        for art in self._arts:
+            if part.type.base == "row" and part.type.table == art.tiling.turns:
+                face = tiles.tile_to_lay(self._view, art.tiling.kind, answer)
+                if face and (picture := art.of(face.row, part.value)):
+                    told = tiles.sides_of(self._program, self._view.lang, art, face.row, part.value)
+                    return {"art": picture, "sides": list(told)}
+        return None
 
     def things(self) -> Iterator[tuple[int, Data]]:
         """Each board, after the `order` that its hint asks for."""
@@ -98,25 +125,43 @@ class Boards:
             for owner in owners:
                 yield (hint or NO_HINT).order, self._board(index, shape, owner)
 
+    def _bare(self, index: int, shape: Shape, owner: int | None) -> dict[int, dict[int, Data]]:
+        """By table and row, the places with only their tiles on them."""
+        found = {
+            table: {row: dict(place) for row, place in enumerate(rows)}
+            for table, rows in shape.rows.items()
+        }
+        tiled = (self._view.tiled or {}).get(index)
+        if tiled is None or shape.art is None:
+            return found
+        if shape.grows:
+            found[index] = tiles.grown_places(tiled, owner)
+        parts = found[shape.art.tiling.parts] = {}
+        for tile in (tile for tile in tiled.tiles if tile.player == owner):
+            place = found[index][tile.place]
+            parts |= tiles.lay(self._program, self._view.lang, shape.art, tile, place)
+        return found
+
     def _board(self, index: int, shape: Shape, owner: int | None) -> Data:
         program, suffix = self._program, "" if owner is None else f":{owner}"
-        drawn = []
-        for table, rows in shape.rows.items():
-            prefix, ids = f"grid:{program.tables[table].name}{suffix}/", program.tables[table].ids
-            places = [{**row, "id": prefix + name} for row, name in zip(rows, ids, strict=True)]
+        drawn: list[Data] = []
+        for table, places in self._bare(index, shape, owner).items():
             layers = [
-                layer
+                {row: entry for row, entry in layer.items() if row in places}
                 for layer in self._layers[table].values()
                 if owner is None or next(iter(layer.values())).thing["player"] in (None, owner)
             ]
-            Contents(program, self._view, places, owner).fill(layers)
-            for row, place in enumerate(places):
-                markers = self._markers.get((table, row), ())
+            Contents(program, places, owner).fill([layer for layer in layers if layer])
+            prefix, ids = f"grid:{program.tables[table].name}{suffix}/", program.tables[table].ids
+            for row, place in places.items():
+                name = place.pop("key", None) or ids[row]
+                place["id"], markers = prefix + name, self._markers.get((table, name), ())
                 if own := [m for m in markers if owner is None or m["seat"] in (None, owner)]:
                     place["men"] = [*place.get("men", ()), *own]
             if self._view.question:
                 self._claim(table, places, owner)
-            drawn += places
+            drawn += places.values()
+        grown = {"grows": True, "bounds": tiles.grown_bounds(drawn)} if shape.grows else {}
         return {
             "kind": "board",
             "id": f"grid:{program.tables[index].name}{suffix}",
@@ -127,25 +172,27 @@ class Boards:
             "colour": program.hints.tables.get(index, NO_HINT).colour,
             "places": drawn,
             **shape.frame,
+            **grown,
         }
 
-    def _claim(self, table: int, places: list[Data], owner: int | None) -> None:
+    def _claim(self, table: int, places: dict[int, Data], owner: int | None) -> None:
         """A place is picked on one's own board, unless the answer has named a player."""
         targets, board = self._targets, self._program.tables[table].board
-        assert board is not None
+        if tiled := (self._view.tiled or {}).get(table):
+            board = tiled.board
         ways = [
             ((index, COMPASS.index(direction)), steps)
             for index, words in enumerate(self._program.tables)
             if words.ids == COMPASS
-            for direction, steps in board.steps.items()
+            for direction, steps in (board.steps if board else {}).items()
             if direction in COMPASS
         ]
-        for row, place in enumerate(places):
+        for row, place in places.items():
             targets["cell", table, row, owner] = place["id"]
             if owner in (None, self._view.seat):
                 targets["cell", table, row] = place["id"]
                 for way, steps in ways:
-                    if steps[row] != NONE:
+                    if steps[row] in places:
                         targets["step", place["id"], *way] = places[steps[row]]["id"]
             for zone in self._picked_zones.get((table, row), ()):
                 if owner is None or zone.heading.player in (None, owner):

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ruleengine.program.ir.boards import Board, Point
-from ruleengine.program.ir.hints import NO_HINT
+from ruleengine.program.ir.hints import COLOURS, NO_HINT
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.values import NONE
 from ruleengine.web.scene.boards import map_layout, routes
 from ruleengine.web.scene.boards.looks import Look, look_of, spare_colour, suggested
 from ruleengine.web.scene.boards.rims import rim_labels, rims
+from ruleengine.web.scene.boards.tile_art import TileArt
 
 Data = dict[str, Any]
 
@@ -23,6 +24,7 @@ _LENGTHS = ("length", "distance", "长度", "長度")
 _MANY_PIECES = 8
 _POINT_HEIGHT = 4.3
 _BAR = 0.6
+_OFFSHORE = 0.32
 
 
 class Shape:
@@ -31,12 +33,19 @@ class Shape:
     def __init__(self, program: Program, index: int, lang: str) -> None:
         self._program, self._index, self._lang = program, index, lang
         self._board = board = _board_of(program, index)
-        self.form = self._form()
+        tiling = program.tables[index].tiling
+        self.art = tiling and TileArt(program, tiling)
+        self.grows = bool(tiling and tiling.growth)
+        self.form = board.kind if tiling else self._form()
+        self.frame: Data = {"rims": [], "labels": [], "arrows": [], "legend": []}
+        if self.grows:
+            self.rows: dict[int, list[Data]] = {index: []}
+            return
         self.rows = {
             table: [self._printed(table, row) for row in range(len(program.tables[table].ids))]
             for _, table in sorted(board.tables.items(), key=lambda pair: pair[0] != "places")
+            if program.tables[table].board
         }
-        self.frame: Data = {"rims": [], "labels": [], "arrows": []}
         if board.kind == "map":
             self._place_map()
         elif self.form == "points":
@@ -120,12 +129,12 @@ class Shape:
         for index, places in self.rows.items():
             part = _board_of(program, index)
             for row, place in enumerate(places):
-                place["at"] = _on_page(part.positions[row])
+                place["at"] = on_page(part.positions[row])
                 if part.outlines:
-                    points = [_on_page(point) for point in part.outlines[row]]
+                    points = [on_page(point) for point in part.outlines[row]]
                     place["line" if part.part == "edges" else "outline"] = points
-                if part.part == "corners" and (place.get("title") or place.get("numbers")):
-                    place["outward"] = _outward(part.positions[row], board.positions)
+                if part.part != "places" and (place.get("title") or place.get("numbers")):
+                    place["sign"] = _sign(part.positions[row], board.positions)
         cells, ids = self.rows[self._index], program.tables[self._index].ids
         for row, (cell, name) in enumerate(zip(cells, ids, strict=True)):
             if not (name[-1].isdigit() and cell["label"][-1:].isdigit()):
@@ -164,19 +173,31 @@ class Shape:
         given = board.positions or map_layout.laid_out(len(stops), weighted)
         points = [(x, -y) for x, y in map_layout.scaled(given)]
         drawn = routes.route_lines(points, ends)
-        spots = routes.name_spots(points, [stop["label"] for stop in stops], drawn, 0.3)
+        spots = routes.name_spots(points, [stop["label"] for stop in stops], drawn, 0.36)
         for stop, point, spot in zip(stops, points, spots, strict=True):
             stop.update(at=_rounded(point), name=stop["label"], name_at=_rounded(spot))
+        kinds = {stop["title"]: stop["colour"] for stop in stops if "title" in stop}
+        kinds |= {route["title"]: route["colour"] for route in lines if "title" in route}
+        self.frame["legend"] = [
+            {"label": label, "colour": colour}
+            for label, colour in kinds.items()
+            if colour not in COLOURS.values() or label not in self._colour_names()
+        ]
         if ways is None:
             self.frame["links"] = [[_rounded(point) for point in line] for line in drawn]
         for row, (route, line) in enumerate(zip(lines, drawn, strict=False)):
             route.update(at=_rounded(line[len(line) // 2]), line=[_rounded(p) for p in line])
             route["one_way"] = bool(ways and row in ways.one_way)
 
+    def _colour_names(self) -> set[str]:
+        return {self._program.word(name, self._lang) for name in COLOURS}
+
     def _extremes(self) -> Iterator[Sequence[float]]:
         yield from (label["at"] for label in self.frame["labels"])
         for place in (place for places in self.rows.values() for place in places):
             yield from place.get("outline") or place.get("line") or [place["at"]]
+            if place.get("sign"):
+                yield place["sign"]
             if "name_at" in place:
                 (x, y), half = place["name_at"], routes.name_width(place["name"]) / 2
                 yield from ((x - half, y), (x + half, y))
@@ -196,12 +217,13 @@ def _board_of(program: Program, index: int) -> Board:
     return board
 
 
-def _outward(corner: Point, cells: Sequence[Point]) -> list[float]:
-    """The way from a corner that leads away from the cells round it, or else up."""
-    near = [cell for cell in cells if math.dist(cell, corner) < 0.8]
-    x, y = (sum(corner[axis] - cell[axis] for cell in near) for axis in (0, 1))
-    length = math.hypot(x, y)
-    return _on_page((x / length, y / length)) if length > 0.01 else [0, -1]
+def _sign(point: Point, cells: Sequence[Point]) -> list[float] | None:
+    """Where the sign of an edge or a corner stands: off the coast, if that is where it is."""
+    near = [cell for cell in cells if math.dist(cell, point) < 0.8]
+    x, y = (sum(point[axis] - cell[axis] for cell in near) for axis in (0, 1))
+    if (length := math.hypot(x, y)) < 0.01:
+        return None
+    return on_page((point[0] + x / length * _OFFSHORE, point[1] + y / length * _OFFSHORE))
 
 
 def _arrows(board: Board) -> Iterator[Data]:
@@ -210,12 +232,12 @@ def _arrows(board: Board) -> Iterator[Data]:
         if ahead != NONE and math.dist(here, there := board.positions[ahead]) < 1.5:
             middle = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
             angle = math.degrees(math.atan2(here[1] - there[1], there[0] - here[0]))
-            yield {"at": _on_page(middle), "angle": round(angle)}
+            yield {"at": on_page(middle), "angle": round(angle)}
 
 
 def _rounded(point: Point) -> list[float]:
     return [round(point[0], 3), round(point[1], 3)]
 
 
-def _on_page(point: Point) -> list[float]:
+def on_page(point: Point) -> list[float]:
     return _rounded((point[0], -point[1]))

@@ -18,12 +18,14 @@ export function arrange(felt, { aside = 0, ownAside = false }) {
 export function bestForBoard(felt, fits) {
   const places = ASIDES_REM.flatMap((aside) => (aside ? [{ aside }, { aside, ownAside: true }] : [{}]));
   const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
-  const world = felt.querySelector(".b-arena .b-world");
+  const frame = felt.querySelector(".b-arena .b-frame");
+  // A board that grows may come to have any shape.
+  const size = () => (frame.matches(".b-grows > *") ? Math.min(frame.offsetWidth, frame.offsetHeight) : frame.firstChild.offsetWidth);
   const parts = [...felt.querySelectorAll(".b-player, [data-box], .b-player .b-surface")];
   const rightOf = (element) => element.getBoundingClientRect().right;
   const spills = () => parts.some((part) => rightOf(part) > rightOf(part.closest(".b-table > *")) + 1);
   // Smaller cards have to be paid for by a clearly larger board.
-  const worth = (look) => (fits(look) && !spills() ? world.offsetWidth * look.scale ** 0.5 : 0);
+  const worth = (look) => (fits(look) && !spills() ? size() * look.scale ** 0.5 : 0);
   const tried = looks.map((look) => ({ look, worth: worth(look) }));
   const most = Math.max(...tried.map((each) => each.worth));
   return most ? tried.findLast((each) => each.worth >= 0.985 * most).look : null;

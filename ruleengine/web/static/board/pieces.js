@@ -6,6 +6,7 @@ import { captioned } from "./captions.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, seatColour, tracked } from "./elements.js";
 import { shortName } from "./fitting.js";
+import { tilePicture } from "./places/tiles.js";
 import { isPicture, symbol } from "./symbols.js";
 
 const MOST_FANNED = 13;
@@ -19,6 +20,7 @@ export function drawPiece(table, piece, zone) {
   const classes = [
     `b-piece.b-${zone.shape}.b-${zone.size}`,
     piece.face ? "b-face" : "b-back",
+    piece.art ? "b-tile" : "",
     piece.remembered ? "b-remembered" : "",
     piece.clue ? "b-clued" : "",
     zone.numbered ? "b-numbered" : "",
@@ -48,11 +50,13 @@ export function drawPiece(table, piece, zone) {
 }
 
 /** Says what the bare numbers on small pieces mean, and the dashed rings. */
-export function drawKey({ key }, note) {
+export function drawKey({ key, table }, note) {
+  const legend = table.middle.flatMap((thing) => thing.legend ?? []);
+  const colours = legend.map(({ label, colour }) => tint(el("span.b-legend", {}, label), colour));
   const entries = key.map(({ kind, where, label }) =>
     el("span", {}, kind, el(where === "corner" ? "span.b-sample" : "span.b-sample.b-wide", {}, "#"), label),
   );
-  return el("div.b-key", {}, entries, note, el("div.b-news", {}, msgIn("board", "just changed")));
+  return el("div.b-key", {}, entries, colours, note, el("div.b-news", {}, msgIn("board", "just changed")));
 }
 
 const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
@@ -108,6 +112,7 @@ const printed = ({ label, text }) =>
   el("span", {}, label, " ", text && el("b", {}, text.replaceAll(" ×", "\u00a0×")));
 
 function faceOf(table, piece, zone) {
+  if (piece.art) return tilePicture(piece.art);
   const isTight = zone.shape === "token" || zone.size === "small";
   const mark = (where) => {
     const found = piece.marks[where];

@@ -1,7 +1,7 @@
 // Which place a click or an arrow key means. A finger need not hit a thin road or a small corner.
 
 const FINGER_PX = 22;
-const REACH = { corner: 0.22, edge: 0.16, route: 0.25, stop: 0.45 };
+const REACH = { corner: 0.22, edge: 0.16, route: 0.25, stop: 0.45, part: 0.3 };
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** The place of `offered` that a click at `point` is meant for, if any. */

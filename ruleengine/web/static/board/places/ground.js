@@ -2,6 +2,7 @@
 
 import { tint } from "../colours.js";
 import { seatColour } from "../elements.js";
+import { drawTile } from "./tiles.js";
 import { figure, lengthOf, moveTo, pointsOf, svg, UNIT, words } from "./svg.js";
 
 const MOST_SEGMENTS = 12;
@@ -9,7 +10,8 @@ const MOST_SEGMENTS = 12;
 const CLEAR = { route: 0.27, edge: 0.11 };
 
 /** The man who is drawn as the line of an edge or a route. */
-export const roadOf = (place) => place.line && place.men?.find((man) => man.seat !== null && !man.marker);
+export const roadOf = (place) =>
+  place.line && place.men?.find((man) => !man.marker && (man.seat !== null || !(man.piece || man.symbols.length)));
 
 /** Gives the drawing, and by each place's id the shape that lights up for it. */
 export function drawGround(table, board) {
@@ -23,21 +25,26 @@ export function drawGround(table, board) {
     { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" },
     svg("rect.b-base", { x: left, y: top, width, height, rx: 18 }),
     board.rims.map(drawRim),
-    of("cell").map((cell) => drawCell(board, cell, hasCorners)),
+    of("cell").map((cell) => drawCell(table, cell, hasCorners)),
     board.arrows.map(({ at, angle }) =>
       svg("path.b-onward", { d: "M-5-10 8 0-5 10z", transform: `${moveTo(at)} rotate(${angle})` }),
     ),
+    of("stop").map(({ at, colour }) => colour && tint(svg("circle.b-halo", { r: 50, transform: moveTo(at) }), colour, "ground")),
     board.links?.map((line) => svg("polyline.b-link", { points: pointsOf(line) })),
+    of("edge", "corner").filter((place) => place.sign).map(drawPiers),
+    board.form === "squares" && hasCorners && of("cell").map(drawDots),
     lightsOf("cell", "edge", "route"),
     of("edge", "route").map((place) => drawLine(table, place)),
-    of("corner").map(drawCorner),
+    of("edge", "corner").map(drawSign),
     of("stop").map(drawStop),
-    lightsOf("stop", "corner"),
+    lightsOf("stop", "corner", "part"),
     of("stop").map(({ name, name_at: [x, y] }) => words("b-place-name", name, x * UNIT, y * UNIT, 30)),
     board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, 28)),
   );
   return { art, lights };
 }
+
+export const isOffered = (table, { id }) => table.pickable.has(id) || table.picked.has(id) || table.instead.has(id);
 
 /** Nothing, unless the place can be picked, has been, or won the game. */
 function drawLight(table, board, place) {
@@ -49,9 +56,10 @@ function drawLight(table, board, place) {
     ? svg("polygon.b-light", { points: pointsOf(shrunk(place, board.form === "points" ? 1 : 0.92)) })
     : place.line
       ? svg("polyline.b-light", { points: pointsOf(trimmed(place)) })
-      : svg("circle.b-light", { cx: x, cy: y, r: place.role === "stop" ? 36 : 15 });
+      : svg("circle.b-light", { cx: x, cy: y, r: place.role === "stop" ? 38 : 15 });
   light.classList.add(`b-on-${place.role}`);
   light.classList.toggle("b-held-up", table.picked.has(place.id));
+  light.classList.toggle("b-laying", Boolean(table.laying?.on === place.id || place.tile));
   light.classList.toggle("b-won", Boolean(isWinning));
   light.classList.toggle("b-ringed", Boolean(place.men || place.numbers || place.stack));
   return light;
@@ -75,12 +83,16 @@ function drawRim({ colour, lines }) {
   return tint(svg("path.b-rim", { d }), colour, "rim");
 }
 
-function drawCell(board, cell, hasCorners) {
+function drawCell(table, cell, hasCorners) {
+  const tile = table.laying?.on === cell.id ? table.laying.art : cell.tile;
+  if (tile) return svg("g", { transform: moveTo(cell.at) }, drawTile(tile));
+  if (cell.vacant) return isOffered(table, cell) && svg("polygon.b-vacant", { points: pointsOf(shrunk(cell, 0.88)) });
+  const owner = cell.ground?.owner ?? null;
   const shape = svg("polygon.b-land", { points: pointsOf(cell.outline) });
   const group = svg("g.b-cell-art", {}, shape, svg("g", { transform: moveTo(cell.at) }, printOf(cell, hasCorners)));
   group.classList.toggle("b-dark", Boolean(cell.dark));
   group.classList.toggle("b-fog", Boolean(cell.hidden));
-  return tint(group, cell.colour, "ground");
+  return tint(group, owner === null ? cell.colour : seatColour(table, owner), "ground");
 }
 
 /** A cell's picture goes above its number, and its name below. */
@@ -102,7 +114,7 @@ function drawCaption(caption, hasRoom, hasCorners) {
   const parts = caption.split(" ");
   const half = Math.ceil(parts.length / 2);
   const lines = [parts.slice(0, half), parts.slice(half)].map((line) => line.join(" ")).filter(Boolean);
-  return lines.map((line, at) => words("b-terrain", line, 0, (at - (lines.length - 1) / 2) * 20, 19, 84));
+  return lines.map((line, at) => words("b-terrain", line, 0, (at - (lines.length - 1) / 2) * 22, lines.length > 1 || hasCorners ? 19 : 28, 84));
 }
 
 function drawNumbers(numbers, radius, y = 0) {
@@ -120,11 +132,11 @@ function drawLine(table, place) {
   const line = trimmed(place);
   const points = pointsOf(line);
   const isRoute = place.role === "route";
-  if (!road && !isRoute && !place.title && !place.numbers) return null;
+  if (!road && !isRoute && (place.sign || !place.title)) return null;
   const boxes = isRoute && place.length <= MOST_SEGMENTS ? place.length : 0;
   const each = (lengthOf(line) * UNIT) / (boxes || 1);
   const dashes = (gap) => boxes > 0 && !road ? { "stroke-dasharray": `${each - gap} ${gap}`, "stroke-dashoffset": -gap / 2 } : {};
-  const numbers = [...(place.length > MOST_SEGMENTS ? [place.length] : []), ...(place.numbers ?? [])];
+  const numbers = [...(place.length > MOST_SEGMENTS ? [place.length] : []), ...((isRoute && place.numbers) || [])];
   if (road?.number > 1) numbers.push(road.number);
   const group = svg(
     `g.b-${place.role}-art.${road ? "b-built" : "b-open"}.${boxes ? "b-boxed" : ""}`,
@@ -134,9 +146,8 @@ function drawLine(table, place) {
     road && isRoute && svg("polyline.b-rails", { points, "stroke-dasharray": `0 ${boxes ? each : 45}`, "stroke-dashoffset": -(boxes ? each : 45) / 2 }),
     place.one_way && drawHead(line),
     numbers.length > 0 && svg("g", { transform: moveTo(place.at) }, drawNumbers(numbers, isRoute ? 20 : 9)),
-    !isRoute && !road && place.title && svg("g", { transform: moveTo(place.at) }, words("b-plaque", place.title, 0, 0, 12, 60)),
   );
-  return tint(group, road ? seatColour(table, road.seat) : place.colour, "line");
+  return tint(group, !road ? place.colour : road.seat === null ? (road.colour ?? "#1d1d22") : seatColour(table, road.seat), "line");
 }
 
 function drawHead(line) {
@@ -145,17 +156,19 @@ function drawHead(line) {
   return svg("path.b-head-art", { d: "M-26-20 4 0-26 20z", transform: `${moveTo([x, y])} rotate(${angle})` });
 }
 
-/** A corner shows only what is printed on it, such as a harbour. */
-function drawCorner({ at, title, numbers, colour, outward = [0, 0] }) {
+const drawDots = ({ outline }) => outline.map((at) => svg("circle.b-dot", { r: 5, transform: moveTo(at) }));
+
+const drawPiers = ({ at, line = [at], sign }) =>
+  line.map((end) => svg("polyline.b-pier", { points: pointsOf([end, sign]) }));
+
+/** What is printed on an edge or a corner, such as a harbour. */
+function drawSign({ at, sign, title, numbers, colour }) {
   if (!title && !numbers) return null;
-  const [x, y] = outward.map((each) => each * 24);
-  const group = svg(
-    "g",
-    { transform: moveTo(at) },
-    svg("circle.b-berth", { r: 10 }),
-    words("b-plaque", [title, ...(numbers ?? [])].filter(Boolean).join(" "), x * 1.2, y, 13, 62),
-  );
-  return tint(group, colour, "ground");
+  const [x, y] = sign ?? at;
+  if (!sign) return words("b-plaque", [title, ...(numbers ?? [])].filter(Boolean).join(" "), x * UNIT, y * UNIT, 13, 62);
+  const lines = [numbers && [numbers.join(" · "), 17], title && [title, 12]].filter(Boolean);
+  const texts = lines.map(([text, size], row) => words("b-terrain", text, 0, lines.length > 1 ? 14 * row - 7 : 0, size, 39));
+  return tint(svg("g", { transform: moveTo(sign) }, svg("circle.b-berth", { r: 22 }), texts), colour, "ground");
 }
 
 function drawStop({ at, colour, symbols = [], numbers, hidden }) {

@@ -8,13 +8,13 @@ import { isPicture } from "../symbols.js";
 import { roadOf } from "./ground.js";
 import { figure, svg, words } from "./svg.js";
 
-const SIZES = { cell: 0.84, stop: 0.72, corner: 0.36, edge: 0.3, route: 0.5 };
+const SIZES = { cell: 0.84, stop: 0.64, part: 0.4, corner: 0.36, edge: 0.3, route: 0.5 };
 const TALLEST_STACK = 5;
 const CHECKER = 0.88;
 const DOT = 0.2;
 
 /** Each man on the place with his middle and his size, in the board's units. */
-export function stances(place) {
+export function stances(place, isCramped) {
   const all = (place.men ?? []).filter((man) => man !== roadOf(place));
   const [x, y] = place.at;
   const dots = all.filter((man) => man.marker === "dot");
@@ -22,7 +22,7 @@ export function stances(place) {
   const small = dots.map((man, at) => ({ man, at: [x + 0.26 - at * DOT, y - 0.24], size: DOT }));
   if (place.stack) return [...stacked(place, men), ...small];
   const isPrinted = place.numbers && ["cell", "stop"].includes(place.role);
-  const full = SIZES[place.role] * (place.role === "cell" && (place.title || place.name) ? 0.72 : 1);
+  const full = SIZES[place.role] * (place.role === "cell" && (place.title || place.name || isCramped) ? 0.72 : 1);
   const across = Math.ceil(Math.sqrt(men.length));
   const down = Math.ceil(men.length / across);
   const stance = (man, at) => {
@@ -53,7 +53,8 @@ function stacked({ at: [x], stack: [base, way] }, men) {
 
 export function drawMan(table, place, man) {
   const isHouse = place.role === "corner" && man.seat !== null && !man.symbols.length && !man.label;
-  const [symbol] = isHouse ? [man.number > 1 ? "city" : "house"] : man.symbols;
+  const usual = isHouse ? [man.number > 1 ? "city" : "house"] : place.role === "part" && !man.label ? ["person"] : [];
+  const [symbol] = [...man.symbols, ...usual];
   const number = isHouse && man.number <= 2 ? undefined : man.number;
   const isFigure = symbol && isPicture(symbol) && man.marker !== "dot";
   const middle = symbol ?? (man.label && shortName(man.label));

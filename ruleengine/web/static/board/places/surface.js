@@ -12,7 +12,7 @@ import { drawGround } from "./ground.js";
 import { drawMan, stances } from "./men.js";
 import { asSeen, canTurn, turnRound } from "./turning.js";
 
-const SPOTS = { cell: 0.9, stop: 0.8, corner: 0.42, edge: 0.26, route: 0.44 };
+const SPOTS = { cell: 0.9, stop: 0.8, corner: 0.42, edge: 0.26, route: 0.44, part: 0.3 };
 const ZOOM_STEP = 1.5;
 const SMALL_BOARD = 7.5;
 /** With more choices than this, Tab stops at one of them, and the arrows reach the rest. */
@@ -41,8 +41,10 @@ export function drawSurface(table, given) {
   followPointer(table, frame, camera, stops, lights);
   followKeys(frame, camera, stops, choices);
 
-  const isSmall = Math.max(width, height) < SMALL_BOARD && board.places.length < SMALL_BOARD ** 2;
+  const isSmall = !board.grows && Math.max(width, height) < SMALL_BOARD && board.places.length < SMALL_BOARD ** 2;
   const box = el(`div.b-surface.b-as-${board.form}`, {}, frame, !isSmall && drawTools(table, given, camera));
+  box.classList.toggle("b-grows", Boolean(board.grows));
+  box.classList.toggle("b-meshed", board.places.at(-1)?.role !== "cell" || board.places.some((place) => place.tile));
   box.classList.toggle("b-bare", board.places.every((place) => !place.colour));
   box.classList.toggle("b-thick", offered.length > 30);
   box.style.setProperty("--aspect", width / height);
@@ -69,7 +71,7 @@ function stopsOf(table, board, place) {
     element.style.setProperty("--side", `${(100 * size) / width}%`);
     return element;
   };
-  const men = stances(place).map(({ man, at, size, nth = 0, isUnder }) => {
+  const men = stances(place, board.places.at(-1).role !== "cell").map(({ man, at, size, nth = 0, isUnder }) => {
     const target = isUnder ? null : man.piece ? (man.piece.like ?? man.piece.id) : man.stands_for;
     const element = put(pickable(table, target, "b-man", drawMan(table, place, man)), at, size);
     const face = JSON.stringify([board.id, man.seat, man.symbols, man.label, man.marker]);
@@ -79,20 +81,21 @@ function stopsOf(table, board, place) {
     return { element: tracked(element, `${place.id} ${face} ${nth}`, "", slides && face), at, place, target };
   });
   const told = [
-    place.ground && pieceName(table, place.ground),
+    place.ground && !place.tile && pieceName(table, place.ground),
     ...place.told,
+    ...(table.laying?.on === place.id ? table.laying.sides : []),
     ...(place.men ?? []).filter((man) => !man.said).map((man) => nameOfMan(table, man)),
   ].filter(Boolean);
   const target = place.ground && table.pickable.has(place.ground.id) ? place.ground.id : place.id;
   const isChoice = table.pickable.has(target) || table.picked.has(target);
-  if (!isChoice && !told.length && ["corner", "edge"].includes(place.role)) return men;
+  if (!isChoice && !told.length && (place.vacant || ["corner", "edge", "part"].includes(place.role))) return men;
   const name = `${place.label}: ${told.join(", ") || msgIn("board", "empty")}`;
   const spot = named(pickable(table, target, `b-spot.b-at-${place.role}`), name);
   if (!isChoice) spot.tabIndex = -1;
   spot.classList.toggle("b-taken", Boolean(place.men || place.numbers || place.stack));
   const pieces = [place.ground, ...(place.men ?? []).map((man) => man.piece)].filter((piece) => piece?.text);
   captioned(spot, () => [el("div", {}, name), pieces.map((piece) => inFull(table, piece))], !pieces.length);
-  if (told.length || place.role === "cell") tracked(spot, place.id, name);
+  if (told.length || (place.role === "cell" && !place.vacant)) tracked(spot, place.id, name);
   // A man that can be picked lies over the spot, and any other under it.
   return [...men, { element: put(spot, place.at, SPOTS[place.role]), at: place.at, place, target, isSpot: true }];
 }
