@@ -34,7 +34,7 @@ class Shape:
         self._program, self._index, self._lang = program, index, lang
         self._board = board = _board_of(program, index)
         tiling = program.tables[index].tiling
-        self.art = tiling and TileArt(program, tiling)
+        self.art = TileArt(program, tiling) if tiling else None
         self.grows = bool(tiling and tiling.growth)
         self.form = board.kind if tiling else self._form()
         self.frame: Data = {"rims": [], "labels": [], "arrows": [], "legend": []}
