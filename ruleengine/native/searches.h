@@ -24,6 +24,26 @@ static inline int32_t take_places(uint64_t *set, int32_t words, int32_t *to, int
   return count;
 }
 
+/* Adds to `found` the allowed places that it leads to. `near` has a set for each place. */
+static inline void spread_places(uint64_t *found, const uint64_t *allowed, const uint64_t *near,
+                                 int32_t words) {
+  uint64_t waiting[words];
+  memcpy(waiting, found, sizeof waiting);
+  for (int32_t word = 0; word < words;) {
+    if (!waiting[word]) {
+      word++;
+      continue;
+    }
+    const uint64_t *next = near + (64 * word + __builtin_ctzll(waiting[word])) * words;
+    waiting[word] &= waiting[word] - 1;
+    for (int32_t at = words - 1; at >= 0; at--) {
+      uint64_t added = next[at] & allowed[at] & ~found[at];
+      found[at] |= added, waiting[at] |= added;
+      if (added && at < word) word = at;
+    }
+  }
+}
+
 /* `distance`, `came_from` and `slot` are set for the places in `met`. With costs, `waiting` is a
    binary heap, and `slot` says where in it a place is. Without, it is a queue from `first`. */
 typedef struct {

@@ -5,15 +5,20 @@ The rules of a search are written inside its loops. `searches.h` has what they s
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from typing import Protocol, Self
 
+from msgspec.structs import replace
+
+from ruleengine.native.codegen import floods
+from ruleengine.native.codegen.bit_sets import BitSetWriter
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import NUMBER
 from ruleengine.program.limits import LIST_LENGTH
 
 
@@ -34,7 +39,7 @@ def value(writer: Expressions, node: ex.Search) -> str:
     """For `joined` and `distance`."""
     search = _Search(writer, node)
     if node.op == "joined":
-        return search.flood(search.starts)
+        return search.flood()
     frontier, goal = search.nearest_first()
     return writer.out.variable(f"{goal} == NONE ? NONE : {frontier}.distance[{goal}]")
 
@@ -44,12 +49,13 @@ def items(writer: Expressions, node: ex.Search, buffer: Buffer) -> Items:
     out, search = writer.out, _Search(writer, node)
     count = out.variable("0")
     if node.op == "group":
-        search.flood(search.starts)
+        search.flood()
         search.take(search.found, buffer, count)
     elif node.op == "groups":
         with search.each(search.starts) as (start, _):
+            out.line(f"if (has_place({search.met}, {start})) continue;")
             before = out.variable(count)
-            search.flood(Items(f"(&{start})", "1"))
+            search.flood(start)
             search.take(search.found, buffer, count)
             with out.under(f"if ({count} > {before})"):
                 out.require(f"{count} < {LIST_LENGTH}")
@@ -70,25 +76,49 @@ class _Search:
         self._words = (node.size + 63) // 64
         if _header() not in writer.unit.declarations:
             writer.unit.declarations.append(_header())
-        start, length = writer.items(node.starts)
-        self.starts = Items(start, self._out.keep(length))
+        self._is_by_bits = node.by_bits and writer.unit.sites is None
+        if self._is_by_bits and node.op != "groups":
+            self.found = self._set_of(node.starts)
+        else:
+            start, length = writer.items(node.starts)
+            self.starts, self.found = Items(start, self._out.keep(length)), self._set()
         self._goals = self._set_of(node.goals) if node.goals else None
         self._limit = writer.kept(node.limit) if node.limit else "INT32_MAX"
         self._out.line(f"spend(s, {node.work});")
-        self._met, self.found = self._set(), self._set()
+        self.met = self._set()
+        if self._is_by_bits:
+            tests = ex.conjuncts(node.condition)
+            bits = BitSetWriter(writer.unit, self._out, writer.value, node.slot, self._words)
+            self._allowed = self._set(bits.passing(node.source, tests))
+            self._for_each_word("{0} = ~{1};", self.met, self._allowed)
 
-    def _set(self, bits: int = 0) -> str:
+    def _set(self, words: Sequence[str] = ("0",)) -> str:
         name = self._out.name()
-        words = [f"{bits >> at & (2**64 - 1):#x}u" for at in range(0, bits.bit_length() + 1, 64)]
-        self._out.line(f"uint64_t {name}[{self._words}] = {{{', '.join(words[: self._words])}}};")
+        self._out.line(f"uint64_t {name}[{self._words}] = {{{', '.join(words)}}};")
         return name
 
+    def _for_each_word(self, line: str, *sets: str) -> None:
+        for word in range(self._words):
+            self._out.line(line.format(*(f"{name}[{word}]" for name in sets)))
+
     def _set_of(self, places: ex.Expr) -> str:
-        size = self._node.size
-        if isinstance(places, ex.Const) and isinstance(places.value, tuple):
-            return self._set(sum(1 << place for place in set(places.value) if 0 <= place < size))
-        name = self._set()
-        self._out.line(f"add_places({name}, {size}, {', '.join(self._writer.items(places))});")
+        writer, out, name = self._writer, self._out, self._set()
+        match places:
+            case ex.Const(tuple() as values):
+                inside = (place for place in values if place < self._node.size)
+                for word, bits in enumerate(floods.words_of(inside, self._words)):
+                    out.line(f"{name}[{word}] = {bits};")
+            case ex.Either(test, ex.Const() as then, ex.Const() as otherwise):
+                chosen = f"{{0}} = {writer.kept(test)} ? {{1}} : {{2}};"
+                self._for_each_word(chosen, name, self._set_of(then), self._set_of(otherwise))
+            case ex.Lookup() if self._is_by_bits:
+                slot = self._node.slot  # It stands in for the index, which could be any expression.
+                inner = writer.binding(slot, writer.kept(places.index))
+                sets = BitSetWriter(writer.unit, out, inner.value, slot, self._words)
+                return self._set(sets.passing(replace(places, index=ex.Local(slot, NUMBER)), ()))
+            case _:
+                listed = ", ".join(writer.items(places))
+                out.line(f"add_places({name}, {self._node.size}, {listed});")
         return name
 
     @contextmanager
@@ -105,19 +135,21 @@ class _Search:
         room = f"{buffer.start}, {count}, {buffer.capacity}"
         self._out.line(f"{count} = take_places({places}, {self._words}, {room});")
 
-    def flood(self, starts: Items) -> str:
-        """Adds to `found` until it comes to a goal. Gives whether it did."""
+    def flood(self, start: str | None = None) -> str:
+        """Fills `found` from one start, or from all. Gives whether it came to a goal."""
         out, node = self._out, self._node
+        if self._is_by_bits:
+            return self._flood_by_bits(start)
         stack = out.buffer(node.size + 1).start
         height, is_joined = out.variable("0"), out.variable("0")
 
         def push(places: Items) -> None:
             with self.each(places) as (place, _):
                 out.line(f"{stack}[{height}] = {place};")
-                out.line(f"{height} += !has_place({self._met}, {place});")
-                out.line(f"add_place({self._met}, {place});")
+                out.line(f"{height} += !has_place({self.met}, {place});")
+                out.line(f"add_place({self.met}, {place});")
 
-        push(starts)
+        push(Items(f"(&{start})", "1") if start else self.starts)
         with out.under(f"while ({height})"):
             here = out.variable(f"{stack}[--{height}]")
             inner = self._writer.binding(node.slot, here)
@@ -129,11 +161,25 @@ class _Search:
             push(inner.items(node.links))
         return is_joined
 
+    def _flood_by_bits(self, start: str | None) -> str:
+        out, unit, links = self._out, self._writer.unit, self._node.links
+        assert isinstance(links, ex.Lookup)
+        if start:
+            out.line(f"add_place({self.found}, {start});")
+        self._for_each_word("{0} &= {1};", self.found, self._allowed)
+        rows = [row for row in unit.program.arrays[links.array] if isinstance(row, tuple)]
+        floods.spread(unit, out, rows, self.found, self._allowed)
+        if start:
+            self._for_each_word("{0} |= {2}, {1} &= ~{2};", self.met, self._allowed, self.found)
+        words = range(self._words) if self._goals else ()
+        shared = " | ".join(f"({self.found}[{n}] & {self._goals}[{n}])" for n in words)
+        return out.variable(f"({shared or 0}) != 0")
+
     def nearest_first(self) -> tuple[str, str]:
         """Adds to `found` all but the starts. Gives the frontier, and the goal met or `NONE`."""
         out, node, has_costs = self._out, self._node, int(self._node.has_costs)
         arrays = [out.buffer(node.size).start for _ in range(3 + has_costs)]
-        fields = ", ".join([self._met, *arrays, *["0"] * (3 - has_costs)])
+        fields = ", ".join([self.met, *arrays, *["0"] * (3 - has_costs)])
         frontier, goal = out.variable(f"{{{fields}}}", "Frontier"), out.variable("NONE")
         priced, tolls = self._set(), out.buffer(node.size).start
         with self.each(self.starts) as (start, _):

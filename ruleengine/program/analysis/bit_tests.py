@@ -32,8 +32,11 @@ def value_count(program: Program, variable: int) -> int | None:
 
 
 def variables_in_bit_tests(steps: Iterable[Instruction]) -> set[int]:
-    loops = (loop for step in steps for loop in step.find(ex.Fold) if loop.bit_tests)
-    tests = (test for loop in loops for test in ex.conjuncts(loop.condition)[: loop.bit_tests])
+    tests: list[ex.Expr | None] = []
+    for step in steps:
+        for loop in step.find(ex.Fold):
+            tests += ex.conjuncts(loop.condition)[: loop.bit_tests] if loop.bit_tests else ()
+        tests += (search.condition for search in step.find(ex.Search) if search.by_bits)
     return {part.variable for test in tests for part in ex.walk(test) if isinstance(part, ex.Load)}
 
 

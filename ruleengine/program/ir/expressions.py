@@ -360,6 +360,8 @@ class Search(Node, frozen=True):
     limit: Expr | None
     place: Place
     type: Type
+    by_bits: bool = False
+    """The links are a constant table, and `condition` is all bit tests. Set by `bit_sets`."""
 
     @property
     def source(self) -> Const:

@@ -10,9 +10,10 @@ from ruleengine.program.analysis.bit_tests import MOST_ROWS, BitTests
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.passes.scoped import ScopedTransformer
+from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, mapped
 
 _FEWEST_ROWS = 9
+_TESTS = (ex.Logic, ex.Not, ex.Compare)
 
 
 def mark_bit_tests(program: Program) -> Program:
@@ -61,6 +62,41 @@ class _Marker(ScopedTransformer):
         return replace(
             node, condition=ex.conjunction(front + rest), body=body, bit_tests=len(front)
         )
+
+    def visit_search(self, node: ex.Search) -> ex.Expr:
+        node, test = self.generic_visit(node), node.condition
+        links = node.links
+        is_fixed = isinstance(links, ex.Lookup) and ex.is_local(links.index, node.slot)
+        is_small = node.starts.type.base == "row" and node.size <= MOST_ROWS
+        if node.op not in ("group", "groups", "joined") or not is_fixed or not is_small:
+            return node
+        each = self.spans.binding(node.slot, node.source, self.scope)
+        if test is not None and not self.spans.of(test, each).is_safe:
+            return node
+        names: list[tuple[int, ex.Expr]] = []
+
+        def named(part: ex.Expr) -> ex.Expr:
+            """In `x.stone == c.stone`, the second is the same for every row."""
+            if not isinstance(part, ex.Load) or node.slot in free_locals(part):
+                return mapped(part, named) if type(part) in _TESTS else part
+            is_public = all(
+                self.program.variables[inner.variable].seen_by == "everyone"
+                if isinstance(inner, ex.Load)
+                else isinstance(inner, ex.Local | ex.Const | ex.Address)
+                for inner in ex.walk(part)
+            )
+            if not is_public or not self.span(part).is_safe:
+                return part
+            names.append(((local := self.fresh_local(part.type)).slot, part))
+            return local
+
+        test = test and named(test)
+        if test is not None and not BitTests(self.program, node.slot).accepts(test):
+            return node
+        found: ex.Expr = replace(node, condition=test, by_bits=True)
+        for slot, value in names:
+            found = ex.Let(slot, value, found)
+        return found
 
     def _is_a_set(self, source: ex.Expr) -> bool:
         """Whether it is one of some constant lists of rows, each in the order of their table."""
