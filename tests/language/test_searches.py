@@ -19,6 +19,7 @@ from native_support import (  # noqa: F401
 from ruleengine.engine import RuleFault
 from ruleengine.engine.operations import trails
 from ruleengine.native.game import NativeGame
+from ruleengine.program.ir import expressions as ex
 
 BASE = """
 boards:
@@ -251,3 +252,27 @@ def test_random_maps_against_brute_force(map_seed, tmp_path):
         assert (path[0], path[-1], sum(paid)) == (0, 8, costs[8]) if path else costs[8] == inf
     if FUZZ:
         assert play_sanitized(game, 200, tmp_path) == (0, 0)
+
+
+@needs_compiler
+def test_floods_by_bit_sets_agree_with_the_interpreter():
+    """A regular grid is flooded by shifts, and a large or ragged one by a table."""
+    shapes = {"cell": "shape: rhombus, size: 9", "tile": "shape: hexagon, size: 8"}
+    boards = ", ".join(f"{name}: {{kind: hexes, {shape}}}" for name, shape in shapes.items())
+    state = ", ".join(f"{name}.stone: no player" for name in shapes)
+    steps = [
+        step.replace("PLACES", f"{name}s").replace("x", f"{name}1")
+        for name in shapes
+        for step in (
+            "c.stone = players[roll(2)] for c in PLACES if roll(8) > 1",
+            "log += [count(g) for g in groups(c in PLACES if c.stone == players.first)]",
+            "let x = PLACES.last; log += count(group(x, c in PLACES if c.stone == x.stone))",
+            "log += 1 for p in players if "
+            "joined(side(PLACES, north), side(PLACES, south), c in PLACES if c.stone != p)",
+        )
+    ]
+    game = helpers.game(game_of(f"boards: {{{boards}}}\nstate: {{{state}, log: [0]}}", steps))
+    steps = [step for routine in game.program.routines for step in routine.code]
+    assert [search.by_bits for step in steps for search in step.find(ex.Search)] == [True] * 6
+    native = NativeGame(game.program)
+    assert all(play_in_step(game, native, seed) for seed in range(FUZZ or 20))
