@@ -52,6 +52,8 @@ endings:
   chain:
     among: has_chain(p)
     reason: A chain of stones joins two opposite sides.
+    wins: The player whose chain it is wins.
+    excluded: No chain
 
 layout:
   A: {colour: red}

@@ -54,3 +54,10 @@ def test_the_first_player_s_share_of_wins(name, share, their_games):
     found = simulate(ruleengine.load(name), Plan(games, 1, ("random",) * 2, engine="native"))
     error = sqrt(share * (1 - share) * (1 / games + 1 / their_games))
     assert found["seats"][0]["win_share"] == pytest.approx(share, abs=3 * error)
+
+
+def test_the_result_marks_a_shortest_chain():
+    state = ruleengine.load("hex", options={"size": 3}).start(0)
+    for key in "b1 a1 c2 a2 b2 c1 a3".split():
+        state.apply(state.to_act[0], key)
+    assert [line.cells for line in state.explanation(0).lines] == [("a3", "b2", "b1")]

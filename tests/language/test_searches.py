@@ -261,12 +261,12 @@ def test_floods_by_bit_sets_agree_with_the_interpreter():
     boards = ", ".join(f"{name}: {{kind: hexes, {shape}}}" for name, shape in shapes.items())
     state = ", ".join(f"{name}.stone: no player" for name in shapes)
     steps = [
-        step.replace("PLACES", f"{name}s").replace("x", f"{name}1")
+        step.replace("PLACES", f"{name}s")
         for name in shapes
         for step in (
             "c.stone = players[roll(2)] for c in PLACES if roll(8) > 1",
-            "log += [count(g) for g in groups(c in PLACES if c.stone == players.first)]",
-            "let x = PLACES.last; log += count(group(x, c in PLACES if c.stone == x.stone))",
+            "log += [count(g) for g in groups(c in PLACES if not c.stone)]",
+            "log += [count(group(x, c in PLACES if c.stone == x.stone)) for x in PLACES]",
             "log += 1 for p in players if "
             "joined(side(PLACES, north), side(PLACES, south), c in PLACES if c.stone != p)",
         )

@@ -14,6 +14,7 @@ from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, map
 
 _FEWEST_ROWS = 9
 _TESTS = (ex.Logic, ex.Not, ex.Compare)
+_PUBLIC = (ex.Local, ex.Const, ex.Address, ex.Lookup, ex.Item, ex.Need, ex.Arithmetic)
 
 
 def mark_bit_tests(program: Program) -> Program:
@@ -77,12 +78,14 @@ class _Marker(ScopedTransformer):
 
         def named(part: ex.Expr) -> ex.Expr:
             """In `x.stone == c.stone`, the second is the same for every row."""
-            if not isinstance(part, ex.Load) or node.slot in free_locals(part):
-                return mapped(part, named) if type(part) in _TESTS else part
+            if type(part) in _TESTS:
+                return mapped(part, named)
+            if not part.CHILDREN or node.slot in free_locals(part):
+                return part
             is_public = all(
                 self.program.variables[inner.variable].seen_by == "everyone"
                 if isinstance(inner, ex.Load)
-                else isinstance(inner, ex.Local | ex.Const | ex.Address)
+                else type(inner) in _PUBLIC
                 for inner in ex.walk(part)
             )
             if not is_public or not self.span(part).is_safe:

@@ -348,7 +348,13 @@ class _Explainer(_Reader):
         """Lines that overlap in one direction are given as one, such as five discs in a row."""
         tables, kinds = self.played.program.tables, self.prepared.scoring.lines
         runs: list[tuple[int, int, set[int]]] = []
-        for table, row in sorted(winning_lines(self.played, self.position, kinds, self.hindsight)):
+        found = winning_lines(self.played, self.position, kinds, self.hindsight)
+        chains = [
+            Line(tables[grid].name, tuple(tables[grid].ids[cell] for cell in chain))
+            for grid, chain in found
+            if isinstance(chain, tuple)
+        ]
+        for table, row in sorted((table, row) for table, row in found if isinstance(row, int)):
             column = tables[table].columns["cells"]
             cells: Any = column.values[row]
             grid, stride, run = column.type.table, cells[1] - cells[0], set(cells)
@@ -356,10 +362,11 @@ class _Explainer(_Reader):
                 runs.remove(other)
                 run |= other[2]
             runs.append((grid, stride, run))
-        return tuple(
+        straight = [
             Line(tables[grid].name, tuple(tables[grid].ids[cell] for cell in sorted(run)))
             for grid, _, run in runs
-        )
+        ]
+        return (*straight, *chains)
 
 
 def _with_winners(program: Program, ending: str, winners: tuple[int, ...]) -> Program:

@@ -2,6 +2,7 @@
 
 It starts from the tests that led to the `End`, and from the code that chose the winners. It works
 those out again in the final position, and keeps each line that passes a test made of every line.
+Where a test finds places of a grid to be `joined`, the line is a shortest chain between them.
 """
 
 from __future__ import annotations
@@ -24,18 +25,20 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import BOOL, PLAYER, Type
 
-Found = Iterator[tuple[int, int]]
-"""Each line as its table and its row."""
+Decider = tuple[int, int | tuple[int, ...]]
+"""A table of lines and one of its rows, or a grid and a chain of its places."""
+Found = Iterator[Decider]
 
 _DEEPEST_CALL = 8
 
 
 def winning_lines(
     played: Machine, position: Position, tables: frozenset[int], hindsight: Hindsight
-) -> list[tuple[int, int]]:
+) -> list[Decider]:
     """`tables` are those of lines. A loser's line counts only if the winners have none."""
     assert position.outcome is not None
-    if not (tables and position.outcome.winners):
+    steps = (step for routine in played.program.routines for step in routine.code)
+    if not position.outcome.winners or not (tables or any(s.find(ex.Search) for s in steps)):
         return []
     calls = [(pc - 1, frame) for pc, frame, _ in position.stack] + [(position.pc, position.frame)]
     running = [
@@ -133,6 +136,10 @@ class _Search:
         if not self._has_lines(node):
             return
         match node:
+            case ex.Search() if self._is_chain(node):
+                yield from self._chain(node, frame)
+            case ex.Search():
+                return
             case ex.Fold() if self._is_line(node.source.type) and node.op != "flat":
                 yield from self._passing(node, frame)
             case ex.Fold():
@@ -164,7 +171,22 @@ class _Search:
         called = self._flow.calls.closure(p.routine for p in parts if isinstance(p, ex.Call))
         types = [part.type for part in parts]
         types += (type_ for number in called for type_ in self._program.routines[number].locals)
-        return any(map(self._is_line, types))
+        parts += (p for n in called for s in self._program.routines[n].code for p in s.expressions)
+        return any(map(self._is_line, types)) or any(map(self._is_chain, parts))
+
+    def _is_chain(self, node: ex.Expr) -> bool:
+        if not isinstance(node, ex.Search) or node.op != "joined" or node.starts.type.table < 0:
+            return False
+        board = self._program.tables[node.starts.type.table].board
+        return board is not None and board.part == "places" and bool(board.coordinates)
+
+    def _chain(self, search: ex.Search, frame: Frame) -> Found:
+        """A path does not test its start, so those that fail are left out first."""
+        places = search.starts.type.sure
+        start = ex.Local(search.slot, places.item)
+        starts = ex.Fold("list", search.starts, search.slot, search.condition, start, search.place)
+        if chain := self._value(replace(search, op="path", starts=starts, type=places), frame):
+            yield places.table, chain
 
     def _passing(self, fold: ex.Fold, frame: Frame) -> Found:
         """The lines that count in a fold over lines."""
