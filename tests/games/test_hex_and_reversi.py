@@ -34,7 +34,7 @@ def test_the_same_moves_and_winners_as_openspiel(name, options, theirs):
                 state.apply(seat, own[move])
             their_state.apply_action(moves[move])
         assert state.is_over
-        assert state.payoffs == their_state.returns()
+        assert state.payoffs == [(won + 1) / 2 for won in their_state.returns()]
 
 
 def test_reversi_sequences():
@@ -58,6 +58,6 @@ def test_the_first_player_s_share_of_wins(name, share, their_games):
 
 def test_the_result_marks_a_shortest_chain():
     state = ruleengine.load("hex", options={"size": 3}).start(0)
-    for key in "b1 a1 c2 a2 b2 c1 a3".split():
+    for key in ["b1", "a1", "c2", "a2", "b2", "c1", "a3"]:
         state.apply(state.to_act[0], key)
     assert [line.cells for line in state.explanation(0).lines] == [("a3", "b2", "b1")]
