@@ -33,6 +33,7 @@ from ruleengine.language.declarations import (
     triggers,
     unused,
 )
+from ruleengine.language.declarations.boards import tiles
 from ruleengine.language.declarations.players import check_count, player_counts
 from ruleengine.language.declarations.results.rules import check_texts, ending_rules
 from ruleengine.language.errors import in_order
@@ -106,6 +107,7 @@ class Compiler:
         boards.declare(context)
         tables.declare_tables(context)
         boards.link(context)
+        tiles.prepare(context)
         column_types.infer_types(context)
         kinds = [table for table in context.symbols.tables if table.is_kind]
         for kind in kinds:
@@ -113,6 +115,7 @@ class Compiler:
                 tables.make_pieces(context, kind)
                 reserve.add_spares(context, kind)
         card_texts.fill(context)
+        tiles.declare(context)
         families.declare_zones(context)
         for kind in kinds:
             with context.report.recovering():
@@ -123,6 +126,7 @@ class Compiler:
         callables.declare(context)
         triggers.declare(context)
         setup = context.body("state", context.root.place, "setup")
+        tiles.start(setup)
         with context.report.recovering():
             temporary_changes.declare(context, setup)
         families.declare_variables(context, setup)
@@ -306,6 +310,7 @@ class Compiler:
             tuple(live_columns.of(self._context, draft)),
             draft.pieces.stop - draft.reserve.open.start if draft.reserve else 0,
             draft.board,
+            draft.tiling,
         )
 
 

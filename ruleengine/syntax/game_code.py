@@ -21,6 +21,7 @@ TABLE_SECTIONS = ("tables", "pieces")
 _EXPRESSIONS = (
     *("score", "payoff", "lead", "metrics.*", "state.*", "state.*.start"),
     *("grids.*.columns", "grids.*.rows", "boards.*.columns", "boards.*.rows", "boards.*.size"),
+    *("boards.*.room", "boards.*.match"),
     *("endings.*.among", "endings.*.rank.#.most", "endings.*.rank.#.fewest"),
     *("endings.*.score", "score.*", "endings.*.score.*"),
     *("invariants.*", "invariants.*.holds", "possible.*", "possible.*.holds"),

@@ -16,9 +16,10 @@ from ruleengine.engine.presentation.offer import Offer
 from ruleengine.engine.presentation.subjects import subjects
 from ruleengine.engine.presentation.telling.clues import clue, shared_mask
 from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
+from ruleengine.engine.presentation.tiled_boards import in_use, tiled_boards
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
-from ruleengine.engine.state import events
+from ruleengine.engine.state import events, tiles
 from ruleengine.engine.state.observations import describe, sight, spot
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import (
@@ -80,13 +81,14 @@ def view_of(
         tuple([Name(name, wording.word(name)) for name in machine.phases(own)]),
         tuple(position.forks or position.waiting()),
         question,
-        viewer.zones(viewer.fixed.zones, None, 0),
-        viewer.values(viewer.fixed.slots, None),
+        viewer.zones(viewer.table_zones(), None, 0),
+        viewer.values(viewer.table_slots(), None),
         result,
         None if brief or result else _scores_so_far(machine, own),
         None if brief or not program.dice else _latest_rolls(own),
         recent=None if brief else recent(position, wording, viewer.face),
         subjects=None if brief else subjects(machine, own),
+        tiled=tiled_boards(own, wording, viewer.face),
     )
 
 
@@ -95,9 +97,17 @@ class _Fixed:
 
     def __init__(self, machine: Machine) -> None:
         program = machine.program
+        self.sited = {
+            id(family)
+            for family in (*program.zones, *program.variables)
+            if any(tiles.is_sited(program, axis.type) for axis in family.axes)
+        }
+        """The families on places and parts that come and go."""
         on_table = (f for f in program.zones if not f.is_on_pieces and not f.is_reserve)
         self.zones = [zone for family in on_table for zone in family.slots]
-        self.slots = [s for f in program.variables if not f.is_on_pieces for s in f.slots]
+        self.slots = [
+            s for f in program.variables if f.shown and not f.is_on_pieces for s in f.slots
+        ]
         self.headings: dict[tuple[int, int, int | None], Heading] = {}
         """By family, slot, and the face that is seen of the piece that it rides on."""
         self.faces: dict[tuple[int, int], PieceView] = {}
@@ -121,6 +131,26 @@ class _Viewer:
         if wording.lang not in by_language:
             by_language[wording.lang] = _Fixed(machine)
         self.fixed = by_language[wording.lang]
+
+    def table_zones(self) -> list[int]:
+        """On what comes and goes with tiles, only those that hold something or are on offer."""
+        sited, families = self.fixed.sited, self.layout.zone_family
+        if not sited:
+            return self.fixed.zones
+        offered, held = self.offer.zones if self.offer else (), self.position.zones
+        return [
+            z for z in self.fixed.zones if held[z] or id(families[z]) not in sited or z in offered
+        ]
+
+    def table_slots(self) -> list[int]:
+        sited, families = self.fixed.sited, self.layout.slot_family
+        if not sited:
+            return self.fixed.slots
+        return [
+            slot
+            for slot in self.fixed.slots
+            if id(families[slot]) not in sited or in_use(self.position, families[slot], slot)
+        ]
 
     def _all_of(self, seats: int) -> bool:
         return seats & self.viewers == self.viewers
@@ -249,7 +279,8 @@ class _Viewer:
             found = _heading(self.position, family, slot, self.wording)
             bases = [axis.type.base for axis in family.axes]
             # A second piece or player would be named in it, and those names change.
-            if bases.count("piece") < 2 and bases.count("player") < 2:
+            is_fixed = id(family) not in self.fixed.sited
+            if is_fixed and bases.count("piece") < 2 and bases.count("player") < 2:
                 self.fixed.headings[id(family), slot, host] = found
         return found
 
@@ -267,13 +298,16 @@ def _heading(position: Position, family: Family, slot: int, wording: Wording) ->
     rest = [(type_, v) for type_, v in axes if type_.base not in ("player", "piece")]
     rest += [(type_, v) for type_, v in axes if type_.base == "player"][1:]
     at = tuple(Name(wording.key(*pair), wording.label(*pair)) for pair in rest)
-    rows = [(type_.table, v) for type_, v in rest if type_.base == "row" and isinstance(v, int)]
+    rows = [
+        (type_.table, int(v)) for type_, v in rest if type_.base == "row" and isinstance(v, int)
+    ]
     key = local_key = wording.spot_key(where)
     if sum(type_.base == "piece" for type_, _ in axes) == 1:
         owner = [] if player is None else [str(player)]
         local_key = ":".join([family.name, *owner, *(name.id for name in at)])
     coordinates = tuple(
-        v if isinstance(v, int) else v.face if wording.sees(v) else None for v in where.coordinates
+        int(v) if isinstance(v, int) else v.face if wording.sees(v) else None
+        for v in where.coordinates
     )
     label = wording.word(family.name)
     title = " ".join([label, *(name.label for name in at)])

@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, cast
 
+from ruleengine.engine.presentation import tile_names
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.keys import spot_key, value_key
+from ruleengine.engine.state.tiles import Sited
 from ruleengine.i18n import Message, best_language, msg_in
 from ruleengine.i18n.catalogue import translations
 from ruleengine.program.ir.instructions import Field
@@ -182,6 +184,8 @@ class Wording:
                 return self.player(value)
             case "target":
                 return self.player(player_code(value))
+            case "row" if isinstance(value, Sited):
+                return tile_names.label(self.program, type_.table, value, self.lang, self.names)
             case "row":
                 return self.program.tables[type_.table].labels[value].plain(self.lang)
             case "bool":
@@ -206,6 +210,8 @@ class Wording:
 
     def spot(self, spot: Spot) -> str:
         """The label of a zone or a variable. A story names the same few again and again."""
+        if any(isinstance(value, Sited) for value in spot.coordinates):
+            return self._spot(spot)
         key = id(spot.family), spot.coordinates
         if (label := self._spots.get(key)) is None:
             label = self._spots[key] = self._spot(spot)

@@ -30,6 +30,13 @@ class Spot(Struct, frozen=True):
     coordinates: tuple[int | Sight, ...]
 
 
+class TileSpot(Spot, frozen=True):
+    """The zone of a place that tiles are laid on."""
+
+    turn: int = 0
+    """That of the tile which came there last."""
+
+
 Described: TypeAlias = "int | Sight | Spot | tuple[Described, ...]"
 
 

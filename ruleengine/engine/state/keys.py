@@ -6,6 +6,7 @@ A key is the same in every language and in every release.
 from __future__ import annotations
 
 from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.tiles import Sited
 from ruleengine.program.ir.keys import meaning
 from ruleengine.program.ir.model import Program, Table
 from ruleengine.program.ir.values import NONE, Type, player_code, seat_letter
@@ -40,7 +41,7 @@ def value_key(program: Program, type_: Type, value: Described, viewers: int = 0)
         case "target":
             return seat_letter(player_code(value))
         case "row":
-            return program.tables[type_.table].ids[value]
+            return value.key if isinstance(value, Sited) else program.tables[type_.table].ids[value]
         case "bool":
             return "true" if value else "false"
         case "text":

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state import tiles
+from ruleengine.engine.state.events import Described, Sight, Spot, TileSpot
 from ruleengine.engine.state.position import Position
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NONE, Type, Value, inner_lists
@@ -27,16 +28,26 @@ def sight(position: Position, piece: int, viewers: int | None = None) -> Sight:
 def spot(position: Position, family: Family, slot: int) -> Spot:
     """A zone or a variable, with any piece that it rides on as that is seen now."""
     pairs = zip(family.axes, family.coordinates(slot), strict=True)
-    return Spot(
-        family, tuple(sight(position, v) if a.type.base == "piece" else v for a, v in pairs)
-    )
+    found = tuple([_coordinate(position, axis.type, value) for axis, value in pairs])
+    program = position.layout.program
+    tiling = program.tables[family.type.table].tiling if family.type.base == "zone" else None
+    if tiling and family.slots == program.zones[tiling.zone].slots:
+        return TileSpot(family, found, tiles.read(position, tiling.turn, slot - family.base))
+    return Spot(family, found)
+
+
+def _coordinate(position: Position, type_: Type, value: int) -> int | Sight:
+    if type_.base == "row":
+        return tiles.sited(position, type_.table, value)
+    return sight(position, value) if type_.base == "piece" else value
 
 
 def zone_spot(position: Position, zone: int) -> Spot:
     layout = position.layout
     if (found := layout.zone_spots.get(zone)) is None:
         found = spot(position, layout.zone_family[zone], zone)
-        if not found.family.is_on_pieces:
+        rows = (axis.type.table for axis in found.family.axes if axis.type.base == "row")
+        if not (found.family.is_on_pieces or any(layout.program.tables[n].tiling for n in rows)):
             layout.zone_spots[zone] = found
     return found
 
@@ -55,4 +66,6 @@ def describe(
         return sight(position, value, viewers)
     if value != NONE and type_.base == "zone":
         return zone_spot(position, value)
+    if value != NONE and type_.base == "row":
+        return tiles.sited(position, type_.table, value)
     return value

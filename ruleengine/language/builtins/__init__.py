@@ -16,6 +16,7 @@ from ruleengine.language.builtins import (  # noqa: F401
     steps,
     subsets,
     targets,
+    tiles,
     tracks,
     trying,
 )

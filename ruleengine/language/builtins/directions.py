@@ -38,7 +38,9 @@ def _turned(
 ) -> Typed:
     way, lattices = _one_direction(body, direction), directions.lattices(body.context)
     if board:
-        lattices = [places.read(body, board, msg("a grid"), lattice_of, is_list=True).lattice]
+        lattices = [
+            places.read(body, board, msg("a grid"), lattice_of, True, may_grow=True).lattice
+        ]
     if len(lattices) != 1:
         message = problem("which-board", "it is not clear on which grid this turns")
         raise error(at.place, message, msg("name it, as in `turned(north, 1, cells)`"))

@@ -13,6 +13,7 @@ from ruleengine.language.lowering import directions, places
 from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import coerce, is_present, narrowed, sure
 from ruleengine.language.lowering.places import Places
+from ruleengine.language.lowering.tiles import growing
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS, Board
@@ -40,13 +41,15 @@ def _rays(board: Board) -> list[tuple[int, ...]]:
 def _ways(body: Body, start: Places, node: Syntax) -> Typed:
     found = directions.read(body, node)
     way = found.expr.value if isinstance(found.expr, ex.Const) else None
-    if isinstance(way, int) and COMPASS[way] not in start.board.steps:
+    if isinstance(way, int) and COMPASS[way] not in start.lattice.steps:
         raise error(
             node.at.place,
             problem(
                 "no-such-direction", "no hex has a neighbour to the `{name}`", name=COMPASS[way]
             ),
-            msg("on this board the directions are {ways}", ways=joined(quoted(start.board.steps))),
+            msg(
+                "on this board the directions are {ways}", ways=joined(quoted(start.lattice.steps))
+            ),
         )
     return found
 
@@ -76,7 +79,9 @@ def _each_way(
 
 @built_in("ray(place, direction)")
 def _ray(body: Body, at: Span, place: Syntax, direction: Syntax) -> Typed:
-    start = places.on_grid(body, place)
+    start = places.on_grid(body, place, may_grow=True)
+    if sites := growing.sites_of(body, start.table, at):
+        return growing.ray(sites, start.value, _ways(body, start, direction))
     return _each_way(body, start, _ways(body, start, direction), _rays(start.board), at)
 
 
@@ -84,9 +89,11 @@ def _ray(body: Body, at: Span, place: Syntax, direction: Syntax) -> Typed:
 def _step(
     body: Body, at: Span, place: Syntax, direction: Syntax, steps: Syntax | None = None
 ) -> Typed:
-    start = places.on_grid(body, place)
+    start = places.on_grid(body, place, may_grow=True)
     ways, rays = _ways(body, start, direction), _rays(start.board)
     count = body.expect(steps, NUMBER) if steps else ex.Const(1)
+    if sites := growing.sites_of(body, start.table, at):
+        return growing.step(sites, start.value, ways, count)
     type_, size = start.table.row_type.maybe, len(start.rows)
 
     def landings(n: int) -> list[int]:
@@ -233,11 +240,13 @@ def _cut(name: str, keeps_it: bool) -> None:
         is_ray &= isinstance(callee, sx.Name) and callee.name == "ray"
         if not (is_ray and isinstance(source, sx.Call)) or "ray" in body.symbols.functions:
             return _until(body, body.items(source), clause, keeps_it)
-        start = places.on_grid(body, source.arguments[0])
+        start = places.on_grid(body, source.arguments[0], may_grow=True)
         ways, rays = _ways(body, start, source.arguments[1]), _rays(start.board)
         type_ = start.table.row_type.listed
 
         def cut(row: Typed, way: Typed) -> ex.Expr:
+            if sites := growing.sites_of(body, start.table, at):
+                return _until(body, growing.ray(sites, row, way), clause, keeps_it).expr
             ray = places.lookup(body, rays, type_, (row.expr, len(start.rows)), (way.expr, _WAYS))
             return _until(body, Typed(ray, type_), clause, keeps_it).expr
 

@@ -5,27 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ruleengine.diagnostics import error
-from ruleengine.i18n import msg, msg_in, problem
+from ruleengine.i18n import msg, problem
 from ruleengine.language.geometry.lattices import SQUARES, Lattice, lattice_of
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import coerce, mismatch
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.boards import COMPASS, DIRECTION_NAMES
 from ruleengine.program.ir.values import Type
 from ruleengine.syntax import expressions as sx
 
-NAMES = {
-    "north": msg_in("direction", "north"),
-    "north_east": msg_in("direction", "north-east"),
-    "east": msg_in("direction", "east"),
-    "south_east": msg_in("direction", "south-east"),
-    "south": msg_in("direction", "south"),
-    "south_west": msg_in("direction", "south-west"),
-    "west": msg_in("direction", "west"),
-    "north_west": msg_in("direction", "north-west"),
-}
 _LISTS = ("directions", "straight", "diagonal")
 
 
@@ -45,7 +35,9 @@ def table(context: Context) -> TableSymbol:
             for key, _ in context.section(section)
         )
         symbols.directions = found = symbols.add_table("direction", context.root.place, [*COMPASS])
-        found.labels = [texts.built_in_label(context, word, NAMES[word]) for word in COMPASS]
+        found.labels = [
+            texts.built_in_label(context, word, DIRECTION_NAMES[word]) for word in COMPASS
+        ]
         found.descriptions, found.is_inferred = [None] * len(COMPASS), True
         if is_taken and symbols.table_named["direction"] is found:
             del symbols.table_named["direction"]

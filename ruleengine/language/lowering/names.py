@@ -23,6 +23,7 @@ from ruleengine.language.lowering import (
 )
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_list, as_piece, is_listlike, sure
+from ruleengine.language.lowering.tiles import members
 from ruleengine.language.symbols.entries import ConstantMap, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Axis, Family
@@ -88,7 +89,11 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
     if (every := context.symbols.type_called(word)) and every != NUMBER and word != "player":
         if every.base == "piece" and context.symbols.tables[every.table].reserve:
             return reserve.in_play(body, context.symbols.tables[every.table], node.at.place)
-        return literal(tuple(context.symbols.every(every)), every.listed)
+        table = context.symbols.tables[every.table] if every.base == "row" else None
+        present = members.every(body, table, node.at) if table else None
+        return present or literal(tuple(context.symbols.every(every)), every.listed)
+    if place := members.place_named(body, node, hint):
+        return place
     raise _unknown(body, node, hint)
 
 
@@ -168,6 +173,7 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
 def _members(body: Body, type_: Type) -> list[str]:
     """The names that may follow a dot after a value of this type."""
     known = [member for holder, member in body.symbols.families if holder == type_]
+    known += members.names(body, type_)
     if type_.table >= 0:
         table = body.symbols.tables[type_.table]
         known += [*table.headings, *table.columns, *table.offered, *table.code, "id", "name"]
@@ -338,6 +344,8 @@ def _member(
         column = triggers.column(body, sure(owner, node.owner.at), word, node.at.place)
         if column is not None:
             return column, False
+    if of_tiles := members.read(body, owner, node):
+        return of_tiles, False
     if calls.is_callable(body, type_, word):
         return calls.value(body, calls.method_call(node, owner)), False
     if context.report.is_poisoned(word):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ruleengine.i18n import Message, msg
+from ruleengine.diagnostics import error
+from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.geometry.lattices import Lattice, Spot, lattice_of
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import is_present, mismatch, narrowed
@@ -13,7 +14,7 @@ from ruleengine.language.symbols.entries import TableSymbol, Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import Board
 from ruleengine.program.ir.values import NONE, Type, Value
-from ruleengine.syntax.expressions import Syntax
+from ruleengine.syntax.expressions import Span, Syntax
 
 
 class Places(NamedTuple):
@@ -45,20 +46,30 @@ def read(
     fits: Callable[[Board], object],
     is_list: bool = False,
     hint: Message | None = None,
+    may_grow: bool = False,
 ) -> Places:
     """`wanted` says in words which boards `fits` accepts. `hint` is for a place of another."""
     found = body.value(node)
     table = body.symbols.tables[found.type.table] if found.type.base == "row" else None
     if table is None or table.board is None or found.type.nested or found.type.is_list != is_list:
         raise mismatch(body.context, node.at, found.type, wanted)
+    if not may_grow:
+        check_fixed(table, node.at)
     if not fits(table.board):
         raise mismatch(body.context, node.at, found.type, wanted, hint)
     return Places(found, table, table.board)
 
 
-def on_grid(body: Body, node: Syntax) -> Places:
+def check_fixed(table: TableSymbol, at: Span) -> None:
+    if table.grows:
+        message = problem("board-grows", "this cannot be worked out on a board that grows")
+        hint = msg("use `step`, `ray`, `.adjacent`, `.neighbours`, `.column` or `.row`")
+        raise error(at.place, message, hint)
+
+
+def on_grid(body: Body, node: Syntax, may_grow: bool = False) -> Places:
     hint = msg("only grids have directions; elsewhere use `.adjacent`, or `ahead(...)` on a track")
-    return read(body, node, msg("a cell of a grid"), lattice_of, hint=hint)
+    return read(body, node, msg("a cell of a grid"), lattice_of, hint=hint, may_grow=may_grow)
 
 
 def lookup(body: Body, values: Iterable[Value], type_: Type, *axes: tuple[ex.Expr, int]) -> ex.Expr:

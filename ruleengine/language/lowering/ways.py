@@ -26,6 +26,7 @@ from ruleengine.language.lowering.coercion import (
     mismatch,
     narrowed,
 )
+from ruleengine.language.lowering.tiles import growing
 from ruleengine.language.symbols.entries import TableSymbol, Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import BOOL, NUMBER, Type
@@ -215,6 +216,10 @@ class Ways:
         """If `is_mutual`, a one-way route may be taken backwards too."""
         body, places = self.body, here.type
         way = self.linking(places)
+        table = body.symbols.tables[places.table] if places.base == "row" else None
+        if way is None and table and (sites := growing.sites_of(body, table, self._at)):
+            there = body.local(places)
+            return Steps(growing.adjacent(sites, here), there, None, there)
         if way is None:
             there, links = body.local(places), self._adjacent(places, is_mutual)
             return Steps(

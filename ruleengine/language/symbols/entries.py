@@ -13,6 +13,7 @@ from ruleengine.program.ir.boards import Board
 from ruleengine.program.ir.model import Column
 from ruleengine.program.ir.origins import RoutineKind, RowRef, TriggerRef
 from ruleengine.program.ir.texts import Text
+from ruleengine.program.ir.tilings import Tiling
 from ruleengine.program.ir.values import Type, Value
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
@@ -135,12 +136,18 @@ class TableSymbol:
     reserve: Reserve | None = None
     grid: tuple[int, int] | None = None
     board: Board | None = None
+    tiling: Tiling | None = None
     board_sides: list[tuple[int, ...]] = field(default_factory=list)
     """For each place of a grid, the directions of the board's sides that it lies on."""
     offered: dict[str, Column] = field(default_factory=dict)
     """The columns that a board gives it, unless the game has its own use for their names."""
     cells_of: int | None = None
     """For the lines of a grid: that grid."""
+
+    @property
+    def grows(self) -> bool:
+        """Whether these are the places of a board that grows."""
+        return bool(self.tiling and self.tiling.growth and self.tiling.places == self.index)
 
     @property
     def row_type(self) -> Type:

@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from ruleengine.i18n import msg_in
+
 Point = tuple[float, float]
 """x grows to the right and y upwards. On a grid or a track, neighbours are 1 apart."""
 
@@ -15,6 +17,16 @@ BoardPart = Literal["places", "edges", "corners", "routes"]
 
 COMPASS = ("north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west")
 """Every direction of a grid, clockwise."""
+DIRECTION_NAMES = {
+    "north": msg_in("direction", "north"),
+    "north_east": msg_in("direction", "north-east"),
+    "east": msg_in("direction", "east"),
+    "south_east": msg_in("direction", "south-east"),
+    "south": msg_in("direction", "south"),
+    "south_west": msg_in("direction", "south-west"),
+    "west": msg_in("direction", "west"),
+    "north_west": msg_in("direction", "north-west"),
+}
 
 
 class Board(Struct, frozen=True):

@@ -61,7 +61,7 @@ class Table(Struct, frozen=True):
     """So many of the last `pieces` start in the reserve, for steps to create."""
     board: Board | None = None
     tiling: Tiling | None = None
-    """For the places that tiles are laid on, and for the parts of those tiles."""
+    """For a kind of tile, the places that it is laid on, and its parts."""
 
     @property
     def printed(self) -> range:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from msgspec import Struct
 
 from ruleengine.program.ir.boards import Point
+
+_NAME = re.compile(r"(?:([ns])([1-9][0-9]{0,3}))?(?:([ew])([1-9][0-9]{0,3}))?")
 
 
 class TilePart(Struct, frozen=True):
@@ -53,8 +57,29 @@ class Growth(Struct, frozen=True):
     beside: int
     """By place and side: the place there, or `NONE`."""
 
+    def offsets_of(self, x: int, y: int) -> list[tuple[str, int]]:
+        """How many places north or south of the centre, and east or west. A half counts as one."""
+        legs = (y, self.unit[1], "north", "south"), (x, self.unit[0], "east", "west")
+        return [
+            (ahead if far > 0 else back, (abs(far) + 1) // 2 if unit == 0.5 else abs(far))
+            for far, unit, ahead, back in legs
+            if far
+        ]
 
-class Tiling(Struct, frozen=True):
+    def point(self, name: str) -> tuple[int, int] | None:
+        """The `x` and `y` that a name such as `n1e2` stands for, if it can be a place."""
+        if not (match := _NAME.fullmatch(name)):
+            return None
+        far = [int(match[4] or 0), int(match[2] or 0)]
+        if 0.5 in self.unit:
+            axis = self.unit.index(0.5)
+            far[axis] = 2 * far[axis] - far[1 - axis] % 2
+        if min(far) < 0:
+            return None
+        return far[0] * (-1 if match[3] == "w" else 1), far[1] * (-1 if match[1] == "s" else 1)
+
+
+class Tiling(Struct, frozen=True, dict=True):
     """A laid tile has a number, and the row of its part `n` is `number * most_parts + n`."""
 
     places: int
@@ -79,3 +104,9 @@ class Tiling(Struct, frozen=True):
     site: int
     """By number: which of those zones the tile was last laid in, counted from the first."""
     growth: Growth | None = None
+
+    @cached_property
+    def lies(self) -> list[list[Design]]:
+        """Each design at each turn."""
+        turns = range(0, len(self.sides) * self.per_side, self.per_side)
+        return [[design.turned(turn) for turn in turns] for design in self.designs]

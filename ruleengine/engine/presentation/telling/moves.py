@@ -11,6 +11,7 @@ from ruleengine.engine.presentation.telling.nouns import Line, holder, sentence
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.i18n import Message, msg_in
+from ruleengine.program.ir.values import Type
 
 _MOST_PLACES = 6
 """When one zone is dealt out to more shared places than this, they are not listed."""
@@ -34,7 +35,7 @@ def transfers(run: Sequence[ev.Moved], wording: Wording) -> list[Transfer]:
     for event in run:
         origin, destination = wording.spot_key(event.origin), wording.spot_key(event.destination)
         key = origin, destination, event.bottom
-        if event.insertion:
+        if event.insertion or isinstance(event.destination, ev.TileSpot):
             ends = event.origin, event.destination
             found.append(Transfer(*ends, False, [event.piece], event.insertion))
             joinable.clear()
@@ -54,7 +55,7 @@ def lines(moved: Sequence[Transfer], wording: Wording) -> Iterator[Line]:
 
     for _, group in groupby(moved, ends):
         alike = list(group)
-        is_dealt = not any(each.insertion for each in alike)
+        is_dealt = not any(t.insertion or isinstance(t.destination, ev.TileSpot) for t in alike)
         if is_dealt and len(alike) > 1 and holder(alike[0].destination) is not None:
             yield from _deal(alike, wording)
         elif is_dealt and len(alike) > _MOST_PLACES:
@@ -127,7 +128,37 @@ def _inserted(transfer: Transfer, position: int | None, wording: Wording) -> Mes
     )
 
 
+def _laid(transfer: Transfer, to: ev.TileSpot, wording: Wording) -> Message:
+    tiling = wording.program.tables[to.family.type.table].tiling
+    assert tiling is not None
+    what, place = nouns.pieces(wording, transfer.pieces), nouns.zone(wording, to)
+    turn = wording.label(Type("row", tiling.turns), to.turn)
+    if isinstance(transfer.origin, ev.TileSpot):
+        origin = nouns.zone(wording, transfer.origin)
+        if origin == place:
+            return msg_in(
+                "story", "{what} at {place} is now {turn}.", what=what, place=place, turn=turn
+            )
+        if not to.turn:
+            return msg_in(
+                "story", "{what} goes from {origin} to {to}.", what=what, origin=origin, to=place
+            )
+        return msg_in(
+            "story",
+            "{what} goes from {origin} to {to}, {turn}.",
+            what=what,
+            origin=origin,
+            to=place,
+            turn=turn,
+        )
+    if not to.turn:
+        return msg_in("story", "{what} is laid at {place}.", what=what, place=place)
+    return msg_in("story", "{what} is laid at {place}, {turn}.", what=what, place=place, turn=turn)
+
+
 def _transfer(transfer: Transfer, wording: Wording) -> Message | None:
+    if isinstance(transfer.destination, ev.TileSpot):
+        return _laid(transfer, transfer.destination, wording)
     if transfer.insertion:
         return _inserted(transfer, transfer.insertion.seen_by(wording.viewers), wording)
     giver, taker = holder(transfer.origin), holder(transfer.destination)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ruleengine.engine.presentation.telling import chinese, clues, english
 from ruleengine.engine.presentation.wording import Wording
-from ruleengine.engine.state.events import Described, Sight, Spot
+from ruleengine.engine.state.events import Described, Sight, Spot, TileSpot
+from ruleengine.engine.state.tiles import SitedPart
 from ruleengine.i18n import Message, msg_in
 from ruleengine.i18n.negotiation import is_chinese
 from ruleengine.program.ir.values import Type
@@ -130,6 +131,8 @@ def cell(wording: Wording, spot: Spot) -> str | None:
     """The name of the board's place, if this is a shared zone or variable on one."""
     axes = spot.family.axes
     if len(axes) == 1 and axes[0].type.base == "row":
+        if isinstance(spot.coordinates[0], SitedPart):
+            return the(wording, wording.label(axes[0].type, spot.coordinates[0]), None)
         is_place = wording.program.tables[axes[0].type.table].board
         return wording.label(axes[0].type, spot.coordinates[0]) if is_place else None
     return None
@@ -173,6 +176,9 @@ def zone(wording: Wording, spot: Spot, subject: int | None = None) -> str:
     """A zone as a sentence about the seat `subject` names it."""
     if (square := cell(wording, spot)) is not None:
         return square
+    if isinstance(spot, TileSpot):
+        owner, place = owner_of(wording, spot), spot.coordinates[-1]
+        return the(wording, wording.label(spot.family.axes[-1].type, place), owner)
     name = name_of(wording, spot)
     if subject is not None and holder(spot) == subject:
         return wording.say(msg_in("story", "their {thing}", thing=name))

@@ -14,11 +14,11 @@ from ruleengine.language.geometry import shapes
 from ruleengine.language.geometry.lattices import FLAT_HEXES, POINTY_HEXES, SQUARES, Lattice, moved
 from ruleengine.language.geometry.meshes import Mesh, Relation, sharing
 from ruleengine.language.geometry.shapes import Cell
-from ruleengine.language.lowering import directions, evaluation, texts
+from ruleengine.language.lowering import evaluation, texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.grids import LONGEST_SIDE, label_by_id
 from ruleengine.language.symbols.entries import TableSymbol
-from ruleengine.program.ir.boards import Board, BoardPart
+from ruleengine.program.ir.boards import DIRECTION_NAMES, Board, BoardPart
 from ruleengine.program.ir.model import Column
 from ruleengine.program.ir.texts import Text
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER
@@ -205,6 +205,6 @@ def _add_part(
             if row < len(labels):
                 other_ids[word] = row
             else:
-                words = _PART_NAMES[noun](directions.NAMES[way], place)
+                words = _PART_NAMES[noun](DIRECTION_NAMES[way], place)
                 labels[word] = texts.built_in_label(context, word, words)
     return places.add_table(context, scalar(name), labels, other_ids=other_ids)

@@ -6,15 +6,15 @@ from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node
 from ruleengine.document.readers import entries, get, text_at
 from ruleengine.i18n import joined, msg, problem, quoted
-from ruleengine.language.declarations.boards import grids, maps, tracks
+from ruleengine.language.declarations.boards import grids, maps, tiles, tracks
 from ruleengine.language.lowering import directions
 from ruleengine.language.lowering.body import Context
 
 _GRID_KEYS = ("columns", "rows", "size", "picture", "key", "holes", "edges", "corners")
 _TRACK_KEYS = ("size", "rows", "start")
 _KEYS = {
-    "squares": _GRID_KEYS,
-    "hexes": (*_GRID_KEYS, "shape", "top"),
+    "squares": (*_GRID_KEYS, *tiles.KEYS),
+    "hexes": (*_GRID_KEYS, "shape", "top", *tiles.KEYS),
     "track": _TRACK_KEYS,
     "loop": _TRACK_KEYS,
     "map": ("routes", "links"),
@@ -34,7 +34,8 @@ def declare(context: Context) -> None:
         with context.report.recovering(key.text, *parts):
             _check_keys(node, kind)
             if kind in ("squares", "hexes"):
-                grids.declare(context, key, node)
+                tiles.check_keys(node)
+                (tiles.declare_growing if tiles.grows(node) else grids.declare)(context, key, node)
                 directions.table(context)
             elif get(node, "size"):
                 tracks.declare_numbered(context, key, node)
