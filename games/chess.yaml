@@ -122,7 +122,7 @@ phases:
     - say("A pawn is captured en passant.") if from.man == pawn and to == en_passant
     - say("{p} castles.") if from.man == king and abs(to.column - from.column) == 2
     - if: from.man == pawn or to.man
-      then: quiet_moves = 0; forget_positions  # No earlier position can come again.
+      then: quiet_moves = 0; forget_positions()  # No earlier position can come again.
       else: quiet_moves += 1
     - make_move(p, from, to)
     - for: q in players if q.castles

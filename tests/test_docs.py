@@ -19,7 +19,16 @@ from ruleengine.loading import build
 
 GAMES = [
     b
-    for p in ("amounts", "boards", "language", "recipes", "results", "tutorial", "zh/tutorial")
+    for p in (
+        "amounts",
+        "boards",
+        "language",
+        "recipes",
+        "results",
+        "trying",
+        "tutorial",
+        "zh/tutorial",
+    )
     for b in blocks(p)
     if b.startswith("format")
 ]

@@ -313,6 +313,12 @@ def _built_in(call: sx.Syntax) -> Message | None:
             return msg("Move {amount} from {source} to {to}.", amount=amount, source=source, to=to)
         case "pay", player, cost, *_:
             return msg("{player} pays {cost}.", player=player, cost=cost)
+        case "remember_position", player:
+            return msg("Note this position, with {player} to move.", player=player)
+        case ("remember_position",):
+            return msg("Note this position.")
+        case ("forget_positions",):
+            return msg("Forget the positions that were noted.")
         case "shuffle", zone:
             return msg("Shuffle {zone}.", zone=zone)
         case "move", pieces, zone:

@@ -57,7 +57,7 @@ class _Sections:
         yield "tables", msg_in("sheet", "Tables"), [*self._enums(), *self._rows_of("tables")]
         yield "constants", msg_in("sheet", "Fixed values"), self._constants()
         yield "zones", msg_in("sheet", "Zones"), self._zones()
-        yield "state", msg_in("sheet", "State"), self._state()
+        yield "state", msg_in("sheet", "State"), [*self._state(), *self._position()]
         yield "play", msg("How to play"), self._prose.of(self._root.entries["play"])
         yield "phases", msg_in("sheet", "Phases"), self._definitions("phases")
         yield "functions", msg("Terms used in the rules"), self._definitions("functions")
@@ -233,6 +233,16 @@ class _Sections:
             ]
             facts += [_SEEN_BY[text_of(keys["seen_by"])]] if "seen_by" in keys else []
             yield self._entry(name, node, facts)
+
+    def _position(self) -> Iterator[Item]:
+        section = self._root.entries.get("position")
+        keys = entries_of(section)
+        if listed := keys.get("counts") if keys else section:
+            yield line(
+                msg("Two positions are the same if these are: {names}.", names=written(listed))
+            )
+        if "memory" in keys:
+            yield line(msg("The latest {n} positions are kept.", n=written(keys["memory"])))
 
     def _definitions(self, section: str) -> Iterator[Item]:
         for name, body, _ in self._named(section):

@@ -86,3 +86,7 @@ def test_every_move_and_the_result_agree_with_openspiel(seed):
 @cache
 def every_turn_asked():
     return _asking_everything(chess())
+
+
+def test_promotions_take_few_action_ids():
+    assert chess().action_count == 64 * 64 + 16 * 16 * len(MEN)

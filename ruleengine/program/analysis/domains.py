@@ -11,7 +11,7 @@ from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.program.analysis.control_flow import ENTRY
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, Scope, union
-from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same
+from ruleengine.program.analysis.value_flow import Use, ValueFlow, filtered, is_same
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir import prices
@@ -78,7 +78,8 @@ class Domains:
             case "player":
                 return Domain(range(program.players))
             case "row":
-                return Domain(range(len(program.tables[table].ids)))
+                sources = [branch.fields[number].source for _, _, branch in uses]
+                return Domain(_rows(program, table, sources))
             case "zone":
                 return Domain(tuple(zone for f in self._holding(table) for zone in f.slots))
             case "piece":
@@ -177,6 +178,23 @@ class Domains:
             yield from (f for f in self._holding(table) if f.seen_by != "everyone")
         for part in parts or ():
             yield from self._unseen(part, table, own, inside)
+
+
+def _rows(program: Program, table: int, sources: list[ex.Expr]) -> range | tuple[int, ...]:
+    """All the table's rows, or just those of the fixed lists that a board's places are picked from.
+
+    Other tables, and those under `grids`, keep the numbers that they have always had.
+    """
+    every, listed = range(len(program.tables[table].ids)), set[int]()
+    if not program.tables[table].board or table in program.hints.grids:
+        return every
+    for source in sources:
+        while (whole := filtered(source)) is not None:
+            source = whole
+        if not isinstance(source, ex.Const) or not isinstance(source.value, tuple):
+            return every
+        listed.update(row for row in source.value if row in every)
+    return every if len(listed) == len(every) else tuple(sorted(listed))
 
 
 def _kind(step: ins.Ask, branch: ins.Branch) -> Hashable:

@@ -18,7 +18,7 @@ from ruleengine.program.ir.nodes import Node
 
 
 def is_counter(family: Family) -> bool:
-    return family.type.base == "number" and not family.type.is_list
+    return bool(family.name) and family.type.base == "number" and not family.type.is_list
 
 
 class Counters:
@@ -78,7 +78,7 @@ class Counters:
         return frozenset(
             slot
             for family in families
-            if is_counter(family) and family.name and family.name not in program.metrics
+            if is_counter(family) and family.name not in program.metrics
             for slot in family.slots
         )
 
