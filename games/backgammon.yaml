@@ -115,5 +115,6 @@ labels:
   stack: checkers
 layout:
   checker: {as: token}
+  dice: {as: dice}
   A: {colour: white}
   B: {colour: black}

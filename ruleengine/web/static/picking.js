@@ -45,7 +45,11 @@ export class Picking {
     const targets = [...direct, ...further].map((each) => each.target);
     const isPlain = ({ target }) =>
       target && targets.indexOf(target) === targets.lastIndexOf(target);
-    return [...direct, ...further.filter(isPlain).map((each) => ({ ...each, shortcut: true }))];
+    const contested = further.filter((each) => isPlace(each) && !isPlain(each));
+    const places = [...new Set(contested.map((each) => each.target))]
+      .filter((target) => !direct.some((each) => each.target === target))
+      .map((target) => placeFirst(contested.filter((each) => each.target === target), this.#step.depth));
+    return [...direct, ...[...further.filter(isPlain), ...places].map((each) => ({ ...each, shortcut: true }))];
   }
 
   /** What could have been picked on the table instead of the last choice, if that was a place or a piece. */
@@ -66,6 +70,13 @@ export class Picking {
   back() {
     this.trail.pop();
   }
+}
+
+/** One choice for a place with which several things can be done. What to do is then picked after it. */
+function placeFirst(choices, depth) {
+  const moved = ({ answers, depth: after }) =>
+    answers.map((answer) => ({ ...answer, parts: answer.parts.toSpliced(after - 1, 1).toSpliced(depth, 0, answer.parts[after - 1]) }));
+  return choice(choices.flatMap(moved), depth);
 }
 
 function nextStep({ answers, depth }) {

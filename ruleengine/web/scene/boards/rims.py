@@ -45,8 +45,9 @@ def rims(program: Program, index: int, board: Board, lang: str) -> list[Data]:
         middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
         # A place at a corner is on two sides, and each half of a line goes with the nearer.
         for tip in (start, end):
+            spot = (tip[0] + middle[0]) / 2, (tip[1] + middle[1]) / 2
             nearness = {
-                row: min((math.dist(tip, board.positions[p]) for p in side - {place}), default=9)
+                row: min((math.dist(spot, board.positions[p]) for p in side - {place}), default=9)
                 for row, side in sides.items()
                 if place in side
             }

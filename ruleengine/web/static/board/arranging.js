@@ -1,7 +1,7 @@
 // Finds the arrangement of a table with a shared board in which that board is largest.
 
 /** How wide the column beside the board may be. With none, the rest is above and below it. */
-const ASIDES_REM = [0, 12, 17, 22, 27];
+const ASIDES_REM = [0, 14, 18, 22, 27];
 const LOOKS = [
   { scale: 1, dense: false },
   { scale: 0.9, dense: true },

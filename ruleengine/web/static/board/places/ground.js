@@ -17,7 +17,7 @@ export const roadOf = (place) =>
 export function drawGround(table, board) {
   const of = (...roles) => board.places.filter((place) => roles.includes(place.role));
   const [left, top, width, height] = board.bounds.map((each) => each * UNIT);
-  const lights = new Map(board.places.map((place) => [place.id, drawLight(table, board, place)]));
+  const lights = new Map(board.places.map((place) => [place.id, drawLight(table, place)]));
   const lightsOf = (...roles) => of(...roles).map((place) => lights.get(place.id));
   const hasCorners = of("corner", "edge").length > 0;
   const art = svg(
@@ -47,22 +47,28 @@ export function drawGround(table, board) {
 export const isOffered = (table, { id }) => table.pickable.has(id) || table.picked.has(id) || table.instead.has(id);
 
 /** Nothing, unless the place can be picked, has been, or won the game. */
-function drawLight(table, board, place) {
+function drawLight(table, place) {
   const isWinning = table.scene.result?.marked?.includes(place.id);
   const isLit = table.pickable.has(place.id) || table.picked.has(place.id) || isWinning;
   if (!isLit) return null;
-  const [x, y] = place.at.map((each) => each * UNIT);
-  const light = place.outline
-    ? svg("polygon.b-light", { points: pointsOf(shrunk(place, board.form === "points" ? 1 : 0.92)) })
-    : place.line
-      ? svg("polyline.b-light", { points: pointsOf(trimmed(place)) })
-      : svg("circle.b-light", { cx: x, cy: y, r: place.role === "stop" ? 38 : 15 });
+  const light = shapeOf(place);
   light.classList.add(`b-on-${place.role}`);
   light.classList.toggle("b-held-up", table.picked.has(place.id));
   light.classList.toggle("b-laying", Boolean(table.laying?.on === place.id || place.tile));
   light.classList.toggle("b-won", Boolean(isWinning));
   light.classList.toggle("b-ringed", Boolean(place.men || place.numbers || place.stack));
   return light;
+}
+
+function shapeOf(place) {
+  const [x, y] = place.at.map((each) => each * UNIT);
+  if (place.stack) {
+    const half = Math.abs(place.stack[0] * UNIT - y);
+    return svg("rect.b-light", { x: x - 47, y: y - half, width: 94, height: 2 * half, rx: 14 });
+  }
+  if (place.outline) return svg("polygon.b-light", { points: pointsOf(shrunk(place, 0.92)) });
+  if (place.line) return svg("polyline.b-light", { points: pointsOf(trimmed(place)) });
+  return svg("circle.b-light", { cx: x, cy: y, r: place.role === "stop" ? 38 : 15 });
 }
 
 const shrunk = ({ at: [x, y], outline }, share) =>
@@ -96,7 +102,7 @@ function drawCell(table, cell, hasCorners) {
 }
 
 /** A cell's picture goes above its number, and its name below. */
-function printOf({ symbols = [], numbers, title, name, mark, men, stack }, hasCorners) {
+function printOf({ symbols = [], numbers, title, name, mark, men, stack, outline }, hasCorners) {
   if (stack) return null;
   const caption = name ?? title;
   const [y, size] = numbers ? [-30, 21] : caption ? [-6, 36] : [0, 50];
@@ -105,7 +111,7 @@ function printOf({ symbols = [], numbers, title, name, mark, men, stack }, hasCo
     symbols.slice(0, 1).map((symbol) => figure("b-emblem", symbol, 0, y, size)),
     numbers && drawNumbers(numbers, isAlone ? 30 : 17),
     caption && drawCaption(caption, !numbers && !symbols.length && !men, hasCorners),
-    mark && !hasCorners && words("b-faint", mark, 0, isAlone && !numbers && !men ? -26 : -38, isAlone ? 21 : 13, 70),
+    mark && !hasCorners && !(men && outline.length > 4) && words("b-faint", mark, 0, isAlone && !numbers && !men ? -26 : -38, isAlone ? 21 : 13, 70),
   ];
 }
 
