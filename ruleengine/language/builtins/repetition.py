@@ -16,8 +16,7 @@ from msgspec.structs import replace
 from ruleengine.diagnostics import Place, error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.declarations import position
-from ruleengine.language.declarations.families import next_base
+from ruleengine.language.lowering import position
 from ruleengine.language.lowering.body import Body, Context, Generated
 from ruleengine.language.symbols.entries import Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
@@ -141,7 +140,7 @@ def _history(context: Context, place: Place) -> _History:
         for _, family in rules.parts:
             context.symbols.used.add((family.owner_type, family.name))
         axes = (Axis(NUMBER, range(rules.memory + 1)), Axis(NUMBER, range(2)))
-        base = next_base(variables, axes, place)
+        base = variables[-1].slots.stop if variables else 0
         variables.append(Family("", place, NUMBER, base, axes, False, shown=False))
 
         def build(body: Body) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ruleengine.program.analysis.call_graph import CallSite
 from ruleengine.program.analysis.control_flow import ENTRY
 from ruleengine.program.analysis.dataflow import reachable
 from ruleengine.program.analysis.locations import Locations, Zones
@@ -66,15 +67,20 @@ class Paths:
             case ins.Return() if callers:
                 return [Point(callers[-1][0], callers[-1][1] + 1, callers[:-1])]
             case ins.Return():
-                return [Point(s.routine, s.at + 1) for s in self.flow.calls.callers(routine)]
+                return [Point(s.routine, s.at + 1) for s in self._callers(routine)]
         return [point.moved(n) for n in self.flow.graph(routine).successors[at]]
+
+    def _callers(self, routine: int) -> list[CallSite]:
+        """Nobody sees the steps of a try, so no walk leaves a routine by way of one."""
+        sites = self.flow.calls.callers(routine)
+        return [site for site in sites if not self.program.routines[site.routine].is_trial]
 
     def before(self, routine: int, at: int, may_leave: bool) -> Iterator[tuple[int, int]]:
         """The instructions that may run just before. With `may_leave`, those of callers too."""
 
         def callers(point: tuple[int, int]) -> Iterator[tuple[int, int]]:
             if may_leave and point[1] == 0:
-                yield from ((site.routine, site.at) for site in self.flow.calls.callers(point[0]))
+                yield from ((site.routine, site.at) for site in self._callers(point[0]))
 
         for number, position in reachable([(routine, at)], callers):
             earlier = self.flow.graph(number).before(position)
