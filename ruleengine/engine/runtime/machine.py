@@ -142,14 +142,19 @@ class Machine:
         return _Blocks(self, False, self._steps.longest, TriedBlockWriter)
 
     def _run_trial(self, position: Position, frame: Frame, entry: int) -> Any:
-        """Runs the routine of a `try` in a copy of `frame`, gives its result, and undoes it."""
+        """Runs the routine of a `try` in a copy of `frame`, gives its result, and undoes it.
+
+        As with a pure routine, a watcher knows its steps by a frame that is not the position's.
+        """
         made, make = self._tried_steps.made, self._tried_steps.at
 
         def run() -> Any:
-            pc, position.frame = entry, frame[:]
+            pc, running, real = entry, frame[:], position.frame
             while pc != WAIT:
-                pc = (made[pc] or make(pc))(position, position.frame)
-            return position.frame[-1]
+                pc = (made[pc] or make(pc))(position, running)
+                if position.frame is not real:
+                    running, position.frame = position.frame, real
+            return running[-1]
 
         try:
             return without_trace(position, run)

@@ -108,8 +108,11 @@ class Witness:
         step = self._machine.instruction(pc)
         address = self._machine.closure(step.address) if isinstance(step, ins.Store) else None
         piece = self._machine.closure(step.piece) if isinstance(step, ins.Move) else None
+        is_pure = self._machine.program.routines[self._machine.routine_at[pc]].is_pure
 
         def watched(s: Position, f: Frame) -> int:
+            if f is not s.frame and not is_pure:  # It is only being tried.
+                return closure(s, f)  # type: ignore[no-any-return]
             was_muted, callers = self._is_muted, tuple(back - 1 for back, _, _ in s.stack)
             moved, slot = piece(s, f) if piece else -1, address(s, f) if address else -1
             is_drawn = moved >= 0 and not s.layout.zone_viewers[s.where[moved]]
