@@ -90,6 +90,17 @@ def course(game, seed):
     return [*seen, (position.outcome, position.work)]
 
 
+def goes_as(fast, plain, seed):
+    """Whether an optimised game takes the same course as the plain one, with no more work."""
+    for own, other in zip(course(fast, seed), course(plain, seed), strict=True):
+        if len(own) == 4:
+            own, other = (own[:2] + own[3:], own[2]), (other[:2] + other[3:], other[2])
+        is_work = isinstance(own[1], int)
+        if own[0] != other[0] or (own[1] < other[1] if is_work else own[1] != other[1]):
+            return False
+    return True
+
+
 def play_in_step(game, native, seed):
     """Compares the states after each answer. Gives the result, or `None` if a rule failed."""
     machine, streams = game.machine, [bot_stream(seed, seat) for seat in range(game.players)]

@@ -2,7 +2,7 @@ import helpers
 import pytest
 import random_payments
 from helpers import keys
-from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
 from random_payments import outcomes, reached, values
 
 from ruleengine.engine import CannotCarryOn, RuleFault
@@ -74,7 +74,7 @@ def test_both_engines_agree_on_random_payments():
     game = helpers.game(random_payments.GAME)
     plain, native = helpers.game(random_payments.GAME, optimise=False), NativeGame(game.program)
     assert all(play_in_step(game, native, seed) for seed in range(FUZZ or 30))
-    assert all(course(game, seed) == course(plain, seed) for seed in range(5))
+    assert all(goes_as(game, plain, seed) for seed in range(5))
 
 
 def test_an_earlier_choice_of_an_either_or_source_is_undone_along_a_chain():

@@ -10,7 +10,7 @@ import pytest
 import random_sets
 from cli_support import run
 from helpers import keys
-from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.cli.terminal.match import Match
 from ruleengine.engine import RuleFault
@@ -115,7 +115,7 @@ def test_both_engines_agree_on_random_sets():
         game, plain = helpers.game(text), helpers.game(text, optimise=False)
         native = NativeGame(game.program)
         assert all(play_in_step(game, native, seed) for seed in range(6))
-        assert course(game, 0) == course(plain, 0)
+        assert goes_as(game, plain, 0)
 
 
 def test_an_answer_with_no_legal_set_is_not_offered_and_copies_are_one_pick():

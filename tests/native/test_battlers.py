@@ -3,7 +3,7 @@
 import helpers
 import pytest
 import random_battlers
-from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.native.game import NativeGame
@@ -20,7 +20,7 @@ def test_both_engines_play_and_search_alike(number):
     verify(fast.program)
     native = NativeGame(fast.program)
     for seed in range(4):
-        assert course(plain, seed) == course(fast, seed)
+        assert goes_as(fast, plain, seed)
         assert play_in_step(fast, native, seed) is not None
     *_, late, _, _ = (state.clone() for state in helpers.play_randomly(fast.start(number)))
     seat = Seat(late, late.to_act[0])

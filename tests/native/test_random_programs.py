@@ -5,7 +5,7 @@ from typing import get_args
 import helpers
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import FUZZ, course, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
 from ruleengine.engine import Game, derive
 from ruleengine.native.game import NativeGame
@@ -69,7 +69,7 @@ def test_random_programs_agree_and_use_the_whole_core():
         assert [play_in_step(game, native, seed) for seed in seeds] == results
         assert [play_in_step(fast, plain_native, seed) for seed in seeds[:4]] == results[:4]
         for seed in seeds[:4]:
-            assert course(fast, seed) == course(plain, seed)
+            assert goes_as(fast, plain, seed)
         rewritten.update(optimisations_in(fast.program))
         finished.extend(result is not None for result in results)
 

@@ -4,7 +4,7 @@ import typing
 
 import pytest
 from helpers import game
-from native_support import course
+from native_support import goes_as
 
 from ruleengine import RuleFault
 from ruleengine.program.ir import expressions as ex
@@ -59,10 +59,10 @@ def parts(rules, kind):
         ("total = sum(second(i, 1) for i in 1..20000) for n in 1..90", 20000),
     ],
 )
-def test_the_result_and_the_work_are_the_same(play, expected):
+def test_the_result_is_the_same_and_the_work_no_more(play, expected):
     fast, plain = both(play)
     assert fast.start(1).scores[0] == expected
-    assert course(fast, 1) == course(plain, 1)
+    assert goes_as(fast, plain, 1)
 
 
 @pytest.mark.parametrize(
@@ -128,4 +128,7 @@ def test_each_node_lists_all_its_children():
     kinds = (*typing.get_args(ex.Expr), *typing.get_args(ins.Instruction))
     for kind in (*kinds, ins.Branch, ins.Field, ins.Phrase):
         hints = typing.get_type_hints(kind)
-        assert list(kind.CHILDREN) == [f for f in kind.__struct_fields__ if holds_a_node(hints[f])]
+        fields = [f for f in kind.__struct_fields__ if holds_a_node(hints[f])]
+        if kind is ins.Say:
+            fields.remove("answer")  # It only describes a question, and is never run.
+        assert sorted(kind.CHILDREN) == sorted(fields)

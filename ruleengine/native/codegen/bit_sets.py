@@ -7,7 +7,7 @@ else has changed the variable.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
@@ -40,6 +40,8 @@ class BitSetWriter(NamedTuple):
     slot: int
     size: int
     """The number of words in a set."""
+    members: Mapping[int, str] = {}
+    """C for the words of each list that is kept as a bit set too."""
 
     def passing(self, source: ex.Expr, tests: Iterable[ex.Expr]) -> Words:
         """The rows of a constant list, or of a looked-up one, that pass all the tests."""
@@ -107,6 +109,8 @@ class BitSetWriter(NamedTuple):
     def _listed(self, rows: ex.Expr) -> Words:
         if isinstance(rows, ex.Const):
             return self._literal(rows.value)
+        if isinstance(rows, ex.Local):
+            return self._at(self.members[rows.slot])
         assert isinstance(rows, ex.Lookup)
         lists, index = self.unit.program.arrays[rows.array], rows.index
         table = f"sets{rows.array}_{self.size}"
@@ -116,7 +120,8 @@ class BitSetWriter(NamedTuple):
             words = ", ".join(word for row in lists for word in self._literal(row))
             self.unit.declarations.append(f"static const uint64_t {table}[] = {{{words}}};")
         field = without_floor(index.terms[-1]) if isinstance(index, ex.Address) else None
-        if not isinstance(index, ex.Address) or not isinstance(field, ex.Load):
+        is_own = field is not None and BitTests(self.unit.program, self.slot).is_field(field)
+        if not is_own or not isinstance(index, ex.Address) or not isinstance(field, ex.Load):
             return self._at(f"{table} + {self.size} * within({self.value(index)}, {len(lists)})")
         # The list depends on the row's own field, so each value of that has its share.
         first = replace(index, terms=(*index.terms[:-1], ex.Const(0)))

@@ -230,7 +230,7 @@ class ListWriter(ABC):
 
     def _bit_sets(self, node: ex.Fold) -> BitSetWriter:
         size = words_for(len(self.unit.program.tables[node.source.type.table].ids))
-        return BitSetWriter(self.unit, self.out, self.value, node.slot, size)
+        return BitSetWriter(self.unit, self.out, self.value, node.slot, size, self.members)
 
     @contextmanager
     def kept_items(self, node: ex.Fold, may_stop: bool = False) -> Iterator[tuple[Self, str]]:

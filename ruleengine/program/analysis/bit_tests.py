@@ -54,8 +54,8 @@ class BitTests:
                 return self.accepts(node.value)
             case ex.Load():
                 return not node.type.optional and self.is_field(node)
-            case ex.Compare(">" | "==", ex.Position(item, rows), ex.Const(0)):
-                return ex.is_local(item, self._slot) and self._is_listed(rows)
+            case ex.Compare(">" | "==", ex.Position(item, rows, by_bits), ex.Const(0)):
+                return ex.is_local(item, self._slot) and (by_bits or self._is_listed(rows))
             case ex.Compare("==" | "!=", left, right):
                 own, other = (right, left) if self.is_fixed(left) else (left, right)
                 return self.is_fixed(other) and (ex.is_local(own, self._slot) or self.is_field(own))

@@ -54,6 +54,7 @@ class Sweep:
         self._spans, self._program, self.fuel = spans, spans.program, fuel
         self.size = prod(map(len, axes))
         self.everywhere = (1 << self.size) - 1
+        self._columns: dict[tuple[int, int], tuple[Cases, Cases]] = {}
         self.doubtful = 0
         """The points at which it may fault, or could not be followed."""
         self.strides = [prod(map(len, axes[n + 1 :])) for n in range(len(axes))]
@@ -89,13 +90,21 @@ class Sweep:
         match node:
             case ex.Const():
                 return {node.value: live}
+            case ex.Lookup() if node.array >= len(self._program.arrays):
+                pass  # The pass that is running has only just made it.
             case ex.Local() if node.slot in frame.locals:
                 return self._among(frame.locals[node.slot].cases, live)
             case ex.Load(variable, ex.Address(terms=(row,))):
-                self.of(row, frame, live)
+                if not isinstance(row, ex.Local):
+                    self.of(row, frame, live)
                 if (cases := _fields(row, frame).get(variable)) is not None:
                     return self._among(cases, live)
                 return self._any_value(node, live)
+            case ex.Lookup(_, ex.Local(slot)) if slot in frame.locals:
+                return self._among(self._column(node, frame.locals[slot].cases), live)
+            case ex.Compare("==" | "!="):
+                left, right = self.of(node.left, frame, live), self.of(node.right, frame, live)
+                return self._equality(node.op == "==", left, right)
             case ex.Logic():
                 holds, fails = self.truth(node.left, frame, live)
                 rest, done = (holds, fails) if node.op == "and" else (fails, holds)
@@ -133,6 +142,36 @@ class Sweep:
         self._spend(len(cases))
         return {value: both for value, points in cases.items() if (both := points & live)}
 
+    def _column(self, node: ex.Lookup, rows: Cases) -> Cases:
+        """The rows' entries. Rules read a column again and again, so it is remembered."""
+        key, array = (node.array, id(rows)), self._program.arrays[node.array]
+        if key not in self._columns:
+            self._spend(len(rows))
+            found: Cases = {}
+            for row, points in rows.items():
+                if row is None:
+                    found = _merged(found, self._any_value(node, points))
+                elif 0 <= row < len(array):
+                    self._add(found, array[row], points)
+            self._columns[key] = found, rows
+        return self._columns[key][0]
+
+    def _equality(self, if_equal: bool, left: Cases, right: Cases) -> Cases:
+        """Without going through every pair of cases."""
+        self._spend(2 * (len(left) + len(right)))
+        some = several = equal = unequal = 0
+        for points in right.values():
+            some, several = some | points, several | some & points
+        for value, points in left.items():
+            if value is None:
+                equal |= points & (some & ~right.get(NONE, 0) | several)
+                unequal |= points & some
+            else:
+                own = right.get(value, 0)
+                equal |= points & (own if value == NONE else own | right.get(None, 0))
+                unequal |= points & (some & ~own | several)
+        return _merged({}, {if_equal: equal, not if_equal: unequal})
+
     def _any_value(self, node: ex.Expr, live: int) -> Cases:
         span = self._spans.of_type(node.type)
         if node.type.is_list:
@@ -166,7 +205,7 @@ class Sweep:
                 return lambda value: _FAILS if value == NONE else value
             case ex.Address(offset, _, strides):
                 return lambda *terms: offset + sum(map(int.__mul__, terms, strides))
-            case ex.Lookup() if node.array < len(self._program.arrays):
+            case ex.Lookup():
                 array = self._program.arrays[node.array]
                 return lambda index: array[index] if 0 <= index < len(array) else _FAILS
             case ex.Length():
@@ -199,8 +238,6 @@ class Sweep:
         for values, points in given.items():
             if None not in values:
                 self._add(found, apply(*values), points)
-            elif isinstance(node, ex.Compare) and NONE in values:
-                self._add(found, apply(*(value or 0 for value in values)), points)
             elif isinstance(node, ex.Need):
                 self._add(found, None, points)
             elif isinstance(node, ex.Arithmetic | ex.Range | ex.Concat):

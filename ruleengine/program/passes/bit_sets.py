@@ -12,7 +12,8 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, mapped
 
-_FEWEST_ROWS = 9
+_FEWEST_TESTS = 9
+"""Rows times tests. Fewer are quicker one by one."""
 _TESTS = (ex.Logic, ex.Not, ex.Compare)
 _PUBLIC = (ex.Local, ex.Const, ex.Address, ex.Lookup, ex.Item, ex.Need, ex.Arithmetic)
 
@@ -58,7 +59,7 @@ class _Marker(ScopedTransformer):
                 break
             # A test that jumps the queue also spares the work of those that it passes.
             (front if bit_tests.accepts(test) else rest).append(test)
-        if not front:
+        if len(front) * self.span(node.source).longest < _FEWEST_TESTS:
             return node
         return replace(
             node, condition=ex.conjunction(front + rest), body=body, bit_tests=len(front)
@@ -106,7 +107,7 @@ class _Marker(ScopedTransformer):
         if not isinstance(source, ex.Const | ex.Lookup) or source.type.base != "row":
             return False
         span = self.span(source)
-        if span.optional or span.longest < _FEWEST_ROWS or span.high >= MOST_ROWS:
+        if span.optional or span.high >= MOST_ROWS:
             return False
         lists = {source.value} if type(source) is ex.Const else {*self.program.arrays[source.array]}
         return all(type(row) is tuple and all(a < b for a, b in pairwise(row)) for row in lists)

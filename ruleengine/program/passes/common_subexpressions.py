@@ -31,7 +31,7 @@ class _Sharer(ScopedTransformer):
     def is_affected(self, step: ins.Instruction) -> bool:
         costly = [part for part in step.expressions if type(part) in LOOPS]
         outlines = Counter(getattr(part, "routine", None) or type(part) for part in costly)
-        if len(outlines) == len(costly):
+        if len(outlines) == len(costly) or not self.is_hot(step):
             return False
         self._repeated = {form for form, n in Counter(map(self._form, costly)).items() if n > 1}
         return bool(self._repeated)

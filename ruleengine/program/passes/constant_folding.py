@@ -17,7 +17,7 @@ def fold_constants(program: Program) -> Program:
 
 class ConstantFolder(ScopedTransformer):
     def is_affected(self, step: ins.Instruction) -> bool:
-        return self.routine.is_pure or super().is_affected(step)
+        return self.is_hot(step)
 
     def _folded(self, node: ex.Expr) -> ex.Expr:
         node = self.generic_visit(node)
@@ -63,6 +63,8 @@ class ConstantFolder(ScopedTransformer):
                 return replace(value, type=node.type) if isinstance(value, ex.Local) else value
             case ex.Arithmetic("+" | "-", left, ex.Const(0)):
                 return left
+            case ex.Fold(condition=ex.Const(True)):
+                return replace(node, condition=None)
             case ex.Item(ex.Const(tuple() as items), ex.Const(int() as at)):
                 return ex.Const(items[at - 1] if 0 < at <= len(items) else NONE)
             case ex.Fold("first", ex.Const((first, *_)), slot, None) if ex.is_local(

@@ -1,43 +1,23 @@
-"""Turns small pure routines into formulas, and puts formulas in place of calls to them."""
+"""Puts formulas in place of calls to them."""
 
 from __future__ import annotations
 
 from msgspec.structs import replace
 
+from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.visitor import Transformer
 
-_MOST_MERGED_INSTRUCTIONS = 16
 _MOST_INLINED_NODES = 40
+_MOST_NODES_IN_A_LOOP = 80
 _DEEPEST_INLINING = 4
 _MOST_NODES_FOR_A_CALL = 160
 
 
-def merge_returns(program: Program) -> Program:
-    """If-conversion: `return a if test` and then `return b` becomes `return a if test else b`."""
-
-    def merged(routine: ins.Routine) -> ins.Routine:
-        if routine.formula is not None or (value := _returned(routine.code, 0)) is None:
-            return routine
-        return replace(routine, code=(ins.Return(routine.code[0].origin, value),))
-
-    return replace(program, routines=tuple(map(merged, program.routines)))
-
-
-def _returned(code: tuple[ins.Instruction, ...], at: int) -> ex.Expr | None:
-    match code[at : at + 2]:
-        case (ins.Return(value=value), *_):
-            return value
-        case (ins.JumpUnless(_, test, target), ins.Return(_, then)) if then is not None:
-            if at < target <= _MOST_MERGED_INSTRUCTIONS and (otherwise := _returned(code, target)):
-                return ex.Either(test, then, otherwise)
-    return None
-
-
 def inline_calls(program: Program) -> Program:
-    """Replaces each free call to a small formula that is not memoized with the formula itself."""
+    """Replaces each call to a small formula, unless that is memoized or may recur."""
     return _Inliner(program).run()
 
 
@@ -48,7 +28,8 @@ class _Inliner(Transformer):
         self._renamed: dict[int, ex.Const | ex.Local] | None = None
         """Inside a formula that is being inlined: what stands for each of its locals."""
         self._callee: ins.Routine | None = None
-        self._depth = self._budget = 0
+        self._depth = self._budget = self._folds = 0
+        self._loops = OpenLoops(program)
 
     def is_affected(self, step: ins.Instruction) -> bool:
         return ex.Call in map(type, step.expressions)
@@ -56,14 +37,17 @@ class _Inliner(Transformer):
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]
         formula = callee.formula
-        if formula is None or callee.memo is not None or callee.call_cost != ins.FREE_CALL:
+        if formula is None or callee.memo is not None or node.discount > 1:
+            return node
+        if callee.call_cost != ins.FREE_CALL and self._loops.is_recursive(node.routine):
             return node
         if node.routine not in self._sizes:
             self._sizes[node.routine] = len(callee.code[0].expressions)
         if self._depth == 0:
             self._budget = _MOST_NODES_FOR_A_CALL
         size = self._sizes[node.routine]
-        if size > min(_MOST_INLINED_NODES, self._budget) or self._depth == _DEEPEST_INLINING:
+        most = _MOST_NODES_IN_A_LOOP if self._folds else _MOST_INLINED_NODES
+        if size > min(most, self._budget) or self._depth == _DEEPEST_INLINING:
             return node
         self._budget -= size
         return self._expanded(callee, formula, node.arguments)
@@ -101,4 +85,10 @@ class _Inliner(Transformer):
         assert isinstance(local, ex.Local)
         return replace(self.generic_visit(node), slot=local.slot)
 
-    visit_fold = visit_search = visit_let
+    def visit_fold(self, node: ex.Fold | ex.Search) -> ex.Expr:
+        self._folds += 1
+        found = self.visit_let(node)
+        self._folds -= 1
+        return found
+
+    visit_search = visit_fold

@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
+from ruleengine.program.analysis.hot_code import HotCode
 from ruleengine.program.analysis.spans import Scope, Span, Spans
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -31,14 +32,19 @@ class ScopedTransformer(Transformer):
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self.spans = Spans(program)
+        self.spans, self._hot = Spans(program), HotCode(program)
 
     def rewrite_routine(self, number: int) -> ins.Routine:
         self.scope = Scope(self.program.routines[number].locals)
         return super().rewrite_routine(number)
 
     def is_affected(self, step: ins.Instruction) -> bool:
-        return not {ex.Fold, ex.Search}.isdisjoint(map(type, step.expressions))
+        return not {ex.Fold, ex.Search}.isdisjoint(map(type, step.expressions)) and self.is_hot(
+            step
+        )
+
+    def is_hot(self, step: ins.Instruction) -> bool:
+        return self._hot.holds(self.routine_number, step)
 
     def span(self, node: ex.Expr) -> Span:
         return self.spans.of(node, self.scope)

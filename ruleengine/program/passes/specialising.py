@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from ruleengine.program.analysis.hot_code import HotCode
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -38,12 +39,12 @@ class _Specialiser(Transformer):
         self, program: Program, copies: dict[tuple[int, tuple[ex.Const | None, ...]], int]
     ) -> None:
         super().__init__(program)
-        self._copies = copies
+        self._copies, self._hot = copies, HotCode(program)
         self.added: list[ins.Routine] = []
 
     def is_affected(self, step: ins.Instruction) -> bool:
-        is_repeated = self.routine.is_pure or ex.Fold in map(type, step.expressions)
-        return is_repeated and any(any(_constants(call)) for call in step.find(ex.Call))
+        has_constants = any(any(_constants(call)) for call in step.find(ex.Call))
+        return has_constants and self._hot.holds(self.routine_number, step)
 
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]

@@ -10,7 +10,7 @@ from ruleengine.program.analysis.spans import Span
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import NONE, Value
+from ruleengine.program.ir.values import Value
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, table_index
 
 _LARGEST_TABLE = 5_000
@@ -32,7 +32,7 @@ class _Tabulator(ScopedTransformer):
         self._costs: dict[int, tuple[int | None, ex.Expr]] = {}
 
     def is_affected(self, step: ins.Instruction) -> bool:
-        return self.routine.is_pure or super().is_affected(step)
+        return self.is_hot(step)
 
     def _cost(self, node: ex.Expr) -> int | None:
         """Roughly how long it takes, or `None` if it reads the state."""
@@ -62,16 +62,7 @@ class _Tabulator(ScopedTransformer):
     visit_fold = visit_call = visit_item = visit_lookup = visit_not = _tabulated
 
     def _lookup(self, node: ex.Expr, keys: list[ex.Local]) -> ex.Expr | None:
-        """A key that the rules need is tested first, and the rest is left to fault as it did."""
-        needed = {part.value for part in ex.walk(node) if isinstance(part, ex.Need)}
         spans = [self._domain(key) for key in keys]
-        tests = [
-            key for key, span in zip(keys, spans, strict=True) if span.optional and key in needed
-        ]
-        spans = [
-            span._replace(optional=False) if key in tests else span
-            for key, span in zip(keys, spans, strict=True)
-        ]
         if not 0 < prod(span.size for span in spans) <= min(_LARGEST_TABLE, self._room):
             return None
         if (values := self._values(node, keys, spans)) is None:
@@ -80,9 +71,7 @@ class _Tabulator(ScopedTransformer):
             return ex.Const(values[0], node.type)
         self._room -= sum(len(value) if isinstance(value, tuple) else 1 for value in values)
         index = table_index(list(zip(keys, spans, strict=True)))
-        found = ex.Lookup(self.constant_array(values), index, node.type)
-        exist = ex.conjunction(ex.Compare("!=", key, ex.Const(NONE, key.type)) for key in tests)
-        return found if exist is None else ex.Either(exist, found, node)
+        return ex.Lookup(self.constant_array(values), index, node.type)
 
     def _domain(self, key: ex.Local) -> Span:
         """C may work out both sides of an `and`, trusting types. So only a number's is narrowed."""
