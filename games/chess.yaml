@@ -61,7 +61,8 @@ functions:
 
   is_safe(p, from, to): try(make_move(p, from, to), not in_check(p))
   promotes(from, to): from.man == pawn and to.row in [1, 8]
-  can_move(p): any(is_safe(p, from, to) for from in army(p) for to in targets(p, from))
+  is_free(p, from): any(is_safe(p, from, to) for to in targets(p, from))
+  can_move(p): any(is_free(p, from) for from in army(p))
 
   shift(from, to): to.man = from.man; to.side = from.side; lift(from)
   lift(s): s.man = none; s.side = none
