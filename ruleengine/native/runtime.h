@@ -98,16 +98,20 @@ static inline void clone(State *to, const State *from) {
 /* Makes every memo stale. It must follow any change that is not a store, a move or a shuffle. */
 static inline void forget(State *s) {
   static uint64_t visits;
-  if (HAS_MEMOS) s->visit = ++visits;
+  if (HAS_MEMOS) s->visit = visits += GAMMA; /* Far apart, since a memo adds counters to it. */
 }
 
-static inline void spend(State *s, int64_t amount) { REQUIRE((s->work -= amount) >= 0); }
+/* Work that was only estimated may not really have run out: see `codegen/prepaid.py`. */
+#define REQUIRE_WORK(condition) \
+  do { if (ESTIMATES_WORK) REQUIRE_ROOM(condition); else REQUIRE(condition); } while (0)
+
+static inline void spend(State *s, int64_t amount) { REQUIRE_WORK((s->work -= amount) >= 0); }
 
 __attribute__((cold)) APART void count_lap(State *s) {
   int64_t laps = s->overtime.laps++;
   if (!laps) s->overtime.work = s->work;
-  REQUIRE(laps < OVERTIME_LAPS && s->work >= 0);
-  REQUIRE(laps < HEAVY_LAPS || s->overtime.work - s->work <= HEAVY_LAPS_WORK);
+  REQUIRE_WORK(laps < OVERTIME_LAPS && s->work >= 0);
+  REQUIRE_WORK(laps < HEAVY_LAPS || s->overtime.work - s->work <= HEAVY_LAPS_WORK);
 }
 
 /* Charges for a turn of an open loop or a recursive call: see `engine/operations/overtime.py`. */
@@ -358,7 +362,8 @@ static inline void claim(const State *s, int32_t owner) {
 /* Comes before the store. `slot` is -1 for the language's own variables, which the join drops. */
 APART void note_store(State *s, int32_t slot, int32_t word, int32_t words) {
   if (slot >= 0) claim(s, SLOT_OWNER[slot]);
-  copy(note(s, STORED, word, slot >= 0, words), words, s->table.values + word, words);
+  if (words == 1) *note(s, STORED, word, slot >= 0, 1) = s->table.values[word];
+  else copy(note(s, STORED, word, slot >= 0, words), words, s->table.values + word, words);
 }
 
 APART void move_and_note(State *s, int32_t piece, int32_t zone, int32_t place) {
@@ -396,11 +401,13 @@ static inline void begin_together(State *s, int32_t *join, const int32_t *seats,
 
 /* Swaps a noted value with the table's: it undoes a store, and leaves the new value noted. */
 static inline void exchange(State *s, int32_t *entry) {
-  for (int32_t i = 0; i < entry[LENGTH] - PAYLOAD - 1; i++) {
-    int32_t *value = s->table.values + entry[FIRST] + i, noted = entry[PAYLOAD + i];
-    entry[PAYLOAD + i] = *value;
-    *value = noted;
-  }
+  int32_t *value = s->table.values + entry[FIRST], *noted = entry + PAYLOAD;
+  const int32_t *end = entry + entry[LENGTH] - 1;
+  do {
+    int32_t old = *noted;
+    *noted = *value;
+    *value++ = old;
+  } while (++noted < end);
 }
 
 static inline void undo_seat(State *s, const int32_t *join) {
@@ -428,7 +435,7 @@ APART int next_seat(State *s, int32_t *join) {
   s->seat = -1;
   for (int32_t at = join[JOIN_CURSOR] = join[JOIN_START]; at < s->journal_end; at += s->journal[at])
     if (s->journal[at + KIND] == STORED && s->journal[at + SECOND]) exchange(s, s->journal + at);
-  postpone_last_calls(s, join[JOIN_START]);
+  if (HAS_AFTERWARDS) postpone_last_calls(s, join[JOIN_START]);
   return 0;
 }
 

@@ -11,6 +11,7 @@ from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge, wide_offers
 from ruleengine.native.codegen.playouts import PlayoutFunction
 from ruleengine.native.codegen.preferences import preference_function
+from ruleengine.native.codegen.prepaid import HELD_BACK
 from ruleengine.native.codegen.probes import claims_function
 from ruleengine.native.codegen.routines import StepsFunction
 from ruleengine.native.codegen.trying import plain_function
@@ -151,6 +152,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "ARENA": int(unit.arena),
         "PLAYOUTS": int(unit.playouts),
         "IS_PROFILED": int(unit.profiled_places is not None),
+        "IS_SHALLOW": int(unit.is_shallow),
         "CHECKS_INDEXES": int(not unit.playouts),
         "SETUP_IS_FIXED": int(_is_setup_fixed(unit)),
         "DICE": len(set(unit.die_keys)),
@@ -173,10 +175,12 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "RESULT_WORDS": 1 + max(results),
         "STACK_WORDS": _stack_words(unit),
         "HAS_TOGETHER": int(unit.has_together),
+        "HAS_AFTERWARDS": int(any(routine.kind == "afterwards" for routine in program.routines)),
         "JOURNAL_WORDS": _journal_words(unit),
         "CALL_DEPTH": limits.CALL_DEPTH,
         "WORK_PER_TURN": limits.WORK_PER_TURN,
-        "WORK_BETWEEN_ANSWERS": limits.WORK_BETWEEN_ANSWERS,
+        "WORK_BETWEEN_ANSWERS": limits.WORK_BETWEEN_ANSWERS - HELD_BACK * bool(unit.prepaid),
+        "ESTIMATES_WORK": int(bool(unit.prepaid)),
         "OVERTIME": limits.OVERTIME,
         "OVERTIME_LAPS": limits.OVERTIME_LAPS,
         "HEAVY_LAPS": limits.HEAVY_LAPS,

@@ -95,9 +95,20 @@ class ExpressionWriter(ListWriter):
         return value
 
     def _arithmetic(self, node: ex.Arithmetic) -> str:
+        if node.op in ("+", "-") and isinstance(node.right, ex.Const):
+            assert isinstance(node.right.value, int)
+            return self._plus(node.left, node.right.value * (1 if node.op == "+" else -1))
         left = self.value(node.left)
         right = self._divisor(node.right) if node.op in ("//", "%") else self.value(node.right)
         return self.out.variable(_ARITHMETIC[node.op].format(left, right))
+
+    def _plus(self, node: ex.Expr, amount: int) -> str:
+        """Only one end of the range can be passed."""
+        value = self.kept(node)
+        if amount:
+            end = "<= INT32_MAX" if amount > 0 else ">= -INT32_MAX"
+            self.out.require(f"{value} {end} - {number(amount)}")
+        return self.out.variable(f"{value} + {number(amount)}")
 
     def _divisor(self, node: ex.Expr) -> str:
         return self.value(node)
@@ -192,7 +203,7 @@ class ExpressionWriter(ListWriter):
             return result
         if node.op == "first" and node.condition is None and ex.is_local(node.body, node.slot):
             items, length = self.items(node.source)
-            self.charge(length if node.work is None else node.work)
+            out.spend(length if node.work is None else node.work)
             return out.variable(f"{length} ? {items}[0] : NONE")
         start, step = _FOLDS[node.op]
         result, key = out.variable(start, "int64_t" if node.op == "sum" else "int32_t"), ""

@@ -86,9 +86,6 @@ class ListWriter(ABC):
         if is_inner:
             out.line(f"running_line = {outer};")
 
-    def charge(self, work: str | int) -> None:
-        self.out.line(f"spend(s, {work});")
-
     def call(self, node: ex.Call, buffer: Buffer | None = None) -> str:
         """Makes a call, and gives a name for its result. A list may be built in `buffer`."""
         out, loops = self.out, self.unit.loops
@@ -99,8 +96,9 @@ class ListWriter(ABC):
         if buffer:
             longest = self.unit.capacities.result(node.routine)
             out.require_room(f"{longest} <= {buffer.capacity}")
-        if cost.work:
-            out.line(f"{'spend_lap' if loops.recurs(node) else 'spend'}(s, {cost.work});")
+        prepaid = self.unit.prepaid and self.unit.prepaid.whole(node.routine)
+        if charge := cost.work + (prepaid or 0):
+            out.spend(charge, loops.recurs(node))
         if node.discount > 1:
             work = out.variable("s->work", "int64_t")
             usual = f"({work} > OVERTIME ? {work} - OVERTIME : 0)"
@@ -159,7 +157,8 @@ class ListWriter(ABC):
                 out.require_room(f"{count} < {buffer.capacity}")
                 out.line(f"insert({buffer.start}, {keys.start}, {count}++, {item}, {key});")
         else:
-            self.append(node, buffer, count)
+            fits = self.unit.capacities.proven(self.routine, node) <= buffer.capacity
+            self.append(node, buffer, count, fits)
         return Items(buffer.start, count)
 
     @contextmanager
@@ -179,18 +178,18 @@ class ListWriter(ABC):
                     f"{high} < {low} ? 0 : (int64_t){high} - {low} + 1", "int64_t"
                 )
                 out.require(f"{length} <= {LIST_LENGTH}")
-                out.line(f"spend(s, {length} + ({length} >> 4));")
+                out.spend(f"{length} + ({length} >> 4)")
                 index = out.name()
                 with out.under(f"for (int32_t {index} = 0; {index} < {length}; {index}++)"):
                     yield out.variable(f"{low} + {index}")
             case ex.Fold("list") if not may_stop and work is None:
                 with self.kept_items(node) as (inner, _):
-                    out.line("spend(s, 1);")
+                    out.spend(1)
                     yield inner.kept(node.body)
             case _:
                 source, index = self.items(node), out.name()
                 count = out.keep(source.length)
-                out.line(f"spend(s, {count if work is None else work});")
+                out.spend(count if work is None else work)
                 if is_small and count.isdigit() and int(count) <= _LONGEST_UNROLLED:
                     out.line(f"#pragma GCC unroll {_LONGEST_UNROLLED}")
                 with out.under(f"for (int32_t {index} = 0; {index} < {count}; {index}++)"):
@@ -224,7 +223,7 @@ class ListWriter(ABC):
 
     def passing(self, node: ex.Fold) -> Words:
         """Charges for a fold, and gives the set of its items that pass its `bit_tests`."""
-        self.out.line(f"spend(s, {self.capacity(node.source)});")
+        self.out.spend(self.capacity(node.source))
         tests = ex.conjuncts(node.condition)[: node.bit_tests]
         return self._bit_sets(node).passing(node.source, tests)
 
@@ -240,12 +239,13 @@ class ListWriter(ABC):
                 self.out.line(f"if (!{inner.value(test)}) continue;")
             yield inner, item
 
-    def append(self, node: ex.Expr, buffer: Buffer, count: str) -> None:
+    def append(self, node: ex.Expr, buffer: Buffer, count: str, fits: bool = False) -> None:
         """Adds the list to the `count` items that are in the buffer."""
         out = self.out
 
         def push(value: str, wanted: str = "1") -> None:
-            out.require_room(f"{count} < {buffer.capacity}")
+            if not fits:
+                out.require_room(f"{count} < {buffer.capacity}")
             out.line(f"{buffer.start}[{count}] = {value}; {count} += {wanted};")
 
         match node:
@@ -253,21 +253,22 @@ class ListWriter(ABC):
                 for part in node.items:
                     push(self.value(part))
             case ex.Let():
-                self.letting(node).append(node.body, buffer, count)
+                self.letting(node).append(node.body, buffer, count, fits)
             case ex.Concat():
-                self.append(node.left, buffer, count)
-                self.append(node.right, buffer, count)
+                self.append(node.left, buffer, count, fits)
+                self.append(node.right, buffer, count, fits)
             case ex.Fold("flat"):
                 with self.kept_items(node) as (inner, _):
-                    inner.append(node.body, buffer, count)
+                    inner.append(node.body, buffer, count, fits)
             case ex.Fold("list") if node.is_copy and isinstance(node.source, ex.Contents):
                 start, length = self.items(node.source)
                 length = out.keep(length)
-                out.line(f"spend(s, {length});")
-                rest = f"{buffer.start} + {count}, {buffer.capacity} - {count}"
+                out.spend(length)
+                room = "INT32_MAX" if fits else f"{buffer.capacity} - {count}"
+                rest = f"{buffer.start} + {count}, {room}"
                 out.line(f"copy({rest}, {start}, {length});")
                 out.line(f"{count} += {length};")
-            case ex.Fold("list") if isinstance(node.body, ex.Local | ex.Const):
+            case ex.Fold("list") if _cannot_fail(node.body):
                 # Writing every item and counting only some leaves no branch to mispredict.
                 with self.all_items(node) as (inner, _):
                     wanted = inner.kept(self.other_tests(node) or ex.TRUE)
@@ -301,6 +302,13 @@ class ListWriter(ABC):
         with out.under("else"):
             take(node.otherwise)
         return Items(start, count)
+
+
+def _cannot_fail(node: ex.Expr) -> bool:
+    """Whether it may be worked out even for an item that the condition would leave out."""
+    if isinstance(node, ex.Item):
+        return isinstance(node.items, ex.Local | ex.Const) and _cannot_fail(node.position)
+    return isinstance(node, ex.Local | ex.Const)
 
 
 def _short_range(node: ex.Range) -> range | None:

@@ -52,8 +52,8 @@ def _values(program: Program, type_: Type) -> int:
     return sizes.get(type_.base, _NUMBERS_CACHED)
 
 
-def wrapper(program: Program, number: int, reads: Memo, capacity: int) -> str:
-    """C for `pureN`, around `freshN`. A hit is charged the work that the first call cost."""
+def wrapper(program: Program, number: int, reads: Memo, capacity: int, is_counted: bool) -> str:
+    """C for `pureN`, around `freshN`. If work `is_counted`, a hit costs what the first call did."""
     routine = program.routines[number]
     gives_list = routine.returns is not None and routine.returns.is_list
     kind, room = ("List", ", int32_t *result") if gives_list else ("int32_t", "")
@@ -64,24 +64,26 @@ def wrapper(program: Program, number: int, reads: Memo, capacity: int) -> str:
     counters = [f"s->stores[{n}]" for n in sorted(reads.variables)]
     kinds = reads.located | {program.zones[zone].type.table for zone in reads.zones}
     counters += [f"s->moves[{n}]" for n in sorted(kinds)]
-    changes = " + ".join(counters) or "0"
-    is_current = f"memo->visit == s->visit && memo->changes == {changes}"
+    changes = " + ".join(["s->visit", *counters])
+    is_current = f"memo->changes == {changes}"
     is_current += "".join(f" && memo->l{n} == l{n}" for n in keys)
+    fits, counts = f"(IS_SHALLOW || depth + {reads.height} <= CALL_DEPTH)", int(is_counted)
     result, into = (", result", ", is_kept ? memo->room : result") if gives_list else ("", "")
     return f"""
 static struct Memo{number} {{
-  uint64_t visit, changes; int64_t cost; {kind} value;
+  uint64_t changes; int64_t cost; {kind} value;
   int32_t {"".join(f"l{n}, " for n in keys)}room[{max(1, capacity)}];
 }} memos{number}[{entries.size}];
 
 APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{
-  int is_kept = !s->tries && {entries.exists} && depth + {reads.height} <= CALL_DEPTH;
+  int is_kept = !s->tries && {entries.exists} && {fits};
   struct Memo{number} *memo = memos{number} + (is_kept ? {entries.index} : 0);
   int64_t before = s->work;
   {kind} value = fresh{number}(s, depth{into}{arguments});
   if (is_kept) {{
-    memo->visit = s->visit, memo->changes = {changes};
-    memo->cost = before - s->work, memo->value = value;
+    memo->changes = {changes};
+    memo->value = value;
+    if ({counts}) memo->cost = before - s->work;
     {"".join(f"memo->l{n} = l{n}; " for n in keys)}
   }}
   return value;
@@ -89,10 +91,10 @@ APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{
 
 __attribute__((always_inline))
 static inline {kind} pure{number}(State *s, int depth{room}{parameters}) {{
-  if ({entries.exists} && depth + {reads.height} <= CALL_DEPTH) {{
+  if ({entries.exists} && {fits}) {{
     const struct Memo{number} *memo = memos{number} + {entries.index};
-    if ({is_current} && can_skip(s, memo->cost)) {{
-      spend(s, memo->cost);
+    if ({is_current} && (!{counts} || can_skip(s, memo->cost))) {{
+      if ({counts}) spend(s, memo->cost);
       return memo->value;
     }}
   }}

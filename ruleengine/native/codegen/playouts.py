@@ -77,7 +77,7 @@ class PlayoutFunction(StepsFunction):
             out.require(f"(int64_t){high} - {low} < {LIST_LENGTH}")
             out.line(f"{self._ranges[slot]} = {low};")
             out.line(f"n{slot} = {high} < {low} ? 0 : {high} - {low} + 1;")
-            out.line(f"spend(s, n{slot} >> 4);")
+            out.spend(f"n{slot} >> 4")
         else:
             super()._setlocal(step, at)
 
@@ -118,8 +118,8 @@ class PlayoutFunction(StepsFunction):
 
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit = self.out, self.unit
-        out.line(f"{'spend_lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
-        out.require("depth < CALL_DEPTH")
+        out.spend(WORK_PER_TURN, unit.loops.recurs(step))
+        out.require("IS_SHALLOW || depth < CALL_DEPTH")
         arguments = [self._argument(step.routine, *pair) for pair in enumerate(step.arguments)]
         if step.waits_for_join and self.may_be_undone(at):
             with out.under("if (IN_TOGETHER(s))"):

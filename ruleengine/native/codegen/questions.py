@@ -71,8 +71,13 @@ def ask(expressions: ExpressionWriter, step: ins.Ask, suspend: str) -> None:
 def ask_at_random(expressions: ExpressionWriter, step: ins.Ask, may_be_together: bool) -> None:
     """The question in the playout build."""
     out, seat = expressions.out, expressions.kept(step.player)
-    offers, unlisted = _offers(expressions, step, seat)
-    total = out.variable(" + ".join(offer.length for offer in offers) or "0")
+    factors = _factors(expressions, step, seat)
+    if factors:
+        offers, unlisted = [], "0"
+        total = out.variable(" * ".join(factor.length for factor in factors))
+    else:
+        offers, unlisted = _offers(expressions, step, seat)
+        total = out.variable(" + ".join(offer.length for offer in offers) or "0")
     out.require(f"{total} > 0 && {total} <= {ANSWERS_PER_QUESTION}")
     out.require(f"(uint32_t){seat} < PLAYERS")
     is_asked = f"{total} > 1 || {_if_forced(step)}"
@@ -84,10 +89,32 @@ def ask_at_random(expressions: ExpressionWriter, step: ins.Ask, may_be_together:
     pick = out.variable(f"pick_at_random(s, {seat}, {total}, {is_asked})")
     if step.is_wide:
         out.line(f"if ({unlisted}) {pick} = nearest_listed({pick}, 1);")
+    if factors:
+        (branch,) = step.branches
+        for field, (start, length) in reversed([*zip(branch.fields, factors, strict=True)]):
+            index = pick if field is branch.fields[0] else f"(uint32_t){pick} % {length}"
+            out.line(f"l{field.slot} = {start}[{index}]; {pick} = (uint32_t){pick} / {length};")
+        out.line(f"goto at{branch.target};")
+        return
     for branch, offer in zip(step.branches, offers, strict=True):
         with out.under("" if branch is step.branches[-1] else f"if ({pick} < {offer.length})"):
             _take(expressions, branch, offer, pick)
         out.line(f"{pick} -= {offer.length};")
+
+
+def _factors(expressions: ExpressionWriter, step: ins.Ask, seat: str) -> list[Items]:
+    """Each field's values, if every combination is an answer, so that none need be listed."""
+    if len(step.branches) != 1 or not expressions.out.is_prepaid:
+        return []
+    (branch,) = step.branches
+    slots = {field.slot for field in branch.fields}
+    if len(slots) < 2 or branch.condition or branch.where:
+        return []
+    for field in branch.fields[1:]:
+        reads = (part.slot for part in ex.walk(field) if isinstance(part, ex.Local))
+        if not ex.is_plain(field.source) or field.copy_keys or not slots.isdisjoint(reads):
+            return []
+    return [_values(expressions, step, branch, index, seat) for index in range(len(slots))]
 
 
 def _take(expressions: ExpressionWriter, branch: ins.Branch, offer: Items, pick: str) -> None:
@@ -216,7 +243,7 @@ def _values(
                     expressions, field, values, buffer, count, f"{seat}, {int(step.look)}"
                 )
         values = Items(buffer.start, count)
-    out.line(f"spend(s, {values.length});")
+    out.spend(values.length)
     return values
 
 

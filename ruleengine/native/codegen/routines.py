@@ -75,6 +75,8 @@ class _Function:
     def limit_depth(self, levels: int, level: str) -> None:
         """A recursive function keeps its lists off the C stack, on one of `levels` shelves."""
         words, opening = max(1, self.out.shelf_words), ["  REQUIRE(depth <= CALL_DEPTH);"]
+        if self.unit.is_shallow:
+            opening = []
         if self.out.most_words > _C_STACK_WORDS or words > _SHELF_WORDS:
             raise Unavailable(msg("this game's lists are too long for C"))
         if self.is_recursive:
@@ -86,8 +88,15 @@ class _Function:
         self.out.lines[1:1] = opening
 
     def write_code(self) -> None:
+        prepaid = self.unit.prepaid
+        charges = prepaid.charges(self.number) if prepaid else {}
+        if charges.get(-1):
+            self.out.spend(charges[-1])
         for at, step in enumerate(self.routine.code):
             with self.out.statement(f"at{at}"), self.expressions.running(step.place, False):
+                if charges.get(at):
+                    self.out.line(f"spend(s, {charges[at]});")
+                self.out.is_prepaid = bool(prepaid and prepaid.steps(self.number)[at] is not None)
                 if self.probes:
                     self.probes.before_step(step, at)
                 getattr(self, "_" + type(step).__name__.lower())(step, at)
@@ -109,8 +118,7 @@ class _Function:
 
     def _jump(self, step: ins.Jump, at: int) -> None:
         if step.target <= at:
-            charge = "spend_lap" if closes_open_loop(self.routine.code, at) else "spend"
-            self.out.line(f"{charge}(s, {WORK_PER_TURN});")
+            self.out.spend(WORK_PER_TURN, closes_open_loop(self.routine.code, at))
         self.out.line(f"goto at{step.target};")
 
     def _jumpunless(self, step: ins.JumpUnless, at: int) -> None:
@@ -171,9 +179,9 @@ class PureFunction(_Function):
             self.write_code()
         self.limit_depth(CALL_DEPTH + 1, "depth")
         if routine.memo:
-            out.line(
-                memos.wrapper(unit.program, number, routine.memo, unit.capacities.result(number))
-            )
+            is_counted = not unit.prepaid or unit.prepaid.whole(number) is None
+            capacity = unit.capacities.result(number)
+            out.line(memos.wrapper(unit.program, number, routine.memo, capacity, is_counted))
 
     def _return(self, step: ins.Return, at: int) -> None:
         if step.value is None or not self.gives_list:
@@ -260,7 +268,7 @@ class StepsFunction(_Function):
     def _invoke(self, step: ins.Invoke, at: int) -> None:
         out, unit, frame = self.out, self.unit, self.unit.frames[step.routine]
         with out.under(""):
-            out.line(f"{'spend_lap' if unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
+            out.spend(WORK_PER_TURN, unit.loops.recurs(step))
             out.line(f"open_frame(s, callee, {frame.size}, depth);")
             for slot, argument in enumerate(step.arguments):
                 capacity = unit.capacities.local(step.routine, slot)

@@ -62,7 +62,7 @@ class TriedFunction(PureFunction):
         for argument in step.arguments:
             is_list = argument.type.is_list
             arguments += self.expressions.items(argument) if is_list else [self.value(argument)]
-        out.line(f"{'spend_lap' if self.unit.loops.recurs(step) else 'spend'}(s, {WORK_PER_TURN});")
+        out.spend(WORK_PER_TURN, self.unit.loops.recurs(step))
         call = f"{self.unit.function(step.routine, True)}({', '.join(arguments)})"
         given = out.variable(call, "List" if gives_list else "int32_t")
         if may_end(program, step.routine):

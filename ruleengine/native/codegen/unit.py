@@ -8,6 +8,7 @@ from itertools import accumulate, chain
 
 from ruleengine.diagnostics import Place
 from ruleengine.engine.lowlevel import Layout, chance
+from ruleengine.native.codegen.prepaid import Prepaid
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.together import Togethers
@@ -20,6 +21,7 @@ from ruleengine.program.analysis.secret_locals import SecretLocals
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program, names_a_player
+from ruleengine.program.limits import CALL_DEPTH
 
 _JOIN_WORDS = 4
 
@@ -121,6 +123,17 @@ class TranslationUnit:
     @cached_property
     def secret_locals(self) -> SecretLocals:
         return SecretLocals(self.program)
+
+    @cached_property
+    def prepaid(self) -> Prepaid | None:
+        """Only the first playout build estimates work."""
+        return Prepaid(self.capacities, self.loops) if self.playouts and self.room == 1 else None
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        """Whether no chain of calls can reach the limit on depth."""
+        numbers = range(len(self.program.routines))
+        return len(numbers) < CALL_DEPTH // 2 and not any(map(self.loops.is_recursive, numbers))
 
     @cached_property
     def togethers(self) -> Togethers:

@@ -36,6 +36,8 @@ class Writer:
         self.shelf = shelf
         """C for memory that buffers are put in, in place of the C stack."""
         self.shelf_words = 0
+        self.is_prepaid = False
+        """The work of the statement that is being written has been charged already."""
         self.running_line = 0
         """In a build for a profile, the number of the place that is being written."""
         self.lines: list[str] = []
@@ -92,6 +94,10 @@ class Writer:
         start, self._shelved = self._shelved, self._shelved + capacity
         self.shelf_words = max(self.shelf_words, self._shelved)
         return f"int32_t *{name} = {self.shelf} + {start};"
+
+    def spend(self, work: str | int, is_lap: bool = False) -> None:
+        if not self.is_prepaid:
+            self.line(f"{'spend_lap' if is_lap else 'spend'}(s, {work});")
 
     def require(self, condition: str) -> None:
         self.line(f"REQUIRE({condition});")

@@ -100,6 +100,18 @@ class Capacities:
         may_grow = isinstance(node, ex.Concat) or (isinstance(node, ex.Fold) and node.op == "flat")
         return int(min(self.fallback, length) if may_grow or length == inf else length)
 
+    def proven(self, routine: int, node: ex.Expr) -> float:
+        """As `of`, but infinite where that is a guess that nothing has checked."""
+        match node:
+            case ex.Range(ex.Const(), high) if self._highest(routine, high) is not None:
+                lists = [part.items for part in ex.walk(high) if isinstance(part, ex.Length)]
+                is_sure = all(self.proven(routine, items) < inf for items in lists)
+                return self.of(routine, node) if is_sure else inf
+            case ex.Local() | ex.Load() | ex.Call():
+                length = self.of(routine, node)
+                return length if length < self.fallback else inf
+        return longest(self.program, node, lambda part: self.proven(routine, part))
+
     def _length(self, key: _Key) -> int:
         return self._lengths[key] if key in self._inflows else 0
 
