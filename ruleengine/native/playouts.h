@@ -12,12 +12,14 @@ __attribute__((cold)) APART void check_length(State *s) {
 
 /* As `choose`. Bits are drawn a turn ahead, so the processor learns sooner which way play goes. */
 static inline int32_t pick_at_random(State *s, int32_t seat, int32_t count, int is_asked) {
-  int64_t asked = -(int64_t)is_asked;
+  if (UNLIKELY(!is_asked)) {
+    spend(s, WORK_PER_TURN);
+    return 0;
+  }
   int32_t pick = below(s->bot_bits[seat], count);
-  s->bot_bits[seat] = mix(s->bots[seat] += GAMMA & (uint64_t)asked);
-  s->work = (WORK_BETWEEN_ANSWERS & asked) | ((s->work - WORK_PER_TURN) & ~asked);
-  s->overtime.laps &= ~asked;
-  if (UNLIKELY((s->outcome.answered += is_asked) >= s->next_check)) check_length(s);
+  s->bot_bits[seat] = mix(s->bots[seat] += GAMMA);
+  s->work = WORK_BETWEEN_ANSWERS, s->overtime.laps = 0;
+  if (UNLIKELY(++s->outcome.answered >= s->next_check)) check_length(s);
   return pick;
 }
 

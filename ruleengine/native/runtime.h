@@ -183,10 +183,15 @@ typedef float FourFloats __attribute__((vector_size(16)));
 #define MATCHES(cells, n, piece) \
   (__builtin_ia32_movmskps((FourFloats)(((const Four *)(cells))[n] == (piece))) << 4 * (n))
 
-/* It takes sixteen cells at a time, for which each zone has spare room at its end. */
+/* It takes four or sixteen cells at a time, for which each zone has spare room at its end. */
 static inline int32_t lift(State *s, int32_t piece) {
   int32_t zone = s->table.where[piece], *cells = s->table.cells + ZONE_START[zone];
   int32_t *last = cells + --s->table.sizes[zone], found;
+  if (last < cells + 4) {
+    cells += __builtin_ctz((unsigned)MATCHES(cells, 0, piece));
+    *(Four *)cells = *(Four *)(cells + 1);
+    return (int32_t)(last - cells);
+  }
   while (!(found = MATCHES(cells, 0, piece) | MATCHES(cells, 1, piece) |
                    MATCHES(cells, 2, piece) | MATCHES(cells, 3, piece))) cells += 16;
   cells += __builtin_ctz((unsigned)found);

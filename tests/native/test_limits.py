@@ -13,6 +13,7 @@ from ruleengine.lab.playing.matches import Match, play
 from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native import game as native_game
 from ruleengine.native.game import FAULTED, NativeGame
+from ruleengine.native.playouts import Playouts
 from ruleengine.program import limits
 
 pytestmark = needs_compiler
@@ -77,6 +78,7 @@ def test_both_engines_stop_at_a_limit(step, code):
         game.start(1)
     assert raised.value.diagnostics[0].code == code
     assert NativeGame(game.program).start(1)[1] == FAULTED
+    assert Playouts(NativeGame(game.program, playouts=True), 1, range(1)).unfinished() == [0]
     assert sys.getrecursionlimit() == usual
 
 

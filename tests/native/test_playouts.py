@@ -45,7 +45,20 @@ def test_moves_ranges_and_lists_that_are_handed_on():
         "x += k for k in roll(3) - 2..roll(3) - 1",
         "drain([c in deck if c.value > x])",
         "drain(take(deck, 20))",
+        "{ask: players.last, choose: {a: table, b: 1..3, d: [5, 7]}, then: x += a.value * b + d}",
     )
+
+
+def test_work_that_was_overestimated_is_counted_exactly_in_a_larger_build():
+    skipped = (
+        "count(a in 1..11 if count(b in 1..11 if count(k in 1..11 if a + b == k + x) > 0) > 0)"
+    )
+    game = helpers.game(
+        f"state: {{x: 0}}\nplay: {{repeat: 9000, do: 'x = {skipped} if x > 0 else 0'}}\n"
+    )
+    first = NativeGame(game.program, playouts=True)
+    assert Playouts(first, 1, range(1), may_grow=False).unfinished() == [0]
+    assert list(Playouts(first, 1, range(1)).results()) == [play_out(game, 1, ("random",) * 2)]
 
 
 @pytest.mark.parametrize(

@@ -176,6 +176,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "STACK_WORDS": _stack_words(unit),
         "HAS_TOGETHER": int(unit.has_together),
         "HAS_AFTERWARDS": int(any(routine.kind == "afterwards" for routine in program.routines)),
+        "HAS_TRIES": int(any(routine.is_trial for routine in program.routines)),
         "JOURNAL_WORDS": _journal_words(unit),
         "CALL_DEPTH": limits.CALL_DEPTH,
         "WORK_PER_TURN": limits.WORK_PER_TURN,

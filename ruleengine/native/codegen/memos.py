@@ -76,7 +76,7 @@ static struct Memo{number} {{
 }} memos{number}[{entries.size}];
 
 APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{
-  int is_kept = !s->tries && {entries.exists} && {fits};
+  int is_kept = !(HAS_TRIES && s->tries) && {entries.exists} && {fits};
   struct Memo{number} *memo = memos{number} + (is_kept ? {entries.index} : 0);
   int64_t before = s->work;
   {kind} value = fresh{number}(s, depth{into}{arguments});

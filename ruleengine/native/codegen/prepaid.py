@@ -32,7 +32,11 @@ _FREE_STEPS = (
 
 class Prepaid:
     def __init__(self, capacities: Capacities, loops: OpenLoops) -> None:
-        self._routines, self._capacities, self._loops = capacities.program.routines, capacities, loops
+        self._routines, self._capacities, self._loops = (
+            capacities.program.routines,
+            capacities,
+            loops,
+        )
         self._steps: dict[int, list[int | None]] = {}
         self._left, self._depth = HELD_BACK, 0
 
