@@ -13,6 +13,10 @@ _VALUES = [
     "(p.front.bottom.rank if p.front else 0)",
     "times_seen(p)",
     "n",
+    "count(c in cells if c.side == p)",
+    "sum(c.row for c in ray(spot, directions) if c.side == p and c.man in [low, high])",
+    "(1 if any(c.side and c.man != low for c in ray(spot, straight)) else 0)",
+    "position(first(c in ray(spot, directions) if c.side != p and not c.man) or a1)",
 ]
 _STEPS = [
     "x = (x + {value}) % 4",
@@ -24,6 +28,9 @@ _STEPS = [
     "move(p.front.bottom, deck, 2) if p.front and deck",
     "move((p + 1).front.top, p.front) if (p + 1).front",
     "reveal(deck.top) if deck",
+    "cells[({value}) % 16 + 1].side = p",
+    "spot = cells[(x + n * 5) % 16 + 1]; spot.man = [low, mid, high, none][n]; spot.side = p",
+    "c.side = none for c in cells if c.row == n",
     "remember_position(p)",
     "win(p) if {value} == 9",
     {"say": "{{p}} has {{x}}"},
@@ -57,12 +64,23 @@ def game(random):
         "total += weight(p) + sum(try(act1(p, n), marks + [x])) + weight(p)",
         f"total += sum(try(act0(p, m), act2(p, n), {third}) for m in marks)",
         "act2(p, n)",
+        "total += " + " + ".join(_VALUES[-4:]),
     ]
     rules = {
         "pieces": {"card": {"every": {"rank": "1..4"}, "copies": 2}},
         "zones": {"deck": {"holds": "card", "seen_by": "nobody"}, "player.front": "card"},
-        "state": {"x": 0, "total": 0, "player.gold": 0, "marks": "list of number"},
-        "position": ["x", "player.front"],
+        "enums": {"man": ["low", "mid", "high"]},
+        "boards": {"cell": {"kind": "squares", "size": 4}},
+        "state": {
+            "cell.side": "no player",
+            "cell.man": "no man",
+            "spot": "no cell",
+            "x": 0,
+            "total": 0,
+            "player.gold": 0,
+            "marks": "list of number",
+        },
+        "position": ["x", "player.front", "cell.side"],
         "functions": {
             "weight(p)": "sum(c.rank for c in p.front) + x",
             "shuffled_up(old)": ["marks = [x]", "return take(marks + old, 3)"],

@@ -6,9 +6,11 @@ import helpers
 import pytest
 import random_tries
 from list_support import only_fault, wrong_values
-from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
 
+from ruleengine.engine import Game
 from ruleengine.lab.exploration import explore
+from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.game import NativeGame
 from ruleengine.program.ir.verifier import verify
 
@@ -135,11 +137,13 @@ def test_a_piece_that_a_try_draws_is_the_one_that_is_then_dealt():
 
 
 @needs_compiler
-@pytest.mark.parametrize("number", range(FUZZ or 4))
+@pytest.mark.parametrize("number", range(FUZZ or 2))
 def test_both_engines_agree_on_random_tries(number):
     text = random_tries.game(Random(number))
     game = helpers.game(text)
     verify(game.program.unoptimised)
     verify(game.program)
+    assert goes_as(game, Game(game.program.unoptimised), number)
+    assert TranslationUnit(game.program).bit_boards
     native = NativeGame(game.program)
-    assert all(play_in_step(game, native, seed) for seed in range(5))
+    assert all(play_in_step(game, native, seed) for seed in range(3))

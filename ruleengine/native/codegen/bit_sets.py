@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from ruleengine.native.codegen.unit import TranslationUnit
-from ruleengine.native.codegen.writer import Writer
+from ruleengine.native.codegen.writer import Items, Writer
 from ruleengine.program.analysis.bit_tests import BitTests, value_count, without_floor
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import Value
@@ -65,6 +65,19 @@ class BitSetWriter(NamedTuple):
                 out.line(f"while (++{at} < {len(words)} && !({bits} = {every}[{at}])) {{}}")
                 out.line(f"if (!{bits}) break;")
             yield out.variable(f"{at} * 64 + __builtin_ctzll({bits})")
+
+    @contextmanager
+    def each_listed(self, words: Words, items: Callable[[], Items]) -> Iterator[str]:
+        """As `each`, but in the order of a list that holds them all. An empty set is quick."""
+        out, every, at = self.out, self.out.name(), self.out.name()
+        with out.under(f"if ({' | '.join(words)})"):
+            out.line(f"const uint64_t {every}[] = {{{', '.join(words)}}};")
+            start, length = items()
+            with out.under(f"for (int32_t {at} = 0; {at} < {out.keep(length)}; {at}++)"):
+                row = out.variable(f"{start}[{at}]")
+                word = f"{row} >> 6" if len(words) > 1 else "0"
+                out.line(f"if (!({every}[{word}] >> ({row} & 63) & 1)) continue;")
+                yield row
 
     def _passing(self, test: ex.Expr) -> Words:
         """Bits past the last row may be set."""
@@ -171,20 +184,24 @@ def after_store(unit: TranslationUnit, out: Writer, variable: int, word: str) ->
         out.line(f"follow_store{variable}(s, {word});")
 
 
-def after_undo(unit: TranslationUnit, out: Writer, counts: dict[int, str], end: str) -> None:
-    """Comes after a try's stores, from `start` to `end` of the log, have been undone.
+def before_try(unit: TranslationUnit, out: Writer, variable: int) -> str:
+    """Comes before a try counts its stores. Gives the C that puts the bit board back afterwards.
 
-    `counts` has, for each variable, the count of stores that is about to be put back.
+    Inside the try the board stays up to date, but for `held`, which is right again at its end.
     """
-    for n in sorted(counts.keys() & unit.bit_boards):
+    _declare(unit, variable)
+    family, board = unit.program.variables[variable], f"board{variable}"
+    rows, kept = len(family.axes[-1].values), out.name()
+    sets = len(family.slots) // rows * (1 + (value_count(unit.program, variable) or 0))
+    out.line(out.array(kept, 2 * sets * words_for(rows)))
+    out.line(f"memcpy({kept}, {board}_of(s, 0), sizeof {board}.sets); {board}.stores++;")
+    return f"memcpy({board}.sets, {kept}, sizeof {board}.sets); {board}.stores--;"
+
+
+def before_tried_store(unit: TranslationUnit, out: Writer, n: int, word: str, value: str) -> None:
+    if n in unit.bit_boards:
         _declare(unit, n)
-        family = unit.program.variables[n]
-        with out.under(f"if (board{n}.visit == s->visit && board{n}.stores == s->stores[{n}])"):
-            with out.under(f"for (const Undo *entry = start; entry < {end}; entry++)"):
-                slot = out.variable(f"entry->word - {unit.slot_words[family.base]}", "uint32_t")
-                out.line(f"if ({slot} < {len(family.slots)}) sort_row{n}(s, {slot});")
-            out.line(f"board{n}.stores = {counts[n]};")
-        out.line(f"else board{n}.stores = {_NEVER};")
+        out.line(f"try_store{n}(s, {word}, {value});")
 
 
 def _declare(unit: TranslationUnit, n: int) -> None:
@@ -228,6 +245,14 @@ static inline const uint64_t *board{n}_of(const State *s, int32_t owner) {{
 
 static inline const uint64_t *rows{n}(const uint64_t *board, int32_t value) {{
   return board + set{n}(value) * {size};
+}}
+
+__attribute__((always_inline))
+static inline void try_store{n}(const State *s, int32_t word, int32_t value) {{
+  uint32_t slot = word - {first}, row = {"slot" if slots == rows else f"slot % {rows}"};
+  uint64_t (*sets)[{size}] = board{n}.sets[{0 if slots == rows else f"slot / {rows}"}];
+  sets[set{n}(s->table.values[word])][{size} > 1 ? row >> 6 : 0] ^= (uint64_t)1 << (row & 63);
+  sets[set{n}(value)][{size} > 1 ? row >> 6 : 0] ^= (uint64_t)1 << (row & 63);
 }}
 
 static inline void follow_store{n}(const State *s, int32_t word) {{

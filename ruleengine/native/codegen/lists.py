@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate, chain
 from typing import Self
 
@@ -14,6 +15,7 @@ from ruleengine.native.codegen import kernels, searches
 from ruleengine.native.codegen.bit_sets import BitSetWriter, Words, words_for
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
+from ruleengine.program.analysis.bit_tests import keeps_order
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.limits import LIST_LENGTH
 
@@ -145,7 +147,7 @@ class ListWriter(ABC):
         if isinstance(node, ex.Search):
             return searches.items(self, node, buffer)
         if isinstance(node, ex.Kernel):
-            lists = ["(List){{{}, {}}}".format(*self.items(operand)) for operand in node.lists]
+            lists = ["(List){{{}, {}}}".format(*self._operand(operand)) for operand in node.lists]
             arguments = ", ".join(("s", buffer.start, str(buffer.capacity), *lists))
             call = f"{kernels.function(unit, node.op)}({arguments})"
             return Items(buffer.start, out.variable(call))
@@ -205,12 +207,29 @@ class ListWriter(ABC):
         for each in ex.kept_in(node):
             kept = Items(out.variable("0", "const int32_t *"), out.variable("0"))
             once[each.slot] = out.variable("0"), kept
-        if self.has_bit_tests(node):
+        if self.has_bit_tests(node) and keeps_order(self.unit.program, node):
+            listed = partial(self.items, node.source)
+            loop = self._bit_sets(node).each_listed(self.passing(node), listed)
+        elif self.has_bit_tests(node):
             loop = self._bit_sets(node).each(self.passing(node))
         else:
             loop = self.each(node.source, may_stop, is_small, node.work)
         with self.running(node.place), loop as item:
             yield replace(self, bound={**self.bound, node.slot: item}, once=once), item
+
+    def _operand(self, node: ex.Expr) -> Items:
+        """For a kernel. A list of a variable's value on every row is read where it lies."""
+        match node:
+            case ex.Fold(
+                "list", ex.Const(tuple() as rows), slot, None, ex.Load(n, ex.Address() as at)
+            ):
+                slots, (term, *others) = self.unit.program.variables[n].slots, at.terms
+                is_whole = [at.offset + row * at.strides[0] for row in rows] == list(slots)
+                if is_whole and ex.is_local(term, slot) and not others:
+                    self.out.spend(len(rows))
+                    first = self.unit.slot_words[slots.start]
+                    return Items(f"(s->table.values + {first})", str(len(rows)))
+        return self.items(node)
 
     def has_bit_tests(self, node: ex.Fold) -> bool:
         """The fuzzing build has a probe in each test, so it makes them one by one."""

@@ -14,6 +14,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.limits import WORK_PER_TURN
 
 _TRAIL_ENTRIES = 1 << 16
+_MOST_INLINED_STEPS = 24
 
 
 class TriedFunction(PureFunction):
@@ -22,6 +23,12 @@ class TriedFunction(PureFunction):
     The state may change under a list that lies in it, so each list that comes in or goes out is
     copied.
     """
+
+    def __init__(self, unit: TranslationUnit, number: int) -> None:
+        super().__init__(unit, number)
+        is_short = len(tried_steps(unit.program, number)) <= _MOST_INLINED_STEPS
+        if is_short and not self.routine.is_trial and not self.is_recursive:
+            self.heading = f"__attribute__((always_inline)) {self.heading}"
 
     def unplaced_lists(self) -> list[int]:
         for slot in range(self.routine.parameters):
@@ -41,10 +48,8 @@ class TriedFunction(PureFunction):
         else:
             value = self.expressions.kept(step.value)
             out.line(f"save_words(s, {word}, 1);")
+            bit_sets.before_tried_store(unit, out, step.variable, word, value)
             out.line(f"s->table.values[{word}] = {value};")
-        if step.variable in unit.watched_variables:
-            out.line(f"s->stores[{step.variable}]++;")
-            bit_sets.after_store(unit, out, step.variable, word)
 
     def _move(self, step: ins.Move, at: int) -> None:
         piece, zone = self.expressions.kept(step.piece), self.expressions.kept(step.zone)
@@ -110,9 +115,9 @@ class TriedFunction(PureFunction):
 
 
 class TrialFunction(TriedFunction):
-    """One try. It puts back the counters of memos too, so those from before it still hold.
+    """One try. It counts one store to each variable that it may change, and takes that back too.
 
-    That is sound because no memo is learnt inside a try.
+    So a memo from before the try holds again after it. None may be learnt inside.
     """
 
     def write_code(self) -> None:
@@ -121,21 +126,23 @@ class TrialFunction(TriedFunction):
         steps = tried_steps(unit.program, self.number)
         stored = {step.variable for step in steps if isinstance(step, ins.Store)}
         self._kinds = {step.zone.type.table for step in steps if isinstance(step, ins.Move)}
-        counters = [f"s->stores[{n}]" for n in sorted(stored & unit.watched_variables)]
-        counters += [f"s->moves[{n}]" for n in sorted(self._kinds)]
-        self._counters = {counter: out.variable(counter, "uint64_t") for counter in counters}
-        self._stores = {n: self._counters[f"s->stores[{n}]"] for n in stored & unit.bit_boards}
+        self._restoring = [
+            bit_sets.before_try(unit, out, n) for n in sorted(stored & unit.bit_boards)
+        ]
+        for n in sorted(stored & unit.watched_variables):
+            out.line(f"s->stores[{n}]++;")
+            self._restoring.append(f"s->stores[{n}]--;")
+        for n in sorted(self._kinds):
+            self._restoring.append(f"s->moves[{n}] = {out.variable(f's->moves[{n}]', 'uint64_t')};")
         if self.probes:
             self._settle_shuffles()
         out.line("Undo *start = begin_try(s);")
         super().write_code()
 
     def before_return(self) -> None:
-        end = self.out.variable("trail_end", "const Undo *")
         self.out.line(f"end_try(s, start, {int(bool(self._kinds))});")
-        bit_sets.after_undo(self.unit, self.out, self._stores, end)
-        for counter, before in self._counters.items():
-            self.out.line(f"{counter} = {before};")
+        for line in self._restoring:
+            self.out.line(line)
 
     def _settle_shuffles(self) -> None:
         """The fuzzing build shuffles lazily, and a move can be undone only in a settled zone."""

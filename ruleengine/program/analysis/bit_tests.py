@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.instructions import Instruction
@@ -38,6 +39,20 @@ def variables_in_bit_tests(steps: Iterable[Instruction]) -> set[int]:
             tests += ex.conjuncts(loop.condition)[: loop.bit_tests] if loop.bit_tests else ()
         tests += (search.condition for search in step.find(ex.Search) if search.by_bits)
     return {part.variable for test in tests for part in ex.walk(test) if isinstance(part, ex.Load)}
+
+
+def lists_of(program: Program, source: ex.Const | ex.Lookup) -> set[Any]:
+    """Each list that it may be."""
+    return {source.value} if isinstance(source, ex.Const) else set(program.arrays[source.array])
+
+
+def keeps_order(program: Program, loop: ex.Fold) -> bool:
+    """Whether a loop with bit tests must follow its list, which is not in the order of the rows."""
+    is_settled = len(ex.conjuncts(loop.condition)) == loop.bit_tests and loop.body == ex.TRUE
+    if loop.op == "any" and is_settled:
+        return False
+    assert isinstance(loop.source, ex.Const | ex.Lookup)
+    return any(list(rows) != sorted(rows) for rows in lists_of(program, loop.source))
 
 
 class BitTests:

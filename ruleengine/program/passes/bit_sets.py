@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections.abc import Set
+from functools import partial, reduce
 
 from msgspec.structs import replace
 
-from ruleengine.program.analysis.bit_tests import MOST_ROWS, BitTests
+from ruleengine.program.analysis.bit_tests import (
+    MOST_ROWS,
+    BitTests,
+    lists_of,
+    variables_in_bit_tests,
+)
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -14,15 +20,24 @@ from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, map
 
 _FEWEST_TESTS = 9
 """Rows times tests. Fewer are quicker one by one."""
+_FEWEST_TESTS_OF_KEPT = 4
+_MOST_SPELT_OUT = 4
 _TESTS = (ex.Logic, ex.Not, ex.Compare)
 _PUBLIC = (ex.Local, ex.Const, ex.Address, ex.Lookup, ex.Item, ex.Need, ex.Arithmetic)
 
 
 def mark_bit_tests(program: Program) -> Program:
-    return _Marker(program).run()
+    """Then also the short loops, if they test only variables that have bit boards anyway."""
+    program = _Marker(program).run()
+    kept = variables_in_bit_tests(step for routine in program.routines for step in routine.code)
+    return _Marker(program, kept).run() if kept else program
 
 
 class _Marker(ScopedTransformer):
+    def __init__(self, program: Program, kept: Set[int] = frozenset()) -> None:
+        super().__init__(program)
+        self._kept = kept
+
     def visit_compare(self, node: ex.Compare) -> ex.Expr:
         """A loop that asks whether a row is in a named list of rows tests one bit."""
         match node := self.generic_visit(node):
@@ -44,8 +59,16 @@ class _Marker(ScopedTransformer):
         return found
 
     def visit_fold(self, node: ex.Fold) -> ex.Expr:
-        node = self.generic_visit(node)
-        if not self._is_a_set(node.source):
+        match node := self.generic_visit(node):
+            case ex.Fold("any" | "count", ex.Either(test, rows, ex.Const(())), work=None):
+                # From a place that may be none. Each way is then a loop of its own.
+                if (marked := self._marked(replace(node, source=rows))).bit_tests:
+                    nothing = ex.FALSE if node.op == "any" else ex.Const(0)
+                    return ex.Either(test, marked, nothing)
+        return self._marked(node)
+
+    def _marked(self, node: ex.Fold) -> ex.Fold:
+        if node.bit_tests or not self._is_a_set(node.source):
             return node
         tests, body = ex.conjuncts(node.condition), node.body
         if node.op == "any" and body != ex.TRUE:
@@ -58,8 +81,13 @@ class _Marker(ScopedTransformer):
                 rest += tests[at:]
                 break
             # A test that jumps the queue also spares the work of those that it passes.
-            (front if bit_tests.accepts(test) else rest).append(test)
-        if len(front) * self.span(node.source).longest < _FEWEST_TESTS:
+            if bit_tests.accepts(spelt_out := _spelt_out(test)):
+                front.append(spelt_out)
+            else:
+                rest.append(test)
+        read = {p.variable for test in front for p in ex.walk(test) if isinstance(p, ex.Load)}
+        fewest = _FEWEST_TESTS_OF_KEPT if read and read <= self._kept else _FEWEST_TESTS
+        if len(front) * self.span(node.source).longest < fewest:
             return node
         return replace(
             node, condition=ex.conjunction(front + rest), body=body, bit_tests=len(front)
@@ -103,11 +131,27 @@ class _Marker(ScopedTransformer):
         return found
 
     def _is_a_set(self, source: ex.Expr) -> bool:
-        """Whether it is one of some constant lists of rows, each in the order of their table."""
+        """Whether it is one of some constant lists of rows, none of which has a row twice."""
         if not isinstance(source, ex.Const | ex.Lookup) or source.type.base != "row":
             return False
         span = self.span(source)
         if span.optional or span.high >= MOST_ROWS:
             return False
-        lists = {source.value} if type(source) is ex.Const else {*self.program.arrays[source.array]}
-        return all(type(row) is tuple and all(a < b for a, b in pairwise(row)) for row in lists)
+        lists = lists_of(self.program, source)
+        return all(type(rows) is tuple and len(set(rows)) == len(rows) for rows in lists)
+
+
+def _spelt_out(test: ex.Expr) -> ex.Expr:
+    """`x.man in [rook, queen]` as `x.man == rook or x.man == queen`."""
+    match test:
+        case ex.Logic() | ex.Not():
+            return mapped(test, _spelt_out)
+        case ex.Compare(
+            ">" | "==" as op,
+            ex.Position(ex.Load() as field, ex.Const(tuple() as values, type_)),
+            ex.Const(0),
+        ) if 0 < len(values) <= _MOST_SPELT_OUT:
+            each: list[ex.Expr] = [ex.Compare("==", field, ex.Const(v, type_.item)) for v in values]
+            either = reduce(partial(ex.Logic, "or"), each)
+            return either if op == ">" else ex.Not(either)
+    return test
