@@ -4,13 +4,13 @@ static inline int has_place(const uint64_t *set, int32_t place) {
   return set[place >> 6] >> (place & 63) & 1;
 }
 
-static inline void add_place(uint64_t *set, int32_t place) {
+static inline void put_place(uint64_t *set, int32_t place) {
   set[place >> 6] |= (uint64_t)1 << (place & 63);
 }
 
-static inline void add_places(uint64_t *set, int32_t size, const int32_t *places, int32_t count) {
+static inline void put_places(uint64_t *set, int32_t size, const int32_t *places, int32_t count) {
   for (int32_t i = 0; i < count; i++)
-    if ((uint32_t)places[i] < (uint32_t)size) add_place(set, places[i]);
+    if ((uint32_t)places[i] < (uint32_t)size) put_place(set, places[i]);
 }
 
 /* Appends a set's places to a list, in order, and empties the set. Gives the list's new length. */
@@ -64,7 +64,7 @@ static inline void offer_way(Frontier *f, int has_costs, int32_t from, int32_t p
                              int32_t distance) {
   if (is_within(f, place, distance)) return;
   int32_t at = has_costs && has_place(f->met, place) ? f->slot[place] : f->end++;
-  add_place(f->met, place);
+  put_place(f->met, place);
   f->distance[place] = distance, f->came_from[place] = from;
   for (; has_costs && at && is_nearer(f, place, f->waiting[(at - 1) / 2]); at = (at - 1) / 2)
     f->slot[f->waiting[at] = f->waiting[(at - 1) / 2]] = at;

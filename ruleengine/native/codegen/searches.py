@@ -118,7 +118,7 @@ class _Search:
                 return self._set(sets.passing(replace(places, index=ex.Local(slot, NUMBER)), ()))
             case _:
                 listed = ", ".join(writer.items(places))
-                out.line(f"add_places({name}, {self._node.size}, {listed});")
+                out.line(f"put_places({name}, {self._node.size}, {listed});")
         return name
 
     @contextmanager
@@ -147,7 +147,7 @@ class _Search:
             with self.each(places) as (place, _):
                 out.line(f"{stack}[{height}] = {place};")
                 out.line(f"{height} += !has_place({self.met}, {place});")
-                out.line(f"add_place({self.met}, {place});")
+                out.line(f"put_place({self.met}, {place});")
 
         push(Items(f"(&{start})", "1") if start else self.starts)
         with out.under(f"while ({height})"):
@@ -157,7 +157,7 @@ class _Search:
                 out.line(f"if (!{inner.value(node.condition)}) continue;")
             if self._goals:
                 out.line(f"if (has_place({self._goals}, {here})) {{ {is_joined} = 1; break; }}")
-            out.line(f"add_place({self.found}, {here});")
+            out.line(f"put_place({self.found}, {here});")
             push(inner.items(node.links))
         return is_joined
 
@@ -165,7 +165,7 @@ class _Search:
         out, unit, links = self._out, self._writer.unit, self._node.links
         assert isinstance(links, ex.Lookup)
         if start:
-            out.line(f"add_place({self.found}, {start});")
+            out.line(f"put_place({self.found}, {start});")
         self._for_each_word("{0} &= {1};", self.found, self._allowed)
         rows = [row for row in unit.program.arrays[links.array] if isinstance(row, tuple)]
         floods.spread(unit, out, rows, self.found, self._allowed)
@@ -191,7 +191,7 @@ class _Search:
                 out.line(f"if (has_place({self._goals}, {here})) {{ {goal} = {here}; break; }}")
             else:
                 is_start = f"{frontier}.came_from[{here}] == NONE"
-                out.line(f"if (!({is_start})) add_place({self.found}, {here});")
+                out.line(f"if (!({is_start})) put_place({self.found}, {here});")
             if not has_costs:
                 out.line(f"if ({distance} >= {self._limit}) continue;")
             inner = self._writer.binding(node.slot, here)
@@ -200,7 +200,7 @@ class _Search:
             with self.each(near) as (place, index):
                 out.line(f"if (is_within(&{frontier}, {place}, {distance})) continue;")
                 with out.under(f"if (!has_place({priced}, {place}))"):
-                    out.line(f"add_place({priced}, {place});")
+                    out.line(f"put_place({priced}, {place});")
                     self._price(place, f"{tolls}[{place}]")
                 out.line(f"if ({tolls}[{place}] == NONE) continue;")
                 fare = f"{fares}[{index}]" if fares else "0"
