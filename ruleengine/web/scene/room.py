@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -44,6 +44,7 @@ def room(game: Game) -> Data:
     Things are grouped as the viewer's `own`, an `other` player's, `shared`, or a piece's `riders`.
     A zone has a number of `stacks`, its wordiest `piece`, the share of moments when it was
     `picked` from, whether it is `hidden`, and whether it `varies` so much that it may need more.
+    `filled` is the share of moments when it held anything.
     """
     by_language, lang = _rooms.setdefault(game.machine, {}), game.program.language(game.lang)
     if lang not in by_language:
@@ -73,6 +74,7 @@ class _Seen:
 class _Survey:
     def __init__(self) -> None:
         self._seen: defaultdict[tuple[str, str], _Seen] = defaultdict(_Seen)
+        self._empty: Counter[tuple[str, str]] = Counter()
         self._dice = self._effort = 0
         self._drawn = Drawn()
 
@@ -107,6 +109,7 @@ class _Survey:
                 stacks = most if picked >= _OFTEN else usual
                 varies = most > 1 and seen.stacks.count(most) < moments / 4
                 sample.update(stacks=stacks, picked=picked, varies=varies, hidden=seen.hidden)
+                sample["filled"] = round(moments / (moments + self._empty[group, name]), 2)
                 if seen.widest["piece"]["face"]:
                     sample["labels"] = _blanked(seen.labels)
                     sample["piece"].update(_blanked(seen.longest), count=seen.copies)
@@ -119,6 +122,8 @@ class _Survey:
             self._effort += 1 + len(thing.get("cells", ())) + len(thing.get("places", ())) // 4
             if thing["kind"] == "zone" and thing["count"]:
                 self._note_zone(self._seen[group, name], thing, targets)
+            elif thing["kind"] == "zone":
+                self._empty[group, name] += 1
             elif thing["kind"] == "value":
                 seen, width = self._seen[group, name], _value_width(thing)
                 if width > seen.width:

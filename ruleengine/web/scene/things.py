@@ -201,7 +201,8 @@ class Drawing:
             self._sizes[family.type.table] = self._size(family.type.table)
         thing = self._thing("zone", zone.heading, hint, name)
         thing.update(count=len(pieces), visible=zone.is_visible, form="row", pieces=[])
-        thing.update(shape=kind.form or "card", size=self._sizes[family.type.table])
+        usual = "token" if self.boards.tables and self.boards.is_man(family.type.table) else "card"
+        thing.update(shape=kind.form or usual, size=self._sizes[family.type.table])
         if family.seen_by == "others":
             thing["numbered"] = True
         if not pieces:
@@ -253,6 +254,8 @@ class Drawing:
 
     def _size(self, index: int) -> str:
         """The same for every piece of a kind, so that backs match faces and tell nothing."""
+        if self.boards.is_tile(index):
+            return "tile"
         table = self.program.tables[index]
         hosts = (
             next((axis.type.table for axis in family.axes if axis.type.base == "piece"), None)
@@ -392,7 +395,7 @@ class Drawing:
             ],
             "things": [],
             **self._look(face.table, face.row),
-            **({"art": art} if (art := self.boards.art(face)) else {}),
+            **self.boards.front(face),
         }
 
     def _gaps(self, pieces: Sequence[PieceView], hint: Hint) -> list[Data]:

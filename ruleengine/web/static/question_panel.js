@@ -235,10 +235,13 @@ export class QuestionPanel {
     const { scene, lang: gameLang } = this.#page.table;
     const phase = !scene.result && !this.#page.view.blank && scene.phase.slice(-2).join(" › ");
     const where = el("span", { lang: gameLang }, phase);
+    // A phone may have scrolled away from the tile that is to be laid.
+    const tiles = state === "asked" ? scene.answers.flatMap(({ parts }) => parts.filter((part) => part.on)) : [];
+    const tile = tiles.every(({ face }) => face === tiles[0].face) && tiles[0]?.art;
     const meaning = state === "asked" && meaningButton(this.#page);
     return [
       el("p.status", {}, el("strong", {}, status), where, meaning),
-      el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, title),
+      el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, tile && tilePicture(tile), title),
     ];
   }
 

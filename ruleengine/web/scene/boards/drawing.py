@@ -19,6 +19,7 @@ from ruleengine.engine.view import (
 from ruleengine.program.ir.boards import COMPASS
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import NONE, Value
 from ruleengine.web.scene.boards import tiles
 from ruleengine.web.scene.boards.contents import Contents, Entry, is_blank
 from ruleengine.web.scene.boards.looks import look_of, suggested
@@ -38,6 +39,10 @@ def shapes_of(program: Program, lang: str) -> dict[int, Shape]:
         if table.board and table.board.tables["places"] == index and index not in hints.grids
         if table.tiling or not (table.grid and hints.tables.get(index, NO_HINT).form)
     }
+
+
+def _items(value: Value) -> tuple[int, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 class Boards:
@@ -103,9 +108,28 @@ class Boards:
         for name in value.data if isinstance(value.data, list) else [value.data]:
             self._markers[type_.table, name].append(marker)
 
-    def art(self, face: Face) -> Data | None:
-        """The picture on a piece, if it is a tile with sides."""
-        return next((a.of(face.row) for a in self._arts if a.tiling.kind == face.table), None)
+    def front(self, face: Face) -> Data:
+        """What a board adds to a piece: a tile's `art`, and the places that its columns name."""
+        tables = self._program.tables
+        art = next((a.of(face.row) for a in self._arts if a.tiling.kind == face.table), None)
+        names = [
+            f"grid:{tables[column.type.table].name}/{tables[column.type.table].ids[row]}"
+            for column in tables[face.table].columns.values()
+            if column.type.base == "row" and column.type.table in self.tables
+            for row in _items(column.values[face.row])
+            if row != NONE
+        ]
+        return {key: found for key, found in (("art", art), ("names", names)) if found}
+
+    def is_tile(self, kind: int) -> bool:
+        """Whether the kind of piece is drawn as tiles with sides."""
+        return any(art.tiling.kind == kind and art.of(0) for art in self._arts)
+
+    def is_man(self, kind: int) -> bool:
+        """Whether the kind of piece is a player's own, and stands on a board."""
+        zones = (zone for zone in self._program.zones if zone.type.table == kind)
+        is_placed = any(axis.type.table in self.tables for zone in zones for axis in zone.axes)
+        return is_placed and self._program.tables[kind].owned and not self.is_tile(kind)
 
     def preview(self, answer: AnswerView, part: Part) -> Data | None:
         """If the part is how a tile is turned: the tile as it would lie, and its sides in words."""
@@ -114,7 +138,7 @@ class Boards:
                 face = tiles.tile_to_lay(self._view, art.tiling.kind, answer)
                 if face and (picture := art.of(face.row, part.value)):
                     told = tiles.sides_of(self._program, self._view.lang, art, face.row, part.value)
-                    return {"art": picture, "sides": list(told)}
+                    return {"art": picture, "sides": list(told), "face": face.id}
         return None
 
     def things(self) -> Iterator[tuple[int, Data]]:

@@ -123,9 +123,9 @@ class TileArt:
             segments = max((part.segments for part in areas), key=len, default=(0,))
             size = len(self._joints)
             inner = next((n for n in segments if (n - 1) % size in segments), None)
-            spot = self._rim_point(segments[0]) if inner is None else self._joints[inner]
+            spot = self._rim_point(segments[-1]) if inner is None else self._joints[inner]
             at = [round(0.66 * spot[0]), round(0.66 * spot[1])]
-            yield {"symbol": symbols[0], "colour": "#1f62c4", "at": at, "size": 22}
+            yield {"symbol": symbols[0], "colour": "#33363d", "at": at, "size": 22}
 
 
 def _between(start: Point, end: Point, share: float) -> Point:

@@ -6,15 +6,22 @@ const LOOKS = [
   { scale: 1, dense: false },
   { scale: 0.9, dense: true },
   { scale: 0.75, dense: true },
+  { scale: 0.75, dense: true, compact: true },
 ];
+const LAST_RESORT = { ...LOOKS.at(-1), aside: 20, ownAside: true, scrolls: true };
+/** A board is not made smaller than this share of its size in the last resort, to keep all in view. */
+const LEAST_SHARE = 0.7;
 
-export function arrange(felt, { aside = 0, ownAside = false }) {
+export function arrange(felt, { aside = 0, ownAside = false, compact = false, scrolls = false }) {
+  felt.classList.toggle("b-compact", compact);
+  felt.classList.toggle("b-long-aside", scrolls);
+  felt.style.setProperty("--window", `${felt.parentElement.parentElement.clientHeight}px`);
   felt.classList.toggle("b-beside", aside > 0);
   felt.classList.toggle("b-own-aside", ownAside);
   felt.style.setProperty("--aside", `${aside}rem`);
 }
 
-/** `fits` dresses the table in a look, and tells whether the window holds it. Gives none if none does. */
+/** `fits` dresses the table in a look, and tells whether the window holds it. */
 export function bestForBoard(felt, fits) {
   const places = ASIDES_REM.flatMap((aside) => (aside ? [{ aside }, { aside, ownAside: true }] : [{}]));
   const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
@@ -25,8 +32,13 @@ export function bestForBoard(felt, fits) {
   const rightOf = (element) => element.getBoundingClientRect().right;
   const spills = () => parts.some((part) => rightOf(part) > rightOf(part.closest(".b-table > *")) + 1);
   // Smaller cards have to be paid for by a clearly larger board.
-  const worth = (look) => (fits(look) && !spills() ? size() * look.scale ** 0.5 : 0);
+  const worth = (look) => (fits(look) && !spills() ? size() * look.scale ** 0.5 * (look.compact ? 0.85 : 1) : 0);
   const tried = looks.map((look) => ({ look, worth: worth(look) }));
   const most = Math.max(...tried.map((each) => each.worth));
-  return most ? tried.findLast((each) => each.worth >= 0.985 * most).look : null;
+  const best = tried.findLast((each) => each.worth >= 0.985 * most).look;
+  const sizeIn = (look) => {
+    fits(look);
+    return size();
+  };
+  return most && sizeIn(best) >= LEAST_SHARE * sizeIn(LAST_RESORT) ? best : LAST_RESORT;
 }

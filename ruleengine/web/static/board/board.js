@@ -10,6 +10,7 @@ import { fitGrids } from "./fitting.js";
 import { roomOf } from "./fullest.js";
 import { drawKey } from "./pieces.js";
 import { drawScore, scoreKey } from "./scores.js";
+import { showNamedPlaces } from "./places/pointing.js";
 import { settleBoards } from "./places/surface.js";
 import { isNarrow } from "./plan.js";
 import { restoreScrolls, reveal, revealFocus, scrollsOf } from "./scrolling.js";
@@ -101,6 +102,7 @@ function drawTable(table, isDocked) {
   felt.classList.toggle("b-over", Boolean(table.scene.result));
   felt.addEventListener("click", noteClick, true);
   felt.addEventListener("focusin", revealFocus);
+  for (const type of table.hasBoard ? ["pointerover", "focusin"] : []) felt.addEventListener(type, showNamedPlaces);
   felt.addEventListener("keydown", moveFocus);
   return felt;
 }

@@ -51,6 +51,8 @@ export function handOf(scene) {
   const weight = (thing) => {
     const room = roomOf(scene, thing);
     if (!(room?.piece?.face || thing.numbered) || room?.form !== "row") return 0;
+    // Beside a board there is no room to spare for a zone that is mostly empty.
+    if (room.filled < 0.5 && scene.table.middle.some((each) => each.kind === "board")) return 0;
     if (room.picked >= OFTEN) return 2 + room.picked;
     const toOthers = roomOf({ ...scene, seat: null }, thing);
     return toOthers?.hidden ? 2 : Number(Boolean(room.piece.text));

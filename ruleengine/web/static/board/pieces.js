@@ -20,7 +20,6 @@ export function drawPiece(table, piece, zone) {
   const classes = [
     `b-piece.b-${zone.shape}.b-${zone.size}`,
     piece.face ? "b-face" : "b-back",
-    piece.art ? "b-tile" : "",
     piece.remembered ? "b-remembered" : "",
     piece.clue ? "b-clued" : "",
     zone.numbered ? "b-numbered" : "",
@@ -35,6 +34,7 @@ export function drawPiece(table, piece, zone) {
   if (piece.face && zone.numbered) element.append(el("span.b-slot", {}, piece.slot));
   if (piece.told) element.append(el("span.b-told", {}, piece.told.parts.join(msgIn("list", ", "))));
   if (piece.clue) captioned(tint(element, piece.clue.colour, "clue"), () => piece.clue.text, true);
+  if (piece.names) element.dataset.names = JSON.stringify(piece.names);
   if (isFan) element.style.setProperty("--fanned", Math.min(piece.count, MOST_FANNED) - 1);
   if (piece.count > 1 || zone.form === "pile")
     element.append(el("span.b-count", {}, zone.form === "pile" ? piece.count : `×${piece.count}`));

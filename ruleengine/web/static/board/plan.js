@@ -46,10 +46,10 @@ export function measure(root, felt, heights) {
     const [needed, room] = [felt, root.parentElement].map((each) => each.getBoundingClientRect().height);
     return needed <= room + 0.1;
   };
-  const roundBoard = !isNarrow(root) && felt.matches(".b-boarded") && bestForBoard(felt, fits);
+  const hasBoard = felt.matches(".b-boarded");
   // On a phone, large pieces would take their room from the board.
-  const allowed = looks.filter(({ scale }) => scale <= 1 || !felt.matches(".b-boarded"));
-  const look = roundBoard || (allowed.find(fits) ?? allowed.at(-1));
+  const allowed = hasBoard ? [...looks.filter(({ scale }) => scale <= 1), { ...looks.at(-1), compact: true }] : looks;
+  const look = hasBoard && !isNarrow(root) ? bestForBoard(felt, fits) : (allowed.find(fits) ?? allowed.at(-1));
   dress(felt, look);
   deepenGaps(felt);
   const varying = [...felt.querySelectorAll(".b-varies")].map((box) => [box, box.offsetWidth]);

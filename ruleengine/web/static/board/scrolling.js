@@ -1,16 +1,19 @@
 // Where the table is too large for the screen: keeps what was scrolled, and brings choices into view.
 
 const STRIPS = ".b-track > .b-scroller, .b-dock .b-pieces, .b-grid";
+const TRAYS = ".b-compact .b-zone > .b-pieces";
 const MARGIN_PX = 12;
 /** Enough to show the neighbours between which a gap lies. */
 const BESIDE_PX = 60;
 
 export const scrollsOf = (root) => ({
   top: root.parentElement.scrollTop,
+  trays: [...root.querySelectorAll(TRAYS)].map((tray) => tray.scrollTop),
   strips: [...root.querySelectorAll(STRIPS)].map((strip) => strip.scrollLeft),
 });
 
-export function restoreScrolls(root, { top, strips }) {
+export function restoreScrolls(root, { top, trays, strips }) {
+  root.querySelectorAll(TRAYS).forEach((tray, at) => (tray.scrollTop = trays[at] ?? 0));
   root.parentElement.scrollTop = top;
   root.querySelectorAll(STRIPS).forEach((strip, at) => (strip.scrollLeft = strips[at] ?? 0));
 }
@@ -38,10 +41,10 @@ function show(root, marked, picks, isFirst) {
     if (!hand.some(isInSight)) strip.scrollLeft += shift([], hand, "left", "right", left, right);
   }
   // A board pans to its own choices, so it is shown as a whole.
-  const loose = picks.filter((each) => !each.closest(".b-dock")).map((each) => each.closest(".b-frame") ?? each);
+  const loose = picks.filter((each) => !each.closest(".b-dock, .b-long-aside > .b-arena")).map((each) => each.closest(".b-frame") ?? each);
   const { top, bottom } = stage.getBoundingClientRect();
   const foot = bottom - (root.querySelector(".b-dock")?.offsetHeight ?? 0);
-  const shared = isFirst && !loose.length ? [...root.querySelectorAll(root.querySelector(".b-arena") ? ".b-arena" : ".b-middle, .b-own > .b-player")] : [];
+  const shared = isFirst && !loose.length && !root.querySelector(".b-long-aside") ? [...root.querySelectorAll(root.querySelector(".b-arena") ? ".b-arena" : ".b-middle, .b-own > .b-player")] : [];
   // What is picked on a track is read with the gaps below it.
   const gap = loose[0]?.closest(".b-lane")?.querySelector(".b-gap");
   const isHidden = shift(marked, loose, "top", "bottom", top, foot);

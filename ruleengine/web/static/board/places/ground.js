@@ -111,12 +111,13 @@ function printOf({ symbols = [], numbers, title, name, mark, men, stack, outline
     symbols.slice(0, 1).map((symbol) => figure("b-emblem", symbol, 0, y, size)),
     numbers && drawNumbers(numbers, isAlone ? 30 : 17),
     caption && drawCaption(caption, !numbers && !symbols.length && !men, hasCorners),
+    mark && hasCorners && outline.length > 4 && words("b-faint", mark, numbers ? 32 : 0, numbers ? 0 : -34, 12, 26),
     mark && !hasCorners && !(men && outline.length > 4) && words("b-faint", mark, 0, isAlone && !numbers && !men ? -26 : -38, isAlone ? 21 : 13, 70),
   ];
 }
 
 function drawCaption(caption, hasRoom, hasCorners) {
-  if (!hasRoom) return words("b-terrain", caption, 0, hasCorners ? 27 : 33, hasCorners ? 12 : 16, hasCorners ? 62 : 84);
+  if (!hasRoom) return words("b-terrain", caption, 0, hasCorners ? 27 : 33, hasCorners ? 12 : 16, hasCorners ? 54 : 84);
   const parts = caption.split(" ");
   const half = Math.ceil(parts.length / 2);
   const lines = [parts.slice(0, half), parts.slice(half)].map((line) => line.join(" ")).filter(Boolean);

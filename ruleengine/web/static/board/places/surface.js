@@ -91,6 +91,7 @@ function stopsOf(table, board, place) {
   if (!isChoice && !told.length && (place.vacant || ["corner", "edge", "part"].includes(place.role))) return men;
   const name = `${place.label}: ${told.join(", ") || msgIn("board", "empty")}`;
   const spot = named(pickable(table, target, `b-spot.b-at-${place.role}`), name);
+  spot.dataset.place = place.id;
   if (!isChoice) spot.tabIndex = -1;
   spot.classList.toggle("b-taken", Boolean(place.men || place.numbers || place.stack));
   const pieces = [place.ground, ...(place.men ?? []).map((man) => man.piece)].filter((piece) => piece?.text);
