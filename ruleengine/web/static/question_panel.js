@@ -284,7 +284,9 @@ export class QuestionPanel {
     return [
       table.together &&
         el("p.hint.aside", {}, msg("Nobody sees your choice until all have chosen.")),
-      settled.length > 0 && el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
+      settled.length > 0 &&
+        (trail.length > 0 || !choices.every(isPlace)) &&
+        el("p.trail", {}, el("span", {}, sofar), trail.length > 0 && back),
       onBoard.size > 0 &&
         el(
           "p.hint.advice",

@@ -1,29 +1,31 @@
 // Finds the arrangement of a table with a shared board in which that board is largest.
 
-/** How wide the column beside the board may be. With none, the rest is above and below it. */
-const ASIDES_REM = [0, 14, 18, 22, 27];
+/** How wide the column beside the board may be. */
+const ASIDES_REM = [14, 18, 22, 27];
+/** What is in that column. */
+const COLUMNS = ["shared", "others", "others-tall", "all"];
 const LOOKS = [
   { scale: 1, dense: false },
   { scale: 0.9, dense: true },
   { scale: 0.75, dense: true },
   { scale: 0.75, dense: true, compact: true },
 ];
-const LAST_RESORT = { ...LOOKS.at(-1), aside: 20, ownAside: true, scrolls: true };
+const LAST_RESORT = { ...LOOKS.at(-1), aside: 20, column: "all", scrolls: true };
 /** A board is not made smaller than this share of its size in the last resort, to keep all in view. */
 const LEAST_SHARE = 0.7;
 
-export function arrange(felt, { aside = 0, ownAside = false, compact = false, scrolls = false }) {
+export function arrange(felt, { aside = 0, column = "", compact = false, scrolls = false }) {
   felt.classList.toggle("b-compact", compact);
   felt.classList.toggle("b-long-aside", scrolls);
   felt.style.setProperty("--window", `${felt.parentElement.parentElement.clientHeight}px`);
   felt.classList.toggle("b-beside", aside > 0);
-  felt.classList.toggle("b-own-aside", ownAside);
+  felt.dataset.column = column;
   felt.style.setProperty("--aside", `${aside}rem`);
 }
 
 /** `fits` dresses the table in a look, and tells whether the window holds it. */
 export function bestForBoard(felt, fits) {
-  const places = ASIDES_REM.flatMap((aside) => (aside ? [{ aside }, { aside, ownAside: true }] : [{}]));
+  const places = [{}, ...ASIDES_REM.flatMap((aside) => COLUMNS.map((column) => ({ aside, column })))];
   const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
   const frame = felt.querySelector(".b-arena .b-frame");
   // A board that grows may come to have any shape.
@@ -33,7 +35,13 @@ export function bestForBoard(felt, fits) {
   const spills = () => parts.some((part) => rightOf(part) > rightOf(part.closest(".b-table > *")) + 1);
   // Smaller cards have to be paid for by a clearly larger board.
   const worth = (look) => (fits(look) && !spills() ? size() * look.scale ** 0.5 * (look.compact ? 0.85 : 1) : 0);
-  const tried = looks.map((look) => ({ look, worth: worth(look) }));
+  const tried = [];
+  for (const look of looks) {
+    // No board is larger than the room that is left beside the column.
+    const room = felt.clientWidth - 16 * (look.aside ?? 0);
+    const isHopeless = tried.some((each) => each.worth > room * look.scale ** 0.5);
+    if (!isHopeless) tried.push({ look, worth: worth(look) });
+  }
   const most = Math.max(...tried.map((each) => each.worth));
   const best = tried.findLast((each) => each.worth >= 0.985 * most).look;
   const sizeIn = (look) => {

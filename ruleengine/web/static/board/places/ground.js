@@ -1,7 +1,7 @@
 // The flat part of a board, in SVG: cells, routes, roads, names and numbers.
 
 import { tint } from "../colours.js";
-import { seatColour } from "../elements.js";
+import { seatColour, seatShape } from "../elements.js";
 import { drawTile } from "./tiles.js";
 import { figure, lengthOf, moveTo, pointsOf, svg, UNIT, words } from "./svg.js";
 
@@ -151,10 +151,17 @@ function drawLine(table, place) {
     svg("polyline.b-casing", { points, ...dashes(4) }),
     svg("polyline.b-paving", { points, ...dashes(9) }),
     road && isRoute && svg("polyline.b-rails", { points, "stroke-dasharray": `0 ${boxes ? each : 45}`, "stroke-dashoffset": -(boxes ? each : 45) / 2 }),
+    isRoute && road && seatShape(road.seat) && drawOwner(place, road),
     place.one_way && drawHead(line),
     numbers.length > 0 && svg("g", { transform: moveTo(place.at) }, drawNumbers(numbers, isRoute ? 20 : 9)),
   );
   return tint(group, !road ? place.colour : road.seat === null ? (road.colour ?? "#1d1d22") : seatColour(table, road.seat), "line");
+}
+
+/** A seat's colour may also be a route's own, so the route gets the seat's shape too. */
+function drawOwner({ at }, { seat }) {
+  const parts = [svg("circle.b-owner", { r: 18 }), figure("b-owner-shape", seatShape(seat), 0, 0, 22)];
+  return svg("g", { transform: moveTo(at) }, parts);
 }
 
 function drawHead(line) {

@@ -22,7 +22,7 @@ export function stances(place, isCramped) {
   const small = dots.map((man, at) => ({ man, at: [x + 0.26 - at * DOT, y - 0.24], size: DOT }));
   if (place.stack) return [...stacked(place, men), ...small];
   const isPrinted = place.numbers && ["cell", "stop"].includes(place.role);
-  const full = SIZES[place.role] * (place.role === "cell" && (place.title || place.name || isCramped) ? 0.72 : 1);
+  const full = SIZES[place.role] * (place.role === "cell" && (place.title || place.name || isCramped) ? (isCramped && place.title ? 0.5 : 0.72) : 1);
   const across = Math.ceil(Math.sqrt(men.length));
   const down = Math.ceil(men.length / across);
   const stance = (man, at) => {
