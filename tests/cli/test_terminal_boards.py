@@ -37,6 +37,13 @@ zones: {player.home: pawn, point.pile: pawn}
 play:
   - move(players.first.home, points[2].pile); deal(players.last.home, points[8].pile)
 """
+TILES = """
+boards: {place: {kind: squares, grows: true, tiles: tile}}
+pieces: {tile: {rows: [{id: gate, copies: 2, sides: [road, town, field, field]}]}}
+zones: {pile: tile}
+play:
+  - lay(pile.top, centre, turned_90)
+"""
 MAP = """
 boards: {town: {kind: map, routes: road}}
 tables:
@@ -98,3 +105,7 @@ def test_a_map_lists_where_each_route_leads():
         "elm → ash (toll 2, keeper: B), → oak (toll 5)",
         "oak gold: 2",
     ]
+
+
+def test_a_tile_shows_its_sides_as_it_lies_and_the_places_beside_it():
+    assert words(TILES)[:6] == ["n1", "f", "w1 f ■ r e1", "t", "s1", "Key: f field, r road, t town"]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from math import atan2, pi
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ruleengine.cli.terminal.canvas import plotted
 from ruleengine.cli.terminal.contents import Contents, Entry, owner_of
 from ruleengine.cli.terminal.places import Marks, is_blank
 from ruleengine.cli.terminal.screen import text
@@ -91,17 +91,9 @@ class BoardDrawing:
         things = [
             (self._board(table).positions[row], self._thing(table, row, has_lines))
             for table in self._parts.values()
-            for row in self._rows_in_use(table)
+            for row in range(len(self._tables[table].ids))
         ]
-        xs, ys = (sorted({round(at[n], 2) for at, _ in things}) for n in (0, 1))
-        lines: list[list[tuple[float, Text]]] = [[] for _ in ys]
-        for (x, y), thing in sorted(things, key=lambda pair: pair[0]):
-            lines[-1 - ys.index(round(y, 2))].append((x - xs[0], thing))
-        drawn = _spaced(lines)
-        return drawn if max(line.cell_len for line in drawn) <= self._width else None
-
-    def _rows_in_use(self, table: int) -> Sequence[int]:
-        return range(len(self._tables[table].ids))
+        return plotted(things, self._width)
 
     def _thing(self, table: int, row: int, has_lines: bool) -> Text:
         board, mark = self._board(table), self._mark(table, row)
@@ -186,21 +178,3 @@ class BoardDrawing:
 def _stroke(start: Point, end: Point) -> str:
     angle = atan2(end[1] - start[1], end[0] - start[0])
     return _STROKES[round(angle / (pi / 4)) % 4]
-
-
-def _spaced(lines: list[list[tuple[float, Text]]]) -> list[Text]:
-    """Centres each text on its x, at the smallest scale at which no two touch."""
-    needs = (
-        ((left.cell_len + right.cell_len + 1) // 2 + 1) / (x - before)
-        for line in lines
-        for (before, left), (x, right) in pairwise(line)
-    )
-    scale = 2 * -(-max(needs, default=2) // 2)  # Even, so that half a step is a whole column.
-    starts = [[round(x * scale) - thing.cell_len // 2 for x, thing in line] for line in lines]
-    margin, drawn = min(map(min, starts)), []
-    for line, columns in zip(lines, starts, strict=True):
-        written = Text(no_wrap=True)
-        for (_, thing), column in zip(line, columns, strict=True):
-            written += Text(" " * (column - margin - written.cell_len)) + thing
-        drawn.append(written)
-    return drawn

@@ -14,15 +14,15 @@ from ruleengine.engine.view import Face, VariableView, ZoneView
 from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 
-_LONGEST_WORD = 4
 _CHESS = dict(zip(("king", "queen", "rook", "bishop", "knight", "pawn"), "♚♛♜♝♞♟", strict=True))
 
 
 class Marks:
     """For one board. It notes the words that it shortens, so that `key` can give them in full."""
 
-    def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+    def __init__(self, contents: Contents, longest: int = 4) -> None:
+        """A word is shortened if it is wider than `longest`."""
+        self._contents, self._longest = contents, longest
         self._short: dict[str, str] = {}
 
     def of(self, entries: Sequence[Entry]) -> Text:
@@ -46,9 +46,10 @@ class Marks:
     def word(self, label: str) -> str:
         """Its shortest start that no earlier word has taken."""
         if label not in self._short:
+            least = self._longest - 1
             starts = (label[:n].rstrip() for n in range(1, len(label)))
-            free = (s for s in starts if cell_len(s) >= 3 and s not in self._short.values())
-            is_long = cell_len(label) > _LONGEST_WORD
+            free = (s for s in starts if cell_len(s) >= least and s not in self._short.values())
+            is_long = cell_len(label) > self._longest
             self._short[label] = next(free, label) if is_long else label
         return self._short[label]
 

@@ -22,6 +22,7 @@ from ruleengine.cli.terminal.contents import (
     riders,
 )
 from ruleengine.cli.terminal.screen import seat_style, text
+from ruleengine.cli.terminal.tiles import TileDrawing, tiling_of
 from ruleengine.cli.terminal.track import draw_track
 from ruleengine.engine.explanation import Explanation
 from ruleengine.engine.view import View, ZoneView
@@ -48,9 +49,11 @@ class TableDrawing:
         self._seat, self._contents = view.seat, Contents(self.program, view.lang, self.in_full)
         contents = self._contents
         entries = contents.shown([*view.values.values(), *view.zones.values()])
+        on_tiles = [entry for entry in entries if tiling_of(self.program, entry)]
+        entries = [entry for entry in entries if not tiling_of(self.program, entry)]
         boards = _grouped((e for e in entries if board_of(self.program, e)), self._which_board)
         entries = [entry for entry in entries if not board_of(self.program, entry)]
-        parts: list[RenderableType] = []
+        parts: list[RenderableType] = list(self._tiled(view, on_tiles))
         if drawn := [each for on in boards for each in self._drawings(on, number_columns)]:
             parts.append(Columns(drawn, padding=(0, 4)) if len(drawn) > 1 else drawn[0])
         rest: list[Entry] = []
@@ -74,6 +77,13 @@ class TableDrawing:
         if view.recent and view.recent.moment:
             parts.append(moments.moment_line(view.recent.moment))
         return Group(*parts, *contents.key())
+
+    def _tiled(self, view: View, entries: list[Entry]) -> Iterator[RenderableType]:
+        for places, tiled in (view.tiled or {}).items():
+            tiling = self.program.tables[places].tiling
+            assert tiling is not None
+            for player in range(len(view.players)) if tiled.board.is_owned else (None,):
+                yield TileDrawing(self._contents, tiling, tiled, player).draw(entries, self.width)
 
     def _which_board(self, entry: Entry) -> Hashable:
         board = board_of(self.program, entry)
