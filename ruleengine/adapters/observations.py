@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from ruleengine.adapters import facts
 from ruleengine.adapters.codes import Code, Numbers, bounds, face_count
 from ruleengine.engine import Game, State
-from ruleengine.engine.view import Heading, PieceView, View
+from ruleengine.engine.view import Heading, PieceView, TiledBoard, View, Worded
 from ruleengine.program.analysis.intervals import ANY, Interval, Intervals, union
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -60,6 +61,12 @@ class Encoder:
         for kind in program.tables:
             for at, type_ in enumerate(kind.show.types if kind.show else ()):
                 self._add(f"show/{kind.name}/{at}", (len(kind.pieces),), type_, ANY)
+        for number, table in enumerate(program.tables):
+            if (tiling := table.tiling) and tiling.places == number:
+                sites = self._axes(program.zones[tiling.zone], 1)
+                self.shapes[f"turns/{table.name}"] = (*sites, len(tiling.sides))
+                self.shapes[f"parts/{table.name}"] = (len(program.tables[tiling.parts].ids), 3)
+                self.shapes[f"grown/{table.name}"] = (len(table.ids) * bool(tiling.growth), 3)
         self.shapes = {name: shape for name, shape in self.shapes.items() if prod(shape)}
         self.size = sum(map(prod, self.shapes.values()))
 
@@ -138,9 +145,13 @@ class _Writer:
         self.encoder, self.parts = encoder, parts
         self.met: Counter[tuple[int, int]] = Counter()
         """How many pieces have come so far in the view, by kind and face."""
+        self.ids: dict[tuple[int, str], str] = {}
+        """By table and name, the id of each grown place and each part of a tile."""
 
     def view(self, view: View) -> None:
         encoder, parts = self.encoder, self.parts
+        for table, tiled in (view.tiled or {}).items():
+            self.tiles(table, tiled)
         parts["waiting_for"][list(view.waiting_for)] = 1
         for phase in view.phases:
             parts["phase"][encoder.phases.index(phase.id)] = 1
@@ -149,9 +160,30 @@ class _Writer:
             used: Counter[str] = Counter()
             for value in question.prompt.values:
                 name = encoder.prompt_name(value.type)
-                encoder.codes[name].write(parts[name][used[name]], value.data)
+                encoder.codes[name].write(parts[name][used[name]], self.data(value))
                 used[name] += 1
         self.holder(view, None)
+
+    def tiles(self, table: int, tiled: TiledBoard) -> None:
+        tables, parts = self.encoder.program.tables, self.parts
+        name, tiling = tables[table].name, tables[table].tiling
+        assert tiling is not None
+        for row, place in enumerate(tiled.names if tiling.growth else ()):
+            parts[f"grown/{name}"][row] = (1, *tiled.board.positions[row])
+            self.ids[table, place.id] = tables[table].ids[row]
+        for tile in tiled.tiles:
+            site = (tile.place,) if tile.player is None else (tile.player, tile.place)
+            parts[f"turns/{name}"][(*site, tile.turn)] = 1
+            for part in tile.parts:
+                parts[f"parts/{name}"][part.row] = (1, *part.position)
+                self.ids[tiling.parts, part.name.id] = tables[tiling.parts].ids[part.row]
+
+    def data(self, value: Worded) -> Any:
+        if not self.ids or value.type.base != "row" or value.type.nested:
+            return value.data
+        if value.type.is_list:
+            return [self.ids.get((value.type.table, item), item) for item in value.data]
+        return self.ids.get((value.type.table, value.data), value.data)
 
     def holder(self, holder: View | PieceView, host: int | None) -> None:
         """The zones and values of the table, or of the piece that has the row `host`."""
@@ -159,7 +191,7 @@ class _Writer:
         for variable in (holder.values or {}).values():
             name, value = encoder.name("values", variable.heading.family), variable.value
             out = self.parts[name][_index(variable.heading, host)]
-            encoder.codes[name].write(out, value and value.data, value is None)
+            encoder.codes[name].write(out, value and self.data(value), value is None)
         for zone in (holder.zones or {}).values():
             family = zone.heading.family
             counts, nearness = self.parts[encoder.name("zones", family)][_index(zone.heading, host)]
@@ -182,7 +214,7 @@ class _Writer:
             self.met[table, face] += 1
             for at, value in enumerate(piece.show.values if piece.show else ()):
                 name = f"show/{kind.name}/{at}"
-                encoder.codes[name].write(self.parts[name][row], value.data)
+                encoder.codes[name].write(self.parts[name][row], self.data(value))
             self.holder(piece, row)
         return face
 

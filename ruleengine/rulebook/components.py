@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from ruleengine.document.nodes import Scalar, plain
 from ruleengine.i18n import msg_in
 from ruleengine.language import BUILT_IN_COLUMNS, Printed, TableSymbol
+from ruleengine.program.ir.tilings import Design
+from ruleengine.program.ir.values import Type
 from ruleengine.rulebook.model import Table, line
 from ruleengine.rulebook.words import NOTHING, Words
 
@@ -41,9 +43,25 @@ def cells(printed: Printed, table: TableSymbol, column: str, words: Words) -> li
         ]
     if column == "copies":
         return [str(copies) for copies in table.copies]
+    if column == "sides" and table.tiling and table.is_kind:
+        return [
+            _sides(design, Type("row", table.tiling.words), words)
+            for design in table.tiling.designs
+        ]
     if found := printed.column(table, column):
         return words.values(found.values, found.type)
     return [words.written(row.cells.get(column, table.defaults.get(column))) for row in table.rows]
+
+
+def _sides(design: Design, type_: Type, words: Words) -> str:
+    """In their order. Where one word has several parts, each has a number."""
+    names = [words.value(word, type_) for word in design.rim]
+    for word in set(design.rim):
+        alike = [part for part in design.parts if part.word == word and part.segments]
+        for number, part in enumerate(alike if len(alike) > 1 else (), 1):
+            for segment in part.segments:
+                names[segment] += f" {number}"
+    return words.listed(names)
 
 
 def usual_columns(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruleengine.i18n import Message, msg, plural
+from ruleengine.program.ir.boards import DIRECTION_NAMES
 from ruleengine.program.ir.model import Table
 
 
@@ -12,7 +13,11 @@ def board_sentences(table: Table, tables: Sequence[Table]) -> list[Message]:
     """For the table of a board's places."""
     board, n = table.board, len(table.ids)
     assert board is not None
-    if table.grid:
+    if table.tiling and table.tiling.growth and board.kind == "squares":
+        found = [msg("A board of squares, which grows as tiles are laid.")]
+    elif table.tiling and table.tiling.growth:
+        found = [msg("A board of hexes, which grows as tiles are laid.")]
+    elif table.grid:
         columns, rows = table.grid
         found = [msg("A board of {columns} columns and {rows} rows.", columns=columns, rows=rows)]
     elif board.kind == "squares":
@@ -32,6 +37,9 @@ def board_sentences(table: Table, tables: Sequence[Table]) -> list[Message]:
         found.append(msg("It has {n} edges.", n=counts["edges"]))
     if "corners" in counts:
         found.append(msg("It has {n} corners.", n=counts["corners"]))
+    if table.tiling and table.tiling.designs[0].rim:
+        first = DIRECTION_NAMES[table.tiling.sides[0]]
+        found.append(msg("The sides of a tile are listed clockwise from the {first}.", first=first))
     if board.is_owned:
         found.append(msg("Each player has their own."))
     return found

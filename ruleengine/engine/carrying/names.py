@@ -125,7 +125,21 @@ def sort_of(program: Program, type_: Type) -> Hashable:
 def family_name(program: Program, family: Family) -> Hashable:
     """The same for a zone or a variable in both programs, and for nothing else."""
     axes = tuple(sort_of(program, axis.type) for axis in family.axes)
-    return family.name, axes, sort_of(program, family.type)
+    name = family.name or _role_in_a_tiling(program, family)
+    return name, axes, sort_of(program, family.type)
+
+
+def _role_in_a_tiling(program: Program, family: Family) -> str:
+    """Several of these variables have the same shape, and no name."""
+    for table in program.tables:
+        if tiling := table.tiling:
+            roles = {"number": tiling.number, "site": tiling.site}
+            if growth := tiling.growth:
+                roles |= {"count": growth.count, "x": growth.x, "y": growth.y}
+            for role, variable in roles.items():
+                if program.variables[variable].base == family.base:
+                    return f"{program.tables[tiling.places].name} {role}"
+    return ""
 
 
 def copies_by_name(program: Program) -> dict[tuple[str, str], list[int]]:

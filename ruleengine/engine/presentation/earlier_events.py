@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
+from ruleengine.engine.state.tiles import Sited
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import NONE, NUMBER, Type
@@ -72,9 +73,11 @@ class _Names:
             self.sight(at) if isinstance(at, ev.Sight) else self._item(axis.type, at)
             for axis, at in zip(old.axes, spot.coordinates, strict=True)
         )
-        return ev.Spot(families[shapes.index(shape)], tuple(coordinates))
+        return replace(spot, family=families[shapes.index(shape)], coordinates=tuple(coordinates))
 
     def _item(self, type_: Type, value: int) -> int:
+        if isinstance(value, Sited):
+            raise ValueError  # Its name is in the words of the old program.
         return self._row(type_.table, value) if type_.base == "row" and value != NONE else value
 
     def value(self, type_: Type, value: ev.Described) -> ev.Described:

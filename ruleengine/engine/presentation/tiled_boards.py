@@ -43,7 +43,7 @@ def in_use(position: Position, family: Family, slot: int) -> bool:
     return all(
         isinstance(tiles.sited(position, axis.type.table, row), tiles.Sited)
         for axis, row in pairs
-        if tiles.is_sited(position.layout.program, axis.type)
+        if position.layout.program.is_sited(axis.type)
     )
 
 

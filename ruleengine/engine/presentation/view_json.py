@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ruleengine.engine.view import Heading, PieceView, VariableView, View, ZoneView
+from ruleengine.engine.view import Heading, PieceView, TiledBoard, VariableView, View, ZoneView
 
 Data = dict[str, Any]
 
@@ -26,7 +26,23 @@ def view_json(view: View) -> Data:
             "winners": list(result.winners),
             "scores": list(result.scores),
         },
+        **({"tiles": _tiles(view.tiled.values())} if view.tiled else {}),
     }
+
+
+def _tiles(boards: Iterable[TiledBoard]) -> list[Data]:
+    return [
+        {
+            "id": tile.face.id,
+            "place": tiled.names[tile.place].id,
+            "player": tile.player,
+            "at": list(tiled.board.coordinates[tile.place]),
+            "turn": tile.turn,
+            "parts": [part.name.id for part in tile.parts],
+        }
+        for tiled in boards
+        for tile in tiled.tiles
+    ]
 
 
 def _heading(heading: Heading) -> Data:

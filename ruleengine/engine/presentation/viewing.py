@@ -19,7 +19,7 @@ from ruleengine.engine.presentation.texts import prompt_text, show_text, worded
 from ruleengine.engine.presentation.tiled_boards import in_use, tiled_boards
 from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.runtime.machine import Machine
-from ruleengine.engine.state import events, tiles
+from ruleengine.engine.state import events
 from ruleengine.engine.state.observations import describe, sight, spot
 from ruleengine.engine.state.position import Position
 from ruleengine.engine.view import (
@@ -100,7 +100,7 @@ class _Fixed:
         self.sited = {
             id(family)
             for family in (*program.zones, *program.variables)
-            if any(tiles.is_sited(program, axis.type) for axis in family.axes)
+            if any(program.is_sited(axis.type) for axis in family.axes)
         }
         """The families on places and parts that come and go."""
         on_table = (f for f in program.zones if not f.is_on_pieces and not f.is_reserve)

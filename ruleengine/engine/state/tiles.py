@@ -8,9 +8,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ruleengine.engine.state.position import Position
-from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.tilings import Design, Tiling
-from ruleengine.program.ir.values import Type, seat_letter
+from ruleengine.program.ir.values import seat_letter
 
 
 class Sited(int):
@@ -72,15 +71,6 @@ def tile_of(position: Position, tiling: Tiling, part: int) -> Laid | None:
     number, nth = divmod(part, tiling.most_parts)
     laid = laid_at(position, tiling, read(position, tiling.site, number))
     return laid if laid and laid.number == number and nth < len(laid.design.parts) else None
-
-
-def is_sited(program: Program, type_: Type) -> bool:
-    """Whether it is a part, or a place of a board that grows."""
-    table = type_.table
-    tiling = program.tables[table].tiling if type_.base == "row" else None
-    if tiling is None:
-        return False
-    return table == tiling.parts or (table == tiling.places and tiling.growth is not None)
 
 
 def sited(position: Position, table: int, row: int) -> int:

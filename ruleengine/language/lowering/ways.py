@@ -221,10 +221,8 @@ class Ways:
             there = body.local(places)
             return Steps(growing.adjacent(sites, here), there, None, there)
         if way is None:
-            there, links = body.local(places), self._adjacent(places, is_mutual)
-            return Steps(
-                ex.Lookup(body.program.array(links), here, places.listed), there, None, there
-            )
+            there, near = body.local(places), body.program.array(self._adjacent(places, is_mutual))
+            return Steps(ex.Lookup(near, here, places.listed), there, None, there)
         if not way.gives_links:
             return self._crossings(way, here, is_mutual)
         links, there = way.links(here), body.local(places)

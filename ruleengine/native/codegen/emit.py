@@ -41,6 +41,7 @@ _ARENA_AFTER_RULES = (
     "learning/features.h",
     "learning/odds.h",
     "learning/mentions.h",
+    "learning/tiles.h",
     "learning/observation.h",
     "learning/policy.h",
     "learning/self_play.h",

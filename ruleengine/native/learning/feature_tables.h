@@ -65,6 +65,7 @@ typedef struct {
   const Line *lines;
   const int32_t *starts;     /* The starting values of pieces' variables, by face. */
   const int32_t *free_zones; /* Those that lie on no piece. */
+  const int32_t *tilings;    /* See `tiles.h`. */
   const int32_t *facts;
 } Tables;
 enum { FIRST_VARIABLE, END_OF_VARIABLES, FREE_ZONE_COUNT, POINTER_COUNT, IS_LEAD_OPEN, LINE_COUNT };

@@ -19,6 +19,7 @@ from typing import NamedTuple, cast
 from ruleengine.engine.lowlevel import Fault, Machine
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.learning.surroundings import straight_lines, surroundings
+from ruleengine.native.learning.tiles import tiling_words
 from ruleengine.program.analysis.earlier_picks import earlier_picks
 from ruleengine.program.analysis.prompts import picks_so_far, topics
 from ruleengine.program.analysis.secrets import Secrets
@@ -118,6 +119,7 @@ class _Tables:
             [*chain(*lines)],
             self.starts,
             free_zones,
+            tiling_words(self.unit),
             [*variables, len(free_zones), len(pointers), is_lead_open, len(lines)],
         ]
 
@@ -131,7 +133,7 @@ class _Tables:
         names: list[object] = [what, family.name, without]
         players: list[int] = []
         for n, (axis, value) in enumerate(zip(family.axes, family.coordinates(slot), strict=True)):
-            if n == without or axis.type.base == "piece":
+            if n == without or axis.type.base == "piece" or self.program.is_sited(axis.type):
                 continue
             if axis.type.base == "player" and len(players) < 2:
                 players.append(value)
@@ -230,6 +232,7 @@ class _Tables:
         own, printed = [{n: list(s) for n, s in state.items()} for state in states], dict(traits)
         for number, table in enumerate(self.program.tables):
             is_done = table.board is None or (table.grid and len(table.board.tables) == 1)
+            is_done = is_done or self.program.is_sited(Type("row", number))
             for row, around in enumerate(() if is_done else surroundings(self.program, number)):
                 entity, start = self.first_rows[number] + row, len(self.traits)
                 self.traits += self.traits[slice(*printed[entity])]

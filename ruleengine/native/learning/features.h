@@ -82,10 +82,12 @@ static inline int is_hidden_from_holder(int32_t zone) {
   return FACT_WORDS && ZONE_VIEWERS[zone] && ZONE_VIEWERS[zone] != EVERYONE && !IS_HAND[zone];
 }
 
-/* See `odds.h` and `mentions.h`. */
+/* See `odds.h`, `mentions.h` and `tiles.h`. */
 static void add_partial_piece(uint32_t key, uint32_t trait_key, int32_t piece);
 static void add_partial_contents(uint32_t key, int32_t zone);
 static void add_mentions(const Source *fields, const int32_t *values, int32_t field_count);
+static void add_tiles(uint32_t key, const Source *source, int32_t row);
+static int is_sited(const Source *source);
 
 static void add_value(uint32_t key, const Source *source, int32_t value) {
   if (value == NONE) return add(KEY(key, NO_VALUE), 1);
@@ -274,7 +276,7 @@ static inline int32_t entity_of(const Source *source, int32_t value) {
 static void add_thing(uint32_t key, uint32_t place_key, const Source *source, int32_t value) {
   if (source->type == PIECE_TYPE && value != NONE)
     return add_piece(key, place_key, within(value, PIECES));
-  add_value(key, source, value);
+  if (value == NONE || !is_sited(source)) add_value(key, source, value);
   if (source->type == ZONE_TYPE && value != NONE) add_contents(KEY(key, HELD), value);
   int32_t number = entity_of(source, value);
   if (number < 0) return;
@@ -283,6 +285,7 @@ static void add_thing(uint32_t key, uint32_t place_key, const Source *source, in
   add_variables(key, entity->variables);
   if (source->type == NUMBER_TYPE) add_variables(KEY(key, value), entity->variables);
   add_zones(key, entity->zones);
+  add_tiles(key, source, value);
 }
 
 static void add_answer(const Choice *branch, const int32_t *values) {
@@ -291,7 +294,8 @@ static void add_answer(const Choice *branch, const int32_t *values) {
   /* The words and numbers of an answer count together, and qualify the place that it names. */
   uint32_t words = branch->key;
   for (int32_t i = 0; i < count && count > 1; i++)
-    if (fields[i].type <= WORD_TYPE || fields[i].type == ROW_TYPE) words = KEY(words, values[i]);
+    if (fields[i].type <= WORD_TYPE || (fields[i].type == ROW_TYPE && !is_sited(fields + i)))
+      words = KEY(words, values[i]);
   add(words, 1);
   for (int32_t i = 0; i < count; i++)
     add_thing(fields[i].key, fields[i].key + words, fields + i, values[i]);

@@ -264,6 +264,13 @@ class Program(Struct, frozen=True):
     change, such as the numbers of actions, is worked out from this one.
     """
 
+    def is_sited(self, type_: Type) -> bool:
+        """Whether it is a part of a tile or a place of a growing board, whose id means nothing."""
+        tiling = self.tables[type_.table].tiling if type_.base == "row" else None
+        if tiling is None:
+            return False
+        return type_.table == tiling.parts or (type_.table == tiling.places and bool(tiling.growth))
+
     def language(self, wanted: str | None) -> str:
         """The game's nearest, or else the one wanted, for the words that are not the game's."""
         return best_language(wanted, self.languages) or wanted or self.languages[0]

@@ -142,7 +142,7 @@ def _parts(rim: tuple[int, ...], cell: Node | None, counted: set[int]) -> list[T
         )
         hint = msg("sides that are joined have the same mark, as in `[1, 2, 1, 3]`")
         raise error(cell.place, message, hint)
-    joined: dict[object, list[int]] = {}
+    joined: dict[str | int, list[int]] = {}
     for segment, word in enumerate(rim):
         mark = marks[segment] if marks else word
         if word in counted and mark not in _NO_PART:

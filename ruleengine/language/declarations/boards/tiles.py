@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from math import gcd
 
@@ -125,6 +125,10 @@ def declare(context: Context) -> None:
     for key, node in _tiled(context):
         with _recovering(context, key):
             _declare(context, key, node)
+        if key.text in context.report.poisoned:
+            name = text_at(node, "parts") or "part"
+            del context.symbols.table_named[name]
+            context.report.poisoned.add(name)
 
 
 def _declare(context: Context, key: Scalar, node: Node) -> None:
@@ -132,7 +136,6 @@ def _declare(context: Context, key: Scalar, node: Node) -> None:
     parts = context.symbols.table_named[text_at(node, "parts") or "part"]
     lattice, place = lattice_of(grid.board), key.place
     assert lattice is not None and grid.board is not None
-    _fill(context, parts, 1)
     if kind.tiling:
         message = problem("board-twice", "`{name}` is laid on another board", name=kind.name)
         raise error(place, message, msg("for a board each, write `per: player`"))
@@ -149,7 +152,9 @@ def _declare(context: Context, key: Scalar, node: Node) -> None:
     numbers = Axis(NUMBER, range(max(1, min(len(kind.pieces), len(zones[-1].slots)))))
     most_parts = max(1, *(len(design.parts) for design in printed))
     places.check_size(place, len(numbers.values))
-    _fill(context, parts, len(numbers.values) * most_parts)
+    _fill(
+        context, parts, [f"{n + 1}_{nth + 1}" for n in numbers.values for nth in range(most_parts)]
+    )
     grid.tiling = kind.tiling = parts.tiling = Tiling(
         places=grid.index,
         kind=kind.index,
@@ -169,11 +174,11 @@ def _declare(context: Context, key: Scalar, node: Node) -> None:
     )
 
 
-def _fill(context: Context, table: TableSymbol, size: int) -> None:
+def _fill(context: Context, table: TableSymbol, endings: Iterable[object]) -> None:
     """These ids only tell rows apart. In play, a row is named after where it is."""
-    table.ids += [f"{table.name}_{row + 1}" for row in range(len(table.ids), size)]
+    table.ids += [f"{table.name}_{ending}" for ending in endings]
     table.labels = [texts.word_label(context, word) for word in table.ids]
-    table.descriptions = [None] * size
+    table.descriptions = [None] * len(table.ids)
 
 
 def _turns(context: Context, count: int, place: Place) -> TableSymbol:
@@ -211,7 +216,7 @@ def _growth(
         )
         hint = msg("if games need fewer, say how many, as in `room: 1000`")
         raise error(place, message, hint)
-    _fill(context, grid, size)
+    _fill(context, grid, range(2, size + 1))
     across, up = (gcd(*(step[axis] for step in lattice.steps.values())) for axis in (0, 1))
     rows = Axis(grid.row_type, range(size))
     return Growth(
