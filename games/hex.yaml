@@ -51,9 +51,12 @@ phases:
 endings:
   chain:
     among: has_chain(p)
-    reason: A chain of stones joins two opposite sides.
-    wins: The player whose chain it is wins.
+    reason: A chain of stones reaches across the board.
+    wins: The first to join their two sides wins.
     excluded: No chain
+
+invariants:
+  only one player can have a chain: count(p in players if has_chain(p)) <= 1
 
 layout:
   A: {colour: red}

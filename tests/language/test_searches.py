@@ -38,6 +38,7 @@ tables:
   colour: {rows: [{id: red}, {id: blue}]}
 pieces: {pawn: {rows: [{id: king}]}}
 zones: {box: pawn}
+functions: {is_low(c): c.row == 1, above(c): "step(c, north)", effort(c): c.row}
 """
 CASES = [
     ("group(a1, c in cells if c.row == 1)", "[a1, b1, c1]"),
@@ -61,6 +62,13 @@ CASES = [
     ("around(b2, c in cells if c.row == 2)", "[a2, c2]"),
     ("around(a1, e in edges if e != edge_between(a1, b1))", "[a2]"),
     ("distance(a1, c3)", "4"),
+    ("[group(a1, is_low), group(a1, above)]", "[[a1, b1, c1], [a1, a2, a3]]"),
+    ("distance(a1, a3, effort)", "5"),
+    (
+        "[distance(a, b) for a in cities for b in cities]",
+        "[distance(a, b, cities) for a in cities for b in cities]",
+    ),
+    ("[reach(c, 2) for c in corners]", "[reach(c, 2, corners) for c in corners]"),
     ("distance(a1, [c3, b2])", "2"),
     ("distance(space_1, space_5)", "2"),
     ("distance(a1, c1, c in cells if c.column != 2 or c.row == 3)", "6"),
@@ -95,6 +103,7 @@ def test_examples():
     ("text", "code"),
     [
         ("group(c in cells if c.row == 1)", "missing-start"),
+        ("reach(a1, c in cells if c.row == 1)", "missing-limit"),
         ("group(box.top)", "type-mismatch"),
         ("group(red)", "not-a-board"),
         ("group(a1, routes)", "not-a-link"),

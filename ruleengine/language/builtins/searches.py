@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
+from ruleengine.language.geometry.distances import all_distances
 from ruleengine.language.lowering import trails
-from ruleengine.language.lowering.body import Body
+from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import as_list, coerce, is_listlike, mismatch, sure
+from ruleengine.language.lowering.places import lookup
 from ruleengine.language.lowering.ways import Ways
-from ruleengine.language.symbols.entries import Typed, literal
+from ruleengine.language.symbols.entries import Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.values import BOOL, NUMBER, Type
+from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax.expressions import Span, Syntax
+
+_MOST_TABULATED = 200
+"""Places. On a board with no more, a plain distance is looked up."""
 
 
 def _places(body: Body, node: Syntax, wanted: Type | None = None) -> Typed:
@@ -78,8 +84,54 @@ def _search(
     return ways.around(search, search.type)
 
 
+def _spelt_out(body: Body, node: Syntax, places: Type | None) -> Syntax:
+    """The bare name of a function of one place stands for its test, its cost or its links."""
+    if not isinstance(node, sx.Name) or places is None or places.base != "row":
+        return node
+    function = body.symbols.functions.get(node.name)
+    if not function or function.required != 1 or body.scope_of(node.name) is not None:
+        return node
+    at, each = node.at, sx.Name(node.at, function.parameters[0])
+    one = Lowered(at, node, typed(body.local(places)))
+    every = Lowered(at, node, literal(tuple(body.symbols.every(places)), places.listed))
+    call = sx.Call(at, node, (each,))
+    if body.stepless(sx.Call(at, node, (one,))).type.base == "bool":
+        return sx.Comprehension(at, each, (sx.Clause(at, each, every, call),))
+    return sx.Comprehension(at, call, (sx.Clause(at, each, every, None),))
+
+
+def _ways(body: Body, at: Span, nodes: Sequence[Syntax], places: Type | None) -> Ways:
+    return Ways(body, at, [_spelt_out(body, node, places) for node in nodes], places)
+
+
+def _distances(body: Body, places: Type) -> Sequence[Sequence[int]] | None:
+    """Between every two places, if they are those of a small board that does not change."""
+    board = body.symbols.tables[places.table].board if places.base == "row" else None
+    is_small = board is not None and 0 < len(board.links) <= _MOST_TABULATED
+    return all_distances(board.links) if board and is_small else None
+
+
+def _only(listed: Typed) -> ex.Expr | None:
+    """The place, if the list was written as one place."""
+    match listed.expr:
+        case ex.Const((int() as place,)) if place != NONE:
+            return ex.Const(place, listed.type.item)
+        case ex.MakeList((one,)) if not listed.type.optional:
+            return one
+    return None
+
+
+def _within(body: Body, at: Span, starts: Typed, limit: ex.Expr, ways: Ways) -> Typed:
+    start, places = _only(starts), starts.type.item.sure
+    steps = limit.value if isinstance(limit, ex.Const) else None
+    if start and isinstance(steps, int) and not ways.all and (table := _distances(body, places)):
+        near = (tuple(n for n, far in enumerate(row) if 0 < far <= steps) for row in table)
+        return Typed(lookup(body, near, places.listed, (start, len(table))), places.listed)
+    return _search("reach", at, ways, starts, limit=limit)
+
+
 def _without_costs(body: Body, at: Span, nodes: Sequence[Syntax], hint: Type | None) -> Ways:
-    ways = Ways(body, at, nodes, hint)
+    ways = _ways(body, at, nodes, hint)
     for way in ways.all:
         if way.has_cost:
             message = problem("unused-cost", "this gives a cost, but here nothing is measured")
@@ -117,13 +169,16 @@ def _joined(body: Body, at: Span, start: Syntax, goal: Syntax, *nodes: Syntax) -
 def _around(body: Body, at: Span, start: Syntax, *nodes: Syntax) -> Typed:
     starts = _places(body, start)
     ways = _without_costs(body, at, nodes, starts.type.item.sure)
-    return _search("reach", at, ways, starts, limit=ex.Const(1))
+    return _within(body, at, starts, ex.Const(1), ways)
 
 
 @built_in("reach(place, steps, ways?, ...)")
 def _reach(body: Body, at: Span, start: Syntax, steps: Syntax, *nodes: Syntax) -> Typed:
+    if sx.as_clause(steps) or isinstance(steps, sx.Comprehension):
+        message = problem("missing-limit", "`reach` needs the number of steps first")
+        raise error(steps.at.place, message, msg("for any number of steps, write `group(...)`"))
     starts, limit = _places(body, start), body.expect(steps, NUMBER)
-    return _search("reach", at, Ways(body, at, nodes, starts.type.item.sure), starts, limit=limit)
+    return _within(body, at, starts, limit, _ways(body, at, nodes, starts.type.item.sure))
 
 
 def _measuring(name: str, op: ex.SearchOp) -> None:
@@ -132,7 +187,17 @@ def _measuring(name: str, op: ex.SearchOp) -> None:
         starts = _places(body, start)
         places = starts.type.item.sure
         goals = _places(body, goal, places)
-        return _search(op, at, Ways(body, at, nodes, places), starts, goals)
+        first, last = _only(starts), _only(goals)
+        if (
+            op == "distance"
+            and first
+            and last
+            and not nodes
+            and (table := _distances(body, places))
+        ):
+            axes = (first, len(table)), (last, len(table))
+            return Typed(lookup(body, chain(*table), NUMBER.maybe, *axes), NUMBER.maybe)
+        return _search(op, at, _ways(body, at, nodes, places), starts, goals)
 
 
 _measuring("distance", "distance")

@@ -19,6 +19,12 @@ from ruleengine.syntax import expressions as sx
 
 _SUM = re.compile(r"([^\W\d][\w.]*) *([-+*]) *([\w.]+)")
 _GUESSES = {"len": "count", "size": "count", "random": "roll", "draw": "deal_up_to", "print": "say"}
+_GUESSES |= {
+    "connected": "joined",
+    "within": "reach",
+    "path": "shortest_path",
+    "trail": "longest_trail",
+}
 
 
 class NoValue(DefinitionError):
