@@ -59,7 +59,7 @@ typedef struct {
   int32_t options[SOME(OPTIONS)], result[RESULT_WORDS];
   Outcome outcome;
   Table table;
-  int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS)];
+  int32_t stack[STACK_WORDS], journal[SOME(JOURNAL_WORDS) + PLAYOUTS * SLACK];
 #if ARENA
   Knowledge knowledge, entry_knowledge; /* Inside `together`, the seat's own and that on entry. */
   uint8_t is_hidden_at_join[SOME(SECRETS)];

@@ -81,6 +81,13 @@ static inline void copy(int32_t *to, int32_t capacity, const int32_t *from, int3
   to[count >> 1] = from[count >> 1], to[(count - 1) >> 1] = from[(count - 1) >> 1];
 }
 
+/* As `copy`, where `SLACK` words past the end may be read at `from` and spoilt at `to`. */
+static inline void copy_loosely(int32_t *to, int32_t capacity, const int32_t *from, int32_t count) {
+  REQUIRE_ROOM(count <= capacity);
+  if (UNLIKELY(count > SLACK)) memmove(to, from, (size_t)count * sizeof *to);
+  else memmove(to, from, SLACK * sizeof *to);
+}
+
 static inline int32_t item_at(const int32_t *items, int32_t count, int32_t position) {
   return (uint32_t)position - 1 < (uint32_t)count ? items[position - 1] : NONE;
 }

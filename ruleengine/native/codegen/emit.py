@@ -16,7 +16,7 @@ from ruleengine.native.codegen.probes import claims_function
 from ruleengine.native.codegen.routines import StepsFunction
 from ruleengine.native.codegen.trying import plain_function
 from ruleengine.native.codegen.unit import TranslationUnit
-from ruleengine.native.codegen.writer import initializer
+from ruleengine.native.codegen.writer import SLACK, initializer
 from ruleengine.native.compilers import Unavailable
 from ruleengine.program import limits
 from ruleengine.program.analysis.effects import Effects
@@ -154,6 +154,7 @@ def _sizes(unit: TranslationUnit) -> dict[str, int]:
         "PLAYOUTS": int(unit.playouts),
         "IS_PROFILED": int(unit.profiled_places is not None),
         "IS_SHALLOW": int(unit.is_shallow),
+        "SLACK": SLACK,
         "CHECKS_INDEXES": int(not unit.playouts),
         "SETUP_IS_FIXED": int(_is_setup_fixed(unit)),
         "DICE": len(set(unit.die_keys)),

@@ -72,7 +72,7 @@ def wrapper(program: Program, number: int, reads: Memo, capacity: int, is_counte
     return f"""
 static struct Memo{number} {{
   uint64_t changes; int64_t cost; {kind} value;
-  int32_t {"".join(f"l{n}, " for n in keys)}room[{max(1, capacity)}];
+  int32_t {"".join(f"l{n}, " for n in keys)}room[{max(1, capacity)} + PLAYOUTS * SLACK];
 }} memos{number}[{entries.size}];
 
 APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{

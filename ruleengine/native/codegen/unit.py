@@ -12,7 +12,7 @@ from ruleengine.native.codegen.prepaid import Prepaid
 from ruleengine.native.codegen.shapes import Shapes
 from ruleengine.native.codegen.sites import Sites
 from ruleengine.native.codegen.together import Togethers
-from ruleengine.native.codegen.writer import Items, initializer
+from ruleengine.native.codegen.writer import SLACK, Items, initializer
 from ruleengine.program.analysis.bit_tests import variables_in_bit_tests
 from ruleengine.program.analysis.facts import partly_known_kinds
 from ruleengine.program.analysis.list_lengths import Capacities
@@ -175,7 +175,8 @@ class TranslationUnit:
         key = tuple(values)
         if key not in self._constants:
             name = self._constants[key] = f"k{len(self._constants)}"
-            self.declarations.append(f"static const int32_t {name}[] = {initializer(key)};")
+            size = len(key) + SLACK if self.playouts else ""
+            self.declarations.append(f"static const int32_t {name}[{size}] = {initializer(key)};")
         return self._constants[key]
 
     def function(self, routine: int, is_pure: bool) -> str:

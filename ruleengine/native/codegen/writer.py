@@ -9,6 +9,10 @@ from typing import NamedTuple
 from ruleengine.program.ir.values import NONE
 
 
+SLACK = 4
+"""In the playout build: the spare words after each list, so short ones are copied in one go."""
+
+
 class Items(NamedTuple):
     """C for a list: a pointer to its first item, and how many there are."""
 
@@ -21,6 +25,8 @@ class Buffer(NamedTuple):
 
     start: str
     capacity: int
+    has_slack: bool = False
+    """`SLACK` words after its capacity hold nothing, and every list can be read that far too."""
 
 
 def number(value: int) -> str:
@@ -32,7 +38,8 @@ def initializer(values: Iterable[int]) -> str:
 
 
 class Writer:
-    def __init__(self, shelf: str | None = None) -> None:
+    def __init__(self, shelf: str | None = None, has_slack: bool = False) -> None:
+        self.has_slack = has_slack
         self.shelf = shelf
         """C for memory that buffers are put in, in place of the C stack."""
         self.shelf_words = 0
@@ -83,10 +90,11 @@ class Writer:
         """Declares an array at the start of the current statement."""
         name = self.name()
         self.lines.insert(self._statement_start, f"    {self.array(name, capacity)}")
-        return Buffer(name, capacity)
+        return Buffer(name, capacity, self.has_slack)
 
     def array(self, name: str, capacity: int) -> str:
         """The declaration of an array. One made before the first statement lasts through all."""
+        capacity += SLACK * self.has_slack
         if self.shelf is None:
             self._statement_words += capacity
             self.most_words = max(self.most_words, self._statement_words)
@@ -107,5 +115,6 @@ class Writer:
 
     def copy(self, items: Items, buffer: Buffer) -> Items:
         if items.start != buffer.start:
-            self.line(f"copy({buffer.start}, {buffer.capacity}, {items.start}, {items.length});")
+            function = "copy_loosely" if buffer.has_slack else "copy"
+            self.line(f"{function}({buffer.start}, {buffer.capacity}, {items.start}, {items.length});")
         return Items(buffer.start, items.length)

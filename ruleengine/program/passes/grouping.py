@@ -13,6 +13,7 @@ from ruleengine.program.analysis.static_columns import StaticColumn, StaticColum
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import PLAYER
 from ruleengine.program.ir.visitor import Transformer
 
 
@@ -68,6 +69,8 @@ class _Grouper(Transformer):
         above, below = ex.Compare(">=", key, ex.Const(0)), ex.Compare("<", key, ex.Const(size))
         group = ex.Lookup(array, key, type_)
         source = ex.Either(ex.Logic("and", above, below), group, ex.Const((), type_))
+        if key.type == PLAYER and size == self.program.players:
+            return replace(node, source=group, condition=rest, work=len(pieces))
         return replace(node, source=source, condition=rest, work=len(pieces))
 
     def _index(self, pieces: tuple[int, ...], column: StaticColumn) -> tuple[int, int] | None:
