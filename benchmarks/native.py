@@ -1,6 +1,7 @@
 """Every speed and strength target of the native engine, beside OpenSpiel's C++ on one core.
 
 python benchmarks/native.py [playouts] [boards] [gin] [kungfu] [start] [search] [--full]
+python benchmarks/native.py [--full] --earlier CHECKOUT [GAME_FILE ...]
 
 Each section runs in a process of its own. The exit status is 1 if a target is missed.
 """
@@ -18,8 +19,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import earlier
 import search
 from search import Row, seconds
 
@@ -105,7 +108,7 @@ def playouts(is_full: bool) -> Iterator[Row]:
         found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
         yield Row(f"{name}: playouts no slower than OpenSpiel's", found, rate >= best)
     mean = statistics.geometric_mean(ratios)
-    yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
+    yield Row("their geometric mean: 8 times OpenSpiel's", f"{mean:.1f} times", mean >= 8)
 
 
 def boards(is_full: bool) -> Iterator[Row]:
@@ -188,7 +191,7 @@ def start(is_full: bool) -> Iterator[Row]:
         os.environ["PYTHONPYCACHEPREFIX"] = folder
         for number in range(7 if is_full else 3):
             os.environ["RULEENGINE_CACHE"] = os.path.join(folder, str(number))
-            compiles.append(seconds_with_children(lambda: NativeGame(program)))
+            compiles.append(seconds_with_children(lambda: NativeGame(program, playouts=True)))
         play()  # These leave the bytecode that an installed package has.
         check()
         starts = [seconds_with_children(play) for _ in compiles]
@@ -211,8 +214,12 @@ SECTIONS = {
 
 def print_section(name: str, is_full: bool) -> bool:
     """Gives whether every target is met."""
+    return print_rows(SECTIONS[name](is_full))
+
+
+def print_rows(rows: Iterator[Row]) -> bool:
     verdicts = []
-    for row in SECTIONS[name](is_full):
+    for row in rows:
         print(f"| {row.target} | {row.found} | {'yes' if row.is_met else 'no'} |", flush=True)
         verdicts.append(row.is_met)
     return all(verdicts)
@@ -222,11 +229,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
     parser.add_argument("--full", action="store_true", help="measure for longer")
+    parser.add_argument(
+        "--earlier",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="only compare with a checkout of the first release, on King and any files after it",
+    )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section `{unknown[0]}`: choose from {', '.join(SECTIONS)}")
     print(f"Python {platform.python_version()} on {platform.machine()}\n")
     print("| target | found | met |\n| --- | --- | --- |", flush=True)
+    if arguments.earlier:
+        tree, *files = arguments.earlier
+        return int(not print_rows(earlier.rows(tree, files, arguments.full)))
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
     ) as pool:

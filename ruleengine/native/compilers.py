@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -50,7 +51,9 @@ def compilers() -> Iterator[tuple[str, ...]]:
 
 
 def flags() -> tuple[str, ...]:
-    return *_FLAGS, *os.environ.get("RULEENGINE_CFLAGS", "").split()
+    # Without this flag, counting the bits of a set is a call. Every such processor in use has it.
+    popcount = ("-mpopcnt",) if platform.machine().lower() in ("x86_64", "amd64") else ()
+    return *_FLAGS, *popcount, *os.environ.get("RULEENGINE_CFLAGS", "").split()
 
 
 def compile_library(source: Path, library: Path, extra_flags: Sequence[str] = ()) -> None:

@@ -44,10 +44,14 @@ static inline void heed_signals(void) {
 }
 
 /* The program promises this. Only the playout build, which is handed no position, relies on it. */
+#if CHECKS_INDEXES
 static inline int32_t within(int64_t index, int32_t count) {
-  REQUIRE(!CHECKS_INDEXES || (uint64_t)index < (uint64_t)count);
+  REQUIRE((uint64_t)index < (uint64_t)count);
   return (int32_t)index;
 }
+#else
+#define within(index, count) (index)
+#endif
 
 static inline int32_t in_range(int64_t value) {
   REQUIRE(value >= -INT32_MAX && value <= INT32_MAX);

@@ -67,6 +67,9 @@ class ExpressionWriter(ListWriter):
     def address_of(self, node: ex.Address, values: Iterable[str]) -> str:
         """`values` are the C for its terms."""
         pairs = zip(values, node.strides, strict=True)
+        if self.unit.playouts:  # It cannot wrap, so it can be part of the processor's addressing.
+            terms = (f"(int64_t){term} * {number(stride)}" for term, stride in pairs)
+            return f"({' + '.join([number(node.offset), *terms])})"
         terms = (f"(uint32_t){term} * {number(stride)}" for term, stride in pairs)
         return f"((int32_t)({' + '.join([number(node.offset), *terms])}))"
 
@@ -74,6 +77,8 @@ class ExpressionWriter(ListWriter):
         return f"s->table.values[{self.unit.word(node.variable, self.value(node.address))}]"
 
     def _lookup(self, node: ex.Lookup) -> str:
+        if self.unit.playouts and isinstance(node.index, ex.Face):
+            return f"{self.unit.by_piece(node.array)}[{self.value(node.index.piece)}]"
         name, length = self.unit.array(node.array)
         return f"{name}[within({self.value(node.index)}, {length})]"
 

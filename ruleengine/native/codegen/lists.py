@@ -285,7 +285,9 @@ class ListWriter(ABC):
                 out.spend(length)
                 room = "INT32_MAX" if fits else f"{buffer.capacity} - {count}"
                 rest = f"{buffer.start} + {count}, {room}"
-                out.line(f"{'copy_loosely' if buffer.has_slack else 'copy'}({rest}, {start}, {length});")
+                out.line(
+                    f"{'copy_loosely' if buffer.has_slack else 'copy'}({rest}, {start}, {length});"
+                )
                 out.line(f"{count} += {length};")
             case ex.Fold("list") if _cannot_fail(node.body):
                 # Writing every item and counting only some leaves no branch to mispredict.

@@ -72,8 +72,8 @@ def ask_at_random(expressions: ExpressionWriter, step: ins.Ask, may_be_together:
     """The question in the playout build."""
     out, seat = expressions.out, expressions.kept(step.player)
     factors = _factors(expressions, step, seat)
+    offers, unlisted = list[Items](), "0"
     if factors:
-        offers, unlisted = [], "0"
         total = out.variable(" * ".join(factor.length for factor in factors))
     else:
         offers, unlisted = _offers(expressions, step, seat)

@@ -31,7 +31,10 @@ class _Function:
     def __init__(self, unit: TranslationUnit, number: int, depth: str) -> None:
         self.unit, self.number, self.routine = unit, number, unit.program.routines[number]
         self.is_recursive = unit.loops.is_recursive(number)
-        self.frame, self.out = unit.frames[number], Writer("shelf" if self.is_recursive else None, unit.playouts)
+        self.frame, self.out = (
+            unit.frames[number],
+            Writer("shelf" if self.is_recursive else None, unit.playouts),
+        )
         self.probes = unit.sites and ProbingWriter(unit, self.out, number, depth)
         self.expressions = self.probes or ExpressionWriter(unit, self.out, number, depth)
         self.value = self.expressions.value
@@ -57,7 +60,9 @@ class _Function:
 
     def place_list(self, slot: int, start: str, count: str) -> None:
         self.expressions.lists[slot] = Items(start, count)
-        self.buffers[slot] = Buffer(start, self.unit.capacities.local(self.number, slot), self.unit.playouts)
+        self.buffers[slot] = Buffer(
+            start, self.unit.capacities.local(self.number, slot), self.unit.playouts
+        )
         tests = (part for step in self.routine.code for part in step.find(ex.Position))
         if any(test.by_bits and ex.is_local(test.items, slot) for test in tests):
             rows = self.unit.program.tables[self.routine.locals[slot].table].ids

@@ -118,6 +118,7 @@ class TranslationUnit:
         self.wanted: list[tuple[int, bool]] = []
         """The routines called so far, and whether from an expression."""
         self._constants: dict[tuple[int, ...], str] = {}
+        self._by_piece: dict[int, str] = {}
         self._arrays: dict[int, Items] = {}
 
     @cached_property
@@ -169,6 +170,16 @@ class TranslationUnit:
             values = [value for value in self.program.arrays[number] if isinstance(value, int)]
             self._arrays[number] = Items(self.constant(values), str(len(values)))
         return self._arrays[number]
+
+    def by_piece(self, number: int) -> str:
+        """For a build whose faces never change: an array by face, as one by piece."""
+        values = [value for value in self.program.arrays[number] if isinstance(value, int)]
+        if number not in self._by_piece:
+            faces = self.program.faces
+            self._by_piece[number] = self.constant(
+                values[n] if n < len(values) else 0 for n in faces
+            )
+        return self._by_piece[number]
 
     def constant(self, values: Iterable[int]) -> str:
         """The name of a constant array. Equal arrays are declared once."""

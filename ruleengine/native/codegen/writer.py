@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ruleengine.program.ir.values import NONE
 
-
 SLACK = 4
 """In the playout build: the spare words after each list, so short ones are copied in one go."""
 
@@ -116,5 +115,7 @@ class Writer:
     def copy(self, items: Items, buffer: Buffer) -> Items:
         if items.start != buffer.start:
             function = "copy_loosely" if buffer.has_slack else "copy"
-            self.line(f"{function}({buffer.start}, {buffer.capacity}, {items.start}, {items.length});")
+            self.line(
+                f"{function}({buffer.start}, {buffer.capacity}, {items.start}, {items.length});"
+            )
         return Items(buffer.start, items.length)

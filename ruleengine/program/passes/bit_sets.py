@@ -18,7 +18,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, mapped
 
-_FEWEST_TESTS = 9
+_FEWEST_TESTS = 10
 """Rows times tests. Fewer are quicker one by one."""
 _FEWEST_TESTS_OF_KEPT = 4
 _MOST_SPELT_OUT = 4
