@@ -60,7 +60,7 @@ phases:
   throw: dice = [roll(6), roll(6)]
 
   turn(p):
-    - say: "{p} plays {dice.first} and {dice.last}."
+    - say: "{p} has rolled {dice.first} and {dice.last}."
     - dice += dice if dice.first == dice.last
     - while: any(can_use(p, die) for die in dice)
       do:
@@ -113,6 +113,7 @@ invariants:
 labels:
   "off": borne off
   stack: checkers
+  dice: dice left
 layout:
   checker: {as: token}
   dice: {as: dice}
