@@ -103,8 +103,8 @@ phases:
     - say: "The caravans meet at {crossing}."
     - for: p in others(players.first)
       do:
-        - p.load += goods_loaded * salt
-        - say: "{p} plays later, and starts with {goods_loaded} salt."
+        - p.load += 1 salt
+        - say: "{p} plays later, and starts with 1 salt."
 
   turn(p):
     - travel(p)
