@@ -5,7 +5,15 @@ from __future__ import annotations
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
 from ruleengine.language.builtins.registry import built_in
-from ruleengine.language.lowering import endings, holdings, insertion, names, texts, triggers
+from ruleengine.language.lowering import (
+    board_hints,
+    endings,
+    holdings,
+    insertion,
+    names,
+    texts,
+    triggers,
+)
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -29,11 +37,10 @@ from ruleengine.syntax.expressions import Span, Syntax
 def _zone(body: Body, node: Syntax) -> Typed:
     found = sure(body.value(node), node.at)
     if found.type.base != "zone" or found.type.is_list:
-        hint = msg("to move an amount, write `transfer(amount, from, to)`")
-        is_amount = found.type.is_amount
-        raise mismatch(
-            body.context, node.at, found.type, msg("a zone"), hint if is_amount else None
-        )
+        hint = board_hints.for_zone(body.context, node.at.text, found.type)
+        if found.type.is_amount:
+            hint = msg("to move an amount, write `transfer(amount, from, to)`")
+        raise mismatch(body.context, node.at, found.type, msg("a zone"), hint)
     return found
 
 

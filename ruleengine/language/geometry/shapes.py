@@ -60,23 +60,50 @@ def pictured(lattice: Lattice, marks: Iterable[tuple[int, int]]) -> dict[tuple[i
 
 def board_sides(lattice: Lattice, shape: str, cells: Sequence[Cell]) -> list[tuple[int, ...]]:
     """For each cell, the sides of the whole board that it lies on, as indexes of `COMPASS`."""
-    heights: Mapping[str, Sequence[int]]
+    sides: Mapping[str, set[Cell]]
     if lattice is SQUARES or shape in ("rectangle", "rhombus"):
-        heights = {
-            "north": [c.row for c in cells],
-            "east": [c.column for c in cells],
-            "south": [-c.row for c in cells],
-            "west": [-c.column for c in cells],
-        }
+        sides = _outermost_lines(cells)
     else:
-        across, up = (3, 1) if lattice is not FLAT_HEXES else (1, 3)
-        every = {
-            word: [across * dx * c.spot[0] + up * dy * c.spot[1] for c in cells]
-            for word, (dx, dy) in lattice.corners.items()
-        }
-        heights = {word: found for word, found in every.items() if found.count(max(found)) > 1}
-    tops = {word: max(found) for word, found in heights.items()}
-    return [
-        tuple(COMPASS.index(word) for word, top in tops.items() if heights[word][index] == top)
-        for index in range(len(cells))
-    ]
+        sides = _straight_sides(lattice, cells)
+        if shape == "picture":
+            ragged = _outermost_lines(cells) | _ends_of_lines(lattice, cells)
+            is_closed = set[Cell]().union(*sides.values()) >= set[Cell]().union(*ragged.values())
+            sides = sides if is_closed and len(sides) in (3, 6) else ragged
+    return [tuple(COMPASS.index(word) for word in sides if each in sides[word]) for each in cells]
+
+
+def _highest(heights: Mapping[Cell, int]) -> set[Cell]:
+    top = max(heights.values())
+    return {each for each, height in heights.items() if height == top}
+
+
+def _outermost_lines(cells: Sequence[Cell]) -> dict[str, set[Cell]]:
+    return {
+        "north": _highest({c: c.row for c in cells}),
+        "east": _highest({c: c.column for c in cells}),
+        "south": _highest({c: -c.row for c in cells}),
+        "west": _highest({c: -c.column for c in cells}),
+    }
+
+
+def _straight_sides(lattice: Lattice, cells: Sequence[Cell]) -> dict[str, set[Cell]]:
+    """The sides that a hexagon or a triangle has."""
+    across, up = (3, 1) if lattice is not FLAT_HEXES else (1, 3)
+    every = {
+        word: _highest({c: across * dx * c.spot[0] + up * dy * c.spot[1] for c in cells})
+        for word, (dx, dy) in lattice.corners.items()
+    }
+    return {word: found for word, found in every.items() if len(found) > 1}
+
+
+def _ends_of_lines(lattice: Lattice, cells: Sequence[Cell]) -> dict[str, set[Cell]]:
+    """The first and the last hex of each row, or of each column if their tops are flat."""
+    is_flat = lattice is FLAT_HEXES
+    lines: dict[int, list[Cell]] = {}
+    for each in sorted(cells):
+        lines.setdefault(each.column if is_flat else each.row, []).append(each)
+    first, last = ("south", "north") if is_flat else ("west", "east")
+    return {
+        first: {line[0] for line in lines.values()},
+        last: {line[-1] for line in lines.values()},
+    }

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ruleengine.diagnostics import DefinitionError, error
 from ruleengine.i18n import Message, msg, problem
-from ruleengine.language.lowering import counts, target_values
+from ruleengine.language.lowering import board_hints, counts, target_values
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
@@ -26,6 +26,8 @@ def mismatch(
             hint = msg("for how many there are, write `count({text})`", text=at.text)
         elif wanted.sure == NUMBER and found.base == "bool":
             hint = msg("write `(1 if {text} else 0)`", text=at.text)
+        elif wanted.sure == NUMBER:
+            hint = hint or board_hints.for_number(context, at.text, found)
         wanted = context.symbols.describe(wanted)
     if hint is None and at.text == "this" and found.base == "row":
         table = context.symbols.tables[found.table]

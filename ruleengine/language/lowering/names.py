@@ -10,6 +10,7 @@ from ruleengine.i18n import Message, all_of, joined, msg, one_of, problem, quote
 from ruleengine.language.errors import Reported
 from ruleengine.language.lowering import (
     amounts,
+    board_hints,
     calls,
     constants,
     directions,
@@ -150,6 +151,8 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
         hint = msg("here the player is called `p`")
     elif body.scope_of("value") and f"it.{word}" in _members_in_scope(body):
         hint = msg("write `value` for the value so far, or `it.{name}`", name=word)
+    elif not closest(word, known) and (off := board_hints.for_unknown_name(body.context, word)):
+        hint = off
     elif wanted and wanted.base in ("row", "piece") and not closest(word, known):
         hint = suggestion(word, symbols.tables[wanted.table].ids)
     else:
@@ -351,7 +354,8 @@ def _member(
     if context.report.is_poisoned(word):
         raise Reported
     known = _members(body, type_)
-    hint = glossary.hint(context, word, known)
+    hint = board_hints.for_unknown_member(context, node.owner.at.text, type_, word)
+    hint = hint or glossary.hint(context, word, known)
     if is_listlike(context, type_):
         if type_.table >= 0 and word in _members(body, context.symbols.tables[type_.table].type):
             hint = msg(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ruleengine.diagnostics import error
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.language.geometry.lattices import Lattice, Spot, lattice_of
+from ruleengine.language.lowering import board_hints
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import is_present, mismatch, narrowed
 from ruleengine.language.symbols.entries import TableSymbol, Typed
@@ -52,7 +53,8 @@ def read(
     found = body.value(node)
     table = body.symbols.tables[found.type.table] if found.type.base == "row" else None
     if table is None or table.board is None or found.type.nested or found.type.is_list != is_list:
-        raise mismatch(body.context, node.at, found.type, wanted)
+        for_piece = board_hints.for_piece(node.at.text, found.type)
+        raise mismatch(body.context, node.at, found.type, wanted, for_piece)
     if not may_grow:
         check_fixed(table, node.at)
     if not fits(table.board):

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
+from ruleengine.language.errors import Reported
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import (
     as_list,
@@ -237,6 +238,10 @@ class Ways:
     def _adjacent(self, places: Type, is_mutual: bool) -> tuple[tuple[int, ...], ...]:
         board = self.body.symbols.tables[places.table].board if places.base == "row" else None
         if board is None:
+            if places.base == "row" and self.body.report.is_poisoned(
+                self.body.symbols.tables[places.table].name
+            ):
+                raise Reported
             raise error(
                 self._at.place,
                 problem(
