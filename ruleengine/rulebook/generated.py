@@ -142,8 +142,14 @@ def _board(table: TableSymbol, printed: Printed, words: Words) -> Iterator[Block
     if table.board and table.board.part == "places":
         yield from map(paragraph, board_sentences(tables[table.index], tables))
     unseen = {words.heading("x"), words.heading("y")} if "x" in table.drawn else set()
-    if rows := [number for number, row in enumerate(table.rows) if row.cells.keys() - {"id"}]:
-        columns = components.usual_columns(printed, table, words, rows)
+    rows = [number for number, row in enumerate(table.rows) if row.cells.keys() - {"id"}]
+    links = []
+    if table.board and table.board.kind == "map" and "routes" not in table.board.tables:
+        rows, near = list(range(len(table.ids))), table.board.links
+        cells = [words.value(places, table.row_type.listed) for places in near]
+        links = [(words.say(msg_in("rulebook", "Next to")), cells)]
+    if rows:
+        columns = [*components.usual_columns(printed, table, words, rows), *links]
         yield components.table_of([pair for pair in columns if pair[0] not in unseen], rows)
 
 

@@ -67,3 +67,52 @@ def test_the_rules_say_what_each_board_is(more, capsys):
     told = capsys.readouterr().out
     for part in ("A map of 3 places.", "It has 9 corners.", "Old Port–Mill (2)", "Peak → Mill"):
         assert part in told
+
+
+LANDS = """
+format: 1
+name: Lands
+players: 2
+boards: {land: {kind: map, links: borders}}
+tables: {land: {from: lands.csv}}
+play: nothing
+score: count(group(fen, lands))
+"""
+
+
+def write_lands(borders):
+    Path("lands.yaml").write_text(LANDS, encoding="utf-8")
+    rows = f'Name,Borders\nFen,"{borders}"\nHigh Moor,\nDale,\n'
+    Path("lands.csv").write_text(rows, encoding="utf-8")
+
+
+def test_a_cell_lists_several_neighbours_and_the_rulebook_gives_them(capsys):
+    write_lands("High Moor, Dale")
+    assert tables("lands.yaml")["land"].board.links == ((1, 2), (0,), (0,))
+    assert main(["rules", "lands.yaml"]) == 0
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert {"Name Next to", "Fen High Moor, Dale", "Dale Fen"} <= set(lines)
+
+
+def test_a_wrong_neighbour_is_the_only_fault(capsys):
+    write_lands("High Moor, Dael")
+    assert main(["check", "lands.yaml"]) == 1
+    told = capsys.readouterr().err
+    assert "no place `Dael`" in told and told.count("error:") == 1
+
+
+def test_a_variant_changes_one_letter_of_a_key():
+    changes = "boards: {cell: {key: {W: {crop: 5}}}}"
+    Path("wet.yaml").write_text(f"extends: rails.yaml\n{changes}", encoding="utf-8")
+    assert tables("wet.yaml")["cell"].columns["crop"].values == (2, 2, 2, 5)
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "grid"),
+    [("size: 3", "columns: 5", (5, 3)), ("columns: 2, rows: 3", "size: 4", (4, 4))],
+)
+def test_a_variant_gives_the_size_in_the_other_way(before, change, grid):
+    board = f"boards: {{cell: {{kind: squares, {before}}}}}"
+    Path("a.yaml").write_text(f"format: 1\nname: A\nplayers: 2\n{board}\nplay: nothing", "utf-8")
+    Path("b.yaml").write_text(f"extends: a.yaml\nboards: {{cell: {{{change}}}}}", "utf-8")
+    assert tables("b.yaml")["cell"].grid == grid

@@ -109,3 +109,24 @@ def test_a_map_lists_where_each_route_leads():
 
 def test_a_tile_shows_its_sides_as_it_lies_and_the_places_beside_it():
     assert words(TILES)[:6] == ["n1", "f", "w1 f ■ r e1", "t", "s1", "Key: f field, r road, t town"]
+
+
+def test_a_map_with_no_routes_lists_the_neighbours_of_each_place():
+    lands = """
+boards: {land: {kind: map, links: borders}}
+tables: {land: {rows: [{id: fen, borders: [moor, dale]}, {id: moor}, {id: dale}]}}
+state: {land.gold: 0}
+play:
+  - moor.gold = 2
+"""
+    assert words(lands) == ["fen → moor, dale", "moor gold: 2 → fen", "dale → fen"]
+
+
+def test_a_number_that_is_printed_on_a_place_is_never_shortened():
+    tolls = """
+boards: {cell: {kind: hexes, picture: A B C, key: {A: {price: 1}, B: {price: 2}, C: {price: 12}}}}
+state: {cell.gold: 0}
+play:
+  - a1.gold = a1.price - 1
+"""
+    assert words(tolls) == ["a1 pri 1 b1 pri 2 c1 pri 12", "Key: pri price"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import atan2, pi
 
 from rich.console import Group, RenderableType
@@ -72,17 +72,21 @@ class BoardDrawing:
             return Text.assemble("[", mark, "]", style="reverse")
         return mark
 
-    def _printed(self, table: int, row: int) -> list[str]:
-        """The row's own words and numbers that the rules read, such as a terrain or a length."""
+    def _printed(self, table: int, row: int, word: Callable[[str], str] = str) -> list[str]:
+        """The row's own words and numbers that the rules read, such as a terrain or a length.
+
+        `word` may shorten each word. A number is always whole.
+        """
         found = []
         for name, column in self._tables[table].columns.items():
             value, type_ = column.values[row], column.type
             if isinstance(value, tuple) or value == NONE or name in _POSITIONS:
                 continue
             if type_.base == "row" and type_.table not in self._parts.values():
-                found.append(self._label(type_.table, value))
+                found.append(word(self._label(type_.table, value)))
             elif type_.base == "number":
-                found.append(f"{self._contents.program.word(name, self._contents.lang)} {value}")
+                heading = self._contents.program.word(name, self._contents.lang)
+                found.append(f"{word(heading)} {value}")
         return found
 
     def _grid(self) -> list[Text] | None:
@@ -101,7 +105,7 @@ class BoardDrawing:
             return Text.assemble("(", mark, ")") if mark else Text("·", "dim")
         if board.part == "edges":
             return mark or Text(_stroke(*board.outlines[row]), "dim")
-        printed = [text(self._marks.word(word), "dim") for word in self._printed(table, row)]
+        printed = [text(word, "dim") for word in self._printed(table, row, self._marks.word)]
         name = text(self._tables[table].ids[row], "dim")
         if has_lines:
             return Text(" ").join(filter(None, (name, *printed, mark)))
@@ -155,6 +159,9 @@ class BoardDrawing:
                 lines = [self._in_words(table, row)]
                 if routes is not None:
                     lines.append(self._contents.joined(self._routes_from(routes, row)))
+                elif is_map and (near := self._board(table).links[row]):
+                    names = self._contents.joined(text(self._label(table, n)) for n in near)
+                    lines = [Text(" ").join(filter(None, (*lines, Text("→"), names)))]
                 if is_map or not all(map(is_blank, self._on[table, row])):
                     name = text(self._label(table, row), "bold")
                     listing.add_row(name, Text("\n").join(filter(None, lines)))

@@ -55,6 +55,11 @@ class Surroundings:
         """The options and constants, which a cell may name in place of a value."""
         return {name for section in ("options", "constants") for name, _ in self._section(section)}
 
+    def link_columns(self, table: str) -> list[str]:
+        """The columns in which the places of a map list their neighbours."""
+        boards = (entries_of(node) for name, node in self._section("boards") if name == table)
+        return [text_of(board["links"]) for board in boards if "links" in board]
+
     @cached_property
     def _translations(self) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -147,6 +152,7 @@ class Expected:
                 if "(" in signature:
                     kind = "formula" if _kind([default]) == "number" else "steps"
                 declared.setdefault(key, kind)
+        declared |= dict.fromkeys(around.link_columns(table), "list")
         inherited = {key: _kind(cells) for key, cells in self.samples.items()}
         self.kinds: dict[str, Kind] = inherited | declared | BUILT_IN
 

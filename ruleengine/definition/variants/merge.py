@@ -104,6 +104,25 @@ def _overlay(old: Mapping, new: Mapping) -> Mapping:
     return Mapping(old.entries | new.entries, old.place, old.keys | new.keys)
 
 
+def _change_board(old: Mapping, new: Mapping) -> Mapping:
+    """A grid's size may be given in the other way, and a picture's key changes cell by cell."""
+    given = new.entries.keys()
+    if text_of(old.entries.get("kind")) in ("squares", "hexes"):
+        if "size" in given:
+            old = old.without("columns", "rows")
+        elif given & {"columns", "rows"} and (size := old.entries.get("size")):
+            for side in ("columns", "rows"):
+                old = old.with_entry(Scalar(side, old.key("size").place), size)
+            old = old.without("size")
+    if "key" in given and "picture" not in given:
+        key = _mapping(old.entries.get("key"), new.place)
+        for letter, cells in _pairs(new.entries["key"]):
+            before = _mapping(key.entries.get(letter.text), cells.place)
+            key = key.with_entry(letter, _overlay(before, _mapping(cells, cells.place)))
+        new = new.with_entry(new.key("key"), key)
+    return _overlay(old, new)
+
+
 def identity(item: Node) -> str:
     """What a variant calls an item of a list: its `id`, or the word itself."""
     return text_of(item.entries.get("id") if isinstance(item, Mapping) else item)
@@ -189,7 +208,9 @@ class _Merger:
             return _overlay(_long_form(old, key), _long_form(new, key))
         if section == "constants" and isinstance(old, Mapping) and isinstance(new, Mapping):
             return self._change_named(section, old, new)
-        if section in ("boards", "grids", "endings") and isinstance(old, Mapping):
+        if section == "boards" and isinstance(old, Mapping):
+            return _change_board(old, _mapping(new, new.place))
+        if section in ("grids", "endings") and isinstance(old, Mapping):
             return _overlay(old, _mapping(new, new.place))
         return new
 
