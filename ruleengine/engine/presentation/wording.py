@@ -20,7 +20,7 @@ from ruleengine.program.ir.scoring import Caption, Word
 from ruleengine.program.ir.texts import Phrase, Text, amount_text
 from ruleengine.program.ir.values import NONE, Type, player_code, seat_letter
 
-_ENGINES_ANSWERS = ("yes", "no", "pass")
+_ENGINES_ANSWERS = ("yes", "no", "pass", "done", "cheapest")
 
 # Labels and sentences are made in great numbers, so the catalogue is asked only once for each.
 
@@ -37,6 +37,8 @@ def _common_words(lang: str) -> dict[str, str]:
         "yes": msg_in("story", "yes"),
         "no": msg_in("story", "no"),
         "pass": msg_in("story", "pass"),
+        "done": msg_in("story", "done"),
+        "cheapest": msg_in("story", "cheapest"),
         "number": msg_in("story", "number"),
         "player": msg_in("story", "player"),
         "choice": msg_in("story", "choice"),

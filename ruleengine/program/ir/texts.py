@@ -47,7 +47,7 @@ def amount_text(labels: Sequence[Text], counts: Sequence[int | None], lang: str)
     if len(parts) < 2:
         return (parts[0] if parts else msg_in("story", "nothing")).text(lang)
     *most, last = (part.text(lang) for part in parts)
-    return msg_in("story", "{most} and {last}", most=joined(most).text(lang), last=last).text(lang)
+    return msg_in("amount", "{most} and {last}", most=joined(most).text(lang), last=last).text(lang)
 
 
 class Label(Struct, frozen=True):

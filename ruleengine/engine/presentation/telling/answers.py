@@ -64,4 +64,4 @@ def _chosen(event: ev.Answered, wording: Wording) -> str:
             told.append(str(value))
         else:
             told.append(f"{name} {value}")
-    return nouns.listed(wording, told)
+    return nouns.series(wording, told)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from ruleengine.i18n.negotiation import TRADITIONAL, chinese_script, is_chinese
 
@@ -14,6 +15,7 @@ _MEASURE_WORDS = (
     ("(币|幣|棋子|筹码|籌碼)$", "枚", "枚"),
     ("(骰|骰子|宝石|寶石)$", "颗", "顆"),
     ("(分|分数|分數|点数|點數|值|力|声望|聲望|能量)$", "点", "點"),
+    ("(板块|板塊|地块|地塊)$", "块", "塊"),
     ("船$", "艘", "艘"),
     ("(人|师|師|客|员|員|兵|玩家)$", "名", "名"),
     ("", "个", "個"),
@@ -26,6 +28,12 @@ def with_measure_word(noun: str, lang: str) -> str:
         return noun
     _, simplified, traditional = next(row for row in _MEASURE_WORDS if re.search(row[0], noun))
     return (traditional if chinese_script(lang) == TRADITIONAL else simplified) + noun
+
+
+def compound(words: Sequence[str], lang: str) -> str:
+    """The words as one name: `红色卡牌`. Those that the game has not translated stay apart."""
+    name = " ".join(words)
+    return re.sub(f"(?<={_HAN}) (?={_HAN})", "", name) if is_chinese(lang) else name
 
 
 def spaced(text: str) -> str:

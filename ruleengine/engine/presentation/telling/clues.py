@@ -65,7 +65,7 @@ def clue(wording: Wording, table: int, ruled_out: int) -> Clue | None:
     if len(left) == 1 and not kind.owned:
         text = _one(wording, kind.labels[left[0]].plain(wording.lang))
     else:
-        text = _one(wording, ("" if is_chinese(wording.lang) else " ").join(words))
+        text = _one(wording, chinese.compound(words, wording.lang))
         if notes := wording.joined([part.text for part in parts if part.role == "note"]):
             text = wording.say(msg_in("story", "{piece} ({notes})", piece=text, notes=notes))
     keys = tuple(face_key(kind, face) for face in left)

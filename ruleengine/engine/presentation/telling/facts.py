@@ -52,7 +52,7 @@ def _facts(event: ev.Told, wording: Wording) -> Iterator[str]:
         if (found := clue(wording, event.table, mask)) is None:
             continue
         what, numbers = wording.joined(found.parts), places[mask]
-        which = nouns.listed(wording, [str(number) for number in numbers])
+        which = nouns.series(wording, [str(number) for number in numbers])
         if not numbers[0]:
             which = nouns.amount(wording, len(numbers), wording.program.tables[event.table].name)
         elif numbers == [event.count] and event.zone.family.seen_by == "nobody":

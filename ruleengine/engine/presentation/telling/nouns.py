@@ -45,6 +45,11 @@ def listed(wording: Wording, items: Sequence[str]) -> str:
     return wording.say(msg_in("story", "{most} and {last}", most=most, last=items[-1]))
 
 
+def series(wording: Wording, items: Sequence[str]) -> str:
+    """Like `listed`, for items that Chinese would not join with "and", such as `第 1、2 个`."""
+    return wording.joined(items) if is_chinese(wording.lang) else listed(wording, items)
+
+
 def value(wording: Wording, type_: Type, told: Described) -> str:
     if type_.is_amount:
         return wording.label(type_, told)
