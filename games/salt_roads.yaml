@@ -5,7 +5,7 @@ about: >-
   Lead a caravan between nine towns. Load salt, tea and silk, trade with your rivals,
   and be the first to fill each town's order. Paved roads are quicker, and bring in goods.
 rulebook: rulebooks/salt_roads.md
-players: {min: 2, max: 4, default: 3}
+players: {min: 2, max: 6, default: 3}
 narrate: []
 
 options:
@@ -30,14 +30,14 @@ tables:
   town:
     rows:
       - {name: Whitepan, makes: salt, x: 0, y: 5}
-      - {name: Highleaf, makes: tea, x: 4, y: 6}
-      - {name: Loomgate, makes: silk, x: 8, y: 5}
+      - {name: Highleaf, makes: tea, x: 6, y: 6}
+      - {name: Loomgate, makes: silk, x: 12, y: 5}
       - {name: Mothwell, makes: silk, x: 1, y: 3}
-      - {name: Crossing, makes: salt, x: 4, y: 3}
-      - {name: Mistford, makes: tea, x: 7, y: 3}
+      - {name: Crossing, makes: salt, x: 6, y: 3}
+      - {name: Mistford, makes: tea, x: 11, y: 3}
       - {name: Greenstep, makes: tea, x: 0, y: 0}
-      - {name: Mulberry, makes: silk, x: 4, y: 0}
-      - {name: Brinemouth, makes: salt, x: 8, y: 0}
+      - {name: Mulberry, makes: silk, x: 6, y: 0}
+      - {name: Brinemouth, makes: salt, x: 12, y: 0}
   road:
     rows:
       - {id: pass_road, from: whitepan, to: highleaf, days: 3}
@@ -56,7 +56,7 @@ tables:
 pieces:
   order:
     fields: {wants: amount of good}
-    show: "{this.name}: {this.wants} to {this.town}"
+    show: "{this.town} wants {this.wants}: {this.points} points"
     rows:
       - {id: wedding, town: whitepan, wants: 2 silk + 2 tea, points: 5}
       - {id: harvest_fair, town: highleaf, wants: 2 salt + 2 silk, points: 5}
@@ -192,7 +192,6 @@ labels:
   filled: filled orders
   paver: paved by
 layout:
-  order: {corner: points}
   salt: {symbol: diamond, colour: blue}
   tea: {symbol: leaf, colour: green}
   silk: {symbol: flag, colour: pink}
