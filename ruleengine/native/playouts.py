@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ctypes import c_int32, c_int64, c_uint64
 from itertools import islice
 from typing import NamedTuple
+from weakref import WeakSet
 
 from ruleengine.engine.lowlevel import chance
 from ruleengine.native.game import OUT_OF_ROOM, NativeGame, Result, pointer
@@ -21,6 +22,10 @@ class Totals(NamedTuple):
     squares: list[int]
 
 
+_outgrown: WeakSet[NativeGame] = WeakSet()
+"""Later runs start in a larger build than these, or each would be played twice."""
+
+
 class Playouts:
     """The numbered games of a run. If any lacks room, a larger build plays them all."""
 
@@ -29,8 +34,11 @@ class Playouts:
     ) -> None:
         self._numbers = numbers
         self._rows = (c_int32 * (native.outcome_words * len(numbers)))()
+        while may_grow and native in _outgrown:
+            native = native.larger() or native
         self._play(native, seed)
         while may_grow and -OUT_OF_ROOM in self._endings and (larger := self.native.larger()):
+            _outgrown.add(self.native)
             self._play(larger, seed)
 
     def _play(self, native: NativeGame, seed: int) -> None:

@@ -1,4 +1,4 @@
-"""Writes the conclusions that `program/passes/inference.py` noted. The lean build gets none."""
+"""Writes the conclusions that `program/passes/inference.py` noted. Only the arena build gets any."""
 
 from __future__ import annotations
 
