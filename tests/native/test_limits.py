@@ -34,7 +34,7 @@ play:
 score: x
 endings: {{over: {{rank: [most: x]}}}}
 """
-SKIMMED = "count(n in 1..{} if any(c.row > x for c in cells))"
+SKIMMED = "count(n in 1..{} if any(c.row + n > x for c in cells))"
 """Each item is charged for the whole board, but looks at one cell."""
 
 

@@ -1,4 +1,4 @@
-"""Writes the conclusions that `program/passes/inference.py` noted. Only the arena build gets any."""
+"""Writes the conclusions that `program/passes/inference.py` noted, for the arena build."""
 
 from __future__ import annotations
 
