@@ -25,8 +25,7 @@ export function arrange(felt, { aside = 0, column = "", compact = false, scrolls
 
 /** `fits` dresses the table in a look, and tells whether the window holds it. */
 export function bestForBoard(felt, fits) {
-  const places = [{}, ...ASIDES_REM.flatMap((aside) => COLUMNS.map((column) => ({ aside, column })))];
-  const looks = LOOKS.flatMap((look) => places.map((place) => ({ ...look, ...place })));
+  let places = [{}, ...ASIDES_REM.flatMap((aside) => COLUMNS.map((column) => ({ aside, column })))];
   const frame = felt.querySelector(".b-arena .b-frame");
   // A board that grows may come to have any shape.
   const size = () => (frame.matches(".b-grows > *") ? Math.min(frame.offsetWidth, frame.offsetHeight) : frame.firstChild.offsetWidth);
@@ -36,11 +35,13 @@ export function bestForBoard(felt, fits) {
   // Smaller cards have to be paid for by a clearly larger board.
   const worth = (look) => (fits(look) && !spills() ? size() * look.scale ** 0.5 * (look.compact ? 0.85 : 1) : 0);
   const tried = [];
-  for (const look of looks) {
-    // No board is larger than the room that is left beside the column.
-    const room = felt.clientWidth - 16 * (look.aside ?? 0);
-    const isHopeless = tried.some((each) => each.worth > room * look.scale ** 0.5);
-    if (!isHopeless) tried.push({ look, worth: worth(look) });
+  // Each try lays the page out. What does badly with small cards is not tried with larger ones.
+  for (const cards of LOOKS.toReversed()) {
+    places = places.filter((place) => {
+      const look = { ...cards, ...place };
+      tried.push({ look, worth: worth(look) });
+      return tried.at(-1).worth > 0.75 * Math.max(...tried.map((each) => each.worth));
+    });
   }
   const most = Math.max(...tried.map((each) => each.worth));
   const best = tried.findLast((each) => each.worth >= 0.985 * most).look;
