@@ -23,8 +23,7 @@ export class Laying {
 
   controls(onTurn, onConfirm) {
     const canTurn = this.turns.length > 1;
-    const turn = button("turn", "↻ " + msgIn("button", "Turn it"), onTurn);
-    turn.disabled = !canTurn;
+    const turn = canTurn && button("turn", "↻ " + msgIn("button", "Turn it"), onTurn);
     const hint = canTurn ? msg("Pick the tile to turn it, or pick another place.") : msg("It fits here in only one way.");
     return [
       el("p.hint.advice", {}, hint),

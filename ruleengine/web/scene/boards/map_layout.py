@@ -12,6 +12,7 @@ from ruleengine.program.ir.boards import Point
 _ROUNDS = 200
 _NEAREST = 1.7
 """The usual distance from a place to the next, where a piece is about 0.7 wide."""
+_SHORTEST_SIDE = 8.0
 _LONGEST_SIDE = 60.0
 
 
@@ -58,5 +59,5 @@ def scaled(points: Sequence[Point]) -> list[Point]:
     if not (found := [apart for apart in nearest if apart < math.inf]):
         return list(points)
     extent = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
-    factor = min(_NEAREST / median(found), _LONGEST_SIDE / extent)
+    factor = min(max(_NEAREST / median(found), _SHORTEST_SIDE / extent), _LONGEST_SIDE / extent)
     return [(x * factor, y * factor) for x, y in points]

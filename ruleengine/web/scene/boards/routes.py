@@ -74,7 +74,9 @@ def name_spots(
         covered = [
             sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < 0.26 for px, py in near)
             # A name that sticks out makes the whole map smaller.
-            + 2 * max(0, left - at_x + half, at_x + half - right)
+            + max(0, left - at_x + half, at_x + half - right)
+            # One that ends next to another place could be taken for that place's.
+            + 6 * sum(abs(px - at_x) < half + 0.6 and abs(py - at_y) < 0.7 for px, py in places)
             for at_x, at_y in tries
         ]
         spots.append(spot := tries[covered.index(min(covered))])

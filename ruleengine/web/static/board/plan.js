@@ -1,7 +1,7 @@
 // Gives every zone and value a box of a fixed size, so that the table holds still from move to move.
 // The sizes are measured on the fullest table, at the largest scale at which that fits the window.
 
-import { arrange, bestForBoard } from "./arranging.js";
+import { arrange, bestForBoard, bestOnPhone } from "./arranging.js";
 
 const NARROW_PX = 720;
 /** From the best to the last resort. `dense` cards have no pictures, and less text.
@@ -46,10 +46,8 @@ export function measure(root, felt, heights) {
     const [needed, room] = [felt, root.parentElement].map((each) => each.getBoundingClientRect().height);
     return needed <= room + 0.1;
   };
-  const hasBoard = felt.matches(".b-boarded");
-  // On a phone, large pieces would take their room from the board.
-  const allowed = hasBoard ? [...looks.filter(({ scale }) => scale <= 1), { ...looks.at(-1), compact: true }] : looks;
-  const look = hasBoard && !isNarrow(root) ? bestForBoard(felt, fits) : (allowed.find(fits) ?? allowed.at(-1));
+  const forBoard = isNarrow(root) ? bestOnPhone : bestForBoard;
+  const look = felt.matches(".b-boarded") ? forBoard(felt, fits, looks) : (looks.find(fits) ?? looks.at(-1));
   dress(felt, look);
   deepenGaps(felt);
   const varying = [...felt.querySelectorAll(".b-varies")].map((box) => [box, box.offsetWidth]);

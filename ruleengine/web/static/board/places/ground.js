@@ -29,7 +29,7 @@ export function drawGround(table, board) {
     board.arrows.map(({ at, angle }) =>
       svg("path.b-onward", { d: "M-5-10 8 0-5 10z", transform: `${moveTo(at)} rotate(${angle})` }),
     ),
-    of("stop").map(({ at, colour }) => colour && tint(svg("circle.b-halo", { r: 50, transform: moveTo(at) }), colour, "ground")),
+    of("stop").map(({ at, colour, symbols }) => colour && !symbols?.length && tint(svg("circle.b-halo", { r: 50, transform: moveTo(at) }), colour, "ground")),
     board.links?.map((line) => svg("polyline.b-link", { points: pointsOf(line) })),
     of("edge", "corner").filter((place) => place.sign).map(drawPiers),
     board.form === "squares" && hasCorners && of("cell").map(drawDots),
@@ -151,7 +151,7 @@ function drawLine(table, place) {
     svg("polyline.b-casing", { points, ...dashes(4) }),
     svg("polyline.b-paving", { points, ...dashes(9) }),
     road && isRoute && svg("polyline.b-rails", { points, "stroke-dasharray": `0 ${boxes ? each : 45}`, "stroke-dashoffset": -(boxes ? each : 45) / 2 }),
-    isRoute && road && seatShape(road.seat) && drawOwner(place, road),
+    isRoute && road && !numbers.length && seatShape(road.seat) && drawOwner(place, road),
     place.one_way && drawHead(line),
     numbers.length > 0 && svg("g", { transform: moveTo(place.at) }, drawNumbers(numbers, isRoute ? 20 : 9)),
   );

@@ -21,15 +21,16 @@ export function stances(place, isCramped) {
   const men = all.filter((man) => !dots.includes(man));
   const small = dots.map((man, at) => ({ man, at: [x + 0.26 - at * DOT, y - 0.24], size: DOT }));
   if (place.stack) return [...stacked(place, men), ...small];
-  const isPrinted = place.numbers && ["cell", "stop"].includes(place.role);
+  const isPrinted = place.role === "stop" ? place.numbers || place.symbols?.length : place.role === "cell" && place.numbers;
   const full = SIZES[place.role] * (place.role === "cell" && (place.title || place.name || isCramped) ? (isCramped && place.title ? 0.5 : 0.72) : 1);
   const across = Math.ceil(Math.sqrt(men.length));
   const down = Math.ceil(men.length / across);
   const stance = (man, at) => {
-    // A number stays in sight, with the men round it.
+    // A number or a sign stays in sight, with the men round it.
     if (isPrinted) {
-      const [angle, away] = [Math.PI + (at * 2 * Math.PI) / men.length, place.role === "stop" ? 0.45 : 0.29];
-      return { man, at: [x + away * Math.cos(angle), y + away * Math.sin(angle)], size: place.role === "stop" ? 0.55 : 0.4 };
+      const [angle, away] =
+        place.role === "stop" ? [Math.PI * (1.25 + at * Math.min(0.5, 2 / men.length)), 0.52] : [Math.PI * (1 + (2 * at) / men.length), 0.29];
+      return { man, at: [x + away * Math.cos(angle), y + away * Math.sin(angle)], size: place.role === "stop" ? 0.72 : 0.4 };
     }
     const size = men.length > 1 ? ((place.role === "cell" ? 1.1 : 1.5) * full) / across : full;
     const [column, row] = [(at % across) - (across - 1) / 2, Math.floor(at / across) - (down - 1) / 2];
