@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 
-from ruleengine.document.nodes import Mapping, entries_of
+from ruleengine.definition import plain
+from ruleengine.document.nodes import Mapping, entries_of, items_of, text_of
 from ruleengine.i18n import Message, all_of, msg, msg_in
 from ruleengine.program.ir.scoring import Alternatives, EndingRules, Scoring
 from ruleengine.rulebook.model import Block, Listing, Paragraph, Run
@@ -19,6 +21,8 @@ def ending_blocks(root: Mapping, scoring: Scoring, words: Words) -> list[Block]:
     written, phrases = entries_of(root.entries.get("endings")), Phrases(scoring.program, words)
     told: list[Block] = []
     for name, rules in scoring.endings.items():
+        if name in ("end", "draw") and name not in written and _never_runs_out(root):
+            continue
         about = words.texts.text(entries_of(written.get(name)).get("about"))
         occasion = about or phrases.text(rules.reason)
         if occasion and occasion[-1].isalnum():
@@ -31,6 +35,16 @@ def ending_blocks(root: Mapping, scoring: Scoring, words: Words) -> list[Block]:
         if runs[-1].text:
             told.append(Paragraph(tuple(runs)))
     return [Listing(tuple((block,) for block in told))] if len(told) > 1 else told
+
+
+def _never_runs_out(root: Mapping) -> bool:
+    """Whether `play` finishes with a loop that only an ending can stop."""
+    play = root.entries.get("play")
+    last = entries_of([None, *items_of(play)][-1])
+    turns = text_of(last.get("turns"))
+    is_endless = text_of(last.get("repeat")) == "forever" or re.fullmatch(r"\w+ in players", turns)
+    can_leave = re.search(r"\b(break|return)\b", str(plain(play))) if play else None
+    return bool(is_endless) and not can_leave and not {"until", "if"} & last.keys()
 
 
 def _followed_by(first: str, rest: str) -> str:

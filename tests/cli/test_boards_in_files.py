@@ -116,3 +116,64 @@ def test_a_variant_gives_the_size_in_the_other_way(before, change, grid):
     Path("a.yaml").write_text(f"format: 1\nname: A\nplayers: 2\n{board}\nplay: nothing", "utf-8")
     Path("b.yaml").write_text(f"extends: a.yaml\nboards: {{cell: {{{change}}}}}", "utf-8")
     assert tables("b.yaml")["cell"].grid == grid
+
+
+def write_game(text):
+    Path("game.yaml").write_text(f"format: 1\nname: A game\nplayers: 2\n{text}", encoding="utf-8")
+
+
+RACE = """
+boards: {space: {kind: track, size: 5}}
+pieces: {pawn: {per: player, start: START}}
+zones: {space.guests: pawn}
+play: nothing
+score: sum(s.number for s in spaces for x in s.guests if x.owner == p)
+"""
+
+
+def test_pieces_start_on_a_place():
+    write_game(RACE.replace("START", "space_3.guests"))
+    assert load("game.yaml").start(seed=1).scores == [3, 3]
+
+
+def test_a_place_with_no_zone_is_no_start(capsys):
+    write_game(RACE.replace("START", "space_3"))
+    assert main(["check", "game.yaml"]) == 1
+    assert "`space_3.guests`" in capsys.readouterr().err
+
+
+def test_a_move_past_the_end_of_a_track_is_not_blamed_on_a_list(capsys):
+    write_game(
+        "boards: {space: {kind: track, size: 3}}\nstate: {at: space_1}\nplay: at = ahead(at, 5)"
+    )
+    assert main(["check", "game.yaml"]) == 1
+    assert "`ahead(at, 5)` is none here" in capsys.readouterr().err
+
+
+def test_a_scenario_names_an_edge_from_either_side():
+    write_game("""
+boards: {box: {kind: squares, size: 2, edges: wall}}
+state: {wall.built: false}
+play: choose(players.first, walls).built = true
+""")
+    Path("scenarios").mkdir()
+    script = "[{A: b1_west_edge}, {expect: a1_east_edge.built}]"
+    Path("scenarios/game.yaml").write_text(f"scenarios: {{Wall: {{script: {script}}}}}", "utf-8")
+    assert main(["test", "game.yaml"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("loop", "can_draw"),
+    [
+        ("turns: p in players, do: turn(p)", False),
+        ("repeat: forever, do: turn(players.first)", False),
+        ("turns: p in players, until: laps > 3, do: turn(p)", True),
+        ("turns: p in players if laps < 3, do: turn(p)", True),
+        ("turns: p in players, do: [turn(p), break if laps > 3]", True),
+    ],
+)
+def test_the_rulebook_promises_no_draw_after_an_endless_loop(loop, can_draw, capsys):
+    turn = "turn(p): laps += 1; win(p) if agrees(p)"
+    write_game(f"state: {{laps: 0}}\nphases:\n  {turn}\nplay: {{{loop}}}")
+    assert main(["rules", "game.yaml"]) == 0
+    assert ("can end in a draw" in capsys.readouterr().out) == can_draw

@@ -156,12 +156,35 @@ def declare_zones(context: Context) -> None:
             _register(context, family, -1)
 
 
+def _zones_of_rows(context: Context, zones: list[Family]) -> list[tuple[TableSymbol, Family]]:
+    """Those such as `space.pawns`, of which each row of a table has one."""
+    return [
+        (context.symbols.tables[zone.axes[0].type.table], zone)
+        for zone in zones
+        if zone.owned and [axis.type.base for axis in zone.axes] == ["row"]
+    ]
+
+
+def _zone_of_row(context: Context, zones: list[Family], written: Scalar) -> int | None:
+    """The slot of the zone that is written like `harbour.ships`."""
+    word, _, name = written.text.partition(".")
+    for table, zone in _zones_of_rows(context, zones):
+        row = context.symbols.words.get(word, {}).get(table.index)
+        if zone.name == name and row is not None and not table.grows:
+            context.symbols.used.add((table.row_type, name))
+            return zone.base + row
+    return None
+
+
 def place_pieces(context: Context, kind: TableSymbol) -> None:
     """Pieces start in the zone that `start` names, or else in the first that can hold them."""
     holding = [zone for zone in context.program.zones if zone.type.table == kind.index]
     own = [("player",)] if kind.owned else []
     fit = [z for z in holding if tuple(axis.type.base for axis in z.axes) in [(), *own]]
     start = get(kind.node, "start")
+    if start is not None and (slot := _zone_of_row(context, holding, scalar(start))) is not None:
+        context.program.homes += [slot] * len(kind.pieces)
+        return
     if start is not None:
         wanted = scalar(start).text.removeprefix("player.")
         choices, fit = fit, [zone for zone in fit if zone.name == wanted]
@@ -172,7 +195,11 @@ def place_pieces(context: Context, kind: TableSymbol) -> None:
                 name=wanted,
                 table=kind.name,
             )
-            raise error(start.place, message, suggestion(wanted, [zone.name for zone in choices]))
+            known = [zone.name for zone in choices]
+            for table, zone in _zones_of_rows(context, holding):
+                word = wanted.partition(".")[0]
+                known.append(f"{word if word in table.ids else table.ids[0]}.{zone.name}")
+            raise error(start.place, message, suggestion(wanted, known))
     if not fit and not any(kind.copies):
         context.program.homes += [0] * len(kind.pieces)  # All are spares, which get homes later.
         return

@@ -57,7 +57,8 @@ def sure(value: Typed, at: Span) -> Typed:
     if not value.type.optional or value.type.is_list:
         return value
     message = problem("none-value", "`{text}` is none here", text=at.text)
-    if isinstance(value.expr, ex.Top | ex.Item):
+    is_moved = at.text.startswith(("ahead(", "behind(")) and at.text.endswith(")")
+    if isinstance(value.expr, ex.Top | ex.Item) and not is_moved:
         message = problem(
             "no-such-item",
             "there is no `{text}`: the zone or list is empty, or too short",

@@ -53,6 +53,8 @@ class Board(Struct, frozen=True):
     """The two corners of an edge, or the two places of a route."""
     one_way: frozenset[int] = frozenset()
     """The routes that lead only from their first end to their second."""
+    other_ids: Mapping[str, int] = field(default_factory=dict)
+    """The further ids that an edge or a corner has from the places beside it, with its row."""
     is_loop: bool = False
     is_owned: bool = False
     """Each player has a board of their own, and there is no shared one."""

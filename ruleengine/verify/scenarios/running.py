@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, suggestion
@@ -165,9 +166,21 @@ class _Runner:
         )
         return joined(questions, msg_in("list", "; "))
 
+    def _with_first_ids(self, answer: str) -> str:
+        """A script may name an edge or a corner from any place that has it."""
+
+        def first_id(word: re.Match[str]) -> str:
+            for table in self.game.program.tables:
+                if table.board and word[0] in table.board.other_ids:
+                    return table.ids[table.board.other_ids[word[0]]]
+            return word[0]
+
+        return re.sub(r"\w+", first_id, answer)
+
     def _answer(self, line: Line) -> None:
         seat = self._seat(line.word, line.place)
-        for node, answer in zip(items(line.node), _texts(line.node), strict=True):
+        for node, written in zip(items(line.node), _texts(line.node), strict=True):
+            answer = self._with_first_ids(written)
             self._take_forced_answers((seat, answer))
             try:
                 self.state.apply(seat, answer)
@@ -178,7 +191,7 @@ class _Runner:
                     "illegal-answer",
                     "{seat} cannot answer `{answer}`",
                     seat=line.word,
-                    answer=answer,
+                    answer=written,
                 )
                 raise error(node.place, message, self._now()) from None
 
@@ -225,7 +238,10 @@ class _Runner:
 
     def _legal(self, line: Line) -> None:
         for letter, listed in entries(line.node):
-            seat, wanted = self._seat(letter.text, letter.place), sorted(_texts(listed))
+            seat, wanted = (
+                self._seat(letter.text, letter.place),
+                sorted(map(self._with_first_ids, _texts(listed))),
+            )
             if spelt_out(wanted) != spelt_out(legal_keys(self.state, seat)):
                 self._take_forced_answers()
             found = sorted(legal_keys(self.state, seat))

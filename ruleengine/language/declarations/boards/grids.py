@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import get, items, scalar, text_at
@@ -185,6 +187,12 @@ def _add_mesh(
     if corners and edges:
         places.relate(edges, corners, mesh.ends, "ends", "corners", places.plural(corners.name))
         places.relate(corners, edges, mesh.edges_at, "edges", places.plural(edges.name))
+    for part in (corners, edges):
+        if part and part.board:
+            words = context.symbols.words.items()
+            rows = {word: found[part.index] for word, found in words if part.index in found}
+            further = {word: row for word, row in rows.items() if word != part.ids[row]}
+            part.board = replace(part.board, other_ids=further)
 
 
 _PART_NAMES: dict[str, Callable[[Message, str], Message]] = {
