@@ -47,7 +47,7 @@ class BoardDrawing:
 
     def draw(self) -> RenderableType:
         kind = self._board(self._places).kind
-        picture = None
+        picture: Sequence[RenderableType] | None = None
         if kind == "track":
             picture = self._track()
         elif kind != "map":
