@@ -25,6 +25,7 @@ _LARGEST_LOOP = 40_000
 """In points times items."""
 _DEEPEST_CALL = 8
 _BITS_A_STEP = 4096
+_STEPS_A_NODE = 20
 _FAILS = object()
 
 
@@ -50,7 +51,14 @@ class Frame(NamedTuple):
 class Sweep:
     """The points of some axes, of which the last changes fastest."""
 
-    def __init__(self, spans: Spans, axes: Sequence[Sequence[int]], fuel: int) -> None:
+    def __init__(
+        self,
+        spans: Spans,
+        axes: Sequence[Sequence[int]],
+        fuel: int,
+        longest_loop: int = _LONGEST_LIST,
+    ) -> None:
+        self._longest_loop = longest_loop
         self._spans, self._program, self.fuel = spans, spans.program, fuel
         self.size = prod(map(len, axes))
         self.everywhere = (1 << self.size) - 1
@@ -134,7 +142,7 @@ class Sweep:
         return {}
 
     def _spend(self, steps: int) -> None:
-        self.fuel -= steps * (1 + self.size // _BITS_A_STEP)
+        self.fuel -= _STEPS_A_NODE + steps * (1 + self.size // _BITS_A_STEP)
         if self.fuel < 0:
             raise OutOfFuel
 
@@ -257,7 +265,7 @@ class Sweep:
         if None in lists:
             return None
         longest = max(map(len, lists), default=0)
-        if longest > _LONGEST_LIST or longest * self.size > _LARGEST_LOOP:
+        if longest > self._longest_loop or longest * self.size > _LARGEST_LOOP:
             return None
         start, step = _FOLDS[node.op]
         running: Cases = {start: live}

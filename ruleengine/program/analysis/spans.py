@@ -44,8 +44,16 @@ class Span(NamedTuple):
 
     def after(self, *parts: Span) -> Span:
         """The same, for an expression that first works out these."""
-        is_safe = not self.is_safe or all(part.is_safe for part in parts)
-        return self if is_safe else self._replace(is_safe=False)
+        for part in parts:
+            if not part.is_safe:
+                return self.with_safety(False)
+        return self
+
+    def with_safety(self, is_safe: bool) -> Span:
+        low, high, optional, was_safe, shortest, longest = self
+        return (
+            self if is_safe == was_safe else Span(low, high, optional, is_safe, shortest, longest)
+        )
 
 
 class Scope(NamedTuple):
@@ -55,6 +63,7 @@ class Scope(NamedTuple):
 
 
 _NOTHING = Span(1, 0)
+_NONE = Span(1, 0, True, True, 0, 0)
 
 
 def _joined(first: Span, second: Span) -> Span:
@@ -88,6 +97,7 @@ class Spans:
         self._spans: dict[tuple[int, int], tuple[Span, ex.Expr, Scope]] = {}
         self._scopes: dict[tuple[int, int, int], tuple[Scope, ex.Expr, Scope]] = {}
         self._arrays: dict[int, Span] = {}
+        self._lists: dict[Value, Span] = {}
         self._results: dict[tuple[int, tuple[Span, ...]], Span] = {}
         self._depth = 0
 
@@ -113,7 +123,7 @@ class Spans:
         """Where the local holds `value`, or one of its items if it is no list itself."""
         key = id(value), id(scope), slot
         if key not in self._scopes:
-            span = self.of(value, scope)._replace(is_safe=True)
+            span = self.of(value, scope).with_safety(True)
             self._scopes[key] = Scope(scope.locals, {**scope.known, slot: span}), value, scope
         return self._scopes[key][0]
 
@@ -169,8 +179,12 @@ class Spans:
                     return known
                 is_declared = node.slot < len(scope.locals)
                 return self.of_type(scope.locals[node.slot] if is_declared else node.type.maybe)
+            case ex.Const(int() as value):
+                return _NONE if value == NONE else Span(int(value), int(value), False, True, 0, 0)
             case ex.Const():
-                return _holding((node.value,))
+                if node.value not in self._lists:
+                    self._lists[node.value] = _holding((node.value,))
+                return self._lists[node.value]
             case ex.Logic():
                 rest = self.assuming(node.left, node.op == "and", scope)
                 return Span(0, 1).after(self.of(node.left, scope), self.of(node.right, rest))
@@ -202,13 +216,13 @@ class Spans:
                 family = self.program.variables[node.variable]
                 is_safe = _is_within(parts[0], family.slots) or _is_typed(node.address)
                 type_ = family.type.maybe if node.type.optional else family.type
-                return self.of_type(type_)._replace(is_safe=is_safe)
+                return self.of_type(type_).with_safety(is_safe)
             case ex.Lookup() if node.array < len(self.program.arrays):
                 array = self.program.arrays[node.array]
                 if node.array not in self._arrays:
                     self._arrays[node.array] = _holding(array)
                 is_safe = _is_within(parts[0], range(len(array))) or type(node.index) is ex.Face
-                return self._arrays[node.array]._replace(is_safe=is_safe)
+                return self._arrays[node.array].with_safety(is_safe)
             case ex.Contents():
                 is_safe = is_sure and not (node.ordered and node.table in self._piles)
                 return Span(is_safe=is_safe, longest=len(self.program.tables[node.table].pieces))
@@ -243,14 +257,14 @@ class Spans:
                 longest = parts[0].longest + parts[1].longest
                 return Span(*span[:3], longest <= LIST_LENGTH, 0, min(longest, LARGEST_NUMBER))
             case ex.Call():
-                return self._result(node, tuple(part._replace(is_safe=True) for part in parts))
+                return self._result(node, tuple(part.with_safety(True) for part in parts))
         return Span(optional=True, is_safe=False) if node.type.base != "bool" else _UNSAFE_TEST
 
     def _result(self, node: ex.Call, arguments: tuple[Span, ...]) -> Span:
         key, callee = (node.routine, arguments), self.program.routines[node.routine]
         if key in self._results:
             return self._results[key]
-        span = self.of_type(node.type)._replace(is_safe=False)
+        span = self.of_type(node.type).with_safety(False)
         if callee.formula is not None and self._depth < _DEEPEST_CALL:
             self._results[key] = span  # Stands in where the routine calls itself.
             self._depth += 1
@@ -273,7 +287,7 @@ class Spans:
                 return Span(least, most, False, is_safe)
             case "sum":
                 total = _calculated("*", Span(0, most), body)
-                return total._replace(is_safe=is_safe and total.is_safe)
+                return total.with_safety(is_safe and total.is_safe)
             case "any" | "all":
                 return Span(0, 1, False, is_safe)
         found = source if node.op in ("least", "most") else body

@@ -159,6 +159,9 @@ class _ExpressionChecker:
                 found = self.type_of(node.value)
                 _fit(found, found.item)
                 return found.sure
+            case ex.Arithmetic("max", left, ex.Const()):  # A table's key, with `NONE` the lowest.
+                found = self.type_of(left)
+                _fit(found, found.item)
             case ex.Arithmetic():
                 self.scalar(node.left)
                 self.scalar(node.right)
@@ -192,8 +195,11 @@ class _ExpressionChecker:
             case ex.Position():
                 _common(self.type_of(node.item), self.listed(node.items).item)
             case ex.Let():
-                self.expect(node.value, self.slot(node.slot))
-                return self.type_of(node.body)
+                found, outside = self.type_of(node.value), self.present
+                _fit(found, self.slot(node.slot))
+                self.present = outside if found.optional else outside | {node.slot}
+                found, self.present = self.type_of(node.body), outside
+                return found
             case ex.Fold():
                 return self._fold(node)
             case ex.Kernel():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import BOOL, NONE
+from ruleengine.program.ir.values import BOOL, NONE, Type, Value
 from ruleengine.program.passes.scoped import ScopedTransformer, changed, free_locals, substituted
 
 
@@ -23,13 +23,13 @@ class ConstantFolder(ScopedTransformer):
         node = self.generic_visit(node)
         simpler = self._simpler(node)
         if simpler is not node and isinstance(simpler, ex.Const):
-            return replace(simpler, type=node.type)
+            return _constant(simpler.value, node.type)
         if simpler.type.maybe == node.type.maybe:
             node = simpler
         if node.type.is_list or (span := self.span(node)).size != 1 or not span.is_safe:
             return node
         value = NONE if span.optional else bool(span.low) if node.type.base == "bool" else span.low
-        return ex.Const(value, node.type)
+        return _constant(value, node.type)
 
     visit_local = visit_compare = visit_logic = visit_not = visit_either = visit_need = _folded
     visit_arithmetic = visit_length = visit_item = visit_fold = _folded
@@ -60,7 +60,9 @@ class ConstantFolder(ScopedTransformer):
             case ex.Not(ex.Const(holds)):
                 return ex.Const(not holds, node.type)
             case ex.Need(value) if not self.span(value).optional:
-                return replace(value, type=node.type) if isinstance(value, ex.Local) else value
+                if isinstance(value, ex.Local):
+                    return replace(value, type=node.type)
+                return node if value.type.optional else value
             case ex.Arithmetic("+" | "-", left, ex.Const(0)):
                 return left
             case ex.Fold(condition=ex.Const(True)):
@@ -72,6 +74,10 @@ class ConstantFolder(ScopedTransformer):
             ):
                 return ex.Const(first)
         return node
+
+
+def _constant(value: Value, type_: Type) -> ex.Const:
+    return ex.Const(value, type_ if type_.is_list else type_.maybe if value == NONE else type_.sure)
 
 
 def _are_tests(*nodes: ex.Expr) -> bool:

@@ -6,6 +6,7 @@ from ruleengine.program.analysis.static_columns import StaticColumns
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.values import Type
 from ruleengine.program.ir.visitor import Transformer
 
 
@@ -34,6 +35,8 @@ class _Tabulator(Transformer):
         if (array := self._arrays[key]) is None:
             return self.generic_visit(node)
         piece, first = self.visit(column.piece), self.program.tables[column.table].pieces[0]
-        return ex.Lookup(array, ex.Address(-first, (piece,), (1,)) if first else piece, node.type)
+        is_row = isinstance(node, ex.Face) and not self.program.tables[node.table].owned
+        type_ = Type("row", column.table) if is_row else node.type
+        return ex.Lookup(array, ex.Address(-first, (piece,), (1,)) if first else piece, type_)
 
     visit_face = visit_lookup

@@ -25,7 +25,8 @@ from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, tab
 _FEWEST_ITEMS = 6
 _MOST_POINTS = 100_000
 _MOST_FIELD_VALUES = 16
-_FUEL = 1_200_000
+_FUEL = 900_000
+_LONGEST_INNER_LOOP = 12
 _DEEPEST_CALL = 4
 _WORTHWHILE = 0.8
 """A table, and each key of it, must leave at most this share of the items."""
@@ -56,7 +57,10 @@ class _Pruner(ScopedTransformer):
         if (test := self._test(node)) is None or not (keys := self._keys(node, test, len(items))):
             return node
         sweep = Sweep(
-            self.spans, [*(span.values for _, span in keys.values()), items], self._fuel // 3
+            self.spans,
+            [*(span.values for _, span in keys.values()), items],
+            self._fuel // 3,
+            _LONGEST_INNER_LOOP,
         )
         axes = {**dict(zip(keys, sweep.axes, strict=False)), _Key(node.slot, None): sweep.axes[-1]}
         given = {
@@ -143,9 +147,13 @@ class _Pruner(ScopedTransformer):
 
         def origin(part: ex.Expr) -> int | None:
             part = part.value if isinstance(part, ex.Need) else part
-            return outer.get(part.slot) if isinstance(part, ex.Local) else None
+            if not isinstance(part, ex.Local):
+                return None
+            return origin(named[part.slot]) if part.slot in named else outer.get(part.slot)
 
-        for part in ex.walk(node):
+        parts = ex.walk(node)
+        named = {p.slot: p.value for p in parts if type(p) is ex.Let and p.slot not in outer}
+        for part in parts:
             match part:
                 case ex.Lookup(_, index):
                     terms = index.terms if isinstance(index, ex.Address) else (index,)

@@ -165,6 +165,8 @@ def table_index(keys: list[tuple[ex.Expr, Span]]) -> ex.Expr:
         low = span.low - span.optional
         if span.optional:  # `NONE` is the lowest of all.
             key = ex.Arithmetic("max", key, ex.Const(low), Place(""), NUMBER)
+        elif isinstance(key, ex.Local):
+            key = replace(key, type=key.type.sure)
         offset, terms, strides = offset - low * stride, [key, *terms], [stride, *strides]
         stride *= span.size
     return ex.Address(offset, tuple(terms), tuple(strides))

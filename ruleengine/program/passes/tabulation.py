@@ -10,7 +10,7 @@ from ruleengine.program.analysis.spans import Span
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import Value
+from ruleengine.program.ir.values import NONE, Value
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, table_index
 
 _LARGEST_TABLE = 5_000
@@ -67,11 +67,12 @@ class _Tabulator(ScopedTransformer):
             return None
         if (values := self._values(node, keys, spans)) is None:
             return None
+        type_ = node.type if any(map(_has_none, values)) else node.type.sure
         if not keys:
-            return ex.Const(values[0], node.type)
+            return ex.Const(values[0], type_)
         self._room -= sum(len(value) if isinstance(value, tuple) else 1 for value in values)
         index = table_index(list(zip(keys, spans, strict=True)))
-        return ex.Lookup(self.constant_array(values), index, node.type)
+        return ex.Lookup(self.constant_array(values), index, type_)
 
     def _domain(self, key: ex.Local) -> Span:
         """C may work out both sides of an `and`, trusting types. So only a number's is narrowed."""
@@ -94,3 +95,7 @@ class _Tabulator(ScopedTransformer):
         if sweep.doubtful or None in cases or sum(map(int.bit_count, cases.values())) != sweep.size:
             return None
         return tuple(sweep.table(cases))
+
+
+def _has_none(value: Value) -> bool:
+    return NONE in value if isinstance(value, tuple) else value == NONE
