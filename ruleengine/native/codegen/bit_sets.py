@@ -79,6 +79,21 @@ class BitSetWriter(NamedTuple):
                 out.line(f"if (!({every}[{word}] >> ({row} & 63) & 1)) continue;")
                 yield row
 
+    @contextmanager
+    def each_outwards(self, word: str, items: Callable[[], Items]) -> Iterator[str]:
+        """As `each_listed`, for one word and a list that only rises or only falls.
+
+        If its first item is above the lowest row left, it falls. So no item has to be searched for.
+        """
+        out = self.out
+        bits, row = out.variable(word, "uint64_t"), out.variable("0")
+        with out.under(f"for (; {bits}; {bits} ^= (uint64_t)1 << {row})"):
+            lowest = out.variable(f"__builtin_ctzll({bits})")
+            highest = out.variable(f"63 - __builtin_clzll({bits})")
+            falls = f"-({items().start}[0] > {lowest})"
+            out.line(f"{row} = {lowest} ^ (({lowest} ^ {highest}) & {falls});")
+            yield row
+
     def _passing(self, test: ex.Expr) -> Words:
         """Bits past the last row may be set."""
         match test:

@@ -15,7 +15,7 @@ from ruleengine.native.codegen import kernels, searches
 from ruleengine.native.codegen.bit_sets import BitSetWriter, Words, words_for
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
-from ruleengine.program.analysis.bit_tests import keeps_order
+from ruleengine.program.analysis.bit_tests import is_monotonic, keeps_order
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.limits import LIST_LENGTH
 
@@ -208,8 +208,11 @@ class ListWriter(ABC):
             kept = Items(out.variable("0", "const int32_t *"), out.variable("0"))
             once[each.slot] = out.variable("0"), kept
         if self.has_bit_tests(node) and keeps_order(self.unit.program, node):
-            listed = partial(self.items, node.source)
-            loop = self._bit_sets(node).each_listed(self.passing(node), listed)
+            listed, words = partial(self.items, node.source), self.passing(node)
+            if len(words) == 1 and is_monotonic(self.unit.program, node.source):
+                loop = self._bit_sets(node).each_outwards(words[0], listed)
+            else:
+                loop = self._bit_sets(node).each_listed(words, listed)
         elif self.has_bit_tests(node):
             loop = self._bit_sets(node).each(self.passing(node))
         else:

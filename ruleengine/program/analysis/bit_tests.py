@@ -55,6 +55,13 @@ def keeps_order(program: Program, loop: ex.Fold) -> bool:
     return any(list(rows) != sorted(rows) for rows in lists_of(program, loop.source))
 
 
+def is_monotonic(program: Program, source: ex.Expr) -> bool:
+    """Whether each of the lists only rises or only falls, as a ray on a grid does."""
+    assert isinstance(source, ex.Const | ex.Lookup)
+    lists = lists_of(program, source)
+    return all(sorted(set(rows)) in (list(rows), list(rows)[::-1]) for rows in lists)
+
+
 class BitTests:
     """For a loop that puts each row in `slot`. No such test costs work."""
 
