@@ -25,7 +25,9 @@ def wrong_values(base, cases, before=()):
         assert play_in_step(game, NativeGame(game.program), 0)
     position = game.machine.new_position(0, tracked=False)
     game.machine.enter(position, game.program.main)
-    *wrong, last = position.values[0]
+    *wrong, last = position.values[
+        next(f.base for f in game.program.variables if f.name == "wrong")
+    ]
     assert last == -1, "the first two cases must differ, which shows that a case can fail"
     return [cases[n][0] for n in wrong]
 

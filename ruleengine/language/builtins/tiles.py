@@ -7,7 +7,15 @@ from ruleengine.i18n import Message, joined, msg, problem, quoted
 from ruleengine.language.builtins.registry import built_in
 from ruleengine.language.lowering import directions
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.lowering.coercion import as_list, as_piece, coerce, mismatch, row_of, sure
+from ruleengine.language.lowering.coercion import (
+    as_list,
+    as_piece,
+    coerce,
+    mismatch,
+    names_one_piece,
+    row_of,
+    sure,
+)
 from ruleengine.language.lowering.tiles import features, laying, members
 from ruleengine.language.lowering.tiles.sites import Site, Sites, index
 from ruleengine.language.symbols.entries import Typed, typed
@@ -126,9 +134,9 @@ def _facing(
         if side.value == NONE:
             hint = msg("its sides are {sides}", sides=joined(quoted(words)))
             raise error(direction.at.place, message, hint)
-    if turn is None and found.type.base == "piece":
+    if turn is None and (found.type.base == "piece" or names_one_piece(body, found)):
         lie = sites.let(
-            sure(found, tile.at).expr,
+            sure(typed(as_piece(body, found, tile.at).expr), tile.at).expr,
             lambda t: index(
                 row_of(body.context, t, sites.tiling.kind), sites.sides, members.turn_of(sites, t)
             ),
@@ -171,7 +179,8 @@ def _lay(
 ) -> None:
     sites, found = _one(body, tile, "kind", at)
     piece, given = _piece(sites, found, tile), body.value(place, sites.place_type)
-    there = coerce(body, given, sites.place_type.maybe, place.at).expr
+    wanted = sites.place_type.maybe if given.type.optional else sites.place_type
+    there = coerce(body, given, wanted, place.at).expr
     if given.type.optional:
         message = problem(
             "no-such-place",

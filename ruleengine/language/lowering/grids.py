@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
-from ruleengine.language.lowering import evaluation
+from ruleengine.language.lowering import evaluation, places
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.lowering.coercion import mismatch, sure
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal, typed
@@ -73,6 +73,8 @@ def lines(body: Body, where: Syntax, length: Syntax) -> Typed:
     context = body.context
     found = sure(body.value(where), where.at)
     grid = context.symbols.tables[found.type.table] if found.type.base == "row" else None
+    if grid:
+        places.check_fixed(grid, where.at)
     if not is_grid(grid):
         raise mismatch(context, where.at, found.type, msg("a cell of a grid"))
     size = evaluation.evaluate(context, body.expect(length, NUMBER), length.at.place)

@@ -237,6 +237,8 @@ def resolve(body: Body, node: sx.Syntax) -> Location | Typed:
             found, used = _locate(body, entry, None, indexes, head.at)
         elif len(indexes) > 1 and grids.is_grid(table := body.symbols.table_called(head.name)):
             return grids.cell_at(body, table, indexes, node.at)
+        elif len(indexes) == 2 and (place := members.place_at(body, head, indexes)):
+            return place
         else:
             found, used = body.value(head), False
     else:

@@ -130,7 +130,25 @@ class _Together:
         steps = steps_from(self._flow, [site])
         return any(isinstance(each.step, ins.Ask) for each in steps)
 
+    def _lays_a_tile(self, step: ins.Instruction) -> bool:
+        """A move that has triggers is a call, which is given the zone."""
+        program = self._program
+        boards = {program.zones[table.tiling.zone].base for table in program.tables if table.tiling}
+        if not boards or not isinstance(step, ins.Move | ins.Invoke):
+            return False
+        given = (step.zone,) if isinstance(step, ins.Move) else step.arguments
+        return any(
+            isinstance(zone, ex.Address) and zone.type.base == "zone" and zone.base in boards
+            for zone in given
+        )
+
     def _forbidden(self, step: ins.Instruction) -> Problem | None:
+        if self._lays_a_tile(step):
+            return problem(
+                "together-lays-tile",
+                "this step lays or rotates a tile, inside the `together` at line {line}",
+                line=self._line,
+            )
         match step:
             case ins.Roll() | ins.Shuffle():
                 return problem(

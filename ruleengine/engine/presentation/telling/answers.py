@@ -7,6 +7,7 @@ from ruleengine.engine.presentation.wording import Wording
 from ruleengine.engine.state import events as ev
 from ruleengine.i18n import Message, msg_in
 from ruleengine.program.ir.texts import STANDS_FOR
+from ruleengine.program.ir.values import Type
 
 
 def sentence(event: ev.Answered, wording: Wording) -> str:
@@ -38,6 +39,11 @@ def _message(event: ev.Answered, wording: Wording) -> Message:
     return msg_in("story", "{who} chooses “{name}”.", who=who, name=name)
 
 
+def _is_turn(type_: Type, wording: Wording) -> bool:
+    tilings = (table.tiling for table in wording.program.tables if table.tiling)
+    return type_.base == "row" and any(tiling.turns == type_.table for tiling in tilings)
+
+
 def _chosen(event: ev.Answered, wording: Wording) -> str:
     """The answer's values. A number gets its field's name, unless the answer's name explains it."""
     branch, told = event.branch, list[str]()
@@ -48,6 +54,8 @@ def _chosen(event: ev.Answered, wording: Wording) -> str:
         if field.name == STANDS_FOR:
             good = wording.label(field.type, value)
             told[-1] = wording.say(msg_in("story", "{wild} for {good}", wild=told[-1], good=good))
+        elif told and not field.type.is_list and _is_turn(field.type, wording):
+            told[-1] = wording.joined([told[-1], wording.label(field.type, value)])
         elif isinstance(value, ev.Sight):
             told.append(nouns.pieces(wording, [value], event.seat))
         elif isinstance(value, tuple) and field.type.is_list and not field.type.is_amount:

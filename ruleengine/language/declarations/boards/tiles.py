@@ -102,7 +102,7 @@ def _kind(context: Context, node: Node) -> TableSymbol:
 def prepare(context: Context) -> None:
     """Call before the types of columns are inferred."""
     for key, node in context.section("boards"):
-        if get(node, "tiles"):
+        if any(get(node, name) for name in KEYS):
             name = scalar(get(node, "parts") or Scalar("part", key.place))
             with _recovering(context, key):
                 if key.text in context.report.poisoned:

@@ -12,7 +12,7 @@ from ruleengine.language.lowering.tiles import features, growing
 from ruleengine.language.lowering.tiles.sites import Site, Sites, nothing
 from ruleengine.language.symbols.entries import TableSymbol, Typed, typed
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.values import Type
+from ruleengine.program.ir.values import NUMBER, Type
 from ruleengine.syntax import expressions as sx
 
 _OF_TILES = ("place", "turn", "parts")
@@ -44,6 +44,13 @@ def place_named(body: Body, node: sx.Name, hint: Type | None) -> Typed | None:
         if point := sites.tiling.growth.point(node.name):
             return growing.place_at(sites, ex.Const(point[0]), ex.Const(point[1]))
     return None
+
+
+def place_at(body: Body, board: sx.Name, indexes: tuple[sx.Syntax, ...]) -> Typed | None:
+    """`place[column, row]`, if the board grows."""
+    table = body.symbols.table_called(board.name)
+    sites = growing.sites_of(body, table, board.at) if table else None
+    return sites and growing.place_at(sites, *(body.expect(index, NUMBER) for index in indexes))
 
 
 def names(body: Body, type_: Type) -> tuple[str, ...]:
