@@ -130,3 +130,13 @@ play:
   - a1.gold = a1.price - 1
 """
     assert words(tolls) == ["a1 pri 1 b1 pri 2 c1 pri 12", "Key: pri price"]
+
+
+def test_an_edge_that_is_only_on_or_off_is_drawn_as_a_double_line():
+    boxes = """
+boards: {box: {kind: squares, size: 1, edges: wall}}
+state: {wall.built: false}
+play:
+  - a1_north_edge.built = true; a1_west_edge.built = true
+"""
+    assert words(boxes) == ["═══", "║ a1 │", "─"]

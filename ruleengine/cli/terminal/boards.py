@@ -15,11 +15,13 @@ from ruleengine.cli.terminal.contents import Contents, Entry, owner_of
 from ruleengine.cli.terminal.places import Marks, is_blank
 from ruleengine.cli.terminal.screen import text
 from ruleengine.engine.explanation import Explanation
+from ruleengine.engine.view import VariableView
 from ruleengine.program.ir import model
 from ruleengine.program.ir.boards import Board, Point
 from ruleengine.program.ir.values import NONE
 
 _STROKES = "─╱│╲"
+_DOUBLED = {"─": "═══", "╱": "╱╱", "│": "║", "╲": "╲╲"}
 _POSITIONS = ("x", "y", "row", "column", "number")
 
 
@@ -100,7 +102,10 @@ class BoardDrawing:
         return plotted(things, self._width)
 
     def _thing(self, table: int, row: int, has_lines: bool) -> Text:
-        board, mark = self._board(table), self._mark(table, row)
+        board = self._board(table)
+        if board.part == "edges" and self._is_switched_on(table, row):
+            return Text(_DOUBLED[_stroke(*board.outlines[row])], "bold")
+        mark = self._mark(table, row)
         if board.part == "corners":
             return Text.assemble("(", mark, ")") if mark else Text("·", "dim")
         if board.part == "edges":
@@ -111,6 +116,12 @@ class BoardDrawing:
             return Text(" ").join(filter(None, (name, *printed, mark)))
         return mark or Text(" ").join((name, *printed))
 
+    def _is_switched_on(self, table: int, row: int) -> bool:
+        """Whether all that the row keeps is one yes or no, and that is yes."""
+        held = self._on[table, row]
+        value = held[0].value if len(held) == 1 and isinstance(held[0], VariableView) else None
+        return value is not None and value.data is True
+
     def _built(self) -> Iterator[Text]:
         """The picture cannot name corners and edges, so those in use are listed under it."""
         for part in ("corners", "edges"):
@@ -119,6 +130,8 @@ class BoardDrawing:
                 continue
             by_mark: dict[str, tuple[Text, list[str]]] = {}
             for row in range(len(self._tables[table].ids)):
+                if part == "edges" and self._is_switched_on(table, row):
+                    continue
                 if mark := self._mark(table, row):
                     by_mark.setdefault(mark.plain, (mark, []))[1].append(self._label(table, row))
             for mark, labels in (by_mark[plain] for plain in sorted(by_mark)):
