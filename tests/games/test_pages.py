@@ -93,6 +93,14 @@ def test_a_translation_has_the_examples_of_the_english_page(name):
     assert f"zh/{name}.md)" in page(name)
 
 
+def test_the_chinese_page_of_constructs_shows_only_what_its_english_pages_do():
+    for part in page("zh/constructs").split("\n## ")[1:]:
+        english = "".join(page(name) for name in re.findall(r"\]\(\.\./(\w+)\.md", part))
+        lines = "".join(re.findall(r"```yaml\n(.*?)```", part, re.S)).splitlines()
+        shown = [line.strip() for line in lines] + re.findall(r"^\| `(.+?)` \|", part, re.M)
+        assert english and [code for code in shown if code not in english] == []
+
+
 @pytest.mark.parametrize("path", sorted((ROOT / "docs/zh").rglob("*.md")), ids=lambda p: p.name)
 def test_a_chinese_page_says_who_wrote_it_and_is_in_the_index(path):
     assert "中文由模型撰写" in path.read_text(encoding="utf-8").split("\n\n")[1]
