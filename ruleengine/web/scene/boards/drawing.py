@@ -185,7 +185,8 @@ class Boards:
             if self._view.question:
                 self._claim(table, places, owner)
             drawn += places.values()
-        grown = {"grows": True, "bounds": tiles.grown_bounds(drawn)} if shape.grows else {}
+        tiled = (self._view.tiled or {}).get(index)
+        grown = tiles.grown_frame(tiled, drawn) if tiled and shape.grows else {}
         return {
             "kind": "board",
             "id": f"grid:{program.tables[index].name}{suffix}",

@@ -14,6 +14,7 @@ from ruleengine.web.scene.boards.tile_art import TileArt
 
 Data = dict[str, Any]
 
+_MARGIN = 1.95
 _LEAST_REACH = 2
 """A growing board shows at least this far round its middle."""
 
@@ -35,13 +36,26 @@ def grown_places(tiled: TiledBoard, owner: int | None) -> dict[int, Data]:
     }
 
 
-def grown_bounds(places: list[Data]) -> list[float]:
-    """All that is laid, and the places next to it."""
+def grown_frame(tiled: TiledBoard, places: list[Data]) -> Data:
+    """It shows what is laid and the places next to that. Its rim counts from the centre."""
     laid = [place["at"] for place in places if not place.get("vacant") or "men" in place]
     xs, ys = zip(*laid or [(0, 0)], strict=True)
     middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
     least = [[each + way * (_LEAST_REACH - 1) for each in middle] for way in (-1, 1)]
-    return bounds_of(iter([*laid, *least]), 1.62)
+    left, top, width, height = bounds = bounds_of(iter([*laid, *least]), _MARGIN)
+    labels = {}
+    for point, (column, row) in zip(tiled.board.positions, tiled.board.coordinates, strict=True):
+        x, y = on_page(point)
+        if left + 0.5 < x < left + width - 0.5:
+            labels[x, top + height - 0.2] = _counted(column, "←", "→")
+        if top + 0.5 < y < top + height - 0.5:
+            labels[left + 0.25, y] = _counted(row, "↓", "↑")
+    rim = [{"at": list(at), "text": text} for at, text in labels.items()]
+    return {"grows": True, "bounds": bounds, "labels": rim}
+
+
+def _counted(number: int, down: str, up: str) -> str:
+    return f"{down if number < 0 else up}{abs(number)}" if number else "0"
 
 
 def lay(program: Program, lang: str, art: TileArt, tile: LaidTile, place: Data) -> dict[int, Data]:

@@ -64,12 +64,14 @@ export function drawBoard(root, scene, picks = {}) {
     details.open = opened.has(details.dataset.details);
   const buttons = [...root.querySelectorAll("[data-target]")];
   buttons.find((button) => button.dataset.target === focused)?.focus({ preventScroll: true });
-  if (before.size && last?.scene.seat === scene.seat) showChanges(root, before);
+  const mover = scene === last?.scene ? last.mover : String(last?.scene.waiting_for);
+  const goesOn = mover === last?.mover && scene.players.length > 1 && !last.scene.waiting_for.includes(scene.seat);
+  if (before.size && last?.scene.seat === scene.seat) showChanges(root, before, goesOn);
   const marked = [...root.querySelectorAll(".b-disputed")].map((each) => each.firstChild.textContent);
   const about = JSON.stringify([key, [...(picks.pickable ?? [])], marked]);
   if (about !== last?.about) reveal(root, key !== last?.key);
   if (!last) resizing.observe(root.parentElement);
-  last = { root, scene, picks, key, about };
+  last = { root, scene, picks, key, about, mover };
 }
 
 const drawBoxed = (table, thing) => boxed(table.scene, thing, drawThing(table, thing));

@@ -23,11 +23,14 @@ function keepOutlines(before, after) {
   for (const [id, now] of after) now.element.classList.toggle("b-changed", before.get(id).isChanged);
 }
 
-export function showChanges(root, before) {
+/** While one player's turn `goesOn`, a board keeps the outlines of its earlier steps. */
+export function showChanges(root, before, goesOn) {
   const after = survey(root);
   const changed = [...after].filter(([id, now]) => before.get(id)?.state !== now.state);
   const left = [...before].filter(([id, was]) => after.get(id)?.state !== was.state).map(([, was]) => was);
   if (!changed.length && !left.length) return keepOutlines(before, after);
+  for (const [id, { element }] of goesOn ? after : [])
+    if (before.get(id)?.isChanged && element.closest(".b-frame")) element.classList.add("b-changed");
   const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
   for (const [id, now] of changed) {
     now.element.classList.add("b-changed");

@@ -39,7 +39,7 @@ export function drawGround(table, board) {
     of("stop").map(drawStop),
     lightsOf("stop", "corner", "part"),
     of("stop").map(({ name, name_at: [x, y] }) => words("b-place-name", name, x * UNIT, y * UNIT, 30)),
-    board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, 28)),
+    board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, board.grows ? 21 : 28)),
   );
   return { art, lights };
 }
