@@ -22,7 +22,7 @@ from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.web.scene.boards import tiles
 from ruleengine.web.scene.boards.contents import Contents, Entry, is_blank
-from ruleengine.web.scene.boards.looks import look_of, suggested
+from ruleengine.web.scene.boards.looks import look_of, spare_colour, suggested
 from ruleengine.web.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
@@ -109,7 +109,7 @@ class Boards:
             self._markers[type_.table, name].append(marker)
 
     def front(self, face: Face) -> Data:
-        """What a board adds to a piece: a tile's `art`, and the places that its columns name."""
+        """What a board adds to a piece: how a tile looks, and the places that its columns name."""
         tables = self._program.tables
         art = next((a.of(face.row) for a in self._arts if a.tiling.kind == face.table), None)
         names = [
@@ -119,7 +119,11 @@ class Boards:
             for row in _items(column.values[face.row])
             if row != NONE
         ]
-        return {key: found for key, found in (("art", art), ("names", names)) if found}
+        added: Data = {key: found for key, found in (("art", art), ("names", names)) if found}
+        if not art and any(each.tiling.kind == face.table for each in self._arts):
+            look = look_of(self._program, face.table, face.row)
+            added.update(colour=look.colour or spare_colour(face.row), symbols=list(look.symbols))
+        return added
 
     def is_tile(self, kind: int) -> bool:
         """Whether the kind of piece is drawn as tiles with sides."""

@@ -47,15 +47,20 @@ def grown_frame(tiled: TiledBoard, places: list[Data]) -> Data:
     for point, (column, row) in zip(tiled.board.positions, tiled.board.coordinates, strict=True):
         x, y = on_page(point)
         if left + 0.5 < x < left + width - 0.5:
-            labels[x, top + height - 0.2] = _counted(column, "←", "→")
+            labels[x, top + height - 0.2] = _counted(column, x, "←→")
         if top + 0.5 < y < top + height - 0.5:
-            labels[left + 0.25, y] = _counted(row, "↓", "↑")
-    rim = [{"at": list(at), "text": text} for at, text in labels.items()]
+            labels[left + 0.25, y] = _counted(row, y, "↓↑")
+    rim = [{"at": list(at), "text": text} for at, text in labels.items() if text]
     return {"grows": True, "bounds": bounds, "labels": rim}
 
 
-def _counted(number: int, down: str, up: str) -> str:
-    return f"{down if number < 0 else up}{abs(number)}" if number else "0"
+def _counted(number: int, position: float, arrows: str) -> str:
+    """Along a line of hexes a coordinate counts half places, and only whole ones are numbered."""
+    if abs(position) == abs(number) / 2:
+        if number % 2:
+            return ""
+        number //= 2
+    return f"{arrows[number > 0]}{abs(number)}" if number else "0"
 
 
 def lay(program: Program, lang: str, art: TileArt, tile: LaidTile, place: Data) -> dict[int, Data]:
