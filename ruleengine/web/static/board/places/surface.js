@@ -89,7 +89,8 @@ function stopsOf(table, board, place) {
   const target = place.ground && table.pickable.has(place.ground.id) ? place.ground.id : place.id;
   const isChoice = table.pickable.has(target) || table.picked.has(target);
   if (!isChoice && !told.length && (place.vacant || ["corner", "edge", "part"].includes(place.role))) return men;
-  const name = `${place.label}: ${told.join(", ") || msgIn("board", "empty")}`;
+  const contents = told.join(", ") || msgIn("board", "empty");
+  const name = `${place.label}: ${contents}`;
   const spot = named(pickable(table, target, `b-spot.b-at-${place.role}`), name);
   spot.dataset.place = place.id;
   if (!isChoice) spot.tabIndex = -1;
