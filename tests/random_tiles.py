@@ -52,6 +52,7 @@ def game(chance):
         "pieces": {"tile": {"rows": tiles}},
         "zones": {"pile": {"holds": "tile", "seen_by": "nobody"}},
         "state": {"found": "list of place", "total": 0, "part.guard": "no player"},
+        "score": "total",
         "functions": {"tiles_laid()": "[t in tiles if t.place]"},
         "play": [
             "shuffle(pile)",

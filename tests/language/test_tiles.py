@@ -15,8 +15,11 @@ from native_support import play_in_step, programs_to_try
 
 import ruleengine
 from ruleengine.adapters.observations import Encoder, look
+from ruleengine.engine.changes import carried_on
+from ruleengine.engine.state.chance import derive
 from ruleengine.native.compilers import compilers
 from ruleengine.native.game import NativeGame
+from ruleengine.native.playouts import Playouts
 from ruleengine.program.ir.verifier import verify
 
 TOWNS = """
@@ -80,7 +83,11 @@ def test_the_engines_agree_on_random_tiles(seed):
     game = helpers.game(random_tiles.game(Random(seed)))
     verify(game.program.unoptimised)
     verify(game.program)
-    assert play_in_step(game, NativeGame(game.program), seed)
+    result = play_in_step(game, NativeGame(game.program), derive(seed, 0))
+    assert result
+    assert [*Playouts(NativeGame(game.program, playouts=True), seed, range(1)).results()] == [
+        result
+    ]
 
 
 def rounded(point):
@@ -233,6 +240,16 @@ def test_places_turns_and_parts_are_told_in_words():
         "Walls goes from south 1 to east 1, turned 180°.",
     ]
     assert state.view(0)["zones"]["e1_town_south.followers"]["pieces"][0]["owner"] == 0
+
+
+def test_laid_tiles_are_carried_to_edited_rules():
+    state = helpers.game(ASKING).start(seed=1)
+    state.apply(0, "s1 turned_90")
+    edited = ASKING.replace("{id: cap,", "{id: cap, copies: 4,")
+    carried = carried_on(state, helpers.game(edited))
+    assert carried.view(0)["tiles"] == state.view(0)["tiles"]
+    assert carried.story(0)[:3] == state.story(0)
+    assert helpers.keys(carried, 0) == ["s1_town_east", "s1_town_south"]
 
 
 def test_an_observation_has_places_and_turns():

@@ -50,7 +50,9 @@ def place_at(body: Body, board: sx.Name, indexes: tuple[sx.Syntax, ...]) -> Type
     """`place[column, row]`, if the board grows."""
     table = body.symbols.table_called(board.name)
     sites = growing.sites_of(body, table, board.at) if table else None
-    return sites and growing.place_at(sites, *(body.expect(index, NUMBER) for index in indexes))
+    if sites is None:
+        return None
+    return growing.place_at(sites, *(body.expect(index, NUMBER) for index in indexes))
 
 
 def names(body: Body, type_: Type) -> tuple[str, ...]:
