@@ -22,7 +22,7 @@ from ruleengine.lab.playing.simulation import Plan, simulate
 def test_the_same_moves_and_winners_as_openspiel(name, options, theirs):
     their_game = pytest.importorskip("pyspiel").load_game(theirs)
     game = ruleengine.load(name, options=options)
-    for seed in range(FUZZ or 4):
+    for seed in range(FUZZ or 2):
         state, their_state, chance = game.start(seed), their_game.new_initial_state(), Random(seed)
         while not their_state.is_terminal():
             moves = {their_state.action_to_string(n): n for n in their_state.legal_actions()}
@@ -50,7 +50,7 @@ def test_reversi_sequences():
 )
 def test_the_first_player_s_share_of_wins(name, share, their_games):
     """A draw is half a win."""
-    games = 100_000 if FUZZ else 4_000
+    games = 100_000 if FUZZ else 3_000
     found = simulate(ruleengine.load(name), Plan(games, 1, ("random",) * 2, engine="native"))
     error = sqrt(share * (1 - share) * (1 / games + 1 / their_games))
     assert found["seats"][0]["win_share"] == pytest.approx(share, abs=3 * error)

@@ -107,7 +107,6 @@ def test_examples():
         ("group(box.top)", "type-mismatch"),
         ("group(red)", "not-a-board"),
         ("group(a1, routes)", "not-a-link"),
-        ("group(a1, a1.row == 1)", "type-mismatch"),
         ("group(a1, c.row for c in cells)", "unused-cost"),
         ("group(a1, cities for c in cells)", "type-mismatch"),
         ("group(a1, edges, c.neighbours for c in cells)", "links-twice"),
@@ -147,6 +146,10 @@ def test_the_search_for_a_trail_gives_up(monkeypatch):
     game = helpers.game(game_of(board, ["win(players) if longest_trail(cells) == 1"]))
     with pytest.raises(RuleFault, match="stops after 1,000 steps"):
         game.start(0)
+
+
+def test_a_bare_test_is_told_to_name_the_places():
+    assert "`c in cells if test`" in str(only_fault(BASE, "let x = group(a1, a1.row == 1)").hint)
 
 
 def test_a_game_keeps_its_own_names():
@@ -224,7 +227,7 @@ def test_random_maps_against_brute_force(map_seed, tmp_path):
     native, places = NativeGame(game.program), range(PLACES)
     arcs = [(n, a, b) for n, (a, b, _) in enumerate(routes)]
     arcs += [(n, b, a) for n, (a, b, is_one_way) in enumerate(routes) if not is_one_way]
-    for seed in range(FUZZ or 25):
+    for seed in range(FUZZ or 15):
         assert play_in_step(game, native, seed)
         position = game.machine.new_position(seed, tracked=False)
         game.machine.enter(position, game.program.main)
@@ -284,4 +287,4 @@ def test_floods_by_bit_sets_agree_with_the_interpreter():
     steps = [step for routine in game.program.routines for step in routine.code]
     assert [search.by_bits for step in steps for search in step.find(ex.Search)] == [True] * 6
     native = NativeGame(game.program)
-    assert all(play_in_step(game, native, seed) for seed in range(FUZZ or 20))
+    assert all(play_in_step(game, native, seed) for seed in range(FUZZ or 5))

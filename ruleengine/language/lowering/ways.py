@@ -48,10 +48,12 @@ class Way:
         self.at = node.at
         self._clause, self.onward, self.item = _parts(node)
         source = self._clause.source if self._clause else node
-        found = body.items(source, hint.listed if hint else None, ordered=False)
-        if found.type.base == "unknown" and hint:
+        found = body.value(source, hint.listed if hint else None)
+        if is_listlike(body.context, found.type):
+            found = as_list(body, found, source.at, ordered=False)
+        if found.type == Type("unknown", is_list=True) and hint:
             found = Typed(ex.Const((), hint.listed), hint.listed)
-        if found.type.base not in ("row", "number"):
+        if not found.type.is_list or found.type.base not in ("row", "number"):
             advice = msg("name the places that may be used, as in `c in cells if test`")
             raise mismatch(body.context, source.at, found.type, msg("a list of places"), advice)
         self.type = found.type.item.sure
@@ -97,7 +99,7 @@ class Way:
             return self._body.stepless(self.item, NUMBER).expr
 
     def links(self, here: ex.Local) -> ex.Expr:
-        """The designer's own list of places, in which there may be `NONE`."""
+        """The designer's own list of places. There may be `NONE` in it."""
         body, node = self._body, self.onward.source if self.onward else self.item
         assert node is not None
         with self._naming(self._clause, here):
