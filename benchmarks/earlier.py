@@ -1,5 +1,6 @@
 """This tree beside a checkout of the first release, by whole `simulate` commands taken in turns."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from search import Row
 
@@ -15,8 +17,14 @@ SECONDS_A_TURN = 1.0
 KING = ("kungfu_king", "--players=4")
 
 
-def simulate(tree: Path, scratch: Path, cache: str, game: Sequence[str], games: int) -> float:
-    """The command's CPU time, with that of the compiler. Windows does not count it."""
+class Seconds(NamedTuple):
+    whole: float
+    """CPU time, with that of the compiler. Windows does not count it."""
+    playing: float
+    """By the clock, as `simulate` reports it. So the machine must be idle."""
+
+
+def simulate(tree: Path, scratch: Path, cache: str, game: Sequence[str], games: int) -> Seconds:
     environment = {
         **os.environ,
         "PYTHONPATH": str(tree),
@@ -24,30 +32,41 @@ def simulate(tree: Path, scratch: Path, cache: str, game: Sequence[str], games: 
         "RULEENGINE_CACHE": str(scratch / cache),
     }
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    words = ["simulate", *game, f"--games={games}", "--seed=1", "--engine=native"]
+    words = ["simulate", *game, f"--games={games}", "--seed=1", "--engine=native", "--json"]
     started = sum(os.times()[2:4])
     command = [sys.executable, "-m", "ruleengine", *words]
-    subprocess.run(command, check=True, capture_output=True, env=environment, cwd=scratch)
-    return sum(os.times()[2:4]) - started
+    done = subprocess.run(command, check=True, capture_output=True, env=environment, cwd=scratch)
+    return Seconds(sum(os.times()[2:4]) - started, json.loads(done.stdout)["seconds"])
 
 
 def rates(trees: list[Path], scratch: Path, game: Sequence[str], rounds: int) -> list[float]:
     """Random games a second in each tree, without the time that a command takes to start."""
 
     def playing(tree: Path, games: int) -> float:
-        return simulate(tree, scratch, "warm", game, games + 1) - simulate(
-            tree, scratch, "warm", game, 1
-        )
+        return simulate(tree, scratch, "warm", game, games).playing
 
-    sizes = []
-    for tree in trees:
-        simulate(tree, scratch, "warm", game, 1)
-        games = 300
-        while (taken := playing(tree, games)) < SECONDS_A_TURN / 3:
-            games *= 6
-        sizes.append(int(games * SECONDS_A_TURN / taken) + 1)
+    sizes = [int(500 * SECONDS_A_TURN / playing(tree, 500)) + 1 for tree in trees]
     turns = [[n / playing(t, n) for t, n in zip(trees, sizes, strict=True)] for _ in range(rounds)]
     return [statistics.median(own) for own in zip(*turns, strict=True)]
+
+
+def cold_compile(trees: list[Path], scratch: Path, rounds: int) -> Row:
+    """A compile is what a first run takes more than a second one."""
+    compiles: list[list[float]] = [[], []]
+    starts: list[list[float]] = [[], []]
+    for turn in range(rounds):
+        for at, tree in enumerate(trees):
+            cold, warm = (simulate(tree, scratch, f"{turn} {at}", KING, 1).whole for _ in range(2))
+            compiles[at].append(cold - warm)
+            starts[at].append(warm)
+    now, before, start, start_before = map(statistics.median, (*compiles, *starts))
+    found = (
+        f"{now:.2f} s against {before:.2f} s; "
+        f"the rest of the command takes {start:.2f} s against {start_before:.2f} s"
+    )
+    return Row(
+        "kungfu_king: a cold compile no slower than the first release's", found, now <= before
+    )
 
 
 def rows(earlier: Path, files: Sequence[Path], is_full: bool) -> Iterator[Row]:
@@ -57,13 +76,7 @@ def rows(earlier: Path, files: Sequence[Path], is_full: bool) -> Iterator[Row]:
         now, before = rates(trees, scratch, KING, rounds)
         found = f"{now:,.0f} a second against {before:,.0f}: {now / before:.2f} times"
         yield Row("kungfu_king: twice the first release's speed", found, now >= 2 * before)
-        turns = [
-            [simulate(tree, scratch, f"cold {n} {at}", KING, 1) for at, tree in enumerate(trees)]
-            for n in range(rounds)
-        ]
-        now, before = (statistics.median(own) for own in zip(*turns, strict=True))
-        found = f"{now:.2f} s against {before:.2f} s"
-        yield Row("kungfu_king: a first run, with its compile, is no slower", found, now <= before)
+        yield cold_compile(trees, scratch, rounds)
         ratios = []
         for file in files:
             now, before = rates(trees, scratch, [str(file.resolve())], rounds)

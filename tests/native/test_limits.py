@@ -78,7 +78,8 @@ def test_both_engines_stop_at_a_limit(step, code):
         game.start(1)
     assert raised.value.diagnostics[0].code == code
     assert NativeGame(game.program).start(1)[1] == FAULTED
-    assert Playouts(NativeGame(game.program, playouts=True), 1, range(1)).unfinished() == [0]
+    whole_games = NativeGame(game.program, playouts=True)
+    assert Playouts(whole_games, 1, range(1), may_grow=False).unfinished() == [0]
     assert sys.getrecursionlimit() == usual
 
 
