@@ -54,8 +54,9 @@ class _Pruner(ScopedTransformer):
         return node
 
     def _pruned(self, node: ex.Fold, items: tuple[int, ...]) -> ex.Fold:
-        if (test := self._test(node)) is None or not (keys := self._keys(node, test, len(items))):
+        if (test := self._test(node)) is None:
             return node
+        keys = self._keys(node, test, len(items))
         sweep = Sweep(
             self.spans,
             [*(span.values for _, span in keys.values()), items],
