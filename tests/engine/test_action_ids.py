@@ -5,7 +5,7 @@ from engine.playing import after, bundled
 from helpers import game
 
 from ruleengine import DefinitionError
-from ruleengine.program.analysis.intervals import Interval, _arithmetic
+from ruleengine.program.analysis.intervals import Interval, arithmetic
 from ruleengine.program.ir.values import ARITHMETIC
 
 RULES = """
@@ -64,7 +64,7 @@ def test_a_number_with_no_bound_plays_but_has_no_ids():
 def test_an_interval_holds_every_result(op):
     spans = list(itertools.combinations_with_replacement(range(-3, 4), 2))
     for left, right in itertools.product(spans, spans):
-        low, high, _ = _arithmetic(op, Interval(*left), Interval(*right))
+        low, high, _ = arithmetic(op, Interval(*left), Interval(*right))
         for x, y in itertools.product(range(left[0], left[1] + 1), range(right[0], right[1] + 1)):
             assert (op in ("//", "%") and y == 0) or low <= ARITHMETIC[op](x, y) <= high
 
