@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.nodes import Node
 from ruleengine.program.passes.scoped import (
     LOOPS,
     ScopedTransformer,
@@ -79,7 +80,7 @@ def _form(node: object, bound: dict[int, int]) -> Hashable:
         return node
     if isinstance(node, tuple):
         return tuple(_form(part, bound) for part in node)
-    if not isinstance(node, ex.Node):
+    if not isinstance(node, Node):
         return node
     if hasattr(node, "slot"):
         bound = {**bound, node.slot: -1 - len(bound)}

@@ -35,17 +35,17 @@ class _Fuser(ScopedTransformer):
                 if ex.is_local(inner.body, inner.slot):
                     return self._fused(_filtered(node, inner))
                 if node.condition is None and node.op not in ("sort", "least", "most"):
-                    body = ex.Let(node.slot, inner.body, node.body)
-                    body_or_own = inner.body if ex.is_local(node.body, node.slot) else body
+                    named = ex.Let(node.slot, inner.body, node.body)
+                    body_or_own = inner.body if ex.is_local(node.body, node.slot) else named
                     return self._fused(
                         replace(inner, op=node.op, body=body_or_own, place=node.place)
                     )
             case ex.Fold("flat") if node.op in _OVER_PARTS and self._may_join(node, inner):
                 if self.span(inner).is_safe:
                     scope, self.scope = self.scope, self.spans.inside(inner, self.scope)[1]
-                    body = self._fused(replace(node, source=inner.body))
+                    part = self._fused(replace(node, source=inner.body))
                     self.scope = scope
-                    return replace(inner, op=_OVER_PARTS[node.op], body=body, place=node.place)
+                    return replace(inner, op=_OVER_PARTS[node.op], body=part, place=node.place)
             case ex.Range(ex.Const(int() as low), ex.Const(int() as high)) if node.op == "max":
                 # The highest number that passes is the first from the top.
                 is_short = high - low < _LONGEST_REVERSED and ex.is_local(node.body, node.slot)

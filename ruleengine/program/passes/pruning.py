@@ -66,7 +66,8 @@ class _Pruner(ScopedTransformer):
         axes = {**dict(zip(keys, sweep.axes, strict=False)), _Key(node.slot, None): sweep.axes[-1]}
         given = {
             key.slot: Bound(
-                axis, {v: axes[slot, v] for slot, v in axes if slot == key.slot and v is not None}
+                axis,
+                {v: axes[_Key(slot, v)] for slot, v in axes if slot == key.slot and v is not None},
             )
             for key, axis in axes.items()
             if key.variable is None

@@ -77,9 +77,9 @@ class ScopedTransformer(Transformer):
         if isinstance(node, ex.Fold):
             source = self.visit(node.source)
             each = spans.binding(node.slot, source, scope)
-            test = node.condition and self.visit_in(each, node.condition)
-            body = self.visit_in(spans.assuming(test, True, each), node.body)
-            return changed(node, source=source, condition=test, body=body)
+            kept = node.condition and self.visit_in(each, node.condition)
+            body = self.visit_in(spans.assuming(kept, True, each), node.body)
+            return changed(node, source=source, condition=kept, body=body)
         return super().generic_visit(node)
 
 

@@ -41,7 +41,7 @@ class _Tabulator(ScopedTransformer):
             parts: list[ex.Expr | None] = [*ex.operands(node)]
             if isinstance(node, ex.Call):
                 parts.append(self.program.routines[node.routine].formula)
-            costs = [part and self._cost(part) for part in parts]
+            costs = [None if part is None else self._cost(part) for part in parts]
             if None not in costs and not isinstance(node, _STATE):
                 is_step = bool(parts) and not isinstance(node, ex.Let | ex.Need | ex.Address)
                 own = _COST_OF_A_LOOP if isinstance(node, ex.Fold) else is_step
