@@ -23,7 +23,7 @@ class _Entries(NamedTuple):
     """C that finds the entry for the arguments."""
 
     size: int
-    index: str
+    chosen: str
     exists: str = "1"
     is_shared: bool = False
     """Other arguments may have the same entry, so it notes which it is for."""
@@ -77,7 +77,7 @@ static struct Memo{number} {{
 
 APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{
   int is_kept = !(HAS_TRIES && s->tries) && {entries.exists} && {fits};
-  struct Memo{number} *memo = memos{number} + (is_kept ? {entries.index} : 0);
+  struct Memo{number} *memo = memos{number} + (is_kept ? {entries.chosen} : 0);
   int64_t before = s->work;
   {kind} value = fresh{number}(s, depth{into}{arguments});
   if (is_kept) {{
@@ -92,7 +92,7 @@ APART {kind} learn{number}(State *s, int depth{room}{parameters}) {{
 __attribute__((always_inline))
 static inline {kind} pure{number}(State *s, int depth{room}{parameters}) {{
   if ({entries.exists} && {fits}) {{
-    const struct Memo{number} *memo = memos{number} + {entries.index};
+    const struct Memo{number} *memo = memos{number} + {entries.chosen};
     if ({is_current} && (!{counts} || can_skip(s, memo->cost))) {{
       if ({counts}) spend(s, memo->cost);
       return memo->value;
