@@ -252,7 +252,8 @@ class ExpressionWriter:
         def rule(part: ex.Expr) -> searches.Rule:
             return function_of(self.context, part, (*outer, node.slot))
 
-        rules = [part and rule(part) for part in (node.condition, node.cost, node.link_costs)]
+        parts = (node.condition, node.cost, node.link_costs)
+        rules = [None if part is None else rule(part) for part in parts]
         search = getattr(searches.Searcher(node, rule(node.links), *rules), node.op)
         starts = self.kept(node.starts)
         goals = self.kept(node.goals) if node.goals else "()"

@@ -88,7 +88,7 @@ def running_place(frame: FrameType | None) -> Place | None:
     """The place in the rules for which that Python frame, or one that called it, is working."""
     while frame is not None:
         if frame.f_code.co_filename == _FILE:
-            lines, marks = frame.f_globals.get("__source__", "").split("\n"), []
+            lines, marks = frame.f_globals.get("__source__", "").split("\n"), list[str]()
             # Python lets another thread look only at a function's start, and after a call or loop.
             for line in lines[: max(3, frame.f_lineno or 0)]:
                 if line.startswith("#"):

@@ -71,7 +71,7 @@ def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
     subjects: dict[str, list[_Subject]] = defaultdict(list)
     for word, subject in _subjects(context):
         subjects[word].append(subject)
-    found: dict[str, dict[Any, Any]] = defaultdict(dict)
+    found: dict[str, Any] = defaultdict(dict)
     for name, node in context.section("layout"):
         named = subjects.get(bare_name(name.text), [])
         if not named and is_own(name.place) and not _may_be_absent(context, name.text):

@@ -211,7 +211,7 @@ def _branch(
 def _money_name(payer: Payer) -> str | None:
     """None if `money` is not a variable, which is reported where it is paid from."""
     node = payer.payment.expression("money")
-    found = node and names.resolve(payer.body, node)
+    found = None if node is None else names.resolve(payer.body, node)
     return None if found is None or isinstance(found, Typed) else found.family.name
 
 

@@ -171,9 +171,9 @@ class _ExpressionChecker:
                 both = _common(self.listed(node.left), self.listed(node.right))
                 _require(both.base != "piece" and not both.optional, "these lists have no order")
             case ex.Compare():
-                left, right = self.scalar(node.left), self.scalar(node.right)
-                if right != NUMBER:  # Any value can be tested against a bound.
-                    _require(_common(left, right).base != "piece", "a piece's number has no order")
+                sides = self.scalar(node.left), self.scalar(node.right)
+                if sides[1] != NUMBER:  # Any value can be tested against a bound.
+                    _require(_common(*sides).base != "piece", "a piece's number has no order")
             case ex.Logic() | ex.Not():
                 for operand in ex.operands(node):
                     self.expect(operand, BOOL)
