@@ -46,15 +46,6 @@ def _possible_answers(game: Game, step: Ask) -> Iterator[str]:
                     yield answer_name(step.id, branch.name, field.name, word)
 
 
-def _sited_answers(game: Game, questions: Iterable[Ask]) -> Iterator[str]:
-    """A part of a tile, or a place of a growing board, is another one in each game."""
-    for step in questions:
-        for branch in step.branches:
-            for field in (each for each in branch.fields if game.program.is_sited(each.type)):
-                for word in game.program.tables[field.type.table].ids:
-                    yield answer_name(step.id, branch.name, field.name, word)
-
-
 def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
     """Counts how often each question was forced, and each answer offered and taken."""
     forced, offered = Rate(), set[str]()
@@ -69,9 +60,6 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
         _count_takings(trace, taken)
     offered.update(taken)
     questions = questions_of(game)
-    for name in _sited_answers(game, questions.values()):
-        taken.pop(name, None)
-        offered.discard(name)
     # A field with no value on record was picked blind, or belongs to a branch that is listed.
     seen_fields = {name.rpartition("|")[0] for name in offered}
     possible = [

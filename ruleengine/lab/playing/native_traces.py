@@ -19,6 +19,10 @@ def read_traces(batch: Batch) -> list[Trace] | None:
     if len(set(names)) < len(names):
         return None
     tallies = traces.tallies(names, len(batch.numbers))
+    types = (labels[label].type for label, _ in traces.named())
+    pairs = zip(names, types, strict=True)
+    if sited := {name for name, type_ in pairs if type_ and program.is_sited(type_)}:
+        tallies = [{name: n for name, n in each.items() if name not in sited} for each in tallies]
     seats, leader_of = program.players, [*range(program.players), None].__getitem__
     found = []
     for game, at in enumerate(range(0, len(tallies), traces.tallies_per_game)):

@@ -99,13 +99,14 @@ class Tracer:
     def _names(self, position: Position, step: Ask, seat: int, answer: Answer) -> list[str]:
         """The answer's names: one for its branch, and one for each field.
 
-        Players and unseen pieces are left out, since they differ from game to game.
+        Players, unseen pieces, grown places and parts of tiles are left out, since they differ
+        from game to game.
         """
         branch, tables = step.branches[answer[0]], self._game.program.tables
         names = [answer_name(step.id, branch.name)] if branch.name else []
         for field, value in zip(branch.fields, answer[1:], strict=True):
             base = field.type.base
-            if value == NONE:
+            if value == NONE or (base == "row" and self._game.program.is_sited(field.type)):
                 continue
             if base == "piece" and (step.look or is_visible(position, value, seat)):
                 ids = tables[field.type.table].ids
