@@ -160,7 +160,7 @@ def _add_mesh(
     kind, is_owned = grid.board.kind, grid.board.is_owned
     points = tuple(map(lattice.position, mesh.corners))
     is_coast = tuple(len(beside) == 1 for beside in mesh.places_beside)
-    whole = (places.plural(grid.name), "places")
+    whole = (places.plural_of(grid.name), "places")
     corners = edges = None
     if name := get(node, "corners"):
         corners = _add_part(context, name, grid, "corner", list(lattice.corners), mesh.corners_of)
@@ -168,7 +168,7 @@ def _add_mesh(
         places.set_board(
             corners, Board(kind, "corners", parts, points, (), links, is_owned=is_owned)
         )
-        places.relate(grid, corners, mesh.corners_of, "corners", places.plural(corners.name))
+        places.relate(grid, corners, mesh.corners_of, "corners", places.plural_of(corners.name))
         places.relate(corners, grid, mesh.places_at, *whole)
         is_outer = tuple(any(is_coast[edge] for edge in near) for near in mesh.edges_at)
         corners.offered["on_border"] = Column(BOOL, is_outer)
@@ -180,13 +180,13 @@ def _add_mesh(
         links, ends = sharing(mesh.ends, mesh.edges_at), mesh.ends if corners else ()
         board = Board(kind, "edges", parts, middles, lines, links, ends=ends, is_owned=is_owned)
         places.set_board(edges, board)
-        places.relate(grid, edges, mesh.edges_of, "edges", places.plural(edges.name))
+        places.relate(grid, edges, mesh.edges_of, "edges", places.plural_of(edges.name))
         places.relate(edges, grid, mesh.places_beside, *whole)
         edges.offered["on_border"] = Column(BOOL, is_coast)
         parts["edges"] = edges.index
     if corners and edges:
-        places.relate(edges, corners, mesh.ends, "ends", "corners", places.plural(corners.name))
-        places.relate(corners, edges, mesh.edges_at, "edges", places.plural(edges.name))
+        places.relate(edges, corners, mesh.ends, "ends", "corners", places.plural_of(corners.name))
+        places.relate(corners, edges, mesh.edges_at, "edges", places.plural_of(edges.name))
     for part in (corners, edges):
         if part and part.board:
             words = context.symbols.words.items()

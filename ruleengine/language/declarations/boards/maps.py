@@ -62,9 +62,9 @@ def declare(context: Context, key: Scalar, node: Node) -> None:
             is_owned=is_owned,
         )
         places.set_board(routes, board)
-        places.relate(routes, table, tuple(ends), "ends", "places", places.plural(table.name))
+        places.relate(routes, table, tuple(ends), "ends", "places", places.plural_of(table.name))
         leaving_each = inverse(starts, len(table.ids))
-        places.relate(table, routes, leaving_each, "routes", places.plural(routes.name))
+        places.relate(table, routes, leaving_each, "routes", places.plural_of(routes.name))
         for name, values in zip(("from", "to"), zip(*ends, strict=True), strict=True):
             routes.columns[name] = Column(table.row_type, values)
         one_way = routes.columns if "one_way" in routes.headings else routes.offered

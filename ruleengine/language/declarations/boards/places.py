@@ -136,7 +136,7 @@ def set_board(table: TableSymbol, board: Board) -> None:
     relate(table, table, board.links, "adjacent", "neighbours")
 
 
-def plural(name: str) -> str:
+def plural_of(name: str) -> str:
     """The column of a corner's hexes is `hexes`, if the grid is called `hex`."""
     if re.search("[^aeiou]y$", name):
         return f"{name[:-1]}ies"
