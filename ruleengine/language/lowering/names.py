@@ -368,7 +368,8 @@ def _member(
         known = ["top", "bottom", "count", "first", "last"]
         if word in ("size", "length", "len"):
             hint = msg("write `count({text})`", text=node.owner.at.text)
-    near = did_you_mean(word, [*known, *context.symbols.functions, *context.built_ins])
+    own = [*known, *context.symbols.functions]
+    near = did_you_mean(word, own) or did_you_mean(word, context.built_ins)
     hint = hint or near or suggestion(word, known)
     raise error(
         node.name.at.place,

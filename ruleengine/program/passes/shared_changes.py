@@ -131,7 +131,9 @@ class _Deferrer:
         steps: list[ins.Instruction] = [ins.SetLocal(origin, piece.slot, named)]
         if pile is not None:
             zone = pile.zone
-            steps.append(ins.JumpUnless(origin, ex.Compare("!=", piece, ex.Const(NONE)), 3))
+            steps.append(
+                ins.JumpUnless(origin, ex.Compare("!=", piece, ex.Const(NONE, piece.type)), 3)
+            )
         else:
             zone = ex.Where(move.piece, kind)
             taken = problem(
