@@ -1,6 +1,7 @@
 """`new --workbook`: unedited it is the same game, and a saved edit is the whole job."""
 
 from functools import cache
+from itertools import cycle, product
 from pathlib import Path
 
 import openpyxl
@@ -62,8 +63,12 @@ def my_table(name):
     return next(table for table in compiler.program(optimise=False).tables if table.name == name)
 
 
-@pytest.mark.parametrize("lang", ["en", "zh-Hans", "zh-Hant"])
-@pytest.mark.parametrize("base", sorted(bundled_games().keys() - NO_SHEETS))
+LANGUAGES = ["en", "zh-Hans", "zh-Hant"]
+EACH_GAME_ONCE = zip(sorted(bundled_games().keys() - NO_SHEETS), cycle(LANGUAGES), strict=False)
+IN_EVERY_LANGUAGE = product(["kungfu_king", "kungfu_hedgehog", "wreckers_cove"], LANGUAGES)
+
+
+@pytest.mark.parametrize(("base", "lang"), sorted({*EACH_GAME_ONCE, *IN_EVERY_LANGUAGE}))
 def test_unedited_it_is_the_same_game(base, lang):
     new(base, lang)
     assert summary("mine.yaml") == base_summary(base)

@@ -97,5 +97,5 @@ def test_every_part_of_a_position_has_been_thought_of():
         answered excused forks frame given knowledge log oracle pc put_off rolls seat seed stack
         stored turns values where zones
     """
-    afresh = "answers asked depth faces is_guess layout outcome unsettled work"
+    afresh = "answers asked depth faces is_guess layout outcome overtime unsettled work"
     assert set(Position.__slots__) == {*carried.split(), *afresh.split()}

@@ -164,6 +164,8 @@ def test_what_waits_for_the_join_is_carried_to_edited_rules():
         ("deal(deck, p.hand); move(choose(p, p.hand), bin)", ["together-draws-then-asks"]),
         ("move(choose(p, p.hand), bin); deal(deck, p.hand)", []),
         ("pot += 1 if best > 0", []),
+        ("best = choose(p, 1..3)", ["together-overwrites-shared"]),
+        ("best = max(best, choose(p, 1..3))", []),
         ("afterwards(pot + 1)", ["not-a-function"]),
         ("afterwards(shuffle(deck))", []),
     ],

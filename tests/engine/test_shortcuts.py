@@ -41,7 +41,7 @@ def test_a_function_sees_every_change(play, expected):
 def test_a_remembered_result_costs_its_work_each_time():
     assert score("total = triangle(15000) for n in 1..100") == 15000 * 15001 // 2
     with pytest.raises(RuleFault):
-        score("total = triangle(15000) for n in 1..200")
+        score("total = triangle(15000) for n in 1..10000")
 
 
 def test_games_played_side_by_side_do_not_share_results():

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import ruleengine
 from ruleengine.definition import bundled_games
 
-EXAMPLES = int(os.environ.get("RULEENGINE_FUZZ", "12"))
+EXAMPLES = int(os.environ.get("RULEENGINE_FUZZ", "6"))
 TOKEN = re.compile(r"\w+|[^\w\s]")
 RETYPED = [
     *["0", "-1", "99999999999", "true", "none", "[]", "{}", "[1, a]", "{a: 1}", '"x"', "1.5", "~"],

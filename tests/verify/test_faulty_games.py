@@ -22,7 +22,7 @@ def findings(text, games=60):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        ("goofspiel_bids_race", "load"),
+        ("goofspiel_rolls_together", "load"),
         ("kuhn_is_a_card_short", "rule"),
         ("pig_one_odd_goal", "rule"),
         ("pig_lucky_streak", "rule"),

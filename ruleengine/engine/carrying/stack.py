@@ -164,6 +164,13 @@ class StackCarrier:
             case "disclose", slot, *rest:
                 if slot in names.variables:
                     yield "disclose", names.variables[slot], *rest
+            case "apply", tell, ins.Narrow() as step, pieces, *rest:
+                kind = step.pieces.type.table  # The fact has a value for each of its faces.
+                ids = [table.ids for table in program.tables[kind : kind + 1]]
+                if ids != [self.old.program.tables[kind].ids]:
+                    raise together_lost(program)
+                kept = tuple(names.pieces[p] for p in pieces if p in names.pieces)
+                yield "apply", tell, step, kept, *rest
             case "event", event:
                 yield "event", events.earlier(event, self.old.program)
             case "call" | "last call" as what, entry, arguments:

@@ -26,7 +26,12 @@ def check_together(program: Program) -> Iterator[Diagnostic]:
     flow = ValueFlow(program)
     for fork in all_forks(flow):
         together = _Together(flow, fork)
-        traps = *together.stale_tests(), *together.draws(), *together.awaited_pieces()
+        traps = (
+            *together.races(),
+            *together.stale_tests(),
+            *together.draws(),
+            *together.awaited_pieces(),
+        )
         yield from dict.fromkeys([*together.errors(), *traps])
 
 
@@ -52,6 +57,29 @@ class _Together:
                 yield Diagnostic(step.place, fault, hint)
             elif forbidden := self._forbidden(step):
                 yield Diagnostic(step.place, forbidden, _HINT)
+
+    def races(self) -> Iterator[Diagnostic]:
+        """With `bid = choose(...)`, every player sets one variable, and the last seat's stays."""
+        graph = self._flow.graph(self._routine)
+        for at in self._block:
+            step = graph.code[at]
+            if not isinstance(step, ins.Store) or not isinstance(step.address, ex.Const):
+                continue
+            family = self._program.variables[step.variable]
+            is_relative = any(load.variable == step.variable for load in step.find(ex.Load))
+            is_guarded = any(test in self._block for test in graph.controllers(at))
+            if _is_the_tables(family) and not (step.obvious or is_relative or is_guarded):
+                fault = problem(
+                    "together-overwrites-shared",
+                    "every player sets `{name}` inside the `together` at line {line},"
+                    " so only the last seat's value stays",
+                    name=family.name,
+                    line=self._line,
+                )
+                hint = msg(
+                    "to give each player their own, declare `player.{name}`", name=family.name
+                )
+                yield Diagnostic(step.place, fault, hint, "warning")
 
     def stale_tests(self) -> Iterator[Diagnostic]:
         """With `bank -= 1 if bank > 0`, every player finds the last coin there."""

@@ -1,9 +1,9 @@
 extends: goofspiel
-about: Simultaneous answers write to one variable, so their order would matter.
+about: Simultaneous players draw on one die, so their order would matter.
 add:
   state: {last_bid: 0}
 play:
   - together: p in players
     do:
       - {ask: p, choose: {bid: 1..3}}
-      - last_bid = bid # fault
+      - last_bid += bid + roll(2) # fault
