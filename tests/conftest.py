@@ -1,4 +1,6 @@
 import gc
+import os
+import re
 
 import pytest
 
@@ -7,15 +9,31 @@ from ruleengine.i18n.user_locale import LOCALE_VARIABLES
 
 _BROWSER_MODULES = pytest.StashKey[set]()
 
+_REPEATS = re.compile(
+    r"""
+    (test_agreement|test_damage|test_openspiel|test_pettingzoo|test_observations|test_scene
+      |test_results|test_lowering)\.py::.*\[.*(high_honour|hungry_wolves|pack_leader)
+    | test_(properties|carrying_unchanged|observations)\.py::.*\[(backgammon|chess|reversi)
+    | test_properties\.py::.*\[(kungfu_king-3|kungfu_hedgehog-[45])\]
+    | holds_still_and_fits\[kungfu_hedgehog
+    | nash_conv_of_uniform_play\[goofspiel
+    """,
+    re.VERBOSE,
+)
+"""Slow cases that repeat a check on a similar game. They run only with `RULEENGINE_FUZZ` set."""
+
 # As the command line does. Collecting and running tests makes many objects and little garbage.
 gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(config, items):
-    """Modules that use the browser come first.
+    """Leaves out the repeats. Modules that use the browser come first.
 
     They can then share one Chromium, and the run ends with short tests, which keep all cores busy.
     """
+    if not os.environ.get("RULEENGINE_FUZZ"):
+        config.hook.pytest_deselected(items=[i for i in items if _REPEATS.search(i.nodeid)])
+        items[:] = [item for item in items if not _REPEATS.search(item.nodeid)]
     modules = {item.path for item in items if "browser" in getattr(item, "fixturenames", ())}
     config.stash[_BROWSER_MODULES] = modules
     items.sort(key=lambda item: item.path not in modules)

@@ -21,8 +21,6 @@ from ruleengine.program.ir import instructions as ins
 pytestmark = needs_compiler
 
 LONG_GAMES = ("backgammon", "chess")
-NEAR_COPIES = ("kungfu_king_high_honour", "kungfu_hedgehog_hungry_wolves")
-"""Variants whose code is nearly that of their base."""
 """A random game of these takes the interpreter a second or more."""
 RANKED = "\nendings: {over: {rank: [most: score(p)]}}"
 
@@ -45,7 +43,7 @@ def summary(game, games, engine, jobs=1, seed=1):
     return found
 
 
-@pytest.mark.parametrize("name", [n for n in bundled_games() if FUZZ or n not in NEAR_COPIES])
+@pytest.mark.parametrize("name", bundled_games())
 def test_a_bundled_game_is_the_same_after_every_answer(name, monkeypatch):
     if name in ("kungfu_king", "hearts"):
         monkeypatch.delenv("RULEENGINE_CFLAGS")  # These two try the build that users get.
