@@ -58,6 +58,7 @@ AWKWARD = """
         do:
           - {ask: p, choose: {c: p.hand}, then: "move(c, (p + 1).hand); (p + 1).points += c.rank"}
           - afterwards(boast(p)); deal_up_to(deck, p.stock, 1)
+          - {ask: p, then: nothing}
       - for: p in players
         do:
           - {ask: p, look: true, choose: {c: spare, n: 1..2}, then: "move(c, p.hand); p.bid = n"}

@@ -177,12 +177,13 @@ class Importer:
                 words = self._list(slot, old) if family.type.is_list else [old]
                 yield from _entry(_STORED, self.unit.slot_words[slot], bool(family.name), *words)
         for what, *details in own.put_off:
-            origin = above = 0
+            origin = above = is_gift = 0
             if what == "move":
                 piece, origin = details[0], entry.where[details[0]]
                 above = len(entry.zones[origin]) - 1 - entry.zones[origin].index(piece)
+                is_gift = 0 <= self.unit.layout.zone_owner[details[1]] != own.seat
                 operations.move(entry, *details)
-            yield from self._repeated(what, *details, came_from=(origin, above))
+            yield from self._repeated(what, *details, noted=(origin, above, is_gift))
         for pc, (branch, *values) in own.given:
             yield from _entry(_ANSWERED, self._questions_before[pc], branch, *values)
 
@@ -198,8 +199,11 @@ class Importer:
                 words[word : word + 1 + len(items)] = len(items), *items
         return words
 
-    def _repeated(self, what: str, *details: Any, came_from: tuple[int, int] = (0, 0)) -> list[int]:
-        """The journal's entries for something that a join has still to do."""
+    def _repeated(self, what: str, *details: Any, noted: Sequence[int] = (0, 0, 0)) -> list[int]:
+        """The journal's entries for something that a join has still to do.
+
+        `noted` is a move's zone of origin, the pieces that lay above it, and whether it is a gift.
+        """
         unit = self.unit
         if what == "move past":
             what, details = "move", details[1:]
@@ -207,7 +211,7 @@ class Importer:
             piece, zone, bottom, with_the_rest, insertion = details
             followed = _entry(_FOLLOWED, piece, zone, with_the_rest) if unit.hides_pieces else []
             place = insertion.position if insertion else bottom
-            entries = followed + _entry(_MOVED, piece, zone, place, *came_from, False)
+            entries = followed + _entry(_MOVED, piece, zone, place, *noted)
             if insertion and unit.hides_pieces:
                 entries += _entry(_INSERTED, zone, insertion.viewers)
             return entries

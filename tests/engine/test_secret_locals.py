@@ -141,3 +141,11 @@ def test_a_search_in_c_makes_the_same_guesses(caplog):
                 state.apply(0, keys(state, 0)[seed])
             assert native.tally(Seat(state, 1)) == interpreted.tally(Seat(state, 1))
     assert not caplog.messages, "the C handed a search back"
+
+
+def test_a_name_that_cannot_be_worked_out_in_a_sample_stays_as_it_is():
+    steps = "['let c = first(x in a.hand if x.rank == 3)', let n = c.rank, guess(b), answer = n]"
+    made = rules(f"[{{if: highest(a) == 3, then: {steps}}}]")
+    state = next(s for s in map(made.start, range(20)) if 1 in s.to_act)
+    assert {answer_in(state.sample(1, seed=n)) for n in range(12)} == {3}
+    assert make_bot("mcts:20", made, "interpreter").choose(Seat(state, 1)) in state.legal_actions(1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import Any
 
+from ruleengine.engine.faults import Fault
 from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.chance import GAMMA, below, mix
 from ruleengine.engine.state.position import Frame, Position
@@ -23,7 +24,10 @@ def redraw_locals(
         given, passed = passed, {}
         for redraw in machine.secret_locals.at(routine, at):
             key = position.seed + draw_number(depth, redraw) * GAMMA
-            value = _Drawer(machine, position, frame).value(redraw, seat, key, given)
+            try:
+                value = _Drawer(machine, position, frame).value(redraw, seat, key, given)
+            except Fault:  # It cannot be worked out in this deal. C hands such a search back.
+                continue
             if value is None:
                 continue
             if redraw.is_argument:
@@ -93,9 +97,10 @@ class _Drawer:
 
     def _with(self, slot: int, value: Any, node: ex.Expr) -> Any:
         old, self._frame[slot] = self._frame[slot], value
-        found = self._read(node)
-        self._frame[slot] = old
-        return found
+        try:
+            return self._read(node)
+        finally:
+            self._frame[slot] = old
 
     def _read(self, node: ex.Expr) -> Any:
         return self._machine.kept_closure(node)(self._position, self._frame)
