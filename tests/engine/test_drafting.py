@@ -102,6 +102,16 @@ def test_a_passed_hand_stays_known_to_whoever_passed_it():
             ]
 
 
+def test_a_sample_taken_after_a_gift_gives_it_once():
+    rules = game(table("move(choose(p, p.hand), (p + 1).hand); p.gold += choose(p, 1..2)"))
+    state = after(rules, (0, "fox")).sample(0, seed=1)
+    while len(state.to_act) > 1 or keys(state, state.to_act[0]) != ["yes", "no"]:
+        state.apply(state.to_act[0], keys(state, state.to_act[0])[0])
+    hands = [ids(state, f"{letter}.hand", seat) for seat, letter in enumerate("ABC")]
+    assert [len(hand) for hand in hands] == [2, 2, 2]
+    assert "fox" in hands[1]
+
+
 @pytest.mark.parametrize("draw", ["deal(deck, p.city)", "deal_up_to(deck, p.city, 1)"])
 @pytest.mark.parametrize("trigger", ["", "triggers: [after move_card do pot += 1]\n"])
 def test_draws_take_the_top_cards_in_seat_order(draw, trigger):

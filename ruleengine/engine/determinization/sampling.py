@@ -46,8 +46,12 @@ def _attempt(machine: Machine, position: Position, seat: int, stream: Stream) ->
     zones = own.zones[:]
     for zone, pieces in hands.items():
         zones[zone] = pieces
+        # What the seat has given away inside a `together` is not in that hand yet.
+        hands[zone] = tuple(piece for piece in pieces if position.where[piece] == zone)
     dealer = Dealer(own, seat, zones)
-    replaced = reorder(copies, hands, stream)
+    replaced = reorder([position], hands, stream)
+    for zone in hands if own is not position else ():
+        own.zones[zone] = tuple(replaced.get(piece, piece) for piece in own.zones[zone])
     if own.answers is not None and own.asked == seat:
         step = machine.questions[own.pc].step
         own.answers = relisted(own.answers, [same_slots(step, a, replaced) for a in own.answers])
