@@ -14,7 +14,8 @@ from ruleengine.engine.view import Face, VariableView, ZoneView
 from ruleengine.i18n import msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 
-_CHESS = dict(zip(("king", "queen", "rook", "bishop", "knight", "pawn"), "♚♛♜♝♞♟", strict=True))
+_GLYPHS = {"king": "♚", "queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "pawn": "♟"}
+"""The `PICTURES` that a terminal can print. As on the page, a word with that id needs no hint."""
 
 
 class Marks:
@@ -55,7 +56,7 @@ class Marks:
 
     def _row(self, table: int, row: int, label: str) -> str:
         id_ = self._contents.program.tables[table].ids[row]
-        symbol = self._contents.letters(table, row) or _CHESS.get(id_)
+        symbol = self._contents.letters(table, row) or _GLYPHS.get(id_)
         return self._short.setdefault(label, symbol) if symbol else self.word(label)
 
     def _parts(self, entry: Entry) -> Iterator[Text]:
