@@ -3,7 +3,7 @@
 import pytest
 from helpers import game, keys
 
-from ruleengine.web.scene.drawing import scene
+from ruleengine.scene.drawing import scene
 
 HERD = """
     players: 1

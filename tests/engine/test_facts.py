@@ -10,8 +10,8 @@ from ruleengine.cli import main
 from ruleengine.cli.terminal.contents import Contents
 from ruleengine.engine import Fixed
 from ruleengine.engine.changes import TableComparison, carried_on
+from ruleengine.scene.drawing import scene
 from ruleengine.verify import Budget, verify
-from ruleengine.web.scene.drawing import scene
 
 RULES = """
 format: 1

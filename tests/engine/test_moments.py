@@ -7,7 +7,7 @@ from helpers import game, play_randomly
 
 import ruleengine
 from ruleengine.cli.terminal.moments import moment_line
-from ruleengine.web.scene.drawing import scene
+from ruleengine.scene.drawing import scene
 
 TRICKS = """
 pieces: {card: {every: {rank: 1..4}}}

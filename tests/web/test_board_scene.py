@@ -11,9 +11,9 @@ import ruleengine
 from ruleengine.definition import read_game_text
 from ruleengine.loading import build
 from ruleengine.program.ir.hints import COLOURS
-from ruleengine.web.scene.boards.map_layout import laid_out
-from ruleengine.web.scene.boards.routes import route_lines
-from ruleengine.web.scene.drawing import scene
+from ruleengine.scene.boards.map_layout import laid_out
+from ruleengine.scene.boards.routes import route_lines
+from ruleengine.scene.drawing import scene
 
 
 @cache

@@ -15,7 +15,7 @@ import ruleengine
 from ruleengine.bots import Seat, make_bot
 from ruleengine.cli import main
 from ruleengine.records import replay
-from ruleengine.web.scene.drawing import scene
+from ruleengine.scene.drawing import scene
 
 pytestmark = needs_chromium
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import ruleengine
-from ruleengine.web.scene.drawing import scene
-from ruleengine.web.scene.room import room
+from ruleengine.scene.drawing import scene
+from ruleengine.scene.room import room
 
 DEALING = """\
 format: 1

@@ -10,12 +10,12 @@ import pytest
 from msgspec.structs import replace
 
 import ruleengine
+from ruleengine import scene as scene_module
 from ruleengine.definition import bundled_games, from_data, read_game, read_game_text
 from ruleengine.language import check
 from ruleengine.loading import build
 from ruleengine.program.ir.hints import COLOURS, PICTURES
-from ruleengine.web import scene as scene_module
-from ruleengine.web.scene.drawing import scene
+from ruleengine.scene.drawing import scene
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "layout.md").read_text(encoding="utf-8")
 HIGH_CARD = re.search(r"```yaml\n(.*?)```", MANUAL, re.S)[1]

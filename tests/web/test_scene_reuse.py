@@ -2,7 +2,7 @@ import pytest
 from helpers import play_randomly
 
 import ruleengine
-from ruleengine.web.scene.drawing import _drawn, scene
+from ruleengine.scene.drawing import _drawn, scene
 
 
 @pytest.mark.parametrize("name", ["kungfu_king", "kungfu_hedgehog"])

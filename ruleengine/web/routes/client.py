@@ -13,13 +13,13 @@ from ruleengine.i18n import speaking
 from ruleengine.i18n.negotiation import chinese_script
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.scene.drawing import scene
+from ruleengine.scene.room import room
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import fault_json
 from ruleengine.web.routes.catalogue import in_games_script, page_language
 from ruleengine.web.routes.once import stamp
 from ruleengine.web.routes.picks import own_picks
-from ruleengine.web.scene.drawing import scene
-from ruleengine.web.scene.room import room
 from ruleengine.web.tables import kept
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import sent_in_secret
-from ruleengine.web.scene.picks import PickDrawing
+from ruleengine.scene.picks import PickDrawing
 from ruleengine.web.tables.session import TableSession
 
 Data = dict[str, Any]

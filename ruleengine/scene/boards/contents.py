@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ruleengine.engine.view import VariableView, ZoneView
 from ruleengine.program.ir.hints import COLOURS
 from ruleengine.program.ir.model import Program
-from ruleengine.web.scene.boards.looks import Look, look_of, spare_colour, suggested
+from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
 
 Data = dict[str, Any]
 

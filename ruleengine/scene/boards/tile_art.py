@@ -10,7 +10,7 @@ from ruleengine.program.ir.boards import Point
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.tilings import Design, TilePart, Tiling
-from ruleengine.web.scene.boards.looks import look_of, spare_colour, suggested
+from ruleengine.scene.boards.looks import look_of, spare_colour, suggested
 
 Data = dict[str, Any]
 

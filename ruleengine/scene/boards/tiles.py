@@ -9,8 +9,8 @@ from typing import Any
 from ruleengine.engine.view import AnswerView, Face, LaidTile, TiledBoard, View
 from ruleengine.program.ir.boards import COMPASS
 from ruleengine.program.ir.model import Program
-from ruleengine.web.scene.boards.shapes import bounds_of, on_page
-from ruleengine.web.scene.boards.tile_art import TileArt
+from ruleengine.scene.boards.shapes import bounds_of, on_page
+from ruleengine.scene.boards.tile_art import TileArt
 
 Data = dict[str, Any]
 

@@ -14,10 +14,10 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.web.scene.answers import offered_answers
-from ruleengine.web.scene.moments import moment_of, with_players
-from ruleengine.web.scene.result import explained
-from ruleengine.web.scene.things import Drawing, Drawn
+from ruleengine.scene.answers import offered_answers
+from ruleengine.scene.moments import moment_of, with_players
+from ruleengine.scene.result import explained
+from ruleengine.scene.things import Drawing, Drawn
 
 Data = dict[str, Any]
 

@@ -10,7 +10,7 @@ from ruleengine.engine.view import Face, Glimpse, Moment, Share, View
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
-from ruleengine.web.scene.things import Drawing
+from ruleengine.scene.things import Drawing
 
 Data = dict[str, Any]
 

@@ -16,8 +16,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ruleengine.engine import Game, RuleFault, State, shortlist
-from ruleengine.web.scene.drawing import draw
-from ruleengine.web.scene.things import Drawn
+from ruleengine.scene.drawing import draw
+from ruleengine.scene.things import Drawn
 
 Data = dict[str, Any]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruleengine.engine import Action, State
 from ruleengine.engine.drafts import Draft, Pick, Subject, asked, is_in_place
-from ruleengine.web.scene.answers import stands_for
+from ruleengine.scene.answers import stands_for
 
 Data = dict[str, Any]
 

@@ -11,10 +11,10 @@ from ruleengine.program.ir.boards import Board, Point
 from ruleengine.program.ir.hints import COLOURS, NO_HINT
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.values import NONE
-from ruleengine.web.scene.boards import map_layout, routes
-from ruleengine.web.scene.boards.looks import Look, look_of, spare_colour, suggested
-from ruleengine.web.scene.boards.rims import rim_labels, rims
-from ruleengine.web.scene.boards.tile_art import TileArt
+from ruleengine.scene.boards import map_layout, routes
+from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
+from ruleengine.scene.boards.rims import rim_labels, rims
+from ruleengine.scene.boards.tile_art import TileArt
 
 Data = dict[str, Any]
 

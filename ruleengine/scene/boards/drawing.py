@@ -20,10 +20,10 @@ from ruleengine.program.ir.boards import COMPASS
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, Value
-from ruleengine.web.scene.boards import tiles
-from ruleengine.web.scene.boards.contents import Contents, Entry, is_blank
-from ruleengine.web.scene.boards.looks import look_of, spare_colour, suggested
-from ruleengine.web.scene.boards.shapes import Shape
+from ruleengine.scene.boards import tiles
+from ruleengine.scene.boards.contents import Contents, Entry, is_blank
+from ruleengine.scene.boards.looks import look_of, spare_colour, suggested
+from ruleengine.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
 Spot = tuple[int, int]

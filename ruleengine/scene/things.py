@@ -14,8 +14,8 @@ from ruleengine.engine import Faces, Imprint, gap_total, whole_amounts
 from ruleengine.engine.view import Clue, Face, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
-from ruleengine.web.scene.boards.drawing import Boards, shapes_of
-from ruleengine.web.scene.boards.shapes import Shape
+from ruleengine.scene.boards.drawing import Boards, shapes_of
+from ruleengine.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""A game's components as a print-and-play file, as images, and for Tabletop Simulator."""

@@ -1,1 +1,0 @@
-"""What a browser draws for one seat."""
