@@ -22,6 +22,18 @@ play:
   - let done = agrees(players.first, "Done?")
 """
 
+HOLD_REPLIES = """
+const socket = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", {
+  set(listener) {
+    socket.set.call(this, (event) => {
+      const isHeld = window.held && JSON.parse(event.data).type !== "table";
+      isHeld ? held.push(() => listener(event)) : listener(event);
+    });
+  },
+});
+"""
+
 
 def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
     (game := tmp_path / "game.yaml").write_text(BETS, encoding="utf-8")
@@ -29,6 +41,8 @@ def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
     with Server(game, *flags, folder=tmp_path / "t") as server:
         person = Person(browser, server.links["host"], PHONE)
         page = person.page
+        page.add_init_script(HOLD_REPLIES)
+        page.reload()
         field, limits = page.locator("[data-key=number]"), page.locator("#number-limits")
         person.press("Play")
         page.locator('#board button[data-target="player:1"]').click()
@@ -38,10 +52,16 @@ def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
         field.fill("\uff11\uff12.\uff13\u4e07")
         field.press("ArrowUp")
         expect(field).to_have_value("123,100")
+        page.evaluate("window.held = []")
         field.press("Enter")
 
+        # The next question comes before the reply to this answer, and the player types at once.
         expect(person.prompt).to_have_text("Bid?")
-        page.keyboard.type("54,321\n")
+        page.keyboard.type("54,")
+        page.wait_for_function("() => held.length > 0")
+        page.evaluate("held.forEach((deliver) => deliver()); held = null")
+        expect(page.locator("#ask")).not_to_have_attribute("aria-busy", "true")
+        page.keyboard.type("321\n")
         expect(limits).to_have_text("1 to 200")
         person.press("200", "Choose", "Confirm")
         expect(person.prompt).to_have_text("Done?")

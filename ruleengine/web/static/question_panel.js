@@ -28,6 +28,8 @@ import { EVERYWHERE, recall, remember } from "./storage.js";
 const root = byId("ask");
 const board = byId("board");
 
+const isTyping = () => document.activeElement.matches("input[type=text], textarea");
+
 export class QuestionPanel {
   #page;
   #question;
@@ -65,7 +67,10 @@ export class QuestionPanel {
     const { table, view, story } = this.#page;
     const answers = table.ask && !view.idle ? (table.draft ?? table.scene).answers : [];
     const question = JSON.stringify([table.ask, table.seat, answers, this.#draft, table.sent]);
-    if (question !== this.#question) [this.#picking, this.#typed, this.#laying] = [new Picking(answers), {}, null];
+    const isNew = question !== this.#question;
+    // What is typed next replaces the new field's number, and is not added to it.
+    if (isNew && root.contains(document.activeElement) && isTyping()) this.focus();
+    if (isNew) [this.#picking, this.#typed, this.#laying] = [new Picking(answers), {}, null];
     this.#question = question;
 
     const focused = document.activeElement;
@@ -98,6 +103,11 @@ export class QuestionPanel {
 
   focus() {
     byId("prompt")?.focus({ preventScroll: true });
+  }
+
+  /** After a reply from the server, by when the player may be typing or reading elsewhere. */
+  get #mayMoveFocus() {
+    return !dialogIsOpen() && !isTyping();
   }
 
   #onKey(event) {
@@ -317,7 +327,7 @@ export class QuestionPanel {
       if (held) return this.#change(() => ({ type: "pick", key }));
       if (root.ariaBusy) return;
       await this.#send(() => this.#page.answer(key));
-      if (!dialogIsOpen()) this.focus();
+      if (this.#mayMoveFocus) this.focus();
     };
     const field = numberField(parts.at(-1).number, name, this.#page.table.lang, this.#typed, onPick);
     field.lang = document.documentElement.lang;
@@ -373,7 +383,7 @@ export class QuestionPanel {
     else this.draw();
     // Half-way through a move, the keyboard stays on the board.
     const goesOn = !answer && document.activeElement.closest(".b-frame") && (this.#laying || this.#picking.choices.some(isPlace));
-    if (!dialogIsOpen() && !goesOn) this.focus();
+    if (this.#mayMoveFocus && !goesOn) this.focus();
   }
 
   async #confirm() {
@@ -381,7 +391,7 @@ export class QuestionPanel {
     await this.#changes;
     if (this.#isLocked || ask !== this.#page.table.ask || !this.#draft?.can_send) return;
     await this.#send(() => this.#page.confirm());
-    if (!dialogIsOpen()) this.focus();
+    if (this.#mayMoveFocus) this.focus();
   }
 
   async #send(request) {
@@ -405,7 +415,7 @@ export class QuestionPanel {
       this.#unanswered -= 1;
       this.showBusy();
       const now = this.#draft;
-      if (!request || !now || now.prompt === draft.prompt || dialogIsOpen()) return;
+      if (!request || !now || now.prompt === draft.prompt || !this.#mayMoveFocus) return;
       if (!now.prompt) root.querySelector("[data-key=send]")?.focus();
       else if (draft.prompt || now.subject) this.focus();
     });
