@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -62,7 +63,27 @@ def parse_record(content: bytes, place: Place) -> Record:
         if points != sorted(points) or points[-1] > len(record["answers"]):
             detail = msg("each `until` must count answers that the record has, in rising order")
             raise _damaged(place, "earlier_rules", detail)
+    _check_playtest(record, place)
     return record
+
+
+def _check_playtest(record: Record, place: Place) -> None:
+    """What the schema cannot say: that it fits this record's seats and answers."""
+    playtest, answers = record.get("playtest", {}), len(record["answers"])
+    if "names" in playtest and len(playtest["names"]) != record["players"]:
+        raise _damaged(place, "playtest.names", msg("it needs one name for each seat"))
+    seconds = playtest.get("seconds", [None] * answers)
+    if len(seconds) != answers or any(math.isnan(each or 0) for each in seconds):
+        raise _damaged(place, "playtest.seconds", msg("it needs a time or null for each answer"))
+    for key in ("notes", "ratings"):
+        for number, entry in enumerate(playtest.get(key, ())):
+            part = f"playtest.{key}[{number}]"
+            if entry.get("at", 0) > answers:
+                raise _damaged(place, part, msg("`at` must count answers that the record has"))
+            if ("seat" in entry) != (entry["by"] == "seat"):
+                raise _damaged(place, part, msg("`by` and `seat` do not agree"))
+            if entry.get("seat", 0) >= record["players"]:
+                raise _damaged(place, part, msg("the game has no such seat"))
 
 
 def recorded_game(

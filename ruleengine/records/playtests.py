@@ -1,0 +1,122 @@
+"""A record's `playtest`: how long people thought, and their notes and ratings."""
+
+from __future__ import annotations
+
+import secrets
+import unicodedata
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from ruleengine.records.writing import HUMAN, Record
+
+LONGEST_NOTE = 2000
+"""In characters. It holds for a rating's comment too."""
+MOST_NOTES = 100
+"""For one writer in one game."""
+STARS = range(1, 6)
+Writer: TypeAlias = Literal["seat", "host", "screen", "watch"]
+_BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Note:
+    at: int
+    """How many of the record's answers came before it."""
+    by: Writer
+    text: str
+    seat: int | None = None
+    taken_back: list[dict[str, Any]] = field(default_factory=list)
+    """The answers that led on from `at` to the note's moment, if the game went back from there."""
+
+
+@dataclass(frozen=True)
+class Rating:
+    by: Writer
+    stars: int
+    seat: int | None = None
+    text: str = ""
+
+
+class Thought(NamedTuple):
+    """One timed decision of a person's. `at` is its index in the record's answers."""
+
+    at: int
+    seat: int
+    question: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Playtest:
+    id: str = ""
+    """Shared by every record of one sitting: copies, earlier saves and branches."""
+    names: list[str] = field(default_factory=list)
+    """One for each seat, empty where none was given."""
+    seconds: list[float | None] = field(default_factory=list)
+    """One for each answer: None if no person was timed, 0 if it counts with an earlier one."""
+    notes: list[Note] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
+
+
+def playtest_of(record: Record) -> Playtest:
+    """Any record has one. It is blank where the record says nothing."""
+    data = record.get("playtest", {})
+    return Playtest(
+        data.get("id", ""),
+        [plain_text(name) for name in data.get("names", [""] * record["players"])],
+        list(data.get("seconds", [None] * len(record["answers"]))),
+        [Note(**_with_plain_text(note)) for note in data.get("notes", ())],
+        [Rating(**_with_plain_text(rating)) for rating in data.get("ratings", ())],
+    )
+
+
+def with_playtest(record: Record, playtest: Playtest) -> Record:
+    """A copy of the record with that playtest, less its blank parts."""
+    data = {
+        "id": playtest.id,
+        "names": playtest.names if any(playtest.names) else [],
+        "seconds": playtest.seconds if any(s is not None for s in playtest.seconds) else [],
+        "notes": [_filled(asdict(note)) for note in playtest.notes],
+        "ratings": [_filled(asdict(rating)) for rating in playtest.ratings],
+    }
+    rest = {key: value for key, value in record.items() if key not in ("playtest", "checksum")}
+    return {**rest, "playtest": filled} if (filled := _filled(data)) else rest
+
+
+def thoughts(record: Record) -> list[Thought]:
+    """Several picks that were sent together for one question are one decision."""
+    timed = zip(record["answers"], playtest_of(record).seconds, strict=True)
+    return [
+        Thought(at, answer["seat"], answer["question"], seconds)
+        for at, (answer, seconds) in enumerate(timed)
+        if seconds
+    ]
+
+
+def people(record: Record) -> list[int]:
+    """The seats that a person played, for all of the game or for part of it."""
+    seated = {seat for seat, bot in enumerate(record.get("bots") or ()) if bot == HUMAN}
+    return sorted(seated | {thought.seat for thought in thoughts(record)})
+
+
+def plain_text(text: str) -> str:
+    """Keeps line breaks, and drops what would steer a terminal or reorder the text around it."""
+    lines = text.replace("\t", " ").splitlines()
+    return "\n".join("".join(filter(_is_plain, line)).rstrip() for line in lines).strip()
+
+
+def _is_plain(char: str) -> bool:
+    is_control = unicodedata.category(char) in ("Cc", "Cs")
+    return not is_control and unicodedata.bidirectional(char) not in _BIDI_CONTROLS
+
+
+def _with_plain_text(entry: dict[str, Any]) -> dict[str, Any]:
+    return {**entry, "text": plain_text(entry.get("text", ""))}
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value not in (None, "", [])}
