@@ -22,6 +22,7 @@ from ruleengine.engine.game import (
 from ruleengine.engine.presentation.actions import Action, is_called
 from ruleengine.engine.presentation.faces import Faces, Imprint, gap_total
 from ruleengine.engine.presentation.number_choices import in_words, spelt_out
+from ruleengine.engine.presentation.printed_pieces import PrintedPieces
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.whole_amounts import whole_amounts
 from ruleengine.engine.presentation.wording import Wording
@@ -55,6 +56,7 @@ __all__ = [
     "Imprint",
     "Oracle",
     "Outcome",
+    "PrintedPieces",
     "RuleFault",
     "State",
     "Story",

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ruleengine.diagnostics import Place
+
 Face = dict[str, Any]
 """All that is printed on one side of a component, as JSON data. Equal faces print alike."""
 
@@ -30,6 +32,11 @@ class Component(Struct, frozen=True):
     copies: int
     front: Face
     back: Face
+    """With the key `back`, it tells nothing of the front. Without, the piece has two fronts."""
+    place: Place | None = None
+    """Where its row is written."""
+    kind: str = ""
+    """The kind of piece, as the rules name it. Empty for a counter or a marker."""
 
 
 class Board(Struct, frozen=True):
@@ -54,3 +61,7 @@ class Inventory(Struct, frozen=True):
     components: tuple[Component, ...]
     boards: tuple[Board, ...] = ()
     dice: tuple[Dice, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Sentences for whoever makes up the box: what to supply, keep track of or take out."""
+    name: str = ""
+    """The game's name, which is the same in every language."""

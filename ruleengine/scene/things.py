@@ -10,12 +10,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from ruleengine.engine import Faces, Imprint, gap_total, whole_amounts
+from ruleengine.engine import Imprint, gap_total, whole_amounts
 from ruleengine.engine.view import Clue, Face, Heading, PieceView, VariableView, View, ZoneView
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
-from ruleengine.scene.boards.drawing import Boards, shapes_of
-from ruleengine.scene.boards.shapes import Shape
+from ruleengine.scene.boards.drawing import Boards
+from ruleengine.scene.fronts import Fronts, imprint
 
 Data = dict[str, Any]
 
@@ -33,12 +33,9 @@ class Drawn:
     def __init__(self) -> None:
         self.zones: dict[str, tuple[ZoneView, Data]] = {}
         """By a zone's id: how it was in the last view, and what was drawn from that."""
-        self.sizes: dict[int, str] = {}
-        """By the kind of piece."""
-        self.faces: Faces | None = None
-        self.fronts: dict[Hashable, Data] = {}
-        """By all that shows on a piece."""
-        self.shapes: dict[int, Shape] | None = None
+        self.fronts: Fronts | None = None
+        self.seen: dict[Hashable, Data] = {}
+        """Fronts, by all that shows on a piece."""
 
 
 class Drawing:
@@ -47,14 +44,12 @@ class Drawing:
     def __init__(self, view: View, program: Program, drawn: Drawn) -> None:
         self.view, self.program, self.hints = view, program, program.hints
         self.targets: dict[tuple[object, ...], str] = {}
-        self._sizes, self._fronts = drawn.sizes, drawn.fronts
-        self._faces = drawn.faces = drawn.faces or Faces(program, view.lang)
-        if drawn.shapes is None:
-            drawn.shapes = shapes_of(program, view.lang)
-        self.boards = Boards(view, program, drawn.shapes, self.targets)
+        self._fronts = drawn.fronts = drawn.fronts or Fronts(program, view.lang)
+        self._faces, self._seen = self._fronts.faces, drawn.seen
+        self.boards = Boards(view, program, self._fronts.shapes, self.targets)
         # Answers and grids need the targets that are noted while a zone is drawn.
         needs_targets = view.question or any(table.grid for table in program.tables)
-        self._drawn = None if needs_targets or drawn.shapes else drawn.zones
+        self._drawn = None if needs_targets or self._fronts.shapes else drawn.zones
 
     def table(self) -> list[Data]:
         """The values, zones and grids of the view, in the order that the hints ask for."""
@@ -64,7 +59,7 @@ class Drawing:
         """What the marks mean on those kinds of piece that have no room to say so themselves."""
         found = []
         for index, kind in self.hints.tables.items():
-            if not kind.marks or (kind.form != "token" and self._size(index) != "small"):
+            if not kind.marks or (kind.form != "token" and self._fronts.size(index) != "small"):
                 continue
             name = self.program.word(self.program.tables[index].name, self.view.lang)
             for where in ("corner",) if kind.form == "token" else ("corner", "foot"):
@@ -196,13 +191,10 @@ class Drawing:
         family, pieces = zone.heading.family, zone.pieces
         if zone.pick is not None:
             self.targets["zone", zone.pick] = name
-        kind = self.hints.tables.get(family.type.table, NO_HINT)
-        if family.type.table not in self._sizes:
-            self._sizes[family.type.table] = self._size(family.type.table)
         thing = self._thing("zone", zone.heading, hint, name)
         thing.update(count=len(pieces), visible=zone.is_visible, form="row", pieces=[])
-        usual = "token" if self.boards.tables and self.boards.is_man(family.type.table) else "card"
-        thing.update(shape=kind.form or usual, size=self._sizes[family.type.table])
+        kind = family.type.table
+        thing.update(shape=self._fronts.shape(kind), size=self._fronts.size(kind))
         if family.seen_by == "others":
             thing["numbered"] = True
         if not pieces:
@@ -251,31 +243,6 @@ class Drawing:
             thing["gaps"] = self._gaps(pieces, hint)
         thing.update(form=form, pieces=stacks)
         return thing
-
-    def _size(self, index: int) -> str:
-        """The same for every piece of a kind, so that backs match faces and tell nothing."""
-        if self.boards.is_tile(index):
-            return "tile"
-        table = self.program.tables[index]
-        hosts = (
-            next((axis.type.table for axis in family.axes if axis.type.base == "piece"), None)
-            for family in self.program.zones
-            if family.slots
-        )
-        marks = self.hints.tables.get(index, NO_HINT).marks
-        has_stats = not marks and any(self.hints.untold[index]) and not self._has_indices(index)
-        if any(table.descriptions) or table.show or index in hosts or has_stats:
-            return "large"
-        labels = (label.plain(self.view.lang) for label in table.labels)
-        rows = (self.hints.rows.get((index, row), NO_HINT) for row in range(len(table.ids)))
-        pairs = zip(labels, rows, strict=True)
-        is_brief = all(len(label) <= 3 or len(hint.symbols) > 1 for label, hint in pairs)
-        return "small" if is_brief else "medium"
-
-    def _has_indices(self, index: int) -> bool:
-        """Whether the kind is drawn as playing cards."""
-        rows = range(len(self.program.tables[index].ids))
-        return all(len(self.hints.rows.get((index, row), NO_HINT).symbols) > 1 for row in rows)
 
     def _rank(self, piece: PieceView, by_suit: bool) -> tuple[int, int]:
         assert piece.face is not None
@@ -356,10 +323,10 @@ class Drawing:
         shown = piece.show and (piece.show.text, *[value.text for value in piece.show.values])
         changes = tuple([change.text for change in piece.changes])
         key = face.table, face.owner, face.row, shown, values or (), changes
-        if (front := self._fronts.get(key)) is None:
-            if len(self._fronts) >= _MOST_FRONTS:
-                self._fronts.clear()
-            front = self._fronts[key] = self._front(piece, face)
+        if (front := self._seen.get(key)) is None:
+            if len(self._seen) >= _MOST_FRONTS:
+                self._seen.clear()
+            front = self._seen[key] = self._fronts.front(piece, face)
         return {**front, "remembered": not zone.is_visible and piece.pick is None}
 
     def _clue(self, clue: Clue) -> Data:
@@ -369,35 +336,6 @@ class Drawing:
         colour = colours.pop() if len(colours) == 1 else None
         return {"text": clue.text, "parts": list(clue.parts), "colour": colour}
 
-    def _front(self, piece: PieceView, face: Face) -> Data:
-        hint, show = self._hint(face), piece.show and piece.show.text
-        faces, marks = self._faces, self._faces.marks(piece)
-        return {
-            "face": f"{face.table}.{face.owner}.{face.id}",
-            "label": face.label if hint.marks else show or face.label,
-            "name": show or face.label,
-            "text": face.text,
-            "owner": face.owner,
-            "remembered": False,
-            "marks": {where: _mark(mark) for where, mark in marks.items()},
-            "stats": [_imprint(stat) for stat in faces.stats(piece)],
-            "details": [_imprint(detail) for detail in faces.details(piece)],
-            "key": faces.show_key(face.table) if show and not marks else "",
-            "changes": [
-                {
-                    "name": change.name.id,
-                    "label": change.name.label,
-                    "now": change.now.text,
-                    "printed": change.printed.text,
-                    "text": change.text,
-                }
-                for change in piece.changes
-            ],
-            "things": [],
-            **self._look(face.table, face.row),
-            **self.boards.front(face),
-        }
-
     def _gaps(self, pieces: Sequence[PieceView], hint: Hint) -> list[Data]:
         """For each gap in a track, from the left: its name, and the total of its two sides."""
         lang, marks = self.view.lang, [{}, *map(self._faces.marks, pieces), {}]
@@ -406,17 +344,8 @@ class Drawing:
             facing = [mark.text for mark in (before.get("right"), after.get("left")) if mark]
             total = hint.total and facing and Imprint(hint.total.plain(lang), gap_total(facing))
             name = f"{hint.gap.plain(lang)} {number}" if hint.gap else str(number)
-            gaps.append({"name": name, "total": _imprint(total) if total else None})
+            gaps.append({"name": name, "total": imprint(total) if total else None})
         return gaps
-
-
-def _imprint(value: Imprint) -> Data:
-    return {"label": value.label, "text": value.text}
-
-
-def _mark(mark: Imprint) -> Data:
-    """It names the `change` that it shows, if its value is not the printed one."""
-    return {**_imprint(mark), "colour": mark.colour, "change": mark.change and mark.change.name.id}
 
 
 def _is_needed(zone: ZoneView) -> bool:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ruleengine.engine.view import (
     AnswerView,
-    Face,
     Heading,
     Part,
     PieceView,
@@ -19,10 +18,9 @@ from ruleengine.engine.view import (
 from ruleengine.program.ir.boards import COMPASS
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import NONE, Value
 from ruleengine.scene.boards import tiles
 from ruleengine.scene.boards.contents import Contents, Entry, is_blank
-from ruleengine.scene.boards.looks import look_of, spare_colour, suggested
+from ruleengine.scene.boards.looks import look_of, suggested
 from ruleengine.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
@@ -41,8 +39,10 @@ def shapes_of(program: Program, lang: str) -> dict[int, Shape]:
     }
 
 
-def _items(value: Value) -> tuple[int, ...]:
-    return value if isinstance(value, tuple) else (value,)
+def tables_of(shapes: dict[int, Shape]) -> set[int]:
+    """The tables whose rows are drawn on those boards: places, edges, parts of tiles and so on."""
+    parts = {shape.art.tiling.parts for shape in shapes.values() if shape.art}
+    return parts | {table for shape in shapes.values() for table in shape.rows}
 
 
 class Boards:
@@ -56,9 +56,8 @@ class Boards:
         targets: dict[tuple[object, ...], str],
     ) -> None:
         self._view, self._program, self._shapes, self._targets = view, program, shapes, targets
-        self.tables = {table for shape in shapes.values() for table in shape.rows}
+        self.tables = tables_of(shapes)
         self._arts = [shape.art for shape in shapes.values() if shape.art]
-        self.tables |= {art.tiling.parts for art in self._arts}
         self._layers: dict[int, dict[Hashable, dict[int, Entry]]] = defaultdict(dict)
         self._markers: dict[tuple[int, str], list[Data]] = defaultdict(list)
         self._picked_zones: dict[Spot, list[ZoneView]] = defaultdict(list)
@@ -107,33 +106,6 @@ class Boards:
             marker.update(symbols=list(look.symbols), stands_for=path.removesuffix("/"))
         for name in value.data if isinstance(value.data, list) else [value.data]:
             self._markers[type_.table, name].append(marker)
-
-    def front(self, face: Face) -> Data:
-        """What a board adds to a piece: how a tile looks, and the places that its columns name."""
-        tables = self._program.tables
-        art = next((a.of(face.row) for a in self._arts if a.tiling.kind == face.table), None)
-        names = [
-            f"grid:{tables[column.type.table].name}/{tables[column.type.table].ids[row]}"
-            for column in tables[face.table].columns.values()
-            if column.type.base == "row" and column.type.table in self.tables
-            for row in _items(column.values[face.row])
-            if row != NONE
-        ]
-        added: Data = {key: found for key, found in (("art", art), ("names", names)) if found}
-        if not art and any(each.tiling.kind == face.table for each in self._arts):
-            look = look_of(self._program, face.table, face.row)
-            added.update(colour=look.colour or spare_colour(face.row), symbols=list(look.symbols))
-        return added
-
-    def is_tile(self, kind: int) -> bool:
-        """Whether the kind of piece is drawn as tiles with sides."""
-        return any(art.tiling.kind == kind and art.of(0) for art in self._arts)
-
-    def is_man(self, kind: int) -> bool:
-        """Whether the kind of piece is a player's own, and stands on a board."""
-        zones = (zone for zone in self._program.zones if zone.type.table == kind)
-        is_placed = any(axis.type.table in self.tables for zone in zones for axis in zone.axes)
-        return is_placed and self._program.tables[kind].owned and not self.is_tile(kind)
 
     def preview(self, answer: AnswerView, part: Part) -> Data | None:
         """If the part is how a tile is turned: the tile as it would lie, and its sides in words."""
