@@ -1,0 +1,72 @@
+"""Words what the `.typ` files found while they were typeset, each at its place in the game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.export.typesetting.fonts import what_to_install
+from ruleengine.i18n import joined, msg, problem
+
+_MOST_CHARACTERS = 5
+_MOST_LACKING = 5
+"""With no Chinese font every card lacks characters, and a few of them tell the whole story."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A card, a board or a book, with all the characters in it."""
+
+    place: Place
+    name: str
+    characters: set[str] = field(default_factory=set)
+
+
+def diagnostics(found: Sequence[dict[str, Any]], subjects: Sequence[Subject]) -> list[Diagnostic]:
+    """Each once, however many copies were printed."""
+    lacking = {finding["character"] for finding in found if finding["kind"] == "character"}
+    faults = list(_lacking(lacking, subjects))
+    for finding in found:
+        if finding["kind"] == "small":
+            faults.append(_too_small(subjects[finding["place"] or 0], finding))
+    return list(dict.fromkeys(faults))
+
+
+def _lacking(lacking: set[str], subjects: Sequence[Subject]) -> Iterator[Diagnostic]:
+    """After the first few subjects, only one that lacks a character of its own is worth telling."""
+    told: set[str] = set()
+    count = 0
+    for subject in (*subjects[1:], subjects[0]):
+        own = sorted(lacking & subject.characters)
+        if not own or (told.issuperset(own) and not subject.name) or count == _MOST_LACKING:
+            continue
+        told.update(own)
+        count += 1
+        shown = [f"`{each}` (U+{ord(each):04X})" for each in own[:_MOST_CHARACTERS]]
+        characters = joined(shown if len(own) <= _MOST_CHARACTERS else [*shown, "…"])
+        message = problem(
+            "no-font", "no font on this computer has {characters}", characters=characters
+        )
+        if subject.name:
+            message = problem(
+                "no-font",
+                "`{name}` cannot be printed, because no font on this computer has {characters}",
+                name=subject.name,
+                characters=characters,
+            )
+        yield Diagnostic(subject.place, message, what_to_install(own))
+
+
+def _too_small(subject: Subject, finding: dict[str, Any]) -> Diagnostic:
+    message = problem(
+        "text-too-small",
+        "on `{name}`, `{start}` fits only at {size} pt, and text under {least} pt is hard to read",
+        name=subject.name,
+        start=finding["start"],
+        size=f"{finding['size']:.1f}",
+        least=f"{finding['least']:g}",
+    )
+    hint = msg("nothing is cut off. Shorten the text, or give it more room with a larger `size`")
+    return Diagnostic(subject.place, message, hint, "warning")

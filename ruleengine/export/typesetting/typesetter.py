@@ -1,0 +1,121 @@
+"""Runs Typst on one of our own `.typ` files. A game's text reaches it only as JSON data."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import typst
+
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
+from ruleengine.export.typesetting import fonts
+from ruleengine.export.typesetting.findings import Subject, diagnostics
+from ruleengine.export.typesetting.symbols import outlines
+from ruleengine.i18n.negotiation import is_chinese
+
+_SOURCES = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Typeset:
+    files: list[bytes]
+    """One PDF, or a PNG for each page."""
+    warnings: list[Diagnostic]
+
+
+def typeset(
+    source: str,
+    data: object,
+    *,
+    lang: str,
+    game_file: Path | None = None,
+    format: Literal["pdf", "png"] = "pdf",
+    ppi: float = 300,
+) -> Typeset:
+    """`source` is a path under `export`, such as `pdf/sheets.typ`. See `base.typ` for its start.
+
+    `data` is JSON data, which may also hold structs and these:
+
+    - A `Path` is a picture. Typst gets the name of a copy, and can read no other file.
+    - A mapping with a `Place` as its `place`, and a `name`, is what faults inside it are blamed on.
+      Other faults are blamed on `game_file`, beside which the game's own fonts are looked for.
+
+    Raises `DefinitionError` if a character is to be printed that no font has.
+    """
+    book = fonts.installed(game_file and game_file.parent)
+    with tempfile.TemporaryDirectory(prefix="ruleengine-") as folder:
+        root = Path(folder)
+        for ours in _SOURCES.rglob("*.typ"):
+            copy = root / ours.relative_to(_SOURCES)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(ours, copy)
+        given = _Given(root, Subject(Place(str(game_file or "")), ""))
+        (root / "data.json").write_bytes(msgspec.json.encode(given.plain(data, given.subjects[0])))
+        settings = {**_language(lang, book), "characters": list(given.characters())}
+        (root / "settings.json").write_bytes(
+            msgspec.json.encode({**settings, "outlines": outlines()})
+        )
+        compiler = typst.Compiler(root / source, root=root, font_paths=book)
+        found = msgspec.json.decode(compiler.query("<finding>", field="value"))
+        faults = diagnostics(found, given.subjects)
+        if errors := [fault for fault in faults if fault.severity == "error"]:
+            raise DefinitionError(*errors)
+        made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
+    assert made is not None
+    return Typeset(made if isinstance(made, list) else [made], faults)
+
+
+def _language(lang: str, book: typst.Fonts) -> dict[str, Any]:
+    """Typst breaks lines and sets punctuation by the language and the region."""
+    code = lang.replace("_", "-").partition("-")[0].lower()
+    available = book.families()
+    return {
+        "lang": code if code.isascii() and code.isalpha() and len(code) in (2, 3) else "en",
+        "region": ("TW" if fonts.is_traditional(lang) else "CN") if is_chinese(lang) else None,
+        "latin": fonts.LATIN,
+        "fonts": fonts.families_for(lang, available),
+        "installed": [family.lower() for family in available],
+    }
+
+
+class _Given:
+    """Turns data into plain JSON, copying its pictures and noting whose text is whose."""
+
+    def __init__(self, root: Path, whole: Subject) -> None:
+        self.root, self.subjects = root, [whole]
+        self._pictures: dict[Path, str] = {}
+
+    def plain(self, value: object, subject: Subject) -> object:
+        match value:
+            case str():
+                subject.characters.update(value)
+            case Path():
+                return self._picture(value)
+            case msgspec.Struct():
+                return self.plain(msgspec.structs.asdict(value), subject)
+            case list() | tuple():
+                return [self.plain(item, subject) for item in value]
+            case dict():
+                if isinstance(place := value.get("place"), Place):
+                    subject = Subject(place, value.get("name", subject.name))
+                    value = {**value, "place": len(self.subjects)}
+                    self.subjects.append(subject)
+                return {key: self.plain(item, subject) for key, item in value.items()}
+        return value
+
+    def characters(self) -> Iterator[str]:
+        """Those that a font may lack."""
+        used = set().union(*(subject.characters for subject in self.subjects))
+        return (each for each in sorted(used) if not each.isascii() and not each.isspace())
+
+    def _picture(self, path: Path) -> str:
+        if path not in self._pictures:
+            name = f"picture-{len(self._pictures)}"
+            shutil.copyfile(path, self.root / name)
+            self._pictures[path] = f"/{name}"
+        return self._pictures[path]
