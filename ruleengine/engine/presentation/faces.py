@@ -54,7 +54,8 @@ class Faces:
         """The columns that the rules read, but for those that the name or the text gives."""
         key = table, row
         if key not in self._printed:
-            self._printed[key] = list(self._columns(table, row))
+            names = self._program.hints.untold[table][row]
+            self._printed[key] = list(self.columns(table, row, names))
         return self._printed[key]
 
     def stats(self, piece: PieceView) -> list[Imprint]:
@@ -150,8 +151,9 @@ class Faces:
         row = self._program.tables[value.type.table].ids.index(value.data)
         return self._program.hints.rows.get((value.type.table, row), NO_HINT).colour
 
-    def _columns(self, table: int, row: int) -> Iterator[Imprint]:
-        for name in self._program.hints.untold[table][row]:
+    def columns(self, table: int, row: int, names: Sequence[str]) -> Iterator[Imprint]:
+        """Those of a row's named columns that are not empty, in words."""
+        for name in names:
             column = self._program.tables[table].columns[name]
             value, is_flag = column.values[row], column.type.base == "bool"
             if column.type.is_amount and isinstance(value, tuple) and not any(value):

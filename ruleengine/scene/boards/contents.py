@@ -18,7 +18,8 @@ from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
 Data = dict[str, Any]
 
 _BLANK_WORDS = ("empty", "nothing", "blank", "vacant")
-_MOSTLY = 0.75
+MOSTLY = 0.75
+"""Pieces that lie one to a place, on this share of a board, are its ground."""
 
 
 class Entry(NamedTuple):
@@ -165,12 +166,11 @@ class Contents:
         table, place = family.type.table, self._places[next(iter(layer))]
         tilings = (each.tiling for each in self._program.tables if each.tiling)
         is_tiles = any(self._program.zones[tiling.zone].base == family.base for tiling in tilings)
-        # Pieces that lie one to a place, on most of the board, are what it is made of.
         is_ground = is_tiles or (
             place["role"] == "cell"
             and not self._program.tables[table].owned
             and first.thing["shape"] != "token"
-            and len(layer) >= _MOSTLY * len(self._places)
+            and len(layer) >= MOSTLY * len(self._places)
             and all(thing["count"] == 1 for _, thing in layer.values())
         )
         ids = self._program.tables[table].ids

@@ -19,8 +19,8 @@ from ruleengine.scene.boards.tile_art import TileArt
 Data = dict[str, Any]
 
 _ROLES = {"places": "cell", "edges": "edge", "corners": "corner", "routes": "route"}
-_GEOMETRY = ("id", "name", "label", "text", "x", "y", "from", "to", "one_way", "column", "row")
-_LENGTHS = ("length", "distance", "长度", "長度")
+GEOMETRY = ("id", "name", "label", "text", "x", "y", "from", "to", "one_way", "column", "row")
+LENGTHS = ("length", "distance", "长度", "長度")
 _MANY_PIECES = 8
 _POINT_HEIGHT = 4.3
 _BAR = 0.6
@@ -84,9 +84,9 @@ class Shape:
         hint, text = program.hints.rows.get((index, row), NO_HINT), table.descriptions[row]
         role = "stop" if board.kind == "map" and board.part == "places" else _ROLES[board.part]
         place: Data = {"role": role, "label": table.labels[row].plain(self._lang), "told": []}
-        for heading, word, look in self._cells(index, row):
+        for heading, word, look in self.cells(index, row):
             place["told"].append(f"{program.word(heading, self._lang)} {word}")
-            if look is None and role == "route" and heading in _LENGTHS:
+            if look is None and role == "route" and heading in LENGTHS:
                 place["length"] = int(word)
             elif look is None:
                 place["numbers"] = [*place.get("numbers", ()), word]
@@ -100,12 +100,12 @@ class Shape:
             place["told"].append(text.plain(self._lang))
         return place
 
-    def _cells(self, index: int, row: int) -> Iterator[tuple[str, str, Look | None]]:
+    def cells(self, index: int, row: int) -> Iterator[tuple[str, str, Look | None]]:
         """A heading, the cell in words, and its look unless it is a number."""
         program = self._program
         for heading, written in program.hints.written.get(index, {}).items():
             column, word = program.tables[index].columns.get(heading), written[row]
-            if heading in _GEOMETRY or (column and column.type.is_list):
+            if heading in GEOMETRY or (column and column.type.is_list):
                 continue
             value = column.values[row] if column else None
             if column and column.type.base == "row" and isinstance(value, int):

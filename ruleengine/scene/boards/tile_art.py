@@ -55,6 +55,10 @@ class TileArt:
             self._drawn[row, turn] = self._draw(row, design.turned(turn * self.tiling.per_side))
         return self._drawn.get((row, turn))
 
+    def is_pictured(self, word: int) -> bool:
+        """Whether a side's word has a look that people know, as a road or a town has."""
+        return any(self._words[word] in usual for usual in (_LINES, _BACKGROUNDS, _BUILT))
+
     def _colour(self, word: int) -> str:
         name = self._words[word]
         hint = self._program.hints.rows.get((self.tiling.words, word), NO_HINT)
