@@ -19,6 +19,7 @@ from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import Message, joined, msg, msg_in, problem, quoted
 from ruleengine.language.declarations import printed_columns
 from ruleengine.language.declarations.players import player_counts
+from ruleengine.language.declarations.printed_sizes import printed_size
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
@@ -118,12 +119,18 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
         noun, takes = msg_in("layout", "table"), _LOOKS
         if table.is_kind:
             noun = msg_in("layout", "kind of piece")
-            takes = {**_LOOKS, "as": ("card", "token"), **dict.fromkeys(_MARKS, ())}
+            takes = {**_LOOKS, "as": ("card", "token"), "size": (), **dict.fromkeys(_MARKS, ())}
         elif table.grid:
             noun = msg_in("layout", "grid")
-            takes = {"place": _BANDS, "order": (), "as": ("squares", "discs"), "colour": ()}
+            takes = {
+                "place": _BANDS,
+                "order": (),
+                "as": ("squares", "discs"),
+                "colour": (),
+                "size": (),
+            }
         elif _is_board(table):
-            noun, takes = msg_in("layout", "board"), {"order": (), "colour": ()}
+            noun, takes = msg_in("layout", "board"), {"order": (), "colour": (), "size": ()}
         yield table.name, _Subject(noun, "tables", table.index, takes)
         takes = _LOOKS if table.is_kind or table.grid else {**_LOOKS, "place": ("left", "right")}
         for row, word in enumerate(table.ids):
@@ -199,6 +206,8 @@ def _with(context: Context, hint: Hint, key: str, value: Scalar) -> Hint:
             return dataclasses.replace(hint, total=texts.label(context, value))
         case "during":
             return dataclasses.replace(hint, during=value.text)
+        case "size":
+            return dataclasses.replace(hint, size=printed_size(value))
         case "as":
             return dataclasses.replace(hint, form=value.text)
     return dataclasses.replace(hint, place=value.text)

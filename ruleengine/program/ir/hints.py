@@ -61,6 +61,8 @@ class Hint:
     """What the sum of the marks that face a gap is called. With none, they are not added up."""
     during: str | None = None
     """A phase. While it runs, the gap whose number it was called with is marked."""
+    size: tuple[float, float] | None = None
+    """The width and the height in print, in millimetres: of a piece, or of a board's place."""
 
 
 NO_HINT = Hint()
