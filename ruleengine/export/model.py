@@ -45,6 +45,10 @@ class Board(Struct, frozen=True):
     size: Size
     copies: int
     face: Face
+    places: dict[str, tuple[float, float]] = {}
+    """By id, the middle of each place, edge, corner and route, from the top left."""
+    place: Place | None = None
+    """Where it is declared."""
 
 
 class Dice(Struct, frozen=True):

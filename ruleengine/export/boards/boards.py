@@ -1,0 +1,124 @@
+"""Makes each board that has fixed places into a face. A board that grows is only its tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from ruleengine.export.boards.canvas import FAINT, WHITE, Canvas, mixed
+from ruleengine.export.boards.cells import draw_cells
+from ruleengine.export.boards.key import Key
+from ruleengine.export.boards.maps import draw_map
+from ruleengine.export.boards.printing import places_of
+from ruleengine.export.boards.sizing import TILE, given_scale, scale_of
+from ruleengine.export.boards.tiles import Tiles, laid_kinds
+from ruleengine.export.model import Board, Size
+from ruleengine.i18n import msg
+from ruleengine.program.ir.hints import NO_HINT
+from ruleengine.program.ir.model import Program
+from ruleengine.scene.boards.shapes import Shape
+
+
+class PrintedBoards:
+    """Only what the rules fix is printed. What a game's set-up deals onto places is not."""
+
+    def __init__(self, program: Program, lang: str) -> None:
+        self._program = program
+        self._plans = [
+            _Plan(program, index, lang)
+            for index, table in enumerate(program.tables)
+            if table.board and table.board.tables["places"] == index and table.ids
+        ]
+        self._lang = lang
+        self.tiles = {kind: plan.tiles(kind) for plan in self._plans for kind in plan.laid}
+        """By the kind of piece."""
+
+    def boards(self, sizes: Mapping[int, Size]) -> Iterator[tuple[int, Board]]:
+        """Each after the table of its places. `sizes` are those of the kinds of piece."""
+        plans = [plan for plan in self._plans if not plan.shape.grows]
+        title = self._program.title.plain(self._lang)
+        for plan in plans:
+            word = self._program.word(self._program.tables[plan.index].name, self._lang)
+            several = msg("{game}: {board}", game=title, board=word).text(self._lang)
+            yield plan.index, plan.board(title if len(plans) == 1 else several, sizes)
+
+
+class _Plan:
+    def __init__(self, program: Program, index: int, lang: str) -> None:
+        self._program, self.index, self._lang = program, index, lang
+        self._table, self._hint = program.tables[index], program.hints.tables.get(index, NO_HINT)
+        self.shape = Shape(program, index, lang)
+        self._places = places_of(program, self.shape, lang)
+        self._key = Key(self._places)
+        self.laid = list(laid_kinds(program, index))
+
+    def tiles(self, kind: int) -> Tiles:
+        board, tiling = self._table.board, self._table.tiling
+        assert board is not None
+        if tiling:
+            corners = [(x, -y) for x, y in tiling.outline]
+        else:
+            left, top = board.positions[0]
+            corners = [(x - left, top - y) for x, y in board.outlines[0]]
+        return Tiles(self._program, self._lang, kind, corners, self._scale({}), self.shape.art)
+
+    def board(self, name: str, sizes: Mapping[int, Size]) -> Board:
+        scale = self._scale({} if self.laid else sizes)
+        size, (left, top, width, height) = self._size(scale), self.shape.frame["bounds"]
+        canvas, right = Canvas((left, top), scale), left + width
+        bottom = top + size.height / scale.height
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        canvas.polygon(corners, fill=self._background(), light=WHITE, stroke=FAINT)
+        if self.shape.form == "map":
+            draw_map(canvas, self.shape, self._places)
+        else:
+            colour = None if self._is_island() else self._hint.colour
+            draw_cells(canvas, self.shape, self._places, self._form(), colour)
+        self._key.draw(canvas, (left, top + height), size.width)
+        tables = self._program.tables
+        middles = {tables[p.table].ids[p.row]: canvas.point(p.drawn["at"]) for p in self._places}
+        return Board(self._table.name, name, size, self._copies(), canvas.face(size), middles)
+
+    def _scale(self, sizes: Mapping[int, Size]) -> Size:
+        """A place is as large as the tile that covers it."""
+        hints = (self._program.hints.tables.get(kind, NO_HINT) for kind in self.laid)
+        given = self._hint.size or next((hint.size for hint in hints if hint.size), None)
+        if self.shape.grows and not given:
+            return Size(TILE, TILE)
+        board = self._table.board
+        assert board is not None
+        if given:
+            return given_scale(board.kind, Size(*given), has_art=bool(self.shape.art))
+        return scale_of(self._program, self.index, self.shape, self._places, sizes, self._size)
+
+    def _size(self, scale: Size) -> Size:
+        _, _, width, height = self.shape.frame["bounds"]
+        across = round(width * scale.width, 2)
+        return Size(across, round(height * scale.height + self._key.height(across), 2))
+
+    def _is_rack(self) -> bool:
+        return self.index in self._program.hints.grids or bool(self._hint.form)
+
+    def _form(self) -> str:
+        return self._hint.form or ("squares" if self._is_rack() else self.shape.form)
+
+    def _is_island(self) -> bool:
+        """Whether its colour is that of what lies round its terrain."""
+        has_terrain = self.laid or any(place.drawn.get("colour") for place in self._places)
+        return self.shape.form == "hexes" and bool(has_terrain)
+
+    def _background(self) -> str:
+        is_coloured = self.shape.form == "map" or self._is_island()
+        return mixed(self._hint.colour, WHITE, 0.45) if is_coloured and self._hint.colour else WHITE
+
+    def _copies(self) -> int:
+        """A grid on which only players keep things is drawn for each of them too."""
+        program, board = self._program, self._table.board
+        families = [
+            family
+            for family in (*program.variables, *program.zones)
+            if family.name and family.shown
+            if any(axis.type.table == self.index for axis in family.axes)
+        ]
+        is_players = [any(axis.type.base == "player" for axis in f.axes) for f in families]
+        is_own = self._is_rack() and is_players and all(is_players)
+        return program.players if is_own or (board and board.is_owned) else 1

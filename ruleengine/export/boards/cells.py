@@ -1,0 +1,130 @@
+"""Draws squares, hexes and tracks, with their edges and corners."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed, paled
+from ruleengine.export.boards.printing import Place
+from ruleengine.export.model import Size
+from ruleengine.scene.boards.shapes import Shape
+
+_PLAIN = "#f7efd9"
+_DARK = {"checkered": "#c9a277", "points": "#c9705f"}
+_LIGHT_DARK = "#dddddd"
+_POINT = "#e6cf9f"
+
+
+def draw_cells(
+    canvas: Canvas, shape: Shape, places: Sequence[Place], form: str, colour: str | None
+) -> None:
+    """`form` is the shape's, or `discs`. `colour` is that of plain places, or of the dark ones."""
+    unit, frame = canvas.unit, shape.frame
+    cells = [place for place in places if place.drawn["role"] == "cell"]
+    between = [place for place in places if place.drawn["role"] != "cell"]
+    for rim in frame["rims"]:
+        for line in rim["lines"]:
+            canvas.line(line, INK, 0.3 * unit + 0.5, light_stroke=rim["colour"])
+        for line in rim["lines"]:
+            canvas.line(line, rim["colour"], 0.3 * unit, light_stroke=paled(rim["colour"]))
+    fills = [_ground(canvas, cell, form, colour) for cell in cells]
+    for arrow in frame["arrows"]:
+        canvas.arrow(arrow["at"], arrow["angle"], min(0.08 * unit, 2.5))
+    for place in between:
+        _between(canvas, place)
+    if form != "points":
+        for cell, fill in zip(cells, fills, strict=True):
+            is_hex = len(cell.drawn["outline"]) > 4
+            across, down = (0.76, 0.72) if is_hex else (0.8, 0.82) if between else (0.84, 0.88)
+            room = Size(across * canvas.scale.width, down * canvas.scale.height)
+            inscribe(canvas, cell, room, ink_on(fill))
+    for place in between:
+        _sign(canvas, place)
+    size = min(0.24 * unit, 6)
+    for label in frame["labels"]:
+        canvas.text(label["text"], label["at"], size, Size(0.45 * unit, 1.3 * size), FAINT)
+
+
+def _ground(canvas: Canvas, cell: Place, form: str, colour: str | None) -> str:
+    """Gives the colour that it filled the cell with."""
+    drawn, own = cell.drawn, cell.drawn.get("colour")
+    if form in _DARK and drawn.get("dark"):
+        fill, light = colour or _DARK[form], _LIGHT_DARK
+    else:
+        plain = _POINT if form == "points" else _PLAIN
+        fill, light = plain if form in _DARK else colour or plain, WHITE
+    fill, light = (own, paled(own)) if own else (fill, light)
+    if form == "discs":
+        canvas.polygon(drawn["outline"], fill=colour or "#a9c4ea", light=WHITE, stroke=FAINT)
+        canvas.circle(drawn["at"], 0.44 * canvas.unit, fill=own or WHITE, stroke=INK)
+        return own or WHITE
+    canvas.polygon(drawn["outline"], fill=fill, light=light, stroke=INK, width=0.35)
+    return fill
+
+
+def inscribe(canvas: Canvas, place: Place, room: Size, ink: str) -> None:
+    """From the top: its coordinate, picture, number, name and notes. They share the room."""
+    drawn, unit = place.drawn, min(room.width, room.height, 45)
+    names = [name for name in (drawn.get("name"), drawn.get("title")) if name]
+    notes = "\n".join([*names[1:], *place.notes])
+    wanted = {
+        "mark": 0.17 * bool(drawn.get("mark")),
+        "symbol": 0.42 * bool(drawn.get("symbols")),
+        "number": 0.4 * bool(place.number),
+        "name": 0.36 * bool(names),
+        "notes": min(0.22 + len(notes) / 90, 1.2) * bool(notes),
+    }
+    total = sum(wanted.values())
+    if not total:
+        return
+    each = min(room.height / total, 1.25 * unit)
+    # A coordinate by itself stays at the top, where a piece covers it least.
+    top = -room.height / 2 if total == wanted["mark"] else -each * total / 2
+    for part, share in wanted.items():
+        if not (height := each * share):
+            continue
+        at, line = canvas.moved(drawn["at"], 0, top + height / 2), Size(room.width, height)
+        top += height
+        if part == "mark":
+            canvas.text(drawn["mark"], at, min(0.9 * height, 4), line, ink, bold=False)
+        elif part == "symbol":
+            canvas.symbol(drawn["symbols"][0], at, 0.9 * height, ink)
+        elif part == "number":
+            counter(canvas, at, place.number, 0.46 * height)
+        elif part == "name":
+            canvas.text(names[0], at, min(0.17 * unit, 5), line, ink)
+        else:
+            canvas.text(notes, at, min(0.14 * unit, 3.5), line, ink, bold=False)
+
+
+def counter(canvas: Canvas, at: Point, number: str, radius: float) -> None:
+    canvas.circle(at, radius, fill=WHITE, stroke=INK)
+    canvas.text(number, at, 1.25 * radius, Size(1.7 * radius, 1.4 * radius))
+
+
+def _between(canvas: Canvas, place: Place) -> None:
+    """A corner's dot, an edge's colour, and the piers that lead to a sign off the coast."""
+    drawn, unit = place.drawn, canvas.unit
+    if sign := drawn.get("sign"):
+        for end in drawn.get("line") or [drawn["at"]]:
+            canvas.line([end, sign], "#6b4a2f", 0.025 * unit)
+    elif drawn["role"] == "edge" and (colour := drawn.get("colour")):
+        canvas.line(drawn["line"], colour, 0.07 * unit, light_stroke=mixed(colour, WHITE, 0.5))
+    if drawn["role"] == "corner":
+        canvas.circle(drawn["at"], 0.04 * unit, fill=drawn.get("colour") or WHITE, stroke=INK)
+
+
+def _sign(canvas: Canvas, place: Place) -> None:
+    """What is printed on an edge or a corner, such as a harbour."""
+    drawn, unit = place.drawn, canvas.unit
+    number = place.number and f"{place.number_means} {place.number}"
+    if not (lines := [line for line in (drawn.get("title"), number, *place.notes) if line]):
+        return
+    if sign := drawn.get("sign"):
+        fill = drawn.get("colour") or WHITE
+        canvas.circle(sign, 0.19 * unit, fill=fill, stroke=INK)
+        room = Size(0.3 * unit, 0.22 * unit)
+        canvas.text("\n".join(lines), sign, 0.075 * unit, room, ink_on(fill))
+    else:
+        room = Size(0.4 * unit, 0.2 * unit)
+        canvas.text("\n".join(lines), drawn["at"], 0.07 * unit, room, backed=True)

@@ -1,0 +1,142 @@
+"""Draws a map: its stops and their names, and its routes with a box for each unit of length."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed
+from ruleengine.export.boards.cells import counter
+from ruleengine.export.boards.printing import Place
+from ruleengine.export.model import Size
+from ruleengine.scene.boards.routes import name_width
+from ruleengine.scene.boards.shapes import Shape
+
+_PLAIN = "#d9d5c7"
+STOP_RADIUS = 0.27
+_CLEAR = 0.33
+"""How much of each end of a route is left for the stop there."""
+_GAUGE = 0.24
+_SHORTEST_BOX = 3.0
+"""In millimetres. A route whose boxes would be shorter has its length as a number."""
+
+
+def draw_map(canvas: Canvas, shape: Shape, places: Sequence[Place]) -> None:
+    routes = [place for place in places if place.drawn["role"] == "route"]
+    stops = [place for place in places if place.drawn["role"] == "stop"]
+    for line in shape.frame.get("links", ()):
+        canvas.line(line, FAINT, 0.05 * canvas.unit)
+    for route in routes:
+        _route(canvas, route)
+    for route in routes:
+        _label_route(canvas, route)
+    for stop in stops:
+        _stop(canvas, stop)
+    for stop in stops:
+        _label_stop(canvas, stop)
+
+
+class _Way:
+    """A route's line between its two stops."""
+
+    def __init__(self, line: Sequence[Point]) -> None:
+        self._line = line
+        whole = sum(math.dist(*pair) for pair in pairwise(line))
+        self._start = min(_CLEAR, whole / 3)
+        self.length = whole - 2 * self._start
+
+    def at(self, share: float) -> tuple[Point, float]:
+        """The point so far along it, and the way on in radians."""
+        left = self._start + share * self.length
+        for one, other in pairwise(self._line):
+            if left <= (step := math.dist(one, other)):
+                break
+            left -= step
+        angle = math.atan2(other[1] - one[1], other[0] - one[0])
+        return (one[0] + left * math.cos(angle), one[1] + left * math.sin(angle)), angle
+
+    def band(self, start: float, end: float, width: float) -> list[Point]:
+        """The outline of a stretch of it."""
+        steps = 1 if len(self._line) <= 3 else math.ceil(12 * (end - start))
+        middles = [self.at(start + (end - start) * n / steps) for n in range(steps + 1)]
+        return [
+            (x - side * math.sin(angle) * width / 2, y + side * math.cos(angle) * width / 2)
+            for side in (1, -1)
+            for (x, y), angle in middles[::side]
+        ]
+
+
+def _boxes(canvas: Canvas, route: Place, way: _Way) -> int:
+    length: int = route.drawn.get("length", 0)
+    return length if 0 < length <= way.length * canvas.unit / _SHORTEST_BOX else 0
+
+
+def _route(canvas: Canvas, route: Place) -> None:
+    drawn, way = route.drawn, _Way(route.drawn["line"])
+    fill, boxes = drawn.get("colour") or _PLAIN, _boxes(canvas, route, way)
+    gap, count = 0.02 / (way.length or 1), boxes or 1
+    light = mixed(fill, WHITE, 0.35) if drawn.get("colour") else WHITE
+    for box in range(count):
+        band = way.band(box / count + gap, (box + 1) / count - gap, _GAUGE if boxes else 0.13)
+        canvas.polygon(band, fill=fill, light=light, stroke=INK)
+    if drawn["one_way"]:
+        tip, angle = way.at(max(0.5, 1 - 0.1 / (way.length or 1)))
+        canvas.arrow(tip, math.degrees(angle), 0.2 * canvas.unit)
+
+
+def _label_route(canvas: Canvas, route: Place) -> None:
+    """Its word is printed too, for a grey printer and for those who cannot tell its colour."""
+    drawn, way, unit = route.drawn, _Way(route.drawn["line"]), canvas.unit
+    boxes, notes = _boxes(canvas, route, way), list(route.notes)
+    number = route.number
+    if "length" in drawn and not boxes:
+        notes.insert(0, f"×{drawn['length']}")
+    if title := drawn.get("title"):
+        room = Size(way.length * unit / (boxes or 1) - 1.5, 0.85 * _GAUGE * unit)
+        if boxes and room.width > 6 * name_width(title) and not (number and boxes < 3):
+            at, angle = way.at(((0 if number else boxes // 2) + 0.5) / boxes)
+            ink = ink_on(drawn.get("colour"))
+            canvas.text(title, at, 0.11 * unit, room, ink, bold=False, angle=_upright(angle))
+        else:
+            notes.insert(0, title)
+    middle, angle = way.at(0.5)
+    if number:
+        counter(canvas, middle, number, 0.17 * unit)
+    if notes:
+        turn, room = _upright(angle), Size(max(way.length, 0.8) * unit, 0.3 * unit)
+        aside, down = 0.33 * unit * bool(number or boxes), math.radians(turn + 90)
+        at = canvas.moved(middle, aside * math.cos(down), aside * math.sin(down))
+        canvas.text(" · ".join(notes), at, 0.12 * unit, room, bold=False, backed=True, angle=turn)
+
+
+def _upright(angle: float) -> float:
+    """In degrees, and never upside down."""
+    return (math.degrees(angle) + 90) % 180 - 90
+
+
+def _stop(canvas: Canvas, stop: Place) -> None:
+    drawn, radius = stop.drawn, STOP_RADIUS * canvas.unit
+    fill = drawn.get("colour") or WHITE
+    canvas.circle(drawn["at"], radius, fill=fill, stroke=INK, width=0.7)
+    if stop.number:
+        room = Size(1.6 * radius, 1.2 * radius)
+        canvas.text(stop.number, drawn["at"], radius, room, ink_on(fill))
+    elif drawn.get("symbols"):
+        canvas.symbol(drawn["symbols"][0], drawn["at"], 1.25 * radius, ink_on(fill))
+
+
+def _label_stop(canvas: Canvas, stop: Place) -> None:
+    """Its notes go on the side of its name that is further from it."""
+    drawn, unit = stop.drawn, canvas.unit
+    at, width = drawn["name_at"], name_width(drawn["name"]) * unit
+    size = min(0.25 * unit, 7)
+    canvas.text(drawn["name"], at, size, Size(width + 1, 0.34 * unit), backed=True)
+    # With a picture, the key says what its colour means.
+    title = [] if drawn.get("symbols") and not stop.number else [stop.title_means]
+    if notes := "\n".join(filter(None, [*title, *stop.notes])):
+        lines = sum(1 + int(name_width(line) / 3.4) for line in notes.splitlines())
+        room = Size(max(width, 1.6 * unit), min(0.17 * lines, 0.7) * unit)
+        way = -1 if at[1] < drawn["at"][1] else 1
+        spot = canvas.moved(at, 0, way * (0.65 * size + room.height / 2))
+        canvas.text(notes, spot, min(0.14 * unit, 3.5), room, bold=False, backed=True)
