@@ -1,0 +1,97 @@
+"""`export`: a game's components as a print-and-play file, as images, or for Tabletop Simulator."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.export.parts import PARTS
+from ruleengine.export.sizes import (
+    CARD_SIZES,
+    LONGEST_SIDE,
+    PAPERS,
+    SHORTEST_SIDE,
+    read_length,
+    read_size,
+)
+from ruleengine.i18n import joined, msg
+
+if TYPE_CHECKING:
+    from ruleengine.export.model import Size
+
+_USUAL_BLEED, _MOST_BLEED = 3.0, 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", metavar="GAME", help=help_text(GAME))
+    add("--pdf", type=Path, metavar="FILE", help=help_text(msg("write a print-and-play file")))
+    add("--images", type=Path, metavar="FOLDER", help=help_text(msg("write a PNG for each face")))
+    about = msg("write a Tabletop Simulator save, with its images")
+    add("--tts", type=Path, metavar="FOLDER", help=help_text(about))
+    about = msg("the paper to print on; A4 by default")
+    add("--paper", type=str.lower, choices=PAPERS, default="a4", help=help_text(about))
+    about = msg("{names}, or millimetres such as 63x88", names=joined(CARD_SIZES))
+    add("--card-size", type=_card_size, metavar="SIZE", help=help_text(about))
+    about = msg("add extra colour round each piece, to cut off; 3 mm unless you give a length")
+    add(
+        "--bleed",
+        type=_bleed,
+        nargs="?",
+        const=_USUAL_BLEED,
+        default=0.0,
+        metavar="MM",
+        help=help_text(about),
+    )
+    add("--save-ink", action="store_true", help=help_text(msg("leave out large areas of colour")))
+    about = msg("leave the backs out of the PDF, to print on one side")
+    add("--no-backs", action="store_true", help=help_text(about))
+    about = msg("export only these, with commas between them: {parts}", parts=joined(PARTS))
+    add("--only", type=_parts, action="extend", metavar="PART,...", help=help_text(about))
+    add_common(parser, "players", "set", "json")
+
+
+def run(arguments: Namespace) -> int:
+    from ruleengine.cli.exporting import export
+
+    return export(arguments)
+
+
+def _card_size(text: str) -> Size:
+    if (size := read_size(text)) is None:
+        raise ArgumentTypeError(
+            msg(
+                "expected one of {names}, or millimetres such as 63x88, not {text!r}",
+                names=joined(CARD_SIZES),
+                text=text,
+            )
+        )
+    if not all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in (size.width, size.height)):
+        raise ArgumentTypeError(
+            msg(
+                "each side must be from {least} to {most} millimetres, unlike {text!r}",
+                least=SHORTEST_SIDE,
+                most=LONGEST_SIDE,
+                text=text,
+            )
+        )
+    return size
+
+
+def _bleed(text: str) -> float:
+    if (length := read_length(text)) is None or length > _MOST_BLEED:
+        raise ArgumentTypeError(
+            msg("expected millimetres from 0 to {most}, not {text!r}", most=_MOST_BLEED, text=text)
+        )
+    return length
+
+
+def _parts(text: str) -> list[str]:
+    names = text.lower().replace("，", " ").replace(",", " ").split()
+    if not names or not set(names) <= set(PARTS):
+        raise ArgumentTypeError(
+            msg("expected some of {parts}, not {text!r}", parts=joined(PARTS), text=text)
+        )
+    return names

@@ -1,0 +1,135 @@
+"""Runs `export`: checks where it is to write, makes each output, and says what to do next."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ruleengine.cli.common import note_language, print_json, say
+from ruleengine.definition import Document, read_game
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
+from ruleengine.export.destinations import check_file, check_folder, writing
+from ruleengine.export.inventory import inventory
+from ruleengine.export.model import Inventory
+from ruleengine.export.parts import PARTS, counted, only
+from ruleengine.export.pdf import PrintSettings, is_export, print_and_play
+from ruleengine.export.sizes import PAPERS
+from ruleengine.files import replacing_bytes
+from ruleengine.i18n import Message, all_of, msg, plural
+from ruleengine.language import Compiler, with_cells
+from ruleengine.rulebook import Book, book_faults, rulebook
+
+
+class Written(NamedTuple):
+    """What one output has to tell."""
+
+    data: dict[str, Any]
+    """For `--json`."""
+    lines: Sequence[Message]
+    warnings: Sequence[Diagnostic]
+
+
+def export(arguments: Namespace) -> int:
+    _check_destinations(arguments)
+    document = read_game(arguments.game)
+    document, options = with_cells(document, arguments.players, dict(arguments.set))
+    compiler = Compiler(document, arguments.players, options)
+    note_language(compiler.program(), arguments.asked_lang)
+    parts = arguments.only or list(PARTS)
+    whole = inventory(document, arguments.players, options, arguments.lang, arguments.card_size)
+    box = only(whole, parts)
+    written: dict[str, Written] = {}
+    if arguments.pdf:
+        if faults := [f for f in book_faults(document, [compiler]) if f.severity == "error"]:
+            raise DefinitionError(*faults)
+        book = rulebook(document, arguments.players, options, box.lang)
+        written["pdf"] = _pdf(arguments, document, box, book, parts)
+    _tell(arguments, box, written)
+    return 0
+
+
+def _check_destinations(arguments: Namespace) -> None:
+    pdf: Path | None = arguments.pdf
+    folders = [folder for folder in (arguments.images, arguments.tts) if folder]
+    if not pdf and not folders:
+        raise UsageError(msg("say what to write: --pdf FILE, --images FOLDER or --tts FOLDER"))
+    if pdf and pdf.suffix.lower() != ".pdf":
+        raise UsageError(
+            msg(
+                "the file for {flag} must end in {suffix}, unlike `{path}`",
+                flag="--pdf",
+                suffix=".pdf",
+                path=pdf,
+            )
+        )
+    if pdf:
+        check_file(pdf, is_export)
+    for folder in folders:
+        check_folder(folder)
+
+
+def _pdf(
+    arguments: Namespace, document: Document, box: Inventory, book: Book, parts: Sequence[str]
+) -> Written:
+    path, paper = arguments.pdf, PAPERS[arguments.paper]
+    settings = PrintSettings(
+        paper, parts, arguments.bleed, arguments.save_ink, not arguments.no_backs
+    )
+    made = print_and_play(box, book, settings, document.path)
+    with writing(path), replacing_bytes(path) as file:
+        file.write(made.content)
+    counts = _counts(box) + Counter(aid=made.aids)
+    held = [counted(form, count) for form, count in counts.items()]
+    held += [msg("the rulebook")] if "rules" in made.parts else []
+    lines = [
+        msg(
+            "Wrote {path}: {pages}, for {sheets}.",
+            path=path,
+            pages=plural("{n} page", "{n} pages", made.pages),
+            sheets=plural("{n} sheet of paper", "{n} sheets of paper", made.sheets),
+        ),
+        *([msg("It has {things}.", things=all_of(held))] if held else []),
+        made.advice,
+    ]
+    data = {
+        "file": str(path),
+        "paper": arguments.paper,
+        "pages": made.pages,
+        "sheets": made.sheets,
+        "two_sided": made.two_sided,
+        "parts": {part: {"first": a, "last": b} for part, (a, b) in made.parts.items()},
+    }
+    return Written(data, lines, made.warnings)
+
+
+def _counts(box: Inventory) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for piece in box.components:
+        counts[piece.form] += piece.copies
+    return counts + Counter(board=sum(board.copies for board in box.boards))
+
+
+def _tell(arguments: Namespace, box: Inventory, written: dict[str, Written]) -> None:
+    warnings = list(dict.fromkeys(each for one in written.values() for each in one.warnings))
+    if warnings:
+        print(DefinitionError(*warnings), file=sys.stderr)
+    if arguments.json:
+        counts = _counts(box)
+        print_json(
+            {
+                "game": box.name,
+                "players": box.players,
+                "lang": box.lang,
+                **{f"{form}s": counts[form] for form in ("card", "tile", "token", "board")},
+                **{key: one.data for key, one in written.items()},
+                "warnings": [each.as_json() for each in warnings],
+            }
+        )
+        return
+    for one in written.values():
+        for line in one.lines:
+            say(line)

@@ -1,0 +1,159 @@
+// Draws the tree of `rulebook/model.py`, as a book and as a player aid.
+
+#import "/typesetting/base.typ": data, settings
+
+#let accent = if data.save_ink { black } else { rgb("#23476b") }
+#let tint = if data.save_ink { none } else { rgb("#eef3f8") }
+#let grey = luma(90)
+#let hairline = 0.4pt + luma(150)
+
+#let longest-word = 24
+#let wide = "\\p{Han}\\p{Hiragana}\\p{Katakana}\u{3000}-\u{303f}\u{ff00}-\u{ffef}"
+#let word = regex("[^\\s" + wide + "]{1," + str(longest-word) + "}")
+#let too-long = regex("[^\\s" + wide + "]{" + str(longest-word + 1) + ",}")
+
+/// Text in which even a very long word can be broken, so that it stays on the page.
+#let breakable(words) = words.replace(too-long, found => found.text.clusters().join("\u{200b}"))
+
+#let anchor(id) = label("section-" + id)
+
+#let run(it) = {
+  let body = breakable(it.text)
+  if it.at("bold", default: false) { body = strong(body) }
+  if it.at("italic", default: false) { body = emph(body) }
+  let target = it.at("link", default: "")
+  if target.starts-with("#") {
+    context {
+      let found = query(anchor(target.slice(1)))
+      if found == () { body } else { link(found.first().location(), text(fill: accent, body)) }
+    }
+  } else if target != "" and target.len() < 8000 {
+    // Typst refuses a longer address.
+    link(target, underline(text(fill: accent, body)))
+  } else { [#body] }
+}
+
+#let runs(line) = line.map(run).sum(default: [])
+
+/// Shares `room` among columns as a browser does: each gets its longest word, and the rest goes to
+/// those with more text. Gives the widths, and how much to shrink the text if the words do not fit.
+#let column-widths(columns, room, padding) = {
+  let widest(items) = measure(stack(..items)).width + padding + 0.1pt
+  let most = columns.map(cells => widest((strong(runs(cells.first())), ..cells.map(runs))))
+  if most.sum() <= room { return (most, 1) }
+  let least = columns
+    .zip(most)
+    .map(((cells, most)) => {
+      let all = cells.flatten().map(each => each.text).join(" ", default: "")
+      let words = all.matches(word).map(found => found.text).dedup()
+      calc.min(most, calc.max(widest(words.map(strong)), 4 * text.size + padding))
+    })
+  if least.sum() >= room { return (least.map(each => each * (room / least.sum())), room / least.sum()) }
+  let wanted = most.zip(least).map(((most, least)) => calc.min(most, room) - least)
+  let share = calc.min(1, (room - least.sum()) / calc.max(wanted.sum(), 0.1pt))
+  (least.zip(wanted).map(((least, wanted)) => least + wanted * share), 1)
+}
+
+#let ruled(headings, cells, ..options) = table(
+  stroke: (_, row) => (bottom: if row == 0 { 0.7pt + accent } else { hairline }),
+  fill: (_, row) => if row == 0 { tint },
+  inset: (x: 0.45em, y: 0.45em),
+  ..options,
+  table.header(..headings.map(strong)),
+  ..cells.map(cell => table.cell(breakable: false, cell)),
+)
+
+#let rules-table(it) = {
+  set text(size: 0.92em)
+  set par(leading: 0.5em)
+  layout(room => {
+    let count = it.headings.len()
+    if count == 0 { return }
+    let rows = it.rows.map(row => range(count).map(at => row.at(at, default: ())))
+    let columns = range(count).map(at => (it.headings, ..rows).map(row => row.at(at)))
+    let (widths, shrink) = column-widths(columns, room.width, 0.9 * text.size)
+    set text(size: shrink * 1em)
+    let drawn = ruled(it.headings.map(runs), rows.map(row => row.map(runs)).flatten(), columns: widths)
+    block(breakable: measure(drawn).height > 60mm, drawn)
+  })
+}
+
+/// A wide character takes two cells, as it does in the editor where the diagram was drawn.
+#let diagram(it) = layout(room => {
+  set text(font: ("DejaVu Sans Mono", ..settings.fonts), size: 0.8em, cjk-latin-spacing: none)
+  set par(leading: 0.45em)
+  show regex("[" + wide + "]"): each => box(width: 1.204em, align(center, each))
+  let body = it.text.trim("\n").replace("\t", "    ").replace(" ", "\u{a0}")
+  context {
+    let size = measure(body)
+    let shrink = calc.min(1, 0.98 * room.width / calc.max(size.width, 1pt))
+    block(breakable: size.height > 100mm, text(size: shrink * 1em, body))
+  }
+})
+
+#let blocks(all) = for it in all {
+  if it.kind == "paragraph" {
+    runs(it.runs)
+    parbreak()
+  } else if it.kind == "heading" {
+    block(sticky: true, above: 1.2em, below: 0.7em, strong(runs(it.runs)))
+  } else if it.kind == "listing" {
+    let items = it.items.map(blocks)
+    if it.start == none { list(..items) } else { enum(start: it.start, ..items) }
+  } else if it.kind == "aside" {
+    block(width: 100%, inset: 0.7em, fill: tint, stroke: (left: 1.2pt + accent), blocks(it.blocks))
+  } else if it.kind == "diagram" {
+    diagram(it)
+  } else {
+    rules-table(it)
+  }
+}
+
+#let prose(size, body) = {
+  set text(size: size, number-type: "lining")
+  set par(leading: if settings.region == none { 0.6em } else { 0.75em }, spacing: 1em)
+  set list(indent: 0.3em, spacing: 0.75em)
+  set enum(indent: 0.3em, spacing: 0.75em)
+  show heading: it => block(
+    sticky: true,
+    above: 1.25em,
+    below: 0.7em,
+    text(fill: accent, size: (2.2, 1.4, 1.12).at(it.level - 1, default: 1) * size, it.body),
+  )
+  body
+}
+
+/// An entry among the bookmarks, which takes no room on the page.
+#let bookmark(name) = place(hide(heading(level: 1, name)))
+
+#let book(sections) = prose(10.5pt, {
+  bookmark(data.parts.rules)
+  block(below: 1.2em, text(size: 2.2em, weight: "bold", fill: accent, breakable(data.title)))
+  for section in sections {
+    if section.title != "" {
+      [#heading(level: section.depth + 2, breakable(section.title)) #anchor(section.id)]
+    } else {
+      [#metadata(none) #anchor(section.id)]
+    }
+    blocks(section.blocks)
+  }
+})
+
+#let aid(width, height) = block(
+  width: width,
+  height: height,
+  inset: 5mm,
+  stroke: hairline,
+  prose(9pt, {
+    set align(top + left)
+    block(width: 100%, inset: (bottom: 0.6em), stroke: (bottom: 0.7pt + accent), {
+      text(size: 1.35em, weight: "bold", fill: accent, breakable(data.title))
+      h(1fr)
+      box(text(fill: grey, breakable(data.aid.first().title)))
+    })
+    blocks(data.aid.first().blocks)
+    for section in data.aid.slice(1) {
+      blocks(((kind: "heading", runs: ((text: section.title),)), ..section.blocks))
+    }
+  }),
+)
