@@ -38,6 +38,7 @@ COMMANDS = {
     "compare": msg("say what changed from one variant to another"),
     "sweep": msg("play every combination of some options"),
     "tune": msg("search the options for targets, and write a variant"),
+    "export": msg("make a game's components for printing, or for Tabletop Simulator"),
 }
 """Each has a module of its name in `commands`, with `add_arguments` and `run`."""
 _STOPPED = msg("Stopped.")

@@ -126,7 +126,7 @@ def _tell(arguments: Namespace, box: Inventory, written: dict[str, Written]) -> 
                 "lang": box.lang,
                 **{f"{form}s": counts[form] for form in ("card", "tile", "token", "board")},
                 **{key: one.data for key, one in written.items()},
-                "warnings": [each.as_json() for each in warnings],
+                "warnings": [each.to_json() for each in warnings],
             }
         )
         return

@@ -89,6 +89,8 @@ FLAGS = {
     "compare": f"A B? {LAB} --change --vary --unmatched --out",
     "sweep": f"GAME {LAB} --vary --out",
     "tune": f"GAME {LAB} --target --vary --trials --out --page",
+    "export": """GAME --players --set --lang --json --pdf --images --tts --paper --card-size --bleed
+        --save-ink --no-backs --only""",
 }
 
 

@@ -4,24 +4,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
+from ruleengine.export.model import Size
 from ruleengine.export.parts import PARTS
-from ruleengine.export.sizes import (
-    CARD_SIZES,
-    LONGEST_SIDE,
-    PAPERS,
-    SHORTEST_SIDE,
-    read_length,
-    read_size,
-)
+from ruleengine.export.sizes import PAPERS
 from ruleengine.i18n import joined, msg
-
-if TYPE_CHECKING:
-    from ruleengine.export.model import Size
+from ruleengine.program.ir.sizes import CARD_SIZES, read_length, read_sides
 
 _USUAL_BLEED, _MOST_BLEED = 3.0, 10
+_SHORTEST_SIDE, _LONGEST_SIDE = 20, 300
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -60,7 +52,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _card_size(text: str) -> Size:
-    if (size := read_size(text)) is None:
+    if (sides := read_sides(text)) is None:
         raise ArgumentTypeError(
             msg(
                 "expected one of {names}, or millimetres such as 63x88, not {text!r}",
@@ -68,16 +60,16 @@ def _card_size(text: str) -> Size:
                 text=text,
             )
         )
-    if not all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in (size.width, size.height)):
+    if not all(_SHORTEST_SIDE <= side <= _LONGEST_SIDE for side in sides):
         raise ArgumentTypeError(
             msg(
                 "each side must be from {least} to {most} millimetres, unlike {text!r}",
-                least=SHORTEST_SIDE,
-                most=LONGEST_SIDE,
+                least=_SHORTEST_SIDE,
+                most=_LONGEST_SIDE,
                 text=text,
             )
         )
-    return size
+    return Size(*sides)
 
 
 def _bleed(text: str) -> float:

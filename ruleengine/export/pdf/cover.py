@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec import to_builtins
+
 from ruleengine.export.model import Board, Component, Inventory, Size
 from ruleengine.export.parts import PARTS, counted
 from ruleengine.export.pdf.sheets import Cutout, Data, PrintSettings, has_two_fronts
@@ -48,7 +50,7 @@ def cover(
             if items
         ],
         "ruler": str(msg("Check with a ruler: this line must be 100 mm, or 3 15/16 inches, long.")),
-        "stand_ins": stand_ins and {"title": stand_ins.title, "blocks": stand_ins.blocks},
+        "stand_ins": to_builtins(stand_ins),
     }
 
 

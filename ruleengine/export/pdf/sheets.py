@@ -102,7 +102,9 @@ def cutouts(box: Inventory, settings: PrintSettings) -> Iterator[Cutout]:
     for piece in box.components:
         part, size, copies = PART_OF_FORM[piece.form], piece.size, piece.copies
         back = face_data(piece, back=True) if piece.back else None
-        yield Cutout(part, piece, size, copies, face_data(piece), back if two_sided else None, bleed)
+        yield Cutout(
+            part, piece, size, copies, face_data(piece), back if two_sided else None, bleed
+        )
         if not two_sided and has_two_fronts(piece):
             yield Cutout(part, piece, size, copies, back, None, bleed)
     for board in box.boards:

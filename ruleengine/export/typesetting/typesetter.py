@@ -26,6 +26,8 @@ class Typeset:
     files: list[bytes]
     """One PDF, or a PNG for each page."""
     warnings: list[Diagnostic]
+    found: list[dict[str, Any]]
+    """All that the source gave to `report`, in the order of the pages."""
 
 
 def typeset(
@@ -67,7 +69,7 @@ def typeset(
             raise DefinitionError(*errors)
         made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
     assert made is not None
-    return Typeset(made if isinstance(made, list) else [made], faults)
+    return Typeset(made if isinstance(made, list) else [made], faults, found)
 
 
 def _language(lang: str, book: typst.Fonts) -> dict[str, Any]:
