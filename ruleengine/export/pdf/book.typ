@@ -35,8 +35,8 @@
 
 #let runs(line) = line.map(run).sum(default: [])
 
-/// Shares `room` among columns as a browser does: each gets its longest word, and the rest goes to
-/// those with more text. Gives the widths, and how much to shrink the text if the words do not fit.
+/// Shares `room` among columns so that few of them wrap: each gets its longest word, and then an equal
+/// share of the rest. Gives the widths, and how much to shrink the text if the words do not fit.
 #let column-widths(columns, room, padding) = {
   let widest(items) = measure(stack(..items)).width + padding + 0.1pt
   let most = columns.map(cells => widest((strong(runs(cells.first())), ..cells.map(runs))))
@@ -48,10 +48,16 @@
       let words = all.matches(word).map(found => found.text).dedup()
       calc.min(most, calc.max(widest(words.map(strong)), 4 * text.size + padding))
     })
-  if least.sum() >= room { return (least.map(each => each * (room / least.sum())), room / least.sum()) }
-  let wanted = most.zip(least).map(((most, least)) => calc.min(most, room) - least)
-  let share = calc.min(1, (room - least.sum()) / calc.max(wanted.sum(), 0.1pt))
-  (least.zip(wanted).map(((least, wanted)) => least + wanted * share), 1)
+  let shrink = room / least.sum()
+  if shrink <= 1 { return (least.map(each => each * shrink), shrink) }
+  let (widths, spare) = (least, room - least.sum())
+  let by-need = range(columns.len()).sorted(key: at => most.at(at) - least.at(at))
+  for (served, at) in by-need.enumerate() {
+    let extra = calc.min(most.at(at) - least.at(at), spare / (columns.len() - served))
+    widths.at(at) += extra
+    spare -= extra
+  }
+  (widths, 1)
 }
 
 #let ruled(headings, cells, ..options) = table(
