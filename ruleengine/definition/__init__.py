@@ -1,8 +1,9 @@
 """A game's files, as one merged and schema-valid document that knows where each value came from."""
 
+from ruleengine.definition.art import ArtSource, PictureColumn
 from ruleengine.definition.boards import board_tables
 from ruleengine.definition.bundled import bundled_games, schema_path
-from ruleengine.definition.files import YAML_SUFFIXES
+from ruleengine.definition.files import YAML_SUFFIXES, read_bytes
 from ruleengine.definition.mentions import Mentions
 from ruleengine.definition.notes import Note, notes
 from ruleengine.definition.reading import Document, from_data, read_game, read_game_text, read_yaml
@@ -29,6 +30,7 @@ __all__ = [
     "REASONS",
     "TYPED",
     "YAML_SUFFIXES",
+    "ArtSource",
     "BookPart",
     "BookSource",
     "Broken",
@@ -41,6 +43,7 @@ __all__ = [
     "Mentions",
     "Node",
     "Note",
+    "PictureColumn",
     "Scalar",
     "Sequence",
     "as_amounts",
@@ -61,6 +64,7 @@ __all__ = [
     "number_hint",
     "plain",
     "range_fault",
+    "read_bytes",
     "read_game",
     "read_game_text",
     "read_yaml",

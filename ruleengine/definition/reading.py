@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.definition import checks, limits
+from ruleengine.definition.art import ArtSource, art_taken_from
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.rulebooks import BookSource, stored_book
@@ -62,7 +63,7 @@ class Document:
 
         def faults_of(merged: Mapping) -> list[Diagnostic]:
             root, found = checks.check(checks.settle_switches(merged))
-            return found + check(replace(self, root=root, diagnostics=())) if root else found
+            return found + check(self._with_root(root)) if root else found
 
         return blame_variants(self.stack, faults, faults_of) if self.stack else faults
 
@@ -72,6 +73,12 @@ class Document:
     """The cells that the call has set, such as `baji.strength`. `root` has their values."""
     book: BookSource = field(default=BookSource(), repr=False)
     """The rulebook, which is not in `root`."""
+    art: ArtSource = field(default_factory=ArtSource, repr=False)
+    """The names of its pictures, and its icons, which are not in `root` either."""
+
+    def _with_root(self, root: Mapping) -> Document:
+        root, art = art_taken_from(root, self.art.folders)
+        return replace(self, root=root, art=art, diagnostics=())
 
     def changed(self, changes: list[CellChange]) -> Document:
         """The document with these cells changed, as by one more variant."""
@@ -88,7 +95,7 @@ class Document:
         root, found = checks.check(checks.settle_switches(merged))
         if root is None or _errors(clashes + found):
             raise DefinitionError(*clashes, *found)
-        return replace(self, root=root, diagnostics=(), stack=None)
+        return replace(self._with_root(root), stack=None)
 
     @cached_property
     def code(self) -> GameCode:
@@ -170,8 +177,10 @@ def _finish(
     if root is None or misread:
         raise DefinitionError(*report)
     files = tuple(dict.fromkeys(sources.files))
+    # Stored rules come from no folder. They stay as they are, and so name no picture.
+    rules, art = art_taken_from(root, sources.folders) if sources.folders else (root, ArtSource())
     return Document(
-        root,
+        rules,
         name,
         path,
         files,
@@ -180,6 +189,7 @@ def _finish(
         lists=sources.lists.reports(root),
         stack=sources.stack,
         book=sources.books.source(sources.stack),
+        art=art,
     )
 
 

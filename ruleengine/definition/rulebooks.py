@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.definition import files, limits
+from ruleengine.definition.art import art_taken_from
 from ruleengine.definition.bundled import bundled_rulebook
 from ruleengine.definition.data import to_nodes
 from ruleengine.definition.schema.validation import schema_faults
@@ -52,7 +53,7 @@ class BookSource:
         """As `base`, for any document."""
         if self.base is not None or stack is None or not stack.layers:
             return self.base or {}
-        old, new = stack.bottom.entries, root.entries
+        old, new = art_taken_from(stack.bottom, {})[0].entries, root.entries
         return {
             key: plain(old[key]) if key in old else None
             for key in old | new

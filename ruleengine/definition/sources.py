@@ -44,6 +44,8 @@ class Sources:
         self.files: list[Path] = []
         self.diagnostics: list[Diagnostic] = []
         self.variants: dict[str, str] = {}
+        self.folders: dict[str, str] = {}
+        """For each file, as places call it: the folder of the game or variant that brought it."""
         self.stack: Stack | None = None
         """How `game` made its result."""
         self._chain: list[str] = []
@@ -73,7 +75,9 @@ class Sources:
     def _stack(self, node: Node, path: Path) -> Stack:
         game = self.books.taken_from(checks.game_mapping(node), path)
         if "extends" not in game.entries:
+            first_list = len(self.files)
             game = self.lists.with_lists(game, path, [game])
+            self._own_files(path, first_list)
             return Stack(game, (), game)
         # Faults in the variant's steps are found again after the merge, where they can be `Broken`.
         faults = [
@@ -90,13 +94,19 @@ class Sources:
         game = self.lists.with_lists(game, path, owners, replacing=True)
         if isinstance(added, Mapping):
             game = game.with_entry(game.key("add"), self.lists.with_lists(added, path, owners))
-        own_files = tuple(map(str, (path, *self.files[first_list:])))
+        own_files = self._own_files(path, first_list)
         self.variants |= dict.fromkeys(own_files, path.stem)
         layer = Layer(in_every_script(base, game), base, frozenset(below.layers), own_files)
         merged, faults = apply_variant(base, layer.variant)
         self.diagnostics += faults
         checks.within_limits(merged)
         return Stack(below.bottom, (*below.layers, layer), merged)
+
+    def _own_files(self, path: Path, first_list: int) -> tuple[str, ...]:
+        """The game or variant, and the card lists that have just been read for it."""
+        own = tuple(map(str, (path, *self.files[first_list:])))
+        self.folders |= dict.fromkeys(own, os.path.realpath(path.parent))
+        return own
 
     def _bases(self, variant: Mapping, path: Path) -> Stack:
         """All that the variant extends, combined in order. Each file is read and applied once."""

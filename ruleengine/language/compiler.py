@@ -15,6 +15,7 @@ from ruleengine.i18n import msg, one_of, problem
 from ruleengine.language import needs
 from ruleengine.language.builtins import BUILT_IN, repetition
 from ruleengine.language.declarations import (
+    art,
     boards,
     callables,
     card_texts,
@@ -164,7 +165,10 @@ class Compiler:
         self._title = label(context, context.root.entries["name"])
         callables.check_defaults(context)
         endings.check_sections(context)
-        self._hints = layout.read(context, lambda place: place.file == self._document.file)
+        hints = layout.read(context, lambda place: place.file == self._document.file)
+        self._hints = art.added(
+            context, hints, self._document.art, lambda place: place.file == self._document.file
+        )
         check_texts(context, lambda place: place.file == self._document.file)
         self._labels = labels.read(context, lambda place: place.file == self._document.file)
         meant_loops.check(context, lambda place: place.file == self._document.file)

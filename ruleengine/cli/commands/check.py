@@ -163,6 +163,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
 
 
 def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | None) -> _Report:
+    from ruleengine.art import Gallery
     from ruleengine.definition import notes, read_game
     from ruleengine.language import check, player_counts, with_cells
     from ruleengine.rulebook import book_faults
@@ -185,6 +186,9 @@ def _check(game: str, arguments: Namespace, on_file: Callable[[Path], None] | No
                 _try_out(document, options, compilers, report)
         if not report.errors:
             report.diagnostics += book_faults(document, list(compilers.values()))
+            if document.art.is_given:
+                program = compilers[max(compilers)].program(optimise=False)
+                report.diagnostics += Gallery(program, on_file).faults()
     except UsageError as fault:
         report.wrong_call = str(fault)
     except DefinitionError as fault:

@@ -50,7 +50,7 @@ NAMED_SECTIONS = {
 }
 """The sections that hold things by name, each with what one such thing is called."""
 
-MERGED_SECTIONS = ("translations", "layout", "labels")
+MERGED_SECTIONS = ("translations", "layout", "labels", "icons")
 """Here a variant's entries join the base's, whether or not they are under `add`."""
 
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")

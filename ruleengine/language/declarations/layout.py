@@ -68,14 +68,19 @@ def _written(table: TableSymbol) -> dict[str, tuple[str, ...]]:
     return {heading: tuple(text(row, heading) for row in rows) for heading in table.headings}
 
 
-def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
-    subjects: dict[str, list[_Subject]] = defaultdict(list)
+def subjects_by_name(context: Context) -> dict[str, list[_Subject]]:
+    subjects: dict[str, list[_Subject]] = {}
     for word, subject in _subjects(context):
-        subjects[word].append(subject)
+        subjects.setdefault(word, []).append(subject)
+    return subjects
+
+
+def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
+    subjects = subjects_by_name(context)
     found: dict[str, Any] = defaultdict(dict)
     for name, node in context.section("layout"):
         named = subjects.get(bare_name(name.text), [])
-        if not named and is_own(name.place) and not _may_be_absent(context, name.text):
+        if not named and is_own(name.place) and not may_be_absent(context, name.text):
             with context.report.recovering():
                 message = problem(
                     "unknown-layout-name",
@@ -129,7 +134,7 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
                 "colour": (),
                 "size": (),
             }
-        elif _is_board(table):
+        elif is_board(table):
             noun, takes = msg_in("layout", "board"), {"order": (), "colour": (), "size": ()}
         yield table.name, _Subject(noun, "tables", table.index, takes)
         takes = _LOOKS if table.is_kind or table.grid else {**_LOOKS, "place": ("left", "right")}
@@ -140,7 +145,7 @@ def _subjects(context: Context) -> Iterator[tuple[str, _Subject]]:
         yield seat_letter(seat), _Subject(msg_in("layout", "seat"), "seats", seat, _LOOKS)
 
 
-def _is_board(table: TableSymbol) -> bool:
+def is_board(table: TableSymbol) -> bool:
     """Its hint is about the whole board, and is not handed down to its rows."""
     return bool(table.grid or (table.board and table.board.part == "places"))
 
@@ -156,13 +161,13 @@ def _family(section: str, family: Family) -> _Subject:
     return _Subject(noun, section, (family.name, family.base), takes)
 
 
-def _may_be_absent(context: Context, name: str) -> bool:
+def may_be_absent(context: Context, name: str) -> bool:
     """A faulty declaration is reported already, and options may set how far `every` counts."""
 
     def pattern(word: str) -> str:
         return re.sub(r"\d+", "0", word)
 
-    counted = (t for t in context.symbols.tables if _is_board(t) or get(t.node, "every"))
+    counted = (t for t in context.symbols.tables if is_board(t) or get(t.node, "every"))
     word = bare_name(name).rpartition(".")[2]
     return bool(context.report.poisoned) or any(
         pattern(word) == pattern(row) != row for table in counted for row in table.ids
@@ -195,7 +200,7 @@ def _suited(
 def _with(context: Context, hint: Hint, key: str, value: Scalar) -> Hint:
     match key:
         case "colour":
-            return dataclasses.replace(hint, colour=_colour(value))
+            return dataclasses.replace(hint, colour=colour_of(value))
         case "symbol":
             return dataclasses.replace(hint, symbols=(_symbol(value),))
         case "order":
@@ -225,7 +230,7 @@ def _check_phase(context: Context, value: Scalar) -> None:
         raise error(value.place, message, suggestion(value.text, phases))
 
 
-def _colour(value: Scalar) -> str:
+def colour_of(value: Scalar) -> str:
     if re.fullmatch(r"#[0-9a-fA-F]{6}", value.text):
         return value.text.lower()
     if value.text in COLOURS:
@@ -285,12 +290,12 @@ def _source(context: Context, table: TableSymbol, value: Scalar, must: bool) -> 
 def _rows(context: Context, given: Hints) -> Iterator[tuple[tuple[int, int], Hint]]:
     """A row looks as its own hint says, or else as its columns' values do, or else its table."""
     for table in context.symbols.table_named.values():
-        usual = NO_HINT if _is_board(table) else given.tables.get(table.index, NO_HINT)
+        usual = NO_HINT if is_board(table) else given.tables.get(table.index, NO_HINT)
         for row in range(len(table.ids)):
             own = given.rows.get((table.index, row), NO_HINT)
             hinted = []
             for heading in table.headings:
-                named = _named_row(context, table, row, heading)
+                named = named_row(context, table, row, heading)
                 if named is not None and named in given.rows:
                     table.drawn.add(heading)
                     hinted.append((named[1], given.rows[named]))
@@ -316,7 +321,7 @@ def _cell(table: TableSymbol, row: int, heading: str) -> Scalar | None:
     return cell if isinstance(cell, Scalar) and cell.value is not None else None
 
 
-def _named_row(
+def named_row(
     context: Context, table: TableSymbol, row: int, heading: str
 ) -> tuple[int, int] | None:
     """The table and the row that a cell names, if it names one."""
@@ -334,7 +339,7 @@ def _printed(
     if isinstance(source, tuple):
         return source
     heading = source.text.plain(None)
-    if named := _named_row(context, table, row, heading):
+    if named := named_row(context, table, row, heading):
         label = context.symbols.tables[named[0]].labels[named[1]]
         return Mark(label, given.rows.get(named, NO_HINT).colour, heading)
     cell = _cell(table, row, heading)

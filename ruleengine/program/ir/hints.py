@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ruleengine.program.ir.art import Icon, PictureName
 from ruleengine.program.ir.texts import Text
 
 COLOURS = {
@@ -63,6 +64,10 @@ class Hint:
     """A phase. While it runs, the gap whose number it was called with is marked."""
     size: tuple[float, float] | None = None
     """The width and the height in print, in millimetres: of a piece, or of a board's place."""
+    picture: str | None = None
+    """A key in `Hints.pictures`, as `back` is."""
+    back: str | None = None
+    """Only a kind of piece or a zone has one, so it never tells two hidden pieces apart."""
 
 
 NO_HINT = Hint()
@@ -88,3 +93,6 @@ class Hints:
     An empty cell and a list are ""."""
     board_sides: Mapping[int, tuple[tuple[int, ...], ...]] = field(default_factory=dict)
     """By grid and place: the sides of the whole board that it lies on, as indexes of `COMPASS`."""
+    pictures: Mapping[str, PictureName] = field(default_factory=dict)
+    icons: Mapping[str, Icon] = field(default_factory=dict)
+    """By each word that stands for one, in any language."""

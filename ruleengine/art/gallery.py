@@ -1,0 +1,96 @@
+"""One game's pictures and icons, for the page and for the exports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ruleengine.art.decoding import MOST_BYTES, Picture, decoded, encoded, unusable
+from ruleengine.art.finding import SUFFIXES, Finder
+from ruleengine.definition import read_bytes
+from ruleengine.diagnostics import DefinitionError, Diagnostic
+from ruleengine.program.ir.art import ICON, PictureName
+from ruleengine.program.ir.model import Program
+
+Run = str | dict[str, Any]
+
+_FOR_PRINT = 1400, 5000
+"""The most pixels each way, for a piece (300 an inch on a tarot card) and for a board."""
+_FOR_A_CHECK = 16
+
+
+def contents(name: PictureName, path: Path) -> bytes:
+    """The file's bytes, which are not yet known to be a picture. Raises `DefinitionError`."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise unusable(name)
+    return read_bytes(path, SUFFIXES, MOST_BYTES, name.place)
+
+
+def prepared(name: PictureName, path: Path, longest: int) -> Picture:
+    """Raises `DefinitionError`."""
+    data = contents(name, path)
+    return encoded(decoded(data, name, longest), data)
+
+
+class Gallery:
+    """Reads each picture when it is first asked for. A key is one that the program's hints give."""
+
+    def __init__(self, program: Program, on_file: Callable[[Path], None] | None = None) -> None:
+        self._names, self._icons = program.hints.pictures, program.hints.icons
+        self._finder = Finder(on_file)
+        self._pictures: dict[str, Picture] = {}
+        self._faults: dict[str, Diagnostic] = {}
+
+    def path(self, key: str) -> Path | None:
+        """The file under the game's folder, if there is one. It may not be a picture."""
+        try:
+            return None if key in self._faults else self._finder.find(self._names[key])
+        except DefinitionError as fault:
+            self._note(key, fault)
+            return None
+
+    def _note(self, key: str, fault: DefinitionError) -> None:
+        self._faults[key] = replace(fault.diagnostics[0], severity="warning")
+
+    def picture(self, key: str | None) -> Picture | None:
+        """Fit for print. None if there is no key, or if the file is missing or bad."""
+        if key and key not in self._pictures and (path := self.path(key)):
+            name = self._names[key]
+            try:
+                self._pictures[key] = prepared(name, path, _FOR_PRINT[name.is_board])
+            except DefinitionError as fault:
+                self._note(key, fault)
+        return self._pictures.get(key or "")
+
+    def faults(self) -> list[Diagnostic]:
+        """One warning for each picture that is missing or bad, by file and line."""
+        for key, name in self._names.items():
+            if key not in self._pictures and (path := self.path(key)):
+                try:
+                    decoded(contents(name, path), name, _FOR_A_CHECK)
+                except DefinitionError as fault:
+                    self._note(key, fault)
+        found = self._faults.values()
+        return sorted(found, key=lambda d: (d.place.file, d.place.line, d.place.column))
+
+    @cached_property
+    def icons(self) -> dict[str, dict[str, Any]]:
+        """By its word, each icon that can be drawn."""
+        return {
+            word: {"word": word, **asdict(icon)}
+            for word, icon in self._icons.items()
+            if icon.symbol or self.picture(icon.picture)
+        }
+
+    def runs(self, text: str) -> list[Run]:
+        """The text as plain stretches and `icons`, in order."""
+        runs: list[Run] = []
+        start = 0
+        for found in ICON.finditer(text) if self.icons else ():
+            if found[1] in self.icons:
+                runs += [text[start : found.start()], self.icons[found[1]]]
+                start = found.end()
+        return [run for run in (*runs, text[start:]) if run]
