@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ruleengine.export.boards.canvas import FAINT, WHITE, Canvas, mixed
 from ruleengine.export.boards.cells import draw_cells
 from ruleengine.export.boards.key import Key
-from ruleengine.export.boards.maps import draw_map
+from ruleengine.export.boards.maps import Map
 from ruleengine.export.boards.printing import places_of
 from ruleengine.export.boards.sizing import TILE, given_scale, scale_of
 from ruleengine.export.boards.tiles import Tiles, laid_kinds
@@ -16,6 +16,8 @@ from ruleengine.i18n import msg
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards.shapes import Shape
+
+_TRIM = 0.1
 
 
 class PrintedBoards:
@@ -42,6 +44,12 @@ class PrintedBoards:
             yield plan.index, plan.board(title if len(plans) == 1 else several, sizes)
 
 
+def _trimmed(bounds: Sequence[float]) -> tuple[float, float, float, float]:
+    """Paper needs less of a margin than the web table leaves."""
+    left, top, width, height = bounds
+    return left + _TRIM, top + _TRIM, width - 2 * _TRIM, height - 2 * _TRIM
+
+
 class _Plan:
     def __init__(self, program: Program, index: int, lang: str) -> None:
         self._program, self.index, self._lang = program, index, lang
@@ -49,6 +57,9 @@ class _Plan:
         self.shape = Shape(program, index, lang)
         self._places = places_of(program, self.shape, lang)
         self._key = Key(self._places)
+        self._map = Map(self.shape, self._places) if self.shape.form == "map" else None
+        bounds = self._map.bounds if self._map else self.shape.frame.get("bounds", (0, 0, 0, 0))
+        self._bounds = _trimmed(bounds)
         self.laid = list(laid_kinds(program, index))
 
     def tiles(self, kind: int) -> Tiles:
@@ -63,13 +74,13 @@ class _Plan:
 
     def board(self, name: str, sizes: Mapping[int, Size]) -> Board:
         scale = self._scale({} if self.laid else sizes)
-        size, (left, top, width, height) = self._size(scale), self.shape.frame["bounds"]
+        size, (left, top, width, height) = self._size(scale), self._bounds
         canvas, right = Canvas((left, top), scale), left + width
         bottom = top + size.height / scale.height
         corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
         canvas.polygon(corners, fill=self._background(), light=WHITE, stroke=FAINT)
-        if self.shape.form == "map":
-            draw_map(canvas, self.shape, self._places)
+        if self._map:
+            self._map.draw(canvas)
         else:
             colour = None if self._is_island() else self._hint.colour
             draw_cells(canvas, self.shape, self._places, self._form(), colour)
@@ -91,7 +102,7 @@ class _Plan:
         return scale_of(self._program, self.index, self.shape, self._places, sizes, self._size)
 
     def _size(self, scale: Size) -> Size:
-        _, _, width, height = self.shape.frame["bounds"]
+        _, _, width, height = self._bounds
         across = round(width * scale.width, 2)
         return Size(across, round(height * scale.height + self._key.height(across), 2))
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed
 from ruleengine.export.boards.cells import counter
 from ruleengine.export.boards.printing import Place
 from ruleengine.export.model import Size
-from ruleengine.scene.boards.routes import name_width
-from ruleengine.scene.boards.shapes import Shape
+from ruleengine.scene.boards.routes import name_spots, name_width
+from ruleengine.scene.boards.shapes import Shape, bounds_of
 
 _PLAIN = "#d9d5c7"
 STOP_RADIUS = 0.27
@@ -20,21 +20,42 @@ _CLEAR = 0.33
 _GAUGE = 0.24
 _SHORTEST_BOX = 3.0
 """In millimetres. A route whose boxes would be shorter has its length as a number."""
+_NAME, _NOTE = 0.21, 0.125
+_WEB_LETTERS = 0.32
+"""The size of letters that `name_width` is for."""
+_LONG_NAME = 1.0
+_MARGIN = 0.35
 
 
-def draw_map(canvas: Canvas, shape: Shape, places: Sequence[Place]) -> None:
-    routes = [place for place in places if place.drawn["role"] == "route"]
-    stops = [place for place in places if place.drawn["role"] == "stop"]
-    for line in shape.frame.get("links", ()):
-        canvas.line(line, FAINT, 0.05 * canvas.unit)
-    for route in routes:
-        _route(canvas, route)
-    for route in routes:
-        _label_route(canvas, route)
-    for stop in stops:
-        _stop(canvas, stop)
-    for stop in stops:
-        _label_stop(canvas, stop)
+class Map:
+    """Routes and stops lie as on the web table. Names are placed again, for their size on paper."""
+
+    def __init__(self, shape: Shape, places: Sequence[Place]) -> None:
+        self._routes = [place for place in places if place.drawn["role"] == "route"]
+        self._stops = [place for place in places if place.drawn["role"] == "stop"]
+        self._links, self._labels = shape.frame.get("links", []), [*map(_Label, self._stops)]
+        bands = [_Way(route.drawn["line"]).band(0, 1, 0.6 * _GAUGE) for route in self._routes]
+        middles = [stop.drawn["at"] for stop in self._stops]
+        sizes = [(label.width, label.height) for label in self._labels]
+        self._spots = name_spots(middles, sizes, [*self._links, *bands], STOP_RADIUS + 0.08)
+        boxes = [*zip(self._spots, sizes, strict=True), *((at, (0.6, 0.6)) for at in middles)]
+        corners = [
+            (x + way * width / 2, y + way * height / 2)
+            for (x, y), (width, height) in boxes
+            for way in (-1, 1)
+        ]
+        self.bounds = bounds_of(chain(corners, *self._links, *bands), _MARGIN)
+
+    def draw(self, canvas: Canvas) -> None:
+        for line in self._links:
+            canvas.line(line, FAINT, 0.05 * canvas.unit)
+        for route in self._routes:
+            _route(canvas, route)
+        for route in self._routes:
+            _label_route(canvas, route)
+        for stop, label, spot in zip(self._stops, self._labels, self._spots, strict=True):
+            _stop(canvas, stop)
+            label.draw(canvas, spot)
 
 
 class _Way:
@@ -126,17 +147,28 @@ def _stop(canvas: Canvas, stop: Place) -> None:
         canvas.symbol(drawn["symbols"][0], drawn["at"], 1.25 * radius, ink_on(fill))
 
 
-def _label_stop(canvas: Canvas, stop: Place) -> None:
-    """Its notes go on the side of its name that is further from it."""
-    drawn, unit = stop.drawn, canvas.unit
-    at, width = drawn["name_at"], name_width(drawn["name"]) * unit
-    size = min(0.25 * unit, 7)
-    canvas.text(drawn["name"], at, size, Size(width + 1, 0.34 * unit), backed=True)
-    # With a picture, the key says what its colour means.
-    title = [] if drawn.get("symbols") and not stop.number else [stop.title_means]
-    if notes := "\n".join(filter(None, [*title, *stop.notes])):
-        lines = sum(1 + int(name_width(line) / 3.4) for line in notes.splitlines())
-        room = Size(max(width, 1.6 * unit), min(0.17 * lines, 0.7) * unit)
-        way = -1 if at[1] < drawn["at"][1] else 1
-        spot = canvas.moved(at, 0, way * (0.65 * size + room.height / 2))
-        canvas.text(notes, spot, min(0.14 * unit, 3.5), room, bold=False, backed=True)
+class _Label:
+    """A stop's name, on two lines if it is long, and under that its notes. Sizes are in units."""
+
+    def __init__(self, stop: Place) -> None:
+        drawn = stop.drawn
+        # With a picture, the key says what its colour means.
+        title = "" if drawn.get("symbols") and not stop.number else stop.title_means
+        self._name, self._notes = drawn["name"], "\n".join(filter(None, [title, *stop.notes]))
+        name = _NAME / _WEB_LETTERS * name_width(self._name)
+        notes = [_NOTE / _WEB_LETTERS * name_width(line) for line in self._notes.splitlines()]
+        longest = max(map(name_width, self._name.split()), default=0) * _NAME / _WEB_LETTERS
+        narrowest = name if name < _LONG_NAME else max(longest, 0.6 * name)
+        self.width = min(max(narrowest, *(min(note, 1.6) for note in notes), 0.3), 2.4)
+        self._name_height = 1.12 * _NAME * min(math.ceil(name / self.width), 3)
+        lines = sum(math.ceil(note / self.width) for note in notes)
+        self.height = self._name_height + 1.12 * _NOTE * min(lines, 6)
+
+    def draw(self, canvas: Canvas, at: Point) -> None:
+        unit, top, rest = canvas.unit, at[1] - self.height / 2, self.height - self._name_height
+        middle = at[0], top + self._name_height / 2
+        room = Size(self.width * unit, self._name_height * unit)
+        canvas.text(self._name, middle, min(_NAME * unit, 8), room, backed=True)
+        if self._notes:
+            middle, room = (at[0], top + self.height - rest / 2), Size(room.width, rest * unit)
+            canvas.text(self._notes, middle, min(_NOTE * unit, 4), room, bold=False, backed=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ruleengine.export.boards.maps import STOP_RADIUS
 from ruleengine.export.boards.printing import Place
-from ruleengine.export.boards.tiling import split
+from ruleengine.export.boards.tiling import FOOT, split
 from ruleengine.export.model import Size
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards.shapes import Shape
@@ -16,7 +16,7 @@ MAN = 16.0
 """The width of a disc or a marker, in millimetres."""
 TILE = 45.0
 """The usual width of a tile, between parallel sides."""
-_PAGE = Size(197, 252)
+_PAGE = Size(197, 266 - FOOT)
 """What both A4 and Letter can hold, so that a board has one size everywhere."""
 _PLAY = 2.0
 """The room that a place has to spare round a piece."""
@@ -77,7 +77,7 @@ def _least(kind: str, shape: Shape, places: Sequence[Place]) -> float:
     elif kind == "track" and shape.form != "points":
         needs.append(24)  # Several players' markers share a space.
     elif len(cells) < len(places):
-        needs.append(48 if kind == "hexes" else 30)  # A road lies between two corners' houses.
+        needs.append(TILE if kind == "hexes" else 30)  # A road lies between two corners' houses.
     if shape.art:
         needs.append(30)
     return math.ceil(max(needs))

@@ -16,7 +16,7 @@ from ruleengine.program.ir.boards import Point
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards.contents import MOSTLY
-from ruleengine.scene.boards.looks import look_of, spare_colour
+from ruleengine.scene.boards.looks import look_of, spare_colour, suggested
 from ruleengine.scene.boards.tile_art import TileArt
 
 _DRAWN = ("sides", "parts", "middle")
@@ -47,9 +47,16 @@ class Tiles:
     def face(self, row: int, front: Face) -> Face:
         """Adds a `drawing` to the front that the piece would have as a card."""
         canvas, scale = Canvas(self._origin, self._scale), self._scale
-        printed = (each for each in self._faces.printed(self._kind, row) if each.name not in _DRAWN)
+        art = self._art and self._art.of(row)
+        emblems = {emblem["symbol"] for emblem in art["emblems"]} if art else set()
+        printed = [
+            each
+            for each in self._faces.printed(self._kind, row)
+            if not (art and each.name in _DRAWN)
+            if each.text not in ("", "1") or not emblems & {*suggested(each.name).symbols}
+        ]
         notes = [*map(str, printed), *filter(None, [front.get("text")])]
-        if self._art and (art := self._art.of(row)):
+        if self._art and art:
             _draw_art(canvas, art, self._corners)
             self._name_sides(canvas, self._art, row)
             if notes:

@@ -9,6 +9,8 @@ from ruleengine.export.model import Size
 
 OVERLAP = 8.0
 """A page repeats so much of its neighbours to the right and below, as a strip to glue them on."""
+FOOT = 13.0
+"""What a page keeps free for its label and its plan of the parts."""
 
 
 class Part(NamedTuple):

@@ -15,12 +15,14 @@ from ruleengine.export.model import Inventory, Size
 from ruleengine.export.parts import PARTS
 from ruleengine.export.pdf.cover import Holding, cover, how_to_print
 from ruleengine.export.pdf.imposition import MARGIN, printable
+from ruleengine.export.pdf.large_boards import board_sheets
 from ruleengine.export.pdf.sheets import (
     Cutout,
     Data,
     PrintSettings,
     check_pieces,
     cutouts,
+    fits_a_sheet,
     is_two_sided,
     laid_out,
     sides,
@@ -144,6 +146,10 @@ def _sheets(
         held += [(each.of, len(sheets)) for each in on_it]
         parts = list(dict.fromkeys(each.part for each in on_it))
         sheets.append({**sides(sheet, cut, settings.paper), "parts": parts})
+    large = [board for board in box.boards if not fits_a_sheet(board.size, settings.paper)]
+    for board, part in board_sheets(large, settings.paper):
+        held.append((board, len(sheets)))
+        sheets.append({"board": part, "back": [], "parts": ["boards"]})
     return list(_captioned(sheets, box.title)), held
 
 

@@ -3,6 +3,7 @@
 #import "/typesetting/base.typ": data
 #import "/typesetting/faces.typ": face
 #import "book.typ": aid, grey
+#import "large_boards.typ": board-sheet
 
 #let drawn(index, side) = {
   let it = data.cutouts.at(index)
@@ -39,7 +40,7 @@
   }
 }
 
-#let front(sheet) = {
+#let front(sheet) = if "board" in sheet { board-sheet(sheet.board) } else {
   pieces(sheet.front, "front")
   marks(sheet.marks)
   caption(sheet.caption, sheet.used)

@@ -59,7 +59,7 @@
     let start = mark.text.clusters().slice(0, count: calc.min(30, mark.text.clusters().len()))
     report("small", place: blame, start: start.join().replace("\n", " "), size: size.pt(), least: least.pt())
   }
-  let back = if mark.backed { white.transparentize(15%) }
+  let back = if mark.backed { white.transparentize(8%) }
   let body = block(width: width, fill: back, outset: 0.12 * size, radius: 0.2 * size, {
     align(center, styled(size, mark.text))
   })

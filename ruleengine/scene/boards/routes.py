@@ -62,17 +62,17 @@ def _bend(start: Point, end: Point, others: Sequence[Point]) -> float:
 
 
 def name_spots(
-    places: Sequence[Point], names: Sequence[str], lines: Sequence[Sequence[Point]], radius: float
+    places: Sequence[Point], sizes: Sequence[Point], lines: Sequence[Sequence[Point]], radius: float
 ) -> list[Point]:
-    """The middle of each name: beside its place, where it covers the least."""
+    """The middle of each name, of that width and height: by its place, where it covers least."""
     taken = [*(8 * list(places)), *(point for line in lines for point in _along(line))]
     spots, left, right = [], min(x for x, _ in places), max(x for x, _ in places)
-    for (x, y), name in zip(places, names, strict=True):
-        half = name_width(name) / 2
-        near = [p for p in taken if abs(p[0] - x) < 2 * half + 1 and abs(p[1] - y) < 1.5]
-        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + 0.18)) for dx, dy in _WAYS]
+    for (x, y), (width, height) in zip(places, sizes, strict=True):
+        half, tall = width / 2, height / 2
+        near = [p for p in taken if abs(p[0] - x) < width + 1 and abs(p[1] - y) < height + 1.14]
+        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + tall)) for dx, dy in _WAYS]
         covered = [
-            sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < 0.26 for px, py in near)
+            sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < tall + 0.08 for px, py in near)
             # A name that sticks out makes the whole map smaller.
             + max(0, left - at_x + half, at_x + half - right)
             # One that ends next to another place could be taken for that place's.
@@ -80,7 +80,7 @@ def name_spots(
             for at_x, at_y in tries
         ]
         spots.append(spot := tries[covered.index(min(covered))])
-        for y in (spot[1] - 0.12, spot[1] + 0.12):
+        for y in (spot[1] - tall + 0.06, spot[1] + tall - 0.06):
             taken += 5 * _along([(spot[0] - half - 0.1, y), (spot[0] + half + 0.3, y)])
     return spots
 

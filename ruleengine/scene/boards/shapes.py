@@ -173,7 +173,8 @@ class Shape:
         given = board.positions or map_layout.laid_out(len(stops), weighted)
         points = [(x, -y) for x, y in map_layout.scaled(given)]
         drawn = routes.route_lines(points, ends)
-        spots = routes.name_spots(points, [stop["label"] for stop in stops], drawn, 0.36)
+        sizes = [(routes.name_width(stop["label"]), 0.36) for stop in stops]
+        spots = routes.name_spots(points, sizes, drawn, 0.36)
         for stop, point, spot in zip(stops, points, spots, strict=True):
             stop.update(at=_rounded(point), name=stop["label"], name_at=_rounded(spot))
         kinds = {stop["title"]: stop["colour"] for stop in stops if "title" in stop}
