@@ -10,6 +10,7 @@ from ruleengine.diagnostics import Diagnostic, Place
 from ruleengine.export.typesetting.fonts import what_to_install
 from ruleengine.i18n import joined, msg, problem
 
+_LONGEST_QUOTE = 30
 _MOST_CHARACTERS = 5
 _MOST_LACKING = 5
 """With no Chinese font every card lacks characters, and a few of them tell the whole story."""
@@ -60,13 +61,17 @@ def _lacking(lacking: set[str], subjects: Sequence[Subject]) -> Iterator[Diagnos
 
 
 def _too_small(subject: Subject, finding: dict[str, Any]) -> Diagnostic:
+    start = " ".join(finding["start"].split())
     message = problem(
         "text-too-small",
-        "on `{name}`, `{start}` fits only at {size} pt, and text under {least} pt is hard to read",
-        name=subject.name,
-        start=finding["start"],
+        "`{start}` fits only at {size} pt, and text under {least} pt is hard to read",
+        start=start if len(start) <= _LONGEST_QUOTE else f"{start[:_LONGEST_QUOTE]}…",
         size=f"{finding['size']:.1f}",
         least=f"{finding['least']:g}",
     )
+    if subject.name and subject.name != start:
+        message = problem(
+            "text-too-small", "on `{name}`, {fault}", name=subject.name, fault=message
+        )
     hint = msg("nothing is cut off. Shorten the text, or give it more room with a larger `size`")
     return Diagnostic(subject.place, message, hint, "warning")

@@ -63,11 +63,11 @@ def typeset(
             msgspec.json.encode({**settings, "outlines": outlines()})
         )
         compiler = typst.Compiler(root / source, root=root, font_paths=book)
+        made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
         found = msgspec.json.decode(compiler.query("<finding>", field="value"))
         faults = diagnostics(found, given.subjects)
         if errors := [fault for fault in faults if fault.severity == "error"]:
             raise DefinitionError(*errors)
-        made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
     assert made is not None
     return Typeset(made if isinstance(made, list) else [made], faults, found)
 
