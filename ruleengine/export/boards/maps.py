@@ -23,8 +23,17 @@ _SHORTEST_BOX = 3.0
 _NAME, _NOTE = 0.21, 0.125
 _WEB_LETTERS = 0.32
 """The size of letters that `name_width` is for."""
+_LEAST_LETTERS = 5.0
+"""The millimetres for each unit of `name_width` at which a word can still be read."""
 _LONG_NAME = 1.0
 _MARGIN = 0.35
+_WAYS = [
+    (far * math.sin(math.radians(turn)), far * math.cos(math.radians(turn)))
+    for far in (1, 1.2, 1.4)
+    for turn in sorted(range(0, 360, 15), key=lambda turn: (turn % 180 > 0, turn % 90 > 0))
+    if far > 1 or turn % 90 == 0
+]
+"""Where a name may lie from its stop, the best first."""
 
 
 class Map:
@@ -37,7 +46,9 @@ class Map:
         bands = [_Way(route.drawn["line"]).band(0, 1, 0.6 * _GAUGE) for route in self._routes]
         middles = [stop.drawn["at"] for stop in self._stops]
         sizes = [(label.width, label.height) for label in self._labels]
-        self._spots = name_spots(middles, sizes, [*self._links, *bands], STOP_RADIUS + 0.08)
+        # Each line counts three times, since paper cannot be zoomed to see under a name.
+        lines = 3 * [*self._links, *bands]
+        self._spots = name_spots(middles, sizes, lines, STOP_RADIUS + 0.06, _WAYS)
         boxes = [*zip(self._spots, sizes, strict=True), *((at, (0.6, 0.6)) for at in middles)]
         corners = [
             (x + way * width / 2, y + way * height / 2)
@@ -114,9 +125,12 @@ def _label_route(canvas: Canvas, route: Place) -> None:
     if "length" in drawn and not boxes:
         notes.insert(0, f"×{drawn['length']}")
     if title := drawn.get("title"):
-        room = Size(way.length * unit / (boxes or 1) - 1.5, 0.85 * _GAUGE * unit)
-        if boxes and room.width > 6 * name_width(title) and not (number and boxes < 3):
-            at, angle = way.at(((0 if number else boxes // 2) + 0.5) / boxes)
+        needed, whole = _LEAST_LETTERS * name_width(title), way.length * unit - 1
+        is_boxed = boxes > 2 * bool(number) and whole / boxes - 1 > needed
+        if is_boxed or (boxes and whole > needed and not number):
+            box = (0 if number else boxes // 2) + 0.5
+            at, angle = way.at(box / boxes if is_boxed else 0.5)
+            room = Size(whole / boxes - 1 if is_boxed else whole, 0.85 * _GAUGE * unit)
             ink = ink_on(drawn.get("colour"))
             canvas.text(title, at, 0.11 * unit, room, ink, bold=False, angle=_upright(angle))
         else:

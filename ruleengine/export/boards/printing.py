@@ -46,9 +46,11 @@ def _table(program: Program, shape: Shape, faces: Faces, index: int, lang: str) 
         if heading in table.columns and heading not in known
         if not _is_drawn_or_blank(program, index, heading)
     ]
-    places = []
+    places, names = [], program.hints.written.get(index, {}).get("name")
     for row, drawn in enumerate(rows):
         place = Place(index, row, drawn)
+        if names and names[row] and drawn["role"] not in ("cell", "stop"):
+            place.notes.append(drawn["label"])
         for heading, word, look in cells[row]:
             name = program.word(heading, lang)
             told = name if word == name else f"{name} {word}"

@@ -23,7 +23,7 @@
   image(bytes(svg), format: "svg", width: width * 1mm, height: height * 1mm, fit: "stretch")
 }
 
-/// The largest size, up to the mark's own, at which it fits. No word is broken or left out.
+/// The largest size, up to the mark's own, at which it fits, with its width and height then.
 #let fitted(mark, styled) = {
   let (width, height) = mark.room.map(side => side * 1mm)
   let size = mark.size * 1mm
@@ -35,11 +35,11 @@
     let wrapped = calc.min(1, width / widest)
     while wrapped > 1.1 * share {
       let block = measure(styled(size * wrapped, mark.text), width: width)
-      if block.height <= height { return (size * wrapped, width) }
+      if block.height <= height { return (size * wrapped, width, block.height) }
       wrapped *= 0.93
     }
   }
-  (size * share, whole.width * share + 0.5pt)
+  (size * share, whole.width * share + 0.5pt, whole.height * share)
 }
 
 #let centred(mark, body) = {
@@ -54,14 +54,14 @@
     fill: rgb(chosen(mark.colour, save-ink)),
     string,
   )
-  let (size, width) = fitted(mark, styled)
+  let (size, width, height) = fitted(mark, styled)
   if size < least {
     let start = mark.text.clusters().slice(0, count: calc.min(30, mark.text.clusters().len()))
     report("small", place: blame, start: start.join().replace("\n", " "), size: size.pt(), least: least.pt())
   }
   let back = if mark.backed { white.transparentize(8%) }
-  let body = block(width: width, fill: back, outset: 0.12 * size, radius: 0.2 * size, {
-    align(center, styled(size, mark.text))
+  let body = block(width: width, height: height, fill: back, outset: 0.12 * size, radius: 0.2 * size, {
+    align(center + horizon, styled(size, mark.text))
   })
   centred(mark, rotate(mark.angle * 1deg, body))
 }

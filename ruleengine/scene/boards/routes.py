@@ -62,7 +62,11 @@ def _bend(start: Point, end: Point, others: Sequence[Point]) -> float:
 
 
 def name_spots(
-    places: Sequence[Point], sizes: Sequence[Point], lines: Sequence[Sequence[Point]], radius: float
+    places: Sequence[Point],
+    sizes: Sequence[Point],
+    lines: Sequence[Sequence[Point]],
+    radius: float,
+    ways: Sequence[Point] = _WAYS,
 ) -> list[Point]:
     """The middle of each name, of that width and height: by its place, where it covers least."""
     taken = [*(8 * list(places)), *(point for line in lines for point in _along(line))]
@@ -70,7 +74,7 @@ def name_spots(
     for (x, y), (width, height) in zip(places, sizes, strict=True):
         half, tall = width / 2, height / 2
         near = [p for p in taken if abs(p[0] - x) < width + 1 and abs(p[1] - y) < height + 1.14]
-        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + tall)) for dx, dy in _WAYS]
+        tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + tall)) for dx, dy in ways]
         covered = [
             sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < tall + 0.08 for px, py in near)
             # A name that sticks out makes the whole map smaller.
