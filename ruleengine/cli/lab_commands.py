@@ -47,6 +47,8 @@ _CHANGE_NO_GAME = (
     "asked_lang",
     "afresh",
     "keep",
+    "records",
+    "more",
 )
 
 
@@ -236,7 +238,12 @@ def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore
 
 
 def finish(
-    arguments: Namespace, run: Run, page: Page, file: Path | None, results: dict[str, Any]
+    arguments: Namespace,
+    run: Run,
+    page: Page,
+    file: Path | None,
+    results: dict[str, Any],
+    more_rows: Sequence[dict[str, object]] = (),
 ) -> int:
     """Writes the page and the CSV, prints the summary or the JSON, and returns the exit status.
 
@@ -252,7 +259,7 @@ def finish(
             out.write(html(page))
     if arguments.csv:
         with written(arguments.csv, "utf-8-sig") as out:  # Excel needs the mark to read UTF-8.
-            write_csv(run, out)
+            write_csv(run, out, more_rows)
     if arguments.json:
         heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
         everything = {**heading, "skill": run.skill, **results}

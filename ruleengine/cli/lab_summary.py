@@ -25,7 +25,7 @@ _LONGEST_RULE = 78
 def print_summary(page: Page) -> None:
     say(f"{page.title}\n{page.subtitle}")
     with speaking(page.lang):
-        _print(page.summary)
+        _print([*page.summary, *page.also_printed])
 
 
 def _print(blocks: Sequence[Block]) -> None:
@@ -34,8 +34,13 @@ def _print(blocks: Sequence[Block]) -> None:
             title, *rest = _lines(block.point)
             rule = "=" * min(cell_len(title), _LONGEST_RULE)
             say("\n".join(["", title, rule, *rest]))
+        elif isinstance(block, Group) and block.form == "folded":
+            say(f"[{block.title}]")
         elif isinstance(block, Group):
-            say(f"\n{block.title}")
+            if title := str(block.title):
+                say(f"\n{title}")
+            if block.form == "section":
+                say("-" * min(cell_len(title), _LONGEST_RULE))
             _print(block.blocks)
         elif isinstance(block, Paragraph):
             gap = "" if block.tone in ("plain", "code") else "\n"

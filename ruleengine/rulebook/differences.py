@@ -23,18 +23,17 @@ from ruleengine.sheet.texts import Texts
 
 
 class Differences:
-    def __init__(self, document: Document, printed: Printed) -> None:
+    def __init__(self, document: Document, printed: Printed, base: Document | None = None) -> None:
+        """Compares the document with `base`, or else with the game that it is a variant of."""
         self._document, self._printed = document, printed
         self._base, self._old = document, printed
-        if replaced := document.book.base_of(document.root, document.stack):
-            rules = plain(document.root) | replaced
-            try:
-                base = from_data({k: v for k, v in rules.items() if v is not None}, document.name)
+        try:
+            if base := base or _base_of(document):
                 players = printed.program.players
                 count = players if players in player_counts(base.root)[0] else None
                 self._base, self._old = base, Printed(Compiler(base, count, self._shared(base)))
-            except DefinitionError:
-                pass  # A base need not be playable by itself. Then there is nothing to compare.
+        except DefinitionError:
+            pass  # A base need not be playable by itself. Then there is nothing to compare.
 
     def _shared(self, base: Document) -> dict[str, object]:
         """The options that the base allows too. A cell that only follows one is no change."""
@@ -82,6 +81,20 @@ class Differences:
         changes += [_left_out(name) for name in (*gone, *removed_sections)]
         return [bullets([words.say(change) for change in changes])] * bool(changes) + added
 
+    def in_play(self, words: Words) -> Iterator[Message]:
+        """The changes to players, constants and components, without those to names and texts."""
+        old_words = Words(self._old, self._base.root, words.lang)
+        yield from self._players()
+        yield from self._constants(words, old_words)
+        before = {table.name: table for table in self._old.tables if table.rows}
+        for table in (table for table in self._printed.tables if table.rows):
+            if old := before.get(table.name):
+                yield from self._cells(old, table, old_words, words, with_wording=False)
+            kept = {old.ids[row] for row in components.rows_in_play(old)} if old else set()
+            rows = (row for row in components.rows_in_play(table) if table.ids[row] not in kept)
+            if names := [words.text(table.labels[row]) for row in rows]:
+                yield msg("Added: {what}", what=words.listed(names))
+
     def _players(self) -> Iterator[Message]:
         old, new = (player_counts(each.root)[0] for each in (self._base, self._document))
         if list(old) != list(new):
@@ -110,7 +123,12 @@ class Differences:
                 yield _changed(label, was, now)
 
     def _cells(
-        self, old: TableSymbol, new: TableSymbol, old_words: Words, words: Words
+        self,
+        old: TableSymbol,
+        new: TableSymbol,
+        old_words: Words,
+        words: Words,
+        with_wording: bool = True,
     ) -> Iterator[Message]:
         places = {new.ids[row]: row for row in components.rows_in_play(new)}
         pairs = [(row, places.get(old.ids[row])) for row in components.rows_in_play(old)]
@@ -122,7 +140,7 @@ class Differences:
                 components.cells(self._printed, new, name, words),
             )
             for name in components.columns_of(new)
-            if name in components.columns_of(old)
+            if name in components.columns_of(old) and (with_wording or name not in ("name", "text"))
         }
         for row, at in ((row, at) for row, at in pairs if at is not None):
             changed = {n: (a[row], b[at]) for n, (a, b) in columns.items() if a[row] != b[at]}
@@ -136,6 +154,13 @@ class Differences:
                     heading = components.heading(new, column, words)
                     label = msg_in("rulebook", "{row}, {column}", row=name, column=heading.lower())
                     yield _changed(label, was, now)
+
+
+def _base_of(document: Document) -> Document | None:
+    if not (replaced := document.book.base_of(document.root, document.stack)):
+        return None
+    rules = plain(document.root) | replaced
+    return from_data({k: v for k, v in rules.items() if v is not None}, document.name)
 
 
 def option_label(name: str, option: Node, words: Words) -> str:

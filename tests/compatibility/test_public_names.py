@@ -85,7 +85,7 @@ FLAGS = {
     "explore": "GAME --players --set --lang --json --depth --count-forced",
     "test": "GAME+ --players --set --lang --json --coverage --mutate --at-least --jobs --seconds",
     "verify": f"GAME+ {COMMON} --seconds --games --out",
-    "report": f"GAME {LAB} --out --bar",
+    "report": f"GAME? FILE* {LAB} --out --bar --records",
     "compare": f"A B? {LAB} --change --vary --unmatched --out",
     "sweep": f"GAME {LAB} --vary --out",
     "tune": f"GAME {LAB} --target --vary --trials --out --page",

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ruleengine.engine import Game
+from ruleengine.lab import statistics
 from ruleengine.lab.playing.matches import GameResult
+from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.lab.playing.tracing import Trace, answer_name
 from ruleengine.lab.statistics import Figure, Rate
 from ruleengine.program.analysis.live_code import live_code
@@ -78,6 +80,19 @@ def measure_choices(game: Game, games: Iterable[GameResult]) -> Choices:
     )
 
 
+def choices_of(run: Run, series: Series) -> Choices:
+    """How often an answer is taken is the likeliest of all figures to be one training's habit."""
+    found = measure_choices(series.game, run.finished(series))
+    if len(series.parts) == 1:
+        return found
+    parts = [taken_rates(run.finished(part)) for part in series.parts]
+    taken = {
+        name: statistics.widened(rate, [part[name] for part in parts if name in part])
+        for name, rate in found.taken.items()
+    }
+    return replace(found, taken=taken)
+
+
 def _not_switched_off(game: Game, unasked: list[str]) -> list[str]:
     """A question that no option could bring up stays, since that is likely a slip in the rules."""
     if not unasked:
@@ -88,16 +103,21 @@ def _not_switched_off(game: Game, unasked: list[str]) -> list[str]:
 
 def taken_rates(games: Iterable[GameResult]) -> dict[str, Figure]:
     """`Choices.taken` alone, which needs no analysis of the rules."""
+    return {name: figure for name, rate in takings(games).items() if (figure := rate.share())}
+
+
+def takings(games: Iterable[GameResult]) -> dict[str, Rate]:
+    """How often each answer was on offer beside another, and how often it was taken."""
     taken: defaultdict[str, Rate] = defaultdict(Rate)
     for trace in (played.trace for played in games if played.trace):
         _count_takings(trace, taken)
-    return {name: figure for name, rate in taken.items() if (figure := rate.share())}
+    return taken
 
 
 def _count_takings(trace: Trace, taken: defaultdict[str, Rate]) -> None:
-    takings = _summed(trace.taken)
+    hits = _summed(trace.taken)
     for answer, chances in _summed(trace.offered).items():
-        taken[answer].add(takings[answer], chances)
+        taken[answer].add(hits[answer], chances)
 
 
 def _summed(seats: Iterable[dict[str, int]]) -> Counter[str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import isnan
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
-from ruleengine.engine import derive
+from ruleengine.engine import Game, derive
 from ruleengine.lab.measuring.columns import chunks, columns
 from ruleengine.lab.measuring.measures import is_share, names
 from ruleengine.lab.measuring.teams import no_teams
@@ -14,12 +16,14 @@ from ruleengine.lab.playing.matches import GameResult
 from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.program.ir.values import seat_letter
 
+Row: TypeAlias = dict[str, object]
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _OWN_COLUMNS = ("ending", "cut_off", "fault", "shared", "no_winner", "score")
 """Other columns say the same."""
 
 
-def write_csv(run: Run, file: TextIO) -> None:
+def write_csv(run: Run, file: TextIO, more: Sequence[Row] = ()) -> None:
+    """The `more` rows come first, and may bring columns of their own."""
     games = list(dict.fromkeys(series.game for series in run.series))
     seats = [seat_letter(seat) for seat in range(max((g.players for g in games), default=0))]
     measures = dict.fromkeys(name for game in games for name in names(game))
@@ -29,37 +33,50 @@ def write_csv(run: Run, file: TextIO) -> None:
     headings += [
         n for n in measures if n not in headings and n.partition(".")[0] not in _OWN_COLUMNS
     ]
-    writer = csv.DictWriter(file, [*headings, "fault"], extrasaction="ignore")
+    headings.append("fault")
+    headings += dict.fromkeys(name for row in more for name in row if name not in headings)
+    writer = csv.DictWriter(file, headings, extrasaction="ignore")
     writer.writeheader()
+    for cells in chain(more, _rows(run)):
+        writer.writerow({name: _as_text(cell) for name, cell in cells.items()})
+
+
+def _rows(run: Run) -> Iterator[Row]:
     for part in (part for series in run.series for part in series.parts):
         for chunk in chunks(run.games(part)):
-            found = columns(part.game, no_teams(part.game.players), chunk)
-            lists = {name: found[name].tolist() for name in headings if name in found}
-            for at, played in enumerate(chunk):
-                known = ((name, values[at]) for name, values in lists.items())
-                row = {n: v if is_share(n) else int(v) for n, v in known if not isnan(v)}
-                cells = row | _row(part, played)
-                writer.writerow({name: _as_text(cell) for name, cell in cells.items()})
+            for played, cells in zip(chunk, measured_rows(part.game, chunk), strict=True):
+                yield cells | outcome_cells(part.game, played) | _row(part, played)
 
 
-def _row(series: Series, played: GameResult) -> dict[str, object]:
-    game, outcome = series.game, played.outcome
-    row: dict[str, object] = {
-        **{f"option.{name}": value for name, value in game.settings.items()},
+def measured_rows(game: Game, games: Sequence[GameResult]) -> Iterator[Row]:
+    """The measures of each game, by column."""
+    found = columns(game, no_teams(game.players), games)
+    wanted = (name for name in names(game) if name.partition(".")[0] not in _OWN_COLUMNS)
+    lists = {name: found[name].tolist() for name in wanted if name in found}
+    for at in range(len(games)):
+        known = ((name, values[at]) for name, values in lists.items())
+        yield {n: v if is_share(n) else int(v) for n, v in known if not isnan(v)}
+
+
+def outcome_cells(game: Game, played: GameResult) -> Row:
+    """A game's settings, length, ending and scores."""
+    row: Row = {f"option.{name}": value for name, value in game.settings.items()}
+    row |= {"game": game.name, "players": game.players, "length": played.answers}
+    if outcome := played.outcome:
+        row["ending"] = game.program.endings[outcome.ending]
+        row |= {f"score.{seat_letter(seat)}": score for seat, score in enumerate(outcome.scores)}
+    return row
+
+
+def _row(series: Series, played: GameResult) -> Row:
+    return {
         "series": series.name,
-        "game": game.name,
-        "players": game.players,
         "number": played.number,
         "seed": derive(series.match.seed, played.number),
         "bots": ",".join(series.match.plan().bots_in_game(played.number)),
         "status": played.status,
-        "length": played.answers,
         "fault": played.fault.partition("\n")[0],
     }
-    if outcome:
-        row["ending"] = game.program.endings[outcome.ending]
-        row |= {f"score.{seat_letter(seat)}": score for seat, score in enumerate(outcome.scores)}
-    return row
 
 
 def _as_text(cell: object) -> object:

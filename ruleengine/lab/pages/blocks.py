@@ -71,5 +71,7 @@ class Page:
     subtitle: str
     lang: str
     summary: Sequence[Block]
-    """The terminal shows only this."""
+    """The terminal shows only this, and `also_printed`."""
     sections: Sequence[Group]
+    also_printed: Sequence[Block] = ()
+    """Such as some of the sections. Of a folded group, the terminal gives only the title."""

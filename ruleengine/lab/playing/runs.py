@@ -75,6 +75,16 @@ class Run:
         """The store holds games of these rules that were played under an older meaning."""
         self._stored_keys: dict[str, str] = {}
 
+    def aside(self) -> Run:
+        """A run with the same seed, store and workers, whose games and bots are counted apart."""
+        other = Run(self.seed, self._store, self._workers, self.asked_engine)
+        other.engine, other.progress, other.on_training = (
+            self.engine,
+            self.progress,
+            self.on_training,
+        )
+        return other
+
     def _stored_key(self, series: Series) -> str:
         """Where the series' games are read and added.
 

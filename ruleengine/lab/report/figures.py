@@ -10,7 +10,7 @@ from ruleengine.bots import make_bot
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Game
 from ruleengine.lab import statistics
-from ruleengine.lab.measuring.choices import Choices, measure_choices, taken_rates
+from ruleengine.lab.measuring.choices import Choices, choices_of
 from ruleengine.lab.measuring.duels import Duel, DuelSums, judged
 from ruleengine.lab.measuring.edges import Edge, judge_edges
 from ruleengine.lab.measuring.measures import Summary, Tally
@@ -152,22 +152,9 @@ def _level(run: Run, tally: Tally) -> StrengthLevel:
         *(summary, [], None),
         summary if watched is tally else watched.summary(),
         _leaders(map(run.finished, series.traced.parts), tally.teams),
-        _choices(run, series.traced),
+        choices_of(run, series.traced),
         {name: evidence for name, evidence in associations.items() if name not in points},
     )
-
-
-def _choices(run: Run, series: Series) -> Choices:
-    """How often an answer is taken is the likeliest of all figures to be one training's habit."""
-    found = measure_choices(series.game, run.finished(series))
-    if len(series.parts) == 1:
-        return found
-    parts = [taken_rates(run.finished(part)) for part in series.parts]
-    taken = {
-        name: statistics.widened(rate, [part[name] for part in parts if name in part])
-        for name, rate in found.taken.items()
-    }
-    return replace(found, taken=taken)
 
 
 def _leaders(parts: Iterable[Iterable[GameResult]], teams: Teams) -> list[Figure | None]:
