@@ -44,7 +44,7 @@ class Map:
         self._stops = [place for place in places if place.drawn["role"] == "stop"]
         self._links, self._labels = shape.frame.get("links", []), [*map(_Label, self._stops)]
         bands = [_Way(route.drawn["line"]).band(0, 1, 0.6 * _GAUGE) for route in self._routes]
-        middles = [stop.drawn["at"] for stop in self._stops]
+        middles = [tuple(stop.drawn["at"]) for stop in self._stops]
         sizes = [(label.width, label.height) for label in self._labels]
         # Each line counts three times, since paper cannot be zoomed to see under a name.
         lines = 3 * [*self._links, *bands]

@@ -74,13 +74,14 @@ def name_spots(
     for (x, y), (width, height) in zip(places, sizes, strict=True):
         half, tall = width / 2, height / 2
         near = [p for p in taken if abs(p[0] - x) < width + 1 and abs(p[1] - y) < height + 1.14]
+        others = [place for place in places if place != (x, y)]
         tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + tall)) for dx, dy in ways]
         covered = [
             sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < tall + 0.08 for px, py in near)
             # A name that sticks out makes the whole map smaller.
             + max(0, left - at_x + half, at_x + half - right)
             # One that ends next to another place could be taken for that place's.
-            + 6 * sum(abs(px - at_x) < half + 0.6 and abs(py - at_y) < 0.7 for px, py in places)
+            + 6 * sum(abs(px - at_x) < half + 0.6 and abs(py - at_y) < 0.7 for px, py in others)
             for at_x, at_y in tries
         ]
         spots.append(spot := tries[covered.index(min(covered))])

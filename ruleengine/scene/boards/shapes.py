@@ -116,11 +116,11 @@ class Shape:
             elif re.fullmatch(r"-?[0-9]+", word):
                 if int(word):
                     yield heading, word, None
-            elif word == "true":
+            elif word in ("true", "yes"):
                 look, spare = suggested(heading), spare_colour(len(heading))
                 title = program.word(heading, self._lang)
                 yield heading, title, look._replace(colour=look.colour or spare)
-            elif word.isidentifier() and word not in ("false", "none"):
+            elif word.isidentifier() and word not in ("false", "no", "none"):
                 look, spare = suggested(word), spare_colour(written.index(word))
                 yield heading, word.replace("_", " "), look._replace(colour=look.colour or spare)
 
