@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import secrets
 import unicodedata
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ruleengine.engine import State, Story, Wording
 from ruleengine.records.writing import HUMAN, Record
 
 LONGEST_NOTE = 2000
@@ -15,6 +17,9 @@ MOST_NOTES = 100
 """For one writer in one game."""
 STARS = range(1, 6)
 Writer: TypeAlias = Literal["seat", "host", "screen", "watch"]
+Course: TypeAlias = tuple[tuple[int, str, str], ...]
+"""Answers from the start of a game, each as its seat, its question and its key."""
+_ANSWER_KEYS = ("seat", "question", "answer")
 _BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
@@ -97,10 +102,49 @@ def thoughts(record: Record) -> list[Thought]:
     ]
 
 
+def course_so_far(state: State) -> Course:
+    return tuple((int(seat), action.question, action.key) for seat, action in state.answers)
+
+
 def people(record: Record) -> list[int]:
     """The seats that a person played, for all of the game or for part of it."""
     seated = {seat for seat, bot in enumerate(record.get("bots") or ()) if bot == HUMAN}
     return sorted(seated | {thought.seat for thought in thoughts(record)})
+
+
+def course_of(record: Record) -> Course:
+    return tuple(_steps(record["answers"]))
+
+
+def course_to(note: Note, course: Course) -> Course:
+    """The answers that led to a note of the game with that course."""
+    return (*course[: note.at], *_steps(note.taken_back))
+
+
+def placed(note: Note, moment: Course, course: Course) -> Note:
+    """The note for a game with that course, given the answers that led to its moment."""
+    pairs = enumerate(zip(moment, course, strict=False))
+    at = next((n for n, (one, other) in pairs if one != other), min(len(moment), len(course)))
+    taken_back = [dict(zip(_ANSWER_KEYS, step, strict=True)) for step in moment[at:]]
+    return replace(note, at=at, taken_back=taken_back)
+
+
+def _steps(answers: Iterable[dict[str, Any]]) -> Iterator[tuple[int, str, str]]:
+    return ((answer["seat"], answer["question"], answer["answer"]) for answer in answers)
+
+
+def lines_before(
+    notes: Iterable[Note],
+    states: Sequence[State] | Mapping[int, State],
+    seat: int | None,
+    wording_of: Callable[[State], Wording],
+) -> dict[int, int]:
+    """For each note's `at`, how many lines the seat's story had by then."""
+    story = Story()
+    return {
+        at: len(story.lines(states[at], seat, wording_of(states[at])))
+        for at in sorted({note.at for note in notes})
+    }
 
 
 def plain_text(text: str) -> str:

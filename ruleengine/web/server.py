@@ -23,6 +23,7 @@ from ruleengine.web.refusals import Refusal
 from ruleengine.web.routes.app import make_app
 from ruleengine.web.routes.origin_check import OriginCheck
 from ruleengine.web.tables import store
+from ruleengine.web.tables.collecting import playtests_folder
 from ruleengine.web.tables.game_file import GameFile
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
@@ -170,6 +171,7 @@ async def _run(
             {
                 "port": port,
                 "folder": str(saved.path.parent),
+                "playtests": str(playtests_folder(saved.path)),
                 "host": own + links["host"],
                 "screen": shared + links["screen"],
                 "watch": shared + links["watch"],

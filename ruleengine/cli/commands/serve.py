@@ -142,6 +142,7 @@ def _announce(links: dict[str, Any], title: str, arguments: Namespace) -> None:
     lines = (f"  {set_cell_size(str(label), width)}{address}" for label, address in rows.items())
     print(printable(title), *lines, sep="\n", flush=True)
     note(msg("Every move is kept in {folder}. Ctrl-C stops.", folder=links["folder"]))
+    note(msg("The records of finished games go to {folder}.", folder=links["playtests"]))
     if sys.stdout.isatty() and sys.stdin and sys.stdin.isatty() and not arguments.no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(links["host"],), daemon=True).start()

@@ -161,7 +161,7 @@ async def _record(request: Request) -> Response:
             "forbidden",
             msg("The seed and the record stay secret: an unfinished game has the same deal."),
         )
-    record = table.record() if kept is None else await table.kept(kept)
+    record = table.notebook.published(table.record() if kept is None else await table.kept(kept))
     name = f"{record['game']}-{table.number}{f'-{kept}' if kept else ''}.json"
     return _download(record_text(record), name, "application/json")
 
@@ -228,6 +228,7 @@ async def _socket(socket: WebSocket) -> None:
     finally:
         sending.cancel()
         redraws.forget(client)
+        table.stopwatch.show(client, None)
         if listen in table.listeners:
             table.listeners.remove(listen)
 

@@ -13,6 +13,7 @@ from ruleengine.i18n import speaking
 from ruleengine.i18n.negotiation import chinese_script
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.records.stopwatch import Asking, open_question
 from ruleengine.scene.drawing import scene
 from ruleengine.scene.room import room
 from ruleengine.web.encoding import encoded
@@ -20,7 +21,9 @@ from ruleengine.web.refusals import fault_json
 from ruleengine.web.routes.catalogue import in_games_script, page_language
 from ruleengine.web.routes.once import stamp
 from ruleengine.web.routes.picks import own_picks
+from ruleengine.web.routes.playtest import Feedback
 from ruleengine.web.tables import kept
+from ruleengine.web.tables.collecting import playtests_folder
 from ruleengine.web.tables.lobby import Lobby
 from ruleengine.web.tables.session import TableSession
 from ruleengine.web.tables.settings import Role
@@ -44,6 +47,9 @@ class Client:
         self.everything = False
         self.at: int | None = None
         """A position in the past, for a host who sees everything."""
+        self.is_writing = False
+        """A note is being written, which is not time spent on the question."""
+        self._feedback = Feedback()
         self._story = Story()
         self._shown: Data = {}
         self._lines: list[str] = []
@@ -67,14 +73,27 @@ class Client:
             self.at = None
         if self.role != "seat" and not self.everything and not self.plays_seat:
             self.seat = None
-        state, names = table.state_at(self.at), table.settings.shown_names
-        wording = state.in_language(self.lang).wording(self.seat, names, self.everything)
+        state = table.state_at(self.at)
+        wording = self._wording(state)
+        table.stopwatch.show(self, self._asking(state))
         message, lines = self._message(state, wording), self._story.lines(state, self.seat, wording)
         if message != self._shown or lines != self._lines:
             same = _common_length(self._lines, lines)
             self._shown, self._lines = message, lines
             story = {"from": same, "lines": lines[same:], "turns": self._story.turns[same:]}
             self.send(encoded({**message, "story": story}))
+
+    def _wording(self, state: State) -> Wording:
+        names = self.table.settings.shown_names
+        return state.in_language(self.lang).wording(self.seat, names, self.everything)
+
+    def _asking(self, state: State) -> Asking | None:
+        """What the person at this page is thinking about."""
+        table, seat = self.table, self.seat
+        if seat is None or self.is_writing or state is not table.state or not self.plays_seat:
+            return None
+        ask = table.ask(seat)
+        return Asking(ask, open_question(table.drafts.of(state, seat, ask).draft)) if ask else None
 
     @property
     def plays_seat(self) -> bool:
@@ -108,6 +127,7 @@ class Client:
             "edition": settings.edition,
             "why": settings.why,
             "notices": self._notices(),
+            "feedback": self._feedback.of(table, self.seat, self._wording),
             "host": self._for_host(state) if self.role == "host" else None,
         }
 
@@ -174,6 +194,7 @@ class Client:
             "table": table.number,
             "links": settings.links(),
             "origin": lobby.origin,
+            "playtests": printable(str(playtests_folder(lobby.store.path.absolute()))),
             "tables": lobby.listing(),
             "closed_tables": lobby.listing(closed=True),
             "same_deal": lobby.deals.tables_playing(table.state.seed),

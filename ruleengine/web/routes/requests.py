@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, printable
+from ruleengine.engine import State
 from ruleengine.i18n import joined, msg
 from ruleengine.web.encoding import encoded
 from ruleengine.web.refusals import Refusal, refusal_of
 from ruleengine.web.routes.client import Client, Data
 from ruleengine.web.routes.once import once
-from ruleengine.web.tables import games, reloading, scenarios, seating
+from ruleengine.web.routes.playtest import author, moment_seen
+from ruleengine.web.tables import games, notes, reloading, scenarios, seating
 from ruleengine.web.tables.drafts import Held
 from ruleengine.web.tables.settings import Role, link
 
@@ -286,3 +288,64 @@ async def _close(client: Client, table: int) -> Data:
 @_request(table=(int,))
 async def _reopen(client: Client, table: int) -> Data:
     return {"link": link((await client.lobby.reopen_table(table)).settings.host_token)}
+
+
+_ANYONE: tuple[Role, ...] = ("screen", "seat", "watch")
+_WRITER: Shape = {"seat": (int, _NOTHING), "browser": (str, _NOTHING)}
+_MOMENT: Shape = {
+    "edition": (int,),
+    "lines": (int,),
+    "viewer": (int, _NOTHING),
+    "at": (int, _NOTHING),
+}
+"""What a page showed: so many lines of a viewer's story, or a position that the host went to."""
+
+
+def _author(client: Client, seat: int | None, browser: str | None) -> notes.Author:
+    return author(client.table, client.role, client.seat, seat, browser)
+
+
+@_request(*_ANYONE, note=(str,), text=(str,), moment=(dict, _NOTHING), **_WRITER)
+async def _note(client: Client, note: str, text: str, moment: Data | None, **writer: Any) -> None:
+    table = client.table
+    seen = _fitted(moment, _MOMENT) if moment else None
+    if seen and seen["viewer"] not in (None, *range(len(table.settings.bots))):
+        raise Refusal("invalid", msg("There is no such seat."))
+
+    def moment_in(states: Sequence[State]) -> State:
+        if seen is None:
+            return states[-1]
+        if seen["at"] is not None and client.role == "host":
+            return states[max(0, min(int(seen["at"]), len(states) - 1))]
+        return moment_seen(states, seen["viewer"], seen["lines"])
+
+    edition = seen["edition"] if seen else table.settings.edition
+    await notes.write(table, _author(client, **writer), note, text, edition, moment_in)
+
+
+@_request(*_ANYONE, note=(str,), **_WRITER)
+async def _remove_note(client: Client, note: str, **writer: Any) -> None:
+    await notes.remove(client.table, _author(client, **writer), note)
+
+
+@_request(*_ANYONE, note=(str,), **_WRITER)
+async def _share_note(client: Client, note: str, **writer: Any) -> None:
+    await notes.share(client.table, _author(client, **writer), note)
+
+
+@_request(*_ANYONE, sitting=(str,), stars=(int, _NOTHING), text=(str, _NOTHING), **_WRITER)
+async def _rate(
+    client: Client, sitting: str, stars: int | None, text: str | None, **writer: Any
+) -> None:
+    await notes.rate(client.table, _author(client, **writer), sitting, stars, text or "")
+
+
+@_request(*_ANYONE, sitting=(str, _NOTHING), **_WRITER)
+async def _own_notes(client: Client, sitting: str | None, **writer: Any) -> Data:
+    return notes.written_by(client.table, _author(client, **writer), sitting)
+
+
+@_request(*_ANYONE, is_writing=(bool,))
+async def _writing(client: Client, is_writing: bool) -> None:
+    client.is_writing = is_writing
+    client.show()

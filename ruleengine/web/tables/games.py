@@ -85,7 +85,13 @@ async def restore(table: TableSession, kept: int) -> None:
         settings = replace(table.settings.settled(), follows=follows, begun_at=0)
         keep = bool(settings.game_name) or not _leads_to(table.record(), record)
         await table.put_game(
-            replay.states, settings, "restore", keep=keep, is_mended=True, taking=kept
+            replay.states,
+            settings,
+            "restore",
+            keep=keep,
+            is_mended=True,
+            taking=kept,
+            origin=record,
         )
 
 
@@ -111,7 +117,13 @@ async def remove_kept(table: TableSession, kept: int) -> None:
         await table.kept(kept)
         settings = table.settings.settled() if table.settings.resume == kept else table.settings
         settings = with_changes(settings, kept, removed=True)
-        await table.save(settings, store.drop_kept(table.number, kept))
+        others = {game.sitting for number, game in table.kept_games.items() if number != kept}
+        sitting = table.kept_games[kept].sitting
+        gone = {} if sitting in (table.sitting, *others) else table.notebook.without(sitting)
+        await table.save(
+            settings, store.drop_kept(table.number, kept), *table.notebook.writes(gone)
+        )
+        table.notebook.apply(gone)
         del table.kept_games[kept]
         table.changed()
 
@@ -124,7 +136,7 @@ async def close(table: TableSession, path: Path) -> None:
             records[path.with_stem(f"{path.stem}-game-{kept}")] = await table.kept(kept)
         for file, record in records.items():
             try:
-                await asyncio.to_thread(write_record, record, file)
+                await asyncio.to_thread(write_record, table.notebook.published(record), file)
             except OSError as fault:
                 raise cannot_write(file, fault) from None
         await table.save(replace(table.settings, closed=True))

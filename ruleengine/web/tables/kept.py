@@ -13,6 +13,7 @@ from typing import Any
 
 from ruleengine.engine import Game, State
 from ruleengine.records import Record
+from ruleengine.web.tables.notebook import sitting_of
 from ruleengine.web.tables.settings import TableSettings
 
 
@@ -25,11 +26,12 @@ class KeptGame:
     """A digest."""
     winners: list[int] | None
     """`None` until the game has ended."""
+    sitting: str
 
     @classmethod
-    def of(cls, record: Record) -> KeptGame:
-        result = record["result"]
-        return cls(record["seed"], _digest(record["rules"]), result and result["winners"])
+    def of(cls, record: Record, table: int) -> KeptGame:
+        winners = record["result"] and record["result"]["winners"]
+        return cls(record["seed"], _digest(record["rules"]), winners, sitting_of(record, table))
 
 
 def _digest(rules: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +14,8 @@ from typing import Any
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.engine import State
 from ruleengine.i18n import msg, problem
-from ruleengine.records import HUMAN, parse_record
+from ruleengine.records import HUMAN, Record, parse_record
+from ruleengine.records.playtests import new_id, playtest_of, with_playtest
 from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.encoding import well_formed
@@ -22,6 +24,7 @@ from ruleengine.web.tables import games, seating, store
 from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.game_file import GameFile, Options
 from ruleengine.web.tables.kept import KeptGame, unfinished_seeds
+from ruleengine.web.tables.notebook import brought_in
 from ruleengine.web.tables.reloading import reload
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import Services, TableSession
@@ -92,7 +95,7 @@ class Lobby:
 
     async def _kept_games(self, number: int) -> dict[int, KeptGame]:
         records = await self.store.all_kept(number)
-        return {kept: KeptGame.of(record) for kept, record in records.items()}
+        return {kept: KeptGame.of(record, number) for kept, record in records.items()}
 
     def listing(self, *, closed: bool = False) -> list[dict[str, Any]]:
         return [_listed(n, table) for n, table in self.settings.items() if table.closed == closed]
@@ -104,20 +107,19 @@ class Lobby:
     async def table(self, number: int) -> TableSession:
         async with self._loading.setdefault(number, asyncio.Lock()):
             if number not in self._tables:
-                states, kept_games = await self._saved(number)
-                table = TableSession(number, self.settings[number], states, self._services)
-                table.kept_games = kept_games
-                self._tables[number] = table
+                self._tables[number] = table = await self._saved(number)
                 await reload(table)
         return self._tables[number]
 
-    async def _saved(self, number: int) -> tuple[list[State], dict[int, KeptGame]]:
-        """The table's game, and its kept games."""
+    async def _saved(self, number: int) -> TableSession:
         try:
             record = await self.store.record(number)
             replay = await replayed(record, (await self.game_file.game_of(record))[0])
             if len(replay.states) > len(record["answers"]):
-                return replay.states, await self._kept_games(number)
+                settings = self.settings[number]
+                table = TableSession(number, settings, replay.states, self._services, record)
+                table.kept_games = await self._kept_games(number)
+                return table
             reason: object = replay.parted
         except (DefinitionError, *_DAMAGE) as fault:
             reason = fault
@@ -190,18 +192,28 @@ class Lobby:
             bots.append(bot if bot != HUMAN and self.bot_pool.is_built_in(bot, game) else None)
         options, tokens = self.game_file.changed(game.options), [new_token() for _ in bots]
         settings = TableSettings(game.title, [""] * game.players, bots, options, tokens)
-        table = await self._add(replace(settings, follows=follows, begun_at=0), replay.states)
+        playtest = playtest_of(record)
+        if not re.fullmatch("[0-9a-f]+", playtest.id):  # It goes into the names of files.
+            record = with_playtest(record, replace(playtest, id=new_id()))
+        settings = replace(settings, names=_usable(playtest.names), follows=follows, begun_at=0)
+        table = await self._add(settings, replay.states, record)
         if replay.fault:
             table.fail(None, replay.fault)
         return table
 
-    async def _add(self, settings: TableSettings, states: list[State]) -> TableSession:
+    async def _add(
+        self, settings: TableSettings, states: list[State], origin: Record | None = None
+    ) -> TableSession:
         self._last_number = number = self._last_number + 1
         settings = replace(settings, over=states[-1].is_over)
-        table = TableSession(number, settings, states, self._services)
+        table = TableSession(number, settings, states, self._services, origin)
+        notes = brought_in(origin, table.sitting) if origin else {}
         await self.store.write(
-            *store.put_settings(number, asdict(settings)), *store.put_record(number, table.record())
+            *store.put_settings(number, asdict(settings)),
+            *store.put_record(number, table.record()),
+            *table.notebook.writes(notes),
         )
+        table.notebook.apply(notes)
         self._tables[number] = table
         self._note(number, settings)
         await reload(table)  # The file may have been saved meanwhile.
@@ -252,6 +264,17 @@ class Lobby:
         finally:  # Ctrl-C cancels the first wait.
             self.bot_pool.close()
             await self.trainer.close()
+
+
+def _usable(names: Sequence[str]) -> list[str]:
+    """A record's names, or none if a table would refuse them."""
+    try:
+        checked = list(map(checked_name, names))
+        for seat in range(len(checked)):
+            require_own_name(checked, seat)
+    except Refusal:
+        return [""] * len(names)
+    return checked
 
 
 def _listed(number: int, settings: TableSettings) -> dict[str, Any]:

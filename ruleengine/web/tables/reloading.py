@@ -126,7 +126,7 @@ async def _put(table: TableSession, record: Record, replay: Replay, *, keep: boo
         parted=reason,
     )
     keep = bool(keep or is_lost) and not resume
-    await table.put_game(states, settings, "reload", keep=keep, is_mended=True)
+    await table.put_game(states, settings, "reload", keep=keep, is_mended=True, origin=record)
     table.parted = parted
     if replay.fault:
         table.fail(None, replay.fault)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from ruleengine.bots.lessons import Learnt
@@ -13,14 +14,18 @@ from ruleengine.engine import Action, RuleFault, State, action_with_key
 from ruleengine.engine.drafts import is_unfinished
 from ruleengine.i18n import msg
 from ruleengine.records import HUMAN, Parted, Record, make_record
+from ruleengine.records.playtests import Playtest, new_id, playtest_of, with_playtest
+from ruleengine.records.stopwatch import Stopwatch
 from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.bots.trainer import Trainer
 from ruleengine.web.refusals import Refusal, diagnostics, report
 from ruleengine.web.tables import store
+from ruleengine.web.tables.collecting import collect
 from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.drafts import Drafts
 from ruleengine.web.tables.game_file import GameFile
 from ruleengine.web.tables.kept import KeptGame, unfinished_seeds, with_changes, with_entry
+from ruleengine.web.tables.notebook import Notebook, sitting_of
 from ruleengine.web.tables.offer import Offer
 from ruleengine.web.tables.settings import TableSettings
 
@@ -52,8 +57,14 @@ class TableSession:
     """
 
     def __init__(
-        self, number: int, settings: TableSettings, states: list[State], services: Services
+        self,
+        number: int,
+        settings: TableSettings,
+        states: list[State],
+        services: Services,
+        origin: Record | None = None,
     ):
+        """`origin` is the record that the states come from, unless they are a new deal."""
         self.number, self.settings, self.services = number, settings, services
         self.states = states
         """The first, and the one after each answer. None of them is ever changed."""
@@ -75,6 +86,11 @@ class TableSession:
         self.kept_games: dict[int, KeptGame] = {}
         """The games that the host can return to, by number."""
         self.drafts = Drafts()
+        self.sitting, self._seconds = self._taken_from(origin, states)
+        self.notebook = Notebook(number, services.store.notes)
+        self.stopwatch = Stopwatch(services.store.notes.get(f"stopwatch {number}"))
+        self._left: dict[int, tuple[str, list[State]]] = {}
+        """The sitting and states of the last edition, for a note that was begun while offline."""
         self.lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
         self._moved_at = time.monotonic()
@@ -100,8 +116,33 @@ class TableSession:
             return None
         return f"{self.settings.edition}.{seat}.{self.state.answer_counts[seat]}"
 
-    def record(self, state: State | None = None) -> Record:
-        return make_record(state or self.state, [bot or HUMAN for bot in self.settings.bots])
+    def record(self) -> Record:
+        """For the server's own use. One that leaves it goes through `notebook.published`."""
+        return self._record(self.state, self.sitting, self._seconds)
+
+    def _record(self, state: State, sitting: str, seconds: list[float | None]) -> Record:
+        record = make_record(state, [bot or HUMAN for bot in self.settings.bots])
+        return with_playtest(record, Playtest(sitting, self.settings.names, list(seconds)))
+
+    def _taken_from(
+        self, origin: Record | None, states: list[State]
+    ) -> tuple[str, list[float | None]]:
+        """The sitting and the thinking times of a game that has the first of `origin`'s answers."""
+        if origin is None:
+            return new_id(), []
+        return sitting_of(origin, self.number), playtest_of(origin).seconds[: len(states) - 1]
+
+    def game_in(self, edition: int) -> tuple[str, list[State]]:
+        """The sitting and the states of that edition, or else of the present one."""
+        return self._left.get(edition, (self.sitting, self.states))
+
+    async def collect(self, sitting: str) -> None:
+        """Writes the sitting's games where the host finds them. Call it with the lock held."""
+        kept = [number for number, game in self.kept_games.items() if game.sitting == sitting]
+        records = [self.record()] if sitting == self.sitting else []
+        records += [await self.kept(number) for number in reversed(kept)]
+        if published := list(map(self.notebook.published, records)):
+            await asyncio.to_thread(collect, self.services.store.path, self.number, published)
 
     async def kept(self, number: int) -> Record:
         if number not in self.kept_games:
@@ -126,20 +167,29 @@ class TableSession:
                 "stale", msg("That question has been answered, or the game has moved on.")
             )
         before, after, settings = self.state, self.state, self.settings
-        states, writes = [], []
+        states, moves = [], []
         for key in keys:
             after, action = self._after(after, seat, key)
             states.append(after)
-            move = {"seat": seat, "question": action.question, "answer": key}
-            writes.append(store.put_move(self.number, move))
+            moves.append({"seat": seat, "question": action.question, "answer": key})
+        seconds: list[float | None] = [None] * len(moves)
+        if not settings.bots[seat]:
+            seconds = self.stopwatch.seconds(ask, [str(move["question"]) for move in moves])
+        writes = [store.put_move(self.number, *timed) for timed in zip(moves, seconds, strict=True)]
         if not settings.bots[seat] and (settings.begun_at is None or settings.resume):
             begun_at = len(self.states) - 1 if settings.begun_at is None else settings.begun_at
             settings = replace(settings, begun_at=begun_at, resume=None, parted=None)
         if after.is_over:
             settings = replace(settings, over=True)
         is_plain = settings is self.settings and not self.failures and not self.cannot_save
-        await self.save(settings, *writes)
+        opened = self.notebook.at_end(self.sitting) if after.is_over else {}
+        await self.save(settings, *writes, *self.notebook.writes(opened))
         self.states += states
+        self._seconds += seconds
+        self.stopwatch.forget(ask)
+        self.notebook.apply(opened)
+        if after.is_over:
+            await self.collect(self.sitting)
         self.failures = {
             other: f for other, f in self.failures.items() if other not in (seat, None)
         }
@@ -232,6 +282,10 @@ class TableSession:
         thinking = tuple(self._thinking.values())
         self.stop_bots()
         await asyncio.gather(*thinking, return_exceptions=True)
+        name, spent = f"stopwatch {self.number}", self.stopwatch.spent()
+        if spent or name in self.services.store.notes:
+            with suppress(Refusal):  # The open questions are then timed from the restart.
+                await self.services.store.write(store.put_note(name, spent))
 
     def stop_bots(self, only_seat: int | None = None) -> None:
         for seat in [seat for seat in self._thinking if only_seat in (None, seat)]:
@@ -246,15 +300,23 @@ class TableSession:
         keep: bool = True,
         is_mended: bool = False,
         taking: int | None = None,
+        origin: Record | None = None,
     ) -> None:
         """Puts another game on the table. With `keep`, the host can return to the present one.
 
         What keeps the table from the file's rules still holds, unless it `is_mended`.
         `taking` is the number of the kept game that this one is. It is then kept no longer.
+        `origin` is the record that the states come from, if not the present game or a new deal.
         """
         asks = {seat: self.ask(seat) for seat in self.state.to_act}
         goes_on = why in ("reload", "carry") and len(states) == len(self.states)
-        writes = store.put_record(self.number, self.record(states[-1]))
+        origin = None if why == "again" else origin or self.record()
+        sitting, seconds = self._taken_from(origin, states)
+        # Coming back to a finished game must not open the notes of an unfinished branch.
+        is_ending = states[-1].is_over and not (origin and origin["result"])
+        opened = self.notebook.at_end(sitting) if is_ending else {}
+        writes = store.put_record(self.number, self._record(states[-1], sitting, seconds))
+        writes += self.notebook.writes(opened)
         left = self.record() if keep else None
         if left:
             settings = with_entry(settings, self.states, why)
@@ -267,14 +329,21 @@ class TableSession:
         settings = replace(settings, over=states[-1].is_over, title=states[-1].game.title)
         await self.save(settings, *writes)
         if left:
-            self.kept_games[len(settings.kept)] = KeptGame.of(left)
+            self.kept_games[len(settings.kept)] = KeptGame.of(left, self.number)
         if taking:
             del self.kept_games[taking]
         self.stop_bots()
+        self._left = {settings.edition - 1: (self.sitting, self.states)}
         self.states, self.failures, self.rematch = states, {}, set()
+        self.sitting, self._seconds = sitting, seconds
+        self.notebook.apply(opened)
+        going_on = [(ask, self.ask(seat)) for seat, ask in asks.items() if goes_on]
+        self.stopwatch.start_over({old: new for old, new in going_on if old and new})
         for seat, ask in asks.items() if goes_on else ():
             self.drafts.carry_over(self.state, seat, ask, self.ask(seat))
         if is_mended:
             self.build_faults, self.setup_fault, self.offer = [], None, None
         self._moved_at = time.monotonic()
+        if is_ending:
+            await self.collect(sitting)
         self.changed()

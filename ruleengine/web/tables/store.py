@@ -7,12 +7,14 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.records import Record
+from ruleengine.records.playtests import playtest_of, with_playtest
 from ruleengine.web.encoding import well_formed
 from ruleengine.web.refusals import Refusal
 
@@ -39,6 +41,10 @@ def put_note(name: str, value: object) -> Write:
     return "REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value))
 
 
+def drop_note(name: str) -> Write:
+    return "DELETE FROM notes WHERE name = ?", (name,)
+
+
 def put_settings(table: int, settings: dict[str, Any]) -> list[Write]:
     first = {key: value for key, value in settings.items() if key not in _LATER_SETTINGS}
     return [
@@ -55,7 +61,8 @@ def put_record(table: int, record: Record) -> list[Write]:
     ]
 
 
-def put_move(table: int, move: dict[str, Any]) -> Write:
+def put_move(table: int, move: dict[str, Any], seconds: float | None = None) -> Write:
+    move = move if seconds is None else {**move, "seconds": seconds}
     return "INSERT INTO moves VALUES (NULL, ?, ?)", (table, json.dumps(move))
 
 
@@ -149,7 +156,10 @@ class Store:
         """The table's game with every answer. `chance` and `result` may omit the latest moves."""
         (record,) = await self._read("SELECT 0, record FROM records WHERE at_table = ?", table)
         moves = await self._read("SELECT id, move FROM moves WHERE at_table = ? ORDER BY id", table)
-        return {**record, "answers": record["answers"] + moves}
+        playtest = playtest_of(record)
+        seconds = [*playtest.seconds, *(move.pop("seconds", None) for move in moves)]
+        whole = {**record, "answers": record["answers"] + moves}
+        return with_playtest(whole, replace(playtest, seconds=seconds))
 
     async def kept(self, table: int, number: int) -> Record:
         query = "SELECT id, record FROM kept WHERE at_table = ? AND id = ?"
