@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ruleengine.export.boards.canvas import FAINT, WHITE, Canvas, mixed
+from ruleengine.export.boards.canvas import FAINT, WHITE, Canvas, mixed, rectangle
 from ruleengine.export.boards.cells import draw_cells
 from ruleengine.export.boards.key import Key
 from ruleengine.export.boards.maps import Map
@@ -20,28 +20,26 @@ from ruleengine.scene.boards.shapes import Shape
 _TRIM = 0.1
 
 
+Digests = Callable[[str | None], str | None]
+"""Gives the digest of a hint's picture, if it has one that can be read."""
+
+
 class PrintedBoards:
     """Only what the rules fix is printed. What a game's set-up deals onto places is not."""
 
-    def __init__(self, program: Program, lang: str) -> None:
-        self._program = program
-        self._plans = [
-            _Plan(program, index, lang)
+    def __init__(self, program: Program, lang: str, digest_of: Digests = lambda _: None) -> None:
+        indexes = [
+            index
             for index, table in enumerate(program.tables)
             if table.board and table.board.tables["places"] == index and table.ids
         ]
-        self._lang = lang
+        self._plans = [_Plan(program, i, lang, digest_of, len(indexes) == 1) for i in indexes]
         self.tiles = {kind: plan.tiles(kind) for plan in self._plans for kind in plan.laid}
         """By the kind of piece."""
 
     def boards(self, sizes: Mapping[int, Size]) -> Iterator[tuple[int, Board]]:
         """Each after the table of its places. `sizes` are those of the kinds of piece."""
-        plans = [plan for plan in self._plans if not plan.shape.grows]
-        title = self._program.title.plain(self._lang)
-        for plan in plans:
-            word = self._program.word(self._program.tables[plan.index].name, self._lang)
-            several = msg("{game}: {board}", game=title, board=word).text(self._lang)
-            yield plan.index, plan.board(title if len(plans) == 1 else several, sizes)
+        return ((plan.index, plan.board(sizes)) for plan in self._plans if not plan.shape.grows)
 
 
 def _trimmed(bounds: Sequence[float]) -> tuple[float, float, float, float]:
@@ -51,15 +49,25 @@ def _trimmed(bounds: Sequence[float]) -> tuple[float, float, float, float]:
 
 
 class _Plan:
-    def __init__(self, program: Program, index: int, lang: str) -> None:
+    def __init__(
+        self, program: Program, index: int, lang: str, digest_of: Digests, is_alone: bool
+    ) -> None:
         self._program, self.index, self._lang = program, index, lang
         self._table, self._hint = program.tables[index], program.hints.tables.get(index, NO_HINT)
         self.shape = Shape(program, index, lang)
         self._places = places_of(program, self.shape, lang)
-        self._key = Key(self._places)
+        for place in self._places:
+            place.picture = digest_of(place.drawn.get("picture"))
+        self._picture = digest_of(self._hint.picture)
+        title, word = program.title.plain(lang), program.word(self._table.name, lang)
+        one_of_several = msg("{game}: {board}", game=title, board=word).text(lang)
+        self._name = title if is_alone else one_of_several
+        self._key = Key(self._places, "" if is_alone else word)
         self._map = Map(self.shape, self._places) if self.shape.form == "map" else None
         bounds = self._map.bounds if self._map else self.shape.frame.get("bounds", (0, 0, 0, 0))
-        self._bounds = _trimmed(bounds)
+        # A map's picture covers what it does on the web table, so its stops lie on the same spots.
+        is_pictured_map = self._map and self._picture
+        self._bounds = self.shape.frame["bounds"] if is_pictured_map else _trimmed(bounds)
         self.laid = list(laid_kinds(program, index))
 
     def tiles(self, kind: int) -> Tiles:
@@ -72,22 +80,23 @@ class _Plan:
             corners = [(x - left, top - y) for x, y in board.outlines[0]]
         return Tiles(self._program, self._lang, kind, corners, self._scale({}), self.shape.art)
 
-    def board(self, name: str, sizes: Mapping[int, Size]) -> Board:
+    def board(self, sizes: Mapping[int, Size]) -> Board:
         scale = self._scale({} if self.laid else sizes)
         size, (left, top, width, height) = self._size(scale), self._bounds
-        canvas, right = Canvas((left, top), scale), left + width
-        bottom = top + size.height / scale.height
-        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        canvas = Canvas((left, top), scale)
+        corners = rectangle(left, top, width, size.height / scale.height)
         canvas.polygon(corners, fill=self._background(), light=WHITE, stroke=FAINT)
         if self._map:
+            if self._picture:
+                canvas.picture(self._picture, rectangle(*self.shape.frame["bounds"]), True)
             self._map.draw(canvas)
         else:
             colour = None if self._is_island() else self._hint.colour
-            draw_cells(canvas, self.shape, self._places, self._form(), colour)
+            draw_cells(canvas, self.shape, self._places, self._form(), colour, self._picture)
         self._key.draw(canvas, (left, top + height), size.width)
         tables = self._program.tables
         middles = {tables[p.table].ids[p.row]: canvas.point(p.drawn["at"]) for p in self._places}
-        return Board(self._table.name, name, size, self._copies(), canvas.face(size), middles)
+        return Board(self._table.name, self._name, size, self._copies(), canvas.face(size), middles)
 
     def _scale(self, sizes: Mapping[int, Size]) -> Size:
         """A place is as large as the tile that covers it."""

@@ -38,6 +38,10 @@ def ink_on(colour: str | None) -> str:
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else WHITE
 
 
+def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
+    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
 class Canvas:
     """`origin` is the point at the top left, and `scale` the millimetres in a unit each way.
 
@@ -127,6 +131,13 @@ class Canvas:
             backed=backed,
             angle=round(angle, 1),
         )
+
+    def picture(self, digest: str, outline: Iterable[Point], is_stretched: bool = False) -> None:
+        """It fills the outline, and is cropped unless it is stretched. Saving ink leaves it out."""
+        corners = [self.point(point) for point in outline]
+        xs, ys = zip(*corners, strict=True)
+        box = min(xs), min(ys), max(xs), max(ys)
+        self._add(box, picture=digest, corners=corners, fit="stretch" if is_stretched else "cover")
 
     def symbol(self, name: str, at: Point, size: float, colour: str = INK) -> None:
         """A built-in picture, or one or two characters."""

@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed, paled
+from ruleengine.export.boards.canvas import (
+    FAINT,
+    INK,
+    WHITE,
+    Canvas,
+    Data,
+    Point,
+    ink_on,
+    mixed,
+    paled,
+    rectangle,
+)
 from ruleengine.export.boards.printing import Place
 from ruleengine.export.model import Size
-from ruleengine.scene.boards.shapes import Shape
+from ruleengine.scene.boards.shapes import Shape, bounds_of
 
 _PLAIN = "#f7efd9"
 _DARK = {"checkered": "#c9a277", "points": "#c9705f"}
@@ -16,7 +28,12 @@ _POINT = "#e6cf9f"
 
 
 def draw_cells(
-    canvas: Canvas, shape: Shape, places: Sequence[Place], form: str, colour: str | None
+    canvas: Canvas,
+    shape: Shape,
+    places: Sequence[Place],
+    form: str,
+    colour: str | None,
+    picture: str | None,
 ) -> None:
     """`form` is the shape's, or `discs`. `colour` is that of plain places, or of the dark ones."""
     unit, frame = canvas.unit, shape.frame
@@ -28,6 +45,9 @@ def draw_cells(
         for line in rim["lines"]:
             canvas.line(line, rim["colour"], 0.3 * unit, light_stroke=paled(rim["colour"]))
     fills = [_ground(canvas, cell, form, colour) for cell in cells]
+    _pictures(canvas, cells, picture)
+    if form == "track":
+        _walls(canvas, cells, frame["arrows"])
     for arrow in frame["arrows"]:
         canvas.arrow(arrow["at"], arrow["angle"], min(0.08 * unit, 2.5))
     for place in between:
@@ -37,7 +57,7 @@ def draw_cells(
             is_hex = len(cell.drawn["outline"]) > 4
             across, down = (0.76, 0.72) if is_hex else (0.8, 0.82) if between else (0.84, 0.88)
             room = Size(across * canvas.scale.width, down * canvas.scale.height)
-            inscribe(canvas, cell, room, ink_on(fill))
+            inscribe(canvas, cell, room, None if picture or cell.picture else fill)
     for place in between:
         _sign(canvas, place)
     size = min(0.24 * unit, 6)
@@ -62,14 +82,45 @@ def _ground(canvas: Canvas, cell: Place, form: str, colour: str | None) -> str:
     return fill
 
 
-def inscribe(canvas: Canvas, place: Place, room: Size, ink: str) -> None:
-    """From the top: its coordinate, picture, number, name and notes. They share the room."""
+def _pictures(canvas: Canvas, cells: Sequence[Place], picture: str | None) -> None:
+    """The board's own, and each cell's. The lines between the cells are drawn again over them."""
+    if picture:
+        corners = (corner for cell in cells for corner in cell.drawn["outline"])
+        canvas.picture(picture, rectangle(*bounds_of(corners, 0)), is_stretched=True)
+    for cell in cells:
+        if cell.picture:
+            canvas.picture(cell.picture, cell.drawn["outline"])
+    for cell in cells:
+        if picture or cell.picture:
+            canvas.polygon(cell.drawn["outline"], stroke=INK, width=0.35)
+
+
+def _walls(canvas: Canvas, cells: Sequence[Place], arrows: Sequence[Data]) -> None:
+    """A track's sides are thick, so that where it folds back nobody steps across."""
+    doors = {(round(x, 1), round(y, 1)) for x, y in (arrow["at"] for arrow in arrows)}
+    for cell in cells:
+        outline = cell.drawn["outline"]
+        for one, other in pairwise([*outline, outline[0]]):
+            if (round((one[0] + other[0]) / 2, 1), round((one[1] + other[1]) / 2, 1)) not in doors:
+                canvas.line([one, other], INK, 1.1)
+
+
+def inscribe(canvas: Canvas, place: Place, room: Size, ground: str | None) -> None:
+    """From the top: its coordinate, symbol, number, name and notes. They share the room.
+
+    `ground` is the colour that they lie on, or None on a picture.
+    """
+    ink, backed = ink_on(ground), ground is None
     drawn, unit = place.drawn, min(room.width, room.height, 45)
     names = [name for name in (drawn.get("name"), drawn.get("title")) if name]
     notes = "\n".join([*names[1:], *place.notes])
+    # A coordinate stays at the top, where a piece covers it least.
+    taken = min(0.2 * unit, 4.5) * bool(drawn.get("mark"))
+    if taken:
+        at, line = canvas.moved(drawn["at"], 0, (taken - room.height) / 2), Size(room.width, taken)
+        canvas.text(drawn["mark"], at, 0.9 * taken, line, ink, bold=False, backed=backed)
     wanted = {
-        "mark": 0.17 * bool(drawn.get("mark")),
-        "symbol": 0.42 * bool(drawn.get("symbols")),
+        "symbol": 0.42 * bool(drawn.get("symbols") and not place.picture),
         "number": 0.4 * bool(place.number),
         "name": 0.36 * bool(names),
         "notes": min(0.22 + len(notes) / 90, 1.2) * bool(notes),
@@ -77,24 +128,21 @@ def inscribe(canvas: Canvas, place: Place, room: Size, ink: str) -> None:
     total = sum(wanted.values())
     if not total:
         return
-    each = min(room.height / total, 1.25 * unit)
-    # A coordinate by itself stays at the top, where a piece covers it least.
-    top = -room.height / 2 if total == wanted["mark"] else -each * total / 2
+    each = min((room.height - taken) / total, 1.25 * unit)
+    top = max(-each * total / 2, taken - room.height / 2)
     for part, share in wanted.items():
         if not (height := each * share):
             continue
         at, line = canvas.moved(drawn["at"], 0, top + height / 2), Size(room.width, height)
         top += height
-        if part == "mark":
-            canvas.text(drawn["mark"], at, min(0.9 * height, 4), line, ink, bold=False)
-        elif part == "symbol":
+        if part == "symbol":
             canvas.symbol(drawn["symbols"][0], at, 0.9 * height, ink)
         elif part == "number":
             counter(canvas, at, place.number, 0.46 * height)
         elif part == "name":
-            canvas.text(names[0], at, min(0.17 * unit, 5), line, ink)
+            canvas.text(names[0], at, min(0.17 * unit, 5), line, ink, backed=backed)
         else:
-            canvas.text(notes, at, min(0.14 * unit, 3.5), line, ink, bold=False)
+            canvas.text(notes, at, min(0.14 * unit, 3.5), line, ink, bold=False, backed=backed)
 
 
 def counter(canvas: Canvas, at: Point, number: str, radius: float) -> None:

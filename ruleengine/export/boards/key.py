@@ -23,8 +23,9 @@ class Entry(NamedTuple):
 
 
 class Key:
-    def __init__(self, places: Sequence[Place]) -> None:
-        entries = []
+    def __init__(self, places: Sequence[Place], heading: str) -> None:
+        """`heading` tells the board from the game's others, if it has any."""
+        entries = [Entry(heading)] if heading else []
         for place in places:
             drawn = place.drawn
             if place.number and drawn["role"] in ("cell", "stop", "route"):
@@ -41,10 +42,11 @@ class Key:
         """`corner` is its top left, in the canvas's units."""
         for entry, (left, top, room) in zip(self._entries, self._spots(width), strict=True):
             at = canvas.moved(corner, left + _DISC, top + _DISC + 0.5)
-            canvas.circle(at, _DISC, fill=entry.colour, stroke=INK)
-            canvas.symbol(entry.symbol, at, 1.3 * _DISC, ink_on(entry.colour))
+            if entry.symbol:
+                canvas.circle(at, _DISC, fill=entry.colour, stroke=INK)
+                canvas.symbol(entry.symbol, at, 1.3 * _DISC, ink_on(entry.colour))
             middle = canvas.moved(at, _DISC + 1 + room / 2, 0)
-            canvas.text(entry.label, middle, _TEXT, Size(room, _LINE - 1), bold=False)
+            canvas.text(entry.label, middle, _TEXT, Size(room, _LINE - 1), bold=not entry.symbol)
 
     def _spots(self, width: float) -> list[tuple[float, float, float]]:
         """For each entry its left, its top, and the room for its label."""

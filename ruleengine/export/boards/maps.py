@@ -18,7 +18,8 @@ STOP_RADIUS = 0.27
 _CLEAR = 0.33
 """How much of each end of a route is left for the stop there."""
 _GAUGE = 0.24
-_SHORTEST_BOX = 3.0
+_MOST_BOXES = 12
+_SHORTEST_BOX = 2.0
 """In millimetres. A route whose boxes would be shorter has its length as a number."""
 _NAME, _NOTE = 0.21, 0.125
 _WEB_LETTERS = 0.32
@@ -64,6 +65,14 @@ class Map:
             _route(canvas, route)
         for route in self._routes:
             _label_route(canvas, route)
+        for stop in self._stops:
+            fill = stop.drawn.get("colour") or WHITE
+            canvas.circle(
+                stop.drawn["at"], STOP_RADIUS * canvas.unit, fill=fill, stroke=INK, width=0.7
+            )
+        for stop in self._stops:
+            if stop.picture:
+                canvas.picture(stop.picture, _ring(stop.drawn["at"], 0.95 * STOP_RADIUS))
         for stop, label, spot in zip(self._stops, self._labels, self._spots, strict=True):
             _stop(canvas, stop)
             label.draw(canvas, spot)
@@ -101,7 +110,7 @@ class _Way:
 
 def _boxes(canvas: Canvas, route: Place, way: _Way) -> int:
     length: int = route.drawn.get("length", 0)
-    return length if 0 < length <= way.length * canvas.unit / _SHORTEST_BOX else 0
+    return length if 0 < length <= min(way.length * canvas.unit / _SHORTEST_BOX, _MOST_BOXES) else 0
 
 
 def _route(canvas: Canvas, route: Place) -> None:
@@ -123,7 +132,7 @@ def _label_route(canvas: Canvas, route: Place) -> None:
     boxes, notes = _boxes(canvas, route, way), list(route.notes)
     number = route.number
     if "length" in drawn and not boxes:
-        notes.insert(0, f"×{drawn['length']}")
+        notes.insert(0, route.length_means)
     if title := drawn.get("title"):
         needed, whole = _LEAST_LETTERS * name_width(title), way.length * unit - 1
         is_boxed = boxes > 2 * bool(number) and whole / boxes - 1 > needed
@@ -150,14 +159,18 @@ def _upright(angle: float) -> float:
     return (math.degrees(angle) + 90) % 180 - 90
 
 
+def _ring(at: Point, radius: float) -> list[Point]:
+    turns = (math.radians(turn) for turn in range(0, 360, 10))
+    return [(at[0] + radius * math.cos(turn), at[1] + radius * math.sin(turn)) for turn in turns]
+
+
 def _stop(canvas: Canvas, stop: Place) -> None:
     drawn, radius = stop.drawn, STOP_RADIUS * canvas.unit
     fill = drawn.get("colour") or WHITE
-    canvas.circle(drawn["at"], radius, fill=fill, stroke=INK, width=0.7)
     if stop.number:
-        room = Size(1.6 * radius, 1.2 * radius)
-        canvas.text(stop.number, drawn["at"], radius, room, ink_on(fill))
-    elif drawn.get("symbols"):
+        room, ink = Size(1.6 * radius, 1.2 * radius), INK if stop.picture else ink_on(fill)
+        canvas.text(stop.number, drawn["at"], radius, room, ink, backed=bool(stop.picture))
+    elif drawn.get("symbols") and not stop.picture:
         canvas.symbol(drawn["symbols"][0], drawn["at"], 1.25 * radius, ink_on(fill))
 
 
@@ -166,8 +179,10 @@ class _Label:
 
     def __init__(self, stop: Place) -> None:
         drawn = stop.drawn
-        # With a picture, the key says what its colour means.
-        title = "" if drawn.get("symbols") and not stop.number else stop.title_means
+        # With a symbol, the key says what its colour means.
+        title = (
+            "" if drawn.get("symbols") and not (stop.number or stop.picture) else stop.title_means
+        )
         self._name, self._notes = drawn["name"], "\n".join(filter(None, [title, *stop.notes]))
         name = _NAME / _WEB_LETTERS * name_width(self._name)
         notes = [_NOTE / _WEB_LETTERS * name_width(line) for line in self._notes.splitlines()]

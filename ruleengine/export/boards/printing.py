@@ -23,8 +23,12 @@ class Place:
     number: str = ""
     """That of its table's only column of numbers. The board's key says which column that is."""
     number_means: str = ""
+    length_means: str = ""
+    """A route's length in words, for when it is not drawn as boxes."""
     title_means: str = ""
     """Its title with the name of its column, such as "makes salt"."""
+    picture: str | None = None
+    """Its digest."""
     notes: list[str] = field(default_factory=list)
     """Its other columns, each with its name, and its text."""
 
@@ -46,17 +50,17 @@ def _table(program: Program, shape: Shape, faces: Faces, index: int, lang: str) 
         if heading in table.columns and heading not in known
         if not _is_drawn_or_blank(program, index, heading)
     ]
-    places, names = [], program.hints.written.get(index, {}).get("name")
+    places = []
     for row, drawn in enumerate(rows):
         place = Place(index, row, drawn)
-        if names and names[row] and drawn["role"] not in ("cell", "stop"):
+        if drawn["role"] == "route" and _is_named(program, index, row, lang):
             place.notes.append(drawn["label"])
         for heading, word, look in cells[row]:
             name = program.word(heading, lang)
             told = name if word == name else f"{name} {word}"
             if look is None and heading in boxes:
-                continue
-            if look is None and len(numbers) == 1:
+                place.length_means = told
+            elif look is None and len(numbers) == 1:
                 place.number, place.number_means = word, name
             elif look is not None and not place.title_means:
                 place.title_means = told
@@ -67,6 +71,14 @@ def _table(program: Program, shape: Shape, faces: Faces, index: int, lang: str) 
             place.notes.append(text.plain(lang))
         places.append(place)
     return places
+
+
+def _is_named(program: Program, index: int, row: int, lang: str) -> bool:
+    """Whether a route is called anything but by its two ends."""
+    routes, board = program.tables[index], program.tables[index].board
+    assert board is not None
+    ends = (program.tables[board.tables["places"]].labels[end] for end in board.ends[row])
+    return not all(end.plain(lang) in routes.labels[row].plain(lang) for end in ends)
 
 
 def _is_drawn_or_blank(program: Program, index: int, heading: str) -> bool:

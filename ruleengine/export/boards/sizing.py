@@ -75,7 +75,7 @@ def _least(kind: str, shape: Shape, places: Sequence[Place]) -> float:
     if kind == "map":
         needs.append(20)
     elif kind == "track" and shape.form != "points":
-        needs.append(24)  # Several players' markers share a space.
+        needs.append(20)  # Several players' markers share a space.
     elif len(cells) < len(places):
         needs.append(TILE if kind == "hexes" else 30)  # A road lies between two corners' houses.
     if shape.art:

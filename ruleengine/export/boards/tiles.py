@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ruleengine.engine import Faces
-from ruleengine.export.boards.canvas import INK, WHITE, Canvas, Data, ink_on, mixed
+from ruleengine.export.boards.canvas import INK, WHITE, Canvas, Data, ink_on, mixed, rectangle
 from ruleengine.export.boards.cells import inscribe
 from ruleengine.export.boards.printing import Place
 from ruleengine.export.model import Face, Size
@@ -47,6 +47,7 @@ class Tiles:
     def face(self, row: int, front: Face) -> Face:
         """Adds a `drawing` to the front that the piece would have as a card."""
         canvas, scale = Canvas(self._origin, self._scale), self._scale
+        picture = front.get("picture")
         art = self._art and self._art.of(row)
         emblems = {emblem["symbol"] for emblem in art["emblems"]} if art else set()
         printed = [
@@ -58,6 +59,8 @@ class Tiles:
         notes = [*map(str, printed), *filter(None, [front.get("text")])]
         if self._art and art:
             _draw_art(canvas, art, self._corners)
+            if picture:
+                canvas.picture(picture, self._corners)
             self._name_sides(canvas, self._art, row)
             if notes:
                 room = Size(
@@ -71,7 +74,10 @@ class Tiles:
             canvas.polygon(self._corners, fill=colour)
             drawn = {"at": (0, 0), "name": front["label"], "symbols": look.symbols}
             room = Size(0.76 * scale.width, 0.7 * scale.height)
-            inscribe(canvas, Place(self._kind, row, drawn, notes=notes), room, ink_on(colour))
+            if picture:
+                canvas.picture(picture, self._corners)
+            place = Place(self._kind, row, drawn, picture=picture, notes=notes)
+            inscribe(canvas, place, room, None if picture else colour)
         if seat := front.get("seat"):
             at, radius = (-0.3, -0.27), 0.07 * canvas.unit
             canvas.circle(at, radius, fill=seat["colour"], stroke=WHITE)
@@ -113,7 +119,7 @@ def _draw_art(canvas: Canvas, art: Data, corners: list[Point]) -> None:
         paint = {"stroke": line["colour"], "light_stroke": light, "is_blunt": True}
         canvas.path(path(line), extremes, width=10 * unit, **paint)
     if art["junction"]:
-        square = [(-0.1, -0.1), (0.1, -0.1), (0.1, 0.1), (-0.1, 0.1)]
+        square = rectangle(-0.1, -0.1, 0.2, 0.2)
         canvas.polygon(square, fill="#7a4a32", stroke=INK, width=1.5 * unit)
     for area in art["areas"]:
         edge = mixed(area["colour"], "#000000", 0.55)

@@ -1,8 +1,9 @@
 // Prints a board or a tile from the marks that `boards/canvas.py` makes. They are in millimetres.
 
-#import "base.typ": report, symbol
+#import "base.typ": symbol
+#import "fitting.typ": fit, plain, shown
 
-#let least = 4.5pt
+#let least = 5pt
 
 /// A mark has two of each colour, and the second is for saving ink.
 #let chosen(colours, save-ink) = colours.at(if save-ink { 1 } else { 0 })
@@ -23,48 +24,59 @@
   image(bytes(svg), format: "svg", width: width * 1mm, height: height * 1mm, fit: "stretch")
 }
 
-/// The largest size, up to the mark's own, at which it fits, with its width and height then.
-#let fitted(mark, styled) = {
-  let (width, height) = mark.room.map(side => side * 1mm)
-  let size = mark.size * 1mm
-  let whole = measure(styled(size, mark.text))
-  let share = calc.min(1, width / calc.max(whole.width, 0.1pt), height / calc.max(whole.height, 0.1pt))
-  if share < 0.9 {
-    let words = mark.text.split(regex("[\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]"))
-    let widest = calc.max(size, ..words.map(word => measure(styled(size, word)).width))
-    let wrapped = calc.min(1, width / widest)
-    while wrapped > 1.1 * share {
-      let block = measure(styled(size * wrapped, mark.text), width: width)
-      if block.height <= height { return (size * wrapped, width, block.height) }
-      wrapped *= 0.93
-    }
-  }
-  (size * share, whole.width * share + 0.5pt, whole.height * share)
-}
-
 #let centred(mark, body) = {
   let (x, y) = mark.at
   place(dx: x * 1mm, dy: y * 1mm, box(width: 0pt, height: 0pt, place(center + horizon, body)))
 }
 
 #let words(mark, save-ink, blame) = {
-  let styled(size, string) = text(
-    size: size,
+  let runs = if type(mark.text) == str { (mark.text,) } else { mark.text }
+  let body = shown(runs)
+  if mark.backed {
+    body = highlight(fill: white, extent: 0.15em, radius: 0.2em, top-edge: 0.9em, bottom-edge: -0.26em, body)
+  }
+  let (width, height) = mark.room
+  let fitting = fit(
+    body, width * 1mm, height * 1mm, mark.size * 1mm,
+    words: plain(runs), place: blame, least: least,
     weight: if mark.bold { "bold" } else { "regular" },
     fill: rgb(chosen(mark.colour, save-ink)),
-    string,
   )
-  let (size, width, height) = fitted(mark, styled)
-  if size < least {
-    let start = mark.text.clusters().slice(0, count: calc.min(30, mark.text.clusters().len()))
-    report("small", place: blame, start: start.join().replace("\n", " "), size: size.pt(), least: least.pt())
-  }
-  let back = if mark.backed { white.transparentize(8%) }
-  let body = block(width: width, height: height, fill: back, outset: 0.12 * size, radius: 0.2 * size, {
-    align(center + horizon, styled(size, mark.text))
-  })
-  centred(mark, rotate(mark.angle * 1deg, body))
+  centred(mark, rotate(mark.angle * 1deg, fitting))
 }
+
+#let emblem(mark, save-ink) = {
+  let size = mark.size * 1mm
+  let body = symbol(mark.symbol, size, rgb(chosen(mark.colour, save-ink)))
+  let across = measure(body).width + 0.1pt
+  centred(mark, scale(calc.min(1, 1.2 * size / across) * 100%, box(width: across, body)))
+}
+
+/// Typst cannot clip to a polygon, but it can fill one.
+#let picture(mark) = {
+  let (x, y, to-x, to-y) = mark.box.map(side => side * 1mm)
+  let (width, height) = (to-x - x, to-y - y)
+  let body = image(mark.picture.file, width: width, height: height, fit: mark.fit)
+  if mark.corners.len() != 4 {
+    let corners = mark.corners.map(((a, b)) => (a * 1mm - x, b * 1mm - y))
+    body = polygon(fill: tiling(size: (width, height), body), ..corners)
+  }
+  place(dx: x, dy: y, body)
+}
+
+/// Shapes and pictures, in their order. Each run of shapes is one image.
+#let ground(data, save-ink) = block(width: data.width * 1mm, height: data.height * 1mm, {
+  let paths = ()
+  for mark in (..data.marks, none) {
+    if mark != none and "path" in mark {
+      paths.push(mark)
+    } else if mark == none or ("picture" in mark and not save-ink) {
+      if paths != () { place(shapes(paths, data.width, data.height, save-ink)) }
+      paths = ()
+      if mark != none { picture(mark) }
+    }
+  }
+})
 
 /// A block of the drawing's size plus `bleed` on every side. `blame` is its face's `place`.
 #let drawing(data, bleed: 0mm, save-ink: false, blame: none) = context {
@@ -72,24 +84,18 @@
   set par(leading: 0.15em, justify: false)
   set align(top + left)
   let (width, height) = (data.width * 1mm, data.height * 1mm)
-  let ground = shapes(data.marks.filter(mark => "path" in mark), data.width, data.height, save-ink)
+  let under = ground(data, save-ink)
   block(width: width + 2 * bleed, height: height + 2 * bleed, breakable: false, {
     // A larger copy underneath carries the roads and the areas on into the bleed.
     if bleed > 0mm {
-      place(scale(x: (1 + 2 * bleed / width) * 100%, y: (1 + 2 * bleed / height) * 100%, origin: top + left, ground))
+      let (x, y) = (width, height).map(side => (1 + 2 * bleed / side) * 100%)
+      place(scale(x: x, y: y, origin: top + left, under))
     }
     place(dx: bleed, dy: bleed, block(width: width, height: height, {
-      place(ground)
+      place(under)
       for mark in data.marks {
-        if "text" in mark {
-          words(mark, save-ink, blame)
-        } else if "symbol" in mark {
-          let size = mark.size * 1mm
-          let body = symbol(mark.symbol, size, rgb(chosen(mark.colour, save-ink)))
-          let across = measure(body).width
-          let share = calc.min(1, 1.2 * size / calc.max(across, 0.1pt))
-          centred(mark, scale(share * 100%, box(width: across + 0.1pt, body)))
-        }
+        if "text" in mark { words(mark, save-ink, blame) }
+        if "symbol" in mark { emblem(mark, save-ink) }
       }
     }))
   })
