@@ -22,7 +22,7 @@ from ruleengine.engine.game import (
 from ruleengine.engine.presentation.actions import Action, is_called
 from ruleengine.engine.presentation.faces import Faces, Imprint, gap_total
 from ruleengine.engine.presentation.number_choices import in_words, spelt_out
-from ruleengine.engine.presentation.printed_pieces import PrintedPieces
+from ruleengine.engine.presentation.printed_pieces import BLANK, PrintedPieces
 from ruleengine.engine.presentation.view_json import view_json
 from ruleengine.engine.presentation.whole_amounts import whole_amounts
 from ruleengine.engine.presentation.wording import Wording
@@ -42,6 +42,7 @@ from ruleengine.engine.transcript import chance_of, scenario_chance, scenario_nu
 from ruleengine.engine.view import View
 
 __all__ = [
+    "BLANK",
     "Action",
     "BeforePlay",
     "CannotCarryOn",

@@ -5,16 +5,24 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ruleengine.diagnostics import Place
+from ruleengine.art import Picture
+from ruleengine.diagnostics import Diagnostic, Place
 
 Face = dict[str, Any]
 """All that is printed on one side of a component, as JSON data. Equal faces print alike."""
+Form = Literal["card", "token", "tile"]
+Outline = Literal["rectangle", "circle", "hexagon"]
 
 
 class Size(Struct, frozen=True):
     width: float
     height: float
+
+
+POKER = Size(63, 88)
+"""The size of a card, unless the layout or the call gives another."""
 
 
 class Component(Struct, frozen=True):
@@ -26,8 +34,8 @@ class Component(Struct, frozen=True):
     """The id of the deck or supply that it is kept with."""
     name: str
     text: str
-    form: Literal["card", "token", "tile"]
-    outline: Literal["rectangle", "circle", "hexagon"]
+    form: Form
+    outline: Outline
     size: Size
     copies: int
     front: Face
@@ -37,6 +45,11 @@ class Component(Struct, frozen=True):
     """Where its row is written."""
     kind: str = ""
     """The kind of piece, as the rules name it. Empty for a counter or a marker."""
+
+    def noted(self, note: str) -> Component:
+        """With more small print on its front, before any that is there."""
+        notes = filter(None, [note, self.front["note"]])
+        return replace(self, front={**self.front, "note": " · ".join(notes)})
 
 
 class Board(Struct, frozen=True):
@@ -69,3 +82,10 @@ class Inventory(Struct, frozen=True):
     """Sentences for whoever makes up the box: what to supply, keep track of or take out."""
     name: str = ""
     """The game's name, which is the same in every language."""
+    base_title: str = ""
+    """For a variant, the title of the game that it extends. For any other game, its own."""
+    pictures: dict[str, Picture] = {}
+    """By the digest that a face or an icon has as its `picture`."""
+    icons: dict[str, dict[str, Any]] = {}
+    """By the word that a text has in brackets: its `word`, `symbol`, `picture` and `colour`."""
+    warnings: tuple[Diagnostic, ...] = ()

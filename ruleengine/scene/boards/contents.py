@@ -17,7 +17,7 @@ from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
 
 Data = dict[str, Any]
 
-_BLANK_WORDS = ("empty", "nothing", "blank", "vacant")
+BLANK_WORDS = ("empty", "nothing", "blank", "vacant")
 MOSTLY = 0.75
 """Pieces that lie one to a place, on this share of a board, are its ground."""
 
@@ -40,7 +40,7 @@ def is_blank(source: VariableView | ZoneView) -> bool:
         return False
     if value.type.base == "player" and not value.type.is_list:
         return value.data is None
-    return not value.data or value.data in _BLANK_WORDS
+    return not value.data or value.data in BLANK_WORDS
 
 
 class Contents:
