@@ -1,4 +1,4 @@
-"""Takes the names of pictures, and the icons, out of a merged game. It opens no picture.
+"""Takes the names of pictures, the icons and the designs out of a merged game. It opens no picture.
 
 They are kept beside the rules and not in them, so they change no game, bot, study or record.
 """
@@ -23,7 +23,7 @@ from ruleengine.document.nodes import (
 )
 from ruleengine.syntax import TABLE_SECTIONS
 
-ICONS = "icons"
+ICONS, DESIGNS = "icons", "designs"
 SIDES = ("picture", "back")
 """The hints in `layout` that name a picture."""
 
@@ -52,17 +52,19 @@ class ArtSource:
     icons: Node | None = None
     folders: dict[str, str] = field(default_factory=dict)
     """For each file, as places call it: the folder of the game or variant that it belongs to."""
+    designs: Node | None = None
 
     @property
     def is_given(self) -> bool:
-        return bool(self.columns or self.hints or self.icons)
+        return bool(self.columns or self.hints or self.icons or self.designs)
 
 
 def art_taken_from(game: Mapping, folders: dict[str, str]) -> tuple[Mapping, ArtSource]:
     """The game as it would be had nobody given it pictures or icons, and those."""
     taker = _Taker(game)
     rules = taker.rules()
-    return rules, ArtSource(taker.columns, taker.hints, game.entries.get(ICONS), folders)
+    icons, designs = map(game.entries.get, (ICONS, DESIGNS))
+    return rules, ArtSource(taker.columns, taker.hints, icons, folders, designs)
 
 
 def cells_of(table: Node, heading: str) -> Iterator[Node]:
@@ -88,7 +90,9 @@ class _Taker:
         self.columns: dict[tuple[str, str], PictureColumn] = {}
 
     def rules(self) -> Mapping:
-        game = self._game.without(ICONS) if ICONS in self._game.entries else self._game
+        game = self._game
+        if ICONS in game.entries or DESIGNS in game.entries:
+            game = game.without(ICONS, DESIGNS)
         for section in TABLE_SECTIONS:
             for name, table in entries_of(game.entries.get(section)).items():
                 if isinstance(table, Mapping) and (headings := self._spare_columns(name, table)):

@@ -14,7 +14,16 @@ from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Node, Scalar, Sequence, bare_name, entries_of, items_of
 from ruleengine.syntax import TABLE_SECTIONS
 
-_NOT_RULES = ("translations", "layout", "icons", "labels", "remove", "extends", "language")
+_NOT_RULES = (
+    "translations",
+    "layout",
+    "icons",
+    "designs",
+    "labels",
+    "remove",
+    "extends",
+    "language",
+)
 _NOTES = ("about", "rule", "reading", "stand_in", "id")
 _PROSE = ("name", "text", "say", "prompt", "label", "show")
 _NAME = re.compile(r"[^\W\d]\w*")

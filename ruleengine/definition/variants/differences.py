@@ -21,7 +21,17 @@ from ruleengine.document.nodes import (
     items_of,
 )
 
-_NOT_RULES = ("format", "name", "about", "translations", "layout", "icons", "labels", "strategies")
+_NOT_RULES = (
+    "format",
+    "name",
+    "about",
+    "translations",
+    "layout",
+    "icons",
+    "designs",
+    "labels",
+    "strategies",
+)
 _NOTES = ("id", "name", "text", "about", "rule", "reading", "stand_in")
 
 

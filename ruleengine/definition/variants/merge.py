@@ -50,8 +50,10 @@ NAMED_SECTIONS = {
 }
 """The sections that hold things by name, each with what one such thing is called."""
 
-MERGED_SECTIONS = ("translations", "layout", "labels", "icons")
+MERGED_SECTIONS = ("translations", "layout", "labels", "icons", "designs")
 """Here a variant's entries join the base's, whether or not they are under `add`."""
+_MERGED_LEVELS = {"designs": 3}
+"""A kind, its `boxes` and a box are each changed key by key."""
 
 _ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 DIRECTIVES = ("extends", "add", "remove", "steps")
@@ -178,7 +180,7 @@ class _Merger:
         if section == "players" and old and isinstance(new, Mapping):
             return change_players(old, new)
         if section in MERGED_SECTIONS:
-            return _merge_entries(old, new)
+            return _merge_entries(old, new, _MERGED_LEVELS.get(section, 1))
         if section in NAMED_SECTIONS:
             return self._change_named(section, old, new)
         return new
@@ -270,7 +272,7 @@ class _Merger:
 
     def add(self, section: str, old: Node | None, new: Node) -> Node:
         if section in MERGED_SECTIONS:
-            return _merge_entries(old, new)
+            return _merge_entries(old, new, _MERGED_LEVELS.get(section, 1))
         if section in ("triggers", "rows"):
             return self._append(old, new, _ROW if section == "rows" else _TRIGGER)
         named = _Named(section, old, new.place)
@@ -359,11 +361,12 @@ def _long_form(node: Node, key: str) -> Mapping:
     return Mapping({} if is_empty(node) else {key: node}, node.place)
 
 
-def _merge_entries(old: Node | None, new: Node) -> Mapping:
+def _merge_entries(old: Node | None, new: Node, levels: int) -> Mapping:
+    """Goes that many levels into the entries."""
     merged = _mapping(old, new.place)
     for key, entry in _pairs(new):
         known = merged.entries.get(key.text)
-        if isinstance(known, Mapping) and isinstance(entry, Mapping):
-            entry = _overlay(known, entry)
+        if levels and isinstance(known, Mapping) and isinstance(entry, Mapping):
+            entry = _merge_entries(known, entry, levels - 1)
         merged = merged.with_entry(key, entry)
     return merged

@@ -159,10 +159,10 @@ class Faces:
             if column.type.is_amount and isinstance(value, tuple) and not any(value):
                 continue
             if value not in (NONE, ()) and (value or not is_flag):
-                text = "" if is_flag and not column.type.is_list else self._cell(column, row)
+                text = "" if is_flag and not column.type.is_list else self.cell(column, row)
                 yield Imprint(self._wording.word(name), text, name)
 
-    def _cell(self, column: Column, row: int) -> str:
+    def cell(self, column: Column, row: int) -> str:
         """A run of one word is told as an amount, and a `none` among numbers is a printed `?`."""
         value, wording = column.values[row], self._wording
         if not isinstance(value, tuple) or column.type.is_amount:

@@ -24,7 +24,7 @@ from ruleengine.document.nodes import (
 )
 from ruleengine.document.readers import entries, get
 from ruleengine.i18n import joined, msg, problem
-from ruleengine.language.declarations import layout
+from ruleengine.language.declarations import designs, layout
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
@@ -48,6 +48,9 @@ def added(
     for name, side_key, value in source.hints:
         reader.hint(name, side_key, value, is_own(side_key.place))
     reader.hand_down()
+    for table, node in designs.designed_kinds(context, source, is_own):
+        with context.report.recovering():
+            reader.design(table, node, is_own)
     if icons:
         _check_texts(context, icons)
     return replace(hints, **reader.sections, pictures=reader.pictures, icons=icons)
@@ -160,6 +163,14 @@ class _Reader:
             return section in ("tables", "rows")
         is_kind = section == "tables" and self._context.symbols.tables[where].is_kind
         return is_kind or section == "zones"
+
+    def design(self, table: TableSymbol, node: Node, is_own: Callable[[Place], bool]) -> None:
+        hint = self.sections["tables"].get(table.index, NO_HINT)
+        size = designs.size_of(node, hint)
+        reader = designs.DesignReader(self._context, table, self._source, self._key, is_own)
+        self.sections["tables"][table.index] = replace(
+            hint, size=size, design=reader.design(node, size)
+        )
 
     def hand_down(self) -> None:
         """A row with no picture takes that of a word in its columns, or else its table's."""

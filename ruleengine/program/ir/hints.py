@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ruleengine.program.ir.art import Icon, PictureName
+from ruleengine.program.ir.designs import Design
 from ruleengine.program.ir.texts import Text
 
 COLOURS = {
@@ -68,6 +69,7 @@ class Hint:
     """A key in `Hints.pictures`, as `back` is."""
     back: str | None = None
     """Only a kind of piece or a zone has one, so it never tells two hidden pieces apart."""
+    design: Design | None = None
 
 
 NO_HINT = Hint()
