@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ruleengine.diagnostics import printable
+from ruleengine.i18n import msg
 from ruleengine.rulebook.model import (
     Aside,
     Block,
@@ -30,15 +31,10 @@ def plain(text: str) -> str:
     return printable(_LANGUAGE_TAG.sub(r"｛\1｝", text.translate(_BRACKETS)))
 
 
-def notebook(book: Book) -> dict[str, dict[str, Any]]:
-    """`TabStates`: a tab for each main section, which everyone can read."""
-    tabs: list[tuple[str, list[str]]] = []
-    for section in book.sections:
-        if section.depth == 0 or not tabs:
-            tabs.append((plain(section.title or book.title), []))
-        elif section.title:
-            tabs[-1][1].append(f"[b]{plain(section.title)}[/b]")
-        tabs[-1][1].extend("\n".join(_lines(block)) for block in section.blocks)
+def notebook(book: Book | None, notes: Sequence[str], lang: str) -> dict[str, dict[str, Any]]:
+    """`TabStates`: a tab for each main section, and one for the notes on the box."""
+    tabs = _tabs(book) if book else []
+    tabs.append((msg("What is in the box").text(lang), [plain(note) for note in notes]))
     return {
         str(number): {
             "title": title,
@@ -49,6 +45,18 @@ def notebook(book: Book) -> dict[str, dict[str, Any]]:
         }
         for number, (title, parts) in enumerate(tab for tab in tabs if tab[1])
     }
+
+
+def _tabs(book: Book) -> list[tuple[str, list[str]]]:
+    """The title and the paragraphs of each."""
+    tabs: list[tuple[str, list[str]]] = []
+    for section in book.sections:
+        if section.depth == 0 or not tabs:
+            tabs.append((plain(section.title or book.title), []))
+        elif section.title:
+            tabs[-1][1].append(f"[b]{plain(section.title)}[/b]")
+        tabs[-1][1].extend("\n".join(_lines(block)) for block in section.blocks)
+    return tabs
 
 
 def _lines(block: Block) -> Iterator[str]:
