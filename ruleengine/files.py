@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+
 
 def cache_folder() -> Path:
     if chosen := os.environ.get("RULEENGINE_CACHE"):
@@ -42,3 +44,9 @@ def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator
         text = io.TextIOWrapper(file, encoding, "backslashreplace", newline="")
         yield text
         text.detach()
+
+
+def spreadsheet_cell(cell: object) -> object:
+    """A value for a CSV file. An apostrophe keeps a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -13,11 +13,14 @@ from ruleengine.cli.common import note_language, print_json, say
 from ruleengine.definition import Document, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.export.destinations import check_file, check_folder, writing
+from ruleengine.export.images import INDEX, write_images
 from ruleengine.export.inventory import inventory
 from ruleengine.export.model import Inventory
 from ruleengine.export.parts import PARTS, counted, only
 from ruleengine.export.pdf import PrintSettings, is_export, print_and_play
+from ruleengine.export.raster import Renderer
 from ruleengine.export.sizes import PAPERS
+from ruleengine.export.tts import hosted_base, write_save
 from ruleengine.files import replacing_bytes
 from ruleengine.i18n import Message, all_of, msg, plural
 from ruleengine.language import Compiler, with_cells
@@ -35,6 +38,7 @@ class Written(NamedTuple):
 
 def export(arguments: Namespace) -> int:
     _check_destinations(arguments)
+    base_url = None if arguments.base_url is None else hosted_base(arguments.base_url)
     document = read_game(arguments.game)
     document, options = with_cells(document, arguments.players, dict(arguments.set))
     compiler = Compiler(document, arguments.players, options)
@@ -43,11 +47,17 @@ def export(arguments: Namespace) -> int:
     whole = inventory(document, arguments.players, options, arguments.lang, arguments.card_size)
     box = only(whole, parts)
     written: dict[str, Written] = {}
-    if arguments.pdf:
+    if arguments.pdf or arguments.tts:
         if faults := [f for f in book_faults(document, [compiler]) if f.severity == "error"]:
             raise DefinitionError(*faults)
         book = rulebook(document, arguments.players, options, box.lang)
+    if arguments.pdf:
         written["pdf"] = _pdf(arguments, document, box, book, parts)
+    renderer = Renderer(box, document.path, arguments.save_ink)
+    if arguments.images:
+        written["images"] = _images(renderer, arguments.images, arguments.bleed)
+    if arguments.tts:
+        written["tts"] = _tts(renderer, book if "rules" in parts else None, arguments.tts, base_url)
     _tell(arguments, box, written)
     return 0
 
@@ -57,6 +67,8 @@ def _check_destinations(arguments: Namespace) -> None:
     folders = [folder for folder in (arguments.images, arguments.tts) if folder]
     if not pdf and not folders:
         raise UsageError(msg("say what to write: --pdf FILE, --images FOLDER or --tts FOLDER"))
+    if arguments.base_url is not None and not arguments.tts:
+        raise UsageError(msg("--base-url is for a Tabletop Simulator save: add --tts FOLDER"))
     if pdf and pdf.suffix.lower() != ".pdf":
         raise UsageError(
             msg(
@@ -104,6 +116,55 @@ def _pdf(
         "parts": {part: {"first": a, "last": b} for part, (a, b) in made.parts.items()},
     }
     return Written(data, lines, made.warnings)
+
+
+def _images(renderer: Renderer, folder: Path, bleed: float) -> Written:
+    with writing(folder):
+        made = write_images(renderer, folder, bleed)
+    lines = [
+        plural(
+            "Wrote {n} image to {path}.",
+            "Wrote {n} images to {path}.",
+            len(made.files),
+            path=folder,
+        ),
+        msg("{index} says how many of each the game needs.", index=folder / INDEX),
+        *(
+            msg("{file} is very large, so it has only {dpi} dots to the inch.", file=file, dpi=dpi)
+            for file, dpi in made.coarse.items()
+        ),
+    ]
+    data = {"folder": str(folder), "index": str(folder / INDEX), "files": made.files}
+    return Written(data, lines, renderer.warnings)
+
+
+def _tts(renderer: Renderer, book: Book | None, folder: Path, base_url: str | None) -> Written:
+    with writing(folder):
+        made = write_save(renderer, book, folder, base_url)
+    lines = [
+        plural(
+            "Wrote {path}, with {n} image beside it.",
+            "Wrote {path}, with {n} images beside it.",
+            len(made.images),
+            path=made.file,
+        ),
+        *made.lacks,
+        msg("Copy the .json file into Tabletop Simulator's Saves folder, and load it there."),
+        msg("Upload the images to {url} first, and keep their names.", url=base_url)
+        if base_url
+        else msg("Only this computer can see the images. To play online, give --base-url."),
+        msg(
+            "This kind of save was checked against public descriptions of the format. "
+            "It has not been opened in Tabletop Simulator itself."
+        ),
+    ]
+    data = {
+        "save": str(made.file),
+        "files": made.images,
+        "base_url": base_url,
+        "notes": [str(line) for line in (*made.lacks, lines[-1])],
+    }
+    return Written(data, lines, renderer.warnings)
 
 
 def _counts(box: Inventory) -> Counter[str]:

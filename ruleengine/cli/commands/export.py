@@ -23,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--images", type=Path, metavar="FOLDER", help=help_text(msg("write a PNG for each face")))
     about = msg("write a Tabletop Simulator save, with its images")
     add("--tts", type=Path, metavar="FOLDER", help=help_text(about))
+    about = msg("the web folder to which you will upload the images of `--tts`")
+    add("--base-url", metavar="URL", help=help_text(about))
     about = msg("the paper to print on; A4 by default")
     add("--paper", type=str.lower, choices=PAPERS, default="a4", help=help_text(about))
     about = msg("{names}, or millimetres such as 63x88", names=joined(CARD_SIZES))
