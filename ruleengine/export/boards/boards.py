@@ -85,7 +85,8 @@ class _Plan:
         size, (left, top, width, height) = self._size(scale), self._bounds
         canvas = Canvas((left, top), scale)
         corners = rectangle(left, top, width, size.height / scale.height)
-        canvas.polygon(corners, fill=self._background(), light=WHITE, stroke=FAINT)
+        # Half of this line lies outside the face.
+        canvas.polygon(corners, fill=self._background(), light=WHITE, stroke=FAINT, width=0.7)
         if self._map:
             if self._picture:
                 canvas.picture(self._picture, rectangle(*self.shape.frame["bounds"]), True)

@@ -71,7 +71,7 @@ class Tiles:
         else:
             look = look_of(self._program, self._kind, row)
             colour = look.colour or spare_colour(row)
-            canvas.polygon(self._corners, fill=colour)
+            canvas.polygon(self._corners, fill=colour, stroke=mixed(colour, INK, 0.7))
             drawn = {"at": (0, 0), "name": front["label"], "symbols": look.symbols}
             room = Size(0.76 * scale.width, 0.7 * scale.height)
             if picture:

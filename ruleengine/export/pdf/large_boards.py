@@ -11,6 +11,7 @@ from ruleengine.export.boards.tiling import FOOT, OVERLAP, Split, split
 from ruleengine.export.model import Board, Size
 from ruleengine.export.pdf.imposition import printable
 from ruleengine.export.sizes import size_in_words
+from ruleengine.export.typesetting import face_data
 from ruleengine.i18n import msg
 
 MOST_SHEETS = 100
@@ -44,6 +45,7 @@ def _sheets(board: Board, way: Split) -> Iterator[Data]:
         "Cut off the white margin along each solid line. Then glue the next parts onto the "
         "strips that name them, up to the dashed lines. Print at 100%."
     )
+    face = face_data(board)
     for number, part in enumerate(way.parts(board.size), 1):
         title = msg(
             "{board}: part {number} of {count}", board=board.name, number=number, count=way.pages
@@ -53,7 +55,7 @@ def _sheets(board: Board, way: Split) -> Iterator[Data]:
         yield {
             "place": board.place,
             "name": board.name,
-            "drawing": cropped(board.face, part.left, part.top, part.size)["drawing"],
+            "drawing": cropped(face, part.left, part.top, part.size)["drawing"],
             "part": part._asdict(),
             "split": way._asdict(),
             "overlap": OVERLAP,
