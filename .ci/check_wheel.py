@@ -55,6 +55,7 @@ CALLS = {
     f"sweep pig --vary goal=10,12 {LAB}": "goal",
     f"tune pig --vary goal=10..12 --target length<=80 --trials 2 --out tuned.yaml {LAB}": "goal",
     "export kuhn_poker --pdf kuhn.pdf": "3 cards",
+    "export kuhn_poker --images faces --tts save": "index.csv",
 }
 
 

@@ -91,6 +91,17 @@ def stand_ins(document: Document, words: Words) -> Draft:
     return _draft(STAND_INS, msg("Stand-in values"), blocks, words)
 
 
+def counts_sentence(counts: Sequence[int], players: int | None = None) -> Message:
+    """Who the game is for, and which of those counts a book is worked out for."""
+    if players is None or len(counts) == 1:
+        return msg("For {counts}.", counts=describe_counts(counts))
+    return msg(
+        "For {counts}. The numbers here are for {players}.",
+        counts=describe_counts(counts),
+        players=describe_counts([players]),
+    )
+
+
 def _draft(id: str, title: Message | str, blocks: Sequence[Block], words: Words) -> Draft:
     made = Section(id, str(title), tuple(blocks), words.lang)
     return Draft(id, words.lang, None, Place(""), level=2, made=made)
@@ -98,15 +109,7 @@ def _draft(id: str, title: Message | str, blocks: Sequence[Block], words: Words)
 
 def _components(document: Document, printed: Printed, words: Words) -> Iterator[Block]:
     program, root = printed.program, document.root
-    counts = player_counts(root)[0]
-    text = msg("For {counts}.", counts=describe_counts(counts))
-    if len(counts) > 1:
-        text = msg(
-            "For {counts}. The numbers here are for {players}.",
-            counts=describe_counts(counts),
-            players=describe_counts([program.players]),
-        )
-    yield paragraph(text)
+    yield paragraph(counts_sentence(player_counts(root)[0], program.players))
     boards = entries_of(root.entries.get("boards"))
     for section in ("grids", "boards", "pieces", "tables"):
         for name, node in entries_of(root.entries.get(section)).items():

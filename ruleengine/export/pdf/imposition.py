@@ -53,6 +53,8 @@ class Sheet(NamedTuple):
     marks: tuple[Line, ...]
     used: Box
     """Holds every piece with its bleed."""
+    partings: tuple[Line, ...] = ()
+    """The first cuts, which run between its blocks."""
 
 
 def printable(paper: Size) -> Size:
@@ -76,7 +78,7 @@ def impose(batches: Iterable[Batch], paper: Size) -> list[Sheet]:
         for draft in drafts:
             done = draft.take(batch, done)
         while done < len(batch.pieces):
-            drafts.append(_Draft([Box(0, 0, room.width, room.height)]))
+            drafts.append(_Draft([(Box(0, 0, room.width, room.height), None)]))
             done = drafts[-1].take(batch, done)
     return [draft.finished(room) for draft in drafts]
 
@@ -162,26 +164,27 @@ class _Block:
 
 @dataclass
 class _Draft:
-    free: list[Box]
+    free: list[tuple[Box, Line | None]]
+    """Each empty room, and the cut that would part it from the block before."""
     blocks: list[_Block] = field(default_factory=list)
+    partings: list[Line] = field(default_factory=list)
 
     def take(self, batch: Batch, done: int) -> int:
         """Takes what fits of the pieces after the first `done`. Gives how many are done then."""
-        free: list[Box] = []
-        for room in self.free:
+        free = []
+        for room, parting in self.free:
             grid = _best_grid(batch, room)
             pieces = batch.pieces[done : done + grid.capacity]
             if not pieces:
-                free.append(room)
+                free.append((room, parting))
                 continue
             done += len(pieces)
             size = grid.extent(len(pieces))
             box = Box(room.x, room.y, size.width, size.height)
             self.blocks.append(_Block(batch, pieces, grid, box))
-            right, down = size.width + _GAP, size.height + _GAP
-            free.append(Box(room.x + right, room.y, room.width - right, size.height))
-            free.append(Box(room.x, room.y + down, room.width, room.height - down))
-        self.free = [room for room in free if room.width > 0 and room.height > 0]
+            self.partings += [parting] if parting else []
+            free += _left_over(room, size)
+        self.free = free
         return done
 
     def finished(self, room: Size) -> Sheet:
@@ -198,4 +201,18 @@ class _Draft:
             tuple(each for block in self.blocks for each in block.placed()),
             tuple(mark for block in self.blocks for mark in block.marks()),
             Box(right, down, width, height),
+            tuple(
+                (x + right, y + down, min(u, width) + right, v + down)
+                for x, y, u, v in self.partings
+            ),
         )
+
+
+def _left_over(room: Box, taken: Size) -> Iterator[tuple[Box, Line]]:
+    """The room beside a block in the top left corner, and the room under it."""
+    x, y = room.x + taken.width + _GAP, room.y + taken.height + _GAP
+    right, bottom, half = room.x + room.width, room.y + room.height, _GAP / 2
+    if x < right:
+        yield Box(x, room.y, right - x, taken.height), (x - half, room.y, x - half, y - _GAP)
+    if y < bottom:
+        yield Box(room.x, y, room.width, bottom - y), (room.x, y - half, right, y - half)
