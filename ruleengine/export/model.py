@@ -45,6 +45,8 @@ class Component(Struct, frozen=True):
     """Where its row is written."""
     kind: str = ""
     """The kind of piece, as the rules name it. Empty for a counter or a marker."""
+    places: dict[str, Place] = {}
+    """Where the cells that it prints are written, by column, and its design's `font: NAME`."""
 
     def noted(self, note: str) -> Component:
         """With more small print on its front, before any that is there."""

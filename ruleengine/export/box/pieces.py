@@ -10,11 +10,13 @@ from ruleengine.diagnostics import Diagnostic
 from ruleengine.document.nodes import Scalar, entries_of, plain
 from ruleengine.engine import PrintedPieces
 from ruleengine.export.boards.sizing import MAN
+from ruleengine.export.box.designs import Filling, places_of
 from ruleengine.export.box.edition import Edition
 from ruleengine.export.box.fronts import KindFronts
 from ruleengine.export.model import POKER, Component, Face, Form, Outline, Size
 from ruleengine.i18n import joined, msg, msg_in, problem
 from ruleengine.language import TableSymbol
+from ruleengine.program.ir.designs import Design
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.values import seat_letter
 
@@ -74,6 +76,7 @@ class Pieces:
                     back,
                     kind.rows[row].place,
                     kind.name,
+                    places_of(kind, row, self._design(kind.index)),
                 )
                 if is_spare and copies[face]:
                     piece = piece.noted(edition.say(msg_in("on a card", "spare")))
@@ -81,11 +84,18 @@ class Pieces:
         self._tell_of_spares(kind)
         self._warn_of_silence(kind, {face % len(kind.ids) for face in sides})
 
+    def _design(self, kind: int) -> Design | None:
+        return self._program.hints.tables.get(kind, NO_HINT).design
+
     def _body(self, kind: int, fronts: list[Face]) -> _Body:
         """The same for a whole kind, so that no piece can be told by its shape."""
         edition, given = self._edition, self._program.hints.tables.get(kind, NO_HINT).size
         if tiles := edition.boards.tiles.get(kind):
             return _Body("tile", tiles.outline, tiles.size)
+        if given and (design := self._design(kind)):
+            is_card = edition.fronts.shape(kind) == "card" and not design.is_round
+            outline: Outline = "circle" if design.is_round else "rectangle"
+            return _Body("card" if is_card else "token", outline, Size(*given))
         if edition.fronts.shape(kind) == "card":
             return _Body("card", "rectangle", Size(*given) if given else self._card_size)
         zones = (zone for zone in self._program.zones if zone.type.table == kind)
@@ -101,6 +111,9 @@ class Pieces:
     def _finished(self, kind: TableSymbol, row: int, front: Face, body: _Body) -> Face:
         if is_stand_in(kind, row) and body.outline != "circle":
             front["note"] = self._edition.say(msg_in("on a card", "stand-in values"))
+        if design := self._design(kind.index):
+            filling = Filling(self._edition, kind.index, row, design, front)
+            return {**front, "design": filling.design()}
         tiles = self._edition.boards.tiles.get(kind.index)
         return tiles.face(row, front) if tiles else front
 

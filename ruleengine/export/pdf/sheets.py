@@ -101,15 +101,15 @@ def cutouts(box: Inventory, settings: PrintSettings) -> Iterator[Cutout]:
     two_sided, bleed = is_two_sided(box, settings), settings.bleed
     for piece in box.components:
         part, size, copies = PART_OF_FORM[piece.form], piece.size, piece.copies
-        back = face_data(piece, back=True) if piece.back else None
+        back = face_data(box, piece, back=True) if piece.back else None
         yield Cutout(
-            part, piece, size, copies, face_data(piece), back if two_sided else None, bleed
+            part, piece, size, copies, face_data(box, piece), back if two_sided else None, bleed
         )
         if not two_sided and has_two_fronts(piece):
             yield Cutout(part, piece, size, copies, back, None, bleed)
     for board in box.boards:
         if fits_a_sheet(board.size, settings.paper):
-            yield Cutout("boards", board, board.size, board.copies, face_data(board))
+            yield Cutout("boards", board, board.size, board.copies, face_data(box, board))
 
 
 def laid_out(cut: Sequence[Cutout], paper: Size) -> list[Sheet]:

@@ -60,7 +60,7 @@ class Renderer:
 
     def _page(self, side: Side) -> dict[str, Any]:
         return {
-            "face": face_data(side.piece, side.back),
+            "face": face_data(self.box, side.piece, side.back),
             "pixels": side.pixels,
             "pixels_per_mm": side.pixels_per_mm,
             "bleed": side.bleed,

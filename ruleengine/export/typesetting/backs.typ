@@ -20,7 +20,10 @@
   ground(it, bleed, fill, picture: it.picture)
   let badge = calc.max(8mm * scale, 5mm)
   let owner = if it.seat != none { seat-badge(it.seat, badge, save-ink) }
-  if it.picture != none { return place(bottom + center, dy: -margin, owner) }
+  if it.picture != none {
+    place(bottom + center, dy: -margin, owner)
+    return
+  }
   // The border is far from the edge, so that a back that is printed a little off does not show it.
   let edge = 1.4 * margin
   let (width, height) = (it.width - 2 * edge, it.height - 2 * edge)

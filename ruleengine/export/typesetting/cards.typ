@@ -18,7 +18,7 @@
 
 /// The owner, the name and the corner mark. Returns them with the height that they take.
 #let head(it, title, scale, margin, save-ink) = {
-  let (badge, size) = (calc.max(10.5mm * scale, 6.5mm), 15pt * calc.max(scale, 0.66))
+  let (badge, size) = (calc.max(10.5mm * scale, calc.min(9mm, 15mm * scale)), 15pt * calc.max(scale, 0.76))
   let (x, width) = (margin, it.width - 2 * margin)
   let drawn = if it.seat != none {
     put(x, margin + 0.15 * badge, seat-badge(it.seat, 0.7 * badge, save-ink))
@@ -26,8 +26,8 @@
   }
   if "corner" in it.marks {
     let mark = it.marks.corner
-    let wide = mark-width(mark, badge, 1.65 * size * 0.72, width * 0.42)
-    let value = labelled(it, mark, wide - 0.18 * badge, 0.86 * badge, 1.65 * size * 0.72)
+    let wide = mark-width(mark, badge, 1.2 * size, width * 0.42)
+    let value = labelled(it, mark, wide - 0.18 * badge, 0.86 * badge, 1.2 * size)
     let colour = colour-or(mark.colour, white)
     drawn += put(x + width - wide, margin, plate(wide, badge, colour, save-ink, radius: 0.28 * badge, value))
     width -= wide + 1mm

@@ -1,7 +1,7 @@
 // A face as its designer laid it out, in the game's `designs`.
 
 #import "base.typ": fonts, report, settings
-#import "fitting.typ": fit, readable
+#import "fitting.typ": fit, readable, shown
 #import "parts.typ": *
 
 #let across = (left: left, centre: center, right: right)
@@ -25,8 +25,8 @@
   let colour = colour-or(given.colour, if fill == none { ink } else { ink-on(fill) })
   if save-ink { colour = deep(colour) }
   let (width, height) = (area.width, area.height)
-  if calc.rem(given.turn, 180) != 0 { (width, height) = (height, width) }
-  let turned(body) = place(center + horizon, rotate(given.turn * 1deg, reflow: true, block(width: width, height: height, body)))
+  if calc.rem(given.rotate, 180) != 0 { (width, height) = (height, width) }
+  let turned(body) = place(center + horizon, rotate(given.rotate * 1deg, reflow: true, block(width: width, height: height, body)))
   with-bleed(it, area, bleed, if not save-ink { fill }, beyond => turned({
     if given.symbols != () { emblem(given.symbols, width, height, height, colour) }
     if given.picture == none { return }
@@ -39,12 +39,12 @@
   if given.font != none and lower(given.font) in settings.installed {
     font = (given.font, ..fonts)
   } else if given.font != none {
-    report("font", place: given.source.place, font: given.font)
+    report("font", place: given.font_source.place, font: given.font)
   }
   let pad = if fill == none { 0mm } else { calc.min(1mm + area.radius * 0.2, 0.12 * calc.min(width, height)) }
   put(area.x, area.y, block(width: area.width, height: area.height, turned(put(pad, pad, fit(
-    given.text, width - 2 * pad, height - 2 * pad, given.size * 1pt,
-    place: given.place, least: calc.min(given.size * 1pt, readable),
+    given.text, width - 2 * pad, height - 2 * pad, given.font_size * 1pt,
+    place: given.place, least: calc.min(given.font_size * 1pt, readable),
     at: across.at(given.align) + down.at(given.vertical),
     font: font, fill: colour,
     weight: if given.bold { "bold" } else { "regular" }, style: if given.italic { "italic" } else { "normal" },
@@ -59,7 +59,7 @@
   // What tells copies and versions apart is printed on any design, on white so that it shows.
   let notes = (
     if it.seat != none { text(size: 6pt, weight: "bold", it.seat.letter) },
-    if it.note != () { text(size: 5pt, it.note.filter(run => type(run) == str).sum()) },
+    if it.note != () { text(size: 5pt, shown(it.note)) },
     version-mark(it),
   )
   let tag = box(fill: white, radius: 0.5mm, inset: (x: 0.5mm, y: 0.1mm), notes.filter(each => each != none).join[ ])

@@ -5,6 +5,7 @@
 #import "cards.typ": card
 #import "designs.typ": designed
 #import "drawing.typ": drawing
+#import "fitting.typ": shown
 #import "parts.typ": ink, put, version-mark
 #import "playing_cards.typ": playing-card
 #import "tokens.typ": token
@@ -13,11 +14,14 @@
 #let drawn(it, bleed, save-ink) = {
   put(-bleed, -bleed, drawing(it.drawing, bleed: bleed, save-ink: save-ink, blame: it.place))
   if it.version == "" { return }
-  let tag = box(fill: white, radius: 0.4mm, inset: (x: 0.3mm), version-mark(it, size: 3.5pt))
+  let tag = box(fill: white, radius: 0.4mm, inset: (x: 0.3mm), {
+    if it.note != () { text(size: 4pt, shown(it.note) + " ") }
+    version-mark(it, size: 3.5pt)
+  })
   if it.outline == "rectangle" {
     place(bottom + right, dx: -1.5mm, dy: -1.5mm, tag)
   } else {
-    place(bottom + center, dx: 0.17 * it.width, dy: -0.14 * it.height, tag)
+    place(bottom + center, dy: -0.15 * it.height, tag)
   }
 }
 
@@ -26,6 +30,9 @@
 /// `it` comes from `face_data`. The result is a block of its size plus `bleed` on every side.
 #let face(it, bleed: 0mm, save-ink: false) = {
   let it = (..it, width: it.width * 1mm, height: it.height * 1mm)
+  // A picture with a clear ground is usually a sign that the game needs, and takes little ink.
+  let picture = it.at("picture", default: none)
+  if save-ink and picture != none and (it.style == "back" or not picture.is_clear) { it.picture = none }
   // Chinese characters are as high as the line, so this is what all fitting measures.
   set text(size: 10pt, fill: ink, weight: "regular", top-edge: 0.83em, bottom-edge: -0.19em)
   set text(hyphenate: false, overhang: false, ligatures: false)

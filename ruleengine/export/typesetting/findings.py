@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruleengine.diagnostics import Diagnostic, Place
+from ruleengine.diagnostics import Diagnostic, Place, did_you_mean
 from ruleengine.export.typesetting.fonts import what_to_install
 from ruleengine.i18n import joined, msg, problem
 
@@ -25,13 +25,19 @@ class Subject:
     characters: set[str] = field(default_factory=set)
 
 
-def diagnostics(found: Sequence[dict[str, Any]], subjects: Sequence[Subject]) -> list[Diagnostic]:
+def diagnostics(
+    found: Sequence[dict[str, Any]], subjects: Sequence[Subject], installed: Sequence[str]
+) -> list[Diagnostic]:
     """Each once, however many copies were printed."""
     lacking = {finding["character"] for finding in found if finding["kind"] == "character"}
     faults = list(_lacking(lacking, subjects))
     for finding in found:
         if finding["kind"] == "small":
             faults.append(_too_small(subjects[finding["place"] or 0], finding))
+        elif finding["kind"] == "font":
+            faults.append(
+                _no_such_font(subjects[finding["place"] or 0].place, finding["font"], installed)
+            )
     return list(dict.fromkeys(faults))
 
 
@@ -75,3 +81,13 @@ def _too_small(subject: Subject, finding: dict[str, Any]) -> Diagnostic:
         )
     hint = msg("nothing is cut off. Shorten the text, or give it more room with a larger `size`")
     return Diagnostic(subject.place, message, hint, "warning")
+
+
+def _no_such_font(place: Place, font: str, installed: Sequence[str]) -> Diagnostic:
+    message = problem(
+        "unknown-font", "the font `{font}` is not installed, so the usual one is used", font=font
+    )
+    hint = did_you_mean(font, installed) or msg(
+        "install it, or put its file in a folder called `fonts`, beside the game's file"
+    )
+    return Diagnostic(place, message, hint, "warning")

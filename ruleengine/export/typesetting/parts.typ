@@ -58,7 +58,7 @@
   for x in steps {
     for y in steps {
       let flipped = scale(x: if x == 0 { 100% } else { -100% }, y: if y == 0 { 100% } else { -100% }, one)
-      put(x * (width - 0.1mm), y * (height - 0.1mm), box(width: width, height: height, flipped))
+      put(x * (width - 0.3mm), y * (height - 0.3mm), box(width: width, height: height, flipped))
     }
   }
 }
@@ -67,7 +67,10 @@
 #let ground(it, bleed, colour, picture: none) = {
   shape(it, bleed, fill: colour)
   if picture == none { return }
-  if it.outline != "hexagon" { return mirrored(picture, it.width, it.height, bleed) }
+  if it.outline != "hexagon" {
+    mirrored(picture, it.width, it.height, bleed)
+    return
+  }
   // Typst cannot clip to a polygon, but it can fill one.
   let (width, height) = (it.width + 2.4 * bleed, it.height + 2.4 * bleed)
   let cover = image(picture.file, width: width, height: height, fit: "cover")

@@ -75,8 +75,8 @@
     put(margin, it.height - margin - 0.8 * wide, seat-badge(it.seat, 0.8 * wide, save-ink))
   }
   let caption = if it.symbols.len() > 1 { it.label } else { it.kind }
-  if "foot" in it.marks {
-    caption += (" · ",) + it.marks.foot.label + (" ",) + it.marks.foot.text
+  for each in (it.marks.at("foot", default: none), ..it.stats).filter(each => each != none) {
+    caption += (" · ",) + each.label + (" ",) + each.text
   }
   put(x, y + height + 0.5mm, fit(caption, width, y - margin - 2.3mm, 8pt * scale, place: it.place, least: 5pt))
   small-print(it, x, it.height - margin - 1.6mm, width)

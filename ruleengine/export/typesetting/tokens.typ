@@ -61,7 +61,10 @@
   let fill = if save-ink { white } else { colour }
   let across = calc.min(it.width, it.height)
   let rim = clamp(across * 0.05, 0.6mm, 2mm)
-  ground(it, bleed, fill)
+  // A picture with no clear ground covers a back, which has nothing else to tell.
+  let covers = it.is_back and it.picture != none and not it.picture.is_clear
+  ground(it, bleed, fill, picture: if covers { it.picture })
+  if covers { return }
   set text(fill: ink-on(fill))
   let is-stick = across < 11mm and calc.max(it.width, it.height) > 1.8 * across
   if save-ink and lightness(colour) < 0.7 {
@@ -69,7 +72,10 @@
   } else if not is-stick {
     shape(it, -rim, radius: rim, stroke: 0.15mm + color.mix(ink-on(fill), fill, space: rgb))
   }
-  if is-stick { return stick(it) }
+  if is-stick {
+    stick(it)
+    return
+  }
   let is-round = it.outline != "rectangle"
   let (inner, tall) = (it.width - 3 * rim, it.height - 3 * rim)
   if it.outline == "hexagon" { (inner, tall) = (across - 3 * rim, across - 3 * rim) }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from typing import Any, Literal
 import msgspec
 import typst
 
+from ruleengine.art import Picture
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
 from ruleengine.export.typesetting import fonts
 from ruleengine.export.typesetting.findings import Subject, diagnostics
@@ -19,6 +21,7 @@ from ruleengine.export.typesetting.symbols import outlines
 from ruleengine.i18n.negotiation import is_chinese
 
 _SOURCES = Path(__file__).parents[1]
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ def typeset(
 
     `data` is JSON data, which may also hold structs and these:
 
-    - A `Path` is a picture. Typst gets the name of a copy, and can read no other file.
+    - A `Picture` becomes its `width`, `height`, `is_clear` and `file`. Typst can read no others.
     - A mapping with a `Place` as its `place`, and a `name`, is what faults inside it are blamed on.
       Other faults are blamed on `game_file`, beside which the game's own fonts are looked for.
 
@@ -65,7 +68,7 @@ def typeset(
         compiler = typst.Compiler(root / source, root=root, font_paths=book)
         made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
         found = msgspec.json.decode(compiler.query("<finding>", field="value"))
-        faults = diagnostics(found, given.subjects)
+        faults = diagnostics(found, given.subjects, book.families())
         if errors := [fault for fault in faults if fault.severity == "error"]:
             raise DefinitionError(*errors)
     assert made is not None
@@ -90,14 +93,14 @@ class _Given:
 
     def __init__(self, root: Path, whole: Subject) -> None:
         self.root, self.subjects = root, [whole]
-        self._pictures: dict[Path, str] = {}
 
     def plain(self, value: object, subject: Subject) -> object:
         match value:
             case str():
-                subject.characters.update(value)
-            case Path():
-                return self._picture(value)
+                subject.characters.update(value := _UNPRINTABLE.sub(" ", value))
+            case Picture():
+                shape = {"width": value.width, "height": value.height, "is_clear": value.is_clear}
+                return {**shape, "file": self._file(value)}
             case msgspec.Struct():
                 return self.plain(msgspec.structs.asdict(value), subject)
             case list() | tuple():
@@ -115,9 +118,8 @@ class _Given:
         used = set().union(*(subject.characters for subject in self.subjects))
         return (each for each in sorted(used) if not each.isascii() and not each.isspace())
 
-    def _picture(self, path: Path) -> str:
-        if path not in self._pictures:
-            name = f"picture-{len(self._pictures)}"
-            shutil.copyfile(path, self.root / name)
-            self._pictures[path] = f"/{name}"
-        return self._pictures[path]
+    def _file(self, picture: Picture) -> str:
+        name = f"{picture.digest}.{picture.suffix}"
+        if not (self.root / name).exists():
+            (self.root / name).write_bytes(picture.data)
+        return f"/{name}"

@@ -68,7 +68,7 @@ class DesignReader:
         self._picture_key, self._is_own = picture_key, is_own
         column = source.columns.get((table.name, "picture"))
         self._own_picture = (OWN, column.heading) if column else (OWN,)
-        self._cells: dict[str, tuple[Cell | None, ...]] = {}
+        self._cells: dict[str, tuple[Cell, ...]] = {}
         self._fonts: dict[str, Place] = {}
 
     def design(self, node: Node, size: tuple[float, float]) -> Design:
@@ -146,16 +146,13 @@ class DesignReader:
     def _column(self, name: str) -> list[Node | None]:
         return [row.cells.get(name, self._table.defaults.get(name)) for row in self._table.rows]
 
-    def _cell(self, name: str, cell: Node | None) -> Cell | None:
-        if cell is None:
-            return None
+    def _cell(self, name: str, cell: Node | None) -> Cell:
         context, type_ = self._context, self._table.column_types.get(name)
         counts = [(key, text_of(value)) for key, value in entries(cell)]
         if counts and all(count.isdecimal() for _, count in counts):
-            amounts = [(texts.word_label(context, key.text), int(count)) for key, count in counts]
-            return Cell(tuple(amounts), cell.place)
+            return tuple((texts.word_label(context, key.text), int(n)) for key, n in counts)
         if isinstance(cell, Mapping):
-            return Cell(((texts.label(context, cell), 1),), cell.place)
+            return ((texts.label(context, cell), 1),)
         found = []
         for word, run in groupby(items(cell), text_of):
             first, *others = run
@@ -168,7 +165,7 @@ class DesignReader:
                 found.append((context.symbols.tables[type_.table].labels[row], 1 + len(others)))
             else:
                 found += [(texts.label(context, first), 1)] * (1 + len(others))
-        return Cell(tuple(found), cell.place)
+        return tuple(found)
 
     def _picture(
         self, node: Node | None, built_in: tuple[str, ...]

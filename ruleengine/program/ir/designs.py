@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ruleengine.diagnostics import Place
 from ruleengine.program.ir.texts import Text
@@ -16,13 +15,8 @@ SYMBOL = "symbol"
 VALUES = ("name", "text", "owner", "corner", "left", "right", "foot")
 """What a box can show besides columns. A column of the same name comes first."""
 
-
-class Cell(NamedTuple):
-    """As it is written, since no rule need read its column."""
-
-    items: tuple[tuple[Text, int], ...]
-    """Each value, and how many times it is there."""
-    place: Place
+Cell = tuple[tuple[Text, int], ...]
+"""As it is written, since no rule need read it: each value, and how many times it is there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +51,7 @@ class Design:
     background: str | tuple[str | None, ...] | None
     """As a box's `picture`."""
     boxes: tuple[Box, ...]
-    cells: Mapping[str, tuple[Cell | None, ...]]
+    cells: Mapping[str, tuple[Cell, ...]]
     """By each column that a box shows, and by row."""
     fonts: Mapping[str, Place]
     """Where each font is asked for."""
