@@ -1,6 +1,6 @@
 // The bar at the top of the page.
 
-import { button, byId, el, fill, outdated, select } from "./dom.js";
+import { button, byId, el, fill, named, outdated, select } from "./dom.js";
 import { hasCatalogue, msg, msgIn, pageLanguages } from "./i18n.js";
 import { openRules } from "./rules.js";
 import { openSeats } from "./seats.js";
@@ -19,9 +19,12 @@ export function drawHeader(page) {
   const chosen = choices.some(([tag]) => tag === wanted) ? wanted : document.documentElement.lang;
   const players = host ? msg("Players and links") : msgIn("web page", "Players");
   const about = { "aria-label": msgIn("web page", "Language") };
+  const note = button("note", el("span", {}, msgIn("button", "Note")), () => page.notes.begin());
+  note.setAttribute("aria-keyshortcuts", "N");
   fill(
     root,
     el("h1", { lang }, title),
+    playing && named(note, msg("Note this moment (N)")),
     select("language", choices, chosen, (tag) => page.speak(tag), about),
     el(
       "nav",

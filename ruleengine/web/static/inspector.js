@@ -1,6 +1,7 @@
 // The host's view of everything: the moves so far, and the rule that is asking.
 
 import { button, byId, el, fill, outdated } from "./dom.js";
+import { drawNotesAtPosition } from "./feedback.js";
 import { msg, msgIn } from "./i18n.js";
 import { openScenario } from "./tools.js";
 
@@ -29,6 +30,7 @@ export function drawInspector(page) {
   const places = new Map(rules.map((rule) => [place(rule), rule.source]));
   const line = ([where, source]) => el("p", {}, `${where} `, el("code", {}, source.trim()));
   fill(root.querySelector(".rule"), [...places].map(line));
+  drawNotesAtPosition(root.querySelector(".position-notes"), page);
 }
 
 function frame(page) {
@@ -62,5 +64,6 @@ function frame(page) {
       el("output"),
     ),
     el("div.rule"),
+    el("div.row.position-notes"),
   ];
 }

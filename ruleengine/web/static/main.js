@@ -6,6 +6,7 @@ import { drawHeader } from "./header.js";
 import { HotSeat, inspectedSeat, keepFromFinger } from "./hot_seat.js";
 import { browsersLanguage, isLoaded, loadLanguage, msg } from "./i18n.js";
 import { drawInspector } from "./inspector.js";
+import { Notes } from "./notes.js";
 import { drawNotices } from "./notices.js";
 import { accepted, hush, refreshDialog, tell } from "./overlays.js";
 import { QuestionPanel } from "./question_panel.js";
@@ -45,6 +46,7 @@ class Page {
   /** Null leaves it to the server, which is told a language when it is started. */
   lang = recall("lang", null, EVERYWHERE);
   story = new Story();
+  notes = new Notes(this, (message) => this.#connection.send(message));
 
   #hotSeat = new HotSeat();
   #panel = new QuestionPanel(this);
@@ -132,6 +134,7 @@ class Page {
 
   #showConnection(state) {
     this.#look = FIRST_LOOK;
+    this.notes.disconnected();
     document.body.dataset.connection = state;
     byId("connection").textContent = CONNECTION_STATES[state]();
   }
@@ -153,6 +156,7 @@ class Page {
     this.#draw();
     if (replaced && table.why in REPLACED_BECAUSE) tell(REPLACED_BECAUSE[table.why]());
     if (first) this.welcome?.focus();
+    this.notes.received(first);
     if (first && recall("inviting", false)) {
       remember("inviting", false);
       openSeats(this);

@@ -21,9 +21,13 @@ const REFUSED_BECAUSE = {
 const NEEDS_DETAIL = ["invalid", "malformed", "not_saved", "forbidden"];
 let timer;
 let refresh = null;
+let onLeave = null;
 
-/** `draw(body)` is called now, and again at each change of the table while the dialog is open. */
-export function openDialog(title, draw) {
+/** `draw(body)` is called now, and again at each change of the table while the dialog is open.
+ * `leave()` is called once, when it closes in any way or another takes its place. */
+export function openDialog(title, draw, leave = null) {
+  left();
+  onLeave = leave;
   const body = el("div.dialog-body", { tabindex: 0 });
   const head = el("header", {}, el("h2", { id: "dialog-title" }, title));
   head.append(button("close", msgIn("button", "Close"), closeDialog));
@@ -42,9 +46,16 @@ export const dialogIsOpen = () => dialog.open;
 export function closeDialog() {
   dialog.close();
   document.body.append(toast);
+  left();
 }
 
-dialog.addEventListener("close", () => dialog.open || document.body.append(toast));
+function left() {
+  const leave = onLeave;
+  onLeave = null;
+  leave?.();
+}
+
+dialog.addEventListener("close", () => dialog.open || closeDialog());
 dialog.addEventListener("mousedown", (event) => event.target === dialog && closeDialog());
 
 export function hush() {

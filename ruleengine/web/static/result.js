@@ -1,6 +1,7 @@
 // How the game ended.
 
 import { button, el } from "./dom.js";
+import { feedbackButtons } from "./feedback.js";
 import { joined, msg, msgIn } from "./i18n.js";
 import { reasons } from "./standings.js";
 import { download } from "./downloads.js";
@@ -35,6 +36,7 @@ export function resultOf(page) {
       "div.row",
       {},
       rematchButton(page),
+      feedbackButtons(page),
       (host || seed) && button("record", msg("Save the record"), () => download("record")),
     ),
     rematchNews(seats),

@@ -4,6 +4,7 @@ import { tint } from "./board/colours.js";
 import { seatColour } from "./board/elements.js";
 import { drawDigest } from "./digest.js";
 import { byId, el, fill, outdated } from "./dom.js";
+import { drawNotesInStory } from "./feedback.js";
 import { msg } from "./i18n.js";
 import { drawMoment } from "./moment.js";
 import { recall, remember } from "./storage.js";
@@ -114,6 +115,14 @@ export class Story {
     remember("marks", marks);
   }
 
+  get length() {
+    return this.#lines.length;
+  }
+
+  line(index) {
+    return this.#lines[index];
+  }
+
   get news() {
     return this.#lines.slice(this.#marks[this.#viewer] ?? 0);
   }
@@ -140,6 +149,7 @@ export class Story {
       if (index === firstNew) item.dataset.heading = msg("New since your last move");
       else delete item.dataset.heading;
     }
+    drawNotesInStory(list, table);
     list.lang = table.lang;
     list.dataset.empty = msg("Nothing has happened yet.");
     const hasMoved = firstNew !== this.#firstNew && this.#keeps !== "back";

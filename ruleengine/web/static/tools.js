@@ -4,6 +4,7 @@ import { request } from "./connection.js";
 import { button, el, field, fill, outdated } from "./dom.js";
 import "./double_clicks.js";
 import { download } from "./downloads.js";
+import { playtestsHint } from "./feedback.js";
 import { msg, msgIn } from "./i18n.js";
 import { otherGames } from "./other_games.js";
 import { accepted, closeDialog, openDialog, tell } from "./overlays.js";
@@ -44,6 +45,7 @@ export function openTools(page) {
         leaving("new_game", msg("New table"), () => page.setUpAnother()),
         msg("With other players or options."),
       ),
+      playtestsHint(page.table),
       otherGames(page, () => openTools(page)),
     );
   });
