@@ -97,7 +97,7 @@ class _Way:
         angle = math.atan2(other[1] - one[1], other[0] - one[0])
         return (one[0] + left * math.cos(angle), one[1] + left * math.sin(angle)), angle
 
-    def band(self, start: float, end: float, width: float) -> list[Point]:
+    def band(self, start: float, end: float, width: float) -> list[tuple[float, float]]:
         """The outline of a stretch of it."""
         steps = 1 if len(self._line) <= 3 else math.ceil(12 * (end - start))
         middles = [self.at(start + (end - start) * n / steps) for n in range(steps + 1)]

@@ -66,7 +66,7 @@ class Tiles:
                 room = Size(
                     0.6 * scale.width, min(0.1 + len("".join(notes)) / 250, 0.4) * scale.height
                 )
-                at = (0, 0.2 if self.outline == "hexagon" else 0.24)
+                at = (0.0, 0.2 if self.outline == "hexagon" else 0.24)
                 canvas.text(" · ".join(notes), at, 2.6, room, bold=False, backed=True)
         else:
             look = look_of(self._program, self._kind, row)

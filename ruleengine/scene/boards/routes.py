@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -69,15 +69,20 @@ def name_spots(
     ways: Sequence[Point] = _WAYS,
 ) -> list[Point]:
     """The middle of each name, of that width and height: by its place, where it covers least."""
-    taken = [*(8 * list(places)), *(point for line in lines for point in _along(line))]
+    stops = _Points(places)
+    taken = _Points([*(8 * list(places)), *(point for line in lines for point in _along(line))])
     spots, left, right = [], min(x for x, _ in places), max(x for x, _ in places)
     for (x, y), (width, height) in zip(places, sizes, strict=True):
         half, tall = width / 2, height / 2
-        near = [p for p in taken if abs(p[0] - x) < width + 1 and abs(p[1] - y) < height + 1.14]
-        others = [place for place in places if place != (x, y)]
+        near = taken.near(x, y, width + 1, height + 1.14)
+        others = [p for p in stops.near(x, y, 2 * width + 2, 2 * height + 2) if p != (x, y)]
         tries = [(x + dx * (radius + half + 0.1), y + dy * (radius + tall)) for dx, dy in ways]
         covered = [
-            sum(abs(px - at_x) < half + 0.1 and abs(py - at_y) < tall + 0.08 for px, py in near)
+            sum(
+                count
+                for (px, py), count in near.items()
+                if abs(py - at_y) < tall + 0.08 and abs(px - at_x) < half + 0.1
+            )
             # A name that sticks out makes the whole map smaller.
             + max(0, left - at_x + half, at_x + half - right)
             # One that ends next to another place could be taken for that place's.
@@ -86,8 +91,30 @@ def name_spots(
         ]
         spots.append(spot := tries[covered.index(min(covered))])
         for y in (spot[1] - tall + 0.06, spot[1] + tall - 0.06):
-            taken += 5 * _along([(spot[0] - half - 0.1, y), (spot[0] + half + 0.3, y)])
+            taken.add(5 * _along([(spot[0] - half - 0.1, y), (spot[0] + half + 0.3, y)]))
     return spots
+
+
+class _Points:
+    """Kept by the unit square that they lie in, so that a large map is not searched whole."""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self._squares: dict[tuple[int, int], Counter[Point]] = defaultdict(Counter)
+        self.add(points)
+
+    def add(self, points: Sequence[Point]) -> None:
+        for x, y in points:
+            self._squares[math.floor(x), math.floor(y)][x, y] += 1
+
+    def near(self, x: float, y: float, across: float, down: float) -> dict[Point, int]:
+        """Each with the number of times that it was added."""
+        return {
+            point: count
+            for column in range(math.floor(x - across), math.floor(x + across) + 1)
+            for row in range(math.floor(y - down), math.floor(y + down) + 1)
+            for point, count in self._squares[column, row].items()
+            if abs(point[0] - x) < across and abs(point[1] - y) < down
+        }
 
 
 def name_width(name: str) -> float:
