@@ -93,7 +93,7 @@ class _Men:
                     found[seat, word] += total([moment[heights.base][at]]) if heights else 1
             return found
 
-        self._supplies.served.update(family.base for family in (words, heights) if family)
+        self._supplies.served.update(family.base for family in (owners, words, heights) if family)
         if not describing and self._is_turned_over(owners):
             self._add_two_sided(owners)
             return

@@ -32,10 +32,14 @@ def face_digest(face: Face, icons: Icons) -> str:
     return digest([printed, {word: icons[word] for word in words if word in icons}])
 
 
-def with_version(piece: Component, icons: Icons) -> Component:
-    """The mark of a piece with two fronts is on the first, and is for both."""
+def front_digest(piece: Component, icons: Icons) -> str:
+    """For a piece with two fronts, it is of both."""
     fronts = [piece.front] if "back" in piece.back else [piece.front, piece.back]
-    number = int(digest([face_digest(front, icons) for front in fronts]), 16)
+    return digest([face_digest(front, icons) for front in fronts])
+
+
+def with_version(piece: Component, icons: Icons) -> Component:
+    number = int(front_digest(piece, icons), 16)
     mark = "".join(_SIGNS[number >> 5 * at & 31] for at in range(_LENGTH))
     return replace(piece, front={**piece.front, "version": mark})
 
