@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ruleengine.cli.common import note_language, print_json, say
+from ruleengine.cli.export_selection import Selection
 from ruleengine.definition import Document, read_game
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
 from ruleengine.export.destinations import check_file, check_folder, writing
@@ -47,18 +48,23 @@ def export(arguments: Namespace) -> int:
     whole = inventory(document, arguments.players, options, arguments.lang, arguments.card_size)
     box = only(whole, parts)
     written: dict[str, Written] = {}
+    book = None
     if arguments.pdf or arguments.tts:
         if faults := [f for f in book_faults(document, [compiler]) if f.severity == "error"]:
             raise DefinitionError(*faults)
         book = rulebook(document, arguments.players, options, box.lang)
-    if arguments.pdf:
-        written["pdf"] = _pdf(arguments, document, box, book, parts)
-    renderer = Renderer(box, document.path, arguments.save_ink)
+    chosen = Selection(arguments, box, book, parts)
+    if book and arguments.pdf and not (chosen.is_unchanged and chosen.is_earlier(arguments.pdf)):
+        written["pdf"] = _pdf(arguments, document, chosen.changed, book, chosen.parts)
+    renderer = Renderer(chosen.whole, document.path, arguments.save_ink)
     if arguments.images:
-        written["images"] = _images(renderer, arguments.images, arguments.bleed)
+        own = renderer
+        if arguments.since and not chosen.is_earlier(arguments.images):
+            own = Renderer(chosen.changed, document.path, arguments.save_ink)
+        written["images"] = _images(own, arguments.images, arguments.bleed)
     if arguments.tts:
         written["tts"] = _tts(renderer, book if "rules" in parts else None, arguments.tts, base_url)
-    _tell(arguments, box, written)
+    _tell(arguments, chosen, written)
     return 0
 
 
@@ -174,8 +180,10 @@ def _counts(box: Inventory) -> Counter[str]:
     return counts + Counter(board=sum(board.copies for board in box.boards))
 
 
-def _tell(arguments: Namespace, box: Inventory, written: dict[str, Written]) -> None:
-    warnings = list(dict.fromkeys(each for one in written.values() for each in one.warnings))
+def _tell(arguments: Namespace, chosen: Selection, written: dict[str, Written]) -> None:
+    box = chosen.changed
+    found = (each for one in written.values() for each in one.warnings)
+    warnings = list(dict.fromkeys([*box.warnings, *found]))
     if warnings:
         print(DefinitionError(*warnings), file=sys.stderr)
     if arguments.json:
@@ -187,6 +195,7 @@ def _tell(arguments: Namespace, box: Inventory, written: dict[str, Written]) -> 
                 "lang": box.lang,
                 **{f"{form}s": counts[form] for form in ("card", "tile", "token", "board")},
                 **{key: one.data for key, one in written.items()},
+                **chosen.data,
                 "warnings": [each.to_json() for each in warnings],
             }
         )
@@ -194,3 +203,5 @@ def _tell(arguments: Namespace, box: Inventory, written: dict[str, Written]) -> 
     for one in written.values():
         for line in one.lines:
             say(line)
+    for line in chosen.lines:
+        say(line)

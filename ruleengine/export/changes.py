@@ -41,7 +41,11 @@ class Changes(NamedTuple):
 
 
 def manifest_of(
-    box: Inventory, card_size: Size | None, save_ink: bool, book: Book | None = None
+    box: Inventory,
+    card_size: Size | None,
+    save_ink: bool,
+    book: Book | None,
+    parts: Collection[str],
 ) -> Manifest:
     texts = {"rules": book.sections, "aids": book.with_inner(AID)} if book else {}
     return Manifest(
@@ -51,7 +55,7 @@ def manifest_of(
         card_size=astuple(card_size or POKER),
         save_ink=save_ink,
         entries=tuple(_entry(each, box) for each in (*box.components, *box.boards)),
-        texts={part: digest(sections) for part, sections in texts.items()},
+        texts={part: digest(sections) for part, sections in texts.items() if part in parts},
     )
 
 

@@ -11,6 +11,7 @@ from math import floor, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
+from ruleengine.export import manifest
 from ruleengine.export.file_names import distinct_stems
 from ruleengine.export.folders import replacing_export
 from ruleengine.export.model import Board, Component, Inventory
@@ -54,6 +55,7 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
     with replacing_export(folder, "images") as draft:
         for key, png in zip(pieces, renderer.pngs(sides), strict=True):
             draft.add(names[key], _with_dpi(png, dpis[key]))
+        draft.add(manifest.file_name("images", box.name), box.manifest.encode())
         draft.add(INDEX, _index(rows))
     coarse = {names[key]: dpi for key, dpi in dpis.items() if dpi < PRINT_DPI}
     return Images(list(names.values()), coarse)

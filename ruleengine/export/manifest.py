@@ -6,6 +6,7 @@ It is a stored format: see docs/compatibility.md.
 from __future__ import annotations
 
 import json
+import stat
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +15,14 @@ import pypdfium2
 from msgspec import Meta, Struct
 
 from ruleengine.diagnostics import UsageError
+from ruleengine.export.file_names import stem
 from ruleengine.i18n import msg, reason_of
 
 FORMAT = 1
-FILE_NAME = "ruleengine-box.json"
-"""Of the file in an export's folder, and of the attachment in its PDF."""
+ATTACHMENT = "ruleengine-box.json"
+"""Its name in a PDF."""
+SUFFIX = ".ruleengine-box"
+"""Of its file in a folder. Tabletop Simulator would take a `.json` file for a save."""
 _MOST_BYTES = 20 * 2**20
 
 
@@ -62,10 +66,15 @@ class _Any(Struct):
     format: int
 
 
-def read_manifest(export: Path) -> Manifest:
+def file_name(output: str, game: str) -> str:
+    """`output` is `images` or `tts`."""
+    return f"{output}-{stem(game)}{SUFFIX}"
+
+
+def read_manifest(export: Path, game: str) -> Manifest:
     """From an export's PDF or folder, or from the list's own file. Raises `UsageError`."""
     try:
-        data = _stored(export)
+        data = _stored(export, game)
         if data is None:
             raise UsageError(
                 msg(
@@ -87,9 +96,13 @@ def read_manifest(export: Path) -> Manifest:
         raise UsageError(told) from None
 
 
-def _stored(export: Path) -> bytes | None:
-    path = export / FILE_NAME if export.is_dir() else export
-    export.stat()
+def _stored(export: Path, game: str) -> bytes | None:
+    """Of several in one folder, it is the game's latest."""
+    path = export
+    if stat.S_ISDIR(export.stat().st_mode):
+        found = [each for each in export.glob(f"*{SUFFIX}") if each.is_file()]
+        own = [each for each in found if each.stem.partition("-")[2] == stem(game)]
+        path = max(own or found, key=lambda each: each.stat().st_mtime, default=export)
     if not path.is_file():
         return None
     with path.open("rb") as file:
@@ -98,5 +111,5 @@ def _stored(export: Path) -> bytes | None:
             return file.read(_MOST_BYTES)
         with pypdfium2.PdfDocument(file) as pdf:
             attached = map(pdf.get_attachment, range(pdf.count_attachments()))
-            ours = next((each for each in attached if each.get_name() == FILE_NAME), None)
+            ours = next((each for each in attached if each.get_name() == ATTACHMENT), None)
             return None if ours is None else bytes(ours.get_data())

@@ -91,3 +91,5 @@ class Inventory(Struct, frozen=True):
     icons: dict[str, dict[str, Any]] = {}
     """By the word that a text has in brackets: its `word`, `symbol`, `picture` and `colour`."""
     warnings: tuple[Diagnostic, ...] = ()
+    manifest: str = ""
+    """What the export carries for `--since`: the text of a `Manifest`."""

@@ -90,7 +90,7 @@ FLAGS = {
     "sweep": f"GAME {LAB} --vary --out",
     "tune": f"GAME {LAB} --target --vary --trials --out --page",
     "export": """GAME --players --set --lang --json --pdf --images --tts --paper --card-size --bleed
-        --save-ink --no-backs --only --base-url""",
+        --save-ink --no-backs --only --base-url --since""",
 }
 
 

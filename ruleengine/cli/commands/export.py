@@ -44,6 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--no-backs", action="store_true", help=help_text(about))
     about = msg("export only these, with commas between them: {parts}", parts=joined(PARTS))
     add("--only", type=_parts, action="extend", metavar="PART,...", help=help_text(about))
+    about = msg("print only what has changed since this export, which is a PDF or a folder")
+    add("--since", type=Path, metavar="EARLIER", help=help_text(about))
     add_common(parser, "players", "set", "json")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import to_builtins
 
 from ruleengine.diagnostics import Diagnostic, Place, UsageError
+from ruleengine.export.manifest import ATTACHMENT
 from ruleengine.export.model import Inventory, Size
 from ruleengine.export.parts import PARTS
 from ruleengine.export.pdf.cover import Holding, cover, how_to_print
@@ -80,6 +81,7 @@ def print_and_play(
         data = {
             **_shared(box, aid_sections, settings),
             "keyword": _KEYWORD,
+            "manifest": {"name": ATTACHMENT, "text": box.manifest},
             "margin": MARGIN,
             "two_sided": two_sided,
             "parts": {part: str(name) for part, name in PARTS.items()},

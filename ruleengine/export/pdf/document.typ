@@ -25,6 +25,7 @@
   },
 )
 
+#pdf.attach("/" + data.manifest.name, bytes(data.manifest.text), mime-type: "application/json")
 #if data.cover != none { reading("contents", cover(data.cover)) }
 #if data.book != () { reading("rules", book(data.book)) }
 

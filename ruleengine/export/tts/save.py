@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from ruleengine.export import manifest
 from ruleengine.export.file_names import stem
 from ruleengine.export.folders import replacing_export
 from ruleengine.export.model import Component, Inventory
@@ -46,6 +47,7 @@ def write_save(
             for copy in range(board.copies)
         ]
         things += [*_decks(box, textures), *_supplies(box, textures), *_dice(box)]
+        draft.add(manifest.file_name("tts", box.name), box.manifest.encode())
         state = _save_state(box, things, book)
         draft.add(f"{name}.json", msgspec.json.format(msgspec.json.encode(state)))
     return Save(folder / f"{name}.json", textures.files, list(_lacks(box)))
