@@ -32,6 +32,10 @@ class Watched:
         """Starts watching a file. Call it before reading the file, so that no save is missed."""
         self._read.setdefault(path, _stamp(path))
 
+    def stamp(self, path: Path) -> _Stamp:
+        """What tells a file, as it was when remembered, from its other versions."""
+        return self._read[path]
+
     def is_saved(self) -> bool:
         """Whether a file has changed since it was read, and none has changed since the last call.
 

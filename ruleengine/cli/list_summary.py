@@ -126,6 +126,7 @@ def summarise_lists(
         names = {*read.fields, *(column.key for column in read.columns)}
         unused = names - {*BUILT_IN_COLUMNS, *table.columns, *(code - idle)}
         unused -= {"x", "y"} if table.board and table.board.kind == "map" else set()
+        unused -= {c.heading for (of, _), c in document.art.columns.items() if of == read.table}
         rows = items_of(node.get("rows"))
         first = len(table.ids) - len(rows)
         own = {first + at for at, row in enumerate(rows) if row.place.file == read.file}

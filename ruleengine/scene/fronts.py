@@ -10,7 +10,7 @@ from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.scene.boards.drawing import shapes_of, tables_of
-from ruleengine.scene.boards.looks import look_of, spare_colour
+from ruleengine.scene.boards.looks import look_of, pictured, spare_colour
 
 Data = dict[str, Any]
 
@@ -53,6 +53,7 @@ class Fronts:
             "things": [],
             "colour": hint.colour,
             "symbols": list(hint.symbols),
+            **pictured(hint.picture),
             **self._from_boards(face),
         }
 
@@ -84,6 +85,8 @@ class Fronts:
         has_stats = not marks and any(self._hints.untold[kind]) and not has_indices
         if any(table.descriptions) or table.show or kind in hosts or has_stats:
             return "large"
+        if any(hint.picture for hint in rows) and not has_indices:
+            return "medium"
         pairs = zip((label.plain(self._lang) for label in table.labels), rows, strict=True)
         is_brief = all(len(label) <= 3 or len(hint.symbols) > 1 for label, hint in pairs)
         return "small" if is_brief else "medium"

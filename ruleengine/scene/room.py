@@ -146,6 +146,8 @@ class _Survey:
                 seen.longest[part] = max(
                     piece[part], seen.longest.get(part, ""), key=lambda each: len(str(each))
                 )
+            if "picture" in piece:
+                seen.longest["picture"] = "-"
             if (width := _piece_width(piece)) > seen.width:
                 seen.width = width
                 seen.widest = {"form": zone["form"], "piece": _without_riders(piece)}
@@ -204,7 +206,7 @@ def _blanked(data: Any, key: str = "") -> Any:
         return [_blanked(item, key) for item in data]
     if not isinstance(data, str) or key in _KEPT_WORDS or key == "rider":
         return data
-    if key in ("colour", "id", "face"):
+    if key in ("colour", "id", "face", "picture"):
         return None if key == "colour" else "-"
     if key == "symbols":
         return "circle"

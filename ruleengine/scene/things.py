@@ -15,6 +15,7 @@ from ruleengine.engine.view import Clue, Face, Heading, PieceView, VariableView,
 from ruleengine.program.ir.hints import NO_HINT, Hint
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards.drawing import Boards
+from ruleengine.scene.boards.looks import pictured
 from ruleengine.scene.fronts import Fronts, imprint
 
 Data = dict[str, Any]
@@ -143,6 +144,7 @@ class Drawing:
             "place": hint.place or "middle",
             "form": hint.form or "squares",
             "colour": hint.colour,
+            **pictured(hint.picture),
             "columns": columns,
             "cells": cells,
         }
@@ -161,7 +163,7 @@ class Drawing:
 
     def _look(self, table: int, row: int) -> Data:
         hint = self.hints.rows.get((table, row), NO_HINT)
-        return {"colour": hint.colour, "symbols": list(hint.symbols)}
+        return {"colour": hint.colour, "symbols": list(hint.symbols), **pictured(hint.picture)}
 
     def _row_look(self, table: int, row_id: str) -> Data:
         return self._look(table, self.program.tables[table].ids.index(row_id))
@@ -195,6 +197,8 @@ class Drawing:
         thing.update(count=len(pieces), visible=zone.is_visible, form="row", pieces=[])
         kind = family.type.table
         thing.update(shape=self._fronts.shape(kind), size=self._fronts.size(kind))
+        usual_back = self.hints.tables.get(family.type.table, NO_HINT).back
+        thing |= pictured(hint.back or usual_back, "back")
         if family.seen_by == "others":
             thing["numbered"] = True
         if not pieces:

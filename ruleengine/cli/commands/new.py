@@ -96,7 +96,8 @@ def run(arguments: Namespace) -> int:
     )
     if workbook in made:
         say(msg("Open {path}, change its cells, and save it.", path=workbook))
-        others = [file.name for file in made if file not in (path, schema)]
+        kept = (file.relative_to(path.parent) for file in made if file not in (path, schema))
+        others = list(dict.fromkeys(file.parts[0] for file in kept))
         say(msg("Keep these beside it too: {files}", files=joined(others)))
     print()
     say("  " + command_line(["ruleengine", "play", str(path)]))
@@ -113,7 +114,7 @@ def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None
     """Creates every file, and never replaces one. If that or `confirm` fails, all is undone."""
     try:
         with ExitStack() as undo:
-            for parent in (*reversed(folder.parents), folder):
+            for parent in dict.fromkeys(each for path in made for each in reversed(path.parents)):
                 if not parent.is_dir():
                     parent.mkdir()
                     undo.callback(parent.rmdir)
@@ -203,15 +204,17 @@ def _workbook_variant(
 ) -> tuple[dict[Path, bytes], Callable[[], None] | None]:
     """The variant, its workbook and any file of translations; and a check for once they exist."""
     from ruleengine.cli.workbook.contents import Contents
+    from ruleengine.cli.workbook.pictures import KeptPictures
     from ruleengine.cli.workbook.round_trip import check_round_trip
     from ruleengine.cli.workbook.variant import sheet_lines, translations_file
     from ruleengine.cli.workbook.writer import workbook_bytes
-    from ruleengine.definition import board_tables, plain, read_game
+    from ruleengine.definition import board_tables, read_game
     from ruleengine.language import Compiler
 
     base = read_game(base_name)
-    program, game = Compiler(base).program(optimise=False), plain(base.root)
-    contents = Contents(game, program, board_tables(base.root))
+    program = Compiler(base).program(optimise=False)
+    pictures = KeptPictures(base, program, path.parent)
+    contents = Contents(pictures.game, program, board_tables(base.root), pictures.columns)
     for table in contents.left_out:
         note(
             msg(
@@ -224,7 +227,7 @@ def _workbook_variant(
         note(msg("{game} has no rows to put in a workbook, so none is written.", game=base.name))
         return {path: _variant(title, path, base_name).encode()}, None
     workbook, named = path.with_suffix(".xlsx"), extends(base_name, path.parent)
-    made = {workbook: workbook_bytes(contents.sheets)}
+    made = {workbook: workbook_bytes(contents.sheets)} | pictures.copies
     if contents.texts.translations:
         between = path.with_suffix(".translations.yaml")
         made[between], named = translations_file(contents, named).encode(), between.name
@@ -233,6 +236,6 @@ def _workbook_variant(
         name=_quoted(title),
         about=_about(program),
         base=_quoted(named),
-        examples=sheet_lines(contents, game, workbook.name),
+        examples=sheet_lines(contents, pictures.game, workbook.name),
     )
     return {path: text.encode()} | made, partial(check_round_trip, program, path)

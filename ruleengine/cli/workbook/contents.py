@@ -58,8 +58,15 @@ class Contents:
     `of_boards`, the sheet has only the places that the game lists.
     """
 
-    def __init__(self, game: Data, program: Program, of_boards: Collection[str]) -> None:
-        self._of_boards = of_boards
+    def __init__(
+        self,
+        game: Data,
+        program: Program,
+        of_boards: Collection[str],
+        of_pictures: Collection[tuple[str, str]] = (),
+    ) -> None:
+        """`of_pictures` has the table and the key of each column that names image files."""
+        self._of_boards, self._of_pictures = of_boards, of_pictures
         self.texts = Texts(program, current_language())
         self._program = program
         self._tables = {table.name: table for table in program.tables}
@@ -124,7 +131,11 @@ class Contents:
         columns: list[Column] = []
         for key in keys:
             values = [row.get(key) for row in rows]
-            if key in data:
+            is_art = (table.name, key) in self._of_pictures and key not in table.columns
+            if is_art:
+                about = msg("An image file under the game's folder, such as `art/fox.png`.")
+                column, show = Column(key, [about], []), _note
+            elif key in data:
                 column, show = self._data_column(table, key, [*values, defaults.get(key)])
             elif key in code:
                 about = msg(
@@ -141,7 +152,7 @@ class Contents:
             if (default := defaults.get(key)) is not None:
                 shown = show(default) if key in data else _yaml(default)
                 column.note.append(msg("A blank cell means: {value}", value=shown))
-            elif key in data and table.name not in self._of_boards:
+            elif key in data and table.name not in self._of_boards and not is_art:
                 column.note.append(msg("Every row needs one."))
             if key not in (node.get("every") or {}):
                 column.heading = self._heading(key, keys)

@@ -36,7 +36,9 @@ class KeptPictures:
         whole: dict[str, Any] = plain(table)
         read = {key for row in in_rules.get("rows") or () for key in row}
         for part in ("rows", "except"):
-            for row, node in zip(whole.get(part) or (), items_of(table.entries.get(part)), strict=True):
+            for row, node in zip(
+                whole.get(part) or (), items_of(table.entries.get(part)), strict=True
+            ):
                 for key, cell in entries_of(node).items():
                     if (name, key) in self.columns and (copy := self._copy(cell)):
                         row[key] = row[key] if key in read else copy

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ruleengine.engine.view import VariableView, ZoneView
 from ruleengine.program.ir.hints import COLOURS
 from ruleengine.program.ir.model import Program
-from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
+from ruleengine.scene.boards.looks import Look, look_of, pictured, spare_colour, suggested
 
 Data = dict[str, Any]
 
@@ -118,6 +118,7 @@ class Contents:
 
     def _describe(self, man: Data, entry: Entry, told: str, numbers: str) -> None:
         thing, look = entry.thing, self._look(entry)
+        man |= pictured(look.picture)
         man["told"].append(thing["text"] if "shows" in thing else told)
         if thing["type"] == "number" and len(thing["items"]) == 1 and "number" not in man:
             man["number" if thing["items"][0] < 0 else numbers] = thing["items"][0]
@@ -159,6 +160,7 @@ class Contents:
     def _lay_ground(self, row: int, title: str, look: Look, number: int) -> None:
         colour = look.colour or spare_colour(number)
         self._places[row].update(title=title, colour=colour, symbols=list(look.symbols))
+        self._places[row] |= pictured(look.picture)
 
     def _zone(self, layer: Layer) -> None:
         first = next(iter(layer.values()))
@@ -184,7 +186,7 @@ class Contents:
                     continue
                 self._places[row]["ground"] = {**piece, "art": None}
                 if number is None:
-                    self._places[row]["hidden"] = True
+                    self._places[row].update(hidden=True, **pictured(zone.get("back")))
                 else:
                     self._lay_ground(row, piece["label"], look, number)
 
@@ -193,6 +195,7 @@ class Contents:
         seat = next(iter(self._seat_of(zone)), None) if seat is None else seat
         man = self._stand(row, seat, piece=piece, count=piece["count"], colour=look.colour)
         man["symbols"] = list(look.symbols)
+        man |= pictured(look.picture if piece["face"] else zone.get("back"))
         if not piece["face"]:
             man["label"] = "?"
         elif corner := piece["marks"].get("corner"):

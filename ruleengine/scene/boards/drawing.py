@@ -20,7 +20,7 @@ from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards import tiles
 from ruleengine.scene.boards.contents import Contents, Entry, is_blank
-from ruleengine.scene.boards.looks import look_of, suggested
+from ruleengine.scene.boards.looks import look_of, pictured, suggested
 from ruleengine.scene.boards.shapes import Shape
 
 Data = dict[str, Any]
@@ -104,6 +104,7 @@ class Boards:
             look = look_of(self._program, face.table, face.row)
             marker.update(seat=face.owner, told=[face.label], colour=look.colour, label=face.label)
             marker.update(symbols=list(look.symbols), stands_for=path.removesuffix("/"))
+            marker |= pictured(look.picture)
         for name in value.data if isinstance(value.data, list) else [value.data]:
             self._markers[type_.table, name].append(marker)
 
@@ -171,6 +172,7 @@ class Boards:
             "place": "middle",
             "form": shape.form,
             "colour": program.hints.tables.get(index, NO_HINT).colour,
+            **pictured(program.hints.tables.get(index, NO_HINT).picture),
             "places": drawn,
             **shape.frame,
             **grown,

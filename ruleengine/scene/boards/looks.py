@@ -35,6 +35,12 @@ _SPARE = ("#d9a066", "#8fc1a9", "#c5a3d6", "#e6cf7a", "#8fb4dd", "#e39a94", "#b5
 class Look(NamedTuple):
     colour: str | None
     symbols: tuple[str, ...]
+    picture: str | None = None
+
+
+def pictured(key: str | None, name: str = "picture") -> dict[str, str]:
+    """The entry for a designer's picture. A thing that has none has no such entry."""
+    return {name: key} if key else {}
 
 
 def suggested(word: str) -> Look:
@@ -46,7 +52,7 @@ def suggested(word: str) -> Look:
 def look_of(program: Program, table: int, row: int) -> Look:
     hint = program.hints.rows.get((table, row), NO_HINT)
     usual = suggested(program.tables[table].ids[row])
-    return Look(hint.colour or usual.colour, hint.symbols or usual.symbols)
+    return Look(hint.colour or usual.colour, hint.symbols or usual.symbols, hint.picture)
 
 
 def spare_colour(number: int) -> str:

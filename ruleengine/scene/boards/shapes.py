@@ -12,7 +12,7 @@ from ruleengine.program.ir.hints import COLOURS, NO_HINT
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.values import NONE
 from ruleengine.scene.boards import map_layout, routes
-from ruleengine.scene.boards.looks import Look, look_of, spare_colour, suggested
+from ruleengine.scene.boards.looks import Look, look_of, pictured, spare_colour, suggested
 from ruleengine.scene.boards.rims import rim_labels, rims
 from ruleengine.scene.boards.tile_art import TileArt
 
@@ -92,6 +92,7 @@ class Shape:
                 place["numbers"] = [*place.get("numbers", ()), word]
             elif "title" not in place:
                 place.update(title=word, colour=look.colour, symbols=list(look.symbols))
+        place |= pictured(hint.picture)
         if hint.colour:
             place["colour"] = hint.colour
         if hint.symbols:

@@ -53,7 +53,14 @@ class TileArt:
         design = self.tiling.designs[row]
         if design.rim and (row, turn) not in self._drawn:
             self._drawn[row, turn] = self._draw(row, design.turned(turn * self.tiling.per_side))
+            if picture := self._program.hints.rows.get((self.tiling.kind, row), NO_HINT).picture:
+                self._drawn[row, turn] |= {"picture": picture, "angle": self._angle(turn)}
         return self._drawn.get((row, turn))
+
+    def _angle(self, turn: int) -> int:
+        """In degrees, clockwise."""
+        first, turned = (math.atan2(y, x) for x, y in (self._corners[0], self._corners[turn]))
+        return round(math.degrees(turned - first)) % 360
 
     def is_pictured(self, word: int) -> bool:
         """Whether a side's word has a look that people know, as a road or a town has."""

@@ -31,6 +31,7 @@ from ruleengine.web.routes.catalogue import (
 )
 from ruleengine.web.routes.client import Client
 from ruleengine.web.routes.once import once
+from ruleengine.web.routes.pictures import picture_response
 from ruleengine.web.routes.redraws import RedrawQueue
 from ruleengine.web.routes.requests import checked_language, reply_to
 from ruleengine.web.tables import scenarios
@@ -56,6 +57,8 @@ def make_app(lobby: Lobby) -> Starlette:
             Route("/t/{token}/catalogue", _catalogue),
             Route("/t/{token}/rules", _rules),
             Route("/t/{token}/rulebook", _rulebook),
+            Route("/t/{token}/pictures", _pictures),
+            Route("/t/{token}/pictures/{address}", _pictures),
             Route("/t/{token}/record", _record),
             Route("/t/{token}/scenario", _scenario),
             Route("/t/{token}/open", _open, methods=["POST"]),
@@ -148,6 +151,11 @@ async def _rulebook(request: Request) -> Response:
     game, lang = table.state.game, _language(request, table.state.game)
     faults = await game_file.book_errors(game, lang) if role == "host" else []
     return _json({**await game_file.book(game, lang), "faults": faults})
+
+
+async def _pictures(request: Request) -> Response:
+    game, address = (await _authorized(request))[0].state.game, request.path_params.get("address")
+    return await picture_response(_lobby(request).pictures, game, address)
 
 
 async def _record(request: Request) -> Response:

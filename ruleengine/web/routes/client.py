@@ -112,6 +112,7 @@ class Client:
             "about": self.lobby.game_file.about(self.lang) if settings.follows else "",
             "lang": wording.lang if wording.lang in program.languages else program.languages[0],
             "languages": program.languages,
+            "art": self.lobby.pictures.summary(table.state.game),
             "page_lang": self.page_lang,
             "seats": [
                 {"name": name, "bot": bot and printable(bot), "rematch": number in table.rematch}

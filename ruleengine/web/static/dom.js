@@ -1,4 +1,8 @@
-// Building the page. A string only ever becomes a text node, so nothing is read as markup.
+// Building the page. A string only ever becomes text and icons, so nothing is read as markup.
+
+import { iconsInUse, inWords, withIcons } from "./icons.js";
+
+const TEXT_ONLY = ["option", "textarea", "code", "pre"];
 
 export const byId = (id) => document.getElementById(id);
 
@@ -12,19 +16,23 @@ export function el(spec, attributes = {}, ...children) {
     else if (value === true) node.setAttribute(name, "");
     else if (value !== false && value != null) node.setAttribute(name, value);
   }
-  node.append(...present(children));
+  node.append(...present(children, !TEXT_ONLY.includes(tag)));
   return node;
 }
 
 /** Names an element for screen readers and for a hovering pointer. */
 export function named(element, name) {
   if (element.tagName !== "BUTTON") element.setAttribute("role", "img");
-  element.setAttribute("aria-label", name);
-  element.title = name;
+  element.setAttribute("aria-label", inWords(name));
+  element.title = inWords(name);
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter(Boolean);
+const present = (children, hasIcons = true) =>
+  children
+    .flat(Infinity)
+    .filter(Boolean)
+    .map((child) => (hasIcons && typeof child === "string" ? withIcons(child) : child));
 
 /** `key` names the control, so that the focus can return to it when it is drawn anew. */
 export function button(key, label, onclick, look = "") {
@@ -64,7 +72,7 @@ const drawnFrom = new WeakMap();
 /** Whether `facts` differ from the last time. Parts that need not change are then left alone,
  * with their open menus, half-typed text and place in a screen reader. */
 export function outdated(root, ...facts) {
-  const now = JSON.stringify([document.documentElement.lang, facts]);
+  const now = JSON.stringify([document.documentElement.lang, iconsInUse(), facts]);
   if (drawnFrom.get(root) === now) return false;
   drawnFrom.set(root, now);
   return true;

@@ -1,14 +1,17 @@
 // The page: it keeps the last table that the server sent, and has each part draw it.
 
+import { symbol } from "./board/symbols.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { drawHeader } from "./header.js";
 import { HotSeat, inspectedSeat, keepFromFinger } from "./hot_seat.js";
 import { browsersLanguage, isLoaded, loadLanguage, msg } from "./i18n.js";
+import { useIcons } from "./icons.js";
 import { drawInspector } from "./inspector.js";
 import { Notes } from "./notes.js";
 import { drawNotices } from "./notices.js";
 import { accepted, hush, refreshDialog, tell } from "./overlays.js";
+import { loadPictures } from "./pictures.js";
 import { QuestionPanel } from "./question_panel.js";
 import { openSeats } from "./seats.js";
 import { EVERYWHERE, recall, remember } from "./storage.js";
@@ -148,6 +151,8 @@ class Page {
     for (const player of this.table.scene.players ?? []) {
       player.is_bot = Boolean(table.seats[player.seat].bot);
     }
+    useIcons(table.art?.icons ?? {}, symbol);
+    loadPictures(table.art?.version);
     this.story.receive(table.story);
     if (first && table.role === "seat") this.send({ type: "claim" });
     if (first && table.host && !table.host.begun && !recall("seated", false)) {

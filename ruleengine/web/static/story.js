@@ -6,6 +6,7 @@ import { drawDigest } from "./digest.js";
 import { byId, el, fill, outdated } from "./dom.js";
 import { drawNotesInStory } from "./feedback.js";
 import { msg } from "./i18n.js";
+import { inWords, withIcons } from "./icons.js";
 import { drawMoment } from "./moment.js";
 import { recall, remember } from "./storage.js";
 
@@ -176,6 +177,7 @@ export class Story {
   }
 
   #extend() {
+    if (outdated(this.#list)) this.#list.childNodes.forEach((item) => item.replaceChildren(withIcons(item.textContent)));
     const differs = this.#drawn.findIndex((line, index) => line !== this.#lines[index]);
     const kept = differs < 0 ? this.#drawn.length : differs;
     while (this.#list.children.length > kept) this.#list.lastChild.remove();
@@ -187,7 +189,7 @@ export class Story {
   }
 
   #announce(lines, lang) {
-    announcer.append(...lines.slice(-MOST_READ_ALOUD).map((line) => el("p", { lang }, line)));
+    announcer.append(...lines.slice(-MOST_READ_ALOUD).map((line) => el("p", { lang }, inWords(line))));
     while (announcer.children.length > MOST_READ_ALOUD) announcer.firstChild.remove();
   }
 }

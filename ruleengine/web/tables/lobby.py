@@ -13,6 +13,7 @@ from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
 from ruleengine.engine import State
+from ruleengine.file_watcher import PAUSE
 from ruleengine.i18n import msg, problem
 from ruleengine.records import HUMAN, Record, parse_record
 from ruleengine.records.playtests import new_id, playtest_of, with_playtest
@@ -25,6 +26,7 @@ from ruleengine.web.tables.deals import Deals
 from ruleengine.web.tables.game_file import GameFile, Options
 from ruleengine.web.tables.kept import KeptGame, unfinished_seeds
 from ruleengine.web.tables.notebook import brought_in
+from ruleengine.web.tables.pictures import Pictures
 from ruleengine.web.tables.reloading import reload
 from ruleengine.web.tables.replaying import replayed
 from ruleengine.web.tables.session import Services, TableSession
@@ -49,6 +51,7 @@ class Lobby:
         """Where other devices find this server."""
         self.settings: dict[int, TableSettings] = {}
         self.trainer = Trainer(self._show_tables)
+        self.pictures = Pictures()
         self.deals = Deals(self._show_tables)
         self._services = Services(
             saved, game_file, bot_pool, self.trainer, self.deals, pace, self._note
@@ -237,7 +240,16 @@ class Lobby:
         return table
 
     async def follow_file(self) -> None:
-        """Reloads every table on each save, for ever."""
+        """Reloads every table on each save of the game or of a picture, for ever."""
+        await asyncio.gather(self._follow_rules(), self._follow_pictures())
+
+    async def _follow_pictures(self) -> None:
+        while True:
+            await asyncio.sleep(2 * PAUSE)
+            if await self.pictures.forget_saved():
+                self._show_tables()
+
+    async def _follow_rules(self) -> None:
         while True:
             is_sound = await self.game_file.next_save()
             if is_sound:

@@ -29,8 +29,9 @@ export function drawPiece(table, piece, zone) {
     table,
     target,
     classes,
-    piece.face ? faceOf(table, piece, zone) : backOf(piece),
+    piece.face ? faceOf(table, piece, zone) : backOf(piece, zone),
   );
+  if (!piece.face && !piece.clue && zone.back) element.dataset.picture = zone.back;
   if (piece.face && zone.numbered) element.append(el("span.b-slot", {}, piece.slot));
   if (piece.told) element.append(el("span.b-told", {}, piece.told.parts.join(msgIn("list", ", "))));
   if (piece.clue) captioned(tint(element, piece.clue.colour, "clue"), () => piece.clue.text, true);
@@ -42,7 +43,7 @@ export function drawPiece(table, piece, zone) {
   if (isPlayed(piece)) element.append(el("span.b-by", {}, seatBadge(table, piece.by)));
   named(tint(element, piece.colour), pieceName(table, piece));
   if (piece.face) {
-    const isPlain = !piece.text && !piece.details.length && !piece.changes.length && !piece.told;
+    const isPlain = !piece.picture && !piece.text && !piece.details.length && !piece.changes.length && !piece.told;
     captioned(element, () => inFull(table, piece), isPlain);
   }
   const state = [piece.count, piece.name, ...changesOf(piece), ...(piece.clue?.parts ?? toldOf(piece))];
@@ -65,8 +66,13 @@ const changesOf = (piece) => (piece.changes ?? []).map((change) => change.text);
 const toldOf = (piece) =>
   piece.told ? [msgIn("board", "its owner knows: {fact}", { fact: piece.told.text })] : [];
 
-const backOf = ({ clue, slot }) =>
-  clue ? [slot && el("span.b-slot", {}, slot), clue.parts.map((part) => el("span.b-fact", {}, part))] : slot;
+const backOf = ({ clue, slot }, { back }) =>
+  clue
+    ? [slot && el("span.b-slot", {}, slot), clue.parts.map((part) => el("span.b-fact", {}, part))]
+    : slot && (back ? el("span.b-number", {}, slot) : slot);
+
+/** The frame of a designer's picture. What is in it shows until the picture is there. */
+export const framed = (key, standIn, spec = "b-picture") => key && el(`span.${spec}`, { "data-picture": key }, standIn && el("span", {}, standIn));
 
 const told = ({ label, text }) => `${label} ${text}`.trim();
 
@@ -76,6 +82,7 @@ export function inFull(table, piece) {
   const lines = [...changesOf(piece), ...toldOf(piece), ...piece.details.map(told)];
   return [
     el("strong", {}, owner, piece.name),
+    framed(piece.picture),
     piece.key && el("small", {}, piece.key),
     piece.remembered && el("small", {}, msgIn("board", "remembered")),
     piece.text && el("p", {}, piece.text),
@@ -148,9 +155,9 @@ function faceOf(table, piece, zone) {
   }
   const art = () => piece.symbols.map(symbol);
   if (zone.shape === "token") {
-    const isPlain = !piece.marks.corner && !piece.symbols.length;
+    const isPlain = !piece.marks.corner && !piece.symbols.length && !piece.picture;
     const name = (isPlain || piece.owner !== null || piece.text) && titleOf(piece);
-    return [owner, art(), name, mark("corner"), stats, memory];
+    return [owner, framed(piece.picture, piece.symbols.length ? art() : shortName(piece.label)) || art(), name, mark("corner"), stats, memory];
   }
   if (zone.size === "small") {
     const index = piece.symbols.length > 1 && el("span.b-index", {}, art());
@@ -159,7 +166,7 @@ function faceOf(table, piece, zone) {
       : [...art(), piece.label];
     return [
       index,
-      el("span.b-art", {}, middle),
+      framed(piece.picture, el("span.b-art", {}, middle)) || el("span.b-art", {}, middle),
       owner,
       mark("corner"),
       mark("foot"),
@@ -168,15 +175,16 @@ function faceOf(table, piece, zone) {
     ];
   }
   const edges = !hasSides && (piece.marks.left || piece.marks.right);
+  const emblem = piece.symbols.length > 0 && el("span.b-art", {}, art());
   const title = titleOf(piece);
   title.style.setProperty(
     "--letters",
     Math.max(...piece.label.split(/[\s\u2e80-\uffef]/).map((word) => word.length), 1),
   );
   return [
-    el("span.b-head", {}, owner, title, piece.key && el("small.b-what", {}, piece.key)),
+    el("span.b-head", {}, framed(piece.picture, null, "b-picture.b-thumb"), owner, title, piece.key && el("small.b-what", {}, piece.key)),
     mark("corner"),
-    piece.symbols.length > 0 && el("span.b-art", {}, art()),
+    framed(piece.picture, emblem) || emblem,
     piece.text && el("span.b-text", {}, piece.text),
     piece.stats.length > 0 && el("span.b-printed", {}, piece.stats.map(printed)),
     edges && el("span.b-edges", {}, mark("left") ?? el("span"), mark("right")),

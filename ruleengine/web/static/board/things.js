@@ -5,7 +5,8 @@ import { msgIn } from "../i18n.js";
 import { captioned } from "./captions.js";
 import { tint } from "./colours.js";
 import { pickable, seatBadge, tracked } from "./elements.js";
-import { drawPiece, pieceName } from "./pieces.js";
+import { shortName } from "./fitting.js";
+import { drawPiece, framed, pieceName } from "./pieces.js";
 import { drawSurface } from "./places/surface.js";
 import { symbol } from "./symbols.js";
 import { drawValue, valueContent } from "./values.js";
@@ -193,7 +194,7 @@ function drawGrid(table, grid) {
   const width = grid.columns.length;
   const height = grid.cells.length / width;
   const byColumn = grid.form === "discs" || grid.columns.some((id) => table.pickable.has(id));
-  const board = el("div.b-board");
+  const board = el("div.b-board", { "data-picture": grid.picture }, framed(grid.picture));
   for (let y = height - 1; y >= 0; y -= 1) {
     board.append(el("span.b-rank", {}, !byColumn && y + 1));
     board.append(
@@ -229,6 +230,7 @@ function drawCell(table, cell) {
       return seatBadge(table, thing.items[0]);
     if (thing.type === "bool" && thing.symbols.length)
       return tint(el("span", {}, symbol(thing.symbols[0])), thing.colour, "own");
+    if (thing.shows?.picture) return framed(thing.shows.picture, shortName(thing.text));
     if (thing.shows?.symbols.length)
       return tint(el("span", {}, thing.shows.symbols.map(symbol)), thing.shows.colour, "own");
     return el("span.b-content", {}, valueContent(table, thing));
@@ -241,9 +243,10 @@ function drawCell(table, cell) {
     return `${thing.label} ${what}`;
   });
   const name = cell.label + ": " + (told.join(", ") || msgIn("board", "empty"));
+  const emblems = !drawn.length && cell.symbols.map(symbol);
   // The cell's button lies under its pieces, which may be buttons too.
   const ground = named(
-    pickable(table, cell.id, "b-ground", !drawn.length && cell.symbols.map(symbol)),
+    pickable(table, cell.id, "b-ground", framed(cell.picture, emblems) || emblems),
     name,
   );
   const element = el(drawn.length > 1 ? "div.b-cell.b-crowded" : "div.b-cell", {}, ground, drawn);

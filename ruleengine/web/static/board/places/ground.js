@@ -3,7 +3,7 @@
 import { tint } from "../colours.js";
 import { seatColour, seatShape } from "../elements.js";
 import { drawTile } from "./tiles.js";
-import { figure, lengthOf, moveTo, pointsOf, svg, UNIT, words } from "./svg.js";
+import { covering, figure, lengthOf, moveTo, pictureIn, pointsOf, roundPicture, svg, UNIT, words } from "./svg.js";
 
 const MOST_SEGMENTS = 12;
 /** How much of each end of a line is left for the place or the corner there. */
@@ -25,6 +25,7 @@ export function drawGround(table, board) {
     { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" },
     svg("rect.b-base", { x: left, y: top, width, height, rx: 18 }),
     board.rims.map(drawRim),
+    board.picture && !board.grows && drawPicture(board, of("cell")),
     of("cell").map((cell) => drawCell(table, cell, hasCorners)),
     board.arrows.map(({ at, angle }) =>
       svg("path.b-onward", { d: "M-5-10 8 0-5 10z", transform: `${moveTo(at)} rotate(${angle})` }),
@@ -42,6 +43,15 @@ export function drawGround(table, board) {
     board.labels.map(({ at: [x, y], text }) => words("b-coordinate", text, x * UNIT, y * UNIT, board.grows ? 21 : 28)),
   );
   return { art, lights };
+}
+
+/** It is stretched over the cells, or over the whole of a map. */
+function drawPicture({ picture, bounds: [left, top, width, height], isUpsideDown }, cells) {
+  const points = cells.length ? cells.flatMap((cell) => cell.outline) : [[left, top], [left + width, top + height]];
+  const ends = (axis) => points.reduce(([low, high], at) => [Math.min(low, at[axis] * UNIT), Math.max(high, at[axis] * UNIT)], [Infinity, -Infinity]);
+  const [[x, right], [y, bottom]] = [ends(0), ends(1)];
+  const transform = isUpsideDown ? `rotate(180 ${(x + right) / 2} ${(y + bottom) / 2})` : null;
+  return pictureIn(picture, [x, y, right - x, bottom - y], { preserveAspectRatio: "none", transform });
 }
 
 export const isOffered = (table, { id }) => table.pickable.has(id) || table.picked.has(id) || table.instead.has(id);
@@ -95,7 +105,8 @@ function drawCell(table, cell, hasCorners) {
   if (cell.vacant) return isOffered(table, cell) && svg("polygon.b-vacant", { points: pointsOf(shrunk(cell, 0.88)) });
   const owner = cell.ground?.owner ?? null;
   const shape = svg("polygon.b-land", { points: pointsOf(cell.outline) });
-  const group = svg("g.b-cell-art", {}, shape, svg("g", { transform: moveTo(cell.at) }, printOf(cell, hasCorners)));
+  const picture = cell.picture && covering(cell.picture, shrunk(cell, owner === null ? 0.97 : 0.85).map((at) => at.map((each) => each * UNIT)));
+  const group = svg("g.b-cell-art", { "data-picture": cell.picture }, shape, picture, svg("g", { transform: moveTo(cell.at) }, printOf(cell, hasCorners)));
   group.classList.toggle("b-dark", Boolean(cell.dark));
   group.classList.toggle("b-fog", Boolean(cell.hidden));
   return tint(group, owner === null ? cell.colour : seatColour(table, owner), "ground");
@@ -185,14 +196,15 @@ function drawSign({ at, sign, title, numbers, colour }) {
   return tint(svg("g", { transform: moveTo(sign) }, svg("circle.b-berth", { r: 22 }), texts), colour, "ground");
 }
 
-function drawStop({ at, colour, symbols = [], numbers, hidden }) {
+function drawStop({ at, colour, symbols = [], numbers, hidden, picture }) {
   const group = svg(
     hidden ? "g.b-fog" : "g",
     { transform: moveTo(at) },
-    svg("circle.b-stop", { r: numbers || symbols.length ? 30 : 21 }),
+    svg("circle.b-stop", { r: numbers || symbols.length || picture ? 30 : 21 }),
     numbers
       ? words("b-terrain", numbers.join("·"), 0, 0, 34, 52)
       : symbols.slice(0, 1).map((symbol) => figure("b-terrain", symbol, 0, 0, 38)),
+    picture && !numbers && roundPicture(picture, 28),
   );
   return tint(group, colour, "ground");
 }

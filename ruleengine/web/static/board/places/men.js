@@ -6,7 +6,7 @@ import { isBlackOrWhite, seatColour, seatShape } from "../elements.js";
 import { shortName } from "../fitting.js";
 import { isPicture } from "../symbols.js";
 import { roadOf } from "./ground.js";
-import { figure, svg, words } from "./svg.js";
+import { figure, roundPicture, svg, words } from "./svg.js";
 
 const SIZES = { cell: 0.84, stop: 0.64, part: 0.4, corner: 0.36, edge: 0.3, route: 0.5 };
 const TALLEST_STACK = 5;
@@ -57,13 +57,15 @@ export function drawMan(table, place, man) {
   const usual = isHouse ? [man.number > 1 ? "city" : "house"] : place.role === "part" && !man.label ? ["person"] : [];
   const [symbol] = [...man.symbols, ...usual];
   const number = isHouse && man.number <= 2 ? undefined : man.number;
-  const isFigure = symbol && isPicture(symbol) && man.marker !== "dot";
+  const picture = man.marker !== "dot" && man.picture;
+  const isFigure = !picture && symbol && isPicture(symbol) && man.marker !== "dot";
   const middle = symbol ?? (man.label && shortName(man.label));
-  const badges = [(middle && number) ?? null, man.count > 1 && `×${man.count}`].filter(Boolean);
+  const badges = [((picture || middle) && number) ?? null, man.count > 1 && `×${man.count}`].filter(Boolean);
   const art = svg(
     "svg",
     { viewBox: "-50 -50 100 100", "aria-hidden": "true" },
     isFigure ? figure("b-figure", symbol, 0, 0, 100) : drawDisc(table, man, man.marker === "dot" ? "" : (middle ?? number)),
+    picture && roundPicture(picture, man.seat === null ? 45 : 37),
     isFigure && man.marker && man.seat !== null && words("b-inlay", table.scene.players[man.seat].letter, 0, 26, 30),
     man.flagged && svg("circle.b-counter", { cx: -32, cy: -32, r: 11 }),
     badges.map((text, at) => [
@@ -72,7 +74,7 @@ export function drawMan(table, place, man) {
     ]),
   );
   const colour = man.seat === null ? (man.colour ?? (man.marker ? "#2b2b31" : "#f4f1e8")) : seatColour(table, man.seat);
-  return tint(el("span.b-man-art", {}, art), colour, "man");
+  return tint(el("span.b-man-art", { "data-picture": picture }, art), colour, "man");
 }
 
 /** With nothing else on it, a disc has its seat's shape, for those who cannot tell the colours apart. */

@@ -42,7 +42,7 @@ export function drawSurface(table, given) {
   followKeys(frame, camera, stops, choices);
 
   const isSmall = !board.grows && Math.max(width, height) < SMALL_BOARD && board.places.length < SMALL_BOARD ** 2;
-  const box = el(`div.b-surface.b-as-${board.form}`, {}, frame, !isSmall && drawTools(table, given, camera));
+  const box = el(`div.b-surface.b-as-${board.form}`, { "data-picture": !board.grows && board.picture }, frame, !isSmall && drawTools(table, given, camera));
   box.classList.toggle("b-grows", Boolean(board.grows));
   box.classList.toggle("b-meshed", board.places.at(-1)?.role !== "cell" || board.places.some((place) => place.tile));
   box.classList.toggle("b-bare", board.places.every((place) => !place.colour));

@@ -1,10 +1,12 @@
 // A tile's picture, from the paths that the scene gives.
 
 import { tint } from "../colours.js";
-import { figure, svg } from "./svg.js";
+import { covering, figure, svg } from "./svg.js";
+
+const cornersOf = (outline) => outline.slice(1, -1).split("L").map((corner) => corner.split(",").map(Number));
 
 /** Centred on 0, 0, and about 100 across. */
-export function drawTile({ outline, colour, lines, junction, areas, emblems }) {
+export function drawTile({ outline, colour, lines, junction, areas, emblems, picture, angle }) {
   const painted = (spec, { path, colour: own }) => tint(svg(spec, { d: path }), own, "paint");
   return svg(
     "g.b-tile-art",
@@ -14,6 +16,7 @@ export function drawTile({ outline, colour, lines, junction, areas, emblems }) {
     junction && svg("rect.b-tile-junction", { x: -10, y: -10, width: 20, height: 20, rx: 4 }),
     areas.map((area) => painted("path.b-tile-area", area)),
     emblems.map(({ symbol, colour: own, at, size }) => tint(figure("b-tile-emblem", symbol, ...at, size), own, "paint")),
+    picture && covering(picture, cornersOf(outline), { transform: `rotate(${angle})` }),
     svg("path.b-tile-rim", { d: outline }),
   );
 }

@@ -37,6 +37,7 @@ function turned(board) {
   });
   return {
     ...board,
+    isUpsideDown: across < 0,
     bounds: [across > 0 ? left : -left - width, -top - height, width, height],
     places: board.places.map(place),
     labels: board.labels.map((label) => ({ ...label, at: point(label.at) })),
