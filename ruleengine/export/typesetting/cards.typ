@@ -32,6 +32,9 @@
     drawn += put(x + width - wide, margin, plate(wide, badge, colour, save-ink, radius: 0.28 * badge, value))
     width -= wide + 1mm
   }
+  // A name that nearly fits on one line is set a little smaller, and not on two.
+  let share = width / (measure(text(size: size, weight: "bold", shown(title))).width + 0.5pt)
+  if 0.75 < share and share < 1 { size *= share }
   let key = if it.key == () { 0mm } else { 2.6mm }
   let needed = height-of(strong(shown(title)), size * 0.7, width) + key
   let height = calc.max(badge, calc.min(needed, it.height * 0.3))
@@ -44,11 +47,11 @@
 }
 
 /// The `left` and `right` marks, against the edges of a space. Returns them with their width.
-#let sides(it, width, height, scale, save-ink) = {
+#let sides(it, width, height, scale, save-ink, share: 0.27) = {
   let given = ("left", "right").filter(side => side in it.marks)
   if given == () { return (none, 0mm) }
   let (tall, size) = (calc.min(height, calc.max(14mm * scale, 8mm)), 20pt * scale)
-  let wide = calc.max(..given.map(side => mark-width(it.marks.at(side), 0.8 * tall, size, width * 0.27)))
+  let wide = calc.max(..given.map(side => mark-width(it.marks.at(side), 0.8 * tall, size, width * share)))
   let drawn = for side in given {
     let mark = it.marks.at(side)
     let radius = if side == "left" { (right: 0.2 * tall) } else { (left: 0.2 * tall) }
@@ -107,10 +110,12 @@
     }
     marks
   } else if body != none and width > 1.6 * height {
-    let (marks, inset) = sides(it, width, height, scale, save-ink)
-    let wide = (width - 2 * inset) * 0.36
-    put(0mm, 0mm, art(it, wide + 2 * inset, height, inset, scale, colour, save-ink))
-    written(wide + 2 * inset, 0mm, width - wide - 3 * inset, height)
+    let (marks, inset) = sides(it, width, height, scale, save-ink, share: 0.16)
+    let room = width - 2 * inset
+    let is-long = height-of(body, size * 0.8, room * 0.6 - 2 * pad) > height - pad
+    let wide = room * if not is-long { 0.4 } else if it.picture == none { 0.14 } else { 0.25 }
+    put(inset, 0mm, art(it, wide, height, 0mm, scale, colour, save-ink))
+    written(inset + wide, 0mm, room - wide, height)
     marks
   } else {
     let least-art = height * if it.picture != none or has-sides { 0.27 } else { 0.15 }

@@ -49,7 +49,9 @@
   if widest > width {
     let narrowed = size * (width / widest) * 0.99
     let broken = breakable(body, 2)
-    if narrowed < least and " " not in long.sum() and height-of(broken, least, width) <= height {
+    // A number on two lines would be read as two.
+    let may-break = long.sum().match(regex("[ \\d]")) == none
+    if narrowed < least and may-break and height-of(broken, least, width) <= height {
       (body, size) = (broken, least)
     } else {
       size = narrowed

@@ -20,10 +20,10 @@ LATIN = "Libertinus Serif"
 """It comes with Typst, so Latin text takes the same room on every computer."""
 _SIMPLIFIED = (
     "Noto Sans CJK SC",
-    "Noto Sans SC",
     "Source Han Sans SC",
     "Source Han Sans CN",
     "Microsoft YaHei",
+    "Noto Sans SC",
     "PingFang SC",
     "Hiragino Sans GB",
     "Heiti SC",
@@ -38,10 +38,10 @@ _SIMPLIFIED = (
 )
 _TRADITIONAL = (
     "Noto Sans CJK TC",
-    "Noto Sans TC",
     "Source Han Sans TC",
     "Source Han Sans TW",
     "Microsoft JhengHei",
+    "Noto Sans TC",
     "PingFang TC",
     "Heiti TC",
     "Noto Serif CJK TC",

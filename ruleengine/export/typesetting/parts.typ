@@ -79,7 +79,7 @@
 
 /// Symbols side by side, as large as the space and `largest` allow.
 #let emblem(symbols, width, height, largest, fill) = {
-  let across = symbols.map(name => if is-picture(name) { 1 } else { name.clusters().len() }).sum()
+  let across = symbols.map(name => if is-picture(name) { 1 } else { 1.1 * name.clusters().len() }).sum()
   let size = calc.min(largest, height, width / (across + 0.15 * (symbols.len() - 1)))
   let row = stack(dir: ltr, spacing: 0.15 * size, ..symbols.map(name => symbol(name, size, fill)))
   block(width: width, height: height, align(center + horizon, row))

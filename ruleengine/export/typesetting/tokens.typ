@@ -8,8 +8,8 @@
 
 /// Each row is its share of the height, and a function that draws it at a width and a height.
 #let rows-of(it, colour, save-ink) = {
-  let words(runs, size, ..style) = (width, height) => fit(
-    runs, width, height, calc.min(size, height), place: it.place, least: least, ..style,
+  let words(runs, size, place: it.place, ..style) = (width, height) => fit(
+    runs, width, height, calc.min(size, height), place: place, least: least, ..style,
   )
   let across = calc.min(it.width, it.height)
   let has-art = it.picture != none or it.symbols != ()
@@ -38,7 +38,8 @@
     rows.push((1.8 * lines * if is-alone { 1.6 } else { 1 }, words(it.label, across * if is-alone { 0.24 } else { 0.16 }, weight: "bold")))
   }
   for runs in (it.text, others.join((" · ",)), it.note).filter(runs => runs not in (none, ())) {
-    rows.push((clamp(plain(runs).len() / 12, 1.3, 7), words(runs, across * 0.11)))
+    let place = if runs == it.text { it.text_source.place } else { it.place }
+    rows.push((clamp(plain(runs).len() / 12, 1.6, 7), words(runs, across * 0.11, place: place)))
   }
   rows
 }
