@@ -1,6 +1,7 @@
 // Draws the tree of `rulebook/model.py`, as a book and as a player aid.
 
 #import "/typesetting/base.typ": data, settings
+#import "/typesetting/fitting.typ": shown
 
 #let accent = if data.save_ink { black } else { rgb("#23476b") }
 #let tint = if data.save_ink { none } else { rgb("#eef3f8") }
@@ -18,7 +19,7 @@
 #let anchor(id) = label("section-" + id)
 
 #let run(it) = {
-  let body = breakable(it.text)
+  let body = if "parts" in it { shown(it.parts) } else { breakable(it.text) }
   if it.at("bold", default: false) { body = strong(body) }
   if it.at("italic", default: false) { body = emph(body) }
   let target = it.at("link", default: "")
@@ -40,7 +41,10 @@
 #let column-widths(columns, room, padding) = {
   let widest(items) = measure(stack(..items)).width + padding + 0.1pt
   let most = columns.map(cells => widest((strong(runs(cells.first())), ..cells.map(runs))))
-  if most.sum() <= room { return (most, 1) }
+  if most.sum() <= room {
+    let gain = calc.min(2 * padding, (room - most.sum()) / most.len())
+    return (most.map(each => each + gain), 1)
+  }
   let least = columns
     .zip(most)
     .map(((cells, most)) => {
@@ -132,7 +136,7 @@
 /// An entry among the bookmarks, which takes no room on the page.
 #let bookmark(name) = place(hide(heading(level: 1, name)))
 
-#let book(sections) = prose(10.5pt, {
+#let book(sections) = prose(10.3pt, {
   bookmark(data.parts.rules)
   block(below: 1.2em, text(size: 2.2em, weight: "bold", fill: accent, breakable(data.title)))
   for section in sections {

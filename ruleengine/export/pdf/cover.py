@@ -63,7 +63,8 @@ def _rows(box: Inventory, held: Sequence[Holding], aid: Cutout | None) -> Iterat
         groups.setdefault((piece.group, piece.form, piece.size), []).append(piece)
 
     def row(name: object, count: Message, size: Size, on: list[int]) -> Data:
-        cells = [str(name), str(count), size_in_words(size)]
+        words = str(name)
+        cells = [words[:1].upper() + words[1:], str(count), size_in_words(size)]
         return {"cells": cells, "first": min(on), "last": max(on)}
 
     for (group, form, size), pieces in groups.items():
@@ -113,8 +114,8 @@ def _advice(
         yield msg("A piece with two different sides is printed as two. Glue them back to back.")
     if held:
         yield msg(
-            "Cut from mark to mark, with a knife and a ruler. Where a sheet has several blocks "
-            "of pieces, cut the blocks apart first."
+            "Cut from mark to mark, with a knife and a ruler. Where a dashed line runs "
+            "between blocks of pieces, cut along it first."
         )
     if settings.bleed and box.components:
         yield msg(

@@ -125,4 +125,10 @@ def laid_out(cut: Sequence[Cutout], paper: Size) -> list[Sheet]:
 def sides(sheet: Sheet, cut: Sequence[Cutout], paper: Size) -> Data:
     """The sheet as `sheets.typ` draws it."""
     behind = [each for each in reverse_side(sheet, paper).pieces if cut[each.piece].back]
-    return {"front": sheet.pieces, "back": behind, "marks": sheet.marks, "used": sheet.used}
+    return {
+        "front": sheet.pieces,
+        "back": behind,
+        "marks": sheet.marks,
+        "partings": sheet.partings,
+        "used": sheet.used,
+    }

@@ -21,28 +21,33 @@
   place(dx: (x - bleed) * 1mm, dy: (y - bleed) * 1mm, body)
 }
 
-#let marks(lines) = for (x1, y1, x2, y2) in lines {
-  place(line(start: (x1 * 1mm, y1 * 1mm), end: (x2 * 1mm, y2 * 1mm), stroke: 0.3pt))
+#let lines(all, stroke) = for (x1, y1, x2, y2) in all {
+  place(line(start: (x1 * 1mm, y1 * 1mm), end: (x2 * 1mm, y2 * 1mm), stroke: stroke))
 }
 
 /// Under the pieces or up the left edge, if either has room beyond the cut marks.
 #let caption(words, used) = context {
+  set text(size: 7pt, fill: grey)
   let (x, y, _, height) = used
-  let (margin, needed) = (data.margin * 1mm, 6.8mm)
-  let (width, bottom) = (data.paper.width * 1mm, data.paper.height * 1mm)
-  let line = text(size: 7pt, fill: grey, [#here().page() · #words])
-  let shrink = calc.min(1, (width - 2 * margin) / measure(line).width)
-  line = box(width: width - 2 * margin, height: 2.6mm, align(center + horizon, scale(shrink * 100%, reflow: true, box(width: measure(line).width + 1pt, line))))
-  if (y + height) * 1mm + needed <= bottom - margin {
-    place(dx: margin, dy: bottom - margin - 2.6mm, line)
+  let (margin, high, needed) = (data.margin * 1mm, 2.6mm, 6.8mm)
+  let (right, bottom) = (data.paper.width * 1mm - margin, data.paper.height * 1mm - margin)
+  let length = right - margin - 20mm
+  let number = str(here().page())
+  let strip = context {
+    let shrink = calc.min(1, (length - 12mm) / measure(words).width)
+    box(width: length, height: high, align(horizon, [#text(size: shrink * 1em, words) #h(1fr) #number]))
+  }
+  if (y + height) * 1mm + needed <= bottom {
+    place(dx: margin + 10mm, dy: bottom - high, strip)
   } else if x * 1mm - needed >= margin {
-    place(dx: margin, dy: (bottom - width) / 2 + margin, rotate(-90deg, reflow: true, line))
+    place(dx: margin, dy: (margin + bottom - length) / 2, rotate(-90deg, reflow: true, strip))
   }
 }
 
 #let front(sheet) = if "board" in sheet { board-sheet(sheet.board) } else {
   pieces(sheet.front, "front")
-  marks(sheet.marks)
+  lines(sheet.marks, 0.3pt)
+  lines(sheet.partings, (thickness: 0.3pt, paint: grey, dash: "dashed"))
   caption(sheet.caption, sheet.used)
 }
 
