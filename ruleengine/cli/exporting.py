@@ -23,9 +23,11 @@ from ruleengine.export.raster import Renderer
 from ruleengine.export.sizes import PAPERS
 from ruleengine.export.tts import hosted_base, write_save
 from ruleengine.files import replacing_bytes
-from ruleengine.i18n import Message, all_of, msg, plural
+from ruleengine.i18n import Message, all_of, joined, msg, plural
 from ruleengine.language import Compiler, with_cells
-from ruleengine.rulebook import Book, book_faults, rulebook
+from ruleengine.rulebook import Book, book_faults, book_for_every_count, rulebook
+
+_FORMS = "card", "tile", "token", "board", "aid"
 
 
 class Written(NamedTuple):
@@ -50,9 +52,13 @@ def export(arguments: Namespace) -> int:
     written: dict[str, Written] = {}
     book = None
     if arguments.pdf or arguments.tts:
-        if faults := [f for f in book_faults(document, [compiler]) if f.severity == "error"]:
+        found = book_faults(document, [compiler]) if {"rules", "aids"} & set(parts) else []
+        if faults := [fault for fault in found if fault.severity == "error"]:
             raise DefinitionError(*faults)
-        book = rulebook(document, arguments.players, options, box.lang)
+        if box.counts:
+            book = book_for_every_count(document, options, arguments.lang)
+        else:
+            book = rulebook(document, arguments.players, options, arguments.lang)
     chosen = Selection(arguments, box, book, parts)
     if book and arguments.pdf and not (chosen.is_unchanged and chosen.is_earlier(arguments.pdf)):
         written["pdf"] = _pdf(arguments, document, chosen.changed, book, chosen.parts)
@@ -95,14 +101,16 @@ def _pdf(
 ) -> Written:
     path, paper = arguments.pdf, PAPERS[arguments.paper]
     settings = PrintSettings(
-        paper, parts, arguments.bleed, arguments.save_ink, not arguments.no_backs
+        paper, parts, arguments.bleed, arguments.save_ink, not arguments.no_backs, arguments.lang
     )
     made = print_and_play(box, book, settings, document.path)
     with writing(path), replacing_bytes(path) as file:
         file.write(made.content)
     counts = _counts(box) + Counter(aid=made.aids)
-    held = [counted(form, count) for form, count in counts.items()]
+    held = [counted(form, counts[form]) for form in _FORMS if counts[form]]
     held += [msg("the rulebook")] if "rules" in made.parts else []
+    if len(held) > 2:
+        held = [joined(held[:-1]), held[-1]]
     lines = [
         msg(
             "Wrote {path}: {pages}, for {sheets}.",

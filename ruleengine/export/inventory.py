@@ -57,6 +57,7 @@ def inventory(
         notes=tuple(dict.fromkeys(notes)),
         pictures={picture.digest: picture for picture in prepared.values()},
         icons=icons,
+        counts=tuple(counts) if len(counts) > 1 else (),
         warnings=(*largest.warnings, *edition.pictures.gallery.faults()),
     )
 

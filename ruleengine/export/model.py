@@ -91,5 +91,7 @@ class Inventory(Struct, frozen=True):
     icons: dict[str, dict[str, Any]] = {}
     """By the word that a text has in brackets: its `word`, `symbol`, `picture` and `colour`."""
     warnings: tuple[Diagnostic, ...] = ()
+    counts: tuple[int, ...] = ()
+    """The player counts that it serves, if there are several. `players` is the largest."""
     manifest: str = ""
     """What the export carries for `--since`: the text of a `Manifest`."""

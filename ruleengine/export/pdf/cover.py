@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec import to_builtins
-
 from ruleengine.export.model import Board, Component, Inventory, Size
 from ruleengine.export.parts import PARTS, counted
+from ruleengine.export.pdf.book import book_data
 from ruleengine.export.pdf.sheets import Cutout, Data, PrintSettings, has_two_fronts
 from ruleengine.export.sizes import PAPERS, size_in_words
 from ruleengine.i18n import Message, msg, msg_in, plural
+from ruleengine.language import describe_counts
 from ruleengine.rulebook.model import STAND_INS, Book
 
 Holding = tuple[Component | Board | None, int]
@@ -27,6 +27,7 @@ def cover(
     two_sided: bool,
 ) -> Data:
     stand_ins = book.section(STAND_INS)
+    players = describe_counts(box.counts or [box.players])
     headings = [
         "",
         msg_in("contents of the box", "How many"),
@@ -34,9 +35,7 @@ def cover(
         msg_in("contents of the box", "Pages"),
     ]
     return {
-        "subtitle": str(
-            plural("Print and play, for {n} player", "Print and play, for {n} players", box.players)
-        ),
+        "subtitle": str(msg("Print and play, for {players}", players=players)),
         "contents": str(PARTS["contents"]),
         "headings": [str(heading) for heading in headings],
         "rulebook": str(PARTS["rules"]),
@@ -50,7 +49,7 @@ def cover(
             if items
         ],
         "ruler": str(msg("Check with a ruler: this line must be 100 mm, or 3 15/16 inches, long.")),
-        "stand_ins": to_builtins(stand_ins),
+        "stand_ins": stand_ins and book_data(box, [stand_ins])[0],
     }
 
 

@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import to_builtins
-
 from ruleengine.diagnostics import Diagnostic, Place, UsageError
 from ruleengine.export.manifest import ATTACHMENT
 from ruleengine.export.model import Inventory, Size
 from ruleengine.export.parts import PARTS
+from ruleengine.export.pdf.book import book_data
 from ruleengine.export.pdf.cover import Holding, cover, how_to_print
 from ruleengine.export.pdf.imposition import MARGIN, printable
 from ruleengine.export.pdf.large_boards import board_sheets
@@ -74,7 +73,7 @@ def print_and_play(
     if aid:
         sections = [section for section in sections if section not in aid_sections]
     cut = [*cutouts(box, settings), *([aid] if aid else [])]
-    with speaking(box.lang):
+    with speaking(settings.lang or box.lang):
         sheets, held = _sheets(box, cut, settings)
         if not (sheets or sections or "contents" in settings.parts):
             raise UsageError(msg("there is nothing to print: the game has none of those parts"))
@@ -89,7 +88,7 @@ def print_and_play(
             "cover": cover(box, book, held, aid, settings, two_sided)
             if "contents" in settings.parts
             else None,
-            "book": to_builtins(sections),
+            "book": book_data(box, sections),
             "cutouts": [
                 {"front": each.front, "back": each.back, "bleed": each.bleed, "size": each.size}
                 for each in cut
@@ -113,7 +112,7 @@ def _shared(box: Inventory, aid: Sequence[Section], settings: PrintSettings) -> 
         "title": box.title,
         "paper": settings.paper,
         "save_ink": settings.save_ink,
-        "aid": to_builtins(aid),
+        "aid": book_data(box, aid),
     }
 
 

@@ -16,7 +16,7 @@
 }
 
 #let reading(part, body) = page(
-  margin: (x: 22mm, top: 19mm, bottom: 21mm),
+  margin: (x: 21mm, top: 17mm, bottom: 20mm),
   footer: context align(center, text(size: 9pt, fill: grey, str(here().page()))),
   {
     mark(part, part)

@@ -35,6 +35,8 @@ class PrintSettings:
     bleed: float = 0
     save_ink: bool = False
     backs: bool = True
+    lang: str | None = None
+    """Of the instructions, if it is not that of the game's own texts."""
 
 
 @dataclass(frozen=True, slots=True)
