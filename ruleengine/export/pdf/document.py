@@ -148,7 +148,7 @@ def _sheets(
         parts = list(dict.fromkeys(each.part for each in on_it))
         sheets.append({**sides(sheet, cut, settings.paper), "parts": parts})
     large = [board for board in box.boards if not fits_a_sheet(board.size, settings.paper)]
-    for board, part in board_sheets(large, settings.paper):
+    for board, part in board_sheets(box, large, settings.paper):
         held.append((board, len(sheets)))
         sheets.append({"board": part, "back": [], "parts": ["boards"]})
     return list(_captioned(sheets, box.title)), held

@@ -8,7 +8,7 @@ from typing import Any
 from ruleengine.diagnostics import UsageError
 from ruleengine.export.boards.canvas import cropped
 from ruleengine.export.boards.tiling import FOOT, OVERLAP, Split, split
-from ruleengine.export.model import Board, Size
+from ruleengine.export.model import Board, Inventory, Size
 from ruleengine.export.pdf.imposition import printable
 from ruleengine.export.sizes import size_in_words
 from ruleengine.export.typesetting import face_data
@@ -20,7 +20,9 @@ MOST_SHEETS = 100
 Data = dict[str, Any]
 
 
-def board_sheets(boards: Sequence[Board], paper: Size) -> Iterator[tuple[Board, Data]]:
+def board_sheets(
+    box: Inventory, boards: Sequence[Board], paper: Size
+) -> Iterator[tuple[Board, Data]]:
     """Each sheet, after its board. Raises `UsageError` if a board needs too many."""
     page = printable(paper)
     for board in boards:
@@ -37,15 +39,15 @@ def board_sheets(boards: Sequence[Board], paper: Size) -> Iterator[tuple[Board, 
                     most=MOST_SHEETS,
                 )
             )
-        yield from ((board, sheet) for sheet in list(_sheets(board, way)) * board.copies)
+        yield from ((board, sheet) for sheet in list(_sheets(box, board, way)) * board.copies)
 
 
-def _sheets(board: Board, way: Split) -> Iterator[Data]:
+def _sheets(box: Inventory, board: Board, way: Split) -> Iterator[Data]:
     advice = msg(
         "Cut off the white margin along each solid line. Then glue the next parts onto the "
         "strips that name them, up to the dashed lines. Print at 100%."
     )
-    face = face_data(board)
+    face = face_data(box, board)
     for number, part in enumerate(way.parts(board.size), 1):
         title = msg(
             "{board}: part {number} of {count}", board=board.name, number=number, count=way.pages
