@@ -28,6 +28,10 @@ def cover(
 ) -> Data:
     stand_ins = book.section(STAND_INS)
     players = describe_counts(box.counts or [box.players])
+    as_the_subtitle = msg("This set is for {players}.", players=players)
+    notes = [
+        n for n in box.notes if n not in (str(as_the_subtitle), as_the_subtitle.text(box.lang))
+    ]
     headings = [
         "",
         msg_in("contents of the box", "How many"),
@@ -43,7 +47,7 @@ def cover(
         "lists": [
             {"title": str(title), "items": [str(item) for item in items]}
             for title, items in (
-                (msg("Before you play"), [*_dice(box), *box.notes]),
+                (msg("Before you play"), [*_dice(box), *notes]),
                 (msg("How to print"), list(_advice(box, held, settings, two_sided))),
             )
             if items

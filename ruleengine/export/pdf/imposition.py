@@ -6,7 +6,7 @@ parts a block from the others on its sheet, and its cut marks lie in the gap rou
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -67,20 +67,27 @@ def per_sheet(batch: Batch, paper: Size) -> int:
     return _best_grid(batch, Box(0, 0, room.width, room.height)).capacity
 
 
-def impose(batches: Iterable[Batch], paper: Size) -> list[Sheet]:
-    """Fills sheets in order, and puts later batches in the room that earlier ones leave."""
+def impose(batches: Sequence[Batch], paper: Size) -> list[Sheet]:
+    """Fills sheets in order, and puts later batches in the room that earlier ones leave.
+
+    A batch is scattered over that room only where this saves paper. Each must fit on a sheet.
+    """
+    tidy, dense = (_filled(batches, paper, scatter) for scatter in (False, True))
+    return [draft.finished(printable(paper)) for draft in min(tidy, dense, key=len)]
+
+
+def _filled(batches: Sequence[Batch], paper: Size, always_scatter: bool) -> list[_Draft]:
     room = printable(paper)
     drafts: list[_Draft] = []
     for batch in batches:
-        if not per_sheet(batch, paper):
-            raise ValueError(f"{batch.size} does not fit on {paper}")
-        done = 0
-        for draft in drafts:
+        done, on_last_sheet = 0, (len(batch.pieces) - 1) % per_sheet(batch, paper) + 1
+        spare = sum(_best_grid(batch, box).capacity for each in drafts for box, _ in each.free)
+        for draft in drafts if always_scatter or spare >= on_last_sheet else ():
             done = draft.take(batch, done)
         while done < len(batch.pieces):
             drafts.append(_Draft([(Box(0, 0, room.width, room.height), None)]))
             done = drafts[-1].take(batch, done)
-    return [draft.finished(room) for draft in drafts]
+    return drafts
 
 
 def reverse_side(sheet: Sheet, paper: Size) -> Sheet:
@@ -183,6 +190,8 @@ class _Draft:
             box = Box(room.x, room.y, size.width, size.height)
             self.blocks.append(_Block(batch, pieces, grid, box))
             self.partings += [parting] if parting else []
+            if parting is None:  # Only a sheet's first block may leave its marks in the margin.
+                room = Box(0, 0, room.width - MARK_LENGTH, room.height - MARK_LENGTH)
             free += _left_over(room, size)
         self.free = free
         return done

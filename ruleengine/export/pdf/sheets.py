@@ -121,7 +121,7 @@ def laid_out(cut: Sequence[Cutout], paper: Size) -> list[Sheet]:
         key = each.part, each.size, each.is_hexagon, each.bleed
         alike.setdefault(key, []).extend([index] * each.copies)
     order = sorted(alike, key=lambda key: (_PACKING_ORDER.index(key[0]), -key[1].height))
-    return impose((Batch(key[1], alike[key], key[2], key[3]) for key in order), paper)
+    return impose([Batch(key[1], alike[key], key[2], key[3]) for key in order], paper)
 
 
 def sides(sheet: Sheet, cut: Sequence[Cutout], paper: Size) -> Data:
