@@ -28,7 +28,8 @@ SEAT_COLOURS = (
     "#e87ab0",
     "#6b4a2f",
 )
-"""As on the web table."""
+SEAT_SHAPES = ("cross", "ring", "triangle", "square", "diamond", "star", "hexagon", "moon")
+"""Both are as on the web table."""
 _BACK_COLOURS = ("blue", "red", "teal", "purple", "brown", "green")
 
 
@@ -73,6 +74,11 @@ class Edition:
         hint = self.program.hints.seats.get(seat, NO_HINT)
         colour = hint.colour or SEAT_COLOURS[seat % len(SEAT_COLOURS)]
         return {"letter": seat_letter(seat), "colour": colour}
+
+    def seat_symbols(self, seat: int) -> tuple[str, ...]:
+        """What tells that player's men apart, even in black and white."""
+        given = self.program.hints.seats.get(seat, NO_HINT).symbols
+        return given or SEAT_SHAPES[seat : seat + 1]
 
     def back(
         self, name: str, colour: str | None, symbols: tuple[str, ...], seat: int | None = None

@@ -246,8 +246,9 @@ class _Men:
             label = self._program.tables[family.type.table].labels[value].plain(self._edition.lang)
             look = look_of(self._program, family.type.table, value)
             look = look._replace(colour=look.colour or spare_colour(value))
-        elif seat is not None and not look.symbols:
-            look = Look(None, self._program.hints.seats.get(seat, NO_HINT).symbols)
+        elif seat is not None and family.type.base == "player":
+            hint = self._program.hints.variables.get((family.name, family.base), NO_HINT)
+            look = Look(None, hint.symbols or self._edition.seat_symbols(seat))
         number = value if family.type.base == "number" else None
         return self._supplies.front(label, look, seat, number)
 
