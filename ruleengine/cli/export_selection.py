@@ -45,7 +45,9 @@ class Selection:
         ]
         asked = arguments.only or ()
         if "rules" in found.texts and "rules" not in asked:
-            self.lines.append(msg("The rulebook has changed too. To print it, use `--only rules`."))
+            self.lines.append(
+                msg("The rulebook has changed too. To print it, export with --only rules.")
+            )
         left_out = {"rules", "aids"} - (found.texts & {"aids"}) - set(asked)
         self.parts = ["contents", *(part for part in parts if part not in left_out)]
         notes = tuple(line.text(box.lang) for line in self.lines)

@@ -127,24 +127,29 @@ def changes(
     stock: Counter[Hashable] = Counter()
     for entry in old:
         stock[look(entry)] += entry.copies
+    groups = {entry.group for entry in old}
     missing: list[Component | Board] = []
+    held: list[Entry] = []
     for thing, entry in zip((*box.components, *box.boards), now.entries, strict=True):
         kept = min(stock[look(entry)], entry.copies)
         stock[look(entry)] -= kept
-        if kept < entry.copies:
+        optional = thing.optional if isinstance(thing, Component) and entry.group in groups else 0
+        if kept < entry.copies - optional:
             missing.append(replace(thing, copies=entry.copies - kept))
-    in_use, spare, to_take_out = set(map(look, now.entries)), list[Entry](), list[Entry]()
+            kept = entry.copies
+        held += [replace(entry, copies=kept)] if kept else []
+    looks = {(entry.group, entry.name): look(entry) for entry in now.entries}
+    to_take_out: list[Entry] = []
     for entry in reversed(old):
         if left := min(stock[look(entry)], entry.copies):
             stock[look(entry)] -= left
-            is_spare = entry.is_supply and look(entry) in in_use
-            (spare if is_spare else to_take_out).append(replace(entry, copies=left))
+            is_replaced = looks.get((entry.group, entry.name), look(entry)) != look(entry)
+            is_spare = entry.is_supply and not is_replaced
+            (held if is_spare else to_take_out).append(replace(entry, copies=left))
     to_take_out.reverse()
     texts = {part for part, text in now.texts.items() if earlier.texts.get(part, text) != text}
     others = (entry for entry in earlier.entries if entry.part not in parts)
-    after = replace(
-        now, entries=(*now.entries, *spare, *others), texts={**earlier.texts, **now.texts}
-    )
+    after = replace(now, entries=(*held, *others), texts={**earlier.texts, **now.texts})
     told = [*_reasons(to_take_out, now, earlier), *_take_out(to_take_out, old)]
     partial = replace(
         box,

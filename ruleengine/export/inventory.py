@@ -16,10 +16,11 @@ from ruleengine.export.box.pieces import Pieces, is_stand_in
 from ruleengine.export.box.player_counts import for_all_counts, is_marked
 from ruleengine.export.box.rehearsal import rehearse
 from ruleengine.export.box.supplies import Supplies
-from ruleengine.export.box.versions import digest, with_version
+from ruleengine.export.box.versions import Icons, digest, with_version
 from ruleengine.export.model import Board, Component, Inventory, Size
 from ruleengine.i18n import Message, joined, msg
 from ruleengine.language import describe_counts, player_counts, with_cells
+from ruleengine.program.ir.art import ICON
 
 
 def inventory(
@@ -52,7 +53,7 @@ def inventory(
     return replace(
         largest,
         groups=groups,
-        components=tuple(with_version(piece, icons) for piece in components),
+        components=tuple(_in_words(with_version(piece, icons), icons) for piece in components),
         boards=tuple(_boards(boxes)),
         notes=tuple(dict.fromkeys(notes)),
         pictures={picture.digest: picture for picture in prepared.values()},
@@ -85,6 +86,15 @@ def _box(edition: Edition, card_size: Size | None) -> Inventory:
         base_title=edition.base_title,
         warnings=tuple(pieces.warnings),
     )
+
+
+def _in_words(piece: Component, icons: Icons) -> Component:
+    """Its name and its text are for lists and messages, where an icon is just its word."""
+
+    def worded(text: str) -> str:
+        return ICON.sub(lambda found: found[1] if found[1] in icons else found[0], text)
+
+    return replace(piece, name=worded(piece.name), text=worded(piece.text))
 
 
 def _boards(boxes: Mapping[int, Inventory]) -> Iterator[Board]:

@@ -47,6 +47,8 @@ class Component(Struct, frozen=True):
     """The kind of piece, as the rules name it. Empty for a counter or a marker."""
     places: dict[str, Place] = {}
     """Where the cells that it prints are written, by column, and its design's `font: NAME`."""
+    optional: int = 0
+    """So many of the copies are there only to be safe, and are not worth a new sheet of paper."""
 
     def noted(self, note: str) -> Component:
         """With more small print on its front, before any that is there."""

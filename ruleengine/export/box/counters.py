@@ -70,10 +70,13 @@ def add_heap(
         sum(total(moment[family.base][share]) for family in pool) for moment in rehearsal.moments()
     ]
     most = max(totals, default=0)
-    is_fixed = most and most == totals[0]
-    for worth, copies in _denominations(most if is_fixed else with_slack(most, 10)):
+    start = totals[0] if totals else 0
+    needed = most if 0 < most == start else with_slack(most, 10)
+    enough = dict(_denominations(max(start, needed // 2)))
+    for worth, copies in _denominations(needed):
+        optional = max(copies - enough.get(worth, 0), 0)
         front = supplies.front(label, look, number=worth if worth > 1 else None)
-        supplies.add(pool[0], f"{part}×{worth}", front, copies, size=_COUNTER)
+        supplies.add(pool[0], f"{part}×{worth}", front, copies, size=_COUNTER, optional=optional)
     supplies.served.update(family.base for family in pool)
 
 

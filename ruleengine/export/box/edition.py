@@ -30,6 +30,8 @@ SEAT_COLOURS = (
 )
 SEAT_SHAPES = ("cross", "ring", "triangle", "square", "diamond", "star", "hexagon", "moon")
 """Both are as on the web table."""
+_JUST_CARDS = ("card", "cards", "卡", "牌", "卡牌", "卡片")
+"""Names that would tell nothing on a back, which then has only the game's title."""
 _BACK_COLOURS = ("blue", "red", "teal", "purple", "brown", "green")
 
 
@@ -52,7 +54,7 @@ class Edition:
         self.words = Words(printed, document.root, self.lang)
         self.fronts = Fronts(self.program, self.lang)
         self.pictures = Pictures(self.program, prepared)
-        self.boards = PrintedBoards(self.program, self.lang)
+        self.boards = PrintedBoards(self.program, self.lang, self.pictures.digest)
 
     @cached_property
     def base_title(self) -> str:
@@ -77,8 +79,9 @@ class Edition:
 
     def seat_symbols(self, seat: int) -> tuple[str, ...]:
         """What tells that player's men apart, even in black and white."""
-        given = self.program.hints.seats.get(seat, NO_HINT).symbols
-        return given or SEAT_SHAPES[seat : seat + 1]
+        hint = self.program.hints.seats.get(seat, NO_HINT)
+        is_plain = hint.colour in (COLOURS["black"], COLOURS["white"])
+        return hint.symbols or (() if is_plain else SEAT_SHAPES[seat : seat + 1])
 
     def back(
         self, name: str, colour: str | None, symbols: tuple[str, ...], seat: int | None = None
@@ -88,8 +91,8 @@ class Edition:
         owner = self.seat(seat)
         return {
             "back": True,
-            "label": self.words.name(name),
-            "title": self.base_title,
+            "label": self.base_title if name in _JUST_CARDS else self.words.name(name),
+            "title": "" if name in _JUST_CARDS else self.base_title,
             "colour": owner["colour"] if owner else colour or COLOURS[usual],
             "symbols": list(symbols),
             "seat": owner,

@@ -98,7 +98,7 @@ def to_keep_track_of(edition: Edition, served: set[int]) -> Iterator[Message]:
     for number, family in enumerate(program.variables):
         hint = program.hints.variables.get((family.name, family.base), NO_HINT)
         is_shown = family in edition.variables or number in columns
-        is_rolled = hint.form == "dice" and family.type.is_list
+        is_rolled = hint.form == "dice" and family.type.is_list and family.seen_by == "everyone"
         if is_shown and number in changed and family.base not in served and not is_rolled:
             name = words.name(family.name)
             if family.seen_by != "everyone":

@@ -49,7 +49,7 @@ def _is_kept(edition: Edition, family: Family) -> bool:
 
 def _is_marker(edition: Edition, family: Family) -> bool:
     names_places = family.type.base == "row" and edition.is_place(family.type.table)
-    return names_places and edition.lies_on(family) is None and not family.is_on_pieces
+    return names_places and edition.lies_on(family) is None
 
 
 def add_men(supplies: Supplies, rehearsal: Rehearsal) -> None:
@@ -60,7 +60,9 @@ def add_men(supplies: Supplies, rehearsal: Rehearsal) -> None:
         free = (family for family in kept if family.base not in supplies.served)
         men.add_owned(owners, [family for family in free if men.describes(family, owners)])
     for family in families:
-        if family not in kept:
+        if family not in kept and family.is_on_pieces:
+            men.add_figures(family)
+        elif family not in kept:
             men.add_markers(family)
         elif family.base not in supplies.served:
             men.add_unowned(family)
@@ -97,11 +99,12 @@ class _Men:
         if not describing and self._is_turned_over(owners):
             self._add_two_sided(owners)
             return
-        for (seat, row), copies in self._needed(owners, words, heights is not None, men):
+        for seat, row, copies, is_guess in self._needed(owners, words, heights is not None, men):
             front = self._front(words, row, seat) if words and row is not None else None
             front = front or self._front(owners, None, seat)
             part = self._program.tables[words.type.table].ids[row or 0] if words else ""
-            self._supplies.add(words or owners, part, front, copies, seat, self._size(owners))
+            size, optional = self._size(owners), copies // 2 * is_guess
+            self._supplies.add(words or owners, part, front, copies, seat, size, optional=optional)
 
     def _needed(
         self,
@@ -109,7 +112,8 @@ class _Men:
         words: Family | None,
         is_stacked: bool,
         men: Callable[[Moment], Counter[tuple[int, int | None]]],
-    ) -> Iterator[tuple[tuple[int, int | None], int]]:
+    ) -> Iterator[tuple[int, int | None, int, bool]]:
+        """Each seat and word with its copies, and whether that number is only a guess."""
         seats, places = range(self._program.players), len(owners.slots)
         games = [list(map(men, game)) for game in self._rehearsal.games]
         counts = [each for game in games for each in game]
@@ -119,6 +123,7 @@ class _Men:
         first, peak = _peak(map(men, self._rehearsal.starts())), _peak(counts)
         fullest = max((each.total() for each in counts), default=0)
         is_army = 0 < fullest <= first.total()
+        is_filled = not (words or is_stacked) and fullest > places / 2
         for seat in seats:
             for row in self._rows(words) if words else [None]:
                 most = max(peak[other, row] for other in seats)
@@ -127,12 +132,12 @@ class _Men:
                     copies = max(peak[seat, row], first[seat, row] + bool(grows))
                 elif is_stacked:
                     copies = with_slack(most)
-                elif not words and fullest > places / 2:
+                elif is_filled:
                     copies = max(most, ceil(places / len(seats)))
                 else:
                     copies = min(with_slack(most), places)
                 if copies:
-                    yield (seat, row), min(copies, _MOST_ALIKE)
+                    yield seat, row, min(copies, _MOST_ALIKE), not (is_army or is_filled)
 
     def _is_turned_over(self, owners: Family) -> bool:
         turns = []
@@ -170,7 +175,8 @@ class _Men:
                 part = tables[family.type.table].ids[value] if family.type.base == "row" else value
                 if copies:
                     front, size = self._front(family, value, seat), self._size(family)
-                    self._supplies.add(family, str(part), front, copies, seat, size)
+                    optional = 0 if is_dealt else copies // 2
+                    self._supplies.add(family, str(part), front, copies, seat, size, None, optional)
 
     def _add_stacks(self, family: Family) -> None:
         shares = self._shares(family)
@@ -199,6 +205,21 @@ class _Men:
         for seat, slots in self._shares(family).items():
             front = self._supplies.front(self._edition.words.name(family.name), look, seat)
             self._supplies.add(family, "", front, each * len(slots), seat)
+
+    def add_figures(self, family: Family) -> None:
+        """For a variable that says where each piece stands. A token stands there itself."""
+        index = family.axes[0].type.table
+        if len(family.axes) > 1 or family.type.is_list:
+            return
+        self._supplies.served.add(family.base)
+        if self._edition.fronts.shape(index) == "token":
+            return
+        kind, lang = self._program.tables[index], self._edition.lang
+        for face, copies in Counter(self._program.faces[piece] for piece in kind.printed).items():
+            owner, row = divmod(face, len(kind.ids))
+            seat, look = owner if kind.owned else None, look_of(self._program, index, row)
+            front = self._supplies.front(kind.labels[row].plain(lang), look, seat)
+            self._supplies.add(family, kind.ids[row], front, copies, seat)
 
     def _shares(self, family: Family) -> dict[int | None, list[int]]:
         """By the seat whose they are, if any, the positions of the variable's slots."""

@@ -53,6 +53,8 @@ class Pieces:
         edition, table, faces = self._edition, self._program.tables[kind.index], self._program.faces
         samples = {faces[piece]: piece for piece in table.pieces}
         sides = {face: fronts.sides(samples[face]) for face in sorted(samples)}
+        if all(both[1:] == both[:1] for both in sides.values()):
+            sides = {face: both[:1] for face, both in sides.items()}
         body = self._body(kind.index, [side for both in sides.values() for side in both])
         self.sizes[kind.index] = body.size
         copies = Counter(faces[piece] for piece in table.printed)
@@ -60,6 +62,9 @@ class Pieces:
             seat, row = divmod(face, len(kind.ids))
             owner = seat if kind.owned else None
             both = [self._finished(kind, row, side, body) for side in both]
+            for number, side in enumerate(both if both[1:] else (), 1):
+                told = edition.say(msg_in("on a card", "side {n}", n=number))
+                side["note"] = " · ".join(filter(None, [told, side["note"]]))
             back = both[1] if both[1:] else self._back(kind, fronts, owner)
             for is_spare, count in ((False, copies[face]), (True, _spares(kind, row))):
                 if not count:
@@ -81,6 +86,12 @@ class Pieces:
                 if is_spare and copies[face]:
                     piece = piece.noted(edition.say(msg_in("on a card", "spare")))
                 self.components.append(piece)
+        if any(both[1:] for both in sides.values()):
+            turned = msg(
+                "These have two sides, and start with side 1 up: {kind}.",
+                kind=edition.words.name(kind.name),
+            )
+            self.notes.append(edition.say(turned))
         self._tell_of_spares(kind)
         self._warn_of_silence(kind, {face % len(kind.ids) for face in sides})
 

@@ -23,10 +23,12 @@ def for_all_counts(by_count: Mapping[int, Sequence[Component]], lang: str) -> li
     found: list[Component] = []
     for looks in alike.values():
         for pieces in looks.values():
+            if next(iter(pieces.values())).kind or len(looks) > 1:
+                found += _marked(pieces, sorted(by_count), lang)
+                continue
             most = max(pieces.values(), key=lambda piece: piece.copies)
-            found += (
-                _marked(pieces, sorted(by_count), lang) if most.kind or len(looks) > 1 else [most]
-            )
+            enough = max(piece.copies - piece.optional for piece in pieces.values())
+            found.append(replace(most, optional=most.copies - enough))
     return found
 
 

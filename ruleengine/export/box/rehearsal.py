@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ruleengine.engine.lowlevel import Fault, Machine, Position, events
+from ruleengine.program import limits
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.values import NUMBER, Value
 
@@ -18,6 +19,7 @@ _GAMES = 8
 _EFFORT = 40_000
 """About so many answers and slots are looked at, and no game is begun after half as many."""
 _EFFORT_OF_A_MOVE = 10
+_WORK_OF_AN_EFFORT = 400
 
 Moment = dict[int, Sequence[Value]]
 """By the `base` of each variable that is watched, the values of its slots."""
@@ -40,7 +42,7 @@ class Rehearsal:
 def rehearse(program: Program, watched: Sequence[Family]) -> Rehearsal:
     found, machine, chance, effort = Rehearsal(), Machine(program), random.Random(0), 0
     cost = _EFFORT_OF_A_MOVE + sum(len(family.slots) for family in watched) // 20
-    for seed in range(_GAMES if watched or program.dice else 0):
+    for seed in range(_GAMES if watched else 1 if program.dice else 0):
         if effort > _EFFORT / 2:
             break
         found.games.append(moments := [])
@@ -55,7 +57,8 @@ def rehearse(program: Program, watched: Sequence[Family]) -> Rehearsal:
                     break
                 seat = position.waiting()[0]
                 answers = position.thread(seat).answers or ()
-                effort += cost + len(answers) // 4
+                work = limits.WORK_BETWEEN_ANSWERS - position.thread(seat).work
+                effort += cost + len(answers) // 4 + work // _WORK_OF_AN_EFFORT
                 machine.answer(position, seat, chance.randrange(len(answers)))
             found.most_dice = max(found.most_dice, _most_dice(position))
     return found

@@ -53,6 +53,7 @@ class Supplies:
             "size": "large",
             "seat": self.edition.seat(seat),
             "note": "",
+            "picture": self.edition.pictures.digest(look.picture),
         }
 
     def add(
@@ -64,6 +65,7 @@ class Supplies:
         seat: int | None = None,
         size: Size = DISC,
         back: Face | None = None,
+        optional: int = 0,
     ) -> None:
         """`part` tells apart the components of one variable, in the same way in every language."""
         edition, tables = self.edition, self.edition.program.tables
@@ -92,6 +94,7 @@ class Supplies:
                 front,
                 back or self._back(family, front, seat),
                 family.place,
+                optional=optional,
             )
         )
 
