@@ -827,5 +827,5 @@ layout:
   hedgehog: {symbol: spikes, colour: orange}
   box: {place: nowhere}
   supply: {as: tokens, place: bottom}
-  player.tokens: {as: tokens}
+  player.tokens: {as: tokens, sides: face}
   player.sent: {as: tokens}

@@ -72,12 +72,34 @@ def add_heap(
     most = max(totals, default=0)
     start = totals[0] if totals else 0
     needed = most if 0 < most == start else with_slack(most, 10)
+    sides = _sides(supplies.edition, pool) or [(label, look)]
     enough = dict(_denominations(max(start, needed // 2)))
     for worth, copies in _denominations(needed):
         optional = max(copies - enough.get(worth, 0), 0)
-        front = supplies.front(label, look, number=worth if worth > 1 else None)
-        supplies.add(pool[0], f"{part}×{worth}", front, copies, size=_COUNTER, optional=optional)
+        number = worth if worth > 1 else None
+        front, *back = (supplies.front(*side, number=number) for side in sides)
+        supplies.add(
+            pool[0],
+            f"{part}×{worth}",
+            front,
+            copies,
+            None,
+            _COUNTER,
+            back[0] if back else None,
+            optional,
+        )
     supplies.served.update(family.base for family in pool)
+
+
+def _sides(edition: Edition, pool: Sequence[Family]) -> list[tuple[str, Look]]:
+    """The two words that the hint `sides` names. A variant may have changed their number."""
+    program = edition.program
+    named = {program.hints.variables.get((f.name, f.base), NO_HINT).sides for f in pool}
+    for index, table in enumerate(program.tables):
+        if table.name in named and len(table.ids) == 2:
+            labels = (label.plain(edition.lang) for label in table.labels)
+            return [(label, look_of(program, index, row)) for row, label in enumerate(labels)]
+    return []
 
 
 def total(values: Sequence[Value]) -> int:

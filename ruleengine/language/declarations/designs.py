@@ -12,7 +12,7 @@ from ruleengine.document.nodes import Mapping, Node, Scalar, text_of
 from ruleengine.document.readers import entries, get, items, scalar, text_at
 from ruleengine.i18n import msg, problem
 from ruleengine.language.declarations import layout
-from ruleengine.language.declarations.printed_sizes import printed_size
+from ruleengine.language.declarations.printed_hints import printed_size
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol

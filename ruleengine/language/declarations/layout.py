@@ -19,7 +19,7 @@ from ruleengine.document.readers import entries, get, scalar
 from ruleengine.i18n import Message, joined, msg, msg_in, problem, quoted
 from ruleengine.language.declarations import printed_columns
 from ruleengine.language.declarations.players import player_counts
-from ruleengine.language.declarations.printed_sizes import printed_size
+from ruleengine.language.declarations.printed_hints import check_sides, printed_size
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
@@ -95,6 +95,8 @@ def _given(context: Context, is_own: Callable[[Place], bool]) -> Hints:
                     hint = hints.get(subject.key, NO_HINT)
                     if key.text == "during" and is_own(key.place):
                         _check_phase(context, scalar(value))
+                    if key.text == "sides" and is_own(key.place):
+                        check_sides(context, scalar(value))
                     if key.text not in _MARKS:
                         hints[subject.key] = _with(context, hint, key.text, scalar(value))
                         continue
@@ -157,6 +159,7 @@ def _family(section: str, family: Family) -> _Subject:
         takes.update({"as": ("row", "pile", "track"), "gap": (), "total": (), "during": ()})
     elif family.type.base == "number":
         takes["as"] = ("dice",) if family.type.is_list else ("number", "dice", "tokens")
+        takes.update({} if family.type.is_list else {"sides": ()})
     noun = msg_in("layout", "zone") if section == "zones" else msg_in("layout", "value")
     return _Subject(noun, section, (family.name, family.base), takes)
 
@@ -213,6 +216,8 @@ def _with(context: Context, hint: Hint, key: str, value: Scalar) -> Hint:
             return dataclasses.replace(hint, during=value.text)
         case "size":
             return dataclasses.replace(hint, size=printed_size(value))
+        case "sides":
+            return dataclasses.replace(hint, sides=value.text)
         case "as":
             return dataclasses.replace(hint, form=value.text)
     return dataclasses.replace(hint, place=value.text)

@@ -65,6 +65,8 @@ class Hint:
     """A phase. While it runs, the gap whose number it was called with is marked."""
     size: tuple[float, float] | None = None
     """The width and the height in print, in millimetres: of a piece, or of a board's place."""
+    sides: str | None = None
+    """For a number's counters, the enum whose two words are printed on their two sides."""
     picture: str | None = None
     """A key in `Hints.pictures`, as `back` is."""
     back: str | None = None

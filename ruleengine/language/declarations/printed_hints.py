@@ -1,10 +1,11 @@
-"""The hint `size`, which says how large a piece or a board's place is printed."""
+"""The hints that only print uses: `size`, and the `sides` of counters."""
 
 from __future__ import annotations
 
-from ruleengine.diagnostics import closest, error
+from ruleengine.diagnostics import closest, error, suggestion
 from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import joined, msg, problem
+from ruleengine.language.lowering.body import Context
 from ruleengine.program.ir.sizes import CARD_SIZES, read_length, read_sides
 
 _SHORTEST, _LONGEST = 10, 300
@@ -34,3 +35,10 @@ def printed_size(value: Scalar) -> tuple[float, float]:
         )
         raise error(value.place, message, msg("an inch is 25.4 millimetres"))
     return sides
+
+
+def check_sides(context: Context, value: Scalar) -> None:
+    pairs = [name for name, table in context.symbols.table_named.items() if len(table.ids) == 2]
+    if value.text not in pairs and not context.report.poisoned:
+        message = problem("bad-sides", "`{name}` is not an enum of two words", name=value.text)
+        raise error(value.place, message, suggestion(value.text, pairs))
