@@ -4,26 +4,22 @@ from __future__ import annotations
 
 import csv
 import io
-import struct
-import zlib
 from collections import Counter
-from math import floor, sqrt
+from math import floor, prod, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
 from ruleengine.export import manifest
 from ruleengine.export.file_names import distinct_stems
 from ruleengine.export.folders import replacing_export
-from ruleengine.export.model import Board, Component, Inventory
-from ruleengine.export.raster import PRINT_DPI, Renderer, look, side
+from ruleengine.export.model import Board, Component, Inventory, Size
+from ruleengine.export.raster import PRINT_DPI, Renderer, Side, look, png
 from ruleengine.files import spreadsheet_cell
 
 INDEX = "index.csv"
 MOST_PIXELS = 30_000_000
 """A larger board gets fewer dots to the inch. A3 has about 17 million at 300 dpi."""
 _HEADINGS = "id name group type copies front back width_mm height_mm bleed_mm dpi"
-_PNG_HEADER = 33
-"""The length of the signature and the `IHDR` chunk."""
 
 _Key = tuple[str, str]
 """`front`, `back` or `board`, and the id of the first piece that shows it."""
@@ -31,7 +27,7 @@ _Key = tuple[str, str]
 
 class Images(NamedTuple):
     files: list[str]
-    coarse: dict[str, int]
+    coarse: dict[str, float]
     """The dpi of each file that was too large for `PRINT_DPI`."""
 
 
@@ -42,7 +38,8 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
     pieces |= {("back", each.id): each for each in backs.values()}
     pieces |= {("board", each.id): each for each in box.boards}
     names = _names(pieces)
-    dpis = {key: _dpi(piece, bleed) for key, piece in pieces.items()}
+    sides = {key: _side(piece, key[0] == "back", bleed) for key, piece in pieces.items()}
+    dpis = {key: side.dpi for key, side in sides.items()}
     rows: list[tuple[object, ...]] = []
     for each in box.components:
         files = names["front", each.id], names["back", backs[each.id].id]
@@ -51,10 +48,9 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
     for board in box.boards:
         row = board.id, board.name, "", "board", board.copies, names["board", board.id], ""
         rows.append((*row, board.size.width, board.size.height, bleed, dpis["board", board.id]))
-    sides = (side(piece, key[0] == "back", dpis[key], bleed) for key, piece in pieces.items())
     with replacing_export(folder, "images") as draft:
-        for key, png in zip(pieces, renderer.pngs(sides), strict=True):
-            draft.add(names[key], _with_dpi(png, dpis[key]))
+        for key, pixels in zip(sides, renderer.images(sides.values()), strict=True):
+            draft.add(names[key], png(pixels, dpis[key]))
         draft.add(manifest.file_name("images", box.name), box.manifest.encode())
         draft.add(INDEX, _index(rows))
     coarse = {names[key]: dpi for key, dpi in dpis.items() if dpi < PRINT_DPI}
@@ -88,17 +84,12 @@ def _names(pieces: dict[_Key, Component | Board]) -> dict[_Key, str]:
     return {key: f"{stem}.png" for key, stem in distinct_stems(wanted).items()}
 
 
-def _dpi(piece: Component | Board, bleed: float) -> int:
-    across, down = side(piece, False, PRINT_DPI, bleed).pixels
-    return min(PRINT_DPI, floor(PRINT_DPI * sqrt(MOST_PIXELS / (across * down))))
-
-
-def _with_dpi(png: bytes, dpi: int) -> bytes:
-    """Adds a `pHYs` chunk. Pillow would have to encode the whole image again to do so."""
-    per_metre = round(dpi / 0.0254)
-    chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
-    whole = struct.pack(">I", 9) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return png[:_PNG_HEADER] + whole + png[_PNG_HEADER:]
+def _side(piece: Component | Board, back: bool, bleed: float) -> Side:
+    view = Size(piece.size.width + 2 * bleed, piece.size.height + 2 * bleed)
+    is_clear = isinstance(piece, Component) and piece.outline != "rectangle"
+    side = Side(piece, back, bleed, view, PRINT_DPI, is_clear)
+    room = sqrt(MOST_PIXELS / prod(side.pixels))
+    return side._replace(dpi=min(PRINT_DPI, floor(PRINT_DPI * room)))
 
 
 def _index(rows: list[tuple[object, ...]]) -> bytes:

@@ -1,22 +1,25 @@
-"""Has Typst draw faces at exact sizes in pixels, a batch at a time."""
+"""Turns faces into pixels. Typst makes a PDF, which PDFium draws several times as fast as Typst."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
 
 from ruleengine.diagnostics import Diagnostic
-from ruleengine.export.model import Board, Component, Inventory
-from ruleengine.export.typesetting import face_data, typeset
+from ruleengine.export.model import Board, Component, Inventory, Size
+from ruleengine.export.raster.encoding import Pixels
+from ruleengine.export.typesetting import batches, face_data, typeset
 
 PRINT_DPI = 300
-_MM_PER_INCH = 25.4
-_BATCH_PIXELS, _BATCH_FACES = 16_000_000, 24
-"""Typst keeps what it drew in its last few runs, so the size of a batch bounds the memory."""
+MM_PER_INCH = 25.4
 
 
 class Side(NamedTuple):
@@ -24,16 +27,25 @@ class Side(NamedTuple):
 
     piece: Component | Board
     back: bool
-    pixels: tuple[int, int]
-    pixels_per_mm: float
     bleed: float
+    view: Size
+    """How much the image shows, round the face's middle."""
+    dpi: float
+    is_clear: bool = False
+    """Whether it is transparent round the face, and not white."""
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        across, down = (
+            length * self.dpi / MM_PER_INCH for length in msgspec.structs.astuple(self.view)
+        )
+        return max(1, round(across)), max(1, round(down))
 
 
-def side(piece: Component | Board, back: bool, dpi: float, bleed: float = 0) -> Side:
-    """The image holds the bleed. Its size is rounded, and the face is scaled to cover it."""
-    width, height = piece.size.width + 2 * bleed, piece.size.height + 2 * bleed
-    across, down = (max(1, round(length * dpi / _MM_PER_INCH)) for length in (width, height))
-    return Side(piece, back, (across, down), max(across / width, down / height), bleed)
+def look(piece: Component, back: bool) -> bytes:
+    """Equal for sides that are drawn alike."""
+    face = piece.back if back else piece.front
+    return msgspec.json.encode([face, piece.form, piece.outline, piece.size], order="sorted")
 
 
 @dataclass
@@ -43,44 +55,28 @@ class Renderer:
     save_ink: bool = False
     warnings: list[Diagnostic] = field(default_factory=list)
 
-    def pngs(self, sides: Iterable[Side]) -> Iterator[bytes]:
-        """An RGBA image for each side, in order."""
-        for batch in _batches(sides):
-            data = {"pages": [self._page(each) for each in batch], "save_ink": self.save_ink}
-            made = typeset(
-                "raster/pages.typ",
-                data,
-                lang=self.box.lang,
-                game_file=self.game_file,
-                format="png",
-                ppi=72,
-            )
+    def images(self, sides: Iterable[Side]) -> Iterator[Pixels]:
+        """One for each side, in order."""
+        faces = ((each, face_data(self.box, each.piece, each.back)) for each in sides)
+        for batch in batches(faces, lambda pair: [pair[1]]):
+            pages = [{"face": face, "bleed": side.bleed, "view": side.view} for side, face in batch]
+            data = {"pages": pages, "save_ink": self.save_ink}
+            made = typeset("raster/pages.typ", data, lang=self.box.lang, game_file=self.game_file)
             self.warnings += made.warnings
-            yield from made.files
-
-    def _page(self, side: Side) -> dict[str, Any]:
-        return {
-            "face": face_data(self.box, side.piece, side.back),
-            "pixels": side.pixels,
-            "pixels_per_mm": side.pixels_per_mm,
-            "bleed": side.bleed,
-        }
+            with closing(pypdfium2.PdfDocument(made.files[0])) as document:
+                for number, (side, _) in enumerate(batch):
+                    with closing(document[number]) as page:
+                        yield _drawn(page, side)
 
 
-def _batches(sides: Iterable[Side]) -> Iterator[list[Side]]:
-    batch: list[Side] = []
-    pixels = 0
-    for each in sides:
-        batch.append(each)
-        pixels += each.pixels[0] * each.pixels[1]
-        if pixels >= _BATCH_PIXELS or len(batch) == _BATCH_FACES:
-            yield batch
-            batch, pixels = [], 0
-    if batch:
-        yield batch
-
-
-def look(piece: Component, back: bool) -> bytes:
-    """Equal for sides that are drawn alike."""
-    face = piece.back if back else piece.front
-    return msgspec.json.encode([face, piece.form, piece.outline, piece.size], order="sorted")
+def _drawn(page: pypdfium2.PdfPage, side: Side) -> Pixels:
+    """`page.render` rounds sizes up, and leaves a pale line along two edges."""
+    width, height = side.pixels
+    if side.is_clear:
+        pixels, format = np.zeros((height, width, 4), np.uint8), raw.FPDFBitmap_BGRA
+    else:
+        pixels, format = np.full((height, width, 3), 255, np.uint8), raw.FPDFBitmap_BGR
+    bitmap = raw.FPDFBitmap_CreateEx(width, height, format, pixels.ctypes.data, pixels.strides[0])
+    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, raw.FPDF_REVERSE_BYTE_ORDER)
+    raw.FPDFBitmap_Destroy(bitmap)
+    return pixels

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
-from PIL import Image
+import numpy as np
 
 from ruleengine.export.file_names import short_hash
 from ruleengine.export.folders import Draft
 from ruleengine.export.model import Board, Component, Size
-from ruleengine.export.raster import PRINT_DPI, Renderer, Side, look, side
+from ruleengine.export.raster import MM_PER_INCH, PRINT_DPI, Pixels, Renderer, Side, look, png
 
 MOST_PIXELS = 4096
 MOST_COLUMNS, MOST_ROWS = 10, 7
@@ -42,7 +41,7 @@ def grid(cards: int, size: Size) -> Grid:
 
 def _dpi(size: Size, columns: int = 1, rows: int = 1) -> float:
     across, down = floor(MOST_PIXELS / columns), floor(MOST_PIXELS / rows)
-    return min(PRINT_DPI, 25.4 * across / size.width, 25.4 * down / size.height)
+    return min(PRINT_DPI, MM_PER_INCH * across / size.width, MM_PER_INCH * down / size.height)
 
 
 def is_turned(piece: Component | Board) -> bool:
@@ -63,12 +62,12 @@ class Textures:
         """Cards fill the rows from the top left. The last cell has the first card's back."""
         sides = [_cut(card, back, grid.dpi) for card in cards] + [_cut(cards[0], True, grid.dpi)]
         width, height = sides[0].pixels
-        sheet = Image.new("RGB", (width * grid.columns, height * grid.rows), "white")
+        sheet = np.full((height * grid.rows, width * grid.columns, 3), 255, np.uint8)
         cells = [*range(len(cards)), grid.columns * grid.rows - 1]
-        for cell, image in zip(cells, self._images(sides), strict=True):
-            row, column = divmod(cell, grid.columns)
-            sheet.paste(image, (column * width, row * height), image)
-        return self._add("backs" if back else "sheet", sheet)
+        for cell, pixels in zip(cells, self._renderer.images(sides), strict=True):
+            top, left = cell // grid.columns * height, cell % grid.columns * width
+            sheet[top : top + height, left : left + width] = pixels
+        return self._add("backs" if back else "sheet", sheet, grid.dpi)
 
     def sides(self, wanted: Iterable[tuple[Component, bool]]) -> dict[bytes, str]:
         """The URL of each distinct side, by its `look`. The flag picks a piece's back."""
@@ -79,32 +78,23 @@ class Textures:
         return list(self._single([_cut(board, False, _dpi(board.size)) for board in boards]))
 
     def _single(self, sides: Sequence[Side]) -> Iterator[str]:
-        for each, image in zip(sides, self._images(sides), strict=True):
-            piece = each.piece
-            if is_turned(piece):
-                image = image.transpose(Image.Transpose.ROTATE_90)
-            flat = Image.new("RGB", image.size, "white")
-            flat.paste(image, mask=image)
-            what = "board" if isinstance(piece, Board) else "back" if each.back else piece.form
-            yield self._add(what, flat)
+        for side, pixels in zip(sides, self._renderer.images(sides), strict=True):
+            piece = side.piece
+            what = "board" if isinstance(piece, Board) else "back" if side.back else piece.form
+            yield self._add(what, np.rot90(pixels) if is_turned(piece) else pixels, side.dpi)
 
-    def _images(self, sides: Sequence[Side]) -> Iterator[Image.Image]:
-        for png in self._renderer.pngs(sides):
-            yield Image.open(io.BytesIO(png), formats=["PNG"])
-
-    def _add(self, what: str, image: Image.Image) -> str:
-        file = io.BytesIO()
-        image.save(file, "PNG", compress_level=3)
-        name = f"{self._prefix}-{what}-{short_hash(file.getvalue())}.png"
+    def _add(self, what: str, pixels: Pixels, dpi: float) -> str:
+        data = png(pixels, dpi)
+        name = f"{self._prefix}-{what}-{short_hash(data)}.png"
         if name not in self._draft.digests:
-            self._draft.add(name, file.getvalue())
+            self._draft.add(name, data)
             self.files.append(name)
         return self._base + name
 
 
 def _cut(piece: Component | Board, back: bool, dpi: float) -> Side:
     """A hexagon lies in the middle of a square, as wide as it is from point to point."""
-    found = side(piece, back, dpi)._replace(bleed=_BLEED)
+    view = piece.size
     if isinstance(piece, Component) and piece.outline == "hexagon":
-        return found._replace(pixels=(max(found.pixels),) * 2)
-    return found
+        view = Size(*[max(view.width, view.height)] * 2)
+    return Side(piece, back, _BLEED, view, dpi)

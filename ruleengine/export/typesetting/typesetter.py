@@ -65,6 +65,7 @@ def typeset(
         (root / "settings.json").write_bytes(
             msgspec.json.encode({**settings, "outlines": outlines()})
         )
+        _empty_caches(root, book)
         compiler = typst.Compiler(root / source, root=root, font_paths=book)
         made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
         found = msgspec.json.decode(compiler.query("<finding>", field="value"))
@@ -73,6 +74,14 @@ def typeset(
             raise DefinitionError(*errors)
     assert made is not None
     return Typeset(made if isinstance(made, list) else [made], faults, found)
+
+
+def _empty_caches(root: Path, book: typst.Fonts) -> None:
+    """Typst forgets a result only when it has gone unused for ten runs."""
+    (nothing := root / "nothing.typ").touch()
+    compiler = typst.Compiler(nothing, root=root, font_paths=book)
+    for _ in range(11):
+        compiler.compile(format="svg")
 
 
 def _language(lang: str, book: typst.Fonts) -> dict[str, Any]:
