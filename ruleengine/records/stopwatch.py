@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from time import monotonic
 from typing import NamedTuple, TypeAlias
 
 from ruleengine.engine.drafts import Draft
@@ -18,6 +18,8 @@ class Asking(NamedTuple):
     decision: str
     """Names all that a seat will send at once, which may answer several questions."""
     question: str
+    is_paused: bool = False
+    """The person is busy with something else, so no screen's time counts."""
 
 
 def open_question(draft: Draft) -> str:
@@ -30,10 +32,8 @@ def open_question(draft: Draft) -> str:
 class Stopwatch:
     """A decision's time runs while any screen shows it. Two screens do not count twice."""
 
-    def __init__(
-        self, spent: Spent | None = None, clock: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._clock, self._read_at = clock, clock()
+    def __init__(self, spent: Spent | None = None) -> None:
+        self._read_at = monotonic()
         self._spent = spent or {}
         self._shown: dict[Hashable, Asking] = {}
 
@@ -47,8 +47,11 @@ class Stopwatch:
 
     def spent(self) -> Spent:
         """The time so far of each decision that is still open."""
-        now = self._clock()
-        for decision, question in dict(self._shown.values()).items():
+        now = monotonic()
+        shown = self._shown.values()
+        paused = {asking.decision for asking in shown if asking.is_paused}
+        running = {a.decision: a.question for a in shown if a.decision not in paused}
+        for decision, question in running.items():
             times = self._spent.setdefault(decision, {})
             times[question] = times.get(question, 0.0) + now - self._read_at
         self._read_at = now

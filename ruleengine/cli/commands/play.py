@@ -82,6 +82,7 @@ def _resumed(arguments: Namespace) -> Match:
     from ruleengine.bots import is_plugged
     from ruleengine.cli.terminal.match import Match
     from ruleengine.records import Parted, read_record, recorded_game, replay_steps
+    from ruleengine.records.playtests import playtest_of
 
     file, record = str(arguments.resume), read_record(arguments.resume)
     game = recorded_game(record, file, dict(arguments.set), arguments.lang)
@@ -109,5 +110,5 @@ def _resumed(arguments: Namespace) -> Match:
     except Parted as parted:
         raise broken_record(file, parted) from None
     if arguments.bots is None and record.get("bots"):
-        return Match(states, record["bots"])
-    return Match(states, seated(arguments.bots, game))
+        return Match(states, record["bots"], playtest_of(record))
+    return Match(states, seated(arguments.bots, game), playtest_of(record))

@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from ruleengine.cli.terminal.notes import notes_by_line, rating_lines
     from ruleengine.cli.terminal.story import summary, text_language
     from ruleengine.records import Parted, read_record, recorded_game, replay
 
@@ -59,8 +60,9 @@ def run(arguments: Namespace) -> int:
         print_json({**summary(state, record.get("bots"), seat), **findings})
     else:
         with speaking(text_language(state.game)):
-            _narrate(record, state, seat)
-            for line in _closing(state, findings):
+            # Under other rules, a note's moment may never come.
+            _narrate(record, state, seat, {} if findings else notes_by_line(record, game, seat))
+            for line in (*_closing(state, findings), *(() if findings else rating_lines(record))):
                 say(line)
     return 1 if findings.get("parted") else 0
 
@@ -131,7 +133,7 @@ def _facts(holder: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield from _facts(piece)
 
 
-def _narrate(record: Record, state: State, seat: int | None) -> None:
+def _narrate(record: Record, state: State, seat: int | None, notes: dict[int, list[str]]) -> None:
     from ruleengine.cli.terminal.result import show_replayed
     from ruleengine.cli.terminal.story import seating
 
@@ -140,8 +142,13 @@ def _narrate(record: Record, state: State, seat: int | None) -> None:
         say(seating(state.game, record["bots"]))
     say("")
     sentences = state.story(seat)
-    for sentence in sentences[:-1] if state.is_over else sentences:  # The result says who won.
+    told = sentences[:-1] if state.is_over else sentences  # The result says who won.
+    for number, sentence in enumerate(told):
+        for line in notes.get(number, ()):
+            say(line)
         say(sentence.strip())
+    for line in (line for at in sorted(notes) if at >= len(told) for line in notes[at]):
+        say(line)
     show_replayed(state, seat)
 
 

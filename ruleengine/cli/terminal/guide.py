@@ -30,6 +30,7 @@ _HELP = msg(
     "  table      the table again, with every pile in full\n"
     "  story      all that has happened\n"
     "  undo       take back the last move, if that gives nothing away\n"
+    "  note TEXT  keep a note on this moment in the record\n"
     "  save FILE  save now, and from now on (FILE may be left out)\n"
     "  quit       save and stop\n"
     "If an answer has the name of a command, put / in front of the command."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ruleengine.cli.terminal.opponents import Opponents
@@ -10,6 +11,15 @@ from ruleengine.engine import Action, Given, State
 from ruleengine.engine.drafts import is_unfinished
 from ruleengine.i18n import Message, msg
 from ruleengine.records import HUMAN, Record, make_record
+from ruleengine.records.playtests import (
+    Note,
+    Playtest,
+    course_so_far,
+    course_to,
+    new_id,
+    placed,
+    with_playtest,
+)
 
 _TURN_HAS_PASSED = msg("That move stands: the turn has passed on, and the game has secrets.")
 
@@ -18,6 +28,8 @@ class Move(NamedTuple):
     before: State
     given: Given
     after: State
+    seconds: float | None = None
+    """As in `Playtest.seconds`."""
 
 
 class CannotUndo(Exception):
@@ -34,10 +46,15 @@ class Match:
     A state is never changed once it is stored, so an interrupt cannot leave half a move.
     """
 
-    def __init__(self, states: Sequence[State], seats: Sequence[str]) -> None:
-        """`states` are the first, and the one after each answer so far."""
+    def __init__(
+        self, states: Sequence[State], seats: Sequence[str], playtest: Playtest | None = None
+    ) -> None:
+        """`states` are the first, and the one after each answer so far. `playtest` is theirs."""
+        self._playtest = playtest or Playtest(seconds=[None] * (len(states) - 1))
+        self._id, course = self._playtest.id or new_id(), course_so_far(states[-1])
+        self._notes = [(note, course_to(note, course)) for note in self._playtest.notes]
         self.start, self.game, self.seats = states[0], states[-1].game, list(seats)
-        self.moves = list(map(Move, states, states[-1].answers, states[1:]))
+        self.moves = list(map(Move, states, states[-1].answers, states[1:], self._playtest.seconds))
         self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
         self.opponents = Opponents(self.game, seats)
 
@@ -46,15 +63,29 @@ class Match:
         return self.moves[-1].after if self.moves else self.start
 
     def record(self) -> Record:
-        return make_record(self.state, self.seats)
+        """With nothing timed or noted it has no id either, so a script repeats its bytes."""
+        seconds = [move.seconds for move in self.moves]
+        playtest = replace(self._playtest, seconds=seconds, notes=self.notes)
+        if any(seconds) or playtest.notes:
+            playtest = replace(playtest, id=self._id)
+        return with_playtest(make_record(self.state, self.seats), playtest)
 
-    def answer(self, seat: int, *actions: Action) -> None:
+    @property
+    def notes(self) -> list[Note]:
+        course = course_so_far(self.state)
+        notes = (placed(note, moment, course) for note, moment in self._notes)
+        return sorted(notes, key=lambda note: note.at)
+
+    def add_note(self, seat: int, text: str) -> None:
+        self._notes.append((Note(0, "seat", text, seat), course_so_far(self.state)))
+
+    def answer(self, seat: int, *actions: Action, seconds: Sequence[float | None] = ()) -> None:
         """Takes all of the answers, or none if a rule fails on one."""
         moves, before = [], self.state
-        for action in actions:
+        for action, thought in zip(actions, seconds or [None] * len(actions), strict=True):
             after = before.clone()
             after.apply(seat, action)
-            moves.append(Move(before, Given(seat, action), after))
+            moves.append(Move(before, Given(seat, action), after, thought))
             before = after
         self.moves += moves
 

@@ -13,6 +13,7 @@ from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
+from ruleengine.cli.terminal.notes import note_lines
 from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
@@ -22,8 +23,10 @@ from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import Message, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
+from ruleengine.records.playtests import LONGEST_NOTE, MOST_NOTES, plain_text
+from ruleengine.records.stopwatch import Asking, Stopwatch, open_question
 
-_COMMANDS = (*READING, "table", "story", "more", "undo", "save", "quit")
+_COMMANDS = (*READING, "table", "story", "more", "undo", "note", "save", "quit")
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
 _MOST_PIPED_TRIES = 100
 
@@ -206,8 +209,10 @@ class Session:
         picker = Picker(draft, self.screen, self.guide.texts) if draft and draft.is_open else None
         offer = picker.offer if picker else partial(self._offer, seat, menu)
         offer(Menu.LONGEST)
-        tries = 0
+        tries, stopwatch = 0, Stopwatch()
         while True:
+            if draft:  # A script does not think, so it is not timed.
+                stopwatch.show(self, Asking("", open_question(picker.draft if picker else draft)))
             typed = self.screen.read(Text(f"{seat_letter(seat)}> ", seat_style(seat)))
             command, rest = _command(typed)
             if picker:
@@ -216,7 +221,8 @@ class Session:
                 action = menu.exact(typed) or (None if command else menu.partial(typed))
                 is_read, actions = bool(action), [action] if action else []
             if actions:
-                match.answer(seat, *actions)
+                seconds = stopwatch.seconds("", [action.question for action in actions])
+                match.answer(seat, *actions, seconds=seconds)
                 self._autosave()
                 return
             if is_read:
@@ -224,6 +230,9 @@ class Session:
             if command == "undo":
                 if self._undo(seat):
                     return
+            elif command == "note":
+                stopwatch.show(self, None)
+                self._note(seat, rest or self.screen.read(text(msg("Your note: "))))
             elif command == "more":
                 offer(None)
             elif command:
@@ -273,6 +282,19 @@ class Session:
             question = asked.id if asked else None
             screen.show(self.guide.answer(command, rest, question, screen.console.width))
 
+    def _note(self, seat: int, typed: str) -> None:
+        """It starts a record if none is kept, or the note would be lost at the end."""
+        say, note = self.screen.say, plain_text(typed)
+        if len(note) > LONGEST_NOTE:
+            say(msg("A note has at most {most:,} characters.", most=LONGEST_NOTE), "yellow")
+        elif sum(each.seat == seat for each in self.match.notes) >= MOST_NOTES:
+            say(msg("You can leave at most {most} notes in one game.", most=MOST_NOTES), "yellow")
+        elif note:
+            self.match.add_note(seat, note)
+            self._shows_secrets |= self._is_shared
+            if self._save(self.path):
+                self.screen.say_unbroken(_saved_in(self.path))
+
     def _undo(self, seat: int) -> bool:
         try:
             given = self.match.undo(seat)
@@ -305,6 +327,8 @@ class Session:
             show_result(self.screen, result)
         for line in story.closing(state):
             self.screen.say(line)
+        for note in self.match.notes:
+            self.screen.say("\n".join(note_lines(note, [""] * state.game.players)))
         if self.path:
             self.screen.say_unbroken(_saved_in(self.path))
 
@@ -367,6 +391,6 @@ def _saved_in(path: Path | None) -> Message:
 def _command(typed: str) -> tuple[str | None, str]:
     first, _, rest = typed.removeprefix("/").partition(" ")
     name = _ALIASES.get(fold(first), fold(first))
-    if name not in _COMMANDS or (rest and name not in ("help", "rules", "save")):
+    if name not in _COMMANDS or (rest and name not in ("help", "rules", "note", "save")):
         return None, ""
     return name, rest.strip()

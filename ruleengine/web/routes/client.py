@@ -90,10 +90,11 @@ class Client:
     def _asking(self, state: State) -> Asking | None:
         """What the person at this page is thinking about."""
         table, seat = self.table, self.seat
-        if seat is None or self.is_writing or state is not table.state or not self.plays_seat:
+        if seat is None or state is not table.state or not self.plays_seat:
             return None
-        ask = table.ask(seat)
-        return Asking(ask, open_question(table.drafts.of(state, seat, ask).draft)) if ask else None
+        if (ask := table.ask(seat)) is None:
+            return None
+        return Asking(ask, open_question(table.drafts.of(state, seat, ask).draft), self.is_writing)
 
     @property
     def plays_seat(self) -> bool:

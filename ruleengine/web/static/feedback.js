@@ -7,9 +7,9 @@ import { closeDialog, openDialog } from "./overlays.js";
 import { openRating, STARS, starsInWords } from "./rating.js";
 
 const WITHOUT_SEAT = {
-  host: () => msg("The host"),
-  screen: () => msg("An onlooker"),
-  watch: () => msg("An onlooker"),
+  host: () => msg("the host"),
+  screen: () => msg("an onlooker"),
+  watch: () => msg("an onlooker"),
 };
 const writer = (table, { by, seat }) => table.seats[seat]?.name ?? WITHOUT_SEAT[by]();
 const said = (text) => el("p.said", { dir: "auto" }, text);
@@ -96,7 +96,7 @@ function listed(page, note, index) {
 function rated(table, rating) {
   const signs = STARS.map((each) => (each <= rating.stars ? "★" : "☆")).join("");
   const stars = named(el("span.rated", {}, signs), starsInWords(rating.stars));
-  return el("li", {}, el("strong", {}, writer(table, rating)), " ", stars, rating.text && said(rating.text));
+  return el("li", {}, el("strong", {}, msg("Rating from {who}", { who: writer(table, rating) })), " ", stars, rating.text && said(rating.text));
 }
 
 export function playtestsHint({ host }) {
