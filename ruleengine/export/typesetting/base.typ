@@ -21,11 +21,11 @@
 /// Typst does not say which characters it has no font for. It draws each as the first font's
 /// box, so they are those that measure the same as a character that no font has, in two fonts.
 #let lacking() = {
-  let shape(character, font) = measure(
-    text(font: (font, ..settings.fonts), top-edge: "bounds", bottom-edge: "bounds", character),
+  let shape(character, ..fonts) = measure(
+    text(font: fonts.pos(), top-edge: "bounds", bottom-edge: "bounds", character),
   )
   let boxes = (settings.latin, "DejaVu Sans Mono").map(font => (font, shape("\u{10FFFD}", font)))
-  settings.characters.filter(each => boxes.all(((font, size)) => shape(each, font) == size))
+  settings.characters.filter(each => boxes.all(((font, size)) => shape(each, font, ..settings.fonts) == size))
 }
 
 #let setup(body) = {
