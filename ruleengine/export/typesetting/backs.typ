@@ -1,6 +1,6 @@
 // The back of a card. It has no mark that could tell one card from another.
 
-#import "fitting.typ": fit
+#import "fitting.typ": fit, name-size
 #import "parts.typ": *
 
 #let lattice(width, height, step, stroke) = {
@@ -40,7 +40,7 @@
     width: wide, height: tall, radius: 2mm * scale, fill: white, stroke: if not save-ink { 0.3mm + deep(colour) },
     align(center + horizon, stack(
       if it.symbols != () { emblem(it.symbols, inner, 3 * unit, 2.6 * unit, deep(colour)) },
-      fit(it.label, inner, if it.title == () { 5 } else { 3 } * unit, 17pt * scale, least: 4.5pt, weight: "bold", fill: deep(colour)),
+      fit(it.label, inner, if it.title == () { 5 } else { 3 } * unit, name-size(it.label, 17pt * scale, inner), least: 4.5pt, weight: "bold", fill: deep(colour)),
       fit(it.title, inner, 2 * unit, 10pt * scale, least: 3pt),
     )),
   ))

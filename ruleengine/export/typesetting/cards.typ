@@ -1,6 +1,6 @@
 // The usual card: a frame in its colour with its name, round a panel with its art and its text.
 
-#import "fitting.typ": fit, height-of, plain, shown
+#import "fitting.typ": fit, height-of, name-size, plain, shown
 #import "parts.typ": *
 
 /// The text, and under it the listed columns, which shrink together.
@@ -32,9 +32,7 @@
     drawn += put(x + width - wide, margin, plate(wide, badge, colour, save-ink, radius: 0.28 * badge, value))
     width -= wide + 1mm
   }
-  // A name that nearly fits on one line is set a little smaller, and not on two.
-  let share = width / (measure(text(size: size, weight: "bold", shown(title))).width + 0.5pt)
-  if 0.75 < share and share < 1 { size *= share }
+  size = name-size(title, size, width)
   let key = if it.key == () { 0mm } else { 2.6mm }
   let needed = height-of(strong(shown(title)), size * 0.7, width) + key
   let height = calc.max(badge, calc.min(needed, it.height * 0.3))
@@ -95,7 +93,7 @@
 /// The text takes what room it needs from the art, and only then shrinks.
 #let panel(it, width, height, scale, colour, save-ink) = {
   let (body, words) = wording(it)
-  let (pad, size) = (calc.max(2.4mm * scale, 1.1mm), 11.5pt * calc.max(scale, 0.7))
+  let (pad, size) = (calc.max(2.4mm * scale, 1.1mm), 12pt * calc.max(scale, 0.8))
   let written(x, y, width, height) = put(x + pad, y + pad / 2, fit(
     body, width - 2 * pad, height - pad, size, words: words, place: it.text_source.place,
   ))
@@ -120,7 +118,7 @@
   } else {
     let least-art = height * if it.picture != none or has-sides { 0.27 } else { 0.15 }
     let low = if body == none { 0mm } else {
-      clamp(height-of(body, size * 0.85, width - 2 * pad) + 2 * pad, height * 0.42, height - least-art)
+      clamp(height-of(body, size * 0.82, width - 2 * pad) + 2 * pad, height * 0.42, height - least-art)
     }
     let (marks, inset) = sides(it, width, height - low, scale, save-ink)
     put(0mm, 0mm, art(it, width, height - low, inset, scale, colour, save-ink))

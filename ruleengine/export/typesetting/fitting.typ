@@ -37,6 +37,12 @@
 
 #let height-of(body, size, width) = measure(text(size: size, body), width: width).height
 
+/// A name that nearly fits on one line is set a little smaller, and not on two.
+#let name-size(runs, size, width) = {
+  let share = width / (measure(text(size: size, weight: "bold", shown(runs))).width + 0.5pt)
+  if 0.7 < share and share < 1 { size * share } else { size }
+}
+
 /// The largest size up to `size` at which `body` fits, and the body as it must then be set.
 /// `words` is its text, and `style` sets a word of that as wide as the body could.
 #let fitted(body, words, width, height, size, least, style) = {

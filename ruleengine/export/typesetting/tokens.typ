@@ -1,6 +1,6 @@
 // A token of any outline, or the back of one: a few rows, one under the other.
 
-#import "fitting.typ": fit, plain, shown
+#import "fitting.typ": fit, name-size, plain
 #import "parts.typ": *
 
 /// A token is held close, and has few words.
@@ -9,7 +9,7 @@
 /// Each row is its share of the height, and a function that draws it at a width and a height.
 #let rows-of(it, colour, save-ink) = {
   let words(runs, size, place: it.place, ..style) = (width, height) => fit(
-    runs, width, height, calc.min(size, height), place: place, least: least, ..style,
+    runs, width, height, name-size(runs, calc.min(size, height), width), place: place, least: least, ..style,
   )
   let across = calc.min(it.width, it.height)
   let has-art = it.picture != none or it.symbols != ()
