@@ -58,14 +58,15 @@ def _is_some_other_file(word: str) -> bool:
 def read_people(names: Sequence[str], setup: GameSetup, today: Game) -> Gathered:
     """Replays every record, and tells of the faulty ones. No names mean the web table's games."""
     files = record_files(names or [_table_folder(setup)])
-    with progress_bar(msg("Reading records"), len(files)) as progress:
+    with progress_bar(msg("Reading records"), 2 * len(files)) as progress:
 
         def found() -> Iterator[Source | LeftOut]:
             for done, file in enumerate(files):
                 progress(done)
                 yield from records_in(file) if isinstance(file, Path) else [file]
 
-        gathered = gather(found(), Versions(setup, today))
+        versions = Versions(setup, today)
+        gathered = gather(found(), versions, lambda done: progress(int((1 + done) * len(files))))
     games = len(gathered.games)
     told = [each for each in gathered.left_out if each.why == "damaged" or not games]
     for each in told[:_MOST_TOLD]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Literal
@@ -46,8 +46,13 @@ def damaged(file: str, fault: DefinitionError, table: int | None = None) -> Left
     return LeftOut(file, "not_a_record" if is_other_file else "damaged", reason, table)
 
 
-def gather(found: Iterable[Source | LeftOut], versions: Versions) -> Gathered:
-    """Checks every record by replaying it. Of the records of one game, the fullest counts."""
+def gather(
+    found: Iterable[Source | LeftOut], versions: Versions, progress: Callable[[float], None]
+) -> Gathered:
+    """Checks every record by replaying it. Of the records of one game, the fullest counts.
+
+    `progress` is told the share of the replays that is done.
+    """
     gathered, candidates = Gathered(), []
     for source in found:
         placed = source if isinstance(source, LeftOut) else _placed(source, versions)
@@ -56,7 +61,8 @@ def gather(found: Iterable[Source | LeftOut], versions: Versions) -> Gathered:
         else:
             candidates.append(placed)
     counted = _Counted()
-    for candidate in sorted(candidates, key=_Candidate.rank):
+    for done, candidate in enumerate(sorted(candidates, key=_Candidate.rank)):
+        progress(done / len(candidates))
         source = candidate.source
         try:
             if left_out := counted.as_a_repeat(candidate):
