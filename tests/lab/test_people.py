@@ -17,6 +17,7 @@ from ruleengine.lab.playtests.fingerprint import fingerprint
 from ruleengine.records import make_record, write_record
 from ruleengine.records.playtests import Note, Playtest, Rating, with_playtest
 from ruleengine.web.tables import store
+from ruleengine.web.tables.notebook import KeptNote, Notebook
 from ruleengine.web.tables.settings import TableSettings
 
 RULES = """
@@ -129,12 +130,16 @@ def test_figures_count_people_and_not_the_bots_at_their_table(market):
     assert not any(each["differs"] for each in [*version["picks"], *version["measures"].values()])
 
 
-def test_a_clear_difference_is_told_once_there_are_enough_games(market):
+def test_a_clear_difference_is_told_but_not_a_rare_event_that_a_dozen_games_lack(market):
+    """Random bots take mud and then gold in 1 game of 6, and (5/6)**12 is 11%."""
+    rare = "metrics: {rare: 1 if players.first.points == 1 and players.last.points == 5 else 0}"
+    market.write_text(market.read_text("utf-8") + rare, "utf-8")
     game = ruleengine.load(market)
-    keep(market, **{f"g{n}": played(game, "mud", "fish", seed=n) for n in range(20)})
-    (version,) = report(market, "--json", "--games", 60).json["people"]["versions"]
-    assert version["measures"]["seat.B"]["differs"]
-    assert not version["measures"]["length"]["differs"]
+    keep(market, **{f"g{n}": played(game, "mud", "fish", seed=n) for n in range(12)})
+    (version,) = report(market, "--json", "--games", 100).json["people"]["versions"]
+    found = version["measures"]["metric.rare"]
+    assert found["total"] == 0 < found["bots"]["low"] and not found["differs"]
+    assert version["measures"]["score"]["differs"] and not version["measures"]["length"]["differs"]
     assert version["minutes"] is None
 
 
@@ -213,8 +218,12 @@ def test_each_game_counts_once_and_every_other_file_is_told(market):
     result = report(market, "--json", "--records", folder / "whole.json")
     found = result.json["people"]
     assert left_out(found) == {
-        "earlier.json": "same_game", "branch.json": "branch", "bots.json": "bots_only",
-        "pig.json": "other_game", "cheat.json": "damaged", "cut.json": "damaged",
+        "earlier.json": "same_game",
+        "branch.json": "branch",
+        "bots.json": "bots_only",
+        "pig.json": "other_game",
+        "cheat.json": "damaged",
+        "cut.json": "damaged",
         "photo.png": "not_a_record",
     }
     assert "cheat.json" in result.err and "cut.json" in result.err
@@ -224,18 +233,23 @@ def test_each_game_counts_once_and_every_other_file_is_told(market):
     assert notes == ["In both", "In the branch"]
 
 
-def test_a_tables_file_is_read_while_it_is_open_and_keeps_unfinished_notes_private(market):
+def test_a_tables_file_is_read_while_it_is_open_and_private_notes_stay_private(market):
     game, file = ruleengine.load(market), market.parent / "games" / "market.tables"
-    settings = asdict(TableSettings("Market", ["", ""], [None, None], {}, ["a", "b"]))
-    last_move = played(game, "gold", "fish")["answers"][-1]
-    secret = played(game, "mud", seed=2, notes=[Note(1, "seat", "My hand is bad", 0)])
+    settings = TableSettings("Market", ["", ""], [None, None], {}, ["a", "b"], over=True)
+    finished = played(game, "gold", "fish", seconds=[30, 30]) | {"result": None}
+    notes = {
+        f"note {n}": KeptNote("left", (), "seat", 0, "a", text, text == "My hand", n)
+        for n, text in enumerate(("My hand", "Shared"))
+    }
     with closing(store.Store(file)) as saved:
-        writes = [*store.put_settings(1, settings), *store.put_record(1, played(game, "gold"))]
-        writes += [store.put_move(1, last_move), *store.put_kept(1, 1, secret)]
-        asyncio.run(saved.write(*writes))
+        writes = [*store.put_settings(1, asdict(settings)), *store.put_record(1, finished)]
+        writes += store.put_kept(1, 1, played(game, "mud", seed=2, id="left", seconds=[9]))
+        asyncio.run(saved.write(*writes, *Notebook(1, {}).writes(notes)))
         found = people(market)
     assert (found["games"], found["finished"], found["left_out"]) == (2, 1, [])
-    assert "My hand" not in json.dumps(found)
+    (version,) = found["versions"]
+    assert [question["count"] for question in version["questions"].values()] == [2]
+    assert "Shared" in json.dumps(found) and "My hand" not in json.dumps(found)
 
 
 def test_a_note_stays_text(market, tmp_path):

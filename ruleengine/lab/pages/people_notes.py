@@ -75,12 +75,19 @@ def notes(words: PageWording, games: Sequence[PeopleGame]) -> Iterator[Block]:
         Point(
             _quoted(_writer(words, note.by, note.seat, note.name), note.text),
             _moment(words, note, game),
-            advice=_way_back(note),
+            advice=_where(note),
         )
         for game in games
         for note in sorted(game.notes, key=lambda note: note.at)
     ]
     yield from first_few(points, _NOTES_SHOWN, Points)
+    if points:
+        way_back = msg(
+            "To go back to a note, run `ruleengine serve`. In the host's tools, choose “Open a "
+            "record…” and the note's file. Then choose “Notes and ratings” and “Go to this "
+            "moment”. `ruleengine replay FILE` tells the whole game, with its notes."
+        )
+        yield Paragraph(way_back, "fine")
 
 
 def _moment(words: PageWording, note: PlacedNote, game: PeopleGame) -> Message:
@@ -108,10 +115,10 @@ def _moment(words: PageWording, note: PlacedNote, game: PeopleGame) -> Message:
     )
 
 
-def _way_back(note: PlacedNote) -> Message:
+def _where(note: PlacedNote) -> Message:
     if note.table is not None:
-        return msg("To go there, open table {n} as its host, and pick this note.", n=note.table)
-    return msg("To go there, open `{file}` at the web table, and pick this note.", file=note.file)
+        return msg("It is at table {n} of the web table.", n=note.table)
+    return msg("It is in `{file}`.", file=note.file)
 
 
 def _player(words: PageWording, game: PeopleGame, seat: int) -> str:

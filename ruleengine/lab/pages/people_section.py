@@ -96,14 +96,19 @@ def _finding(words: PageWording, report: VersionReport) -> Message:
         return msg("No game was finished, so there are only notes and thinking times.")
     count = plural("{n:,} finished game.", "{n:,} finished games.", figures.finished)
     differing = [own.measure(name) for name, each in figures.measures.items() if each.differs]
-    differing += [own.thing(each.answer) for each in figures.picks if each.differs]
+    if answers := sum(each.differs for each in figures.picks):
+        picked = plural(
+            "how often {n:,} answer is picked", "how often {n:,} answers are picked", answers
+        )
+        differing.append(words(picked))
     if figures.finished < FEWEST_FOR_A_FINDING:
         told = msg("That is too few to conclude anything, so read the figures as examples.")
     elif not report.bots:
         told = msg("No bots played these rules.")
     elif differing:
-        listed = words.listed(differing[:_NAMED] + ["…"] * (len(differing) > _NAMED))
-        told = msg("They differ clearly from the bots' games in: {what}.", what=listed)
+        told = msg(
+            "They differ clearly from the bots' games in: {what}.", what=words.listed(differing)
+        )
     else:
         told = msg("No difference from the bots' games is clear, but one may have been missed.")
     return common.sentences(count, told)
@@ -111,17 +116,25 @@ def _finding(words: PageWording, report: VersionReport) -> Message:
 
 def _version_section(words: PageWording, report: VersionReport) -> Group:
     own = PageWording(report.game)
-    cards = (
-        (msg("What differs from today's rules"), _differences(words, report)),
+    tables = _cards(
         (msg("Lengths, winners and scores"), people_tables.results(own, report)),
         (msg("Cards and answers that people picked"), people_tables.picks(own, report)),
+    )
+    rest = _cards(
         (msg("Slow questions"), people_tables.slow_questions(own, report)),
         (msg_in("playtest", "Ratings"), people_notes.ratings(own, report.games)),
         (msg_in("playtest", "Notes"), people_notes.notes(own, report.games)),
     )
-    groups = [Group(title, blocks) for title, made in cards if (blocks := list(made))]
-    games = people_notes.games_list(own, report.games)
-    return common.section(words, _title(words, report), _basis(own, report), *groups, games)
+    return common.section(
+        *(words, _title(words, report), _basis(own, report)),
+        *_cards((msg("What differs from today's rules"), _differences(words, report))),
+        *(Group("", tables, "grid"), *rest, people_notes.games_list(own, report.games)),
+    )
+
+
+def _cards(*titled: tuple[Message, Iterator[Block]]) -> list[Group]:
+    """A card for each that has something to show."""
+    return [Group(title, blocks) for title, made in titled if (blocks := list(made))]
 
 
 def _basis(words: PageWording, report: VersionReport) -> Message:

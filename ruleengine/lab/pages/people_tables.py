@@ -30,10 +30,6 @@ def _out_of(words: PageWording, hits: float, chances: int, figure: Figure | None
     return f"{count}\n{words.inline(figure)}" if figure else count
 
 
-def _bots_cell(words: PageWording, figure: Figure | None, as_share: bool = True) -> str:
-    return words.inline(figure, as_share) if figure else "–"
-
-
 def _spread(words: PageWording, least: float, most: float) -> str:
     if least == most:
         return ""
@@ -44,8 +40,7 @@ def _table(words: PageWording, report: VersionReport, rows: Sequence[Sequence[st
     """Each row is a label, people's cell and the bots' cell."""
     headings = ["", f"{words(_PEOPLE)}\n{words.games(report.figures.finished)}"]
     if bots := report.bots:
-        basis = words.basis(bots.summary.finished, bots.summary.bots)
-        headings.append(f"{words(msg_in('playtest', 'Bots'))}\n{basis}")
+        headings.append(f"{words(msg_in('playtest', 'Bots'))}\n{words.bots(bots.summary.bots)}")
     return TableBlock(headings, [row[: len(headings)] for row in rows])
 
 
@@ -72,7 +67,7 @@ def results(words: PageWording, report: VersionReport) -> Iterator[Block]:
                 [
                     label,
                     _people_cell(words, name, each),
-                    _bots_cell(words, each.bots, is_share(name)),
+                    words.cell(each.bots, is_share(name)),
                 ]
             )
     yield _table(words, report, rows)
@@ -85,7 +80,8 @@ def results(words: PageWording, report: VersionReport) -> Iterator[Block]:
             "fine",
         )
     yield from _against_bots(words, report)
-    yield Paragraph(common.RANGES, "fine")
+    averages = msg("A figure that is not a count of games is the average for one game.")
+    yield Paragraph(common.sentences(averages, common.RANGES), "fine")
 
 
 def _is_worth_a_row(name: str, each: Measured, report: VersionReport) -> bool:
@@ -111,8 +107,8 @@ def _against_bots(words: PageWording, report: VersionReport) -> Iterator[Block]:
     if not found or not found.share or (report.bots and report.bots.summary.sides == 1):
         return
     wins = plural(
-        "Against bots, people won {wins} of {n:,} game: {share}. A fair share would be {even}.",
-        "Against bots, people won {wins} of {n:,} games: {share}. A fair share would be {even}.",
+        "Against bots, people won {wins} of {n:,} game: {share}. A fair share would be {even} wins.",
+        "Against bots, people won {wins} of {n:,} games: {share}. A fair share would be {even} wins.",
         found.games,
         wins=_number(found.wins),
         share=words.inline(found.share),
@@ -145,12 +141,12 @@ def picks(words: PageWording, report: VersionReport) -> Iterator[Block]:
         return [
             label,
             _out_of(words, each.picked, each.offered, each.people),
-            _bots_cell(words, each.bots),
+            words.cell(each.bots),
         ]
 
-    ordered = sorted(figures.picks, key=lambda each: not each.differs)
-    cards = [row(each) for each in ordered if each.card]
-    others = [row(each) for each in ordered if not each.card]
+    ordered = sorted(figures.picks, key=lambda each: (not each.card, not each.differs))
+    cards = [row(each) for each in ordered if each.card or each.differs]
+    others = [row(each) for each in ordered if not (each.card or each.differs)]
     table = partial(_table, words, report)
     yield from first_few(cards or others, _ROWS_SHOWN, table)
     if cards and others:
@@ -168,7 +164,9 @@ def slow_questions(words: PageWording, report: VersionReport) -> Iterator[Block]
         for question, each in report.figures.questions.items()
     ]
     if not rows:
-        yield Paragraph(msg("These records have no thinking times. The web table keeps them."))
+        yield Paragraph(
+            msg("These records have no thinking times. The web table adds them when a game ends.")
+        )
         return
     headings = [msg("Median seconds"), msg("Longest seconds"), msg("Times asked")]
     yield from first_few(rows, _ROWS_SHOWN, partial(TableBlock, ["", *map(words, headings)]))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import sqrt
 from statistics import fmean, median
 
 import numpy as np
+from scipy import special
 
 from ruleengine.engine import Game
 from ruleengine.lab import statistics
@@ -110,7 +112,9 @@ def measure_people(
     teams = (bots and bots.summary.teams) or no_teams(game.players)
     measures, picks = _measures(game, teams, finished, bots), _picks(game, finished, bots)
     tested = {n: m for n, m in measures.items() if not (with_bots and n.split(".")[0] in BY_SEAT)}
-    stands = iter(_differences([*tested.values(), *picks]))
+    p_values = [_p_value(each.people, each.bots, is_share(name)) for name, each in tested.items()]
+    p_values += [_p_value(each.people, each.bots, True) for each in picks]
+    stands = iter(statistics.significant(p_values))
     measures |= {name: replace(each, differs=next(stands)) for name, each in tested.items()}
     picks = [replace(each, differs=next(stands)) for each in picks]
     minutes = [each.minutes for each in finished if each.minutes is not None]
@@ -145,14 +149,17 @@ def _measures(
     return measured
 
 
-def _differences(pairs: Sequence[Measured | Picked]) -> list[bool]:
-    def p_value(people: Figure | None, bots: Figure | None) -> float:
-        if not people or not bots or min(people.games, bots.games) < FEWEST_FOR_A_FINDING:
-            return 1
-        do_meet = people.low <= bots.high and bots.low <= people.high
-        return 1 if do_meet else statistics.p_of_gap(people, bots)
-
-    return statistics.significant([p_value(each.people, each.bots) for each in pairs])
+def _p_value(people: Figure | None, bots: Figure | None, as_share: bool) -> float:
+    """A t-test. A few games may happen to be alike, so their spread is at least the bots'."""
+    if not people or not bots or min(people.games, bots.games) < FEWEST_FOR_A_FINDING:
+        return 1
+    if people.low <= bots.high and bots.low <= people.high:
+        return 1
+    variance = bots.value * (1 - bots.value) if as_share else bots.error**2 * bots.games
+    error = sqrt(max(people.error**2, variance / people.games) + bots.error**2)
+    if not error:
+        return 0.5**people.games
+    return 2 * float(special.stdtr(people.games - 1, -abs(people.value - bots.value) / error))
 
 
 def _against_bots(game: Game, finished: Sequence[PeopleGame]) -> AgainstBots | None:

@@ -70,7 +70,7 @@ class _Outline:
     def _routine(self, routine: ins.Routine) -> object:
         plays = _playing(routine.code, self._idle)
         self._numbers["local"] = {slot: slot for slot in range(routine.parameters)}
-        self._targets = [0, *accumulate(plays)]
+        self._targets = list(accumulate(plays, initial=0))
         return [self._part(step) for step, kept in zip(routine.code, plays, strict=True) if kept]
 
     def _part(self, part: object) -> object:

@@ -111,12 +111,11 @@ def replayed(source: Source, game: Game) -> PeopleGame:
         result = GameResult(0, "finished", at, outcome, tracer and tracer.trace(state.position))
     else:
         result = GameResult(0, "cut_off", at)
-    is_private = source.table is not None and not outcome
     return PeopleGame(
         *(source.file, source.table, record["seed"], seating.bots, playtest.names),
         *(seating.people, seating.is_clear, result, state.ending, thoughts(record)),
         minutes=clock.seconds / 60 if outcome and seating.is_timed else None,
-        notes=[] if is_private else notes,
+        notes=notes,
         ratings=playtest.ratings if outcome else [],
     )
 

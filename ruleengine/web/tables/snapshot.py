@@ -6,19 +6,23 @@ import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.records import HUMAN, Record
+from ruleengine.records.playtests import playtest_of, with_playtest
+from ruleengine.web.tables.notebook import Notebook
 from ruleengine.web.tables.store import Store
 
 
 def saved_games(file: Path) -> list[tuple[int, Record]]:
     """Each table's number with its game, and with each that it has kept. Raises `UsageError`.
 
-    The records are unchecked, and `result` may omit the latest moves.
+    They hold nothing that is still private. They are unchecked, and `result` may omit the latest
+    moves.
     """
     try:
         with TemporaryDirectory() as folder:  # A server holds a lock on the file itself.
@@ -37,7 +41,12 @@ def saved_games(file: Path) -> list[tuple[int, Record]]:
 async def _games(saved: Store) -> list[tuple[int, Record]]:
     found = []
     for number, settings in saved.settings.items():
-        bots = [bot or HUMAN for bot in settings["bots"]]
-        found.append((number, await saved.record(number) | {"bots": bots}))
-        found += [(number, record) for record in (await saved.all_kept(number)).values()]
+        notebook, bots = Notebook(number, saved.notes), [bot or HUMAN for bot in settings["bots"]]
+        whole = await saved.record(number) | {"bots": bots}
+        record = notebook.published(whole)
+        if settings["over"]:  # Its times are no secret, though its `result` may not say so.
+            timed = replace(playtest_of(record), seconds=playtest_of(whole).seconds)
+            record = with_playtest(record, timed)
+        kept = map(notebook.published, (await saved.all_kept(number)).values())
+        found += [(number, each) for each in (record, *kept)]
     return found
