@@ -107,8 +107,8 @@ def _against_bots(words: PageWording, report: VersionReport) -> Iterator[Block]:
     if not found or not found.share or (report.bots and report.bots.summary.sides == 1):
         return
     wins = plural(
-        "Against bots, people won {wins} of {n:,} game: {share}. A fair share would be {even} wins.",
-        "Against bots, people won {wins} of {n:,} games: {share}. A fair share would be {even} wins.",
+        "Against bots, people won {wins} of {n:,} game: {share}. A fair share is {even} wins.",
+        "Against bots, people won {wins} of {n:,} games: {share}. A fair share is {even} wins.",
         found.games,
         wins=_number(found.wins),
         share=words.inline(found.share),
