@@ -12,6 +12,7 @@ from ruleengine.diagnostics import Diagnostic, Place, UsageError
 from ruleengine.export.manifest import ATTACHMENT
 from ruleengine.export.model import Inventory, Size
 from ruleengine.export.parts import PARTS
+from ruleengine.export.pdf.batching import typeset_document
 from ruleengine.export.pdf.book import book_data
 from ruleengine.export.pdf.cover import Holding, cover, how_to_print
 from ruleengine.export.pdf.imposition import MARGIN, printable
@@ -95,7 +96,7 @@ def print_and_play(
             ],
             "sheets": sheets,
         }
-    made = typeset("pdf/document.typ", data, lang=box.lang, game_file=game_file)
+    made = typeset_document(data, box.lang, game_file)
     spans: dict[str, tuple[int, int]] = {}
     for mark in (each for each in made.found if each["kind"] == "page"):
         for part in mark["parts"]:

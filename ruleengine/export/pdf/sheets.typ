@@ -26,13 +26,13 @@
 }
 
 /// Under the pieces or up the left edge, if either has room beyond the cut marks.
-#let caption(words, used) = context {
+#let caption(words, used, page: none) = context {
   set text(size: 7pt, fill: grey)
   let (x, y, _, height) = used
   let (margin, high, needed) = (data.margin * 1mm, 2.6mm, 6.8mm)
   let (right, bottom) = (data.paper.width * 1mm - margin, data.paper.height * 1mm - margin)
   let length = right - margin - 20mm
-  let number = str(here().page())
+  let number = str(if page == none { here().page() } else { page })
   let strip = context {
     let shrink = calc.min(1, (length - 12mm) / measure(words).width)
     box(width: length, height: high, align(horizon, [#text(size: shrink * 1em, words) #h(1fr) #number]))
@@ -48,7 +48,7 @@
   pieces(sheet.front, "front")
   lines(sheet.marks, 0.3pt)
   lines(sheet.partings, (thickness: 0.3pt, paint: grey, dash: "dashed"))
-  caption(sheet.caption, sheet.used)
+  caption(sheet.caption, sheet.used, page: sheet.at("page", default: none))
 }
 
 #let blank = place(bottom + center, dy: -data.margin * 1mm - 1mm, text(size: 7pt, fill: grey, data.blank))
