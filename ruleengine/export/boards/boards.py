@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from ruleengine.export.boards.canvas import FAINT, WHITE, Canvas, mixed, rectangle
-from ruleengine.export.boards.cells import draw_cells
+from ruleengine.export.boards.cells import cell_bounds, draw_cells
 from ruleengine.export.boards.key import Key
 from ruleengine.export.boards.maps import Map
 from ruleengine.export.boards.printing import places_of
@@ -15,10 +16,7 @@ from ruleengine.export.model import Board, Size
 from ruleengine.i18n import msg
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Program
-from ruleengine.scene.boards.shapes import Shape
-
-_TRIM = 0.1
-
+from ruleengine.scene.boards.shapes import Shape, bounds_of
 
 Digests = Callable[[str | None], str | None]
 """Gives the digest of a hint's picture, if it has one that can be read."""
@@ -42,12 +40,6 @@ class PrintedBoards:
         return ((plan.index, plan.board(sizes)) for plan in self._plans if not plan.shape.grows)
 
 
-def _trimmed(bounds: Sequence[float]) -> tuple[float, float, float, float]:
-    """Paper needs less of a margin than the web table leaves."""
-    left, top, width, height = bounds
-    return left + _TRIM, top + _TRIM, width - 2 * _TRIM, height - 2 * _TRIM
-
-
 class _Plan:
     def __init__(
         self, program: Program, index: int, lang: str, digest_of: Digests, is_alone: bool
@@ -64,10 +56,6 @@ class _Plan:
         self._name = title if is_alone else one_of_several
         self._key = Key(self._places, "" if is_alone else word)
         self._map = Map(self.shape, self._places) if self.shape.form == "map" else None
-        bounds = self._map.bounds if self._map else self.shape.frame.get("bounds", (0, 0, 0, 0))
-        # A map's picture covers what it does on the web table, so its stops lie on the same spots.
-        is_pictured_map = self._map and self._picture
-        self._bounds = self.shape.frame["bounds"] if is_pictured_map else _trimmed(bounds)
         self.laid = list(laid_kinds(program, index))
 
     def tiles(self, kind: int) -> Tiles:
@@ -82,7 +70,7 @@ class _Plan:
 
     def board(self, sizes: Mapping[int, Size]) -> Board:
         scale = self._scale({} if self.laid else sizes)
-        size, (left, top, width, height) = self._size(scale), self._bounds
+        size, (left, top, width, height) = self._size(scale), self._bounds(scale)
         canvas = Canvas((left, top), scale)
         corners = rectangle(left, top, width, size.height / scale.height)
         # Half of this line lies outside the face.
@@ -111,8 +99,19 @@ class _Plan:
             return given_scale(board.kind, Size(*given), has_art=bool(self.shape.art))
         return scale_of(self._program, self.index, self.shape, self._places, sizes, self._size)
 
+    @cached_property
+    def _bounds(self) -> Callable[[Size], Sequence[float]]:
+        """The left, the top, the width and the height at a scale, without the key."""
+        if not self._map:
+            return cell_bounds(self.shape, self._places)
+        corners = rectangle(*self._map.bounds)
+        # A picture covers what it does on the web table, so that the stops lie on the same spots.
+        corners += rectangle(*self.shape.frame["bounds"]) if self._picture else []
+        bounds = bounds_of(iter(corners), 0)
+        return lambda _: bounds
+
     def _size(self, scale: Size) -> Size:
-        _, _, width, height = self._bounds
+        _, _, width, height = self._bounds(scale)
         across = round(width * scale.width, 2)
         return Size(across, round(height * scale.height + self._key.height(across), 2))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ruleengine.export.boards.canvas import (
@@ -25,6 +25,9 @@ _PLAIN = "#f7efd9"
 _DARK = {"checkered": "#c9a277", "points": "#c9705f"}
 _LIGHT_DARK = "#dddddd"
 _POINT = "#e6cf9f"
+_RIM, _SIGN = 0.3, 0.19
+_MARGIN, _GUTTER = 4.0, 7.0
+"""In millimetres: round the board, and for its coordinates."""
 
 
 def draw_cells(
@@ -41,9 +44,9 @@ def draw_cells(
     between = [place for place in places if place.drawn["role"] != "cell"]
     for rim in frame["rims"]:
         for line in rim["lines"]:
-            canvas.line(line, INK, 0.3 * unit + 0.5, light_stroke=rim["colour"])
+            canvas.line(line, INK, _RIM * unit + 0.5, light_stroke=rim["colour"])
         for line in rim["lines"]:
-            canvas.line(line, rim["colour"], 0.3 * unit, light_stroke=paled(rim["colour"]))
+            canvas.line(line, rim["colour"], _RIM * unit, light_stroke=paled(rim["colour"]))
     fills = [_ground(canvas, cell, form, colour) for cell in cells]
     _pictures(canvas, cells, picture)
     if form == "track":
@@ -60,9 +63,39 @@ def draw_cells(
             inscribe(canvas, cell, room, None if picture or cell.picture else fill)
     for place in between:
         _sign(canvas, place)
-    size = min(0.24 * unit, 6)
+    left, top, width, height = _extent(shape, places) if frame["labels"] else (0, 0, 0, 0)
+    across, down = (_GUTTER / 2 / side for side in (canvas.scale.width, canvas.scale.height))
     for label in frame["labels"]:
-        canvas.text(label["text"], label["at"], size, Size(0.45 * unit, 1.3 * size), FAINT)
+        x = min(max(label["at"][0], left - across), left + width + across)
+        y = min(max(label["at"][1], top - down), top + height + down)
+        canvas.text(label["text"], (x, y), 4.5, Size(*[min(_GUTTER, unit)] * 2), FAINT)
+
+
+def cell_bounds(shape: Shape, places: Sequence[Place]) -> Callable[[Size], Sequence[float]]:
+    """Gives the board's bounds at a scale. Its margins are as wide however large its places are."""
+    left, top, width, height = _extent(shape, places)
+    spots = [label["at"] for label in shape.frame["labels"]]
+    has_labels = (
+        any(x < left for x, _ in spots),
+        any(y < top for _, y in spots),
+        any(y > top + height for _, y in spots),
+    )
+    before, above, below = (_GUTTER + 1 if has else _MARGIN for has in has_labels)
+    return lambda scale: (
+        left - before / scale.width,
+        top - above / scale.height,
+        width + (before + _MARGIN) / scale.width,
+        height + (above + below) / scale.height,
+    )
+
+
+def _extent(shape: Shape, places: Sequence[Place]) -> list[float]:
+    """Round all that is drawn, but for the coordinates."""
+    points = [point for place in places for point in place.drawn.get("outline", ())]
+    reaches = [(place.drawn["sign"], _SIGN) for place in places if place.drawn.get("sign")]
+    reaches += [(at, _RIM / 2) for rim in shape.frame["rims"] for at, _ in rim["lines"]]
+    points += [(x + way * far, y + way * far) for (x, y), far in reaches for way in (-1, 1)]
+    return bounds_of(iter(points), 0)
 
 
 def _ground(canvas: Canvas, cell: Place, form: str, colour: str | None) -> str:
@@ -170,7 +203,7 @@ def _sign(canvas: Canvas, place: Place) -> None:
         return
     if sign := drawn.get("sign"):
         fill = drawn.get("colour") or WHITE
-        canvas.circle(sign, 0.19 * unit, fill=fill, stroke=INK)
+        canvas.circle(sign, _SIGN * unit, fill=fill, stroke=INK)
         room = Size(0.3 * unit, 0.22 * unit)
         canvas.text("\n".join(lines), sign, 0.075 * unit, room, ink_on(fill))
     else:

@@ -27,7 +27,7 @@ _WEB_LETTERS = 0.32
 _LEAST_LETTERS = 5.0
 """The millimetres for each unit of `name_width` at which a word can still be read."""
 _LONG_NAME = 1.0
-_MARGIN = 0.35
+_MARGIN = 0.25
 _WAYS = [
     (far * math.sin(math.radians(turn)), far * math.cos(math.radians(turn)))
     for far in (1, 1.2, 1.4)

@@ -56,7 +56,8 @@ class Tiles:
             if not (art and each.name in _DRAWN)
             if each.text not in ("", "1") or not emblems & {*suggested(each.name).symbols}
         ]
-        notes = [*map(str, printed), *filter(None, [front.get("text")])]
+        marks = [f"{mark['label']} {mark['text']}".strip() for mark in front["marks"].values()]
+        notes = [*dict.fromkeys(filter(None, [*marks, *map(str, printed), front["text"]]))]
         if self._art and art:
             _draw_art(canvas, art, self._corners)
             if picture:
@@ -112,7 +113,7 @@ def _draw_art(canvas: Canvas, art: Data, corners: list[Point]) -> None:
     def path(drawn: Data) -> str:
         return re.sub(r"(-?[0-9.]+),(-?[0-9.]+)", placed, drawn["path"])
 
-    canvas.polygon(corners, fill=art["colour"], light=WHITE)
+    canvas.polygon(corners, fill=art["colour"], light=WHITE, light_stroke="#bbbbbb")
     for line in art["lines"]:
         canvas.path(path(line), extremes, stroke="#4a4130", width=13 * unit, is_blunt=True)
         light = mixed(line["colour"], WHITE, 0.35)

@@ -11,10 +11,10 @@
     fill: luma(244),
     align(center + horizon, text(size: 8pt, fill: luma(70), words)),
   ))
-  place(dy: 0.2mm, line(length: length, stroke: (thickness: 0.5pt, dash: "dashed")))
+  place(line(length: length, stroke: (thickness: 0.5pt, dash: "dashed")))
 })
 
-/// Its cutting lines lie just outside it, so that none is left on the finished board.
+/// A solid line and its neighbour's dashed one mark the same place on the board.
 #let part(it) = {
   let (column, row, left: x, top: y, size) = it.part
   let (width, height, overlap) = (size.width * 1mm, size.height * 1mm, it.overlap * 1mm)
@@ -27,8 +27,8 @@
     if it.right != none {
       place(dx: width - overlap, rotate(-90deg, reflow: true, strip(height, overlap, it.right)))
     }
-    if column > 0 { place(dx: -0.15mm, line(angle: 90deg, length: height, stroke: 0.3mm)) }
-    if row > 0 { place(dy: -0.15mm, line(length: width, stroke: 0.3mm)) }
+    if column > 0 { place(line(angle: 90deg, length: height, stroke: 0.5pt)) }
+    if row > 0 { place(line(length: width, stroke: 0.5pt)) }
   })
 }
 
