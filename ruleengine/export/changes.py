@@ -18,7 +18,7 @@ from ruleengine.export.manifest import Entry, Manifest
 from ruleengine.export.model import POKER, Board, Component, Inventory, Size
 from ruleengine.export.parts import PART_OF_FORM
 from ruleengine.export.sizes import size_in_words
-from ruleengine.i18n import Message, msg, plural
+from ruleengine.i18n import Message, best_language, msg, plural
 from ruleengine.rulebook.model import AID, Book
 
 _MOST_LISTED = 5
@@ -79,9 +79,7 @@ def _entry(thing: Component | Board, box: Inventory) -> Entry:
 
 def check_comparable(earlier: Manifest, now: Manifest, path: Path) -> None:
     """Raises `UsageError` unless pieces of the one can join those of the other."""
-    fronts = {entry.front for entry in earlier.entries if not entry.is_supply}
-    has_common = any(entry.front in fronts for entry in now.entries)
-    if earlier.game != now.game and earlier.title != now.title and not has_common:
+    if earlier.game != now.game and earlier.title != now.title:
         raise UsageError(
             msg(
                 "`{path}` is an export of {other}, and not of {game}.",
@@ -90,7 +88,9 @@ def check_comparable(earlier: Manifest, now: Manifest, path: Path) -> None:
                 game=now.title,
             )
         )
-    if earlier.lang != now.lang and not (has_common and earlier.title == now.title):
+    fronts = {entry.front for entry in earlier.entries}
+    is_alike = any(entry.front in fronts for entry in now.entries)
+    if earlier.lang != now.lang and not (is_alike and best_language(now.lang, [earlier.lang])):
         raise UsageError(
             msg(
                 "`{path}` is in another language. Add `--lang {lang}`, or leave out --since to "

@@ -120,6 +120,8 @@ class Pieces:
         return _Body("token", "circle" if is_round else "rectangle", size)
 
     def _finished(self, kind: TableSymbol, row: int, front: Face, body: _Body) -> Face:
+        if body.form != "card":  # Only cards have two styles, so a mark must not depend on it.
+            front["size"] = "large"
         if is_stand_in(kind, row) and body.outline != "circle":
             front["note"] = self._edition.say(msg_in("on a card", "stand-in values"))
         if design := self._design(kind.index):

@@ -15,7 +15,8 @@ from ruleengine.program.ir.art import ICON
 _SIGNS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 """Crockford's: without the letters that can be taken for digits."""
 _LENGTH = 4
-_ON_A_DRAWING = ("drawing", "note")
+_OWN_LAYOUTS = {"drawing": ("drawing", "note"), "design": ("design", "note", "seat")}
+"""A face with one of these keys prints only what is listed for it."""
 
 Icons = Mapping[str, Mapping[str, Any]]
 
@@ -26,7 +27,7 @@ def digest(data: object) -> str:
 
 def face_digest(face: Face, icons: Icons) -> str:
     """Of all that it prints. A picture is in it as the digest of its bytes."""
-    keys = _ON_A_DRAWING if "drawing" in face else face.keys() - {"version"}
+    keys = next((keys for key, keys in _OWN_LAYOUTS.items() if key in face), {*face} - {"version"})
     printed = {key: face[key] for key in keys if face.get(key)}
     words = {word for text in _strings(printed) for word in ICON.findall(text)} if icons else ()
     return digest([printed, {word: icons[word] for word in words if word in icons}])
