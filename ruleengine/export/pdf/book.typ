@@ -36,11 +36,22 @@
 
 #let runs(line) = line.map(run).sum(default: [])
 
+#let words-of(line) = line.map(each => each.text).sum(default: "")
+
+/// The few that may be the widest. Measuring all of a long table would take too much memory.
+#let longest(items, text-of) = {
+  let sorted = items.sorted(key: item => -text-of(item).len())
+  sorted.slice(0, calc.min(12, sorted.len()))
+}
+
 /// Shares `room` among columns so that few of them wrap: each gets its longest word, and then an equal
 /// share of the rest. Gives the widths, and how much to shrink the text if the words do not fit.
 #let column-widths(columns, room, padding) = {
   let widest(items) = measure(stack(..items)).width + padding + 0.1pt
-  let most = columns.map(cells => widest((strong(runs(cells.first())), ..cells.map(runs))))
+  let most = columns.map(cells => widest((
+    strong(runs(cells.first())),
+    ..longest(cells, words-of).map(runs),
+  )))
   if most.sum() <= room {
     let gain = calc.min(2 * padding, (room - most.sum()) / most.len())
     return (most.map(each => each + gain), 1)
@@ -48,8 +59,8 @@
   let least = columns
     .zip(most)
     .map(((cells, most)) => {
-      let all = cells.flatten().map(each => each.text).join(" ", default: "")
-      let words = all.matches(word).map(found => found.text).dedup()
+      let words = cells.map(words-of).join(" ").matches(word).map(found => found.text)
+      let words = longest(words, each => each)
       calc.min(most, calc.max(widest(words.map(strong)), 4 * text.size + padding))
     })
   let shrink = room / least.sum()
@@ -70,7 +81,7 @@
   inset: (x: 0.45em, y: 0.45em),
   ..options,
   table.header(..headings.map(strong)),
-  ..cells.map(cell => table.cell(breakable: false, cell)),
+  ..cells,
 )
 
 #let rules-table(it) = {
@@ -83,8 +94,9 @@
     let columns = range(count).map(at => (it.headings, ..rows).map(row => row.at(at)))
     let (widths, shrink) = column-widths(columns, room.width, 0.9 * text.size)
     set text(size: shrink * 1em)
-    let drawn = ruled(it.headings.map(runs), rows.map(row => row.map(runs)).flatten(), columns: widths)
-    block(breakable: measure(drawn).height > 60mm, drawn)
+    let cell(line) = table.cell(breakable: words-of(line).len() > 400, runs(line))
+    let drawn = ruled(it.headings.map(runs), rows.map(row => row.map(cell)).flatten(), columns: widths)
+    block(breakable: rows.len() > 10 or measure(drawn).height > 60mm, drawn)
   })
 }
 
