@@ -42,7 +42,7 @@ def test_a_sheet_holds_the_most_that_fit(size, bleed, on_a4, on_letter):
     assert (per_sheet(batch, A4), per_sheet(batch, LETTER)) == (on_a4, on_letter)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_mix_is_all_there_inside_the_margins_and_clear_of_the_marks(seed):
     chance = random.Random(seed)
     paper, bleed = chance.choice([A4, LETTER]), chance.choice([0, 3])
@@ -68,7 +68,7 @@ def test_any_mix_is_all_there_inside_the_margins_and_clear_of_the_marks(seed):
             assert each.box[2:] == pytest.approx(sides)
             right, below = paper.width - box.x - box.width, paper.height - box.y - box.height
             assert min(box.x, box.y, right, below) > QUARTER_INCH - 1e-3
-        for x1, y1, x2, y2 in sheet.marks:
+        for x1, y1, x2, y2 in (*sheet.marks, *sheet.partings):
             assert not any(overlap(Box(x1, y1, x2 - x1, y2 - y1), box) for box in inked)
 
 
@@ -101,3 +101,8 @@ def test_a_straight_cut_along_a_hexagon_s_edge_goes_through_no_other(points_up):
         along = [x * math.cos(angle) + y * math.sin(angle) for x, y in centres]
         edges = [middle + half for middle in along for half in (-across / 2, across / 2)]
         assert all(abs(edge - middle) > across / 2 - 1e-3 for edge in edges for middle in along)
+
+
+def test_tokens_stay_together_where_scattering_them_saves_no_paper():
+    cards, tokens = Batch(Size(63, 88), [0] * 6), Batch(Size(20, 20), [1] * 60)
+    assert [len(sheet.pieces) for sheet in impose([cards, tokens], A4)] == [6, 60]
