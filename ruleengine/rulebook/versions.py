@@ -17,6 +17,7 @@ _PARTS_OF_PLAY = (
     *("enums", "boards", "grids", "zones", "state", "functions", "payments", "phases", "play"),
     *("score", "payoff", "triggers", "endings"),
 )
+_IN_A_LINE = 5
 _WORDING = ("about", "rule", "reading", "stand_in", "say", "prompt", "notes", "reason", "shown")
 
 
@@ -28,7 +29,8 @@ def differences_in_play(game: Game, today: Document, lang: str) -> list[str]:
     changes = list(Differences(document, printed, today).in_play(words))
     rules = plain(today.root)
     if places := [*_changed_parts(game.rules, rules), *_changed_code(printed, game.rules, rules)]:
-        changes.append(msg("Written differently: {places}", places=words.listed(places)))
+        groups = (places[at : at + _IN_A_LINE] for at in range(0, len(places), _IN_A_LINE))
+        changes += (msg("Written differently: {places}", places=words.listed(g)) for g in groups)
     unseen: Message = msg("Something else differs, such as the order of the rows, or an option.")
     return [words.say(change) for change in changes or [unseen]]
 

@@ -14,6 +14,7 @@ from ruleengine.lab.playtests.games import PeopleGame, PlacedNote
 from ruleengine.lab.playtests.gathering import LeftOut
 from ruleengine.lab.playtests.study import stars
 from ruleengine.program.ir.values import seat_letter
+from ruleengine.shell import command_line
 
 T = TypeVar("T")
 
@@ -75,7 +76,7 @@ def notes(words: PageWording, games: Sequence[PeopleGame]) -> Iterator[Block]:
         Point(
             _quoted(_writer(words, note.by, note.seat, note.name), note.text),
             _moment(words, note, game),
-            advice=_where(note),
+            advice=_where(note, game),
         )
         for game in games
         for note in sorted(game.notes, key=lambda note: note.at)
@@ -115,9 +116,13 @@ def _moment(words: PageWording, note: PlacedNote, game: PeopleGame) -> Message:
     )
 
 
-def _where(note: PlacedNote) -> Message:
+def _where(note: PlacedNote, game: PeopleGame) -> Message:
     if note.table is not None:
         return msg("It is at table {n} of the web table.", n=note.table)
+    if not game.is_finished:
+        seat = [] if note.seat is None else ["--seat", str(note.seat)]
+        call = command_line(["ruleengine", "replay", note.file, *seat])
+        return msg("`{call}` shows it in the game's story.", call=call)
     return msg("It is in `{file}`.", file=note.file)
 
 
@@ -166,7 +171,9 @@ def left_out_line(each: LeftOut) -> Message:
 
 
 def left_out_section(left_out: Sequence[LeftOut]) -> Group:
-    damaged_first = sorted(left_out, key=lambda each: each.why != "damaged")
+    damaged_first = sorted(
+        left_out, key=lambda each: (each.why != "damaged", each.why == "same_game")
+    )
     points = [Point(left_out_line(each)) for each in damaged_first]
     return Group(
         msg("Files left out"), [Group("", first_few(points, _FILES_SHOWN, Points))], "section"

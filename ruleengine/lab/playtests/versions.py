@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from ruleengine.diagnostics import DefinitionError
@@ -15,6 +16,8 @@ from ruleengine.lab.playtests.fingerprint import fingerprint
 from ruleengine.lab.studies.sweep import PLAYERS, GameSetup
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, recorded_game
+
+_SEVERAL, _NEARLY_ALL = 3, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +87,16 @@ class Versions:
 def _are_related(one: Game, other: Game) -> bool:
     """Two of three signs make one game: its file's name, its title, and a question in common.
 
-    A variant has its base's title as well as its own.
+    A variant has its base's title as well as its own, or its own begins with that. Nearly all of
+    several questions in common are enough by themselves.
     """
+    ours, theirs = questions_of(one).keys(), questions_of(other).keys()
+    titles = product(_titles(one), _titles(other))
     signs = (
         one.name == other.name,
-        not set(_titles(one)).isdisjoint(_titles(other)),
-        not questions_of(one).keys().isdisjoint(questions_of(other)),
+        any(a.startswith(b) or b.startswith(a) for a, b in titles),
+        bool(ours & theirs),
+        len(ours & theirs) >= max(_SEVERAL, _NEARLY_ALL * len(ours | theirs)),
     )
     return sum(signs) >= 2
 
