@@ -29,16 +29,19 @@
   place(dx: x * 1mm, dy: y * 1mm, box(width: 0pt, height: 0pt, place(center + horizon, body)))
 }
 
+/// A run of text, or an icon, on white.
+#let backed(run) = if type(run) == str {
+  highlight(fill: white, extent: 0.15em, radius: 0.2em, top-edge: 0.9em, bottom-edge: -0.26em, run)
+} else {
+  box(fill: white, outset: 0.1em, radius: 0.2em, shown((run,)))
+}
+
 #let words(mark, save-ink, blame) = {
-  let runs = if type(mark.text) == str { (mark.text,) } else { mark.text }
-  let body = shown(runs)
-  if mark.backed {
-    body = highlight(fill: white, extent: 0.15em, radius: 0.2em, top-edge: 0.9em, bottom-edge: -0.26em, body)
-  }
+  let body = if mark.backed { mark.text.map(backed).join() } else { shown(mark.text) }
   let (width, height) = mark.room
   let fitting = fit(
     body, width * 1mm, height * 1mm, mark.size * 1mm,
-    words: plain(runs), place: blame, least: least,
+    words: plain(mark.text), place: blame, least: least,
     weight: if mark.bold { "bold" } else { "regular" },
     fill: rgb(chosen(mark.colour, save-ink)),
   )
