@@ -9,7 +9,23 @@ from ruleengine.engine import Game
 from ruleengine.i18n import Message, msg, plural
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.records import Record, replay_steps
-from ruleengine.records.playtests import Note, Rating, lines_before, playtest_of
+from ruleengine.records.playtests import (
+    LONGEST_NOTE,
+    MOST_NOTES,
+    Note,
+    Rating,
+    lines_before,
+    playtest_of,
+)
+
+
+def objection_to(text: str, seat: int, notes: Sequence[Note]) -> Message | None:
+    """Why the seat cannot add that note to those, if it cannot."""
+    if len(text) > LONGEST_NOTE:
+        return msg("A note has at most {most:,} characters.", most=LONGEST_NOTE)
+    if sum(note.seat == seat for note in notes) >= MOST_NOTES:
+        return msg("You can leave at most {most} notes in one game.", most=MOST_NOTES)
+    return None
 
 
 def note_lines(note: Note, names: Sequence[str]) -> list[str]:
@@ -27,7 +43,8 @@ def notes_by_line(record: Record, game: Game, seat: int | None) -> dict[int, lis
         return {}
     wanted = {note.at for note in notes}
     states = {at: state for at, state in enumerate(replay_steps(record, game)) if at in wanted}
-    lines, found = lines_before(notes, states, seat, lambda s: s.wording(seat)), defaultdict(list)
+    lines = lines_before(notes, states, seat, lambda state: state.wording(seat))
+    found: dict[int, list[str]] = defaultdict(list)
     for note in notes:
         found[lines[note.at]] += note_lines(note, playtest.names)
     return dict(found)

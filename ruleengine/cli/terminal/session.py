@@ -13,7 +13,7 @@ from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
-from ruleengine.cli.terminal.notes import note_lines
+from ruleengine.cli.terminal.notes import note_lines, objection_to
 from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
@@ -23,7 +23,7 @@ from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import Message, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
-from ruleengine.records.playtests import LONGEST_NOTE, MOST_NOTES, plain_text
+from ruleengine.records.playtests import plain_text
 from ruleengine.records.stopwatch import Asking, Stopwatch, open_question
 
 _COMMANDS = (*READING, "table", "story", "more", "undo", "note", "save", "quit")
@@ -284,11 +284,9 @@ class Session:
 
     def _note(self, seat: int, typed: str) -> None:
         """It starts a record if none is kept, or the note would be lost at the end."""
-        say, note = self.screen.say, plain_text(typed)
-        if len(note) > LONGEST_NOTE:
-            say(msg("A note has at most {most:,} characters.", most=LONGEST_NOTE), "yellow")
-        elif sum(each.seat == seat for each in self.match.notes) >= MOST_NOTES:
-            say(msg("You can leave at most {most} notes in one game.", most=MOST_NOTES), "yellow")
+        note = plain_text(typed)
+        if objection := objection_to(note, seat, self.match.notes):
+            self.screen.say(objection, "yellow")
         elif note:
             self.match.add_note(seat, note)
             self._shows_secrets |= self._is_shared

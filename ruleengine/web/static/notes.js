@@ -8,6 +8,16 @@ import { openRating } from "./rating.js";
 import { recall, remember } from "./storage.js";
 import { peopleHere, randomId, signed, textBox, writerField } from "./writing.js";
 
+/** For what cannot be undone: the first press only turns it into the button that acts. */
+function askingTwice(key, label, sureLabel, act) {
+  const sure = button(`sure ${key}`, sureLabel, act, ".link");
+  const ask = ({ currentTarget }) => {
+    currentTarget.replaceWith(sure);
+    sure.focus();
+  };
+  return button(key, label, ask, ".link");
+}
+
 export class Notes {
   #page;
   #ask;
@@ -134,7 +144,7 @@ export class Notes {
         "div.row",
         {},
         el("button.primary", { "data-key": "save" }, msg("Save the note")),
-        button("discard", draft.moment ? msgIn("button", "Discard") : msg("Leave it as it was"), discard),
+        button("discard", draft.moment ? msgIn("button", "Discard") : msgIn("button", "Cancel"), discard),
       ),
       el("p.hint", {}, isOpen ? msg("The others can read this note.") : msg("Nobody else learns of your note until the game is over.")),
       list,
@@ -170,12 +180,9 @@ export class Notes {
   #item(kept, redraw) {
     const { note, text, seat, is_private: isPrivate } = kept;
     const act = (type, done) => () => this.post(this.#message(type, kept), done).then(redraw);
+    const remove = act("remove_note", msg("The note is deleted."));
+    const share = act("share_note", msg("The host can read it now."));
     const edit = () => this.#open({ note, text, seat, isPrivate });
-    const remove = button(`remove ${note}`, msgIn("button", "Delete…"), () => {
-      const sure = button(`sure ${note}`, msg("Delete it for good"), act("remove_note", msg("The note is deleted.")), ".link");
-      remove.replaceWith(sure);
-      sure.focus();
-    }, ".link");
     return el(
       "li",
       {},
@@ -184,8 +191,8 @@ export class Notes {
         "div.row",
         {},
         button(`edit ${note}`, msgIn("button", "Change"), edit, ".link"),
-        remove,
-        isPrivate && button(`share ${note}`, msg("Give to the host"), act("share_note", msg("The host can read it now.")), ".link"),
+        askingTwice(`remove ${note}`, msgIn("button", "Delete…"), msg("Delete it for good"), remove),
+        isPrivate && askingTwice(`share ${note}`, msg("Give to the host…"), msg("Let the host read it now"), share),
       ),
     );
   }

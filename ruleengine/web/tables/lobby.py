@@ -275,6 +275,8 @@ class Lobby:
             await asyncio.gather(*(table.stop() for table in self._tables.values()))
         finally:  # Ctrl-C cancels the first wait.
             self.bot_pool.close()
+            for table in self._tables.values():
+                await table.save_stopwatch()
             await self.trainer.close()
 
 

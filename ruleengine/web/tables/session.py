@@ -282,6 +282,8 @@ class TableSession:
         thinking = tuple(self._thinking.values())
         self.stop_bots()
         await asyncio.gather(*thinking, return_exceptions=True)
+
+    async def save_stopwatch(self) -> None:
         name, spent = f"stopwatch {self.number}", self.stopwatch.spent()
         if spent or name in self.services.store.notes:
             with suppress(Refusal):  # The open questions are then timed from the restart.
