@@ -233,7 +233,8 @@ def test_a_growing_board_is_only_its_tiles(tmp_path):
     game = write_game(tmp_path / "roads.yaml", ROADS)
     file = printed(tmp_path, game, "--only", "tiles,boards", "--no-backs")
     assert file.said["boards"] == 0
-    tiles = file.pieces((45, 45))
+    tiles = file.pieces()
+    assert [tile.cell.size for tile in tiles] == [(45, 45)] * 4
     assert ["lava" in tile.front for tile in tiles].count(True) == 1
     bend = next(tile.cell for tile in tiles if "lava" not in tile.front)
     image, (x, y) = picture_of(file.pages[0]), bend.middle
