@@ -54,9 +54,13 @@ def manifest_of(
         lang=box.lang,
         card_size=astuple(card_size or POKER),
         save_ink=save_ink,
-        entries=tuple(_entry(each, box) for each in (*box.components, *box.boards)),
+        entries=tuple(_entry(each, box) for each in _things(box)),
         texts={part: digest(sections) for part, sections in texts.items() if part in parts},
     )
+
+
+def _things(box: Inventory) -> list[Component | Board]:
+    return [*box.components, *box.boards]
 
 
 def _entry(thing: Component | Board, box: Inventory) -> Entry:
@@ -130,7 +134,7 @@ def changes(
     groups = {entry.group for entry in old}
     missing: list[Component | Board] = []
     held: list[Entry] = []
-    for thing, entry in zip((*box.components, *box.boards), now.entries, strict=True):
+    for thing, entry in zip(_things(box), now.entries, strict=True):
         kept = min(stock[look(entry)], entry.copies)
         stock[look(entry)] -= kept
         optional = thing.optional if isinstance(thing, Component) and entry.group in groups else 0

@@ -190,6 +190,32 @@ def test_chess_has_both_armies_and_a_spare_for_promotion():
     }
 
 
+def test_men_with_no_word_are_there_beside_those_with_one():
+    box = box_of("""
+players: 1
+boards: {cell: {kind: squares, size: 3}}
+enums: {rank: [king]}
+state: {cell.man: no player, cell.rank: no rank}
+play:
+  - c.man = players.first for c in [a1, b1, c1]
+  - let crowned = choose(players.first, [a1, b1, c1])
+  - crowned.rank = king
+""")
+    assert copies(box)["man (player A)"] >= 3 and copies(box)["king (player A)"] >= 1
+
+
+def test_a_card_that_differs_with_the_number_of_players_is_there_for_each():
+    box = box_of("""
+players: {min: 2, max: 3}
+constants: {goal: 10 - count(players)}
+pieces: {card: {rows: [{id: aim, text: "Reach {goal}."}]}}
+zones: {deck: card}
+play: shuffle(deck)
+""")
+    found = {piece.front["note"]: piece.text for piece in box.components}
+    assert found == {"2 players": "Reach 8.", "3+ players": "Reach 7."}
+
+
 def test_seeds_markers_and_figures_stand_for_what_is_kept_on_a_track():
     box = box_of("""
 players: 2

@@ -14,6 +14,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Family
+from ruleengine.program.ir.values import Value
 
 _MOST_SIDES = 100
 _MOST_OUTCOMES = 20
@@ -74,10 +75,12 @@ def _sides(outcomes: ex.Expr, intervals: Intervals, scope: Scope) -> int | None:
 
 def _other_roll(edition: Edition, roll: ins.Roll) -> Message:
     outcomes = roll.outcomes
-    values = outcomes.value if isinstance(outcomes, ex.Const) else None
-    if isinstance(outcomes, ex.MakeList) and all(isinstance(i, ex.Const) for i in outcomes.items):
-        values = tuple(item.value for item in outcomes.items if isinstance(item, ex.Const))
-    if not isinstance(values, tuple) or len(values) > _MOST_OUTCOMES:
+    values: list[Value] = []
+    if isinstance(outcomes, ex.Const) and isinstance(outcomes.value, tuple):
+        values = [*outcomes.value]
+    elif isinstance(outcomes, ex.MakeList) and all(isinstance(i, ex.Const) for i in outcomes.items):
+        values = [item.value for item in outcomes.items if isinstance(item, ex.Const)]
+    if not 0 < len(values) <= _MOST_OUTCOMES:
         return msg("You need a way to choose at random, such as drawing lots.")
     faces = [edition.words.value(value, roll.type) for value in values]
     return msg("You need a die or lots with these faces: {faces}.", faces=joined(faces))

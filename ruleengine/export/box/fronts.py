@@ -9,7 +9,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from ruleengine.document.nodes import Scalar, entries_of, plain
+from ruleengine.document.nodes import entries_of, plain, text_of
 from ruleengine.engine import BLANK, PrintedPieces
 from ruleengine.engine.view import PieceView
 from ruleengine.export.box.edition import Edition
@@ -83,10 +83,9 @@ class KindFronts:
             yield each.name, each.text
         cells = kind.rows[row].cells
         for name in kind.code:  # A formula's cell may be just a number, as `points: 3` is.
-            cell = cells.get(name)
-            is_number = isinstance(cell, Scalar) and cell.text.lstrip("-").isdecimal()
-            if is_number and not self._is_in_text(row, name):
-                yield name, str(plain(cell))
+            text = text_of(cells.get(name))
+            if text.lstrip("-").isdecimal() and not self._is_in_text(row, name):
+                yield name, text
 
     def _also(self, row: int) -> Iterator[str]:
         """What the page leaves out: the columns of `every`, and cells that `fields` fills in."""

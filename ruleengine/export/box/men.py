@@ -91,7 +91,7 @@ class _Men:
             found: Counter[tuple[int, int | None]] = Counter()
             for at, value in enumerate(moment[owners.base]):
                 for seat in _items(value):
-                    word = next(_items(moment[words.base][at]), None) if words else None
+                    word = self._word(words, moment[words.base][at]) if words else None
                     found[seat, word] += total([moment[heights.base][at]]) if heights else 1
             return found
 
@@ -102,7 +102,9 @@ class _Men:
         for seat, row, copies, is_guess in self._needed(owners, words, heights is not None, men):
             front = self._front(words, row, seat) if words and row is not None else None
             front = front or self._front(owners, None, seat)
-            part = self._program.tables[words.type.table].ids[row or 0] if words else ""
+            part = (
+                "" if not words or row is None else self._program.tables[words.type.table].ids[row]
+            )
             size, optional = self._size(owners), copies // 2 * is_guess
             self._supplies.add(words or owners, part, front, copies, seat, size, optional=optional)
 
@@ -124,8 +126,10 @@ class _Men:
         fullest = max((each.total() for each in counts), default=0)
         is_army = 0 < fullest <= first.total()
         is_filled = not (words or is_stacked) and fullest > places / 2
+        has_plain = not words or any(row is None for _, row in peak)
+        rows = [*[None] * has_plain, *(self._rows(words) if words else ())]
         for seat in seats:
-            for row in self._rows(words) if words else [None]:
+            for row in rows:
                 most = max(peak[other, row] for other in seats)
                 if is_army:  # Its men are all there from the start, but some may be promoted.
                     grows = not most or (gained and row in (gained | lost) - {None})
@@ -254,6 +258,9 @@ class _Men:
     def _rows(self, family: Family) -> Sequence[int]:
         rows = range(len(self._program.tables[family.type.table].ids))
         return [row for row in rows if not self._is_blank(family, row)]
+
+    def _word(self, family: Family, value: Value) -> int | None:
+        return None if self._is_blank(family, value) else next(_items(value))
 
     def _is_blank(self, family: Family, value: Value) -> bool:
         if value == NONE or family.type.base != "row":

@@ -45,7 +45,8 @@ def rehearse(program: Program, watched: Sequence[Family]) -> Rehearsal:
     for seed in range(_GAMES if watched else 1 if program.dice else 0):
         if effort > _EFFORT / 2:
             break
-        found.games.append(moments := [])
+        moments: list[Moment] = []
+        found.games.append(moments)
         with suppress(Fault):  # `check` reports it, and what came before it still counts.
             position = machine.new_position(seed, bool(program.dice) and seed == 0)
             machine.enter(position, program.main)
