@@ -111,6 +111,15 @@ def test_a_faulty_box_is_one_error_at_its_line(market, box, code, words):
     assert words in fault["message"] + fault["hint"]
 
 
+def test_a_design_needs_a_size_and_a_kind_that_exists(market):
+    for right, wrong, code in (
+        ("    size: poker\n", "", "design-without-size"),
+        ("designs:\n  card:", "designs:\n  crad:", "unknown-design"),
+    ):
+        result = run("check", market(GAME.replace(right, wrong)), "--json")
+        assert [fault["code"] for fault in result.json["games"][0]["faults"]] == [code]
+
+
 def test_text_may_not_cross_the_edge_of_a_circle(market):
     design = "designs:\n  card:\n    shape: circle\n    size: 30x30\n    boxes:\n"
     inside = (

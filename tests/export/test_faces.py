@@ -73,7 +73,7 @@ def test_each_mark_is_where_the_layout_puts_it(tmp_path, print_faces):
     assert face.text_in(0, 75, 63, 8) == "wall"
 
 
-@pytest.mark.parametrize("size", [Size(63, 88), Size(88, 63), Size(30, 42), Size(22, 22)], ids=str)
+@pytest.mark.parametrize("size", [Size(44, 63), Size(88, 63), Size(22, 22)], ids=str)
 def test_nothing_is_cut_off_or_printed_over_other_text(tmp_path, print_faces, size):
     rows = [
         {"name": "W" * 40, "text": "M" * 90, "cost": 123456789},

@@ -166,7 +166,7 @@ class _Reader:
 
     def design(self, table: TableSymbol, node: Node, is_own: Callable[[Place], bool]) -> None:
         hint = self.sections["tables"].get(table.index, NO_HINT)
-        size = designs.size_of(node, hint)
+        size = designs.size_of(node)
         reader = designs.DesignReader(self._context, table, self._source, self._key, is_own)
         self.sections["tables"][table.index] = replace(
             hint, size=size, design=reader.design(node, size)

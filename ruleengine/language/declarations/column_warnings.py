@@ -45,6 +45,8 @@ def _report_slips(context: Context, table: TableSymbol) -> None:
     for name, place in table.headings.items():
         if name in table.columns or name not in table.column_types or place.cell:
             continue
+        if name in table.designed:
+            continue
         everywhere = all(name in row.cells for row in table.rows)
         near = None if name in table.defaults or everywhere else closest(name, real)
         if near:
@@ -63,7 +65,7 @@ def _report_slips(context: Context, table: TableSymbol) -> None:
 def _report_list(context: Context, table: TableSymbol, rows: list[Row]) -> None:
     """A card list may have spare columns, unless one of them could be a column that it lacks."""
     keys = rows[0].keys | rows[-1].keys
-    used = {*table.columns, *table.defaults, *table.drawn}
+    used = {*table.columns, *table.defaults, *table.drawn, *table.designed}
     spare = {
         name: [text_of(row.cells[name]) for row in rows if name in row.cells]
         for name, key in keys.items()

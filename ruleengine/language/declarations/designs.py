@@ -17,8 +17,8 @@ from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.designs import OWN, SYMBOL, VALUES, Box, Cell, Design
-from ruleengine.program.ir.hints import PICTURES, Hint
-from ruleengine.program.ir.sizes import CARD_SIZES, read_length
+from ruleengine.program.ir.hints import PICTURES
+from ruleengine.program.ir.sizes import read_length
 from ruleengine.program.ir.texts import Text
 
 _AREA = ("x", "y", "width", "height")
@@ -43,14 +43,12 @@ def designed_kinds(
                 raise error(name.place, message, suggestion(name.text, kinds))
 
 
-def size_of(node: Node, hint: Hint) -> tuple[float, float]:
-    """The boxes are placed on this size, so no option of an export changes it."""
-    if given := get(node, "size"):
-        return printed_size(scalar(given))
-    if hint.size is None and (hint.form == "token" or text_at(node, "shape") == "circle"):
-        message = problem("design-without-size", "a token's design must say how large it is")
-        raise error(node.place, message, msg("add `size: 30x30`, in millimetres"))
-    return hint.size or CARD_SIZES["poker"]
+def size_of(node: Node) -> tuple[float, float]:
+    """The boxes are placed on this size, so neither `layout` nor an export's flag changes it."""
+    if (given := get(node, "size")) is None:
+        message = problem("design-without-size", "this design does not say how large it is")
+        raise error(node.place, message, msg("add `size: poker`, or millimetres: `size: 63x88`"))
+    return printed_size(scalar(given))
 
 
 class DesignReader:
@@ -135,7 +133,7 @@ class DesignReader:
     def _note_shown(self, name: str, place: Place) -> None:
         table = self._table
         if name in table.headings:
-            table.drawn.add(name)
+            table.designed.add(name)
             self._cells[name] = tuple(self._cell(name, cell) for cell in self._column(name))
         elif name not in VALUES and self._is_own(place):
             message = problem(
@@ -176,7 +174,7 @@ class DesignReader:
         if name in self._own_picture:
             return OWN
         if name in table.headings:
-            table.drawn.add(name)
+            table.designed.add(name)
             return tuple(map(self._picture_key, self._column(name)))
         if name in built_in:
             return name

@@ -124,6 +124,8 @@ class TableSymbol:
     columns: dict[str, Column] = field(default_factory=dict)
     drawn: set[str] = field(default_factory=set)
     """The columns that `layout` uses."""
+    designed: set[str] = field(default_factory=set)
+    """The columns that a box in `designs` names."""
     started_from: dict[int, str] = field(default_factory=dict)
     """For each variable on its pieces that starts as one of its columns: that column."""
     code: dict[str, Function] = field(default_factory=dict)
