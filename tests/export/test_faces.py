@@ -3,6 +3,7 @@
 import json
 import shutil
 from functools import partial
+from itertools import pairwise
 
 import pytest
 import typst
@@ -163,7 +164,7 @@ def test_chinese_has_its_region_s_font_and_line_breaks(tmp_path, print_faces, no
     for row, face in zip(rows, faces.values(), strict=True):
         assert f"NotoSansCJK{region}" in face.fonts
         letters = face.letters[face.text.index(row["text"]) :][: len(row["text"])]
-        starts = [b.text for a, b in zip(letters, letters[1:], strict=False) if b.left < a.left]
+        starts = [b.text for a, b in pairwise(letters) if b.left < a.left]
         assert starts and not set(starts) & set("，。、！")
 
 

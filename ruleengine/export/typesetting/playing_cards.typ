@@ -26,7 +26,7 @@
     return block(radius: 2mm * scale, clip: true, pictured(it.picture, width, height))
   }
   if it.symbols.len() == 2 and suits.len() == 1 and rank.first() in pips {
-    let size = calc.min(width / 3, height / 4.6) * if save-ink { 0.6 } else { 1 }
+    let size = calc.min(width / 3, height / 4.6) * if save-ink { 0.85 } else { 1 }
     return for (x, y) in pips.at(rank.first()) {
       let pip = rotate(if y > 0.5 { 180deg } else { 0deg }, symbol(suits.first(), size, deep(colour)))
       put(x * (width - size), y * (height - size), pip)

@@ -81,7 +81,9 @@
   let (inner, tall) = (it.width - 3 * rim, it.height - 3 * rim)
   if it.outline == "hexagon" { (inner, tall) = (across - 3 * rim, across - 3 * rim) }
   let height = if is-round { tall * 0.76 } else { tall - 1.4mm }
-  let rows = rows-of(it, if save-ink { deep(colour) } else { ink-on(fill) }, save-ink)
+  // With no ink behind them, white men must still look paler than black ones.
+  let saved = if it.colour != none and lightness(colour) > 0.7 { luma(165) } else { deep(colour) }
+  let rows = rows-of(it, if save-ink { saved } else { ink-on(fill) }, save-ink)
   let (y, whole) = (-height / 2 - 0.4mm, rows.map(row => row.first()).sum(default: 1))
   if is-round and rows.len() == 1 { (y, height) = (-tall * 0.3, tall * 0.6) }
   for (share, draw) in rows {
