@@ -30,8 +30,8 @@ SIDES = ("picture", "back")
 _ROW_LISTS = ("rows", "except")
 _BUILT_IN = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 # Kinds that cannot be shown are here too, so that the designer is told why.
-_FILE_NAME = re.compile(
-    r"[^\n]*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|svg|psd|heic|avif|xcf)\s*", re.IGNORECASE
+PICTURE_NAME = re.compile(
+    r'[^\n]*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|svg|psd|heic|avif|xcf)"?\s*', re.IGNORECASE
 )
 _FRONT = re.compile(r"picture|image|(?<![a-z])(art(work)?|img|photo)(?![a-z])|illustr|[图圖画畫]")
 _BACK = re.compile(r"(?<![a-z])(card)?backs?(side)?(?![a-z])|[卡牌]背|背面")
@@ -151,9 +151,9 @@ def _evident_columns(table: Mapping, headings: list[str]) -> dict[str, str]:
         side = "back" if _BACK.search(heading.lower()) else "picture"
         texts = [text for cell in cells_of(table, heading) if (text := text_of(cell))]
         if side == "back" or _FRONT.search(heading.lower()):
-            is_evident = any(_FILE_NAME.fullmatch(text) or "://" in text for text in texts)
+            is_evident = any(PICTURE_NAME.fullmatch(text) or "://" in text for text in texts)
         else:
-            is_evident = bool(texts) and all(map(_FILE_NAME.fullmatch, texts))
+            is_evident = bool(texts) and all(map(PICTURE_NAME.fullmatch, texts))
         if is_evident and "(" not in heading:
             found.setdefault(side, heading)
     return found

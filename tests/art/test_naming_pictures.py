@@ -81,6 +81,7 @@ def test_names_that_differ_only_in_spacing_stay_different_files(tmp_path):
             "",
             {"back": BACK},
         ),
+        ("{fields: {worth: 1}}", "layout: {deck: {back: back.png}}", {"back": BACK}),
     ],
 )
 def test_each_way_to_name_a_picture(card, art, expected, tmp_path):

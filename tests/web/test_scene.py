@@ -281,6 +281,6 @@ def test_hints_change_nothing_else_in_the_program(name):
 
 
 def test_every_picture_is_drawn_and_in_the_manual():
-    script = Path(scene_module.__file__).parents[1] / "static" / "board" / "symbols.js"
+    script = Path(scene_module.__file__).parents[1] / "web" / "static" / "board" / "symbols.js"
     assert tuple(re.findall(r"^  (\w+): ", script.read_text(encoding="utf-8"), re.M)) == PICTURES
     assert [name for name in (*PICTURES, *COLOURS) if f"`{name}`" not in MANUAL] == []

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from ruleengine.definition.art import PICTURE_NAME
 from ruleengine.definition.spreadsheets.amounts import as_amounts, declares_amounts
 from ruleengine.definition.spreadsheets.card_lists import CardList
 from ruleengine.definition.spreadsheets.cells import amounts_of, list_value
@@ -39,6 +40,8 @@ def settle_words(cards: CardList, around: Surroundings) -> dict[str, str]:
         for row in rows if declares_amounts(cards.expected.defaults.get(key)) else ():
             row[key] = as_amounts(row[key])
         values = [value.value for row in rows for value in values_in(row[key])]
+        if key not in around.mentions.members:  # `a b.png` and `a_b.png` are two files.
+            values = [value for value in values if not PICTURE_NAME.fullmatch(str(value))]
         counts = Counter(v for v in values if isinstance(v, str) and len(v) <= _LONGEST_WORD)
         has_numbers = any(type(value) is int for value in values)
         meanings = _Speller(cards, column, around, counts).meanings(has_numbers) if counts else {}

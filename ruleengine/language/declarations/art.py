@@ -48,6 +48,7 @@ def added(
     for name, side_key, value in source.hints:
         reader.hint(name, side_key, value, is_own(side_key.place))
     reader.hand_down()
+    reader.share_backs()
     for table, node in designs.designed_kinds(context, source, is_own):
         with context.report.recovering():
             reader.design(table, node, is_own)
@@ -112,10 +113,7 @@ class _Reader:
             "backs that differ would give a hidden `{kind}` away, so they are not used",
             kind=table.name,
         )
-        hint = msg(
-            "give all its rows one back; for decks with different backs, give each deck's zone a "
-            "`back` in `layout`"
-        )
+        hint = msg("give all its rows one back, or make a kind of piece for each back")
         self._context.report.warn(place, message, hint)
 
     def hint(self, name: Scalar, side: Scalar, value: Node, is_own: bool) -> None:
@@ -178,10 +176,22 @@ class _Reader:
         for table in context.symbols.table_named.values():
             usual = self.sections["tables"].get(table.index, NO_HINT).picture
             for row in range(len(table.ids)):
-                words = (layout.named_row(context, table, row, key) for key in table.headings)
-                keys = (own.get(where, NO_HINT).picture for where in ((table.index, row), *words))
+                words = {key: layout.named_row(context, table, row, key) for key in table.headings}
+                given = {key: own.get(where, NO_HINT).picture for key, where in words.items()}
+                table.drawn.update(heading for heading, key in given.items() if key)
+                keys = (own.get((table.index, row), NO_HINT).picture, *given.values())
                 key = next(filter(None, keys), None if layout.is_board(table) else usual)
                 self._set("rows", (table.index, row), "picture", key)
+
+    def share_backs(self) -> None:
+        """Where a kind's zones name only one back between them, that is the back of the kind."""
+        backs: dict[int, set[str]] = {}
+        for zone in self._context.program.zones:
+            if back := self.sections["zones"].get((zone.name, zone.base), NO_HINT).back:
+                backs.setdefault(zone.type.table, set()).add(back)
+        for kind, (back, *others) in backs.items():
+            if not others and not self.sections["tables"].get(kind, NO_HINT).back:
+                self._set("tables", kind, "back", back)
 
     def icons(self) -> Iterator[tuple[str, Icon]]:
         """Each icon under its name, and under that name's translations."""
