@@ -106,3 +106,8 @@ def test_a_straight_cut_along_a_hexagon_s_edge_goes_through_no_other(points_up):
 def test_tokens_stay_together_where_scattering_them_saves_no_paper():
     cards, tokens = Batch(Size(63, 88), [0] * 6), Batch(Size(20, 20), [1] * 60)
     assert [len(sheet.pieces) for sheet in impose([cards, tokens], A4)] == [6, 60]
+
+
+def test_tokens_go_beside_a_short_last_row_if_that_saves_a_sheet():
+    cards, tokens = Batch(Size(63, 88), [0] * 7), Batch(Size(20, 20), [1] * 20)
+    assert [len(sheet.pieces) for sheet in impose([cards, tokens], A4)] == [27]

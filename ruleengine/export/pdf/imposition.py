@@ -63,8 +63,7 @@ def printable(paper: Size) -> Size:
 
 def per_sheet(batch: Batch, paper: Size) -> int:
     """How many of its pieces a sheet can hold, which is 0 if they are too large."""
-    room = printable(paper)
-    return _best_grid(batch, Box(0, 0, room.width, room.height)).capacity
+    return _best_grid(batch, _page(paper)).capacity
 
 
 def impose(batches: Sequence[Batch], paper: Size) -> list[Sheet]:
@@ -72,22 +71,43 @@ def impose(batches: Sequence[Batch], paper: Size) -> list[Sheet]:
 
     A batch is scattered over that room only where this saves paper. Each must fit on a sheet.
     """
-    tidy, dense = (_filled(batches, paper, scatter) for scatter in (False, True))
-    return [draft.finished(printable(paper)) for draft in min(tidy, dense, key=len)]
+    split = [part for batch in batches[:-1] for part in _last_row_apart(batch, paper)]
+    split += batches[-1:]
+    ways = (_filled(each, paper, scatter) for each in (batches, split) for scatter in (False, True))
+    return [draft.finished(printable(paper)) for draft in min(ways, key=len)]
+
+
+def _last_row_apart(batch: Batch, paper: Size) -> list[Batch]:
+    """As a block of its own, a short last row leaves room beside it."""
+    whole = len(batch.pieces) - len(batch.pieces) % _best_grid(batch, _page(paper)).columns
+    parts = batch.pieces[:whole], batch.pieces[whole:]
+    return [batch._replace(pieces=pieces) for pieces in parts if pieces]
 
 
 def _filled(batches: Sequence[Batch], paper: Size, always_scatter: bool) -> list[_Draft]:
-    room = printable(paper)
     drafts: list[_Draft] = []
     for batch in batches:
-        done, on_last_sheet = 0, (len(batch.pieces) - 1) % per_sheet(batch, paper) + 1
-        spare = sum(_best_grid(batch, box).capacity for each in drafts for box, _ in each.free)
-        for draft in drafts if always_scatter or spare >= on_last_sheet else ():
-            done = draft.take(batch, done)
-        while done < len(batch.pieces):
-            drafts.append(_Draft([(Box(0, 0, room.width, room.height), None)]))
-            done = drafts[-1].take(batch, done)
+        rooms = [
+            (_best_grid(batch, room.box).capacity, draft, room)
+            for draft in drafts
+            for room in draft.free
+        ]
+        count, done = len(batch.pieces), 0
+        wanted = count if always_scatter else count % per_sheet(batch, paper)
+        if always_scatter or sum(capacity for capacity, _, _ in rooms) >= wanted:
+            # The first room that takes them all, or else the largest ones.
+            for capacity, draft, room in sorted(rooms, key=lambda each: -min(each[0], wanted)):
+                if capacity and done < wanted:
+                    done += draft.put(batch, done, room)
+        while done < count:
+            drafts.append(draft := _Draft([_Room(_page(paper), None)]))
+            done += draft.put(batch, done, draft.free[0])
     return drafts
+
+
+def _page(paper: Size) -> Box:
+    room = printable(paper)
+    return Box(0, 0, room.width, room.height)
 
 
 def reverse_side(sheet: Sheet, paper: Size) -> Sheet:
@@ -169,32 +189,31 @@ class _Block:
                 yield start, y, start + MARK_LENGTH, y
 
 
+class _Room(NamedTuple):
+    box: Box
+    parting: Line | None
+    """The cut that would part it from the block before. An empty sheet has none."""
+
+
 @dataclass
 class _Draft:
-    free: list[tuple[Box, Line | None]]
-    """Each empty room, and the cut that would part it from the block before."""
+    free: list[_Room]
     blocks: list[_Block] = field(default_factory=list)
     partings: list[Line] = field(default_factory=list)
 
-    def take(self, batch: Batch, done: int) -> int:
-        """Takes what fits of the pieces after the first `done`. Gives how many are done then."""
-        free = []
-        for room, parting in self.free:
-            grid = _best_grid(batch, room)
-            pieces = batch.pieces[done : done + grid.capacity]
-            if not pieces:
-                free.append((room, parting))
-                continue
-            done += len(pieces)
-            size = grid.extent(len(pieces))
-            box = Box(room.x, room.y, size.width, size.height)
-            self.blocks.append(_Block(batch, pieces, grid, box))
-            self.partings += [parting] if parting else []
-            if parting is None:  # Only a sheet's first block may leave its marks in the margin.
-                room = Box(0, 0, room.width - MARK_LENGTH, room.height - MARK_LENGTH)
-            free += _left_over(room, size)
-        self.free = free
-        return done
+    def put(self, batch: Batch, done: int, room: _Room) -> int:
+        """Fills one of its rooms with the pieces after the first `done`. Gives how many fitted."""
+        box, grid = room.box, _best_grid(batch, room.box)
+        pieces = batch.pieces[done : done + grid.capacity]
+        size = grid.extent(len(pieces))
+        self.blocks.append(_Block(batch, pieces, grid, Box(box.x, box.y, size.width, size.height)))
+        if room.parting:
+            self.partings.append(room.parting)
+        else:  # Only a sheet's first block may leave its marks in the margin.
+            box = Box(0, 0, box.width - MARK_LENGTH, box.height - MARK_LENGTH)
+        self.free.remove(room)
+        self.free += _left_over(box, size)
+        return len(pieces)
 
     def finished(self, room: Size) -> Sheet:
         """Centred as if its first block were full, so that a deck's sheets stack for cutting."""
@@ -217,11 +236,11 @@ class _Draft:
         )
 
 
-def _left_over(room: Box, taken: Size) -> Iterator[tuple[Box, Line]]:
+def _left_over(room: Box, taken: Size) -> Iterator[_Room]:
     """The room beside a block in the top left corner, and the room under it."""
     x, y = room.x + taken.width + _GAP, room.y + taken.height + _GAP
     right, bottom, half = room.x + room.width, room.y + room.height, _GAP / 2
     if x < right:
-        yield Box(x, room.y, right - x, taken.height), (x - half, room.y, x - half, y - _GAP)
+        yield _Room(Box(x, room.y, right - x, taken.height), (x - half, room.y, x - half, y - _GAP))
     if y < bottom:
-        yield Box(room.x, y, room.width, bottom - y), (room.x, y - half, right, y - half)
+        yield _Room(Box(room.x, y, room.width, bottom - y), (room.x, y - half, right, y - half))

@@ -58,7 +58,13 @@ class Cutout:
 
 
 def is_two_sided(box: Inventory, settings: PrintSettings) -> bool:
-    return settings.backs and any(each.back not in ({}, each.front) for each in box.components)
+    return settings.backs and any(map(_needs_its_back, box.components))
+
+
+def _needs_its_back(piece: Component) -> bool:
+    """A counter has nothing to hide, and nor has a man whose back repeats its name."""
+    hides = piece.kind != "" and piece.back.get("label") != piece.front.get("label")
+    return bool(piece.back) and (piece.form == "card" or hides or has_two_fronts(piece))
 
 
 def has_two_fronts(piece: Component) -> bool:
