@@ -15,10 +15,17 @@ from ruleengine.engine.view import PieceView
 from ruleengine.export.box.edition import Edition
 from ruleengine.export.model import Face
 from ruleengine.language import TableSymbol
-from ruleengine.program.ir.hints import NO_HINT
+from ruleengine.program.ir.hints import COLOURS, NO_HINT
 from ruleengine.program.ir.values import NONE
 
-_KEPT = ("label", "text", "key", "colour", "symbols")
+_KEPT = ("label", "text", "key", "symbols")
+_CHINESE_COLOURS = "红紅 橙 黄黃 绿綠 青 蓝藍 紫 粉 棕褐 灰 黑 白"
+_COLOUR_WORDS = COLOURS | {
+    word + ending: colour
+    for words, colour in zip(_CHINESE_COLOURS.split(), COLOURS.values(), strict=True)
+    for word in words
+    for ending in ("", "色")
+}
 
 
 class KindFronts:
@@ -58,6 +65,8 @@ class KindFronts:
         stats = {name: text for name, text in self._stats(face.row) if name not in told}
         return {
             **{key: drawn[key] for key in _KEPT},
+            "colour": drawn["colour"]
+            or (None if self._kind.owned else self._named_colour(face.row)),
             "marks": {
                 at: {"label": mark.label, "text": mark.text, "colour": mark.colour}
                 for at, mark in marks.items()
@@ -69,6 +78,12 @@ class KindFronts:
             "seat": edition.seat(face.owner),
             "note": "",
         }
+
+    def _named_colour(self, row: int) -> str | None:
+        """A card whose cells name just one colour has it, even with no hint."""
+        words = (text_of(cell).lower() for cell in self._kind.rows[row].cells.values())
+        named = {_COLOUR_WORDS[word] for word in words if word in _COLOUR_WORDS}
+        return named.pop() if len(named) == 1 else None
 
     def _has_own_name(self, row: int) -> bool:
         return "name" in self._kind.rows[row].cells

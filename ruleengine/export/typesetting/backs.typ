@@ -35,7 +35,7 @@
     },
   ))
   let (wide, tall) = (width * 0.8, calc.min(height * 0.8, calc.max(18mm * scale, 13mm) + if it.symbols == () { 0mm } else { 12mm * scale }))
-  let (inner, unit) = (wide - 3mm * scale, (tall - 3mm * scale) / if it.symbols == () { 5 } else { 8 })
+  let (inner, unit) = (wide - 5mm * scale, (tall - 3mm * scale) / if it.symbols == () { 5 } else { 8 })
   place(center + horizon, block(
     width: wide, height: tall, radius: 2mm * scale, fill: white, stroke: if not save-ink { 0.3mm + deep(colour) },
     align(center + horizon, stack(

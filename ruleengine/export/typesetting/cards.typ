@@ -3,17 +3,28 @@
 #import "fitting.typ": fit, height-of, name-size, plain, shown
 #import "parts.typ": *
 
-/// The text, and under it the listed columns, which shrink together.
+/// The text, and under it a table of the listed columns, which shrink together.
 #let wording(it) = {
-  let stat(each) = {
-    shown(each.label)
-    if each.text != () [ #strong(shown(each.text))]
-  }
-  let between = if it.stats.len() > 4 [ · ] else { linebreak() }
-  let parts = (shown(it.text), it.stats.map(stat).join(between)).filter(part => part != none)
-  let rule = block(above: 0.45em, below: 0.45em, line(length: 40%, stroke: 0.15mm + luma(150)))
+  let row(each) = block(width: 100%, inset: (y: 0.2em), stroke: (top: 0.15mm + luma(185)), {
+    // A count stays on the line of what it counts.
+    show regex("\\d+ \\p{L}+|\\p{L}+ ×\\d+"): box
+    if each.text == () {
+      align(center, strong(shown(each.label)))
+    } else {
+      let label = text(size: 0.9em, fill: luma(60), shown(each.label))
+      align(right, [#label#h(0.6em) #h(1fr)#strong(shown(each.text))])
+    }
+  })
+  let rows = it.stats.map(row)
+  let table = if rows != () { block(width: 100%, stroke: (bottom: 0.15mm + luma(185)), rows.join()) }
   let words = (it.text, ..it.stats.map(each => each.label + (" ",) + each.text)).map(plain)
-  (parts.join(rule), words.join(" ").trim())
+  ((shown(it.text), table).filter(part => part != none).join(v(0.55em)), words.join(" ").trim())
+}
+
+/// What stands in for art on a card that has only a name: its last number, or its first letter.
+#let monogram(name) = {
+  let number = name.match(regex("\\d{1,3}$"))
+  if number == none { upper(name.first()) } else { number.text }
 }
 
 /// The owner, the name and the corner mark. Returns them with the height that they take.
@@ -94,7 +105,7 @@
 #let panel(it, width, height, scale, colour, save-ink) = {
   let (body, words) = wording(it)
   let (pad, size) = (calc.max(2.4mm * scale, 1.1mm), 12pt * calc.max(scale, 0.8))
-  let written(x, y, width, height) = put(x + pad, y + pad / 2, fit(
+  let written(x, y, width, height, size: size) = put(x + pad, y + pad / 2, fit(
     body, width - 2 * pad, height - pad, size, words: words, place: it.text_source.place,
   ))
   let has-sides = "left" in it.marks or "right" in it.marks
@@ -104,7 +115,7 @@
       let name = fit(it.label, width - 2 * (inset + pad), height - 2 * pad, 22pt * scale, place: it.place, weight: "bold")
       put(inset + pad, pad, name)
     } else {
-      written(inset, 0mm, width - 2 * inset, height)
+      written(inset, 0mm, width - 2 * inset, height, size: 1.2 * size)
     }
     marks
   } else if body != none and width > 1.6 * height {
@@ -132,8 +143,12 @@
   let colour = colour-or(it.colour, buff)
   let frame = if save-ink { white } else { colour }
   ground(it, bleed, frame)
-  // A card with nothing but a name has that in its panel, and its kind above.
   let is-bare = it.picture == none and it.symbols == () and it.text == () and it.stats == ()
+  let name = plain(it.label).trim()
+  // A name that is a whole sentence goes in the panel instead, with the card's kind above.
+  if is-bare and name != "" and name.clusters().len() <= 24 {
+    (it.symbols, is-bare) = ((monogram(name),), false)
+  }
   let (drawn, tall) = head(it, if is-bare { it.kind } else { it.label }, scale, margin, save-ink)
   let (y, width) = (margin + tall + 1.5mm * scale, it.width - 2 * margin)
   let height = it.height - y - margin - 1.8mm
