@@ -202,7 +202,7 @@ def test_a_game_can_bring_its_own_font(tmp_path, print_faces, noto, no_system_fo
 
 
 def test_a_card_with_no_hints_takes_the_one_colour_that_it_names(tmp_path, print_faces):
-    rows = [{"suit": "red"}, {"suit": "蓝色", "name": "Sea"}, {"suit": "red", "beats": "blue"}]
+    rows = [{"suit": "red"}, {"suit": "蓝色", "text": "Flows."}, {"suit": "red", "beats": "blue"}]
     faces, _ = print_faces(cards(tmp_path, *rows))
     red, blue, both = (face.colour_at(1, 44) for face in faces.values())
     assert (red, blue) == (RED, BLUE) and both not in (RED, BLUE)
