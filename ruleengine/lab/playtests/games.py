@@ -108,7 +108,8 @@ def replayed(source: Source, game: Game) -> PeopleGame:
         game.machine.on_forced = None
     assert state is not None
     if outcome := state.position.outcome:
-        result = GameResult(0, "finished", at, outcome, tracer and tracer.trace(state.position))
+        trace = tracer.trace(state.position) if tracer else None
+        result = GameResult(0, "finished", at, outcome, trace)
     else:
         result = GameResult(0, "cut_off", at)
     return PeopleGame(

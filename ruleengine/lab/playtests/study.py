@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ruleengine.diagnostics import printable
 from ruleengine.engine import Game
 from ruleengine.lab.measuring.export import measured_rows, outcome_cells
 from ruleengine.lab.playtests.bot_games import BotFigures
@@ -119,9 +120,9 @@ def _row(game: PeopleGame, series: str) -> dict[str, object]:
     return {
         "series": series,
         "seed": game.seed if game.is_finished else "",
-        "bots": ",".join(game.bots),
+        "bots": printable(",".join(game.bots)),
         "status": "finished" if game.is_finished else "unfinished",
-        "record": game.file,
+        "record": printable(game.file),
         "minutes": "" if game.minutes is None else round(game.minutes, 2),
         "ratings": " ".join(str(rating.stars) for rating in game.ratings),
         "notes": "\n".join(filter(None, texts)),
