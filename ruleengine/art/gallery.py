@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -64,6 +67,19 @@ class Gallery:
             except DefinitionError as fault:
                 self._note(key, fault)
         return self._pictures.get(key or "")
+
+    def prepare(self, keys: Iterable[str]) -> None:
+        """Reads pictures ahead of `picture`. Only two at a time, to bound the memory."""
+        paths = {key: path for key in keys if (path := self.path(key))}
+
+        def read(key: str) -> None:
+            name = self._names[key]
+            with suppress(DefinitionError):  # `picture` meets the fault again, and notes it.
+                self._pictures[key] = prepared(name, paths[key], _FOR_PRINT[name.is_board])
+
+        # The threads may restore each other's filters of warnings, so they are saved here too.
+        with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(2) as pool:
+            list(pool.map(read, paths))
 
     def faults(self) -> list[Diagnostic]:
         """One warning for each picture that is missing or bad, by file and line."""

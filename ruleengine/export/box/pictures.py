@@ -16,13 +16,19 @@ class Pictures:
     def __init__(self, program: Program, prepared: Prepared) -> None:
         self._hints, self._prepared = program.hints, prepared
         self.gallery = Gallery(program)
+        self._keys = {
+            (path, name.is_board): key
+            for key, name in self._hints.pictures.items()
+            if (path := self.gallery.path(key))
+        }
+        self.gallery.prepare(key for use, key in self._keys.items() if use not in prepared)
 
     def digest(self, key: str | None) -> str | None:
         """None if there is no key, or if its file is missing or bad."""
         if not key or (path := self.gallery.path(key)) is None:
             return None
         use = path, self._hints.pictures[key].is_board
-        if use not in self._prepared and (picture := self.gallery.picture(key)):
+        if use not in self._prepared and (picture := self.gallery.picture(self._keys[use])):
             self._prepared[use] = picture
         return self._prepared[use].digest if use in self._prepared else None
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -17,6 +18,8 @@ from ruleengine.diagnostics import Diagnostic
 from ruleengine.export.model import Board, Component, Inventory, Size
 from ruleengine.export.raster.encoding import Pixels
 from ruleengine.export.typesetting import batches, face_data, typeset
+
+T = TypeVar("T")
 
 PRINT_DPI = 300
 MM_PER_INCH = 25.4
@@ -56,17 +59,35 @@ class Renderer:
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def images(self, sides: Iterable[Side]) -> Iterator[Pixels]:
-        """One for each side, in order."""
+        """One for each side, in order. Typst, PDFium and the caller each work on a thread."""
+        return _one_ahead(_pages(_one_ahead(self._pdfs(sides))))
+
+    def _pdfs(self, sides: Iterable[Side]) -> Iterator[tuple[list[Side], bytes]]:
         faces = ((each, face_data(self.box, each.piece, each.back)) for each in sides)
         for batch in batches(faces, lambda pair: [pair[1]]):
             pages = [{"face": face, "bleed": side.bleed, "view": side.view} for side, face in batch]
             data = {"pages": pages, "save_ink": self.save_ink}
             made = typeset("raster/pages.typ", data, lang=self.box.lang, game_file=self.game_file)
             self.warnings += made.warnings
-            with closing(pypdfium2.PdfDocument(made.files[0])) as document:
-                for number, (side, _) in enumerate(batch):
-                    with closing(document[number]) as page:
-                        yield _drawn(page, side)
+            yield [side for side, _ in batch], made.files[0]
+
+
+def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Makes each item on another thread, while the one before it is being used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: next(items, None))
+        while (item := coming.result()) is not None:
+            coming = pool.submit(lambda: next(items, None))
+            yield item
+
+
+def _pages(pdfs: Iterable[tuple[list[Side], bytes]]) -> Iterator[Pixels]:
+    """PDFium allows one caller at a time, so two of these must never be in progress at once."""
+    for sides, pdf in pdfs:
+        with closing(pypdfium2.PdfDocument(pdf)) as document:
+            for number, side in enumerate(sides):
+                with closing(document[number]) as page:
+                    yield _drawn(page, side)
 
 
 def _drawn(page: pypdfium2.PdfPage, side: Side) -> Pixels:

@@ -9,9 +9,9 @@ from ruleengine.art import Picture
 
 T = TypeVar("T")
 
-_BATCH_BYTES = 100_000_000
+_BATCH_BYTES = 80_000_000
 _FACE_BYTES, _PIXEL_BYTES = 1_000_000, 6
-"""About what Typst was measured to keep for a card's text, and for a picture."""
+"""About what Typst was measured to keep for a card's text, and for a picture's pixel or byte."""
 
 
 def batches(
@@ -36,7 +36,8 @@ def batches(
 def _costs(face: dict[str, Any]) -> Iterator[tuple[object, int]]:
     yield repr(face), _FACE_BYTES
     for picture in _pictures(face):
-        yield picture.digest, _PIXEL_BYTES * picture.width * picture.height
+        pixels = 0 if picture.suffix == "jpg" else picture.width * picture.height
+        yield picture.digest, _PIXEL_BYTES * (pixels + len(picture.data))
 
 
 def _pictures(value: object) -> Iterator[Picture]:

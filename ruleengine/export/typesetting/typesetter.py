@@ -17,6 +17,7 @@ from ruleengine.art import Picture
 from ruleengine.diagnostics import DefinitionError, Diagnostic, Place
 from ruleengine.export.typesetting import fonts
 from ruleengine.export.typesetting.findings import Subject, diagnostics
+from ruleengine.export.typesetting.jpegs import as_pdf
 from ruleengine.export.typesetting.symbols import outlines
 from ruleengine.i18n.negotiation import is_chinese
 
@@ -128,7 +129,8 @@ class _Given:
         return (each for each in sorted(used) if not each.isascii() and not each.isspace())
 
     def _file(self, picture: Picture) -> str:
-        name = f"{picture.digest}.{picture.suffix}"
+        is_jpeg = picture.suffix == "jpg"
+        name = f"{picture.digest}.{'pdf' if is_jpeg else picture.suffix}"
         if not (self.root / name).exists():
-            (self.root / name).write_bytes(picture.data)
+            (self.root / name).write_bytes(as_pdf(picture) if is_jpeg else picture.data)
         return f"/{name}"
