@@ -103,9 +103,10 @@ def _pdf(
     settings = PrintSettings(
         paper, parts, arguments.bleed, arguments.save_ink, not arguments.no_backs, arguments.lang
     )
-    made = print_and_play(box, book, settings, document.path)
-    with writing(path), replacing_bytes(path) as file:
-        file.write(made.content)
+    with writing(path):
+        made = print_and_play(box, book, settings, document.path)
+        with replacing_bytes(path) as file:
+            file.write(made.content)
     counts = _counts(box) + Counter(aid=made.aids)
     held = [counted(form, counts[form]) for form in _FORMS if counts[form]]
     held += [msg("the rulebook")] if "rules" in made.parts else []

@@ -45,8 +45,8 @@ def check_file(path: Path, is_export: Callable[[Path], bool]) -> None:
         if not path.is_file() or (path.stat().st_size and not is_export(path)):
             raise UsageError(
                 msg(
-                    "`{path}` is not an earlier export, so it was left as it is. "
-                    "Choose another name, or delete that file first.",
+                    "`{path}` is not an earlier export, or it was changed afterwards, so it was "
+                    "left as it is. Choose another name, or delete that file first.",
                     path=path,
                 )
             )

@@ -179,6 +179,8 @@ def test_a_one_sided_export_has_no_other_pages_and_is_replaced_by_the_same_bytes
     assert "on one side only" in said
     assert path.read_bytes() == first
     assert b"CreationDate" not in first
+    path.write_bytes(first + b"\n9 0 obj (A viewer's note) endobj\n%%EOF\n")
+    assert "changed afterwards" in run("export", game, "--pdf", path).err
 
 
 @pytest.mark.parametrize(

@@ -54,9 +54,13 @@ class PrintAndPlay:
 
 
 def is_export(path: Path) -> bool:
-    """Whether a file that is not empty was made by `print_and_play`."""
+    """Whether a file that is not empty was made by `print_and_play`, and not added to since.
+
+    A viewer saves notes by appending to a PDF, after the first of its end markers.
+    """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return content[:5] == b"%PDF-" and content.rfind(f"({_KEYWORD})".encode()) >= 0
+        is_ours = content[:5] == b"%PDF-" and content.rfind(f"({_KEYWORD})".encode()) >= 0
+        return is_ours and content.find(b"\n%%EOF") == content.rfind(b"\n%%EOF")
 
 
 def print_and_play(
