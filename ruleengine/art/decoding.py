@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import io
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -41,20 +42,39 @@ def decoded(data: bytes, name: PictureName, longest: int) -> Image:
     from PIL import Image as Pillow
     from PIL import ImageOps
 
+    with _opened(data, name) as image:
+        profile = image.info.get("icc_profile")
+        scale = min(1, longest / max(image.size))
+        image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+        image = _in_full_colour(image)
+        image.thumbnail((longest, longest), Pillow.Resampling.LANCZOS)
+        image.load()
+        with suppress(SyntaxError, ValueError, TypeError, OSError):  # Its EXIF is damaged.
+            ImageOps.exif_transpose(image, in_place=True)
+        return _in_srgb(image, profile)
+
+
+def verify(data: bytes, name: PictureName) -> None:
+    """Raises what `decoded` would, but sooner: a PNG has checksums, and a JPEG a small draft."""
+    with _opened(data, name) as image:
+        if image.format == "PNG":
+            image.verify()
+        else:
+            image.draft(None, (1, 1))
+            image.load()
+
+
+@contextmanager
+def _opened(data: bytes, name: PictureName) -> Iterator[Image]:
+    """Only its heading has been read. Any failure in the block is a `DefinitionError`."""
+    from PIL import Image as Pillow
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            image: Image = Pillow.open(io.BytesIO(data), formats=_FORMATS)
+            image = Pillow.open(io.BytesIO(data), formats=_FORMATS)
             if image.width * image.height > MOST_PIXELS:
                 raise Pillow.DecompressionBombError
-            profile = image.info.get("icc_profile")
-            scale = min(1, longest / max(image.size))
-            image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
-            image = _in_full_colour(image)
-            image.thumbnail((longest, longest), Pillow.Resampling.LANCZOS)
-            image.load()
-            with suppress(SyntaxError, ValueError, TypeError, OSError):  # Its EXIF is damaged.
-                ImageOps.exif_transpose(image, in_place=True)
-            return _in_srgb(image, profile)
+            yield image
     except Pillow.DecompressionBombError:
         message = problem(
             "over-limit",
@@ -103,14 +123,14 @@ def _in_srgb(image: Image, profile: bytes | None) -> Image:
     return image
 
 
-def encoded(image: Image, source: bytes) -> Picture:
-    """Flat or transparent drawings become PNG, and anything else JPEG."""
+def encoded(image: Image, source: bytes, quality: int) -> Picture:
+    """Flat or transparent drawings become PNG, and anything else JPEG of that quality."""
     is_clear, stream = image.mode == "RGBA", io.BytesIO()
     is_flat = is_clear or image.getcolors(_FEW_COLOURS) is not None
     if is_flat:
         image.save(stream, "PNG", compress_level=3)
     else:
-        image.save(stream, "JPEG", quality=90, subsampling=0)
+        image.save(stream, "JPEG", quality=quality, subsampling=0)
     digest = hashlib.sha256(source)
     digest.update(repr(image.size).encode())
     suffix: Literal["png", "jpg"] = "png" if is_flat else "jpg"

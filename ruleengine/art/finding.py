@@ -49,7 +49,8 @@ class Finder:
                 self._on_file(path)
                 return path
         for way in ways:
-            self._on_file(top.joinpath(*way))
+            ends = (end for end in range(1, len(way)) if not self._follow(top, way[:end], name))
+            self._on_file(top.joinpath(*way[: next(ends, None)]))
         raise self._not_found(name, top, parts)
 
     def _listing(self, folder: Path) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ruleengine.art.decoding import MOST_BYTES, Picture, decoded, encoded, unusable
+from ruleengine.art.decoding import MOST_BYTES, Picture, decoded, encoded, unusable, verify
 from ruleengine.art.finding import SUFFIXES, Finder
 from ruleengine.definition import read_bytes
 from ruleengine.diagnostics import DefinitionError, Diagnostic
@@ -22,7 +22,6 @@ Run = str | dict[str, Any]
 
 _FOR_PRINT = 1400, 5000
 """The most pixels each way, for a piece (300 an inch on a tarot card) and for a board."""
-_FOR_A_CHECK = 16
 
 
 def contents(name: PictureName, path: Path) -> bytes:
@@ -32,10 +31,10 @@ def contents(name: PictureName, path: Path) -> bytes:
     return read_bytes(path, SUFFIXES, MOST_BYTES, name.place)
 
 
-def prepared(name: PictureName, path: Path, longest: int) -> Picture:
+def prepared(name: PictureName, path: Path, longest: int, quality: int = 90) -> Picture:
     """Raises `DefinitionError`."""
     data = contents(name, path)
-    return encoded(decoded(data, name, longest), data)
+    return encoded(decoded(data, name, longest), data, quality)
 
 
 class Gallery:
@@ -86,7 +85,7 @@ class Gallery:
         for key, name in self._names.items():
             if key not in self._pictures and (path := self.path(key)):
                 try:
-                    decoded(contents(name, path), name, _FOR_A_CHECK)
+                    verify(contents(name, path), name)
                 except DefinitionError as fault:
                     self._note(key, fault)
         found = self._faults.values()

@@ -44,7 +44,8 @@ def added(
     icons = dict(reader.icons())
     for (name, side), column in source.columns.items():
         context.symbols.used_texts.add(column.heading)
-        reader.column(context.symbols.table_named[name], side, column)
+        if table := context.symbols.table_named.get(name):
+            reader.column(table, side, column)
     for name, side_key, value in source.hints:
         reader.hint(name, side_key, value, is_own(side_key.place))
     reader.hand_down()

@@ -33,7 +33,7 @@ def _digest(value: object) -> str:
 @lru_cache(maxsize=2000)
 def _for_a_screen(address: str, name: PictureName, path: Path) -> Picture | None:
     try:
-        return prepared(name, path, _FOR_A_SCREEN[name.is_board])
+        return prepared(name, path, _FOR_A_SCREEN[name.is_board], quality=75)
     except DefinitionError:
         return None
 
