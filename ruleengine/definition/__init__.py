@@ -1,6 +1,6 @@
 """A game's files, as one merged and schema-valid document that knows where each value came from."""
 
-from ruleengine.definition.art import ArtSource, PictureColumn
+from ruleengine.definition.art import PICTURE_NAME, ArtSource, PictureColumn
 from ruleengine.definition.boards import board_tables
 from ruleengine.definition.bundled import bundled_games, schema_path
 from ruleengine.definition.files import YAML_SUFFIXES, read_bytes
@@ -27,6 +27,7 @@ from ruleengine.definition.variants.edits import Edit, step_addresses
 from ruleengine.document.nodes import Broken, Mapping, Node, Scalar, Sequence, plain
 
 __all__ = [
+    "PICTURE_NAME",
     "REASONS",
     "TYPED",
     "YAML_SUFFIXES",

@@ -153,6 +153,11 @@ def test_a_misspelt_icon_or_name_is_a_warning(tmp_path):
     assert faults(game) == [("unknown-icon", 2), ("bad-icon", 19), ("unknown-layout-name", 20)]
 
 
+def test_an_image_in_place_of_a_board_s_outline_gets_the_line_to_write(tmp_path):
+    game = wood(tmp_path, "boards: {isle: {kind: squares, size: 2, picture: art/fox.png}}")
+    assert "write `isle: {picture: art/fox.png}` under `layout`" in run("check", game).err
+
+
 def test_a_new_workbook_keeps_the_pictures_and_replaces_no_file(tmp_path):
     game = wood(tmp_path / "base")
     paint(tmp_path / "new" / "art" / "owl.png", (1, 2, 3))

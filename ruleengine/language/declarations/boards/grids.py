@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from ruleengine.definition import PICTURE_NAME
 from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar
 from ruleengine.document.readers import get, items, scalar, text_at
@@ -45,6 +46,8 @@ def declare(context: Context, key: Scalar, node: Node) -> None:
     hexes = FLAT_HEXES if text_at(node, "top") == "flat" else POINTY_HEXES
     lattice = SQUARES if text_at(node, "kind") == "squares" else hexes
     shape = "picture" if get(node, "picture") else text_at(node, "shape") or "rectangle"
+    if PICTURE_NAME.fullmatch(text_at(node, "picture") or ""):
+        _warn_of_image(context, key, scalar(get(node, "picture") or node))
     given = _without_holes(_cells(context, key, node, lattice, shape), get(node, "holes"))
     places.check_size(key.place, len(given))
     cells = sorted(given)
@@ -54,6 +57,15 @@ def declare(context: Context, key: Scalar, node: Node) -> None:
     _link(table, lattice, shape, cells, parts, get(node, "per") is not None)
     if get(node, "edges") or get(node, "corners"):
         _add_mesh(context, node, table, lattice, Mesh(lattice, [c.spot for c in cells]), parts)
+
+
+def _warn_of_image(context: Context, board: Scalar, picture: Scalar) -> None:
+    message = problem(
+        "bad-picture-name", "here `picture` is the board's outline in letters, not an image file"
+    )
+    line = f"{board.text}: {{picture: {picture.text}}}"
+    hint = msg("for an image, write `{line}` under `layout`", line=line)
+    context.report.warn(picture.place, message, hint)
 
 
 def _cells(
