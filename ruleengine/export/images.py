@@ -42,7 +42,8 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
     dpis = {key: side.dpi for key, side in sides.items()}
     rows: list[tuple[object, ...]] = []
     for each in box.components:
-        files = names["front", each.id], names["back", backs[each.id].id]
+        front = names["front", each.id]
+        files = front, names["back", backs[each.id].id] if each.id in backs else front
         row = each.id, each.name, box.groups[each.group], each.form, each.copies, *files
         rows.append((*row, each.size.width, each.size.height, bleed, dpis["front", each.id]))
     for board in box.boards:
@@ -58,11 +59,12 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
 
 
 def _backs(box: Inventory) -> dict[str, Component]:
-    """For each component, the first of its group that has the same back."""
+    """For each component whose sides differ, the first of its group that has the same back."""
     first: dict[tuple[str, bytes], Component] = {}
     return {
         each.id: first.setdefault((each.group, look(each, back=True)), each)
         for each in box.components
+        if each.back not in ({}, each.front)
     }
 
 

@@ -7,18 +7,23 @@ those, and PDFium puts them in place of the blanks.
 from __future__ import annotations
 
 import ctypes
+import hashlib
+import os
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 import pypdfium2
 
 from ruleengine.export.pdf.sheets import Data
 from ruleengine.export.typesetting import Typeset, batches, typeset
 
+_TRAILER_BYTES = 200
 _BLANK: Data = {"front": [], "back": [], "marks": [], "partings": []}
 
 
@@ -44,6 +49,7 @@ def typeset_document(data: Data, lang: str, game_file: Path | None) -> Typeset:
                 pages = [start + sides * at + side for at in batch for side in range(sides)]
                 _replace_pages(document, pages, more.files[0])
             document.save(file)
+        _settle_id(file, made.files[0])
         file.seek(0)
         return replace(made, files=[file.read()], warnings=warnings)
 
@@ -69,6 +75,14 @@ def _with_sheets(data: Data, sheets: Sequence[Data]) -> Data:
     shown = {each.piece for sheet in sheets for each in sheet.get("front", ())}
     cutouts = [each if at in shown else None for at, each in enumerate(data["cutouts"])]
     return {**data, "sheets": sheets, "cutouts": cutouts}
+
+
+def _settle_id(file: IO[bytes], seed: bytes) -> None:
+    """PDFium ends the trailer with a random id, but equal exports must be equal files."""
+    start = file.seek(-_TRAILER_BYTES, os.SEEK_END)
+    if found := re.search(rb"<([0-9A-F]{32})>\]", file.read()):
+        file.seek(start + found.start(1))
+        file.write(hashlib.sha256(seed).hexdigest()[:32].encode())
 
 
 def _replace_pages(document: pypdfium2.PdfDocument, pages: Sequence[int], pdf: bytes) -> None:

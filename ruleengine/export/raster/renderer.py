@@ -47,7 +47,7 @@ class Side(NamedTuple):
 
 def look(piece: Component, back: bool) -> bytes:
     """Equal for sides that are drawn alike."""
-    face = piece.back if back else piece.front
+    face = piece.back if back and piece.back else piece.front
     return msgspec.json.encode([face, piece.form, piece.outline, piece.size], order="sorted")
 
 

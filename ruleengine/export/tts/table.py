@@ -47,7 +47,8 @@ def _spread(count: int) -> list[float]:
 def arrange(sizes: Sequence[tuple[float, float]]) -> tuple[float, list[tuple[float, float]]]:
     """A scale of at most 1 at which everything fits, and the centre of each thing.
 
-    Things stand in centred rows, the deepest first and farthest away.
+    Things stand in centred rows, the deepest first and farthest away. Much smaller things start
+    a new row, so that a board has the cards in front of it.
     """
     order = sorted(range(len(sizes)), key=lambda at: -sizes[at][1])
     scale = 1.0
@@ -74,7 +75,7 @@ def _rows(sizes: Sequence[tuple[float, float]], order: list[int], width: float) 
     used = 0.0
     for at in order:
         step = sizes[at][0] + _GAP
-        if not rows or used + step > width:
+        if not rows or used + step > width or sizes[at][1] < sizes[rows[-1][0]][1] / 2:
             rows.append([])
             used = 0.0
         rows[-1].append(at)

@@ -93,8 +93,13 @@ class Textures:
 
 
 def _cut(piece: Component | Board, back: bool, dpi: float) -> Side:
-    """A hexagon lies in the middle of a square, as wide as it is from point to point."""
+    """A hexagon lies in the middle of a square, as wide as it is from point to point.
+
+    A piece with no back shows its front on both sides.
+    """
     view = piece.size
-    if isinstance(piece, Component) and piece.outline == "hexagon":
+    if isinstance(piece, Board):
+        return Side(piece, False, 0, view, dpi)
+    if piece.outline == "hexagon":
         view = Size(*[max(view.width, view.height)] * 2)
-    return Side(piece, back, _BLEED, view, dpi)
+    return Side(piece, back and bool(piece.back), _BLEED, view, dpi)
