@@ -68,6 +68,7 @@ def verify(data: bytes, name: PictureName) -> None:
 def _opened(data: bytes, name: PictureName) -> Iterator[Image]:
     """Only its heading has been read. Any failure in the block is a `DefinitionError`."""
     from PIL import Image as Pillow
+    from PIL import UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -84,7 +85,7 @@ def _opened(data: bytes, name: PictureName) -> Iterator[Image]:
         )
         hint = msg("make it smaller: 1,100 pixels are enough for a card's long side")
         raise error(name.place, message, hint) from None
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise unusable(name) from None
     except Exception:  # Pillow's decoders raise errors of many classes for a damaged file.
         message = problem("bad-picture", "the picture `{name}` is damaged", name=name.text)

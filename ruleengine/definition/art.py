@@ -103,10 +103,10 @@ class _Taker:
         if not self.hints:
             return game
         layout = self._layout
-        for name, side, _ in self.hints:
-            entry = layout.entries[name.text]
+        for named, side, _ in self.hints:
+            entry = layout.entries[named.text]
             assert isinstance(entry, Mapping)
-            layout = _with_or_without(layout, name.text, entry.without(side.text))
+            layout = _with_or_without(layout, named.text, entry.without(side.text))
         return _with_or_without(game, "layout", layout)
 
     def _spare_columns(self, name: str, table: Mapping) -> list[str]:

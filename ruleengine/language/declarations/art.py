@@ -46,8 +46,8 @@ def added(
         context.symbols.used_texts.add(column.heading)
         if table := context.symbols.table_named.get(name):
             reader.column(table, side, column)
-    for name, side_key, value in source.hints:
-        reader.hint(name, side_key, value, is_own(side_key.place))
+    for named, side_key, value in source.hints:
+        reader.hint(named, side_key, value, is_own(side_key.place))
     reader.hand_down()
     reader.share_backs()
     for table, node in designs.designed_kinds(context, source, is_own):
