@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
+import tempfile
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
@@ -103,10 +105,11 @@ def _pdf(
     settings = PrintSettings(
         paper, parts, arguments.bleed, arguments.save_ink, not arguments.no_backs, arguments.lang
     )
-    with writing(path):
-        made = print_and_play(box, book, settings, document.path)
+    with writing(path), tempfile.TemporaryFile() as content:
+        made = print_and_play(box, book, settings, document.path, content)
+        content.seek(0)
         with replacing_bytes(path) as file:
-            file.write(made.content)
+            shutil.copyfileobj(content, file)
     counts = _counts(box) + Counter(aid=made.aids)
     held = [counted(form, counts[form]) for form in _FORMS if counts[form]]
     held += [msg("the rulebook")] if "rules" in made.parts else []

@@ -10,7 +10,6 @@ import ctypes
 import hashlib
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -27,31 +26,33 @@ _TRAILER_BYTES = 200
 _BLANK: Data = {"front": [], "back": [], "marks": [], "partings": []}
 
 
-def typeset_document(data: Data, lang: str, game_file: Path | None) -> Typeset:
-    """`data` is that of `document.typ`."""
+def typeset_document(data: Data, lang: str, game_file: Path | None, file: IO[bytes]) -> Typeset:
+    """Writes the whole PDF to `file`, and gives the first run, with the warnings of all.
+
+    `data` is that of `document.typ`.
+    """
     run = partial(typeset, lang=lang, game_file=game_file)
     sheets = data["sheets"]
     later = list(batches(_replaceable(data), partial(_faces, data)))
     if len(later) <= 1:
-        return run("pdf/document.typ", data)
+        file.write((made := run("pdf/document.typ", data)).pdf)
+        return made
     blank = {number for batch in later for number in batch}
     first = [sheet | _BLANK if at in blank else sheet for at, sheet in enumerate(sheets)]
     made = run("pdf/document.typ", _with_sheets(data, first))
     sides, warnings = 2 if data["two_sided"] else 1, list(made.warnings)
-    with tempfile.TemporaryFile() as file:
-        with closing(pypdfium2.PdfDocument(made.files[0])) as document:
-            start = len(document) - sides * len(sheets)
-            for batch in later:
-                numbered = [{**sheets[at], "page": start + sides * at + 1} for at in batch]
-                shared = {**data, "cover": None, "book": [], "manifest": None}
-                more = run("pdf/later_sheets.typ", _with_sheets(shared, numbered))
-                warnings += more.warnings
-                pages = [start + sides * at + side for at in batch for side in range(sides)]
-                _replace_pages(document, pages, more.files[0])
-            document.save(file)
-        _settle_id(file, made.files[0])
-        file.seek(0)
-        return replace(made, files=[file.read()], warnings=warnings)
+    shared = {**data, "cover": None, "book": [], "manifest": None}
+    with closing(pypdfium2.PdfDocument(made.pdf)) as document:
+        start = len(document) - sides * len(sheets)
+        for batch in later:
+            numbered = [{**sheets[at], "page": start + sides * at + 1} for at in batch]
+            more = run("pdf/later_sheets.typ", _with_sheets(shared, numbered))
+            warnings += more.warnings
+            pages = [start + sides * at + side for at in batch for side in range(sides)]
+            _replace_pages(document, pages, more.pdf)
+        document.save(file)
+    _settle_id(file, made.pdf)
+    return replace(made, warnings=warnings)
 
 
 def _replaceable(data: Data) -> Iterator[int]:

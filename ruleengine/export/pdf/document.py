@@ -7,6 +7,7 @@ import mmap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from ruleengine.diagnostics import Diagnostic, Place, UsageError
 from ruleengine.export.manifest import ATTACHMENT
@@ -39,7 +40,6 @@ _AID_WIDTHS = 96, 190
 
 @dataclass(frozen=True, slots=True)
 class PrintAndPlay:
-    content: bytes
     pages: int
     two_sided: bool
     parts: dict[str, tuple[int, int]]
@@ -64,9 +64,9 @@ def is_export(path: Path) -> bool:
 
 
 def print_and_play(
-    box: Inventory, book: Book, settings: PrintSettings, game_file: Path | None = None
+    box: Inventory, book: Book, settings: PrintSettings, game_file: Path | None, file: IO[bytes]
 ) -> PrintAndPlay:
-    """All that is in `box`, and those of the other parts that `settings` asks for.
+    """Writes all that is in `box`, and those of the other parts that `settings` asks for.
 
     Raises `UsageError` if it does not fit, and `DefinitionError` if a font is missing.
     """
@@ -100,7 +100,7 @@ def print_and_play(
             ],
             "sheets": sheets,
         }
-    made = typeset_document(data, box.lang, game_file)
+    made = typeset_document(data, box.lang, game_file, file)
     spans: dict[str, tuple[int, int]] = {}
     for mark in (each for each in made.found if each["kind"] == "page"):
         for part in mark["parts"]:
@@ -109,7 +109,7 @@ def print_and_play(
     warnings = [*made.warnings, *([_long_aid(game_file)] if aid_sections and not aid else [])]
     advice = how_to_print(settings, two_sided)
     aids = aid.copies if aid else 0
-    return PrintAndPlay(made.files[0], pages, two_sided, spans, aids, advice, warnings)
+    return PrintAndPlay(pages, two_sided, spans, aids, advice, warnings)
 
 
 def _shared(box: Inventory, aid: Sequence[Section], settings: PrintSettings) -> Data:

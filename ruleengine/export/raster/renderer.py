@@ -69,7 +69,7 @@ class Renderer:
             data = {"pages": pages, "save_ink": self.save_ink}
             made = typeset("raster/pages.typ", data, lang=self.box.lang, game_file=self.game_file)
             self.warnings += made.warnings
-            yield [side for side, _ in batch], made.files[0]
+            yield [side for side, _ in batch], made.pdf
 
 
 def _one_ahead(items: Iterator[T]) -> Iterator[T]:

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 import typst
@@ -27,8 +27,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 @dataclass(frozen=True, slots=True)
 class Typeset:
-    files: list[bytes]
-    """One PDF, or a PNG for each page."""
+    pdf: bytes
     warnings: list[Diagnostic]
     found: list[dict[str, Any]]
     """All that the source gave to `report`, in the order of the pages."""
@@ -40,8 +39,6 @@ def typeset(
     *,
     lang: str,
     game_file: Path | None = None,
-    format: Literal["pdf", "png"] = "pdf",
-    ppi: float = 300,
 ) -> Typeset:
     """`source` is a path under `export`, such as `pdf/sheets.typ`. See `base.typ` for its start.
 
@@ -68,13 +65,13 @@ def typeset(
         )
         _empty_caches(root, book)
         compiler = typst.Compiler(root / source, root=root, font_paths=book)
-        made = compiler.compile(format=format, ppi=ppi, pdf_tags=False)
+        made = compiler.compile(format="pdf", pdf_tags=False)
         found = msgspec.json.decode(compiler.query("<finding>", field="value"))
         faults = diagnostics(found, given.subjects, book.families())
         if errors := [fault for fault in faults if fault.severity == "error"]:
             raise DefinitionError(*errors)
-    assert made is not None
-    return Typeset(made if isinstance(made, list) else [made], faults, found)
+    assert isinstance(made, bytes)
+    return Typeset(made, faults, found)
 
 
 def _empty_caches(root: Path, book: typst.Fonts) -> None:
