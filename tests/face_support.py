@@ -88,7 +88,7 @@ def print_faces(tmp_path, monkeypatch):
         faces = [face_data(box, piece, back) for piece in pieces]
         data = {"faces": faces, "bleed": bleed, "save_ink": save_ink}
         made = typeset("pages.typ", data, lang=box.lang, game_file=game)
-        pages = map(PrintedFace, pypdfium2.PdfDocument(made.files[0]))
+        pages = map(PrintedFace, pypdfium2.PdfDocument(made.pdf))
         return dict(zip((piece.id for piece in pieces), pages, strict=True)), made.warnings
 
     return printed
