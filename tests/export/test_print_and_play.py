@@ -21,6 +21,11 @@ WITH_CSV = (ROOT / "games" / "wreckers_cove.csv").read_text("utf-8-sig").splitli
 COVE = {squeezed(row["Name"]): int(row["Copies"]) for row in csv.DictReader(WITH_CSV)}
 NAMED_IN_COVE = COVE | {"Barnacle": COVE["Barnacle"] + COVE["SeaWitch"] + COVE["DryDock"]}
 """Two other cards speak of a Barnacle."""
+COVE_IN_CHINESE = {
+    "铜板": COVE["Penny"],
+    "藤壶": NAMED_IN_COVE["Barnacle"],
+    "船具店": COVE["Chandlery"],
+}
 
 CARDS = {"kungfu_hedgehog": 25, "kungfu_king": 6, "wreckers_cove": sum(COVE.values())}
 COVE_RULES = "Each player runs a band of wreckers"
@@ -30,7 +35,7 @@ BUNDLED = {
     ("kungfu_king", "en"): ({"Baji": 3, "TaiChi": 3, "Huashan": 1}, "You lead a school of boxers."),
     ("kungfu_king", "zh-Hans"): ({"太极拳": 3, "华山": 1}, "你带领一家武馆"),
     ("wreckers_cove", "en"): (NAMED_IN_COVE, COVE_RULES),
-    ("wreckers_cove", "zh-Hans"): (NAMED_IN_COVE, COVE_RULES),
+    ("wreckers_cove", "zh-Hans"): (COVE_IN_CHINESE, "靠沉船发财的人"),
 }
 """Some of each game's pieces, with their copies for three players, and words from its rulebook."""
 
