@@ -41,6 +41,7 @@ def write_images(renderer: Renderer, folder: Path, bleed: float = 0) -> Images:
     sides = {key: _side(piece, key[0] == "back", bleed) for key, piece in pieces.items()}
     dpis = {key: side.dpi for key, side in sides.items()}
     rows: list[tuple[object, ...]] = []
+    row: tuple[object, ...]
     for each in box.components:
         front = names["front", each.id]
         files = front, names["back", backs[each.id].id] if each.id in backs else front

@@ -41,7 +41,7 @@ def typeset_document(data: Data, lang: str, game_file: Path | None, file: IO[byt
     first = [sheet | _BLANK if at in blank else sheet for at, sheet in enumerate(sheets)]
     made = run("pdf/document.typ", _with_sheets(data, first))
     sides, warnings = 2 if data["two_sided"] else 1, list(made.warnings)
-    shared = {**data, "cover": None, "book": [], "manifest": None}
+    shared: Data = {**data, "cover": None, "book": [], "manifest": None}
     with closing(pypdfium2.PdfDocument(made.pdf)) as document:
         start = len(document) - sides * len(sheets)
         for batch in later:

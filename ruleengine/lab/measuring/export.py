@@ -9,6 +9,7 @@ from math import isnan
 from typing import TextIO, TypeAlias
 
 from ruleengine.engine import Game, derive
+from ruleengine.files import spreadsheet_cell
 from ruleengine.lab.measuring.columns import chunks, columns
 from ruleengine.lab.measuring.measures import is_share, names
 from ruleengine.lab.measuring.teams import no_teams
@@ -17,7 +18,6 @@ from ruleengine.lab.playing.runs import Run, Series
 from ruleengine.program.ir.values import seat_letter
 
 Row: TypeAlias = dict[str, object]
-_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _OWN_COLUMNS = ("ending", "cut_off", "fault", "shared", "no_winner", "score")
 """Other columns say the same."""
 
@@ -38,7 +38,7 @@ def write_csv(run: Run, file: TextIO, more: Sequence[Row] = ()) -> None:
     writer = csv.DictWriter(file, headings, extrasaction="ignore")
     writer.writeheader()
     for cells in chain(more, _rows(run)):
-        writer.writerow({name: _as_text(cell) for name, cell in cells.items()})
+        writer.writerow({name: spreadsheet_cell(cell) for name, cell in cells.items()})
 
 
 def _rows(run: Run) -> Iterator[Row]:
@@ -77,9 +77,3 @@ def _row(series: Series, played: GameResult) -> Row:
         "status": played.status,
         "fault": played.fault.partition("\n")[0],
     }
-
-
-def _as_text(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a text as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell
