@@ -143,6 +143,18 @@ def test_every_message_in_python_has_literal_english():
     ]
 
 
+def test_the_extractor_finds_every_message_in_python():
+    """It can miss a call inside an f-string, which would then stay English in every language."""
+    found = {(context, english[0]) for context, english in entries(template())}
+    missed = []
+    for place, name, call in calls():
+        texts = literals(name, call)
+        key = tuple(texts) if name in ("msg_in", "problem") else (None, *texts[:1])
+        if key not in found:
+            missed.append(place)
+    assert not missed
+
+
 def test_every_message_in_the_pages_scripts_has_literal_english():
     text = r'\s*"(?:[^"\\]|\\.)*"\s*'
     computed = re.compile(

@@ -25,7 +25,7 @@ from ruleengine.export.raster import Renderer
 from ruleengine.export.sizes import PAPERS
 from ruleengine.export.tts import hosted_base, write_save
 from ruleengine.files import replacing_bytes
-from ruleengine.i18n import Message, all_of, joined, msg, plural
+from ruleengine.i18n import Message, joined, msg, plural
 from ruleengine.language import Compiler, with_cells
 from ruleengine.rulebook import Book, book_faults, book_for_every_count, rulebook
 
@@ -98,6 +98,13 @@ def _check_destinations(arguments: Namespace) -> None:
         check_folder(folder)
 
 
+def _it_has(things: Sequence[Message]) -> Message:
+    *others, last = things
+    if others:
+        return msg("It has {things} and {last}.", things=joined(others), last=last)
+    return msg("It has {things}.", things=last)
+
+
 def _pdf(
     arguments: Namespace, document: Document, box: Inventory, book: Book, parts: Sequence[str]
 ) -> Written:
@@ -113,8 +120,6 @@ def _pdf(
     counts = _counts(box) + Counter(aid=made.aids)
     held = [counted(form, counts[form]) for form in _FORMS if counts[form]]
     held += [msg("the rulebook")] if "rules" in made.parts else []
-    if len(held) > 2:
-        held = [joined(held[:-1]), held[-1]]
     lines = [
         msg(
             "Wrote {path}: {pages}, for {sheets}.",
@@ -122,7 +127,7 @@ def _pdf(
             pages=plural("{n} page", "{n} pages", made.pages),
             sheets=plural("{n} sheet of paper", "{n} sheets of paper", made.sheets),
         ),
-        *([msg("It has {things}.", things=all_of(held))] if held else []),
+        *([_it_has(held)] if held else []),
         made.advice,
     ]
     data = {

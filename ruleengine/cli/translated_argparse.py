@@ -58,15 +58,20 @@ _PLACEHOLDERS = {
     for message in (
         msg_in("placeholder in help", "ADDRESS"),
         msg_in("placeholder in help", "COMMAND"),
+        msg_in("placeholder in help", "EARLIER"),
         msg_in("placeholder in help", "FILE"),
         msg_in("placeholder in help", "FOLDER"),
         msg_in("placeholder in help", "GAME"),
         msg_in("placeholder in help", "ID"),
+        msg_in("placeholder in help", "MM"),
         msg_in("placeholder in help", "NAME"),
         msg_in("placeholder in help", "OPTION"),
+        msg_in("placeholder in help", "PART"),
         msg_in("placeholder in help", "PERCENT"),
+        msg_in("placeholder in help", "SIZE"),
         msg_in("placeholder in help", "TAG"),
         msg_in("placeholder in help", "TARGET"),
+        msg_in("placeholder in help", "URL"),
         msg_in("placeholder in help", "VALUE"),
     )
 }

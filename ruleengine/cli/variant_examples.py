@@ -59,7 +59,8 @@ def examples(base: Document, passes: Callable[[str], bool]) -> str:
             heading = textwrap.wrap(str(purpose), 96, break_long_words=False)
             blocks.append("".join(f"## {line}\n" for line in heading))
             blocks[-1] += textwrap.indent(lines, "# ", lambda line: True)
-    section = f"## {msg('House rule')} {{#house_rule}}\n{msg('Tell the players what differs.')}\n"
+    title, body = msg("House rule"), msg("Tell the players what differs.")
+    section = f"## {title} {{#house_rule}}\n{body}\n"
     purpose = msg("Add a section to the rulebook. With the id of one that it has, replace that.")
     book = textwrap.indent("rulebook: |\n" + textwrap.indent(section, "  "), "# ")
     blocks.append(f"## {purpose}\n{book}")

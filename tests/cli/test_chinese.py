@@ -14,6 +14,8 @@ from native_support import needs_compiler, unoptimised  # noqa: F401
 
 from ruleengine.cli import COMMANDS
 from ruleengine.definition import bundled_games
+from ruleengine.export.parts import PARTS
+from ruleengine.program.ir.sizes import CARD_SIZES
 
 SCRIPTS = {"zh-Hans": ("gb2312", "big5"), "zh-Hant": ("big5", "gb2312")}
 """A character belongs to the other script if only the second codec has it."""
@@ -30,6 +32,7 @@ TYPED = re.compile(
     re.VERBOSE | re.MULTILINE | re.ASCII,
 )
 NAMES = {"YAML", "JSON", "CSV", "ID", "Ctrl", "Enter", "Dask", "Python", "Excel"}
+NAMES |= {"PDF", "PNG", "Tabletop", "Simulator"}
 QUICK = "--games 4 --bots random --jobs 1 --engine interpreter --seed 1"
 
 
@@ -94,6 +97,8 @@ def speak(script, tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_help(speak, command):
     values = "en zh Hans Hant auto native mcts hard players endings seats length"
+    if command == "export":
+        values += f" {' '.join([*CARD_SIZES, *PARTS])}"
     speak(f"{command} --help", ids=f"{values} {' '.join(COMMANDS)}")
 
 
@@ -185,7 +190,11 @@ class TestSlowCommands:
 
     def test_report(self, speak, game):
         flags = "--seconds 1 --bots random --jobs 1 --engine interpreter --seed 1"
-        speak(f"report {game} --players 2 {flags} --out page.html")
+        seats = "--players 2 --bots human,random"
+        typed = ["note 1", *"1" * 500]
+        played = f"play {game} {seats} --seed 1 --record r.json"
+        speak(played, typed=typed, ids="help why aid rules cards table story more undo save quit")
+        speak(f"report {game} --players 2 {flags} --records r.json --out page.html")
 
     def test_compare(self, speak, game):
         speak(f"compare {game} --unmatched {QUICK} --out page.html")
@@ -236,6 +245,11 @@ class TestTrainedBots:
         assert {"zh-Hans": "太强", "zh-Hant": "太強"}[script] in Path("page.html").read_text(
             "utf-8"
         )
+
+
+def test_wreckers_cove(speak):
+    speak("rules wreckers_cove")
+    speak("play wreckers_cove --players 4 --bots random --seed 1")
 
 
 def test_values_of_a_cell(speak):

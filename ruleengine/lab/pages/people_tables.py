@@ -18,6 +18,7 @@ from ruleengine.lab.statistics import Figure
 
 _ROWS_SHOWN = 10
 _KINDS = ("length", "team", "seat", "shared", "no_winner", "ending", "score", "margin", "payoff")
+_BOTS = msg_in("playtest", "Bots")
 _PEOPLE = msg_in("playtest", "People")
 
 
@@ -40,12 +41,13 @@ def _table(words: PageWording, report: VersionReport, rows: Sequence[Sequence[st
     """Each row is a label, people's cell and the bots' cell."""
     headings = ["", f"{words(_PEOPLE)}\n{words.games(report.figures.finished)}"]
     if bots := report.bots:
-        headings.append(f"{words(msg_in('playtest', 'Bots'))}\n{words.bots(bots.summary.bots)}")
+        headings.append(f"{words(_BOTS)}\n{words.bots(bots.summary.bots)}")
     return TableBlock(headings, [row[: len(headings)] for row in rows])
 
 
 def _label(words: PageWording, text: str, differs: bool) -> str:
-    return f"{text}\n{words(msg('differs clearly from the bots'))}" if differs else text
+    finding = words(msg("differs clearly from the bots"))
+    return f"{text}\n{finding}" if differs else text
 
 
 def results(words: PageWording, report: VersionReport) -> Iterator[Block]:
