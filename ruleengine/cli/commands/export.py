@@ -67,7 +67,8 @@ def _card_size(text: str) -> Size:
     if not all(_SHORTEST_SIDE <= side <= _LONGEST_SIDE for side in sides):
         raise ArgumentTypeError(
             msg(
-                "each side must be from {least} to {most} millimetres, unlike {text!r}",
+                "each side must be from {least} to {most} millimetres, unlike {text!r}. "
+                "For inches, write 2.5x3.5in",
                 least=_SHORTEST_SIDE,
                 most=_LONGEST_SIDE,
                 text=text,

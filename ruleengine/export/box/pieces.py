@@ -21,6 +21,8 @@ from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.values import seat_letter
 
 _TOKEN, _TOKEN_WITH_VALUES, _TOKEN_WITH_TEXT = 22.0, 30.0, 44.0
+_TOKEN_BACK = "#4b5668"
+"""Slate, which no colour word gives. A token with a red back would be taken for a red token."""
 _SPARES = 2
 """So many more are printed of a row that the rules may copy, unless `reserve` gives a number."""
 _MOST_NAMED = 5
@@ -65,7 +67,7 @@ class Pieces:
             for number, side in enumerate(both if both[1:] else (), 1):
                 told = edition.say(msg_in("on a card", "side {n}", n=number))
                 side["note"] = " · ".join(filter(None, [told, side["note"]]))
-            back = both[1] if both[1:] else self._back(kind, fronts, owner)
+            back = both[1] if both[1:] else self._back(kind, fronts, owner, body)
             for is_spare, count in ((False, copies[face]), (True, _spares(kind, row))):
                 if not count:
                     continue
@@ -130,12 +132,13 @@ class Pieces:
         tiles = self._edition.boards.tiles.get(kind.index)
         return tiles.face(row, front) if tiles else front
 
-    def _back(self, kind: TableSymbol, fronts: KindFronts, owner: int | None) -> Face:
+    def _back(self, kind: TableSymbol, fronts: KindFronts, owner: int | None, body: _Body) -> Face:
         """One for the whole kind, if it is ever face down: whose a piece is may be a secret too."""
         hints = self._program.hints
         zones = [hints.zones.get((zone.name, zone.base), NO_HINT) for zone in fronts.hidden_zones]
         own = hints.tables.get(kind.index, NO_HINT)
-        colour = next((hint.colour for hint in zones if hint.colour), None)
+        usual = _TOKEN_BACK if body.form == "token" else None
+        colour = next((hint.colour for hint in zones if hint.colour), usual)
         symbols = next((hint.symbols for hint in (*zones, own) if hint.symbols), ())
         picture = next((hint.back for hint in (own, *zones) if hint.back), None)
         back = self._edition.back(kind.name, colour, symbols, None if zones else owner)

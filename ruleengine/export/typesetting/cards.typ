@@ -55,11 +55,13 @@
   (drawn, height)
 }
 
+#let side-height(scale) = calc.max(14mm * scale, 8mm)
+
 /// The `left` and `right` marks, against the edges of a space. Returns them with their width.
 #let sides(it, width, height, scale, save-ink, share: 0.27) = {
   let given = ("left", "right").filter(side => side in it.marks)
   if given == () { return (none, 0mm) }
-  let (tall, size) = (calc.min(height, calc.max(14mm * scale, 8mm)), 20pt * scale)
+  let (tall, size) = (calc.min(height, side-height(scale)), 20pt * scale)
   let wide = calc.max(..given.map(side => mark-width(it.marks.at(side), 0.8 * tall, size, width * share)))
   let drawn = for side in given {
     let mark = it.marks.at(side)
@@ -111,9 +113,16 @@
   let has-sides = "left" in it.marks or "right" in it.marks
   if it.picture == none and it.symbols == () {
     let (marks, inset) = sides(it, width, height, scale, save-ink)
+    let band = side-height(scale) + 2 * pad
     if body == none {
       let name = fit(it.label, width - 2 * (inset + pad), height - 2 * pad, 22pt * scale, place: it.place, weight: "bold")
       put(inset + pad, pad, name)
+    } else if has-sides and band / height < 2 * inset / width and (
+      height-of(body, 1.2 * size, width - 2 * (inset + pad)) > 0.3 * height
+    ) {
+      // Between the marks, a longer text would be a thin column. They go above it instead.
+      marks = sides(it, width, band, scale, save-ink).first()
+      written(0mm, band - pad, width, height - band + pad)
     } else {
       written(inset, 0mm, width - 2 * inset, height, size: 1.2 * size)
     }

@@ -54,6 +54,7 @@ _BY_LANGUAGE = {
     "ko": ("Noto Sans CJK KR", "Noto Sans KR", "Malgun Gothic", "Apple SD Gothic Neo"),
 }
 _SIGNS = ("DejaVu Sans", "Segoe UI Symbol", "Apple Symbols", "DejaVu Sans Mono")
+_EMOJI = range(0x1F1E6, 0x1FB00)
 
 
 @lru_cache(maxsize=4)
@@ -78,6 +79,11 @@ def is_traditional(lang: str) -> bool:
 def what_to_install(characters: Sequence[str]) -> Message:
     names = [unicodedata.name(character, "") for character in characters]
     if not any(name.startswith(("CJK", "HIRAGANA", "KATAKANA", "HANGUL")) for name in names):
+        if any(ord(character) in _EMOJI for character in characters):
+            return msg(
+                "for emoji, install the font Noto Color Emoji, or put its file in a folder called "
+                "`fonts`, beside the game's file. An icon from `icons` needs no font"
+            )
         return msg(
             "use another character, or install a font that has this one, such as one of the Noto "
             "fonts. You can also put the font's file in a folder called `fonts`, beside the "

@@ -202,7 +202,8 @@ def _number(box: Node, key: str, usual: float = 0, least: float = 0) -> float:
     if (node := get(box, key)) is None:
         return usual
     text = text_of(node).removesuffix("pt") if key == "font_size" else text_of(node)
-    if (number := read_length(text)) is None or number < least:
+    has_wrong_unit = key == "font_size" and not text.strip()[-1:].isdecimal()
+    if has_wrong_unit or (number := read_length(text)) is None or number < least:
         message = problem(
             "bad-length", "`{key}` must be a number that is {least} or more", key=key, least=least
         )

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ruleengine.diagnostics import Place
 
-ICON = re.compile(r"(?<![A-Za-z_])[\[【]([^\[\]【】\n]{1,40})[\]】]")
-"""What may be an icon in a text, such as `[gold]`. In `bank[gold]` the brackets are an index."""
+ICON = re.compile(r"(?<![A-WYZa-wyz_])(?<![A-Za-z_][Xx])[\[【]([^\[\]【】\n]{1,40})[\]】]")
+"""What may be an icon in a text, as in `X[gold]`. In `bank[gold]` the brackets are an index."""
 
 
 @dataclass(frozen=True, slots=True)

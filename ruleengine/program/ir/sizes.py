@@ -15,21 +15,35 @@ CARD_SIZES = {
     "jumbo": (89, 127),
 }
 
-_LENGTH = r"\s*([0-9]{1,4}(?:[.,][0-9]+)?)\s*(?:mm|毫米)?\s*"
+_INCH = 25.4
+_NUMBER = r"\s*([0-9]{1,4}(?:[.,][0-9]+)?|\.[0-9]+)\s*"
+_UNIT = r'(mm|毫米|inches|inch|in|"|英寸)?\s*'
 
 
 def read_length(text: str) -> float | None:
-    """As in `3` or `2.5mm`."""
-    found = re.fullmatch(_LENGTH, unicodedata.normalize("NFKC", text).lower())
-    return float(found[1].replace(",", ".")) if found else None
+    """As in `3`, `2.5mm` or `0.125in`."""
+    found = re.fullmatch(_NUMBER + _UNIT, _folded(text))
+    return _millimetres(found[1], found[2]) if found else None
 
 
 def read_sides(text: str) -> tuple[float, float] | None:
-    """A name in `CARD_SIZES`, or a width and a height, as in `63x88`."""
-    words = unicodedata.normalize("NFKC", text).strip().lower()
+    """A name in `CARD_SIZES`, or a width and a height, as in `63x88` or `2.5x3.5in`."""
+    words = _folded(text)
     if words in CARD_SIZES:
         return CARD_SIZES[words]
-    match [read_length(side) for side in re.split("[x×*]", words)]:
-        case [float(width), float(height)]:
-            return width, height
-    return None
+    if not (found := re.fullmatch(f"{_NUMBER}{_UNIT}[x×*]{_NUMBER}{_UNIT}", words)):
+        return None
+    width, first_unit, height, last_unit = found.groups()
+    return (
+        _millimetres(width, first_unit or last_unit),
+        _millimetres(height, last_unit or first_unit),
+    )
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def _millimetres(number: str, unit: str | None) -> float:
+    length = float(number.replace(",", "."))
+    return length if unit in (None, "mm", "毫米") else round(length * _INCH, 3)

@@ -1,7 +1,7 @@
 // Icons in a game's texts, such as `[gold]`. Each keeps its word, for screen readers and for copying.
 
 /** The twin of `ICON` in program/ir/art.py. */
-const ICON = /(?<![A-Za-z_])[[【]([^[\]【】\n]{1,40})[\]】]/gu;
+const ICON = /(?<![A-WYZa-wyz_])(?<![A-Za-z_][Xx])[[【]([^[\]【】\n]{1,40})[\]】]/gu;
 
 let icons = new Map();
 let drawSymbol = null;

@@ -115,6 +115,17 @@ const altered = ({ now, printed }) => [el("s", {}, printed), symbol("arrow"), el
 /** Two numbers side by side on a token would read as one. */
 const shifted = ({ now, printed }) => [Number.isFinite(now - printed) && symbol("triangle"), el("b", {}, now)];
 
+/** Cards have the room of the wordiest, so one essay must not make them all as tall as the window. */
+const LONGEST_TEXT = 260;
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+
+/** As much of a text as a card shows, without half a word or half an icon. Its caption has it all. */
+function opening(text) {
+  let room = LONGEST_TEXT;
+  const kept = [...text].filter((letter) => (room -= WIDE.test(letter) ? 2 : 1) >= 0).join("");
+  return room >= 0 ? text : `${kept.replace(/\s*[[【][^\]】]{0,40}$|\s+[\p{sc=Latin}\d]{0,20}$/u, "")}…`;
+}
+
 const printed = ({ label, text }) =>
   el("span", {}, label, " ", text && el("b", {}, text.replaceAll(" ×", "\u00a0×")));
 
@@ -185,7 +196,7 @@ function faceOf(table, piece, zone) {
     el("span.b-head", {}, framed(piece.picture, null, "b-picture.b-thumb"), owner, title, piece.key && el("small.b-what", {}, piece.key)),
     mark("corner"),
     framed(piece.picture, emblem) || emblem,
-    piece.text && el("span.b-text", {}, piece.text),
+    piece.text && el("span.b-text", {}, opening(piece.text)),
     piece.stats.length > 0 && el("span.b-printed", {}, piece.stats.map(printed)),
     edges && el("span.b-edges", {}, mark("left") ?? el("span"), mark("right")),
     stats,
