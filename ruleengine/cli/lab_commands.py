@@ -170,6 +170,8 @@ def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | Non
     with ExitStack() as stack:
         store, scratch = _store(arguments, studied)
         stack.callback(store.close)
+        if store.notice:
+            note(store.notice)
         if store.seed is not None and arguments.seed in (None, store.seed):
             note(msg("Going on with the games that were saved for seed {seed}.", seed=store.seed))
         seeds = (seed for seed in (arguments.seed, store.seed, fresh_seed()) if seed is not None)
@@ -209,6 +211,7 @@ def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore
 
     Also returns the path to delete once the run is complete, if there is one.
     """
+    from ruleengine.database import remove_database
     from ruleengine.document.nodes import plain
     from ruleengine.files import cache_folder
     from ruleengine.lab.playing.store import RunStore
@@ -218,18 +221,17 @@ def _store(arguments: Namespace, studied: Sequence[GameSetup]) -> tuple[RunStore
             raise UsageError(
                 msg("--afresh would throw away the games in --keep: name another file")
             )
-        return RunStore(arguments.keep, outlives_power_cut=True), None
+        return RunStore(arguments.keep), None
     flags = {name: value for name, value in vars(arguments).items() if name not in _CHANGE_NO_GAME}
     call = json.dumps([flags, [plain(each.document.root) for each in studied]], default=str)
     path = cache_folder() / "runs" / f"{hashlib.sha256(call.encode()).hexdigest()[:24]}.run"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for old in path.parent.glob("*.run"):
-            is_stale = time.time() - old.stat().st_mtime > _SECONDS_A_STOPPED_RUN_IS_KEPT
-            if is_stale or (old == path and arguments.afresh):
-                with suppress(OSError):
-                    old.unlink()
-        return RunStore(path), path
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _SECONDS_A_STOPPED_RUN_IS_KEPT:
+                    remove_database(old)
+        return RunStore(path, is_scratch=True, afresh=arguments.afresh), path
     except (OSError, UsageError) as failure:
         note(
             msg("This run cannot be resumed if it is stopped: {reason}.", reason=reason_of(failure))

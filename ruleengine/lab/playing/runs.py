@@ -160,7 +160,7 @@ class Run:
         tasks = ((key, game, make()) for key, make in ([] if self.is_stopped else missing))
         with self.until_stopped():
             for done, (key, (sums, _, _)) in enumerate(self._tasks.in_order(tasks), 1):
-                self._store.add(key, Packed(0, 1, sums))
+                self._store.add_sums(key, sums)
                 share = start + (stop - start) * done / len(missing)
                 self.progress(self._used + (1 - self._used) * share)
         return [self._store.sums(key) for key, _ in wanted]

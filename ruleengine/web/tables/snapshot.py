@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ruleengine.database import copy_database
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.records import HUMAN, Record
@@ -26,10 +26,8 @@ def saved_games(file: Path) -> list[tuple[int, Record]]:
     """
     try:
         with TemporaryDirectory() as folder:  # A server holds a lock on the file itself.
-            for part in (file, file.with_name(f"{file.name}-wal")):
-                if part.is_file():
-                    shutil.copyfile(part, Path(folder, part.name))
-            with closing(Store(Path(folder, file.name))) as saved:
+            copy_database(file, copy := Path(folder, file.name))
+            with closing(Store(copy, rescues=False)) as saved:
                 return asyncio.run(_games(saved))
     except OSError as fault:
         reason = reason_of(fault)

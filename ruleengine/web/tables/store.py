@@ -3,42 +3,31 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ruleengine.database import Damaged, Foreign, TooNew, Unusable, is_locked, open_database, rescue
 from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.records import Record
 from ruleengine.records.playtests import playtest_of, with_playtest
-from ruleengine.web.encoding import well_formed
-from ruleengine.web.refusals import Refusal
+from ruleengine.web.refusals import Refusal, report
+from ruleengine.web.tables.rows import FORMAT, SCHEMA, decoded, row
+from ruleengine.web.tables.salvage import salvage
 
-FORMAT = 2
-"""The newest `user_version` that is known. Format 1 differs only in that all its records are of
-format 1. A file stays in it until a newer record is written, which earlier releases would misread.
-"""
 _STAMP = f"PRAGMA user_version = {FORMAT}"
-_SCHEMA = (
-    "CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT)",
-    "CREATE TABLE tables (id INTEGER PRIMARY KEY, settings TEXT)",
-    # A table's game is a record, and then the moves that were made after it was written.
-    "CREATE TABLE records (at_table INTEGER PRIMARY KEY, record TEXT)",
-    "CREATE TABLE moves (id INTEGER PRIMARY KEY, at_table INTEGER, move TEXT)",
-    "CREATE TABLE kept (at_table INTEGER, id INTEGER, record TEXT, PRIMARY KEY (at_table, id))",
-    _STAMP,
-)
 _LATER_SETTINGS = ("away", "game_name")
 """The first release refuses settings with keys that it does not know, so these go in a note."""
 Write: TypeAlias = tuple[str, tuple[object, ...]]
 
 
 def put_note(name: str, value: object) -> Write:
-    return "REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value))
+    return "REPLACE INTO notes VALUES (?, ?)", row(name, value)
 
 
 def drop_note(name: str) -> Write:
@@ -48,14 +37,14 @@ def drop_note(name: str) -> Write:
 def put_settings(table: int, settings: dict[str, Any]) -> list[Write]:
     first = {key: value for key, value in settings.items() if key not in _LATER_SETTINGS}
     return [
-        ("REPLACE INTO tables VALUES (?, ?)", (table, json.dumps(first))),
+        ("REPLACE INTO tables VALUES (?, ?)", row(table, first)),
         put_note(f"table {table}", {key: settings[key] for key in _LATER_SETTINGS}),
     ]
 
 
 def put_record(table: int, record: Record) -> list[Write]:
     return [
-        ("REPLACE INTO records VALUES (?, ?)", (table, json.dumps(record))),
+        ("REPLACE INTO records VALUES (?, ?)", row(table, record)),
         ("DELETE FROM moves WHERE at_table = ?", (table,)),
         *_stamp_for(record),
     ]
@@ -63,11 +52,11 @@ def put_record(table: int, record: Record) -> list[Write]:
 
 def put_move(table: int, move: dict[str, Any], seconds: float | None = None) -> Write:
     move = move if seconds is None else {**move, "seconds": seconds}
-    return "INSERT INTO moves VALUES (NULL, ?, ?)", (table, json.dumps(move))
+    return "INSERT INTO moves VALUES (NULL, ?, ?)", row(table, move)
 
 
 def put_kept(table: int, number: int, record: Record) -> list[Write]:
-    insert = "INSERT INTO kept VALUES (?, ?, ?)", (table, number, json.dumps(record))
+    insert = "INSERT INTO kept VALUES (?, ?, ?)", row(table, number, record)
     return [insert, *_stamp_for(record)]
 
 
@@ -79,35 +68,47 @@ def _stamp_for(record: Record) -> list[Write]:
     return [(_STAMP, ())] if record["format"] > 1 else []
 
 
-class _Unusable(Exception):
-    """The file is sound, but not ours to write. The argument says why."""
-
-
 def _reason(fault: Exception) -> object:
-    if getattr(fault, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-        return msg("another server is using it")
-    return reason_of(fault)
+    if isinstance(fault, TooNew):
+        return msg("it has format {version}, which needs a newer ruleengine", version=fault.format)
+    if isinstance(fault, Foreign):
+        return msg("it belongs to another program")
+    return msg("another server is using it") if is_locked(fault) else reason_of(fault)
+
+
+def _rescued(path: Path) -> sqlite3.Connection:
+    with suppress(Damaged):
+        return open_database(path, SCHEMA)
+    report(
+        msg(
+            "`{path}` was damaged. It now holds what could be saved, so a table may be missing, or "
+            "have new links, or have lost its latest moves. The damaged file is kept as `{aside}`.",
+            path=path,
+            aside=rescue(path, SCHEMA, salvage),
+        )
+    )
+    return open_database(path, SCHEMA)
 
 
 class Store:
-    """One SQLite file, locked while it is open, and used from one thread of its own."""
+    """One SQLite file, locked while it is open, and used from one thread of its own.
 
-    def __init__(self, path: Path) -> None:
+    A damaged file is rescued, or without `rescues` refused. Raises `UsageError`.
+    """
+
+    def __init__(self, path: Path, *, rescues: bool = True) -> None:
         self.path = path
         self._thread = ThreadPoolExecutor(1)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # It holds the links, and every secret.
-            self._db = sqlite3.connect(
-                path, timeout=0, isolation_level=None, check_same_thread=False
-            )
-            self._prepare()
+            self._db = _rescued(path) if rescues else open_database(path, SCHEMA)
             self.notes = self._decoded("SELECT name, value FROM notes")
             self.settings = self._decoded("SELECT id, settings FROM tables ORDER BY id")
             """Each table's settings by its number, as they were when the file was opened."""
             for number in self.settings:
                 self.settings[number] |= self.notes.get(f"table {number}", {})
-        except (OSError, sqlite3.Error, ValueError, TypeError, _Unusable) as fault:
+        except (OSError, sqlite3.Error, ValueError, TypeError, Unusable) as fault:
             message = msg(
                 "cannot keep tables in `{path}`: {reason}; name another folder with --tables",
                 path=path,
@@ -115,22 +116,9 @@ class Store:
             )
             raise UsageError(message) from None
 
-    def _prepare(self) -> None:
-        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise _Unusable(
-                msg("it has format {version}, which needs a newer ruleengine", version=version)
-            )
-        if not version and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise _Unusable(msg("it belongs to another program"))
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
-            self._db.execute(f"PRAGMA {setting}")
-        self._write([] if version else [(statement, ()) for statement in _SCHEMA])
-
     def _decoded(self, query: str, *values: object) -> dict[Any, Any]:
         rows = self._db.execute(query, values)
-        return {key: well_formed(json.loads(text)) for key, text in rows}
+        return {key: decoded(text) for key, text in rows}
 
     def _write(self, writes: Sequence[Write]) -> None:
         with self._db:
