@@ -30,6 +30,7 @@ from ruleengine.language import Compiler, with_cells
 from ruleengine.rulebook import Book, book_faults, book_for_every_count, rulebook
 
 _FORMS = "card", "tile", "token", "board", "aid"
+_NEVER_IN_PRINT = "unused-name", "unreached-phase"
 
 
 class Written(NamedTuple):
@@ -72,7 +73,7 @@ def export(arguments: Namespace) -> int:
         written["images"] = _images(own, arguments.images, arguments.bleed)
     if arguments.tts:
         written["tts"] = _tts(renderer, book if "rules" in parts else None, arguments.tts, base_url)
-    _tell(arguments, chosen, written)
+    _tell(arguments, chosen, written, _misreadings(compiler))
     return 0
 
 
@@ -197,10 +198,24 @@ def _counts(box: Inventory) -> Counter[str]:
     return counts + Counter(board=sum(board.copies for board in box.boards))
 
 
-def _tell(arguments: Namespace, chosen: Selection, written: dict[str, Written]) -> None:
+def _misreadings(compiler: Compiler) -> list[Diagnostic]:
+    """The warnings of `check`. An unread column of copies is better found before the cutting."""
+    return [
+        fault
+        for fault in compiler.diagnostics()
+        if fault.severity == "warning" and fault.code not in _NEVER_IN_PRINT
+    ]
+
+
+def _tell(
+    arguments: Namespace,
+    chosen: Selection,
+    written: dict[str, Written],
+    misreadings: Sequence[Diagnostic],
+) -> None:
     box = chosen.changed
     found = (each for one in written.values() for each in one.warnings)
-    warnings = list(dict.fromkeys([*box.warnings, *found]))
+    warnings = list(dict.fromkeys([*misreadings, *box.warnings, *found]))
     if warnings:
         print(DefinitionError(*warnings), file=sys.stderr)
     if arguments.json:

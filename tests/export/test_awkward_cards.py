@@ -1,7 +1,9 @@
 """Cards as designers really write them: long texts, sizes in inches, emoji and `X[mana]`."""
 
+import json
+
 import pytest
-from cli_support import write_game
+from cli_support import run, write_game
 from face_support import print_faces, squeezed  # noqa: F401
 
 from ruleengine.definition import read_game
@@ -91,3 +93,14 @@ def test_an_emoji_is_told_which_font_has_it():
 
 def test_an_icon_can_follow_an_x_but_not_a_word():
     assert ICON.findall("X[a] 2x[b] 支付X[c] box[d] MAX[e] y[f] bank[g]") == ["a", "b", "c"]
+
+
+def test_an_export_warns_of_what_would_be_printed_wrongly(tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,How many,Text\nFox,3,Gain [gld].\nOwl,2,Fly.\n")
+    rules = GAME[GAME.index("zones:") :] + "icons: {gold: coin}\nconstants: {spare: 1}"
+    game = write_game(tmp_path / "game.yaml", "pieces: {card: {from: cards.csv}}\n" + rules)
+    told = json.loads(run("export", game, "--images", tmp_path / "faces", "--json").out)
+    assert [(each["code"], each["line"]) for each in told["warnings"]] == [
+        ("unread-count", 1),
+        ("unknown-icon", 2),
+    ]
