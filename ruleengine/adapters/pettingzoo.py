@@ -16,7 +16,7 @@ from ruleengine.definition import Document, read_game
 from ruleengine.engine import IllegalAction, State, derive
 from ruleengine.i18n import msg
 from ruleengine.loading import build
-from ruleengine.program.limits import LARGEST_NUMBER
+from ruleengine.program import limits
 
 try:
     from gymnasium import spaces
@@ -72,9 +72,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
         """The id that began a wide number, and its digits so far."""
 
     def _new_space(self) -> spaces.Dict:
-        shape = (self._encoder.size,)
+        shape, largest = (self._encoder.size,), limits.LARGEST_NUMBER
         return spaces.Dict(
-            observation=spaces.Box(-LARGEST_NUMBER, LARGEST_NUMBER, shape, np.float32),
+            observation=spaces.Box(-largest, largest, shape, np.float32),
             action_mask=spaces.Box(0, 1, (self._action_count,), np.int8),
         )
 
@@ -104,15 +104,21 @@ class _Environment(AECEnv):  # type: ignore[misc]
         seat = self.possible_agents.index(agent)
         mask = np.zeros(self._action_count, np.int8)
         number = None
-        if agent == self.agent_selection:
+        if agent == self.agent_selection and not self._has_ended(agent):
             answering = Answering(self.game_state, seat, *self._begun)
             mask[answering.ids], number = 1, answering.progress
         vector = self._encoder.encode(seat, look(self.game_state, seat), number)
         return {"observation": vector, "action_mask": mask}
 
+    def _has_ended(self, agent: str) -> bool:
+        """A wrapper may set these flags too, as one with a time limit does."""
+        return agent not in self.agents or self.terminations[agent] or self.truncations[agent]
+
     def step(self, action: int | None) -> None:
         state = self.game_state
-        if state.is_over:
+        if self._has_ended(self.agent_selection):
+            for agent in self.agents:  # No game goes on with an empty seat.
+                self.truncations[agent] |= not self.terminations[agent]
             self._was_dead_step(action)
             return
         seat = state.to_act[0]
@@ -139,6 +145,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.rewards = dict(zip(self.agents, payoffs, strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
+        elif state.position.answered >= limits.ANSWERS_PER_GAME:
+            self.truncations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
             self.render()
 

@@ -78,7 +78,8 @@ def settle(position: Position, zone: int, only_top: bool = False) -> None:
                 outcomes = [face_key(table, faces[piece]) for piece in pieces[low:high]]
                 pick = consult(position.oracle, draw, outcomes, pick)
             if position.knowledge is not None:
-                position.record(events.Drawn(0, draw, face_key(table, faces[pieces[low + pick]])))
+                piece = pieces[low + pick]
+                position.record(events.Drawn(0, draw, face_key(table, faces[piece]), piece))
         high -= 1
         pieces[high], pieces[low + pick] = pieces[low + pick], pieces[high]
         if only_top:

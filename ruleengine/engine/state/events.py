@@ -146,6 +146,8 @@ class Drawn(Struct, frozen=True):
     audience: int
     draw: Draw
     outcome: str
+    piece: int | None = None
+    """The one that a shuffle gave."""
 
 
 class Sampled(Struct, frozen=True):
