@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import difflib
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ruleengine.i18n import Message, Problem, joined, msg, quoted, speaking
+from ruleengine.control_characters import disarmed
+from ruleengine.i18n import Message, Problem, joined, msg, problem, quoted, speaking
 from ruleengine.i18n.width import display_width
 
+MOST_MESSAGES = 200
+"""In the report on one game or file."""
 _EXCERPT_WIDTH = 110
 
 
@@ -110,7 +112,7 @@ class DefinitionError(Exception):
 
     def __str__(self) -> str:
         with speaking(self.lang):
-            return "\n".join(map(str, self.diagnostics or self.args))
+            return "\n".join(map(str, limited(self.diagnostics) or self.args))
 
 
 class UsageError(DefinitionError):
@@ -124,6 +126,20 @@ class UsageError(DefinitionError):
 def error(place: Place, message: Problem, hint: Message | None = None) -> DefinitionError:
     """One located fault, ready to raise."""
     return DefinitionError(Diagnostic(place, message, hint))
+
+
+def limited(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """As many as one report shows, in their order, and then one that says so. Errors stay."""
+    real = [found for found in diagnostics if found.code != "too-many-faults"]
+    if len(real) <= MOST_MESSAGES:
+        return list(diagnostics)
+    ranked = sorted(range(len(real)), key=lambda at: real[at].severity != "error")
+    cut = real[ranked[MOST_MESSAGES]]
+    message = problem(
+        "too-many-faults", "only the first {limit} messages are shown", limit=MOST_MESSAGES
+    )
+    shown = (real[at] for at in sorted(ranked[:MOST_MESSAGES]))
+    return [*shown, Diagnostic(cut.place, message, severity=cut.severity)]
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:
@@ -150,7 +166,4 @@ def suggestion(word: str, candidates: Iterable[str]) -> Message | None:
 
 def printable(text: str) -> str:
     """Text from a file with its control characters disarmed, so it cannot drive a terminal."""
-    return "".join(
-        "\ufffd" if unicodedata.category(char) in ("Cc", "Cs") and char != "\n" else char
-        for char in text
-    )
+    return disarmed(text).replace("\t", "\ufffd")

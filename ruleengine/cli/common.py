@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ruleengine.control_characters import escaped_json
 from ruleengine.diagnostics import DefinitionError, Place, error, printable
 from ruleengine.i18n import (
     Message,
@@ -92,31 +93,32 @@ def extends(game: str, folder: Path) -> str:
 
 
 def say(message: Message | str) -> None:
-    """Prints a line of the result, with any control characters from a game's text disarmed."""
-    print(printable(str(message)))
+    """Prints a line of the result."""
+    print(message)
 
 
 def note(message: Message | str) -> None:
     """As `say`, to standard error: for progress, warnings and errors."""
-    print(printable(str(message)), file=sys.stderr)
+    print(message, file=sys.stderr)
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(data, ensure_ascii=False, indent=2))
+    print(escaped_json(json.dumps(data, ensure_ascii=False, indent=2)))
 
 
 def print_table(headings: Sequence[Message | str], rows: Sequence[Sequence[object]]) -> None:
     """Prints aligned columns. Text from a game file is never read as Rich markup."""
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
+
+    from ruleengine.cli.console import SafeConsole
 
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(Text(printable(str(heading))), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 120).print(table)
+    SafeConsole(sys.stdout, width=None if sys.stdout.isatty() else 120).print(table)
 
 
 @contextmanager
@@ -125,9 +127,10 @@ def progress_bar(label: Message | str, total: int) -> Iterator[Callable[[int], N
     if not sys.stderr.isatty():
         yield lambda done: None
         return
-    from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    from ruleengine.cli.console import SafeConsole
+
+    with Progress(console=SafeConsole(sys.stderr), transient=True) as progress:
         task = progress.add_task(str(label), total=total)
         yield lambda done: progress.update(task, completed=done)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import glob
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -24,11 +23,9 @@ def record_files(names: Sequence[str]) -> list[Path | LeftOut]:
     """Each file once, with those in folders at any depth. Raises `UsageError` for a wrong name."""
     found: dict[str, Path | LeftOut] = {}
     for name in names:
-        # On Windows the shell leaves `*.json` to the program.
-        matches = [name] if os.path.exists(name) else sorted(glob.glob(name))
-        if not matches:
+        if not os.path.exists(name):
             raise UsageError(msg("there is no file or folder `{path}`", path=name))
-        for each in (each for match in matches for each in _inside(Path(match))):
+        for each in _inside(Path(name)):
             found.setdefault(os.path.realpath(each if isinstance(each, Path) else each.file), each)
     return list(found.values())
 

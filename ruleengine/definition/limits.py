@@ -11,5 +11,3 @@ CARD_LIST_ROWS = 20_000
 CARD_LIST_COLUMNS = 200
 CARD_LISTS = 64
 RULEBOOK_BYTES = 1_000_000
-FAULTS = 200
-"""Reports are cut off after this many messages."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ruleengine.definition import checks, limits
+from ruleengine.definition import checks
 from ruleengine.definition.art import ArtSource, art_taken_from
 from ruleengine.definition.bundled import bundled_games
 from ruleengine.definition.data import to_nodes
@@ -24,14 +24,16 @@ from ruleengine.definition.variants.layers import Stack
 from ruleengine.definition.variants.texts import stale_texts
 from ruleengine.definition.yaml import reader as yaml_reader
 from ruleengine.diagnostics import (
+    MOST_MESSAGES,
     DefinitionError,
     Diagnostic,
     Place,
     UsageError,
+    limited,
     suggestion,
 )
 from ruleengine.document.nodes import Mapping, Node
-from ruleengine.i18n import msg, problem
+from ruleengine.i18n import msg
 from ruleengine.syntax import GameCode
 
 
@@ -203,12 +205,6 @@ def _line(diagnostic: Diagnostic) -> tuple[str, int, object]:
 
 def _report(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """Each message once, in the order of the files. Warnings are the first to be cut off."""
-    unique = sorted(dict.fromkeys(diagnostics), key=lambda found: found.severity != "error")
-    report = sorted(unique[: limits.FAULTS], key=lambda d: (*_line(d)[:2], d.place.column))
-    if len(unique) > limits.FAULTS:
-        cut = unique[limits.FAULTS]
-        message = problem(
-            "too-many-faults", "only the first {limit} messages are shown", limit=limits.FAULTS
-        )
-        report.append(Diagnostic(cut.place, message, severity=cut.severity))
-    return report
+    shown = limited(list(dict.fromkeys(diagnostics)))
+    report = sorted(shown[:MOST_MESSAGES], key=lambda d: (*_line(d)[:2], d.place.column))
+    return report + shown[MOST_MESSAGES:]

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ruleengine.cli import streams
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, print_json, say
 from ruleengine.cli.list_summary import ListSummary, summarise_lists
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, UsageError, limited
 from ruleengine.file_watcher import watch
 from ruleengine.i18n import (
     Message,
@@ -66,7 +67,7 @@ class _Report:
             "lists": [summary.to_json() for summary in self.lists],
             "faults": [
                 {**found.to_json(), "notes": [n.to_json() for n in self.notes.get(found.place, ())]}
-                for found in self.diagnostics
+                for found in limited(self.diagnostics)
             ],
             "wrong_call": self.wrong_call or None,
         }
@@ -119,10 +120,12 @@ def run(arguments: Namespace) -> int:
         _must_exist(game)
 
     def once(on_file: Callable[[Path], None]) -> None:
-        _check_all(arguments, on_file)
+        status = _check_all(arguments, on_file)
         now = time.strftime("%H:%M:%S")
         note(msg("Checked at {time}. Waiting for a save; Ctrl-C stops.", time=now))
         print(file=sys.stderr)
+        if streams.failure_of(sys.stdout) or streams.failure_of(sys.stderr):
+            raise SystemExit(status)
 
     watch(once)
     return 0
@@ -146,7 +149,7 @@ def _check_all(arguments: Namespace, on_file: Callable[[Path], None] | None = No
         if on_file:
             on_file(Path(game))
         reports.append(report := _check(game, arguments, on_file))
-        for found in report.diagnostics:
+        for found in limited(report.diagnostics):
             print(found, *report.notes.get(found.place, ()), sep="\n", file=sys.stderr)
         if report.wrong_call:
             note(f"ruleengine check: {report.wrong_call}")

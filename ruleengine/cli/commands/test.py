@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json, progress_bar, say
-from ruleengine.diagnostics import DefinitionError, Place, UsageError, error, printable
+from ruleengine.diagnostics import (
+    MOST_MESSAGES,
+    DefinitionError,
+    Diagnostic,
+    Place,
+    UsageError,
+    error,
+    limited,
+)
 from ruleengine.i18n import Message, msg, plural, problem
 
 if TYPE_CHECKING:
@@ -81,7 +90,8 @@ def _report(target: str, arguments: Namespace) -> dict[str, Any]:
         raise
     except DefinitionError as fault:
         print(fault, file=sys.stderr)
-        return {"game": target, "ok": False, "faults": [d.to_json() for d in fault.diagnostics]}
+        faults = [found.to_json() for found in limited(fault.diagnostics)]
+        return {"game": target, "ok": False, "faults": faults}
 
 
 def _test(target: str, arguments: Namespace) -> dict[str, Any]:
@@ -99,9 +109,11 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
     coverage = Coverage() if arguments.coverage else None
     results = list(run_all(scenarios.compile(game), coverage))
     failed = [(scenario, faults) for scenario, faults in results if faults]
-    for scenario, faults in failed:
-        heading = msg("FAILED {scenario}", scenario=scenario.name)
-        print(printable(str(heading)), *faults, "", sep="\n", file=sys.stderr)
+    shown = _within_the_limit([faults for _, faults in results])
+    for (scenario, _), faults in zip(results, shown, strict=True):
+        if faults:
+            heading = msg("FAILED {scenario}", scenario=scenario.name)
+            print(heading, *faults, "", sep="\n", file=sys.stderr)
     if not arguments.json:
         say(
             plural(
@@ -116,8 +128,8 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
         "game": game.name,
         "ok": not failed,
         "scenarios": [
-            {"name": s.name, "ok": not faults, "faults": [fault.to_json() for fault in faults]}
-            for s, faults in results
+            {"name": s.name, "ok": not faults, "faults": [fault.to_json() for fault in told]}
+            for (s, faults), told in zip(results, shown, strict=True)
         ],
     }
     if coverage:
@@ -145,11 +157,18 @@ def _test(target: str, arguments: Namespace) -> dict[str, Any]:
     return report
 
 
+def _within_the_limit(faults: Sequence[Sequence[Diagnostic]]) -> list[list[Diagnostic]]:
+    """Each scenario's faults, of as many as one report shows in all."""
+    first = list(islice(chain.from_iterable(faults), MOST_MESSAGES + 1))
+    shown = iter(limited(first))
+    return [list(islice(shown, len(own))) for own in faults]
+
+
 def _print_by_place(messages: list[tuple[Place, Message]]) -> None:
     """Prints each message with its place. Those at the same words share one excerpt."""
     for _, same in groupby(messages, lambda pair: (pair[0], pair[0].caret, pair[0].width)):
         for place, message in same:
-            print(printable(f"{place}: {place.with_cell(message)}"))
+            print(f"{place}: {place.with_cell(message)}")
         if excerpt := place.excerpt():
             print(excerpt)
 

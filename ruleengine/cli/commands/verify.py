@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME, add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json
-from ruleengine.diagnostics import DefinitionError, UsageError, printable
+from ruleengine.diagnostics import DefinitionError, UsageError, limited
 from ruleengine.i18n import Message, joined, msg, plural, reason_of
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     except UsageError:
         raise
     except DefinitionError as fault:
-        report = Report([Finding("load", found) for found in fault.diagnostics])
+        report = Report([Finding("load", found) for found in limited(fault.diagnostics)])
     findings: list[dict[str, Any]] = []
     for finding in report.findings:
         print(finding, file=sys.stderr)
@@ -97,7 +97,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
             note(f"  {line}")
         findings.append({**finding.to_json(), "records": paths})
     if not arguments.json:
-        print(printable("\n".join(_summary(name, seed, report))), flush=True)
+        print("\n".join(_summary(name, seed, report)), flush=True)
     return {
         "game": name,
         "ok": report.ok,

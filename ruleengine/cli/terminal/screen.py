@@ -5,9 +5,11 @@ from __future__ import annotations
 import io
 import sys
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
+from ruleengine.cli import streams
+from ruleengine.cli.console import SafeConsole
 from ruleengine.diagnostics import printable
 from ruleengine.i18n import Message
 from ruleengine.i18n.width import wrap
@@ -27,7 +29,7 @@ def seat_style(seat: int) -> str:
 
 class Screen:
     def __init__(self) -> None:
-        self.console = Console(markup=False, emoji=False, highlight=False)
+        self.console = SafeConsole(sys.stdout, markup=False, emoji=False, highlight=False)
         self.is_typed = sys.stdin is not None and sys.stdin.isatty()
 
     def show(self, drawing: RenderableType) -> None:
@@ -64,7 +66,8 @@ class Screen:
         It keeps no line history, since one seat could find another's answers there.
         """
         self.console.print(prompt, end="")
-        self.console.file.flush()
+        if streams.failure_of(sys.stdout):  # Nobody sees the question.
+            raise EOFError
         line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
         if not line or not self.is_typed:
             self.say(line.strip())

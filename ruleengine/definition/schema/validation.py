@@ -11,10 +11,9 @@ from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError, validators
 
-from ruleengine.definition import limits
 from ruleengine.definition.bundled import schema_path
 from ruleengine.definition.schema.messages import Violation, translate
-from ruleengine.diagnostics import Diagnostic
+from ruleengine.diagnostics import MOST_MESSAGES, Diagnostic
 from ruleengine.document.nodes import Node, plain
 from ruleengine.i18n import problem
 
@@ -29,7 +28,7 @@ def schema_faults(
 ) -> list[Violation]:
     """Checks against the whole schema, or one of its definitions. `key` is what `node` is under."""
     errors = _validator(schema_name, definition).iter_errors(plain(node))
-    faults = translate(islice(errors, 4 * limits.FAULTS), node, key)
+    faults = translate(islice(errors, 4 * MOST_MESSAGES), node, key)
     if next(errors, None):
         faults.append(
             Violation(

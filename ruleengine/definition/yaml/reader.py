@@ -13,7 +13,7 @@ import yaml
 from ruleengine.definition import files, limits
 from ruleengine.definition.yaml import syntax_errors, traps
 from ruleengine.definition.yaml.events import events
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, error, limited
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence, is_empty, items_of
 from ruleengine.document.spans import WholeLocator, YamlLocator
 from ruleengine.i18n import Message, Problem, msg, problem
@@ -43,14 +43,14 @@ def parse(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
         raise error(files.place_in(file, text, found.start()), message, msg("delete it"))
     lines = text.split("\n")
     if faults := _check_indentation(lines, file):
-        raise DefinitionError(*faults[: limits.FAULTS])
+        raise DefinitionError(*limited(faults))
     composer = _Composer(lines, file)
     try:
         return composer.document(), composer.diagnostics
     except yaml.MarkedYAMLError as fault:
         raise DefinitionError(*_syntax_faults(fault, lines, file)) from None
     except DefinitionError as fault:
-        raise DefinitionError(*composer.diagnostics[: limits.FAULTS], *fault.diagnostics) from None
+        raise DefinitionError(*limited([*composer.diagnostics, *fault.diagnostics])) from None
 
 
 def _check_indentation(lines: list[str], file: str) -> list[Diagnostic]:
