@@ -37,11 +37,11 @@ def replacing_bytes(path: str | os.PathLike[str], mode: int | None = None) -> It
             yield file
         return
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".draft-{secrets.token_hex(6)}.tmp")
+    draft = draft_in(target.parent)
     try:
         with open(draft, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
             if mode is None:
-                _copy_permissions(target, file.fileno())
+                copy_permissions(target, file.fileno())
             yield file
             sync(file)
         draft.replace(target)
@@ -60,6 +60,11 @@ def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator
         text.detach()
 
 
+def draft_in(folder: Path) -> Path:
+    """A hidden name that no other file has."""
+    return folder / f".draft-{secrets.token_hex(6)}.tmp"
+
+
 def sync(file: BinaryIO) -> None:
     """Waits until what was written is on the disk."""
     file.flush()
@@ -76,7 +81,7 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _copy_permissions(old: Path, new: int) -> None:
+def copy_permissions(old: Path, new: int) -> None:
     """On Windows they come from the folder. Some drives have none."""
     if sys.platform != "win32":
         with suppress(OSError):

@@ -151,6 +151,7 @@ async def _run(
         ),
         lifespan="off",
         log_level="error",
+        use_colors=False,  # The command lets no escape sequence through.
         access_log=False,  # It would hold the links.
         proxy_headers=False,
         server_header=False,
