@@ -270,7 +270,7 @@ def sent_in_secret(states: Sequence[State], seat: int) -> list[Pick]:
     count = sum(isinstance(e, events.Answered) and bool(e.key) for e in map(events.bare, own))
     if not count:
         return []
-    given = zip(reversed(states[:-1]), reversed(now.answers), strict=False)
+    given = zip(islice(reversed(states), 1, None), reversed(now.answers), strict=False)
     picks = (Pick(before, action, before, action) for before, (who, action) in given if who == seat)
     return list(islice(picks, count))[::-1]
 

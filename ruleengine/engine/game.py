@@ -387,6 +387,8 @@ class State:
 
     def _witnessed(self, seat: int | None, since: State | None) -> list[tuple[events.Event, int]]:
         viewers = self.wording(seat).viewers
+        if since and not self.is_sample and events.follows(self._log(seat), since._log(seat)):
+            return list(events.witnessed(self._log(seat), viewers, since._log(seat)))
         seen = list(events.witnessed(self._log(seat), viewers))
         if since is not None:
             del seen[: sum(1 for _ in events.witnessed(since._log(seat), viewers))]

@@ -34,7 +34,7 @@ class Story:
         """The whole story so far. `wording` comes from `state.wording` for the same seat."""
         position, viewers = state.position, wording.viewers
         reader = position.layout, viewers, wording.lang, wording.names
-        if reader != self._reader or not _follows(position.log, self._log):
+        if reader != self._reader or not events.follows(position.log, self._log):
             self._forget(reader)
         seen = [*self._open, *events.witnessed(position.log, viewers, self._log)]
         passages = list(narration.passages(seen, wording))
@@ -64,9 +64,3 @@ def _by_turn(lines: Iterable[Line], turn: int | None) -> Iterator[Line]:
         else:
             turn = line.turn
             yield line
-
-
-def _follows(log: events.Log, earlier: events.Log) -> bool:
-    while log is not None and log is not earlier:
-        log = log[1]
-    return log is earlier

@@ -81,6 +81,7 @@ def _begun(arguments: Namespace) -> Match:
 def _resumed(arguments: Namespace) -> Match:
     from ruleengine.bots import is_plugged
     from ruleengine.cli.terminal.match import Match
+    from ruleengine.engine.timeline import Timeline
     from ruleengine.records import Parted, read_record, recorded_game, replay_steps
     from ruleengine.records.playtests import playtest_of
 
@@ -106,7 +107,7 @@ def _resumed(arguments: Namespace) -> Match:
             msg("`{file}` was played with a bot in Python: name the seats with --bots", file=file)
         )
     try:
-        states = list(replay_steps(record, game))
+        states = Timeline(replay_steps(record, game))
     except Parted as parted:
         raise broken_record(file, parted) from None
     if arguments.bots is None and record.get("bots"):

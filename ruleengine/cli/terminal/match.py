@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from ruleengine.cli.terminal.opponents import Opponents
 from ruleengine.engine import Action, Given, State
 from ruleengine.engine.drafts import is_unfinished
+from ruleengine.engine.timeline import Timeline
 from ruleengine.i18n import Message, msg
 from ruleengine.records import HUMAN, Record, make_record
 from ruleengine.records.playtests import (
@@ -22,14 +22,6 @@ from ruleengine.records.playtests import (
 )
 
 _TURN_HAS_PASSED = msg("That move stands: the turn has passed on, and the game has secrets.")
-
-
-class Move(NamedTuple):
-    before: State
-    given: Given
-    after: State
-    seconds: float | None = None
-    """As in `Playtest.seconds`."""
 
 
 class CannotUndo(Exception):
@@ -47,24 +39,30 @@ class Match:
     """
 
     def __init__(
-        self, states: Sequence[State], seats: Sequence[str], playtest: Playtest | None = None
+        self, states: Iterable[State], seats: Sequence[str], playtest: Playtest | None = None
     ) -> None:
         """`states` are the first, and the one after each answer so far. `playtest` is theirs."""
-        self._playtest = playtest or Playtest(seconds=[None] * (len(states) - 1))
-        self._id, course = self._playtest.id or new_id(), course_so_far(states[-1])
+        self._states = states if isinstance(states, Timeline) else Timeline(states)
+        self._playtest = playtest or Playtest()
+        self._seconds = dict(enumerate(self._playtest.seconds))
+        self._id, course = self._playtest.id or new_id(), course_so_far(self.state)
         self._notes = [(note, course_to(note, course)) for note in self._playtest.notes]
-        self.start, self.game, self.seats = states[0], states[-1].game, list(seats)
-        self.moves = list(map(Move, states, states[-1].answers, states[1:], self._playtest.seconds))
+        self.game, self.seats = self.state.game, list(seats)
         self.people = [seat for seat, name in enumerate(seats) if name == HUMAN]
         self.opponents = Opponents(self.game, seats)
 
     @property
     def state(self) -> State:
-        return self.moves[-1].after if self.moves else self.start
+        return self._states[-1]
+
+    @property
+    def moves(self) -> range:
+        """A number for each answer so far."""
+        return range(len(self._states) - 1)
 
     def record(self) -> Record:
         """With nothing timed or noted it has no id either, so a script repeats its bytes."""
-        seconds = [move.seconds for move in self.moves]
+        seconds = list(map(self._seconds.get, self.moves))
         playtest = replace(self._playtest, seconds=seconds, notes=self.notes)
         if any(seconds) or playtest.notes:
             playtest = replace(playtest, id=self._id)
@@ -81,13 +79,12 @@ class Match:
 
     def answer(self, seat: int, *actions: Action, seconds: Sequence[float | None] = ()) -> None:
         """Takes all of the answers, or none if a rule fails on one."""
-        moves, before = [], self.state
-        for action, thought in zip(actions, seconds or [None] * len(actions), strict=True):
-            after = before.clone()
-            after.apply(seat, action)
-            moves.append(Move(before, Given(seat, action), after, thought))
-            before = after
-        self.moves += moves
+        states = [self.state]
+        for action in actions:
+            states.append(states[-1].clone())
+            states[-1].apply(seat, action)
+        self._seconds.update(enumerate(seconds or [None] * len(actions), len(self.moves)))
+        self._states.append(*states[1:])
 
     def move_bot(self) -> bool:
         """Lets one bot answer, if any is asked."""
@@ -97,45 +94,46 @@ class Match:
         self.answer(seat, self.opponents.choose(self.state, seat))
         return True
 
-    def last_move(self, seat: int) -> Move | None:
-        return next((move for move in reversed(self.moves) if move.given.seat == seat), None)
+    def before_last_move(self, seat: int) -> State | None:
+        move = self._last_move_by([seat])
+        return None if move is None else self._states[move]
+
+    def _last_move_by(self, seats: Sequence[int]) -> int | None:
+        return next((n for n in reversed(self.moves) if self._states.given(n).seat in seats), None)
 
     def _has_answered_in_secret(self, seat: int) -> bool:
         """Whether the seat has answered in the round of simultaneous play that is going on."""
-        move = self.last_move(seat)
-        return move is not None and in_same_round(move.before, self.state)
+        before = self.before_last_move(seat)
+        return before is not None and in_same_round(before, self.state)
 
     def undo(self, seat: int) -> Given:
         """Takes back the latest answer by a person, with the bots' replies, and returns it.
 
         `seat` is who asks. Raises `CannotUndo` if going back would let anyone use a secret.
         """
-        by_people = [n for n, move in enumerate(self.moves) if move.given.seat in self.people]
+        states, latest = self._states, self._last_move_by(self.people)
         is_together = self.state.is_simultaneous
         if is_together and len(self.people) > 1 and not self._has_answered_in_secret(seat):
             # The same refusal whether or not the others have had anything to answer.
             raise CannotUndo(_TURN_HAS_PASSED)
-        if not by_people:
+        if latest is None:
             raise CannotUndo(msg("There is no move to take back."))
-        kept = by_people[-1]
-        who = self.moves[kept].given.seat
-        while kept and is_unfinished(self.moves[kept].before, who):  # A set goes back whole.
+        kept, who = latest, states.given(latest).seat
+        while kept and is_unfinished(states[kept], who):  # A set goes back whole.
             kept -= 1
-        undone = self.moves[kept:]
-        last, replies = undone[0], self.moves[by_people[-1] + 1 :]
-        if len(last.before.earlier) != len(self.state.earlier):
+        if len(states[kept].earlier) != len(self.state.earlier):
             raise CannotUndo(msg("That move stands: the rules have changed since."))
         # Secret replies are unseen until a join, which counts as a disclosure.
-        others = [move for move in replies if not move.before.is_simultaneous]
-        if last.given.seat != seat:
-            others.append(last)
+        others = [n for n in self.moves[latest + 1 :] if not states[n].is_simultaneous]
+        if states.given(kept).seat != seat:
+            others.append(kept)
         # This is tested first, so that the reason tells nothing of another person's answers.
-        if any(has_secrets(state) for move in others for state in (move.before, move.after)):
+        if any(has_secrets(states[at]) for n in others for at in (n, n + 1)):
             raise CannotUndo(_TURN_HAS_PASSED)
-        if any(move.before.disclosures != move.after.disclosures for move in undone):
+        if any(states[n].disclosures != states[n + 1].disclosures for n in self.moves[kept:]):
             raise CannotUndo(msg("That move stands: something has been rolled or revealed since."))
-        del self.moves[kept:]
-        return last.given
+        self._states = states.first(kept + 1)
+        return states.given(kept)
 
 
 def in_same_round(earlier: State, later: State) -> bool:

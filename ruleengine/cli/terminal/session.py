@@ -50,7 +50,7 @@ class Session:
         """The last seat to have had the screen."""
         self._shows_secrets = False
         self._told: dict[int | None, State] = {
-            seat: move.before for seat in match.people if (move := match.last_move(seat))
+            seat: before for seat in match.people if (before := match.before_last_move(seat))
         }
         """How far each seat has been told the story."""
         self._drawn: object = None

@@ -6,6 +6,7 @@ rule needs it. The order comes out the same whenever that is.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -13,10 +14,13 @@ from msgspec.structs import replace
 from ruleengine.engine.state import events
 from ruleengine.engine.state.chance import GAMMA, Draw, Foreseen, below, consult, mix
 from ruleengine.engine.state.facts import common, put
-from ruleengine.engine.state.keys import face_key
+from ruleengine.engine.state.keys import FaceKeys, face_key
 from ruleengine.engine.state.observations import describe, sight, spot, zone_spot
 from ruleengine.engine.state.position import Position, Unsettled
 from ruleengine.program.ir.values import NONE, Value
+
+_FEW_OUTCOMES = 200
+"""Up to so many are listed for an oracle at once, which is quicker if it reads them all."""
 
 
 def next_key(position: Position, stream: int) -> tuple[int, int]:
@@ -75,7 +79,9 @@ def settle(position: Position, zone: int, only_top: bool = False) -> None:
             draw = Draw(layout.zone_stream[zone], turn, depth)
             table = layout.program.tables[layout.zone_family[zone].type.table]
             if position.oracle is not None:
-                outcomes = [face_key(table, faces[piece]) for piece in pieces[low:high]]
+                outcomes: Sequence[str] = FaceKeys(table, faces, pieces[low:high])
+                if high - low <= _FEW_OUTCOMES:
+                    outcomes = [face_key(table, faces[piece]) for piece in pieces[low:high]]
                 pick = consult(position.oracle, draw, outcomes, pick)
             if position.knowledge is not None:
                 piece = pieces[low + pick]

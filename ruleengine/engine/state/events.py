@@ -217,6 +217,13 @@ def since(log: Log, start: Log = None) -> list[Event]:
     return found[::-1]
 
 
+def follows(log: Log, start: Log) -> bool:
+    """Whether the log is `start`, or has grown from it."""
+    while log is not None and log is not start:
+        log = log[1]
+    return log is start
+
+
 def witnessed(log: Log, viewers: int, start: Log = None) -> Iterator[tuple[Event, int]]:
     """The events after `start` that every seat in the mask `viewers` saw, oldest first.
 

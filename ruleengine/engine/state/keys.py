@@ -5,6 +5,9 @@ A key is the same in every language and in every release.
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from ruleengine.engine.state.events import Described, Sight, Spot
 from ruleengine.engine.state.tiles import Sited
 from ruleengine.program.ir.keys import meaning
@@ -19,6 +22,24 @@ def face_key(table: Table, face: int) -> str:
     """The row's id, after its owner's letter if each player has a set: `king`, `B.king`."""
     seat, row = divmod(face, len(table.ids))
     return f"{seat_letter(seat)}.{table.ids[row]}" if table.owned else table.ids[row]
+
+
+class FaceKeys(Sequence[str]):
+    """The keys of some pieces. Each is made when it is read, since a draw seldom reads many."""
+
+    def __init__(self, table: Table, faces: Sequence[int], pieces: Sequence[int]) -> None:
+        self._table, self._faces, self._pieces = table, faces, pieces
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return FaceKeys(self._table, self._faces, self._pieces[index])
+        return face_key(self._table, self._faces[self._pieces[index]])
+
+    def __iter__(self) -> Iterator[str]:
+        return (face_key(self._table, self._faces[piece]) for piece in self._pieces)
 
 
 def value_key(program: Program, type_: Type, value: Described, viewers: int = 0) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 from ruleengine.diagnostics import printable
@@ -159,9 +158,7 @@ class Client:
         """An id for this round of simultaneous play. Only a shared screen gets distinct ones."""
         if self.role not in ("screen", "host"):
             return "now"
-        states = self.table.states[: None if self.at is None else self.at + 1]
-        moments = sum(not b.looks_unchanged_since(a) for a, b in pairwise(states))
-        return f"{self.table.settings.edition}.{moments}"
+        return f"{self.table.settings.edition}.{self.table.states.open_answers(self.at)}"
 
     def _notices(self) -> list[str]:
         table, bots = self.table, self.table.settings.bots
@@ -217,7 +214,7 @@ class Client:
         if at is None or at >= len(states):
             return False
         is_own = self.seat is not None and now.answer_counts[self.seat] > 0
-        return is_own or not now.is_simultaneous or not now.looks_unchanged_since(states[at])
+        return is_own or not now.is_simultaneous or not states.looks_unchanged_since(at)
 
     def _inspection(self, state: State) -> Data:
         """What only the view of everything has: the moves, the rules that ask, and any fault."""
@@ -247,11 +244,9 @@ class Client:
     def _moves(self) -> list[Data]:
         table, subject = self.table, (self.table.states[0], self.table.settings.edition, self.lang)
         moves = list(self._labels[1]) if self._labels[0] == subject else []
-        done = len(moves)
-        for before, (seat, action) in zip(
-            table.states[done:], table.state.answers[done:], strict=False
-        ):
-            legal = before.in_language(self.lang).legal_actions(seat)
+        for at in range(len(moves), len(table.states) - 1):
+            seat, action = table.states.given(at)
+            legal = table.states[at].in_language(self.lang).legal_actions(seat)
             moves.append({"seat": seat, "label": legal[legal.index(action)].label})
         self._labels = subject, moves
         return moves

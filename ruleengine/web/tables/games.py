@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import RuleFault, State
+from ruleengine.engine.timeline import Timeline
 from ruleengine.i18n import msg
 from ruleengine.program.ir.model import FORMAT
 from ruleengine.records import Record, write_record
@@ -30,7 +31,7 @@ async def branch(table: TableSession, at: int) -> None:
         # A person may sit down in a bot's place before anything worth keeping has happened.
         is_idle = at == 0 and begun_at is None and not all(settings.bots) and not settings.over
         why = None if is_idle or at == len(table.states) - 1 else "branch"
-        await table.put_game(table.states[: at + 1], settings.settled(), why, keep=bool(why))
+        await table.put_game(table.states.first(at + 1), settings.settled(), why, keep=bool(why))
 
 
 async def ask_for_rematch(table: TableSession, seats: list[int]) -> None:
@@ -56,7 +57,7 @@ async def _deal_again(table: TableSession) -> None:
     game = await table.services.game_file.in_thread(table.state.game.in_format, FORMAT)
     try:
         by_file = await _dealt_by_file(table)
-        states = [by_file or game.start()]
+        states = Timeline([by_file or game.start()])
     except RuleFault as fault:
         table.fail(None, fault)
         raise Refusal("rule_fault", msg("A rule failed while setting up.")) from None

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 from ruleengine.engine import Game, State
+from ruleengine.engine.timeline import Timeline
 from ruleengine.records import Record
 from ruleengine.web.tables.notebook import sitting_of
 from ruleengine.web.tables.settings import TableSettings
@@ -47,13 +47,10 @@ def unfinished_seeds(games: Mapping[int, KeptGame]) -> set[int]:
     return {game.seed for game in games.values() if game.winners is None}
 
 
-def with_entry(settings: TableSettings, states: Sequence[State], why: str | None) -> TableSettings:
+def with_entry(settings: TableSettings, states: Timeline, why: str | None) -> TableSettings:
     """The settings, listing that game as the last kept one. It takes its name with it."""
     # The host may be playing, and must not learn how many secret answers the others gave.
-    moves = sum(
-        not (after.is_simultaneous and after.looks_unchanged_since(before))
-        for before, after in pairwise(states)
-    )
+    moves = states.open_answers()
     entry = {
         "id": len(settings.kept) + 1,
         "why": why,

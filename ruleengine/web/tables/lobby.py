@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
-from ruleengine.engine import State
+from ruleengine.engine.timeline import Timeline
 from ruleengine.file_watcher import PAUSE
 from ruleengine.i18n import msg, problem
 from ruleengine.records import HUMAN, Record, parse_record
@@ -159,7 +159,7 @@ class Lobby:
             [new_token() for _ in bots],
             away=[seat for seat in away if not bots[seat]],
         )
-        return await self._add(settings, [game.start(seed)])
+        return await self._add(settings, Timeline([game.start(seed)]))
 
     async def move_guests(self, old: TableSession, new: TableSession) -> None:
         """The links of seats that are played by link at both tables now lead to the new one."""
@@ -205,7 +205,7 @@ class Lobby:
         return table
 
     async def _add(
-        self, settings: TableSettings, states: list[State], origin: Record | None = None
+        self, settings: TableSettings, states: Timeline, origin: Record | None = None
     ) -> TableSession:
         self._last_number = number = self._last_number + 1
         settings = replace(settings, over=states[-1].is_over)

@@ -46,7 +46,8 @@ async def carry_on(table: TableSession, offer: str) -> None:
             message = msg("The game cannot go on from here: {reason}.", reason=after.message)
             raise Refusal("invalid", message)
         settings = replace(table.settings.settled(), follows=True)
-        states = [*table.states[:-1], after]
+        states = table.states.first(len(table.states) - 1)
+        states.append(after)
         await table.put_game(states, settings, "carry", keep=False, is_mended=True)
 
 

@@ -6,14 +6,15 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ruleengine.engine import Draw, Foreseen, Game, RuleFault, State
+from ruleengine.engine import Draw, Foreseen, Game, RuleFault
+from ruleengine.engine.timeline import Timeline
 from ruleengine.i18n import msg
 from ruleengine.records import Parted, Record, replay_steps
 
 
 @dataclass
 class Replay:
-    states: list[State] = field(default_factory=list)
+    states: Timeline = field(default_factory=Timeline)
     """The first, and the one after each answer. There are none if the game cannot start."""
     parted: Parted | None = None
     fault: RuleFault | None = None
@@ -24,7 +25,7 @@ class _WherePossible(Foreseen):
 
     def answer(self, draw: Draw, outcomes: Sequence[str]) -> str | None:
         known = super().answer(draw, outcomes)
-        return known if known in outcomes else None
+        return known if known is not None and known in outcomes else None
 
 
 async def replayed(record: Record, game: Game, *, is_changed: bool = False) -> Replay:

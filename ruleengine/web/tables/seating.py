@@ -34,7 +34,7 @@ async def reseat(
         if afresh and has_left and matters and table.state.answer_counts[seat]:
             why = None if settings.begun_at is None else "branch"
             settings = replace(settings.settled(), begun_at=None)
-            await table.put_game(table.states[:1], settings, why, keep=bool(why))
+            await table.put_game(table.states.first(1), settings, why, keep=bool(why))
             return
         await table.save(settings)
         table.stop_bots(seat)

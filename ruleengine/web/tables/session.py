@@ -12,6 +12,7 @@ from ruleengine.bots.lessons import Learnt
 from ruleengine.diagnostics import DefinitionError, Diagnostic
 from ruleengine.engine import Action, RuleFault, State, action_with_key
 from ruleengine.engine.drafts import is_unfinished
+from ruleengine.engine.timeline import Timeline
 from ruleengine.i18n import msg
 from ruleengine.records import HUMAN, Parted, Record, make_record
 from ruleengine.records.playtests import Playtest, new_id, playtest_of, with_playtest
@@ -60,7 +61,7 @@ class TableSession:
         self,
         number: int,
         settings: TableSettings,
-        states: list[State],
+        states: Timeline,
         services: Services,
         origin: Record | None = None,
     ):
@@ -89,7 +90,7 @@ class TableSession:
         self.sitting, self._seconds = self._taken_from(origin, states)
         self.notebook = Notebook(number, services.store.notes)
         self.stopwatch = Stopwatch(services.store.notes.get(f"stopwatch {number}"))
-        self._left: dict[int, tuple[str, list[State]]] = {}
+        self._left: dict[int, tuple[str, Timeline]] = {}
         """The sitting and states of the last edition, for a note that was begun while offline."""
         self.lock = asyncio.Lock()
         self._thinking: dict[int, asyncio.Task[None]] = {}
@@ -125,14 +126,14 @@ class TableSession:
         return with_playtest(record, Playtest(sitting, self.settings.names, list(seconds)))
 
     def _taken_from(
-        self, origin: Record | None, states: list[State]
+        self, origin: Record | None, states: Timeline
     ) -> tuple[str, list[float | None]]:
         """The sitting and the thinking times of a game that has the first of `origin`'s answers."""
         if origin is None:
             return new_id(), []
         return sitting_of(origin, self.number), playtest_of(origin).seconds[: len(states) - 1]
 
-    def game_in(self, edition: int) -> tuple[str, list[State]]:
+    def game_in(self, edition: int) -> tuple[str, Timeline]:
         """The sitting and the states of that edition, or else of the present one."""
         return self._left.get(edition, (self.sitting, self.states))
 
@@ -184,7 +185,7 @@ class TableSession:
         is_plain = settings is self.settings and not self.failures and not self.cannot_save
         opened = self.notebook.at_end(self.sitting) if after.is_over else {}
         await self.save(settings, *writes, *self.notebook.writes(opened))
-        self.states += states
+        self.states.append(*states)
         self._seconds += seconds
         self.stopwatch.forget(ask)
         self.notebook.apply(opened)
@@ -295,7 +296,7 @@ class TableSession:
 
     async def put_game(
         self,
-        states: list[State],
+        states: Timeline,
         settings: TableSettings,
         why: str | None,
         *,
