@@ -252,6 +252,17 @@ def test_a_tables_file_is_read_while_it_is_open_and_private_notes_stay_private(m
     assert "Shared" in json.dumps(found) and "My hand" not in json.dumps(found)
 
 
+def test_a_server_s_own_copy_of_a_game_counts_once_and_is_not_listed(market):
+    record = played(ruleengine.load(market), "gold", "fish", id="evening", seconds=[3, 4])
+    keep(market, a=record)
+    settings = TableSettings("Market", ["", ""], [None, None], {}, ["a", "b"], over=True)
+    with closing(store.Store(market.parent / "games" / "market.tables")) as saved:
+        writes = [*store.put_settings(1, asdict(settings)), *store.put_record(1, record)]
+        asyncio.run(saved.write(*writes))
+    found = people(market)
+    assert (found["games"], found["left_out"]) == (1, [])
+
+
 def test_a_note_stays_text(market, tmp_path):
     text = "=1+1 <script>x</script> [bold]\x1b[2J\nFiles left out"
     notes = [Note(1, "seat", text, 1)]

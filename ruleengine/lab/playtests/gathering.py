@@ -66,7 +66,9 @@ def gather(
         source = candidate.source
         try:
             if left_out := counted.as_a_repeat(candidate):
-                gathered.left_out.append(left_out)
+                # A server keeps each game at its table and as a file, so that copy is no news.
+                if left_out.why != "same_game" or source.table is None:
+                    gathered.left_out.append(left_out)
                 continue
             game = candidate.replayed()
         except Parted as parted:
