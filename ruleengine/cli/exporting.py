@@ -14,8 +14,15 @@ from typing import Any, NamedTuple
 from ruleengine.cli.common import note_language, print_json, say
 from ruleengine.cli.export_selection import Selection
 from ruleengine.definition import Document, read_game
+from ruleengine.destinations import (
+    check_file,
+    check_folder,
+    check_names,
+    check_suffix,
+    holds_something,
+    writing,
+)
 from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
-from ruleengine.export.destinations import check_file, check_folder, writing
 from ruleengine.export.images import INDEX, write_images
 from ruleengine.export.inventory import inventory
 from ruleengine.export.model import Inventory
@@ -84,17 +91,19 @@ def _check_destinations(arguments: Namespace) -> None:
         raise UsageError(msg("say what to write: --pdf FILE, --images FOLDER or --tts FOLDER"))
     if arguments.base_url is not None and not arguments.tts:
         raise UsageError(msg("--base-url is for a Tabletop Simulator save: add --tts FOLDER"))
-    if pdf and pdf.suffix.lower() != ".pdf":
-        raise UsageError(
-            msg(
-                "the file for {flag} must end in {suffix}, unlike `{path}`",
-                flag="--pdf",
-                suffix=".pdf",
-                path=pdf,
-            )
-        )
+    check_suffix(pdf, "--pdf", ".pdf")
+    for folder in folders:
+        check_names([pdf, folder])
     if pdf:
-        check_file(pdf, is_export)
+        check_file(pdf)
+        if holds_something(pdf) and not is_export(pdf):
+            raise UsageError(
+                msg(
+                    "`{path}` is not an earlier export, or it was changed afterwards, so it was "
+                    "left as it is. Choose another name, or delete that file first.",
+                    path=pdf,
+                )
+            )
     for folder in folders:
         check_folder(folder)
 

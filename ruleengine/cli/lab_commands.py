@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -14,12 +13,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ruleengine.cli import lab_outputs, streams
 from ruleengine.cli.arguments import ENGINES, add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json, progress_bar
 from ruleengine.diagnostics import UsageError
-from ruleengine.files import replacing
 from ruleengine.i18n import (
-    Message,
     msg,
     msg_in,
     plural,
@@ -122,34 +120,6 @@ def rules(arguments: Namespace, game: str, more: Sequence[tuple[str, str]] = ())
     return GameSetup(document, arguments.players, options, arguments.lang)
 
 
-def check_writable(*paths: Path | None) -> None:
-    """Raises `UsageError` unless each file can be written. Call it before playing any game."""
-    given = [path for path in paths if path is not None]
-    for path in given:
-        if path.is_dir() or not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
-            raise UsageError(
-                msg(
-                    "cannot write `{path}`: name a file in a folder that you can write to",
-                    path=path,
-                )
-            )
-    if len({path.resolve() for path in given}) < len(given):
-        raise UsageError(msg("two of the files to write have the same name"))
-
-
-def check_suffix(path: Path | None, flag: Message | str, *suffixes: str) -> None:
-    """Raises `UsageError` for another suffix, so that a typo cannot overwrite a game file."""
-    if path is not None and path.suffix.lower() not in suffixes:
-        raise UsageError(
-            msg(
-                "the file for {flag} must end in {suffix}, unlike `{path}`",
-                flag=flag,
-                suffix=suffixes[0],
-                path=path,
-            )
-        )
-
-
 @contextmanager
 def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | None) -> Iterator[Run]:
     """Opens the store and the workers, and gives the run that uses them.
@@ -162,11 +132,9 @@ def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | Non
     from ruleengine.lab.playing.runs import Run
     from ruleengine.workers import usable_cores
 
-    check_suffix(page, msg("the page"), ".html", ".htm")
-    check_suffix(arguments.csv, "--csv", ".csv")
-    check_writable(page, arguments.csv, arguments.keep)
-    if arguments.csv and any(arguments.csv.resolve() in each.files for each in studied):
-        raise UsageError(msg("`{path}` is one of the game's own files", path=arguments.csv))
+    inputs = [file for each in studied for file in each.files]
+    inputs += map(Path, getattr(arguments, "records", None) or ())
+    lab_outputs.check(page, arguments.csv, arguments.keep, inputs)
     with ExitStack() as stack:
         store, scratch = _store(arguments, studied)
         stack.callback(store.close)
@@ -183,12 +151,18 @@ def running(arguments: Namespace, studied: Sequence[GameSetup], page: Path | Non
         run = Run(seed, store, workers, arguments.engine)
         try:
             yield run
+        except lab_outputs.NotWritten as failure:
+            if not (scratch or arguments.keep):
+                raise
+            raise UsageError(
+                msg("the games are saved for the next try, but {failure}", failure=failure.args[0])
+            ) from None
         except UsageError:
             if scratch and not run.total:
                 stack.close()
                 scratch.unlink(missing_ok=True)
             raise
-    if scratch and not run.is_stopped:
+    if scratch and not run.is_stopped and not streams.lost_output(sys.stdout):
         scratch.unlink(missing_ok=True)
 
 
@@ -246,22 +220,23 @@ def finish(
     file: Path | None,
     results: dict[str, Any],
     more_rows: Sequence[dict[str, object]] = (),
+    outputs: lab_outputs.Outputs | None = None,
 ) -> int:
     """Writes the page and the CSV, prints the summary or the JSON, and returns the exit status.
 
-    The status is 130 after Ctrl-C, 1 if a rule failed in any game, and otherwise 0.
+    The status is 130 after Ctrl-C, 1 if a rule failed in any game, and otherwise 0. If a file
+    cannot be written, it raises `NotWritten` last of all, so `running` keeps the games.
     """
     from ruleengine.cli.lab_summary import print_summary
     from ruleengine.lab.measuring.export import write_csv
     from ruleengine.lab.pages.rendering import html
     from ruleengine.native.engines import handed_back_notice
 
+    outputs = outputs or lab_outputs.Outputs(is_complete=not run.is_stopped)
     if file:
-        with written(file) as out:
-            out.write(html(page))
+        outputs.page(file, html(page))
     if arguments.csv:
-        with written(arguments.csv, "utf-8-sig") as out:  # Excel needs the mark to read UTF-8.
-            write_csv(run, out, more_rows)
+        outputs.csv(arguments.csv, lambda out: write_csv(run, out, more_rows))
     if arguments.json:
         heading = {"seed": run.seed, "games": run.total, "complete": not run.is_stopped}
         everything = {**heading, "skill": run.skill, **results}
@@ -277,18 +252,5 @@ def finish(
         note(
             msg("Some saved games were not used: an earlier release read these rules differently.")
         )
-    for path in filter(None, (file, arguments.csv)):
-        note(msg("Wrote {path}.", path=path))
+    outputs.tell()
     return 130 if run.is_stopped else 1 if run.met_a_fault else 0
-
-
-@contextmanager
-def written(path: Path, encoding: str = "utf-8") -> Iterator[Any]:
-    """Writes a file atomically, and reports a failure as a `UsageError`."""
-    try:
-        with replacing(path, encoding) as file:
-            yield file
-    except OSError as failure:
-        raise UsageError(
-            msg("cannot write `{path}`: {reason}", path=path, reason=reason_of(failure))
-        ) from None

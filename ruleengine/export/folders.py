@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 
 from ruleengine.diagnostics import UsageError
-from ruleengine.files import replacing
+from ruleengine.files import replacing, sync
 from ruleengine.i18n import msg
 
 _Listed = set[tuple[str, str]]
@@ -24,7 +24,9 @@ class Draft:
         self.digests: dict[str, str] = {}
 
     def add(self, name: str, data: bytes) -> None:
-        (self._folder / name).write_bytes(data)
+        with (self._folder / name).open("wb") as file:
+            file.write(data)
+            sync(file)
         self.digests[name] = hashlib.sha256(data).hexdigest()
 
 

@@ -19,11 +19,12 @@ from hypothesis.internal.conjecture import engine
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from ruleengine.definition import read_game
+from ruleengine.destinations import kept_notice
 from ruleengine.engine import Draw, State, shortlist
 from ruleengine.i18n import msg, reason_of
 from ruleengine.language import with_cells
 from ruleengine.loading import build
-from ruleengine.records import write_record
+from ruleengine.records.saving import RecordSaver
 from ruleengine.shell import command_line
 from ruleengine.verify.counterexamples.culprits import traced_fault
 from ruleengine.verify.counterexamples.findings import record, story, told_game
@@ -149,7 +150,8 @@ class GameMachine(RuleBasedStateMachine):
         path = Path(self.out) / f"{game.name}-{type(self).__name__}.record.json"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_record(record(run), path)
+            if kept := RecordSaver().save(record(run), path):
+                note(str(kept_notice(path, kept)))
             command = command_line(["ruleengine", "replay", str(path)])
             note(str(msg("To see it again: {command}", command=command)))
         except OSError as fault:

@@ -19,6 +19,7 @@ from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
 from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
+from ruleengine.files import sync, sync_folder
 from ruleengine.i18n import current_language, joined, msg, reason_of
 from ruleengine.shell import command_line
 
@@ -122,9 +123,11 @@ def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None
                 with path.open("xb") as file:
                     undo.callback(path.unlink)
                     file.write(data)
+                    sync(file)
             if confirm:
                 confirm()
             undo.pop_all()
+        sync_folder(folder)
     except OSError as fault:
         failure = msg(
             "cannot write `{path}`: {reason}",

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ruleengine.cli import streams
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import note, note_language, seated
 from ruleengine.diagnostics import DefinitionError, UsageError, printable
@@ -125,9 +126,16 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _stop_if_unseen() -> None:
+    """Nobody can reach a table without its links. `main` says why they were not printed."""
+    if streams.failure_of(sys.stdout):
+        raise SystemExit(0)
+
+
 def _announce(links: dict[str, Any], title: str, arguments: Namespace) -> None:
     if arguments.json:
-        print(json.dumps(links), flush=True)
+        print(json.dumps(links))
+        _stop_if_unseen()
         return
     from rich.cells import cell_len, set_cell_size
 
@@ -140,7 +148,8 @@ def _announce(links: dict[str, Any], title: str, arguments: Namespace) -> None:
     rows[msg_in("link", "Watch")] = links["watch"]
     width = max(cell_len(str(label)) for label in rows) + 2
     lines = (f"  {set_cell_size(str(label), width)}{address}" for label, address in rows.items())
-    print(printable(title), *lines, sep="\n", flush=True)
+    print(title, *lines, sep="\n")
+    _stop_if_unseen()
     note(msg("Every move is kept in {folder}. Ctrl-C stops.", folder=links["folder"]))
     note(msg("The records of finished games go to {folder}.", folder=links["playtests"]))
     if sys.stdout.isatty() and sys.stdin and sys.stdin.isatty() and not arguments.no_browser:

@@ -8,10 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruleengine.cli import lab_commands
+from ruleengine import destinations
+from ruleengine.cli import lab_commands, lab_outputs
 from ruleengine.cli.arguments import GAME, at_least, help_text
 from ruleengine.cli.common import extends, note
 from ruleengine.diagnostics import UsageError
+from ruleengine.files import is_stream
 from ruleengine.i18n import (
     joined,
     msg,
@@ -66,10 +68,11 @@ def run(arguments: Namespace) -> int:
             )
         )
     path = arguments.out or _free_name(game.name)
-    lab_commands.check_suffix(path, "--out", ".yaml", ".yml")
-    lab_commands.check_writable(path)
-    if os.path.lexists(path):
+    destinations.check_suffix(path, "--out", ".yaml", ".yml")
+    destinations.check_names([path, arguments.page, arguments.csv, arguments.keep])
+    if os.path.lexists(path) and not is_stream(path):
         raise UsageError(msg("`{path}` exists already: choose another name", path=path))
+    destinations.check_file(path)
     with lab_commands.running(arguments, [rules], arguments.page) as lab_run:
         with lab_commands.showing_progress(lab_run):
             found = tune(
@@ -81,19 +84,17 @@ def run(arguments: Namespace) -> int:
                 lab_commands.request(arguments),
                 note,
             )
+        outputs = lab_outputs.Outputs(is_complete=not lab_run.is_stopped)
         is_written = found.confirmation is not None and not lab_run.is_stopped
         if is_written:
-            with lab_commands.written(path) as file:
-                file.write(_variant(rules, found, arguments, path))
+            is_written = outputs.variant(path, _variant(rules, found, arguments, path))
         request, variant = lab_commands.request(arguments), path if is_written else None
         page = tuning_page(
             PageWording(game), lab_run, found, targets, rules.stand_ins, request, variant
         )
         results = {"game": game.name, "stand_ins": rules.stand_ins, **vars(found)}
         results |= {"confirmed": found.is_confirmed, "variant": str(path) if is_written else None}
-        status = lab_commands.finish(arguments, lab_run, page, arguments.page, results)
-    if is_written:
-        note(msg("Wrote {path}.", path=path))
+        status = lab_commands.finish(arguments, lab_run, page, arguments.page, results, (), outputs)
     return status or int(not found.is_confirmed)
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ruleengine.cli.arguments import GAME, add_common, at_least, help_text
 from ruleengine.cli.common import note, print_json
+from ruleengine.destinations import check_folder, kept_notice
 from ruleengine.diagnostics import DefinitionError, UsageError, limited
 from ruleengine.i18n import Message, joined, msg, plural, reason_of
 
@@ -57,19 +61,21 @@ def run(arguments: Namespace) -> int:
     from ruleengine.engine import fresh_seed
 
     seed = fresh_seed() % 1_000_000 if arguments.seed is None else arguments.seed
+    saved = _SavedFinds(Path(arguments.out))
+    saved.check()
     with tempfile.TemporaryDirectory() as folder:  # Or Hypothesis leaves caches in the designer's.
         set_hypothesis_home_dir(folder)
         try:
-            results = [_verify(game, seed, arguments) for game in arguments.games]
+            results = [_verify(game, seed, arguments, saved) for game in arguments.games]
         finally:
             set_hypothesis_home_dir(None)
     ok = all(result["ok"] for result in results)
     if arguments.json:
         print_json({"ok": ok, "seed": seed, "games": results})
-    return 0 if ok else 1
+    return 1 if not ok else 2 if saved.met_a_full_disk else 0
 
 
-def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
+def _verify(game: str, seed: int, arguments: Namespace, saved: _SavedFinds) -> dict[str, Any]:
     from ruleengine.definition import read_game
     from ruleengine.language import with_cells
     from ruleengine.verify import Budget, Finding, Report, verify
@@ -90,9 +96,7 @@ def _verify(game: str, seed: int, arguments: Namespace) -> dict[str, Any]:
     findings: list[dict[str, Any]] = []
     for finding in report.findings:
         print(finding, file=sys.stderr)
-        earlier = sum(each["kind"] == finding.kind for each in findings)
-        stem = f"{name}-{finding.kind}-{seed}" + (f"-{earlier + 1}" if earlier else "")
-        paths = _save(finding, Path(arguments.out), stem)
+        paths = saved.add(finding, f"{name}-{finding.kind}-{seed}")
         for line in _replay_commands(paths, finding.seat):
             note(f"  {line}")
         findings.append({**finding.to_json(), "records": paths})
@@ -124,23 +128,44 @@ def _replay_commands(paths: list[str], seat: int | None) -> list[Message]:
     ]
 
 
-def _save(finding: Finding, folder: Path, stem: str) -> list[str]:
-    """Writes the finding's records and gives their paths. One that cannot be written is noted."""
-    from ruleengine.records import write_record
+class _SavedFinds:
+    """The folder for the records of findings. A failure to write there costs no finding."""
 
-    paths = []
-    for record, suffix in zip(finding.records, ("", "-twin"), strict=False):
-        path = folder / f"{stem}{suffix}.record.json"
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._stems: Counter[str] = Counter()
+        self.met_a_full_disk = False
+
+    def check(self) -> None:
+        """Warns before the search, while it is cheap to start again."""
+        around = (self._folder, *self._folder.absolute().parents)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            write_record(record, path)
-            paths.append(str(path))
-        except OSError as fault:
-            message = msg(
-                "Could not save {path}: {reason}", path=str(path), reason=reason_of(fault)
-            )
-            note(f"  {message}")
-    return paths
+            check_folder(next(filter(os.path.exists, around), self._folder))
+        except UsageError as fault:
+            note(msg("warning: {message}", message=fault.args[0]))
+
+    def add(self, finding: Finding, stem: str) -> list[str]:
+        """Writes the finding's records, and gives the paths of those that could be written."""
+        from ruleengine.records.saving import RecordSaver
+
+        self._stems[stem.casefold()] += 1
+        if (number := self._stems[stem.casefold()]) > 1:
+            stem += f"-{number}"
+        paths = []
+        for record, suffix in zip(finding.records, ("", "-twin"), strict=False):
+            path = self._folder / f"{stem}{suffix}.record.json"
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                if kept := RecordSaver().save(record, path):
+                    note(f"  {kept_notice(path, kept)}")
+                paths.append(str(path))
+            except OSError as fault:
+                self.met_a_full_disk |= fault.errno == errno.ENOSPC
+                message = msg(
+                    "Could not save {path}: {reason}", path=str(path), reason=reason_of(fault)
+                )
+                note(f"  {message}")
+        return paths
 
 
 def _rests_on_few(report: Report) -> bool:

@@ -35,10 +35,17 @@ def write_csv(run: Run, file: TextIO, more: Sequence[Row] = ()) -> None:
     ]
     headings.append("fault")
     headings += dict.fromkeys(name for row in more for name in row if name not in headings)
+    headings.append("seed_text")
     writer = csv.DictWriter(file, headings, extrasaction="ignore")
     writer.writeheader()
     for cells in chain(more, _rows(run)):
-        writer.writerow({name: spreadsheet_cell(cell) for name, cell in cells.items()})
+        row = {**cells, "seed_text": _seed_text(cells["seed"])}
+        writer.writerow({name: spreadsheet_cell(cell) for name, cell in row.items()})
+
+
+def _seed_text(seed: object) -> str:
+    """Excel keeps only 15 digits of a number. It leaves `1_234` as text, which `--seed` reads."""
+    return f"{seed:_}" if isinstance(seed, int) else ""
 
 
 def _rows(run: Run) -> Iterator[Row]:
