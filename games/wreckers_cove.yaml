@@ -242,7 +242,7 @@ translations:
     Gold Chest: 黄金宝箱
     Figurehead: 船首像
     Sea Chart: 海图
-    Lookout: 瞭望员
+    Lookout: 哨兵
     Navigator: 领航员
     Fishwife: 卖鱼妇
     Shipwright: 造船匠

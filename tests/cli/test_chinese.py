@@ -157,7 +157,7 @@ class TestSlowCommands:
     """Each game is in its second script, which is the one that a careless command would miss."""
 
     def test_play_and_replay(self, speak, game):
-        commands = "help why aid rules cards table story more undo save quit"
+        commands = "help why aid rules cards table story more undo note save quit"
         typed = ["help", "rules", "?!", "undo", *"1" * 8, "quit"]
         seats = "--players 3 --bots human,random,random"
         speak(f"play {game} {seats} --seed 1 --record r.json", typed=typed, ids=commands)
@@ -193,7 +193,7 @@ class TestSlowCommands:
         seats = "--players 2 --bots human,random"
         typed = ["note 1", *"1" * 500]
         played = f"play {game} {seats} --seed 1 --record r.json"
-        speak(played, typed=typed, ids="help why aid rules cards table story more undo save quit")
+        speak(played, typed=typed, ids="note")
         speak(f"report {game} --players 2 {flags} --records r.json --out page.html")
 
     def test_compare(self, speak, game):
@@ -249,7 +249,7 @@ class TestTrainedBots:
 
 def test_wreckers_cove(speak):
     speak("rules wreckers_cove")
-    speak("play wreckers_cove --players 4 --bots random --seed 1")
+    speak("play wreckers_cove --set tides=3 --bots random --seed 1")
 
 
 def test_values_of_a_cell(speak):
