@@ -54,7 +54,9 @@ def _play(match: Match, arguments: Namespace) -> int:
     from ruleengine.cli.terminal.session import Session
     from ruleengine.cli.terminal.story import summary
 
-    session = Session(match, arguments.record or arguments.resume)
+    session = Session(match, arguments.record or arguments.resume, arguments.resume)
+    if not arguments.record and arguments.resume and _belongs_to_a_table(arguments.resume):
+        session.move_to_a_new_file()
     session.write_record()
     if not match.state.is_over:
         match.opponents.prepare(is_seeded=arguments.seed is not None)
@@ -63,10 +65,16 @@ def _play(match: Match, arguments: Namespace) -> int:
     try:
         while match.move_bot():
             pass
+        print_json(summary(match.state, match.seats, None))
     finally:
         session.write_record()
-    print_json(summary(match.state, match.seats, None))
     return 0
+
+
+def _belongs_to_a_table(file: Path) -> bool:
+    from ruleengine.web.tables.collecting import is_provisional
+
+    return is_provisional(file)
 
 
 def _begun(arguments: Namespace) -> Match:

@@ -2,42 +2,36 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from itertools import count
 from pathlib import Path
 
-from ruleengine.i18n import msg
-from ruleengine.records import Record, write_record
+from ruleengine.records import Record
+from ruleengine.records.saving import RecordSaver
 from ruleengine.shell import command_line
 
 
-def save(record: Record, path: Path) -> None:
-    """Replaces only a record or an empty file. Any other file raises `OSError`."""
-    if path.exists() and not (path.is_file() and _is_replaceable(path.read_bytes())):
-        raise FileExistsError(msg("it holds something that is not a record"))
-    write_record(record, path)
-
-
-def _is_replaceable(content: bytes) -> bool:
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError):
-        return not content
-    return isinstance(data, dict) and {"rules", "answers"} <= data.keys()
-
-
-def save_afresh(record: Record) -> Path:
+def save_afresh(saver: RecordSaver, record: Record) -> Path:
     """Saves to a new file, and returns its path.
 
     The file goes in the current folder if possible, and otherwise in the temporary folder.
     """
-    stem = "".join(c if c.isalnum() else "_" for c in record["game"])[:60]
     try:
-        path = _claim(Path(), stem)
-    except OSError:
-        path = _claim(Path(tempfile.gettempdir()), stem)
-    write_record(record, path)
+        return _save_in(Path(), saver, record)
+    except OSError as failure:
+        try:
+            return _save_in(Path(tempfile.gettempdir()), saver, record)
+        except OSError:
+            raise failure from None
+
+
+def _save_in(folder: Path, saver: RecordSaver, record: Record) -> Path:
+    path = _claim(folder, "".join(c if c.isalnum() else "_" for c in record["game"])[:60])
+    try:
+        saver.save(record, path)
+    except BaseException:
+        path.unlink()
+        raise
     return path
 
 

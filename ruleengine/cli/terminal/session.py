@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.rule import Rule
 from rich.text import Text
 
+from ruleengine.cli import common
 from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
@@ -18,12 +19,15 @@ from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
+from ruleengine.destinations import kept_notice
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
+from ruleengine.files import is_stream
 from ruleengine.i18n import Message, msg, msg_in, reason_of
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.records.playtests import plain_text
+from ruleengine.records.saving import RecordSaver
 from ruleengine.records.stopwatch import Asking, Stopwatch, open_question
 
 _COMMANDS = (*READING, "table", "story", "more", "undo", "note", "save", "quit")
@@ -41,8 +45,10 @@ class Session:
     When people share the keyboard, the screen is cleared before another person gets it.
     """
 
-    def __init__(self, match: Match, path: Path | None) -> None:
+    def __init__(self, match: Match, path: Path | None, resumed: Path | None = None) -> None:
         self.match, self.path = match, path
+        self._saver = RecordSaver(resumed)
+        self._has_lost_its_file = False
         self.screen = Screen()
         self.guide = Guide(match.game, story.text_language(match.game))
         self._is_shared = len(match.people) > 1
@@ -78,7 +84,7 @@ class Session:
         except RuleFault:
             self._leave(msg("The rules have a fault. The game is kept as it was just before."))
             raise
-        return 0
+        return int(self._has_lost_its_file)
 
     def _introduce(self) -> None:
         people = self.match.people
@@ -271,6 +277,7 @@ class Session:
             raise _Quit
         if command == "save":
             if self._save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else self.path):
+                self._has_lost_its_file = False
                 screen.say_unbroken(_saved_in(self.path))
         elif command == "table":
             self._draw(self._viewer, in_full=True)
@@ -327,29 +334,40 @@ class Session:
             self.screen.say(line)
         for note in self.match.notes:
             self.screen.say("\n".join(note_lines(note, [""] * state.game.players)))
-        if self.path:
+        if self.path or (self._has_lost_its_file and self._save(None)):
             self.screen.say_unbroken(_saved_in(self.path))
 
     def write_record(self) -> None:
         """Writes the record now, if one is kept. Raises `UsageError`."""
         try:
-            if self.path:
-                saving.save(self.match.record(), self.path)
+            if self.path and self._is_due(self.path):
+                self._write(self.path)
         except OSError as fault:
             # Worded here, so that it is in the game's language like the rest of the session.
             failure = str(self._failure(self.path, fault))
             raise UsageError(msg("{message}", message=failure)) from None
 
+    def move_to_a_new_file(self) -> None:
+        self.path = saving.save_afresh(self._saver, self.match.record())
+
     def _autosave(self) -> None:
-        if self.path and not self._save(self.path):
-            self.path = None
+        if self.path and self._is_due(self.path) and not self._save(self.path):
+            self.path, self._has_lost_its_file = None, True
+
+    def _is_due(self, path: Path) -> bool:
+        """A pipe cannot be written afresh after each move, so it gets the record at the end."""
+        return self.match.state.is_over or not is_stream(path)
+
+    def _write(self, path: Path) -> None:
+        if kept := self._saver.save(self.match.record(), path):
+            common.note(kept_notice(path, kept))
 
     def _save(self, path: Path | None) -> bool:
         """Saves to `path` or a new file, where later saves go too. Returns whether it worked."""
         try:
             if path:
-                saving.save(self.match.record(), path)
-            self.path = path or saving.save_afresh(self.match.record())
+                self._write(path)
+            self.path = path or saving.save_afresh(self._saver, self.match.record())
         except (OSError, ValueError) as fault:
             self.screen.say(self._failure(path, fault), "yellow")
             return False

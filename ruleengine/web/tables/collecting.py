@@ -17,6 +17,11 @@ def playtests_folder(tables_file: Path) -> Path:
     return tables_file.with_name(f"{tables_file.stem}-playtests")
 
 
+def is_provisional(file: Path) -> bool:
+    """Whether it is the record of an unfinished game that `collect` will replace or remove."""
+    return file.resolve().match("*-playtests/table-*-unfinished.json")
+
+
 def collect(tables_file: Path, table: int, records: Sequence[Record]) -> None:
     """Brings the files of one sitting up to date. `records` are its games, as published.
 

@@ -7,13 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ruleengine.destinations import kept_notice
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.timeline import Timeline
 from ruleengine.i18n import msg
 from ruleengine.program.ir.model import FORMAT
-from ruleengine.records import Record, write_record
-from ruleengine.web.refusals import Refusal, cannot_write
+from ruleengine.records import Record
+from ruleengine.records.saving import RecordSaver
+from ruleengine.web.refusals import Refusal, cannot_write, report
 from ruleengine.web.tables import store
 from ruleengine.web.tables.kept import with_changes
 from ruleengine.web.tables.replaying import replayed
@@ -137,7 +139,9 @@ async def close(table: TableSession, path: Path) -> None:
             records[path.with_stem(f"{path.stem}-game-{kept}")] = await table.kept(kept)
         for file, record in records.items():
             try:
-                await asyncio.to_thread(write_record, table.notebook.published(record), file)
+                published = table.notebook.published(record)
+                if earlier := await asyncio.to_thread(RecordSaver().save, published, file):
+                    report(kept_notice(file, earlier))
             except OSError as fault:
                 raise cannot_write(file, fault) from None
         await table.save(replace(table.settings, closed=True))
