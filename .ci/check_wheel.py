@@ -51,6 +51,8 @@ CALLS = {
     "test kungfu_hedgehog_pack_leader": " passed, 0 failed",
     "verify mine.yaml --games 5 --seed 1": "no error found",
     f"report kuhn_poker --lang zh --out report.html --csv games.csv {LAB}": "Kuhn",
+    "play kuhn_poker --bots human --record people.json": "Kuhn",
+    f"report kuhn_poker --records people.json {LAB}": "People, today",
     f"compare pig longer.yaml --set goal=10 --keep pig.run {LAB}": "8 games",
     f"sweep pig --vary goal=10,12 {LAB}": "goal",
     f"tune pig --vary goal=10..12 --target length<=80 --trials 2 --out tuned.yaml {LAB}": "goal",

@@ -1,5 +1,10 @@
+import time
+
 import pytest
 from cli_support import run, write_game
+from native_support import needs_compiler
+
+from ruleengine.engine.lowlevel import Machine
 
 
 def simulate(*call):
@@ -54,3 +59,18 @@ def test_a_fault_in_play_names_the_line_and_the_seed(tmp_path):
 def test_a_wrong_call(flag):
     result = run("simulate", "pig", flag)
     assert (result.status, result.out) == (2, "")
+
+
+def test_auto_picks_its_engine_as_usual_on_a_busy_machine(tmp_path, monkeypatch):
+    game = write_game(tmp_path / "a.yaml", "play: win(players.first) if roll(7) > 0")
+    enter, stalls = Machine.enter, iter([0.01] * 6)
+    monkeypatch.setattr(Machine, "enter", lambda *call: time.sleep(next(stalls, 0)) or enter(*call))
+    assert simulate(game, "--games", 100, "--jobs", 1)["engine"] == "interpreter"
+
+
+@needs_compiler
+def test_auto_compiles_for_many_short_games_or_a_few_heavy_ones(tmp_path):
+    short = write_game(tmp_path / "a.yaml", "play: win(players.first) if roll(8) > 0")
+    text = "state: {x: 0}\nplay: [{repeat: 20000, do: x += 1}, win(players.first)]"
+    for game, games in ((short, 100_000), (write_game(tmp_path / "b.yaml", text), 50)):
+        assert simulate(game, "--games", games, "--jobs", 1)["engine"] == "native"

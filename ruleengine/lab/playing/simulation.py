@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from math import inf, sqrt
-from timeit import repeat
 from typing import Any
 
 from ruleengine.bots import Seat, bot_stream, make_bot
@@ -23,10 +22,14 @@ from ruleengine.native.engines import native_game
 from ruleengine.native.game import Result, building
 from ruleengine.native.learning.policy import Policy
 from ruleengine.native.playouts import Playouts, Totals
+from ruleengine.program.limits import WORK_BETWEEN_ANSWERS
 
 ROTATING = "rotating"
 """Stands for a seat's bot in the summary, when different bots took that seat in turn."""
 _GAMES_PER_CALL = 4096
+_SECONDS_A_GAME, _SECONDS_AN_ANSWER, _SECONDS_A_UNIT_OF_WORK = 5e-5, 1e-5, 1e-7
+"""On the interpreter, fitted to random play of the bundled games."""
+_SECONDS_A_BOT_S_ANSWER = 1e-4
 
 
 @dataclass(frozen=True)
@@ -237,11 +240,23 @@ def _engine_for(game: Game, plan: Plan, trainees: Trainees) -> str:
         return "interpreter"
     seconds = inf
     if not thinks and plan.engine == "auto":
-        # The first time, the interpreter also translates the rules.
-        seconds = plan.games * min(repeat(lambda: _interpreted(game, plan, 0), number=1, repeat=2))
+        seconds = plan.games * _guessed_seconds(game, plan)
     arena = (is_whole and not plan.is_random) or bool(trainees.policies)
     native = native_game(game.program, plan.engine, seconds, arena, plan.is_random)
     return "native" if native else "interpreter"
+
+
+def _guessed_seconds(game: Game, plan: Plan) -> float:
+    """Of the first game on the interpreter. It counts work, so a busy machine guesses the same."""
+    work_left: list[int] = []
+
+    def note(position: Position, seat: int, _: int) -> None:
+        work_left.append(position.thread(seat).work)
+
+    end = play_through(game, derive(plan.seed, 0), plan.bots_in_game(0), plan.engine, note)
+    work = sum(WORK_BETWEEN_ANSWERS - left for left in (*work_left, end.work))
+    an_answer = _SECONDS_AN_ANSWER if plan.is_random else _SECONDS_A_BOT_S_ANSWER
+    return _SECONDS_A_GAME + end.answered * an_answer + work * _SECONDS_A_UNIT_OF_WORK
 
 
 def _searches(bot: str) -> bool:
