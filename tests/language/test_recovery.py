@@ -103,3 +103,19 @@ def test_a_none_that_says_enough_plays(call, damage):
 def test_a_function_s_own_fault_is_not_blamed_on_a_none():
     text = EFFECTS.replace("STEP", "ignore(none)").replace("damage = 1 if", "damge = 1 if")
     assert [(f.code, f.place.line) for f in helpers.diagnostics(text)] == [("unknown-member", 12)]
+
+
+FIELD_NAMED_FOR_ITS_KIND = """
+    grids: {cell: {columns: 3, rows: 3}}
+    state: {cell.taken: %s, pot: 0}
+    play:
+      - {ask: players.first, choose: {cell: c in cells if not c.taken}}
+      - pot = cell.row
+"""
+
+
+@pytest.mark.parametrize(("written", "meant"), [("no", "false"), ("yes", "true")])
+def test_yes_or_no_in_code_is_one_error_that_gives_the_word(written, meant):
+    (fault,) = helpers.diagnostics(FIELD_NAMED_FOR_ITS_KIND % written)
+    assert f"write `{meant}`" in str(fault)
+    assert helpers.diagnostics(FIELD_NAMED_FOR_ITS_KIND % meant) == []

@@ -37,6 +37,7 @@ _LITERALS = {
     "false": typed(ex.FALSE),
     "none": literal(NONE, Type("unknown", optional=True)),
 }
+_MEANT = {"yes": "true", "no": "false"}
 
 
 def is_word(body: Body, node: sx.Syntax) -> bool:
@@ -88,6 +89,8 @@ def name(body: Body, node: sx.Name, hint: Type | None) -> Typed:
     if direction := directions.named(context, node):
         return direction
     if (every := context.symbols.type_called(word)) and every != NUMBER and word != "player":
+        if body.lost_names:  # A faulty question may have had a field that is named for its kind.
+            raise Reported
         if every.base == "piece" and context.symbols.tables[every.table].reserve:
             return reserve.in_play(body, context.symbols.tables[every.table], node.at.place)
         table = context.symbols.tables[every.table] if every.base == "row" else None
@@ -147,6 +150,8 @@ def _unknown(body: Body, node: sx.Name, wanted: Type | None) -> DefinitionError 
         hint: Message | None = msg(
             "only the code and triggers of a row have `this`; a function can be given it"
         )
+    elif word in _MEANT:
+        hint = msg("write `{text}`", text=_MEANT[word])
     elif word == "player" and body.scope_of("p"):
         hint = msg("here the player is called `p`")
     elif body.scope_of("value") and f"it.{word}" in _members_in_scope(body):
