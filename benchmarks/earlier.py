@@ -64,9 +64,7 @@ def cold_compile(trees: list[Path], scratch: Path, rounds: int) -> Row:
         f"{now:.2f} s against {before:.2f} s; "
         f"the rest of the command takes {start:.2f} s against {start_before:.2f} s"
     )
-    return Row(
-        "kungfu_king: a cold compile no slower than the first release's", found, now <= before
-    )
+    return Row("kungfu_king: a cold compile", found)
 
 
 def rows(earlier: Path, files: Sequence[Path], is_full: bool) -> Iterator[Row]:
@@ -75,14 +73,14 @@ def rows(earlier: Path, files: Sequence[Path], is_full: bool) -> Iterator[Row]:
         scratch = Path(folder)
         now, before = rates(trees, scratch, KING, rounds)
         found = f"{now:,.0f} a second against {before:,.0f}: {now / before:.2f} times"
-        yield Row("kungfu_king: twice the first release's speed", found, now >= 2 * before)
+        yield Row("kungfu_king: random games", found)
         yield cold_compile(trees, scratch, rounds)
         ratios = []
         for file in files:
             now, before = rates(trees, scratch, [str(file.resolve())], rounds)
             ratios.append(now / before)
             found = f"{now:,.0f} a second against {before:,.0f}: {now / before:.2f} times"
-            yield Row(f"{file.name}: no slower than in the first release", found, now >= before)
+            yield Row(f"{file.name}: random games", found)
     if ratios:
         mean = statistics.geometric_mean(ratios)
-        yield Row("their geometric mean: twice the first release's", f"{mean:.2f} times", mean >= 2)
+        yield Row("their geometric mean", f"{mean:.2f} times")

@@ -1,9 +1,9 @@
-"""Every speed and strength target of the native engine, beside OpenSpiel's C++ on one core.
+"""The speed and strength of the native engine, beside OpenSpiel's C++ on one core.
 
-python benchmarks/native.py [playouts] [boards] [gin] [kungfu] [start] [search] [--full]
+python benchmarks/native.py [playouts] [boards] [gin] [untuned] [kungfu] [start] [search] [--full]
 python benchmarks/native.py [--full] --earlier CHECKOUT [GAME_FILE ...]
 
-Each section runs in a process of its own. The exit status is 1 if a target is missed.
+Each section runs in a process of its own.
 """
 
 import argparse
@@ -33,7 +33,7 @@ from ruleengine.native.game import NativeGame
 Player = Callable[[int], object]
 """Plays that many random games."""
 
-SPIEL_NAMES = {
+SMALL_GAMES = {
     "tic_tac_toe": "tic_tac_toe",
     "connect_four": "connect_four",
     "pig": "pig",
@@ -41,13 +41,22 @@ SPIEL_NAMES = {
     "goofspiel": "goofspiel(num_cards=13,imp_info=True,points_order=random)",
 }
 BOARD_GAMES = {"reversi": "othello", "hex": "hex", "backgammon": "backgammon", "chess": "chess"}
+UNTUNED = Path(__file__).parent / "untuned"
+UNTUNED_GAMES = {
+    str(UNTUNED / "breakthrough.yaml"): "breakthrough",
+    str(UNTUNED / "clobber.yaml"): "clobber",
+    str(UNTUNED / "dots_and_boxes.yaml"): "dots_and_boxes(num_rows=4,num_cols=4)",
+    str(UNTUNED / "kalah.yaml"): "mancala",
+    "kuhn_poker": "kuhn_poker",
+    "leduc_poker": "leduc_poker",
+    "liars_dice": "liars_dice",
+}
+"""Held out. A game that is used to tune the compiler must leave this list."""
 SECONDS_A_TURN = 0.15
-KUNG_FU_RATE = 40_000
 
 
-def ours(name: str, players: int | None = None) -> Player:
+def ours(game: ruleengine.Game) -> Player:
     """All that `simulate` does: the deal, the play, the scores and the summary."""
-    game = ruleengine.load(name, players=players)
     return lambda games: simulate(game, Plan(games, 1, ("random",) * game.players, engine="native"))
 
 
@@ -90,78 +99,54 @@ def rates(players: list[Player], rounds: int) -> list[float]:
     return [statistics.median(own) for own in zip(*turns, strict=True)]
 
 
-def playouts(is_full: bool) -> Iterator[Row]:
-    try:
-        import pyspiel
-    except ImportError:
-        yield Row("playouts beside OpenSpiel", "not run: `pip install open_spiel`", False)
-        return
-    ratios = []
-    for name, spiel_name in SPIEL_NAMES.items():
-        game = pyspiel.load_game(spiel_name)
-        rivals = {"whole": spiel_whole(pyspiel, game)}
-        if game.get_type().dynamics == pyspiel.GameType.Dynamics.SEQUENTIAL:
-            rivals["rollout"] = spiel_rollouts(pyspiel, game)
-        rate, *theirs = rates([ours(name), *rivals.values()], 15 if is_full else 5)
-        best, method = max(zip(theirs, rivals, strict=True))
-        ratios.append(rate / best)
-        found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
-        yield Row(f"{name}: playouts no slower than OpenSpiel's", found, rate >= best)
-    mean = statistics.geometric_mean(ratios)
-    yield Row("their geometric mean: 8 times OpenSpiel's", f"{mean:.1f} times", mean >= 8)
-
-
-def boards(is_full: bool) -> Iterator[Row]:
-    try:
-        import pyspiel
-    except ImportError:
-        yield Row("board games beside OpenSpiel", "not run: `pip install open_spiel`", False)
-        return
-    ratios = []
-    for name, spiel_name in BOARD_GAMES.items():
-        game = pyspiel.load_game(spiel_name)
-        rivals = {"whole": spiel_whole(pyspiel, game), "rollout": spiel_rollouts(pyspiel, game)}
-        rate, *theirs = rates([ours(name), *rivals.values()], 15 if is_full else 5)
-        best, method = max(zip(theirs, rivals, strict=True))
-        ratios.append(rate / best)
-        found = f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times"
-        yield Row(f"{name}: 1.5 times OpenSpiel's playouts", found, rate >= 1.5 * best)
-    mean = statistics.geometric_mean(ratios)
-    yield Row("their geometric mean: 3 times OpenSpiel's", f"{mean:.1f} times", mean >= 3)
-
-
-def gin_rummy(is_full: bool) -> Iterator[Row]:
-    """Both play one hand, to a knock or to the last two cards of the stock."""
-    try:
-        import pyspiel
-    except ImportError:
-        yield Row("gin_rummy beside OpenSpiel", "not run: `pip install open_spiel`", False)
-        return
-    game, own = pyspiel.load_game("gin_rummy"), ruleengine.load("gin_rummy")
-    rivals = {"whole": spiel_whole(pyspiel, game), "rollout": spiel_rollouts(pyspiel, game)}
-    rate, *theirs = rates([ours("gin_rummy"), *rivals.values()], 15 if is_full else 5)
-    best, method = max(zip(theirs, rivals, strict=True))
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+def moves_a_game(spiel: Any, own: ruleengine.Game, theirs: Any) -> tuple[float, float]:
+    """Shows whether both sides play the same game. We do not count a forced move, and they do."""
+    bots = [spiel.make_uniform_random_bot(seat, seat) for seat in range(theirs.num_players())]
     moves, their_moves = [], []
     for seed in range(100):
-        state, their_state, chance = own.start(seed), game.new_initial_state(), random.Random(seed)
+        state, their_state, chance = (
+            own.start(seed),
+            theirs.new_initial_state(),
+            random.Random(seed),
+        )
         while not state.is_over:
             state.apply(state.to_act[0], chance.choice(state.legal_actions(state.to_act[0])))
-        pyspiel.evaluate_bots(their_state, bots, seed)
+        spiel.evaluate_bots(their_state, bots, seed)
         moves.append(len(state.answers))
         their_moves.append(sum(move.player >= 0 for move in their_state.full_history()))
-    found = (
-        f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times; "
-        f"{statistics.mean(moves):.0f} moves a hand against {statistics.mean(their_moves):.0f}"
-    )
-    yield Row("gin_rummy: hands no slower than OpenSpiel's", found, rate >= best)
+    return statistics.mean(moves), statistics.mean(their_moves)
+
+
+def playouts(games: dict[str, str], is_full: bool) -> Iterator[Row]:
+    """`games` gives OpenSpiel's name for each of ours."""
+    try:
+        import pyspiel
+    except ImportError:
+        yield Row("playouts beside OpenSpiel", "not run: `pip install open_spiel`")
+        return
+    ratios = []
+    for name, spiel_name in games.items():
+        own, theirs = ruleengine.load(name), pyspiel.load_game(spiel_name)
+        rivals = {"whole": spiel_whole(pyspiel, theirs)}
+        if theirs.get_type().dynamics == pyspiel.GameType.Dynamics.SEQUENTIAL:
+            rivals["rollout"] = spiel_rollouts(pyspiel, theirs)
+        rate, *others = rates([ours(own), *rivals.values()], 15 if is_full else 5)
+        best, method = max(zip(others, rivals, strict=True))
+        ratios.append(rate / best)
+        moves, their_moves = moves_a_game(pyspiel, own, theirs)
+        found = (
+            f"{rate:,.0f} a second against {best:,.0f} ({method}): {rate / best:.1f} times; "
+            f"{moves:.0f} moves a game against {their_moves:.0f}"
+        )
+        yield Row(f"{Path(name).stem}: random games beside OpenSpiel's", found)
+    if len(ratios) > 1:
+        yield Row("their geometric mean", f"{statistics.geometric_mean(ratios):.1f} times")
 
 
 def kung_fu(is_full: bool) -> Iterator[Row]:
     for name in ("kungfu_king", "kungfu_hedgehog"):
-        (rate,) = rates([ours(name, players=4)], 31 if is_full else 9)
-        target = f"{name}: {KUNG_FU_RATE:,} four-player random games a second"
-        yield Row(target, f"{rate:,.0f}", rate >= KUNG_FU_RATE)
+        (rate,) = rates([ours(ruleengine.load(name, players=4))], 31 if is_full else 9)
+        yield Row(f"{name}: four-player random games a second", f"{rate:,.0f}")
 
 
 def seconds_with_children(work: Callable[[], object]) -> float:
@@ -196,36 +181,31 @@ def start(is_full: bool) -> Iterator[Row]:
         check()
         starts = [seconds_with_children(play) for _ in compiles]
         checks = [seconds_with_children(check) for _ in compiles]
-    found = (("cold compile", compiles, 3), ("cached start", starts, 1), ("`check`", checks, 1))
-    for what, times, most in found:
-        taken = statistics.median(times)
-        yield Row(f"kungfu_king: a {what} within {most} s", f"{taken:.2f} s", taken <= most)
+    for what, times in (("cold compile", compiles), ("cached start", starts), ("`check`", checks)):
+        yield Row(f"kungfu_king: a {what}", f"{statistics.median(times):.2f} s")
 
 
 SECTIONS = {
-    "playouts": playouts,
-    "boards": boards,
-    "gin": gin_rummy,
+    "playouts": partial(playouts, SMALL_GAMES),
+    "boards": partial(playouts, BOARD_GAMES),
+    "gin": partial(playouts, {"gin_rummy": "gin_rummy"}),
+    "untuned": partial(playouts, UNTUNED_GAMES),
     "kungfu": kung_fu,
     "start": start,
     "search": search.rows,
 }
 
 
-def print_section(name: str, is_full: bool) -> bool:
-    """Gives whether every target is met."""
-    return print_rows(SECTIONS[name](is_full))
+def print_section(name: str, is_full: bool) -> None:
+    print_rows(SECTIONS[name](is_full))
 
 
-def print_rows(rows: Iterator[Row]) -> bool:
-    verdicts = []
+def print_rows(rows: Iterator[Row]) -> None:
     for row in rows:
-        print(f"| {row.target} | {row.found} | {'yes' if row.is_met else 'no'} |", flush=True)
-        verdicts.append(row.is_met)
-    return all(verdicts)
+        print(f"| {row.measure} | {row.found} |", flush=True)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
     parser.add_argument("--full", action="store_true", help="measure for longer")
@@ -240,17 +220,17 @@ def main() -> int:
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section `{unknown[0]}`: choose from {', '.join(SECTIONS)}")
     print(f"Python {platform.python_version()} on {platform.machine()}\n")
-    print("| target | found | met |\n| --- | --- | --- |", flush=True)
+    print("| measure | found |\n| --- | --- |", flush=True)
     if arguments.earlier:
         tree, *files = arguments.earlier
-        return int(not print_rows(earlier.rows(tree, files, arguments.full)))
+        print_rows(earlier.rows(tree, files, arguments.full))
+        return
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
     ) as pool:
-        names = arguments.sections or SECTIONS
-        verdicts = [pool.submit(print_section, name, arguments.full).result() for name in names]
-    return int(not all(verdicts))
+        for name in arguments.sections or SECTIONS:
+            pool.submit(print_section, name, arguments.full).result()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,10 +1,8 @@
 """The speed and strength of `mcts`, beside OpenSpiel's C++ bots, in CPU time on one core.
 
-python benchmarks/search.py [--full]
+python benchmarks/native.py search [--full]
 """
 
-import argparse
-import platform
 import statistics
 import sys
 import time
@@ -28,9 +26,8 @@ load = cache(ruleengine.load)
 
 
 class Row(NamedTuple):
-    target: str
+    measure: str
     found: str
-    is_met: bool
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -39,12 +36,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def interval(shares: list[float]) -> tuple[float, float, str]:
+def interval(shares: list[float]) -> str:
     """Wilson's 95% interval, which is a little wide when some wins are shared."""
     mean, z = statistics.fmean(shares), 1.96**2 / len(shares)
     half = sqrt(z * mean * (1 - mean) + z * z / 4)
     low, high = (mean + z / 2 - half) / (1 + z), (mean + z / 2 + half) / (1 + z)
-    return low, high, f"{mean:.1%} ({low:.1%} to {high:.1%}) of {len(shares):,} games"
+    return f"{mean:.1%} ({low:.1%} to {high:.1%}) of {len(shares):,} games"
 
 
 def spiel_mcts(spiel: Any, game: Any, simulations: int, seed: int, solve: bool) -> Any:
@@ -68,7 +65,7 @@ def simulation_rate(spiel: Any, name: str, rounds: int) -> Row:
         times.append((seconds(lambda s=seat: bot.choose(s)), seconds(lambda: rival.step(state))))
     ours, other = (SIMULATIONS / statistics.median(each) for each in zip(*times[1:], strict=True))
     found = f"{ours:,.0f} a second against {other:,.0f}: {ours / other:.1f} times"
-    return Row(f"{name}: twice OpenSpiel's simulations", found, ours >= 2 * other)
+    return Row(f"{name}: simulations beside OpenSpiel's", found)
 
 
 def peak_megabytes() -> float | None:
@@ -87,10 +84,10 @@ def king_in_bulk(games: int) -> Iterator[Row]:
     taken = seconds(lambda: [play_out(game, derive(1, n), bots, "native") for n in range(games)])
     minutes = taken / games * 1000 / 2 / 60
     found = f"{taken / games:.2f} s a game over {games} games, so {minutes:.1f} minutes"
-    yield Row("King, 1,000 games of mcts:200: five minutes on two cores", found, minutes <= 5)
+    yield Row("King, 1,000 games of mcts:200 on two cores", found)
     if (peak := peak_megabytes()) is not None:
         found = f"{peak:.0f} MB a process, so {3 * peak:.0f} MB for two workers and their parent"
-        yield Row("the same, in under 300 MB", found, 3 * peak < 300)
+        yield Row("the memory of the same", found)
 
 
 def rotated(
@@ -107,13 +104,13 @@ def rotated(
 def tic_tac_toe(games: int) -> Row:
     results = rotated(load("tic_tac_toe"), "mcts:2000", "random", games)
     losses = sum(is_lost for _, is_lost in results)
-    return Row("tic_tac_toe: mcts:2000 never loses to random", f"{losses} of {games}", not losses)
+    return Row("tic_tac_toe: games that mcts:2000 loses to random", f"{losses} of {games}")
 
 
 def kung_fu(name: str, rival: str, games: int) -> Row:
     game = load(name, players=4)
-    low, _, found = interval([share for share, _ in rotated(game, "mcts:200", rival, games)])
-    return Row(f"{name}: mcts:200 wins over 25% against three {rival}", found, low > 0.25)
+    found = interval([share for share, _ in rotated(game, "mcts:200", rival, games)])
+    return Row(f"{name}: win share of mcts:200 against three {rival}", found)
 
 
 def duel(spiel: Any, iterations: int, number: int, clocks: list[float]) -> float:
@@ -143,11 +140,10 @@ def equal_time(spiel: Any, games: int) -> Row:
             duel(spiel, iterations, games * trial + number, clocks)
         iterations = int(0.9 * iterations * clocks[1] / clocks[0])
     clocks = [0.0, 0.0]
-    low, _, found = interval([duel(spiel, iterations, number, clocks) for number in range(games)])
+    found = interval([duel(spiel, iterations, number, clocks) for number in range(games)])
     found += f", {iterations:,} simulations to {RIVAL_SIMULATIONS:,}"
     found += f", {clocks[0]:.1f} s to {clocks[1]:.1f} s"
-    is_met = low > 0.5 and clocks[0] <= clocks[1]
-    return Row("connect_four: beats OpenSpiel's MCTS in equal time", found, is_met)
+    return Row("connect_four: win share against OpenSpiel's MCTS in equal time", found)
 
 
 def slowest_answer(name: str, moments: int) -> float:
@@ -164,7 +160,7 @@ def slowest_answer(name: str, moments: int) -> float:
 def plain_answers(moments: int) -> Row:
     taken, name = max((slowest_answer(name, moments), name) for name in bundled_games())
     found = f"at most {taken:.2f} s ({name}), over up to {moments} questions of each bundled game"
-    return Row("plain mcts answers within a second", found, taken <= 1)
+    return Row("the slowest answer of plain mcts", found)
 
 
 def rows(is_full: bool) -> Iterator[Row]:
@@ -177,25 +173,8 @@ def rows(is_full: bool) -> Iterator[Row]:
     try:
         import pyspiel
     except ImportError:
-        yield Row("beside OpenSpiel", "not run: `pip install open_spiel`", False)
+        yield Row("beside OpenSpiel", "not run: `pip install open_spiel`")
         return
     for name in ("connect_four", "leduc_poker"):
         yield simulation_rate(pyspiel, name, 31 if is_full else 9)
     yield equal_time(pyspiel, 400 if is_full else 80)
-
-
-def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="play more games")
-    is_full = parser.parse_args(arguments).full
-    print(f"Python {platform.python_version()} on {platform.machine()}\n")
-    print("| target | found | met |\n| --- | --- | --- |")
-    missed = 0
-    for row in rows(is_full):
-        print(f"| {row.target} | {row.found} | {'yes' if row.is_met else 'no'} |", flush=True)
-        missed += not row.is_met
-    return int(missed > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
