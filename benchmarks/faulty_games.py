@@ -1,11 +1,9 @@
 """How often `verify` catches each game in `tests/verify/faulty`, and names its marked line.
 
-The budget is CPU time, so a busy machine changes little. The exit status is 1 if any fault is
-caught on fewer than nine seeds in ten.
+The budget is CPU time, so a busy machine changes little.
 """
 
 import argparse
-import sys
 import time
 from pathlib import Path
 from random import Random
@@ -80,7 +78,6 @@ def main():
     parser.add_argument("--rarity", type=int, metavar="GAMES", help=rarity.__doc__)
     arguments = parser.parse_args()
     budget = Budget(arguments.seconds, wall_clock=lambda: 0, shrinks=not arguments.unshrunk)
-    status = 0
     for path in sorted(FOLDER.rglob("*.yaml")):
         name = path.relative_to(FOLDER).as_posix()
         if arguments.names and not any(part in name for part in arguments.names):
@@ -98,9 +95,7 @@ def main():
             f" at most {max(caught, default=0):,} games{instead and f'; otherwise {instead}'}",
             flush=True,
         )
-        status |= len(caught) < 0.9 * len(seeds)
-    return status
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

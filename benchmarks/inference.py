@@ -9,7 +9,6 @@ GAME is a trick game for four with zones named `hand` and `trick`: `hearts`, or
 import argparse
 import platform
 import statistics
-import sys
 import time
 from collections.abc import Callable, Iterator
 from math import sqrt
@@ -105,7 +104,7 @@ def training_rate(game: ruleengine.Game) -> str:
     return f"{effort.games / taken:,.0f}"
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", nargs="?", default="hearts")
     parser.add_argument("--deals", type=int, default=600)
@@ -124,8 +123,7 @@ def main(arguments: list[str] | None = None) -> int:
     show("training games a second", *map(training_rate, games))
     for row in duel(games, given.deals):
         show(*row)
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

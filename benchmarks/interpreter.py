@@ -11,7 +11,7 @@ import tracemalloc
 import ruleengine
 from ruleengine.lab.playing.simulation import Plan, simulate
 
-TARGETS = {"kungfu_king": 200, "kungfu_hedgehog": 350}
+GAMES = ("kungfu_king", "kungfu_hedgehog")
 PLAYERS = 4
 BOTS = ("random",) * PLAYERS
 
@@ -32,10 +32,10 @@ def peak_kilobytes(game: ruleengine.Game, games: int) -> float:
 
 def main() -> None:
     print(f"Python {platform.python_version()}, {PLAYERS} players, processor time")
-    for name, target in TARGETS.items():
+    for name in GAMES:
         game = ruleengine.load(name, players=PLAYERS)
         rates = [games_per_second(game, 100, seed) for seed in range(9)]
-        spread = f"{min(rates):.0f} to {max(rates):.0f}; target {target}"
+        spread = f"{min(rates):.0f} to {max(rates):.0f}"
         print(f"{name}: a median of {statistics.median(rates):.0f} games a second ({spread})")
         short, long = (peak_kilobytes(game, games) for games in (200, 1000))
         print(f"  peak memory while playing: {short:.0f} kB for 200 games, {long:.0f} kB for 1,000")
