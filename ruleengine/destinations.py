@@ -14,7 +14,7 @@ import shutil
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import combinations, count
 from pathlib import Path
 from typing import TextIO
@@ -156,12 +156,15 @@ def write_text(
     if is_stream(path):
         _write_to_stream(path, write, encoding)
         return None
-    with ExitStack() as undo:
+    made: list[Path] = []
+    try:
         with replacing(path, encoding) as file:
             write(file)
-            kept = _copy_aside(path, undo) if keep_old and holds_something(path) else None
-        undo.pop_all()
-    return kept
+            return _copy_aside(path, made) if keep_old and holds_something(path) else None
+    except OSError:  # Not after Ctrl-C, which may come when the file has been replaced.
+        for copy in made:
+            copy.unlink()
+        raise
 
 
 def _write_to_stream(path: Path, write: Callable[[TextIO], object], encoding: str) -> None:
@@ -178,7 +181,7 @@ def _write_to_stream(path: Path, write: Callable[[TextIO], object], encoding: st
             raise
 
 
-def _copy_aside(path: Path, undo: ExitStack) -> Path:
+def _copy_aside(path: Path, made: list[Path]) -> Path:
     """Copies `save.json` to the first free name such as `save.old-1.json`, unless one holds it."""
     names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
     while True:
@@ -189,7 +192,7 @@ def _copy_aside(path: Path, undo: ExitStack) -> Path:
             if not copy.is_symlink() and filecmp.cmp(path, copy, shallow=False):
                 return copy
             continue
-        undo.callback(copy.unlink)
+        made.append(copy)
         with file, path.open("rb") as old:
             copy_permissions(path, file.fileno())
             shutil.copyfileobj(old, file)

@@ -22,7 +22,7 @@ from ruleengine.destinations import (
     holds_something,
     writing,
 )
-from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError
+from ruleengine.diagnostics import DefinitionError, Diagnostic, UsageError, limited
 from ruleengine.export.images import INDEX, write_images
 from ruleengine.export.inventory import inventory
 from ruleengine.export.model import Inventory
@@ -224,7 +224,7 @@ def _tell(
 ) -> None:
     box = chosen.changed
     found = (each for one in written.values() for each in one.warnings)
-    warnings = list(dict.fromkeys([*misreadings, *box.warnings, *found]))
+    warnings = limited(list(dict.fromkeys([*misreadings, *box.warnings, *found])))
     if warnings:
         print(DefinitionError(*warnings), file=sys.stderr)
     if arguments.json:

@@ -39,5 +39,7 @@ def reason_of(fault: BaseException) -> Message | str:
     """
     if fault.args and isinstance(fault.args[0], Message):
         return fault.args[0]
+    if isinstance(fault, FileNotFoundError) and "No usable temporary directory" in str(fault):
+        return msg_in("system error", "the temporary folder is full, or cannot be written to")
     code = getattr(fault, "sqlite_errorname", None) or getattr(fault, "errno", None)
     return _BY_CODE.get(code) or getattr(fault, "strerror", None) or str(fault)

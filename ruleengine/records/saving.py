@@ -18,6 +18,7 @@ class RecordSaver:
     def __init__(self, resumed: Path | None = None) -> None:
         self._own: set[bytes] = set()
         """The digest of each save, and of the file that the game was resumed from."""
+        self._last: tuple[Path, bytes] | None = None
         if resumed and holds_something(resumed):
             self._own.add(_digest(resumed.read_bytes()))
 
@@ -28,14 +29,15 @@ class RecordSaver:
         """
         text = record_text(record)
         new = _digest(text.encode("utf-8", "backslashreplace"))
-        if is_stream(path) and new in self._own:
+        if is_stream(path) and self._last == (path, new):
             return None
         old = path.read_bytes() if holds_something(path) else None
         is_another = old is not None and (held := _digest(old)) != new and held not in self._own
         if old and is_another and not _is_a_record(old):
             raise FileExistsError(msg("it holds something that is not a record"))
+        self._own.add(new)  # First, since Ctrl-C may come just after the file is replaced.
         kept = write_text(path, lambda file: file.write(text), keep_old=is_another)
-        self._own.add(new)
+        self._last = path, new
         return kept
 
 

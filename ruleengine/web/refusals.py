@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any, Literal
 
-from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, printable
+from ruleengine.diagnostics import DefinitionError, Diagnostic, Place, limited, printable
 from ruleengine.engine import RuleFault
 from ruleengine.i18n import Message, joined, msg, problem, reason_of, speaking
 
@@ -44,7 +44,7 @@ def diagnostics(fault: DefinitionError, file: str) -> list[Diagnostic]:
     if isinstance(fault, RuleFault):
         return [fault.without_seed]
     if fault.diagnostics:
-        return list(fault.diagnostics)
+        return limited(fault.diagnostics)
     return [Diagnostic(Place(file), problem("table-setup", "{message}", message=fault.args[0]))]
 
 

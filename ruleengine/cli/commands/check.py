@@ -121,11 +121,11 @@ def run(arguments: Namespace) -> int:
 
     def once(on_file: Callable[[Path], None]) -> None:
         status = _check_all(arguments, on_file)
+        if streams.failure_of(sys.stdout) or streams.failure_of(sys.stderr):
+            raise SystemExit(status)
         now = time.strftime("%H:%M:%S")
         note(msg("Checked at {time}. Waiting for a save; Ctrl-C stops.", time=now))
         print(file=sys.stderr)
-        if streams.failure_of(sys.stdout) or streams.failure_of(sys.stderr):
-            raise SystemExit(status)
 
     watch(once)
     return 0

@@ -113,6 +113,7 @@ def _refuse_existing(paths: Iterable[Path]) -> None:
 
 def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None] | None) -> None:
     """Creates every file, and never replaces one. If that or `confirm` fails, all is undone."""
+    path = folder
     try:
         with ExitStack() as undo:
             for parent in dict.fromkeys(each for path in made for each in reversed(path.parents)):
@@ -131,7 +132,7 @@ def _write_all(made: dict[Path, bytes], folder: Path, confirm: Callable[[], None
     except OSError as fault:
         failure = msg(
             "cannot write `{path}`: {reason}",
-            path=fault.filename or folder,
+            path=fault.filename or path,
             reason=reason_of(fault),
         )
         raise UsageError(failure) from None

@@ -56,8 +56,8 @@ def _play(match: Match, arguments: Namespace) -> int:
 
     session = Session(match, arguments.record or arguments.resume, arguments.resume)
     if not arguments.record and arguments.resume and _belongs_to_a_table(arguments.resume):
-        session.move_to_a_new_file()
-    session.write_record()
+        session.file.move_to_a_new_file()
+    session.file.insist()
     if not match.state.is_over:
         match.opponents.prepare(is_seeded=arguments.seed is not None)
     if not arguments.json:
@@ -67,7 +67,7 @@ def _play(match: Match, arguments: Namespace) -> int:
             pass
         print_json(summary(match.state, match.seats, None))
     finally:
-        session.write_record()
+        session.file.insist()
     return 0
 
 

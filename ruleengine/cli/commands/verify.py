@@ -92,9 +92,9 @@ def _verify(game: str, seed: int, arguments: Namespace, saved: _SavedFinds) -> d
     except UsageError:
         raise
     except DefinitionError as fault:
-        report = Report([Finding("load", found) for found in limited(fault.diagnostics)])
+        report = Report([Finding("load", found) for found in fault.diagnostics])
     findings: list[dict[str, Any]] = []
-    for finding in report.findings:
+    for finding in _shown(report.findings):
         print(finding, file=sys.stderr)
         paths = saved.add(finding, f"{name}-{finding.kind}-{seed}")
         for line in _replay_commands(paths, finding.seat):
@@ -115,6 +115,14 @@ def _verify(game: str, seed: int, arguments: Namespace, saved: _SavedFinds) -> d
         "notes": [str(line) for line in report.notes],
         "coverage": report.coverage.to_json() if report.ok else None,
     }
+
+
+def _shown(findings: list[Finding]) -> list[Finding]:
+    from ruleengine.verify import Finding
+
+    by_fault = {id(finding.diagnostic): finding for finding in findings}
+    shown = limited([finding.diagnostic for finding in findings])
+    return [by_fault.get(id(fault)) or Finding("load", fault) for fault in shown]
 
 
 def _replay_commands(paths: list[str], seat: int | None) -> list[Message]:

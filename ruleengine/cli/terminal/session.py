@@ -9,7 +9,6 @@ from pathlib import Path
 from rich.rule import Rule
 from rich.text import Text
 
-from ruleengine.cli import common
 from ruleengine.cli.terminal import saving, story
 from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
@@ -19,15 +18,11 @@ from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
 from ruleengine.cli.terminal.table import TableDrawing
-from ruleengine.destinations import kept_notice
-from ruleengine.diagnostics import UsageError
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
-from ruleengine.files import is_stream
-from ruleengine.i18n import Message, msg, msg_in, reason_of
+from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.records.playtests import plain_text
-from ruleengine.records.saving import RecordSaver
 from ruleengine.records.stopwatch import Asking, Stopwatch, open_question
 
 _COMMANDS = (*READING, "table", "story", "more", "undo", "note", "save", "quit")
@@ -45,11 +40,9 @@ class Session:
     When people share the keyboard, the screen is cleared before another person gets it.
     """
 
-    def __init__(self, match: Match, path: Path | None, resumed: Path | None = None) -> None:
-        self.match, self.path = match, path
-        self._saver = RecordSaver(resumed)
-        self._has_lost_its_file = False
-        self.screen = Screen()
+    def __init__(self, match: Match, path: Path | None, resumed: Path | None) -> None:
+        self.match, self.screen = match, Screen()
+        self.file = saving.SaveFile(match, self.screen, path, resumed)
         self.guide = Guide(match.game, story.text_language(match.game))
         self._is_shared = len(match.people) > 1
         self._viewer: int | None = None
@@ -84,7 +77,7 @@ class Session:
         except RuleFault:
             self._leave(msg("The rules have a fault. The game is kept as it was just before."))
             raise
-        return int(self._has_lost_its_file)
+        return int(self.file.has_failed)
 
     def _introduce(self) -> None:
         people = self.match.people
@@ -203,7 +196,7 @@ class Session:
 
     def _ask(self, seat: int) -> None:
         match = self.match
-        self._autosave()
+        self.file.autosave()
         self._hand_to(seat, self._is_shared and has_secrets(match.state))
         menu = Menu.at(match.state, seat)
         self._number_columns = menu.is_numbers
@@ -229,7 +222,7 @@ class Session:
             if actions:
                 seconds = stopwatch.seconds("", [action.question for action in actions])
                 match.answer(seat, *actions, seconds=seconds)
-                self._autosave()
+                self.file.autosave()
                 return
             if is_read:
                 continue
@@ -276,9 +269,7 @@ class Session:
         if command == "quit":
             raise _Quit
         if command == "save":
-            if self._save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else self.path):
-                self._has_lost_its_file = False
-                screen.say_unbroken(_saved_in(self.path))
+            self.file.save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else None)
         elif command == "table":
             self._draw(self._viewer, in_full=True)
         elif command == "story":
@@ -297,8 +288,7 @@ class Session:
         elif note:
             self.match.add_note(seat, note)
             self._shows_secrets |= self._is_shared
-            if self._save(self.path):
-                self.screen.say_unbroken(_saved_in(self.path))
+            self.file.save()
 
     def _undo(self, seat: int) -> bool:
         try:
@@ -314,7 +304,7 @@ class Session:
         return True
 
     def _conclude(self) -> None:
-        self._autosave()
+        self.file.autosave()
         people = self.match.people
         seat = people[0] if len(people) == 1 else None
         if self._shows_secrets:
@@ -334,74 +324,17 @@ class Session:
             self.screen.say(line)
         for note in self.match.notes:
             self.screen.say("\n".join(note_lines(note, [""] * state.game.players)))
-        if self.path or (self._has_lost_its_file and self._save(None)):
-            self.screen.say_unbroken(_saved_in(self.path))
-
-    def write_record(self) -> None:
-        """Writes the record now, if one is kept. Raises `UsageError`."""
-        try:
-            if self.path and self._is_due(self.path):
-                self._write(self.path)
-        except OSError as fault:
-            # Worded here, so that it is in the game's language like the rest of the session.
-            failure = str(self._failure(self.path, fault))
-            raise UsageError(msg("{message}", message=failure)) from None
-
-    def move_to_a_new_file(self) -> None:
-        self.path = saving.save_afresh(self._saver, self.match.record())
-
-    def _autosave(self) -> None:
-        if self.path and self._is_due(self.path) and not self._save(self.path):
-            self.path, self._has_lost_its_file = None, True
-
-    def _is_due(self, path: Path) -> bool:
-        """A pipe cannot be written afresh after each move, so it gets the record at the end."""
-        return self.match.state.is_over or not is_stream(path)
-
-    def _write(self, path: Path) -> None:
-        if kept := self._saver.save(self.match.record(), path):
-            common.note(kept_notice(path, kept))
-
-    def _save(self, path: Path | None) -> bool:
-        """Saves to `path` or a new file, where later saves go too. Returns whether it worked."""
-        try:
-            if path:
-                self._write(path)
-            self.path = path or saving.save_afresh(self._saver, self.match.record())
-        except (OSError, ValueError) as fault:
-            self.screen.say(self._failure(path, fault), "yellow")
-            return False
-        return True
-
-    def _failure(self, path: Path | None, fault: Exception) -> Message:
-        return msg(
-            "Cannot save in {file}: {reason}.", file=path or Path.cwd(), reason=reason_of(fault)
-        )
+        self.file.conclude()
 
     def _leave(self, reason: Message | None = None) -> bool:
         """Saves and says how to resume. Returns False if moves could not be saved."""
         if self._shows_secrets:
             self._clear()
-        if not self.path and not self.match.moves:
-            return True
-        if not (self._save(self.path) or (self.path and self._save(None))):
-            return False
-        assert self.path is not None
-        if reason:
-            self.screen.say(reason, "yellow")
-        self.screen.say_unbroken(_saved_in(self.path))
-        self.screen.say_unbroken(
-            msg("To play on: {command}", command=saving.resume_command(self.path))
-        )
-        return True
+        return self.file.leave(reason)
 
 
 def _answers_given(state: State) -> int:
     return sum(state.answer_counts)
-
-
-def _saved_in(path: Path | None) -> Message:
-    return msg("Saved in {file}.", file=path)
 
 
 def _command(typed: str) -> tuple[str | None, str]:
