@@ -80,7 +80,8 @@ def test_no_report_has_more_than_200_messages(call):
 def test_failing_scenarios_share_the_limit():
     write_game(Path("g.yaml"), GOOD + "\nstate: {gold: 0}")
     scenarios = "".join(f"  s{n}: {{expect: gold == 1}}\n" for n in range(205))
-    Path("g.scenarios.yaml").write_text(f"scenarios:\n{scenarios}")
+    Path("scenarios").mkdir()
+    Path("scenarios/g.yaml").write_text(f"scenarios:\n{scenarios}")
     result = run("test", "g.yaml", "--json")
     assert result.err.count("error:") == 201
     assert [each["ok"] for each in result.json["games"][0]["scenarios"]] == [False] * 205

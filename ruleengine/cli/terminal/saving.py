@@ -100,9 +100,8 @@ class SaveFile:
             raise
 
     def _write_in(self, folder: Path) -> Path:
-        path = _claim(
-            folder, "".join(c if c.isalnum() else "_" for c in self._match.game.name)[:60]
-        )
+        stem = "".join(c if c.isalnum() else "_" for c in self._match.game.name)[:60]
+        path = _claim(folder, stem)
         try:
             return self._write(path)
         except OSError:
