@@ -29,7 +29,8 @@ def check(page: Path | None, csv: Path | None, keep: Path | None, inputs: Iterab
     """Raises `UsageError` unless each of the files may be written, and can be."""
     destinations.check_suffix(page, msg("the page"), ".html", ".htm")
     destinations.check_suffix(csv, "--csv", ".csv")
-    destinations.check_names([page, csv, keep], inputs)
+    destinations.check_names([page, csv], inputs)
+    destinations.check_names([page, csv, keep])  # The store refuses a file that is not a run.
     for path in filter(None, (page, csv, keep)):
         destinations.check_file(path)
     if csv and _is_foreign(csv, _OUR_CSV) and (game := _game_that_names(csv)):

@@ -60,7 +60,7 @@ def test_a_second_game_keeps_the_first(play):
     play("g.yaml --bots human --record s.json", "2")
     again = play("g.yaml --bots human --record s.json", "3")
     assert (again.status, answers("s.json"), answers("s.old-1.json")) == (0, ["3"], ["2"])
-    assert "s.old-1.json" in again.err
+    assert "s.old-1.json" in again.out
     play("g.yaml --bots human", "1", "save s.json")
     assert (answers("s.json"), answers("s.old-2.json")) == (["1"], ["3"])
 
@@ -111,7 +111,6 @@ def test_a_study_replaces_its_own_results_and_keeps_other_files():
         ("other.yaml --csv cards.csv", "this command reads"),
         ("g.yaml --csv cards.csv", "card list of"),
         ("g.yaml --csv r.csv --keep R.CSV", "same name"),
-        ("g.yaml --keep g.yaml", "this command reads"),
         pytest.param("g.yaml --out link.html", "must end in .html", marks=posix),
         pytest.param("other.yaml --csv hard.csv", "this command reads", marks=posix),
     ],

@@ -78,8 +78,8 @@ def test_no_report_has_more_than_200_messages(call):
 
 
 def test_failing_scenarios_share_the_limit():
-    write_game(Path("g.yaml"), GOOD + "\nstate: {gold: 0}")
-    scenarios = "".join(f"  s{n}: {{expect: gold == 1}}\n" for n in range(205))
+    write_game(Path("g.yaml"), "play: win(players.first)")
+    scenarios = "".join(f"  s{n}: {{script: [scores: [9, 9]]}}\n" for n in range(205))
     Path("scenarios").mkdir()
     Path("scenarios/g.yaml").write_text(f"scenarios:\n{scenarios}")
     result = run("test", "g.yaml", "--json")

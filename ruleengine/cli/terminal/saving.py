@@ -87,7 +87,8 @@ class SaveFile:
 
     def _write(self, path: Path) -> Path:
         if kept := self._saver.save(self._match.record(), path):
-            note(kept_notice(path, kept))
+            tell = self._screen.say_unbroken if self._match.people else note
+            tell(kept_notice(path, kept))
         return path
 
     def _write_afresh(self) -> Path:
