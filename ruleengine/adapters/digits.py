@@ -27,7 +27,7 @@ class Answering:
     def ids(self) -> list[int]:
         """Only those that can still end in a legal answer."""
         if self.kind is None:
-            return list(dict.fromkeys(self._answer_ids))
+            return list(dict.fromkeys(self.answer_ids))
         first = self.state.game.domains.first_digit
         return [first + digit for digit in range(10) if self._can_follow(digit)]
 
@@ -41,11 +41,11 @@ class Answering:
     def after(self, action: int) -> Action | Answering:
         """The answer that one of `ids` completes, or else the longer start of it."""
         if self.kind is None:
-            if self._answer_ids.count(action) > 1:
+            if self.answer_ids.count(action) > 1:
                 return replace(self, kind=action)
-            index = self._answer_ids.index(action)
+            index = self.answer_ids.index(action)
             listed = shortlist(self.state, self.seat)
-            is_listed = len(listed) == len(self._answer_ids)
+            is_listed = len(listed) == len(self.answer_ids)
             return (listed if is_listed else self.state.legal_actions(self.seat))[index]
         digits = self.digits + str(action - self.state.game.domains.first_digit)
         if len(digits) < self._width:
@@ -63,14 +63,14 @@ class Answering:
         return " ".join(word if word == other else number for word, other in pairs)
 
     @cached_property
-    def _answer_ids(self) -> list[int]:
+    def answer_ids(self) -> list[int]:
         return self.state.action_ids(self.seat)
 
     @cached_property
     def _numbers(self) -> tuple[shortlists.Group | dict[int, int], shortlists.Runs]:
         """The shortlist's group, or else the index of each number. Then the legal numbers."""
         answers = self.state.position.thread(self.seat).answers or []
-        indexes = [index for index, id_ in enumerate(self._answer_ids) if id_ == self.kind]
+        indexes = [index for index, id_ in enumerate(self.answer_ids) if id_ == self.kind]
         if isinstance(answers, shortlists.Shortlist):
             group = next(group for group in answers.groups if indexes[0] in group.listed)
             return group, group.runs

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from math import isclose
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
+from weakref import WeakValueDictionary
 
-from ruleengine.adapters.codes import bounds, face_count
+from ruleengine.adapters.bounds import Utilities, game_bounds, has_secrets
 from ruleengine.adapters.extras import missing
 from ruleengine.adapters.observations import Encoder
-from ruleengine.adapters.tree import Chance, Move, Node, Rest, Tree
+from ruleengine.adapters.recall import Recall
+from ruleengine.adapters.resampling import resample
+from ruleengine.adapters.tree import Chance, Node, Rest, Tree
 from ruleengine.definition import Document, read_game
+from ruleengine.document.nodes import plain
 from ruleengine.engine import view_json
 from ruleengine.i18n import msg
-from ruleengine.lab.exploration import has_secrets
 from ruleengine.language import player_counts
 from ruleengine.loading import build
-from ruleengine.program import limits
-from ruleengine.program.analysis.intervals import Interval, Intervals, union
-from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Program
 
 try:
     import pyspiel
@@ -42,37 +42,79 @@ def register(
     name: str | None = None,
     utility_sum: float | None = None,
     lang: str | None = None,
+    zero_sum: bool = False,
 ) -> str:
     """Gives the name for `pyspiel.load_game`, whose parameters are `players` and the options.
 
     `utility_sum` promises what the payoffs always add up to, and is checked at each game's end.
+    `zero_sum` makes them add up to 0, by taking their mean from each.
     Raises `DefinitionError` if the file is faulty, or an answer has no bounds.
     """
+    if zero_sum and utility_sum:
+        raise ValueError(msg("with `zero_sum`, `utility_sum` can only be 0"))
     document = read_game(game)
     if name is None:
-        name = "ruleengine_" + re.sub(r"\W", "_", document.name)
+        name = "ruleengine_" + re.sub(r"\W", "_", document.name) + "_zero_sum" * zero_sum
     elif not re.fullmatch(r"\w+", name):
         raise ValueError(
             msg(
                 "a name for OpenSpiel has only letters, digits and `_`, not {name}", name=repr(name)
             )
         )
-    entry = _Entry(document, name, utility_sum, lang)
-    # OpenSpiel lets go of its factories after Python has shut down, which only a class survives.
-    pyspiel.register_game(entry.rules({}).type, type("Game", (_Game,), {"_entry": entry}))
+    _entry(_Source(document, name, 0 if zero_sum else utility_sum, lang, zero_sum)).register()
     return name
+
+
+class _Source(NamedTuple):
+    """All that a pickled game needs, so that another process reads no file."""
+
+    document: Document
+    name: str
+    utility_sum: float | None
+    lang: str | None
+    zero_sum: bool
+
+
+_entries: WeakValueDictionary[tuple[Any, ...], _Entry] = WeakValueDictionary()
+
+
+def _entry(source: _Source) -> _Entry:
+    """Copies of a game share one entry, and so all that has been compiled and walked."""
+    rules = json.dumps(plain(source.document.root))
+    digest = hashlib.blake2b(rules.encode(), digest_size=8).hexdigest()
+    key = (digest, source.document.path, *source[1:])
+    if (entry := _entries.get(key)) is None:
+        entry = _entries[key] = _Entry(source, digest)
+    return entry
+
+
+def _unpickled_game(source: _Source, parameters: Mapping[str, Any]) -> _Game:
+    entry = _entry(source)
+    if source.name not in pyspiel.registered_names():
+        entry.register()
+    return entry.factory(parameters)
+
+
+def _replayed(game: _Game, actions: list[int]) -> _State:
+    state = game.new_initial_state()
+    for action in actions:
+        state.apply_action(action)
+    return state
 
 
 class _Entry:
     """A registered file. OpenSpiel loads a game anew for each state that it deserialises."""
 
-    def __init__(
-        self, document: Document, name: str, utility_sum: float | None, lang: str | None
-    ) -> None:
-        self.document, self.name, self.utility_sum, self.lang = document, name, utility_sum, lang
-        usual = build(document)
+    def __init__(self, source: _Source, digest: str) -> None:
+        self.source, self.digest = source, digest
+        usual = build(source.document)
         self.defaults = {**usual.options, "players": usual.players}
         self._recent = lru_cache(maxsize=4)(lambda given: _Rules(self, dict(given)))
+        # OpenSpiel lets go of its factories after Python has shut down. Only a class survives that.
+        self.factory: type[_Game] = type("Game", (_Game,), {"_entry": self})
+
+    def register(self) -> None:
+        pyspiel.register_game(self.rules({}).type, self.factory)
 
     def rules(self, parameters: Mapping[str, Any]) -> _Rules:
         return self._recent(frozenset({**self.defaults, **parameters}.items()))
@@ -82,36 +124,39 @@ class _Rules:
     """What OpenSpiel is told of a game, for one player count and one set of options."""
 
     def __init__(self, entry: _Entry, options: dict[str, Any]) -> None:
-        players = options.pop("players")
-        self.game = game = build(entry.document, players, options, entry.lang)
-        self.utility_sum, counts = entry.utility_sum, player_counts(entry.document.root)[0]
-        outcomes = max(_outcome_counts(game.program), default=0)
-        lowest, highest = _payoff_range(game.program)
+        players, source = options.pop("players"), entry.source
+        self.game = game = build(source.document, players, options, source.lang)
+        if source.zero_sum and players == 1:
+            raise ValueError(msg("a game for one player has no zero-sum form"))
+        actions, counts = game.action_count, player_counts(source.document.root)[0]
+        self.utilities = Utilities(game, source.zero_sum, source.utility_sum)
+        self.bounds = bounds = game_bounds(game, self.utilities)
+        total = bounds.total if source.utility_sum is None else source.utility_sum
         self.info = pyspiel.GameInfo(
-            num_distinct_actions=game.action_count,
-            max_chance_outcomes=outcomes,
+            num_distinct_actions=actions,
+            max_chance_outcomes=bounds.outcomes,
             num_players=players,
-            min_utility=lowest,
-            max_utility=highest,
-            utility_sum=entry.utility_sum,
-            max_game_length=limits.ANSWERS_PER_GAME,
+            min_utility=bounds.lowest,
+            max_utility=bounds.highest,
+            utility_sum=total,
+            max_game_length=bounds.moves,
         )
         chance, information, utility = _Type.ChanceMode, _Type.Information, _Type.Utility
         sums = {None: utility.GENERAL_SUM, 0.0: utility.ZERO_SUM}
         self.type = _Type(
-            short_name=entry.name,
+            short_name=source.name,
             long_name=game.title,
             dynamics=_Type.Dynamics.SEQUENTIAL,
-            chance_mode=chance.EXPLICIT_STOCHASTIC if outcomes else chance.DETERMINISTIC,
+            chance_mode=chance.EXPLICIT_STOCHASTIC if bounds.draws else chance.DETERMINISTIC,
             information=information.IMPERFECT_INFORMATION
-            if has_secrets(game)
+            if has_secrets(game.program)
             else information.PERFECT_INFORMATION,
-            utility=sums.get(entry.utility_sum, utility.CONSTANT_SUM),
+            utility=sums.get(total, utility.CONSTANT_SUM),
             reward_model=_Type.RewardModel.TERMINAL,
             max_num_players=max(counts),
             min_num_players=min(counts),
             provides_information_state_string=True,
-            provides_information_state_tensor=False,
+            provides_information_state_tensor=True,
             provides_observation_string=True,
             provides_observation_tensor=True,
             parameter_specification=entry.defaults,
@@ -121,31 +166,6 @@ class _Rules:
     @cached_property
     def encoder(self) -> Encoder:
         return Encoder(self.game)
-
-
-def _steps(program: Program) -> Iterator[tuple[int, ins.Instruction]]:
-    return ((at, step) for at, routine in enumerate(program.routines) for step in routine.code)
-
-
-def _outcome_counts(program: Program) -> Iterator[int]:
-    intervals = Intervals(program)
-    for routine, step in _steps(program):
-        if isinstance(step, ins.Roll):
-            yield int(min(bounds(intervals, step.outcomes, routine).length, limits.LIST_LENGTH))
-        elif isinstance(step, ins.Shuffle):
-            yield from (face_count(program, kind) for kind in program.tables if kind.pieces)
-
-
-def _payoff_range(program: Program) -> tuple[float, float]:
-    """As tight as the rules alone tell. OpenSpiel wants the two to differ."""
-    intervals, largest = Intervals(program), limits.LARGEST_NUMBER
-    found = union(
-        Interval(0, 1) if step.payoffs is None else bounds(intervals, step.payoffs, routine)
-        for routine, step in _steps(program)
-        if isinstance(step, ins.End)
-    )
-    lowest = 0 if found.is_empty else max(found.low, -largest)
-    return lowest, max(min(found.high, largest), lowest + 1)
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
@@ -158,26 +178,56 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> _State:
         return _State(self)
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer:
+    def max_chance_nodes_in_history(self) -> int:
+        return self._rules.bounds.draws
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_game, (self._entry.source, self.get_parameters())
+
+    def __deepcopy__(self, memo: object) -> _Game:
+        """A game never changes."""
+        return self
+
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer | _Recaller:
         if isinstance(kind, dict):  # With no kind, OpenSpiel's C++ passes only the parameters.
             kind, parameters = None, kind
         kind = kind or pyspiel.IIGObservationType(perfect_recall=False)
         is_own = kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if parameters or not is_own:
             raise ValueError(msg("only what one seat knows can be observed, with no parameters"))
-        return _Observer(None if kind.perfect_recall else self._rules.encoder)
+        return _Recaller(self._rules) if kind.perfect_recall else _Observer(self._rules.encoder)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self._at: Node | list[Move] = game._rules.tree.root
+        self._at: Node | list[int] = game._rules.tree.root
+        self._digest = game._entry.digest
+        """OpenSpiel saves a game as its name alone, which other rules may have by now."""
 
     @property
     def _node(self) -> Node:
         if isinstance(self._at, list):
-            self._at = self.get_game()._rules.tree.reach(self._at)
+            game = self.get_game()
+            if self._digest != game._entry.digest:
+                raise ValueError(
+                    msg(
+                        "this state was saved with other rules than those registered as {name}",
+                        name=game._entry.source.name,
+                    )
+                )
+            self._at = game._rules.tree.reach(self._at)
         return self._at
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.get_game(), self._node.actions())
+
+    def __copy__(self) -> _State:
+        twin: _State = self.clone()
+        return twin
+
+    def __deepcopy__(self, memo: object) -> _State:
+        return self.__copy__()
 
     def current_player(self) -> int:
         if not isinstance(node := self._node, Rest):
@@ -202,9 +252,14 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def returns(self) -> list[float]:
         node = self._node
-        if not isinstance(node, Rest) or (payoffs := node.state.payoffs) is None:
+        if not isinstance(node, Rest) or node.seat is not None:
             return [0.0] * node.tree.game.players
-        promised = self.get_game()._rules.utility_sum
+        utilities: Utilities = self.get_game()._rules.utilities
+        if (payoffs := node.state.payoffs) is None:
+            return [utilities.cut_short] * utilities.players
+        if utilities.zero_sum:
+            return utilities.of(payoffs)
+        promised = utilities.promised
         if promised is not None and not isclose(sum(payoffs), promised, abs_tol=1e-9):
             raise ValueError(
                 msg(
@@ -218,8 +273,9 @@ class _State(pyspiel.State):  # type: ignore[misc]
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
         if not isinstance(node := self._node, Rest):
             raise ValueError(msg("a chance node cannot be resampled"))
-        twin: _State = self.clone()
-        twin._at = node.resampled(player, int(sampler() * 2**53))
+        found = resample(node, player, int(sampler() * 2**53))
+        twin = _replayed(self.get_game(), found.actions() if found.has_history else [])
+        twin._at = found
         return twin
 
     def __str__(self) -> str:
@@ -227,20 +283,30 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """With no encoder it gives information states, which have no tensor."""
+    """What a seat sees now."""
 
-    def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder = encoder
-        self.tensor = encoder.encode(0, None) if encoder else None
-        self.dict = encoder.parts(self.tensor) if encoder and self.tensor is not None else {}
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder, self.tensor = encoder, encoder.encode(0, None)
+        self.dict = encoder.parts(self.tensor)
 
     def set_from(self, state: _State, player: int) -> None:
-        if self._encoder and self.tensor is not None:
-            node = state._node
-            self.tensor[:] = self._encoder.encode(player, node.view(player), node.number(player))
+        node = state._node
+        self.tensor[:] = self._encoder.encode(player, node.view(player), node.number(player))
 
     def string_from(self, state: _State, player: int) -> str:
-        if self._encoder is None:
-            return state._node.information(player)
         view = state._node.view(player)
         return json.dumps(view_json(view) if view else {"seat": player}, ensure_ascii=False)
+
+
+class _Recaller:
+    """A seat's information state."""
+
+    def __init__(self, rules: _Rules) -> None:
+        self._recall = Recall(rules.encoder, rules.bounds.moves)
+        self.tensor, self.dict = self._recall.tensor, self._recall.parts
+
+    def set_from(self, state: _State, player: int) -> None:
+        self._recall.set_from(state._node, player)
+
+    def string_from(self, state: _State, player: int) -> str:
+        return state._node.information(player)

@@ -11,7 +11,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ruleengine.adapters.digits import Answering
 from ruleengine.adapters.observations import look
@@ -29,6 +29,7 @@ from ruleengine.engine import (
 )
 from ruleengine.engine.lowlevel import chance, events, narration
 from ruleengine.i18n import msg
+from ruleengine.program import limits
 
 _KEPT_WORDS = 20_000_000
 """Roughly how much of a tree stays in memory, for the solvers that walk it again and again."""
@@ -36,16 +37,14 @@ _WORDS_PER_NODE = 600
 _PARTS_OF_A_ROLL = 100
 
 
-class Resampling(NamedTuple):
-    seat: int
-    seed: int
-
-
-Move: TypeAlias = int | Resampling
 _Chain: TypeAlias = "tuple[Any, _Chain] | None"
 """The latest item, and the chain before it. A node shares its parent's."""
 _Memory: TypeAlias = tuple[_Chain, _Chain]
 """What a seat has been told, and what it has been asked."""
+_Question: TypeAlias = tuple[View | None, tuple[int, int, int] | None]
+"""A seat's view, and how far it had got with a wide number."""
+_RESAMPLED = None, "resampled"
+"""Starts the path of a node that has no history."""
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -76,7 +75,8 @@ def _parts(outcomes: Sequence[str]) -> dict[str, Sequence[str]]:
 
 
 class Node:
-    __slots__ = ("children", "path", "tree")
+    __slots__ = ("before", "children", "path", "tree")
+    before: Rest | None
 
     def __init__(self, tree: Tree, path: _Chain) -> None:
         self.tree, self.path = tree, path
@@ -98,6 +98,34 @@ class Node:
         """How far the seat has got with a wide number: see `Answering.progress`."""
         return None
 
+    def ancestry(self) -> Iterator[Rest]:
+        """The nodes at which the rules have waited, the latest first."""
+        node = self if isinstance(self, Rest) else self.before
+        while node is not None:
+            yield node
+            node = node.before
+
+    def last_question(self, seat: int) -> _Question:
+        """What the seat saw when it was last asked. Its information state has a digest of that."""
+        for node in self.ancestry():
+            if node.seat == seat:
+                return node.view(seat), node.number(seat)
+            if node.recalled and seat in node.recalled:
+                return node.recalled[seat]
+        return None, None
+
+    def actions(self) -> list[int]:
+        """Those that lead here from the root."""
+        if not self.has_history:
+            raise ValueError(
+                msg("no history was found for this resampled state, so it cannot be saved")
+            )
+        return [action for action, _ in _oldest_first(self.path)]
+
+    @property
+    def has_history(self) -> bool:
+        return all(node.recalled is None for node in self.ancestry())
+
     def _follow(self, action: int, path: _Chain) -> Node:
         raise NotImplementedError
 
@@ -118,8 +146,8 @@ class Node:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Is unpickled as the moves that lead here, for `Tree.reach`."""
-        return list, ([move for move, _ in _oldest_first(self.path)],)
+        """Is unpickled as the actions that lead here, for `Tree.reach`."""
+        return list, (self.actions(),)
 
 
 class Chance(Node):
@@ -127,7 +155,6 @@ class Chance(Node):
 
     __slots__ = (
         "action",
-        "before",
         "draw",
         "fixed",
         "outcomes",
@@ -170,9 +197,9 @@ class Chance(Node):
 
 
 class Rest(Node):
-    """The rules wait for `seat`, or the game is over and that is `None`."""
+    """The rules wait for `seat`, which is `None` if the game is over or at the length limit."""
 
-    __slots__ = ("answering", "before", "fixed", "ids", "memories", "seat", "state")
+    __slots__ = ("answering", "fixed", "ids", "memories", "moves", "recalled", "seat", "state")
 
     def __init__(
         self,
@@ -185,7 +212,11 @@ class Rest(Node):
     ) -> None:
         super().__init__(tree, path)
         self.state, self.before, self.fixed = _use(Fixed(fixed), state), before, fixed
-        self.seat = None if state.is_over else state.to_act[0]
+        self.moves: int = before.moves + 1 if before else 0
+        has_ended = state.is_over or self.moves >= limits.ANSWERS_PER_GAME
+        self.seat = None if has_ended else state.to_act[0]
+        self.recalled: dict[int, _Question] | None = None
+        """Only in a resampled node that has no history: its seat's `last_question`."""
         typed = (begun.kind, begun.digits) if begun else (None, "")
         self.answering = Answering(state, self.seat or 0, *typed)
         self.ids = [] if self.seat is None else self.answering.ids
@@ -210,6 +241,24 @@ class Rest(Node):
         position, (told, asked) = self.state.position, self._memory(seat)
         private = self.tree.lines(position.thread(seat).log, position.log, seat)
         return "".join([*_oldest_first(told), private, *_oldest_first(asked)])
+
+    def news(self, seat: int) -> str:
+        """What the seat has been told since the node before."""
+        told = self._memory(seat)[0]
+        return told[0] if told else ""
+
+    def asked(self, seat: int) -> str:
+        """The line for the seat's latest question."""
+        asked = self._memory(seat)[1]
+        return asked[0] if asked else ""
+
+    def action_at(self, earlier: Rest) -> int:
+        """The action that was taken there on the way here."""
+        path = self.path
+        while path is not None and path[1] is not earlier.path:
+            path = path[1]
+        assert path is not None
+        return int(path[0][0])
 
     def _memory(self, seat: int) -> _Memory:
         pending: list[Rest] = []
@@ -240,14 +289,17 @@ class Rest(Node):
             return Rest(self.tree, path, self.state, self, self.fixed, begun)
         return self.tree.run(path, (self, action), self.fixed)
 
-    def resampled(self, seat: int, seed: int) -> Rest:
-        """A node that the seat cannot tell from this one."""
+    def without_history(self, seat: int, seed: int) -> Rest:
+        """A node that the seat cannot tell from this one, and that no actions lead to."""
         state, stream = self.state.sample(seat, seed), Stream(seed, "earlier seats")
         while seat == self.seat and (earlier := state.to_act[0]) != seat:
             legal = state.legal_actions(earlier)
             state.apply(earlier, legal[stream.below(len(legal))])
-        path = ((Resampling(seat, seed), f"resampled for {seat} with seed {seed}"), self.path)
-        node = Rest(self.tree, path, state, None, {}, self.answering if seat == self.seat else None)
+        begun = self.answering if seat == self.seat else None
+        node = Rest(self.tree, (_RESAMPLED, None), state, None, {}, begun)
+        node.moves, node.recalled = self.moves, {seat: self.last_question(seat)}
+        if self.seat is None:
+            node.seat, node.ids = None, []
         node.memories[seat] = self._memory(seat)
         for other in set(range(state.game.players)) - {seat}:
             # No event tells the others of the secrets that they have just been dealt.
@@ -288,19 +340,18 @@ class Tree:
             self._read_prompt(state)
         except Undecided as draw:
             return Chance(self, path, step, fixed, draw)
-        return Rest(self, path, state, before, fixed)
+        # Only draws that are still to be made are kept, or a long game would copy them all.
+        happened = events.since(state.position.log, before.state.position.log if before else None)
+        made = {str(event.draw) for event in happened if isinstance(event, events.Drawn)}
+        return Rest(self, path, state, before, {k: v for k, v in fixed.items() if k not in made})
 
     def _read_prompt(self, state: State) -> None:
         """A prompt may name a card that no rule has drawn yet."""
         if state.position.unsettled and not state.is_over:
             state.prompt(state.to_act[0])
 
-    def reach(self, moves: Iterable[Move]) -> Node:
+    def reach(self, actions: Iterable[int]) -> Node:
         node = self.root
-        for move in moves:
-            if isinstance(move, Resampling):
-                assert isinstance(node, Rest)
-                node = node.resampled(*move)
-            else:
-                node = node.child(move)
+        for action in actions:
+            node = node.child(action)
         return node
