@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-import json
+import re
 from functools import lru_cache
 
 import numpy as np
 
 from ruleengine.adapters.codes import Numbers
 from ruleengine.adapters.observations import Encoder
-from ruleengine.adapters.tree import Node
+from ruleengine.adapters.tree import Node, Rest
 
 _MOST_ROWS = 64
 _CODE_BITS = 16
 _DIGEST_BITS = 64
+_ANSWER = re.compile(r'\n(?=\["(?:answer|pick)", )')
 
 
 def _bits(text: str, count: int) -> Numbers:
@@ -23,8 +24,16 @@ def _bits(text: str, count: int) -> Numbers:
 
 
 @lru_cache(maxsize=4096)
-def _code(text: str) -> Numbers:
-    return _bits(text, _CODE_BITS)
+def _row(passage: str, players: int) -> Numbers:
+    """A passage is an answer's line, or the first line of all, and the lines that followed it."""
+    row = np.zeros(players + 2 * _CODE_BITS, np.float32)
+    first, _, followed = passage.partition("\n")
+    if not first.startswith('["seat"'):
+        row[int(first.split(", ")[1])] = 1
+        row[players:-_CODE_BITS] = _bits(first, _CODE_BITS)
+    if followed:
+        row[-_CODE_BITS:] = _bits(followed, _CODE_BITS)
+    return row
 
 
 class Recall:
@@ -38,21 +47,17 @@ class Recall:
             "history": self.tensor[encoder.size : -_DIGEST_BITS].reshape(self._rows, width),
             "digest": self.tensor[-_DIGEST_BITS:],
         }
+        self._seen = lru_cache(maxsize=2 * self._players)(self._encoded)
+
+    def _encoded(self, asked: Rest | None, seat: int) -> Numbers:
+        if asked is None:
+            return self._encoder.encode(seat, None)
+        return self._encoder.encode(seat, asked.view(seat), asked.number(seat))
 
     def set_from(self, node: Node, seat: int) -> None:
-        text, encoder, history = node.information(seat), self._encoder, self.parts["history"]
-        self.tensor[: encoder.size] = encoder.encode(seat, *node.last_question(seat))
+        text, history = node.information(seat), self.parts["history"]
+        self.tensor[: self._encoder.size] = self._seen(node.last_asked(seat), seat)
         self.parts["digest"][:] = _bits(text, _DIGEST_BITS)
-        passages: list[list[str]] = [[""]]
-        for line in text.split("\n")[1:]:
-            if line.startswith(('["answer",', '["pick",')):
-                passages.append([line])
-            elif line and not line.startswith('["asked",'):
-                passages[-1].append(line)
-        history[:] = 0
-        for row, (answer, *followed) in zip(history, passages[-self._rows :], strict=False):
-            if answer:
-                row[json.loads(answer)[1]] = 1
-                row[self._players : -_CODE_BITS] = _code(answer)
-            if followed:
-                row[-_CODE_BITS:] = _code("\n".join(followed))
+        told = text.partition('\n["asked", ')[0].rstrip("\n")
+        rows = [_row(passage, self._players) for passage in _ANSWER.split(told)[-self._rows :]]
+        history[: len(rows)], history[len(rows) :] = rows, 0

@@ -1,7 +1,7 @@
 """Finds another history of a game that one seat cannot tell from the real one.
 
 A depth-first search plays the game again from the root, and turns back whenever the seat would be
-told something else. What the seat saw is repeated, cards follow `redealing`, and the rest is random.
+told something else. What it saw is repeated, cards follow `redealing`, and the rest is random.
 """
 
 from __future__ import annotations
@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
-from os.path import commonprefix
 from random import Random
 from typing import NamedTuple
 
@@ -296,7 +295,8 @@ class _Search:
                 assert isinstance(following, Rest)
                 at = following
                 if (news := at.news(past.seat)) or at.seat is None:
-                    return len(commonprefix([news, past.told[told : told + len(news)]]))
+                    pairs = enumerate(zip(news, past.told[told : told + len(news)], strict=False))
+                    return next((same for same, (a, b) in pairs if a != b), len(news))
                 action = at.ids[int(others * len(at.ids))]
                 if at.seat == past.seat and asked < len(past.own):
                     action, asked = past.own[asked], asked + 1

@@ -41,8 +41,6 @@ _Chain: TypeAlias = "tuple[Any, _Chain] | None"
 """The latest item, and the chain before it. A node shares its parent's."""
 _Memory: TypeAlias = tuple[_Chain, _Chain]
 """What a seat has been told, and what it has been asked."""
-_Question: TypeAlias = tuple[View | None, tuple[int, int, int] | None]
-"""A seat's view, and how far it had got with a wide number."""
 _RESAMPLED = None, "resampled"
 """Starts the path of a node that has no history."""
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -105,14 +103,14 @@ class Node:
             yield node
             node = node.before
 
-    def last_question(self, seat: int) -> _Question:
-        """What the seat saw when it was last asked. Its information state has a digest of that."""
+    def last_asked(self, seat: int) -> Rest | None:
+        """Where the seat was last asked. Its information state has a digest of what it saw."""
         for node in self.ancestry():
             if node.seat == seat:
-                return node.view(seat), node.number(seat)
-            if node.recalled and seat in node.recalled:
-                return node.recalled[seat]
-        return None, None
+                return node
+            if node.recalled is not None:
+                return node.recalled.get(seat)
+        return None
 
     def actions(self) -> list[int]:
         """Those that lead here from the root."""
@@ -215,8 +213,8 @@ class Rest(Node):
         self.moves: int = before.moves + 1 if before else 0
         has_ended = state.is_over or self.moves >= limits.ANSWERS_PER_GAME
         self.seat = None if has_ended else state.to_act[0]
-        self.recalled: dict[int, _Question] | None = None
-        """Only in a resampled node that has no history: its seat's `last_question`."""
+        self.recalled: dict[int, Rest | None] | None = None
+        """Only in a resampled node that has no history: its seat's `last_asked`."""
         typed = (begun.kind, begun.digits) if begun else (None, "")
         self.answering = Answering(state, self.seat or 0, *typed)
         self.ids = [] if self.seat is None else self.answering.ids
@@ -297,7 +295,7 @@ class Rest(Node):
             state.apply(earlier, legal[stream.below(len(legal))])
         begun = self.answering if seat == self.seat else None
         node = Rest(self.tree, (_RESAMPLED, None), state, None, {}, begun)
-        node.moves, node.recalled = self.moves, {seat: self.last_question(seat)}
+        node.moves, node.recalled = self.moves, {seat: self.last_asked(seat)}
         if self.seat is None:
             node.seat, node.ids = None, []
         node.memories[seat] = self._memory(seat)

@@ -42,7 +42,7 @@ NAMES = {
         "env": "(game, players=None, options=None, lang=None, *, render_mode=None)"
     },
     "ruleengine.adapters.openspiel": {
-        "register": "(game, *, name=None, utility_sum=None, lang=None)"
+        "register": "(game, *, name=None, utility_sum=None, lang=None, zero_sum=False)"
     },
 }
 # By class: its attributes, and then its methods.

@@ -12,6 +12,7 @@ from typing import Any
 from jsonschema import Draft7Validator, ValidationError, validators
 
 from ruleengine.definition.bundled import schema_path
+from ruleengine.definition.schema.editors import for_loader
 from ruleengine.definition.schema.messages import Violation, translate
 from ruleengine.diagnostics import MOST_MESSAGES, Diagnostic
 from ruleengine.document.nodes import Node, plain
@@ -46,6 +47,7 @@ def _validator(schema_name: str, definition: str) -> Any:
     schema = json.loads(schema_path(schema_name).read_text(encoding="utf-8"))
     kind = validators.validator_for(schema, Draft7Validator)
     schema.pop("$schema", None)
+    for_loader(schema)
     _link(schema, schema, set())
     quick: Any = validators.extend(kind, {"type": _type, "pattern": _pattern})  # type: ignore[no-untyped-call]
     return quick(schema["definitions"][definition] if definition else schema)

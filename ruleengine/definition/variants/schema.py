@@ -1,14 +1,17 @@
 """Derives the variant schema from the game schema, since editors need each in one file.
 
-After changing `game.schema.json`, run `python -m ruleengine.definition.variants.schema`.
+After changing a schema, run `python -m ruleengine.definition.variants.schema`. That also widens the
+types of all three for editors: see `schema/editors.py`.
 """
 
 from __future__ import annotations
 
+import copy
 import json
 from typing import Any
 
 from ruleengine.definition.bundled import schema_path
+from ruleengine.definition.schema.editors import for_editors
 from ruleengine.definition.variants.merge import MERGED_SECTIONS, NAMED_SECTIONS
 
 _PARTLY_GIVEN = ("option", "board", "grid", "zone", "variable", "invariant")
@@ -66,7 +69,7 @@ def variant_schema() -> dict[str, Any]:
     for name in _PARTLY_GIVEN:
         del definitions[name]["required"]
     del definitions["player_count"]["else"]
-    definitions.update(step_edit=_STEP_EDIT, removal=_REMOVAL)
+    definitions.update(step_edit=copy.deepcopy(_STEP_EDIT), removal=copy.deepcopy(_REMOVAL))
     sections = [*NAMED_SECTIONS, "triggers", *MERGED_SECTIONS]
     removals = {
         name: {
@@ -113,6 +116,7 @@ def variant_schema() -> dict[str, Any]:
         required=["extends"],
         properties=directives | game,
     )
+    for_editors(schema)
     return schema
 
 
@@ -132,6 +136,12 @@ def _laid_out(value: Any, margin: str = "", used: int = 0) -> str:
     return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
 
 
+def _write(name: str, schema: dict[str, Any]) -> None:
+    for_editors(schema)
+    schema_path(name).write_text(_laid_out(schema) + "\n", encoding="utf-8", newline="\n")
+
+
 if __name__ == "__main__":
-    text = _laid_out(variant_schema()) + "\n"
-    schema_path("variant").write_text(text, encoding="utf-8", newline="\n")
+    for written in ("game", "scenarios"):
+        _write(written, json.loads(schema_path(written).read_text(encoding="utf-8")))
+    _write("variant", variant_schema())
