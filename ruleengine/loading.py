@@ -59,6 +59,8 @@ def build(
 def game_of(document: Document, program: Program, lang: str | None = None) -> Game:
     """The game of a program that was compiled from `document`."""
     game = Game(program, plain(document.root), lang)
+    if whole := document.art.put_back(document.root):
+        game.rules_with_pictures = plain(whole)
     game.cells = document.cells
     game.rulebook = document.book.stored(document.root, document.stack)
     game.recompile = partial(_recompiled, document, game.players, game.options, lang)

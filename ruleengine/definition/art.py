@@ -53,6 +53,12 @@ class ArtSource:
     folders: dict[str, str] = field(default_factory=dict)
     """For each file, as places call it: the folder of the game or variant that it belongs to."""
     designs: Node | None = None
+    taken: tuple[Mapping, Mapping] | None = None
+    """The game with its columns of pictures and without them, if it has any."""
+
+    def put_back(self, rules: Mapping) -> Mapping | None:
+        """The rules with their pictures. None if they had none, or have been changed since."""
+        return self.taken[0] if self.taken and self.taken[1] is rules else None
 
     @property
     def is_given(self) -> bool:
@@ -64,7 +70,8 @@ def art_taken_from(game: Mapping, folders: dict[str, str]) -> tuple[Mapping, Art
     taker = _Taker(game)
     rules = taker.rules()
     icons, designs = map(game.entries.get, (ICONS, DESIGNS))
-    return rules, ArtSource(taker.columns, taker.hints, icons, folders, designs)
+    taken = (game, rules) if taker.columns else None
+    return rules, ArtSource(taker.columns, taker.hints, icons, folders, designs, taken)
 
 
 def cells_of(table: Node, heading: str) -> Iterator[Node]:

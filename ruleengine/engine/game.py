@@ -60,6 +60,8 @@ class Game:
         self.program = program
         self.rules = rules
         """The merged game file, as data, for records."""
+        self.rules_with_pictures = rules
+        """With its columns of pictures still in, as the first release named its kept runs."""
         self.rulebook: Any = None
         """The rulebook's texts, as data, for records. It is no part of the rules."""
         self.lang = lang

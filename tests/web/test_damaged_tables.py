@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from playtest_support import Evening
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.web.tables import games
 from ruleengine.web.tables.snapshot import saved_games
 from ruleengine.web.tables.store import Store
-from tests.playtest_support import Evening
 
 PAGE = 4096
 GAME = """

@@ -112,7 +112,8 @@ class Series:
     def key_in(self, format: int, has_better_guesses: bool = False) -> str:
         """The key that the series has when its rules are read in that record format."""
         game = self.game
-        settled_by = [game.rules, game.players, game.options, astuple(self.match)]
+        rules = game.rules if format > 1 else game.rules_with_pictures
+        settled_by = [rules, game.players, game.options, astuple(self.match)]
         if format > 1:  # The first release's keys name no format.
             settled_by.append(format)
         if self.parts[0] is not self:
