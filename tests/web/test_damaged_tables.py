@@ -1,4 +1,4 @@
-"""A damaged tables file is rescued when it is opened, and never shows a game that was not played."""
+"""A damaged tables file is rescued when it is opened, and shows no game that was not played."""
 
 import sqlite3
 from contextlib import closing
