@@ -20,6 +20,8 @@ PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/py
 INSTALLED = ENVIRONMENT / "installed"
 UNFINISHED = ENVIRONMENT / "unfinished"
 """Marks an environment that this script began, and so may throw away."""
+COMPILER_SOUGHT = ENVIRONMENT / "compiler_sought"
+PIP = [PYTHON, "-P", "-m", "pip", "--quiet", "--disable-pip-version-check"]
 # Not their own scripts, which stop working when the folder is moved.
 TOOLS = {
     "pytest": ["-m", "pytest"],
@@ -30,11 +32,21 @@ TOOLS = {
 }
 
 
-def succeeds(*command: str) -> bool:
+def succeeds(*command: str, quietly: bool = False) -> bool:
+    output = subprocess.DEVNULL if quietly else sys.stderr
+    streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
     try:
-        return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+        return subprocess.call(command, cwd=ROOT, **streams) == 0
     except OSError:
         return False
+
+
+def requirements(extra: str | None = None) -> list[str]:
+    """What the project needs, or what one of its extras adds."""
+    import tomllib  # An older Python must get as far as being told that it is too old.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return project["optional-dependencies"][extra] if extra else project["dependencies"]
 
 
 def point_here_in_ascii() -> None:
@@ -64,12 +76,31 @@ def install(with_tools: bool) -> None:
     has_pip = succeeds(PYTHON, "-c", finding_pip)
     if not has_pip and not succeeds(sys.executable, "-m", "venv", str(ENVIRONMENT)):
         sys.exit("Could not make .venv. Mend what is said above, delete .venv and try again.")
-    pip = [PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    if not succeeds(*pip, "install", "--editable", target):
+    # Everything works without Zig, so it is left to `install_compiler`, which may fail.
+    needed = [each for each in requirements() if not each.startswith("ziglang")]
+    needed += requirements("dev") if with_tools else []
+    itself = ["--no-deps", "--editable", "."]
+    if not (succeeds(*PIP, "install", *needed) and succeeds(*PIP, "install", *itself)):
         sys.exit("The installation failed. Check the network, or delete .venv, and try again.")
     point_here_in_ascii()
     UNFINISHED.unlink(missing_ok=True)
     INSTALLED.write_text(f"{source} {target}", "ascii")
+
+
+def install_compiler() -> None:
+    """Installs Zig on Windows, and wherever there is no C compiler. It is tried only once."""
+    if COMPILER_SOUGHT.exists() or os.environ.get("RULEENGINE_CC", "") not in ("", "zig"):
+        return
+    finding = "from ruleengine.native.compilers import compilers; next(compilers())"
+    if sys.platform == "win32" or not succeeds(PYTHON, "-P", "-c", finding, quietly=True):
+        print("Installing a C compiler into .venv (Zig, 400 MB), once...", file=sys.stderr)
+        if not succeeds(*PIP, "install", "--only-binary=:all:", *requirements("zig"), quietly=True):
+            print(
+                "Zig could not be installed. Everything works without it, but simulations are "
+                f"far slower. To try again, delete {COMPILER_SOUGHT}.",
+                file=sys.stderr,
+            )
+    COMPILER_SOUGHT.touch()
 
 
 def main(arguments: list[str]) -> int:
@@ -78,6 +109,7 @@ def main(arguments: list[str]) -> int:
     is_tool = bool(arguments) and arguments[0] in TOOLS
     try:
         install(is_tool)
+        install_compiler()
     except KeyboardInterrupt:
         print("\nStopped. The next run starts the installation again.", file=sys.stderr)
         return 130

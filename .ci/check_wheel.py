@@ -20,6 +20,7 @@ import zipfile
 from pathlib import Path
 
 from ruleengine.cli import COMMANDS
+from ruleengine.programs import find_program
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_THE_WHEEL = {
@@ -75,7 +76,8 @@ def output(*command, **options):
 
 
 def tracked(*paths):
-    return set(output("git", "ls-files", "-z", *paths, cwd=ROOT).split("\0")) - {""}
+    require(git := find_program("git"), "git is not installed")
+    return set(output(git, "ls-files", "-z", *paths, cwd=ROOT).split("\0")) - {""}
 
 
 def require_same(name, held, wanted):

@@ -1,7 +1,8 @@
 """Long work in a process of its own, at low priority, that can be stopped at any moment.
 
 A pool can only kill its workers, which would leave their scratch files and a running compiler
-behind. This process leads a group that is asked to end, so every `finally` in it runs.
+behind. This process leads a group that is asked to end, so every `finally` in it runs. Windows has
+no such signal, so there it is asked by closing its input.
 """
 
 from __future__ import annotations
@@ -45,27 +46,26 @@ class Background(Generic[T]):
         """Sets the job going, and gives what it tells until it ends, dies or is stopped."""
         with suppress(OSError, EOFError, pickle.UnpicklingError), self._process as process:
             assert process.stdin and process.stdout
-            pickle.dump(self._job, process.stdin)
-            process.stdin.flush()
+            job = pickle.dumps(self._job)
+            with suppress(ValueError):  # `stop` has closed it.
+                process.stdin.write(job)
+                process.stdin.flush()
             while True:
                 yield pickle.load(process.stdout)
 
     def stop(self) -> None:
         """Returns once the process has ended. Any thread may call it."""
         if self._process.poll() is None:
-            _terminate(self._process.pid)
+            with suppress(OSError):
+                if sys.platform == "win32":
+                    assert self._process.stdin
+                    self._process.stdin.close()
+                else:
+                    os.killpg(self._process.pid, signal.SIGTERM)
             try:
                 self._process.wait(_SECONDS_TO_END)
             except subprocess.TimeoutExpired:
                 self._process.kill()
-
-
-def _terminate(leader: int) -> None:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(leader, signal.SIGTERM)
-        else:
-            os.killpg(leader, signal.SIGTERM)
 
 
 def _work() -> None:
@@ -74,7 +74,7 @@ def _work() -> None:
     with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):  # The parent has gone.
         job = pickle.load(sys.stdin.buffer)
         signal.signal(signal.SIGTERM, _unwind)
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        threading.Thread(target=_end_with_parent, args=(_take_input(),), daemon=True).start()
         with open(sys.stdout.fileno(), "wb", closefd=False) as parent:
 
             def tell(result: object) -> None:
@@ -92,6 +92,26 @@ def _unwind(*_: object) -> None:
     raise SystemExit
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    _terminate(os.getpid())
+def _take_input() -> int:
+    """Moves standard input to a descriptor that no library knows of.
+
+    On Windows, importing NumPy hangs while a thread is reading standard input (numpy issue 24290).
+    """
+    taken = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return taken
+
+
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
+    if sys.platform == "win32":
+        import psutil
+
+        children = psutil.Process().children(recursive=True)
+        signal.raise_signal(signal.SIGTERM)
+        for child in children:
+            with suppress(psutil.Error):
+                child.kill()
+    else:
+        os.killpg(os.getpid(), signal.SIGTERM)

@@ -12,10 +12,12 @@ from ruleengine.bots.seat import Bot, Seat, all_actions
 from ruleengine.diagnostics import UsageError
 from ruleengine.engine import Action
 from ruleengine.i18n import msg
+from ruleengine.programs import restore_imports
 
 
 @cache
 def _names_in(source: str) -> dict[str, Any]:
+    restore_imports()
     try:
         return (
             runpy.run_path(source)

@@ -20,6 +20,7 @@ from ruleengine.cli.language import spoken_language, wanted_language
 from ruleengine.cli.translated_argparse import WideFormatter, translate_placeholders, translating
 from ruleengine.i18n import msg, reason_of, speaking
 from ruleengine.i18n.negotiation import chinese_script
+from ruleengine.programs import restrict_program_search
 
 COMMANDS = {
     "list": msg("name the bundled games and variants"),
@@ -88,6 +89,7 @@ def build_parser(asked: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # Loading makes many objects and little garbage.
     atexit.register(gc.freeze)  # Looking for garbage on the way out only delays the prompt.
+    restrict_program_search()
     argv = sys.argv[1:] if argv is None else argv
     with streams.guarded():
         asked, command = _preview(argv)

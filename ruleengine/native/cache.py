@@ -22,7 +22,8 @@ from pathlib import Path
 
 from ruleengine.files import cache_folder
 from ruleengine.i18n import msg
-from ruleengine.native.compilers import Unavailable, compile_library, flags
+from ruleengine.native import failures
+from ruleengine.native.compilers import Unavailable, compile_library, compilers, flags
 
 ENTRIES_KEPT = 300
 _SUFFIX = ".dll" if os.name == "nt" else ".so"
@@ -37,23 +38,28 @@ def holds(source: str) -> bool:
 
 def load(source: str, extra_flags: Sequence[str] = ()) -> ctypes.PyDLL:
     """Compiles the source if need be. A folder that cannot be used gives way to a temporary one."""
-    with suppress(OSError):
-        return _load_from(cache_folder(), source, extra_flags)
-    try:
-        return _load_from(_temporary_folder(), source, extra_flags)
-    except OSError as failure:
-        reason = msg(
+    key = _key("".join((*extra_flags, source)))
+    if library := _loaded(cache_folder(), key):
+        return library
+    # Windows can be set to refuse every library that has no signature.
+    loading = "loading", list(compilers()), flags()
+    if not (reason := failures.recall(loading)):
+        for place in (cache_folder, _temporary_folder):
+            try:
+                return _load_from(place(), key, source, extra_flags)
+            except OSError as failure:
+                reason = str(failure)
+        failures.remember(loading, str(reason))
+    raise Unavailable(
+        msg(
             "the compiled game cannot be used ({reason}): "
             "set RULEENGINE_CACHE to a folder that you can write to and run programs from",
-            reason=str(failure),
+            reason=reason,
         )
-        raise Unavailable(reason) from None
+    )
 
 
-def _load_from(place: Path, source: str, extra_flags: Sequence[str]) -> ctypes.PyDLL:
-    key = _key("".join((*extra_flags, source)))
-    if library := _loaded(place, key):
-        return library
+def _load_from(place: Path, key: str, source: str, extra_flags: Sequence[str]) -> ctypes.PyDLL:
     place.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _taking_turns(place / f"{key}.lock"):
         return _loaded(place, key) or _compiled(place, key, source, extra_flags)
@@ -69,12 +75,14 @@ def _loaded(place: Path, key: str) -> ctypes.PyDLL | None:
 @contextmanager
 def _taking_turns(path: Path) -> Iterator[None]:
     """Holds a lock on the file, where the system has such locks. It ends with the process."""
-    with path.open("ab") as file:
-        if sys.platform != "win32":
-            import fcntl
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
 
-            with suppress(OSError):
-                fcntl.flock(file, fcntl.LOCK_EX)
+    with path.open("ab") as file:
+        with suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_EX)
         try:
             yield
         finally:
@@ -111,7 +119,8 @@ def _drop_oldest(place: Path) -> None:
     with suppress(OSError):
         entries = place.glob(f"{_ANY_DIGEST}-{_ANY_DIGEST}{_SUFFIX}")
         for entry in sorted(entries, key=lambda path: path.stat().st_mtime)[:-ENTRIES_KEPT]:
-            entry.unlink()
+            with suppress(PermissionError):  # Windows keeps a library that a process has loaded.
+                entry.unlink()
 
 
 def _key(source: str) -> str:

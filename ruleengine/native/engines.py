@@ -8,6 +8,7 @@ from math import inf
 
 from ruleengine.diagnostics import UsageError, suggestion
 from ruleengine.i18n import Message, msg, plural
+from ruleengine.native import failures
 from ruleengine.native.compilers import Unavailable
 from ruleengine.native.game import NativeGame
 from ruleengine.native.recent import Identity, Recent
@@ -41,6 +42,8 @@ def native_game(
         raise UsageError(msg("there is no engine `{name}`: {hint}", name=engine, hint=hint))
     if engine == "interpreter":
         return None
+    if engine == "native" and not _known.get((Identity(program), arena, playouts)):
+        failures.forget()
     found = _remembered(program, seconds if engine == "auto" else inf, arena, playouts)
     if not isinstance(found, Unavailable):
         return found

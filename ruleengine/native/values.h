@@ -29,6 +29,21 @@ __attribute__((cold, noinline)) static _Noreturn void stop(int reason) {
 /* A rule failed, or may have. The interpreter plays that seed, and says where. */
 __attribute__((cold, noinline)) static _Noreturn void fault(void) { stop(FAULTED); }
 
+/* Python's stack on Windows is 2 MB, a quarter of Linux's. A function that recurses or has long
+   lists leaves room for the largest function that it may call, or else hands the game back. */
+#ifdef _WIN32
+__declspec(dllimport) void __stdcall GetCurrentThreadStackLimits(size_t *low, size_t *high);
+APART void require_stack(void) {
+  size_t low, high;
+  GetCurrentThreadStackLimits(&low, &high);
+  REQUIRE((size_t)&low - low > 768 * 1024);
+}
+#define OWN_FRAME __attribute__((noinline))
+#else
+#define require_stack()
+#define OWN_FRAME
+#endif
+
 /* Python's own test for Ctrl-C. Once it gives true, the C must return to Python. */
 static int (*is_interrupted)(void);
 static int patience = 1;

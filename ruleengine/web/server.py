@@ -19,6 +19,7 @@ from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg, reason_of
 from ruleengine.web.bots.pool import BotPool
 from ruleengine.web.last_run import tables_file
+from ruleengine.web.listening import Listener, run_loop
 from ruleengine.web.refusals import Refusal
 from ruleengine.web.routes.app import make_app
 from ruleengine.web.routes.origin_check import OriginCheck
@@ -59,7 +60,7 @@ def serve(game_file: GameFile, options: ServerOptions, announce: Announce) -> No
     ):
         sys.setswitchinterval(0.001)  # The store's thread must not wait long for the event loop.
         try:
-            asyncio.run(_run(game_file, saved, listener, options, announce))
+            run_loop(_run(game_file, saved, listener, options, announce))
         except Refusal as refusal:
             raise UsageError(refusal.message) from None
 
@@ -69,9 +70,9 @@ def _listen(host: str, port: int | None, usual: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with suppress(OSError, TypeError, UnicodeError):
-            return socket.create_server((host, usual), family=family)
+            return Listener((host, usual), family)
     try:
-        return socket.create_server((host, port or 0), family=family)
+        return Listener((host, port or 0), family)
     except (OSError, TypeError, UnicodeError) as fault:
         cause = fault.__context__ or fault  # `create_server` repeats the address in its own error.
         is_unknown = isinstance(cause, socket.gaierror | TypeError | UnicodeError)

@@ -84,17 +84,21 @@ def test_only_the_caches_own_oldest_entries_are_dropped(folder, monkeypatch):
     assert (folder / "mine.so").exists()
 
 
-def test_zig_is_tried_after_the_systems_compilers(monkeypatch):
+def test_zig_is_tried_after_the_systems_compilers_except_on_windows(monkeypatch):
     monkeypatch.delenv("RULEENGINE_CC", raising=False)
     monkeypatch.setattr(compilers, "find_spec", lambda name: name == "ziglang")
-    monkeypatch.setattr(compilers.shutil, "which", {"gcc": "/bin/gcc"}.get)
-    assert list(compilers.compilers()) == [("/bin/gcc",), (sys.executable, "-m", "ziglang", "cc")]
+    monkeypatch.setattr(compilers, "find_program", {"gcc": "/bin/gcc"}.get)
+    both = [("/bin/gcc",), (sys.executable, "-P", "-m", "ziglang", "cc")]
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert list(compilers.compilers()) == both
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert list(compilers.compilers()) == both[::-1]
 
 
 @pytest.mark.skipif(not find_spec("ziglang"), reason="the `zig` extra is not installed")
 def test_zig_stands_in_for_a_missing_compiler(folder, monkeypatch):
     monkeypatch.delenv("RULEENGINE_CFLAGS")  # Unoptimised, zig first builds its sanitizer.
-    monkeypatch.setattr(compilers.shutil, "which", lambda name: None)
+    monkeypatch.setattr(compilers, "find_program", lambda name: None)
     monkeypatch.delenv("RULEENGINE_CC", raising=False)
     game = ruleengine.load("goofspiel")
     native, interpreted = (

@@ -54,6 +54,7 @@ def run(arguments: Namespace) -> int:
     from ruleengine.bots.training import choose_usual, is_ready, policy_for, usual_training
     from ruleengine.files import cache_folder
     from ruleengine.lab.studies.tryout import Tryout
+    from ruleengine.native import failures
     from ruleengine.native.compilers import Unavailable, compilers
     from ruleengine.native.engines import arena_game
 
@@ -67,6 +68,7 @@ def run(arguments: Namespace) -> int:
     try:
         if not was_ready and any(compilers()):
             note(msg("Compiling the rules…"))
+        failures.forget()
         arena_game(game.program)
         # A folder that cannot be written to is found now, before the time is spent.
         choose_usual(game.program, usual_training(game.program))

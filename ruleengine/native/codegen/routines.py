@@ -21,6 +21,7 @@ from ruleengine.program.ir.values import NUMBER
 from ruleengine.program.limits import CALL_DEPTH, LIST_LENGTH, WORK_PER_TURN
 
 _C_STACK_WORDS = 100_000
+_SMALL_FRAME_WORDS = 4_000
 _SHELF_WORDS = 32_000_000
 """Of static memory, which costs nothing until it is touched."""
 
@@ -90,6 +91,10 @@ class _Function:
                 f"  static int32_t shelves[{levels}][{words}];",
                 f"  int32_t *shelf = shelves[({level}) < {levels} ? {level} : (fault(), 0)];",
             ]
+        if self.out.most_words > _SMALL_FRAME_WORDS:
+            self.out.lines[0] = f"OWN_FRAME {self.out.lines[0]}"
+        if self.is_recursive or self.out.most_words > _SMALL_FRAME_WORDS:
+            opening.append("  require_stack();")
         self.out.lines[1:1] = opening
 
     def write_code(self) -> None:

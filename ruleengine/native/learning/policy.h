@@ -1,9 +1,10 @@
 /* A trained policy, at this game's questions. */
 typedef struct { const NetworkCalls *calls; const Network *network; Tables tables; } Policy;
 
-/* 0 for plain vectors, 1 for AVX2 and 2 for AVX-512. */
+/* 0 for plain vectors, 1 for AVX2 and 2 for AVX-512. On Windows, GCC does not align its stack for
+   wide vectors, and Clang for MSVC does not link the library that asks the processor. */
 EXPORT int vector_level(void) {
-#ifdef __x86_64__
+#if defined __x86_64__ && (!defined _WIN32 || (defined __clang__ && !defined _MSC_VER))
   return __builtin_cpu_supports("avx512f") ? 2 : !!__builtin_cpu_supports("avx2");
 #else
   return 0;

@@ -40,6 +40,13 @@ from ruleengine.web.tables.session import TableSession
 from ruleengine.web.tables.settings import Role, link
 
 _STATIC = Path(__file__).parents[1] / "static"
+_CONTENT_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+"""Of the page's files. Windows' registry may say otherwise, and a browser would refuse the file."""
 _LARGEST_RECORD = 10_000_000
 _LONGEST_BACKLOG = 1000
 _NO_TABLE, _TRY_AGAIN = 4404, 1013
@@ -48,7 +55,8 @@ _STATUS = {"forbidden": 403, "too_large": 413, "not_saved": 507}
 
 
 def make_app(lobby: Lobby) -> Starlette:
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
+    for ending, kind in _CONTENT_TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = Starlette(
         routes=[
             Route("/", _no_link),
