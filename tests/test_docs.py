@@ -112,6 +112,34 @@ def test_links_lead_somewhere_and_no_merge_is_left_unfinished(path):
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
+def anchors(path):
+    """The names by which GitHub links to a page's headings."""
+    prose = re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.S)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_to_headings_and_pictures_lead_somewhere():
+    broken = []
+    for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        text = path.read_text(encoding="utf-8")
+        prose = re.sub(r"```.*?```|`[^`]*`", "", text, flags=re.S)
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", prose):
+            if anchor not in anchors(path.parent / file if file else path):
+                broken.append((path.name, file, anchor))
+        for picture in re.findall(r'<img src="(.+?)"', prose):
+            if not (path.parent / picture).exists():
+                broken.append((path.name, picture))
+    assert broken == []
+
+
+def test_the_contents_list_every_page_once():
+    docs = ROOT / "docs"
+    pages = {*docs.glob("*.md"), *docs.glob("games/*.md"), docs / "zh/README.md"}
+    listed = [docs / name for name in re.findall(r"\]\(([^)#]+\.md)\)", page("README"))]
+    assert sorted(listed) == sorted(pages - {docs / "README.md"})
+
+
 def test_the_adapters_examples_run():
     examples = blocks("adapters", "python")
     assert len(examples) == 3
