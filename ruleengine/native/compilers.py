@@ -7,8 +7,9 @@ import os
 import platform
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,7 @@ _CLANG_FLAGS = ("-fno-slp-vectorize", "-fno-unroll-loops", "-fno-builtin-memcpy"
 _ZIG = (sys.executable, "-P", "-m", "ziglang", "cc")
 _SMALLEST_SOURCE = "#include <string.h>\nint answer(void) { return 42; }\n"
 _LONGEST_REASON = 200
+_QUIET_SECONDS = 10
 
 
 class Unavailable(Exception):
@@ -125,9 +127,9 @@ def _compile(
         own = _GCC_FLAGS if is_gcc else _CLANG_FLAGS
         if not is_gcc:  # To Clang these are the same, but Zig would build its sanitizer for `-Og`.
             extra_flags = ["-O1" if flag == "-Og" else flag for flag in extra_flags]
-        if compiler == _ZIG and not any(cache_folder().glob(f"*{library.suffix}")):
-            _announce_first_compile()
-        _run(source.parent, *compiler, *own, *flags(), *extra_flags, *files)
+        is_first = compiler == _ZIG and not any(cache_folder().glob(f"*{library.suffix}"))
+        with _explaining_the_wait() if is_first else nullcontext():
+            _run(source.parent, *compiler, *own, *flags(), *extra_flags, *files)
     except subprocess.CalledProcessError as failure:
         return _Failure(_first_error(failure), failure.returncode < 0)
     except OSError as failure:
@@ -135,11 +137,16 @@ def _compile(
     return None if library.is_file() else _Failure(msg("it wrote nothing"))
 
 
-@cache
-def _announce_first_compile() -> None:
-    """Zig builds its own libraries first."""
+@contextmanager
+def _explaining_the_wait() -> Iterator[None]:
+    """Zig's first compile also builds its own libraries."""
     notice = msg("Setting up the C compiler. This happens once, and may take a few minutes.")
-    logging.getLogger("ruleengine").warning("%s", notice)
+    timer = threading.Timer(_QUIET_SECONDS, logging.getLogger("ruleengine").warning, [str(notice)])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _first_error(failure: subprocess.CalledProcessError) -> Message | str:
