@@ -5,6 +5,8 @@ Every file has a write-ahead log, which a power cut cannot corrupt as long as SQ
 
 from __future__ import annotations
 
+import errno
+import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -68,6 +70,8 @@ def open_database(path: Path | None, schema: Schema, *, durable: bool = True) ->
     With no path it is a temporary one. Unless it is `durable`, a power cut may lose the latest
     transactions. Raises `Unusable`, `sqlite3.Error` or `OSError`.
     """
+    if path and path.exists() and not os.access(path, os.W_OK):  # SQLite would blame the disk.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     database = sqlite3.connect(path or "", timeout=0, isolation_level=None, check_same_thread=False)
     try:
         _prepare(database, schema, durable)

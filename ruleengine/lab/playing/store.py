@@ -140,7 +140,7 @@ class RunStore:
             if not afresh:
                 return database
             database.close()
-        except (Unusable, sqlite3.Error) as fault:
+        except (Unusable, sqlite3.Error, PermissionError) as fault:
             if is_locked(fault) or not path.exists():
                 raise
             self.notice = msg("The run that was stopped cannot be read, so it starts again.")

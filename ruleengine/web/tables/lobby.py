@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ruleengine.diagnostics import DefinitionError, Place, UsageError, error
+from ruleengine.diagnostics import DefinitionError, Place, error
 from ruleengine.engine.timeline import Timeline
 from ruleengine.file_watcher import PAUSE
 from ruleengine.i18n import msg, problem
@@ -63,12 +63,8 @@ class Lobby:
         """A saved table is replayed only when someone comes to it."""
         self._loading: dict[int, asyncio.Lock] = {}
         self._last_number = max(saved.settings, default=0)
-        try:
-            for number, written in saved.settings.items():
-                self._note(number, TableSettings(**written))
-        except TypeError:
-            message = msg("`{path}` is damaged; name another folder with --tables", path=saved.path)
-            raise UsageError(message) from None
+        for number, written in saved.settings.items():
+            self._note(number, TableSettings(**written))
 
     def _note(self, number: int, settings: TableSettings) -> None:
         before, self.settings[number] = self.settings.get(number), settings

@@ -10,10 +10,12 @@ from __future__ import annotations
 import json
 import sqlite3
 import zlib
+from collections.abc import Container
 from typing import Any
 
 from ruleengine.database import Row, Schema
 from ruleengine.web.encoding import well_formed
+from ruleengine.web.tables.settings import TableSettings
 
 FORMAT = 2
 """The newest `user_version` that is known. Format 1 differs only in that all its records are of
@@ -62,8 +64,27 @@ def is_whole(stored: Row) -> bool:
         return False
 
 
+def read_settings(written: Any) -> TableSettings | None:
+    try:
+        return TableSettings(**written)
+    except TypeError:
+        return None
+
+
+def names_a_table(first: Any, numbers: Container[int]) -> bool:
+    """Whether the note `first` has the flags and the number of one of these tables."""
+    return isinstance(first, list) and len(first) == 2 and first[1] in numbers
+
+
 def _is_sound(database: sqlite3.Connection) -> bool:
-    return all(is_whole(stored) for query in _CONTENTS for stored in database.execute(query))
+    run = database.execute
+    if not all(is_whole(stored) for query in _CONTENTS for stored in run(query)):
+        return False
+    # For rows without a checksum, the parts that the server cannot start without.
+    tables = {number: decoded(text) for number, text in run("SELECT id, settings FROM tables")}
+    firsts = run("SELECT value FROM notes WHERE name = 'first'").fetchall()
+    is_named = all(names_a_table(decoded(text), list(tables)) for (text,) in firsts)
+    return is_named and all(map(read_settings, tables.values()))
 
 
 SCHEMA = Schema(0, FORMAT, _TABLES, _is_sound)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ruleengine.database import Row, readable_rows
 from ruleengine.records import HUMAN, Record
-from ruleengine.web.tables.rows import decoded, is_whole, row
+from ruleengine.web.tables.rows import decoded, is_whole, names_a_table, read_settings, row
 from ruleengine.web.tables.settings import TableSettings, new_token
 
 
@@ -40,7 +40,7 @@ def salvage(damaged: sqlite3.Connection, fresh: sqlite3.Connection) -> None:
             )
             saved.append(number)
     fresh.execute("DELETE FROM moves WHERE at_table NOT IN (SELECT id FROM tables)")
-    if notes.get(("first",), [None])[-1] not in saved:
+    if not names_a_table(notes.get(("first",)), saved):
         notes = {key: note for key, note in notes.items() if key not in (("first",), ("command",))}
     fresh.executemany("INSERT INTO notes VALUES (?, ?)", (row(*k, v) for k, v in notes.items()))
 
@@ -54,7 +54,7 @@ def _unbroken_moves(damaged: sqlite3.Connection) -> Iterator[Row]:
 
 
 def _settings(written: Any, record: Record, kept: dict[int, Record]) -> TableSettings:
-    settings = TableSettings(**written) if written else _new_settings(record, max(kept, default=0))
+    settings = read_settings(written) or _new_settings(record, max(kept, default=0))
     return _without_lost_games(replace(settings, edition=settings.edition + 1), kept)
 
 
