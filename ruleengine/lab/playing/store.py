@@ -101,7 +101,9 @@ _SCHEMA = Schema(int.from_bytes(b"rulr", "big"), FORMAT, _TABLES, _is_sound)
 
 def _refusal(path: Path | None, fault: Exception) -> Message:
     if isinstance(fault, Foreign):
-        return msg("`{path}` is not a saved run: name another file", path=path)
+        return msg(
+            "cannot keep a run in `{path}`: it is not a saved run; name another file", path=path
+        )
     if isinstance(fault, TooNew):
         return msg(
             "`{path}` has format {format}: it needs a newer ruleengine",
