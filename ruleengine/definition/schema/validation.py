@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -18,6 +19,10 @@ from ruleengine.diagnostics import MOST_MESSAGES, Diagnostic
 from ruleengine.document.nodes import Node, plain
 from ruleengine.i18n import problem
 
+_MOST_REMEMBERED = 256
+_valid: set[bytes] = set()
+"""Digests of what has passed, so that a game that is read again is not checked again."""
+
 
 def validate(node: Node, schema_name: str) -> list[Diagnostic]:
     """Every way in which `node` breaks the named schema, in a designer's words."""
@@ -28,8 +33,16 @@ def schema_faults(
     node: Node, schema_name: str, definition: str = "", key: str = ""
 ) -> list[Violation]:
     """Checks against the whole schema, or one of its definitions. `key` is what `node` is under."""
-    errors = _validator(schema_name, definition).iter_errors(plain(node))
-    faults = translate(islice(errors, 4 * MOST_MESSAGES), node, key)
+    data = plain(node)
+    digest = hashlib.sha256(ascii((schema_name, definition, data)).encode()).digest()
+    if digest in _valid:
+        return []
+    errors = _validator(schema_name, definition).iter_errors(data)
+    if not (first := list(islice(errors, 4 * MOST_MESSAGES))):
+        if len(_valid) >= _MOST_REMEMBERED:
+            _valid.clear()
+        _valid.add(digest)
+    faults = translate(first, node, key)
     if next(errors, None):
         faults.append(
             Violation(

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -24,11 +25,22 @@ _ODD_INDENT = re.compile(rf"( *)([\t{traps.ODD_SPACES}])[\s{traps.ODD_SPACES}]*"
 _BLOCK_HEADER = re.compile(r"[:-] +[|>][-+0-9]* *(?:#.*)?$")
 _ANCHOR = re.compile(r"&\S+\s+(?=[^\s#])")
 _MOST_REPAIRS = 20
+_FILES_KEPT, _MOST_BYTES_KEPT = 16, 100_000
 
 
 def parse_bytes(data: bytes, file: str) -> tuple[Node, list[Diagnostic]]:
+    """As `parse`. A base that several variants extend, or a game read again, is parsed once."""
+    parsing = _decoded_once if len(data) <= _MOST_BYTES_KEPT else _decoded
+    node, diagnostics = parsing(data, file)
+    return node, list(diagnostics)
+
+
+def _decoded(data: bytes, file: str) -> tuple[Node, list[Diagnostic]]:
     hint = msg("in your editor, choose Save As and the encoding UTF-8")
     return parse(files.decode(data, file, hint), file)
+
+
+_decoded_once = lru_cache(_FILES_KEPT)(_decoded)
 
 
 def parse(text: str, file: str) -> tuple[Node, list[Diagnostic]]:
