@@ -3,9 +3,13 @@ import os
 import re
 
 import pytest
+from hypothesis.internal.conjecture import providers
+from shared_work import remembering
 
 from ruleengine.bots import levels
 from ruleengine.i18n.user_locale import LOCALE_VARIABLES
+from ruleengine.native.learning import network
+from ruleengine.program import passes
 
 _BROWSER_MODULES = pytest.StashKey[set]()
 
@@ -16,6 +20,8 @@ _REPEATS = re.compile(
     | test_(properties|carrying_unchanged|observations)\.py::.*\[(backgammon|chess|reversi)
     | test_properties\.py::.*\[(kungfu_king-3|kungfu_hedgehog-[45])\]
     | holds_still_and_fits\[kungfu_hedgehog
+    | a_bot_play_a_whole_game\[king
+    | the_whole_tree\[liars_dice
     | nash_conv_of_uniform_play\[goofspiel
     """,
     re.VERBOSE,
@@ -75,6 +81,33 @@ def _own_cache(tmp_path_factory):
         patch.setenv("RULEENGINE_CACHE", str(tmp_path_factory.mktemp("cache")))
         # Many tests start the command, which is slow if each must compile the package again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_builds():
+    """C compiles several times as fast unoptimised. `optimised` gives the build that users get."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEENGINE_CFLAGS", "-O0")
+        # The network is compiled once, and every training then spends most of its time in it.
+        patch.setattr(network, "_VECTOR_FLAGS", [(*f, "-O2") for f in network._VECTOR_FLAGS])
+        patch.setattr(passes, "optimise", remembering(passes.optimise))
+        yield
+
+
+@pytest.fixture
+def optimised(monkeypatch):
+    monkeypatch.delenv("RULEENGINE_CFLAGS")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _same_examples():
+    """Hypothesis would mix in constants from the modules that this worker has imported so far.
+
+    Those depend on which tests it has taken, and so on the machine's load.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "is_local_module_file", lambda file: False)
         yield
 
 

@@ -25,12 +25,6 @@ needs_compiler = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(autouse=True)
-def unoptimised(monkeypatch):
-    """In a module that imports it, C compiles several times as fast."""
-    monkeypatch.setenv("RULEENGINE_CFLAGS", "-O0")
-
-
 def programs_to_try(usual):
     """Hypothesis's settings for random programs. Each is a compile, so none is shrunk."""
     return settings(

@@ -13,6 +13,8 @@ from ruleengine.lab.playing.simulation import Plan, simulate
 from ruleengine.native.engines import arena_game
 from ruleengine.native.learning import policy, self_play
 
+pytestmark = pytest.mark.usefixtures("optimised")
+
 BOT = "trained@0.15s.1"
 
 # The ways to win are an option, so that they share one compile.

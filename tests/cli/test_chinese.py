@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from cli_support import run, write_game
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.cli import COMMANDS
 from ruleengine.definition import bundled_games

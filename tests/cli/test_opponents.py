@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from cli_support import run
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 from opponent_support import HIGHEST, held, is_running  # noqa: F401
 
 import ruleengine

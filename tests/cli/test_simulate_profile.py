@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.cli import main
 from ruleengine.lab.playing import profiles

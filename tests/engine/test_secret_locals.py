@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from helpers import game, keys
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.bots import Seat, make_bot
 

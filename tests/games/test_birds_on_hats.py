@@ -5,7 +5,7 @@ from itertools import islice
 
 import helpers
 import pytest
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot

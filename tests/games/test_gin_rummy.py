@@ -3,7 +3,7 @@
 import helpers
 import pytest
 import yaml
-from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import needs_compiler, play_in_step
 
 import ruleengine
 from ruleengine.cli import main

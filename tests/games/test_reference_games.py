@@ -30,6 +30,15 @@ def test_the_whole_tree(name, players, options, histories, states, means):
         assert found["shared_or_no_win"] == "7/36"
 
 
+def test_the_whole_tree_of_liars_dice_with_four_sides(tmp_path):
+    """OpenSpiel's `dice_sides=4`. With six sides, the walk is 36 times as long."""
+    text = bundled_games()["liars_dice"].read_text("utf-8")
+    text = text.replace("6", "4").replace("rulebook: rulebooks/liars_dice.md", "")
+    (tmp_path / "dice.yaml").write_text(text, "utf-8")
+    found = explore(ruleengine.load(tmp_path / "dice.yaml"))
+    assert (found["terminal_histories"], found["mean_scores"]) == (4_080, ["-1/64", "1/64"])
+
+
 def test_connect_four_sequences():
     found = count_sequences(ruleengine.load("connect_four"), 7)
     assert found == {"sequences": [7, 49, 343, 2_401, 16_807, 117_649, 823_536]}

@@ -1,6 +1,5 @@
 import pytest
 from helpers import game
-from native_support import unoptimised  # noqa: F401
 
 from ruleengine.bots import training
 from ruleengine.bots.training import Training

@@ -5,7 +5,6 @@ from functools import cache
 
 import pytest
 from helpers import game
-from native_support import unoptimised  # noqa: F401
 from scipy import stats
 
 import ruleengine

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cli_support import run, write_game
 from helpers import game
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 from scipy import stats
 
 from ruleengine.bots import training

@@ -5,7 +5,7 @@ import helpers
 import pytest
 import random_amounts
 from helpers import keys
-from native_support import FUZZ, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, play_in_step
 from random_payments import values
 
 from ruleengine.engine import RuleFault

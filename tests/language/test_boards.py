@@ -10,7 +10,7 @@ import random_boards
 from hypothesis import given
 from hypothesis import strategies as st
 from list_support import only_fault, wrong_values
-from native_support import play_in_step, programs_to_try, unoptimised  # noqa: F401
+from native_support import play_in_step, programs_to_try
 
 from ruleengine.diagnostics import DefinitionError
 from ruleengine.native.compilers import compilers

@@ -1,7 +1,7 @@
 """Constant maps, several sort keys and the order of pieces mean the same in C."""
 
 import helpers
-from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import needs_compiler, play_in_step
 
 from ruleengine.native.engines import native_game
 from ruleengine.program.ir.verifier import verify

@@ -7,7 +7,6 @@ from random import Random
 import helpers
 import pytest
 from list_support import game_of, only_fault, wrong_values
-from native_support import unoptimised  # noqa: F401
 
 BASE = """
 enums:

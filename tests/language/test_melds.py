@@ -7,11 +7,7 @@ from random import Random
 import helpers
 import pytest
 from list_support import game_of, only_fault, wrong_values
-from native_support import (  # noqa: F401
-    needs_compiler,
-    play_in_step,
-    unoptimised,
-)
+from native_support import needs_compiler, play_in_step
 
 from ruleengine.engine import RuleFault
 from ruleengine.engine.operations.kernels import KERNELS

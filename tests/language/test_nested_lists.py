@@ -3,7 +3,6 @@
 import helpers
 import pytest
 from list_support import game_of, only_fault, wrong_values
-from native_support import unoptimised  # noqa: F401
 
 from ruleengine.cli import main
 

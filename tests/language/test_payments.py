@@ -2,7 +2,7 @@ import helpers
 import pytest
 import random_payments
 from helpers import keys
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 from random_payments import outcomes, reached, values
 
 from ruleengine.engine import CannotCarryOn, RuleFault

@@ -4,7 +4,7 @@ from collections import Counter
 
 import helpers
 import pytest
-from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import needs_compiler, play_in_step
 
 from ruleengine.native.game import NativeGame
 

@@ -8,13 +8,7 @@ import helpers
 import pytest
 import yaml
 from list_support import game_of, only_fault, wrong_values
-from native_support import (  # noqa: F401
-    FUZZ,
-    needs_compiler,
-    play_in_step,
-    play_sanitized,
-    unoptimised,
-)
+from native_support import FUZZ, needs_compiler, play_in_step, play_sanitized
 
 from ruleengine.engine import RuleFault
 from ruleengine.engine.operations import trails

@@ -10,7 +10,7 @@ import pytest
 import random_sets
 from cli_support import run
 from helpers import keys
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 
 from ruleengine.cli.terminal.match import Match
 from ruleengine.engine import RuleFault

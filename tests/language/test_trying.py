@@ -6,7 +6,7 @@ import helpers
 import pytest
 import random_tries
 from list_support import only_fault, wrong_values
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 
 from ruleengine.engine import Game
 from ruleengine.lab.exploration import explore

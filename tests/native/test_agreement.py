@@ -4,7 +4,7 @@ from functools import partial
 import helpers
 import pytest
 from msgspec.structs import replace
-from native_support import FUZZ, needs_compiler, play_in_step, source_of, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, play_in_step, source_of
 
 import ruleengine
 from ruleengine.definition import bundled_games

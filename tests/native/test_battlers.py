@@ -3,7 +3,7 @@
 import helpers
 import pytest
 import random_battlers
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.native.game import NativeGame

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import helpers
 import pytest
 from cli_support import run
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 import ruleengine
 from ruleengine.lab.playing.simulation import Plan, simulate

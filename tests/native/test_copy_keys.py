@@ -3,7 +3,7 @@
 import pytest
 from helpers import game, play_randomly
 from msgspec.structs import replace
-from native_support import needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import needs_compiler, play_in_step
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.engine import Game

@@ -11,7 +11,7 @@ import pytest
 import random_facts
 from hypothesis import given
 from knowledge_support import play_in_step, probed, words_at
-from native_support import FUZZ, needs_compiler, programs_to_try, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, programs_to_try
 
 from ruleengine.bots import Seat, make_bot
 from ruleengine.engine import Stream

@@ -7,7 +7,7 @@ import helpers
 import pytest
 import random_games
 from hypothesis import given
-from native_support import needs_compiler, programs_to_try, unoptimised  # noqa: F401
+from native_support import needs_compiler, programs_to_try
 
 from ruleengine.native.fuzzing.search import NativeSearch, Reason, Tactic
 from ruleengine.verify.counterexamples.plans import Pick, Plan, Setup

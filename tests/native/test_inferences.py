@@ -2,7 +2,7 @@
 
 from inference_support import EVERY_KIND, FISHING, inferences_of, with_turn, without_inference
 from knowledge_support import play_in_step, probed
-from native_support import needs_compiler, source_of, unoptimised  # noqa: F401
+from native_support import needs_compiler, source_of
 
 import ruleengine
 

@@ -7,12 +7,7 @@ import pytest
 import random_games
 from hypothesis import given
 from knowledge_support import AWKWARD, imported, play_in_step, probed, shown
-from native_support import (  # noqa: F401
-    FUZZ,
-    needs_compiler,
-    programs_to_try,
-    unoptimised,
-)
+from native_support import FUZZ, needs_compiler, programs_to_try
 
 import ruleengine
 from ruleengine.definition import bundled_games

@@ -5,7 +5,7 @@ import sys
 
 import helpers
 import pytest
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.cli import main
 from ruleengine.engine import RuleFault

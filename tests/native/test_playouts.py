@@ -2,7 +2,7 @@
 
 import helpers
 import pytest
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.engine import derive
 from ruleengine.lab.playing.simulation import play_out

@@ -3,7 +3,7 @@
 import helpers
 import random_loops
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 
 from ruleengine.engine import derive
 from ruleengine.native.game import NativeGame

@@ -5,7 +5,7 @@ from typing import get_args
 import helpers
 import random_games
 from hypothesis import HealthCheck, Phase, given, settings
-from native_support import FUZZ, goes_as, needs_compiler, play_in_step, unoptimised  # noqa: F401
+from native_support import FUZZ, goes_as, needs_compiler, play_in_step
 
 from ruleengine.engine import Game, derive
 from ruleengine.native.game import NativeGame

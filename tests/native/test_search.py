@@ -29,7 +29,9 @@ def assert_alike(bot, seat):
 @pytest.mark.parametrize(
     "name", ["connect_four", "hearts", "kungfu_hedgehog", "kungfu_king", "leduc_poker"]
 )
-def test_a_bundled_game(name, caplog):
+def test_a_bundled_game(name, caplog, request):
+    if name == "hearts":
+        request.getfixturevalue("optimised")  # An optimiser must not change how search rounds.
     rules = ruleengine.load(name)
     met = list(seats(rules, 1))
     for seat in random.Random(1).sample(met, min(5, len(met))):

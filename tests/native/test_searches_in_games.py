@@ -9,7 +9,7 @@ import pytest
 import random_games
 from hypothesis import given
 from knowledge_support import AWKWARD
-from native_support import FUZZ, needs_compiler, programs_to_try, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, programs_to_try
 
 import ruleengine
 from ruleengine.bots import Seat, make_bot

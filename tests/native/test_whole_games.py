@@ -7,7 +7,7 @@ import helpers
 import pytest
 import random_games
 from hypothesis import given
-from native_support import FUZZ, needs_compiler, programs_to_try, unoptimised  # noqa: F401
+from native_support import FUZZ, needs_compiler, programs_to_try
 
 import ruleengine
 from ruleengine.definition import bundled_games

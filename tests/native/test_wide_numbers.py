@@ -4,12 +4,7 @@ import helpers
 import knowledge_support
 import wide_support
 from hypothesis import given
-from native_support import (  # noqa: F401
-    needs_compiler,
-    play_in_step,
-    programs_to_try,
-    unoptimised,
-)
+from native_support import needs_compiler, play_in_step, programs_to_try
 
 from ruleengine.engine import derive
 from ruleengine.lab.playing.matches import Match, play

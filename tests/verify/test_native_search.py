@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 from helpers import document
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 
 from ruleengine.verify import Budget, verify
 from ruleengine.verify.fuzzing import loop_share, native_search

@@ -3,7 +3,7 @@
 from contextlib import closing
 
 import pytest
-from native_support import needs_compiler, unoptimised  # noqa: F401
+from native_support import needs_compiler
 from opponent_support import HIGHEST, held, is_running, wait_until  # noqa: F401
 from web_support import Server, Tables
 
