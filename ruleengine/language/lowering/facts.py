@@ -16,6 +16,7 @@ from ruleengine.i18n import msg, problem
 from ruleengine.language.builders.routine import Code, Loop
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import sure
+from ruleengine.language.lowering.relocation import free_slots
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
@@ -40,8 +41,8 @@ def fact_of(body: Body, value: Typed, at: Span) -> Fact | None:
         each = body.read(found.slot)
         values = _for_each_face(body, found.body, each, at)
         return Fact(_after_calls(body, value, replace(found, body=each)), values)
-    bound = {part.slot for part in ex.walk(found) if isinstance(part, ex.Fold | ex.Let)}
-    read = [piece for piece in _pieces_read(found) if not _reads(piece, bound)]
+    bound = {part.slot for part in ex.walk(found) if isinstance(part, ex.Binder)}
+    read = [piece for piece in _pieces_read(found) if bound.isdisjoint(free_slots(piece))]
     as_written = [_bare(piece) for piece in (*_pieces_read(value.expr), *read)]
     pieces = sorted(read, key=lambda piece: as_written.index(_bare(piece)))
     if not pieces or value.type.is_list:
@@ -73,7 +74,7 @@ def for_all(source: ex.Expr, each: ex.Expr, code: Code, loop: Loop) -> ins.Narro
     slot, condition = each.slot, None
     if len(tests) == 1 and isinstance(test := tests[0], ins.JumpUnless):
         condition = test.condition if test.target == loop.again else None
-    varies = _reads(step.values, {slot}) or _reads(step.audience, {slot})
+    varies = slot in free_slots(step.values) | free_slots(step.audience)
     if varies or (tests and condition is None):
         return None
     return replace(step, pieces=ex.Fold("list", source, slot, condition, item, step.place))
@@ -128,7 +129,7 @@ def _written_out(body: Body, node: Any, names: dict[int, ex.Expr], calls: tuple[
             return names.get(node.slot, node)
         case ex.Let() if node.value.type.base == "piece" and not node.value.type.is_list:
             return inner(node.body, {**names, node.slot: inner(node.value)})
-        case ex.Let() | ex.Fold() if calls:
+        case ex.Let() | ex.Fold() | ex.Search() if calls:
             own = body.local(node.value.type if isinstance(node, ex.Let) else node.source.type.item)
             renamed = _mapped(node, lambda part: inner(part, {**names, node.slot: own}))
             return replace(renamed, slot=own.slot)
@@ -167,13 +168,6 @@ def _pieces_read(node: ex.Expr) -> Iterator[ex.Expr]:
                 yield part
         else:
             yield from _pieces_read(part)
-
-
-def _reads(node: ex.Expr | None, slots: set[int]) -> bool:
-    """Whether it reads one of these locals that it does not set itself."""
-    parts = ex.walk(node)
-    free = slots - {part.slot for part in parts if isinstance(part, ex.Fold | ex.Let)}
-    return any(isinstance(part, ex.Local) and part.slot in free for part in parts)
 
 
 def _openness(body: Body, piece: ex.Expr) -> int:

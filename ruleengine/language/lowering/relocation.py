@@ -24,10 +24,10 @@ def with_operands(node: E, change: Callable[[ex.Expr], ex.Expr]) -> E:
     return replace(node, **changed) if changed else node
 
 
-def free_slots(node: ex.Expr) -> set[int]:
+def free_slots(node: ex.Expr | None) -> set[int]:
     """The locals that the expression reads and does not itself bind."""
     parts = ex.walk(node)
-    bound = {part.slot for part in parts if isinstance(part, ex.Fold | ex.Let)}
+    bound = {part.slot for part in parts if isinstance(part, ex.Binder)}
     return {part.slot for part in parts if isinstance(part, ex.Local)} - bound
 
 
@@ -38,12 +38,12 @@ def relocated(
 
     A local in `slots` gets that number. One that the expression binds gets a new one.
     """
-    binders = {part.slot for part in ex.walk(node) if isinstance(part, ex.Fold | ex.Let)}
+    binders = {part.slot for part in ex.walk(node) if isinstance(part, ex.Binder)}
     numbers = {slot: target.slot(types[slot]) for slot in sorted(binders)} | dict(slots)
 
     def renumbered(part: ex.Expr) -> ex.Expr:
         part = with_operands(part, renumbered)
-        if isinstance(part, ex.Local | ex.Fold | ex.Let) and part.slot in numbers:
+        if isinstance(part, ex.Local | ex.Binder) and part.slot in numbers:
             return replace(part, slot=numbers[part.slot])
         return part
 

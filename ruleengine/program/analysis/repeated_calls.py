@@ -50,7 +50,7 @@ class RepeatedCalls:
         if isinstance(node, ex.Local):
             return inputs.get(node.slot, self._parameters)
         found, parts = frozenset[int](), ex.operands(node)
-        if isinstance(node, ex.Let | ex.Fold | ex.Search):
+        if isinstance(node, ex.Binder):
             found = self._visit(parts.pop(0), inputs, loops)
             own = frozenset(() if isinstance(node, ex.Let) else (node.slot,))
             inputs, loops = {**inputs, node.slot: found | own}, loops | own

@@ -433,6 +433,8 @@ Expr: TypeAlias = (
     | Pickup
 )
 
+Binder: TypeAlias = Let | Fold | Search
+"""The expressions that put a value in the local `slot`."""
 TRUE = Const(True, BOOL)
 FALSE = Const(False, BOOL)
 

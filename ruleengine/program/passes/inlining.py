@@ -75,7 +75,7 @@ class _Inliner(Transformer):
     def visit_local(self, node: ex.Local) -> ex.Expr:
         return node if self._renamed is None else replace(self._renamed[node.slot], type=node.type)
 
-    def visit_let(self, node: ex.Let | ex.Fold | ex.Search) -> ex.Expr:
+    def visit_let(self, node: ex.Binder) -> ex.Expr:
         """A local that the formula binds gets a slot of its own in the caller."""
         if self._callee is None or self._renamed is None:
             return self.generic_visit(node)

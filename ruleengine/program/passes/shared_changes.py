@@ -255,7 +255,7 @@ class _Outliner(Transformer):
             if node not in self.arguments:
                 self.arguments.append(node)
             return ex.Local(self.arguments.index(node), node.type)
-        if isinstance(node, ex.Local | ex.Fold | ex.Search | ex.Let | ins.SetLocal):
+        if isinstance(node, ex.Local | ex.Binder | ins.SetLocal):
             if node.slot not in self._inner:
                 self._inner.append(node.slot)
             node = replace(node, slot=self._parameters + self._inner.index(node.slot))
