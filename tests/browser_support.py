@@ -24,7 +24,7 @@ _UNUSED_FEATURES = (
 
 _CONTROL = """({prompt, depth, target, label}) => {
     const ask = document.getElementById("ask");
-    if (ask.querySelector("#prompt")?.textContent !== prompt) return null;
+    if (ask.ariaBusy || ask.querySelector("#prompt")?.textContent !== prompt) return null;
     if (Boolean(ask.querySelector(".trail")) !== depth > 0) return null;
     if (target) return document.querySelector(`#board button[data-target="${target}"]`);
     const answers = [...ask.querySelectorAll(".answer")];
@@ -84,6 +84,8 @@ class Person:
         self.page, self.errors = self.context.new_page(), []
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        # A new question is drawn a moment before it takes clicks and keys, so each step waits.
+        self.page.add_locator_handler(self.page.locator("#ask[aria-busy]"), lambda: None)
         self.page.goto(url)
         self.prompt = self.page.locator("#prompt")
 
