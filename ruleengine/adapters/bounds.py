@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import partial
 
 from ruleengine.adapters.codes import bounds, face_count
+from ruleengine.adapters.lengths import most_moves
 from ruleengine.engine import Fixed, Game, State, Stream, Undecided
 from ruleengine.engine.lowlevel import Fault, Position
 from ruleengine.lab.transpositions import Transpositions
@@ -20,6 +21,8 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 
 _MOST_STEPS = 20_000
+_TRACKED_STEP = 2
+"""How many steps one counts as, where it keeps track of what the seats know."""
 _MOST_HISTORIES = 2_000_000
 _DEEPEST = 60
 _PROBES = 8
@@ -68,7 +71,7 @@ class Utilities:
         if self.zero_sum:
             high = float(Fraction(high - low) * (self.players - 1) / self.players * self.scale)
             low = -high
-        return min(low, self.cut_short), max(high, self.cut_short)
+        return low, high
 
 
 def game_bounds(game: Game, utilities: Utilities) -> Bounds:
@@ -79,7 +82,10 @@ def game_bounds(game: Game, utilities: Utilities) -> Bounds:
         moves, draws = walk.longest()
     except (_TooLarge, Fault):  # A fault is reported to whoever plays that line.
         low, high = utilities.within(*_payoff_range(game.program, intervals))
-        moves, draws, total = limits.ANSWERS_PER_GAME, _ANY_DRAWS if outcomes else 0, None
+        moves = int(min(most_moves(game.program, intervals), limits.ANSWERS_PER_GAME))
+        if moves == limits.ANSWERS_PER_GAME:
+            low, high = min(low, utilities.cut_short), max(high, utilities.cut_short)
+        draws, total = _ANY_DRAWS if outcomes else 0, None
     else:
         results = [utilities.of(payoffs) for payoffs in walk.payoffs]
         low, high = min(map(min, results)), max(map(max, results))
@@ -132,13 +138,8 @@ class _Walk:
         self.payoffs: set[tuple[float, ...]] = set()
         self.outcomes = self._taken = 0
         self._known: dict[Hashable, tuple[int, int]] = {}
-        self._is_tracked = any(
-            isinstance(step, ins.Shuffle) for _, step in _steps(game.program)
-        ) and any(
-            isinstance(step, ins.Ask) and step.prompt and step.prompt.arguments
-            for _, step in _steps(game.program)
-        )
-        """Whether a prompt may draw a card. Wording one needs what the seats know."""
+        self._is_tracked = any(isinstance(step, ins.Shuffle) for _, step in _steps(game.program))
+        """A card is drawn when it is first shown or named, which happens only with knowledge."""
 
     def longest(self) -> tuple[int, int]:
         """The most moves, and the most draws, in one game."""
@@ -192,7 +193,7 @@ class _Walk:
         pending = [(act, dict[str, str]()) for act in acts]
         while pending:
             act, fixed = pending.pop()
-            self._taken += 1
+            self._taken += _TRACKED_STEP if self._is_tracked else 1
             if self._taken > _MOST_STEPS or max(depth, len(fixed)) > _DEEPEST:
                 raise _TooLarge
             copy = position.clone()

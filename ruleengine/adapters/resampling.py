@@ -19,8 +19,10 @@ from ruleengine.engine.lowlevel import chance, events, keys, shortlists
 
 _DEALS = 30
 _SEARCHES = 3
-_PATIENCE = 500
+_PATIENCE = 1_500
 """How many nodes a search may try without getting any further."""
+_MOST_TRIED = 100
+"""With more answers than this, none is tried out in advance."""
 
 
 def resample(node: Rest, seat: int, seed: int) -> Rest:
@@ -208,18 +210,19 @@ class _Past:
 class _Search:
     def __init__(self, past: _Past, hints: _Hints, random: Random) -> None:
         self.past, self.hints, self.random = past, hints, random
+        self.effort = _PATIENCE
 
     def run(self) -> Rest | None:
         past, seat = self.past, self.past.seat
         wanted = past.node.information(seat)
         stack: list[tuple[Iterator[Node], int, int]] = [(iter([past.node.tree.root]), 0, 0)]
-        furthest, patience = (0, 0), _PATIENCE
-        while stack and patience:
+        furthest = 0, 0
+        while stack and self.effort > 0:
             nodes, told, asked = stack[-1]
             if (node := next(nodes, None)) is None:
                 stack.pop()
                 continue
-            patience -= 1
+            self.effort -= 1
             if isinstance(node, Rest):
                 if not past.told.startswith(news := node.news(seat), told):
                     continue
@@ -232,7 +235,7 @@ class _Search:
                 if is_there and node.seat == past.node.seat and node.information(seat) == wanted:
                     return node
                 if (told, asked) > furthest:
-                    furthest, patience = (told, asked), _PATIENCE
+                    furthest, self.effort = (told, asked), _PATIENCE
             stack.append((self._children(node, told, asked), told, asked))
         return None
 
@@ -276,30 +279,49 @@ class _Search:
                 return min(ranks, default=len(moved) + bool(pieces))
 
             return sorted(actions, key=lateness)
-        if node.state.is_simultaneous and told < len(self.past.told) and len(actions) <= _PATIENCE:
-            others = self.random.random()
-            return sorted(actions, key=lambda first: -self._fit(node, first, others, told, asked))
+        if (
+            node.state.is_simultaneous
+            and told < len(self.past.told)
+            and len(actions) <= _MOST_TRIED
+        ):
+            return self._best_fit_first(node, actions, told, asked)
         return actions
 
-    def _fit(self, node: Rest, action: int, others: float, told: int, asked: int) -> int:
-        """How much of what the seat was told at the end of a `together` this answer brings about.
+    def _best_fit_first(self, node: Rest, actions: list[int], told: int, asked: int) -> list[int]:
+        """By how much of what the seat was told at the end of a `together` each brings about."""
+        others = self.random.random()
+        results = {action: self._news_after(node, action, others, asked) for action in actions}
+        if len(set(results.values())) == 1:
+            return actions
+
+        def misfit(action: int) -> tuple[int, int]:
+            news = results[action]
+            pairs = enumerate(zip(news, self.past.told[told : told + len(news)], strict=False))
+            same = next((at for at, (a, b) in pairs if a != b), len(news))
+            # If nothing fits better than the rest, the seat most likely saw no trace of an answer.
+            return -same, len(_pieces(node, action)[0])
+
+        return sorted(actions, key=misfit)
+
+    def _news_after(self, node: Rest, action: int, others: float, asked: int) -> str:
+        """What the seat is told next.
 
         The later answers of other seats are taken from the fraction `others` along their lists.
         """
         past, at = self.past, node
         try:
             for _ in range(_PATIENCE):
+                self.effort -= 1
                 following = at.child(action)
                 while isinstance(following, Chance):
                     following = following.child(self._outcomes(following)[0])
                 assert isinstance(following, Rest)
                 at = following
                 if (news := at.news(past.seat)) or at.seat is None:
-                    pairs = enumerate(zip(news, past.told[told : told + len(news)], strict=False))
-                    return next((same for same, (a, b) in pairs if a != b), len(news))
+                    return news
                 action = at.ids[int(others * len(at.ids))]
                 if at.seat == past.seat and asked < len(past.own):
                     action, asked = past.own[asked], asked + 1
         except (RuleFault, IllegalAction):
             pass
-        return 0
+        return ""

@@ -12,6 +12,12 @@ play:
   do: {ask: p, choose: {amount: 1..p.coins}, then: p.coins += amount}
 """
 
+ENDLESS = """
+play:
+  turns: p in players
+  do: {ask: p, answers: {nod: nothing, wink: nothing}}
+"""
+
 
 def game_file(folder, text):
     path = folder / "game.yaml"

@@ -4,11 +4,12 @@ import random
 
 import numpy as np
 import pytest
-from adapters.support import BUNDLED, UNBOUNDED, game_file
+from adapters.support import BUNDLED, ENDLESS, UNBOUNDED, game_file
 from pettingzoo.test import api_test, seed_test
 
 import ruleengine
 from ruleengine.adapters.pettingzoo import env
+from ruleengine.program import limits
 
 
 def answer(table, key):
@@ -69,6 +70,35 @@ def test_an_action_outside_the_mask_is_refused(action):
     with pytest.raises(ruleengine.IllegalAction, match="action mask of player_1"):
         table.step(action)
     assert table.last()[0]["action_mask"].sum() == 8
+
+
+def ends(table):
+    """Each agent's last reward, termination and truncation, in the usual loop."""
+    found = {}
+    for agent in table.agent_iter(20):
+        seen, reward, is_over, is_cut_short, _ = table.last()
+        if is_over or is_cut_short:
+            assert not seen["action_mask"].any()
+            found[agent] = reward, is_over, is_cut_short
+        table.step(None if agent in found else seen["action_mask"].argmax())
+    assert table.agents == []
+    return found
+
+
+def test_the_length_limit_truncates(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "ANSWERS_PER_GAME", 5)
+    table = env(game_file(tmp_path, ENDLESS))
+    table.reset()
+    assert ends(table) == dict.fromkeys(["player_0", "player_1"], (0, False, True))
+    assert len(table.game_state.answers) == 5
+
+
+@pytest.mark.parametrize("agents", [["player_0"], ["player_1"], ["player_0", "player_1"]])
+def test_a_wrapper_s_truncation_ends_the_episode(tmp_path, agents):
+    table = env(game_file(tmp_path, ENDLESS))
+    table.reset()
+    table.truncations.update(dict.fromkeys(agents, True))
+    assert ends(table) == dict.fromkeys(["player_0", "player_1"], (0, False, True))
 
 
 def test_one_seed_settles_the_games_that_follow():
