@@ -23,7 +23,7 @@ class _Loop(NamedTuple):
 
 
 def most_moves(program: Program, intervals: Intervals) -> float:
-    """Infinite if a question is in a recursion, or in a loop that is neither `for` nor `repeat: N`."""
+    """Infinite if a question is in a recursion, or in any loop but `for` and `repeat: N`."""
     known: dict[int, float] = {}
     asking = _asking_routines(program)
 

@@ -72,7 +72,8 @@ def unpickled(thing):
 def test_games_and_states_are_copied(copied):
     game = bundled("kuhn_poker", players=3)
     assert copied(game).num_players() == 3
-    assert facts(played(copied(game), 1)) == facts(state := played(game, 1))
+    state = played(game, 1)
+    assert facts(played(copied(game), 1)) == facts(state)
     twin = copied(state)
     assert facts(twin) == facts(state) == facts(deserialised(state))
     twin.apply_action(twin.legal_actions()[0])
