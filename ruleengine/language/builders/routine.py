@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-
-from msgspec.structs import replace
 
 from ruleengine.diagnostics import Place
 from ruleengine.i18n import problem
@@ -170,14 +169,16 @@ class RoutineBuilder:
             )
             self.emit(ins.Assert(self.origin(self.place), ex.FALSE, message))
         reachable = self._reachable()
-        position: dict[int, int] = {}
+        # A label is missing only after a reported fault, when the routine will never run.
+        position: defaultdict[int, int] = defaultdict(int)
         kept: list[ins.Instruction] = []
         for index, entry in enumerate(self.code):
             if isinstance(entry, int):
                 position[entry] = len(kept)
             elif index in reachable:
                 kept.append(entry)
-        code = tuple([_retarget(s, position) if type(s) in ins.BRANCHING else s for s in kept])
+        at = position.__getitem__
+        code = tuple([ins.retargeted(s, at) if type(s) in ins.BRANCHING else s for s in kept])
         count = len(self.parameters)
         return ins.Routine(
             self.origin(self.place),
@@ -210,18 +211,3 @@ class RoutineBuilder:
                         break
                 index += 1
         return seen
-
-
-def _retarget(instruction: ins.Instruction, position: dict[int, int]) -> ins.Instruction:
-    # A label is missing only after a reported fault, when the routine will never run.
-    match instruction:
-        case ins.Jump() | ins.JumpUnless() | ins.Next() | ins.Fork():
-            return replace(instruction, target=position.get(instruction.target, 0))
-        case ins.Switch():
-            return replace(
-                instruction, targets=tuple(position.get(t, 0) for t in instruction.targets)
-            )
-        case ins.Ask():
-            branches = (replace(b, target=position.get(b.target, 0)) for b in instruction.branches)
-            return replace(instruction, branches=tuple(branches))
-    return instruction

@@ -11,6 +11,7 @@ from ruleengine.language.lowering.coercion import as_list, coerce
 from ruleengine.language.symbols.entries import Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import is_filled
 from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER
 from ruleengine.syntax.expressions import Span, Syntax
 
@@ -94,7 +95,7 @@ def _choose_some(
     has_enough = ex.Compare(">=", ex.Length(chosen), low)
     stop = ins.Branch(body.action(place), "done", done, has_enough, declines=True)
     has_room = ex.Compare("<", ex.Length(chosen), high)
-    has_more = ex.Compare(">", ex.Length(left), ex.Const(0))
+    has_more = is_filled(left)
     body.code += [
         again,
         ins.JumpUnless(body.origin(place), ex.Logic("and", has_room, has_more), done),

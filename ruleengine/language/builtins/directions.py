@@ -12,6 +12,7 @@ from ruleengine.language.lowering.coercion import coerce, mismatch
 from ruleengine.language.symbols.entries import Typed, literal
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NUMBER
 from ruleengine.syntax.expressions import Span, Syntax
 
@@ -91,7 +92,7 @@ def _side(body: Body, at: Span, listed: Syntax, direction: Syntax) -> Typed:
         return Typed(places.lookup(body, each_side, source.type, (way, _WAYS)), source.type)
     each = body.local(source.type.item)
     own = places.lookup(body, sides, way.type.listed, (each, len(sides)))
-    test = ex.Compare(">", ex.Position(way, own), ex.Const(0))
+    test = contains(own, way)
     return Typed(ex.Fold("list", source.expr, each.slot, test, each, at.place), source.type)
 
 

@@ -14,6 +14,7 @@ from ruleengine.language.lowering.body import Body, Lowered
 from ruleengine.language.lowering.coercion import coerce, is_listlike, mismatch, unify
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.shorthands import with_lets
 from ruleengine.program.ir.values import BOOL, NUMBER
 from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax import expressions as sx
@@ -100,10 +101,7 @@ class _Items:
         return local
 
     def around(self, found: Typed) -> Typed:
-        expr = found.expr
-        for slot, value in reversed(self._lets):
-            expr = ex.Let(slot, value, expr)
-        return Typed(expr, found.type)
+        return Typed(with_lets(self._lets, found.expr), found.type)
 
     def written_keys(self) -> list[keys.Key]:
         return self._lower(lambda: keys.written(self._body, self.key))

@@ -13,6 +13,7 @@ from ruleengine.language.lowering.places import Places
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Column
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.syntax.expressions import Span, Syntax
 
@@ -28,7 +29,7 @@ def _joining(
     def search(a: Typed, b: Typed) -> ex.Expr:
         link = body.local(own.type.item)
         both = places.lookup(body, ends.values, ends.type, (link, len(ends.values)))
-        reaches = ex.Compare(">", ex.Position(b.expr, both), ex.Const(0))
+        reaches = contains(both, b.expr)
         test = ex.Logic("and", ex.Compare("!=", a.expr, b.expr), reaches)
         links = places.lookup(body, own.values, own.type, (a.expr, size))
         return ex.Fold(op, links, link.slot, test, link, nodes[0].at.place)

@@ -21,6 +21,7 @@ from ruleengine.language.lowering.tiles.sites import Site, Sites, index
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NONE, NUMBER, PLAYER, Type
 from ruleengine.syntax.expressions import Span, Syntax
 
@@ -94,9 +95,7 @@ def _frontier(body: Body, at: Span, places: Syntax, player: Syntax | None = None
         return found  # It is the whole board.
 
     def among(listed: ex.Expr) -> ex.Expr:
-        return sites.fold(
-            "list", found.expr, lambda c: ex.Compare(">", ex.Position(c, listed), ex.Const(0))
-        )
+        return sites.fold("list", found.expr, lambda c: contains(listed, c))
 
     return typed(sites.let(given.expr, among))
 

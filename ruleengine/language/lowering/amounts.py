@@ -108,7 +108,7 @@ def from_mapping(body: Body, written: Mapping, wanted: Type | None = None) -> Ty
             raise error(written.place, message, msg("list the keys under `enums`"))
         wanted = counts.type_for(body.context, min(found), written.place)
     table = body.symbols.tables[wanted.counts]
-    numbers: counts.Counts = [counts.ZERO] * len(table.ids)
+    numbers: counts.Counts = [ex.ZERO] * len(table.ids)
     for key, node in entries(written):
         if key.text not in table.ids:
             message = problem(
@@ -134,7 +134,7 @@ def _not_negative(body: Body, number: Typed, at: sx.Span) -> ex.Expr:
         return number.expr
 
     def checked(held: Typed) -> ex.Expr:
-        is_sound = ex.Compare(">=", held.expr, counts.ZERO)
+        is_sound = ex.Compare(">=", held.expr, ex.ZERO)
         return ex.Need(
             ex.Either(is_sound, held.expr, ex.Const(NONE, NUMBER.maybe)), message, at.place
         )

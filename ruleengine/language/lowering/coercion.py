@@ -10,7 +10,8 @@ from ruleengine.language.lowering import board_hints, counts, target_values
 from ruleengine.language.lowering.body import Body, Context
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type, join
+from ruleengine.program.ir.shorthands import is_filled
+from ruleengine.program.ir.values import BOOL, NEGATED, NONE, NUMBER, PLAYER, Type, join
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax.expressions import Span
 
@@ -300,8 +301,7 @@ def narrowed(expr: ex.Expr) -> ex.Expr:
 
 def negate(condition: ex.Expr) -> ex.Expr:
     if isinstance(condition, ex.Compare):
-        opposite = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-        return ex.Compare(opposite[condition.op], condition.left, condition.right)
+        return ex.Compare(NEGATED[condition.op], condition.left, condition.right)
     return ex.Not(condition)
 
 
@@ -324,7 +324,7 @@ def truth(body: Body, value: Typed, at: Span) -> ex.Expr:
         return ex.Compare(">", counts.total(body, value, at.place), ex.Const(0))
     if type_.is_list or type_.base == "zone":
         items = value if type_.nested else as_list(body, value, at, ordered=False)
-        return ex.Compare(">", ex.Length(items.expr), ex.Const(0))
+        return is_filled(items.expr)
     if type_.base == "bool":
         return coerce(body, value, BOOL, at).expr
     if type_.base == "number":

@@ -21,7 +21,6 @@ from ruleengine.program.limits import LARGEST_NUMBER
 from ruleengine.syntax import expressions as sx
 
 MOST_WORDS = 100
-ZERO, ONE = ex.Const(0), ex.Const(1)
 Counts = list[ex.Expr]
 
 
@@ -62,7 +61,7 @@ def made(counts: Sequence[ex.Expr], type_: Type) -> ex.Expr:
 
 
 def nothing(context: Context, amount: Type) -> Typed:
-    return Typed(made([ZERO] * len(words(context, amount)), amount), amount)
+    return Typed(made([ex.ZERO] * len(words(context, amount)), amount), amount)
 
 
 def opened(body: Body, amount: Typed, use: Callable[[Counts], ex.Expr]) -> ex.Expr:
@@ -108,9 +107,9 @@ def combine(op: str, left: ex.Expr, right: ex.Expr, place: Place) -> ex.Expr:
         case ("+" | "-" | "max", _, 0) | ("*", _, 1):
             return left
         case ("*" | "min" | "-", 0, _) | ("*" | "min", _, 0):
-            return ZERO
+            return ex.ZERO
     value = ex.Arithmetic(op, left, right, place)
-    return ex.Arithmetic("max", value, ZERO, place) if op == "-" else value
+    return ex.Arithmetic("max", value, ex.ZERO, place) if op == "-" else value
 
 
 def each_word(body: Body, op: str, left: Typed, right: Typed, place: Place) -> Typed:
@@ -125,7 +124,7 @@ def each_word(body: Body, op: str, left: Typed, right: Typed, place: Place) -> T
 
 def added(counts: Sequence[ex.Expr], place: Place) -> ex.Expr:
     if len(counts) < 2:
-        return counts[0] if counts else ZERO
+        return counts[0] if counts else ex.ZERO
     half = len(counts) // 2
     return combine("+", added(counts[:half], place), added(counts[half:], place), place)
 
@@ -158,7 +157,7 @@ def count_of(body: Body, amount: Typed, word: ex.Expr, place: Place) -> ex.Expr:
         return ex.Lookup(body.program.array(column), amount.expr.index, NUMBER)
     if row is not None:
         return opened(body, amount, lambda counts: counts[row])
-    return ex.Item(amount.expr, ex.Arithmetic("+", word, ONE, place))
+    return ex.Item(amount.expr, ex.Arithmetic("+", word, ex.ONE, place))
 
 
 def present(body: Body, amount: Typed, place: Place) -> Typed:
@@ -166,7 +165,7 @@ def present(body: Body, amount: Typed, place: Place) -> Typed:
     word = body.local(Type("row", amount.type.counts))
 
     def listed(held: Typed) -> ex.Expr:
-        has_some = ex.Compare(">", count_of(body, held, word, place), ZERO)
+        has_some = ex.Compare(">", count_of(body, held, word, place), ex.ZERO)
         return ex.Fold(
             "list", every_word(body.context, held.type), word.slot, has_some, word, place
         )
@@ -179,7 +178,7 @@ def spelt_out(body: Body, amount: Typed, place: Place) -> Typed:
     word = body.local(Type("row", amount.type.counts))
 
     def listed(held: Typed) -> ex.Expr:
-        times = ex.Range(ONE, count_of(body, held, word, place), place)
+        times = ex.Range(ex.ONE, count_of(body, held, word, place), place)
         copies = ex.Fold("list", times, body.slot(NUMBER), None, word, place)
         return ex.Fold("flat", every_word(body.context, held.type), word.slot, None, copies, place)
 
@@ -264,11 +263,13 @@ def counted(body: Body, value: Typed, wanted: Type, at: sx.Span) -> Typed:
     def of_list(listed: Typed) -> ex.Expr:
         tests = (ex.Compare("==", each, word) for word in every)
         return made(
-            [ex.Fold("count", listed.expr, each.slot, t, ONE, at.place) for t in tests], wanted
+            [ex.Fold("count", listed.expr, each.slot, t, ex.ONE, at.place) for t in tests], wanted
         )
 
     def of_one(word: Typed) -> ex.Expr:
-        return made([ex.Either(ex.Compare("==", word.expr, w), ONE, ZERO) for w in every], wanted)
+        return made(
+            [ex.Either(ex.Compare("==", word.expr, w), ex.ONE, ex.ZERO) for w in every], wanted
+        )
 
     if found.base == "row" and not found.is_list:
         return Typed(body.once(value, of_one), wanted)
@@ -285,7 +286,7 @@ def summed(
     def sums(items: Typed) -> ex.Expr:
         parts = (count_of(body, each, word, place) for word in words(body.context, each.type))
         folds = [
-            ZERO if part == ZERO else ex.Fold("sum", items.expr, slot, None, part, place)
+            ex.ZERO if part == ex.ZERO else ex.Fold("sum", items.expr, slot, None, part, place)
             for part in parts
         ]
         return made(folds, each.type)

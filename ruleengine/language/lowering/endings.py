@@ -19,6 +19,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Claim
 from ruleengine.program.ir.origins import RoutineKind
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
 
@@ -179,7 +180,7 @@ def win(body: Body, players: ex.Expr, place: Place) -> None:
     everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
 
     def in_seat_order(named: Typed) -> ex.Expr:
-        listed = ex.Compare(">", ex.Position(seat, named.expr), ex.Const(0))
+        listed = contains(named.expr, seat)
         return ex.Fold("list", everyone, seat.slot, listed, seat, place)
 
     who = body.once(Typed(players, PLAYER.listed), in_seat_order)
@@ -237,9 +238,7 @@ def _net_result(context: Context, won: ex.Expr, seat: ex.Expr) -> ex.Expr:
         ex.Length(won),
         ex.Const((0, context.players) if context.players > 1 else (0,), NUMBER.listed),
     )
-    result = ex.Either(
-        ex.Compare(">", ex.Position(seat, won), ex.Const(0)), ex.Const(1), ex.Const(-1)
-    )
+    result = ex.Either(contains(won, seat), ex.Const(1), ex.Const(-1))
     return ex.Either(ex.Compare(">", level, ex.Const(0)), ex.Const(0), result)
 
 

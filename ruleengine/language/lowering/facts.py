@@ -6,7 +6,7 @@ face in that piece's place tells which faces it rules out.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -23,6 +23,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import family_at
 from ruleengine.program.ir.values import NONE, NUMBER
+from ruleengine.program.ir.visitor import mapped
 from ruleengine.syntax.expressions import Span
 
 
@@ -92,7 +93,7 @@ def _for_each_face(body: Body, fact: ex.Expr, piece: ex.Expr, at: Span) -> ex.Ex
                 return face
             case ex.Compare(op, inner, ex.Const(other)) if other == NONE and is_it(inner):
                 return ex.TRUE if op == "!=" else ex.FALSE
-        return _mapped(node, with_face)
+        return mapped(node, with_face)
 
     value = with_face(fact)
     if (
@@ -131,7 +132,7 @@ def _written_out(body: Body, node: Any, names: dict[int, ex.Expr], calls: tuple[
             return inner(node.body, {**names, node.slot: inner(node.value)})
         case ex.Let() | ex.Fold() | ex.Search() if calls:
             own = body.local(node.value.type if isinstance(node, ex.Let) else node.source.type.item)
-            renamed = _mapped(node, lambda part: inner(part, {**names, node.slot: own}))
+            renamed = mapped(node, lambda part: inner(part, {**names, node.slot: own}))
             return replace(renamed, slot=own.slot)
         case ex.Call() if node.routine not in calls:
             routine = body.program.routines[node.routine]
@@ -139,22 +140,12 @@ def _written_out(body: Body, node: Any, names: dict[int, ex.Expr], calls: tuple[
             if takes_piece and routine and routine.formula:
                 arguments = dict(enumerate(map(inner, node.arguments)))
                 return _written_out(body, routine.formula, arguments, (*calls, node.routine))
-    return _mapped(node, inner)
-
-
-def _mapped(node: Any, change: Callable[[Any], Any]) -> Any:
-    """The node with `change` applied to each of its children."""
-    changed = {
-        name: tuple(map(change, child)) if type(child) is tuple else change(child)
-        for name in node.CHILDREN
-        if (child := getattr(node, name)) is not None
-    }
-    return replace(node, **changed) if changed else node
+    return mapped(node, inner)
 
 
 def _bare(node: Any) -> Any:
     """Equal for expressions that were written alike in different places."""
-    node = _mapped(unwrapped(node), _bare)
+    node = mapped(unwrapped(node), _bare)
     if isinstance(node, ex.Local):
         return replace(node, type=node.type.sure)
     return replace(node, place=None) if "place" in node.__struct_fields__ else node

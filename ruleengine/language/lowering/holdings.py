@@ -50,7 +50,7 @@ def change(body: Body, holding: Holding, op: str, numbers: counts.Counts, place:
         old = ex.Load(holding.variable, address, NUMBER)
         if op == "=":
             new = number
-        elif number == counts.ZERO:
+        elif number == ex.ZERO:
             continue
         elif op == "take":
             new = ex.Arithmetic("-", old, ex.Arithmetic("min", old, number, place), place)
@@ -85,7 +85,7 @@ def require_not_negative(body: Body, variable: int, address: ex.Expr, at: sx.Spa
     message = problem(
         "negative-amount", "an amount cannot have less than 0 of anything: `{text}`", text=at.text
     )
-    is_sound = ex.Compare(">=", ex.Load(variable, address, NUMBER), counts.ZERO)
+    is_sound = ex.Compare(">=", ex.Load(variable, address, NUMBER), ex.ZERO)
     body.emit(ins.Assert(body.origin(at.place), is_sound, message))
 
 

@@ -28,8 +28,6 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.values import NONE, NUMBER
 from ruleengine.syntax.expressions import Span
 
-_ONE = ex.Const(1)
-
 
 class Parts:
     """The inner lists of a list of lists. What it gives holds inside `around`, or after `store`."""
@@ -45,20 +43,22 @@ class Parts:
 
     @property
     def count(self) -> ex.Expr:
-        return ex.Arithmetic("-", ex.Length(self._marks), _ONE, self._place)
+        return ex.Arithmetic("-", ex.Length(self._marks), ex.ONE, self._place)
 
     @property
     def numbers(self) -> ex.Expr:
         """From 1 to the number of inner lists."""
-        return ex.Range(_ONE, self.count, self._place)
+        return ex.Range(ex.ONE, self.count, self._place)
 
     def part(self, number: ex.Expr) -> Typed:
         """The inner list with that number, which must be one of `numbers`."""
         place, index = self._place, self._body.local(NUMBER)
         before = ex.Item(self._marks, number)
-        after = ex.Item(self._marks, ex.Arithmetic("+", number, _ONE, place))
+        after = ex.Item(self._marks, ex.Arithmetic("+", number, ex.ONE, place))
         span = ex.Range(
-            ex.Arithmetic("+", before, _ONE, place), ex.Arithmetic("-", after, _ONE, place), place
+            ex.Arithmetic("+", before, ex.ONE, place),
+            ex.Arithmetic("-", after, ex.ONE, place),
+            place,
         )
         item = ex.Item(ex.Local(self._lists.slot, self.type.inner), index)
         return Typed(ex.Fold("list", span, index.slot, None, item, place), self.type.inner)
@@ -66,7 +66,7 @@ class Parts:
     def part_or_empty(self, number: ex.Expr) -> Typed:
         """The inner list with that number, or an empty one for any other number, and for `NONE`."""
         known = self._body.local(NUMBER.maybe)
-        low, high = ex.Compare(">=", narrowed(known), _ONE), self.count
+        low, high = ex.Compare(">=", narrowed(known), ex.ONE), self.count
         exists = ex.Logic("and", low, ex.Compare("<=", narrowed(known), high))
         found = ex.Either(exists, self.part(narrowed(known)).expr, ex.Const((), self.type.inner))
         return Typed(ex.Let(known.slot, number, found), self.type.inner)
@@ -180,7 +180,7 @@ def flattened(body: Body, lists: Typed, place: Place) -> Typed:
 def count(body: Body, lists: Typed, place: Place) -> Typed:
     one = body.local(lists.type.item)
     is_mark = ex.Compare("==", one, ex.Const(NONE, one.type))
-    return typed(ex.Fold("count", lists.expr, one.slot, is_mark, _ONE, place))
+    return typed(ex.Fold("count", lists.expr, one.slot, is_mark, ex.ONE, place))
 
 
 def item(body: Body, lists: Typed, position: ex.Expr, place: Place) -> Typed:

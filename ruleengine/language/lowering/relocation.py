@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from ruleengine.language.builders.routine import RoutineBuilder
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import Type
-
-E = TypeVar("E", bound=ex.Expr)
-
-
-def with_operands(node: E, change: Callable[[ex.Expr], ex.Expr]) -> E:
-    """The expression with each of its operands changed."""
-    changed = {
-        name: tuple(map(change, child)) if isinstance(child, tuple) else change(child)
-        for name in node.CHILDREN
-        if (child := getattr(node, name)) is not None
-    }
-    return replace(node, **changed) if changed else node
+from ruleengine.program.ir.visitor import mapped
 
 
 def free_slots(node: ex.Expr | None) -> set[int]:
@@ -42,7 +30,7 @@ def relocated(
     numbers = {slot: target.slot(types[slot]) for slot in sorted(binders)} | dict(slots)
 
     def renumbered(part: ex.Expr) -> ex.Expr:
-        part = with_operands(part, renumbered)
+        part = mapped(part, renumbered)
         if isinstance(part, ex.Local | ex.Binder) and part.slot in numbers:
             return replace(part, slot=numbers[part.slot])
         return part

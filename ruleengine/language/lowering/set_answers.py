@@ -15,11 +15,11 @@ from ruleengine.language.lowering import targets
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import coerce
 from ruleengine.language.lowering.relocation import free_slots, relocated
-from ruleengine.language.lowering.set_items import has, is_filled
 from ruleengine.language.lowering.set_search import ListSearch, SetSearch, SubsetSearch
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import contains, is_filled
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
 from ruleengine.program.limits import LIST_LENGTH
@@ -284,7 +284,7 @@ class _Steps:
         body, type_ = self._body, field.type.item
         each, pick = body.local(type_), body.local(type_)
         candidates = self._copy(self._searches[field.slot].candidates())
-        source = ex.Fold("list", candidates, each.slot, has(offer, each), each, self._place)
+        source = ex.Fold("list", candidates, each.slot, contains(offer, each), each, self._place)
         return ins.Field(field.name, pick.slot, type_, source, bounds=field.bounds)
 
     def _step(

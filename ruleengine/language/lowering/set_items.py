@@ -13,13 +13,13 @@ from ruleengine.diagnostics import Place
 from ruleengine.language.lowering.body import Body
 from ruleengine.program.analysis.dataflow import reachable
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NUMBER, Type
 
 Likeness = Literal["never", "value", "face", "face and zone"]
 """What two items must share to be copies."""
 Test = Callable[[ex.Expr], ex.Expr]
 
-_ZERO, _ONE = ex.Const(0), ex.Const(1)
 _SINGLING_OUT = (ex.Compare, ex.Position, ex.Where, ex.Address, ex.Lookup, ex.Arithmetic, ex.Kernel)
 
 
@@ -62,14 +62,6 @@ def key_type(listed: Type, alike: Likeness) -> Type:
     return listed.item if alike in ("never", "value") else NUMBER
 
 
-def has(items: ex.Expr, item: ex.Expr) -> ex.Expr:
-    return ex.Compare(">", ex.Position(item, items), _ZERO)
-
-
-def is_filled(items: ex.Expr) -> ex.Expr:
-    return ex.Compare(">", ex.Length(items), _ZERO)
-
-
 class Items:
     """Builds expressions in one routine. A method may read its arguments many times."""
 
@@ -83,7 +75,7 @@ class Items:
         if self._alike in ("never", "value"):
             return item
         table, place = self._type.table, self._place
-        face = ex.Arithmetic("+", ex.Face(item, table), _ONE, place)  # A number, and not a row.
+        face = ex.Arithmetic("+", ex.Face(item, table), ex.ONE, place)  # A number, and not a row.
         if self._alike == "face":
             return face
         zones = ex.Const(sum(len(family.slots) for family in self._body.program.zones))
@@ -96,7 +88,7 @@ class Items:
 
     def with_keys_of(self, keys: ex.Expr, items: ex.Expr) -> ex.Expr:
         """The keys, and those of the items that were not among them."""
-        more = self._fold("list", items, self.key, lambda x: ex.Not(has(keys, self.key(x))))
+        more = self._fold("list", items, self.key, lambda x: ex.Not(contains(keys, self.key(x))))
         return ex.Concat(keys, more, self._place)
 
     def kept(self, items: ex.Expr, test: Test) -> ex.Expr:
@@ -125,7 +117,7 @@ class Items:
     def without_each(self, items: ex.Expr, taken: ex.Expr) -> ex.Expr:
         """Takes out each of those once."""
         if self._alike != "value":
-            return self.kept(items, lambda each: ex.Not(has(taken, each)))
+            return self.kept(items, lambda each: ex.Not(contains(taken, each)))
 
         def stays(index: ex.Expr) -> ex.Expr:
             earlier = self._at(items, lambda other: ex.Compare("<=", other, index))
@@ -144,7 +136,9 @@ class Items:
         def has_enough(each: ex.Expr) -> ex.Expr:
             return ex.Compare(">=", self._count(items, each), self._count(part, each))
 
-        return self._fold("all", part, has_enough if self.may_repeat else lambda x: has(items, x))
+        return self._fold(
+            "all", part, has_enough if self.may_repeat else lambda x: contains(items, x)
+        )
 
     def beyond(self, items: ex.Expr, part: ex.Expr) -> ex.Expr:
         """The items that have more copies than the part has."""
@@ -152,16 +146,21 @@ class Items:
         def has_more(each: ex.Expr) -> ex.Expr:
             return ex.Compare(">", self._count(items, each), self._count(part, each))
 
-        return self.kept(items, has_more if self.may_repeat else lambda x: ex.Not(has(part, x)))
+        return self.kept(
+            items, has_more if self.may_repeat else lambda x: ex.Not(contains(part, x))
+        )
 
     def _count(self, items: ex.Expr, item: ex.Expr) -> ex.Expr:
         return self._fold(
-            "count", items, lambda _: _ONE, lambda x: ex.Compare("==", self.key(x), self.key(item))
+            "count",
+            items,
+            lambda _: ex.ONE,
+            lambda x: ex.Compare("==", self.key(x), self.key(item)),
         )
 
     def _at(self, items: ex.Expr, test: Test) -> ex.Expr:
         """The items whose positions pass the test."""
-        index, positions = self._body.local(NUMBER), ex.Range(_ONE, ex.Length(items), self._place)
+        index, positions = self._body.local(NUMBER), ex.Range(ex.ONE, ex.Length(items), self._place)
         item = ex.Item(items, index)
         return ex.Fold("list", positions, index.slot, test(index), item, self._place)
 

@@ -12,17 +12,17 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from ruleengine.language.lowering.body import Body
-from ruleengine.language.lowering.relocation import free_slots, relocated, with_operands
+from ruleengine.language.lowering.relocation import free_slots, relocated
 from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.values import BOOL
+from ruleengine.program.ir.values import BOOL, NEGATED
+from ruleengine.program.ir.visitor import mapped
 
 Trend = Literal["fixed", "rises", "falls", "unknown"]
 """How a value changes as the set gains items. `true` is above `false`. A list rises by gaining."""
 
 _OPPOSITE: dict[Trend, Trend] = {"rises": "falls", "falls": "rises"}
-_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _MOST_CALLS_INLINED = 60
 _LONGEST_INLINED = 24
 
@@ -67,7 +67,7 @@ class _Inliner:
             self._calls_left -= 1
             if (opened := self._opened(node)) is not None:
                 return self.visit(opened)
-        return with_operands(node, self.visit)
+        return mapped(node, self.visit)
 
     def _opened(self, call: ex.Call) -> ex.Expr | None:
         callee = self._body.program.routines[call.routine]
@@ -303,7 +303,7 @@ def _negated(test: ex.Expr) -> ex.Expr | None:
         case ex.Not(inner):
             return inner
         case ex.Compare():
-            return replace(test, op=_NEGATED[test.op])
+            return replace(test, op=NEGATED[test.op])
         case ex.Logic(op, left, right):
             return ex.Logic("or" if op == "and" else "and", ex.Not(left), ex.Not(right))
     return None

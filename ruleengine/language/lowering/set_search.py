@@ -16,21 +16,13 @@ from ruleengine.diagnostics import Place
 from ruleengine.language.lowering import nested, set_pruning
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.relocation import free_slots, relocated
-from ruleengine.language.lowering.set_items import (
-    Items,
-    has,
-    is_filled,
-    key_type,
-    likeness,
-    likeness_in_lists,
-)
+from ruleengine.language.lowering.set_items import Items, key_type, likeness, likeness_in_lists
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import contains, is_filled
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
 from ruleengine.program.limits import SET_SEARCH_DISCOUNT
-
-_ONE = ex.Const(1)
 
 
 class _Routine:
@@ -183,7 +175,7 @@ class SubsetSearch(SetSearch):
         source, picked, fewest, most, wants_all = routine.parameters
         items = routine.items
         rest = routine.keep(items.without_each(source, picked), listed)
-        one_more = ex.Arithmetic("+", ex.Length(picked), _ONE, place)
+        one_more = ex.Arithmetic("+", ex.Length(picked), ex.ONE, place)
         low = ex.Arithmetic("max", fewest, one_more, place)
         sizes = ex.Range(low, ex.Arithmetic("min", most, ex.Length(source), place), place)
         if self.test == ex.TRUE:
@@ -195,8 +187,8 @@ class SubsetSearch(SetSearch):
         with routine.each(self._quickest_first(routine, sizes, picked, source), NUMBER) as size:
             routine.assign(pool, self._viable(routine, picked, rest, size))
             with routine.each(ex.Either(is_filled(pool), waiting, items.empty), listed.item) as new:
-                is_new = ex.Not(has(found, items.key(new)))
-                with routine.body.when(ex.Logic("and", is_new, has(pool, new)), place):
+                is_new = ex.Not(contains(found, items.key(new)))
+                with routine.body.when(ex.Logic("and", is_new, contains(pool, new)), place):
                     start = items.added(picked, new), items.without(pool, new)
                     legal = routine.keep(completion.call(order, *start, size, inside=routine))
                     routine.give(legal, ex.Logic("and", ex.Not(wants_all), is_filled(legal)))
@@ -204,9 +196,11 @@ class SubsetSearch(SetSearch):
                     routine.assign(found, items.with_keys_of(found, added))
                     with routine.body.when(ex.Not(is_filled(legal)), place):
                         routine.assign(pool, items.unlike(pool, new))
-            routine.assign(waiting, items.kept(waiting, lambda x: ex.Not(has(found, items.key(x)))))
+            routine.assign(
+                waiting, items.kept(waiting, lambda x: ex.Not(contains(found, items.key(x))))
+            )
             routine.give(rest, ex.Not(is_filled(waiting)))
-        routine.give(items.kept(rest, lambda each: has(found, items.key(each))))
+        routine.give(items.kept(rest, lambda each: contains(found, items.key(each))))
         return routine.finish()
 
     def _quickest_first(
@@ -217,7 +211,7 @@ class SubsetSearch(SetSearch):
         key = ex.Arithmetic("-", ex.Length(source), size, place)
         if bounds.of_whole is None or bounds.of_part is not None:
             needed = ex.Arithmetic("-", size, ex.Length(picked), place)
-            key = ex.Arithmetic("min", ex.Arithmetic("-", needed, _ONE, place), key, place)
+            key = ex.Arithmetic("min", ex.Arithmetic("-", needed, ex.ONE, place), key, place)
         fits = bounds.of_size and routine.passes(bounds.of_size, None, size)
         return ex.Fold("sort", sizes, size.slot, fits, key, place)
 
@@ -242,7 +236,7 @@ class SubsetSearch(SetSearch):
         needed = routine.keep(ex.Arithmetic("-", size, ex.Length(start), place))
         with routine.body.when(ex.Compare("==", needed, ex.Const(0)), place):
             routine.give(ex.Either(passes(start), start, items.empty))
-        with routine.body.when(ex.Compare("==", needed, _ONE), place):
+        with routine.body.when(ex.Compare("==", needed, ex.ONE), place):
             last = routine.keep(items.first(given, lambda each: passes(items.added(start, each))))
             routine.give(items.empty, ex.Compare("==", last, ex.Const(NONE, last.type)))
             routine.give(items.added(start, ex.Local(last.slot, listed.item)))
@@ -253,7 +247,7 @@ class SubsetSearch(SetSearch):
         if (test := self._bounds.of_whole) is not None:
             is_in_reach = routine.passes(test, ex.Concat(start, rest, place), size)
             routine.give(items.empty, ex.Not(is_in_reach))
-        new = routine.keep(ex.Item(rest, _ONE), listed.item)
+        new = routine.keep(ex.Item(rest, ex.ONE), listed.item)
         routine.assign(rest, items.without(rest, new))
         legal = routine.keep(
             routine.call(order, items.added(start, new), rest, size, inside=routine)
@@ -312,9 +306,13 @@ class ListSearch(SetSearch):
             routine.assign(found, items.with_keys_of(found, items.beyond(each, picked)))
 
         def is_offered(item: ex.Expr) -> ex.Expr:
-            is_wanted = has(found, items.key(item))
+            is_wanted = contains(found, items.key(item))
             is_piece = listed.base == "piece"
-            return ex.Logic("and", is_wanted, ex.Not(has(picked, item))) if is_piece else is_wanted
+            return (
+                ex.Logic("and", is_wanted, ex.Not(contains(picked, item)))
+                if is_piece
+                else is_wanted
+            )
 
         everything = nested.flattened(routine.body, typed(lists), self.place).expr
         routine.give(items.kept(everything, is_offered))

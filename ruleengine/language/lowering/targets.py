@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import product
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,13 +16,12 @@ from ruleengine.language.lowering.coercion import coerce, names_one_piece, sure,
 from ruleengine.language.symbols.entries import Function, Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import BOOL, PLAYER, Type
+from ruleengine.program.ir.visitor import N, mapped
 from ruleengine.syntax import expressions as sx
 
 MOST_TARGETS = 3
 """In one answer, which becomes a branch for each way of making them pieces and players."""
-N = TypeVar("N", bound=Node)
 
 
 def member_of(body: Body, node: sx.Syntax) -> tuple[sx.Member, Typed] | None:
@@ -211,11 +209,7 @@ def _of_players(body: Body, branch: ins.Branch, at: int, following: Code) -> ins
 
 
 def _substituted(node: N, slot: int, value: ex.Expr) -> N:
-    def part(child: Node | None) -> Node | None:
-        if isinstance(child, ex.Local) and child.slot == slot:
-            return value
-        return child and _substituted(child, slot, value)
+    def part(child: ex.Expr) -> ex.Expr:
+        return value if ex.is_local(child, slot) else _substituted(child, slot, value)
 
-    children = ((name, getattr(node, name)) for name in node.CHILDREN)
-    changes = {n: tuple(map(part, c)) if isinstance(c, tuple) else part(c) for n, c in children}
-    return replace(node, **changes)
+    return mapped(node, part)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from ruleengine.diagnostics import error
 from ruleengine.i18n import msg, problem
-from ruleengine.language.lowering.ways import Way, Ways, every
+from ruleengine.language.lowering.ways import Way, Ways
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import Board
+from ruleengine.program.ir.shorthands import all_hold
 from ruleengine.program.ir.values import NUMBER, Type
 from ruleengine.syntax.expressions import Span
 
-_ZERO, _ONE, _DEAD_END = ex.Const(0), ex.Const(1), ex.Const(-1)
+_DEAD_END = ex.Const(-1)
 
 
 def links(ways: Ways, at: Span) -> ex.Expr:
@@ -62,7 +63,7 @@ def _along_lines(ways: Ways, lines: Way, places: Type | None, at: Span) -> ex.Ex
         return number if is_open is None else ex.Either(is_open, number, _DEAD_END)
 
     flags = body.program.array(tuple(int(n in board.one_way) for n in range(len(ends))))
-    one = ex.MakeList((end(0), end(-1), ways.cost(link) or _ONE, ex.Lookup(flags, link, NUMBER)))
+    one = ex.MakeList((end(0), end(-1), ways.cost(link) or ex.ONE, ex.Lookup(flags, link, NUMBER)))
     source = ex.Const(usable, lines.type.listed)
     return ex.Fold("flat", source, link.slot, ways.allows(link), one, at.place)
 
@@ -74,14 +75,14 @@ def _between_places(ways: Ways, places: Type, at: Span) -> ex.Expr:
     numbers = body.program.array(tuple(range(size)))
     low, high = (ex.Lookup(numbers, place, NUMBER) for place in (here, there))
     forth, back = ways.steps(here), ways.steps(there)
-    is_back = every([back.test, ex.Compare("==", back.there, here)])
+    is_back = all_hold(back.test, ex.Compare("==", back.there, here))
     leads_back = ex.Fold("any", back.source, back.item.slot, is_back, ex.TRUE, at.place)
     one_way = body.local(NUMBER)
-    is_new = ex.Logic("or", ex.Compare("==", one_way, _ONE), ex.Compare("<", low, high))
+    is_new = ex.Logic("or", ex.Compare("==", one_way, ex.ONE), ex.Compare("<", low, high))
     nothing = ex.Const((), NUMBER.listed)
-    one = ex.MakeList((low, high, forth.cost() if forth.cost else _ONE, one_way))
+    one = ex.MakeList((low, high, forth.cost() if forth.cost else ex.ONE, one_way))
     listed: ex.Expr = ex.Let(
-        one_way.slot, ex.Either(leads_back, _ZERO, _ONE), ex.Either(is_new, one, nothing)
+        one_way.slot, ex.Either(leads_back, ex.ZERO, ex.ONE), ex.Either(is_new, one, nothing)
     )
     if (is_open := ways.allows(there)) is not None:
         listed = ex.Either(is_open, listed, nothing)

@@ -30,14 +30,10 @@ from ruleengine.language.lowering.coercion import (
 from ruleengine.language.lowering.tiles import growing
 from ruleengine.language.symbols.entries import TableSymbol, Typed, typed
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.shorthands import all_hold, contains, with_lets
 from ruleengine.program.ir.values import BOOL, NUMBER, Type
 from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax import expressions as sx
-
-
-def every(tests: Sequence[ex.Expr | None]) -> ex.Expr | None:
-    given = [test for test in tests if test is not None]
-    return reduce(lambda a, b: ex.Logic("and", a, b), given) if given else None
 
 
 class Way:
@@ -78,16 +74,16 @@ class Way:
             yield
 
     def allows(self, item: ex.Local) -> ex.Expr | None:
-        tests: list[ex.Expr | None] = []
+        tests: list[ex.Expr] = []
         if self._members and self.span and self.type == NUMBER:
             tests.append(ex.Compare(">=", item, ex.Const(self.span.start)))
             tests.append(ex.Compare("<", item, ex.Const(self.span.stop)))
         elif self._members:
-            tests.append(ex.Compare(">", ex.Position(item, self._members.expr), ex.Const(0)))
+            tests.append(contains(self._members.expr, item))
         if self._clause and self._clause.condition:
             with self._naming(self._clause, item):
                 tests.append(self._body.stepless(self._clause.condition, BOOL).expr)
-        return every(tests)
+        return all_hold(*tests) if tests else None
 
     @property
     def has_cost(self) -> bool:
@@ -173,12 +169,11 @@ class Ways:
         return typed(local)
 
     def around(self, found: ex.Expr, type_: Type) -> Typed:
-        for slot, value in reversed(self._lets):
-            found = ex.Let(slot, value, found)
-        return Typed(found, type_)
+        return Typed(with_lets(self._lets, found), type_)
 
     def allows(self, item: ex.Local) -> ex.Expr | None:
-        return every([way.allows(item) for way in self.all if way.type == item.type])
+        tests = [way.allows(item) for way in self.all if way.type == item.type]
+        return all_hold(*tests) if any(tests) else None
 
     def pricing(self, type_: Type) -> list[Way]:
         """The ways that say what a place or a link of that type costs."""

@@ -64,7 +64,7 @@ class Payer:
         return found
 
     def _number(self, node: sx.Syntax | None) -> Term:
-        return self.code(counts.ZERO if node is None else self.body.stepless(node, NUMBER).expr)
+        return self.code(ex.ZERO if node is None else self.body.stepless(node, NUMBER).expr)
 
     def amount(self, node: sx.Syntax) -> Typed:
         return self.body.stepless(node, self.type)
@@ -91,7 +91,7 @@ class Payer:
             if source.is_used_up and (each := self.clause(index)):
                 read.append(self.listed(each).expr)
             if source.has("spend"):
-                with self.inside(index, self.code(counts.ONE)):
+                with self.inside(index, self.code(ex.ONE)):
                     read.append(self.amount(source.goods).expr)
         return any(is_secret(part) for expr in read for part in ex.walk(expr))
 

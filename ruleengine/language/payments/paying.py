@@ -37,13 +37,13 @@ def _from_one_purse(payer: Payer) -> tuple[counts.Counts, Term, Term]:
     """What is paid in kind, how many units that leaves, and how many wild ones there are."""
     body, code = payer.body, payer.code
     held = counts.worked_out(body, payer.amount(payer.sources[0].goods), code.place)
-    in_kind = [counts.ZERO if row in payer.wild else count for row, count in enumerate(held)]
+    in_kind = [ex.ZERO if row in payer.wild else count for row, count in enumerate(held)]
     purse = Typed(counts.made(in_kind, payer.type), payer.type)
     paid = counts.worked_out(
         body, counts.each_word(body, "min", payer.due, purse, code.place), code.place
     )
     short = code(counts.total(body, payer.due, code.place)) - code(counts.added(paid, code.place))
-    return paid, short, code(held[payer.wild[0]] if payer.wild else counts.ZERO)
+    return paid, short, code(held[payer.wild[0]] if payer.wild else ex.ZERO)
 
 
 def can_pay(payer: Payer) -> None:
@@ -100,9 +100,7 @@ def _pay_from_one_purse(payer: Payer) -> None:
         )
         wild = typed(ex.Const(payer.wild[0], payer.word))
         prompt = _prompt(payer) or picking.worded(body, question, with_wilds(paid), wild)
-        choice = picking.Choice(
-            payer.player, paid, counts.ZERO, code.let(wilds - short).expr, prompt
-        )
+        choice = picking.Choice(payer.player, paid, ex.ZERO, code.let(wilds - short).expr, prompt)
         kept = picking.by_units(body, choice, payer.payment.at, payer.is_hidden())
         paid = Typed(
             body.fixed(counts.each_word(body, "-", paid, kept, code.place), code.place), payer.type

@@ -14,6 +14,7 @@ from ruleengine.language.payments.terms import Code, Term
 from ruleengine.language.symbols.entries import Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import is_filled
 from ruleengine.program.ir.texts import Phrase, Text
 from ruleengine.program.ir.values import NUMBER, PLAYER, Type
 from ruleengine.syntax import expressions as sx
@@ -52,7 +53,7 @@ def by_units(body: Body, choice: Choice, at: sx.Span, always_asks: bool = False)
     word = body.local(Type("row", among.type.counts))
     chosen, left = (body.store(literal((), word.type.listed), place) for _ in range(2))
     other = body.local(word.type)
-    taken = ex.Fold("count", chosen, other.slot, ex.Compare("==", other, word), counts.ONE, place)
+    taken = ex.Fold("count", chosen, other.slot, ex.Compare("==", other, word), ex.ONE, place)
     has_more = ex.Compare(">", counts.count_of(body, among, word, place), taken)
     has_room = ex.Compare("<", ex.Length(chosen), choice.most)
     every = counts.every_word(body.context, among.type)
@@ -60,7 +61,7 @@ def by_units(body: Body, choice: Choice, at: sx.Span, always_asks: bool = False)
     again, done = body.label(), body.label()
     body.code += [again, ins.SetLocal(origin, left.slot, offered)]
     if not always_asks:
-        body.emit(ins.JumpUnless(origin, ex.Compare(">", ex.Length(left), counts.ZERO), done))
+        body.emit(ins.JumpUnless(origin, is_filled(left), done))
     with body.scope():
         field = questions.field(body, body.symbols.tables[word.type.table].name, typed(left), at)
     pick = ins.Branch(body.action(place), "", body.label(), fields=(field,))

@@ -70,7 +70,7 @@ def _move_pieces(body: Body, amount: Typed, zone: Typed, target: ex.Expr, at: sx
     amount = Typed(body.fixed(amount, place), amount.type)
     is_right = ex.Compare("==", counts.word_of(body, typed(piece), amount.type, at), word)
     with body.each(counts.present(body, amount, place), word.slot, place):
-        times = ex.Range(counts.ONE, counts.count_of(body, amount, word, place), place)
+        times = ex.Range(ex.ONE, counts.count_of(body, amount, word, place), place)
         with body.each(Typed(times, NUMBER.listed), body.slot(NUMBER), place):
             pieces = ex.Contents(zone.expr, type_.table)
             first = ex.Fold("first", pieces, piece.slot, is_right, piece, place)

@@ -46,7 +46,7 @@ def keeps_one_face(program: Program, node: ex.Fold) -> bool:
         return False
 
     def is_matched(printed: ex.Expr, wanted: ex.Expr) -> bool:
-        if any(ex.is_local(part, node.slot) for part in ex.walk(wanted)):
+        if ex.reads(wanted, node.slot):
             return False
         values = [value_for_face(program, printed, node.slot, face) for face in faces]
         if isinstance(wanted, ex.Const) and None not in values:

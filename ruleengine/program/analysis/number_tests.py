@@ -11,8 +11,9 @@ from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import NUMBER
 
-_STILL, _RISING, _FALLING, _EITHER = 0, 1, -1, 2
-"""How a value moves as the number grows. `_EITHER` is one way, but only play can tell which."""
+_STILL, _RISING, _EITHER = 0, 1, 2
+"""How a value moves as the number grows. One that falls is `-_RISING`. `_EITHER` is one way, but
+only play can tell which."""
 
 
 class Irregular(Exception):
@@ -36,7 +37,7 @@ class NumberTest:
             self._add(test, ex.TRUE, True)
 
     def _reads(self, node: ex.Expr | None) -> bool:
-        return any(ex.is_local(part, self._slot) for part in ex.walk(node))
+        return ex.reads(node, self._slot)
 
     def _is_bare(self, node: ex.Expr) -> bool:
         return ex.is_local(unwrapped(node), self._slot)

@@ -28,6 +28,7 @@ from ruleengine.program.analysis.value_flow import Use, ValueFlow, move_made
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Family, Program, names_a_player
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NONE, PLAYER, Type
 from ruleengine.program.limits import LARGEST_NUMBER
 
@@ -273,7 +274,7 @@ class _Point:
             return None
         holder, zone = _holder(local, hands), ex.Where(local, local.type.table)
         hand = ex.Contents(zone, local.type.table)
-        is_offered = ex.Compare(">", ex.Position(local, field.source), ex.Const(0))
+        is_offered = contains(field.source, local)
         fitting = (Draw(hand, True, (is_offered, *offer[1:], *tests)),) if is_repeatable else ()
         is_piece = ex.Compare(">=", ex.Local(slot, local.type.sure), ex.Const(0))
         is_in_a_hand = ex.Logic("and", is_piece, ex.Compare("!=", holder, ex.Const(NONE, PLAYER)))

@@ -12,10 +12,9 @@ from typing import NamedTuple
 from ruleengine.program.analysis.intervals import MIRRORED, Interval, arithmetic
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.values import NONE, Type, Value
+from ruleengine.program.ir.values import NEGATED, NONE, Type, Value
 from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH
 
-_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _DEEPEST_CALL = 6
 
 
@@ -159,7 +158,7 @@ class Spans:
             case _:
                 return scope
         op, span, limit = (
-            op if holds else _NEGATED[op],
+            op if holds else NEGATED[op],
             *(self.of(n, scope) for n in (local, other)),
         )
         if op == "!=" and limit.optional and limit.size == 1:

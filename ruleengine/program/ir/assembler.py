@@ -75,17 +75,5 @@ class Assembler:
         self.place(done)
 
     def finish(self) -> ins.Routine:
-        code = tuple(map(self._resolved, self._code))
+        code = tuple(ins.retargeted(step, self._positions.__getitem__) for step in self._code)
         return replace(self.routine, code=code, locals=tuple(self.locals))
-
-    def _resolved(self, step: ins.Instruction) -> ins.Instruction:
-        at = self._positions
-        match step:
-            case ins.Jump() | ins.JumpUnless() | ins.Next() | ins.Fork():
-                return replace(step, target=at[step.target])
-            case ins.Switch():
-                return replace(step, targets=tuple(at[label] for label in step.targets))
-            case ins.Ask():
-                branches = (replace(branch, target=at[branch.target]) for branch in step.branches)
-                return replace(step, branches=tuple(branches))
-        return step

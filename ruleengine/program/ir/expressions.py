@@ -437,10 +437,17 @@ Binder: TypeAlias = Let | Fold | Search
 """The expressions that put a value in the local `slot`."""
 TRUE = Const(True, BOOL)
 FALSE = Const(False, BOOL)
+ZERO = Const(0)
+ONE = Const(1)
 
 
 def is_local(node: Expr | None, slot: int) -> bool:
     return isinstance(node, Local) and node.slot == slot
+
+
+def reads(node: Expr | None, slot: int) -> bool:
+    """Whether that local is anywhere in it."""
+    return any(is_local(part, slot) for part in walk(node))
 
 
 def conjuncts(test: Expr | None) -> list[Expr]:
@@ -466,6 +473,11 @@ def kept_in(loop: Fold) -> list[Let]:
 def is_plain(*nodes: Expr | None) -> bool:
     """Whether none of them can fail or cost work, so that no rule can tell if they are skipped."""
     return not any(type(part) in _COSTLY for node in nodes for part in walk(node))
+
+
+def is_skippable(node: Expr) -> bool:
+    """Whether it is plain, and reads no zone either, so that it cannot settle a shuffle."""
+    return is_plain(node) and not any(isinstance(part, Contents | Top) for part in walk(node))
 
 
 def _common(first: Type, second: Type) -> Type:

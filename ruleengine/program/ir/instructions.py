@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
@@ -461,6 +462,19 @@ def targets(instruction: Instruction) -> tuple[int, ...]:
         case Ask():
             return tuple(branch.target for branch in instruction.branches)
     return ()
+
+
+def retargeted(instruction: Instruction, new: Callable[[int], int]) -> Instruction:
+    """The instruction with `new` of each of its `targets`."""
+    match instruction:
+        case Jump() | JumpUnless() | Next() | Fork():
+            return replace(instruction, target=new(instruction.target))
+        case Switch():
+            return replace(instruction, targets=tuple(map(new, instruction.targets)))
+        case Ask():
+            branches = (replace(each, target=new(each.target)) for each in instruction.branches)
+            return replace(instruction, branches=tuple(branches))
+    return instruction
 
 
 def falls_through(instruction: Instruction) -> bool:

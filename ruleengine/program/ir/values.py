@@ -95,6 +95,8 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+"""For each comparison, the one that holds whenever it does not."""
 
 
 def amount_of(table: int) -> Type:

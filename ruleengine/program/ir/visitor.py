@@ -1,8 +1,9 @@
-"""The one transformer of the IR, from which passes are made."""
+"""The one transformer of the IR, from which passes are made, and ways to rewrite one node."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from operator import is_
 from typing import Any, TypeVar, get_args, overload
@@ -115,6 +116,25 @@ class Transformer:
     def constant_array(self, values: tuple[Value, ...]) -> int:
         """The number, for a `Lookup`, of a new constant array. Equal arrays share a number."""
         return self._new_arrays.setdefault(values, len(self.program.arrays) + len(self._new_arrays))
+
+
+def changed(node: N, **fields: object) -> N:
+    """As `replace`, but the very same node if nothing differs."""
+    is_same = all(getattr(node, name) is value for name, value in fields.items())
+    return node if is_same else replace(node, **fields)
+
+
+def mapped(node: N, rewrite: Callable[[Expr], Expr]) -> N:
+    """The expression with each of its operands rewritten."""
+    fields: dict[str, object] = {}
+    for name in node.CHILDREN:
+        old = getattr(node, name)
+        if type(old) is tuple:
+            new = tuple(map(rewrite, old))
+            fields[name] = old if all(map(is_, old, new)) else new
+        elif old is not None:
+            fields[name] = rewrite(old)
+    return changed(node, **fields)
 
 
 @cache

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from functools import partial, reduce
 
 from msgspec.structs import replace
 
@@ -16,7 +15,9 @@ from ruleengine.program.analysis.bit_tests import (
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, mapped
+from ruleengine.program.ir.shorthands import any_holds
+from ruleengine.program.ir.visitor import mapped
+from ruleengine.program.passes.scoped import ScopedTransformer, free_locals
 
 _FEWEST_TESTS = 10
 """Rows times tests. Fewer are quicker one by one."""
@@ -151,7 +152,6 @@ def _spelt_out(test: ex.Expr) -> ex.Expr:
             ex.Position(ex.Load() as field, ex.Const(tuple() as values, type_)),
             ex.Const(0),
         ) if 0 < len(values) <= _MOST_SPELT_OUT:
-            each: list[ex.Expr] = [ex.Compare("==", field, ex.Const(v, type_.item)) for v in values]
-            either = reduce(partial(ex.Logic, "or"), each)
+            either = any_holds(*(ex.Compare("==", field, ex.Const(v, type_.item)) for v in values))
             return either if op == ">" else ex.Not(either)
     return test

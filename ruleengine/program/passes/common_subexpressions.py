@@ -9,13 +9,13 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.nodes import Node
+from ruleengine.program.ir.visitor import mapped
 from ruleengine.program.passes.scoped import (
     LOOPS,
     ScopedTransformer,
     bound_slot,
     free_locals,
     leading,
-    mapped,
 )
 
 

@@ -8,7 +8,8 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.values import BOOL, NONE, Type, Value
-from ruleengine.program.passes.scoped import ScopedTransformer, changed, free_locals, substituted
+from ruleengine.program.ir.visitor import changed
+from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, substituted
 
 
 def fold_constants(program: Program) -> Program:

@@ -35,11 +35,11 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Family, Program
 from ruleengine.program.ir.origins import RowRef
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.ir.values import NUMBER, Type
 from ruleengine.program.ir.visitor import Transformer
 from ruleengine.program.passes.extra_parameters import PassedList, pass_down
 
-_ZERO = ex.Const(0)
 _MOST_SLOTS = 64
 """A variable with more slots than this does not get a key for each."""
 
@@ -146,7 +146,7 @@ class _Keys(Transformer):
         for zone in sorted(offered - by_place):
             if faces := self._order.faces_in(zone):
                 is_looped = _is_one_of(ex.Face(piece, field.type.table), faces)
-                key = ex.Either(is_looped, _place(piece), _ZERO)
+                key = ex.Either(is_looped, _place(piece), ex.ZERO)
                 yield from self._where_seen(step, piece, frozenset({zone}), key)
         live = (offered - by_place) & self._locations.with_triggers
         for rows in self._rivals if live else ():
@@ -209,7 +209,7 @@ class _Keys(Transformer):
         counts = ex.Logic("and", is_rival, ex.Compare("<", _place(other), _place(piece)))
         zone = ex.Contents(ex.Where(piece, kind), kind)
         rank = ex.Fold("count", zone, other.slot, counts, ex.Const(1), step.place)
-        return ex.Either(_is_one_of(ex.Face(piece, kind), faces), rank, _ZERO)
+        return ex.Either(_is_one_of(ex.Face(piece, kind), faces), rank, ex.ZERO)
 
     def _where_seen(
         self, step: ins.Ask, piece: ex.Local, zones: Zones, key: ex.Expr
@@ -223,7 +223,7 @@ class _Keys(Transformer):
         if any(seen):
             where = ex.Where(piece, piece.type.table)
             own = ex.Lookup(self.constant_array(seen), step.player, where.type.listed)
-            yield ex.Either(ex.Compare(">", ex.Position(where, own), _ZERO), key, _ZERO)
+            yield ex.Either(contains(own, where), key, ex.ZERO)
 
 
 def _after(branch: ins.Branch, index: int) -> tuple[ex.Expr | None, ...]:
@@ -248,11 +248,11 @@ def _place(piece: ex.Local) -> ex.Expr:
 
 
 def _is_one_of(value: ex.Expr, values: tuple[int, ...]) -> ex.Expr:
-    return ex.Compare(">", ex.Position(value, ex.Const(values, NUMBER.listed)), _ZERO)
+    return contains(ex.Const(values, NUMBER.listed), value)
 
 
 def _is_held(piece: ex.Local, holder: ex.Expr, is_ordered: bool) -> ex.Expr:
     if not holder.type.is_list:
         return ex.Compare("==", piece, holder)
     position = ex.Position(piece, holder)
-    return position if is_ordered else ex.Compare(">", position, _ZERO)
+    return position if is_ordered else ex.Compare(">", position, ex.ZERO)

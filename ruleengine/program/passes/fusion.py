@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.shorthands import contains
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, substituted
 
 _OVER_PARTS: dict[str, ex.FoldOp] = {"any": "any", "all": "all", "list": "flat", "count": "sum"}
@@ -89,7 +90,7 @@ class _Fuser(ScopedTransformer):
         is_filter = items.op == "list" and ex.is_local(items.body, items.slot)
         if not is_filter or not self.spans.is_safe_inside(items, self.scope):
             return None
-        is_among = ex.Compare(">", ex.Position(item, items.source), ex.Const(0))
+        is_among = contains(items.source, item)
         local = self.fresh_local(item.type.maybe)
         test = substituted(items.condition or ex.TRUE, {items.slot: local})
         return ex.Logic("and", is_among, ex.Let(local.slot, item, test))

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.visitor import mapped
 from ruleengine.program.passes.scoped import (
     LOOPS,
     ScopedTransformer,
     bound_slot,
     free_locals,
     leading,
-    mapped,
 )
 
 _FEWEST_PARTS = 3

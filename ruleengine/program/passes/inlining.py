@@ -8,6 +8,7 @@ from ruleengine.program.analysis.open_loops import OpenLoops
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.shorthands import with_lets
 from ruleengine.program.ir.visitor import Transformer
 
 _MOST_INLINED_NODES = 40
@@ -68,9 +69,7 @@ class _Inliner(Transformer):
         self._callee, self._renamed, self._depth = callee, renamed, self._depth + 1
         body = self.visit(formula)
         self._callee, self._renamed, self._depth = outer
-        for slot, argument in reversed(bindings):
-            body = ex.Let(slot, argument, body)
-        return body
+        return with_lets(bindings, body)
 
     def visit_local(self, node: ex.Local) -> ex.Expr:
         return node if self._renamed is None else replace(self._renamed[node.slot], type=node.type)

@@ -41,7 +41,7 @@ class _Simplifier(Transformer):
     def _lies_in(self, op: str, piece: ex.Expr, contents: ex.Contents) -> ex.Expr | None:
         if not piece.type.optional:
             return ex.Compare(op, ex.Where(piece, contents.table), contents.zone)
-        if not ex.is_plain(contents.zone) or _may_settle(contents.zone):
+        if not ex.is_skippable(contents.zone):
             return None  # It would be skipped for a missing piece, and that could be noticed.
         local = self.fresh_local(piece.type)
         exists = ex.Compare("!=", local, ex.Const(NONE, piece.type))
@@ -63,10 +63,5 @@ def _best_possible(node: ex.Fold) -> ex.Expr | None:
         case ex.Compare(op, left, ex.Local() | ex.Const() as bound):
             if op != _BOUNDING_TEST.get(node.op) or left != node.body:
                 return None
-            is_skippable = ex.is_plain(left) and not _may_settle(left)
-            return bound if is_skippable and not ex.is_local(bound, node.slot) else None
+            return bound if ex.is_skippable(left) and not ex.is_local(bound, node.slot) else None
     return None
-
-
-def _may_settle(node: ex.Expr) -> bool:
-    return any(isinstance(part, ex.Contents | ex.Top) for part in ex.walk(node))

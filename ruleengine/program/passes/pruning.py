@@ -20,6 +20,7 @@ from ruleengine.program.analysis.cases import Bound, Frame, OutOfFuel, Sweep
 from ruleengine.program.analysis.spans import Span
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.shorthands import contains, is_filled
 from ruleengine.program.passes.scoped import ScopedTransformer, free_locals, table_index
 
 _FEWEST_ITEMS = 6
@@ -102,7 +103,7 @@ class _Pruner(ScopedTransformer):
         if [*keys][-1].slot != node.slot:
             return replace(node, source=table)
         item = ex.Local(node.slot, node.source.type.item)
-        is_listed = ex.Compare(">", ex.Position(item, table), ex.Const(0))
+        is_listed = contains(table, item)
         return replace(node, condition=ex.conjunction([is_listed, *ex.conjuncts(node.condition)]))
 
     def _test(self, node: ex.Fold) -> ex.Expr | None:
@@ -111,7 +112,7 @@ class _Pruner(ScopedTransformer):
         if node.op in ("any", "all"):
             tests += ex.conjuncts(node.body) if node.op == "any" else [ex.Not(node.body)]
         elif node.op == "flat":
-            tests.append(ex.Compare(">", ex.Length(node.body), ex.Const(0)))
+            tests.append(is_filled(node.body))
         bit_tests, each = BitTests(self.program, node.slot), self.spans.inside(node, self.scope)[0]
         while tests and bit_tests.accepts(tests[0]) and self.spans.of(tests[0], each).is_safe:
             del tests[0]

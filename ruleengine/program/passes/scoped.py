@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -13,11 +12,8 @@ from ruleengine.program.analysis.spans import Scope, Span, Spans
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.nodes import Node
 from ruleengine.program.ir.values import NUMBER, Type
-from ruleengine.program.ir.visitor import Transformer
-
-N = TypeVar("N", bound=Node)
+from ruleengine.program.ir.visitor import N, Transformer, changed, mapped
 
 LOOPS = frozenset((ex.Fold, ex.Call, ex.Kernel, ex.Search))
 """The expressions that may take long."""
@@ -81,25 +77,6 @@ class ScopedTransformer(Transformer):
             body = self.visit_in(spans.assuming(kept, True, each), node.body)
             return changed(node, source=source, condition=kept, body=body)
         return super().generic_visit(node)
-
-
-def changed(node: N, **fields: object) -> N:
-    """As `replace`, but the very same node if nothing differs."""
-    is_same = all(getattr(node, name) is value for name, value in fields.items())
-    return node if is_same else replace(node, **fields)
-
-
-def mapped(node: N, rewrite: Callable[[ex.Expr], ex.Expr]) -> N:
-    """The expression with each of its operands rewritten."""
-    fields: dict[str, object] = {}
-    for name in node.CHILDREN:
-        old = getattr(node, name)
-        if type(old) is tuple:
-            new = tuple(map(rewrite, old))
-            fields[name] = old if all(a is b for a, b in zip(old, new, strict=True)) else new
-        elif old is not None:
-            fields[name] = rewrite(old)
-    return changed(node, **fields)
 
 
 def substituted(node: ex.Expr, values: Mapping[int, ex.Const | ex.Local]) -> ex.Expr:

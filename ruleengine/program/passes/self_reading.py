@@ -11,7 +11,6 @@ written. The layered copy is told how many modifiers to apply, and passes on few
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 
 from msgspec.structs import replace
 
@@ -21,6 +20,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.assembler import Assembler
 from ruleengine.program.ir.model import Program
 from ruleengine.program.ir.origins import MODIFIER, Origin
+from ruleengine.program.ir.shorthands import any_holds, contains
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, Type
 from ruleengine.program.ir.visitor import N, Transformer
 from ruleengine.program.limits import LIST_LENGTH
@@ -168,7 +168,7 @@ class _Cycle:
             key: ex.Expr = ex.Const(number)
             for argument in given:
                 key = code.keep(_mixed(code, key, argument))
-            with code.when(ex.Compare(">", ex.Position(key, inside), ex.Const(0))):
+            with code.when(contains(inside, key)):
                 code.emit(ins.Return(code.origin, ex.TRUE))
             code.assign(inside, ex.Concat(inside, ex.MakeList((key,)), routine.place))
         for at, step in enumerate(routine.code):
@@ -223,8 +223,7 @@ def _parameters(routine: ins.Routine) -> list[ex.Local]:
 
 
 def _any(tests: Sequence[ex.Expr]) -> ex.Expr:
-    real: list[ex.Expr] = [test for test in tests if test != ex.FALSE]
-    return reduce(lambda a, b: ex.Logic("or", a, b), real or [ex.FALSE])
+    return any_holds(*(test for test in tests if test != ex.FALSE))
 
 
 def _only_if(condition: ex.Expr, test: ex.Expr) -> ex.Expr:

@@ -107,10 +107,12 @@ class _Marker(Transformer):
         """Open amounts with their halves and doubles, each player's limit, and thresholds."""
         place, half = span.place, ex.Const(limits.LARGEST_NUMBER // 2)
         told = step.prompt.arguments if step.prompt else ()
-        amounts = [value for value in told if value.type == NUMBER and _is_free(value)]
+        amounts = [value for value in told if value.type == NUMBER and ex.is_skippable(value)]
         for amount in islice(dict.fromkeys([*amounts, *self._totals]), _MOST_LANDMARKS):
             yield from (ex.Arithmetic("//", amount, ex.Const(2), place), amount)
-            doubled = ex.Arithmetic("max", ex.Arithmetic("min", amount, half, place), _ZERO, place)
+            doubled = ex.Arithmetic(
+                "max", ex.Arithmetic("min", amount, half, place), ex.ZERO, place
+            )
             yield ex.Arithmetic("*", doubled, ex.Const(2), place)
         limiting = (part.variable for part in ex.walk(span.high) if isinstance(part, ex.Load))
         slots = (
@@ -164,9 +166,6 @@ class _Opener(Transformer):
         self._host, self._names, self._slot = host, names, slot
         self._callees: list[ins.Routine] = []
 
-    def _reads(self, node: ex.Expr) -> bool:
-        return any(ex.is_local(part, self._slot) for part in ex.walk(node))
-
     def visit_local(self, node: ex.Local) -> ex.Expr:
         return self._names.get(node.slot, node)
 
@@ -184,7 +183,7 @@ class _Opener(Transformer):
 
     def visit_call(self, node: ex.Call) -> ex.Expr:
         node, callee = self.generic_visit(node), self.program.routines[node.routine]
-        if not any(map(self._reads, node.arguments)):
+        if not any(ex.reads(argument, self._slot) for argument in node.arguments):
             return node
         if callee.formula is None or len(self._callees) > _DEEPEST_CALL:
             raise Irregular
@@ -194,16 +193,6 @@ class _Opener(Transformer):
         self._callees.pop()
         self._names = outer
         return opened
-
-
-_ZERO = ex.Const(0)
-
-
-def _is_free(value: ex.Expr) -> bool:
-    """Whether reading it can neither fail nor settle a shuffle."""
-    return ex.is_plain(value) and not any(
-        isinstance(part, ex.Top | ex.Contents) for part in ex.walk(value)
-    )
 
 
 def _range_in(source: ex.Expr) -> ex.Range | None:

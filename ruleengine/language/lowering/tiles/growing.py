@@ -5,13 +5,14 @@ from __future__ import annotations
 from ruleengine.i18n import problem
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import is_present, narrowed
-from ruleengine.language.lowering.tiles.sites import Site, Sites, Use, all_of, any_of, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites, Use, nothing
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.shorthands import all_hold, any_holds, contains
 from ruleengine.program.ir.tilings import Growth
-from ruleengine.program.ir.values import NUMBER, PLAYER, Type
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
 from ruleengine.syntax.expressions import Span
 
 
@@ -32,7 +33,7 @@ def _plus(sites: Sites, value: ex.Expr, more: int) -> ex.Expr:
 def _is_at(sites: Sites, place: ex.Expr, x: ex.Expr, y: ex.Expr) -> ex.Expr:
     growth = _growth(sites)
     pairs = (growth.x, x), (growth.y, y)
-    return all_of(*(ex.Compare("==", sites.load(axis, place), value) for axis, value in pairs))
+    return all_hold(*(ex.Compare("==", sites.load(axis, place), value) for axis, value in pairs))
 
 
 def _find(sites: Sites, x: ex.Expr, y: ex.Expr) -> ex.Expr:
@@ -51,17 +52,17 @@ def _around(sites: Sites, x: ex.Expr, y: ex.Expr) -> ex.Expr:
     def touches(place: ex.Expr) -> ex.Expr:
         def is_near(dx: ex.Expr, dy: ex.Expr) -> ex.Expr:
             tests = (
-                all_of(ex.Compare("==", dx, ex.Const(a)), ex.Compare("==", dy, ex.Const(b)))
+                all_hold(ex.Compare("==", dx, ex.Const(a)), ex.Compare("==", dy, ex.Const(b)))
                 for a, b in growth.offsets.values()
             )
-            return any_of(*tests)
+            return any_holds(*tests)
 
         def within(axis: int, middle: ex.Expr, use: Use) -> ex.Expr:
             most = max(offset[axis] for offset in growth.offsets.values())
             own = sites.load((growth.x, growth.y)[axis], place)
             return sites.let(
                 ex.Arithmetic("-", own, middle, sites.at),
-                lambda d: all_of(
+                lambda d: all_hold(
                     ex.Compare("<=", d, ex.Const(most)),
                     ex.Compare(">=", d, ex.Const(-most)),
                     use(d),
@@ -95,15 +96,15 @@ def neighbours(sites: Sites, place: ex.Expr) -> ex.Expr:
 def _step(sites: Sites, place: ex.Expr, way: ex.Expr, count: ex.Expr) -> ex.Expr:
     growth, words, type_ = _growth(sites), sites.tiling.sides, sites.place_type.maybe
     crossed = sites.table((words.index(w) if w in words else 0 for w in COMPASS), way, NUMBER)
-    is_across = sites.table((word in words for word in COMPASS), way, ex.TRUE.type)
-    is_a_way = sites.table((word in growth.offsets for word in COMPASS), way, ex.TRUE.type)
+    is_across = sites.table((word in words for word in COMPASS), way, BOOL)
+    is_a_way = sites.table((word in growth.offsets for word in COMPASS), way, BOOL)
     ends = []
     for axis, start in enumerate(_coordinates(sites, place)):
         each = sites.table((growth.offsets.get(w, (0, 0))[axis] for w in COMPASS), way, NUMBER)
         far = ex.Arithmetic("*", each, count, sites.at)
         ends.append(ex.Arithmetic("+", start.expr, far, sites.at))
     further = ex.Either(is_a_way, place_at(sites, *ends).expr, nothing(type_))
-    is_next = all_of(is_across, ex.Compare("==", count, ex.Const(1)))
+    is_next = all_hold(is_across, ex.Compare("==", count, ex.Const(1)))
     return ex.Either(is_next, sites.beside(place, crossed), further)
 
 
@@ -220,15 +221,15 @@ def _abandoned(sites: Sites, wanted: ex.Expr) -> ex.Expr:
     def is_free(place: ex.Expr) -> ex.Expr:
         def is_used(player: ex.Expr | None) -> ex.Expr:
             site = Site(player, place)
-            return any_of(sites.is_taken(site), sites.is_next_to_a_tile(site))
+            return any_holds(sites.is_taken(site), sites.is_next_to_a_tile(site))
 
         players = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
         lists = [each if each.type.is_list else ex.MakeList((each,)) for each in held]
         lists += [ex.MakeList((wanted, ex.Const(0, type_))), adjacent(sites, wanted)]
         return ex.Not(
-            any_of(
+            any_holds(
                 sites.fold("any", players, None, is_used) if sites.is_owned else is_used(None),
-                *(ex.Compare(">", ex.Position(place, each), ex.Const(0)) for each in lists),
+                *(contains(each, place) for each in lists),
             )
         )
 

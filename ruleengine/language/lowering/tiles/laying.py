@@ -6,10 +6,11 @@ from ruleengine.document.readers import get
 from ruleengine.i18n import problem
 from ruleengine.language.lowering import functions, triggers
 from ruleengine.language.lowering.tiles import growing
-from ruleengine.language.lowering.tiles.sites import Site, Sites, all_of, index, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites, index, nothing
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import all_hold
 from ruleengine.program.ir.tilings import Tiling
 from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
 from ruleengine.syntax.expressions import Span
@@ -29,7 +30,7 @@ def frontier(sites: Sites, player: ex.Expr | None) -> Typed:
 def _frontier(sites: Sites, player: ex.Expr | None = None) -> ex.Expr:
     def is_open(place: ex.Expr) -> ex.Expr:
         site = Site(player, place)
-        return all_of(ex.Not(sites.is_taken(site)), sites.is_next_to_a_tile(site))
+        return all_hold(ex.Not(sites.is_taken(site)), sites.is_next_to_a_tile(site))
 
     first = ex.Const((0,), sites.place_type.listed) if sites.tiling.growth else sites.places()
     laid = sites.places("first", lambda place: sites.is_taken(Site(player, place)))
@@ -66,7 +67,7 @@ def _fits(
             for segment in range(side * tiling.per_side, (side + 1) * tiling.per_side):
                 other = word_at(sites, theirs, ex.Const(across(tiling, segment)))
                 tests.append(_matches(sites, word_at(sites, lie, ex.Const(segment)), other))
-            return all_of(*tests)
+            return all_hold(*tests)
 
         other = sites.beside(place, ex.Const(side))
         return sites.given(
@@ -74,10 +75,10 @@ def _fits(
         )
 
     sides = range(sites.sides if tiling.designs[0].rim else 0)
-    return all_of(
+    return all_hold(
         ex.Not(sites.is_taken(Site(player, place))),
         sites.let(
-            index(row, sites.sides, turn), lambda lie: all_of(*(suits(lie, n) for n in sides))
+            index(row, sites.sides, turn), lambda lie: all_hold(*(suits(lie, n) for n in sides))
         ),
     )
 

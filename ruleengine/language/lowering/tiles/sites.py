@@ -6,7 +6,6 @@ The zones say which sites hold a tile. Nothing else does, so a rule may `move` a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 from typing import NamedTuple
 
 from ruleengine.diagnostics import Place
@@ -15,6 +14,7 @@ from ruleengine.language.lowering.coercion import is_present, narrowed, row_of
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
+from ruleengine.program.ir.shorthands import all_hold, any_holds
 from ruleengine.program.ir.tilings import Design, Tiling
 from ruleengine.program.ir.values import NONE, NUMBER, PLAYER, Type, Value
 
@@ -30,14 +30,6 @@ class Site(NamedTuple):
     @property
     def terms(self) -> list[ex.Expr]:
         return [self.place] if self.player is None else [self.player, self.place]
-
-
-def all_of(*tests: ex.Expr) -> ex.Expr:
-    return reduce(lambda a, b: ex.Logic("and", a, b), tests) if tests else ex.TRUE
-
-
-def any_of(*tests: ex.Expr) -> ex.Expr:
-    return reduce(lambda a, b: ex.Logic("or", a, b), tests) if tests else ex.FALSE
 
 
 def nothing(type_: Type) -> ex.Const:
@@ -157,7 +149,7 @@ class Sites:
             return self.is_taken(Site(site.player, place))
 
         around = (self.beside(site.place, ex.Const(side)) for side in range(self.sides))
-        return any_of(*(self.given(other, is_taken, ex.FALSE) for other in around))
+        return any_holds(*(self.given(other, is_taken, ex.FALSE) for other in around))
 
     def with_lie(self, site: Site, use: Use, otherwise: ex.Expr) -> ex.Expr:
         """What `use` makes of the lie of the tile there, or `otherwise` if there is none."""
@@ -194,6 +186,6 @@ class Sites:
 
         def checked(site: Site) -> ex.Expr:
             is_same = ex.Compare("==", self.load(self.tiling.number, *site.terms), number)
-            return ex.Either(all_of(is_same, self.is_taken(site)), use(site), otherwise)
+            return ex.Either(all_hold(is_same, self.is_taken(site)), use(site), otherwise)
 
         return self.let(self.load(self.tiling.site, number), lambda n: self._at(n, checked))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntFlag
-from functools import reduce
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.assembler import Assembler
 from ruleengine.program.ir.model import Axis, Family, Program
 from ruleengine.program.ir.origins import Origin
+from ruleengine.program.ir.shorthands import all_hold
 from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type, Value
 
 NO_SUBJECT = -1
@@ -52,16 +52,6 @@ def marks_in(metrics: Any, subject: int) -> Any:
     """The first subjects' marks are in the last metric."""
     word, place = divmod(subject, _ROWS_IN_A_WORD)
     return metrics[-1 - word] >> place * _BITS & (1 << _BITS) - 1
-
-
-def joined(op: Literal["and", "or"], tests: Iterable[ex.Expr | None]) -> ex.Expr:
-    given: list[ex.Expr] = [test for test in tests if test is not None]
-    empty: ex.Expr = ex.TRUE if op == "and" else ex.FALSE
-    return reduce(lambda left, right: ex.Logic(op, left, right), given) if given else empty
-
-
-def both(*tests: ex.Expr | None) -> ex.Expr:
-    return joined("and", tests)
 
 
 def equal(left: ex.Expr, right: ex.Expr) -> ex.Expr:
@@ -126,7 +116,7 @@ class Ledger:
         return ex.Not(self._load(self._spare, this)) if this.type.base == "piece" else None
 
     def is_withheld(self, this: ex.Expr) -> ex.Expr:
-        return both(equal(self.subject(this), self.withheld), self.counts(this))
+        return all_hold(equal(self.subject(this), self.withheld), self.counts(this))
 
     def has(self, this: ex.Expr, mark: Mark) -> ex.Expr:
         return self._is_set(*self._bit(self.subject(this), ex.Const(int(mark))))

@@ -15,17 +15,10 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.assembler import Assembler
 from ruleengine.program.ir.model import Program
+from ruleengine.program.ir.shorthands import all_hold, any_holds
 from ruleengine.program.ir.values import NONE
 from ruleengine.program.ir.visitor import Transformer
-from ruleengine.program.passes.withholding.ledger import (
-    NO_SUBJECT,
-    NOBODY,
-    Ledger,
-    Mark,
-    both,
-    equal,
-    joined,
-)
+from ruleengine.program.passes.withholding.ledger import NO_SUBJECT, NOBODY, Ledger, Mark, equal
 
 
 class GuardedQuestion:
@@ -38,13 +31,13 @@ class GuardedQuestion:
         code, step, ledger = self._code, self._step, self._ledger
         is_the_seat = code.keep(equal(step.player, ledger.seat))
         is_second_try = code.keep(ex.FALSE)
-        with code.when(both(is_the_seat, equal(ledger.withheld, ex.Const(NO_SUBJECT)))):
+        with code.when(all_hold(is_the_seat, equal(ledger.withheld, ex.Const(NO_SUBJECT)))):
             for branch, own in zip(step.branches, uses, strict=True):
                 self._note_offers(branch, own)
         again, barring = code.label(), []
         for branch, own in zip(step.branches, uses, strict=True):
-            is_allowed = ex.Not(both(is_second_try, self._is_barred(own)))
-            where = both(branch.where, is_allowed)
+            is_allowed = ex.Not(all_hold(is_second_try, self._is_barred(own)))
+            where = all_hold(branch.where, is_allowed)
             barring.append(replace(branch, where=where, target=code.label()) if own else branch)
         code.place(again)
         code.emit(replace(step, branches=tuple(barring)))
@@ -56,7 +49,7 @@ class GuardedQuestion:
                 self._note_choice(own)
                 with code.when(self._is_barred(own)):
                     code.assign(is_second_try, ex.TRUE)
-                    with code.when(joined("or", map(self._has_answers, barring))):
+                    with code.when(any_holds(*map(self._has_answers, barring))):
                         code.jump(again)
                     for use in own:
                         with code.when(self._is_barred([use])):
@@ -67,20 +60,22 @@ class GuardedQuestion:
         """Each mark that the answer may earn, and when it does. A rival's piece earns none."""
         ledger, piece = self._ledger, _present(use)
         exists = ex.Compare("!=", use.piece, ex.Const(NONE, use.piece.type.maybe))
-        counts = both(exists if use.piece.type.optional else None, ledger.counts(piece))
+        counts = all_hold(exists if use.piece.type.optional else None, ledger.counts(piece))
         is_free = equal(ledger.holder(piece), NOBODY)
         if use.takes:
-            yield Mark.TOOK, both(counts, is_free)
+            yield Mark.TOOK, all_hold(counts, is_free)
         if use.plays:
             is_own = equal(ledger.holder(piece), ledger.seat)
-            yield Mark.PLAYED, both(counts, ex.Logic("or", is_own, is_free))
+            yield Mark.PLAYED, all_hold(counts, ex.Logic("or", is_own, is_free))
 
     def _applies(self, use: PieceUse) -> ex.Expr:
-        return joined("or", (test for _, test in self._ways(use)))
+        return any_holds(*(test for _, test in self._ways(use)))
 
     def _is_barred(self, uses: Sequence[PieceUse]) -> ex.Expr:
-        tests = (both(self._applies(use), self._ledger.is_withheld(_present(use))) for use in uses)
-        return joined("or", tests)
+        tests = (
+            all_hold(self._applies(use), self._ledger.is_withheld(_present(use))) for use in uses
+        )
+        return any_holds(*tests)
 
     def _note_choice(self, uses: Sequence[PieceUse]) -> None:
         for use in uses:
@@ -95,7 +90,7 @@ class GuardedQuestion:
             if not branch.fields or not ex.is_local(use.piece, branch.fields[0].slot):
                 continue
             with (
-                code.when(both(branch.condition)),
+                code.when(all_hold(branch.condition)),
                 code.each(branch.offered(0), branch.fields[0].type) as piece,
                 code.when(self._applies(use._replace(piece=piece))),
             ):
@@ -105,11 +100,11 @@ class GuardedQuestion:
         """It has locals of its own, so the answer that was given stays in its fields."""
         slots = {field.slot: self._code.local(field.type).slot for field in branch.fields}
         renamer = _Renamer(self._program, slots)
-        test = renamer.visit(both(branch.where))
+        test = renamer.visit(all_hold(branch.where))
         for field in reversed(branch.fields):
             source = renamer.visit(field.source)
             test = ex.Fold("any", source, slots[field.slot], None, test, branch.place)
-        return both(branch.condition, test)
+        return all_hold(branch.condition, test)
 
 
 def _present(use: PieceUse) -> ex.Expr:

@@ -11,6 +11,7 @@ from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.assembler import Assembler
 from ruleengine.program.ir.model import Program, family_at
+from ruleengine.program.ir.shorthands import all_hold
 from ruleengine.program.ir.values import PLAYER, Type
 from ruleengine.program.passes import optimise
 from ruleengine.program.passes.withholding.ledger import (
@@ -19,7 +20,6 @@ from ruleengine.program.passes.withholding.ledger import (
     Ledger,
     Mark,
     Subject,
-    both,
     equal,
     marks_in,
 )
@@ -123,7 +123,7 @@ class _Rewriter:
     def _is_off(self, this: ex.Expr, player: ex.Expr | None) -> ex.Expr:
         """For code that cannot mark the row, and so changes only once something else has."""
         ledger, is_the_seats = self._ledger, self._is_the_seats(this, player)
-        return both(ledger.is_withheld(this), is_the_seats, ledger.has(this, Mark.HAD))
+        return all_hold(ledger.is_withheld(this), is_the_seats, ledger.has(this, Mark.HAD))
 
     def _switch_column(self, code: Assembler, column: CodeColumn) -> None:
         """Withheld steps do nothing, and a withheld value is the column's default."""
@@ -133,7 +133,7 @@ class _Rewriter:
             with code.when(self._is_off(this, player)):
                 code.jump(column.default)
             return
-        with code.when(both(self._is_the_seats(this, player), ledger.counts(this))):
+        with code.when(all_hold(self._is_the_seats(this, player), ledger.counts(this))):
             ledger.mark(code, this, Mark.HAD)
             with code.when(ledger.is_withheld(this)):
                 code.emit(ins.Return(code.origin))
