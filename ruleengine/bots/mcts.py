@@ -13,7 +13,7 @@ from ruleengine.engine.lowlevel import Fault, InformationSet, chance
 from ruleengine.i18n import msg
 
 _ROOM = 2**21
-_CURIOSITY = 0.5 * 0.693 / 65536
+_EXPLORATION = 0.5 * 0.693 / 65536
 """UCB1 with a constant of the root of a half, for a logarithm as `rough_log` gives it."""
 
 _EFFORT = 320_000
@@ -43,7 +43,7 @@ class MctsBot:
         self.engine = "interpreter" if iterations is None and engine == "auto" else engine
 
     def method(self, infoset: InformationSet, seed: int) -> Method:
-        return Method(self.iterations or _affordable(infoset, seed), _ROOM, _CURIOSITY)
+        return Method(self.iterations or _affordable(infoset, seed), _ROOM, _EXPLORATION)
 
     def choose(self, seat: Seat) -> Action:
         return seat.actions[_best(self.tally(seat), seat.seed) if len(seat.actions) > 1 else 0]

@@ -98,7 +98,7 @@ class Search:
         if node.total < count or not is_selective:
             return (node.first + node.total * STRIDE) % count
         spread = self.highest - self.lowest if self.highest > self.lowest else 1.0
-        doubt = spread * spread * rough_log(node.total) * self.method.curiosity
+        doubt = spread * spread * rough_log(node.total) * self.method.exploration
         bounds = [(p + sqrt(doubt * n)) / n for p, n in zip(node.payoffs, node.visits, strict=True)]
         most = max(bounds)
         return bounds.index(most, start if most in bounds[start:] else 0)

@@ -9,7 +9,7 @@ class Method(NamedTuple):
     iterations: int
     room: int
     """The most that the trees may hold. With 0, the choices take turns and later play is random."""
-    curiosity: float
+    exploration: float
     """The weight of exploration in UCB1."""
 
 

@@ -165,7 +165,7 @@ static void iterate(const int32_t *heading, uint64_t seed, double *lengths) {
 
 /* `tally` gets the visits, payoffs and answers of the choices, and then the extreme payoffs. */
 EXPORT int search(const int32_t *options, const int32_t *sights, const int32_t *heading,
-                  const int32_t *position, uint64_t seed, double curiosity, double *tally) {
+                  const int32_t *position, uint64_t seed, double exploration, double *tally) {
   volatile int status = OVER;
   memcpy(printed_faces, FACES, PIECES * sizeof *FACES);
   if (setjmp(on_fault)) {
@@ -173,7 +173,7 @@ EXPORT int search(const int32_t *options, const int32_t *sights, const int32_t *
   } else {
     int32_t count = heading[CHOICES];
     tree.sights = sights;
-    tree.curiosity = curiosity;
+    tree.exploration = exploration;
     recipe = import_root(&search_root, options, position);
     if (FACT_WORDS) {
       static FaceSet ruled_out[FITTED_PIECES];

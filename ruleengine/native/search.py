@@ -70,14 +70,14 @@ def _attempt(
     if game not in _importers:
         _importers[game] = Importer(game.unit)
     importer, count = _importers[game], len(infoset.choices)
-    iterations, room, curiosity = method
+    iterations, room, exploration = method
     try:
         heading = importer.heading(infoset, iterations, room)
         words = importer.sights, heading, importer.position(infoset)
     except DoesNotFit:
         return OUT_OF_ROOM, None
     sums = (c_double * (3 * count + 2))()
-    numbers = c_uint64(seed), c_double(curiosity)
+    numbers = c_uint64(seed), c_double(exploration)
     status = game.call("search", game.options, *map(_address, words), *numbers, sums)
     visits, payoffs, answers = (sums[n * count : (n + 1) * count] for n in range(3))
     return status, (list(map(int, visits)), payoffs, list(map(int, answers)), sums[-2], sums[-1])

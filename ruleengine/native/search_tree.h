@@ -16,7 +16,7 @@ static struct {
   int32_t seat, is_together, is_audible, room, told_words, script_left, node_count, path_length;
   uint32_t bucket_mask;
   const int32_t *earlier, *choice, *sights;
-  double lowest, highest, curiosity;
+  double lowest, highest, exploration;
   Edge *free_edges;
   uint64_t trails[PLAYERS];
 } tree;
@@ -62,7 +62,7 @@ static int32_t select_edge(const Node *node, int32_t start, int is_selective) {
   if (node->total < node->count || !is_selective)
     return (int32_t)((node->first + (int64_t)node->total * STRIDE) % node->count);
   double spread = tree.highest > tree.lowest ? tree.highest - tree.lowest : 1.0, most = 0;
-  double doubt = spread * spread * rough_log(node->total) * tree.curiosity;
+  double doubt = spread * spread * rough_log(node->total) * tree.exploration;
   int32_t best = 0;
   for (int32_t i = 0; i < node->count; i++) {
     Edge edge = node->edges[i];

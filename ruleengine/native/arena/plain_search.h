@@ -1,6 +1,6 @@
 /* `mcts:N` and `greedy`, inside a game in C. It is the twin of `bots/mcts.py` and `greedy.py`. */
 enum { GREEDY_PLAYOUTS = 4 };
-#define CURIOSITY (0.5 * 0.693 / 65536)
+#define EXPLORATION (0.5 * 0.693 / 65536)
 
 typedef struct { int32_t iterations; const uint8_t *allowed; uint64_t bits; } PlainSearch;
 
@@ -31,7 +31,7 @@ static int32_t search_plainly(const State *s, const void *task) {
   search_root.is_tracked = 0, search_root.plays_on = 1;
   heading[ITERATIONS] = search->iterations ? search->iterations : GREEDY_PLAYOUTS * heading[CHOICES];
   heading[TREE_ROOM] = search->iterations ? ROOM : 0;
-  tree.curiosity = CURIOSITY;
+  tree.exploration = EXPLORATION;
   memset(lengths, 0, (size_t)heading[CHOICES] * sizeof *lengths);
   plant(heading, mix(search->bits));
   while (tree_nodes->total < heading[ITERATIONS]) iterate(heading, mix(search->bits), lengths);

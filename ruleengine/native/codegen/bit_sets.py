@@ -275,5 +275,4 @@ static inline void follow_store{n}(const State *s, int32_t word) {{
     sort_row{n}(s, word - {first});
   else board{n}.stores = {_NEVER};
 }}"""
-    if source not in unit.declarations:
-        unit.declarations.append(source)
+    unit.declare(source)

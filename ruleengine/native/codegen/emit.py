@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import cache
-from importlib.resources import files
 from itertools import accumulate
 
 from ruleengine.engine.lowlevel import NOBODY, chance
 from ruleengine.i18n import msg
 from ruleengine.native.codegen import knowledge, wide_offers
+from ruleengine.native.codegen.headers import header
 from ruleengine.native.codegen.playouts import PlayoutFunction
 from ruleengine.native.codegen.preferences import preference_function
 from ruleengine.native.codegen.prepaid import HELD_BACK
@@ -104,18 +104,18 @@ def emit(unit: TranslationUnit) -> str:
             _keys(
                 "BOT_KEYS", [chance.stream_key(f"bot {seat}") for seat in range(program.players)]
             ),
-            *map(_header, ("values.h", "face_sets.h", "runtime.h")),
-            *map(_header, before_rules),
-            *([_header("wide.h")] if sizes["WIDE_FIELDS"] else []),
-            *map(_header, _ARENA_BEFORE_RULES if unit.arena else ()),
+            *map(header, ("values.h", "face_sets.h", "runtime.h", "together.h")),
+            *map(header, before_rules),
+            *([header("wide.h")] if sizes["WIDE_FIELDS"] else []),
+            *map(header, _ARENA_BEFORE_RULES if unit.arena else ()),
             *unit.declarations,
             *(f"{function.heading};" for function in functions),
             *(line for function in functions for line in function.out.lines),
             f"#define SETUP {entries[0]}\n#define MAIN {entries[1]}",
             *([f"#define LEAD {lead}"] if lead else []),
             *claims,
-            *map(_header, after_rules),
-            *map(_header, _ARENA_AFTER_RULES if unit.arena else ()),
+            *map(header, after_rules),
+            *map(header, _ARENA_AFTER_RULES if unit.arena else ()),
             *(_whole_games(unit, preferences) if unit.arena else ()),
         ]
     )
@@ -123,16 +123,12 @@ def emit(unit: TranslationUnit) -> str:
 
 def _whole_games(unit: TranslationUnit, preferences: list[str]) -> list[str]:
     return [
-        _header("arena/shapes.h"),
+        header("arena/shapes.h"),
         *unit.shapes.definitions(),
-        _header("arena/answers.h"),
+        header("arena/answers.h"),
         *preferences,
-        *map(_header, _WHOLE_GAMES),
+        *map(header, _WHOLE_GAMES),
     ]
-
-
-def _header(name: str) -> str:
-    return files("ruleengine.native").joinpath(name).read_text(encoding="utf-8")
 
 
 def _keys(name: str, keys: list[int]) -> str:

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from importlib.resources import files
 from typing import Protocol, Self
 
 from msgspec.structs import replace
 
 from ruleengine.native.codegen import floods
-from ruleengine.native.codegen.bit_sets import BitSetWriter
+from ruleengine.native.codegen.bit_sets import BitSetWriter, words_for
+from ruleengine.native.codegen.headers import header
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items, Writer
 from ruleengine.program.ir import expressions as ex
@@ -73,9 +72,8 @@ def items(writer: Expressions, node: ex.Search, buffer: Buffer) -> Items:
 class _Search:
     def __init__(self, writer: Expressions, node: ex.Search) -> None:
         self._writer, self._node, self._out = writer, node, writer.out
-        self._words = (node.size + 63) // 64
-        if _header() not in writer.unit.declarations:
-            writer.unit.declarations.append(_header())
+        self._words = words_for(node.size)
+        writer.unit.declare(header("searches.h"))
         self._is_by_bits = node.by_bits and writer.unit.sites is None
         if self._is_by_bits and node.op != "groups":
             self.found = self._set_of(node.starts)
@@ -220,8 +218,3 @@ class _Search:
             cost = inner.kept(node.cost) if node.cost else "0" if node.link_costs else "1"
             out.require(f"{cost} >= 0")
             out.line(f"{toll} = {cost};")
-
-
-@cache
-def _header() -> str:
-    return files("ruleengine.native").joinpath("searches.h").read_text(encoding="ascii")

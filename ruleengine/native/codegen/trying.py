@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from importlib.resources import files
-
 from ruleengine.native.codegen import bit_sets
+from ruleengine.native.codegen.headers import header
 from ruleengine.native.codegen.routines import PureFunction
 from ruleengine.native.codegen.unit import TranslationUnit
 from ruleengine.native.codegen.writer import Buffer, Items
@@ -122,7 +121,7 @@ class TrialFunction(TriedFunction):
 
     def write_code(self) -> None:
         unit, out = self.unit, self.out
-        _declare(unit)
+        unit.declare(f"#define TRAIL_ROOM {_TRAIL_ENTRIES * unit.room}\n" + header("trying.h"))
         steps = tried_steps(unit.program, self.number)
         stored = {step.variable for step in steps if isinstance(step, ins.Store)}
         self._kinds = {step.zone.type.table for step in steps if isinstance(step, ins.Move)}
@@ -159,10 +158,3 @@ def plain_function(unit: TranslationUnit, number: int) -> PureFunction:
     if routine.is_trial:
         return TrialFunction(unit, number)
     return (PureFunction if routine.is_pure else TriedFunction)(unit, number)
-
-
-def _declare(unit: TranslationUnit) -> None:
-    header = files("ruleengine.native").joinpath("trying.h").read_text(encoding="ascii")
-    source = f"#define TRAIL_ROOM {_TRAIL_ENTRIES * unit.room}\n{header}"
-    if source not in unit.declarations:
-        unit.declarations.append(source)

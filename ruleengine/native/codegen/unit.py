@@ -92,7 +92,7 @@ class TranslationUnit:
         """Whether this build has to track who knows which piece."""
         partly_known = partly_known_kinds(program)
         self.kind_faces = [
-            len(kind.ids) * (program.players if kind.owned else 1) * (n in partly_known)
+            kind.face_count(program.players) * (n in partly_known)
             for n, kind in enumerate(program.tables)
         ]
         """How many faces each kind has, or 0 if no seat can know one of its pieces in part."""
@@ -189,6 +189,11 @@ class TranslationUnit:
             size = len(key) + SLACK if self.playouts else ""
             self.declarations.append(f"static const int32_t {name}[{size}] = {initializer(key)};")
         return self._constants[key]
+
+    def declare(self, source: str) -> None:
+        """Puts this C before the routines, unless it is there already."""
+        if source not in self.declarations:
+            self.declarations.append(source)
 
     def function(self, routine: int, is_pure: bool) -> str:
         """The name of a routine's C function, which `emit` will then write."""
