@@ -21,14 +21,13 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
-from ruleengine.syntax import TABLE_SECTIONS
+from ruleengine.syntax import BUILT_IN_COLUMNS, TABLE_SECTIONS
 
 ICONS, DESIGNS = "icons", "designs"
 SIDES = ("picture", "back")
 """The hints in `layout` that name a picture."""
 
 _ROW_LISTS = ("rows", "except")
-_BUILT_IN = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 # Kinds that cannot be shown are here too, so that the designer is told why.
 PICTURE_NAME = re.compile(
     r'[^\n]*\.(png|jpe?g|jfif|webp|gif|bmp|tiff?|svg|psd|heic|avif|xcf)"?\s*', re.IGNORECASE
@@ -120,7 +119,7 @@ class _Taker:
         """Notes the table's columns of pictures, and gives those that nothing else uses."""
         rows = [row for key in _ROW_LISTS for row in items_of(table.entries.get(key))]
         written = (key for row in (*rows, table.entries.get("fields")) for key in entries_of(row))
-        headings = [key for key in dict.fromkeys(written) if key not in _BUILT_IN]
+        headings = [key for key in dict.fromkeys(written) if key not in BUILT_IN_COLUMNS]
         asked = {
             side.text: text_of(value)
             for named, side, value in self.hints

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Node, Scalar, Sequence, bare_name, entries_of, items_of
-from ruleengine.syntax import TABLE_SECTIONS
+from ruleengine.syntax import NOTE_KEYS, TABLE_SECTIONS
 
 _NOT_RULES = (
     "translations",
@@ -24,7 +24,7 @@ _NOT_RULES = (
     "extends",
     "language",
 )
-_NOTES = ("about", "rule", "reading", "stand_in", "id")
+_NOTES = (*NOTE_KEYS, "id")
 _PROSE = ("name", "text", "say", "prompt", "label", "show")
 _NAME = re.compile(r"[^\W\d]\w*")
 _USE = re.compile(r"((?<!\.)\.|\bmodify\s+)?(?<!\w)([^\W\d]\w*)(\()?")

@@ -160,6 +160,13 @@ def no_answer(place: Place, seat: int) -> Fault:
     return Fault(place, message, msg("guard it with `if`, or let them pass with `optional: true`"))
 
 
+def negative_cost(place: Place, cost: int) -> Fault:
+    message = problem(
+        "negative-cost", "a cost or a length cannot be below 0, but one is {n}", n=cost
+    )
+    return Fault(place, message, msg("leave out what is barred with `if`"))
+
+
 def outside_range(place: Place, name: str, value: int, bounds: tuple[int, int]) -> Fault:
     message = problem(
         "offer-outside-range",

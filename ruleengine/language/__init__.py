@@ -16,11 +16,11 @@ from ruleengine.language.declarations.settings import (
     Setting,
     option_specs,
 )
-from ruleengine.language.declarations.tables import BUILT_IN_COLUMNS
 from ruleengine.language.lowering.endings import is_counter
 from ruleengine.language.printed import Formula, Printed
 from ruleengine.language.scenario_code import Extras, Probe
 from ruleengine.language.symbols.entries import TableSymbol
+from ruleengine.syntax import BUILT_IN_COLUMNS
 
 __all__ = [
     "BUILT_IN",

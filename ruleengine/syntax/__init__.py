@@ -26,13 +26,16 @@ Parsing never raises. What cannot be read is a `steps.Invalid` or an
 
 from ruleengine.syntax import expressions, steps
 from ruleengine.syntax.expressions import SyntaxNode
-from ruleengine.syntax.game_code import TABLE_SECTIONS, GameCode, Site
-from ruleengine.syntax.printer import expression_text, statement_text
+from ruleengine.syntax.game_code import BUILT_IN_COLUMNS, TABLE_SECTIONS, GameCode, Site
+from ruleengine.syntax.printer import statement_text
 from ruleengine.syntax.step_parser import OutlineParser, Parser
+from ruleengine.syntax.steps import NOTE_KEYS
 from ruleengine.syntax.unparser import step_items, unparse
 from ruleengine.syntax.visitor import NodeTransformer, NodeVisitor, children, walk
 
 __all__ = [
+    "BUILT_IN_COLUMNS",
+    "NOTE_KEYS",
     "TABLE_SECTIONS",
     "GameCode",
     "NodeTransformer",
@@ -42,7 +45,6 @@ __all__ = [
     "Site",
     "SyntaxNode",
     "children",
-    "expression_text",
     "expressions",
     "statement_text",
     "step_items",

@@ -12,11 +12,12 @@ from ruleengine.document.nodes import Mapping, Node, Scalar, bare_name, entries_
 from ruleengine.document.paths import Path, matching, replaced
 from ruleengine.syntax.expressions import SyntaxNode
 from ruleengine.syntax.step_parser import Parser
-from ruleengine.syntax.steps import Arm, Step
+from ruleengine.syntax.steps import NOTE_KEYS, Arm, Step
 from ruleengine.syntax.unparser import unparse
 from ruleengine.syntax.visitor import NodeTransformer, walk
 
 TABLE_SECTIONS = ("tables", "pieces")
+BUILT_IN_COLUMNS = ("id", "name", "text", "copies", "triggers", *NOTE_KEYS)
 
 _EXPRESSIONS = (
     *("score", "payoff", "lead", "metrics.*", "state.*", "state.*.start"),

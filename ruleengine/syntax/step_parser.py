@@ -23,6 +23,7 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
+from ruleengine.document.readers import entries
 from ruleengine.i18n import msg, problem
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import line_parser, steps
@@ -154,7 +155,7 @@ class Parser:
     def _question(self, node: Mapping, head: str) -> steps.Question:
         keys = node.entries
         if "answers" in keys:
-            answers = [self._answer(*pair, keys.get("say")) for pair in _pairs(keys["answers"])]
+            answers = [self._answer(*pair, keys.get("say")) for pair in entries(keys["answers"])]
         else:
             name = Scalar("" if "choose" in keys else "yes", keys[head].place)
             answers = [self._answer(name, node, None, is_part=True)]
@@ -233,7 +234,7 @@ class Parser:
         return line_parser.triggers(node)
 
     def _bindings(self, node: Node | None) -> tuple[steps.Binding, ...]:
-        return tuple(steps.Binding(key, self.expression(value)) for key, value in _pairs(node))
+        return tuple(steps.Binding(key, self.expression(value)) for key, value in entries(node))
 
 
 class OutlineParser(Parser):
@@ -254,12 +255,6 @@ class OutlineParser(Parser):
 
     def _trigger_lines(self, node: Scalar) -> list[steps.Trigger | steps.Invalid]:
         return [steps.Invalid(source=node)]
-
-
-def _pairs(node: Node | None) -> list[tuple[Scalar, Node]]:
-    if not isinstance(node, Mapping):
-        return []
-    return [(node.key(name), value) for name, value in node.entries.items()]
 
 
 def _scalar(node: Node) -> Scalar:

@@ -41,6 +41,9 @@ class Notes(Struct, frozen=True):
     stand_in: Node | None = None
 
 
+NOTE_KEYS = Notes.__struct_fields__
+
+
 class Written(sx.SyntaxNode, frozen=True, eq=False, kw_only=True):
     """A step, a part of one, or a trigger."""
 
@@ -70,7 +73,7 @@ class Written(sx.SyntaxNode, frozen=True, eq=False, kw_only=True):
 
     @property
     def notes(self) -> Notes:
-        return Notes() if self.is_part else Notes(*map(self.entry, Notes.__struct_fields__))
+        return Notes() if self.is_part else Notes(*map(self.entry, NOTE_KEYS))
 
     def entry(self, key: str) -> Node | None:
         """What is written under a key of its mapping, if it has both."""
@@ -308,7 +311,7 @@ def branch_key(node: Node) -> str | None:
         return None
     if "elif" in keys:
         return "elif"
-    return "else" if keys - {"id", *Notes.__struct_fields__} == {"else"} else None
+    return "else" if keys - {"id", *NOTE_KEYS} == {"else"} else None
 
 
 def _is_step(node: sx.Syntax, names: Container[str]) -> bool:

@@ -113,7 +113,7 @@ def _guarded(step: steps.If) -> Node:
     assert isinstance(step.source, Mapping)
     if len(inner) == 1 and inner[0].source is step.source:
         return _over(step.source, {"if": arm.test, **_parts(inner[0])})
-    kept = ("if", "id", *steps.Notes.__struct_fields__)
+    kept = ("if", "id", *steps.NOTE_KEYS)
     bare = step.source.without(*(key for key in step.source.entries if key not in kept))
     return _over(bare, {"if": arm.test, "then": Sequence(step_items(arm.body), step.place)})
 

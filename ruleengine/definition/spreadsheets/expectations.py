@@ -21,13 +21,14 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
+from ruleengine.syntax import NOTE_KEYS
 
 Kind = Literal["text", "steps", "formula", "list", "switch", "number", "value", "extra"]
 """How a column's cells are read. `extra` is a column that the game has not heard of."""
 
 _GAP = re.compile(r"\{this\.(\w+)\}")
 BUILT_IN: dict[str, Kind] = {
-    **dict.fromkeys(("id", "name", "text", "about", "rule", "reading", "stand_in"), "text"),
+    **dict.fromkeys(("id", "name", "text", *NOTE_KEYS), "text"),
     "triggers": "steps",
     "copies": "number",
 }

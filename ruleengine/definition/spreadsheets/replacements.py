@@ -27,8 +27,9 @@ from ruleengine.definition.spreadsheets.vocabulary import column_named, folded
 from ruleengine.diagnostics import Diagnostic, Place, closest, suggestion
 from ruleengine.document.nodes import Mapping, Scalar, bare_name, entries_of, text_of
 from ruleengine.i18n import Message, joined, msg, one_of, problem, quoted
+from ruleengine.syntax import NOTE_KEYS
 
-_NOT_MISSED = ("id", "about", "rule", "reading", "stand_in")
+_NOT_MISSED = ("id", *NOTE_KEYS)
 _NUMBERS = re.compile(r"\d+(?:[\s/／|]+\d+)+")
 _ROWS_FOR_A_PATTERN = 3
 _NAME = re.compile(r"[^\W\d]\w*")

@@ -20,6 +20,7 @@ from ruleengine.document.nodes import (
     entries_of,
     items_of,
 )
+from ruleengine.syntax import NOTE_KEYS
 
 _NOT_RULES = (
     "format",
@@ -32,7 +33,7 @@ _NOT_RULES = (
     "labels",
     "strategies",
 )
-_NOTES = ("id", "name", "text", "about", "rule", "reading", "stand_in")
+_NOTES = ("id", "name", "text", *NOTE_KEYS)
 
 
 class Written(NamedTuple):

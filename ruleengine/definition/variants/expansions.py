@@ -20,8 +20,8 @@ from ruleengine.diagnostics import Diagnostic
 from ruleengine.document.nodes import Mapping, Scalar, Sequence, entries_of, items_of, plain
 from ruleengine.document.paths import replaced
 from ruleengine.i18n import msg, problem
+from ruleengine.syntax import NOTE_KEYS
 
-_NOTES = ("about", "rule", "reading", "stand_in")
 _NEVER_CLASH = ("format", "name", *MERGED_SECTIONS)
 _BESIDE = ("before", "after")
 
@@ -82,7 +82,7 @@ def _compared(layer: Layer) -> Iterator[Edit]:
             yield from cell_edits(edit, layer.base)
         elif edit.address[0] not in _NEVER_CLASH:
             is_named = len(edit.address) == 2 and edit.address[0] in NAMED_SECTIONS
-            is_note = edit.address[-1] in _NOTES and not is_named
+            is_note = edit.address[-1] in NOTE_KEYS and not is_named
             if not is_note or edit.kind == "remove":
                 yield edit
 
@@ -147,7 +147,7 @@ def _settles(edits: list[Edit], wide: _Made, narrow: _Made) -> bool:
         for made in (wide, narrow)
     )
     differing = (key for key in ours | theirs if ours.get(key) != theirs.get(key))
-    return all((*address, key) in inside for key in differing if key not in _NOTES)
+    return all((*address, key) in inside for key in differing if key not in NOTE_KEYS)
 
 
 def _clash(earlier: _Made, later: _Made, wide: Edit) -> Diagnostic:

@@ -25,8 +25,9 @@ from ruleengine.document.nodes import (
     items_of,
     text_of,
 )
+from ruleengine.document.readers import entries
 from ruleengine.i18n import Message, msg, msg_in, problem
-from ruleengine.syntax import TABLE_SECTIONS
+from ruleengine.syntax import BUILT_IN_COLUMNS, TABLE_SECTIONS
 
 NAMED_SECTIONS = {
     "options": msg_in("part of a game", "option"),
@@ -55,7 +56,6 @@ MERGED_SECTIONS = ("translations", "layout", "labels", "icons", "designs")
 _MERGED_LEVELS = {"designs": 3}
 """A kind, its `boxes` and a box are each changed key by key."""
 
-_ROW_KEYS = ("id", "name", "text", "copies", "triggers", "about", "rule", "reading", "stand_in")
 DIRECTIVES = ("extends", "add", "remove", "steps")
 SHORT_FORMS = {
     "options": "default",
@@ -83,19 +83,13 @@ def apply_variant(base: Mapping, variant: Mapping) -> tuple[Mapping, list[Diagno
     game = base
     if "remove" in variant.entries:
         game = _mapping(merger.remove(game, variant.entries["remove"], ""), base.place)
-    for key, value in _pairs(variant.entries.get("add")):
+    for key, value in entries(variant.entries.get("add")):
         game = game.with_entry(key, merger.add(key.text, game.entries.get(key.text), value))
-    for key, value in _pairs(variant.without(*DIRECTIVES)):
+    for key, value in entries(variant.without(*DIRECTIVES)):
         game = game.with_entry(key, merger.change(key.text, game.entries.get(key.text), value))
     game, faults = edit_steps(game, variant.entries.get("steps"))
     game = without_stale_texts(base, keep_optional_inputs(base, game))
     return take_over_ids(game, variant.place.file), merger.faults + faults
-
-
-def _pairs(node: Node | None) -> list[tuple[Scalar, Node]]:
-    if not isinstance(node, Mapping):
-        return []
-    return [(node.key(name), value) for name, value in node.entries.items()]
 
 
 def _mapping(node: Node | None, place: Place) -> Mapping:
@@ -118,7 +112,7 @@ def _change_board(old: Mapping, new: Mapping) -> Mapping:
             old = old.without("size")
     if "key" in given and "picture" not in given:
         key = _mapping(old.entries.get("key"), new.place)
-        for letter, cells in _pairs(new.entries["key"]):
+        for letter, cells in entries(new.entries["key"]):
             before = _mapping(key.entries.get(letter.text), cells.place)
             key = key.with_entry(letter, _overlay(before, _mapping(cells, cells.place)))
         new = new.with_entry(new.key("key"), key)
@@ -136,10 +130,10 @@ class _Named:
     def __init__(self, section: str, node: Node | None, place: Place) -> None:
         self._strips = section in WITH_BRACKETS
         self._place = node.place if node else place
-        self.things = {self.name(key): (key, value) for key, value in _pairs(node)}
+        self.things = {self.name(key): (key, value) for key, value in entries(node)}
         # Two signatures with one name are a fault for the type checker, which must see both.
         self._twins = [
-            pair for pair in _pairs(node) if self.things[self.name(pair[0])][0] != pair[0]
+            pair for pair in entries(node) if self.things[self.name(pair[0])][0] != pair[0]
         ]
 
     def name(self, key: Scalar) -> str:
@@ -187,7 +181,7 @@ class _Merger:
 
     def _change_named(self, section: str, old: Node | None, new: Node) -> Mapping:
         named = _Named(section, old, new.place)
-        for key, value in _pairs(new):
+        for key, value in entries(new):
             name = named.name(key)
             if section == "tables" and name in self._of_boards and isinstance(value, Mapping):
                 table = _mapping(named.things.get(name, (key, None))[1], value.place)
@@ -220,7 +214,7 @@ class _Merger:
         self, table: Mapping, new: Mapping, keyed: list[str] | None = None
     ) -> Mapping:
         """`keyed` is given if a board makes the rows. It lists the columns of the picture's key."""
-        for key, value in _pairs(new.without("rows")):
+        for key, value in entries(new.without("rows")):
             if key.text in COLUMN_KEYS:
                 value = self._change_named(key.text, table.entries.get(key.text), value)
             elif key.text == "from":
@@ -263,9 +257,9 @@ class _Merger:
                     part[at] = _overlay(_mapping(part[at], change.place), change)
                 else:
                     others.append(change)
-                for key, _ in _pairs(change):
-                    if key.text not in columns and key.text not in _ROW_KEYS:
-                        self._lacks(key, _COLUMN, [*columns, *_ROW_KEYS])
+                for key, _ in entries(change):
+                    if key.text not in columns and key.text not in BUILT_IN_COLUMNS:
+                        self._lacks(key, _COLUMN, [*columns, *BUILT_IN_COLUMNS])
         if others:
             table = table.with_entry(Scalar("except", new.place), Sequence(others, changes.place))
         return table.with_entry(new.key("rows"), Sequence(rows, changes.place)) if rows else table
@@ -276,7 +270,7 @@ class _Merger:
         if section in ("triggers", "rows"):
             return self._append(old, new, _ROW if section == "rows" else _TRIGGER)
         named = _Named(section, old, new.place)
-        for key, value in _pairs(new):
+        for key, value in entries(new):
             name = named.name(key)
             old_key, old_value = named.things.get(name, (key, None))
             if section in TABLE_SECTIONS and isinstance(value, Mapping):
@@ -292,7 +286,7 @@ class _Merger:
         return named.mapping()
 
     def _add_to_table(self, table: Mapping, new: Mapping) -> Mapping:
-        for key, value in _pairs(new):
+        for key, value in entries(new):
             old = table.entries.get(key.text)
             if key.text in (*COLUMN_KEYS, "rows"):
                 table = table.with_entry(key, self.add(key.text, old, value))
@@ -312,7 +306,7 @@ class _Merger:
     def remove(self, old: Node, request: Node, section: str) -> Node:
         """`request` is a list of names to take out of `old`, or a mapping that goes further in."""
         noun = NAMED_SECTIONS.get(section) or _REMOVED_NOUNS.get(section, _ENTRY)
-        wanted: list[tuple[Scalar, Node | None]] = [*_pairs(request)]
+        wanted: list[tuple[Scalar, Node | None]] = [*entries(request)]
         wanted += [(name, None) for name in items_of(request) if isinstance(name, Scalar)]
         if not isinstance(old, Mapping):
             return self._remove_items(old, wanted, noun)
@@ -364,7 +358,7 @@ def _long_form(node: Node, key: str) -> Mapping:
 def _merge_entries(old: Node | None, new: Node, levels: int) -> Mapping:
     """Goes that many levels into the entries."""
     merged = _mapping(old, new.place)
-    for key, entry in _pairs(new):
+    for key, entry in entries(new):
         known = merged.entries.get(key.text)
         if levels and isinstance(known, Mapping) and isinstance(entry, Mapping):
             entry = _merge_entries(known, entry, levels - 1)

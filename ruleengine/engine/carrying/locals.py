@@ -14,7 +14,7 @@ from ruleengine.engine.runtime.machine import Machine
 from ruleengine.engine.state.position import Frame, Position
 from ruleengine.i18n import problem
 from ruleengine.program.analysis.call_graph import calls_in
-from ruleengine.program.analysis.control_flow import ENTRY, ControlFlow, written_slots
+from ruleengine.program.analysis.control_flow import ENTRY, ControlFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -63,19 +63,7 @@ class Code:
 
     def is_live(self, slot: int, at: int) -> bool:
         """Whether its value can still be read, when the routine goes on from the instruction."""
-        code = self.routine.code
-        if isinstance(step := code[at], ins.Invoke):
-            if step.result == slot:
-                return False
-            at += 1
-        for reached in self.flow.up_to(at, set(self.flow.writers(slot))):
-            step = code[min(reached, len(code) - 1)]
-            if isinstance(step, ins.Next) and step.cursor == slot:
-                return True
-            is_answer = isinstance(step, ins.Ask) and slot in written_slots(step)
-            if reached in self.flow.readers(slot) and not is_answer:
-                return True
-        return False
+        return self.flow.is_live(at, slot) or self.flow.is_cursor_live(at, slot)
 
     def use(self, slot: int) -> Hashable:
         """What tells apart the unnamed locals of one step."""

@@ -11,7 +11,6 @@ from itertools import repeat
 from typing import Any
 
 from ruleengine.engine import faults
-from ruleengine.i18n import msg, problem
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.program.limits import LARGEST_NUMBER, LIST_LENGTH
@@ -130,8 +129,5 @@ class Searcher:
 
     def _not_negative(self, cost: int) -> int:
         if cost < 0:
-            message = problem(
-                "negative-cost", "a cost or a length cannot be below 0, but one is {n}", n=cost
-            )
-            raise faults.Fault(self._node.place, message, msg("leave out what is barred with `if`"))
+            raise faults.negative_cost(self._node.place, cost)
         return cost

@@ -20,10 +20,7 @@ def longest(place: Place, links: tuple[int, ...]) -> tuple[tuple[int, ...], int]
         )
         raise faults.Fault(place, message, msg("look at the links of one player at a time"))
     if (least := min(links[2::4], default=0)) < 0:
-        message = problem(
-            "negative-cost", "a cost or a length cannot be below 0, but one is {n}", n=least
-        )
-        raise faults.Fault(place, message, msg("leave out what is barred with `if`"))
+        raise faults.negative_cost(place, least)
     if sum(links[2::4]) > LARGEST_NUMBER:
         raise faults.overflow(place)
     trails = _Trails(place, links)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ruleengine.engine.state.position import Answer
-from ruleengine.engine.state.shortlists import Runs, Shortlist, count_of, extended, ladder
+from ruleengine.engine.state.shortlists import Runs, Shortlist, add_run, count_of, ladder
 from ruleengine.engine.view import NumberChoice
 from ruleengine.i18n import Message, msg, one_of
 from ruleengine.program.ir.instructions import Ask
@@ -67,7 +67,7 @@ def _add(runs: list[range], number: int) -> None:
         if number - second == second - first:
             runs[-2:] = [range(first, number + 1, second - first)]
             return
-    extended(runs, range(number, number + 1))
+    add_run(runs, range(number, number + 1))
 
 
 def _suggested(rungs: Sequence[int]) -> tuple[int, ...]:

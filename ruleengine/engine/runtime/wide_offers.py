@@ -13,7 +13,7 @@ from ruleengine.engine import faults
 from ruleengine.engine.codegen.context import Context
 from ruleengine.engine.codegen.expressions import function_of
 from ruleengine.engine.state.position import Answer, Frame, Position
-from ruleengine.engine.state.shortlists import Group, Runs, Shortlist, extended, ladder
+from ruleengine.engine.state.shortlists import Group, Runs, Shortlist, add_run, ladder
 from ruleengine.program import limits
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
@@ -86,7 +86,7 @@ class _Numbers:
             step, offset = self._steps(*given, 0)
             runs, test = [], partial(self._test, *given)
             for run in _passing(test, sorted(starts), max(1, abs(step)), offset):
-                extended(runs, run)
+                add_run(runs, run)
         if runs and (bounds := self._field.bounds):
             for end in (runs[0][0], runs[-1][-1]):
                 if not bounds[0] <= end <= bounds[1]:

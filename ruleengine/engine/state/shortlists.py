@@ -123,7 +123,7 @@ def at_least(runs: Runs, number: int) -> int:
     return run[max(0, -((run.start - number) // run.step))]
 
 
-def extended(runs: list[range], run: range) -> None:
+def add_run(runs: list[range], run: range) -> None:
     """Adds higher numbers. They join the last run if they carry it on."""
     if runs:
         last, gap = runs[-1], run[0] - runs[-1][-1]

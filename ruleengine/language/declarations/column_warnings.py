@@ -10,9 +10,9 @@ from ruleengine.diagnostics import Diagnostic, Place, closest
 from ruleengine.document.nodes import Mapping, Scalar, Sequence, text_of
 from ruleengine.document.readers import get, items
 from ruleengine.i18n import joined, msg, plural, problem, quoted
-from ruleengine.language.declarations import tables
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import Row, TableSymbol
+from ruleengine.syntax import BUILT_IN_COLUMNS
 
 _COUNT = re.compile(r"[x×]? ?[0-9]{1,3} ?[x×张張份枚]?", re.IGNORECASE)
 _ROWS_FOR_A_PATTERN = 3
@@ -40,7 +40,7 @@ def report_unread(context: Context, table: TableSymbol) -> None:
 
 def _report_slips(context: Context, table: TableSymbol) -> None:
     """An unread column in YAML is a slip if it is nearly a real one."""
-    real = [*table.columns, *table.defaults, *table.code, *tables.BUILT_IN_COLUMNS]
+    real = [*table.columns, *table.defaults, *table.code, *BUILT_IN_COLUMNS]
     shown = table.node.entries if isinstance(table.node, Mapping) else {}
     for name, place in table.headings.items():
         if name in table.columns or name not in table.column_types or place.cell:

@@ -21,19 +21,8 @@ from ruleengine.language.signatures import signature
 from ruleengine.language.symbols.entries import Row, TableSymbol, Typed, literal
 from ruleengine.program import limits
 from ruleengine.program.ir.texts import Text
+from ruleengine.syntax import BUILT_IN_COLUMNS
 from ruleengine.syntax.parser import is_name
-
-BUILT_IN_COLUMNS = (
-    "id",
-    "name",
-    "text",
-    "copies",
-    "triggers",
-    "about",
-    "rule",
-    "reading",
-    "stand_in",
-)
 
 
 def claim_type_name(context: Context, key: Scalar) -> None:

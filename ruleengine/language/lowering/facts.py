@@ -111,7 +111,7 @@ def _for_each_face(body: Body, fact: ex.Expr, piece: ex.Expr, at: Span) -> ex.Ex
             " `reveal(c.colour)`; to tell anything else, use an `announce` step"
         )
         raise error(at.place, message, hint)
-    count = len(table.ids) * (body.context.players if table.owned else 1)
+    count = table.face_count(body.context.players)
     faces = ex.Const(tuple(range(count)), NUMBER.listed)
     return ex.Fold("list", faces, face.slot, None, value, at.place)
 

@@ -136,7 +136,7 @@ def _fresh(body: Body, kind: TableSymbol, wanted: Wanted) -> ex.Expr:
     assert kind.reserve is not None
     piece = _take(body, kind, wanted, ex.FALSE)
     patterns = {body.program.faces[each]: each for each in kind.reserve.patterns}
-    faces = range(len(kind.ids) * (body.context.players if kind.owned else 1))
+    faces = range(kind.face_count(body.context.players))
     array = body.program.array(tuple(patterns.get(face, kind.pieces.start) for face in faces))
     pattern = ex.Lookup(array, ex.Face(piece, kind.index), kind.type)
     _copy_variables(body, kind, pattern, piece, is_obvious=True)

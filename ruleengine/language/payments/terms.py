@@ -13,7 +13,7 @@ from ruleengine.language.lowering.body import Body, Generated
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.values import NONE, NUMBER, Type
+from ruleengine.program.ir.values import NUMBER, Type
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +85,6 @@ class Term:
 
     def joined(self, other: Term) -> Term:
         return self.code(ex.Concat(self.expr, other.expr, self.code.place))
-
-    @property
-    def is_none(self) -> Term:
-        return self.equals(self.code(ex.Const(NONE, NUMBER.maybe)))
 
     @property
     def length(self) -> Term:

@@ -159,6 +159,9 @@ class TableSymbol:
     def type(self) -> Type:
         return Type("piece" if self.is_kind else "row", self.index)
 
+    def face_count(self, players: int) -> int:
+        return len(self.ids) * (players if self.owned else 1)
+
 
 @dataclass(frozen=True)
 class Trigger:

@@ -123,13 +123,23 @@ class ControlFlow:
         return [writer for writer in writers if writer in seen]
 
     def is_live(self, at: int, slot: int) -> bool:
-        """Whether the local's value may still be read, by a routine that is waiting at `at`."""
-        if slot in written_slots(self.code[at]):
-            return False
-        start = at + isinstance(self.code[at], ins.Invoke)  # Its arguments have been worked out.
-        reading = (n for n in self.up_to(start, self.writers(slot)) if n in self.readers(slot))
-        steps = (self.code[n] for n in reading)
-        return any(type(step) is not ins.Ask or slot not in written_slots(step) for step in steps)
+        """Whether an expression or a loop may still read the local, when play goes on from `at`.
+
+        A loop's cursor counts only with `is_cursor_live`.
+        """
+        reading = (self.code[n] for n in self._while_held(at, slot) if n in self.readers(slot))
+        return any(type(step) is not ins.Ask or slot not in written_slots(step) for step in reading)
+
+    def is_cursor_live(self, at: int, slot: int) -> bool:
+        """Whether the local is the cursor of a loop that is under way."""
+        steps = (self.code[n] for n in self._while_held(at, slot) if n != self.exit)
+        return any(isinstance(step, ins.Next) and step.cursor == slot for step in steps)
+
+    def _while_held(self, at: int, slot: int) -> list[int]:
+        """The nodes from `at` on, as far as the next to set the local."""
+        if isinstance(step := self.code[at], ins.Invoke):  # Its arguments have been worked out.
+            return [] if step.result == slot else self.up_to(at + 1, self.writers(slot))
+        return self.up_to(at, self.writers(slot))
 
     def before(self, at: int) -> list[int]:
         """The predecessors, with `ENTRY` before the first instruction."""

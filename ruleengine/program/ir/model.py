@@ -68,6 +68,10 @@ class Table(Struct, frozen=True):
         """The pieces that the game starts with."""
         return range(self.pieces.start, self.pieces.stop - self.spares)
 
+    def face_count(self, players: int) -> int:
+        """Each row is a face, or for an owned kind, one for each player."""
+        return len(self.ids) * (players if self.owned else 1)
+
 
 class Temporary(NamedTuple):
     """One part of the changes to a variable or a column that last until the end of a phase."""

@@ -55,7 +55,7 @@ def clue(wording: Wording, table: int, ruled_out: int) -> Clue | None:
     if not ruled_out:
         return None
     kind = wording.program.tables[table]
-    count = len(kind.ids) * (wording.program.players if kind.owned else 1)
+    count = kind.face_count(wording.program.players)
     left = [face for face in range(count) if not ruled_out >> face & 1]
     parts = sorted(_parts(wording, table, count, left), key=lambda part: part.role == "note")
     name = wording.word(kind.name)

@@ -9,6 +9,7 @@ from ruleengine.i18n import joined, msg, problem, quoted
 from ruleengine.language.declarations.boards import grids, maps, tiles, tracks
 from ruleengine.language.lowering import directions
 from ruleengine.language.lowering.body import Context
+from ruleengine.syntax import NOTE_KEYS
 
 _GRID_KEYS = ("columns", "rows", "size", "picture", "key", "holes", "edges", "corners")
 _TRACK_KEYS = ("size", "rows", "start")
@@ -19,7 +20,7 @@ _KEYS = {
     "loop": _TRACK_KEYS,
     "map": ("routes", "links"),
 }
-_COMMON_KEYS = ("kind", "per", "about", "rule", "reading", "stand_in")
+_COMMON_KEYS = ("kind", "per", *NOTE_KEYS)
 
 
 def declare(context: Context) -> None:

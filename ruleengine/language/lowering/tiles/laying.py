@@ -98,7 +98,7 @@ def _matches(sites: Sites, new: ex.Expr, old: ex.Expr) -> ex.Expr:
 
 
 def lay(sites: Sites, tile: ex.Expr, site: Site, turn: ex.Expr, where: Span) -> None:
-    """The books are kept before the move, so that its triggers find the tile's turn and parts."""
+    """The tile's turn and number are stored before it moves, so that its triggers find them."""
     body, at = sites.body, sites.at
     is_free = sites.given(sites.tile(site), lambda t: _is_in(sites, tile, site), ex.TRUE)
     message = problem("place-is-taken", "there is a tile at `{text}` already", text=where.text)
@@ -107,7 +107,7 @@ def lay(sites: Sites, tile: ex.Expr, site: Site, turn: ex.Expr, where: Span) -> 
         tile, lambda old: sites.load(sites.tiling.number, *old.terms), nothing(NUMBER)
     )
     given = Typed(number, NUMBER.maybe), Typed(turn, sites.turn_type), *sites.arguments(site)
-    sites.call("lay", _keep_books, *given)
+    sites.call("lay", _record_tile, *given)
     triggers.move(body, ins.Move(body.action(at), tile, sites.zone(site)), sites.tile_type)
 
 
@@ -115,7 +115,7 @@ def _is_in(sites: Sites, tile: ex.Expr, site: Site) -> ex.Expr:
     return ex.Compare("==", ex.Where(tile, sites.tiling.kind), sites.zone(site))
 
 
-def _keep_books(
+def _record_tile(
     sites: Sites, old: ex.Expr, turn: ex.Expr, place: ex.Expr, player: ex.Expr | None = None
 ) -> None:
     """A tile that is laid already keeps its number, so that its followers go with it."""

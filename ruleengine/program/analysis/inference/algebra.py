@@ -181,7 +181,7 @@ class Algebra:
 
     def face_in(self, face: ex.Expr, table: int) -> Known:
         kind = self.program.tables[table]
-        return Known(face, 0, len(kind.ids) * (self.program.players if kind.owned else 1) - 1)
+        return Known(face, 0, kind.face_count(self.program.players) - 1)
 
     def probe_in(self, zone: Hidden) -> tuple[Formula, Card]:
         """Whether the probe lies in the zone, and the probe as one of its pieces."""
