@@ -198,7 +198,7 @@ def test_a_branch_must_come_straight_after_an_if(tmp_path, step):
 
 
 def test_it_says_how_each_list_was_read(tmp_path):
-    sheet = "My deck\nName,Amount,Hue,Art,Notes\nFox,3,red,a.png,\nOwl,2,Red,b.png,\nTotal,5\n"
+    sheet = "My deck\nName,Amount,Hue,Art,Notes\nFox,3,red,inked,\nOwl,2,Red,to do,\nTotal,5\n"
     (tmp_path / "cards.csv").write_text(sheet, encoding="utf-8")
     rules = """
         pieces:
@@ -227,6 +227,14 @@ def test_it_says_how_each_list_was_read(tmp_path):
     ]
     assert read["left_out"] == [{"row": 1, "reason": "title"}, {"row": 5, "reason": "total"}]
     assert (read["ignored"], read["unused_fields"]) == (["Notes"], ["size"])
+
+
+def test_a_column_of_pictures_is_listed_as_used(tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,Art\nFox,a.png\n", encoding="utf-8")
+    rules = "pieces: {card: {from: cards.csv}}\nzones: {deck: card}\nplay: shuffle(deck)"
+    told = run("check", write_game(tmp_path / "a.yaml", rules)).err
+    assert "there is no picture `a.png`" in told
+    assert told.splitlines()[-1] == "  columns: name, art"
 
 
 def test_a_list_of_player_counts_is_not_shown_as_a_range(tmp_path):

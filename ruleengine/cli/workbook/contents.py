@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -129,6 +129,7 @@ class Contents:
         keys += [key for key in ("triggers", *_NOTES) if key in given]
         defaults |= {"copies": node.get("copies", 1)}
         columns: list[Column] = []
+        show: Callable[[Any], str | int]
         for key in keys:
             values = [row.get(key) for row in rows]
             is_art = (table.name, key) in self._of_pictures and key not in table.columns
