@@ -31,6 +31,15 @@ from ruleengine.rulebook.model import (
 T = TypeVar("T", bound=Hashable)
 
 _SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])(?![」』”）])")
+_NUMBER_WORDS = {
+    2: "two|两|兩|二|双|雙",
+    3: "three|三",
+    4: "four|四",
+    5: "five|五",
+    6: "six|六",
+    7: "seven|七",
+    8: "eight|八",
+}
 
 
 def book_for_every_count(
@@ -127,11 +136,14 @@ def _paragraph(versions: Mapping[int, Paragraph]) -> Iterator[Block]:
         yield from [Paragraph(runs)] if runs else []
         runs = ()
         said = _by_counts({count: sum(sentences, ()) for count, sentences in stretch.items()})
-        yield Aside(tuple(Paragraph((*line(label, bold=True), *words)) for label, words in said))
+        yield Aside(tuple(_labelled(counts, words) for counts, words in said))
     yield from [Paragraph(runs)] if runs else []
 
 
 def _sentences(runs: Line) -> Iterator[Line]:
+    """The last gets a space after it too, so that it equals the same sentence in mid-paragraph."""
+    if runs and runs[-1].text.endswith((".", "!", "?")):
+        runs = (*runs[:-1], replace(runs[-1], text=f"{runs[-1].text} "))
     sentence: list[Run] = []
     for run in runs:
         *ended, rest = _SENTENCE_END.split(run.text)
@@ -145,23 +157,39 @@ def _sentences(runs: Line) -> Iterator[Line]:
 def _cell(versions: Mapping[int, Line]) -> Line:
     if len(set(versions.values())) == 1:
         return next(iter(versions.values()))
-    lines = ((*line(label), *runs, Run("\n")) for label, runs in _by_counts(versions))
+    lines = ((*line(_label(counts)), *runs, Run("\n")) for counts, runs in _by_counts(versions))
     return sum(lines, ())[:-1]
 
 
 def _side_by_side(versions: Mapping[int, tuple[Block, ...]]) -> Iterator[Block]:
-    for label, blocks in _by_counts(versions):
+    for counts, blocks in _by_counts(versions):
         if isinstance(first := blocks[0], Paragraph):
-            yield Aside((Paragraph((*line(label, bold=True), *first.runs)), *blocks[1:]))
+            yield Aside((_labelled(counts, first.runs), *blocks[1:]))
         else:
-            yield Aside((Paragraph(line(label, bold=True)), *blocks))
+            yield Aside((_labelled(counts, ()), *blocks))
 
 
-def _by_counts(versions: Mapping[int, T]) -> Iterator[tuple[str, T]]:
-    """Each version that is not empty, after words for the counts that have it."""
+def _by_counts(versions: Mapping[int, T]) -> Iterator[tuple[list[int], T]]:
+    """Each version that is not empty, after the counts that have it."""
     counts: dict[T, list[int]] = {}
     for count, version in versions.items():
         counts.setdefault(version, []).append(count)
-    for version, those in counts.items():
-        if version:
-            yield str(msg("{players}: ", players=describe_counts(those))), version
+    return ((those, version) for version, those in counts.items() if version)
+
+
+def _label(counts: Sequence[int]) -> str:
+    return str(msg("{players}: ", players=describe_counts(counts)))
+
+
+def _labelled(counts: Sequence[int], runs: Line) -> Paragraph:
+    if len(counts) == 1 and _opens_with_count("".join(run.text for run in runs), counts[0]):
+        return Paragraph(runs)
+    return Paragraph((*line(_label(counts), bold=True), *runs))
+
+
+def _opens_with_count(text: str, count: int) -> bool:
+    """Whether it starts like `With two players, …` or `2 人游戏…`, and so needs no label."""
+    number = f"({count}|{_NUMBER_WORDS.get(count, count)})"
+    english = rf"(with|for) (only )?{number} players[,:]|in an? {number}[- ]player game"
+    chinese = rf"在?{number} ?(人|[名位个個]玩家)(游戏|遊戲|局|时|時)"
+    return bool(re.match(rf"\s*({english}|{chinese})", text, re.IGNORECASE))

@@ -1,5 +1,7 @@
 """One book for all the player counts."""
 
+import pytest
+
 from ruleengine.definition import read_game_text
 from ruleengine.rulebook import book_for_every_count, book_lines
 
@@ -57,3 +59,19 @@ def test_a_generated_book_does_not_claim_to_be_for_one_count():
     found = lines(GAME)
     assert "For 2 to 4 players." in found
     assert not any("numbers here" in line for line in found)
+
+
+@pytest.mark.parametrize(
+    ("test", "sentence", "label"),
+    [
+        ("== 2", "With two players, draw twice.", ""),
+        ("== 3", "In a 3-player game, draw twice.", ""),
+        ("== 2", "2 人游戏少用一张。", ""),
+        ("== 4", "Two players form a team.", "4 players: "),
+        ("== 4", "With two players, form a team.", "4 players: "),
+        ("< 4", "With two players, draw twice.", "2 to 3 players: "),
+    ],
+)
+def test_a_sentence_that_names_its_own_count_gets_no_label(test, sentence, label):
+    book = f"rulebook: |\n  Shuffle. {{if count(players) {test}}}{sentence}{{end}}\n"
+    assert lines(GAME + book)[1:3] == ["Shuffle.", label + sentence]
