@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from art_support import wood
 
 import ruleengine
 from ruleengine.definition import read_game
@@ -284,3 +285,17 @@ play:
 """)
     assert box.dice == (Dice(8, 5),)
     assert "You need a die or lots with these faces: rain, rain, sun." in box.notes
+
+
+@pytest.mark.parametrize(
+    ("layout", "unprinted"),
+    [
+        ("deck: {back: art/back.png}, hand: {back: art/owl.png}", ["art/owl.png"]),
+        ("deck: {back: art/owl.png}, card: {back: art/back.png}", ["art/owl.png"]),
+        ("deck: {back: art/back.png}, hand: {back: back.png}", []),
+    ],
+)
+def test_a_back_that_is_not_printed_is_named_in_a_warning(layout, unprinted, tmp_path):
+    box = inventory(read_game(wood(tmp_path, f"layout: {{{layout}}}")))
+    assert [each.message.arguments["name"] for each in box.warnings] == unprinted
+    assert all("gets `art/back.png`" in str(each) for each in box.warnings)

@@ -95,6 +95,7 @@ class Pieces:
             )
             self.notes.append(edition.say(turned))
         self._tell_of_spares(kind)
+        self._warn_of_other_backs(kind, fronts)
         self._warn_of_silence(kind, {face % len(kind.ids) for face in sides})
 
     def _design(self, kind: int) -> Design | None:
@@ -140,9 +141,36 @@ class Pieces:
         usual = _TOKEN_BACK if body.form == "token" else None
         colour = next((hint.colour for hint in zones if hint.colour), usual)
         symbols = next((hint.symbols for hint in (*zones, own) if hint.symbols), ())
-        picture = next((hint.back for hint in (own, *zones) if hint.back), None)
+        picture = self._back_picture(kind, fronts)
         back = self._edition.back(kind.name, colour, symbols, None if zones else owner)
         return {**back, "picture": self._edition.pictures.digest(picture)}
+
+    def _back_picture(self, kind: TableSymbol, fronts: KindFronts) -> str | None:
+        """The key of the kind's own, or else of the first that a hidden zone has."""
+        hints = self._program.hints
+        zones = (hints.zones.get((zone.name, zone.base), NO_HINT) for zone in fronts.hidden_zones)
+        own = hints.tables.get(kind.index, NO_HINT)
+        return next((hint.back for hint in (own, *zones) if hint.back), None)
+
+    def _warn_of_other_backs(self, kind: TableSymbol, fronts: KindFronts) -> None:
+        hints, digest = self._program.hints, self._edition.pictures.digest
+        if (printed := self._back_picture(kind, fronts)) is None:
+            return
+        zones = (zone for zone in self._program.zones if zone.type.table == kind.index)
+        keys = (hints.zones.get((zone.name, zone.base), NO_HINT).back for zone in zones)
+        for key in filter(None, dict.fromkeys(keys)):
+            if digest(key) not in (None, digest(printed)):
+                message = problem(
+                    "unprinted-back",
+                    "the back `{name}` is not printed, because every `{kind}` gets `{printed}`",
+                    name=hints.pictures[key].text,
+                    kind=kind.name,
+                    printed=hints.pictures[printed].text,
+                )
+                hint = msg("give all its rows one back, or make a kind of piece for each back")
+                self.warnings.append(
+                    Diagnostic(hints.pictures[key].place, message, hint, "warning")
+                )
 
     def _group(self, kind: TableSymbol, owner: int | None, is_spare: bool) -> str:
         edition = self._edition
