@@ -1,4 +1,4 @@
-"""One game's pictures and icons, for the page and for the exports."""
+"""One game's pictures, for the page and for the exports."""
 
 from __future__ import annotations
 
@@ -6,19 +6,15 @@ import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ruleengine.art.decoding import MOST_BYTES, Picture, decoded, encoded, unusable, verify
 from ruleengine.art.finding import SUFFIXES, Finder
 from ruleengine.definition import read_bytes
 from ruleengine.diagnostics import DefinitionError, Diagnostic
-from ruleengine.program.ir.art import ICON, PictureName
+from ruleengine.program.ir.art import PictureName
 from ruleengine.program.ir.model import Program
-
-Run = str | dict[str, Any]
 
 _FOR_PRINT = 1400, 5000
 """The most pixels each way, for a piece (300 an inch on a tarot card) and for a board."""
@@ -41,7 +37,7 @@ class Gallery:
     """Reads each picture when it is first asked for. A key is one that the program's hints give."""
 
     def __init__(self, program: Program, on_file: Callable[[Path], None] | None = None) -> None:
-        self._names, self._icons = program.hints.pictures, program.hints.icons
+        self._names = program.hints.pictures
         self._finder = Finder(on_file)
         self._pictures: dict[str, Picture] = {}
         self._faults: dict[str, Diagnostic] = {}
@@ -90,22 +86,3 @@ class Gallery:
                     self._note(key, fault)
         found = self._faults.values()
         return sorted(found, key=lambda d: (d.place.file, d.place.line, d.place.column))
-
-    @cached_property
-    def icons(self) -> dict[str, dict[str, Any]]:
-        """By its word, each icon that can be drawn."""
-        return {
-            word: {"word": word, **asdict(icon)}
-            for word, icon in self._icons.items()
-            if icon.symbol or self.picture(icon.picture)
-        }
-
-    def runs(self, text: str) -> list[Run]:
-        """The text as plain stretches and `icons`, in order."""
-        runs: list[Run] = []
-        start = 0
-        for found in ICON.finditer(text) if self.icons else ():
-            if found[1] in self.icons:
-                runs += [text[start : found.start()], self.icons[found[1]]]
-                start = found.end()
-        return [run for run in (*runs, text[start:]) if run]

@@ -9,8 +9,9 @@ from cli_support import run
 from docs_support import blocks
 
 import ruleengine
-from ruleengine.art import Gallery
 from ruleengine.definition import from_data, read_game, read_game_text
+from ruleengine.export.inventory import inventory
+from ruleengine.export.typesetting import runs
 from ruleengine.language import check
 from ruleengine.loading import build
 from ruleengine.records import make_record
@@ -136,15 +137,15 @@ def test_stored_rules_name_no_file(tmp_path, monkeypatch):
 
 def test_only_a_declared_word_in_brackets_is_an_icon(tmp_path):
     art = ART.replace("hare.png", "gone.png") + "translations: {zh: {gold: 金币}}"
-    gallery = Gallery(ruleengine.load(wood(tmp_path, art)).program)
+    box = inventory(read_game(wood(tmp_path, art)))
     coin = {"symbol": "coin", "picture": None, "colour": "#f07d1e"}
-    assert gallery.runs("2[gold] bank[gold] [coin] [mana]得【金币】") == [
+    assert runs(box, "2[gold] bank[gold] [coin] [mana]得【金币】") == [
         "2",
-        {"word": "gold", **coin},
+        coin,
         " bank[gold] [coin] [mana]得",
-        {"word": "金币", **coin},
+        coin,
     ]
-    assert Gallery(ruleengine.load(wood(tmp_path, "")).program).runs("[gold]") == ["[gold]"]
+    assert runs(inventory(read_game(wood(tmp_path, ""))), "[gold]") == ["[gold]"]
 
 
 def test_a_misspelt_icon_or_name_is_a_warning(tmp_path):
