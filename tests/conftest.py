@@ -16,12 +16,15 @@ _BROWSER_MODULES = pytest.StashKey[set]()
 _REPEATS = re.compile(
     r"""
     (test_agreement|test_damage|test_openspiel|test_pettingzoo|test_observations|test_scene
-      |test_results|test_lowering)\.py::.*\[.*(high_honour|hungry_wolves|pack_leader)
+      |test_results|test_lowering|test_properties|test_carrying_unchanged)
+      \.py::.*\[.*(high_honour|hungry_wolves|pack_leader)
     | test_(properties|carrying_unchanged|observations)\.py::.*\[(backgammon|chess|reversi)
     | test_properties\.py::.*\[(kungfu_king-3|kungfu_hedgehog-[45])\]
     | holds_still_and_fits\[kungfu_hedgehog
     | a_bot_play_a_whole_game\[king
     | the_whole_tree\[liars_dice
+    | unedited_it_is_the_same_game\[.*(high_honour|pack_leader)
+    | cover_a_known_share.*\[connect_four
     | nash_conv_of_uniform_play\[goofspiel
     """,
     re.VERBOSE,

@@ -19,6 +19,8 @@ import psutil
 
 CAN_FORK = sys.platform == "linux"
 _PRELOADED = (
+    "anyio._backends._asyncio",
+    "lark",
     "ruleengine.cli.commands.serve",
     "ruleengine.web.server",
     "uvicorn.protocols.http.auto",

@@ -96,9 +96,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(start):
     local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     file = "--scheduler-file", "scheduler.json"
     start("distributed.cli.dask_scheduler", "--port", "0", *local, *file)
-    for _ in range(2):
-        start("distributed.cli.dask_worker", "--no-nanny", "--nthreads", "1", *local, *file)
-    eventually(lambda: Path("scheduler.json").exists() and Path("scheduler.json").stat().st_size)
+    call = "distributed.cli.dask_worker", "--no-nanny", "--nthreads", "1", *local, *file
+    for worker in [start(*call), start(*call)]:  # The study would give up on a slow start.
+        assert any("Registered to" in line for line in worker.stderr)
     address = json.loads(Path("scheduler.json").read_text())["address"]
     study = start("ruleengine", *CALL, "--seed", "1", "--cluster", address)
     lost = eventually(waiting)[0]
