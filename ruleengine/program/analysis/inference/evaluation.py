@@ -141,6 +141,8 @@ class Evaluator:
         left, right = self.value(node.left, scope), self.value(node.right, scope)
         if not node.left.type.is_list:
             return algebra.compare(node.op, left, right)
+        if node.op not in ("==", "!="):
+            return algebra.unknown()
         if not any(algebra.is_filled(side) == NEVER for side in (left, right)):
             return algebra.unknown()
         differ = self._formulas.one_of(algebra.is_filled(left), algebra.is_filled(right))
