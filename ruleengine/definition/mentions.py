@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from ruleengine.diagnostics import Place
 from ruleengine.document.nodes import Node, Scalar, Sequence, bare_name, entries_of, items_of
 from ruleengine.syntax import NOTE_KEYS, TABLE_SECTIONS
+from ruleengine.syntax.names import NAME, NAME_CHARACTERS
 
 _NOT_RULES = (
     "translations",
@@ -26,15 +27,15 @@ _NOT_RULES = (
 )
 _NOTES = (*NOTE_KEYS, "id")
 _PROSE = ("name", "text", "say", "prompt", "label", "show")
-_NAME = re.compile(r"[^\W\d]\w*")
-_USE = re.compile(r"((?<!\.)\.|\bmodify\s+)?(?<!\w)([^\W\d]\w*)(\()?")
+_WORD = f"[{NAME_CHARACTERS}]+"
+_USE = re.compile(rf"((?<!\.)\.|\bmodify\s+)?(?<![{NAME_CHARACTERS}])({NAME.pattern})(\()?")
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _BRACED = re.compile(r"\{([^{}|]*)[^{}]*\}")
-_BOUND = re.compile(r"\b(?:let|for)\s+(\w+)|(?:^|[(\[,])\s*(\w+)\s+in\b")
-_LAST_MEMBER = r"[\w.]{1,200}\.(\w+)(?![\w.(\[])"
+_BOUND = re.compile(rf"\b(?:let|for)\s+({_WORD})|(?:^|[(\[,])\s*({_WORD})\s+in\b")
+_LAST_MEMBER = rf"[{NAME_CHARACTERS}.]{{1,200}}\.({_WORD})(?![{NAME_CHARACTERS}.(\[])"
 _SEARCHED = re.compile(rf"\bin\s+{_LAST_MEMBER}")
-_COMPARED = re.compile(rf"\.(\w+)\s*[=!]=(?!\s*none\b)|[=!]=\s*{_LAST_MEMBER}")
-_CALCULATED = re.compile(rf"\.(\w+)\s*[-+*/<>]|(?:[-+*/<>]=?|\bsum\()\s*{_LAST_MEMBER}")
+_COMPARED = re.compile(rf"\.({_WORD})\s*[=!]=(?!\s*none\b)|[=!]=\s*{_LAST_MEMBER}")
+_CALCULATED = re.compile(rf"\.({_WORD})\s*[-+*/<>]|(?:[-+*/<>]=?|\bsum\()\s*{_LAST_MEMBER}")
 
 
 class Mentions:
@@ -84,7 +85,7 @@ class Mentions:
                 self._entry(key, node)
 
     def _entry(self, key: str, node: Node) -> None:
-        self.declared.update(_NAME.findall(key))
+        self.declared.update(NAME.findall(key))
         if key in ("enums", "values", "every", "as"):
             for listed in entries_of(node).values() or [node]:
                 self.declared.update(w.text for w in items_of(listed) if isinstance(w, Scalar))
@@ -95,7 +96,7 @@ class Mentions:
         elif key not in _NOTES:
             self._scan(node)
         if key in ("for", "together", "each") and isinstance(node, Scalar):
-            self.declared.update(_NAME.findall(node.text)[:1])
+            self.declared.update(NAME.findall(node.text)[:1])
 
     def _scan(self, node: Node) -> None:
         if isinstance(node, Sequence):

@@ -17,6 +17,7 @@ from ruleengine.program.limits import LARGEST_NUMBER
 from ruleengine.syntax import brackets
 from ruleengine.syntax import expressions as syntax
 from ruleengine.syntax.expressions import Span, Syntax
+from ruleengine.syntax.names import NAME
 from ruleengine.syntax.parse_table import parser
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ DEEPEST_EXPRESSION = 50
 RESERVED = frozenset(
     {"and", "or", "not", "in", "if", "else", "for", "let", "return", "true", "false", "none"}
 )
-_NAME = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff]*")
 _INSTEAD = dict(
     zip(
         "×≥≤≠−–。、!&|",
@@ -58,7 +58,7 @@ _CHARACTER_ADVICE = {
 
 
 def is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None and text not in RESERVED
+    return NAME.fullmatch(text) is not None and text not in RESERVED
 
 
 def parse_steps(

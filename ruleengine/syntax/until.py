@@ -14,10 +14,12 @@ from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import Message, msg, problem
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps
+from ruleengine.syntax.names import NAME
 from ruleengine.syntax.visitor import NodeTransformer, walk
 
 _UNTIL = re.compile(
-    r""""[^"\n]*"|'[^'\n]*'|\buntil +(?:the +)?end +of +(?:(?:the|this) +)?(?P<phase>[^\W\d]\w*)"""
+    r""""[^"\n]*"|'[^'\n]*'|\buntil +(?:the +)?end +of +(?:(?:the|this) +)?"""
+    rf"(?P<phase>{NAME.pattern})"
 )
 
 

@@ -22,11 +22,12 @@ from ruleengine.document.nodes import (
     text_of,
 )
 from ruleengine.syntax import NOTE_KEYS
+from ruleengine.syntax.names import NAME
 
 Kind = Literal["text", "steps", "formula", "list", "switch", "number", "value", "extra"]
 """How a column's cells are read. `extra` is a column that the game has not heard of."""
 
-_GAP = re.compile(r"\{this\.(\w+)\}")
+_GAP = re.compile(rf"\{{this\.({NAME.pattern})\}}")
 BUILT_IN: dict[str, Kind] = {
     **dict.fromkeys(("id", "name", "text", *NOTE_KEYS), "text"),
     "triggers": "steps",

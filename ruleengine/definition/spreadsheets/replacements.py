@@ -28,11 +28,11 @@ from ruleengine.diagnostics import Diagnostic, Place, closest, suggestion
 from ruleengine.document.nodes import Mapping, Scalar, bare_name, entries_of, text_of
 from ruleengine.i18n import Message, joined, msg, one_of, problem, quoted
 from ruleengine.syntax import NOTE_KEYS
+from ruleengine.syntax.names import NAME
 
 _NOT_MISSED = ("id", *NOTE_KEYS)
 _NUMBERS = re.compile(r"\d+(?:[\s/／|]+\d+)+")
 _ROWS_FOR_A_PATTERN = 3
-_NAME = re.compile(r"[^\W\d]\w*")
 
 
 def check_replacement(cards: CardList, game: Mapping) -> list[Diagnostic]:
@@ -129,7 +129,7 @@ class _Replacement:
                 yield from filter(None, found)
 
     def _is_worked_out(self, value: Scalar) -> bool:
-        names = set(_NAME.findall(value.text))
+        names = set(NAME.findall(value.text))
         return bool(names & (self._game.settings | {"players"}))
 
     def _wrong_type(

@@ -14,6 +14,7 @@ from ruleengine.document.nodes import (
     plain,
 )
 from ruleengine.document.paths import Path, matching, replaced
+from ruleengine.syntax.names import NAME
 
 _WORDING = {"reason", "wins", "excluded", "notes"}
 _DESCRIBES = {
@@ -21,9 +22,8 @@ _DESCRIBES = {
     "excluded": ("among",),
     "notes": ("among", "rank", "score"),
 }
-_NAME = re.compile(r"[^\W\d]\w*")
 _WIN = re.compile(r"\bwin\(")
-_CALLED = re.compile(rf"winners\(\w+\)|{_NAME.pattern}")
+_CALLED = re.compile(rf"winners\(\w+\)|{NAME.pattern}")
 
 
 def only_words_a_win(section: str, name: str, node: Node) -> bool:
@@ -72,7 +72,7 @@ def _rules(game: Mapping, ending: Mapping, keys: tuple[str, ...]) -> list[object
     """The code under those keys and all that it calls, with the steps that add to the score."""
     code = _code(ending, keys)
     if "score" in keys and (score := ending.entries.get("score") or game.entries.get("score")):
-        names = "|".join(_NAME.findall(repr(plain(score))))
+        names = "|".join(NAME.findall(repr(plain(score))))
         assigns = re.compile(rf"\b(?:{names}) *[-+*]?=(?!=)")
         code += [plain(score), *_bodies(game, assigns)]
     return _with_functions(game, code)

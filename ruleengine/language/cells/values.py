@@ -29,9 +29,9 @@ from ruleengine.language.lowering.body import Context
 from ruleengine.language.lowering.columns import YES_OR_NO, is_declaration, is_none
 from ruleengine.program import limits
 from ruleengine.program.ir.values import NUMBER, TEXT, Type
+from ruleengine.syntax.names import NAME
 
 NO_VALUE = "none"
-_NAME = re.compile(r"[^\W\d]\w*")
 _SWITCHES = {**YES_OR_NO, "1": True, "0": False}
 
 
@@ -194,7 +194,7 @@ class Cell:
             table = symbols.tables[type_.table]
             if len(found := meanings(text, row_forms(self._context, table))) == 1:
                 return (table.spellings or table.ids)[table.ids.index(found[0])]
-        names = set(_NAME.findall(re.sub(r"\w+\(", "(", text)))
+        names = set(NAME.findall(re.sub(r"\w+\(", "(", text)))
         known = {*symbols.options, *symbols.constants, "players"}
         return text if names and names <= known else None
 

@@ -23,10 +23,10 @@ from ruleengine.program.ir.texts import Text, amount_text
 from ruleengine.program.ir.values import NONE, NUMBER, Type, Value
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import walk
+from ruleengine.syntax.names import NAME
 from ruleengine.syntax.parser import parse_expression
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
-_NAME = re.compile(r"[^\W\d]\w*")
 _ONLY_PRINTED = msg(
     "a card's text can show columns, options and constants, but nothing that changes in play"
 )
@@ -100,7 +100,7 @@ class _Filler:
         if known := self._values.get((row, at.text)):
             return known
         written, *nouns = at.text.split("|")
-        names = _NAME.findall(written)
+        names = NAME.findall(written)
         if not any(name in self._names for name in names):
             self._warn_of_near_miss(at, names)
             return None

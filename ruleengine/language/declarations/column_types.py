@@ -21,6 +21,7 @@ from ruleengine.language.lowering.enums import add_enum
 from ruleengine.language.symbols.entries import TableSymbol
 from ruleengine.program.ir.values import BOOL, NUMBER, TEXT, Type
 from ruleengine.program.limits import LIST_LENGTH
+from ruleengine.syntax.names import NAME
 from ruleengine.syntax.parser import is_name
 
 _MOST_NAMED_TEXTS = 200
@@ -112,7 +113,7 @@ def _without_odd_cells(context: Context, cells: list[Node], default: Node | None
             return "bool"
         if type(cell.value) is int:
             return "number"
-        is_named = not settings.isdisjoint(re.findall(r"\w+", cell.text))
+        is_named = not settings.isdisjoint(NAME.findall(cell.text))
         is_sum = not is_name(cell.text) and re.search(r"[\d(.<>=]", cell.text)
         return "computed" if is_named or is_sum else "word"
 

@@ -10,9 +10,10 @@ from ruleengine.document.readers import entries, get
 from ruleengine.language.lowering import texts
 from ruleengine.language.lowering.body import Context
 from ruleengine.language.symbols.entries import TableSymbol
+from ruleengine.syntax.names import NAME
 
-_OF_THIS = re.compile(r"\bthis\s*\.\s*(\w+)")
-_CALL = re.compile(r"(\w+)\s*\(")
+_OF_THIS = re.compile(rf"\bthis\s*\.\s*({NAME.pattern})")
+_CALL = re.compile(rf"({NAME.pattern})\s*\(")
 
 
 def untold(context: Context, kind: TableSymbol) -> tuple[tuple[str, ...], ...]:
