@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleengine.definition import as_amounts
-from ruleengine.diagnostics import error, suggestion
+from ruleengine.diagnostics import error
 from ruleengine.document.nodes import Mapping, Node, Scalar, Sequence
 from ruleengine.document.readers import entries
 from ruleengine.i18n import msg, problem
@@ -39,13 +39,7 @@ def _term(context: Context, key: Scalar, type_: Type) -> tuple[int, ...]:
     if word in table.ids:
         return tuple(int(each == word) for each in table.ids)
     if word.isdecimal() or (is_name(word) and word not in context.symbols.constants):
-        message = problem(
-            "wrong-cell-type",
-            "`{text}` is not {type}",
-            text=word,
-            type=context.symbols.describe(table.row_type),
-        )
-        raise error(key.place, message, suggestion(word, table.ids))
+        raise context.symbols.not_an_id(key, table)
     found = evaluation.value(context, key, type_)[0]
     assert isinstance(found, tuple)
     return found

@@ -111,13 +111,7 @@ def from_mapping(body: Body, written: Mapping, wanted: Type | None = None) -> Ty
     numbers: counts.Counts = [ex.ZERO] * len(table.ids)
     for key, node in entries(written):
         if key.text not in table.ids:
-            message = problem(
-                "wrong-cell-type",
-                "`{text}` is not {type}",
-                text=key.text,
-                type=body.symbols.describe(table.row_type),
-            )
-            raise error(key.place, message, suggestion(key.text, table.ids))
+            raise body.symbols.not_an_id(key, table)
         syntax = read_expression(node)
         number = body.stepless(syntax, NUMBER)
         numbers[table.ids.index(key.text)] = _not_negative(body, number, syntax.at)

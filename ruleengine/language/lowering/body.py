@@ -21,7 +21,7 @@ from ruleengine.language.symbols.needs import Needs
 from ruleengine.language.symbols.table import SymbolTable
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.origins import RoutineKind
-from ruleengine.program.ir.values import Type
+from ruleengine.program.ir.values import PLAYER, Type
 from ruleengine.syntax import expressions as sx
 from ruleengine.syntax import steps as st
 from ruleengine.syntax.headings import heading
@@ -104,6 +104,11 @@ class Context:
         """How often a value has been left out of a draft, for want of its type."""
         self._generated: dict[Hashable, Function] = {}
         self._body_class = body_class
+
+    @property
+    def everyone(self) -> ex.Const:
+        """The list of all the players."""
+        return ex.Const(tuple(range(self.players)), PLAYER.listed)
 
     def section(self, name: str) -> Iterator[tuple[Scalar, Node]]:
         return entries(self.root.entries.get(name))

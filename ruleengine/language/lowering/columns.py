@@ -11,7 +11,6 @@ from ruleengine.diagnostics import (
     closest,
     did_you_mean,
     error,
-    suggestion,
 )
 from ruleengine.document.nodes import Node, Scalar, Sequence
 from ruleengine.document.readers import items, scalar
@@ -141,13 +140,7 @@ def _cell(context: Context, node: Node, type_: Type, name: str) -> int:
         if context.report.is_poisoned(cell.text):
             raise Reported
         if cell.text not in context.symbols.options and cell.text not in context.symbols.constants:
-            message = problem(
-                "wrong-cell-type",
-                "`{text}` is not {type}",
-                text=cell.text,
-                type=context.symbols.describe(table.row_type),
-            )
-            raise error(cell.place, message, suggestion(cell.text, table.ids))
+            raise context.symbols.not_an_id(cell, table)
     if type_.base == "bool" and cell.text.lower() in YES_OR_NO:
         return YES_OR_NO[cell.text.lower()]
     if type_.base == "number" and type(cell.value) is int and abs(cell.value) <= LARGEST_NUMBER:

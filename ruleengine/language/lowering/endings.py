@@ -30,8 +30,7 @@ def _rule(context: Context, key: Hashable, make: Callable[[], Function], *types:
 
 def for_each_player(body: Body, value: Callable[[ex.Expr], ex.Expr], place: Place) -> ex.Expr:
     seat = body.local(PLAYER)
-    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
-    return ex.Fold("list", everyone, seat.slot, None, value(seat), place)
+    return ex.Fold("list", body.context.everyone, seat.slot, None, value(seat), place)
 
 
 def per_player(context: Context, name: str, node: Node, kind: RoutineKind) -> int:
@@ -130,11 +129,15 @@ def _winners(context: Context, name: str, node: Node | None, place: Place) -> ex
 
 def _among(body: Body, node: Node | None, seat: int) -> ex.Expr:
     """The players who can win, from a condition on `p` or from the players themselves."""
-    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
     if node is None:
-        return everyone
+        return body.context.everyone
     return ex.Fold(
-        "list", everyone, seat, among_test(body, node, seat), body.read(seat), node.place
+        "list",
+        body.context.everyone,
+        seat,
+        among_test(body, node, seat),
+        body.read(seat),
+        node.place,
     )
 
 
@@ -143,8 +146,7 @@ def among_test(body: Body, node: Node, seat: int) -> ex.Expr:
     syntax = read_expression(node)
     found = body.stepless(syntax)
     if found.type.base == "player" and (found.type.is_list or not isinstance(syntax, sx.Member)):
-        listed = ex.Position(body.read(seat), as_players(body, Lowered(syntax.at, syntax, found)))
-        test: ex.Expr = ex.Compare(">", listed, ex.Const(0))
+        test = contains(as_players(body, Lowered(syntax.at, syntax, found)), body.read(seat))
     elif isinstance(syntax, sx.Binary) and syntax.op == "or":
         test = body.stepless(syntax, BOOL).expr  # As a value, `or` would read its zones in order.
     else:
@@ -177,11 +179,10 @@ def end(body: Body, name: str, place: Place) -> None:
 def win(body: Body, players: ex.Expr, place: Place) -> None:
     body.symbols.used_endings.add("win")
     seat = body.local(PLAYER)
-    everyone = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
 
     def in_seat_order(named: Typed) -> ex.Expr:
         listed = contains(named.expr, seat)
-        return ex.Fold("list", everyone, seat.slot, listed, seat, place)
+        return ex.Fold("list", body.context.everyone, seat.slot, listed, seat, place)
 
     who = body.once(Typed(players, PLAYER.listed), in_seat_order)
     _finish(body, "win", get(body.context.root.entries.get("endings"), "win"), who, place)

@@ -19,9 +19,9 @@ from ruleengine.language.lowering.set_search import ListSearch, SetSearch, Subse
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.shorthands import contains, is_filled
+from ruleengine.program.ir.shorthands import contains, is_filled, nothing
 from ruleengine.program.ir.texts import Phrase, Text
-from ruleengine.program.ir.values import BOOL, NONE, NUMBER, PLAYER, Type
+from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
 from ruleengine.program.limits import LIST_LENGTH
 from ruleengine.syntax import expressions as sx
 
@@ -131,7 +131,7 @@ def _choosable(body: Body, items: Typed, at: sx.Span) -> Typed:
 
 def after_a_pass(field: ins.Field) -> ex.Const:
     """What a name under `choose` holds if the player passed: `none`, or for a set, no items."""
-    return ex.Const((), field.type) if field.type.is_list else ex.Const(NONE, field.type.maybe)
+    return nothing(field.type)
 
 
 def asking(body: Body, question: ins.Ask) -> Code:
@@ -200,10 +200,10 @@ class _Steps:
         self._searches[field.slot] = search
         if is_first:
             return None
-        nothing = ex.Const((), field.type)
-        can_start = is_filled(search.next_picks(nothing, wants_all=False))
+        no_picks = nothing(field.type)
+        can_start = is_filled(search.next_picks(no_picks, wants_all=False))
         if search.may_be_empty:
-            can_start = ex.Logic("or", search.is_legal(nothing), can_start)
+            can_start = ex.Logic("or", search.is_legal(no_picks), can_start)
         return self._copy(can_start)
 
     def _copy(self, node: ex.Expr) -> ex.Expr:
@@ -239,9 +239,9 @@ class _Steps:
 
     def _opening_picks(self, field: SetField) -> list[ins.Branch]:
         body, search = self._body, self._searches[field.slot]
-        nothing, offer = ex.Const((), field.type), body.local(field.type)
+        no_picks, offer = nothing(field.type), body.local(field.type)
         pick = self._pick(field, offer)
-        source = ex.Let(offer.slot, self._copy(search.next_picks(nothing)), pick.source)
+        source = ex.Let(offer.slot, self._copy(search.next_picks(no_picks)), pick.source)
         steps = [self._step(self._branch.name, (replace(pick, source=source),))]
         body.mark(steps[0].target)
         self._assign(field.slot, ex.MakeList((body.read(pick.slot),)))
@@ -249,7 +249,7 @@ class _Steps:
         if finished is not None:
             is_taken = any(each.name == DONE for each in self._question.branches)
             name = self._branch.name or ("nothing" if is_taken else DONE)
-            empty = self._step(name, (), self._copy(search.is_legal(nothing)))
+            empty = self._step(name, (), self._copy(search.is_legal(no_picks)))
             origin = replace(empty.origin, place=self._question.place)
             steps.append(
                 replace(empty, origin=origin, target=finished, declines=not self._branch.name)

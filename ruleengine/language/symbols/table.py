@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ruleengine.diagnostics import Place, error
+from ruleengine.diagnostics import DefinitionError, Place, error, suggestion
+from ruleengine.document.nodes import Scalar
 from ruleengine.i18n import Message, msg, msg_in, problem
 from ruleengine.language.errors import singulars
 from ruleengine.language.reading import check_name
@@ -127,6 +128,15 @@ class SymbolTable:
             return range(self.players)
         table = self.tables[type_.table]
         return table.pieces if type_.base == "piece" else range(len(table.ids))
+
+    def not_an_id(self, word: Scalar, table: TableSymbol) -> DefinitionError:
+        message = problem(
+            "wrong-cell-type",
+            "`{text}` is not {type}",
+            text=word.text,
+            type=self.describe(table.row_type),
+        )
+        return error(word.place, message, suggestion(word.text, table.ids))
 
     def describe(self, type_: Type) -> Message:
         """A type in a designer's words, such as "a list of players"."""

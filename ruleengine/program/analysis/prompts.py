@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ruleengine.program.analysis.value_flow import unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
@@ -69,8 +70,7 @@ def shown_value(argument: ex.Expr, is_named: bool) -> ex.Expr | None:
         if not isinstance(value, ex.Lookup):
             return None
         value = value.index.piece if isinstance(value.index, ex.Face) else value.index
-    while isinstance(value, ex.Need):
-        value = value.value
+    value = unwrapped(value)
     if is_named and value.type.base not in ("piece", "row"):
         return None
     is_usable = ex.is_plain(value) and not value.type.is_list and not isinstance(value, ex.Const)

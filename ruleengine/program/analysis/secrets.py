@@ -17,12 +17,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ruleengine.program.analysis.control_flow import ENTRY, written_slots
-from ruleengine.program.analysis.dataflow import FixedPoint
+from ruleengine.program.analysis.dataflow import FixedPoint, reachable
 from ruleengine.program.analysis.locations import Locations
 from ruleengine.program.analysis.value_flow import Use, ValueFlow, is_same, move_made, unwrapped
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.model import Program, family_at
+from ruleengine.program.ir.model import Family, Program, family_at
 from ruleengine.program.ir.nodes import Node
 
 
@@ -76,9 +76,9 @@ class Secrets:
         return any(self._tainted[_Node("result", point)] for point in modes)
 
     def holds_secret(self, variable: int) -> bool:
-        """Whether a variable that views leave out may hold what depends on a secret."""
+        """Whether the variable is a secret itself, or a secret may have been stored in it."""
         is_hidden = self._program.variables[variable].seen_by != "everyone"
-        return is_hidden or self._tainted[_Node("variable", _ANYWHERE, variable)]
+        return is_hidden or self.fills(variable)
 
     def is_secret(self, use: Use) -> bool:
         """Whether the value may be secret at that very instruction, by the precise mode."""
@@ -109,12 +109,7 @@ class Secrets:
     def decides_step(self, routine: int, at: int) -> bool:
         """Whether a test in the step's own routine, of a secret, may decide that it runs."""
         graph, point = self._flow.graph(routine), _Point(routine, at, True)
-        tests: set[int] = set()
-        pending = [at]
-        while pending:
-            found = set(graph.controllers(pending.pop())) - tests
-            tests |= found
-            pending += found
+        tests = reachable(graph.controllers(at), graph.controllers)
         return self._any(_Node("branch", point.moved(test)) for test in tests)
 
     def _any(self, nodes: Iterator[_Node]) -> bool:
@@ -169,17 +164,20 @@ class Secrets:
         """Whether a strategy reads what only its own player sees, such as `me.hand`."""
         if self._program.routines[point.routine].kind != "strategy":
             return False
-        if isinstance(node, ex.Load):
-            address, family = node.address, self._program.variables[node.variable]
-        elif found := family_at(self._program.zones, address := node.zone):
-            family = found
-        else:
+        address, family = self._read_by(node)
+        if family is None:
             return False
         if family.shows_top and isinstance(node, ex.Top):
             return True
         is_own = isinstance(address, ex.Address) and ex.is_local(address.terms[0], 0)
         is_variable_piece = isinstance(node, ex.Load) and family.type.base == "piece"
         return is_own and family.owned and family.seen_by == "owner" and not is_variable_piece
+
+    def _read_by(self, node: ex.Contents | ex.Top | ex.Load) -> tuple[ex.Expr, Family | None]:
+        """The address that it reads, and the family if the address tells."""
+        if isinstance(node, ex.Load):
+            return node.address, self._program.variables[node.variable]
+        return node.zone, family_at(self._program.zones, node.zone)
 
     def _is_hidden(self, point: _Point, node: ex.Contents | ex.Top | ex.Where) -> bool:
         if node.table not in self._hidden_kinds:
@@ -390,11 +388,8 @@ class OthersSecrets(Secrets):
         return self._everyones._tainted[node]
 
     def _is_own(self, point: _Point, node: ex.Contents | ex.Top | ex.Load) -> bool:
-        if isinstance(node, ex.Load):
-            address, family = node.address, self._program.variables[node.variable]
-        elif found := family_at(self._program.zones, address := node.zone):
-            family = found
-        else:
+        address, family = self._read_by(node)
+        if family is None:
             return False
         is_own = isinstance(address, ex.Address) and self._is_holder(address.terms[0])
         return (

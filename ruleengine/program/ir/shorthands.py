@@ -6,6 +6,12 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.values import NONE, Type
+
+
+def nothing(type_: Type) -> ex.Const:
+    """`none`, or an empty list."""
+    return ex.Const((), type_) if type_.is_list else ex.Const(NONE, type_.maybe)
 
 
 def contains(items: ex.Expr, item: ex.Expr) -> ex.Expr:

@@ -68,9 +68,9 @@ class _Grouper(Transformer):
         (array, size), type_ = index, node.source.type
         above, below = ex.Compare(">=", key, ex.Const(0)), ex.Compare("<", key, ex.Const(size))
         group = ex.Lookup(array, key, type_)
-        source = ex.Either(ex.Logic("and", above, below), group, ex.Const((), type_))
-        if key.type == PLAYER and size == self.program.players:
-            return replace(node, source=group, condition=rest, work=len(pieces))
+        has_every_key = key.type == PLAYER and size == self.program.players
+        checked = ex.Either(ex.Logic("and", above, below), group, ex.Const((), type_))
+        source = group if has_every_key else checked
         return replace(node, source=source, condition=rest, work=len(pieces))
 
     def _index(self, pieces: tuple[int, ...], column: StaticColumn) -> tuple[int, int] | None:

@@ -14,7 +14,7 @@ from ruleengine.program.analysis.value_flow import Use, ValueFlow
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.model import Program
-from ruleengine.program.ir.shorthands import contains
+from ruleengine.program.ir.shorthands import all_hold, contains
 from ruleengine.program.ir.values import NUMBER, PLAYER
 from ruleengine.program.ir.visitor import Transformer
 
@@ -69,10 +69,7 @@ class _Hider(Transformer):
         if not named or len(named) < len(audiences):
             return ex.Const(0)
         seat, seats = self.fresh_local(PLAYER), range(self.program.players)
-        test: ex.Expr = ex.TRUE
-        for audience in named:
-            is_among = contains(audience.node, seat)
-            test = ex.Logic("and", test, is_among)
+        test = all_hold(ex.TRUE, *(contains(audience.node, seat) for audience in named))
         bit = ex.Lookup(self.constant_array(tuple(1 << n for n in seats)), seat, NUMBER)
         return ex.Fold("sum", ex.Const(tuple(seats), PLAYER.listed), seat.slot, test, bit, place)
 

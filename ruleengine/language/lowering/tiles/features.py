@@ -7,10 +7,11 @@ from collections.abc import Callable
 from ruleengine.language.lowering import directions
 from ruleengine.language.lowering.coercion import is_present, narrowed
 from ruleengine.language.lowering.tiles.laying import across
-from ruleengine.language.lowering.tiles.sites import Site, Sites, index, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites, index
 from ruleengine.language.symbols.entries import Typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir.boards import COMPASS
+from ruleengine.program.ir.shorthands import nothing
 from ruleengine.program.ir.tilings import Design, TilePart
 from ruleengine.program.ir.values import NONE, NUMBER, Type, Value
 

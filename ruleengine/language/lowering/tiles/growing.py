@@ -5,14 +5,14 @@ from __future__ import annotations
 from ruleengine.i18n import problem
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import is_present, narrowed
-from ruleengine.language.lowering.tiles.sites import Site, Sites, Use, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites, Use
 from ruleengine.language.symbols.entries import TableSymbol, Typed, literal, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
 from ruleengine.program.ir.boards import COMPASS
-from ruleengine.program.ir.shorthands import all_hold, any_holds, contains
+from ruleengine.program.ir.shorthands import all_hold, any_holds, contains, nothing
 from ruleengine.program.ir.tilings import Growth
-from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
+from ruleengine.program.ir.values import BOOL, NUMBER, Type
 from ruleengine.syntax.expressions import Span
 
 
@@ -223,7 +223,7 @@ def _abandoned(sites: Sites, wanted: ex.Expr) -> ex.Expr:
             site = Site(player, place)
             return any_holds(sites.is_taken(site), sites.is_next_to_a_tile(site))
 
-        players = ex.Const(tuple(range(body.context.players)), PLAYER.listed)
+        players = body.context.everyone
         lists = [each if each.type.is_list else ex.MakeList((each,)) for each in held]
         lists += [ex.MakeList((wanted, ex.Const(0, type_))), adjacent(sites, wanted)]
         return ex.Not(

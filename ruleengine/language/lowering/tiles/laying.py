@@ -6,11 +6,11 @@ from ruleengine.document.readers import get
 from ruleengine.i18n import problem
 from ruleengine.language.lowering import functions, triggers
 from ruleengine.language.lowering.tiles import growing
-from ruleengine.language.lowering.tiles.sites import Site, Sites, index, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites, index
 from ruleengine.language.symbols.entries import Typed, typed
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.shorthands import all_hold
+from ruleengine.program.ir.shorthands import all_hold, nothing
 from ruleengine.program.ir.tilings import Tiling
 from ruleengine.program.ir.values import BOOL, NUMBER, PLAYER, Type
 from ruleengine.syntax.expressions import Span

@@ -9,9 +9,10 @@ from ruleengine.language.lowering import variables
 from ruleengine.language.lowering.body import Body
 from ruleengine.language.lowering.coercion import as_piece, coerce, is_present, narrowed, sure
 from ruleengine.language.lowering.tiles import features, growing
-from ruleengine.language.lowering.tiles.sites import Site, Sites, nothing
+from ruleengine.language.lowering.tiles.sites import Site, Sites
 from ruleengine.language.symbols.entries import TableSymbol, Typed, typed
 from ruleengine.program.ir import expressions as ex
+from ruleengine.program.ir.shorthands import nothing
 from ruleengine.program.ir.values import NUMBER, Type
 from ruleengine.syntax import expressions as sx
 

@@ -32,11 +32,6 @@ class Site(NamedTuple):
         return [self.place] if self.player is None else [self.player, self.place]
 
 
-def nothing(type_: Type) -> ex.Const:
-    """`none`, or an empty list."""
-    return ex.Const((), type_) if type_.is_list else ex.Const(NONE, type_.maybe)
-
-
 def index(major: ex.Expr, size: int, minor: ex.Expr, type_: Type = NUMBER) -> ex.Expr:
     return ex.Address(0, (major, minor), (size, 1), type=type_)
 
