@@ -44,8 +44,9 @@
   sorted.slice(0, calc.min(12, sorted.len()))
 }
 
-/// Shares `room` among columns so that few of them wrap: each gets its longest word, and then an equal
-/// share of the rest. Gives the widths, and how much to shrink the text if the words do not fit.
+/// Shares `room` among columns so that few of them wrap: each gets its longest word, and a share of
+/// the rest by how much text it has. Gives the widths, and how much to shrink the text if the words
+/// do not fit.
 #let column-widths(columns, room, padding) = {
   let widest(items) = measure(stack(..items)).width + padding + 0.1pt
   let most = columns.map(cells => widest((
@@ -66,11 +67,14 @@
   let shrink = room / least.sum()
   if shrink <= 1 { return (least.map(each => each * shrink), shrink) }
   let (widths, spare) = (least, room - least.sum())
-  let by-need = range(columns.len()).sorted(key: at => most.at(at) - least.at(at))
-  for (served, at) in by-need.enumerate() {
-    let extra = calc.min(most.at(at) - least.at(at), spare / (columns.len() - served))
+  let amounts = columns.map(cells => cells.map(cell => words-of(cell).len()).sum() + 1)
+  let unserved = amounts.sum()
+  // A column that needs less than its share goes first, and leaves the difference to the others.
+  for at in range(columns.len()).sorted(key: at => (most.at(at) - least.at(at)) / amounts.at(at)) {
+    let extra = calc.min(most.at(at) - least.at(at), spare * amounts.at(at) / unserved)
     widths.at(at) += extra
     spare -= extra
+    unserved -= amounts.at(at)
   }
   (widths, 1)
 }
