@@ -27,7 +27,8 @@ def test_help_imports_no_library_and_none_of_the_engine():
     assert "ruleengine.cli.commands.tune" in loaded
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"ruleengine"}
     parts = {name.split(".")[1] for name in loaded if name.startswith("ruleengine.")}
-    assert parts <= {"cli", "diagnostics", "files", "file_watcher", "i18n", "shell"}
+    plumbing = {"control_characters", "destinations", "files", "file_watcher", "programs", "shell"}
+    assert parts <= {"cli", "diagnostics", "i18n", *plumbing}
 
 
 def test_version():
@@ -38,7 +39,7 @@ def test_version():
 def test_a_plain_install_has_all_that_is_imported_apart_from_the_extras():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
-    modules = {"pyyaml": "yaml", "markdown-it-py": "markdown_it"}
+    modules = {"pyyaml": "yaml", "markdown-it-py": "markdown_it", "pillow": "PIL"}
     provided = {modules.get(name, name) for name in declared}
     needing_more = {
         path.relative_to(ROOT / "ruleengine").as_posix()

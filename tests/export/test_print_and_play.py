@@ -3,6 +3,7 @@
 import csv
 import errno
 import shutil
+import sys
 from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,8 +13,11 @@ from cli_support import run, write_game
 from docs_support import ROOT
 from pdf_support import chinese_font, printed, squeezed  # noqa: F401
 
+from ruleengine.cli.commands import export as command
+from ruleengine.export import parts, sizes
 from ruleengine.export.model import Component, Inventory, Size
 from ruleengine.export.pdf.sheets import PrintSettings, cutouts
+from ruleengine.program.ir.sizes import CARD_SIZES
 
 POKER = 63, 88
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
@@ -244,3 +248,26 @@ def test_on_one_side_a_piece_with_two_faces_is_printed_as_two():
     cut = cutouts(box, PrintSettings(Size(210, 297), backs=False))
     found = [(each.front["label"], each.back, each.copies) for each in cut]
     assert found == [(["Black"], None, 5), (["White"], None, 5)]
+
+
+def test_the_column_with_the_most_text_gets_the_most_room(tmp_path):
+    odd, rule = "one two three four five six seven eight", "zz " * 40
+    rows = [f"{odd} | {odd} | {odd} | {rule}", *[f"a | b | c | {rule}"] * 8]
+    table = "".join(f"  | {row} |\n" for row in ["A | B | C | D", "- | - | - | -", *rows])
+    game = write_game(tmp_path / "wide.yaml", f"{TWO_DECKS}\nrulebook: |\n{table}")
+    (page,) = printed(tmp_path, game, "--only", "rules").pages
+    across = [letter.x for letter in page.letters if letter.text == "z"]
+    assert max(across) - min(across) > 168 / 2
+
+
+def test_the_help_names_every_paper_size_and_part():
+    named = command.PAPERS, command.CARD_SIZES, command.PARTS
+    assert named == (tuple(sizes.PAPERS), tuple(CARD_SIZES), tuple(parts.PARTS))
+
+
+def test_without_its_packages_it_says_what_to_install(tmp_path, monkeypatch):
+    for name in ("cli.exporting", "export.raster", "export.raster.encoding", "export.images"):
+        monkeypatch.delitem(sys.modules, f"ruleengine.{name}", raising=False)
+    monkeypatch.setitem(sys.modules, "isal", None)
+    result = run("export", "hearts", "--pdf", tmp_path / "a.pdf")
+    assert result.status == 2 and "pip install typst isal" in result.err

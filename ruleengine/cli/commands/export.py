@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
-from ruleengine.export.model import Size
-from ruleengine.export.parts import PARTS
-from ruleengine.export.sizes import PAPERS
+from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import joined, msg
-from ruleengine.program.ir.sizes import CARD_SIZES, read_length, read_sides
+
+if TYPE_CHECKING:
+    from ruleengine.export.model import Size
+
+# The names are repeated here, since `--help` must not import the packages that define them.
+PAPERS = ("a4", "letter")
+CARD_SIZES = ("poker", "bridge", "euro", "mini", "tarot", "square", "jumbo")
+PARTS = ("contents", "rules", "aids", "cards", "tiles", "tokens", "boards")
 
 _USUAL_BLEED, _MOST_BLEED = 3.0, 10
 _SHORTEST_SIDE, _LONGEST_SIDE = 20, 300
@@ -50,12 +56,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ruleengine.cli.exporting import export
-
+    try:
+        from ruleengine.cli.exporting import export
+    except ModuleNotFoundError as fault:
+        if fault.name not in ("typst", "isal"):
+            raise
+        raise UsageError(
+            msg(
+                "`export` needs two more packages: run `pip install typst isal`. On Windows for "
+                "ARM, that works only in the x64 version of Python."
+            )
+        ) from None
     return export(arguments)
 
 
 def _card_size(text: str) -> Size:
+    from ruleengine.export.model import Size
+    from ruleengine.program.ir.sizes import read_sides
+
     if (sides := read_sides(text)) is None:
         raise ArgumentTypeError(
             msg(
@@ -78,6 +96,8 @@ def _card_size(text: str) -> Size:
 
 
 def _bleed(text: str) -> float:
+    from ruleengine.program.ir.sizes import read_length
+
     if (length := read_length(text)) is None or length > _MOST_BLEED:
         raise ArgumentTypeError(
             msg("expected millimetres from 0 to {most}, not {text!r}", most=_MOST_BLEED, text=text)

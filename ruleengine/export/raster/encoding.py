@@ -1,4 +1,8 @@
-"""Encodes PNG files. Pillow's encoder is ten times as slow, and would be most of an export."""
+"""Encodes PNG files.
+
+Pillow's encoder is over ten times as slow, and would be most of an export. This code is five times
+as slow with `zlib` in place of `isal`.
+"""
 
 from __future__ import annotations
 
