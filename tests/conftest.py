@@ -4,12 +4,11 @@ import re
 
 import pytest
 from hypothesis.internal.conjecture import providers
-from shared_work import remembering
+from shared_work import share_programs
 
 from ruleengine.bots import levels
 from ruleengine.i18n.user_locale import LOCALE_VARIABLES
 from ruleengine.native.learning import network
-from ruleengine.program import passes
 
 _BROWSER_MODULES = pytest.StashKey[set]()
 
@@ -94,7 +93,7 @@ def _quick_builds():
         patch.setenv("RULEENGINE_CFLAGS", "-O0")
         # The network is compiled once, and every training then spends most of its time in it.
         patch.setattr(network, "_VECTOR_FLAGS", [(*f, "-O2") for f in network._VECTOR_FLAGS])
-        patch.setattr(passes, "optimise", remembering(passes.optimise))
+        share_programs(patch)
         yield
 
 
