@@ -1,0 +1,7 @@
+/* Libraries written in Rust take random bytes from this part of Windows, which Wine 8 lacks. */
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) {
+  return RtlGenRandom(bytes, (ULONG)count);
+}

@@ -1,0 +1,1 @@
+"""Stands in for Zig's Windows build, which Wine 8 cannot run. `systems.CrossCompiler` answers."""
