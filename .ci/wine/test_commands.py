@@ -77,9 +77,9 @@ def test_report_writes_a_page_and_a_csv(windows, linux):
 
 
 def test_compare_keeps_its_games_for_either_system(windows, linux):
-    call = f"compare pig 短.yaml {LAB} --jobs 1 --keep 记录.run"
+    call = f"compare pig short.yaml {LAB} --jobs 1 --keep 记录.run"
     for system in (windows, linux):
-        (system.folder / "短.yaml").write_text("extends: pig\noptions: {goal: {default: 20}}\n")
+        (system.folder / "short.yaml").write_text("extends: pig\noptions: {goal: {default: 20}}\n")
     found = windows.json(call)
     assert found == linux.json(call)
     (windows.folder / "记录.run").write_bytes((linux.folder / "记录.run").read_bytes())
@@ -87,7 +87,7 @@ def test_compare_keeps_its_games_for_either_system(windows, linux):
 
 
 def test_verify_searches_in_c(windows, linux):
-    call = "verify kuhn_poker --games 200 --seed 1"
+    call = "verify kuhn_poker --games 1000 --seed 1"
     found = windows.json(call)
     assert found["ok"] and found["games"][0]["tried"]["native_games"] > 0
     assert found == linux.json(call)

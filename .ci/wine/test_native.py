@@ -116,10 +116,10 @@ def test_nothing_in_the_games_folder_is_run(windows, tmp_path):
         (windows.folder / name).write_text(f"echo > {windows_path(tmp_path)}\\ran\n")
     shutil.copy(HOME / "windows/python.exe", windows.folder / "clang.exe")
     own = {"RULEENGINE_CACHE": windows_path(tmp_path / "c")}
-    call = [*windows.python, "-m", "ruleengine", "simulate", "pig", "--engine", "native"]
-    assert "native" in windows.run(*call, "--games", "9", "--jobs", "2", **own)[0]
+    call = [*windows.python, "-m", "ruleengine", "simulate", "--engine", "native"]
+    assert "native" in windows.run(*call, "pig", "--games", "9", "--jobs", "2", **own)[0]
     for name in ("cc", "clang"):
-        err = windows.run(*call, "--players", "3", status=2, RULEENGINE_CC=name, **own)[1]
+        err = windows.run(*call, "kuhn_poker", status=2, RULEENGINE_CC=name, **own)[1]
         assert "there is no C compiler" in err
     assert not list(tmp_path.rglob("ran"))
 
