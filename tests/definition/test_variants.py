@@ -15,7 +15,7 @@ def variant(tmp_path):
 def merged(path):
     document = read_game(path)
     assert document.diagnostics == ()
-    return plain(document.root)
+    return plain(document.art.put_back(document.root) or document.root)
 
 
 def test_an_empty_variant_is_its_base(variant):
