@@ -1,4 +1,4 @@
-// The panel that says what happens now: a question, a wait, a hand-over or the result.
+// The panel that takes a player's answer, by mouse or keyboard. `panel_states.js` has its headings.
 // It also draws the board, since what may be clicked there belongs to the question.
 
 import { drawBoard } from "./board/board.js";
@@ -15,14 +15,13 @@ import {
   toggling,
   unpicking,
 } from "./draft.js";
-import { joined, msg, msgIn } from "./i18n.js";
+import { msg, msgIn } from "./i18n.js";
 import { NumberKeys, tabToChoices, tabToConfirm } from "./keys.js";
 import { Laying } from "./laying.js";
 import { numberField } from "./number_field.js";
 import { dialogIsOpen } from "./overlays.js";
+import { headingOf, panelOf, sentPicks } from "./panel_states.js";
 import { endsInNumber, isPlace, Picking } from "./picking.js";
-import { resultOf } from "./result.js";
-import { meaningButton } from "./rules.js";
 import { EVERYWHERE, recall, remember } from "./storage.js";
 
 const root = byId("ask");
@@ -78,13 +77,13 @@ export class QuestionPanel {
     if (!Laying.isNext(choices)) this.#laying = null;
     else if (this.#laying?.turns[0].answers[0] !== choices[0].answers[0]) this.#laying = new Laying(choices);
     const onBoard = this.#drawBoard(choices);
-    const panel = this.#panel(choices, onBoard);
+    const panel = panelOf(this.#page, choices, () => this.#answers(choices, onBoard));
     const facts = [question, trail.map((each) => each.label), view, onBoard.size, this.#listing, panel.title];
     if (outdated(root, facts, table.seed, table.seats, table.scene.phase, table.scene.result, panel.status)) {
       root.dataset.state = panel.state;
       this.#numbers.reset();
       this.#hasTabbedBack = false;
-      fill(root, this.#heading(panel), panel.body);
+      fill(root, headingOf(this.#page, panel), panel.body);
     }
     document.title = (table.ask ? "● " + msg("Your turn") + " · " : "") + table.title;
     story.announceStatus([panel.status, panel.title, this.#draft?.count, this.#laying?.choice.sides.join(", ")].filter(Boolean).join(" · "));
@@ -163,98 +162,6 @@ export class QuestionPanel {
     return new Set([...drawn.map((each) => byTarget.get(each.dataset.target)), ...spent].filter(Boolean));
   }
 
-  #panel(choices, onBoard) {
-    const page = this.#page;
-    const { table, view } = page;
-    const { scene, seats, seat } = table;
-    const you = seat === null ? "" : msg("You are {who}", { who: seats[seat].name });
-    const everything = table.host?.everything;
-    if (view.cover !== undefined) {
-      const who = seats[view.cover].name;
-      const show = button(
-        "uncover",
-        msg("I am {who}: show my view", { who }),
-        () => page.uncover(),
-        ".primary",
-      );
-      const body = [
-        el("p.hint", {}, msg("Secrets are hidden now. Go on when only {who} can see.", { who })),
-        show,
-      ];
-      return {
-        state: "cover",
-        status: msg("Shared screen"),
-        title: msg("Pass the screen to {who}", { who }),
-        body,
-      };
-    }
-    if (view.idle) {
-      const body = button("done", msgIn("button", "Go on"), () => page.finishVisit(), ".primary");
-      return {
-        state: "idle",
-        status: you,
-        title: msg("You have nothing to decide this time."),
-        body,
-      };
-    }
-    if (scene.result) return resultOf(page);
-    if (choices.length || table.draft) {
-      const { prompt } = table.draft ?? scene;
-      const otherwise = table.draft ? msg("Confirm your choice, or change it.") : msg("Your choice?");
-      return {
-        state: "asked",
-        status: "▶ " + msg("Your turn, {who}", { who: seats[seat].name }),
-        title: prompt ?? otherwise,
-        lang: prompt ? table.lang : null,
-        body: this.#answers(choices, onBoard),
-      };
-    }
-    if (everything && everything.at < everything.length) {
-      return {
-        state: "past",
-        status: msg("Looking back"),
-        title: msg("Only you see this. “Play on from here” brings everyone back to it."),
-      };
-    }
-    const status =
-      seat === null
-        ? msgIn("web page", "Watching")
-        : seats[seat].bot
-          ? msg("A bot is playing this seat")
-          : you;
-    // In simultaneous play nobody is told who has finished.
-    const others = scene.waiting_for.filter((each) => each !== seat || !table.together);
-    const who = joined(others.map((each) => seats[each].name));
-    const title = table.together
-      ? msg("Waiting for {who} to choose in secret…", { who })
-      : msg("Waiting for {who}…", { who });
-    return {
-      state: "waiting",
-      status,
-      title: others.length ? title : msg("The game is paused."),
-      body: this.#sent(),
-    };
-  }
-
-  #sent() {
-    const { sent, lang } = this.#page.table;
-    return sent.length > 0 && [el("p.hint", {}, msg("You have sent:")), pickList(sent, lang)];
-  }
-
-  #heading({ state, status, title, lang }) {
-    const { scene, lang: gameLang } = this.#page.table;
-    const phase = !scene.result && !this.#page.view.blank && scene.phase.slice(-2).join(" › ");
-    const where = el("span", { lang: gameLang }, phase);
-    // A phone may have scrolled away from the tile that is to be laid.
-    const tiles = state === "asked" ? scene.answers.flatMap(({ parts }) => parts.filter((part) => part.on)) : [];
-    const tile = tiles.every(({ face }) => face === tiles[0].face) && tiles[0]?.art;
-    const meaning = state === "asked" && meaningButton(this.#page);
-    return [
-      el("p.status", {}, el("strong", {}, status), where, meaning),
-      el("h2", { id: "prompt", tabindex: -1, "data-key": "prompt", lang }, tile && tilePicture(tile), title),
-    ];
-  }
-
   #answers(choices, onBoard) {
     const { table } = this.#page;
     const { draft } = table;
@@ -310,7 +217,7 @@ export class QuestionPanel {
       this.#laying?.controls(() => this.#turnTile(), () => this.#pick(this.#laying.choice)),
       (listed.length > 0 || typed) &&
         el("div.answers", { lang: table.lang }, field, listed.map(answer), typed && this.#numberField(typed)),
-      this.#sent(),
+      sentPicks(table),
       draft && pickList(draft.picks, table.lang, (at) => this.#takeBack(at)),
       draft &&
         draftControls(draft, {

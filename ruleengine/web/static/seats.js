@@ -6,7 +6,7 @@ import { openDialog, tell } from "./overlays.js";
 
 const LONGEST_NAME = 40;
 
-export const letter = (seat) => String.fromCharCode(65 + seat);
+const letter = (seat) => String.fromCharCode(65 + seat);
 
 /** For each seat: its `name`, its `bot`, and whether its person is `away`, on another device. */
 export function seating(page) {

@@ -15,7 +15,7 @@ export function drawThing(table, thing) {
   return { value: drawValue, zone: drawZone, grid: drawGrid, board: drawSurface }[thing.kind](table, thing);
 }
 
-export const isEmpty = (thing) => (thing.kind === "zone" ? !thing.count : Boolean(thing.empty));
+const isEmpty = (thing) => (thing.kind === "zone" ? !thing.count : Boolean(thing.empty));
 
 function drawZone(table, given) {
   if (given.last && !table.pickable.has(given.id)) return drawSwept(table, given);

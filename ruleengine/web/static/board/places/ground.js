@@ -54,7 +54,7 @@ function drawPicture({ picture, bounds: [left, top, width, height], isUpsideDown
   return pictureIn(picture, [x, y, right - x, bottom - y], { preserveAspectRatio: "none", transform });
 }
 
-export const isOffered = (table, { id }) => table.pickable.has(id) || table.picked.has(id) || table.instead.has(id);
+const isOffered = (table, { id }) => table.pickable.has(id) || table.picked.has(id) || table.instead.has(id);
 
 /** Nothing, unless the place can be picked, has been, or won the game. */
 function drawLight(table, place) {
