@@ -10,6 +10,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from ruleengine.cli.terminal import saving, story
+from ruleengine.cli.terminal.display import Display
 from ruleengine.cli.terminal.guide import READING, Guide
 from ruleengine.cli.terminal.match import CannotUndo, Match, has_secrets, in_same_round
 from ruleengine.cli.terminal.menu import Menu, fold
@@ -17,7 +18,6 @@ from ruleengine.cli.terminal.notes import note_lines, objection_to
 from ruleengine.cli.terminal.picker import Picker
 from ruleengine.cli.terminal.result import show_result
 from ruleengine.cli.terminal.screen import Screen, seat_style, text
-from ruleengine.cli.terminal.table import TableDrawing
 from ruleengine.engine import RuleFault, State
 from ruleengine.engine.drafts import Draft
 from ruleengine.i18n import Message, msg, msg_in
@@ -48,12 +48,7 @@ class Session:
         self._viewer: int | None = None
         """The last seat to have had the screen."""
         self._shows_secrets = False
-        self._told: dict[int | None, State] = {
-            seat: before for seat in match.people if (before := match.before_last_move(seat))
-        }
-        """How far each seat has been told the story."""
-        self._drawn: object = None
-        self._number_columns = False
+        self._display = Display(match, self.screen)
         self._round: State | None = None
         """The first state of the round of simultaneous play that is going on, if one is."""
         self._visiting: tuple[State, int] | None = None
@@ -152,7 +147,7 @@ class Session:
 
     def _see_off(self) -> None:
         """Shows a person the result of their answer, and waits. Piped input does not wait."""
-        if self.screen.is_typed and self._shows_secrets and self._tell(self._viewer):
+        if self.screen.is_typed and self._shows_secrets and self._display.tell(self._viewer):
             self._pause(msg("Press Enter to clear the screen."))
 
     def _pause(self, message: Message) -> None:
@@ -164,45 +159,18 @@ class Session:
             self._obey(command, rest)
 
     def _clear(self) -> None:
-        self.screen.clear()
-        self._shows_secrets, self._drawn = False, None
-
-    def _tell(self, seat: int | None) -> bool:
-        """Prints the story that the seat has not yet read. Returns whether there was any."""
-        state = self.match.state
-        sentences = story.news(state, seat, self._told.get(seat))
-        self._told[seat] = state
-        for sentence in sentences:
-            self.screen.tell(sentence)
-        return bool(sentences)
-
-    def _draw(self, seat: int | None, in_full: bool = False) -> None:
-        """Unless it is `in_full`, a table that has not changed is not drawn again."""
-        game, view = self.match.game, self.match.state.observe(seat)
-        drawn = (seat, view.zones, view.values, view.recent)
-        if drawn == self._drawn and not in_full:
-            return
-        self._drawn = drawn
-        heading = " · ".join([game.title, *(phase.label for phase in view.phases[-2:])])
-        names = [seat_letter(other) for other in range(game.players)]
-        if seat is not None:
-            names[seat] = str(story.seat_named(seat, msg_in("seat", "you")))
-        result = self.match.state.explanation(seat)
-        drawing = TableDrawing(game.program, self.screen.console.width, in_full, result)
-        # The result names a line's cells by letter.
-        by_number = self._number_columns and not (result and result.lines)
-        self.screen.show(Rule(text(heading, "bold"), align="left", style="dim"))
-        self.screen.show(drawing.draw(view, names, by_number))
+        self._display.clear()
+        self._shows_secrets = False
 
     def _ask(self, seat: int) -> None:
         match = self.match
         self.file.autosave()
         self._hand_to(seat, self._is_shared and has_secrets(match.state))
         menu = Menu.at(match.state, seat)
-        self._number_columns = menu.is_numbers
+        self._display.number_columns = menu.is_numbers
         self.screen.say()
-        self._tell(seat)
-        self._draw(seat)
+        self._display.tell(seat)
+        self._display.draw(seat)
         # A script gives its answers one by one, and is never asked to confirm them.
         draft = Draft.start(match.state, seat) if self.screen.is_typed else None
         picker = Picker(draft, self.screen, self.guide.texts) if draft and draft.is_open else None
@@ -271,10 +239,9 @@ class Session:
         if command == "save":
             self.file.save(Path(os.path.expanduser(rest.strip("\"'"))) if rest else None)
         elif command == "table":
-            self._draw(self._viewer, in_full=True)
+            self._display.draw(self._viewer, in_full=True)
         elif command == "story":
-            self._told.pop(self._viewer, None)
-            self._tell(self._viewer)
+            self._display.retell(self._viewer)
         else:
             asked = None if self._viewer is None else self.match.state.question(self._viewer)
             question = asked.id if asked else None
@@ -297,10 +264,7 @@ class Session:
             self.screen.say(refusal.reason, "yellow")
             return False
         self.screen.say(msg("Taken back: {answer}.", answer=given.action.label))
-        state, self._drawn = self.match.state, None
-        for viewer, told in self._told.items():
-            if _answers_given(told) > _answers_given(state):
-                self._told[viewer] = state
+        self._display.go_back()
         return True
 
     def _conclude(self) -> None:
@@ -309,14 +273,9 @@ class Session:
         seat = people[0] if len(people) == 1 else None
         if self._shows_secrets:
             self._clear()
-        if self._is_shared and self._told:
-            self._told[None] = min(self._told.values(), key=_answers_given)
         state = self.match.state
-        *sentences, _ = story.news(state, seat, self._told.get(seat)) or [""]
-        self.screen.say()
-        for sentence in sentences:
-            self.screen.tell(sentence)
-        self._draw(seat, in_full=True)
+        self._display.tell_to_the_end(seat)
+        self._display.draw(seat, in_full=True)
         self.screen.say()
         if result := state.explanation(seat):
             show_result(self.screen, result)
@@ -331,10 +290,6 @@ class Session:
         if self._shows_secrets:
             self._clear()
         return self.file.leave(reason)
-
-
-def _answers_given(state: State) -> int:
-    return sum(state.answer_counts)
 
 
 def _command(typed: str) -> tuple[str | None, str]:
