@@ -76,7 +76,7 @@ def _entry(thing: Component | Board, box: Inventory) -> Entry:
         thing.copies,
         size,
         front_digest(thing, box.icons),
-        face_digest(thing.back, box.icons) if "back" in thing.back else "",
+        face_digest(thing.back, box.icons) if thing.hides_its_front else "",
         not thing.kind,
     )
 

@@ -50,6 +50,15 @@ class Component(Struct, frozen=True):
     optional: int = 0
     """So many of the copies are there only to be safe, and are not worth a new sheet of paper."""
 
+    @property
+    def hides_its_front(self) -> bool:
+        """Whether its other side is a true back."""
+        return "back" in self.back
+
+    @property
+    def has_two_fronts(self) -> bool:
+        return self.back not in ({}, self.front) and not self.hides_its_front
+
     def noted(self, note: str) -> Component:
         """With more small print on its front, before any that is there."""
         notes = filter(None, [note, self.front["note"]])

@@ -38,6 +38,11 @@ def ink_on(colour: str | None) -> str:
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else WHITE
 
 
+def upright(angle: float) -> float:
+    """The degrees for text along a line at these radians, so that it is not upside down."""
+    return (math.degrees(angle) + 90) % 180 - 90
+
+
 def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
     return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
 

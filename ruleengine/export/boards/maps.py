@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed
+from ruleengine.export.boards.canvas import FAINT, INK, WHITE, Canvas, Point, ink_on, mixed, upright
 from ruleengine.export.boards.cells import counter
 from ruleengine.export.boards.printing import Place
 from ruleengine.export.model import Size
@@ -141,22 +141,17 @@ def _label_route(canvas: Canvas, route: Place) -> None:
             at, angle = way.at(box / boxes if is_boxed else 0.5)
             room = Size(whole / boxes - 1 if is_boxed else whole, 0.85 * _GAUGE * unit)
             ink = ink_on(drawn.get("colour"))
-            canvas.text(title, at, 0.11 * unit, room, ink, bold=False, angle=_upright(angle))
+            canvas.text(title, at, 0.11 * unit, room, ink, bold=False, angle=upright(angle))
         else:
             notes.insert(0, title)
     middle, angle = way.at(0.5)
     if number:
         counter(canvas, middle, number, 0.17 * unit)
     if notes:
-        turn, room = _upright(angle), Size(max(way.length, 0.8) * unit, 0.3 * unit)
+        turn, room = upright(angle), Size(max(way.length, 0.8) * unit, 0.3 * unit)
         aside, down = 0.33 * unit * bool(number or boxes), math.radians(turn + 90)
         at = canvas.moved(middle, aside * math.cos(down), aside * math.sin(down))
         canvas.text(" · ".join(notes), at, 0.12 * unit, room, bold=False, backed=True, angle=turn)
-
-
-def _upright(angle: float) -> float:
-    """In degrees, and never upside down."""
-    return (math.degrees(angle) + 90) % 180 - 90
 
 
 def _ring(at: Point, radius: float) -> list[Point]:

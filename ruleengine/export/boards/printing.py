@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from ruleengine.engine import Faces
+from ruleengine.export.boards.canvas import Data
 from ruleengine.program.ir.model import Program
 from ruleengine.scene.boards.shapes import GEOMETRY, LENGTHS, Shape
-
-Data = dict[str, Any]
 
 
 @dataclass

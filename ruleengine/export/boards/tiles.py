@@ -8,7 +8,16 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ruleengine.engine import Faces
-from ruleengine.export.boards.canvas import INK, WHITE, Canvas, Data, ink_on, mixed, rectangle
+from ruleengine.export.boards.canvas import (
+    INK,
+    WHITE,
+    Canvas,
+    Data,
+    ink_on,
+    mixed,
+    rectangle,
+    upright,
+)
 from ruleengine.export.boards.cells import inscribe
 from ruleengine.export.boards.printing import Place
 from ruleengine.export.model import Face, Size
@@ -97,7 +106,7 @@ class Tiles:
             share = (part + 0.5) / tiling.per_side
             at = 0.86 * (x + (to_x - x) * share), 0.86 * (y + (to_y - y) * share)
             length = math.hypot(to_x - x, to_y - y) * canvas.unit / tiling.per_side
-            angle = (math.degrees(math.atan2(to_y - y, to_x - x)) + 90) % 180 - 90
+            angle = upright(math.atan2(to_y - y, to_x - x))
             room = Size(0.75 * length, 0.11 * canvas.unit)
             label = labels[word].plain(self._lang)
             canvas.text(label, at, 0.075 * canvas.unit, room, backed=True, angle=angle)

@@ -11,7 +11,6 @@ from ruleengine.export.box.rehearsal import Rehearsal
 from ruleengine.export.box.supplies import Supplies, with_slack
 from ruleengine.export.model import Size
 from ruleengine.i18n import joined, msg, msg_in
-from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.scene.boards.looks import Look, look_of, spare_colour
@@ -24,11 +23,10 @@ _WORTHS = (1, 5, 25, 100, 500, 2500, 10_000)
 
 def counted(edition: Edition) -> list[Family]:
     """The variables that counters stand for. Those of one thing may move on and off a board."""
-    hints = edition.program.hints.variables
     return [
         family
         for family in edition.variables
-        if family.is_amount or hints.get((family.name, family.base), NO_HINT).form == "tokens"
+        if family.is_amount or edition.hint(family).form == "tokens"
     ]
 
 
@@ -94,7 +92,7 @@ def add_heap(
 def _sides(edition: Edition, pool: Sequence[Family]) -> list[tuple[str, Look]]:
     """The two words that the hint `sides` names. A variant may have changed their number."""
     program = edition.program
-    named = {program.hints.variables.get((f.name, f.base), NO_HINT).sides for f in pool}
+    named = {edition.hint(family).sides for family in pool}
     for index, table in enumerate(program.tables):
         if table.name in named and len(table.ids) == 2:
             labels = (label.plain(edition.lang) for label in table.labels)

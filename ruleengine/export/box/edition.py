@@ -12,7 +12,7 @@ from ruleengine.export.box.pictures import Pictures, Prepared
 from ruleengine.export.model import Face
 from ruleengine.i18n import Message, msg
 from ruleengine.language import Compiler, Printed
-from ruleengine.program.ir.hints import COLOURS, NO_HINT
+from ruleengine.program.ir.hints import COLOURS, NO_HINT, Hint
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.rulebook.words import Words
@@ -97,6 +97,9 @@ class Edition:
             "symbols": list(symbols),
             "seat": owner,
         }
+
+    def hint(self, variable: Family) -> Hint:
+        return self.program.hints.variables.get((variable.name, variable.base), NO_HINT)
 
     def is_place(self, table: int) -> bool:
         """Whether the table's rows are places, edges, corners or routes, or parts of tiles."""

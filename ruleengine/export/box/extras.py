@@ -12,7 +12,6 @@ from ruleengine.i18n import Message, joined, msg
 from ruleengine.program.analysis.intervals import Intervals, Scope
 from ruleengine.program.ir import expressions as ex
 from ruleengine.program.ir import instructions as ins
-from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import Value
 
@@ -22,12 +21,10 @@ _MOST_OUTCOMES = 20
 
 def held_dice(edition: Edition) -> list[Family]:
     """The variables in which each player keeps dice of their own."""
-    hints = edition.program.hints.variables
     return [
         family
         for family in edition.variables
-        if edition.program.dice and family.axes
-        if hints.get((family.name, family.base), NO_HINT).form == "dice"
+        if edition.program.dice and family.axes and edition.hint(family).form == "dice"
     ]
 
 
@@ -99,7 +96,7 @@ def to_keep_track_of(edition: Edition, served: set[int]) -> Iterator[Message]:
     columns = {each.variable for kind in program.tables for each in kind.live}
     by_owner: dict[int | str | None, list[str]] = {}
     for number, family in enumerate(program.variables):
-        hint = program.hints.variables.get((family.name, family.base), NO_HINT)
+        hint = edition.hint(family)
         is_shown = family in edition.variables or number in columns
         is_rolled = hint.form == "dice" and family.type.is_list and family.seen_by == "everyone"
         if is_shown and number in changed and family.base not in served and not is_rolled:

@@ -16,7 +16,6 @@ from ruleengine.export.box.edition import Edition
 from ruleengine.export.box.rehearsal import Moment, Rehearsal
 from ruleengine.export.box.supplies import DISC, Supplies, with_slack
 from ruleengine.export.model import Face, Size
-from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import NONE, Value
 from ruleengine.scene.boards.contents import BLANK_WORDS
@@ -275,8 +274,9 @@ class _Men:
             look = look_of(self._program, family.type.table, value)
             look = look._replace(colour=look.colour or spare_colour(value))
         elif seat is not None and family.type.base == "player":
-            hint = self._program.hints.variables.get((family.name, family.base), NO_HINT)
-            look = Look(None, hint.symbols or self._edition.seat_symbols(seat))
+            look = Look(
+                None, self._edition.hint(family).symbols or self._edition.seat_symbols(seat)
+            )
         number = value if family.type.base == "number" else None
         return self._supplies.front(label, look, seat, number)
 

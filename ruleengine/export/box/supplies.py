@@ -7,7 +7,6 @@ from math import ceil
 from ruleengine.export.boards.sizing import MAN
 from ruleengine.export.box.edition import Edition
 from ruleengine.export.model import Component, Face, Size
-from ruleengine.program.ir.hints import NO_HINT
 from ruleengine.program.ir.model import Family
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.scene.boards.looks import Look, suggested
@@ -33,8 +32,7 @@ class Supplies:
         """The `base` of each variable that a component stands for."""
 
     def look(self, family: Family) -> Look:
-        hint = self.edition.program.hints.variables.get((family.name, family.base), NO_HINT)
-        usual = suggested(family.name)
+        hint, usual = self.edition.hint(family), suggested(family.name)
         return Look(hint.colour or usual.colour, hint.symbols or usual.symbols)
 
     def front(

@@ -35,7 +35,7 @@ def face_digest(face: Face, icons: Icons) -> str:
 
 def front_digest(piece: Component, icons: Icons) -> str:
     """For a piece with two fronts, it is of both."""
-    fronts = [piece.front] if "back" in piece.back else [piece.front, piece.back]
+    fronts = [piece.front] if piece.hides_its_front else [piece.front, piece.back]
     return digest([face_digest(front, icons) for front in fronts])
 
 

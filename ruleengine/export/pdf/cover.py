@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ruleengine.export.model import Board, Component, Inventory, Size
 from ruleengine.export.parts import PARTS, counted
 from ruleengine.export.pdf.book import book_data
-from ruleengine.export.pdf.sheets import Cutout, Data, PrintSettings, has_two_fronts
+from ruleengine.export.pdf.sheets import Cutout, Data, PrintSettings
 from ruleengine.export.sizes import PAPERS, size_in_words
 from ruleengine.i18n import Message, msg, msg_in, plural
 from ruleengine.language import describe_counts
@@ -113,7 +113,7 @@ def _advice(
             "only one side, print the odd pages, put them in again, and print the even ones. "
             "Try one sheet first, and hold it up to the light."
         )
-    elif any(has_two_fronts(piece) for piece in box.components):
+    elif any(piece.has_two_fronts for piece in box.components):
         yield msg("A piece with two different sides is printed as two. Glue them back to back.")
     if held:
         yield msg(

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ruleengine.diagnostics import UsageError
 from ruleengine.export.boards.canvas import cropped
 from ruleengine.export.boards.tiling import FOOT, OVERLAP, Split, split
 from ruleengine.export.model import Board, Inventory, Size
 from ruleengine.export.pdf.imposition import printable
+from ruleengine.export.pdf.sheets import Data
 from ruleengine.export.sizes import size_in_words
 from ruleengine.export.typesetting import face_data
 from ruleengine.i18n import msg
 
 MOST_SHEETS = 100
 """For one board, with all its copies."""
-
-Data = dict[str, Any]
 
 
 def board_sheets(

@@ -64,11 +64,7 @@ def is_two_sided(box: Inventory, settings: PrintSettings) -> bool:
 def _needs_its_back(piece: Component) -> bool:
     """A counter has nothing to hide, and nor has a man whose back repeats its name."""
     hides = piece.kind != "" and piece.back.get("label") != piece.front.get("label")
-    return bool(piece.back) and (piece.form == "card" or hides or has_two_fronts(piece))
-
-
-def has_two_fronts(piece: Component) -> bool:
-    return piece.back not in ({}, piece.front) and "back" not in piece.back
+    return bool(piece.back) and (piece.form == "card" or hides or piece.has_two_fronts)
 
 
 def fits_a_sheet(size: Size, paper: Size, bleed: float = 0) -> bool:
@@ -113,7 +109,7 @@ def cutouts(box: Inventory, settings: PrintSettings) -> Iterator[Cutout]:
         yield Cutout(
             part, piece, size, copies, face_data(box, piece), back if two_sided else None, bleed
         )
-        if not two_sided and has_two_fronts(piece):
+        if not two_sided and piece.has_two_fronts:
             yield Cutout(part, piece, size, copies, back, None, bleed)
     for board in box.boards:
         if fits_a_sheet(board.size, settings.paper):

@@ -60,7 +60,7 @@ def card(piece: Component, copy: int, sheet: int, cell: int, custom: dict[str, A
     """`custom` describes the sheet of that number."""
     state = _state("Card", piece.name, piece.text) | {
         "Hands": True,
-        "HideWhenFaceDown": is_secret(piece),
+        "HideWhenFaceDown": piece.hides_its_front,
         "CardID": 100 * sheet + cell,
         "SidewaysCard": piece.size.width > piece.size.height,
         "CustomDeck": {str(sheet): custom},
@@ -71,13 +71,8 @@ def card(piece: Component, copy: int, sheet: int, cell: int, custom: dict[str, A
         state,
         (length, length),
         length / _CARD_LENGTH,
-        is_face_down=is_secret(piece),
+        is_face_down=piece.hides_its_front,
     )
-
-
-def is_secret(piece: Component) -> bool:
-    """Whether its back hides what it is."""
-    return "back" in piece.back
 
 
 def deck(name: str, cards: Sequence[Thing]) -> Thing:
@@ -118,9 +113,9 @@ def _colour(piece: Component) -> str | None:
 def tile(piece: Component, copy: int, front: str, back: str) -> Thing:
     """A token or a tile. One that can lie face down can be held in a hand too."""
     state = _state("Custom_Tile", piece.name, piece.text) | {
-        "Hands": is_secret(piece),
-        "HideWhenFaceDown": is_secret(piece),
-        "CustomImage": _custom_tile(front, back, piece.outline, not is_secret(piece)),
+        "Hands": piece.hides_its_front,
+        "HideWhenFaceDown": piece.hides_its_front,
+        "CustomImage": _custom_tile(front, back, piece.outline, not piece.hides_its_front),
     }
     room = _room(piece.size)
     width = max(room) if piece.outline == "hexagon" else min(room)

@@ -8,7 +8,7 @@
 #let data = json("/data.json")
 #let settings = json("/settings.json")
 
-/// Tells `findings.py` of a fault.
+/// Tells Python of a fault, a page or a size. `Typeset.found` has them all.
 #let report(kind, ..details) = [#metadata((kind: kind, ..details.named())) <finding>]
 
 /// In Chinese, quotation marks and dashes come from the Chinese font, which makes them wide.

@@ -40,7 +40,7 @@ def typeset(
     lang: str,
     game_file: Path | None = None,
 ) -> Typeset:
-    """`source` is a path under `export`, such as `pdf/sheets.typ`. See `base.typ` for its start.
+    """`source` is a path under `export`, such as `pdf/document.typ`. It starts as in `base.typ`.
 
     `data` is JSON data, which may also hold structs and these:
 
