@@ -18,6 +18,11 @@ _MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _ESCAPED_IN_JSON = re.compile(f"[{_CONTROLS}{_REORDERING}{_DIRECTION_MARKS}]")
 
 
+def is_control(char: str) -> bool:
+    """Whether `disarmed` would replace it."""
+    return bool(_UNSAFE.match(char))
+
+
 def disarmed(text: str) -> str:
     """Each such character becomes one U+FFFD, so columns stay. Tabs and line feeds are kept."""
     return _UNSAFE.sub("\ufffd", text)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import secrets
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import filterfalse
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ruleengine.control_characters import is_control
 from ruleengine.engine import State, Story, Wording
 from ruleengine.records.writing import HUMAN, Record
 
@@ -20,7 +21,6 @@ Writer: TypeAlias = Literal["seat", "host", "screen", "watch"]
 Course: TypeAlias = tuple[tuple[int, str, str], ...]
 """Answers from the start of a game, each as its seat, its question and its key."""
 _ANSWER_KEYS = ("seat", "question", "answer")
-_BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 def new_id() -> str:
@@ -150,12 +150,7 @@ def lines_before(
 def plain_text(text: str) -> str:
     """Keeps line breaks, and drops what would steer a terminal or reorder the text around it."""
     lines = text.replace("\t", " ").splitlines()
-    return "\n".join("".join(filter(_is_plain, line)).rstrip() for line in lines).strip()
-
-
-def _is_plain(char: str) -> bool:
-    is_control = unicodedata.category(char) in ("Cc", "Cs")
-    return not is_control and unicodedata.bidirectional(char) not in _BIDI_CONTROLS
+    return "\n".join("".join(filterfalse(is_control, line)).rstrip() for line in lines).strip()
 
 
 def _with_plain_text(entry: dict[str, Any]) -> dict[str, Any]:

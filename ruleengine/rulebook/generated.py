@@ -31,18 +31,11 @@ from ruleengine.rulebook.model import (
 from ruleengine.rulebook.outline import Draft
 from ruleengine.rulebook.plain_text import SCREEN_LINES, screen_lines
 from ruleengine.rulebook.words import Words
-from ruleengine.sheet import board_sentences
+from ruleengine.sheet import SEEN_BY, board_sentences
 
 _REFERENCE = re.compile(r"^(?:[A-Z]{1,2}\d+[a-z]?[,、，]?\s*)+(?=\S)")
 """A note may start with the numbers of rules in the designer's sources, such as `H1, H13`."""
 _OWN_IDS = ("components", "endings", "options", AID, DIFFERENCES, INTRODUCTION, STAND_INS)
-_SEEN_BY = {
-    "everyone": msg("seen by everyone"),
-    "owner": msg("seen only by its owner"),
-    "others": msg("seen by everyone but its owner"),
-    "top": msg("only its top piece is seen"),
-    "nobody": msg("seen by nobody"),
-}
 
 
 def main_sections(
@@ -130,7 +123,7 @@ def _components(document: Document, printed: Printed, words: Words) -> Iterator[
             if family and (about or family.seen_by != "everyone") and family.shown:
                 label: object = words.heading(name)
                 if family.seen_by != "everyone":
-                    seen = _SEEN_BY["top" if family.shows_top else family.seen_by]
+                    seen = SEEN_BY["top" if family.shows_top else family.seen_by]
                     label = msg("{message} ({circumstances})", message=label, circumstances=seen)
                 facts.append(
                     msg_in("sheet", "{label}: {text}", label=label, text=about) if about else label

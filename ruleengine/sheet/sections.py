@@ -19,7 +19,7 @@ from ruleengine.sheet.texts import Texts, clauses, code, labelled, line, written
 
 Facts = list[Message | str]
 
-_SEEN_BY = {
+SEEN_BY = {
     "everyone": msg("seen by everyone"),
     "owner": msg("seen only by its owner"),
     "others": msg("seen by everyone but its owner"),
@@ -220,7 +220,7 @@ class _Sections:
                 msg_in(
                     "sheet", "holds {kind}", kind=self._texts.name(text_of(keys.get("holds", node)))
                 ),
-                _SEEN_BY[text_of(keys.get("seen_by")) or "everyone"],
+                SEEN_BY[text_of(keys.get("seen_by")) or "everyone"],
                 msg("not to be looked through") if text_of(keys.get("covered")) == "true" else "",
             ]
             yield self._entry(name, node, facts)
@@ -231,7 +231,7 @@ class _Sections:
                 msg_in("sheet", "starts at {value}", value=written(keys.get("start", node))),
                 *_allowed(keys),
             ]
-            facts += [_SEEN_BY[text_of(keys["seen_by"])]] if "seen_by" in keys else []
+            facts += [SEEN_BY[text_of(keys["seen_by"])]] if "seen_by" in keys else []
             yield self._entry(name, node, facts)
 
     def _position(self) -> Iterator[Item]:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from ruleengine.control_characters import is_control
 from ruleengine.i18n import msg
 from ruleengine.program.ir.values import seat_letter
 from ruleengine.web.refusals import Refusal
 
 Role = Literal["host", "screen", "watch", "seat"]
-_BIDI_CONTROLS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 def new_token() -> str:
@@ -28,11 +28,8 @@ def checked_name(name: str, longest: int = 40) -> str:
     """The name with its spaces tidied. Raises `Refusal` if it is too long or could mislead."""
     if len(name := " ".join(name.split())) > longest:
         raise Refusal("invalid", msg("A name has at most {most} characters.", most=longest))
-    for char in name:
-        if unicodedata.category(char) in ("Cc", "Cs") or (
-            unicodedata.bidirectional(char) in _BIDI_CONTROLS
-        ):
-            raise Refusal("invalid", msg("A name cannot hold control characters."))
+    if any(map(is_control, name)):
+        raise Refusal("invalid", msg("A name cannot hold control characters."))
     return name
 
 
