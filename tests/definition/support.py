@@ -23,7 +23,7 @@ pieces:
   card:
     fields: {cost: 0, tags: [], effect(user): []}
     rows:
-      - {id: meadow, copies: 13, art: field.png}
+      - {id: meadow, copies: 13, art: a field}
       - id: scout
         name: Späher
         copies: 3

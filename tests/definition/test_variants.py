@@ -15,7 +15,7 @@ def variant(tmp_path):
 def merged(path):
     document = read_game(path)
     assert document.diagnostics == ()
-    return plain(document.art.put_back(document.root) or document.root)
+    return plain(document.root)
 
 
 def test_an_empty_variant_is_its_base(variant):
@@ -24,7 +24,7 @@ def test_an_empty_variant_is_its_base(variant):
     assert read_game(path).files == (path, path.with_name("base.yaml"))
 
 
-MEADOW = {"id": "meadow", "copies": 13, "art": "field.png"}
+MEADOW = {"id": "meadow", "copies": 13, "art": "a field"}
 TAX = {"id": "tax", "after": "gain", "do": "supply += 1"}
 UPKEEP = {"id": "upkeep", "do": "supply += 1"}
 
