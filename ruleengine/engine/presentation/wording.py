@@ -21,6 +21,9 @@ from ruleengine.program.ir.texts import Phrase, Text, amount_text
 from ruleengine.program.ir.values import NONE, Type, player_code, seat_letter
 
 _ENGINES_ANSWERS = ("yes", "no", "pass", "done", "cheapest")
+_ENGINES_NOUNS = ("number", "player", "target", "zone")
+"""`choose(p, items)` names what is chosen after its type, so no game is asked to translate them."""
+_TYPES_WITHOUT_A_NOUN = ("bool", "key", "text")
 
 # Labels and sentences are made in great numbers, so the catalogue is asked only once for each.
 
@@ -41,6 +44,8 @@ def _common_words(lang: str) -> dict[str, str]:
         "cheapest": msg_in("story", "cheapest"),
         "number": msg_in("story", "number"),
         "player": msg_in("story", "player"),
+        "target": msg_in("story", "target"),
+        "zone": msg_in("story", "zone"),
         "choice": msg_in("story", "choice"),
         "nothing": msg_in("story", "nothing"),
         "nobody": msg_in("story", "nobody"),
@@ -97,9 +102,13 @@ class Wording:
         """A name from the rules, as people read it."""
         if (found := self._names.get(name)) is None:
             label = self.program.labels.get(name)
-            found = self.labelled(name, label.name if label else None) or self.bare(name)
+            found = self.labelled(name, label.name if label else None) or self._unlabelled(name)
             self._names[name] = found
         return found
+
+    def _unlabelled(self, name: str) -> str:
+        found = self.bare(name)
+        return self._words[name] if found == name and name in _ENGINES_NOUNS else found
 
     def bare(self, name: str) -> str:
         """A name without its label. The game's own translation comes before the engine's."""
@@ -132,7 +141,8 @@ class Wording:
     def field(self, field: Field) -> str:
         """What is being chosen. A name of one letter says nothing, so the kind stands in for it."""
         word, type_ = self.word(field.name), field.type
-        if len(word) > 1 or not word.isascii():
+        is_jargon = word == type_.base and word in _TYPES_WITHOUT_A_NOUN
+        if (len(word) > 1 and not is_jargon) or not word.isascii():
             return word
         if type_.base in ("piece", "row"):
             return self.word(self.program.tables[type_.table].name)
