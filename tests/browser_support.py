@@ -85,7 +85,8 @@ class Person:
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         # A new question is drawn a moment before it takes clicks and keys, so each step waits.
-        self.page.add_locator_handler(self.page.locator("#ask[aria-busy]"), lambda: None)
+        self.busy = self.page.locator("#ask[aria-busy]")
+        self.page.add_locator_handler(self.busy, lambda: None)
         self.page.goto(url)
         self.prompt = self.page.locator("#prompt")
 

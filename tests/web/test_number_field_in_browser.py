@@ -52,6 +52,7 @@ def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
         field.fill("\uff11\uff12.\uff13\u4e07")
         field.press("ArrowUp")
         expect(field).to_have_value("123,100")
+        page.remove_locator_handler(person.busy)  # This player does not wait.
         page.evaluate("window.held = []")
         field.press("Enter")
 
@@ -61,6 +62,7 @@ def test_numbers_are_typed_refused_nudged_and_gathered(browser, tmp_path):
         page.wait_for_function("() => held.length > 0")
         page.evaluate("held.forEach((deliver) => deliver()); held = null")
         expect(page.locator("#ask")).not_to_have_attribute("aria-busy", "true")
+        page.add_locator_handler(person.busy, lambda: None)
         page.keyboard.type("321\n")
         expect(limits).to_have_text("1 to 200")
         person.press("200", "Choose", "Confirm")
