@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import io
 import os
+import re
 import secrets
 import stat
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 def cache_folder() -> Path:
@@ -89,6 +91,11 @@ def copy_permissions(old: Path, new: int) -> None:
             os.fchmod(new, stat.S_IMODE(found.st_mode))
             os.fchown(new, -1, found.st_gid)
             os.fchown(new, found.st_uid, -1)
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes a file of this name for a device, which it does with any suffix."""
+    return bool(_DEVICE.fullmatch(name.partition(".")[0]))
 
 
 def is_stream(path: str | os.PathLike[str]) -> bool:

@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
+from ruleengine.files import is_device_name
+
 K = TypeVar("K", bound=Hashable)
 
 _MOST_BYTES = 80
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-"""Windows takes these for devices, whatever the extension."""
 
 
 def stem(text: str) -> str:
@@ -21,7 +21,7 @@ def stem(text: str) -> str:
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).upper().casefold())
     words = re.sub(r"\W+", "-", folded)
     short = words.encode()[:_MOST_BYTES].decode(errors="ignore").strip("-")
-    return f"{short}_" if not short or _DEVICE.fullmatch(short) else short
+    return f"{short}_" if not short or is_device_name(short) else short
 
 
 def distinct_stems(wanted: Mapping[K, str]) -> dict[K, str]:

@@ -19,7 +19,7 @@ from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
 from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
-from ruleengine.files import sync, sync_folder
+from ruleengine.files import is_device_name, sync, sync_folder
 from ruleengine.i18n import current_language, joined, msg, reason_of
 from ruleengine.shell import command_line
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from ruleengine.program.ir.model import Program
 
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"|?*\\]|^[.-]')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -154,7 +153,7 @@ def _title_and_path(name: str) -> tuple[str, Path]:
     if not title.strip(". "):
         raise UsageError(msg("give the game a name"))
     stem = _NOT_IN_FILE_NAMES.sub("_", title)
-    stem = f"_{stem}" if _WINDOWS_DEVICE.match(stem) else stem
+    stem = f"_{stem}" if is_device_name(stem) else stem
     return title, Path(folder, stem + (suffix or ".yaml"))
 
 
