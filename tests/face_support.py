@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pypdfium2
 import pytest
+from pdf_support import MM
 
 from ruleengine.definition import read_game
 from ruleengine.export.inventory import inventory
 from ruleengine.export.typesetting import face_data, typeset, typesetter
 
-MM = 25.4 / 72
 _PAGES = """
 #import "/typesetting/base.typ": data, setup
 #import "/typesetting/faces.typ": face
@@ -92,7 +92,3 @@ def print_faces(tmp_path, monkeypatch):
         return dict(zip((piece.id for piece in pieces), pages, strict=True)), made.warnings
 
     return printed
-
-
-def squeezed(text):
-    return "".join(text.split())

@@ -4,7 +4,8 @@ import json
 
 import pytest
 from cli_support import run, write_game
-from face_support import print_faces, squeezed  # noqa: F401
+from face_support import print_faces  # noqa: F401
+from pdf_support import squeezed
 
 from ruleengine.definition import read_game
 from ruleengine.diagnostics import DefinitionError

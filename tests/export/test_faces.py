@@ -8,8 +8,9 @@ from itertools import pairwise
 import pytest
 import typst
 from cli_support import run, write_game
-from face_support import print_faces, squeezed  # noqa: F401
+from face_support import print_faces  # noqa: F401
 from native_support import TOOLS_ARE_REQUIRED
+from pdf_support import squeezed
 from PIL import Image, ImageStat
 
 from ruleengine.diagnostics import DefinitionError
