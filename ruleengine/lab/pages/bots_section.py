@@ -108,7 +108,7 @@ def bots_section(words: PageWording, run: Run, main: Summary) -> Group:
         "Bots are not people. Each knows only what its seat may know. Trust a result most if it "
         "holds for both skilled bots and random play."
     )
-    return common.section(words, msg("Which bots played?"), about, Group("", blocks))
+    return common.section(msg("Which bots played?"), about, Group("", blocks))
 
 
 def _checks(words: PageWording, skill: Skill) -> Iterator[TableBlock]:

@@ -77,7 +77,7 @@ def least_fair(words: PageWording, summary: Summary) -> Message | str:
     )
 
 
-def cautions(words: PageWording, run: Run, stand_ins: int) -> Iterator[Paragraph]:
+def cautions(run: Run, stand_ins: int) -> Iterator[Paragraph]:
     if run.is_stopped:
         yield Paragraph(
             msg(
@@ -190,14 +190,13 @@ def lengths_chart(words: PageWording, columns: Mapping[str, Summary]) -> Iterato
         yield charts.histogram(lines, axis)
 
 
-def examples(words: PageWording, summaries: Mapping[str, Summary]) -> Group:
+def examples(summaries: Mapping[str, Summary]) -> Group:
     folds = []
     for name, summary in summaries.items():
         points = [Point(_why_unusual(e), code=e.code) for e in summary.examples]
         if points:
             folds.append(Group(name, [Points(points)], "folded"))
     return section(
-        words,
         msg_in("report", "Unusual games"),
         msg(
             "Each command plays that game again and tells its story, as long as the rules "
@@ -227,7 +226,7 @@ def _why_unusual(example: Example) -> Message:
     return plural("Cut off after {n} answer", "Cut off after {n} answers", n)
 
 
-def section(words: PageWording, title: Message, about: Message, *blocks: Block) -> Group:
+def section(title: Message, about: Message, *blocks: Block) -> Group:
     """A part of the page with its own heading and introduction, and a link in the contents."""
     return Group(title, [Paragraph(about), *blocks], "section")
 
@@ -236,11 +235,11 @@ def basis(words: PageWording, summary: Summary) -> str:
     return words.listed([words.players(summary.players), words.basis(summary.games, summary.bots)])
 
 
-def figures_section(words: PageWording, *blocks: Block) -> Group:
+def figures_section(*blocks: Block) -> Group:
     about = msg(
         "A dot is the measured figure. The true figure is very likely on the line through it."
     )
-    return section(words, msg_in("report", "The figures"), about, *blocks)
+    return section(msg_in("report", "The figures"), about, *blocks)
 
 
 def settings_table(

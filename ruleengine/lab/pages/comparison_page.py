@@ -50,7 +50,7 @@ def comparison_page(
         comparison_verdict(words, found, request),
         *_lists(words, found, changes),
         *common.unfinished(words, columns),
-        *common.cautions(words, run, stand_ins),
+        *common.cautions(run, stand_ins),
         Paragraph(common.sentences(about, seeds), "fine"),
         bots_note(words, run, found.a),
     ]
@@ -64,8 +64,8 @@ def comparison_page(
         "", [common.figure_table(words, columns, common.SEATS + common.OUTCOMES + common.THE_REST)]
     )
     sections = [
-        common.figures_section(words, cards, table),
-        common.examples(words, columns),
+        common.figures_section(cards, table),
+        common.examples(columns),
         bots_section(words, run, found.a),
     ]
     subtitle = common.subtitle(words, msg_in("report", "Comparison"), run)

@@ -110,7 +110,9 @@ def _moment(words: PageWording, note: PlacedNote, game: PeopleGame) -> Message:
         note.taken_back,
     )
     return common.sentences(
-        *(when, *note.before, *waiting),
+        when,
+        *note.before,
+        *waiting,
         taken_back if note.taken_back else "",
         "" if game.is_finished else msg("This game is unfinished."),
     )
@@ -163,7 +165,7 @@ def changed_section(words: PageWording, games: Sequence[PeopleGame]) -> Group:
         (msg_in("playtest", "Notes"), list(notes(words, games))),
     )
     groups = [Group(title, blocks) for title, blocks in cards if blocks]
-    return common.section(words, msg("People, with rules that changed midway"), about, *groups)
+    return common.section(msg("People, with rules that changed midway"), about, *groups)
 
 
 def left_out_line(each: LeftOut) -> Message:

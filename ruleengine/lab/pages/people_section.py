@@ -126,7 +126,7 @@ def _version_section(words: PageWording, report: VersionReport) -> Group:
         (msg_in("playtest", "Notes"), people_notes.notes(own, report.games)),
     )
     return common.section(
-        *(words, _title(words, report), _basis(own, report)),
+        *(_title(words, report), _basis(own, report)),
         *_cards((msg("What differs from today's rules"), _differences(words, report))),
         *(Group("", tables, "grid"), *rest, people_notes.games_list(own, report.games)),
     )

@@ -69,7 +69,7 @@ def report_page(
         *strength_summary(words, report),
         *_other_faults(words, run, findings),
         *_beside_wins(words, report),
-        *common.cautions(words, run, stand_ins),
+        *common.cautions(run, stand_ins),
         bots_note(words, run, main),
     ]
     sections = [

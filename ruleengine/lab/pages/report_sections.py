@@ -33,8 +33,8 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
     ) -> Group:
         cards = [Group(words.players(c.players), list(make(words, c))) for c in report.counts]
         if if_empty and not any(card.blocks for card in cards):
-            return common.section(words, title, about, Paragraph(if_empty, "fine"))
-        return common.section(words, title, about, Group("", cards, "grid"))
+            return common.section(title, about, Paragraph(if_empty, "fine"))
+        return common.section(title, about, Group("", cards, "grid"))
 
     summaries = {
         words.listed([words.players(count.players), name]): summary
@@ -91,7 +91,6 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
             msg("There was no time to test this. Give more --seconds."),
         ),
         common.section(
-            words,
             msg("What do winners do?"),
             msg(
                 "These are only hints: they do not show what causes a win. For example, a "
@@ -106,7 +105,7 @@ def report_sections(words: PageWording, report: Report) -> list[Group]:
             _metrics,
             msg("The game has no `metrics`."),
         ),
-        common.examples(words, summaries),
+        common.examples(summaries),
     ]
 
 

@@ -59,7 +59,7 @@ def strength_section(words: PageWording, report: Report) -> list[Group]:
     blocks = [*_charts(words, report.pieces, about), *_left_out(words, report)]
     if not blocks:
         blocks = [Paragraph(msg("There was no time to test this. Give more --seconds."), "fine")]
-    return [common.section(words, msg("How strong is each piece?"), lead, *blocks)]
+    return [common.section(msg("How strong is each piece?"), lead, *blocks)]
 
 
 def _charts(

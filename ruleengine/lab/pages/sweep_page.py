@@ -55,12 +55,12 @@ def sweep_page(
         ),
         *(table for table in tables if len(table.headings) > 1),
         *common.unfinished(words, rows),
-        *common.cautions(words, run, stand_ins),
+        *common.cautions(run, stand_ins),
         Paragraph(about, "fine"),
         bots_note(words, run, points[0].summary),
     ]
-    sections = [common.figures_section(words, *_trends(words, points))]
-    sections += [common.examples(words, rows), bots_section(words, run, points[0].summary)]
+    sections = [common.figures_section(*_trends(words, points))]
+    sections += [common.examples(rows), bots_section(words, run, points[0].summary)]
     return Page(
         words.game.title,
         common.subtitle(words, msg_in("report", "Sweep"), run),

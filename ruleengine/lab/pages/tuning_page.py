@@ -108,7 +108,7 @@ def tuning_page(
         summary.append(Paragraph(text, "warning"))
     if run.is_stopped:
         summary.append(Paragraph(msg("No variant was written."), "warning"))
-    summary += common.cautions(words, run, stand_ins)
+    summary += common.cautions(run, stand_ins)
     summary.append(bots_note(words, run, found.as_it_is))
     tried = {
         words.settings(trial.settings): trial.summary for trial in found.trials[:_TRIALS_SHOWN]
@@ -118,7 +118,6 @@ def tuning_page(
     table = Group("", [common.settings_table(words, tried, kinds)])
     sections = [
         common.section(
-            words,
             msg("The best settings"),
             msg(
                 "These settings were picked for their good figures, so some of that is luck. "

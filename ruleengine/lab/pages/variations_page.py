@@ -41,12 +41,11 @@ def variations_page(
         *(Group(name, list(_findings(words, each)), "plain") for name, each in found.items()),
         Paragraph(about, "fine"),
         *common.unfinished(words, rows),
-        *common.cautions(words, run, stand_ins),
+        *common.cautions(run, stand_ins),
         bots_note(words, run, before),
     ]
     kinds = common.SEATS + common.OUTCOMES + common.THE_REST
     table = common.section(
-        words,
         msg("Side by side"),
         msg("Under each figure is its 95% interval."),
         Group("", [common.figure_table(words, rows, kinds)]),
