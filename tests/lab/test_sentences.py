@@ -182,7 +182,7 @@ def test_ctrl_c_between_tune_s_games_reports_the_trials_so_far(monkeypatch, summ
 
 
 def test_ctrl_c_while_the_figures_are_worked_out_still_reports(monkeypatch):
-    interrupt(monkeypatch, figures, "measure_choices", 1)
+    interrupt(monkeypatch, figures, "choices_of", 1)
     result = study("report", COIN, 4, "--json")
     assert (result.status, result.json["counts"][0]["levels"][0]["summary"]["games"]) == (130, 4)
 
