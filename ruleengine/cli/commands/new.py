@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from ruleengine.cli.arguments import GAME, add_common, help_text
 from ruleengine.cli.common import extends, note, print_json, say
+from ruleengine.cli.starter_words import starter_words
 from ruleengine.cli.template_comments import COMMENTS
 from ruleengine.diagnostics import DefinitionError, UsageError
 from ruleengine.files import is_device_name, sync, sync_folder
@@ -57,7 +58,8 @@ def run(arguments: Namespace) -> int:
     confirm = None
     if arguments.base is None:
         about = msg("Each turn, play a card or dig for a lucky one. The most points win.")
-        made = {path: _filled("game", name=_quoted(title), about=_quoted(str(about))).encode()}
+        text = _filled("game", name=_quoted(title), about=_quoted(str(about)), **starter_words())
+        made = {path: text.encode()}
     elif arguments.workbook:
         made, confirm = _workbook_variant(title, path, arguments.base)
     else:

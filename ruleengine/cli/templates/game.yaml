@@ -2,13 +2,14 @@
 # $whole
 # $watch
 format: 1
+language: $language
 name: $name
 about: $about
 players: {min: 2, max: 4}
 
 # $options
 options:
-  rounds: {default: 4, min: 1, max: 5, about: Turns that each player takes}
+  rounds: {default: 4, min: 1, max: 5, about: $rounds_about}
 
 # $pieces
 pieces:
@@ -17,13 +18,13 @@ pieces:
     # $fields
     fields: {points: 0, effect(user): nothing}
     rows:
-      - {id: copper, name: Copper (1), copies: 16, points: 1}
-      - {id: silver, name: Silver (2), copies: 10, points: 2}
-      - {id: gold, name: Gold (4), copies: 4, points: 4}
+      - {id: copper, name: $copper, copies: 16, points: 1}
+      - {id: silver, name: $silver, copies: 10, points: 2}
+      - {id: gold, name: $gold, copies: 4, points: 4}
       - id: thief
-        name: Thief
+        name: $thief
         copies: 4
-        text: Every other player loses 2 points.
+        text: $thief_text
         effect: p.score -= 2 for p in others(user)
 
 # $zones
@@ -49,7 +50,7 @@ play:
 phases:
   turn(p):
     ask: p
-    prompt: Play a card from your hand, or dig for the top card of the deck?
+    prompt: $prompt
     answers:
       play:
         choose: {pick: p.hand}
@@ -71,13 +72,15 @@ endings:
 
 # $rulebook
 rulebook: |
-  ## Your turn {#turn}
+  ## $book_title {#turn}
 
-  You start with three cards, and take {rounds|turn|turns}. On each, do one of these:
+  $book_turns
 
-  - **Play** a card from your hand.
-  - **Dig**: play the top card of the deck, unseen.
+  - $book_play
+  - $book_dig
 
-  You score the card's points, and do what it says. At the end, the most points win.
+  $book_score
 
   {table card: name, copies, points, text}
+
+$translations
