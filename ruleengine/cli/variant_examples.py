@@ -11,8 +11,9 @@ import yaml
 
 from ruleengine.definition import Document, plain
 from ruleengine.document.nodes import entries_of, items_of
-from ruleengine.i18n import Message, joined, msg
+from ruleengine.i18n import Message, current_language, joined, msg
 from ruleengine.language import OptionSpec, option_specs, player_counts
+from ruleengine.sheet.texts import Texts
 from ruleengine.syntax import TABLE_SECTIONS, steps, walk
 
 Change = dict[str, Any]
@@ -117,7 +118,8 @@ def _new_rows(base: Document, taken: set[str]) -> Iterator[Change]:
     for section, table, row in _rows(base):
         if section == "pieces" and (name := f"new_{table}") not in taken:
             copied = {key: value for key, value in row.items() if key not in notes}
-            copied |= {"id": name, "name": str(msg("New {table}", table=table)), "copies": 1}
+            kind = Texts(base.root, current_language()).translated(table)
+            copied |= {"id": name, "name": str(msg("New {table}", table=kind)), "copies": 1}
             yield {"add": {section: {table: {"rows": [copied]}}}}
 
 

@@ -8,7 +8,7 @@ from functools import reduce
 
 from ruleengine.definition import plain
 from ruleengine.document.nodes import Mapping, entries_of, items_of, text_of
-from ruleengine.i18n import Message, all_of, msg, msg_in
+from ruleengine.i18n import Message, msg, msg_in
 from ruleengine.program.ir.scoring import Alternatives, EndingRules, Scoring
 from ruleengine.rulebook.model import Block, Listing, Paragraph, Run
 from ruleengine.rulebook.phrases import Phrases
@@ -78,7 +78,7 @@ def _winning(
             labels = (t.label for t in terms if t.label and (t.sign > 0) == is_gain)
             if parts := [*dict.fromkeys(map(words.caption, labels))]:
                 yield (
-                    msg("You score for {parts}.", parts=all_of(parts))
+                    msg("You score for {parts}.", parts=words.all_of(parts))
                     if is_gain
-                    else msg("You lose points for {parts}.", parts=all_of(parts))
+                    else msg("You lose points for {parts}.", parts=words.all_of(parts))
                 )

@@ -50,6 +50,13 @@ class Words:
     def listed(self, words: list[str]) -> str:
         return self.say(joined(words))
 
+    def all_of(self, words: list[str]) -> str:
+        """`a, b and c`."""
+        if len(words) < 2:
+            return "".join(words)
+        most = self.listed(words[:-1])
+        return self.say(msg_in("story", "{most} and {last}", most=most, last=words[-1]))
+
     def setting(self, value: int | bool | str) -> str:
         """An option's value."""
         if isinstance(value, bool):

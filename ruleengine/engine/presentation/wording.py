@@ -141,12 +141,18 @@ class Wording:
     def field(self, field: Field) -> str:
         """What is being chosen. A name of one letter says nothing, so the kind stands in for it."""
         word, type_ = self.word(field.name), field.type
+        if type_.base == "zone" and field.name == self._kind_held(type_):
+            return self.word("zone")
         is_jargon = word == type_.base and word in _TYPES_WITHOUT_A_NOUN
         if (len(word) > 1 and not is_jargon) or not word.isascii():
             return word
         if type_.base in ("piece", "row"):
             return self.word(self.program.tables[type_.table].name)
         return self._words[type_.base if type_.base in ("number", "player") else "choice"]
+
+    def _kind_held(self, zone: Type) -> str | None:
+        """`choose(p, zones)` names its answer after this, though no such piece is chosen."""
+        return self.program.tables[zone.table].name if zone.table >= 0 else None
 
     def translated(self, name: str) -> str:
         """The game's translation of a name, or else the name exactly as the rules write it."""
