@@ -30,6 +30,8 @@ class Place:
     width: int = field(default=1, compare=False)
     cell: Message | None = field(default=None, compare=False)
     """For a card list: the row and the column heading, in words."""
+    within: tuple[int, ...] = field(default=(), compare=False)
+    """Tells apart the parts of one cell, or of one stored value, which share a line and column."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"

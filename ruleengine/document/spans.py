@@ -86,7 +86,7 @@ class CellLocator:
         source = self.text[line_start:].partition("\n")[0]
         caret = at - line_start
         width = max(1, min(end - start, len(source) - caret))
-        return replace(scalar.place, source=source, caret=caret, width=width)
+        return replace(scalar.place, source=source, caret=caret, width=width, within=(at,))
 
 
 class WholeLocator:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -19,6 +20,8 @@ from ruleengine.engine.changes import carried_on, watched_alike
 from ruleengine.i18n import Message, joined, msg, plural
 from ruleengine.records.reading import earlier_game
 from ruleengine.records.writing import Record, result_of
+
+_MADE_UP_ID = re.compile(r".+\.(?P<answer>.+?)(_\d+)?")
 
 
 class Parted(ValueError):
@@ -64,7 +67,7 @@ def replay_steps(record: Record, game: Game, oracle: Oracle | None = None) -> It
         state = _taken_over(state, changes.get(0, ()), 0)
         yield _left_to_the_seed(state)
         for answer in record["answers"]:
-            if reason := _obstacle(state, answer):
+            if reason := _obstacle(record, state, answer):
                 raise Parted(given, reason)
             given += 1
             state.apply(answer["seat"], answer["answer"])
@@ -123,15 +126,17 @@ def _left_to_the_seed(state: State) -> State:
     return twin
 
 
-def _obstacle(state: State, answer: dict[str, Any]) -> Message | None:
+def _obstacle(record: Record, state: State, answer: dict[str, Any]) -> Message | None:
     """Why the recorded answer cannot be given now, or None if it can."""
     seat, question, key = answer["seat"], answer["question"], answer["answer"]
     if state.is_over:
         reason = msg("the game is over")
     elif seat not in state.to_act:
         reason = msg("the rules ask seat {seats}", seats=joined(state.to_act))
-    elif (legal := state.legal_actions(seat))[0].question != question:
-        reason = msg("the rules ask `{question}`", question=legal[0].question)
+    elif (asked := state.legal_actions(seat)[0].question) != question and not _is_renumbered(
+        record, state.game, asked, question
+    ):
+        reason = msg("the rules ask `{question}`", question=asked)
     elif action_with_key(state, seat, key) is None:
         keys = legal_keys(state, seat)
         listed = joined([*keys[:20], "..."] if len(keys) > 20 else keys)
@@ -145,3 +150,15 @@ def _obstacle(state: State, answer: dict[str, Any]) -> Message | None:
         answer=key,
         reason=reason,
     )
+
+
+def _is_renumbered(record: Record, game: Game, asked: str, recorded: str) -> bool:
+    """Whether these are the record's own rules, and the two ids are named after the same answer.
+
+    A game file gives one id to a question and its YAML aliases, and the first release gave one to
+    all the questions in a cell. A record's copy of the rules cannot show where that happened.
+    """
+    ours, theirs = (_MADE_UP_ID.fullmatch(each) for each in (asked, recorded))
+    if not ours or not theirs or ours["answer"] != theirs["answer"]:
+        return False
+    return any(game.rules == each["rules"] for each in (record, *record.get("earlier_rules", ())))

@@ -64,7 +64,8 @@ def _check_indents(node: Node) -> None:
 def _inside(cell: Place, at: Place) -> Place:
     """A place in the cell's own text, as a place in the sheet."""
     where = msg("{cell}, line {line}", cell=cell.cell, line=at.line)
-    return replace(cell, source=at.source, caret=at.column - 1, width=at.width, cell=where)
+    quoted = replace(cell, source=at.source, caret=at.column - 1, width=at.width)
+    return replace(quoted, cell=where, within=(at.line, at.column))
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ class ProgramBuilder:
         self.texts: list[Text] = []
         self.dice: dict[str, int] = {}
         self.endings: dict[str, int] = {}
-        self._questions: dict[Place, str] = {}
+        self._questions: dict[tuple[Place, tuple[int, ...]], str] = {}
         self._question_counts: Counter[str] = Counter()
 
     def array(self, values: tuple[Value, ...]) -> int:
@@ -51,8 +51,9 @@ class ProgramBuilder:
 
     def question_id(self, place: Place, stem: str) -> str:
         """`stem`, then `stem_2` and so on. A question that is lowered again keeps its id."""
-        if place not in self._questions:
+        where = place, place.within
+        if where not in self._questions:
             self._question_counts[stem] += 1
             count = self._question_counts[stem]
-            self._questions[place] = stem if count == 1 else f"{stem}_{count}"
-        return self._questions[place]
+            self._questions[where] = stem if count == 1 else f"{stem}_{count}"
+        return self._questions[where]
