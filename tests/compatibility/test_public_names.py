@@ -93,6 +93,9 @@ FLAGS = {
         --save-ink --no-backs --only --base-url --since""",
 }
 
+ROUTES = "rules record scenario open"
+ROUTES_OF_THE_PAGE = "socket catalogue rulebook pictures"
+
 
 def parameters(function):
     listed = inspect.signature(function).parameters.values()
@@ -156,3 +159,12 @@ def test_a_command_has_its_flags(command):
         for name in action.option_strings or [action.metavar + (action.nargs or "")]
     ]
     assert sorted(found) == sorted(FLAGS[command].split())
+
+
+def test_each_route_of_a_table_is_public_or_declared_not_to_be():
+    source = (ROOT / "ruleengine" / "web" / "routes" / "app.py").read_text("utf-8")
+    names = f"{ROUTES} {ROUTES_OF_THE_PAGE}".split()
+    assert set(re.findall(r'Route\("/t/\{token\}/(\w+)', source)) == set(names)
+    kept, _, may_change = PAGE.partition("## What may change")
+    assert all(f"`{name}`" in kept for name in ROUTES.split())
+    assert all(f"`{name}`" in may_change for name in ROUTES_OF_THE_PAGE.split())
