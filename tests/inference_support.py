@@ -6,6 +6,7 @@ from itertools import chain, combinations, permutations, product
 from unittest.mock import patch
 
 import helpers
+from shared_work import unshared
 
 from ruleengine.program import passes
 
@@ -182,7 +183,7 @@ def lies_allowed(position, seat):
 
 
 def without_inference(load):
-    with patch.object(passes, "add_inferences", lambda program: program):
+    with unshared(), patch.object(passes, "add_inferences", lambda program: program):
         return load()
 
 

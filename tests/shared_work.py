@@ -1,8 +1,10 @@
 """Many tests load the same large games. Each is compiled once, and found again by its content."""
 
 import hashlib
+import math
 import pickle
 from dataclasses import fields
+from unittest import mock
 
 from msgspec.structs import replace
 
@@ -20,6 +22,11 @@ def share_programs(patch):
     optimise = passes.optimise
     patch.setattr(passes, "optimise", lambda program: _once(program, lambda: optimise(program)))
     patch.setattr(loading, "Compiler", _Remembering)
+
+
+def unshared():
+    """A context for a test that changes how games are compiled, which their content cannot show."""
+    return mock.patch(f"{__name__}._SMALL_BYTES", math.inf)
 
 
 class _Remembering:

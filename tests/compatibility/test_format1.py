@@ -68,7 +68,10 @@ def test_a_kept_run_is_read_back_and_extended():
     kept = query("market.run", batches)
     result = run("report", "market.yaml", "--games", 7, "--csv", "more.csv", "--json", *KEPT_RUN)
     assert (result.status, result.json["seed"]) == (0, 5)
-    assert set(lines("run.csv")) < set(lines("more.csv"))
+    released_part, _, added_column = zip(
+        *(row.rpartition(",") for row in lines("more.csv")), strict=True
+    )
+    assert added_column[0] == "seed_text" and set(lines("run.csv")) < set(released_part)
     # Each kept series was recognised, and only its seventh game was played.
     added = {row[:3] for row in query("market.run", batches) if row not in kept}
     assert {(series, 6, 7) for series, *_ in kept} <= added

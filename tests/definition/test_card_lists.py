@@ -83,8 +83,8 @@ def test_every_way_to_save_gives_the_same_cards(game, content):
 
 def test_cells_take_the_type_of_their_column(game):
     path = game(
-        "ID,Name,name (zh-hant),Text,Tags,Rare,Victorypoints,Effect,Art File,Foil\n"
-        '7,3.0,三,"Draw.\nDiscard.","red, 2",Yes,-1,"gain(user, 2)",a.png,TRUE\n'
+        "ID,Name,name (zh-hant),Text,Tags,Rare,Victorypoints,Effect,Set Code,Foil\n"
+        '7,3.0,三,"Draw.\nDiscard.","red, 2",Yes,-1,"gain(user, 2)",a.b,TRUE\n'
         "b,,,,red,,,,,\n"
     )
     assert rows(path) == [
@@ -96,7 +96,7 @@ def test_cells_take_the_type_of_their_column(game):
             "rare": True,
             "victoryPoints": -1,
             "effect": "gain(user, 2)",
-            "art_file": "a.png",
+            "set_code": "a.b",
             "foil": True,
         },
         {"id": "b", "tags": ["red"]},

@@ -403,7 +403,7 @@ def test_a_wrong_call_says_why(server, game, tmp_path):
     fresh = ["--tables", tmp_path / "fresh"]
     for flags, words in (
         (["--tables", server.folder], "another server is using it"),
-        (["--tables", tmp_path], "not a database"),
+        (["--tables", tmp_path], "it belongs to another program"),
         ([*fresh, "--port", server.links["port"]], "cannot listen"),
         ([*fresh, "--port", 65536], "expected a port"),
         ([*fresh, "--bots", "clever"], "no bot `clever`"),
