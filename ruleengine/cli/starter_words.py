@@ -45,8 +45,9 @@ def starter_words() -> dict[str, str]:
     """The template's values. Its names are English, so another language also lists their words."""
     lang, lines = current_language(), []
     if lang != ENGLISH:
+        comment = msg("The words that players see for the names above.")
         lines = [
-            f"# {msg('The words that players see for the names above.')}",
+            f"# {comment}",
             "translations:",
             f"  {lang}:",
             *(f"    {name}: {word}" for name, word in _NAMES.items()),
