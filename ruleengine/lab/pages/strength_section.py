@@ -164,7 +164,7 @@ def _why_not(reason: Reason, names: str) -> Message:
             return msg("Not tested, because no player ever had one: {names}.", names=names)
         case "no_effect":
             return msg(
-                "Not tested, because it has no effect of its own and is never chosen: {names}.",
+                "Not tested, because it has no effect of its own to turn off: {names}.",
                 names=names,
             )
         case "unfinished":
