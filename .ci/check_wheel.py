@@ -57,7 +57,7 @@ CALLS = {
     f"compare pig longer.yaml --set goal=10 --keep pig.run {LAB}": "8 games",
     f"sweep pig --vary goal=10,12 {LAB}": "goal",
     f"tune pig --vary goal=10..12 --target length<=80 --trials 2 --out tuned.yaml {LAB}": "goal",
-    "export kuhn_poker --pdf kuhn.pdf": "3 cards",
+    "export kuhn_poker --pdf kuhn.pdf": "4 cards",
     "export kuhn_poker --images faces --tts save": "index.csv",
 }
 
