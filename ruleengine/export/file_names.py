@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections import Counter
@@ -21,6 +22,10 @@ def stem(text: str) -> str:
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).upper().casefold())
     words = re.sub(r"\W+", "-", folded)
     short = words.encode()[:_MOST_BYTES].decode(errors="ignore").strip("-")
+    try:
+        os.fsencode(short)
+    except UnicodeEncodeError:  # The locale cannot spell it.
+        return short_hash(short.encode())
     return f"{short}_" if not short or is_device_name(short) else short
 
 

@@ -82,7 +82,8 @@ def _box(edition: Edition, card_size: Size | None) -> Inventory:
         tuple(replace(board, place=edition.tables[table].place) for table, board in boards),
         tuple(dice),
         (*pieces.notes, *supplies.notes, *map(edition.say, told)),
-        program.name,
+        # A file's name may hold bytes that the locale cannot decode, and JSON cannot store those.
+        program.name.encode(errors="surrogateescape").decode(errors="replace"),
         base_title=edition.base_title,
         warnings=tuple(pieces.warnings),
     )

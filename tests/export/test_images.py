@@ -107,6 +107,12 @@ def test_a_file_name_is_safe_everywhere(text, name):
     assert stem(text) == name
 
 
+def test_names_that_the_locale_cannot_spell_are_still_distinct(monkeypatch):
+    monkeypatch.setattr("os.fsencode", lambda name: name.encode("ascii"))
+    names = set(distinct_stems({1: "擂鼓", 2: "顺风", 3: "fox"}).values())
+    assert len(names) == 3 and "fox" in names and all(map(str.isascii, names))
+
+
 def test_names_that_a_file_system_would_confuse_differ_whatever_their_order():
     texts = ["fox", "FOX", "f.ox", "f ox", "é", "e\u0301", "x" * 99 + "a", "x" * 99 + "b", "owl"]
     names = distinct_stems({text: text for text in texts})

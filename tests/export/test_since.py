@@ -1,6 +1,8 @@
 """Version marks, and exports of only what has changed."""
 
 import json
+import os
+import sys
 from pathlib import Path
 
 import pypdfium2
@@ -150,6 +152,15 @@ def test_a_variant_needs_only_its_own_cards(write, export, tmp_path):
     )
     told = export(variant, "--pdf", tmp_path / "figs.pdf", "--since", STORED / "orchard.pdf")
     assert (told["cards"], told["since"]["take_out"]) == (1, [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere every file's name is Unicode")
+def test_files_may_have_names_in_another_encoding(write, export, tmp_path):
+    name = os.fsdecode("果".encode("gbk"))
+    game, first = write().rename(tmp_path / f"{name}.yaml"), tmp_path / f"{name}.pdf"
+    assert export(game, "--pdf", first, "--only", "cards")["cards"] > 0
+    again = export(game, "--pdf", tmp_path / "again.pdf", "--only", "cards", "--since", first)
+    assert again["cards"] == 0
 
 
 def test_an_export_that_does_not_match_is_refused(write, export, tmp_path):

@@ -240,6 +240,8 @@ def test_a_local_url_is_written_as_the_program_writes_one():
     assert local_base(PureWindowsPath(r"C:\My Games\牌")) == "file:///C:/My Games/牌/"
     assert local_base(PureWindowsPath(r"\\nas\games\a")) == "file://nas/games/a/"
     assert local_base(PurePosixPath("/home/a#1")) == "file:///home/a%231/"
+    undecoded = "/牌".encode().decode("ascii", "surrogateescape")
+    assert local_base(PurePosixPath(undecoded)) == "file:///%E7%89%8C/"
 
 
 def test_hosted_images_are_all_under_the_base_url(tmp_path):

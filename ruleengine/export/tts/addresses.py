@@ -10,12 +10,14 @@ from ruleengine.diagnostics import UsageError
 from ruleengine.i18n import msg
 
 _LONE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-_URL_MARKS = str.maketrans({"%": "%25", "#": "%23", "?": "%3F"})
+_TO_QUOTE = re.compile("[%#?\udc80-\udcff]")
+"""What a URL would misread, and Python's stand-ins for bytes that the locale cannot decode."""
 
 
 def local_base(folder: PurePath) -> str:
     """The program itself writes a path after `file:///` with its spaces and letters unquoted."""
-    path = folder.as_posix().translate(_URL_MARKS).rstrip("/")
+    path = _TO_QUOTE.sub(lambda mark: quote(mark[0], errors="surrogateescape"), folder.as_posix())
+    path = path.rstrip("/")
     return f"file:{path}/" if path.startswith("//") else f"file:///{path.lstrip('/')}/"
 
 

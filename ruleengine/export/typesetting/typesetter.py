@@ -22,7 +22,7 @@ from ruleengine.export.typesetting.symbols import outlines
 from ruleengine.i18n.negotiation import is_chinese
 
 _SOURCES = Path(__file__).parents[1]
-_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_UNPRINTABLE = re.compile(r"[\ud800-\udfff\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, slots=True)
