@@ -116,9 +116,7 @@ def main(arguments: list[str]) -> int:
     except OSError as fault:
         sys.exit(f"Cannot install into .venv: {fault}")
     if arguments == ["pytest"]:
-        # One more than there are cores, since many tests wait for a browser or a server.
-        workers = min(4, (os.cpu_count() or 1) + 1)
-        arguments = ["pytest", f"--numprocesses={workers}", "--dist=worksteal"]
+        arguments = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
     call = [*TOOLS[arguments[0]], *arguments[1:]] if is_tool else ["-m", "ruleengine", *arguments]
     child = subprocess.Popen([PYTHON, "-P", *call], cwd=ROOT if is_tool else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to handle.
