@@ -19,6 +19,7 @@ _REPEATS = re.compile(
       \.py::.*\[.*(high_honour|hungry_wolves|pack_leader)
     | test_(properties|carrying_unchanged|observations)\.py::.*\[(backgammon|chess|reversi)
     | test_properties\.py::.*\[(kungfu_king-3|kungfu_hedgehog-[45])\]
+    | test_(damage|openspiel|pettingzoo)\.py::.*\[kungfu_king_round_rules
     | holds_still_and_fits\[kungfu_hedgehog
     | a_bot_play_a_whole_game\[king
     | the_whole_tree\[liars_dice

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ruleengine.i18n.catalogue import read_catalogue
 
-QUICK = "--players 3 --games 4 --bots random --jobs 1 --engine interpreter --seed 1"
+QUICK = "--players 3 --games 4 --bots random --jobs 1 --seed 1"
 
 
 def assert_prints(block, *flags):
